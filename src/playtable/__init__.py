@@ -1,0 +1,1 @@
+"""Playtable: write a board game's rules once, then play, search and playtest it."""

@@ -1,0 +1,1 @@
+"""Typed Python to machine code. It knows no game."""

@@ -1,0 +1,115 @@
+"""What the library may say to the compiler beyond plain Python.
+
+Each function here is the reference for a few machine instructions.
+"""
+
+from __future__ import annotations
+
+import enum
+from typing import Annotated, Protocol, TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+_WORD = (1 << 64) - 1
+_SIGN = 1 << 63
+
+
+class Mark(enum.Enum):
+    BITS = enum.auto()
+    SHOWN = enum.auto()
+
+
+Bits: TypeAlias = Annotated[int, Mark.BITS]
+"""A bit set. Compiled, it is as wide as the widest one that exists when compiling.
+
+It has `& | ^ << >> == !=`, truth and `bit_count()`, but no arithmetic. So that the width never
+shows, use `~` only as in `a & ~b`, and mask before shifting left.
+"""
+
+Shown: TypeAlias = Annotated[T, Mark.SHOWN]
+"""A parameter that only people see. Compiled callers do not work its argument out."""
+
+
+class Buffer(Protocol):
+    """The caller's array of 64-bit integers, as a parameter of an entry point."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> int: ...
+    def __setitem__(self, index: int, value: int, /) -> None: ...
+
+
+class Constant:
+    """An object that never changes once made, nor does anything that it holds.
+
+    Copies of a game share it, and its values are folded into the machine code.
+    """
+
+    __slots__ = ()
+
+
+def is_compiled() -> bool:
+    """Whether this runs as machine code. A branch that this rules out is not compiled."""
+    return False
+
+
+def refuel() -> None:
+    """Declare progress, so that a long run is not taken for an endless loop."""
+
+
+def same(first: object, second: object) -> bool:
+    """Equality for values that can be hashed, and identity for the rest."""
+    return first is second or (type(first).__hash__ is not None and first == second)
+
+
+def ordinal(member: enum.Enum) -> int:
+    """A member's place in its enum, from 0."""
+    return type(member)._member_names_.index(member.name)
+
+
+def bit(index: int) -> Bits:
+    return 1 << index
+
+
+def has_bit(bits: Bits, index: int) -> bool:
+    return bool(bits >> index & 1)
+
+
+def lowest_bit(bits: Bits) -> int:
+    """The index of the lowest bit, or -1 if there is none."""
+    return (bits & -bits).bit_length() - 1
+
+
+def without_lowest_bit(bits: Bits) -> Bits:
+    return bits & (bits - 1)
+
+
+def nth_bit(bits: Bits, n: int) -> int:
+    """The index of the bit that has `n` others below it, or -1 if there is none."""
+    if n < 0:
+        return -1
+    for _ in range(min(n, bits.bit_count())):
+        bits &= bits - 1
+    return lowest_bit(bits)
+
+
+def wrap(value: int) -> int:
+    """The signed 64-bit integer with the same low bits."""
+    return ((value + _SIGN) & _WORD) - _SIGN
+
+
+def wrapping_add(first: int, second: int) -> int:
+    return wrap(first + second)
+
+
+def wrapping_multiply(first: int, second: int) -> int:
+    return wrap(first * second)
+
+
+def multiply_high(first: int, second: int) -> int:
+    """The upper half of the product of two words, both read as unsigned."""
+    return wrap((first & _WORD) * (second & _WORD) >> 64)
+
+
+def shift_right_unsigned(value: int, places: int) -> int:
+    """Shift a word right by 0 to 63 places, filling with zeros."""
+    return wrap((value & _WORD) >> places)

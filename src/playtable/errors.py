@@ -1,0 +1,69 @@
+"""The errors that Playtable raises on purpose, and the wording of their suggestions."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from typing import Any
+
+
+class PlaytableError(Exception):
+    """A mistake that the user can mend. The message says where, what, and what to do."""
+
+
+class UsageError(PlaytableError, ValueError):
+    """An unknown or unsuitable game, option, bot, seat or other argument."""
+
+
+class IllegalAction(PlaytableError, ValueError):
+    """An action that cannot be played now. The state is unchanged."""
+
+
+class RecordError(PlaytableError, ValueError):
+    """A record that is damaged, too new, or no longer follows the rules' course."""
+
+
+class RulesError(PlaytableError):
+    """Rules that are put together wrongly, or that misuse the library."""
+
+
+class CompileError(PlaytableError):
+    """Rules that the compiler cannot take. They still run under CPython."""
+
+    def __init__(self, problem: str, remedy: str = "", file: str = "", line: int = 0) -> None:
+        super().__init__(problem, remedy, file, line)
+        self.problem = problem
+        self.remedy = remedy
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        where = f"{self.file}:{self.line}: " if self.file else ""
+        return where + self.problem + (f"\n    {self.remedy}" if self.remedy else "")
+
+
+class RulesFault(PlaytableError):
+    """The rules failed during play.
+
+    `__cause__` is the author's exception with its traceback, and replaying `record` fails again.
+    """
+
+    def __init__(self, message: str, record: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.record = record
+
+
+def suggest(word: str, choices: Iterable[str], *, listed: int = 8) -> str:
+    """A sentence that names the nearest choice, or else lists some of them.
+
+    >>> suggest("dept", ["radius", "depth"])
+    'Did you mean "depth"?'
+    """
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if nearest := difflib.get_close_matches(word[:200].casefold(), by_folded, n=1, cutoff=0.5):
+        return f'Did you mean "{by_folded[nearest[0]]}"?'
+    names = list(by_folded.values())
+    if not names:
+        return "There are none."
+    more = f" and {len(names) - listed} more" if len(names) > listed else ""
+    return f"Choose from: {', '.join(names[:listed])}{more}."
