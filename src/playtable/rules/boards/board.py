@@ -1,0 +1,171 @@
+"""Pieces on the cells of a topology."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+from playtable.compiler.primitives import Bits, bit, has_bit, same
+from playtable.errors import RulesError
+from playtable.rules.boards.topology import Cell, Cells, Line, Topology
+
+T = TypeVar("T")
+
+
+class Board(Generic[T]):
+    """At most one piece on each cell. A piece may be any value but None, such as a seat.
+
+    Pieces that are equal and can be hashed count as the same piece.
+    """
+
+    topology: Topology
+    _occupied: Bits
+    # One bit set for each different piece, in step with `_pieces`. An emptied one is used again.
+    _pieces: list[T]
+    _groups: list[Bits]
+
+    def __init__(self, topology: Topology) -> None:
+        self.topology = topology
+        self._occupied = 0
+        self._pieces = []
+        self._groups = []
+
+    def __repr__(self) -> str:
+        return f"<Board {{{', '.join(f'{cell}: {piece!r}' for cell, piece in self.items())}}}>"
+
+    def __getitem__(self, cell: Cell) -> T | None:
+        group = self._group_at(self.topology._index(cell))
+        return None if group < 0 else self._pieces[group]
+
+    def __setitem__(self, cell: Cell, piece: T | None) -> None:
+        bits = bit(self.topology._index(cell))
+        self._lift(bits)
+        if piece is not None:
+            self._put(bits, piece)
+
+    def items(self) -> Iterator[tuple[Cell, T]]:
+        """Each occupied cell with its piece, in ascending order."""
+        for cell in self.occupied:
+            group = self._group_at(cell.index)
+            if group >= 0:  # The caller's loop may have taken the piece off.
+                yield cell, self._pieces[group]
+
+    @property
+    def occupied(self) -> Cells:
+        return Cells(self.topology, self._occupied)
+
+    @property
+    def empty(self) -> Cells:
+        return Cells(self.topology, self.topology._all ^ self._occupied)
+
+    def is_full(self) -> bool:
+        return self._occupied == self.topology._all
+
+    def cells_of(self, piece: T) -> Cells:
+        group = self._group_of(piece)
+        return self.topology.no_cells if group < 0 else Cells(self.topology, self._groups[group])
+
+    def cells_where(self, test: Callable[[T], bool]) -> Cells:
+        """The cells whose piece passes the test."""
+        found: Bits = 0
+        for group, bits in enumerate(self._groups):
+            if bits and test(self._pieces[group]):
+                found |= bits
+        return Cells(self.topology, found)
+
+    def fill(self, cells: Cells, piece: T) -> None:
+        """Put the piece on each of these cells, in place of whatever is there."""
+        bits = self.topology._bits(cells)
+        self._lift(bits)
+        self._put(bits, piece)
+
+    def clear(self, cells: Cells) -> None:
+        self._lift(self.topology._bits(cells))
+
+    def move(self, source: Cell, target: Cell) -> None:
+        """Move a piece, in place of whatever is on the target."""
+        origin = self.topology._index(source)
+        landing = bit(self.topology._index(target))
+        group = self._group_at(origin)
+        if group < 0:
+            raise RulesError(f"There is no piece on {source} to move to {target}.")
+        self._lift(bit(origin) | landing)
+        self._groups[group] |= landing
+        self._occupied |= landing
+
+    def copy(self) -> Board[T]:
+        """Another board with the same pieces, on which to try a move."""
+        board: Board[T] = Board(self.topology)
+        board._occupied = self._occupied
+        board._pieces = self._pieces.copy()
+        board._groups = self._groups.copy()
+        return board
+
+    def line_through(self, cell: Cell, length: int = 4) -> Cells:
+        """Every straight run through the cell of at least `length` of its piece; empty if there is none."""
+        return Cells(self.topology, self._alike(cell)).line_through(cell, length)
+
+    def completes_line(self, cell: Cell) -> bool:
+        """Whether the cell's piece fills one of the topology's named lines through it."""
+        return self.topology._line_table.any_covered(self._alike(cell), cell.index)
+
+    def completed_lines(self, cell: Cell) -> list[Line]:
+        """The named lines through the cell that its piece fills."""
+        numbers = self.topology._line_table
+        return [self.topology.lines[number] for number in numbers.covered(self._alike(cell), cell.index)]
+
+    def flanking(self, piece: T) -> Cells:
+        """The empty cells from which this piece would trap a straight run of other pieces."""
+        own = self.cells_of(piece)
+        return own.flanking(self.occupied - own)
+
+    def flanked(self, cell: Cell, piece: T) -> Cells:
+        """The other pieces that lie in straight runs between the cell and a piece like this one."""
+        own = self.cells_of(piece)
+        return own.flanked(cell, self.occupied - own)
+
+    def _alike(self, cell: Cell) -> Bits:
+        """The cells that hold the same piece as this one."""
+        index = self.topology._index(cell)
+        found: Bits = 0
+        for bits in self._groups:
+            found = bits if has_bit(bits, index) else found
+        return found
+
+    def _group_at(self, index: int) -> int:
+        if has_bit(self._occupied, index):
+            for group, bits in enumerate(self._groups):
+                if has_bit(bits, index):
+                    return group
+        return -1
+
+    def _group_of(self, piece: T) -> int:
+        # Seats mostly arrive in order, and then each is found without a search.
+        if isinstance(piece, int) and 0 <= piece < len(self._pieces) and same(self._pieces[piece], piece):
+            return int(piece)
+        for group, known in enumerate(self._pieces):
+            if same(known, piece):
+                return group
+        return -1
+
+    def _new_group(self, piece: T) -> int:
+        for group, bits in enumerate(self._groups):
+            if not bits:
+                self._pieces[group] = piece
+                return group
+        self._pieces.append(piece)
+        self._groups.append(0)
+        return len(self._groups) - 1
+
+    def _put(self, bits: Bits, piece: T) -> None:
+        group = self._group_of(piece)
+        if group < 0:
+            group = self._new_group(piece)
+        self._groups[group] |= bits
+        self._occupied |= bits
+
+    def _lift(self, bits: Bits) -> None:
+        if self._occupied & bits:
+            self._occupied = self._occupied & ~bits
+            for group in range(len(self._groups)):
+                self._groups[group] = self._groups[group] & ~bits
