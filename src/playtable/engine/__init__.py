@@ -1,0 +1,1 @@
+"""Loading a game; its states, views and records."""

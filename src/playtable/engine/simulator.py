@@ -1,0 +1,259 @@
+"""Driving one game by numbers alone. CPython runs this class as it is, and the compiler takes it whole."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from playtable.compiler.primitives import Buffer, refuel
+from playtable.compiler.vault import Vault
+from playtable.rules.asking import await_move, can_act, first_seat, play_at_random
+from playtable.rules.chance import derive_seed
+from playtable.rules.decisions import RESEED, Waiting
+from playtable.rules.ending import PLAYING, GameOver
+from playtable.rules.flow import CONSTRUCTING, IN_TURN, LISTING, Flow
+from playtable.rules.game import Game
+
+_FRESH: Final = 0
+_CHECKPOINT: Final = 1
+_LEVELS: Final = 2
+"""From this slot on, each level has two: a position and its checkpoint."""
+
+
+class Simulator:
+    """Holds a live position. While it waits on a question, it also holds that move's checkpoint.
+
+    Every public method is an entry point of the compiled game. None checks its arguments.
+    """
+
+    def __init__(self, vault: Vault[Game]) -> None:
+        self.vault = vault
+        self.tracing = False
+
+    @property
+    def _flow(self) -> Flow:
+        return self.vault.live._flow
+
+    # Starting
+
+    def open(self) -> None:
+        """Remember the game as `__init__` left it. This comes before any other call."""
+        self.vault.save(_FRESH)
+
+    def prepare(self, seed: int) -> None:
+        """Go to the checkpoint from which a game begins."""
+        self._load(_FRESH)
+        self._flow.chance.state = seed
+
+    def script(self, word: int) -> None:
+        """After `prepare`, add to the scripted outcomes (see `rules.chance`)."""
+        self._flow.chance.script.append(word)
+
+    def begin(self) -> None:
+        """After `prepare`, set up and run to the first decision."""
+        self.keep_checkpoint()
+        self._run()
+
+    # Playing
+
+    def apply(self, seat: int, number: int) -> None:
+        """Play a legal action and run to the next decision."""
+        if self._flow.decisions.asking:
+            self._rewind()
+        else:
+            self.keep_checkpoint()
+        self._flow.decisions.journal.append(seat)
+        self._flow.decisions.journal.append(number)
+        self._run()
+
+    def reseed(self, seed: int) -> None:
+        """Draw all future chance afresh. What has been drawn in a waiting move stays."""
+        decisions = self._flow.decisions
+        if decisions.asking:
+            decisions.journal.append(RESEED)
+            decisions.journal.append(seed)
+        else:
+            decisions.reseed(seed)
+
+    def refresh(self) -> None:
+        """Test the end conditions and list the moves again, after the position was changed by hand."""
+        flow = self._flow
+        try:
+            flow.check()
+            flow.advance()
+            await_move(flow)
+        except GameOver:
+            pass
+
+    def keep_checkpoint(self) -> None:
+        """Make the live position the checkpoint."""
+        if self._flow.plan.asks:
+            self.vault.save(_CHECKPOINT)
+
+    def _rewind(self) -> None:
+        self.vault.stash(self._flow.decisions.journal)
+        self._load(_CHECKPOINT)
+        self.vault.unstash(self._flow.decisions.journal)
+
+    def _load(self, slot: int) -> None:
+        self.vault.load(slot)
+        self._flow.decisions.tracing = self.tracing
+
+    def _run(self) -> None:
+        flow = self._flow
+        try:
+            self._follow_journal()
+            await_move(flow)
+        except Waiting:
+            return
+        except GameOver:
+            pass
+        flow.decisions.journal.clear()
+        flow.decisions.cursor = 0
+
+    def _follow_journal(self) -> None:
+        flow = self._flow
+        if flow.moment == CONSTRUCTING:
+            flow.begin()
+        else:
+            flow.decisions.cursor = 2
+            flow.play(flow.decisions.journal[0], flow.decisions.journal[1])
+
+    # Looking
+
+    def seat_count(self) -> int:
+        return self._flow.seat_count
+
+    def seat(self) -> int:
+        """The first seat that may act, or -1 once the game is over."""
+        return first_seat(self._flow) if self._flow.ending.outcome == PLAYING else -1
+
+    def list_actions(self, seat: int) -> int:
+        """How many actions a seat has now. `action` then gives their numbers, in ascending order."""
+        flow = self._flow
+        return len(flow.decisions.offered) if flow.ending.outcome == PLAYING and can_act(flow, seat) else 0
+
+    def action(self, index: int) -> int:
+        return self._flow.decisions.offered[index]
+
+    def copy_actions(self, numbers: Buffer) -> None:
+        for index, number in enumerate(self._flow.decisions.offered):
+            numbers[index] = number
+
+    def is_asking(self) -> bool:
+        return self._flow.decisions.asking
+
+    def length(self) -> int:
+        return self._flow.decisions.count
+
+    def course(self) -> int:
+        """A digest of the chance outcomes so far."""
+        return self._flow.chance.course
+
+    def outcome(self) -> int:
+        return self._flow.ending.outcome
+
+    def return_to(self, seat: int) -> int:
+        return self._flow.ending.return_to(seat)
+
+    def has_scores(self) -> bool:
+        return len(self._flow.ending.scores) > 0
+
+    def score(self, seat: int) -> float:
+        return self._flow.ending.scores[seat]
+
+    def value_to(self, seat: int) -> float:
+        """A seat's return, or the game's estimate of it if play has not ended."""
+        flow = self._flow
+        if flow.ending.outcome != PLAYING:
+            return float(flow.ending.return_to(seat))
+        moment = flow.moment
+        flow.moment = LISTING
+        estimate = flow.game.estimate(seat)
+        flow.moment = moment
+        return max(-1.0, min(1.0, estimate))
+
+    # Searching
+
+    def save(self, level: int) -> None:
+        """Keep the live position, with its checkpoint, under a number from 0 to 2,000."""
+        self.vault.save(_LEVELS + 2 * level)
+        if self._flow.decisions.asking:
+            self.vault.duplicate(_CHECKPOINT, _LEVELS + 2 * level + 1)
+
+    def restore(self, level: int) -> None:
+        self._load(_LEVELS + 2 * level)
+        if self._flow.decisions.asking:
+            self.vault.duplicate(_LEVELS + 2 * level + 1, _CHECKPOINT)
+
+    def play_out(self, seed: int, guided: bool) -> None:
+        """Play on at random. A guided playout follows the game's weights and stops at its `lookahead`.
+
+        Afterwards the position is good only for its result or `value_to`.
+        """
+        if self._flow.ending.outcome != PLAYING:
+            return
+        resuming = self._flow.decisions.asking or self._flow.moment != IN_TURN
+        lookahead = self._flow.plan.lookahead if guided else 0
+        horizon = self._flow.decisions.count + lookahead
+        if self._flow.decisions.asking:
+            self._rewind()
+        flow = self._flow
+        flow.decisions.autoplay = True
+        flow.decisions.guided = guided
+        flow.decisions.dice.state = seed
+        try:
+            if resuming:
+                self._follow_journal()
+            while lookahead == 0 or flow.decisions.count < horizon:
+                play_at_random(flow)
+                refuel()
+                self.vault.tidy()
+        except GameOver:
+            pass
+
+    def playouts(self, seed: int, first: int, lengths: Buffer, outcomes: Buffer, returns: Buffer) -> None:
+        """Play one random game for each entry of `lengths`. Game `n` has the seed `derive_seed(seed, n)`."""
+        seats = self.seat_count()
+        for index in range(len(lengths)):
+            own_seed = derive_seed(seed, first + index)
+            self.prepare(own_seed)
+            self.play_out(derive_seed(own_seed, 0), False)
+            lengths[index] = self.length()
+            outcomes[index] = self.outcome()
+            for seat in range(seats):
+                returns[index * seats + seat] = self.return_to(seat)
+
+    def perft(self, depth: int) -> int:
+        """The number of action sequences of exactly this length, each by the first seat to act."""
+        if depth == 0:
+            return 1
+        refuel()
+        seat = self.seat()
+        count = self.list_actions(seat)
+        if depth == 1 or count == 0:
+            return count
+        self.save(depth)
+        total = 0
+        for index in range(count):
+            if index > 0:
+                self.restore(depth)
+            self.apply(seat, self.action(index))
+            total += self.perft(depth - 1)
+        return total
+
+    # Reproducing a fault: run the same call again while tracing, and read the trail
+
+    def trace(self, tracing: bool) -> None:
+        """While tracing, each position that is loaded notes the events that follow it."""
+        self.tracing = tracing
+
+    def trail_length(self) -> int:
+        return len(self._flow.decisions.trail)
+
+    def trail(self, index: int) -> int:
+        return self._flow.decisions.trail[index]
+
+
+ENTRIES: Final = tuple(
+    name for name, member in vars(Simulator).items() if callable(member) and not name.startswith("_")
+)

@@ -1,0 +1,124 @@
+"""Finding the decision that is due, and taking it at random in playouts."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from playtable.compiler.primitives import Shown, is_compiled
+from playtable.rules.decisions import tidy
+from playtable.rules.flow import IN_TURN, LISTING, Flow
+from playtable.rules.menus import SKIP
+from playtable.rules.plan import NONE
+
+T = TypeVar("T")
+
+
+def list_moves(flow: Flow, seat: int) -> bool:
+    """Put a seat's legal moves in `offered`, and say whether there are any."""
+    offered = flow.decisions.offered
+    offered.clear()
+    flow.decisions.seat = flow.current = seat
+    flow.moment = LISTING
+    flow.menus.offer(flow.game, flow.menu_of(seat), offered)
+    flow.moment = IN_TURN
+    flow.current = flow.turn_owner
+    tidy(offered)
+    return len(offered) > 0
+
+
+def await_move(flow: Flow) -> None:
+    """Find the first seat that can move, and list its moves."""
+    while not list_moves(flow, _first_active(flow)):
+        _pass_over(flow)
+    flow.decisions.check_limit()
+
+
+def first_seat(flow: Flow) -> int:
+    """The first of the seats that may act."""
+    return flow.decisions.seat if flow.decisions.asking else _first_active(flow)
+
+
+def can_act(flow: Flow, seat: int) -> bool:
+    """Whether a seat has a decision now. If so, `offered` is its list afterwards."""
+    decisions = flow.decisions
+    if seat == decisions.seat:
+        return len(decisions.offered) > 0
+    if decisions.asking or (seat != _first_active(flow) and flow.part_of(seat) is None):
+        return False
+    return list_moves(flow, seat)
+
+
+def _first_active(flow: Flow) -> int:
+    return flow.groups[-1][0].seat if flow.groups else flow.turn_owner
+
+
+def _pass_over(flow: Flow) -> None:
+    """Deal with a first active seat that has no legal move."""
+    flow.note_idle_step()
+    if flow.groups:
+        flow.leave_stage(flow.groups[-1][0])
+    else:
+        flow.game.on_stuck()
+    flow.check()
+    flow.advance()
+
+
+def play_at_random(flow: Flow) -> None:
+    """Make one move of a playout, or deal with there being none."""
+    decisions = flow.decisions
+    seat = _first_active(flow)
+    if flow.plan.weighted and decisions.guided:
+        number = _pick_by_weight(flow, seat)
+    else:
+        flow.current = seat
+        flow.moment = LISTING
+        number = flow.menus.pick(flow.game, flow.menu_of(seat), decisions.dice, decisions.offered)
+        flow.moment = IN_TURN
+    if number == NONE:
+        flow.current = flow.turn_owner
+        _pass_over(flow)
+    else:
+        decisions.check_limit()
+        flow.play(seat, number)
+
+
+def _pick_by_weight(flow: Flow, seat: int) -> int:
+    if not list_moves(flow, seat):
+        return NONE
+    offered, dice = flow.decisions.offered, flow.decisions.dice
+    flow.current = seat
+    flow.moment = LISTING
+    weights = [max(0.0, flow.menus.weight(flow.game, number)) for number in offered]
+    flow.moment = IN_TURN
+    total = 0.0
+    for weight in weights:
+        total += weight
+    mark = dice.fraction() * total
+    for index, weight in enumerate(weights):
+        mark -= weight
+        if mark < 0:
+            return offered[index]
+    return offered[dice.below(len(offered))]
+
+
+def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], way_out: int) -> int:
+    """The index of the option that `seat` takes, or -1 for the stock answer `way_out`, if there is one."""
+    decisions = flow.decisions
+    flow.checked_seat(seat)
+    numbers = [flow.menus.answer_number(option) for option in options]
+    offered = decisions.offered
+    offered.clear()
+    if way_out >= SKIP:
+        offered.append(flow.menus.stock_answer(way_out))
+    offered.extend(numbers)
+    tidy(offered)
+    if not is_compiled():
+        decisions.prompt = prompt
+    number = decisions.answer(seat)
+    if number == NONE:
+        number = offered[decisions.dice.below(len(offered))]
+    decisions.made(seat, number)
+    for index in range(len(numbers)):
+        if numbers[index] == number:
+            return index
+    return NONE

@@ -1,0 +1,234 @@
+"""The finite sets of values that a move's argument or an answer can take.
+
+A domain numbers its values, writes them in notation, and gives the source text of the expressions
+that convert between a value and its number during play.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from playtable.rules.boards import Topology
+
+
+class Names(Protocol):
+    """How generated code refers to objects, since no author's text may enter it."""
+
+    def constant(self, value: object) -> str: ...
+    def state(self, value: object) -> str: ...
+
+
+def notation_of(value: object) -> str:
+    """A value as players type it: its own `str` if it has one, else its name or its parts."""
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    writer = next(cls for cls in type(value).__mro__ if "__str__" in vars(cls))
+    if isinstance(value, enum.Enum) and writer.__module__ in ("enum", "builtins"):
+        return value.name.lower().replace("_", "-")
+    if writer is not object:
+        return str(value)
+    if isinstance(value, tuple):
+        return " ".join(notation_of(part) for part in value)
+    if isinstance(name := getattr(value, "name", None), str):
+        return "-".join(name.lower().split())
+    if dataclasses.is_dataclass(value) and dataclasses.fields(value):
+        return " ".join(notation_of(getattr(value, field.name)) for field in dataclasses.fields(value))
+    return hyphenated(type(value).__name__)
+
+
+def hyphenated(class_name: str) -> str:
+    """`RedDwarf` as `red-dwarf`."""
+    words = "".join(f"-{letter}" if letter.isupper() else letter for letter in class_name.strip("_"))
+    return words.lstrip("-").lower()
+
+
+class Domain(ABC):
+    size: int
+    kind: type
+    """The class by which an answer is known to be of this domain."""
+    has_copies = False
+    """Whether a number can stand for several distinct objects, so that `decode` may give the wrong one."""
+
+    @abstractmethod
+    def value(self, number: int) -> object: ...
+
+    @abstractmethod
+    def encode(self, value: str, what: str, names: Names) -> str:
+        """Source for the number of the expression `value`. `what` is source for its name in errors."""
+
+    @abstractmethod
+    def decode(self, number: str, names: Names) -> str:
+        """Source for the value of the expression `number`."""
+
+
+class Numbers(Domain):
+    kind = int
+
+    def __init__(self, low: int, size: int) -> None:
+        self.low = low
+        self.size = size
+
+    def value(self, number: int) -> int:
+        return self.low + number
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        return f"rank({value}, {self.low:d}, {self.size:d}, {what})"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"({number} + {self.low:d})"
+
+
+class Truths(Domain):
+    kind = bool
+    size = 2
+
+    def value(self, number: int) -> bool:
+        return number == 1
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        return f"int({value})"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"({number} == 1)"
+
+
+class AllCells(Domain):
+    def __init__(self, topology: Topology) -> None:
+        self.topology = topology
+        self.size = topology.size
+        self.kind = type(topology.cell(0))
+
+    def value(self, number: int) -> object:
+        return self.topology.cell(number)
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        on_board = f"{value}.topology is {names.constant(self.topology)}"
+        return f"({value}.index if {on_board} else listed(-1, {value}, {what}))"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"{names.constant(self.topology)}.cell({number})"
+
+
+class Table(Domain):
+    """Values that never change, found by equality."""
+
+    def __init__(self, values: Sequence[object]) -> None:
+        self.values = tuple(dict.fromkeys(values))
+        self.size = len(self.values)
+        self.kind = _common_class(self.values)
+
+    def value(self, number: int) -> object:
+        return self.values[number]
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        if issubclass(self.kind, enum.Enum) and self.values == tuple(self.kind):
+            return f"ordinal({value})"
+        places = names.constant({known: place for place, known in enumerate(self.values)})
+        return f"listed({places}.get({value}, -1), {value}, {what})"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"{names.constant(self.values)}[{number}]"
+
+
+class Pieces(Domain):
+    """Changeable objects made in `__init__`. Those with the same notation are copies of one kind."""
+
+    def __init__(self, pieces: Sequence[object]) -> None:
+        self.pieces = tuple(pieces)
+        firsts: dict[str, object] = {}
+        for piece in pieces:
+            firsts.setdefault(notation_of(piece), piece)
+        places = {text: place for place, text in enumerate(firsts)}
+        self.places = tuple(places[notation_of(piece)] for piece in pieces)
+        self.firsts = tuple(firsts.values())
+        self.size = len(firsts)
+        self.kind = _common_class(pieces)
+        self.has_copies = self.size < len(self.pieces)
+
+    def value(self, number: int) -> object:
+        return self.firsts[number]
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        found = f"place_of({value}, {names.state(self.pieces)}, {names.constant(self.places)})"
+        return f"listed({found}, {value}, {what})"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"{names.state(self.firsts)}[{number}]"
+
+
+class Maybe(Domain):
+    """Another domain, and then None."""
+
+    def __init__(self, inner: Domain) -> None:
+        self.inner = inner
+        self.size = inner.size + 1
+        self.kind = inner.kind
+        self.has_copies = inner.has_copies
+
+    def value(self, number: int) -> object:
+        return None if number == self.inner.size else self.inner.value(number)
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        return f"({self.inner.size:d} if {value} is None else {self.inner.encode(value, what, names)})"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"(None if {number} == {self.inner.size:d} else {self.inner.decode(number, names)})"
+
+
+class Product(Domain):
+    """Every combination of its parts, in mixed radix: a tuple, or a `kind` with these `fields`."""
+
+    def __init__(self, parts: Sequence[Domain], kind: type = tuple, fields: Sequence[str] = ()) -> None:
+        self.parts = tuple(parts)
+        self.kind = kind
+        self.fields = tuple(fields)
+        self.size = math.prod(part.size for part in parts)
+        self.strides = [math.prod(part.size for part in parts[place + 1 :]) for place in range(len(parts))]
+        self.has_copies = any(part.has_copies for part in parts)
+
+    def value(self, number: int) -> Any:
+        values = [
+            part.value(number // stride % part.size)
+            for part, stride in zip(self.parts, self.strides, strict=True)
+        ]
+        build: Callable[..., object] = self.kind
+        return build(**dict(zip(self.fields, values, strict=True))) if self.fields else tuple(values)
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        steps = [f".{field}" for field in self.fields] or [f"[{place}]" for place in range(len(self.parts))]
+        return self.encode_parts([value + step for step in steps], what, names)
+
+    def encode_parts(self, values: Sequence[str], what: str, names: Names) -> str:
+        terms = [
+            part.encode(value, what, names) + ("" if stride == 1 else f" * {stride:d}")
+            for part, value, stride in zip(self.parts, values, self.strides, strict=True)
+        ]
+        return f"({' + '.join(terms) or 0})"
+
+    def decode(self, number: str, names: Names) -> str:
+        values = self.decode_parts(number, names)
+        if not self.fields:
+            return f"({''.join(f'{value}, ' for value in values)})"
+        arguments = ", ".join(f"{field}={value}" for field, value in zip(self.fields, values, strict=True))
+        return f"{names.constant(self.kind)}({arguments})"
+
+    def decode_parts(self, number: str, names: Names) -> list[str]:
+        values = []
+        for place, (part, stride) in enumerate(zip(self.parts, self.strides, strict=True)):
+            digit = number if stride == 1 else f"{number} // {stride:d}"
+            values.append(part.decode(f"({digit} % {part.size:d})" if place else f"({digit})", names))
+        return values
+
+
+def _common_class(values: Sequence[object]) -> type:
+    present = [value for value in values if value is not None]
+    if not present:
+        return type(None)
+    return next(cls for cls in type(present[0]).__mro__ if all(isinstance(value, cls) for value in present))

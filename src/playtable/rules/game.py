@@ -1,0 +1,320 @@
+"""The class that an author's rules extend."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, NoReturn, TypeAlias, TypeVar
+
+from playtable.compiler.primitives import Shown, is_compiled
+from playtable.errors import RulesError
+from playtable.rules.asking import ask
+from playtable.rules.ending import DRAW, LOSS, WIN, GameOver
+from playtable.rules.flow import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN, IN_TURN, Flow
+from playtable.rules.log import LogEntry
+from playtable.rules.menus import DONE, SKIP
+from playtable.rules.plan import NONE, UNLIMITED
+from playtable.rules.structure import Phase, Turn
+
+T = TypeVar("T")
+
+SEAT_MARK = "seat"
+Seat: TypeAlias = Annotated[int, SEAT_MARK]
+"""A player's number, from 0. As a move's parameter it ranges over the seats."""
+
+
+class Game:
+    """A game's rules, and one position of it. The parameters of `__init__` are its options.
+
+    `__init__` runs once and may be any Python. Whatever differs from game to game, such as the deal,
+    belongs in `setup`.
+    """
+
+    players: ClassVar[int | range] = 2
+    default_players: ClassVar[int | None] = None
+    """The count used when none is asked for. By default, the lowest."""
+    title: ClassVar[str] = ""
+    seat_names: ClassVar[Sequence[str]] = ()
+    turn: Turn = Turn()
+    phases: Sequence[Phase] = ()
+    answers: Sequence[Any] | Mapping[str, Any] = ()
+    """The kinds of value that `choose` may be offered. As a mapping, the word written before each."""
+    lookahead: int = 0
+    """After this many actions of an imagined game, bots trust `estimate`. With 0 they play to the end."""
+
+    _flow: Flow
+
+    # What a game may override
+
+    def setup(self) -> None:
+        """Prepare one game: shuffle, deal, place."""
+
+    def check_end(self) -> None:
+        """Call `finish` if the game is over. This runs after every move and hook, in every phase."""
+
+    def on_stuck(self) -> None:
+        """Runs when the seat whose turn it is has no legal move. By default the game is drawn."""
+        self.finish(details={"stuck": self.current})
+
+    def estimate(self, seat: Seat) -> float:
+        """How well a seat stands, from -1 (lost) to 1 (won). See `lookahead`."""
+        return 0.0
+
+    def describe(self, seat: Seat | None) -> str | None:
+        """The position as text for a seat or a spectator. By default it is laid out from the attributes."""
+        return None
+
+    # Where play stands
+
+    @property
+    def seats(self) -> range:
+        return range(self._flow.seat_count)
+
+    @property
+    def current(self) -> Seat:
+        """The seat that is acting. It differs from `turn_owner` only while other seats are active."""
+        return self._flow.current
+
+    @property
+    def turn_owner(self) -> Seat:
+        return self._flow.turn_owner
+
+    @property
+    def turn_number(self) -> int:
+        """The first turn is 1."""
+        return self._flow.turn_number
+
+    @property
+    def moves_made(self) -> int:
+        """How many moves the turn's owner has finished in it, free ones aside."""
+        return self._flow.moves_made
+
+    @property
+    def phase(self) -> str | None:
+        return self._flow.phase.name or None
+
+    @property
+    def remaining(self) -> list[Seat]:
+        """The seats that have not been eliminated."""
+        return self._flow.remaining()
+
+    def seat_after(self, seat: Seat) -> Seat:
+        """The next seat round the table that is still in the game: with two players, the opponent."""
+        flow = self._flow
+        seat = flow.seat_after(flow.checked_seat(seat))
+        while flow.is_eliminated(seat):
+            seat = flow.seat_after(seat)
+        return seat
+
+    def name_of(self, seat: Seat) -> str:
+        names = self.seat_names
+        return names[seat] if seat < len(names) else f"seat {seat}"
+
+    def log(self, text: Shown[str]) -> None:
+        """Tell the players what happened. Compiled rules do not even build the text."""
+        if not is_compiled():
+            decisions = self._flow.decisions
+            decisions.log = LogEntry(decisions.log, decisions.count, text=str(text))
+
+    # Chance
+
+    def roll(self, sides: int = 6) -> int:
+        """A number from 1 to `sides`."""
+        self._flow.require_play("roll")
+        return self._flow.chance.number(1, sides)
+
+    def pick(self, options: Iterable[T]) -> T:
+        """One of these, at random."""
+        self._flow.require_play("pick")
+        listed = list(options)
+        return listed[self._flow.chance.number(0, len(listed) - 1)]
+
+    def shuffle(self, items: list[T]) -> None:
+        self._flow.require_play("shuffle")
+        self._flow.chance.shuffle(items)
+
+    # Questions
+
+    def choose(self, seat: Seat, prompt: Shown[str], options: Iterable[T]) -> T:
+        """Ask a seat for one of these. It is asked even if there is only one."""
+        self._flow.require_play("choose")
+        listed = list(options)
+        if not listed:
+            raise RulesError("`choose` was given nothing to choose from. Test first, or use `may_choose`.")
+        return listed[ask(self._flow, seat, prompt, listed, NONE)]
+
+    def may_choose(
+        self, seat: Seat, prompt: Shown[str], options: Iterable[T], *, always: bool = False
+    ) -> T | None:
+        """Ask a seat for one of these, or `skip`.
+
+        With nothing to pick it is not asked, unless `always`: then being asked betrays nothing.
+        """
+        self._flow.require_play("may_choose")
+        listed = list(options)
+        if not listed and not always:
+            return None
+        index = ask(self._flow, seat, prompt, listed, SKIP)
+        return None if index == NONE else listed[index]
+
+    def choose_number(self, seat: Seat, prompt: Shown[str], low: int, high: int) -> int:
+        """Ask a seat for a number from `low` to `high`, both included."""
+        return self.choose(seat, prompt, range(low, high + 1))
+
+    def choose_several(
+        self,
+        seat: Seat,
+        prompt: Shown[str],
+        options: Iterable[T],
+        *,
+        at_least: int = 0,
+        at_most: int | None = None,
+    ) -> list[T]:
+        """Ask a seat for some of these, one pick an action, with `done` to stop early."""
+        self._flow.require_play("choose_several")
+        left = list(options)
+        if len(left) < at_least:
+            raise RulesError(f"`choose_several` needs {at_least} picks but was given {len(left)} options.")
+        picked: list[T] = []
+        while left and (at_most is None or len(picked) < at_most):
+            index = ask(self._flow, seat, prompt, left, DONE if len(picked) >= at_least else NONE)
+            if index == NONE:
+                break
+            picked.append(left.pop(index))
+        return picked
+
+    def confirm(self, seat: Seat, prompt: Shown[str]) -> bool:
+        """Ask a seat for `yes` or `no`."""
+        return self.choose(seat, prompt, (False, True))
+
+    # Commands. All but `finish` and `lose` let the rest of the move or hook run first.
+
+    def end_turn(self) -> None:
+        """End this turn. Between turns, end the next one as soon as it has begun."""
+        flow = self._flow
+        flow.require_play("end_turn")
+        if flow.moment == CLOSING_TURN:
+            raise RulesError(
+                "`end_turn()` was called from a turn's `on_end`, when the turn is already ending. "
+                "To skip a seat, use `give_turn`."
+            )
+        if flow.moment == IN_TURN:
+            flow.require_min_moves(flow.moves_made + flow.moving)
+        flow.ending_turn = True
+
+    def give_turn(self, seat: Seat) -> None:
+        """Say who has the next turn, whatever the usual order."""
+        self._flow.require_play("give_turn")
+        self._flow.next_seat = self._flow.checked_seat(seat)
+
+    def end_phase(self, next: str | None = None) -> None:
+        """End this phase, and its turn. `next` overrides the phase that follows."""
+        flow = self._flow
+        flow.require_play("end_phase")
+        if next is not None:
+            flow.next_phase = flow.phase_named(next)
+        elif flow.moment == CLOSING_PHASE:
+            raise RulesError(
+                "`end_phase()` was called from a phase's `on_end`, when the phase is already ending. "
+                "To change what follows, name it: `end_phase(next=...)`."
+            )
+        flow.ending_phase = True
+
+    def activate(self, seats: Iterable[Seat], stage: str | None = None, *, moves: int | None = 1) -> None:
+        """Let only these seats act, in any order, until each is done. Then play resumes where it was.
+
+        In a `stage` they have its moves and its limit; otherwise `moves` of the phase's.
+        """
+        flow = self._flow
+        flow.require_play("activate")
+        if flow.moment != IN_TURN:
+            when = "between turns" if flow.moment == BETWEEN_TURNS else "as a turn or phase was ending"
+            raise RulesError(f"`activate` was called {when}. Call it from a move or a turn's `on_begin`.")
+        flow.activate(
+            [flow.checked_seat(seat) for seat in seats],
+            NONE if stage is None else flow.stage_named(stage),
+            UNLIMITED if moves is None else moves,
+        )
+
+    def end_stage(self) -> None:
+        """Take the acting seat out of its stage, or out of the active seats."""
+        flow = self._flow
+        flow.require_play("end_stage")
+        for group in reversed(flow.groups):
+            for part in group:
+                if part.seat == flow.current:
+                    flow.leave_stage(part)
+                    return
+        raise RulesError(f"`end_stage()` was called for seat {flow.current}, which is in no stage.")
+
+    def eliminate(self, seat: Seat) -> None:
+        """Give a seat no more turns. If it is the last one, everybody loses."""
+        flow = self._flow
+        flow.require_play("eliminate")
+        flow.eliminated |= 1 << flow.checked_seat(seat)
+        if not flow.remaining():
+            self.lose()
+        for part in [part for group in flow.groups for part in group if part.seat == seat]:
+            flow.deactivate(part)
+
+    def finish(
+        self,
+        winner: Seat | None = None,
+        *,
+        winners: Iterable[Seat] | None = None,
+        scores: Iterable[float] | None = None,
+        details: Shown[Mapping[str, object] | None] = None,
+        highlight: Shown[object] = None,
+    ) -> NoReturn:
+        """End the game at once.
+
+        Name a `winner` or several `winners`; otherwise the best of `scores` win, unless all are level.
+        With nobody winning it is a draw. `details` is the game's own account, and `highlight` the cells
+        to show.
+        """
+        flow = self._flow
+        flow.require_play("finish")
+        ending = flow.ending
+        if scores is not None:
+            self._keep_scores(scores)
+        if winner is not None:
+            ending.winners = 1 << flow.checked_seat(winner)
+        if winners is not None:
+            for seat in winners:
+                ending.winners |= 1 << flow.checked_seat(seat)
+        elif winner is None and scores is not None:
+            self._crown_best_scores()
+        self._end(WIN if ending.winners else DRAW, details, highlight)
+
+    def lose(
+        self, *, scores: Iterable[float] | None = None, details: Shown[Mapping[str, object] | None] = None
+    ) -> NoReturn:
+        """End the game at once, with everybody losing."""
+        self._flow.require_play("lose")
+        if scores is not None:
+            self._keep_scores(scores)
+        self._end(LOSS, details, None)
+
+    def _keep_scores(self, scores: Iterable[float]) -> None:
+        kept = self._flow.ending.scores
+        for score in scores:
+            kept.append(score)
+        if len(kept) != self._flow.seat_count:
+            raise RulesError(f"`scores` has {len(kept)} entries. Give one for each seat, in order.")
+
+    def _crown_best_scores(self) -> None:
+        ending = self._flow.ending
+        best = max(ending.scores)
+        if min(ending.scores) < best:
+            for seat, score in enumerate(ending.scores):
+                if score == best:
+                    ending.winners |= 1 << seat
+
+    def _end(
+        self, outcome: int, details: Shown[Mapping[str, object] | None], highlight: Shown[object]
+    ) -> NoReturn:
+        ending = self._flow.ending
+        ending.outcome = outcome
+        if not is_compiled():
+            ending.details = details or {}
+            ending.highlight = highlight
+        raise GameOver

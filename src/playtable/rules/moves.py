@@ -1,0 +1,75 @@
+"""The `move` decorator, which marks a method as something that a player may do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias, TypeVar, overload
+
+Method = TypeVar("Method", bound=Callable[..., None])
+Values: TypeAlias = Iterable[Any] | Callable[[Any], Iterable[Any]]
+
+_DECLARATION = "__playtable_move__"
+
+
+@dataclass(frozen=True)
+class MoveDeclaration:
+    name: str
+    legal: Callable[[Any], object] | None = None
+    over: Mapping[str, Values] = field(default_factory=dict)
+    notation: Callable[..., str] | None = None
+    free: bool = False
+    ends_turn: bool = False
+    when: Callable[[Any], bool] | None = None
+    weight: float | Callable[..., float] = 1.0
+
+
+@overload
+def move(method: Method, /) -> Method: ...
+@overload
+def move(
+    *,
+    legal: Callable[[Any], object] | None = None,
+    name: str | None = None,
+    over: Mapping[str, Values] | None = None,
+    notation: Callable[..., str] | None = None,
+    free: bool = False,
+    ends_turn: bool = False,
+    when: Callable[[Any], bool] | None = None,
+    weight: float | Callable[..., float] = 1.0,
+) -> Callable[[Method], Method]: ...
+def move(
+    method: Method | None = None,
+    /,
+    *,
+    name: str | None = None,
+    over: Mapping[str, Values] | None = None,
+    **settings: Any,
+) -> Method | Callable[[Method], Method]:
+    """Make a method a move. It is written as its name and then its arguments: `drop d1`.
+
+    Args:
+        legal: Given the game, returns the arguments allowed now: values for one parameter, tuples for
+            several, or a bool for none. Without it, every argument is always allowed.
+        name: The first word of the notation. By default the method's name, with hyphens.
+        over: Every value that a parameter can ever take, where its annotation does not say. Each entry
+            is the values, or a function of the new game that returns them.
+        notation: Given the arguments, returns what is written after the name.
+        free: The move does not count toward the move limits of a turn or stage.
+        ends_turn: The move ends the turn, and so is not offered before the turn's `min_moves`.
+        when: Given the new game, says whether its options have this move at all.
+        weight: How likely bots are to try the move when they imagine the rest of a game, against 1
+            for other moves. It may be a function of the game and the move's arguments.
+    """
+
+    def declare(function: Method) -> Method:
+        written = function.__name__.strip("_").replace("_", "-") if name is None else name
+        setattr(function, _DECLARATION, MoveDeclaration(written, over=over or {}, **settings))
+        return function
+
+    return declare if method is None else declare(method)
+
+
+def declaration_of(candidate: object) -> MoveDeclaration | None:
+    declaration = getattr(candidate, _DECLARATION, None)
+    return declaration if isinstance(declaration, MoveDeclaration) else None
