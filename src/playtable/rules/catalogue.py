@@ -112,16 +112,16 @@ class Catalogue:
                     domain = finder.find(kind)
                 except Unbounded as reason:
                     raise RulesError(
-                        f"{place_in_source(type(game))}: an entry of `answers` cannot be numbered: {reason}.\n"
-                        "    Give a class, a range, a list of values, or a function of the game that returns one."
+                        f"{place_in_source(type(game))}: an entry of `answers` cannot be numbered: "
+                        f"{reason}.\n    Give a class, a range, a list, or a function of the game."
                     ) from None
                 self._add_answer(game, _default_word(domain) if word is None else word, domain)
 
     def _add_answer(self, game: Game, word: str, domain: Domain) -> None:
         if any(known.domain.kind is domain.kind for known in self.answers):
             raise RulesError(
-                f"{place_in_source(type(game))}: `answers` has `{domain.kind.__name__}` twice, so a value would "
-                "not say which it is. Merge the two, or wrap one in a frozen dataclass."
+                f"{place_in_source(type(game))}: `answers` has `{domain.kind.__name__}` twice, so a value "
+                "would not say which it is. Merge the two, or wrap one in a frozen dataclass."
             )
         self.answers.append(Answer(word, domain, self.count))
         self.count += domain.size

@@ -199,7 +199,7 @@ class Flow:
     def require_min_moves(self, made: int) -> None:
         if made < self.phase.min_moves:
             raise RulesError(
-                f"`end_turn()` came after {made} moves, but this turn has `min_moves={self.phase.min_moves}`. "
+                f"`end_turn()` came after {made} moves, but the turn has `min_moves={self.phase.min_moves}`. "
                 "A move declared with `ends_turn=True` is offered only when it is allowed."
             )
 

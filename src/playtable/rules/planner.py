@@ -21,7 +21,9 @@ def as_overridden(cls: type, function: F) -> F:
     plain = function.__func__ if isinstance(function, types.MethodType) else function
     attribute = _attribute_of(cls, plain)
     found: Any = plain if attribute is None else getattr(cls, attribute)
-    result: F = found.fget if isinstance(found, property) else found
+    if isinstance(found, property):
+        found = found.fget
+    result: F = found
     return result
 
 
