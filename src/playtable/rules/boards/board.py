@@ -111,8 +111,8 @@ class Board(Generic[T]):
 
     def completed_lines(self, cell: Cell) -> list[Line]:
         """The named lines through the cell that its piece fills."""
-        numbers = self.topology._line_table
-        return [self.topology.lines[number] for number in numbers.covered(self._alike(cell), cell.index)]
+        table = self.topology._line_table
+        return [self.topology.lines[number] for number in table.covered(self._alike(cell), cell.index)]
 
     def flanking(self, piece: T) -> Cells:
         """The empty cells from which this piece would trap a straight run of other pieces."""

@@ -106,10 +106,15 @@ class Cylinder(Topology):
     Its name is those three numbers, such as "1 3 0".
     """
 
+    radius: int
+    segments: int
+    depth: int
+
     def __init__(self, radius: int, segments: int, depth: int, *, lines: LinesByKind | None = None) -> None:
         _check_lengths(radius=radius, depth=depth)
         _check_lengths(least=3, segments=segments)
         _check_size(radius * segments * depth)
+        self.radius, self.segments, self.depth = radius, segments, depth
         points = list(itertools.product(range(radius), range(segments), range(depth)))
         steps = _steps(points, _ROUND, wrap=lambda x, y, z: (x, y % segments, z))
         names = [f"{x} {y} {z}" for x, y, z in points]

@@ -65,30 +65,27 @@ def _floor(floors: Floors, faces: _Faces, z: int) -> list[str]:
 
 
 def _depth(cylinder: Cylinder, faces: _Faces, z: int) -> list[str]:
-    segments = [str(y) for y in range(cylinder.height)]
+    segments = [str(y) for y in range(cylinder.segments)]
     rings = [
         (f"ring {x}", [faces[cell] for cell in cylinder.column(x) & cylinder.layer(z)])
-        for x in range(cylinder.width)
+        for x in range(cylinder.radius)
     ]
     return [f"depth {z}", *_table([("segment", segments), *rings])]
 
 
 def _hexes(topology: Topology, faces: _Faces) -> list[str]:
-    """Each row has its number on the left, and each column its letter up and to the left of its top."""
+    """A row is numbered at its left end, and a column is lettered beyond its lower right end."""
     marks = {(cell.x, cell.y): face for cell, face in faces.items()}
     for x in range(topology.width):
-        marks[x, topology.column(x).nth(0).y - 1] = column_letters(x)
+        marks[x, max(topology.column(x)).y + 1] = column_letters(x)
+    for y in range(topology.height):
+        marks[min(topology.row(y)).x - 1, y] = str(y + 1)
     half = (max(map(cell_len, marks.values())) + 1) // 2
     leftmost = min(2 * x + y for x, y in marks)
-    margin = len(str(topology.height))
-    lines = []
-    for y in range(-1, topology.height):
-        columns = sorted(x for x, row in marks if row == y)
-        indent = " " * (half * (2 * columns[0] + y - leftmost))
-        number = str(y + 1) if y >= 0 else ""
-        lines.append(
-            f"{indent}{number:>{margin}} " + "".join(_centre(marks[x, y], 2 * half) for x in columns)
-        )
+    lines = [""] * (topology.height + 1)
+    for (x, y), mark in sorted(marks.items()):
+        indent = half * (2 * x + y - leftmost) - cell_len(lines[y])
+        lines[y] += " " * indent + _centre(mark, 2 * half)
     return lines
 
 
