@@ -1,0 +1,48 @@
+"""Random programs give the same answers under CPython and as machine code.
+
+PLAYTABLE_TEST_PROGRAMS=1000 tries more of them.
+"""
+
+import itertools
+import os
+
+import pytest
+
+from tests.compiler.generated import generate
+from tests.compiler.harness import Raised, assert_outcomes, compiled, interpreted_outcome, load_source
+
+PROGRAMS = int(os.environ.get("PLAYTABLE_TEST_PROGRAMS", "40"))
+CALLS = list(itertools.product((-7, 0, 1, 4, 23), (-3, 0, 2, 11), (-1.25, 0.3)))
+
+
+def outcomes_of(root):
+    return [interpreted_outcome(root.run, arguments) for arguments in CALLS]
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS))
+def test_a_generated_program_agrees(seed):
+    source = generate(seed)
+    # pytest shows this only on failure.
+    print("\n".join(f"{number:4} {line}" for number, line in enumerate(source.splitlines(), 1)))
+    module = load_source(source)
+    native = compiled(module.Root(), optimise=seed % 8 == 7)
+    assert_outcomes(native.run, CALLS, outcomes_of(module.Root()))
+
+
+def test_a_seed_always_gives_the_same_program():
+    assert generate(1) == generate(1) != generate(2)
+
+
+def test_programs_mostly_finish_with_varied_results_and_fail_only_on_purpose():
+    outcomes = [outcome for seed in range(40) for outcome in outcomes_of(load_source(generate(seed)).Root())]
+    raised = [outcome.kind.__name__ for outcome in outcomes if isinstance(outcome, Raised)]
+    assert 0 < len(raised) < len(outcomes) / 4
+    assert set(raised) <= {
+        "ZeroDivisionError",
+        "IndexError",
+        "KeyError",
+        "ValueError",
+        "AssertionError",
+        "Foul",
+    }
+    assert len(set(outcomes)) > len(outcomes) / 2

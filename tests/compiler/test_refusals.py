@@ -1,0 +1,359 @@
+"""Python outside the subset is refused with its file, its line and a remedy.
+
+The line to blame ends in `# refused`. Where two lines conflict, either may be blamed.
+"""
+
+# ruff: noqa: B006, F821, RUF012, RUF015
+
+import asyncio
+import contextlib
+import random
+import time
+from collections.abc import Iterator
+
+import pytest
+
+from playtable.compiler.primitives import Bits, bit
+from playtable.errors import CompileError
+from tests.compiler.harness import as_test, caller_of, compiled, marked_lines
+
+games_played = 0
+HIGH_SCORES = [0]
+
+
+class Dealer:
+    deals = 0
+    discards = [0]
+
+    def __init__(self):
+        self.tips = 0
+
+
+HOUSE = Dealer()
+
+
+def assert_refused(root, definition, word=""):
+    with pytest.raises(CompileError) as caught:
+        compiled(root)
+    error = caught.value
+    assert error.file == __file__
+    assert error.line in marked_lines(definition, "refused"), str(error)
+    assert error.problem.strip()
+    assert error.remedy.strip()
+    assert word in f"{error.problem} {error.remedy}".lower()
+
+
+def refused(word=""):
+    """A test that CPython runs a function, and that the compiler refuses it."""
+
+    def check(function):
+        function(1)
+        assert_refused(caller_of(function), function, word)
+
+    return lambda function: as_test(function, lambda: check(function))
+
+
+@refused("sorted")
+def test_looping_over_a_set(n: int) -> int:
+    total = 0
+    for face in {n, 8, 33}:  # refused
+        total = total * 10 + face
+    return total
+
+
+@refused("sorted")
+def test_listing_a_set(n: int) -> int:
+    faces = {n, 8, 33}
+    return list(faces)[0]  # refused
+
+
+@refused("sorted")
+def test_a_list_comprehension_over_a_frozen_set(n: int) -> int:
+    faces = frozenset([n, 8, 33])
+    doubled = [face * 2 for face in faces]  # refused
+    return doubled[0]
+
+
+@refused("set")
+def test_unpacking_a_set(n: int) -> int:
+    first, second = {n, 8}  # refused
+    return first - second
+
+
+@refused("set")
+def test_popping_from_a_set(n: int) -> int:
+    faces = {n, 8, 33}
+    return faces.pop()  # refused
+
+
+@refused("global")
+def test_assigning_a_global(n: int) -> int:
+    global games_played  # refused
+    games_played += n  # refused
+    return games_played
+
+
+@refused()
+def test_changing_a_global_list(n: int) -> int:
+    HIGH_SCORES.append(n)  # refused
+    return len(HIGH_SCORES)
+
+
+@refused()
+def test_changing_a_global_list_through_an_alias(n: int) -> int:
+    scores = HIGH_SCORES  # refused
+    scores[0] = n  # refused
+    return scores[0]
+
+
+@refused()
+def test_changing_a_global_object(n: int) -> int:
+    HOUSE.tips += n  # refused
+    return HOUSE.tips
+
+
+@refused("class")
+def test_assigning_a_class_attribute(n: int) -> int:
+    Dealer.deals += n  # refused
+    return Dealer.deals
+
+
+@refused()
+def test_changing_a_class_attributes_list_through_an_instance(n: int) -> int:
+    dealer = Dealer()
+    dealer.discards.append(n)  # refused
+    return len(dealer.discards)
+
+
+def test_changing_a_global_list_through_an_attribute():
+    class Table:
+        def __init__(self):
+            self.scores = HIGH_SCORES  # refused
+
+        def run(self, n: int) -> int:
+            self.scores.append(n)  # refused
+            return len(self.scores) + HIGH_SCORES[0]  # refused
+
+    assert_refused(Table(), Table)
+
+
+def test_changing_a_default_argument():
+    def remember(n: int, seen: list[int] = []) -> int:  # refused
+        seen.append(n)  # refused
+        return len(seen)
+
+    def play(n: int) -> int:
+        return remember(n)
+
+    assert_refused(caller_of(play), remember)
+
+
+@refused("roll")
+def test_random(n: int) -> int:
+    return n + random.randint(1, 6)  # refused
+
+
+@refused("time")
+def test_time(n: int) -> float:
+    return n + time.time()  # refused
+
+
+@refused()
+def test_files(n: int) -> int:
+    if n > 1:
+        open(__file__).close()  # refused
+    return n
+
+
+@refused("generator")
+def test_a_generator_in_a_container(n: int) -> int:
+    waiting = [(face for face in range(n))]  # refused
+    return sum(waiting[0])
+
+
+def test_a_generator_in_an_attribute():
+    class Table:
+        def run(self, n: int) -> int:
+            self.waiting = (face for face in range(n))  # refused
+            return sum(self.waiting)
+
+    assert_refused(Table(), Table, "generator")
+
+
+@refused("function")
+def test_a_closure_in_a_container(n: int) -> int:
+    effects = [lambda gold: gold + n]  # refused
+    return effects[0](1)
+
+
+def test_a_closure_in_an_attribute():
+    class Table:
+        def run(self, n: int) -> int:
+            self.effect = lambda gold: gold + n  # refused
+            return self.effect(1)
+
+    assert_refused(Table(), Table, "function")
+
+
+@refused("list")
+def test_a_generator_that_calls_itself(n: int) -> int:
+    def countdown(start: int) -> Iterator[int]:  # refused
+        yield start
+        if start:
+            yield from countdown(start - 1)  # refused
+
+    return sum(countdown(n))
+
+
+@refused()
+def test_a_list_of_unrelated_types(n: int) -> int:
+    things = [n, "pass"]  # refused
+    return len(things)
+
+
+@refused()
+def test_appending_an_unrelated_type(n: int) -> int:
+    things = [n]
+    things.append((n, n))  # refused
+    return len(things)
+
+
+@refused()
+def test_results_of_unrelated_types(n: int) -> int:
+    def prize(face):
+        if face:
+            return [face]  # refused
+        return "nothing"  # refused
+
+    return len(prize(n))
+
+
+def test_an_attribute_of_unrelated_types():
+    class Table:
+        def __init__(self):
+            self.bid = 0
+
+        def run(self, n: int) -> bool:
+            self.bid = "pass"  # refused
+            return self.bid == n
+
+    assert_refused(Table(), Table, "bid")
+
+
+@refused()
+def test_a_union_other_than_an_optional(n: int) -> int:
+    bids: list[int | str] = []  # refused
+    bids.append(n)
+    bids.append("pass")  # refused
+    return len(bids)
+
+
+@refused("text")
+def test_comparing_text(n: int) -> bool:
+    name = f"seat {n}"
+    return name == "seat 1"  # refused
+
+
+@refused("text")
+def test_measuring_text(n: int) -> int:
+    return len(str(n))  # refused
+
+
+@refused("text")
+def test_text_as_a_key(n: int) -> int:
+    return {"seat 1": 5}[f"seat {n}"]  # refused
+
+
+@refused("with")
+def test_with(n: int) -> int:
+    with contextlib.suppress(ZeroDivisionError):  # refused
+        n = 12 // n
+    return n
+
+
+@refused("finally")
+def test_finally(n: int) -> int:
+    try:  # refused
+        n = 12 // n
+    finally:  # refused
+        n += 1  # refused
+    return n
+
+
+@refused("except")
+def test_naming_an_exception(n: int) -> int:
+    try:
+        return 12 // n
+    except ZeroDivisionError as error:  # refused
+        return len(error.args)
+
+
+@refused("async")
+def test_async(n: int) -> int:
+    async def think() -> int:  # refused
+        return n
+
+    return asyncio.run(think())
+
+
+@refused("**")
+def test_variable_keywords(n: int) -> int:
+    def cost(**goods: int) -> int:  # refused
+        return len(goods)
+
+    return cost(wood=n)  # refused
+
+
+@refused("getattr")
+def test_getattr_with_a_computed_name(n: int) -> int:
+    return getattr(Dealer(), ("tips", "deals")[n])  # refused
+
+
+@refused()
+def test_a_builtin_outside_the_subset(n: int) -> int:
+    return eval("n + 1")  # refused
+
+
+@refused("64")
+def test_a_literal_outside_64_bits(n: int) -> bool:
+    return n * 9_223_372_036_854_775_808 > 0  # refused
+
+
+@refused()
+def test_arithmetic_on_bits(n: int) -> int:
+    cells: Bits = bit(n)
+    return (cells * cells).bit_count()  # refused
+
+
+def test_a_misspelt_attribute():
+    def tip(n: int) -> int:
+        return Dealer().tps + n  # refused
+
+    assert_refused(caller_of(tip), tip, "tps")
+
+
+def test_an_unknown_name():
+    def tip(n: int) -> int:
+        return n + bonsu  # refused
+
+    assert_refused(caller_of(tip), tip, "bonsu")
+
+
+def test_a_call_with_a_missing_argument():
+    def cost(wood: int, ore: int) -> int:
+        return wood + ore
+
+    def build(n: int) -> int:
+        return cost(n)  # refused
+
+    assert_refused(caller_of(build), build, "ore")
+
+
+def test_the_line_is_in_the_helper_not_its_caller():
+    def luck() -> float:
+        return random.random()  # refused
+
+    def play(n: int) -> float:
+        return n + luck()
+
+    assert_refused(caller_of(play), luck)
