@@ -97,7 +97,11 @@ def is_unchangeable(thing: object) -> bool:
 
 
 def module_constants(root: object) -> list[object]:
-    """The globals and class attributes beside the classes of `root` and of what it holds."""
+    """The globals and class attributes beside the classes of `root` and of what it holds.
+
+    A script's variables are globals too. One that holds `root`, or another of its family, is no constant.
+    """
+    family = [base for base in type(root).__mro__ if not is_foreign(base)][-1:]
     classes = {
         base: None for thing in reachable(root) for base in type(thing).__mro__ if not is_foreign(base)
     }
@@ -112,6 +116,7 @@ def module_constants(root: object) -> list[object]:
         for space in spaces.values()
         for name, value in space.items()
         if not name.startswith("_abc") and not (name.startswith("__") and name.endswith("__"))
+        if not any(isinstance(thing, tuple(family)) for thing in reachable(value))
     ]
 
 

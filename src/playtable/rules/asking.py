@@ -8,7 +8,8 @@ from playtable.compiler.primitives import Shown, is_compiled
 from playtable.rules.decisions import tidy
 from playtable.rules.flow import IN_TURN, LISTING, Flow
 from playtable.rules.menus import SKIP
-from playtable.rules.plan import NONE
+from playtable.rules.plan import NONE, UNLIMITED
+from playtable.rules.stages import leave_stage, settle
 
 T = TypeVar("T")
 
@@ -28,14 +29,22 @@ def list_moves(flow: Flow, seat: int) -> bool:
 
 def await_move(flow: Flow) -> None:
     """Find the first seat that can move, and list its moves."""
-    while not list_moves(flow, _first_active(flow)):
+    while not _find_mover(flow):
         _pass_over(flow)
     flow.decisions.check_limit()
 
 
+def _find_mover(flow: Flow) -> bool:
+    for place in range(_active_count(flow)):
+        flow.due = _active_seat(flow, place)
+        if list_moves(flow, flow.due):
+            return True
+    return False
+
+
 def first_seat(flow: Flow) -> int:
     """The first of the seats that may act."""
-    return flow.decisions.seat if flow.decisions.asking else _first_active(flow)
+    return flow.decisions.seat if flow.decisions.asking else flow.due
 
 
 def can_act(flow: Flow, seat: int) -> bool:
@@ -43,22 +52,31 @@ def can_act(flow: Flow, seat: int) -> bool:
     decisions = flow.decisions
     if seat == decisions.seat:
         return len(decisions.offered) > 0
-    if decisions.asking or (seat != _first_active(flow) and flow.part_of(seat) is None):
+    if decisions.asking or (seat != flow.due and flow.part_of(seat) is None):
         return False
     return list_moves(flow, seat)
 
 
-def _first_active(flow: Flow) -> int:
-    return flow.groups[-1][0].seat if flow.groups else flow.turn_owner
+def _active_count(flow: Flow) -> int:
+    return len(flow.groups[-1]) if flow.groups else 1
+
+
+def _active_seat(flow: Flow, place: int) -> int:
+    return flow.groups[-1][place].seat if flow.groups else flow.turn_owner
 
 
 def _pass_over(flow: Flow) -> None:
-    """Deal with a first active seat that has no legal move."""
+    """Deal with there being no legal move for any seat that may act."""
     flow.note_idle_step()
+    flow.current = flow.turn_owner
+    # A seat that cannot move is not held to `min_moves`.
+    flow.credit = UNLIMITED
     if flow.groups:
-        flow.leave_stage(flow.groups[-1][0])
+        settle(flow)
+        leave_stage(flow, flow.groups[-1][0])
     else:
         flow.game.on_stuck()
+    flow.credit = 0
     flow.check()
     flow.advance()
 
@@ -66,20 +84,24 @@ def _pass_over(flow: Flow) -> None:
 def play_at_random(flow: Flow) -> None:
     """Make one move of a playout, or deal with there being none."""
     decisions = flow.decisions
-    seat = _first_active(flow)
-    if flow.plan.weighted and decisions.guided:
-        number = _pick_by_weight(flow, seat)
-    else:
-        flow.current = seat
-        flow.moment = LISTING
-        number = flow.menus.pick(flow.game, flow.menu_of(seat), decisions.dice, decisions.offered)
-        flow.moment = IN_TURN
-    if number == NONE:
-        flow.current = flow.turn_owner
-        _pass_over(flow)
-    else:
-        decisions.check_limit()
-        flow.play(seat, number)
+    place = 0
+    while True:
+        seat = _active_seat(flow, place)
+        if flow.plan.weighted and decisions.guided:
+            number = _pick_by_weight(flow, seat)
+        else:
+            flow.current = seat
+            flow.moment = LISTING
+            number = flow.menus.pick(flow.game, flow.menu_of(seat), decisions.dice, decisions.offered)
+            flow.moment = IN_TURN
+        if number != NONE:
+            break
+        place += 1
+        if place == _active_count(flow):
+            _pass_over(flow)
+            return
+    decisions.check_limit()
+    flow.play(seat, number)
 
 
 def _pick_by_weight(flow: Flow, seat: int) -> int:

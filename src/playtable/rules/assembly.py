@@ -11,6 +11,7 @@ from playtable.rules.dispatch import write_menus
 from playtable.rules.flow import Flow
 from playtable.rules.game import Game
 from playtable.rules.planner import Planner
+from playtable.rules.vetting import KEPT, kept_name, vet_class, vet_game
 
 MOST_SEATS: Final = 62
 
@@ -18,7 +19,7 @@ MOST_SEATS: Final = 62
 def seat_counts(cls: type[Game]) -> range:
     """How many may play."""
     counts = range(cls.players, cls.players + 1) if isinstance(cls.players, int) else cls.players
-    if not isinstance(counts, range) or not counts or min(counts) < 1 or max(counts) > MOST_SEATS:
+    if not isinstance(counts, range) or not counts or not 1 <= counts[0] <= counts[-1] <= MOST_SEATS:
         raise RulesError(
             f"{place_in_source(cls)}: `players` must be a number or a range, from 1 to {MOST_SEATS}."
         )
@@ -30,6 +31,9 @@ def assemble(
 ) -> tuple[Game, Catalogue]:
     """Run a game's `__init__`, check its structure and number its actions. `setup` has not run yet."""
     counts = seat_counts(cls)
+    vet_class(cls)
+    if cls.default_players is not None and cls.default_players not in counts:
+        raise RulesError(f"{place_in_source(cls)}: `default_players` must be one of the counts in `players`.")
     if players is None:
         players = cls.default_players or counts[0]
     if isinstance(players, bool) or not isinstance(players, int) or players not in counts:
@@ -42,13 +46,11 @@ def assemble(
     try:
         cls.__init__(game, **options)
     except AttributeError as error:
-        reserved = next((name for name in vars(Game) if f"property {name!r} of" in str(error)), None)
+        reserved = next((name for name in KEPT if f"property {name!r} of" in str(error)), None)
         if reserved is None:
             raise
-        raise RulesError(
-            f"{place_in_source(cls.__init__)}: `self.{reserved}` is kept by Playtable and cannot be set. "
-            "Use it as it is, or give your attribute another name."
-        ) from None
+        raise kept_name(place_in_source(cls), reserved) from None
+    vet_game(game)
     catalogue = Catalogue(game)
     planner = Planner(game, catalogue)
     flow.plan = planner.plan

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import bisect
+import enum
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
 
 from playtable.compiler.live import hints_of
 from playtable.errors import RulesError, suggest
-from playtable.rules.domain_finder import DomainFinder, Unbounded
+from playtable.rules.boards import Topology
+from playtable.rules.domain_finder import MOST_LISTED, DomainFinder, Unbounded, is_annotation
 from playtable.rules.domains import Domain, Product, Truths, hyphenated, notation_of
-from playtable.rules.game import Game
+from playtable.rules.game import Game, Seat
+from playtable.rules.hooks import as_overridden, unfit
 from playtable.rules.menus import STOCK_ANSWERS
 from playtable.rules.moves import MoveDeclaration, declaration_of
 
 MOST_ACTIONS = 1 << 40
+
+_SOURCES = (Iterable, Topology, property)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +56,8 @@ class Catalogue:
         self.moves: list[Move] = []
         self.answers: list[Answer] = []
         finder = DomainFinder(game)
-        for attribute, declaration in _declared_moves(type(game)).items():
+        for attribute, declaration in declared_moves(type(game)).items():
+            declaration = _checked(type(game), attribute, declaration)
             if declaration.when is None or declaration.when(game):
                 self._add_move(finder, attribute, declaration)
         self.first_answer = self.count
@@ -99,23 +105,39 @@ class Catalogue:
                     f'    List them: `@move(over={{"{name}": range(1, 4)}})`, or give a function of the game.'
                 ) from None
         self.moves.append(Move(attribute, method, declaration, Product(parts), self.count))
-        self.count += self.moves[-1].arguments.size
+        size = self.moves[-1].arguments.size
+        if declaration.legal is None and size > MOST_LISTED:
+            raise RulesError(
+                f"{place_in_source(method)}: `{attribute}` would offer {size:,} actions at once, and the "
+                f"limit is {MOST_LISTED:,}. Narrow them with `legal=`, or ask for an argument with `choose`."
+            )
+        self.count += size
 
     def _add_answers(self, finder: DomainFinder) -> None:
         game = finder.game
         declared = game.answers
         self.count += len(STOCK_ANSWERS)
-        entries = declared.items() if isinstance(declared, Mapping) else [(None, kind) for kind in declared]
-        for word, source in entries:
-            for kind in source if word == "" and isinstance(source, tuple) else [source]:
-                try:
-                    domain = finder.find(kind)
-                except Unbounded as reason:
+        entries: list[tuple[str | None, object]] = []
+        if not isinstance(declared, Mapping):
+            entries += [(None, source) for source in _kinds_in(declared)]
+        else:
+            for word, source in declared.items():
+                if not isinstance(word, str):
                     raise RulesError(
-                        f"{place_in_source(type(game))}: an entry of `answers` cannot be numbered: "
-                        f"{reason}.\n    Give a class, a range, a list, or a function of the game."
-                    ) from None
-                self._add_answer(game, _default_word(domain) if word is None else word, domain)
+                        f"{place_in_source(type(game))}: the keys of `answers` are the words that answers "
+                        f'begin with, as in `{{"card": Card}}`, and {word!r} is not a string.'
+                    )
+                several = word == "" and isinstance(source, tuple)
+                entries += [(word, kind) for kind in (_kinds_in(source) if several else [source])]
+        for given, source in entries:
+            try:
+                domain = finder.find(source)
+            except Unbounded as reason:
+                raise RulesError(
+                    f"{place_in_source(type(game))}: an entry of `answers` cannot be numbered: {reason}.\n"
+                    "    Give a class, a range, a list of values, or a function of the game that returns one."
+                ) from None
+            self._add_answer(game, _default_word(source, domain) if given is None else given, domain)
 
     def _add_answer(self, game: Game, word: str, domain: Domain) -> None:
         if any(known.domain.kind is domain.kind for known in self.answers):
@@ -127,13 +149,71 @@ class Catalogue:
         self.count += domain.size
 
 
-def _default_word(domain: Domain) -> str:
+def _kinds_in(declared: Any) -> list[object]:
+    """The entries of `answers`, with the single values among them gathered into a list for each class."""
+    if not isinstance(declared, tuple | list):
+        return [declared]
+    kinds: list[object] = []
+    singles: dict[type, list[object]] = {}
+    for entry in declared:
+        is_value = isinstance(entry, str | enum.Enum) or hasattr(type(entry), "_fields")
+        if not is_value and (is_annotation(entry) or callable(entry) or isinstance(entry, _SOURCES)):
+            kinds.append(entry)
+        elif type(entry) in singles:
+            singles[type(entry)].append(entry)
+        else:
+            kinds.append(singles.setdefault(type(entry), [entry]))
+    return kinds
+
+
+def _default_word(source: object, domain: Domain) -> str:
+    if source is Seat:
+        return "seat"
     if isinstance(domain, Truths) or domain.kind in (str, tuple):
         return ""
     return "number" if domain.kind is int else hyphenated(domain.kind.__name__)
 
 
-def _declared_moves(cls: type) -> dict[str, MoveDeclaration]:
+def _checked(cls: type, attribute: str, declaration: MoveDeclaration) -> MoveDeclaration:
+    """The declaration with each function as this class has it, once all are known to fit the move."""
+    method = getattr(cls, attribute)
+
+    def fail(problem: str) -> NoReturn:
+        raise RulesError(f"{place_in_source(method)}: {problem}")
+
+    def function(setting: str, count: int, wanted: str) -> Any:
+        found = as_overridden(cls, getattr(declaration, setting))
+        if found is not None and (reason := unfit(found, count)):
+            fail(f"`{setting}` of `{attribute}` must be {wanted}, but {reason}.")
+        return found
+
+    parameters = inspect.signature(method).parameters.values()
+    if not parameters or any(parameter.kind > parameter.POSITIONAL_OR_KEYWORD for parameter in parameters):
+        fail(f"the move `{attribute}` must take `self` and then plain parameters, with no `*` or `**`.")
+    if inspect.isgeneratorfunction(method) or inspect.iscoroutinefunction(method):
+        fail(f"the move `{attribute}` must be a plain method. To wait for a player, call `self.choose`.")
+    if not isinstance(declaration.over, Mapping):
+        fail(f'`over` of `{attribute}` must name its parameters: `over={{"count": range(1, 4)}}`.')
+    if not isinstance(declaration.name, str):
+        fail(f"`name` of `{attribute}` must be a string.")
+    count = len(parameters) - 1
+    returning = "the legal arguments" if count else "a bool"
+    legal = function("legal", 1, f"a function of the game alone that returns {returning}")
+    if count and hints_of(legal).get("return") is bool:
+        fail(f"`legal` of `{attribute}` returns a bool. Return the arguments that are allowed, or none.")
+    weight = declaration.weight
+    if not isinstance(weight, int | float) or not 0 <= weight < float("inf"):
+        weight = function("weight", count + 1, "a number from 0, or a function with the move's parameters")
+    return replace(
+        declaration,
+        legal=legal,
+        weight=1.0 if weight is None else weight,
+        when=function("when", 1, "a function of the game alone"),
+        notation=function("notation", count, "a function of the move's arguments, without the game"),
+    )
+
+
+def declared_moves(cls: type) -> dict[str, MoveDeclaration]:
     """By attribute. A method that overrides a move is that move, unless it is declared anew."""
     found: dict[str, MoveDeclaration] = {}
     for base in reversed(cls.__mro__):

@@ -69,8 +69,6 @@ class Chance(Generator):
 
     def number(self, low: int, high: int) -> int:
         """A number from `low` to `high`, both included."""
-        if high < low:
-            raise ValueError("There is nothing to roll or pick from.")
         outcome = self._scripted_number(low, high) if self.script else low + self.below(high - low + 1)
         self._note(outcome)
         return outcome

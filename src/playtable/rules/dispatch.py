@@ -13,19 +13,11 @@ from typing import Any
 
 from playtable.compiler.live import hints_of
 from playtable.compiler.primitives import ordinal
-from playtable.errors import RulesError
 from playtable.rules.boards import Cells
 from playtable.rules.catalogue import Catalogue, Move
 from playtable.rules.decisions import tidy
 from playtable.rules.game import Game
-from playtable.rules.menus import Menus, listed, place_of, rank
-from playtable.rules.planner import as_overridden
-
-_UNDECLARED = "{kind} is not among this game's answers. Add it to the class: `answers = ({kind},)`."
-
-
-def undeclared(value: object) -> int:
-    raise RulesError(_UNDECLARED.format(kind=type(value).__name__))
+from playtable.rules.menus import Menus, listed, place_of, rank, undeclared
 
 
 def _indented(lines: Sequence[str] | Iterator[str], depth: int = 1) -> list[str]:
@@ -71,9 +63,6 @@ class _Writer:
             methods += self._offer_one(move)
         return ["class GameMenus(Menus):", *_indented(methods)]
 
-    def _function(self, function: object) -> str:
-        return self.constant(as_overridden(self.cls, function))
-
     def _variables(self, move: Move) -> list[str]:
         return [f"argument_{place}" for place in range(len(move.arguments.parts))]
 
@@ -82,13 +71,15 @@ class _Writer:
         return f"{move.base} + {move.arguments.encode_parts(values, what, self)}"
 
     def _loop(self, move: Move) -> str:
-        return f"for {', '.join(self._variables(move))} in {self._function(move.declaration.legal)}(game):"
+        return f"for {', '.join(self._variables(move))} in {self.constant(move.declaration.legal)}(game):"
 
     def _is_allowed(self, move: Move) -> str:
         """Source for whether the move is on offer, its arguments aside."""
-        tests = ["game._flow.may_end_turn_with_a_move()"] if move.declaration.ends_turn else []
+        tests = []
+        if move.declaration.ends_turn:
+            tests.append(f"game._flow.may_end_turn_with_a_move({not move.declaration.free})")
         if move.declaration.legal is not None and not move.arguments.parts:
-            tests.append(f"{self._function(move.declaration.legal)}(game)")
+            tests.append(f"{self.constant(move.declaration.legal)}(game)")
         return " and ".join(tests) or "True"
 
     def _offer_one(self, move: Move) -> Iterator[str]:
@@ -118,7 +109,7 @@ class _Writer:
     def _returns_cells(self, move: Move) -> bool:
         if move.declaration.legal is None or move.declaration.ends_turn or len(move.arguments.parts) != 1:
             return False
-        return hints_of(as_overridden(self.cls, move.declaration.legal)).get("return") is Cells
+        return hints_of(move.declaration.legal).get("return") is Cells
 
     def _pick_from(self, menu: Sequence[Move]) -> Iterator[str]:
         """Count the moves that can be counted without listing them, and list only the rest."""
@@ -130,7 +121,7 @@ class _Writer:
                 yield f"{count} = 1 if {self._is_allowed(move)} else 0"
                 counts.append((count, [f"return {move.base}"]))
             elif self._returns_cells(move):
-                yield f"cells_{move.base} = {self._function(move.declaration.legal)}(game)"
+                yield f"cells_{move.base} = {self.constant(move.declaration.legal)}(game)"
                 yield f"{count} = len(cells_{move.base})"
                 found = [f"cell = cells_{move.base}.nth(place)", f"return {self._number(move, ['cell'])}"]
                 counts.append((count, found))
@@ -165,12 +156,13 @@ class _Writer:
         yield from _indented(body)
 
     def _call(self, function: object, move: Move) -> str:
-        return f"{self._function(function)}({', '.join(['game', *self._variables(move)])})"
+        return f"{self.constant(function)}({', '.join(['game', *self._variables(move)])})"
 
     def _perform(self) -> Iterator[str]:
         yield "def perform(self, game: Rules, number: int) -> bool:"
         for move in self.catalogue.moves:
-            body = [self._call(move.method, move)]
+            body = ["game._flow.credit = 0"] if move.declaration.free else []
+            body.append(self._call(move.method, move))
             if move.declaration.ends_turn:
                 body.append("game.end_turn()")
             yield from _indented(self._with_arguments(move, [*body, f"return {not move.declaration.free}"]))
@@ -189,6 +181,10 @@ class _Writer:
 
     def _answers(self) -> Iterator[str]:
         yield "def answer_number(self, value) -> int:"
+        kinds = [answer.domain.kind for answer in self.catalogue.answers]
+        if int in kinds and bool not in kinds:
+            yield "    if isinstance(value, bool):"
+            yield "        return undeclared(value)"
         # The most specific class is tested first: a bool is also an int.
         for answer in sorted(self.catalogue.answers, key=lambda answer: -len(answer.domain.kind.__mro__)):
             number = answer.domain.encode("value", self.constant("`choose`"), self)

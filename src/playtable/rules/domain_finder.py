@@ -9,16 +9,33 @@ import typing
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from playtable.compiler.live import hints_of, is_unchangeable, module_constants, reachable
+from playtable.compiler.live import attributes_of, hints_of, is_unchangeable, module_constants, reachable
 from playtable.rules.boards import Cell, Cells, Topology
-from playtable.rules.domains import AllCells, Domain, Maybe, Numbers, Pieces, Product, Table, Truths
+from playtable.rules.domains import (
+    AllCells,
+    Domain,
+    Maybe,
+    Numbers,
+    Pieces,
+    Product,
+    Table,
+    Truths,
+    is_nameless,
+    notation_of,
+)
 from playtable.rules.game import SEAT_MARK, Game
+from playtable.rules.hooks import as_overridden, unfit
 
 MOST_LISTED = 1_000_000
 
 
 class Unbounded(Exception):
     """The values cannot be counted. The message says why."""
+
+
+def is_annotation(source: object) -> bool:
+    wrapper = type(source).__name__ in ("NewType", "TypeAliasType")
+    return wrapper or isinstance(source, type) or typing.get_origin(source) is not None
 
 
 class DomainFinder:
@@ -28,14 +45,23 @@ class DomainFinder:
 
     def find(self, source: Any) -> Domain:
         """The domain of an annotation, of some values, or of a function that gives a game's values."""
-        if isinstance(source, types.FunctionType):
-            return self.of_values(source(self.game))
-        if isinstance(source, type) or typing.get_origin(source) is not None:
+        if isinstance(source, types.FunctionType | types.MethodType | property):
+            function: Any = as_overridden(type(self.game), source)
+            if reason := unfit(function):
+                raise Unbounded(f"its function must take only the game, but {reason}")
+            return self.of_values(function(self.game))
+        if is_annotation(source):
             return self.of_annotation(source)
         return self.of_values(source)
 
     def of_annotation(self, annotation: Any) -> Domain:
         origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+        if annotation is Any:
+            raise Unbounded("its type is `Any`, or a name that is not defined at the top of the module")
+        if isinstance(annotation, typing.NewType):
+            return self.of_annotation(annotation.__supertype__)
+        if type(annotation).__name__ == "TypeAliasType":
+            return self.of_annotation(annotation.__value__)
         if origin is Annotated:
             return self._of_annotated(arguments[0], arguments[1:])
         if origin is Literal:
@@ -67,18 +93,28 @@ class DomainFinder:
             return AllCells(self._only_topology())
         if cls.__module__ == "builtins":
             raise Unbounded(f"`{cls.__name__}` has no fixed set of values")
-        instances = [found for found in self._known_objects() if isinstance(found, cls)]
         fields = _value_fields(cls)
+        reason = f"no `{cls.__name__}` exists after `__init__`"
         if fields and not cls.__subclasses__():
+            hints, parts = hints_of(cls), []
             try:
-                hints = hints_of(cls)
-                return Product([self.of_annotation(hints[field]) for field in fields], cls, fields)
-            except Unbounded:
-                if not instances:
-                    raise
-        if not instances:
-            raise Unbounded(f"no `{cls.__name__}` exists after `__init__`")
-        return self.of_values(instances)
+                for field in fields:
+                    parts.append(self.of_annotation(hints.get(field, Any)))
+                return Product(parts, cls, fields)
+            except Unbounded as problem:
+                reason += f", and for its field `{fields[len(parts)]}`, {problem}"
+        if instances := self._instances_of(cls):
+            return self.of_values(instances)
+        raise Unbounded(reason)
+
+    def _instances_of(self, cls: type) -> list[object]:
+        known = self._known_objects()
+        instances = [found for found in known if isinstance(found, cls)]
+        in_sets = reachable(*(found for found in known if isinstance(found, set | frozenset)))
+        if any(isinstance(found, cls) for found in in_sets):
+            # A set's order differs between processes, and an action's number must not.
+            instances.sort(key=notation_of)
+        return instances
 
     def of_values(self, values: Iterable[Any]) -> Domain:
         if isinstance(values, Topology):
@@ -94,9 +130,14 @@ class DomainFinder:
         listed = [value for value, _ in zip(values, range(MOST_LISTED + 1), strict=False)]
         if not 0 < len(listed) <= MOST_LISTED:
             raise Unbounded(f"it needs from 1 to {MOST_LISTED:,} values")
-        if all(is_unchangeable(value) for value in listed):
-            return Table(listed)
-        return Pieces(listed)
+        for value in listed:
+            if type(value) in (list, set, dict):
+                raise Unbounded(f"one of its values is a {type(value).__name__}, so use a tuple for that")
+        if not all(is_unchangeable(value) for value in listed):
+            return _pieces(listed)
+        if all(_is_told_by_identity(value) for value in listed) and (pieces := _pieces(listed)).has_copies:
+            return pieces
+        return Table(listed)
 
     def _only_topology(self) -> Topology:
         for objects in (reachable(self.game), self._known_objects()):
@@ -109,8 +150,29 @@ class DomainFinder:
 
     def _known_objects(self) -> list[object]:
         if self._objects is None:
-            self._objects = reachable(self.game, *module_constants(self.game))
+            found = [*reachable(self.game), *reachable(*module_constants(self.game))]
+            self._objects = list({id(thing): thing for thing in found}.values())
         return self._objects
+
+
+def _is_told_by_identity(value: object) -> bool:
+    return dataclasses.is_dataclass(type(value)) and not any(
+        "__eq__" in vars(cls) for cls in type(value).__mro__[:-1]
+    )
+
+
+def _pieces(values: list[object]) -> Pieces:
+    """Pieces with one notation count as copies, which must not happen only for want of a name."""
+    first_of: dict[type, dict[str, object]] = {}
+    for value in values:
+        if is_nameless(value):
+            own = {name: part for name, part in attributes_of(value).items() if is_unchangeable(part)}
+            if first_of.setdefault(type(value), own) != own:
+                raise Unbounded(
+                    f'different `{type(value).__name__}` objects are all written "{notation_of(value)}", '
+                    "so give the class a `__str__` or a `name`"
+                )
+    return Pieces(values)
 
 
 def _value_fields(cls: type) -> tuple[str, ...]:

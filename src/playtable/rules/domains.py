@@ -9,6 +9,7 @@ from __future__ import annotations
 import dataclasses
 import enum
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
@@ -29,24 +30,37 @@ def notation_of(value: object) -> str:
         return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    writer = next(cls for cls in type(value).__mro__ if "__str__" in vars(cls))
+    if isinstance(value, type):
+        return hyphenated(value.__name__)
+    writer = _writer_of(value)
     if isinstance(value, enum.Enum) and writer.__module__ in ("enum", "builtins"):
         return value.name.lower().replace("_", "-")
-    if writer is not object:
+    if writer is not object or isinstance(value, int | float):
         return str(value)
-    if isinstance(value, tuple):
-        return " ".join(notation_of(part) for part in value)
     if isinstance(name := getattr(value, "name", None), str):
         return "-".join(name.lower().split())
+    if isinstance(value, tuple):
+        return " ".join(notation_of(part) for part in value)
+    if isinstance(value, frozenset):
+        return " ".join(sorted(notation_of(part) for part in value))
     if dataclasses.is_dataclass(value) and dataclasses.fields(value):
         return " ".join(notation_of(getattr(value, field.name)) for field in dataclasses.fields(value))
     return hyphenated(type(value).__name__)
 
 
+def is_nameless(value: object) -> bool:
+    """Whether all that a value's notation says is its class."""
+    named = _writer_of(value) is not object or isinstance(getattr(value, "name", None), str)
+    return not named and notation_of(value) == hyphenated(type(value).__name__)
+
+
+def _writer_of(value: object) -> type:
+    return next(cls for cls in type(value).__mro__ if "__str__" in vars(cls))
+
+
 def hyphenated(class_name: str) -> str:
-    """`RedDwarf` as `red-dwarf`."""
-    words = "".join(f"-{letter}" if letter.isupper() else letter for letter in class_name.strip("_"))
-    return words.lstrip("-").lower()
+    """`RedDwarf` as `red-dwarf`, and `NPCCard` as `npc-card`."""
+    return re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_+", "-", class_name.strip("_")).lower()
 
 
 class Domain(ABC):
@@ -93,7 +107,7 @@ class Truths(Domain):
         return number == 1
 
     def encode(self, value: str, what: str, names: Names) -> str:
-        return f"int({value})"
+        return f"(1 if {value} else 0)"
 
     def decode(self, number: str, names: Names) -> str:
         return f"({number} == 1)"
@@ -138,7 +152,7 @@ class Table(Domain):
 
 
 class Pieces(Domain):
-    """Changeable objects made in `__init__`. Those with the same notation are copies of one kind."""
+    """Objects made in `__init__`, found by identity. Those with the same notation are copies of one kind."""
 
     def __init__(self, pieces: Sequence[object]) -> None:
         self.pieces = tuple(pieces)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final
 
+from playtable.compiler.primitives import is_compiled
 from playtable.errors import RulesError, suggest
 from playtable.rules.chance import Chance
 from playtable.rules.decisions import Decisions
 from playtable.rules.ending import Ending
 from playtable.rules.plan import NONE, UNLIMITED, PhasePlan, Plan
+from playtable.rules.stages import Part, open_group, settle, spend_move
 
 if TYPE_CHECKING:
     from playtable.rules.game import Game
@@ -27,19 +28,11 @@ IDLE_LIMIT: Final = 10_000
 """How many turns and phases may pass in a row without an action."""
 
 
-@dataclass(eq=False)
-class Part:
-    """An active seat's share of a turn."""
-
-    seat: int
-    stage: int
-    moves_left: int
-
-
 class Flow:
     """Phases, turns and active seats.
 
-    Commands only set flags. They take effect here, once the move or hook that gave them has returned.
+    `end_turn` and `end_phase` set flags, which take effect here once the move or hook has returned and
+    the seats that it called in have acted.
     """
 
     plan: Plan
@@ -57,7 +50,10 @@ class Flow:
         self.turn_owner = 0
         self.current = 0
         self.moves_made = 0
-        self.moving = False
+        self.credit = 0
+        """What the running move or hook adds to `moves_made` when `end_turn` tests `min_moves`."""
+        self.due = 0
+        """The first seat that has a legal move."""
         self.eliminated = 0
         """One bit per seat."""
         self.groups: list[list[Part]] = []
@@ -87,15 +83,20 @@ class Flow:
         """Make a legal move, and run on to where the next one is due."""
         self.decisions.made(seat, number)
         self.current = seat
-        part = self.part_of(seat)
-        self.moving = True
+        part: Part | None = None
+        if self.groups:
+            part = self.part_of(seat)
+            settle(self)
+        if self.phase.min_moves > 0:
+            self.credit = 1 if seat == self.turn_owner else 0
         counts = self.menus.perform(self.game, number)
-        self.moving = False
+        if self.phase.min_moves > 0:
+            self.credit = 0
         if counts:
             if seat == self.turn_owner:
                 self.moves_made += 1
             if part is not None:
-                self._spend_move(part)
+                spend_move(self, part)
         self.current = self.turn_owner
         self.check()
         self.advance()
@@ -105,6 +106,7 @@ class Flow:
         end_if = self.phase.end_if
         if end_if is not None and end_if(self.game):
             self.ending_phase = True
+            self.groups.clear()
         self.game.check_end()
 
     def advance(self) -> None:
@@ -137,13 +139,14 @@ class Flow:
     # Turns
 
     def _is_turn_over(self) -> bool:
-        if self.ending_turn or self.ending_phase:
-            return True
         phase = self.phase
         if phase.end_turn_if is not None and phase.end_turn_if(self.game):
+            self.groups.clear()
             return True
         if self.groups:
             return False
+        if self.ending_turn or self.ending_phase:
+            return True
         if phase.simultaneous or phase.menu == NONE or self.moves_made >= phase.max_moves:
             return True
         return self.is_eliminated(self.turn_owner)
@@ -158,10 +161,10 @@ class Flow:
         self.moment = IN_TURN
         if self.ending_turn:
             self.require_min_moves(0)
-        if phase.simultaneous:
-            self.activate(self.remaining(), phase.first_stage, phase.max_moves)
-        elif phase.first_stage != NONE:
-            self.activate([self.turn_owner], phase.first_stage, UNLIMITED)
+        elif phase.simultaneous and not self.ending_phase:
+            open_group(self, self.remaining(), phase.first_stage, phase.max_moves)
+        elif phase.first_stage != NONE and not self.ending_phase:
+            open_group(self, [self.turn_owner], phase.first_stage, UNLIMITED)
         if phase.on_turn_begin is not None:
             phase.on_turn_begin(self.game)
         self.check()
@@ -171,11 +174,11 @@ class Flow:
         if self.next_seat != NONE:
             seat = self.next_seat
         elif phase.first_seat is not None and self.opening_phase:
-            seat = self.checked_seat(phase.first_seat(self.game))
+            seat = self._seat_by_rule(phase.first_seat(self.game))
         elif self.turn_number == 0:
             seat = 0
         elif phase.next_seat is not None:
-            seat = self.checked_seat(phase.next_seat(self.game))
+            seat = self._seat_by_rule(phase.next_seat(self.game))
         else:
             seat = self.seat_after(self.turn_owner)
         if self.eliminated:
@@ -183,8 +186,11 @@ class Flow:
                 seat = self.seat_after(seat)
         return seat
 
+    def _seat_by_rule(self, seat: int) -> int:
+        """The seat that a rule returned, unless it also called `give_turn`."""
+        return self.checked_seat(seat) if self.next_seat == NONE else self.next_seat
+
     def _close_turn(self) -> None:
-        self.groups.clear()
         on_end = self.phase.on_turn_end
         if on_end is not None:
             self.moment = CLOSING_TURN
@@ -193,8 +199,9 @@ class Flow:
         self.ending_turn = False
         self.moment = BETWEEN_TURNS
 
-    def may_end_turn_with_a_move(self) -> bool:
-        return self.moves_made + 1 >= self.phase.min_moves
+    def may_end_turn_with_a_move(self, counts: bool) -> bool:
+        made = self.moves_made + (1 if counts and self.current == self.turn_owner else 0)
+        return self.phase.min_moves == 0 or made >= self.phase.min_moves
 
     def require_min_moves(self, made: int) -> None:
         if made < self.phase.min_moves:
@@ -221,11 +228,11 @@ class Flow:
         if phase.on_end is not None:
             phase.on_end(self.game)
             self.game.check_end()
-        following = self.next_phase
-        if following == NONE:
-            following = phase.next
-            if phase.choose_next is not None:
-                following = self.phase_named(phase.choose_next(self.game))
+        following = phase.next
+        if phase.choose_next is not None and self.next_phase == NONE:
+            following = self.phase_named(phase.choose_next(self.game))
+        if self.next_phase != NONE:
+            following = self.next_phase
         if following == NONE:
             raise RulesError(
                 f'The phase "{phase.name}" has ended, but it has no `next` and there are no shared moves '
@@ -245,13 +252,6 @@ class Flow:
 
     # Active seats and their stages
 
-    def stage_named(self, name: str) -> int:
-        for index, stage in enumerate(self.phase.stages):
-            if stage.name == name:
-                return index
-        names = [stage.name for stage in self.phase.stages]
-        raise RulesError(f'This turn has no stage "{name}". {suggest(name, names)}')
-
     def part_of(self, seat: int) -> Part | None:
         if self.groups:
             for part in self.groups[-1]:
@@ -265,56 +265,6 @@ class Flow:
             return self.phase.menu
         return self.phase.stages[part.stage].menu
 
-    def activate(self, seats: list[int], stage: int, moves: int) -> None:
-        """Let only these seats act, going round from the turn's owner, until each is done."""
-        group: list[Part] = []
-        seat = self.turn_owner
-        for _ in range(self.seat_count):
-            if seat in seats and not self.is_eliminated(seat):
-                group.append(Part(seat, NONE, moves))
-            seat = self.seat_after(seat)
-        if group:
-            self.groups.append(group)
-        if stage != NONE:
-            for part in group.copy():
-                self._enter_stage(part, stage)
-
-    def _enter_stage(self, part: Part, index: int) -> None:
-        stage = self.phase.stages[index]
-        part.stage = index
-        part.moves_left = stage.max_moves
-        if stage.on_begin is not None:
-            before = self.current
-            self.current = part.seat
-            stage.on_begin(self.game)
-            self.current = before
-
-    def _spend_move(self, part: Part) -> None:
-        part.moves_left -= 1
-        if part.moves_left <= 0:
-            self.leave_stage(part)
-
-    def leave_stage(self, part: Part) -> None:
-        """Go on to the next stage, or stop being active. The part is replaced, never reused."""
-        for group in self.groups:
-            if part in group:
-                following = NONE if part.stage == NONE else self.phase.stages[part.stage].next
-                if following == NONE:
-                    self.deactivate(part)
-                else:
-                    successor = Part(part.seat, following, 0)
-                    group[group.index(part)] = successor
-                    self._enter_stage(successor, following)
-                return
-
-    def deactivate(self, part: Part) -> None:
-        for index, group in enumerate(self.groups):
-            if part in group:
-                group.remove(part)
-                if not group:
-                    del self.groups[index]
-                return
-
     # Seats
 
     def seat_after(self, seat: int) -> int:
@@ -327,6 +277,8 @@ class Flow:
         return [seat for seat in range(self.seat_count) if not self.is_eliminated(seat)]
 
     def checked_seat(self, seat: int) -> int:
+        if not is_compiled() and not hasattr(seat, "__index__"):
+            raise RulesError(f"A seat is a number from 0 to {self.seat_count - 1}, and {seat!r} is not one.")
         if not 0 <= seat < self.seat_count:
             raise RulesError(f"There is no seat {seat}. Seats run from 0 to {self.seat_count - 1}.")
         return seat
@@ -334,6 +286,10 @@ class Flow:
     def require_play(self, command: str) -> None:
         if self.moment <= LISTING:
             self._refuse(command)
+
+    def require_start(self, name: str) -> None:
+        if self.moment == CONSTRUCTING:
+            self._refuse(name)
 
     def _refuse(self, command: str) -> None:
         if self.moment == CONSTRUCTING:

@@ -13,6 +13,14 @@ from playtable.rules.flow import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN, IN_
 from playtable.rules.log import LogEntry
 from playtable.rules.menus import DONE, SKIP
 from playtable.rules.plan import NONE, UNLIMITED
+from playtable.rules.stages import (
+    acting_part,
+    dismiss_seat,
+    dismiss_settled,
+    leave_stage,
+    open_group,
+    stage_named,
+)
 from playtable.rules.structure import Phase, Turn
 
 T = TypeVar("T")
@@ -90,6 +98,7 @@ class Game:
 
     @property
     def phase(self) -> str | None:
+        self._flow.require_start("phase")
         return self._flow.phase.name or None
 
     @property
@@ -120,15 +129,22 @@ class Game:
     def roll(self, sides: int = 6) -> int:
         """A number from 1 to `sides`."""
         self._flow.require_play("roll")
+        if sides < 1:
+            raise RulesError(f"`roll` was given {sides} sides. A die needs at least one.")
         return self._flow.chance.number(1, sides)
 
     def pick(self, options: Iterable[T]) -> T:
         """One of these, at random."""
         self._flow.require_play("pick")
+        if not is_compiled() and isinstance(options, set | frozenset):
+            raise RulesError("`pick` was given a set, whose order varies between runs. Use `sorted` on it.")
         listed = list(options)
+        if not listed:
+            raise RulesError("`pick` was given nothing to pick from. Test first.")
         return listed[self._flow.chance.number(0, len(listed) - 1)]
 
     def shuffle(self, items: list[T]) -> None:
+        """Put a list in a random order, in place."""
         self._flow.require_play("shuffle")
         self._flow.chance.shuffle(items)
 
@@ -158,6 +174,9 @@ class Game:
 
     def choose_number(self, seat: Seat, prompt: Shown[str], low: int, high: int) -> int:
         """Ask a seat for a number from `low` to `high`, both included."""
+        self._flow.require_play("choose_number")
+        if high < low:
+            raise RulesError(f"`choose_number` was given no numbers: from {low} to {high}. Test first.")
         return self.choose(seat, prompt, range(low, high + 1))
 
     def choose_several(
@@ -174,6 +193,8 @@ class Game:
         left = list(options)
         if len(left) < at_least:
             raise RulesError(f"`choose_several` needs {at_least} picks but was given {len(left)} options.")
+        if at_most is not None and at_most < at_least:
+            raise RulesError(f"`choose_several` was given `at_most={at_most}`, below `at_least={at_least}`.")
         picked: list[T] = []
         while left and (at_most is None or len(picked) < at_most):
             index = ask(self._flow, seat, prompt, left, DONE if len(picked) >= at_least else NONE)
@@ -184,6 +205,7 @@ class Game:
 
     def confirm(self, seat: Seat, prompt: Shown[str]) -> bool:
         """Ask a seat for `yes` or `no`."""
+        self._flow.require_play("confirm")
         return self.choose(seat, prompt, (False, True))
 
     # Commands. All but `finish` and `lose` let the rest of the move or hook run first.
@@ -198,8 +220,10 @@ class Game:
                 "To skip a seat, use `give_turn`."
             )
         if flow.moment == IN_TURN:
-            flow.require_min_moves(flow.moves_made + flow.moving)
+            flow.require_min_moves(flow.moves_made + flow.credit)
         flow.ending_turn = True
+        if flow.groups:
+            dismiss_settled(flow)
 
     def give_turn(self, seat: Seat) -> None:
         """Say who has the next turn, whatever the usual order."""
@@ -217,7 +241,14 @@ class Game:
                 "`end_phase()` was called from a phase's `on_end`, when the phase is already ending. "
                 "To change what follows, name it: `end_phase(next=...)`."
             )
+        elif flow.phase.name == "":
+            raise RulesError(
+                "`end_phase()` was called, but play is in no phase. "
+                "Declare `phases`, name one to enter with `next=`, or use `end_turn()`."
+            )
         flow.ending_phase = True
+        if flow.groups:
+            dismiss_settled(flow)
 
     def activate(self, seats: Iterable[Seat], stage: str | None = None, *, moves: int | None = 1) -> None:
         """Let only these seats act, in any order, until each is done. Then play resumes where it was.
@@ -229,22 +260,27 @@ class Game:
         if flow.moment != IN_TURN:
             when = "between turns" if flow.moment == BETWEEN_TURNS else "as a turn or phase was ending"
             raise RulesError(f"`activate` was called {when}. Call it from a move or a turn's `on_begin`.")
-        flow.activate(
-            [flow.checked_seat(seat) for seat in seats],
-            NONE if stage is None else flow.stage_named(stage),
-            UNLIMITED if moves is None else moves,
-        )
+        if moves is not None and moves < 1:
+            raise RulesError(f"`activate` was given `moves={moves}`. Give at least 1, or None for no limit.")
+        if stage is None and flow.phase.menu == NONE:
+            raise RulesError("`activate` was given no stage, and this phase has no moves. Name a stage.")
+        called = [flow.checked_seat(seat) for seat in seats]
+        index = NONE if stage is None else stage_named(flow, stage)
+        for part in open_group(flow, called, index, UNLIMITED if moves is None else moves):
+            part.fresh = True
 
     def end_stage(self) -> None:
         """Take the acting seat out of its stage, or out of the active seats."""
         flow = self._flow
         flow.require_play("end_stage")
-        for group in reversed(flow.groups):
-            for part in group:
-                if part.seat == flow.current:
-                    flow.leave_stage(part)
-                    return
-        raise RulesError(f"`end_stage()` was called for seat {flow.current}, which is in no stage.")
+        part = acting_part(flow)
+        if part is not None:
+            leave_stage(flow, part)
+        elif flow.moment != IN_TURN or not (flow.ending_turn or flow.ending_phase):
+            raise RulesError(
+                f"`end_stage()` was called for seat {flow.current}, which is in no stage. "
+                "Call it from a stage's move or `on_begin`, or use `end_turn()`."
+            )
 
     def eliminate(self, seat: Seat) -> None:
         """Give a seat no more turns. If it is the last one, everybody loses."""
@@ -253,8 +289,7 @@ class Game:
         flow.eliminated |= 1 << flow.checked_seat(seat)
         if not flow.remaining():
             self.lose()
-        for part in [part for group in flow.groups for part in group if part.seat == seat]:
-            flow.deactivate(part)
+        dismiss_seat(flow, seat)
 
     def finish(
         self,
@@ -295,9 +330,11 @@ class Game:
         self._end(LOSS, details, None)
 
     def _keep_scores(self, scores: Iterable[float]) -> None:
+        if isinstance(scores, dict):
+            raise RulesError("`scores` is a dict. Give a list: `[points[seat] for seat in self.seats]`.")
         kept = self._flow.ending.scores
         for score in scores:
-            kept.append(score)
+            kept.append(float(score))
         if len(kept) != self._flow.seat_count:
             raise RulesError(f"`scores` has {len(kept)} entries. Give one for each seat, in order.")
 

@@ -62,6 +62,19 @@ def listed(place: int, value: object, what: str) -> int:
     return place
 
 
+def undeclared(value: object) -> int:
+    raise RulesError(_advice_on_declaring(value))
+
+
+def _advice_on_declaring(value: object) -> str:
+    if value is None:
+        return "None cannot be an answer. To let a seat pick nothing, use `may_choose`."
+    kind = type(value).__name__
+    examples = {"int": "range(10)", "str": f"[{value!r}, ...]", "tuple": f"[{value!r}, ...]"}
+    entry = examples.get(kind, kind)
+    return f"`{kind}` is not among this game's `answers`. Add it to the class: `answers = ({entry},)`."
+
+
 def place_of(piece: object, pieces: tuple[object, ...], places: tuple[int, ...]) -> int:
     """The number of a changeable object's kind, or -1 if it is not one of `pieces`."""
     for index, known in enumerate(pieces):

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import types
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias, TypeVar, overload
+
+from playtable.errors import RulesError, suggest
 
 Method = TypeVar("Method", bound=Callable[..., None])
 Values: TypeAlias = Iterable[Any] | Callable[[Any], Iterable[Any]]
@@ -56,15 +59,27 @@ def move(
             is the values, or a function of the new game that returns them.
         notation: Given the arguments, returns what is written after the name.
         free: The move does not count toward the move limits of a turn or stage.
-        ends_turn: The move ends the turn, and so is not offered before the turn's `min_moves`.
+        ends_turn: The move ends the turn, and so is offered only if the turn will then have had its
+            `min_moves`. The move itself is one of those, unless it is `free`.
         when: Given the new game, says whether its options have this move at all.
         weight: How likely bots are to try the move when they imagine the rest of a game, against 1
             for other moves. It may be a function of the game and the move's arguments.
     """
+    known = [setting.name for setting in fields(MoveDeclaration)]
+    for setting in settings:
+        if setting not in known:
+            raise RulesError(f'`@move` has no setting "{setting}". {suggest(setting, known)}')
 
     def declare(function: Method) -> Method:
+        if not isinstance(function, types.FunctionType):
+            raise RulesError(
+                f"`@move` goes on a plain method, and was given a {type(function).__name__}. "
+                'Its settings are keywords: `@move(name="pass")`.'
+            )
         written = function.__name__.strip("_").replace("_", "-") if name is None else name
-        setattr(function, _DECLARATION, MoveDeclaration(written, over=over or {}, **settings))
+        setattr(
+            function, _DECLARATION, MoveDeclaration(written, over={} if over is None else over, **settings)
+        )
         return function
 
     return declare if method is None else declare(method)

@@ -2,38 +2,17 @@
 
 from __future__ import annotations
 
-import types
 from collections.abc import Sequence
 from typing import Any, NoReturn, TypeVar
 
 from playtable.errors import RulesError, suggest
-from playtable.rules.catalogue import Catalogue, Move, place_in_source
+from playtable.rules.catalogue import Catalogue, Move, declared_moves, place_in_source
 from playtable.rules.game import Game
-from playtable.rules.moves import declaration_of
+from playtable.rules.hooks import as_overridden, attribute_of, unfit
 from playtable.rules.plan import NONE, UNLIMITED, PhasePlan, Plan, StagePlan
 from playtable.rules.structure import MoveMethod, Phase, Stage, Turn
 
 F = TypeVar("F")
-
-
-def as_overridden(cls: type, function: F) -> F:
-    """The function to call for a hook: if it is a method, the version that this class has."""
-    plain = function.__func__ if isinstance(function, types.MethodType) else function
-    attribute = _attribute_of(cls, plain)
-    found: Any = plain if attribute is None else getattr(cls, attribute)
-    if isinstance(found, property):
-        found = found.fget
-    result: F = found
-    return result
-
-
-def _attribute_of(cls: type, function: object) -> str | None:
-    if function is not None:
-        for base in cls.__mro__:
-            for attribute, value in vars(base).items():
-                if value is function:
-                    return attribute
-    return None
 
 
 class Planner:
@@ -45,12 +24,15 @@ class Planner:
         self.menus: list[tuple[Move, ...]] = []
         phases = self._checked(game.phases, Phase, "phases")
         self.shared = self._shared_moves(phases)
-        if not phases or (self.shared and any(phase.next is None for phase in phases)):
+        can_go_on = bool(self.shared) or game.turn.stage is not None
+        if not phases or (can_go_on and any(phase.next is None for phase in phases)):
             phases.append(Phase(""))
         self.names = [phase.name for phase in phases]
         starts = [index for index, phase in enumerate(phases) if phase.start]
         if len(starts) > 1:
             self._fail("several phases have `start=True`. Keep one.")
+        if not isinstance(game.lookahead, int) or game.lookahead < 0:
+            self._fail(f"`lookahead` is {game.lookahead!r}. It must be a number of actions, or 0.")
         self.plan = Plan(
             phases=tuple(self._phase(phase) for phase in phases),
             start=starts[0] if starts else 0,
@@ -69,25 +51,29 @@ class Planner:
             self._fail(f"`{what}` must be a tuple of {kind.__name__}. With only one, end it with a comma.")
         names = [part.name for part in parts]
         for name in names:
-            if not name or names.count(name) > 1:
+            if not isinstance(name, str) or not name or names.count(name) > 1:
                 self._fail(f'each of `{what}` needs a name of its own, and "{name}" is not one.')
         return list(parts)
 
     def _index(self, name: str | None, names: Sequence[str], what: str) -> int:
         if name is None:
             return NONE
+        if not isinstance(name, str):
+            self._fail(f"a {what} is referred to by its name, in quotes, not by a {type(name).__name__}.")
         if name not in names:
             self._fail(f'there is no {what} "{name}". {suggest(name, filter(None, names))}')
         return names.index(name)
 
     def _moves(self, methods: Sequence[MoveMethod]) -> list[Move]:
-        if not isinstance(methods, Sequence):
+        if not isinstance(methods, Sequence) or isinstance(methods, str):
             self._fail("`moves` must be a tuple of methods. With only one, end it with a comma.")
         attributes = set()
+        declared = declared_moves(type(self.game))
         for method in methods:
-            plain = getattr(method, "__func__", method)
-            attribute = _attribute_of(type(self.game), plain)
-            if attribute is None or declaration_of(plain) is None:
+            if isinstance(method, str):
+                self._fail(f'`moves` lists the string "{method}". List the method itself, without quotes.')
+            attribute = attribute_of(type(self.game), getattr(method, "__func__", method))
+            if attribute not in declared:
                 name = getattr(method, "__name__", method)
                 self._fail(f"`{name}` is listed in `moves`, but it is not a method marked with `@move`.")
             attributes.add(attribute)
@@ -113,20 +99,35 @@ class Planner:
         return self.menus.index(menu)
 
     def _limit(self, max_moves: int | None, min_moves: int = 0) -> int:
-        if max_moves is not None and max_moves < max(1, min_moves):
+        if not isinstance(min_moves, int) or min_moves < 0:
+            self._fail(f"`min_moves` is {min_moves!r}. It must be a whole number, from 0.")
+        if max_moves is not None and (not isinstance(max_moves, int) or max_moves < max(1, min_moves)):
             self._fail(
-                f"`max_moves` is {max_moves}. It must be None, or at least 1 and at least `min_moves`."
+                f"`max_moves` is {max_moves!r}. It must be None, or at least 1 and at least `min_moves`."
             )
-        return UNLIMITED if max_moves is None else max_moves
+        return UNLIMITED if max_moves is None else min(max_moves, UNLIMITED)
+
+    def _hook(self, owner: Phase | Turn | Stage, setting: str) -> Any:
+        function = as_overridden(type(self.game), getattr(owner, setting))
+        if function is not None and (reason := unfit(function)):
+            whose = "a turn" if isinstance(owner, Turn) else f'{type(owner).__name__.lower()} "{owner.name}"'
+            wanted = "a phase's name or a function" if setting == "next" else "a function"
+            self._fail(
+                f"`{setting}` of {whose} must be {wanted} of the game alone, but {reason}.\n"
+                "    Give a method that takes only `self`, or `lambda game: ...`."
+            )
+        return function
 
     def _phase(self, phase: Phase) -> PhasePlan:
-        cls = type(self.game)
         turn = phase.turn or self.game.turn
         own = self._moves(phase.moves)
         overridden = {move.declaration.name for move in own}
         shared = [move for move in self.shared if phase.shared and move.declaration.name not in overridden]
         menu = self._menu(own + shared)
         stage_names = [stage.name for stage in turn.stages]
+        if turn.simultaneous and turn.min_moves:
+            self._fail("a `simultaneous` turn cannot have `min_moves`, which counts one seat's moves.")
+        has_turn = phase.turn is not None or (phase.shared and turn.stage is not None)
         if phase.next is None:
             following = self.names.index("") if "" in self.names else NONE
         else:
@@ -134,22 +135,22 @@ class Planner:
         return PhasePlan(
             name=phase.name,
             menu=menu,
-            automatic=bool(phase.name) and menu == NONE and phase.turn is None and phase.end_if is None,
+            automatic=bool(phase.name) and menu == NONE and not has_turn and phase.end_if is None,
             next=following,
-            choose_next=as_overridden(cls, phase.next) if callable(phase.next) else None,
-            on_begin=as_overridden(cls, phase.on_begin),
-            on_end=as_overridden(cls, phase.on_end),
-            end_if=as_overridden(cls, phase.end_if),
+            choose_next=None if isinstance(phase.next, str) else self._hook(phase, "next"),
+            on_begin=self._hook(phase, "on_begin"),
+            on_end=self._hook(phase, "on_end"),
+            end_if=self._hook(phase, "end_if"),
             min_moves=turn.min_moves,
             max_moves=self._limit(turn.max_moves, turn.min_moves),
             simultaneous=turn.simultaneous,
             stages=tuple(self._stage(stage, stage_names, menu) for stage in turn.stages),
             first_stage=self._index(turn.stage, stage_names, "stage"),
-            first_seat=as_overridden(cls, turn.first_seat),
-            next_seat=as_overridden(cls, turn.next_seat),
-            on_turn_begin=as_overridden(cls, turn.on_begin),
-            on_turn_end=as_overridden(cls, turn.on_end),
-            end_turn_if=as_overridden(cls, turn.end_if),
+            first_seat=self._hook(turn, "first_seat"),
+            next_seat=self._hook(turn, "next_seat"),
+            on_turn_begin=self._hook(turn, "on_begin"),
+            on_turn_end=self._hook(turn, "on_end"),
+            end_turn_if=self._hook(turn, "end_if"),
         )
 
     def _stage(self, stage: Stage, names: Sequence[str], phase_menu: int) -> StagePlan:
@@ -158,5 +159,5 @@ class Planner:
             menu=self._menu(self._moves(stage.moves)) if stage.moves else phase_menu,
             max_moves=self._limit(stage.max_moves),
             next=self._index(stage.next, names, "stage"),
-            on_begin=as_overridden(type(self.game), stage.on_begin),
+            on_begin=self._hook(stage, "on_begin"),
         )
