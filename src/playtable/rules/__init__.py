@@ -1,5 +1,6 @@
 """What an author imports to write a game."""
 
+from playtable.errors import suggest
 from playtable.rules.boards import (
     ABOVE,
     ANTICLOCKWISE,
@@ -73,4 +74,5 @@ __all__ = [
     "Walls",
     "draw_board",
     "move",
+    "suggest",
 ]
