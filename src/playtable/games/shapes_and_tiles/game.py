@@ -1,0 +1,266 @@
+"""The course of a game: its set-up, its rounds and a player's turn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Final, TypeVar
+
+from playtable.games.shapes_and_tiles import box, display, hints, options
+from playtable.games.shapes_and_tiles.board import GRID, Mark, Site
+from playtable.games.shapes_and_tiles.bonuses import Bonus
+from playtable.games.shapes_and_tiles.players import Grave, PowerNumber, Side
+from playtable.games.shapes_and_tiles.powers import Power
+from playtable.games.shapes_and_tiles.shapes import (
+    CIRCLE,
+    COLOURS,
+    RED,
+    SQUARE,
+    TRIANGLE,
+    Kind,
+    Shape,
+    opponent,
+)
+from playtable.games.shapes_and_tiles.table import Table
+from playtable.games.shapes_and_tiles.tiles.base import Tile
+from playtable.rules import Cell, Phase, Seat, Turn, move
+
+T = TypeVar("T")
+
+ROUNDS: Final = 6
+POWERS_IN_PLAY: Final = 3
+LONGEST_TURN_LIMIT: Final = 1_000_000_000
+CONVERSIONS: Final = ((CIRCLE, SQUARE), (SQUARE, CIRCLE), (SQUARE, TRIANGLE), (TRIANGLE, SQUARE))
+
+
+def price(old: Kind, new: Kind) -> int:
+    """How many shapes a conversion takes from the bank."""
+    return 3 if new > old else 1
+
+
+class ShapesAndTiles(Table):
+    """Put circles, squares and triangles on nine tiles, each with rules of its own.
+
+    The higher score after at most six rounds wins. Game design by adoliner1.
+    """
+
+    title = "Shapes and Tiles"
+    lookahead = hints.LOOKAHEAD
+
+    tile_classes: ClassVar[Sequence[type[Tile]]] = box.TILES
+    power_classes: ClassVar[Sequence[type[Power]]] = box.POWERS
+    bonus_classes: ClassVar[Sequence[type[Bonus]]] = box.BONUSES
+
+    def __init__(
+        self,
+        tiles: Sequence[str] | None = None,
+        powers: Sequence[str] | None = None,
+        bonuses: Sequence[str] | None = None,
+        turn_limit: int = 50,
+        numbers: options.Numbers | None = None,
+    ) -> None:
+        super().__init__()
+        options.require_within("turn_limit", turn_limit, 1, LONGEST_TURN_LIMIT)
+        classes = [*self.tile_classes, *self.power_classes, *self.bonus_classes]
+        numbers = options.checked_numbers({} if numbers is None else numbers, classes)
+        self.turn_limit = turn_limit
+        self.all_tiles: list[Tile] = options.made(self.tile_classes, numbers)
+        self.all_powers: list[Power] = options.made(self.power_classes, numbers)
+        self.all_bonuses: list[Bonus] = options.made(self.bonus_classes, numbers)
+        self.named_tiles: list[Tile] = options.named("tiles", tiles, GRID.size, self.all_tiles)
+        self.named_powers: list[Power] = options.named("powers", powers, POWERS_IN_PLAY, self.all_powers)
+        self.named_bonuses: list[Bonus] = options.named("bonuses", bonuses, ROUNDS, self.all_bonuses)
+        self.first_to_pass: Seat = RED
+
+    def setup(self) -> None:
+        tiles = self.named_tiles or self.draw(self.all_tiles, GRID.size)
+        powers = self.named_powers or self.draw(self.all_powers, POWERS_IN_PLAY)
+        self.bonuses = self.named_bonuses or self.draw(self.all_bonuses, ROUNDS)
+        self.board.sites = [Site(tiles[position.index], position) for position in GRID.cells]
+        for side in self.sides:
+            side.graveyard = [Grave(power) for power in powers]
+
+    def draw(self, cards: list[T], count: int) -> list[T]:
+        deck = cards.copy()
+        self.shuffle(deck)
+        return deck[:count]
+
+    # A round
+
+    def start_round(self) -> None:
+        self.round += 1
+        self.first_player = self.first_to_pass
+        self.log(f"Round {self.round} begins. The first player is {COLOURS[self.first_player]}.")
+        for site in self.board.sites:
+            site.ready = True
+        for side in self.sides:
+            side.passed = False
+            side.turns = 0
+            for grave in side.graveyard:
+                grave.ready = True
+
+        for site in self.board.sites:
+            site.tile.at_start(self, site)
+        for seat in self.player_order:
+            for grave in self.sides[seat].graveyard:
+                grave.power.at_start(self, grave, seat)
+
+        for side in self.sides:
+            for kind in Kind:
+                side.bank[kind] += 1
+        self.log("Income: each player produces a circle, a square and a triangle.")
+
+    def first_to_move(self) -> Seat:
+        return self.first_player
+
+    def next_to_move(self) -> Seat:
+        other = opponent(self.turn_owner)
+        return self.turn_owner if self.sides[other].passed else other
+
+    def count_turn(self) -> None:
+        self.mover.turns += 1
+
+    def both_have_passed(self) -> bool:
+        return all(side.passed for side in self.sides)
+
+    def end_round(self) -> None:
+        bonus = self.bonuses[self.round - 1]
+        self.log(f"Round {self.round} ends. Its bonus is {bonus}.")
+        for site in self.board.sites:
+            site.tile.at_end(self, site)
+        for seat in self.player_order:
+            bonus.award(self, seat)
+        if self.round == ROUNDS or all(site.ruler is not None for site in self.board.sites):
+            self.end_game()
+
+    def end_game(self) -> None:
+        self.log(
+            f"{'That was the last round' if self.round == ROUNDS else 'Every tile is ruled'}. Final effects:"
+        )
+        for site in self.board.sites:
+            if site.ruler is not None:
+                self.score(site.tile, site.ruler, site.tile.final_score(site))
+        self.finish(scores=[side.score for side in self.sides])
+
+    # What the player on turn may do
+
+    @property
+    def mover(self) -> Side:
+        return self.sides[self.current]
+
+    @property
+    def must_pass(self) -> bool:
+        return self.mover.turns >= self.turn_limit
+
+    def can_spend(self, kind: Kind, count: int = 1) -> bool:
+        return self.mover.bank[kind] >= count and not self.must_pass
+
+    def conversions(self) -> Iterator[tuple[Kind, Kind]]:
+        for old, new in CONVERSIONS:
+            if self.can_spend(old, price(old, new)):
+                yield old, new
+
+    def placements(self) -> Iterator[tuple[Kind, Cell]]:
+        for kind in Kind:
+            if self.can_spend(kind):
+                for site in self.board.sites:
+                    if site.has_room and site.tile.allows(kind):
+                        yield kind, site.position
+
+    def trumps(self) -> Iterator[tuple[Kind, Cell, Shape]]:
+        for kind in (SQUARE, TRIANGLE):
+            if self.can_spend(kind):
+                for site in self.board.sites:
+                    if site.filled > 0 and site.tile.allows(kind):
+                        for owner in self.seats:
+                            for weaker in (CIRCLE, SQUARE):
+                                if weaker < kind and site.count(owner, weaker) > 0:
+                                    yield kind, site.position, Shape(owner, weaker)
+
+    def usable_tiles(self) -> Iterator[Cell]:
+        if not self.must_pass:
+            for site in self.board.sites:
+                if site.tile.can_use(self, site, self.current):
+                    yield site.position
+
+    def usable_powers(self) -> Iterator[PowerNumber]:
+        if not self.must_pass:
+            for number, grave in enumerate(self.mover.graveyard, 1):
+                if grave.power.can_use(self, grave, self.current):
+                    yield number
+
+    # The moves
+
+    @move(legal=conversions, free=True, weight=hints.conversion_weight)
+    def convert(self, old: Kind, new: Kind) -> None:
+        self.mover.bank[old] -= price(old, new)
+        self.mover.bank[new] += 1
+
+    @move(legal=placements, weight=hints.placement_weight)
+    def place(self, kind: Kind, position: Cell) -> None:
+        site = self.board[position]
+        self.mover.bank[kind] -= 1
+        placed = site.add(Shape(self.current, kind))
+        self.log(f"{COLOURS[self.current].title()} places a {kind} on {site}.")
+        self.resolve_placement(placed)
+
+    @move(legal=trumps, weight=hints.trump_weight)
+    def trump(self, kind: Kind, position: Cell, weaker: Shape) -> None:
+        site = self.board[position]
+        self.mover.bank[kind] -= 1
+        placed = Mark(site, site.first(weaker).slot, Shape(self.current, kind))
+        site.put(placed.slot, placed.shape)
+        self.log(f"{COLOURS[self.current].title()} trumps a {weaker.words} on {site} with a {kind}.")
+        self.offer_burial(weaker)
+        self.resolve_placement(placed)
+
+    def offer_burial(self, shape: Shape) -> None:
+        side = self.sides[shape.owner]
+        burial = self.may_choose(shape.owner, f"Trumped: bury your {shape.kind}?", side.burials(shape.kind))
+        if burial is not None:
+            side.bury(shape.kind, burial)
+            self.log(
+                f"{COLOURS[shape.owner].title()} buries it on {side.grave(burial.number).power}"
+                f"{', in place of a circle' if burial.replacing else ''}."
+            )
+
+    def resolve_placement(self, placed: Mark) -> None:
+        for here in self.board.sites:
+            here.tile.after_place(self, here, placed)
+
+    @move(legal=usable_tiles, weight=hints.USE_WEIGHT)
+    def use(self, position: Cell) -> None:
+        site = self.board[position]
+        self.log(f"{COLOURS[self.current].title()} uses {site}.")
+        site.tile.use(self, site, self.current)
+
+    @move(legal=usable_powers, weight=hints.USE_WEIGHT)
+    def power(self, number: PowerNumber) -> None:
+        grave = self.mover.grave(number)
+        self.log(f"{COLOURS[self.current].title()} uses {grave.power}.")
+        grave.power.use(self, grave, self.current)
+
+    @move(weight=hints.PASS_WEIGHT)
+    def pass_(self) -> None:
+        if not self.sides[opponent(self.current)].passed:
+            self.first_to_pass = self.current
+        self.mover.passed = True
+
+    phases = (
+        Phase("start", start=True, on_begin=start_round, next="turns"),
+        Phase(
+            "turns",
+            moves=(convert, place, trump, use, power, pass_),
+            turn=Turn(first_seat=first_to_move, next_seat=next_to_move, on_end=count_turn),
+            end_if=both_have_passed,
+            next="end",
+        ),
+        Phase("end", on_begin=end_round, next="start"),
+    )
+
+    # For bots and for people
+
+    def estimate(self, seat: Seat) -> float:
+        return hints.estimate(self, seat)
+
+    def describe(self, seat: Seat | None) -> str:
+        return display.describe(self)

@@ -1,0 +1,1 @@
+"""The 39 tiles, grouped by what they mainly do."""
