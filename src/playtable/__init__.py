@@ -1,1 +1,53 @@
 """Playtable: write a board game's rules once, then play, search and playtest it."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING
+
+from playtable.errors import (
+    CompileError,
+    FallbackWarning,
+    IllegalAction,
+    PlaytableError,
+    RecordError,
+    RulesError,
+    RulesFault,
+    UsageError,
+)
+
+if TYPE_CHECKING:
+    from playtable.bots import Bot, bot
+    from playtable.engine import Action, Batch, LoadedGame, Result, State, load, replay
+
+__all__ = [
+    "Action",
+    "Batch",
+    "Bot",
+    "CompileError",
+    "FallbackWarning",
+    "IllegalAction",
+    "LoadedGame",
+    "PlaytableError",
+    "RecordError",
+    "Result",
+    "RulesError",
+    "RulesFault",
+    "State",
+    "UsageError",
+    "bot",
+    "load",
+    "replay",
+]
+
+if not TYPE_CHECKING:
+    # Every submodule runs this file first, and the lower layers must not pull in the upper ones.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'playtable' has no attribute {name!r}")
+        home = importlib.import_module("playtable.bots" if name in ("Bot", "bot") else "playtable.engine")
+        globals()[name] = getattr(home, name)
+        return globals()[name]
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

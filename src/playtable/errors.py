@@ -53,6 +53,10 @@ class RulesFault(PlaytableError):
         self.record = record
 
 
+class FallbackWarning(UserWarning):
+    """Under `engine="auto"`, rules that could not be compiled run under CPython, far more slowly."""
+
+
 def suggest(word: str, choices: Iterable[str], *, listed: int = 8) -> str:
     """A sentence that names the nearest choice, or else lists some of them.
 

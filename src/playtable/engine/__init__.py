@@ -1,1 +1,24 @@
 """Loading a game; its states, views and records."""
+
+from playtable.engine.actions import Action
+from playtable.engine.batches import Batch
+from playtable.engine.faults import format_fault
+from playtable.engine.game import LoadedGame, load
+from playtable.engine.listing import GameListing, bundled_games
+from playtable.engine.replaying import replay, replay_steps
+from playtable.engine.results import Result
+from playtable.engine.state import State
+
+__all__ = [
+    "Action",
+    "Batch",
+    "GameListing",
+    "LoadedGame",
+    "Result",
+    "State",
+    "bundled_games",
+    "format_fault",
+    "load",
+    "replay",
+    "replay_steps",
+]

@@ -18,6 +18,12 @@ _CHECKPOINT: Final = 1
 _LEVELS: Final = 2
 """From this slot on, each level has two: a position and its checkpoint."""
 
+_REFRESH: Final = -2
+"""In place of a seat at the head of the journal: no move was made, but the position has changed."""
+
+SUMMARY: Final = 5
+"""How many numbers `summarise` writes before the actions."""
+
 
 class Simulator:
     """Holds a live position. While it waits on a question, it also holds that move's checkpoint.
@@ -76,13 +82,8 @@ class Simulator:
 
     def refresh(self) -> None:
         """Test the end conditions and list the moves again, after the position was changed by hand."""
-        flow = self._flow
-        try:
-            flow.check()
-            flow.advance()
-            await_move(flow)
-        except GameOver:
-            pass
+        if self._flow.ending.outcome == PLAYING:
+            self.apply(_REFRESH, 0)
 
     def keep_checkpoint(self) -> None:
         """Make the live position the checkpoint."""
@@ -114,8 +115,12 @@ class Simulator:
         flow = self._flow
         if flow.moment == CONSTRUCTING:
             flow.begin()
+            return
+        flow.decisions.cursor = 2
+        if flow.decisions.journal[0] == _REFRESH:
+            flow.check()
+            flow.advance()
         else:
-            flow.decisions.cursor = 2
             flow.play(flow.decisions.journal[0], flow.decisions.journal[1])
 
     # Looking
@@ -135,12 +140,23 @@ class Simulator:
     def action(self, index: int) -> int:
         return self._flow.decisions.offered[index]
 
-    def copy_actions(self, numbers: Buffer) -> None:
-        for index, number in enumerate(self._flow.decisions.offered):
-            numbers[index] = number
+    def summarise(self, seat: int, words: Buffer) -> None:
+        """All that a step needs, in one call. With a `seat` of -1 it is about the first one to act.
 
-    def is_asking(self) -> bool:
-        return self._flow.decisions.asking
+        That is the seat, whether it is being asked, whether others may be active too, the course, the
+        count of its actions, and as many of their numbers as fit.
+        """
+        flow = self._flow
+        if seat < 0:
+            seat = self.seat()
+        count = self.list_actions(seat)
+        words[0] = seat
+        words[1] = int(flow.decisions.asking)
+        words[2] = int(not flow.decisions.asking and len(flow.groups) > 0 and len(flow.groups[-1]) > 1)
+        words[3] = flow.chance.course
+        words[4] = count
+        for index in range(min(count, len(words) - SUMMARY)):
+            words[SUMMARY + index] = flow.decisions.offered[index]
 
     def length(self) -> int:
         return self._flow.decisions.count

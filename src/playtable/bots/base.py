@@ -1,0 +1,48 @@
+"""What every bot does, and the one that plays at random."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from playtable.engine import Action, State
+from playtable.engine.arguments import quoted
+from playtable.errors import UsageError
+from playtable.rules.chance import Generator, derive_seed
+
+_BOT_STREAM = -2
+"""Keeps a bot's dice apart from those of a game that was given the same seed."""
+
+
+class Bot(ABC):
+    """A player of any game. Its choices follow from its seed and the states that it is shown, in order."""
+
+    def __init__(self, spec: str, seed: int) -> None:
+        self._spec = spec
+        self._dice = Generator(derive_seed(seed, _BOT_STREAM))
+
+    def __str__(self) -> str:
+        return self._spec
+
+    def __repr__(self) -> str:
+        return f"<Bot {self._spec}>"
+
+    def choose(self, state: State, seat: int | None = None) -> Action:
+        """A legal action for a seat, by default `state.seat`. The state is not changed."""
+        if not isinstance(state, State):
+            raise UsageError(f"A bot chooses from a state, not {quoted(state)}. `game.start()` makes one.")
+        if state.seat is None:
+            raise UsageError("There is nothing to choose: the game is over.")
+        seat = state.seat if seat is None else state._checked(seat)
+        offered = state._offered(seat)
+        if not offered:
+            raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")
+        return state.game._build.actions[self._pick(state, seat, offered)]
+
+    @abstractmethod
+    def _pick(self, state: State, seat: int, offered: list[int]) -> int:
+        """One of the offered action numbers."""
+
+
+class RandomBot(Bot):
+    def _pick(self, state: State, seat: int, offered: list[int]) -> int:
+        return offered[self._dice.below(len(offered))]

@@ -1,0 +1,81 @@
+"""Rules made ready for one choice of players and options, and kept for the next load."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Mapping
+from typing import Final
+
+from playtable.compiler.vault import Vault
+from playtable.engine.actions import ActionTable
+from playtable.engine.faults import fault_of
+from playtable.engine.machines import Runtime, compiled_runtime, interpreted_runtime
+from playtable.engine.native import compile_natively
+from playtable.engine.options import fingerprint, with_defaults
+from playtable.engine.simulator import ENTRIES, Simulator
+from playtable.engine.sources import Source
+from playtable.errors import CompileError, PlaytableError, UsageError
+from playtable.rules.assembly import assemble, seat_counts
+from playtable.rules.game import Game
+
+_KEPT: Final = 32
+
+_lock = threading.RLock()
+_builds: dict[object, Build] = {}
+"""The least recently used comes first."""
+
+
+class Build:
+    """`rules` is the game as `__init__` left it. Machines play copies of it."""
+
+    def __init__(self, source: Source, players: int, settled: Mapping[str, object], max_actions: int) -> None:
+        self.source = source
+        self.players = players
+        self.settled = settled
+        self.max_actions = max_actions
+        self.title = source.cls.title or source.cls.__name__
+        options = with_defaults(source.cls, settled)
+        try:
+            self.rules, catalogue = assemble(
+                source.cls, players, {name: options[name] for name in settled}, max_actions
+            )
+            self.seat_names = tuple(str(self.rules.name_of(seat)) for seat in range(players))
+        except PlaytableError:
+            raise
+        except ValueError as error:
+            raise UsageError(f"{self.title}: {error}") from error
+        except Exception as error:
+            raise fault_of(error) from error
+        self.actions = ActionTable(catalogue)
+        self.copier = Vault(self.rules).copier
+        self.interpreted = interpreted_runtime(self.rules, self.copier)
+        self._compiled: Runtime | CompileError | None = None
+        self._compiling = threading.Lock()
+
+    def compiled(self, on_compile: Callable[[], object] | None = None) -> Runtime | CompileError:
+        with self._compiling:
+            if self._compiled is None:
+                try:
+                    self._compiled = self.compile(self.rules, on_compile)
+                except CompileError as error:
+                    self._compiled = error
+            return self._compiled
+
+    def compile(self, rules: Game, on_compile: Callable[[], object] | None = None) -> Runtime:
+        """A runtime whose machines begin with a copy of this rules object."""
+        root = Simulator(Vault(self.copier.copy(rules), self.copier))
+        return compiled_runtime(compile_natively(root, ENTRIES, on_compile=on_compile))
+
+
+def build_for(source: Source, players: int | None, settled: Mapping[str, object], max_actions: int) -> Build:
+    if players is None:
+        players = source.cls.default_players or seat_counts(source.cls)[0]
+    options = fingerprint(settled)
+    if options is None:
+        return Build(source, players, settled, max_actions)
+    key = (source, players, options, max_actions)
+    with _lock:
+        build = _builds[key] = _builds.pop(key, None) or Build(source, players, settled, max_actions)
+        if len(_builds) > _KEPT:
+            del _builds[next(iter(_builds))]
+    return build

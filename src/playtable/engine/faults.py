@@ -1,0 +1,55 @@
+"""Telling an author about an exception in their rules."""
+
+from __future__ import annotations
+
+import os
+import sysconfig
+import traceback
+from typing import Any
+
+from playtable.errors import PlaytableError, RulesFault
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
+_GAMES = _PACKAGE + "games" + os.sep
+
+
+def _is_library(file: str) -> bool:
+    return file.startswith(("<playtable", "<frozen")) or (
+        file.startswith(_PACKAGE) and not file.startswith(_GAMES)
+    )
+
+
+def _is_standard(file: str) -> bool:
+    return file.startswith(sysconfig.get_path("stdlib")) and "-packages" not in file
+
+
+def _author_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame for frame in frames if not _is_library(frame.filename) and not _is_standard(frame.filename)]
+
+
+def summary_of(error: BaseException) -> str:
+    """`file:line: what went wrong`, at the author's innermost line."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}:{error.lineno}: {type(error).__name__}: {error.msg}"
+    frames = _author_frames(error)
+    where = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
+    if isinstance(error, PlaytableError):
+        return f"{where}{error}"
+    return f"{where}{type(error).__name__}" + (f": {error}" if str(error) else "")
+
+
+def fault_of(error: BaseException, record: dict[str, Any] | None = None) -> RulesFault:
+    """What to raise from the author's exception. Before a game has begun there is no record."""
+    return RulesFault(summary_of(error), record)
+
+
+def format_fault(fault: RulesFault) -> str:
+    """The traceback of a fault's cause, through the author's lines only."""
+    cause = fault.__cause__
+    if cause is None:
+        return str(fault)
+    lines = traceback.StackSummary.from_list(_author_frames(cause)).format()
+    if lines:
+        lines.insert(0, "Traceback (most recent call last):\n")
+    return "".join([*lines, *traceback.format_exception_only(cause)]).rstrip()

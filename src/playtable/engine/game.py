@@ -1,0 +1,184 @@
+"""A game that is loaded and ready to start."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias, get_args
+
+from playtable.engine.arguments import as_integer, checked_number, checked_seed, quoted
+from playtable.engine.batches import MOST_PLAYOUTS, Batch, run_playouts
+from playtable.engine.builds import Build, build_for
+from playtable.engine.history import Opening, checked_outcomes
+from playtable.engine.options import settle, with_defaults
+from playtable.engine.perft import DEEPEST, count_sequences
+from playtable.engine.sources import GameSpec, Source, find_source
+from playtable.engine.state import State
+from playtable.errors import CompileError, FallbackWarning, UsageError, suggest
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Engine: TypeAlias = Literal["auto", "compiled", "interpreted"]
+
+_MOST_ACTIONS: Final = 10**18
+
+
+def load(
+    game: GameSpec,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    max_actions: int = 10_000,
+    *,
+    on_compile: Callable[[], object] | None = None,
+) -> LoadedGame:
+    """Make a game ready to play.
+
+    Args:
+        game: A bundled name, the path of a .py file (`rules.py` or `rules.py:Class`), or a Game class.
+        players: How many play. By default, the game's usual number.
+        options: Arguments for the game's `__init__`. Text is converted as on the command line.
+        engine: `compiled`, `interpreted`, or `auto` to compile if possible and otherwise warn.
+        max_actions: A game that reaches this many actions ends as a cut-off.
+        on_compile: Called before a compilation that is not in the cache, which takes some seconds.
+    """
+    engine = checked_engine(engine)
+    return load_source(find_source(game), players, options, engine, max_actions, on_compile)
+
+
+def checked_engine(engine: Any) -> Engine:
+    known: tuple[Engine, ...] = get_args(Engine)
+    for name in known:
+        if isinstance(engine, str) and engine.casefold() == name:
+            return name
+    raise UsageError(f"There is no engine {quoted(engine)}. {suggest(str(engine), known)}")
+
+
+def load_source(
+    source: Source,
+    players: int | None,
+    options: Mapping[str, object] | None,
+    engine: Engine,
+    max_actions: int,
+    on_compile: Callable[[], object] | None = None,
+) -> LoadedGame:
+    count = as_integer(players)
+    if players is not None and (count is None or abs(count) > 1 << 62):
+        raise UsageError(f"`players` must be a number of seats, not {quoted(players)}.")
+    max_actions = checked_number(max_actions, "max_actions", 1, _MOST_ACTIONS)
+    return LoadedGame(build_for(source, count, settle(source.cls, options), max_actions), engine, on_compile)
+
+
+class LoadedGame:
+    """Rules with their players and options settled. It never changes, and threads may share it."""
+
+    def __init__(self, build: Build, engine: Engine, on_compile: Callable[[], object] | None = None) -> None:
+        self._build = build
+        self._requested = engine
+        self._runtime = build.interpreted
+        self._fallback_reason: CompileError | None = None
+        if engine != "interpreted":
+            compiled = build.compiled(on_compile)
+            if isinstance(compiled, CompileError):
+                self._fallback_reason = compiled
+                self._fall_back(compiled)
+            else:
+                self._runtime = compiled
+
+    def _fall_back(self, reason: CompileError) -> None:
+        if self._requested == "compiled":
+            raise reason.with_traceback(None)
+        message = (
+            f"{self.title} runs under CPython, which is far slower, since it was not compiled.\n{reason}"
+        )
+        warnings.warn(message, FallbackWarning, stacklevel=5)
+
+    def __repr__(self) -> str:
+        return f"<LoadedGame {self.name}: {self.players} players, {self.engine}>"
+
+    def __deepcopy__(self, memo: object) -> LoadedGame:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        build = self._build
+        return load_source, (build.source, build.players, build.settled, self._requested, build.max_actions)
+
+    @property
+    def name(self) -> str:
+        """The bundled name, or else the class's name with hyphens."""
+        return self._build.source.name
+
+    @property
+    def title(self) -> str:
+        return self._build.title
+
+    @property
+    def players(self) -> int:
+        return self._build.players
+
+    @property
+    def seat_names(self) -> tuple[str, ...]:
+        return self._build.seat_names
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option's value, defaults included."""
+        return with_defaults(self._build.source.cls, self._build.settled)
+
+    @property
+    def max_actions(self) -> int:
+        return self._build.max_actions
+
+    @property
+    def action_count(self) -> int:
+        """Every action's number is below this."""
+        return self._build.actions.catalogue.count
+
+    @property
+    def engine(self) -> Literal["compiled", "interpreted"]:
+        return "compiled" if self._runtime.is_compiled else "interpreted"
+
+    @property
+    def fallback_reason(self) -> CompileError | None:
+        """Why `auto` could not compile the rules, if it could not."""
+        return self._fallback_reason
+
+    def start(
+        self,
+        seed: int | None = None,
+        *,
+        chance: Iterable[int | Sequence[int]] | None = None,
+        arrange: Callable[[Any], object] | None = None,
+    ) -> State:
+        """Set up a game and run it to its first decision.
+
+        Args:
+            seed: Decides all chance. Without one, a fresh seed is picked and kept in the record.
+            chance: Outcomes to use first: a number for a roll, and for a shuffle the list `p` with
+                `new[i] = old[p[i]]`.
+            arrange: Given the rules object when the first move is due, changes it.
+        """
+        if arrange is not None and not callable(arrange):
+            raise UsageError(f"`arrange` must be a function of the rules object, not {quoted(arrange)}.")
+        return State(self, Opening(checked_seed(seed), checked_outcomes(chance), arrange))
+
+    def playouts(self, count: int, seed: int | None = None) -> Batch:
+        """Play uniformly random games on this thread. Each has a seed of its own, made from this one."""
+        return self._playouts(checked_number(count, "count", 0, MOST_PLAYOUTS), checked_seed(seed))[0]
+
+    def _playouts(self, count: int, seed: int, first: int = 0) -> tuple[Batch, NDArray[np.int64]]:
+        """Games `first` onward of the seed's series, with their outcomes as codes from `rules.ending`."""
+        return run_playouts(self._build, self._runtime, checked_seed(seed), first, count)
+
+    def perft(self, depth: int, seed: int = 0) -> int:
+        """The number of action sequences of exactly this length, each action by `state.seat`."""
+        depth = checked_number(depth, "depth", 0, DEEPEST)
+        return count_sequences(self.start(seed), depth)
+
+    def _restore(self, record: Mapping[str, Any], arrange: Callable[[Any], object] | None) -> State:
+        """Unpickle a state."""
+        from playtable.engine.replaying import replay
+
+        return replay(record, self, arrange=arrange)

@@ -1,0 +1,40 @@
+"""How a finished game turned out."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal, TypeAlias
+
+from playtable.engine.machines import Finish
+from playtable.rules.ending import CUT_OFF, DRAW, LOSS, WIN
+
+Outcome: TypeAlias = Literal["win", "draw", "loss", "cut-off"]
+
+OUTCOMES: Final[dict[int, Outcome]] = {WIN: "win", DRAW: "draw", LOSS: "loss", CUT_OFF: "cut-off"}
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    """`loss` is when everybody loses, and `cut-off` when `max_actions` ran out."""
+    winners: tuple[int, ...]
+    scores: tuple[float, ...] | None
+    returns: tuple[int, ...]
+    """By seat: 1, 0 for a draw or cut-off, or -1."""
+    _account: Callable[[], dict[str, Any]] = field(default=dict, repr=False, compare=False)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """The game's own account, such as the winning lines, ready for JSON."""
+        return self._account()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        account = functools.partial(dict, self.details)
+        return Result, (self.outcome, self.winners, self.scores, self.returns, account)
+
+
+def result_of(finish: Finish, account: Callable[[], dict[str, Any]] = dict) -> Result:
+    winners = tuple(seat for seat, value in enumerate(finish.returns) if value > 0)
+    return Result(OUTCOMES[finish.outcome], winners, finish.scores, finish.returns, account)

@@ -1,0 +1,207 @@
+"""Finding a game's class from a bundled name, a file or a record's reference."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+import importlib
+import importlib.util
+import linecache
+import os
+import sys
+import threading
+import types
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Final, TypeAlias
+
+from playtable.engine.arguments import quoted
+from playtable.engine.faults import fault_of
+from playtable.errors import RecordError, UsageError, suggest
+from playtable.games import BUNDLED
+from playtable.rules.domains import hyphenated
+from playtable.rules.game import Game
+
+GameSpec: TypeAlias = str | os.PathLike[str] | type[Game]
+
+LARGEST_FILE: Final = 16 << 20
+_MODULE_PREFIX: Final = "_playtable_rules_"
+
+_lock = threading.RLock()
+_modules: dict[Path, tuple[str, types.ModuleType]] = {}
+"""Each file that has been run, with the text that it had."""
+_given: dict[str, type[Game]] = {}
+"""The classes that callers passed in, by reference."""
+
+
+@dataclass(frozen=True)
+class Source:
+    cls: type[Game]
+    name: str
+    reference: str
+    """What a record calls the game: a bundled name, or `file:Class`."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.reference not in _given:
+            return find_source, (self.reference,)
+        if "<locals>" in self.reference:
+            return source_in_record, (self.reference,)
+        return find_source, (self.cls,)
+
+
+def find_source(game: GameSpec) -> Source:
+    if isinstance(game, type) and issubclass(game, Game) and game is not Game:
+        return _of_class(game)
+    if not isinstance(game, str | os.PathLike):
+        raise UsageError(
+            f"A game is a bundled name, the path of a .py file or a subclass of Game, not {quoted(game)}."
+        )
+    text = os.fspath(game)
+    name = text.strip().casefold().replace("_", "-").replace(" ", "-")
+    if name in BUNDLED:
+        module, _, attribute = BUNDLED[name].partition(":")
+        return _of_class(getattr(importlib.import_module(module), attribute))
+    file, wanted = _split(text)
+    if file.lower().endswith(".py"):
+        path = Path(os.path.realpath(os.path.expanduser(file.replace("\0", ""))))
+        return _of_file(path, _read(path), wanted)
+    if os.path.isfile(text + ".py"):
+        raise UsageError(f"There is no game {quoted(text)}. Did you mean {quoted(text + '.py')}?")
+    if os.path.exists(text) or os.path.dirname(text):
+        raise UsageError(f"{quoted(text)} is not a game. Give a bundled name or the path of a .py file.")
+    raise UsageError(f"There is no game {quoted(text)}. {suggest(text, BUNDLED)}")
+
+
+def source_in_record(reference: str) -> Source:
+    """The game that a record names. The record may be a stranger's, so only a rules file is ever run."""
+    if reference in BUNDLED:
+        return find_source(reference)
+    if reference in _given:
+        return _of_class(_given[reference])
+    file, wanted = _split(reference)
+    remedy = "Say which game to replay it with."
+    if wanted is None:
+        raise RecordError(f"The record is of an unknown game, {quoted(reference)}. {remedy}")
+    try:
+        # Merely looking at a network path would make Windows log in to that host.
+        if file.replace("\\", "/").startswith("//"):
+            raise UsageError("It is on another machine.")
+        path = Path(os.path.realpath(file))
+        text = _read(path)
+        if path.suffix.lower() != ".py" or not _declares_game(text, wanted):
+            raise UsageError(f"That file does not import playtable and define the class {quoted(wanted)}.")
+        return _of_file(path, text, wanted)
+    except ValueError as error:
+        raise RecordError(f"The record's game is {quoted(reference)}. {error} {remedy}") from None
+
+
+def _split(text: str) -> tuple[str, str | None]:
+    file, _, wanted = text.rpartition(":")
+    return (file, wanted) if file.lower().endswith(".py") else (text, None)
+
+
+def _declares_game(text: str, name: str) -> bool:
+    try:
+        body = ast.parse(text).body
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    imported = [node.module or "" for node in body if isinstance(node, ast.ImportFrom) and not node.level]
+    imported += [alias.name for node in body if isinstance(node, ast.Import) for alias in node.names]
+    return any(module.partition(".")[0] == "playtable" for module in imported) and any(
+        isinstance(node, ast.ClassDef) and node.name == name and node.bases for node in body
+    )
+
+
+def _of_class(cls: type[Game]) -> Source:
+    for name, home in BUNDLED.items():
+        if home == f"{cls.__module__}:{cls.__qualname__}":
+            return Source(cls, name, name)
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+    reference = stem = f"{os.path.realpath(file) if file else cls.__module__}:{cls.__qualname__}"
+    with _lock:
+        if "<locals>" in reference:
+            # One function can make many different classes of one name.
+            count = 1
+            while _given.setdefault(reference, cls) is not cls:
+                count += 1
+                reference = f"{stem}#{count}"
+        elif not cls.__module__.startswith(_MODULE_PREFIX):
+            _given[reference] = cls
+    return Source(cls, hyphenated(cls.__name__), reference)
+
+
+def _read(path: Path) -> str:
+    try:
+        if not path.is_file():
+            nearby = [other.name for other in path.parent.glob("*.py")]
+            hint = f" {suggest(path.name, nearby)}" if nearby else ""
+            raise UsageError(f"There is no file {quoted(str(path))}.{hint}")
+        if path.stat().st_size > LARGEST_FILE:
+            raise UsageError(f"{quoted(str(path))} is over the limit of {LARGEST_FILE >> 20} MB for rules.")
+        return importlib.util.decode_source(path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"{quoted(str(path))} cannot be read: {error.strerror}.") from None
+    except (SyntaxError, UnicodeError):
+        raise UsageError(f"{quoted(str(path))} is not Python text. Save it as UTF-8.") from None
+
+
+def _of_file(path: Path, text: str, wanted: str | None) -> Source:
+    module = _module_of(path, text)
+    games = {
+        name: value
+        for name, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Game) and value is not Game
+    }
+    if wanted is None:
+        wanted = _only_game(path, {n: cls for n, cls in games.items() if cls.__module__ == module.__name__})
+    if wanted not in games:
+        raise UsageError(f"{path} has no game {quoted(wanted)}. {suggest(wanted, games)}")
+    reference = f"{path}:{wanted}"
+    _given.pop(reference, None)
+    return Source(games[wanted], hyphenated(wanted), reference)
+
+
+def _only_game(path: Path, games: dict[str, type[Game]]) -> str:
+    """The one class that no other in the file extends."""
+    bases = {base for cls in games.values() for base in cls.__mro__[1:]}
+    leaves = list({cls: name for name, cls in reversed(games.items()) if cls not in bases}.values())[::-1]
+    if not leaves:
+        raise UsageError(f"{path} has no game. Define a subclass of `playtable.rules.Game` in it.")
+    if len(leaves) > 1:
+        raise UsageError(f"{path} has several games: {', '.join(leaves)}. Name one: {path.name}:{leaves[0]}")
+    return leaves[0]
+
+
+def _module_of(path: Path, text: str) -> types.ModuleType:
+    with _lock:
+        if path in _modules and _modules[path][0] == text:
+            return _modules[path][1]
+        module = types.ModuleType(_MODULE_PREFIX + hashlib.sha256(os.fsencode(path)).hexdigest()[:12])
+        module.__file__ = str(path)
+        _modules[path] = (text, module)
+        sys.modules[module.__name__] = module
+        try:
+            _run(module, path, text)
+        except BaseException:
+            del _modules[path], sys.modules[module.__name__]
+            raise
+        return module
+
+
+def _run(module: types.ModuleType, path: Path, text: str) -> None:
+    """Run a file's text, letting it import its neighbours and, within a package, its relatives."""
+    root, package = path.parent, list[str]()
+    while (root / "__init__.py").is_file() and root.name.isidentifier():
+        package.insert(0, root.name)
+        root = root.parent
+    module.__package__ = ".".join(package)
+    # Tracebacks and the compiler must see the text that ran, even once the file is edited.
+    linecache.cache[str(path)] = (len(text), None, [f"{line}\n" for line in text.split("\n")], str(path))
+    added = [folder for folder in dict.fromkeys([str(path.parent), str(root)]) if folder not in sys.path]
+    sys.path.extend(added)
+    try:
+        exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise fault_of(error) from error
+    finally:
+        sys.path[:] = [folder for folder in sys.path if folder not in added]

@@ -1,0 +1,290 @@
+"""One game in progress."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from playtable.engine.actions import Action
+from playtable.engine.arguments import checked_seat, checked_seed, quoted
+from playtable.engine.history import Opening, Step, steps_to
+from playtable.engine.machines import Event, Machine, Position
+from playtable.engine.records import Activity, write_record
+from playtable.engine.reproduction import Past, Shadow, repeat
+from playtable.engine.results import Result, result_of
+from playtable.engine.text import describe_position
+from playtable.engine.views import details_of, log_of, view_of
+from playtable.errors import CompileError, IllegalAction
+from playtable.rules.decisions import RESEED
+from playtable.rules.ending import GameOver
+from playtable.rules.game import Game
+
+if TYPE_CHECKING:
+    from playtable.engine.game import LoadedGame
+
+T = TypeVar("T")
+
+
+class State:
+    """A position with its past. `LoadedGame.start` makes one.
+
+    It only points at things that never change, so a copy costs the same at any size.
+    """
+
+    __slots__ = ("_arranging", "_game", "_last", "_opening", "_position", "_shadow")
+
+    def __init__(self, game: LoadedGame, opening: Opening) -> None:
+        self._game = game
+        self._opening = opening
+        self._shadow: Shadow | None = None
+        self._arranging = opening.arrange is not None
+        """Until the arrangement is made, play stays under CPython."""
+        runtime = game._build.interpreted if self._arranging else game._runtime
+        try:
+            position = runtime.machine().start(opening.seed, opening.script())
+        except Exception as error:
+            Past(game._build, opening).fail(error)
+        self._position: Position
+        self._last: Step
+        self._arrive(None, 0, 0, position)
+
+    def __repr__(self) -> str:
+        standing = f"seat {self.seat} to act" if self.result is None else self.result.outcome
+        return f"<State of {self._game.name} after {len(self.history)} actions: {standing}>"
+
+    def __str__(self) -> str:
+        return self.describe()
+
+    # Playing
+
+    @property
+    def game(self) -> LoadedGame:
+        return self._game
+
+    @property
+    def seat(self) -> int | None:
+        """The first of `seats`, or None once the game is over."""
+        seat = self._position.seat
+        return None if seat < 0 else seat
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """All who may act now."""
+        first, players = self._position.seat, self._game.players
+        if not self._position.shared or first < 0:
+            return () if first < 0 else (first,)
+        return tuple(
+            seat % players for seat in range(first, first + players) if self._offered(seat % players)
+        )
+
+    @property
+    def result(self) -> Result | None:
+        """None until the game is over."""
+        finish = self._position.finish
+        return None if finish is None else result_of(finish, self.copy()._details)
+
+    def legal_actions(self, seat: int | None = None) -> list[Action]:
+        """What a seat may do now, in order of number. It is empty if the seat is not to act."""
+        offered = self._position.offered if seat is None else self._offered(self._checked(seat))
+        return list(map(self._game._build.actions.__getitem__, offered))
+
+    def apply(self, action: Action | str, seat: int | None = None) -> None:
+        """Play an action, or its notation. If this raises, the state is as it was."""
+        position = self._position
+        if seat is None:
+            seat, offered = position.seat, position.offered
+        else:
+            seat = self._checked(seat)
+            offered = self._offered(seat)
+        if (
+            type(action) is Action
+            and self._game._build.actions.get(action._number) is action
+            and action._number in offered
+        ):
+            number = action._number
+        else:
+            number = self._number_of(action, seat, offered)
+        try:
+            reached = position.runtime.machine().step(position, seat, number)
+        except Exception as error:
+            self._past().fail(error, [(seat, number)])
+        self._arrive(self._last, seat, number, reached)
+
+    def _checked(self, seat: object) -> int:
+        return checked_seat(seat, self._game._build.players)
+
+    def _offered(self, seat: int) -> list[int]:
+        position = self._position
+        if seat == position.seat:
+            return position.offered
+        if not position.shared or position.seat < 0:
+            return []
+        with self._watching("listing"):
+            return position.runtime.machine().offered_to(position, seat)
+
+    def _number_of(self, action: object, seat: int, offered: list[int]) -> int:
+        if not isinstance(action, Action | str):
+            raise IllegalAction(f"{quoted(action)} is not an action. Give a legal action or its notation.")
+        text, table = str(action), self._game._build.actions
+        if self._position.seat < 0:
+            raise IllegalAction(f"{quoted(text)} cannot be played: the game is over.")
+        if not offered:
+            waiting = " and ".join(f"seat {other}" for other in self.seats)
+            raise IllegalAction(f"Seat {seat} cannot act now. The game is waiting for {waiting}.")
+        if isinstance(action, Action) and action.number in offered and table[action.number] == action:
+            return action.number
+        matches = table.matching(text, offered)
+        if len(matches) != 1:
+            raise IllegalAction(
+                f"{quoted(text)} is not legal for seat {seat} now. {table.hint(text, offered)}"
+            )
+        return matches[0]
+
+    def _arrive(self, previous: Step | None, seat: int, number: int, position: Position) -> None:
+        if self._arranging and position.checkpoint is None and position.finish is None:
+            position, interpreted = self._arranged(position, previous, (seat, number))
+            self._last = Step(previous, seat, number, False, position)
+            self._shadow = Shadow(self._last, interpreted)
+            self._arranging = False
+        else:
+            self._last = Step(previous, seat, number, False, position)
+        self._position = position
+
+    def _arranged(self, position: Position, previous: Step | None, event: Event) -> tuple[Position, Position]:
+        """The position after `arrange`, in the game's own engine and under CPython."""
+        game, build = self._game, self._game._build
+        rules = build.copier.copy(position.snapshot)
+        assert self._opening.arrange is not None
+        with contextlib.suppress(GameOver):
+            self._opening.arrange(rules)
+        try:
+            interpreted = build.interpreted.machine().resume(rules)
+        except Exception as error:
+            past = Past(build, self._opening, previous)
+            past.fail(error, [] if previous is None else [event])
+        if not game._runtime.is_compiled:
+            return interpreted, interpreted
+        try:
+            machine = build.compile(rules).machine()
+        except CompileError as error:
+            game._fall_back(error)
+            return interpreted, interpreted
+        return machine.resume(machine.take()), interpreted
+
+    # Copies
+
+    def copy(self) -> State:
+        """A state that plays on identically and independently."""
+        twin = object.__new__(State)
+        twin._game = self._game
+        twin._opening = self._opening
+        twin._arranging = self._arranging
+        twin._position = self._position
+        twin._last = self._last
+        twin._shadow = self._shadow
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._game._restore, (self.record(), self._opening.arrange)
+
+    def resample(self, seat: int, seed: int | None = None) -> State:
+        """A new state that `seat` cannot tell from this one: all future chance is drawn afresh."""
+        seat, seed = self._checked(seat), checked_seed(seed)
+        twin = self.copy()
+        twin._position = self._position.runtime.machine().step(self._position, RESEED, seed)
+        twin._last = Step(self._last, seat, seed, True, twin._position)
+        return twin
+
+    def record(self) -> dict[str, Any]:
+        """All that `playtable.replay` needs, ready for JSON. It holds the seed: keep it from players."""
+        return write_record(self._game._build, self._opening, self._last)
+
+    # Looking
+
+    @property
+    def history(self) -> list[tuple[int, Action]]:
+        """Each action so far, after its seat."""
+        actions = self._game._build.actions
+        return [(step.seat, actions[step.number]) for step in steps_to(self._last)[1:] if not step.resampled]
+
+    @property
+    def prompt(self) -> str | None:
+        """The question that `seat` is being asked, or None if a move is due."""
+        return None if self._position.checkpoint is None else str(self._shown()._flow.decisions.prompt)
+
+    @property
+    def rules(self) -> Any:
+        """A copy of the rules object as it stands, secrets and all, for tests and debugging."""
+        return self._game._build.copier.copy(self._shown())
+
+    def view(self, seat: int | None = None) -> dict[str, Any]:
+        """What a seat may know, or with no seat a spectator, ready for JSON."""
+        seat = None if seat is None else self._checked(seat)
+        rules, seats = self._shown(), self.seats
+        with self._watching("describing"):
+            return view_of(rules, seat, seats, self._position.finish)
+
+    def log(self, seat: int | None = None) -> list[dict[str, Any]]:
+        """The actions and the rules' own lines that a seat or a spectator has seen, ready for JSON."""
+        seat = None if seat is None else self._checked(seat)
+        return log_of(self._shown(), seat, self._game._build.actions)
+
+    def describe(self, seat: int | None = None) -> str:
+        """The position as plain text, for a seat or a spectator."""
+        seat = None if seat is None else self._checked(seat)
+        rules = self.rules
+        with self._watching("describing"):
+            return describe_position(rules, seat)
+
+    def _details(self) -> dict[str, Any]:
+        rules = self._shown()
+        with self._watching("describing"):
+            return details_of(rules)
+
+    def _shown(self) -> Game:
+        """The rules object under CPython, which alone has the words. It must not be changed."""
+        position = self._position
+        if position.runtime.is_compiled:
+            if self._shadow is None or self._shadow.step is not self._last:
+                with self._watching("describing"):
+                    self._shadow = Shadow(self._last, self._past().rerun())
+            position = self._shadow.position
+        rules: Game = position.snapshot
+        return rules
+
+    # Faults
+
+    def _past(self) -> Past:
+        return Past(self._game._build, self._opening, self._last, self._shadow)
+
+    @contextlib.contextmanager
+    def _watching(self, activity: Activity) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._past().fail(error, (), activity)
+
+    def _repeat(self, activity: Activity) -> None:
+        """Do again what a fault's record says that the rules were doing."""
+        if activity == "describing":
+            for seat in (None, *range(self._game.players)):
+                self.view(seat)
+                self.describe(seat)
+        with self._watching(activity):
+            repeat(self._position, activity)
+
+    def _explore(self, work: Callable[[Machine], T], activity: Activity, seat: int = 0) -> T:
+        """Let `work` drive a machine on from here. If it fails, it is called again and must fail alike."""
+        machine = self._position.runtime.machine()
+        machine.enter(self._position)
+        try:
+            return work(machine)
+        except Exception as error:
+            events = machine.trail_of(self._position, lambda: work(machine))
+            self._past().fail(error, events, activity, seat)
