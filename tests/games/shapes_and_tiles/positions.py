@@ -75,7 +75,7 @@ def _letters(shapes):
 
 
 def start(position="", engine="interpreted", game="shapes-and-tiles"):
-    """A state in this position. `bonus`, `turn`, `turn_limit` and numbers such as `ash.points=3` may be set."""
+    """A state in this position, which may set `bonus`, `turn`, `turn_limit` and `ash.points` or the like."""
     facts = read(position, read(USUAL))
     bonus = facts.get("bonus", "rows")
     bonuses = [name for name in SPARE_BONUSES if name != bonus][:5]

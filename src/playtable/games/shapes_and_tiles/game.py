@@ -28,7 +28,6 @@ T = TypeVar("T")
 
 ROUNDS: Final = 6
 POWERS_IN_PLAY: Final = 3
-LONGEST_TURN_LIMIT: Final = 1_000_000_000
 CONVERSIONS: Final = ((CIRCLE, SQUARE), (SQUARE, CIRCLE), (SQUARE, TRIANGLE), (TRIANGLE, SQUARE))
 
 
@@ -59,22 +58,21 @@ class ShapesAndTiles(Table):
         numbers: options.Numbers | None = None,
     ) -> None:
         super().__init__()
-        options.require_within("turn_limit", turn_limit, 1, LONGEST_TURN_LIMIT)
         classes = [*self.tile_classes, *self.power_classes, *self.bonus_classes]
         numbers = options.checked_numbers({} if numbers is None else numbers, classes)
-        self.turn_limit = turn_limit
-        self.all_tiles: list[Tile] = options.made(self.tile_classes, numbers)
-        self.all_powers: list[Power] = options.made(self.power_classes, numbers)
-        self.all_bonuses: list[Bonus] = options.made(self.bonus_classes, numbers)
-        self.named_tiles: list[Tile] = options.named("tiles", tiles, GRID.size, self.all_tiles)
-        self.named_powers: list[Power] = options.named("powers", powers, POWERS_IN_PLAY, self.all_powers)
-        self.named_bonuses: list[Bonus] = options.named("bonuses", bonuses, ROUNDS, self.all_bonuses)
+        self.turn_limit = options.checked_turn_limit(turn_limit)
+        self._all_tiles: list[Tile] = options.made(self.tile_classes, numbers)
+        self._all_powers: list[Power] = options.made(self.power_classes, numbers)
+        self._all_bonuses: list[Bonus] = options.made(self.bonus_classes, numbers)
+        self._named_tiles: list[Tile] = options.named("tiles", tiles, GRID.size, self._all_tiles)
+        self._named_powers: list[Power] = options.named("powers", powers, POWERS_IN_PLAY, self._all_powers)
+        self._named_bonuses: list[Bonus] = options.named("bonuses", bonuses, ROUNDS, self._all_bonuses)
         self.first_to_pass: Seat = RED
 
     def setup(self) -> None:
-        tiles = self.named_tiles or self.draw(self.all_tiles, GRID.size)
-        powers = self.named_powers or self.draw(self.all_powers, POWERS_IN_PLAY)
-        self.bonuses = self.named_bonuses or self.draw(self.all_bonuses, ROUNDS)
+        tiles = self._named_tiles or self.draw(self._all_tiles, GRID.size)
+        powers = self._named_powers or self.draw(self._all_powers, POWERS_IN_PLAY)
+        self.bonuses = self._named_bonuses or self.draw(self._all_bonuses, ROUNDS)
         self.board.sites = [Site(tiles[position.index], position) for position in GRID.cells]
         for side in self.sides:
             side.graveyard = [Grave(power) for power in powers]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Final, TypeAlias, TypeVar
 
@@ -46,7 +47,9 @@ def _checked_changes(cls: type[Card], changes: Mapping[str, int]) -> dict[str, i
         name = _key(written).replace("-", "_")
         if name not in printed:
             raise ValueError(f'{where}: {cls.title()} has no number "{written}". {suggest(name, printed)}')
-        require_within(f"{where}.{name}", value, *_limits(name))
+        low, high = _limits(name)
+        if type(value) is not int or not low <= value <= high:
+            raise ValueError(f"{where}.{name} must be a whole number from {low} to {high}, not {value!r}.")
         checked[name] = value
     varied = printed | checked
     if "slots" in varied and varied.get("burns", 0) > varied["slots"]:
@@ -63,9 +66,11 @@ def _limits(name: str) -> tuple[int, int]:
     return 1, MOST_SLOTS if name == "slots" else MOST_OF_ANYTHING_ELSE
 
 
-def require_within(option: str, value: object, low: int, high: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
-        raise ValueError(f"{option} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+def checked_turn_limit(limit: int) -> int:
+    if type(limit) is not int or limit < 1:
+        raise ValueError(f"turn_limit must be a whole number of at least 1, not {limit!r}.")
+    # No round lasts this long, and compiled rules hold no larger number.
+    return min(limit, sys.maxsize)
 
 
 def made(classes: Sequence[type[C]], numbers: Numbers) -> list[C]:
