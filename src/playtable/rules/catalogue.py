@@ -13,13 +13,16 @@ from playtable.compiler.live import hints_of
 from playtable.errors import RulesError, suggest
 from playtable.rules.boards import Topology
 from playtable.rules.domain_finder import MOST_LISTED, DomainFinder, Unbounded, is_annotation
-from playtable.rules.domains import Domain, Product, Truths, hyphenated, notation_of
+from playtable.rules.domains import Domain, Product, Table, Truths, hyphenated, notation_of, writes_itself
 from playtable.rules.game import Game, Seat
 from playtable.rules.hooks import as_overridden, unfit
 from playtable.rules.menus import STOCK_ANSWERS
 from playtable.rules.moves import MoveDeclaration, declaration_of
 
 MOST_ACTIONS = 1 << 40
+
+_MOST_COMPARED = 2_000
+"""Notations are compared at load only in blocks up to this size, to keep loading quick."""
 
 _SOURCES = (Iterable, Topology, property)
 
@@ -83,6 +86,19 @@ class Catalogue:
             words = [block.declaration.name, notation_of(arguments) if write is None else write(*arguments)]
         return " ".join(word for word in words if word)
 
+    def check_apart(self, menu: Iterable[Move]) -> None:
+        """Refuse two actions with one notation, among those that are always offered together."""
+        seen = set()
+        for move in menu:
+            if move.declaration.legal is None and move.arguments.size <= _MOST_COMPARED:
+                for number in range(move.base, move.base + move.arguments.size):
+                    if (text := self.notation(number)) in seen:
+                        raise RulesError(
+                            f"{place_in_source(move.method)}: two legal actions would both be written "
+                            f'"{text}". Tell them apart with `name=`, `notation=` or a `__str__`.'
+                        )
+                    seen.add(text)
+
     def _add_move(self, finder: DomainFinder, attribute: str, declaration: MoveDeclaration) -> None:
         method = getattr(type(finder.game), attribute)
         parameters = list(inspect.signature(method).parameters)[1:]
@@ -99,6 +115,8 @@ class Catalogue:
                 if name not in declaration.over and name not in hints:
                     raise Unbounded("it has no annotation")
                 parts.append(finder.find(declaration.over.get(name, hints.get(name))))
+                if declaration.notation is None:
+                    _check_names(parts[-1])
             except Unbounded as reason:
                 raise RulesError(
                     f"{place_in_source(method)}: the values of `{name}` cannot be numbered: {reason}.\n"
@@ -132,6 +150,7 @@ class Catalogue:
         for given, source in entries:
             try:
                 domain = finder.find(source)
+                _check_names(domain)
             except Unbounded as reason:
                 raise RulesError(
                     f"{place_in_source(type(game))}: an entry of `answers` cannot be numbered: {reason}.\n"
@@ -147,6 +166,19 @@ class Catalogue:
             )
         self.answers.append(Answer(word, domain, self.count))
         self.count += domain.size
+
+
+def _check_names(domain: Domain) -> None:
+    """A value with a `name` is written by that alone, which must not hide a difference."""
+    if isinstance(domain, Table) and domain.size <= _MOST_COMPARED:
+        named = [value for value in domain.values if hasattr(value, "name") and not writes_itself(value)]
+        firsts: dict[str, object] = {}
+        for value in named:
+            if (first := firsts.setdefault(notation_of(value), value)) is not value:
+                raise Unbounded(
+                    f'{first!r} and {value!r} are both written "{notation_of(value)}", '
+                    "so give the class a `__str__`"
+                )
 
 
 def _kinds_in(declared: Any) -> list[object]:

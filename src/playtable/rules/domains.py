@@ -32,10 +32,11 @@ def notation_of(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, type):
         return hyphenated(value.__name__)
-    writer = _writer_of(value)
-    if isinstance(value, enum.Enum) and writer.__module__ in ("enum", "builtins"):
-        return value.name.lower().replace("_", "-")
-    if writer is not object or isinstance(value, int | float):
+    if writes_itself(value):
+        return str(value)
+    if isinstance(value, enum.Enum):
+        return str(value.name).lower().replace("_", "-")
+    if isinstance(value, int | float):
         return str(value)
     if isinstance(name := getattr(value, "name", None), str):
         return "-".join(name.lower().split())
@@ -50,12 +51,16 @@ def notation_of(value: object) -> str:
 
 def is_nameless(value: object) -> bool:
     """Whether all that a value's notation says is its class."""
-    named = _writer_of(value) is not object or isinstance(getattr(value, "name", None), str)
+    named = writes_itself(value) or isinstance(getattr(value, "name", None), str)
     return not named and notation_of(value) == hyphenated(type(value).__name__)
 
 
-def _writer_of(value: object) -> type:
-    return next(cls for cls in type(value).__mro__ if "__str__" in vars(cls))
+def writes_itself(value: object) -> bool:
+    """Whether a value has a `__str__` other than those that every object and enum inherits."""
+    writer: object = type(value).__str__
+    if isinstance(value, enum.Enum):
+        return getattr(writer, "__module__", "enum") != "enum"
+    return writer is not object.__str__
 
 
 def hyphenated(class_name: str) -> str:

@@ -95,6 +95,7 @@ class Planner:
             return NONE
         menu = tuple(sorted(moves, key=lambda move: move.base))
         if menu not in self.menus:
+            self.catalogue.check_apart(menu)
             self.menus.append(menu)
         return self.menus.index(menu)
 

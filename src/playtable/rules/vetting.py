@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from playtable.compiler.live import attributes_of, is_frozen, parts_of, reachable
-from playtable.compiler.source import definition_of
+from playtable.compiler.source import Definition, definition_of, own_nodes
 from playtable.errors import CompileError, RulesError
 from playtable.rules.catalogue import declared_moves, place_in_source
 from playtable.rules.game import Game
@@ -54,6 +54,34 @@ def vet_class(cls: type[Game]) -> None:
     for file, node, own in _nodes_of_methods(cls):
         if (stored := _stored(node, own)) is not None and stored in KEPT:
             raise kept_name(f"{file}:{node.lineno}", stored)
+    _vet_players(cls)
+    _vet_check_end(cls)
+
+
+def _vet_players(cls: type[Game]) -> None:
+    if isinstance(cls.players, range):
+        uses = [
+            (file, node, own)
+            for file, node, own in _nodes_of_methods(cls)
+            if _own_attribute(node, own) == "players"
+        ]
+        if uses and not any(_stored(node, own) for _, node, own in uses):
+            raise RulesError(
+                f"{uses[0][0]}:{uses[0][1].lineno}: `self.players` is the range of counts that the game "
+                "allows. The seats at this table are `self.seats`."
+            )
+
+
+def _vet_check_end(cls: type[Game]) -> None:
+    definition = None if cls.check_end is Game.check_end else _definition(cls.check_end)
+    for node in own_nodes(definition) if definition else ():
+        if isinstance(node, ast.Return) and isinstance(node.value, ast.Compare | ast.BoolOp | ast.Constant):
+            if isinstance(node.value, ast.Constant) and node.value.value is None:
+                continue
+            raise RulesError(
+                f"{cls.check_end.__code__.co_filename}:{node.lineno}: what `check_end` returns is not "
+                "looked at. To end the game, call `self.finish(...)`."
+            )
 
 
 def vet_game(game: Game) -> None:
@@ -92,15 +120,18 @@ def _own_classes(cls: type[Game]) -> list[type]:
     return [base for base in cls.__mro__ if base not in Game.__mro__]
 
 
+def _definition(method: object) -> Definition | None:
+    try:
+        return definition_of(method) if isinstance(method, types.FunctionType) else None
+    except CompileError:
+        return None
+
+
 def _nodes_of_methods(cls: type[Game]) -> Iterator[tuple[str, ast.expr, str]]:
     """Each expression in the game's methods whose source is at hand, with its file and the name of `self`."""
     for base in _own_classes(cls):
         for method in vars(base).values():
-            if isinstance(method, types.FunctionType) and method.__code__.co_argcount:
-                try:
-                    definition = definition_of(method)
-                except CompileError:
-                    continue
+            if (definition := _definition(method)) is not None and method.__code__.co_argcount:
                 for node in ast.walk(definition):
                     if isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
                         yield method.__code__.co_filename, node, method.__code__.co_varnames[0]
