@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final
 
+from playtable.engine.arguments import quoted
 from playtable.engine.faults import fault_of
-from playtable.errors import suggest
+from playtable.errors import RulesError, suggest
 from playtable.rules.catalogue import Catalogue
 
 _MOST_KEPT: Final = 1 << 18
@@ -50,26 +51,25 @@ class ActionTable(dict[int, Action]):
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._numbers: dict[str, int] = {}
 
     def __missing__(self, number: int) -> Action:
         if len(self) >= _MOST_KEPT:
             self.clear()
-            self._numbers.clear()
         try:
             notation = self.catalogue.notation(number)
         except Exception as error:
             raise fault_of(error) from error
         action = self[number] = Action(number, notation)
-        self._numbers[notation] = number
         return action
 
     def matching(self, text: str, offered: Sequence[int]) -> list[int]:
         """The offered actions with this notation, or else those that differ only in case and spacing."""
-        number = self._numbers.get(text)
-        if number in offered and self[number]._notation == text:
-            return [number]
         if exact := [number for number in offered if self[number]._notation == text]:
+            if len(exact) > 1:
+                raise RulesError(
+                    f"Several legal actions are written {quoted(text)}, so a record cannot tell them apart. "
+                    "Give the moves different names, or their arguments different `__str__`."
+                )
             return exact
         words = text.casefold().split()
         return [number for number in offered if self[number]._notation.casefold().split() == words]

@@ -75,7 +75,8 @@ def build_for(source: Source, players: int | None, settled: Mapping[str, object]
         return Build(source, players, settled, max_actions)
     key = (source, players, options, max_actions)
     with _lock:
-        build = _builds[key] = _builds.pop(key, None) or Build(source, players, settled, max_actions)
+        build = _builds.pop(key) if key in _builds else Build(source, players, settled, max_actions)
+        _builds[key] = build
         if len(_builds) > _KEPT:
             del _builds[next(iter(_builds))]
     return build

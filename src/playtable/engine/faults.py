@@ -7,6 +7,7 @@ import sysconfig
 import traceback
 from typing import Any
 
+from playtable.engine.arguments import printable
 from playtable.errors import PlaytableError, RulesFault
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
@@ -39,17 +40,22 @@ def summary_of(error: BaseException) -> str:
     return f"{where}{type(error).__name__}" + (f": {error}" if str(error) else "")
 
 
+def _traceback_of(error: BaseException) -> str:
+    lines = traceback.StackSummary.from_list(_author_frames(error)).format()
+    if lines:
+        lines.insert(0, "Traceback (most recent call last):\n")
+    return "".join([*lines, *traceback.format_exception_only(error)]).rstrip()
+
+
 def fault_of(error: BaseException, record: dict[str, Any] | None = None) -> RulesFault:
     """What to raise from the author's exception. Before a game has begun there is no record."""
-    return RulesFault(summary_of(error), record)
+    fault = RulesFault(summary_of(error), record)
+    # Pickle drops `__cause__`, and a fault may have to come back from a worker process.
+    vars(fault)["_traceback"] = _traceback_of(error)
+    return fault
 
 
 def format_fault(fault: RulesFault) -> str:
-    """The traceback of a fault's cause, through the author's lines only."""
-    cause = fault.__cause__
-    if cause is None:
-        return str(fault)
-    lines = traceback.StackSummary.from_list(_author_frames(cause)).format()
-    if lines:
-        lines.insert(0, "Traceback (most recent call last):\n")
-    return "".join([*lines, *traceback.format_exception_only(cause)]).rstrip()
+    """The traceback of a fault's cause, through the author's lines only, as text safe to print."""
+    text = vars(fault).get("_traceback", str(fault))
+    return "\n".join(printable(line.expandtabs()) for line in text.splitlines())

@@ -96,7 +96,8 @@ def _nested(base: object, path: list[str], value: object, key: str) -> object:
         base = {}
     if not isinstance(base, Mapping) or not all(path) or len(path) > 16:
         raise UsageError(f"{quoted(key)} names no part of an option. Only a mapping has parts.")
-    return {**base, path[0]: _nested(base.get(path[0]), path[1:], value, key)}
+    part = next((known for known in base if _as_typed(known) == path[0]), path[0])
+    return {**base, part: _nested(base.get(part), path[1:], value, key)}
 
 
 def _is_default(value: object, option: Option) -> bool:

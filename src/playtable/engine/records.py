@@ -23,13 +23,14 @@ Activity: TypeAlias = Literal["playing", "listing", "searching", "describing"]
 """What the rules were doing when they failed. Replay does it again at the record's end."""
 
 
-def mark_of(step: Step) -> str:
-    """A digest of where a step led. It leaves out whatever adding a move to the rules would change."""
-    text = f"{step.next_seat} {step.course}"
+def mark_of(build: Build, step: Step) -> str:
+    """A digest of a step and where it led. It leaves out whatever adding a move would change."""
+    played = "" if step.previous is None or step.resampled else str(build.actions[step.number])
+    text = " ".join([*played.casefold().split(), str(step.next_seat), str(step.course)])
     if (finish := step.finish) is not None:
         scores = [float(score).hex() for score in finish.scores or ()]
         text = " ".join([text, OUTCOMES[finish.outcome], *map(str, finish.returns), *scores])
-    return hashlib.sha256(text.encode()).hexdigest()[:6]
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
 
 
 def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str,
         "max_actions": build.max_actions,
         "chance": as_json(opening.chance),
         "actions": [_entry(build, step.event, step.seat) for step in steps[1:]],
-        "course": " ".join(map(mark_of, steps)),
+        "course": " ".join(mark_of(build, step) for step in steps),
     }
     if opening.arrange is not None:
         record["arranged"] = True

@@ -75,8 +75,12 @@ def _follow(
     for place in range(len(record.entries) + 1):
         if place > 0:
             state = _advance(state, record, place)
-        if place < len(record.marks) and mark_of(state._last) != record.marks[place]:
-            raise _strayed(record, place, f"{_standing(state)}, but in the record that or the luck differed.")
+        if place < len(record.marks) and mark_of(game._build, state._last) != record.marks[place]:
+            raise _strayed(
+                record,
+                place,
+                f"{_standing(state)}. The record has another seat to act, result, action or luck.",
+            )
         yield state.copy()
     if record.fault is not None:
         state._repeat(record.fault)
@@ -107,6 +111,4 @@ def _strayed(record: CheckedRecord, place: int, problem: str) -> RecordError:
         seat, entry = record.entries[place - 1]
         what = "resampling" if isinstance(entry, int) else quoted(entry)
         where = f"at action {place} of {len(record.entries)} (seat {quoted(seat)}, {what})"
-    return RecordError(
-        f"The record leaves its course {where}. {problem} Either the rules or the record have changed."
-    )
+    return RecordError(f"The rules or the record have changed: they part {where}. {problem}")

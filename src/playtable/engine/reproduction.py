@@ -60,6 +60,8 @@ class Past:
             try:
                 repeat(self.rerun(events), activity)
             except Exception as error:
+                if error.__context__ is fault:
+                    error.__context__ = None
                 return error
         approximate: BaseException = fault.exception()
         return approximate

@@ -31,7 +31,7 @@ class Result:
         return self._account()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        account = functools.partial(dict, self.details)
+        account: Callable[[], dict[str, Any]] = functools.partial(dict, self.details)
         return Result, (self.outcome, self.winners, self.scores, self.returns, account)
 
 

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, TypeAlias
 
+from playtable.compiler.live import namespace_of
 from playtable.engine.arguments import quoted
 from playtable.engine.faults import fault_of
 from playtable.errors import RecordError, UsageError, suggest
@@ -44,9 +45,9 @@ class Source:
     def __reduce__(self) -> tuple[Any, ...]:
         if self.reference not in _given:
             return find_source, (self.reference,)
-        if "<locals>" in self.reference:
-            return source_in_record, (self.reference,)
-        return find_source, (self.cls,)
+        if getattr(sys.modules.get(self.cls.__module__), self.cls.__qualname__, None) is self.cls:
+            return find_source, (self.cls,)
+        return source_in_record, (self.reference,)
 
 
 def find_source(game: GameSpec) -> Source:
@@ -116,7 +117,7 @@ def _of_class(cls: type[Game]) -> Source:
     for name, home in BUNDLED.items():
         if home == f"{cls.__module__}:{cls.__qualname__}":
             return Source(cls, name, name)
-    file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+    file = namespace_of(cls)[0].get("__file__")
     reference = stem = f"{os.path.realpath(file) if file else cls.__module__}:{cls.__qualname__}"
     with _lock:
         if "<locals>" in reference:

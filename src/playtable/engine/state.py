@@ -82,7 +82,7 @@ class State:
     def result(self) -> Result | None:
         """None until the game is over."""
         finish = self._position.finish
-        return None if finish is None else result_of(finish, self.copy()._details)
+        return None if finish is None else result_of(finish, self._details)
 
     def legal_actions(self, seat: int | None = None) -> list[Action]:
         """What a seat may do now, in order of number. It is empty if the seat is not to act."""

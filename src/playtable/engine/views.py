@@ -23,6 +23,7 @@ from playtable.rules.log import entries
 from playtable.rules.plan import NONE
 
 _STRUCTURE: Final = frozenset(Game.__annotations__)
+_PLAIN: Final = (int, float, str, range, Mapping, list, tuple, set, frozenset, collections.deque)
 _DEEPEST_OBJECT: Final = 3
 """Objects that point at each other are only named from this depth on."""
 
@@ -44,8 +45,7 @@ def known_attributes(thing: object, seat: int | None) -> dict[str, Any]:
 def _is_data(value: object) -> bool:
     if isinstance(value, Game | Flow | Generator | Topology) or callable(value):
         return False
-    plain = int | float | str | range | Mapping | list | tuple | set | frozenset | collections.deque | None
-    return isinstance(value, plain) or not is_foreign(type(value))
+    return value is None or isinstance(value, _PLAIN) or not is_foreign(type(value))
 
 
 def as_data(value: Any, seat: int | None, within: tuple[int, ...] = (), depth: int = 0) -> Any:
