@@ -1,0 +1,70 @@
+"""What `playtable games` shows."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import shlex
+import sys
+
+from rich.text import Text
+
+from playtable.cli.loading import Setup
+from playtable.cli.screen import show_position
+from playtable.cli.terminal import out, plain, say, show_table
+from playtable.engine import GameListing, bundled_games
+from playtable.engine.listing import listing_of
+from playtable.engine.options import REQUIRED
+from playtable.engine.sources import find_source
+
+
+def show_games() -> None:
+    rows = [(plain(game.name, "cyan"), _players(game), plain(game.summary)) for game in bundled_games()]
+    if out.width >= 70:
+        show_table([(["Game", "Players", "Rules"], rows)])
+    else:
+        for name, players, summary in rows:
+            say(Text.assemble(name, f" ({players} players)"))
+            say(Text.assemble("  ", summary))
+    say()
+    say("`playtable games NAME` says more, and `playtable play NAME` starts a game.", "dim")
+
+
+def show_game(name: str, setup: Setup) -> None:
+    listing, rules = listing_of(name), find_source(name).cls
+    complete = setup.settings or all(option.default is not REQUIRED for option in listing.options)
+    opening = setup.load(name).start(0) if complete else None
+
+    noun = "player" if listing.players == range(1, 2) else "players"
+    say(Text.assemble(plain(listing.title, "bold"), f", for {_players(listing)} {noun}"))
+    # A file's own docstring is where the designer is credited, if it is about the game at all.
+    for paragraph in _paragraphs(getattr(sys.modules.get(rules.__module__), "__doc__", None))[:1]:
+        if listing.title.casefold() in paragraph.casefold():
+            say(paragraph, "dim")
+    for paragraph in _paragraphs(rules.__doc__):
+        say()
+        say(paragraph)
+    if listing.options:
+        rows = [
+            [plain(option.name, "cyan"), plain(option.default_text), plain(option.expects)]
+            for option in listing.options
+        ]
+        show_table([(["Option", "Default", "Takes"], rows)])
+    if opening is not None:
+        show_position(opening, None)
+    say()
+    example = " [--set OPTION=VALUE]" if listing.options else ""
+    say(f"To play: playtable play {shlex.quote(name)}{example}", "dim")
+
+
+def _players(game: GameListing) -> str:
+    counts = game.players
+    if len(counts) > 1 and counts.step == 1:
+        return f"{counts[0]}-{counts[-1]}"
+    return ", ".join(map(str, counts))
+
+
+def _paragraphs(docstring: str | None) -> list[str]:
+    """Each paragraph on one line, except that list items and indented lines keep theirs."""
+    blocks = inspect.cleandoc(docstring or "").split("\n\n")
+    return [re.sub(r"\n(?![ *-]|\d+\. )", " ", block) for block in blocks if block]

@@ -1,0 +1,143 @@
+"""Reading records from files, and writing JSON so that a failure loses nothing."""
+
+from __future__ import annotations
+
+import codecs
+import errno
+import itertools
+import json
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Final
+
+from playtable.errors import RecordError, UsageError
+
+_LARGEST_RECORD_MB: Final = 64
+
+
+def read_record(path: Path) -> Any:
+    """The JSON in a file, or on standard input if the path is `-`."""
+    limit = _LARGEST_RECORD_MB << 20
+    try:
+        with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > limit:
+        raise RecordError(f"{path} is over {_LARGEST_RECORD_MB} MB, which is too large to be a record.")
+    text = _decode(content)
+    if not text.strip():
+        raise RecordError(f"{path} is empty. A record comes from `save` in `playtable play`.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise RecordError(
+            f"{path}:{error.lineno}:{error.colno}: this is not valid JSON: {error.msg.removesuffix(' at')}.\n"
+            "    A record comes from `save` in `playtable play`."
+        ) from None
+    except (RecursionError, ValueError):
+        raise RecordError(f"{path} is not a record: its JSON is too deep or a number too long.") from None
+
+
+def _decode(content: bytes) -> str:
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+
+
+def to_json(data: Mapping[str, Any]) -> str:
+    return json.dumps(data, indent=2) + "\n"
+
+
+def require_writable(path: Path) -> None:
+    """Find out before the work is done whether `write_json` would fail."""
+    with _explained(path):
+        if not _is_stream(path):
+            with _draft_of(_target(path)):
+                pass
+
+
+def require_report_target(path: Path) -> None:
+    """As `require_writable`, and never let a slip of the shell's completion replace the rules."""
+    if path.suffix.lower() == ".py":
+        raise UsageError(f"The report is JSON, and {path} names Python. Try {path.with_suffix('.json')}.")
+    require_writable(path)
+
+
+def write_json(path: Path, data: Mapping[str, Any]) -> None:
+    """Replace the file in one step, so that it is never seen half written."""
+    text = to_json(data)
+    with _explained(path):
+        if _is_stream(path):
+            path.write_text(text, encoding="ascii")
+            return
+        target = _target(path)
+        with _draft_of(target) as draft:
+            with draft.open("w", encoding="ascii") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+def write_new_json(folder: Path, stem: str, data: Mapping[str, Any]) -> Path:
+    """Write to STEM.json, or to the first of STEM-2.json, STEM-3.json... that is free."""
+    for number in itertools.count(1):
+        path = folder / (f"{stem}.json" if number == 1 else f"{stem}-{number}.json")
+        with _explained(path):
+            try:
+                path.touch(exist_ok=False)
+            except FileExistsError:
+                continue
+        break
+    try:
+        write_json(path, data)
+    except UsageError:
+        path.unlink()
+        raise
+    return path
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device is written to, never replaced."""
+    return path.is_fifo() or path.is_char_device()
+
+
+def _target(path: Path) -> Path:
+    """The file to replace: behind a link, the one that it points to."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise OSError(errno.EISDIR, "it is a folder")
+    if not target.parent.is_dir():
+        raise OSError(errno.ENOENT, f"there is no folder {path.parent}")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, "it is read-only")
+    return target
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[Path]:
+    draft = target.with_name(f".playtable-{secrets.token_hex(6)}.tmp")
+    draft.touch(exist_ok=False)
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None

@@ -1,0 +1,67 @@
+"""Loading games and records as the options common to all commands say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from playtable.bots import bot
+from playtable.cli.terminal import warn
+from playtable.engine import LoadedGame, State, load, replay_steps
+from playtable.engine.arguments import quoted
+from playtable.engine.game import checked_engine
+from playtable.errors import RecordError, UsageError
+
+
+@dataclass(frozen=True)
+class Setup:
+    players: int | None
+    settings: Sequence[str] | None
+    engine: str
+    max_actions: int = 10_000
+
+    def load(self, game: str, options: Mapping[str, object] | None = None) -> LoadedGame:
+        options = self._options() if options is None else options
+        engine = checked_engine(self.engine)
+        return load(game, self.players, options, engine, self.max_actions, on_compile=_announce_compiling)
+
+    def follow(self, record: Any, path: Path, game: str | None) -> Iterator[State]:
+        """The states of a record that was read from `path`. Its errors name that file."""
+        try:
+            if isinstance(record, dict) and record.get("kind") == "playtest":
+                raise RecordError("This is a playtest's report, not the record of one game.")
+            record = self._overridden(record)
+            # The engine vets the record, and the rules file that it names, before anything is compiled.
+            replay_steps(record, game, "interpreted")
+            setup = replace(self, players=record["players"], max_actions=record["max_actions"])
+            yield from replay_steps(record, setup.load(game or record["game"], record["options"]))
+        except RecordError as error:
+            message = str(error).replace("`state.record()`", "`save` in `playtable play`")
+            raise RecordError(f"{path}: {message}") from None
+
+    def _overridden(self, record: Any) -> Any:
+        if not isinstance(record, dict) or not isinstance(record.get("options"), dict):
+            return record
+        players = {} if self.players is None else {"players": self.players}
+        return record | players | {"options": record["options"] | self._options()}
+
+    def _options(self) -> dict[str, object]:
+        options: dict[str, object] = {}
+        for setting in self.settings or ():
+            name, equals, value = setting.partition("=")
+            if not equals or not name.strip():
+                raise UsageError(f"--set takes OPTION=VALUE, not {quoted(setting)}.")
+            options[name.strip()] = value
+        return options
+
+
+def check_bots(specs: Iterable[str]) -> None:
+    """Refuse a misspelt bot before any time goes into compiling."""
+    for spec in specs:
+        bot(spec)
+
+
+def _announce_compiling() -> None:
+    warn("Compiling the rules. Later runs will start from the cache.", "dim")

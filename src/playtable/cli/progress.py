@@ -1,0 +1,49 @@
+"""A playtest's progress bar, drawn on standard error if that is a terminal."""
+
+from __future__ import annotations
+
+import time
+from typing import Final, Self
+
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Column
+
+from playtable.cli.terminal import err
+
+_REDRAW_SECONDS: Final = 0.1
+
+
+class Meter:
+    def __init__(self, games: int) -> None:
+        # It is redrawn by `show`, as a thread of its own would keep the workers from being forked.
+        self._bar = Progress(
+            BarColumn(None, table_column=Column(ratio=1)),
+            TextColumn("{task.completed:,}/{task.total:,} games"),
+            TimeRemainingColumn(compact=True),
+            console=err,
+            auto_refresh=False,
+            transient=True,
+            expand=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._task = self._bar.add_task("", total=games)
+        self._visible = err.is_interactive
+        self._began = time.perf_counter()
+        self._drawn = 0.0
+        self.seconds = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.seconds = time.perf_counter() - self._began
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def show(self, finished: int) -> None:
+        now = time.perf_counter()
+        if self._visible and now - self._drawn >= _REDRAW_SECONDS:
+            self._drawn = now
+            self._bar.start()
+            self._bar.update(self._task, completed=finished, refresh=True)

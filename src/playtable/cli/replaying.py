@@ -1,0 +1,74 @@
+"""What `playtable replay` shows."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from rich.text import Text
+
+from playtable.cli.failures import show_fault
+from playtable.cli.files import read_record
+from playtable.cli.loading import Setup
+from playtable.cli.screen import show_log, show_position, show_standing
+from playtable.cli.terminal import counted, is_conversation, plain, say, warn
+from playtable.engine import State
+from playtable.errors import RecordError, RulesFault
+
+
+def show_replay(path: Path, game: str | None, setup: Setup, steps: bool) -> None:
+    record = read_record(path)
+    viewer = _Viewer(steps)
+    try:
+        try:
+            for state in setup.follow(record, path, game):
+                viewer.arrive(state)
+        except (RecordError, RulesFault):
+            viewer.catch_up()
+            raise
+        viewer.catch_up()
+        assert viewer.state is not None
+        show_standing(viewer.state)
+    except RulesFault as fault:
+        # The file that was replayed repeats this fault, so there is no need to save another.
+        show_fault(fault)
+        sys.exit(1)
+    if record.get("fault"):
+        warn("This record was saved when the rules failed. They no longer fail here.")
+
+
+class _Viewer:
+    def __init__(self, steps: bool) -> None:
+        self.state: State | None = None
+        """The last one that kept to the record's course."""
+        self._steps = steps
+        self._pausing = steps and is_conversation()
+        self._shown: State | None = None
+        self._logged = 0
+
+    def arrive(self, state: State) -> None:
+        if self.state is None:
+            say(Text.assemble(plain(state.game.title, "bold"), f", {counted(state.game.players, 'player')}"))
+        elif self._pausing:
+            self._pause()
+        self.state = state
+        if self._steps:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        if self.state is not None and self.state is not self._shown:
+            self._shown = self.state
+            log = self.state.log()
+            if log[self._logged :]:
+                say()
+                show_log(self.state, log[self._logged :])
+            self._logged = len(log)
+            show_position(self.state, None)
+
+    def _pause(self) -> None:
+        try:
+            answer = input("\nEnter for the next action, or `end` to skip: ")
+        except EOFError:
+            answer = "end"
+        if answer.strip():
+            self._steps = self._pausing = False

@@ -1,0 +1,87 @@
+"""Rates and means, each with its 95 % confidence interval."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from statistics import NormalDist
+from typing import Final
+
+CONFIDENCE: Final = 0.95
+_Z: Final = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_STUDENT: Final = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706)
+"""Student's t for 1 to 5 degrees of freedom, where the series in `_student` is too rough."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure and its interval. A mean of one observation has no interval."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+def rate(hits: int, trials: int) -> Estimate | None:
+    """A share with its Wilson score interval, which stays honest near 0 and 1."""
+    if trials == 0:
+        return None
+    centre = (hits + _Z**2 / 2) / (trials + _Z**2)
+    reach = _Z * math.sqrt(hits * (trials - hits) / trials + _Z**2 / 4) / (trials + _Z**2)
+    return Estimate(hits / trials, centre - reach if hits else 0.0, centre + reach if hits < trials else 1.0)
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Exact sums over observations, so that the order of adding them cannot change a digit."""
+
+    count: int = 0
+    total: Fraction = Fraction(0)
+    squares: Fraction = Fraction(0)
+    least: float = math.inf
+    most: float = -math.inf
+
+    @classmethod
+    def of(cls, values: Sequence[float], counts: Sequence[int]) -> Moments:
+        """The moments of finite `values`, each observed as often as its entry in `counts` says."""
+        if not values:
+            return cls()
+        exact = [int(value) if value == int(value) else Fraction(value) for value in values]
+        total = sum(value * count for value, count in zip(exact, counts, strict=True))
+        squares = sum(value * value * count for value, count in zip(exact, counts, strict=True))
+        return cls(sum(counts), Fraction(total), Fraction(squares), min(values), max(values))
+
+    def __add__(self, other: Moments) -> Moments:
+        return Moments(
+            self.count + other.count,
+            self.total + other.total,
+            self.squares + other.squares,
+            min(self.least, other.least),
+            max(self.most, other.most),
+        )
+
+    def mean(self) -> Estimate | None:
+        """The mean with its Student's t interval."""
+        if self.count == 0:
+            return None
+        mean = float(self.total / self.count)
+        if self.count == 1:
+            return Estimate(mean, None, None)
+        variance = (self.squares - self.total**2 / self.count) / (self.count - 1)
+        reach = _student(self.count - 1) * math.sqrt(variance / self.count)
+        return Estimate(mean, mean - reach, mean + reach)
+
+
+def _student(freedom: int) -> float:
+    if freedom <= len(_STUDENT):
+        return _STUDENT[freedom - 1]
+    # The Cornish-Fisher expansion of t about the normal quantile.
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+    )
+    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))

@@ -1,0 +1,109 @@
+"""What a playtest found, as plain data that is also its JSON."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from dataclasses import dataclass
+from typing import Any, Final
+
+from playtable.engine.options import as_json, fingerprint
+from playtable.playtest.estimates import CONFIDENCE, Estimate, rate
+from playtable.playtest.series import Series
+from playtable.playtest.tally import Standing, Tally
+
+FORMAT: Final = 1
+
+
+@dataclass(frozen=True)
+class Performance:
+    """How a seat or a bot did. A bot wins a game if any seat that it holds does."""
+
+    name: str
+    seats: int
+    """How many seats it holds in each game."""
+    wins: int
+    win_rate: Estimate | None
+    scored_games: int
+    score: Estimate | None
+
+
+@dataclass(frozen=True)
+class Report:
+    """It holds no time and no count of workers, so equal runs give equal reports.
+
+    A figure is None if no game has given it.
+    """
+
+    game: str
+    title: str
+    players: int
+    options: dict[str, Any]
+    max_actions: int
+    bots: tuple[str, ...]
+    rotate: bool
+    seed: int
+    requested_games: int
+    interrupted: bool
+    games: int
+    wins: tuple[int, ...]
+    draws: int
+    losses: int
+    cut_off: int
+    mean_length: float | None
+    confidence: float
+    by_seat: tuple[Performance, ...]
+    by_bot: tuple[Performance, ...]
+    draw_rate: Estimate | None
+    loss_rate: Estimate | None
+    cut_off_rate: Estimate | None
+    length: Estimate | None
+    shortest: int | None
+    longest: int | None
+
+    def as_json(self) -> dict[str, Any]:
+        """The report in lists and dicts, with the version of its format."""
+        return {"kind": "playtest", "format": FORMAT, **json.loads(json.dumps(dataclasses.asdict(self)))}
+
+
+def report_of(series: Series, tally: Tally, requested: int) -> Report:
+    game, lineup, games = series.game, series.lineup, tally.games
+    length = tally.lengths.mean()
+
+    def performance(name: str, seats: int, standing: Standing) -> Performance:
+        wins, scores = standing.wins, standing.scores
+        return Performance(name, seats, wins, rate(wins, games), scores.count, scores.mean())
+
+    return Report(
+        game=game.name,
+        title=game.title,
+        players=game.players,
+        options={name: as_json(value) for name, value in game.options.items() if fingerprint(value)},
+        max_actions=game.max_actions,
+        bots=lineup.specs,
+        rotate=lineup.rotate,
+        seed=series.seed,
+        requested_games=requested,
+        interrupted=games < requested,
+        games=games,
+        wins=tuple(standing.wins for standing in tally.seats),
+        draws=tally.draws,
+        losses=tally.losses,
+        cut_off=tally.cut_off,
+        mean_length=None if length is None else length.value,
+        confidence=CONFIDENCE,
+        by_seat=tuple(
+            performance(name, 1, standing)
+            for name, standing in zip(game.seat_names, tally.seats, strict=True)
+        ),
+        by_bot=tuple(
+            performance(kind, lineup.specs.count(kind), standing)
+            for kind, standing in zip(lineup.kinds, tally.bots, strict=True)
+        ),
+        draw_rate=rate(tally.draws, games),
+        loss_rate=rate(tally.losses, games),
+        cut_off_rate=rate(tally.cut_off, games),
+        length=length,
+        shortest=int(tally.lengths.least) if games else None,
+        longest=int(tally.lengths.most) if games else None,
+    )

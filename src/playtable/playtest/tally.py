@@ -1,0 +1,107 @@
+"""Exact running totals over games, which take the same room however many games they hold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playtable.playtest.estimates import Moments
+from playtable.playtest.lineup import Lineup
+from playtable.rules.ending import CUT_OFF, DRAW, LOSS
+
+_LARGEST_SCORE: Final = 1e100
+"""Past this a score stands for infinity, which has no mean."""
+
+
+@dataclass(frozen=True, eq=False)
+class Games:
+    """Consecutive finished games of a run, a row each."""
+
+    first: int
+    lengths: NDArray[np.int64]
+    outcomes: NDArray[np.int64]
+    """Codes from `rules.ending`."""
+    returns: NDArray[np.int64]
+    scores: NDArray[np.float64] | None
+    """A column for each seat, with NaN where a game gave no scores."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a seat has fared, or a bot. Each game counts once, however many seats the bot held in it."""
+
+    wins: int = 0
+    scores: Moments = field(default_factory=Moments)
+
+    def __add__(self, other: Standing) -> Standing:
+        return Standing(self.wins + other.wins, self.scores + other.scores)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Tallies add up to the same total in any order and grouping."""
+
+    seats: tuple[Standing, ...]
+    bots: tuple[Standing, ...]
+    """In the order of `Lineup.kinds`."""
+    draws: int = 0
+    losses: int = 0
+    cut_off: int = 0
+    lengths: Moments = field(default_factory=Moments)
+
+    @classmethod
+    def empty(cls, lineup: Lineup) -> Tally:
+        return cls((Standing(),) * len(lineup.specs), (Standing(),) * len(lineup.kinds))
+
+    @classmethod
+    def of(cls, games: Games, lineup: Lineup) -> Tally:
+        return cls(
+            seats=tuple(_standing(games, slice(None), [seat]) for seat in range(len(lineup.specs))),
+            bots=tuple(_bot_standing(games, lineup, kind) for kind in lineup.kinds),
+            draws=int(np.count_nonzero(games.outcomes == DRAW)),
+            losses=int(np.count_nonzero(games.outcomes == LOSS)),
+            cut_off=int(np.count_nonzero(games.outcomes == CUT_OFF)),
+            lengths=_moments(games.lengths),
+        )
+
+    @property
+    def games(self) -> int:
+        return self.lengths.count
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(
+            tuple(mine + theirs for mine, theirs in zip(self.seats, other.seats, strict=True)),
+            tuple(mine + theirs for mine, theirs in zip(self.bots, other.bots, strict=True)),
+            self.draws + other.draws,
+            self.losses + other.losses,
+            self.cut_off + other.cut_off,
+            self.lengths + other.lengths,
+        )
+
+
+def _bot_standing(games: Games, lineup: Lineup, kind: str) -> Standing:
+    period = len(lineup.specs) if lineup.rotate else 1
+    total = Standing()
+    for offset in range(period):
+        held = [seat for seat, spec in enumerate(lineup.in_game(games.first + offset)) if spec == kind]
+        total += _standing(games, slice(offset, None, period), held)
+    return total
+
+
+def _standing(games: Games, rows: slice, seats: list[int]) -> Standing:
+    """The games that any of these seats won, and their mean score in each."""
+    wins = int(np.count_nonzero(np.logical_or.reduce([games.returns[rows, seat] > 0 for seat in seats])))
+    if games.scores is None:
+        return Standing(wins)
+    with np.errstate(all="ignore"):
+        # Added column by column, since NumPy's own order of summing depends on the array's shape.
+        scores = np.asarray(sum(games.scores[rows, seat] for seat in seats)) / len(seats)
+    return Standing(wins, _moments(scores[np.abs(scores) <= _LARGEST_SCORE]))
+
+
+def _moments(observed: NDArray[Any]) -> Moments:
+    values, counts = np.unique(observed, return_counts=True)
+    return Moments.of(values.tolist(), counts.tolist())
