@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work only when it runs, to keep starting quick."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -16,17 +17,33 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+
+def _whole_number(text: object) -> int:
+    """Also as people write large ones: 1,000,000, 1_000_000 or 1e6."""
+    found = re.fullmatch(
+        r"([-+]?)(\d{1,40}|\d{1,3}(?:[,_]\d{3}){1,12})(?:e(\d\d?))?", str(text).strip().lower()
+    )
+    if found is None:
+        raise typer.BadParameter(f"{text!r} is not a whole number.")
+    return int(found[1] + found[2].replace(",", "") + "0" * int(found[3] or 0))
+
+
 _GAME_HELP = "A bundled name, rules.py or rules.py:Class."
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help=_GAME_HELP)]
 OptionalGame = Annotated[str | None, typer.Argument(metavar="[GAME]", help=_GAME_HELP, show_default=False)]
-Players = Annotated[int | None, typer.Option(metavar="N", help="How many play.", show_default=False)]
+Players = Annotated[
+    int | None, typer.Option(metavar="N", parser=_whole_number, help="How many play.", show_default=False)
+]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="OPTION=VALUE", help="Set an option of the game. Repeat for more."),
 ]
 Engine = Annotated[str, typer.Option(metavar="NAME", help="auto, compiled or interpreted.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Decides all chance. By default, a fresh one.")]
+Seed = Annotated[
+    int | None,
+    typer.Option(metavar="N", parser=_whole_number, help="Decides all chance. By default, a fresh one."),
+]
 
 
 @app.callback(invoke_without_command=True)
@@ -123,8 +140,10 @@ def replay(
 @app.command(short_help="Count the ways that a game can begin.")
 def perft(
     game: Game,
-    depth: Annotated[int, typer.Argument(metavar="DEPTH", help="How many actions each sequence has.")],
-    seed: Annotated[int, typer.Option(metavar="N", help="Decides all chance.")] = 0,
+    depth: Annotated[
+        int, typer.Argument(metavar="DEPTH", parser=_whole_number, help="How many actions each sequence has.")
+    ],
+    seed: Annotated[int, typer.Option(metavar="N", parser=_whole_number, help="Decides all chance.")] = 0,
     players: Players = None,
     settings: Settings = None,
     engine: Engine = "auto",
@@ -138,7 +157,9 @@ def perft(
 @app.command(short_help="Have bots play, and report on balance.")
 def playtest(
     game: Game,
-    games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 1_000,
+    games: Annotated[
+        int, typer.Option(metavar="N", parser=_whole_number, help="How many games to play.")
+    ] = 1_000,
     bots: Annotated[
         str,
         typer.Option(
@@ -150,11 +171,16 @@ def playtest(
     ] = False,
     seed: Seed = None,
     workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Games played at once. By default, one on each core.")
+        int | None,
+        typer.Option(
+            metavar="N", parser=_whole_number, help="Games played at once. By default, one on each core."
+        ),
     ] = None,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Write the JSON report there too.")] = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON in place of the summary.")] = False,
-    max_actions: Annotated[int, typer.Option(metavar="N", help="Cut a game off at this length.")] = 10_000,
+    max_actions: Annotated[
+        int, typer.Option(metavar="N", parser=_whole_number, help="Cut a game off at this length.")
+    ] = 10_000,
     players: Players = None,
     settings: Settings = None,
     engine: Engine = "auto",

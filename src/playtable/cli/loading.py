@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from playtable.bots import bot
 from playtable.cli.terminal import warn
@@ -13,6 +13,12 @@ from playtable.engine import LoadedGame, State, load, replay_steps
 from playtable.engine.arguments import quoted
 from playtable.engine.game import checked_engine
 from playtable.errors import RecordError, UsageError
+
+_REMEDIES: Final = {
+    "`state.record()`": "`save` in `playtable play`",
+    "Say which game to replay it with.": "Name the rules with `replay --game GAME` or `play GAME --resume`.",
+}
+"""The engine gives its advice to callers in Python."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,9 @@ class Setup:
             setup = replace(self, players=record["players"], max_actions=record["max_actions"])
             yield from replay_steps(record, setup.load(game or record["game"], record["options"]))
         except RecordError as error:
-            message = str(error).replace("`state.record()`", "`save` in `playtable play`")
+            message = str(error)
+            for in_python, here in _REMEDIES.items():
+                message = message.replace(in_python, here)
             raise RecordError(f"{path}: {message}") from None
 
     def _overridden(self, record: Any) -> Any:

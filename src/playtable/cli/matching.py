@@ -58,7 +58,9 @@ def _beginning(typed: list[str], words: list[str]) -> bool:
             for part, word in zip(typed, whole, strict=False)
         )
 
-    return begins(words) or begins(words[1:])
+    # One letter before arguments is more likely a full column or a slip than the verb.
+    verb_only = len(typed) == 1 and len(typed[0]) == 1 and len(words) > 1
+    return (begins(words) and not verb_only) or begins(words[1:])
 
 
 _READINGS: Final[tuple[Callable[[list[str], list[str]], bool], ...]] = (
