@@ -53,8 +53,9 @@ def show_game(name: str, setup: Setup) -> None:
     if opening is not None:
         show_position(opening, None)
     say()
-    example = " [--set OPTION=VALUE]" if listing.options else ""
-    say(f"To play: playtable play {shlex.quote(name)}{example}", "dim")
+    out.print(plain(f"To play: playtable play {shlex.quote(name)}", "dim"))
+    if listing.options:
+        say("To change an option, add --set OPTION=VALUE.", "dim")
 
 
 def _players(game: GameListing) -> str:

@@ -31,7 +31,7 @@ def _whole_number(text: object) -> int:
 _GAME_HELP = "A bundled name, rules.py or rules.py:Class."
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help=_GAME_HELP)]
-OptionalGame = Annotated[str | None, typer.Argument(metavar="[GAME]", help=_GAME_HELP, show_default=False)]
+OptionalGame = Annotated[str | None, typer.Argument(metavar="GAME", help=_GAME_HELP, show_default=False)]
 Players = Annotated[
     int | None, typer.Option(metavar="N", parser=_whole_number, help="How many play.", show_default=False)
 ]

@@ -69,13 +69,15 @@ def _save_fault(record: dict[str, Any]) -> None:
 def _plain_fallback_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         usual = warnings.showwarning
+        shown: set[str] = set()
 
         def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
-            if issubclass(category, FallbackWarning):
-                warn(message, "yellow")
-            else:
+            if not issubclass(category, FallbackWarning):
                 usual(message, category, *rest, **named)
+            elif str(message) not in shown:
+                shown.add(str(message))
+                warn(message, "yellow")
 
         warnings.showwarning = show
-        warnings.simplefilter("default", FallbackWarning)
+        warnings.simplefilter("always", FallbackWarning)
         yield

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from playtable.cli.files import read_record, write_json, write_new_json
-from playtable.cli.terminal import say
+from playtable.cli.terminal import out, plain, say
 from playtable.errors import PlaytableError
 
 
@@ -36,7 +36,7 @@ class Saves:
         else:
             taken, path = path, write_new_json(path.parent, path.stem, record)
             say(f"{taken} already exists, so it is kept and the game is saved in {path}.", "yellow")
-        say(f"To come back to it: playtable play --resume {shlex.quote(str(path))}", "dim")
+        out.print(plain(f"To resume: playtable play --resume {shlex.quote(str(path))}", "dim"))
         self.adopt(path, record)
 
     def _is_own(self, path: Path) -> bool:

@@ -263,6 +263,6 @@ def _show_actions(actions: Sequence[Action]) -> None:
 def _show_help(state: State) -> None:
     example = f", such as `{actions[0]}`" if (actions := state.legal_actions()) else ""
     say(f"Type an action{example}. Case and commas do not matter, and the first word may be left out.")
-    show_table([(["Command", ""], [[plain(usage, "cyan"), text] for usage, text in _COMMANDS.items()])])
+    show_table([(["Command", "Does"], [[plain(usage, "cyan"), text] for usage, text in _COMMANDS.items()])])
     say()
     say("If an action has a command's name, put / before the command.", "dim")
