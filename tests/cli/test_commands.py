@@ -45,6 +45,14 @@ def test_json_is_all_that_goes_to_standard_output(command, engine):
     assert json.loads(Path("report.json").read_text()) == report
 
 
+def test_what_the_rules_print_stays_out_of_the_json(command):
+    Path("rules.py").write_text(Path(GAMES).read_text() + "print('loading')")
+    run = command(
+        "playtest", "rules.py:Doors", "--games", "2", "--bots", "random", "--workers", "1", "--json"
+    )
+    assert (json.loads(run.out)["games"], run.err) == (2, "loading\n")
+
+
 def test_the_summary_shows_the_reports_figures(command):
     out = command(*QUICK, "--out", "report.json").out
     first = json.loads(Path("report.json").read_text())["by_seat"][0]

@@ -5,6 +5,8 @@ import math
 import subprocess
 import sys
 import textwrap
+import threading
+import tracemalloc
 
 import pytest
 
@@ -13,6 +15,7 @@ from playtable.engine import format_fault
 from playtable.playtest import Interrupted, playtest
 from playtable.rules import Game, move
 from playtable.rules.chance import derive_seed
+from tests.playtest import games
 from tests.playtest.games import Doors, Fragile, HighRoll, Race
 
 
@@ -153,7 +156,37 @@ def test_an_interrupted_run_holds_exactly_its_first_games(engine):
     assert (partial.by_seat, partial.length) == (whole.by_seat, whole.length)
 
 
-def test_rules_that_no_other_process_could_import_still_run():
+def test_a_long_compiled_run_does_not_keep_its_games():
+    pytest.importorskip("llvmlite")
+    game = playtable.load(Doors, engine="compiled", max_actions=1)
+    tracemalloc.start()
+    try:
+        report = playtest(game, 4_000_000, "random", seed=1, workers=2)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert near(report.draw_rate, 1 / 5)
+    assert peak < 16_000_000  # The games' lengths alone would take twice this.
+
+
+@pytest.fixture
+def another_thread():
+    """With one running, workers are started afresh on every platform, and not forked."""
+    done = threading.Event()
+    thread = threading.Thread(target=done.wait)
+    thread.start()
+    yield
+    done.set()
+    thread.join()
+
+
+@pytest.mark.parametrize("rules", [Race, f"{games.__file__}:Race"], ids=["class", "file"])
+def test_freshly_started_workers_find_the_rules(another_thread, rules):
+    game = playtable.load(rules, engine="interpreted")
+    assert playtest(game, 20, "random", seed=1, workers=2) == playtest(game, 20, "random", seed=1, workers=1)
+
+
+def test_rules_that_no_other_process_could_import_still_run(another_thread):
     class Local(Game):
         @move
         def end(self) -> None:

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work only when it runs, to keep starting quick."""
 
+import contextlib
 import re
 import sys
 from pathlib import Path
@@ -200,10 +201,14 @@ def playtest(
     check_bots(bots.split(","))
     if out is not None:
         require_report_target(Path(out))
-    loaded = Setup(players, settings, engine, max_actions).load(game)
-    with Meter(games) as meter:
+    # Whatever the rules print must not get into the JSON.
+    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
+        loaded = Setup(players, settings, engine, max_actions).load(game)
         try:
-            report = run(loaded, games, bots, seed=seed, workers=workers, rotate=rotate, progress=meter.show)
+            with Meter(games) as meter:
+                report = run(
+                    loaded, games, bots, seed=seed, workers=workers, rotate=rotate, progress=meter.show
+                )
         except Interrupted as interruption:
             report = interruption.report
     # Neither a full disk nor a closed pipe may cost both copies of the results.

@@ -93,7 +93,7 @@ def _start_method(series: Series) -> str | None:
     if multiprocessing.current_process().daemon:
         return None
     # A fork takes along rules from a notebook or a script, but is safe only without other threads.
-    if sys.platform == "linux" and threading.active_count() == 1:
+    if sys.platform == "linux" and len(sys._current_frames()) == 1:
         return "fork"
     source = series.game._build.source
     if "<locals>" in source.reference:
