@@ -62,7 +62,7 @@ def coloured(description: str, names: Sequence[str]) -> Text:
             line.highlight_regex(r"\[[^.\s]\]", "reverse")
         for name, style in zip(names, styles, strict=True):
             if len(name) > 1:
-                line.highlight_regex(rf"(?<!\w){re.escape(name)}(?!\w)", style)
+                line.highlight_regex(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", style)
     return Text("\n").join(lines)
 
 
