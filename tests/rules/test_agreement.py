@@ -69,6 +69,7 @@ class Bazaar(Game):
             "trade",
             moves=(demand, close),
             turn=Turn(max_moves=2, stages=(Stage("reply", moves=(pay, fight)),)),
+            end_if=lambda game: game.turn_number > 5 * game.days,
             next="dawn",
         ),
     )
