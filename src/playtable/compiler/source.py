@@ -6,6 +6,7 @@ import ast
 import builtins
 import functools
 import importlib
+import inspect
 import linecache
 import types
 from collections.abc import Iterator
@@ -111,3 +112,10 @@ def import_for_checkers(module: dict[str, Any], name: str) -> Any:
                         path = "." * statement.level + (statement.module or "")
                         return getattr(importlib.import_module(path, module.get("__package__")), alias.name)
     raise KeyError(name)
+
+
+def place_of_class(cls: type) -> tuple[str, int]:
+    try:
+        return inspect.getsourcefile(cls) or "", inspect.getsourcelines(cls)[1]
+    except (OSError, TypeError):
+        return "", 0

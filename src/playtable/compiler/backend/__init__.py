@@ -1,0 +1,1 @@
+"""The typed intermediate form to a memory image and LLVM's assembly language."""

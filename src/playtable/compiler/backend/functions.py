@@ -1,0 +1,255 @@
+"""One function as LLVM assembly: its variables, arithmetic, calls and control.
+
+A function that can fail returns a failure number before its value: 0, or else the site and class of
+the exception. Once it is inlined, LLVM turns that into a plain jump.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from playtable.compiler import context
+from playtable.compiler.backend import objects
+from playtable.compiler.backend.assembler import Assembler, Leaves
+from playtable.compiler.backend.layout import WORD
+from playtable.compiler.backend.machine_operations import ORIGIN, TEMPLATES
+from playtable.compiler.ir import Block, Function, Instruction, Op, Site, Slot
+from playtable.compiler.types import BOOL, FLOAT
+
+if TYPE_CHECKING:
+    from playtable.compiler.backend.module import Module
+
+_BASE = f"ptr noalias align 8 dereferenceable({1 << 20}) %base"
+
+
+class FunctionWriter(Assembler):
+    def __init__(self, module: Module, function: Function) -> None:
+        super().__init__(module)
+        self.function = function
+        self.result = module.result_type(function)
+        self.variables: dict[Slot, list[str]] = {}
+        self.flags: dict[Slot, str] = {}
+        self.depth: tuple[str, str] | None = None
+
+    def text(self) -> str:
+        function, module = self.function, self.module
+        for parameter in function.parameters:
+            count = len(self.layout.leaves(parameter.type))
+            self.values[parameter.number] = [f"%p{parameter.number}.{part}" for part in range(count)]
+        self.begin("start")
+        self.do(f"%origin = getelementptr i8, ptr %base, i64 {ORIGIN}")
+        self._declare_variables()
+        if function in module.usage.recursive:
+            self._guard_recursion()
+        self.do(f"br label %{self.label_of(function.entry)}")
+        self._write_blocks()
+        for handler in sorted(self.landings, key=lambda handler: handler is None):
+            self._write_landing(handler)
+        parameters = ", ".join([_BASE, *self.typed(function.parameters)])
+        hint = " noinline" if function.is_rare else ""
+        head = f"define internal fastcc {self.result} {module.names[function]}({parameters}) nounwind{hint} {{"
+        return "\n".join([head, *self.lines, "}"])
+
+    def _declare_variables(self) -> None:
+        self.do("%caught = alloca i32")
+        for instruction in self.module.usage.bodies[self.function]:
+            slot = instruction.detail
+            if instruction.op is Op.LOAD:
+                if slot not in self.variables:
+                    self.variables[slot] = [self.let(f"alloca {leaf.llvm}") for leaf in self.layout.leaves(slot.type)]
+                if instruction.site is not None and slot not in self.flags:
+                    self.flags[slot] = self.let("alloca i1")
+                    self.do(f"store i1 false, ptr {self.flags[slot]}")
+
+    def _guard_recursion(self) -> None:
+        counter = self.in_context(context.DEPTH)
+        depth = self.load_leaf(WORD, counter, "depth")
+        self.depth = counter, depth
+        self.store_leaf(WORD, counter, self.let(f"add i64 {depth}, 1"), "depth")
+        stack = self.let(f"ptrtoint ptr {self.let('call ptr @llvm.stacksave.p0()')} to i64")
+        floor = self.load_leaf(WORD, self.in_context(context.STACK_FLOOR), "floor")
+        tests = self.let(f"icmp sge i64 {depth}, {context.DEEPEST}"), self.let(f"icmp ult i64 {stack}, {floor}")
+        too_deep = Site((), RecursionError, "maximum recursion depth exceeded", is_limit=True)
+        self.fail_if(self.let(f"or i1 {tests[0]}, {tests[1]}"), None, self.module.failure(too_deep))
+        endless = Site((), TimeoutError, "this recursion seems never to end", is_limit=True)
+        self.fail_if(self.let(f"icmp slt i64 {self._burn('1')}, 0"), None, self.module.failure(endless))
+
+    def _write_blocks(self) -> None:
+        for block in self.function.blocks():
+            self.begin(self.label_of(block))
+            for instruction in block.instructions:
+                if instruction.op in objects.WRITERS:
+                    leaves = objects.WRITERS[instruction.op](self, instruction)
+                else:
+                    leaves = _WRITERS[instruction.op](self, instruction)
+                if instruction.result is not None:
+                    self.values[instruction.result.number] = leaves or ()
+
+    def _write_landing(self, handler: Block | None) -> None:
+        ways = self.landings[handler]
+        self.begin(self.label_of(("landing", handler)))
+        failure = self.let(f"phi i32 {', '.join(f'[{failure}, %{label}]' for label, failure, _ in ways)}")
+        if any(site for _, _, site in ways):
+            site = self.let(f"phi i32 {', '.join(f'[{site}, %{label}]' for label, _, site in ways)}")
+            self.do(f"call void @note_site(ptr %base, i32 {site})")
+        if handler is None:
+            self._leave(self.let(f"insertvalue {self.result} poison, i32 {failure}, 0"))
+        else:
+            self.do(f"store i32 {failure}, ptr %caught")
+            self.do(f"br label %{self.label_of(handler)}")
+
+    def _leave(self, result: str) -> None:
+        if self.depth is not None:
+            self.store_leaf(WORD, *self.depth, "depth")
+        self.do(f"ret {self.result} {result}")
+
+    # Instructions
+
+    def _load(self, instruction: Instruction) -> Leaves:
+        slot = instruction.detail
+        if instruction.site is not None:
+            self.raise_unless(self.let(f"load i1, ptr {self.flags[slot]}"), instruction)
+        pairs = zip(self.layout.leaves(slot.type), self.variables[slot], strict=True)
+        return [self.let(f"load {leaf.llvm}, ptr {variable}") for leaf, variable in pairs]
+
+    def _store(self, instruction: Instruction) -> None:
+        slot = instruction.detail
+        if slot in self.variables:
+            for value, variable in zip(self.typed(instruction.operands), self.variables[slot], strict=True):
+                self.do(f"store {value}, ptr {variable}")
+        if slot in self.flags:
+            self.do(f"store i1 true, ptr {self.flags[slot]}")
+
+    def _raw(self, instruction: Instruction) -> Leaves | None:
+        name, operands = instruction.detail, instruction.operands
+        if name in TEMPLATES:
+            return [self.let(TEMPLATES[name].format(*map(self.word, operands)))]
+        assert instruction.result is not None
+        arguments = ", ".join(["ptr %base", *self.typed(operands)])
+        for leaf in self.layout.leaves(instruction.result.type):
+            return [self.let(f"call {leaf.llvm} @{name}({arguments})")]
+        self.do(f"call void @{name}({arguments})")
+        return None
+
+    def _checked(self, instruction: Instruction) -> Leaves:
+        operands = ", ".join(self.typed(instruction.operands))
+        pair = self.let(f"call {{i64, i1}} @llvm.s{instruction.detail}.with.overflow.i64({operands})")
+        self.raise_if(self.let(f"extractvalue {{i64, i1}} {pair}, 1"), instruction)
+        return [self.let(f"extractvalue {{i64, i1}} {pair}, 0")]
+
+    def _burn(self, amount: str) -> str:
+        tank = self.in_context(context.FUEL)
+        left = self.let(f"sub i64 {self.load_leaf(WORD, tank, 'fuel')}, {amount}")
+        self.store_leaf(WORD, tank, left, "fuel")
+        return left
+
+    def _tick(self, instruction: Instruction) -> None:
+        left = self._burn(self.word(instruction.operands[0]))
+        if instruction.site is not None:
+            self.raise_if(self.let(f"icmp slt i64 {left}, 0"), instruction)
+
+    def _noted_site(self, instruction: Instruction) -> int:
+        site = instruction.site
+        return self.module.site_number(site) if site is not None and site.places else 0
+
+    def _call(self, instruction: Instruction) -> Leaves:
+        callee, module = instruction.detail, self.module
+        kind, fails = module.result_type(callee), callee in module.fallible
+        call = f"call fastcc {kind} {module.names[callee]}({', '.join(['ptr %base', *self.typed(instruction.operands)])})"
+        if kind == "void":
+            self.do(call)
+            return ()
+        result = self.let(call)
+        if fails:
+            failure = self.let(f"extractvalue {kind} {result}, 0")
+            has_failed = self.let(f"icmp ne i32 {failure}, 0")
+            self.fail_if(has_failed, instruction.handler, failure, self._noted_site(instruction))
+        count = len(self.layout.leaves(callee.returns))
+        return [self.let(f"extractvalue {kind} {result}, {fails + part}") for part in range(count)]
+
+    def _call_linked(self, instruction: Instruction) -> Leaves:
+        assert instruction.result is not None and instruction.site is not None
+        returns = instruction.result.type
+        number = list(self.module.usage.links).index(instruction.detail)
+        other = self.let(f"load ptr, ptr {self.in_context(context.LINKED_BASE)}, {self.module.tag('link')}")
+        entry = self.let(f"load ptr, ptr {self.in_context(context.LINKS + 8 * number)}, {self.module.tag('link')}")
+        arguments = [
+            f"i64 {self.let(f'zext {value} to i64')}" if value.startswith("i1 ") else value
+            for value in self.typed(instruction.operands)
+        ]
+        call = f"call {'double' if returns is FLOAT else 'i64'} {entry}({', '.join([f'ptr {other}', *arguments])})"
+        result = self.let(call)
+        status = self.let(f"load i64, ptr {self.offset(other, ORIGIN + context.STATUS)}")
+        self.fail_if(self.let(f"icmp ne i64 {status}, 0"), None, self.module.failure(instruction.site))
+        if returns is BOOL:
+            return [self.let(f"icmp ne i64 {result}, 0")]
+        return [result] if self.layout.leaves(returns) else []
+
+    # Terminators
+
+    def _targets(self, instruction: Instruction) -> list[str]:
+        return [f"label %{self.label_of(target)}" for target in instruction.targets]
+
+    def _switch(self, value: str, default: str, cases: dict[int, str]) -> None:
+        self.do(f"switch i32 {value}, {default} [{' '.join(f'i32 {at}, {to}' for at, to in sorted(cases.items()))}]")
+
+    def _switch_on_choice(self, instruction: Instruction) -> None:
+        *targets, default = self._targets(instruction)
+        numbers = map(self.layout.symbol_number, instruction.detail)
+        self._switch(self.word(instruction.operands[0]), default, dict(zip(numbers, targets, strict=True)))
+
+    def _switch_on_class(self, instruction: Instruction) -> None:
+        *targets, default = self._targets(instruction)
+        numbers = self.layout.class_numbers
+        groups = zip(instruction.detail, targets, strict=True)
+        cases = {numbers[exact]: target for group, target in groups for exact in group if exact in numbers}
+        self._switch(objects.class_number(self, instruction), default, cases)
+
+    def _catch(self, instruction: Instruction) -> None:
+        matched, unmatched = self._targets(instruction)
+        forget = self.label_of(len(self.lines))
+        failure = self.let(f"trunc i64 {self.word(instruction.operands[0])} to i32")
+        kind = self.let(f"and i32 {failure}, {(1 << context.CLASS_BITS) - 1}")
+        caught = [number for cls, number in self.module.exceptions.items() if issubclass(cls, instruction.detail)]
+        self._switch(kind, unmatched, dict.fromkeys(caught, f"label %{forget}"))
+        self.begin(forget)
+        self.do(f"store i64 0, ptr {self.in_context(context.TRACE_LENGTH)}")
+        self.do(f"br {matched}")
+
+    def _return(self, instruction: Instruction) -> None:
+        parts = self.typed(instruction.operands)
+        result = "poison"
+        for place, part in enumerate(["i32 0", *parts] if self.function in self.module.fallible else parts):
+            result = self.let(f"insertvalue {self.result} {result}, {part}, {place}")
+        self._leave("" if self.result == "void" else result)
+
+    def _raise(self, instruction: Instruction) -> None:
+        assert instruction.site is not None
+        if instruction.op is Op.RAISE:
+            failure = str(self.module.failure(instruction.site))
+        else:
+            failure = self.let(f"trunc i64 {self.word(instruction.operands[0])} to i32")
+        self.do(f"br label %{self.landing(instruction.handler, failure)}")
+
+
+_WRITERS: dict[Op, Callable[[FunctionWriter, Instruction], Leaves | None]] = {
+    Op.LOAD: FunctionWriter._load,
+    Op.STORE: FunctionWriter._store,
+    Op.RAW: FunctionWriter._raw,
+    Op.CHECKED: FunctionWriter._checked,
+    Op.CHECK: lambda asm, it: asm.raise_unless(asm.word(it.operands[0]), it),
+    Op.CALL: FunctionWriter._call,
+    Op.CALL_LINKED: FunctionWriter._call_linked,
+    Op.TICK: FunctionWriter._tick,
+    Op.CAUGHT: lambda asm, it: [asm.let(f"zext i32 {asm.let('load i32, ptr %caught')} to i64")],
+    Op.JUMP: lambda asm, it: asm.do(f"br {asm._targets(it)[0]}"),
+    Op.BRANCH: lambda asm, it: asm.do(f"br i1 {asm.word(it.operands[0])}, {', '.join(asm._targets(it))}"),
+    Op.SWITCH: FunctionWriter._switch_on_choice,
+    Op.CLASS_SWITCH: FunctionWriter._switch_on_class,
+    Op.CATCH: FunctionWriter._catch,
+    Op.RETURN: FunctionWriter._return,
+    Op.RAISE: FunctionWriter._raise,
+    Op.RERAISE: FunctionWriter._raise,
+    Op.UNREACHABLE: lambda asm, it: asm.do("unreachable"),
+}

@@ -1,0 +1,200 @@
+"""Giving live objects addresses, and writing them as bytes.
+
+Whatever machine code knows the address of is placed first, so that an option which only changes the
+contents of some list leaves the code, and its entry in the cache, as they were.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterable
+from typing import Any
+
+from playtable.compiler import context
+from playtable.compiler.backend.census import Region, Resident
+from playtable.compiler.backend.layout import Layout, Leaf, aligned
+from playtable.compiler.inference.classes import MISSING
+from playtable.compiler.inference.survey import parts_of_tuple
+from playtable.compiler.ir import Field
+from playtable.compiler.primitives import ordinal
+from playtable.compiler.types import FLOAT, INT, STR, Array, Choice, Enumeration, Instance, Optional, Tuple, Type
+from playtable.errors import CompileError
+
+_MOST_FOLDED_BYTES = 32 * 1024
+"""Globals of one type that take more than this are read from memory, not given to LLVM."""
+_LARGEST = 64 << 20
+_FORMATS = {"i1": "<B", "i32": "<i", "i64": "<Q", "double": "<d"}
+
+Literal = int | float
+
+
+class Image:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.census = census = layout.census
+        self.residents = [each for each in census.residents.values() if not layout.is_by_value(each.type)]
+        self.anchored = self._find_anchored()
+        self.folded_types = self._find_folded_types()
+        self.start = context.START
+        self.end = context.FIRST_OBJECT
+        self._place(each for each in self.residents if each.region is Region.ROOT)
+        self.writable_start = self.start
+        self._place(self.anchored)
+        self.folded_end = self.start
+        self._place(each for each in self.residents if each.region is Region.GLOBAL and each.type in self.folded_types)
+        self.folded_start = self.start
+        self._place(each for each in self.residents if each.region is Region.GLOBAL)
+        self._place(self.residents)
+        self.by_address = {each.address: each for each in self.residents}
+        if self.end - self.start > _LARGEST:
+            raise CompileError("The game's objects take more than 64 MB.", "Work large tables out as they are needed.")
+
+    def _find_anchored(self) -> dict[Resident, None]:
+        """The only objects of their class, and what those hold in fields that are never assigned."""
+        found = [each for each in self.residents if each.region is not Region.GLOBAL]
+        found = [each for each in found if self.layout.only_object(each.type)]
+        found.sort(key=lambda each: self.layout.class_numbers[each.type])
+        for holder in found:
+            assert isinstance(holder.type, Instance)
+            for field in self.census.fields_of(holder.type):
+                held = self.always_in(holder, field)
+                if held is not None and held.region is not Region.GLOBAL and held not in found:
+                    found.append(held)
+        return dict.fromkeys(found)
+
+    def always_in(self, holder: Resident, field: Field) -> Resident | None:
+        """The object that a field always refers to, if there is one."""
+        is_address = isinstance(field.type, Instance) and self.layout.is_nullable(field.type)
+        if not is_address or field in self.census.usage.assigned or field.may_be_unset:
+            return None
+        value = self.census.value_of(holder.value, field)
+        return self.census.resident(value, field.type, holder.region is Region.GLOBAL)
+
+    def _find_folded_types(self) -> set[Type]:
+        totals: dict[Type, int] = {}
+        for resident in self.residents:
+            if resident.region is Region.GLOBAL:
+                totals[resident.type] = totals.get(resident.type, 0) + self._size(resident)
+        # A dict's index is an array of ints, and is filled in only after loading.
+        return {of for of, total in totals.items() if total <= _MOST_FOLDED_BYTES} - {STR, Array(INT, True)}
+
+    def _length(self, resident: Resident) -> int:
+        spare = getattr(resident.value, "spare", 0) if resident.region is Region.STATE else 0
+        return len(resident.items) + spare
+
+    def _size(self, resident: Resident) -> int:
+        if isinstance(resident.type, Instance):
+            return self.layout.sizes[resident.type]
+        return aligned(context.HEADER + self._length(resident) * self.layout.packing(_item_type(resident)).size)
+
+    def _place(self, residents: Iterable[Resident]) -> None:
+        for resident in residents:
+            if resident.address == 0 and resident.region is Region.STATE:
+                resident.address = self.end
+                self.end += self._size(resident)
+            elif resident.address == 0:
+                self.start -= self._size(resident)
+                resident.address = self.start
+
+    def literal(self, value: Any, of: Type, is_global: bool) -> list[Literal]:
+        """The leaves of a live value."""
+        layout = self.layout
+        if not layout.leaves(of):
+            return []
+        if isinstance(of, Optional):
+            if value is None:
+                return [0] * len(layout.leaves(of))
+            return [*([] if layout.is_nullable(of.inner) else [1]), *self.literal(value, of.inner, is_global)]
+        if layout.is_nullable(of):
+            return [self.census.resident(value, of, is_global).address]
+        if isinstance(of, Tuple):
+            pairs = zip(parts_of_tuple(value), of.items, strict=True)
+            return [leaf for part, item in pairs for leaf in self.literal(part, item, is_global)]
+        if isinstance(of, Instance):
+            is_global = self.census.resident(value, of, is_global).region is Region.GLOBAL
+            held = [(self.census.value_of(value, field), field.type) for field in self.census.fields_of(of)]
+            return [leaf for part, item in held for leaf in self.literal(part, item, is_global)]
+        if isinstance(of, Enumeration):
+            return [ordinal(value)]
+        if isinstance(of, Choice):
+            return [layout.symbol_number(value)]
+        return [float(value) if of is FLOAT else int(value)]
+
+    def _write(self, memory: bytearray, at: int, value: Any, of: Type, is_global: bool) -> None:
+        leaves, offsets = self.layout.leaves(of), self.layout.packing(of).offsets
+        for leaf, offset, literal in zip(leaves, offsets, self.literal(value, of, is_global), strict=True):
+            _write_leaf(memory, at + offset, leaf, literal)
+
+    def _write_resident(self, memory: bytearray, at: int, resident: Resident) -> None:
+        layout, of, is_global = self.layout, resident.type, resident.region is Region.GLOBAL
+        second = resident.address if isinstance(of, Instance) else self._length(resident)
+        struct.pack_into("<ii", memory, at, layout.class_numbers.get(of, 0), second)
+        if isinstance(of, Instance):
+            for field in self.census.fields_of(of):
+                if (value := self.census.value_of(resident.value, field)) is not MISSING:
+                    self._write(memory, at + layout.offsets[field], value, field.type, is_global)
+                    if field.may_be_unset:
+                        memory[at + layout.flag_offset(field)] = 1
+        else:
+            item = _item_type(resident)
+            stride = layout.packing(item).size
+            for index, value in enumerate(resident.items):
+                self._write(memory, at + context.HEADER + index * stride, value, item, is_global)
+
+    def _bytes(self, start: int, end: int) -> bytearray:
+        memory = bytearray(end - start)
+        for resident in self.residents:
+            if start <= resident.address < end:
+                self._write_resident(memory, resident.address - start, resident)
+        return memory
+
+    def folded_bytes(self) -> bytes:
+        """The globals that LLVM is given, from `folded_start` on."""
+        return bytes(self._bytes(self.folded_start, self.folded_end))
+
+    def whole(self) -> tuple[int, bytes]:
+        """The first address of a new program's memory, and its contents from there."""
+        descriptors = self._descriptors()
+        start = self.start - len(descriptors)
+        memory = self._bytes(start, self.end)
+        memory[: len(descriptors)] = descriptors
+        for word in (context.TOP, context.HEAP_START, context.COLLECT_AT):
+            struct.pack_into("<q", memory, word - start, self.end)
+        struct.pack_into("<q", memory, context.DESCRIPTORS - start, start)
+        return start, bytes(memory)
+
+    def _descriptors(self) -> bytes:
+        """The collector's table: each class's descriptor by address, and then the descriptors."""
+        layout = self.layout
+        described = []
+        for of in layout.class_numbers:
+            if isinstance(of, Instance):
+                held = [(layout.offsets[field], field.type) for field in self.census.fields_of(of)]
+                sizes = [layout.sizes[of], 0]
+            else:
+                assert isinstance(of, Array)
+                held, sizes = [(context.HEADER, of.item)], [context.HEADER, layout.packing(of.item).size]
+            references = [
+                start + offset
+                for start, part in held
+                for leaf, offset in zip(layout.leaves(part), layout.packing(part).offsets, strict=True)
+                if leaf.is_reference
+            ]
+            described.append([*sizes, len(references), *references])
+        count = aligned(1 + len(described) + sum(map(len, described)), 2)
+        table, bodies = [0], list[int]()
+        for descriptor in described:
+            table.append(self.start - 4 * count + 4 * (1 + len(described) + len(bodies)))
+            bodies += descriptor
+        return struct.pack(f"<{len(table) + len(bodies)}i", *table, *bodies).ljust(4 * count, b"\0")
+
+
+def _item_type(resident: Resident) -> Type:
+    return resident.type.item if isinstance(resident.type, Array) else INT
+
+
+def _write_leaf(memory: bytearray, at: int, leaf: Leaf, literal: Literal) -> None:
+    if leaf.llvm.startswith("<"):
+        memory[at : at + leaf.size] = int(literal).to_bytes(leaf.size, "little")
+    else:
+        struct.pack_into(_FORMATS[leaf.llvm], memory, at, int(literal) % (1 << 64) if leaf.llvm == "i64" else literal)

@@ -1,0 +1,206 @@
+"""How each type is held: in registers as a flat list of leaves, and in memory at offsets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from playtable.compiler import context
+from playtable.compiler.backend.census import Census, Resident
+from playtable.compiler.inference.classes import MISSING, class_default
+from playtable.compiler.inference.declarations import surely_initialised
+from playtable.compiler.ir import Field
+from playtable.compiler.live import is_foreign, is_frozen
+from playtable.compiler.prelude import is_prelude
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    BUFFER,
+    FLOAT,
+    INT,
+    STR,
+    Array,
+    Choice,
+    Enumeration,
+    Instance,
+    Optional,
+    Tuple,
+    Type,
+    present,
+)
+
+_MOST_FIELDS_BY_VALUE = 5
+
+
+class Leaf(NamedTuple):
+    llvm: str
+    size: int
+    is_reference: bool = False
+
+    @property
+    def alignment(self) -> int:
+        return min(self.size, 8)
+
+
+FLAG = Leaf("i1", 1)
+WORD = Leaf("i64", 8)
+DOUBLE = Leaf("double", 8)
+SMALL = Leaf("i32", 4)
+REFERENCE = Leaf("i32", 4, True)
+
+
+class Packing(NamedTuple):
+    offsets: tuple[int, ...]
+    size: int
+    alignment: int
+
+
+def aligned(offset: int, alignment: int = 8) -> int:
+    return -(-offset // alignment) * alignment
+
+
+def _pack(leaves: Sequence[Leaf]) -> Packing:
+    offsets, end = [0] * len(leaves), 0
+    for place in sorted(range(len(leaves)), key=lambda place: -leaves[place].alignment):
+        offsets[place] = end
+        end += leaves[place].size
+    alignment = max((leaf.alignment for leaf in leaves), default=1)
+    return Packing(tuple(offsets), aligned(end, alignment), alignment)
+
+
+class Layout:
+    def __init__(self, census: Census) -> None:
+        self.census = census
+        self.usage = census.usage
+        self.words = aligned(census.classes.widest_bits, 64) // 64
+        self.bits = WORD if self.words == 1 else Leaf(f"<{self.words} x i64>", 8 * self.words)
+        self._leaves: dict[Type, tuple[Leaf, ...]] = {}
+        self._by_value: dict[Type, bool] = {}
+        self._packings: dict[Type, Packing] = {}
+        self._symbols: dict[Any, int] = {}
+        existing = dict.fromkeys([*self.usage.made, *census.by_type])
+        self.objects = [of for of in existing if isinstance(of, Instance)]
+        self._existing = set(self.objects)
+        for exact in self.objects:
+            self._find_unset_fields(exact)
+        in_memory = [of for of in existing if isinstance(of, Array | Instance) and not self.is_by_value(of)]
+        self.class_numbers: dict[Type, int] = {of: at for at, of in enumerate(sorted(in_memory, key=_order), 1)}
+        self.offsets: dict[Field, int] = {}
+        self.sizes = dict.fromkeys(self.objects, context.HEADER)
+        self._place_fields()
+
+    def exact_types(self, of: Instance) -> list[Instance]:
+        """Those that really have objects."""
+        return [exact for exact in self.census.classes.exact_types(of) if exact in self._existing]
+
+    def _find_unset_fields(self, exact: Instance) -> None:
+        fields = self.census.fields_of(exact)
+        sure = surely_initialised(exact.cls) if exact in self.usage.made and fields else set()
+        for field in fields:
+            is_missing = exact in self.usage.made and field.name not in sure
+            if is_missing and class_default(exact.cls, field.name) is MISSING:
+                field.may_be_unset = True
+            lives = self.census.by_type.get(exact, ())
+            if any(self.census.value_of(live.value, field) is MISSING for live in lives):
+                field.may_be_unset = True
+
+    # Representations
+
+    def only_object(self, of: Type) -> Resident | None:
+        """The object, if a type has exactly one. Values of such a type take no room."""
+        if not isinstance(of, Instance) or is_prelude(of.cls) or self.is_by_value(of):
+            return None
+        exacts = self.exact_types(of)
+        if len(exacts) != 1 or exacts[0] in self.usage.made:
+            return None
+        residents = self.census.by_type[exacts[0]]
+        return residents[0] if len(residents) == 1 else None
+
+    def is_by_value(self, of: Type) -> bool:
+        """Small frozen dataclasses are, if nothing tells their copies apart."""
+        if of not in self._by_value:
+            self._by_value[of] = self._could_be_value(of) and not self._holds(of, of, set())
+        return self._by_value[of]
+
+    def _could_be_value(self, of: Type) -> bool:
+        if not isinstance(of, Instance) or not is_frozen(of.cls) or of in self.usage.known_by_identity:
+            return False
+        fields = self.census.fields_of(of)
+        return (
+            all(is_foreign(base) for base in of.cls.__mro__[1:])
+            and self.census.classes.exact_types(of) == [of]
+            and len(fields) <= _MOST_FIELDS_BY_VALUE
+            and not any(field.may_be_unset or field in self.usage.assigned for field in fields)
+        )
+
+    def _holds(self, whole: Type, part: Type, seen: set[Type]) -> bool:
+        if isinstance(whole, Instance):
+            inner = [field.type for field in self.census.fields_of(whole)] if self._could_be_value(whole) else []
+        else:
+            inner = list(whole.items) if isinstance(whole, Tuple) else []
+        unseen = [each for each in map(present, inner) if each not in seen]
+        seen.update(unseen)
+        return part in unseen or any(self._holds(each, part, seen) for each in unseen)
+
+    def is_nullable(self, of: Type) -> bool:
+        """Whether a type is one address, so that 0 can stand for None."""
+        is_address = of is STR or isinstance(of, Array | Instance)
+        return is_address and not self.is_by_value(of) and self.only_object(of) is None
+
+    def parts(self, of: Type) -> Sequence[Type]:
+        """The types whose leaves, end to end, are those of a tuple or an object held by value."""
+        if isinstance(of, Tuple):
+            return of.items
+        assert isinstance(of, Instance)
+        return [field.type for field in self.census.fields_of(of)]
+
+    def leaves(self, of: Type) -> tuple[Leaf, ...]:
+        if of not in self._leaves:
+            self._leaves[of] = self._flatten(of)
+        return self._leaves[of]
+
+    def _flatten(self, of: Type) -> tuple[Leaf, ...]:
+        if self.is_nullable(of):
+            return (REFERENCE,)
+        if isinstance(of, Optional):
+            return self.leaves(of.inner) if self.is_nullable(of.inner) else (FLAG, *self.leaves(of.inner))
+        if isinstance(of, Tuple) or self.is_by_value(of):
+            return tuple(leaf for part in self.parts(of) for leaf in self.leaves(part))
+        if isinstance(of, Enumeration | Choice):
+            return (SMALL,)
+        scalars: dict[Type, tuple[Leaf, ...]] = {INT: (WORD,), FLOAT: (DOUBLE,), BOOL: (FLAG,), BITS: (self.bits,)}
+        return (Leaf("ptr", 8), WORD) if of is BUFFER else scalars.get(of, ())
+
+    def symbol_number(self, thing: object) -> int:
+        return self._symbols.setdefault(thing, len(self._symbols))
+
+    # Memory
+
+    def packing(self, of: Type) -> Packing:
+        if of not in self._packings:
+            self._packings[of] = _pack(self.leaves(of))
+        return self._packings[of]
+
+    def flag_offset(self, field: Field) -> int:
+        """Where a field that may be unset says whether it is set."""
+        return self.offsets[field] + self.packing(field.type).size
+
+    def _place_fields(self) -> None:
+        """A field has one offset in every class that has it. Those of more classes come first."""
+        holders: dict[Field, list[Instance]] = {field: [] for field in self.usage.fields}
+        for exact in self.objects:
+            for field in self.census.fields_of(exact):
+                holders[field].append(exact)
+        for field in sorted(holders, key=lambda field: (-len(holders[field]), -self.packing(field.type).alignment)):
+            packing = self.packing(field.type)
+            start = max((self.sizes[exact] for exact in holders[field]), default=context.HEADER)
+            self.offsets[field] = aligned(start, packing.alignment)
+            end = self.offsets[field] + packing.size + field.may_be_unset
+            self.sizes.update(dict.fromkeys(holders[field], end))
+        self.sizes = {exact: aligned(size) for exact, size in self.sizes.items()}
+
+
+def _order(of: Type) -> tuple[list[str], str]:
+    """Subclasses sort together, so that a test for their base is a test of a range."""
+    bases = of.cls.__mro__[::-1] if isinstance(of, Instance) else ()
+    return [f"{base.__qualname__}" for base in bases], str(of) + str(getattr(of, "raw", ""))

@@ -1,0 +1,108 @@
+"""LLVM's spelling of each raw operation, and the hand-written functions behind some of them."""
+
+from __future__ import annotations
+
+from playtable.compiler import context
+
+ORIGIN = 4096
+"""Functions are passed the address of `-ORIGIN`, so that LLVM may read the context ahead of need."""
+
+_INTEGER = ("add", "mul", "sdiv", "srem", "shl", "ashr", "and", "or", "xor")
+_FLOAT_FUNCTIONS = ("floor", "ceil", "rint", "fabs", "sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "tanh")
+
+TEMPLATES: dict[str, str] = {
+    **{name: f"{name} i64 {{0}}, {{1}}" for name in _INTEGER},
+    **{f"{name}.bool": f"{name} i1 {{0}}, {{1}}" for name in ("and", "or", "xor")},
+    **{name: f"{name} double {{0}}, {{1}}" for name in ("fadd", "fsub", "fmul", "fdiv", "frem")},
+    **{name: f"icmp {name} i64 {{0}}, {{1}}" for name in ("eq", "ne", "slt", "sle", "sgt", "sge", "ult")},
+    **{name: f"fcmp {name} double {{0}}, {{1}}" for name in ("oeq", "une", "olt", "ole", "ogt", "oge")},
+    **{name: f"call double @llvm.{name}.f64(double {{0}})" for name in _FLOAT_FUNCTIONS},
+    **{name: f"call double @llvm.{name}.f64(double {{0}}, double {{1}})" for name in ("atan2", "copysign")},
+    "pow": "call double @pow(double {0}, double {1}) nobuiltin",
+    "fma": "call double @llvm.fma.f64(double {0}, double {1}, double {2})",
+    "add.nsw": "add nsw i64 {0}, {1}",
+    "add.sat": "call i64 @llvm.sadd.sat.i64(i64 {0}, i64 {1})",
+    "not": "xor i1 {0}, true",
+    "fneg": "fneg double {0}",
+    "zext": "zext i1 {0} to i64",
+    "trunc": "trunc i64 {0} to i32",
+    "sitofp": "sitofp i64 {0} to double",
+    "fptosi": "fptosi double {0} to i64",
+    "ctpop": "call i64 @llvm.ctpop.i64(i64 {0})",
+    "ctlz": "call i64 @llvm.ctlz.i64(i64 {0}, i1 false)",
+}
+"""Any other operation is a function below, which takes the base first."""
+
+SUPPORT = f"""
+declare double @pow(double, double) nounwind memory(none)
+
+define internal ptr @at(ptr %base, i64 %address) alwaysinline {{
+  %origin = getelementptr i8, ptr %base, i64 {ORIGIN}
+  %place = getelementptr i8, ptr %origin, i64 %address
+  ret ptr %place
+}}
+define internal i64 @lshr(ptr %base, i64 %value, i64 %places) alwaysinline {{
+  %few = and i64 %places, 63
+  %shifted = lshr i64 %value, %few
+  ret i64 %shifted
+}}
+define internal i64 @multiply_high(ptr %base, i64 %first, i64 %second) alwaysinline {{
+  %a = zext i64 %first to i128
+  %b = zext i64 %second to i128
+  %product = mul i128 %a, %b
+  %high = lshr i128 %product, 64
+  %result = trunc i128 %high to i64
+  ret i64 %result
+}}
+define internal i64 @load32(ptr %base, i64 %address) alwaysinline {{
+  %place = call ptr @at(ptr %base, i64 %address)
+  %half = load i32, ptr %place
+  %word = sext i32 %half to i64
+  ret i64 %word
+}}
+define internal i64 @load64(ptr %base, i64 %address) alwaysinline {{
+  %place = call ptr @at(ptr %base, i64 %address)
+  %word = load i64, ptr %place
+  ret i64 %word
+}}
+define internal void @store32(ptr %base, i64 %address, i64 %word) alwaysinline {{
+  %place = call ptr @at(ptr %base, i64 %address)
+  %half = trunc i64 %word to i32
+  store i32 %half, ptr %place
+  ret void
+}}
+define internal void @store64(ptr %base, i64 %address, i64 %word) alwaysinline {{
+  %place = call ptr @at(ptr %base, i64 %address)
+  store i64 %word, ptr %place
+  ret void
+}}
+define internal void @move_bytes(ptr %base, i64 %target, i64 %source, i64 %count) alwaysinline {{
+  %to = call ptr @at(ptr %base, i64 %target)
+  %from = call ptr @at(ptr %base, i64 %source)
+  call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %count, i1 false)
+  ret void
+}}
+define internal void @refuel(ptr %base) alwaysinline {{
+  %tank = call ptr @at(ptr %base, i64 {context.FUEL})
+  store i64 {context.FULL_TANK}, ptr %tank, !tbaa !3
+  ret void
+}}
+define internal void @note_site(ptr %base, i32 %site) noinline cold {{
+  %counter = call ptr @at(ptr %base, i64 {context.TRACE_LENGTH})
+  %length = load i64, ptr %counter
+  %has_room = icmp ult i64 %length, {context.TRACE_CAPACITY}
+  %is_authors = icmp ne i32 %site, 0
+  %wanted = and i1 %has_room, %is_authors
+  br i1 %wanted, label %append, label %done
+append:
+  %trace = call ptr @at(ptr %base, i64 {context.TRACE})
+  %place = getelementptr i64, ptr %trace, i64 %length
+  %word = zext i32 %site to i64
+  store i64 %word, ptr %place
+  %longer = add i64 %length, 1
+  store i64 %longer, ptr %counter
+  br label %done
+done:
+  ret void
+}}
+"""

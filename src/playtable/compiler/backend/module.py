@@ -1,0 +1,146 @@
+"""A whole program as LLVM assembly: its functions, its entry points, and the tables that they share."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Hashable, Mapping
+
+from playtable.compiler import context
+from playtable.compiler.backend import bit_sets
+from playtable.compiler.backend.census import Region
+from playtable.compiler.backend.functions import FunctionWriter
+from playtable.compiler.backend.image import Image
+from playtable.compiler.backend.machine_operations import ORIGIN, SUPPORT
+from playtable.compiler.ir import Function, Instruction, Op, Site
+from playtable.compiler.types import BOOL, FLOAT, Instance, Type
+
+STACK_BUDGET = 4 << 20 if sys.platform == "linux" else 384 << 10
+"""How much of its thread's stack a call may use."""
+
+_UNLIKELY = "!1 = !{!\"branch_weights\", i32 1, i32 100000}"
+
+
+class Module:
+    def __init__(self, image: Image) -> None:
+        self.image = image
+        self.layout = image.layout
+        self.usage = image.census.usage
+        self.sites: list[Site] = [Site(())]
+        """By number. Machine code holds only the numbers, so moving a line does not change it."""
+        self.exceptions: dict[type[BaseException], int] = {}
+        self._tags: dict[Hashable, int] = {"fuel": 0}
+        self.names = {
+            function: f"@{re.sub('[^A-Za-z0-9_.]+', '_', function.name)[:60]}.{number}".replace("@", "@f.")
+            for number, function in enumerate(self.usage.bodies)
+        }
+        self.fallible = set(self.usage.recursive)
+        self._find_fallible()
+        for body in self.usage.bodies.values():
+            for instruction in body:
+                if instruction.site and instruction.site.exception and not instruction.site.is_limit:
+                    self.exceptions.setdefault(instruction.site.exception, len(self.exceptions) + 1)
+
+    def _find_fallible(self) -> None:
+        count = -1
+        while count < len(self.fallible):
+            count = len(self.fallible)
+            for function, body in self.usage.bodies.items():
+                if function not in self.fallible and any(not each.handler and self.can_fail(each) for each in body):
+                    self.fallible.add(function)
+
+    def can_fail(self, instruction: Instruction) -> bool:
+        op = instruction.op
+        if op is Op.CALL:
+            return instruction.detail in self.fallible
+        if op is Op.GET:
+            return bool(instruction.detail.may_be_unset)
+        if op is Op.NEW:
+            return instruction.result is not None and not self.layout.is_by_value(instruction.result.type)
+        if op is Op.MUTATES:
+            return Region.GLOBAL in self.regions(instruction.operands[0].type)
+        return instruction.site is not None
+
+    def exact_types(self, of: Type) -> list[Type]:
+        return list(self.layout.exact_types(of)) if isinstance(of, Instance) else [of]
+
+    def regions(self, of: Type) -> set[Region]:
+        """Where objects of a type can be. Those made during play are in the state."""
+        exacts = self.exact_types(of)
+        found = {each.region for exact in exacts for each in self.image.census.by_type.get(exact, ())}
+        return found | {Region.STATE for exact in exacts if exact in self.usage.made}
+
+    def site_number(self, site: Site) -> int:
+        self.sites.append(site)
+        return len(self.sites) - 1
+
+    def failure(self, site: Site) -> int:
+        kind = 0 if site.is_limit or site.exception is None else self.exceptions[site.exception]
+        return self.site_number(site) << context.CLASS_BITS | kind
+
+    def tag(self, kind: Hashable) -> str:
+        """Tells LLVM that memory of one kind, such as a field, never overlaps that of another."""
+        return f"!tbaa !{3 + 2 * self._tags.setdefault(kind, len(self._tags))}"
+
+    def result_type(self, function: Function) -> str:
+        leaves = [leaf.llvm for leaf in self.layout.leaves(function.returns)]
+        parts = ["i32", *leaves] if function in self.fallible else leaves
+        return f"{{{', '.join(parts)}}}" if parts else "void"
+
+    def text(self, entries: Mapping[str, tuple[Function, list[str] | None]], *, has_pdep: bool) -> str:
+        """Each entry is a function and, unless callers pass it, the leaves of its first argument."""
+        folded = self.image.folded_bytes()
+        escaped = "".join(f"\\{byte:02x}" for byte in folded)
+        parts = [
+            f'@folded = internal unnamed_addr constant [{len(folded)} x i8] c"{escaped}", align 8',
+            SUPPORT,
+            bit_sets.definitions(self.layout.words, has_pdep),
+            *(FunctionWriter(self, function).text() for function in self.usage.bodies),
+            *(self._entry(name, *entry) for name, entry in entries.items()),
+            '!0 = !{!"memory"}',
+            _UNLIKELY,
+        ]
+        for number in self._tags.values():
+            node = 2 + 2 * number
+            parts.append(f'!{node} = !{{!"{number}", !0, i64 0}}\n!{node + 1} = !{{!{node}, !{node}, i64 0}}')
+        return "\n".join(parts)
+
+    def _entry(self, name: str, function: Function, first: list[str] | None) -> str:
+        """A C function. Every number is an int64 or a double, and a failure is left in the context."""
+        parameters, lines, arguments = ["ptr %base"], [], ["ptr %base"]
+        for place, of in enumerate(function.parameter_types):
+            for part, leaf in enumerate(self.layout.leaves(of)):
+                value = f"%argument.{place}.{part}"
+                if place == 0 and first is not None:
+                    value = first[part]
+                elif leaf.llvm in ("i1", "i32"):
+                    parameters.append(f"i64 {value}.wide")
+                    lines.append(f"{value} = trunc i64 {value}.wide to {leaf.llvm}")
+                else:
+                    parameters.append(f"{leaf.llvm} {value}")
+                arguments.append(f"{leaf.llvm} {value}")
+
+        def store(word: int, value: object) -> list[str]:
+            place = f"%at{-word}"
+            return [f"{place} = getelementptr i8, ptr %base, i64 {ORIGIN + word}", f"store i64 {value}, ptr {place}"]
+
+        lines += ["call void @refuel(ptr %base)", *store(context.TRACE_LENGTH, 0)]
+        if self.usage.recursive:
+            lines += ["%stack = call ptr @llvm.stacksave.p0()", "%stack.top = ptrtoint ptr %stack to i64"]
+            lines += [f"%floor = sub i64 %stack.top, {STACK_BUDGET}", *store(context.STACK_FLOOR, "%floor")]
+            lines += store(context.DEPTH, 0)
+        result, fails = self.result_type(function), function in self.fallible
+        call = f"call fastcc {result} {self.names[function]}({', '.join(arguments)})"
+        lines.append(call if result == "void" else f"%result = {call}")
+        if fails:
+            lines += [f"%failure = extractvalue {result} %result, 0", "%status = zext i32 %failure to i64"]
+        lines += store(context.STATUS, "%status" if fails else 0)
+        returned, kind = "0", "double" if function.returns is FLOAT else "i64"
+        if self.layout.leaves(function.returns):
+            lines.append(f"%value = extractvalue {result} %result, {int(fails)}")
+            returned = "%value"
+            if function.returns is BOOL:
+                lines.append("%word = zext i1 %value to i64")
+                returned = "%word"
+        body = "\n  ".join([*lines, f"ret {kind} {returned}"])
+        return f"define {kind} @{name}({', '.join(parameters)}) nounwind {{\n  {body}\n}}"

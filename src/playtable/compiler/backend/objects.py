@@ -1,0 +1,240 @@
+"""The instructions that make, read, change and convert objects, arrays and tuples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from playtable.compiler import context
+from playtable.compiler.backend.assembler import Assembler, Leaves
+from playtable.compiler.backend.census import Region
+from playtable.compiler.backend.layout import FLAG, SMALL, WORD
+from playtable.compiler.inference.classes import MISSING, class_default
+from playtable.compiler.ir import Field, Instruction, Op, Value
+from playtable.compiler.types import BUFFER, NONE, Array, Choice, Instance, Optional, Symbol, Type, present
+
+_HEADER = "header"
+
+
+def _result_type(instruction: Instruction) -> Type:
+    assert instruction.result is not None
+    return instruction.result.type
+
+
+def address(asm: Assembler, value: Value) -> str:
+    return _address_from(asm, asm.leaves(value), value.type)
+
+
+def _address_from(asm: Assembler, leaves: Leaves, of: Type) -> str:
+    only = asm.layout.only_object(of)
+    return leaves[0] if only is None else str(only.address)
+
+
+def _readable(asm: Assembler, instruction: Instruction) -> str:
+    """A pointer to the first operand. What is read through a global is itself global."""
+    value, module = instruction.operands[0], asm.module
+    is_global = asm.is_global(value) or module.regions(value.type) == {Region.GLOBAL}
+    if is_global and instruction.result is not None:
+        asm.global_temps.add(instruction.result.number)
+    exacts = module.exact_types(value.type)
+    folded = is_global and bool(exacts) and all(exact in asm.image.folded_types for exact in exacts)
+    return asm.pointer(address(asm, value), folded=folded)
+
+
+def class_number(asm: Assembler, instruction: Instruction) -> str:
+    return asm.load_leaf(SMALL, _readable(asm, instruction), _HEADER)
+
+
+def _part(asm: Assembler, instruction: Instruction, index: int) -> Leaves:
+    whole = instruction.operands[0]
+    if asm.is_global(whole) and instruction.result is not None:
+        asm.global_temps.add(instruction.result.number)
+    sizes = [len(asm.layout.leaves(part)) for part in asm.layout.parts(whole.type)]
+    return asm.leaves(whole)[sum(sizes[:index]) : sum(sizes[: index + 1])]
+
+
+def _get(asm: Assembler, instruction: Instruction) -> Leaves:
+    holder, field = instruction.operands[0], instruction.detail
+    if isinstance(holder.type, Instance) and asm.layout.is_by_value(holder.type):
+        return _part(asm, instruction, asm.image.census.fields_of(holder.type).index(field))
+    where = address(asm, holder)
+    known = None if where.startswith("%") else asm.image.by_address.get(int(where))
+    if known in asm.image.anchored and (held := asm.image.always_in(known, field)) is not None:
+        if held.region is Region.GLOBAL and instruction.result is not None:
+            asm.global_temps.add(instruction.result.number)
+        return [str(held.address)]
+    pointer = _readable(asm, instruction)
+    if field.may_be_unset:
+        asm.raise_unless(asm.load_leaf(FLAG, asm.offset(pointer, asm.layout.flag_offset(field)), field), instruction)
+    return asm.load(field.type, pointer, asm.layout.offsets[field], field)
+
+
+def _fill(asm: Assembler, pointer: str, field: Field, leaves: Leaves, is_set: bool = True) -> None:
+    asm.store(field.type, pointer, asm.layout.offsets[field], leaves, field)
+    if field.may_be_unset:
+        asm.store_leaf(FLAG, asm.offset(pointer, asm.layout.flag_offset(field)), str(is_set).lower(), field)
+
+
+def _set(asm: Assembler, instruction: Instruction) -> None:
+    holder, value = instruction.operands
+    _fill(asm, asm.pointer(address(asm, holder)), instruction.detail, asm.leaves(value))
+
+
+def _allocate(asm: Assembler, instruction: Instruction, size: str, length: str | None) -> tuple[str, str]:
+    """The address of a new object, and a pointer to it. An object's hash is its first address."""
+    top = asm.in_context(context.TOP)
+    start = asm.load_leaf(WORD, top, "top")
+    end = asm.let(f"add i64 {start}, {size}")
+    asm.raise_if(asm.let(f"icmp ugt i64 {end}, {context.HEAP_END}"), instruction)
+    asm.store_leaf(WORD, top, end, "top")
+    made = asm.let(f"trunc nsw i64 {start} to i32")
+    pointer = asm.pointer(made)
+    asm.store_leaf(SMALL, pointer, str(asm.layout.class_numbers[_result_type(instruction)]), _HEADER)
+    asm.store_leaf(SMALL, asm.offset(pointer, 4), length or made, _HEADER)
+    return made, pointer
+
+
+def _new(asm: Assembler, instruction: Instruction) -> Leaves:
+    exact = _result_type(instruction)
+    assert isinstance(exact, Instance)
+    given = dict(zip(instruction.detail, map(asm.leaves, instruction.operands), strict=True))
+    fields = asm.image.census.fields_of(exact)
+    for field in fields:
+        if field not in given and (default := class_default(exact.cls, field.name)) is not MISSING:
+            given[field] = asm.literal(default, field.type)
+    if asm.layout.is_by_value(exact):
+        return [leaf for field in fields for leaf in given[field]]
+    made, pointer = _allocate(asm, instruction, str(asm.layout.sizes[exact]), None)
+    for field in fields:
+        _fill(asm, pointer, field, given.get(field) or asm.zeros(field.type), field in given)
+    return [made]
+
+
+def _item_type(of: Type) -> Type:
+    assert isinstance(of, Array)
+    return of.item
+
+
+def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
+    item, length = _item_type(_result_type(instruction)), asm.word(instruction.operands[0])
+    asm.raise_if(asm.let(f"icmp ugt i64 {length}, {context.HEAP_END}"), instruction)
+    contents = asm.let(f"mul i64 {length}, {asm.layout.packing(item).size}")
+    size = asm.let(f"and i64 {asm.let(f'add i64 {contents}, {context.HEADER + 7}')}, -8")
+    made, pointer = _allocate(asm, instruction, size, asm.let(f"trunc i64 {length} to i32"))
+    if any(leaf.is_reference for leaf in asm.layout.leaves(item)):
+        # The collector follows every item, used or not.
+        asm.do(f"call void @llvm.memset.p0.i64(ptr {asm.offset(pointer, context.HEADER)}, i8 0, i64 {contents}, i1 false)")
+    return [made]
+
+
+def _length(asm: Assembler, instruction: Instruction) -> Leaves:
+    array = instruction.operands[0]
+    if array.type is BUFFER:
+        return asm.leaves(array)[1:]
+    length = asm.load_leaf(SMALL, asm.offset(_readable(asm, instruction), 4), _HEADER)
+    return [asm.let(f"zext nneg i32 {length} to i64")]
+
+
+def _item_pointer(asm: Assembler, pointer: str, array: Value, index: Value) -> str:
+    stride = asm.layout.packing(_item_type(array.type)).size
+    return asm.let(f"getelementptr [{stride} x i8], ptr {asm.offset(pointer, context.HEADER)}, i64 {asm.word(index)}")
+
+
+def _buffer_pointer(asm: Assembler, buffer: Value, index: Value) -> str:
+    return asm.let(f"getelementptr i64, ptr {asm.word(buffer)}, i64 {asm.word(index)}")
+
+
+def _item(asm: Assembler, instruction: Instruction) -> Leaves:
+    array, index = instruction.operands
+    if array.type is BUFFER:
+        return [asm.load_leaf(WORD, _buffer_pointer(asm, array, index), BUFFER)]
+    return asm.load(_item_type(array.type), _item_pointer(asm, _readable(asm, instruction), array, index), 0, array.type)
+
+
+def _set_item(asm: Assembler, instruction: Instruction) -> None:
+    array, index, value = instruction.operands
+    if array.type is BUFFER:
+        asm.store_leaf(WORD, _buffer_pointer(asm, array, index), asm.word(value), BUFFER)
+    else:
+        pointer = _item_pointer(asm, asm.pointer(asm.word(array)), array, index)
+        asm.store(_item_type(array.type), pointer, 0, asm.leaves(value), array.type)
+
+
+def _move_items(asm: Assembler, instruction: Instruction) -> None:
+    target, target_start, source, source_start, count = instruction.operands
+    to = _item_pointer(asm, asm.pointer(asm.word(target)), target, target_start)
+    origin = _item_pointer(asm, asm.pointer(asm.word(source)), source, source_start)
+    size = asm.let(f"mul i64 {asm.word(count)}, {asm.layout.packing(_item_type(target.type)).size}")
+    asm.do(f"call void @llvm.memmove.p0.p0.i64(ptr {to}, ptr {origin}, i64 {size}, i1 false)")
+
+
+def _select(asm: Assembler, condition: str, of: Type, if_true: Leaves, if_false: Leaves) -> Leaves:
+    triples = zip(asm.layout.leaves(of), if_true, if_false, strict=True)
+    return [asm.let(f"select i1 {condition}, {leaf.llvm} {one}, {leaf.llvm} {other}") for leaf, one, other in triples]
+
+
+def _is_present(asm: Assembler, value: Value) -> str:
+    if not isinstance(value.type, Optional):
+        return "true"
+    return asm.let(f"icmp ne i32 {asm.word(value)}, 0") if asm.layout.is_nullable(value.type.inner) else asm.word(value)
+
+
+def _convert(asm: Assembler, instruction: Instruction) -> Leaves:
+    (value,), target, layout = instruction.operands, _result_type(instruction), asm.layout
+    if value.type is NONE:
+        return asm.zeros(target)
+    if asm.is_global(value) and instruction.result is not None:
+        asm.global_temps.add(instruction.result.number)
+    source, wanted, leaves = present(value.type), present(target), asm.leaves(value)
+    if source is not value.type and not layout.is_nullable(source):
+        leaves = leaves[1:]
+    if not layout.leaves(wanted):
+        leaves = []
+    elif isinstance(source, Symbol) and isinstance(wanted, Choice):
+        leaves = [str(layout.symbol_number(source.thing))]
+    elif isinstance(source, Instance) and not layout.is_by_value(source):
+        leaves = [_address_from(asm, leaves, source)]
+    if wanted is target:
+        return leaves
+    is_present = _is_present(asm, value)
+    if not layout.is_nullable(wanted):
+        return [is_present, *leaves]
+    return leaves if is_present == "true" else _select(asm, is_present, target, leaves, ["0"])
+
+
+def _small_number(asm: Assembler, value: Value) -> str:
+    return address(asm, value) if isinstance(value.type, Instance) else asm.word(value)
+
+
+def _number(asm: Assembler, instruction: Instruction) -> Leaves:
+    (value,) = instruction.operands
+    if isinstance(value.type, Instance):
+        small = asm.load_leaf(SMALL, asm.offset(_readable(asm, instruction), 4), _HEADER)
+    else:
+        small = asm.word(value)
+    return [asm.let(f"sext i32 {small} to i64")]
+
+
+def _mutates(asm: Assembler, instruction: Instruction) -> None:
+    if asm.module.can_fail(instruction):
+        where = address(asm, instruction.operands[0])
+        asm.raise_if(asm.let(f"icmp slt i32 {where}, {asm.image.writable_start}"), instruction)
+
+
+WRITERS: dict[Op, Callable[[Assembler, Instruction], Leaves | None]] = {
+    Op.NEW: _new,
+    Op.GET: _get,
+    Op.SET: _set,
+    Op.NEW_ARRAY: _new_array,
+    Op.LENGTH: _length,
+    Op.ITEM: _item,
+    Op.SET_ITEM: _set_item,
+    Op.MOVE_ITEMS: _move_items,
+    Op.PACK: lambda asm, it: [leaf for operand in it.operands for leaf in asm.leaves(operand)],
+    Op.PART: lambda asm, it: _part(asm, it, it.detail),
+    Op.SELECT: lambda asm, it: _select(asm, asm.word(it.operands[0]), _result_type(it), *map(asm.leaves, it.operands[1:])),
+    Op.CONVERT: _convert,
+    Op.IS_NONE: lambda asm, it: [asm.let(f"xor i1 {_is_present(asm, it.operands[0])}, true")],
+    Op.IS: lambda asm, it: [asm.let(f"icmp eq i32 {', '.join(_small_number(asm, side) for side in it.operands)}")],
+    Op.NUMBER: _number,
+    Op.MUTATES: _mutates,
+}

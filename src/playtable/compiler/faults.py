@@ -1,0 +1,44 @@
+"""A failure in machine code, as a Python exception with the author's traceback."""
+
+from __future__ import annotations
+
+import ast
+import types
+from collections.abc import Sequence
+
+from playtable.compiler.ir import Place, Site
+
+
+class NativeFault(Exception):
+    def __init__(self, site: Site, callers: Sequence[Site]) -> None:
+        """`callers` are the call sites that the failure passed, innermost first."""
+        assert site.exception is not None
+        super().__init__(f"{site.exception.__name__}: {site.message}")
+        self.is_limit = site.is_limit
+        """Whether CPython would not fail in the same way, and might never stop."""
+        self.places = [place for each in (*reversed(callers), site) for place in each.places]
+        self._class = site.exception
+        self._message = site.message
+
+    def exception(self) -> BaseException:
+        """What CPython would have raised. Its message is only as it was written in the source."""
+        exception = self._class.__new__(self._class)
+        exception.args = (self._message,) if self._message else ()
+        traceback = None
+        for place in reversed(self.places):
+            frame = _frame_at(place)
+            traceback = types.TracebackType(traceback, frame, -1, place.line)
+        return exception.with_traceback(traceback)
+
+
+def _frame_at(place: Place) -> types.FrameType:
+    """Frames cannot be made, so run a scrap of code that claims to be at this place and keep its frame."""
+    tree = ast.parse("raise LookupError")
+    ast.increment_lineno(tree, place.line - 1)
+    code = compile(tree, place.file, "exec").replace(co_name=place.function)
+    try:
+        exec(code, {})
+    except LookupError as error:
+        assert error.__traceback__ is not None and error.__traceback__.tb_next is not None
+        return error.__traceback__.tb_next.tb_frame
+    raise AssertionError

@@ -1,0 +1,208 @@
+"""How two types relate: what holds both, and whether one can become the other."""
+
+from __future__ import annotations
+
+import enum
+import types
+from collections.abc import Iterable, Iterator
+
+from playtable.compiler.inference import annotations
+from playtable.compiler.live import is_foreign
+from playtable.compiler.prelude import is_prelude
+from playtable.compiler.primitives import Constant
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    INT,
+    NEVER,
+    NONE,
+    STR,
+    TEXT,
+    Array,
+    Choice,
+    Hole,
+    Instance,
+    Optional,
+    Symbol,
+    Tuple,
+    Type,
+    is_empty,
+    optional,
+    plain,
+    present,
+)
+
+_LADDERS = ((BOOL, INT, FLOAT), (STR, TEXT))
+
+
+def join(first: Type, second: Type) -> Type | None:
+    """The narrowest type that holds the values of both, if there is one."""
+    if first is second or second is NEVER:
+        return first
+    if first is NEVER:
+        return second
+    if any(side is NONE or isinstance(side, Optional) for side in (first, second)):
+        inner = join(present(first), present(second))
+        return None if inner is None else optional(inner)
+    if is_empty(second):
+        return first
+    if is_empty(first):
+        return second
+    if isinstance(first, Tuple | Array) and isinstance(second, Tuple | Array):
+        return _join_tuples(first, second)
+    if isinstance(first, Instance) and isinstance(second, Instance):
+        return _join_instances(first, second)
+    if isinstance(first, Symbol | Choice) and isinstance(second, Symbol | Choice):
+        return _join_symbols(first, second)
+    first, second = plain(first), plain(second)
+    for ladder in _LADDERS:
+        if first in ladder and second in ladder:
+            return max(first, second, key=list(ladder).index)  # type: ignore[arg-type]
+    return BITS if {first, second} == {BITS, INT} else None
+
+
+def join_all(parts: Iterable[Type]) -> Type | None:
+    joined: Type | None = NEVER
+    for part in parts:
+        joined = None if joined is None else join(joined, part)
+    return joined
+
+
+def _join_each(first: tuple[Type, ...], second: tuple[Type, ...]) -> tuple[Type, ...] | None:
+    joined = [join(*pair) for pair in zip(first, second, strict=True)]
+    return None if None in joined else tuple(filter(None, joined))
+
+
+def items_of(of: Tuple | Array) -> tuple[Type, ...]:
+    return of.items if isinstance(of, Tuple) else (of.item,)
+
+
+def _join_tuples(first: Tuple | Array, second: Tuple | Array) -> Type | None:
+    if isinstance(first, Tuple) and isinstance(second, Tuple) and len(first.items) == len(second.items):
+        if first.cls is not second.cls and types.MethodType in (first.cls, second.cls):
+            return None
+        items = _join_each(first.items, second.items)
+        return None if items is None else Tuple(items, first.cls if first.cls is second.cls else tuple)
+    item = join_all([*items_of(first), *items_of(second)])
+    return None if item is None else Array(item, False)
+
+
+def common_bases(first: type, second: type) -> Iterator[type]:
+    return (
+        base for base in first.__mro__ if base in second.__mro__ and not is_foreign(base) and base is not Constant
+    )
+
+
+def _join_instances(first: Instance, second: Instance) -> Type | None:
+    if first.cls is not second.cls and (is_prelude(first.cls) or is_prelude(second.cls)):
+        return None
+    for base in common_bases(first.cls, second.cls):
+        left, right = annotations.upcast(first, base), annotations.upcast(second, base)
+        if left and right and (arguments := _join_each(left.arguments, right.arguments)) is not None:
+            return Instance(base, arguments)
+    return None
+
+
+def _join_symbols(first: Symbol | Choice, second: Symbol | Choice) -> Type:
+    keys = [side.thing if isinstance(side, Symbol) else side.key for side in (first, second)]
+    if isinstance(keys[0], type) and isinstance(keys[1], type):
+        return Choice(next(common_bases(keys[0], keys[1]), object))
+    return next((side for side in (first, second) if isinstance(side, Choice)), Choice(tuple(keys)))
+
+
+class Fit(enum.IntEnum):
+    NO = 0
+    CHECKED = 1
+    """Only some values fit, so the conversion tests each."""
+    SAFE = 2
+
+
+def fit(source: Type, target: Type, *, unshared: bool = False) -> Fit:
+    """Whether values of `source` can become `target`. An `unshared` container may be copied to do so."""
+    if source is target or is_empty(source) or isinstance(target, Hole):
+        return Fit.SAFE
+    if isinstance(target, Optional):
+        return fit(present(source), target.inner, unshared=unshared)
+    if source is NONE or isinstance(source, Optional):
+        return Fit.NO if target is NEVER else min(Fit.CHECKED, _fit_present(source, target, unshared))
+    if isinstance(source, Tuple | Array) and isinstance(target, Tuple | Array):
+        return _fit_tuples(source, target, unshared)
+    if isinstance(source, Instance) and isinstance(target, Instance):
+        return _fit_instances(source, target, unshared)
+    if isinstance(target, Choice):
+        return Fit.SAFE if isinstance(source, Symbol | Choice) else Fit.NO
+    for ladder in _LADDERS:
+        if plain(source) in ladder and target in ladder and join(plain(source), target) is target:
+            return Fit.SAFE
+    return Fit.SAFE if source is INT and target is BITS else Fit.NO
+
+
+def _fit_present(source: Type, target: Type, unshared: bool) -> Fit:
+    return Fit.CHECKED if target is NONE else fit(present(source), target, unshared=unshared)
+
+
+def _fit_tuples(source: Tuple | Array, target: Tuple | Array, unshared: bool) -> Fit:
+    if any(isinstance(side, Array) and side.raw for side in (source, target)):
+        return Fit.NO
+    if isinstance(target, Array):
+        return min((fit(item, target.item) for item in items_of(source)), default=Fit.SAFE)
+    if isinstance(source, Array):
+        return min([Fit.CHECKED, *(fit(source.item, item) for item in target.items)])
+    if len(source.items) != len(target.items) or target.cls not in (tuple, source.cls):
+        return Fit.NO
+    return min((fit(*pair) for pair in zip(source.items, target.items, strict=True)), default=Fit.SAFE)
+
+
+def _fit_instances(source: Instance, target: Instance, unshared: bool) -> Fit:
+    if is_prelude(source.cls) or is_prelude(target.cls):
+        if source.cls is not target.cls:
+            return Fit.NO
+        if holes_between(source, target) is not None:
+            return Fit.SAFE
+        pairs = zip(source.arguments, target.arguments, strict=True)
+        return min(fit(*pair) for pair in pairs) if unshared else Fit.NO
+    seen = annotations.upcast(source, target.cls)
+    if seen is not None:
+        return Fit.NO if holes_between(seen, target) is None else Fit.SAFE
+    return Fit.CHECKED if annotations.upcast(target, source.cls) is source else Fit.NO
+
+
+def holes_between(source: Type, target: Type) -> list[tuple[Hole, Type]] | None:
+    """What holes must be for two types to be the same one, or None if nothing would do."""
+    if source is target:
+        return []
+    if isinstance(source, Hole):
+        return [(source, target)]
+    if isinstance(target, Hole):
+        return [(target, source)]
+    pairs: Iterable[tuple[Type, Type]]
+    if isinstance(source, Optional) and isinstance(target, Optional):
+        pairs = [(source.inner, target.inner)]
+    elif isinstance(source, Instance) and isinstance(target, Instance) and source.cls is target.cls:
+        pairs = zip(source.arguments, target.arguments, strict=True)
+    elif isinstance(source, Tuple) and isinstance(target, Tuple) and len(source.items) == len(target.items):
+        if source.cls is not target.cls:
+            return None
+        pairs = zip(source.items, target.items, strict=True)
+    elif isinstance(source, Array) and isinstance(target, Array):
+        pairs = [(source.item, target.item)]
+    else:
+        return None
+    found: list[tuple[Hole, Type]] = []
+    for pair in pairs:
+        more = holes_between(*pair)
+        if more is None:
+            return None
+        found += more
+    return found
+
+
+def mentions(whole: Type, part: Type) -> bool:
+    if whole is part:
+        return True
+    if isinstance(whole, Instance):
+        return any(mentions(argument, part) for argument in whole.arguments)
+    if isinstance(whole, Tuple | Array):
+        return any(mentions(item, part) for item in items_of(whole))
+    return isinstance(whole, Optional) and mentions(whole.inner, part)

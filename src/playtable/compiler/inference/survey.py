@@ -1,0 +1,208 @@
+"""The types of live values: finding one, and testing a value against one."""
+
+from __future__ import annotations
+
+import collections
+import enum
+import types
+import typing
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from playtable.compiler.inference.annotations import SCALARS, Reader, parameters_of, upcast
+from playtable.compiler.inference.declarations import declarations_of
+from playtable.compiler.inference.facts import Facts
+from playtable.compiler.inference.relations import join_all
+from playtable.compiler.live import attributes_of, is_foreign
+from playtable.compiler.prelude import STAND_INS, is_prelude
+from playtable.compiler.prelude.live import Contents, Storage
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    INT,
+    LINKED,
+    NONE,
+    STR,
+    TEXT,
+    Array,
+    Choice,
+    Enumeration,
+    Instance,
+    Optional,
+    Symbol,
+    Tuple,
+    Type,
+    fits_word,
+    optional,
+)
+
+_LONGEST_FIXED = 4
+_DEEPEST = 16
+
+
+class Untypable(Exception):
+    """No one type fits. The message says what was found."""
+
+
+def is_symbol(value: object) -> bool:
+    """Whether a value is a function, class, module or the like: something to name, not to lay out."""
+    if isinstance(value, type | types.ModuleType) or typing.get_origin(value) is not None:
+        return True
+    return isinstance(value, types.FunctionType | types.BuiltinFunctionType | types.MethodDescriptorType) or (
+        getattr(type(value), "is_routine", False) is True
+    )
+
+
+def parts_of_tuple(value: Any) -> Sequence[Any]:
+    return (value.__func__, value.__self__) if isinstance(value, types.MethodType) else value
+
+
+class Survey:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+
+    def infer(self, values: Sequence[Any], site: Hashable, depth: int = 0) -> Type:
+        """One type for all these values. `site` names the holes, where containers are empty."""
+        if depth > _DEEPEST:
+            raise Untypable("containers nested without end")
+        there = [value for value in values if value is not None]
+        if not there:
+            if depth == 0 and values:
+                return NONE
+            return optional(self.facts.hole(site)) if values else self.facts.hole(site)
+        groups: dict[type, list[Any]] = {}
+        for value in there:
+            groups.setdefault(types.FunctionType if is_symbol(value) else type(value), []).append(value)
+        found = [self._infer_alike(cls, group, site, depth + 1) for cls, group in groups.items()]
+        joined = join_all(found)
+        if joined is None:
+            raise Untypable(" and ".join(dict.fromkeys(map(str, found))))
+        return optional(joined) if len(there) < len(values) else joined
+
+    def _infer_alike(self, cls: type, values: list[Any], site: Hashable, depth: int) -> Type:
+        if cls in SCALARS:
+            return SCALARS[cls]
+        if cls is types.FunctionType:
+            symbols = [Symbol(value) for value in values]
+            joined = join_all(symbols)
+            assert joined is not None
+            return Choice(site) if isinstance(joined, Choice) and not isinstance(joined.key, type) else joined
+        if issubclass(cls, enum.Enum) and not issubclass(cls, enum.Flag):
+            return Enumeration(cls)
+        if issubclass(cls, tuple) or cls is types.MethodType:
+            return self._infer_tuples(cls, [parts_of_tuple(value) for value in values], site, depth)
+        if cls in STAND_INS:
+            columns = zip(*(self._columns(value) for value in values), strict=True)
+            merged = [[item for part in column for item in part] for column in columns]
+            arguments = [self.infer(items, (site, place), depth) for place, items in enumerate(merged)]
+            return Instance(STAND_INS[cls], tuple(arguments))
+        if is_foreign(cls) or issubclass(cls, (*STAND_INS, *SCALARS, enum.Enum)) or cls.__module__ == "numpy":
+            raise Untypable(f"a `{cls.__name__}`")
+        joined = join_all([self._infer_object(value, site, depth) for value in values])
+        if joined is None:
+            raise Untypable(f"`{cls.__name__}` objects with different type arguments")
+        return joined
+
+    @staticmethod
+    def _columns(container: Any) -> list[list[Any]]:
+        """A container's contents, a list for each of its type arguments."""
+        if isinstance(container, range):
+            return []
+        if not isinstance(container, dict) or isinstance(container, collections.Counter):
+            return [list(container)]
+        factory = getattr(container, "default_factory", None)
+        return [list(container), [*container.values(), *([] if factory is None else [factory()])]]
+
+    def _infer_tuples(self, cls: type, values: list[Sequence[Any]], site: Hashable, depth: int) -> Type:
+        if cls not in (tuple, types.MethodType) and (declared := Reader.of(cls, {}).type_of(cls)):
+            return declared
+        lengths = {len(value) for value in values}
+        if cls is tuple and (len(lengths) > 1 or max(lengths) > _LONGEST_FIXED):
+            try:
+                return Array(self.infer([item for value in values for item in value], (site, 0), depth), False)
+            except Untypable:
+                if len(lengths) > 1:
+                    raise
+        columns = zip(*values, strict=True)
+        return Tuple(tuple(self.infer(column, (site, at), depth) for at, column in enumerate(columns)), cls)
+
+    def _infer_object(self, value: object, site: Hashable, depth: int) -> Instance:
+        cls = type(value)
+        if known := self._stated_type(value):
+            return known
+        found: dict[Any, Type] = {}
+        declared, reader = declarations_of(cls), Reader.of(cls, {})
+        for name, held in attributes_of(value).items():
+            if annotation := declared.annotations.get(name) or declared.from_parameters.get(name):
+                try:
+                    reader.match(annotation, self.infer([held], (site, name), depth), found)
+                except Untypable:
+                    continue
+        arguments = [found.get(each) or self.facts.hole((site, each)) for each in parameters_of(cls)]
+        return Instance(cls, tuple(arguments))
+
+    @staticmethod
+    def _stated_type(value: object) -> Instance | None:
+        cls = type(value)
+        if not parameters_of(cls):
+            return Instance(cls, ())
+        alias = getattr(value, "__orig_class__", None)
+        stated = alias and Reader.of(cls, {}).type_of(alias)
+        return stated if isinstance(stated, Instance) else None
+
+    def exact_type(self, value: object, seen_as: Instance) -> Instance:
+        """The type of an object itself, given that of the place where it was found."""
+        if is_prelude(seen_as.cls):
+            return seen_as
+        stated = self._stated_type(value)
+        if stated is None and len(parameters_of(type(value))) == len(seen_as.arguments):
+            return Instance(type(value), seen_as.arguments)
+        return stated or self._infer_object(value, id(value), 0)
+
+    def conforms(self, value: Any, to: Type) -> bool:
+        if isinstance(to, Optional):
+            return value is None or self.conforms(value, to.inner)
+        if isinstance(to, Instance):
+            return self._conforms_to_instance(value, to)
+        if isinstance(to, Array):
+            items = value.items if isinstance(value, Storage) else value
+            return isinstance(value, Storage if to.raw else tuple) and self._all_conform(items, to.item)
+        if isinstance(to, Tuple):
+            parts = parts_of_tuple(value)
+            if not isinstance(value, to.cls) or len(parts) != len(to.items):
+                return False
+            return all(self.conforms(*pair) for pair in zip(parts, to.items, strict=True))
+        if isinstance(to, Enumeration):
+            return type(value) is to.cls
+        if isinstance(to, Symbol):
+            return is_symbol(value) and Symbol(value) is to
+        if isinstance(to, Choice):
+            return is_symbol(value)
+        return _conforms_to_scalar(value, to)
+
+    def _all_conform(self, values: Any, to: Type) -> bool:
+        return all(self.conforms(value, to) for value in values)
+
+    def _conforms_to_instance(self, value: Any, to: Instance) -> bool:
+        if not is_prelude(to.cls):
+            return to.cls in type(value).__mro__ and upcast(self.exact_type(value, to), to.cls) is to
+        if isinstance(value, Contents):
+            return True
+        if STAND_INS.get(type(value)) is not to.cls or getattr(value, "maxlen", None) is not None:
+            return False
+        return all(self._all_conform(*pair) for pair in zip(self._columns(value), to.arguments, strict=True))
+
+
+def _conforms_to_scalar(value: Any, to: Type) -> bool:
+    if to is INT:
+        return isinstance(value, int) and fits_word(value)
+    if to is FLOAT:
+        return isinstance(value, float) or _conforms_to_scalar(value, INT)
+    if to is BITS:
+        return isinstance(value, int) and value >= 0
+    if to is BOOL:
+        return isinstance(value, bool)
+    if to is STR or to is TEXT:
+        return isinstance(value, str)
+    return to is LINKED or (to is NONE and value is None)

@@ -1,0 +1,157 @@
+"""The typed intermediate form: functions of basic blocks, with nothing yet said about layout."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from playtable.compiler.types import NEVER, Instance, Type
+from playtable.errors import CompileError
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    function: str
+
+
+class Site(NamedTuple):
+    """Where something can fail. `places` holds only the author's frames, outermost first."""
+
+    places: tuple[Place, ...]
+    exception: type[BaseException] | None = None
+    message: str = ""
+    is_limit: bool = False
+    """Whether only compiled code fails here. No `except` catches such a fault."""
+
+
+class Value:
+    __slots__ = ()
+    type: Type
+
+
+@dataclass(slots=True, eq=False)
+class Temp(Value):
+    """The result of one instruction. The other fields are what lowering knows of it."""
+
+    number: int
+    type: Type
+    is_new: bool = False
+    """Made by this function, so changing it changes nothing that existed before."""
+    is_unshared: bool = False
+    """Nothing else refers to it, so a converted copy may take its place."""
+    origin: object = None
+    """The variable or field that it was read from, which can be widened if it proves too narrow."""
+    parts: Mapping[int | str, Value] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Const(Value):
+    value: Any
+    type: Type
+
+
+@dataclass(slots=True, eq=False)
+class Slot:
+    """A local variable."""
+
+    type: Type
+
+
+@dataclass(eq=False)
+class Field:
+    """An attribute that objects of `owner` hold."""
+
+    owner: Instance
+    name: str
+    type: Type = NEVER
+    is_annotated: bool = False
+    may_be_unset: bool = False
+    problem: str = ""
+
+
+class Op(enum.Enum):
+    """Each comment gives the operands, and then `detail`."""
+
+    LOAD = enum.auto()  # ; slot. With a site, it may be unassigned
+    STORE = enum.auto()  # value; slot
+    RAW = enum.auto()  # scalars; the name of a machine operation
+    CHECKED = enum.auto()  # two ints; "add", "sub" or "mul"
+    CHECK = enum.auto()  # a bool that must hold
+    CALL = enum.auto()  # arguments; function
+    CALL_LINKED = enum.auto()  # scalars; the name of the other program's entry
+    NEW = enum.auto()  # values; their fields
+    GET = enum.auto()  # object; field
+    SET = enum.auto()  # object, value; field
+    NEW_ARRAY = enum.auto()  # length
+    LENGTH = enum.auto()  # array or buffer
+    ITEM = enum.auto()  # array or buffer, unchecked index
+    SET_ITEM = enum.auto()  # array or buffer, unchecked index, value
+    MOVE_ITEMS = enum.auto()  # target, start, source, start, count
+    PACK = enum.auto()  # the items of a tuple
+    PART = enum.auto()  # tuple; index
+    SELECT = enum.auto()  # bool, the value if so, the value if not
+    CONVERT = enum.auto()  # a value that is known to be of the result's type too
+    IS_NONE = enum.auto()  # optional
+    IS = enum.auto()  # two values of one type: objects, strings, enums or choices
+    NUMBER = enum.auto()  # an object, string, enum or choice, as an int that never changes
+    MUTATES = enum.auto()  # an object that is about to be changed
+    TICK = enum.auto()  # fuel to burn. With a site, running out is a fault
+    CAUGHT = enum.auto()  # the failure that led to this handler
+
+    JUMP = enum.auto()
+    BRANCH = enum.auto()  # bool
+    SWITCH = enum.auto()  # a choice; a list of members for each target but the last
+    CLASS_SWITCH = enum.auto()  # object; a list of exact types for each target but the last
+    CATCH = enum.auto()  # failure; exception classes
+    PROBE = enum.auto()  # ; instructions. The first target runs them, and is taken only if they have effects
+    RETURN = enum.auto()  # value
+    RAISE = enum.auto()
+    RERAISE = enum.auto()  # failure
+    UNREACHABLE = enum.auto()
+
+
+@dataclass(slots=True, eq=False)
+class Instruction:
+    op: Op
+    result: Temp | None
+    operands: tuple[Value, ...]
+    detail: Any = None
+    site: Site | None = None
+    handler: Block | None = None
+    targets: tuple[Block, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    instructions: list[Instruction] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Function:
+    name: str
+    parameter_types: tuple[Type, ...]
+    returns: Type = NEVER
+    parameters: list[Temp] = field(default_factory=list)
+    entry: Block = field(default_factory=Block)
+    refusal: CompileError | None = None
+    """Why it could not be lowered. That matters only if it proves to be reachable."""
+    is_rare: bool = False
+
+    def blocks(self) -> Iterator[Block]:
+        """The reachable blocks, each after those that dominate it."""
+        seen = {self.entry}
+        pending = [self.entry]
+        while pending:
+            block = pending.pop()
+            yield block
+            for instruction in block.instructions:
+                following = instruction.targets
+                if instruction.handler is not None:
+                    following = (*following, instruction.handler)
+                for target in reversed(following):
+                    if target not in seen:
+                        seen.add(target)
+                        pending.append(target)

@@ -1,0 +1,1 @@
+"""Syntax trees to the typed intermediate form. Types are inferred on the way."""

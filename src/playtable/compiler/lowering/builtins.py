@@ -1,0 +1,398 @@
+"""The functions of Python's standard library that compile, and the methods of its simple values."""
+
+from __future__ import annotations
+
+import collections
+import dataclasses
+import functools
+import inspect
+import itertools
+import math
+import operator
+import typing
+from collections.abc import Callable
+from typing import Any
+
+from playtable.compiler.ir import Const, Op, Value
+from playtable.compiler.lowering import (
+    attributes,
+    calls,
+    comparisons,
+    conditions,
+    constants,
+    construction,
+    conversions,
+    displays,
+    enums,
+    expressions,
+    iteration,
+    members,
+    merging,
+    operations,
+    text,
+    tuples,
+    variables,
+)
+from playtable.compiler.lowering.builder import Builder, Label, Position
+from playtable.compiler.lowering.members import Kind
+from playtable.compiler.lowering.values import (
+    FALSE,
+    NOTHING,
+    SOME_TEXT,
+    TRUE,
+    Arguments,
+    Bundle,
+    Operand,
+    Stream,
+    Super,
+    boolean,
+    integer,
+    symbol,
+)
+from playtable.compiler.prelude import dicts, iterables, lists, memory, numbers, raw, sequences, sets
+from playtable.compiler.prelude.ranges import Range
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    BUFFER,
+    FLOAT,
+    INT,
+    NONE,
+    STR,
+    TEXT,
+    Array,
+    Enumeration,
+    Instance,
+    Optional,
+    Tuple,
+    Type,
+    is_number,
+    plain,
+    present,
+)
+from playtable.compiler.vault import Vault
+
+STAND_INS: dict[Any, Any] = {
+    abs: numbers.absolute,
+    all: iterables.all_of,
+    any: iterables.any_of,
+    divmod: numbers.both_parts,
+    enumerate: iterables.numbered,
+    filter: iterables.filtered,
+    iter: iterables.each,
+    map: iterables.mapped,
+    next: iterables.first_of,
+    pow: numbers.raise_to,
+    round: numbers.rounded,
+    sorted: iterables.in_order,
+    sum: iterables.total,
+    dict.fromkeys: dicts.fromkeys,
+    functools.reduce: iterables.reduced,
+    itertools.accumulate: iterables.accumulated,
+    itertools.chain: iterables.chained,
+    itertools.chain.from_iterable: iterables.flattened,
+    itertools.combinations: iterables.combinations,
+    itertools.count: iterables.counting,
+    itertools.islice: iterables.islice,
+    itertools.pairwise: iterables.pairwise,
+    itertools.permutations: iterables.permutations,
+    math.atan2: raw.atan2,
+    math.copysign: raw.copysign,
+    math.fabs: raw.fabs,
+    math.pow: numbers.math_power,
+    math.prod: iterables.product_of,
+    math.tanh: raw.tanh,
+    math.trunc: int,
+    operator.index: int,
+    **{
+        getattr(math, name): getattr(numbers, name)
+        for name in ("ceil", "comb", "cos", "exp", "factorial", "floor", "gcd", "isfinite", "isinf", "isnan")
+    },
+    **{getattr(math, name): getattr(numbers, name) for name in ("isqrt", "log", "log2", "log10", "sin", "sqrt", "tan")},
+    **{getattr(Vault, name): getattr(memory, name) for name in ("save", "load", "duplicate", "tidy", "stash", "unstash")},
+}
+"""Functions that the prelude has its own version of."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Handler:
+    lower: Callable[..., Value]
+    takes_syntax: bool
+    takes_expected: bool
+
+
+HANDLERS: dict[Any, Handler] = {thing: Handler(lower, False, False) for thing, lower in operations.PRIMITIVES.items()}
+
+
+def _handles(*things: Any, syntax: bool = False) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
+    """A handler takes the builder and the call's arguments: as values, or with `syntax` as they were given."""
+
+    def register(lower: Callable[..., Value]) -> Callable[..., Value]:
+        takes_expected = "expected" in lower.__code__.co_varnames[: lower.__code__.co_argcount]
+        HANDLERS.update(dict.fromkeys(things, Handler(lower, syntax, takes_expected)))
+        return lower
+
+    return register
+
+
+def call(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -> Value:
+    handler = HANDLERS[thing]
+    given: list[Any] = [cx, expected] if handler.takes_expected else [cx]
+    keywords: dict[str, Any] = dict(arguments.keywords)
+    if handler.takes_syntax:
+        given += arguments.positional
+    else:
+        given += [expressions.evaluate(cx, operand) for operand in arguments.positional]
+        keywords = {name: expressions.evaluate(cx, operand) for name, operand in keywords.items()}
+    try:
+        _signature(handler.lower).bind(*given, **keywords)
+    except TypeError:
+        cx.refuse(f"`{thing.__name__}` cannot be compiled with these arguments.", "Use its plain form.")
+    return handler.lower(*given, **keywords)
+
+
+_signature = functools.cache(inspect.signature)
+
+
+@_handles(len)
+def _len(cx: Builder, value: Value) -> Value:
+    value = iteration.as_iterable(cx, value)
+    if value.type is TEXT:
+        text.refuse_inspection(cx)
+    if plain(value.type) is STR:
+        value = operations.characters(cx, value)
+    if isinstance(value.type, Tuple | Array) or isinstance(value, Bundle) or value.type is BUFFER:
+        return tuples.length(cx, value)
+    return calls.call_method(cx, conversions.at_run_time(cx, value), "__len__")
+
+
+@_handles(range)
+def _range(cx: Builder, first: Value, stop: Value | None = None, step: Value | None = None) -> Value:
+    bounds = [integer(0), first, integer(1)] if stop is None else [first, stop, step or integer(1)]
+    bounds = [conversions.coerce(cx, bound, INT, "A bound of `range`") for bound in bounds]
+    cx.require(conditions.truth(cx, bounds[2]), ValueError, "range() arg 3 must not be zero")
+    return construction.construct(cx, Range, Arguments(list(bounds)), None)
+
+
+@_handles(int)
+def _int(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
+    value = conversions.unwrap(cx, value, TypeError, "int() argument must be a number, not 'NoneType'")
+    if found := constants.folded(cx, int, value):
+        return found
+    if plain(value.type) is FLOAT:
+        return calls.call_function(cx, numbers.to_int, value)
+    return conversions.coerce(cx, value, INT) if is_number(value.type) else calls.call_method(cx, value, "__int__")
+
+
+@_handles(float)
+def _float(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
+    value = conversions.unwrap(cx, value, TypeError, "float() argument must be a number, not 'NoneType'")
+    if found := constants.folded(cx, float, value):
+        return found
+    return conversions.coerce(cx, value, FLOAT) if is_number(value.type) else calls.call_method(cx, value, "__float__")
+
+
+@_handles(bool, syntax=True)
+def _bool(cx: Builder, operand: Operand = FALSE) -> Value:
+    return conditions.truth(cx, operand) if isinstance(operand, Value) else expressions.truth_of(cx, operand)
+
+
+@_handles(str, repr, format, chr, syntax=True)
+def _str(cx: Builder, *operands: Operand) -> Value:
+    for operand in operands:
+        text.skim(cx, operand)
+    return SOME_TEXT
+
+
+@_handles(ord)
+def _ord(cx: Builder, letter: Value) -> Value:
+    return tuples.unpack_array(cx, operations.characters(cx, letter), 1)[0]
+
+
+@_handles(hash)
+def _hash(cx: Builder, value: Value) -> Value:
+    routine = cx.frame.routine
+    if routine is not None and not routine.is_prelude and routine.__name__ != "__hash__":
+        cx.refuse("`hash` differs between runs, so it may be used only in `__hash__`.", "Use the value itself.")
+    return comparisons.hash_of(cx, value)
+
+
+@_handles(isinstance)
+def _isinstance(cx: Builder, value: Value, classes: Value) -> Value:
+    return conditions.is_instance(cx, value, conditions.classes_in(cx, classes))[0]
+
+
+@_handles(issubclass)
+def _issubclass(cx: Builder, cls: Value, classes: Value) -> Value:
+    named = conditions.classes_in(cx, classes)
+    if isinstance(named, Value):
+        cx.refuse("This test needs classes that are known when compiling.", "Name them directly.")
+    if isinstance(cls, Const):
+        return boolean(issubclass(cls.value, named))
+    return members.over_choices(cx, cls, lambda each: boolean(isinstance(each, type) and issubclass(each, named)))
+
+
+@_handles(type)
+def _type(cx: Builder, value: Value) -> Value:
+    of = value.type
+    if isinstance(of, Optional):
+        inner = functools.partial(conversions.reinterpret, cx, value, of.inner)
+        return merging.either(cx, conditions.is_none(cx, value), lambda: symbol(type(None)), lambda: _type(cx, inner()))
+    return attributes.get(cx, value, "__class__") if isinstance(of, Instance) else symbol(conditions.python_class(value))
+
+
+@_handles(super)
+def _super(cx: Builder, *_explicit: Value) -> Value:
+    frame = cx.frame
+    while frame.parent is not None:
+        frame = frame.parent
+    if frame.routine is None or frame.owner is None:
+        cx.refuse("`super()` is used outside an ordinary method.", "Name the base class instead.")
+    return Super(variables.read(cx, next(iter(frame.assignments))), frame.owner)
+
+
+def _attribute_name(cx: Builder, name: Value) -> str:
+    if not isinstance(name, Const) or name.type is not STR:
+        cx.refuse("This attribute's name is worked out during play.", "Keep the values in a dict instead.")
+    return str(name.value)
+
+
+@_handles(getattr)
+def _getattr(cx: Builder, value: Value, name: Value) -> Value:
+    return attributes.get(cx, value, _attribute_name(cx, name))
+
+
+@_handles(setattr)
+def _setattr(cx: Builder, receiver: Value, name: Value, value: Value) -> Value:
+    attributes.assign(cx, receiver, _attribute_name(cx, name), value)
+    return NOTHING
+
+
+@_handles(typing.cast, syntax=True)
+def _cast(cx: Builder, _annotation: Operand, operand: Operand) -> Value:
+    return expressions.evaluate(cx, operand)
+
+
+@_handles(typing.assert_never)
+def _assert_never(cx: Builder, _value: Value) -> Value:
+    cx.fail(cx.site(AssertionError, "Expected code to be unreachable"))
+
+
+@_handles(dataclasses.replace, syntax=True)
+def _replace(cx: Builder, original: Operand, /, **changes: Operand) -> Value:
+    return construction.replace(cx, expressions.evaluate(cx, original), changes)
+
+
+def _container_maker(cls: type) -> None:
+    @_handles(cls.stands_for)  # type: ignore[attr-defined]
+    def make(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
+        return displays.from_iterable(cx, cls, items, expected)
+
+
+for _cls in (lists.List, lists.Deque, dicts.Dict, sets.Set, sets.FrozenSet):
+    _container_maker(_cls)
+
+
+@_handles(tuple)
+def _tuple(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
+    items = tuples.pack(cx, []) if items is None else iteration.as_iterable(cx, items)
+    if isinstance(items.type, Array):
+        return items
+    if isinstance(items.type, Tuple):
+        return tuples.pack(cx, tuples.items_of(cx, items) or [])
+    if not iteration.is_a(items.type, lists.List):
+        items = displays.from_iterable(cx, lists.List, items, displays.list_expected_for(expected))
+    return tuples.frozen(cx, items)
+
+
+@_handles(collections.Counter)
+def _counter(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
+    if items is None:
+        return displays.from_iterable(cx, dicts.Counter, None, expected)
+    return calls.call_function(cx, dicts.count_items, items)
+
+
+@_handles(collections.defaultdict)
+def _defaultdict(cx: Builder, expected: Type | None, factory: Value, /) -> Value:
+    wanted = None if expected is None else present(expected)
+    if not isinstance(wanted, Instance) or wanted.cls is not dicts.DefaultDict:
+        # The factory is lowered in a block that nothing jumps to, only to learn its result's type.
+        before = Position(cx)
+        cx.block = Label().block
+        sample = calls.call(cx, factory, Arguments())
+        before.resume()
+        wanted = Instance(dicts.DefaultDict, (cx.facts.hole((cx.here(), "key")), sample.type))
+    return calls.call_function(cx, dicts.with_factory, construction.construct(cx, wanted, Arguments(), None), factory)
+
+
+def _extreme(greatest: bool) -> None:
+    @_handles(max if greatest else min)
+    def extreme(cx: Builder, first: Value, *others: Value, key: Value = NOTHING, default: Value | None = None) -> Value:
+        if others and key.type is NONE:
+            pick = iterables.greater if greatest else iterables.lesser
+            return functools.reduce(lambda best, other: calls.call_function(cx, pick, best, other), others, first)
+        items = tuples.pack(cx, [first, *others]) if others else first
+        fallback = [] if default is None else [default]
+        return calls.call_function(cx, iterables.extreme, items, key, boolean(greatest), *fallback)
+
+
+_extreme(False)
+_extreme(True)
+
+
+@_handles(zip)
+def _zip(cx: Builder, leading: Value, *others: Value, strict: Value = FALSE) -> Value:
+    return calls.call_function(cx, iterables.zipped, strict, leading, *(iteration.indexable(cx, each) for each in others))
+
+
+@_handles(reversed)
+def _reversed(cx: Builder, items: Value) -> Value:
+    if members.has_member(cx, items.type, "__reversed__"):
+        return calls.call_method(cx, items, "__reversed__")
+    is_sequence = members.has_member(cx, items.type, "__getitem__")
+    return calls.call_function(cx, sequences.backwards, items if is_sequence else iteration.indexable(cx, items))
+
+
+@_handles(itertools.product)
+def _product(cx: Builder, *sources: Value, repeat: Value = integer(1)) -> Value:  # noqa: B008
+    if not isinstance(repeat, Const):
+        cx.refuse("`repeat` must be known when compiling.", "Write the number itself, or recurse.")
+    pools = [displays.from_iterable(cx, lists.List, source, None) for source in sources] * repeat.value
+    combined = tuples.pack(cx, [tuples.pack(cx, [])])
+    for pool in pools:
+        combined = calls.call_function(cx, iterables.crossed, combined, pool)
+    return combined
+
+
+_METHODS: dict[str, tuple[Callable[[Type], bool], Any]] = {
+    "bit_count": (is_number, numbers.bit_count),
+    "bit_length": (is_number, numbers.bit_length),
+    "is_integer": (is_number, numbers.is_integer),
+    "count": (lambda of: isinstance(of, Tuple | Array), sequences.count),
+    "index": (lambda of: isinstance(of, Tuple | Array), sequences.index),
+    "startswith": (lambda of: plain(of) is STR, sequences.startswith),
+    "endswith": (lambda of: plain(of) is STR, sequences.endswith),
+}
+_MAKING_TEXT = frozenset(
+    "capitalize casefold center format join ljust lower lstrip removeprefix removesuffix replace rjust rstrip "  # noqa: SIM905
+    "strip swapcase title upper zfill".split()
+)
+
+
+def call_method_of_value(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value:
+    """A method of a number, a string or a tuple."""
+    of = receiver.type
+    if of is BITS and name == "bit_count":
+        return cx.raw("bits.count", INT, receiver)
+    if isinstance(of, Tuple) and name == "_replace":
+        return construction.replace(cx, receiver, arguments.keywords)
+    if text.is_string(of) and name in _MAKING_TEXT:
+        if not arguments.positional and (found := constants.folded(cx, getattr(str, name), receiver)):
+            return found
+        return _str(cx, *arguments.positional, *arguments.keywords.values())
+    if of is TEXT:
+        text.refuse_inspection(cx)
+    applies, function = _METHODS.get(name, (None, None))
+    if applies is None or not applies(of):
+        attributes.refuse_missing(cx, of, name, [each for each, (test, _) in _METHODS.items() if test(of)])
+    return calls.call(cx, symbol(function), arguments.after(receiver))

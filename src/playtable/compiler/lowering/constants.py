@@ -1,0 +1,61 @@
+"""Live values that the code names: literals, globals, class attributes and defaults."""
+
+from __future__ import annotations
+
+import types
+from collections.abc import Callable, Hashable
+
+from playtable.compiler.inference.annotations import SCALARS
+from playtable.compiler.inference.survey import Untypable, is_symbol
+from playtable.compiler.ir import Const, Value
+from playtable.compiler.live import is_foreign
+from playtable.compiler.lowering.builder import Builder
+from playtable.compiler.lowering.values import Bound, Bundle, symbol
+from playtable.compiler.types import TEXT, Enumeration, Type, is_empty, present
+
+
+def constant(cx: Builder, value: object, what: str = "This value", expected: Type | None = None) -> Value:
+    if type(value) in SCALARS:
+        return Const(value, SCALARS[type(value)])
+    if is_symbol(value):
+        return symbol(value)
+    if isinstance(value, types.MethodType):
+        return Bound(constant(cx, value.__self__, what), value.__name__, constant(cx, value.__func__, what))
+    survey = cx.world.survey
+    if expected is not None and not is_empty(present(expected)) and survey.conforms(value, expected):
+        return Const(value, present(expected))
+    try:
+        return Const(value, survey.infer([value], ("constant", id(value))))
+    except Untypable as found:
+        if type(value) is tuple:
+            return Bundle([constant(cx, item, what) for item in value])
+        if is_foreign(type(value)) and isinstance(value, Hashable) and not isinstance(value, frozenset):
+            return symbol(value)
+        cx.refuse(
+            f"{what} holds {found}, which compiled code cannot lay out.",
+            "Use numbers, strings, enums, classes, and containers whose items have one type.",
+        )
+
+
+def is_simple(value: Value) -> bool:
+    """Whether a value is a constant that Python's own operators may be applied to while compiling."""
+    if not isinstance(value, Const):
+        return False
+    items = value.value if type(value.value) is tuple else [value.value]
+    return all(type(item) in SCALARS for item in items) and value.type is not TEXT
+
+
+def folded(cx: Builder, compute: Callable[..., object], *operands: Value) -> Value | None:
+    """The result of an operation on simple constants, unless it fails and so must fail at run time."""
+    if not all(map(is_simple, operands)):
+        return None
+    try:
+        result = compute(*(operand.value for operand in operands if isinstance(operand, Const)))
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return None
+    return constant(cx, result) if type(result) in (*SCALARS, tuple) else None
+
+
+def is_comparable(value: Value) -> bool:
+    """Whether a value is a constant that is known by its equality."""
+    return is_simple(value) or (isinstance(value, Const) and isinstance(value.type, Enumeration))

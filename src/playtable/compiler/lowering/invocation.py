@@ -1,0 +1,277 @@
+"""Calling a function whose source is known: as a specialisation for its argument types, or inline."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from playtable.compiler.inference.annotations import Reader, is_shown, upcast, variables_of
+from playtable.compiler.inference.relations import Fit, join
+from playtable.compiler.ir import Function, Op, Temp, Value
+from playtable.compiler.lowering import (
+    attributes,
+    constants,
+    conversions,
+    expressions,
+    members,
+    statements,
+    text,
+    tuples,
+    variables,
+)
+from playtable.compiler.lowering.builder import Builder, Frame
+from playtable.compiler.lowering.merging import Gather
+from playtable.compiler.lowering.routines import Routine, parameters_of
+from playtable.compiler.lowering.values import (
+    NOTHING,
+    SOME_TEXT,
+    Arguments,
+    Body,
+    Closure,
+    Operand,
+    Static,
+    Stream,
+)
+from playtable.compiler.prelude import is_prelude
+from playtable.compiler.types import NONE, Instance, Type
+from playtable.errors import suggest
+
+if TYPE_CHECKING:
+    from playtable.compiler.lowering.world import World
+
+_MOST_NESTED_COPIES = 5
+
+
+def _signature(cx: Builder, routine: Routine, first: Operand | None) -> tuple[Reader, Instance | None]:
+    """How to read a routine's annotations and, if it is a method, the class that has it."""
+    variables: Mapping[Any, Type] = {}
+    seen = None
+    if isinstance(first, Value) and isinstance(first.type, Instance):
+        owner = routine.owner_among(first.type.cls)
+        seen = owner and upcast(first.type, owner)
+        variables = variables_of(seen) if seen else {}
+    return Reader(routine.module, routine.cells, variables, cx.world.linked), seen
+
+
+def _matched(cx: Builder, routine: Routine, arguments: Arguments) -> Iterator[tuple[str | None, Operand]]:
+    """Each argument with its parameter's name, in the order written. Those for `*args` have none."""
+    declared, name = routine.node.args, routine.__name__
+    if declared.kwarg is not None:
+        cx.refuse(f"`{name}` takes `**{declared.kwarg.arg}`.", "Name its parameters.")
+    positional = [parameter.arg for parameter in (*declared.posonlyargs, *declared.args)]
+    if len(arguments.positional) > len(positional) and declared.vararg is None:
+        cx.refuse(f"`{name}` is given too many arguments.", f"It takes ({', '.join(positional)}).")
+    for place, operand in enumerate(arguments.positional):
+        yield (positional[place] if place < len(positional) else None), operand
+    open_names = [*positional[len(arguments.positional) :], *(each.arg for each in declared.kwonlyargs)]
+    for keyword, operand in arguments.keywords.items():
+        if keyword not in open_names:
+            cx.refuse(f"`{name}` cannot take `{keyword}` here.", suggest(keyword, open_names))
+        yield keyword, operand
+
+
+def _evaluated(cx: Builder, routine: Routine, reader: Reader, name: str | None, operand: Operand) -> Value:
+    annotation = routine.annotations.get(name or "")
+    if is_shown(annotation):
+        text.skim(cx, operand)
+        return SOME_TEXT
+    wanted = None if annotation is None else reader.type_of(annotation)
+    value = expressions.evaluate(cx, operand, wanted)
+    if wanted is None or isinstance(value, Static):
+        return value
+    # An argument that does not fit gets a specialisation of its own, since CPython would take it too.
+    needed = Fit.SAFE if value.type is NONE else Fit.CHECKED
+    return conversions.coerce(cx, value, wanted) if conversions.fits(cx, value, wanted) >= needed else value
+
+
+def evaluate_like(cx: Builder, routine: Routine, arguments: Arguments) -> list[Value]:
+    """The arguments, in order, evaluated as they would be for this routine."""
+    reader, _ = _signature(cx, routine, arguments.positional[0])
+    return [_evaluated(cx, routine, reader, *pair) for pair in _matched(cx, routine, arguments)]
+
+
+def bind(cx: Builder, routine: Routine, arguments: Arguments, defaults: Mapping[str, Value]) -> dict[str, Value]:
+    """A value for every parameter, in their order."""
+    reader, seen = _signature(cx, routine, next(iter(arguments.positional), None))
+    given: dict[str, Value] = {}
+    extra = []
+    for name, operand in _matched(cx, routine, arguments):
+        value = _evaluated(cx, routine, reader, name, operand)
+        if name is None:
+            extra.append(value)
+        else:
+            given[name] = value
+    bound = {}
+    for parameter in parameters_of(routine.node):
+        name = parameter.arg
+        if parameter is routine.node.args.vararg:
+            bound[name] = tuples.pack(cx, extra)
+        elif name in given:
+            bound[name] = given[name]
+        elif name in defaults or name in routine.defaults:
+            default = defaults.get(name) or constants.constant(cx, routine.defaults[name], f"`{name}`")
+            bound[name] = _evaluated(cx, routine, reader, name, default)
+        else:
+            cx.refuse(f"`{routine.__name__}` needs an argument for `{name}`.", "Pass it, or give it a default.")
+    if seen is not None and bound:
+        own = next(iter(bound))
+        if is_prelude(seen.cls):
+            _make_room(cx, routine, reader, bound)
+        elif isinstance(bound[own].type, Instance):
+            bound[own] = conversions.reinterpret(cx, bound[own], seen)
+    return bound
+
+
+def _make_room(cx: Builder, routine: Routine, reader: Reader, bound: dict[str, Value]) -> None:
+    """Before an item of another type enters a container, widen the container or refuse."""
+    container = next(iter(bound.values()))
+    assert isinstance(container.type, Instance)
+    for name, value in bound.items():
+        variable = routine.annotations.get(name)
+        if variable in reader.variables and value.type is not reader.variables[variable]:
+            value = conversions.storable(cx, value)
+            held = reader.variables[variable]
+            if not conversions.fits(cx, value, held) or value.type is NONE:
+                wider = join(held, value.type) or held
+                arguments = tuple(wider if each is held else each for each in container.type.arguments)
+                conversions.widen_origin(cx, container, Instance(container.type.cls, arguments))
+            bound[name] = conversions.coerce(cx, value, held, f"This item for a {container.type}")
+
+
+def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
+    bound = bind(cx, routine, arguments, {})
+    values = list(bound.values())
+    if routine.is_marked("mutates"):
+        attributes.note_mutation(cx, values[0])
+    if routine.scope.is_generator:
+        return _stream(cx, routine, bound, None)
+    if any(isinstance(value, Static) for value in values):
+        result = inline(cx, routine, bound, None)
+    else:
+        function = specialise(cx.world, routine, bound, _declared_result(cx, routine, bound))
+        result = cx.emit(Op.CALL, function.returns, *values, detail=function, site=cx.site())
+    if routine.is_marked("returns_new") and isinstance(result, Temp):
+        result.is_new = result.is_unshared = True
+    return result
+
+
+def specialise(world: World, routine: Routine, bound: Mapping[str, Value], declared: Type | None) -> Function:
+    names = list(bound)
+
+    def build(cx: Builder, given: list[Value]) -> Value:
+        if routine.__name__ in ("__init__", "__post_init__") and isinstance(given[0], Temp):
+            given[0].is_new = True
+        cx.function.is_rare = routine.is_marked("is_rare")
+        return inline(cx, routine, dict(zip(names, given, strict=True)), None, stays_inside=True)
+
+    name = getattr(routine.function, "__qualname__", routine.__name__)
+    return world.function(routine, name, [value.type for value in bound.values()], declared, build)
+
+
+def _declared_result(cx: Builder, routine: Routine, bound: Mapping[str, Value]) -> Type | None:
+    reader, _ = _signature(cx, routine, next(iter(bound.values()), None))
+    return reader.type_of(routine.annotations["return"]) if "return" in routine.annotations else None
+
+
+def _frame(cx: Builder, routine: Routine, bound: Mapping[str, Value], parent: Frame | None) -> Frame:
+    caller: Frame | None = cx.frame
+    copies = 0
+    while caller is not None:
+        copies += caller.routine is routine and not caller.is_comprehension
+        caller = caller.caller
+    if copies >= _MOST_NESTED_COPIES:
+        kind = "generator" if routine.scope.is_generator else "function that takes or uses a local function"
+        cx.refuse(
+            f"`{routine.__name__}` is a {kind}, and it calls itself.",
+            "Return a list from an ordinary function, or keep a list of what is left to do.",
+        )
+    reader, seen = _signature(cx, routine, next(iter(bound.values()), None))
+    path = (cx.frame.path, cx.frame.node, routine, *(value.type for value in bound.values()))
+    frame = Frame(routine, routine.scope.assignments, path, parent, cx.frame, reader, seen.cls if seen else None)
+    if parent is not None:
+        frame.reader, frame.owner = parent.reader, parent.owner
+    return frame
+
+
+def inline(
+    cx: Builder, routine: Routine, bound: dict[str, Value], parent: Frame | None, *, stays_inside: bool = False
+) -> Value:
+    """Lower a routine's body here. If it `stays_inside`, the builder is left in its frame, for errors."""
+    frame = _frame(cx, routine, bound, parent)
+    frame.returns = Gather(cx, _declared_result(cx, routine, bound), f"The result of `{routine.__name__}`")
+    frame.returns.is_declared = True
+    _run(cx, frame, bound)
+    result = frame.returns.finish()
+    if stays_inside:
+        cx.frame = frame
+    elif not isinstance(result, Static):
+        variables.forget(cx, frame)
+    return result
+
+
+def _run(cx: Builder, frame: Frame, bound: dict[str, Value]) -> None:
+    assert frame.routine is not None and frame.returns is not None
+    body = frame.routine.node.body
+    with cx.path():
+        variables.declare(cx, frame, bound)
+        if isinstance(body, ast.expr):
+            frame.returns.add(expressions.lower(cx, body))
+        else:
+            statements.lower_all(cx, body)
+            frame.node = body[-1]
+            frame.returns.add(NOTHING)
+
+
+def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Frame | None) -> Stream:
+    made = _frame(cx, routine, bound, parent)
+
+    def run(body: Body, unordered: bool) -> None:
+        frame = Frame(routine, made.assignments, made.path, parent, made.caller, made.reader, made.owner)
+        frame.on_yield = body
+        frame.returns = Gather(cx)
+        _run(cx, frame, bound)
+        frame.returns.map(lambda _: NOTHING)
+        frame.returns.finish()
+        variables.forget(cx, frame)
+
+    return Stream(run, cx.loop_depth, is_view=routine.is_marked("is_view"))
+
+
+def call_closure(cx: Builder, closure: Closure, arguments: Arguments) -> Value:
+    routine = closure.routine
+    bound = bind(cx, routine, arguments, closure.defaults)
+    if routine.scope.is_generator:
+        return _stream(cx, routine, bound, closure.frame)
+    if routine.__name__ in routine.scope.free:
+        return _call_lifted(cx, closure, bound)
+    return inline(cx, routine, bound, closure.frame)
+
+
+def _call_lifted(cx: Builder, closure: Closure, bound: dict[str, Value]) -> Value:
+    """A recursive local function takes the variables that it uses, and returns those that it assigns."""
+    routine, own_name, home = closure.routine, closure.routine.__name__, closure.frame
+    used = sorted(name for name in routine.scope.free - {own_name} if variables.find(home, name))
+    assigned = [name for name in used if name in routine.scope.nonlocals]
+    caller, cx.frame = cx.frame, home
+    captured = [variables.read(cx, name) for name in used]
+    cx.frame = caller
+    operands = [conversions.storable(cx, value) for value in (*captured, *bound.values())]
+    names, constant_defaults = list(bound), closure.defaults
+
+    def build(cx: Builder, given: list[Value]) -> Value:
+        outer = Frame(None, Counter([own_name, *used, *assigned]), reader=home.reader, owner=home.owner)
+        visible = dict(zip(used, given, strict=False)) | {own_name: Closure(routine, outer, constant_defaults)}
+        variables.declare(cx, outer, visible)
+        result = inline(cx, routine, dict(zip(names, given[len(used) :], strict=True)), outer)
+        return tuples.pack(cx, [conversions.at_run_time(cx, result), *(variables.read(cx, name) for name in assigned)])
+
+    if any(isinstance(default, Temp) for default in constant_defaults.values()):
+        cx.refuse(f"`{own_name}` calls itself and has a default that is not constant.", "Pass the argument.")
+    results = members.outlined(cx, ("lifted", routine), own_name, operands, build)
+    node, home.node, cx.frame = home.node, caller.node, home
+    for place, name in enumerate(assigned, 1):
+        variables.assign(cx, name, tuples.part(cx, results, place))
+    home.node, cx.frame = node, caller
+    return tuples.part(cx, results, 0)

@@ -1,0 +1,101 @@
+"""The prelude's raw operations, and the library's primitives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from playtable.compiler import primitives
+from playtable.compiler.inference.annotations import SCALARS
+from playtable.compiler.ir import Const, Op, Value
+from playtable.compiler.lowering import (
+    calls,
+    comparisons,
+    construction,
+    conversions,
+    displays,
+    enums,
+    expressions,
+    iteration,
+    tuples,
+)
+from playtable.compiler.lowering.builder import Builder
+from playtable.compiler.lowering.values import TRUE, Arguments, integer
+from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.live import NO_ITEMS
+from playtable.compiler.prelude.raw import Operation
+from playtable.compiler.types import BITS, BOOL, INT, NONE, STR, Array, Type
+
+_LONGEST_FIXED = 8
+
+
+def lower_operation(cx: Builder, operation: Operation, arguments: Arguments) -> Value:
+    values = [expressions.evaluate(cx, operand) for operand in arguments.positional]
+    if operation.parameters is None:
+        return _BY_NAME[operation.__name__](cx, *values)
+    wanted = [SCALARS[cls] for cls in operation.parameters]
+    return _machine(operation.__name__, SCALARS[operation.result or type(None)], *wanted)(cx, *values)
+
+
+def _machine(name: str, result: Type, *wanted: Type) -> Callable[..., Value]:
+    def lower(cx: Builder, *values: Value) -> Value:
+        return cx.raw(name, result, *(conversions.coerce(cx, *pair) for pair in zip(values, wanted, strict=True)))
+
+    return lower
+
+
+def characters(cx: Builder, string: Value) -> Value:
+    return cx.emit(Op.CONVERT, Array(INT, False), conversions.coerce(cx, string, STR))
+
+
+def _fixed(cx: Builder, function: Value, length: Value) -> Value:
+    def item(index: Value) -> Value:
+        return calls.call(cx, function, Arguments([index]))
+
+    if isinstance(length, Const) and length.value <= _LONGEST_FIXED:
+        return tuples.pack(cx, [item(integer(index)) for index in range(length.value)])
+    items = displays.build(cx, List, lambda add: iteration.count_to(cx, length, lambda index: add(item(index))), None)
+    return tuples.frozen(cx, items)
+
+
+def _bit(cx: Builder, index: Value) -> Value:
+    index = _bit_index(cx, index)
+    site = cx.limit(OverflowError, "this bit lies beyond the widest bit set that existed when compiling")
+    cx.emit(Op.CHECK, NONE, cx.raw("bits.holds", BOOL, index), site=site)
+    return cx.raw("bits.one", BITS, index)
+
+
+def _bit_index(cx: Builder, index: Value) -> Value:
+    index = conversions.coerce(cx, index, INT)
+    cx.require(cx.raw("sge", BOOL, index, integer(0)), ValueError, "negative shift count")
+    return index
+
+
+_BY_NAME: dict[str, Callable[..., Value]] = {
+    "move_items": lambda cx, *values: cx.emit(Op.MOVE_ITEMS, NONE, *values),
+    "no_items": lambda cx, kind: Const(NO_ITEMS, kind.value),
+    "blank_like": lambda cx, model: construction.construct(cx, model.type, Arguments(), None),
+    "characters": characters,
+    "fixed": _fixed,
+    "unordered": lambda cx, items: iteration.in_any_order(cx, items),
+    "equal": lambda cx, left, right: comparisons.equal(cx, left, right),
+}
+
+PRIMITIVES: dict[Any, Callable[..., Value]] = {
+    primitives.is_compiled: lambda cx: TRUE,
+    primitives.refuel: _machine("refuel", NONE),
+    primitives.same: lambda cx, left, right: comparisons.same(cx, left, right),
+    primitives.ordinal: lambda cx, member: enums.ordinal(cx, conversions.unwrap(cx, member, TypeError, "None")),
+    primitives.bit: _bit,
+    primitives.has_bit: lambda cx, bits, index: cx.raw(
+        "bits.has", BOOL, conversions.coerce(cx, bits, BITS), _bit_index(cx, index)
+    ),
+    primitives.lowest_bit: _machine("bits.lowest", INT, BITS),
+    primitives.without_lowest_bit: _machine("bits.without_lowest", BITS, BITS),
+    primitives.nth_bit: _machine("bits.nth", INT, BITS, INT),
+    primitives.wrap: lambda cx, value: conversions.coerce(cx, value, INT),
+    primitives.wrapping_add: _machine("add", INT, INT, INT),
+    primitives.wrapping_multiply: _machine("mul", INT, INT, INT),
+    primitives.multiply_high: _machine("multiply_high", INT, INT, INT),
+    primitives.shift_right_unsigned: _machine("lshr", INT, INT, INT),
+}

@@ -1,0 +1,207 @@
+"""Statements, by kind of node."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from typing import NoReturn
+
+from playtable.compiler.ir import Const, Op, Site, Value
+from playtable.compiler.lowering import conditions, expressions, iteration, patterns, targets, variables
+from playtable.compiler.lowering.builder import Builder, DeadEnd, Label
+from playtable.compiler.lowering.routines import source_of
+from playtable.compiler.lowering.values import NOTHING, shared
+from playtable.compiler.prelude.raw import Limit
+from playtable.compiler.types import INT
+
+_REFUSED: dict[type, tuple[str, str]] = {
+    ast.With: ("`with`", "Do the opening and closing steps yourself."),
+    ast.ClassDef: ("A class inside a function", "Move it to the top of the module."),
+    ast.Import: ("An import inside a function", "Move it to the top of the module."),
+    ast.ImportFrom: ("An import inside a function", "Move it to the top of the module."),
+}
+
+
+def lower_all(cx: Builder, body: Sequence[ast.stmt]) -> None:
+    for statement in body:
+        cx.frame.node = statement
+        _lower(cx, statement)
+
+
+def _lower(cx: Builder, node: ast.stmt) -> None:
+    match node:
+        case ast.Expr(value=ast.Constant()) | ast.Pass() | ast.Nonlocal() | ast.Global():
+            pass
+        case ast.Expr():
+            expressions.lower(cx, node.value)
+        case ast.Assign():
+            value = expressions.lower(cx, node.value, targets.expected_type(cx, node.targets[0]))
+            for target in node.targets:
+                targets.assign(cx, target, value if len(node.targets) == 1 else shared(value))
+        case ast.AnnAssign():
+            _annotated(cx, node)
+        case ast.AugAssign():
+            targets.update(cx, node)
+        case ast.If():
+            _if(cx, node)
+        case ast.Return():
+            returns = cx.frame.returns
+            assert returns is not None
+            returns.add(NOTHING if node.value is None else expressions.lower(cx, node.value, returns.expected))
+            raise DeadEnd
+        case ast.For():
+            _for(cx, node)
+        case ast.While():
+            _while(cx, node)
+        case ast.Break() | ast.Continue():
+            cx.jump(cx.frame.loops[-1][isinstance(node, ast.Continue)])
+            raise DeadEnd
+        case ast.Raise():
+            _raise(cx, node)
+        case ast.Assert():
+            _assert(cx, node)
+        case ast.Try():
+            _try(cx, node)
+        case ast.Match():
+            patterns.lower_match(cx, node)
+        case ast.Delete():
+            for target in node.targets:
+                targets.delete(cx, target)
+        case ast.FunctionDef():
+            if node.decorator_list:
+                cx.refuse("A local function with a decorator cannot be compiled.", "Move it to the top of the module.")
+            variables.assign(cx, node.name, expressions.local_function(cx, node))
+        case _:
+            what, remedy = _REFUSED.get(type(node), ("This statement", "Write it in a plainer form."))
+            cx.refuse(f"{what} cannot be compiled.", remedy)
+
+
+def _annotated(cx: Builder, node: ast.AnnAssign) -> None:
+    declared = cx.frame.reader.type_of(source_of(node.annotation))
+    if isinstance(node.target, ast.Name) and declared is not None:
+        cx.frame.declared[node.target.id] = declared
+    if node.value is not None:
+        targets.assign(cx, node.target, expressions.lower(cx, node.value, declared))
+
+
+def run_from(cx: Builder, start: Label, body: Sequence[ast.stmt], end: Label) -> None:
+    with cx.path():
+        cx.enter(start)
+        lower_all(cx, body)
+        cx.jump(end)
+
+
+def _if(cx: Builder, node: ast.If) -> None:
+    then, otherwise, after = Label(), Label(), Label()
+    conditions.branch_on(cx, node.test, then, otherwise)
+    run_from(cx, then, node.body, after)
+    run_from(cx, otherwise, node.orelse, after)
+    cx.enter(after)
+
+
+def _while(cx: Builder, node: ast.While) -> None:
+    inside, exhausted, after = Label(), Label(), Label()
+    with variables.Loop(cx) as top:
+        conditions.branch_on(cx, node.test, inside, exhausted)
+        cx.frame.loops.append((after, top))
+        with cx.path():
+            cx.enter(inside)
+            variables.burn_fuel(cx)
+            lower_all(cx, node.body)
+            cx.jump(top)
+        cx.frame.loops.pop()
+    run_from(cx, exhausted, node.orelse, after)
+    cx.enter(after)
+
+
+def _for(cx: Builder, node: ast.For) -> None:
+    after = Label()
+
+    def body(item: Value) -> None:
+        following = Label()
+        cx.frame.loops.append((after, following))
+        with cx.path():
+            targets.assign(cx, node.target, item)
+            lower_all(cx, node.body)
+            cx.jump(following)
+        cx.frame.loops.pop()
+        cx.enter(following)
+
+    with cx.path():
+        iteration.iterate(cx, expressions.lower(cx, node.iter), body)
+        lower_all(cx, node.orelse)
+        cx.jump(after)
+    cx.enter(after)
+
+
+def _exception_classes(cx: Builder, node: ast.expr) -> tuple[type[BaseException], ...]:
+    found = expressions.lower(cx, node)
+    classes = found.value if isinstance(found, Const) else None
+    classes = classes if isinstance(classes, tuple) else (classes,)
+    if not all(isinstance(cls, type) and issubclass(cls, BaseException) for cls in classes):
+        cx.refuse("This needs an exception class that is known when compiling.", "Name the class directly.")
+    return classes
+
+
+def _message(arguments: Sequence[ast.expr]) -> str:
+    """The message as it was written. The real one comes from running the failing move under CPython."""
+    match arguments:
+        case [ast.Constant(value=str(message)), *_]:
+            return message
+    return ", ".join(map(source_of, arguments))
+
+
+def _raise(cx: Builder, node: ast.Raise) -> NoReturn:
+    if node.exc is None:
+        if not cx.frame.caught:
+            cx.refuse("A bare `raise` is outside any `except` here.", "Name the exception.")
+        _reraise(cx, cx.frame.caught[-1])
+    named, arguments = (node.exc.func, node.exc.args) if isinstance(node.exc, ast.Call) else (node.exc, [])
+    exception = _exception_classes(cx, named)[0]
+    if exception is Limit:
+        cx.fail(cx.limit(_exception_classes(cx, arguments[0])[0], _message(arguments[1:])))
+    cx.fail(cx.site(exception, _message(arguments)))
+
+
+def _reraise(cx: Builder, failure: Value) -> NoReturn:
+    cx.terminate(Op.RERAISE, failure, site=Site(()))
+    raise DeadEnd
+
+
+def _assert(cx: Builder, node: ast.Assert) -> None:
+    if __debug__:
+        holds, fails = Label(), Label()
+        conditions.branch_on(cx, node.test, holds, fails)
+        with cx.path():
+            cx.enter(fails)
+            cx.fail(cx.site(AssertionError, _message([node.msg] if node.msg else [])))
+        cx.enter(holds)
+
+
+def _try(cx: Builder, node: ast.Try) -> None:
+    if node.finalbody:
+        cx.refuse("`finally` cannot be compiled.", "Put its steps after the `try`, and in each `except`.")
+    for clause in node.handlers:
+        if clause.name is not None:
+            cx.frame.node = clause
+            cx.refuse("`except ... as` cannot be compiled: exceptions carry no data.", "Leave out the `as`.")
+    outer, handler, after = cx.handler, Label(), Label()
+    with cx.path():
+        cx.handler = handler
+        lower_all(cx, node.body)
+        cx.handler = outer
+        lower_all(cx, node.orelse)
+        cx.jump(after)
+    with cx.path():
+        cx.enter(handler)
+        failure = cx.emit(Op.CAUGHT, INT)
+        for clause in node.handlers:
+            classes = (BaseException,) if clause.type is None else _exception_classes(cx, clause.type)
+            matched, unmatched = Label(), Label()
+            cx.terminate(Op.CATCH, failure, to=[matched, unmatched], detail=classes)
+            cx.frame.caught.append(failure)
+            run_from(cx, matched, clause.body, after)
+            cx.frame.caught.pop()
+            cx.enter(unmatched)
+        _reraise(cx, failure)
+    cx.enter(after)

@@ -1,0 +1,68 @@
+"""Text that only people see. Compiled code never builds it, but keeps any effects of working it out."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from typing import NoReturn
+
+from playtable.compiler.ir import Instruction, Op, Value
+from playtable.compiler.lowering import expressions, iteration
+from playtable.compiler.lowering.builder import Builder, Label, Position
+from playtable.compiler.lowering.values import Operand, Stream
+from playtable.compiler.types import STR, TEXT, Type, plain
+from playtable.errors import CompileError
+
+_TRANSPARENT = (ast.JoinedStr, ast.FormattedValue, ast.Dict, ast.List, ast.Tuple, ast.BinOp, ast.Attribute)
+_CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+def is_string(of: Type) -> bool:
+    return plain(of) in (STR, TEXT)
+
+
+def refuse_inspection(cx: Builder) -> NoReturn:
+    cx.refuse(
+        "This looks at a string that was made during play, and compiled code never builds those.",
+        "Use an enum, a tuple, or a table of strings made in `__init__`.",
+    )
+
+
+@functools.lru_cache(maxsize=8192)
+def _has_call(node: ast.AST) -> bool:
+    return any(isinstance(inner, ast.Call | ast.NamedExpr) for inner in ast.walk(node))
+
+
+def skim(cx: Builder, operand: Operand) -> None:
+    """Lower the calls in an expression whose value is not wanted. They run only if they change something."""
+    if isinstance(operand, Value):
+        if isinstance(operand, Stream):
+            _probe(cx, operand)
+    elif isinstance(operand, ast.NamedExpr):
+        expressions.lower(cx, operand)
+    elif _has_call(operand) and (isinstance(operand, _TRANSPARENT) or not _probe(cx, operand)):
+        for child in () if isinstance(operand, _CONDITIONAL) else ast.iter_child_nodes(operand):
+            inner = child.value if isinstance(child, ast.keyword) else child
+            if isinstance(inner, ast.expr):
+                skim(cx, inner)
+
+
+def _probe(cx: Builder, operand: Operand) -> bool:
+    """Say whether the expression could be lowered."""
+    before, inside, after = Position(cx), Label(), Label()
+    first = len(cx.emitted)
+    cx.block = inside.block
+    try:
+        with cx.path():
+            value = expressions.evaluate(cx, operand)
+            if isinstance(value, Stream):
+                iteration.iterate(cx, value, lambda item: None, unordered=True)
+            cx.jump(after)
+    except CompileError:
+        before.resume()
+        return False
+    region: list[Instruction] = cx.emitted[first:]
+    before.resume()
+    cx.terminate(Op.PROBE, to=[inside, after], detail=region)
+    cx.enter(after)
+    return True

@@ -1,0 +1,89 @@
+"""LLVM assembly to machine code in this process, through llvmlite."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import itertools
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from playtable.compiler import cache
+from playtable.errors import CompileError
+
+_INLINING_THRESHOLD = 400
+
+_lock = threading.Lock()
+_library_numbers = itertools.count()
+
+
+class Host:
+    """This machine, as LLVM sees it."""
+
+    def __init__(self) -> None:
+        try:
+            import llvmlite
+            import llvmlite.binding as llvm
+        except (ImportError, OSError):
+            raise CompileError(
+                "Compiling needs llvmlite, which is not installed or has no build for this platform.",
+                "Try `pip install llvmlite`. Games still run without it, more slowly.",
+            ) from None
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        self._llvm = llvm
+        self._cpu = llvm.get_host_cpu_name()
+        try:
+            self._features = llvm.get_host_cpu_features().flatten()
+        except RuntimeError:
+            self._features = ""
+        self._identity = f"{llvmlite.__version__} {llvm.get_process_triple()} {self._cpu} {self._features}"
+        # Before Zen 3, AMD ran this instruction in microcode, more slowly than a loop.
+        self.has_pdep = "+bmi2" in self._features and self._cpu not in ("znver1", "znver2", "bdver4")
+        self._jit = llvm.create_lljit_compiler()
+
+    def _machine(self, optimise: bool) -> Any:
+        target = self._llvm.Target.from_triple(self._llvm.get_process_triple())
+        return target.create_target_machine(
+            self._cpu, self._features, opt=2 if optimise else 0, reloc="pic", codemodel="small", jit=True
+        )
+
+    def optimised(self, assembly: str, optimise: bool) -> Any:
+        llvm, machine = self._llvm, self._machine(optimise)
+        module = llvm.parse_assembly(assembly, llvm.create_context())
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        options = llvm.create_pipeline_tuning_options(speed_level=2 if optimise else 0)
+        if optimise:
+            options.inlining_threshold = _INLINING_THRESHOLD
+            options.loop_vectorization = options.slp_vectorization = False
+        builder = llvm.create_pass_builder(machine, options)
+        builder.getModulePassManager().run(module, builder)
+        return module
+
+    def load(
+        self, assembly: str, names: Iterable[str], optimise: bool, on_compile: Callable[[], None] | None
+    ) -> Any:
+        """A library that gives the address of each name, and unloads the code when it is dropped."""
+        settings = f"{self._identity} {optimise} {_INLINING_THRESHOLD}"
+        key = hashlib.sha256(f"{settings}\n{assembly}".encode()).hexdigest()
+        with _lock:
+            code = cache.fetch(key)
+            if code is None:
+                if on_compile is not None:
+                    on_compile()
+                code = self._machine(optimise).emit_object(self.optimised(assembly, optimise))
+                cache.keep(key, code)
+            builder = self._llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+            for name in names:
+                builder.export_symbol(name)
+            try:
+                return builder.link(self._jit, f"program{next(_library_numbers)}")
+            except RuntimeError as error:
+                raise CompileError(f"Machine code cannot be loaded here: {error}") from None
+
+
+@functools.cache
+def host() -> Host:
+    return Host()

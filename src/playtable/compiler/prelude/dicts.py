@@ -1,0 +1,349 @@
+"""`dict`, `defaultdict` and `Counter`."""
+
+from __future__ import annotations
+
+import collections
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Generic, TypeVar
+
+from playtable.compiler.prelude import raw
+from playtable.compiler.prelude.raw import Array, mutates, rare, returns_new, view
+from playtable.compiler.primitives import multiply_high, wrapping_multiply
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+LINEAR_SEARCH = 8
+"""Up to this many entries there is no hash index."""
+
+_SPREAD = -7046029254386353131
+
+
+class Dict(Generic[K, V]):
+    """Entries stay in the order of insertion. A deleted one is a gap until the arrays are next rebuilt."""
+
+    stands_for: ClassVar[type] = dict
+
+    size: int
+    used: int
+    stored_keys: Array[K]
+    stored_values: Array[V]
+    alive: Array[bool]
+    buckets: Array[int]
+    """Open addressing. Each holds an entry's place plus 1, or 0."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.used = 0
+        self.stored_keys = raw.no_items(Array[K])
+        self.stored_values = raw.no_items(Array[V])
+        self.alive = raw.no_items(Array[bool])
+        self.buckets = raw.no_items(Array[int])
+
+    def _home(self, key: Any) -> int:
+        return multiply_high(wrapping_multiply(hash(key), _SPREAD), len(self.buckets))
+
+    def find(self, key: Any) -> int:
+        """The place of a key's entry, or -1."""
+        if len(self.buckets) == 0:
+            for place in range(self.used):
+                if self.alive[place] and raw.equal(self.stored_keys[place], key):
+                    return place
+            return -1
+        bucket = self._home(key)
+        while (place := self.buckets[bucket] - 1) >= 0:
+            if self.alive[place] and raw.equal(self.stored_keys[place], key):
+                return place
+            bucket = (bucket + 1) & (len(self.buckets) - 1)
+        return -1
+
+    def _enter(self, place: int) -> None:
+        if len(self.buckets):
+            bucket = self._home(self.stored_keys[place])
+            while self.buckets[bucket]:
+                bucket = (bucket + 1) & (len(self.buckets) - 1)
+            self.buckets[bucket] = place + 1
+
+    def reindex(self) -> None:
+        for bucket in range(len(self.buckets)):
+            self.buckets[bucket] = 0
+        for place in range(self.used):
+            self._enter(place)
+
+    @rare
+    def _rebuild(self) -> None:
+        capacity = max(LINEAR_SEARCH, 2 * self.size)
+        keys, values, alive = Array[K](capacity), Array[V](capacity), Array[bool](capacity)
+        kept = 0
+        for place in range(self.used):
+            if self.alive[place]:
+                keys[kept], values[kept], alive[kept] = self.stored_keys[place], self.stored_values[place], True
+                kept += 1
+        self.stored_keys, self.stored_values, self.alive, self.used = keys, values, alive, kept
+        self.buckets = Array[int](0 if capacity == LINEAR_SEARCH else 1 << (2 * capacity - 1).bit_length())
+        self.reindex()
+
+    def _add(self, key: K, value: V) -> None:
+        if self.used == len(self.alive):
+            self._rebuild()
+        place = self.used
+        self.stored_keys[place], self.stored_values[place], self.alive[place] = key, value, True
+        self.used += 1
+        self.size += 1
+        self._enter(place)
+
+    def _take(self, place: int) -> V:
+        if place < 0:
+            raise KeyError("the key is missing")
+        self.alive[place] = False
+        self.size -= 1
+        return self.stored_values[place]
+
+    def _places(self) -> Iterator[int]:
+        size, place = self.size, 0
+        while place < self.used:
+            if self.alive[place]:
+                yield place
+                if self.size != size:
+                    raise RuntimeError("dictionary changed size during iteration")
+            place = raw.add(place, 1)
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __contains__(self, key: Any) -> bool:
+        return self.find(key) >= 0
+
+    def __getitem__(self, key: Any) -> V:
+        place = self.find(key)
+        if place < 0:
+            raise KeyError("the key is missing")
+        return self.stored_values[place]
+
+    @mutates
+    def __setitem__(self, key: K, value: V) -> None:
+        place = self.find(key)
+        if place < 0:
+            self._add(key, value)
+        else:
+            self.stored_values[place] = value
+
+    @mutates
+    def __delitem__(self, key: Any) -> None:
+        self._take(self.find(key))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Dict) or self.size != other.size:
+            return False
+        return all(key in other and raw.equal(other[key], value) for key, value in self.items())
+
+    def __iter__(self) -> Iterator[K]:
+        for place in self._places():
+            yield self.stored_keys[place]
+
+    def __reversed__(self) -> Any:
+        return reversed(list(self))
+
+    @view
+    def keys(self) -> Iterator[K]:
+        yield from self
+
+    @view
+    def values(self) -> Iterator[V]:
+        for place in self._places():
+            yield self.stored_values[place]
+
+    @view
+    def items(self) -> Iterator[tuple[K, V]]:
+        for place in self._places():
+            yield self.stored_keys[place], self.stored_values[place]
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        place = self.find(key)
+        return default if place < 0 else self.stored_values[place]
+
+    @mutates
+    def setdefault(self, key: K, default: V) -> V:
+        place = self.find(key)
+        if place >= 0:
+            return self.stored_values[place]
+        self._add(key, default)
+        return default
+
+    @mutates
+    def pop(self, key: Any, *default: Any) -> Any:
+        place = self.find(key)
+        return default[0] if len(default) > 0 and place < 0 else self._take(place)
+
+    @mutates
+    def popitem(self) -> tuple[K, V]:
+        place = self.used - 1
+        while place >= 0 and not self.alive[place]:
+            place -= 1
+        value = self._take(place)
+        return self.stored_keys[place], value
+
+    @mutates
+    def update(self, other: Any) -> None:
+        for key, value in pairs_of(other):
+            self[key] = value
+
+    @mutates
+    def clear(self) -> None:
+        self.size = self.used = 0
+        self.reindex()
+
+    @returns_new
+    def copy(self) -> Any:
+        copied = raw.blank_like(self)
+        for key, value in self.items():
+            copied._add(key, value)
+        return copied
+
+    @returns_new
+    def __or__(self, other: Any) -> Any:
+        return {**self, **other}
+
+    @mutates
+    def __ior__(self, other: Any) -> Any:
+        self.update(other)
+        return self
+
+
+def pairs_of(source: Any) -> Iterator[Any]:
+    if isinstance(source, Dict):
+        yield from source.items()
+    else:
+        yield from source
+
+
+@returns_new
+def fromkeys(keys: Any, value: Any = None) -> Any:
+    return {key: value for key in keys}  # noqa: C420
+
+
+class DefaultDict(Dict[K, V]):
+    stands_for = collections.defaultdict
+
+    factory: Callable[[], V]
+
+    @mutates
+    def __getitem__(self, key: K) -> V:
+        place = self.find(key)
+        return self.stored_values[place] if place >= 0 else self.setdefault(key, self.factory())
+
+    @returns_new
+    def copy(self) -> Any:
+        copied = super().copy()
+        copied.factory = self.factory
+        return copied
+
+
+class Counter(Dict[K, int]):
+    stands_for = collections.Counter
+
+    def __getitem__(self, key: Any) -> int:
+        count: int = self.get(key, 0)
+        return count
+
+    @mutates
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key, 0)
+
+    def __eq__(self, other: object) -> bool:
+        return self <= other <= self if isinstance(other, Counter) else super().__eq__(other)
+
+    def __le__(self, other: Counter[K]) -> bool:
+        return all(self[key] <= other[key] for key in [*self, *other])
+
+    def _count(self, items: Any, sign: int) -> None:
+        if isinstance(items, Dict):
+            for key, count in items.items():
+                self[key] += sign * count
+        else:
+            for item in items:
+                self[item] += sign
+
+    @mutates
+    def update(self, other: Any) -> None:
+        self._count(other, 1)
+
+    @mutates
+    def subtract(self, other: Any) -> None:
+        self._count(other, -1)
+
+    def total(self) -> int:
+        return sum(self.values())
+
+    def elements(self) -> Iterator[K]:
+        for key, count in self.items():
+            for _ in range(count):
+                yield key
+
+    @returns_new
+    def most_common(self, count: int | None = None) -> Any:
+        ranked = sorted(self.items(), key=lambda entry: entry[1], reverse=True)
+        return ranked if count is None else ranked[: max(count, 0)]
+
+    def _combined(self, other: Any, combine: Callable[[int, int], int]) -> Any:
+        combined = raw.blank_like(self)
+        for key in [*self, *other]:
+            if (count := combine(self[key], other[key])) > 0:
+                combined[key] = count
+        return combined
+
+    @returns_new
+    def __add__(self, other: Any) -> Any:
+        return self._combined(other, lambda mine, theirs: mine + theirs)
+
+    @returns_new
+    def __sub__(self, other: Any) -> Any:
+        return self._combined(other, lambda mine, theirs: mine - theirs)
+
+    @returns_new
+    def __and__(self, other: Any) -> Any:
+        return self._combined(other, min)
+
+    @returns_new
+    def __or__(self, other: Any) -> Any:
+        return self._combined(other, max)
+
+    def _become(self, other: Any) -> Any:
+        self.clear()
+        self.update(other)
+        return self
+
+    @mutates
+    def __iadd__(self, other: Any) -> Any:
+        return self._become(self + other)
+
+    @mutates
+    def __isub__(self, other: Any) -> Any:
+        return self._become(self - other)
+
+    @mutates
+    def __iand__(self, other: Any) -> Any:
+        return self._become(self & other)
+
+    @mutates
+    def __ior__(self, other: Any) -> Any:
+        return self._become(self | other)
+
+
+@returns_new
+def count_items(items: Any) -> Any:
+    counter: Any = Counter()
+    counter.update(items)
+    return counter
+
+
+def member_with(by_value: Any, value: Any) -> Any:
+    if value not in by_value:
+        raise ValueError("no member of the enum has that value")
+    return by_value[value]
+
+
+@returns_new
+def with_factory(empty: Any, factory: Any) -> Any:
+    empty.factory = factory
+    return empty

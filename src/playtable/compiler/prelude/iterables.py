@@ -1,0 +1,244 @@
+"""The builtins and `itertools` functions that take iterables."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from playtable.compiler.prelude import raw
+from playtable.compiler.prelude.raw import returns_new
+
+_SUMS_ARE_COMPENSATED = sys.version_info >= (3, 12)
+
+
+def any_of(items: Any) -> bool:
+    for item in raw.unordered(items):  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def all_of(items: Any) -> bool:
+    for item in raw.unordered(items):  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def total(items: Any, /, start: Any = 0) -> Any:
+    """From 3.12 CPython carries each float addition's rounding error along, and so this does too."""
+    result = start
+    lost = 0.0
+    for item in raw.unordered(items):
+        following = result + item
+        if _SUMS_ARE_COMPENSATED and isinstance(item, float):
+            lost += (result - following) + item if abs(result) >= abs(item) else (item - following) + result
+        result = following
+    if _SUMS_ARE_COMPENSATED and isinstance(result, float) and lost != 0 and math.isfinite(lost):
+        return result + lost
+    return result
+
+
+def product_of(items: Any, /, *, start: Any = 1) -> Any:
+    result = start
+    for item in raw.unordered(items):
+        result = result * item
+    return result
+
+
+def extreme(items: Any, key: Any, greatest: bool, *default: Any) -> Any:
+    """The first of the least or greatest items."""
+    best: Any
+    best_key: Any
+    found = False
+    for item in raw.unordered(items) if key is None else items:
+        own_key = item if key is None else key(item)
+        if not found or (own_key > best_key if greatest else own_key < best_key):  # noqa: F821
+            best, best_key, found = item, own_key, True  # noqa: F841
+    if found:
+        return best
+    if len(default) == 0:
+        raise ValueError("min() or max() of an empty sequence")
+    return default[0]
+
+
+def lesser(first: Any, second: Any) -> Any:
+    return second if second < first else first
+
+
+def greater(first: Any, second: Any) -> Any:
+    return second if second > first else first
+
+
+@returns_new
+def in_order(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
+    result = list(raw.unordered(items) if key is None else items)
+    result.sort(key=key, reverse=reverse)
+    return result
+
+
+def first_of(items: Any, *default: Any) -> Any:
+    for item in items:
+        return item
+    if len(default) == 0:
+        raise StopIteration
+    return default[0]
+
+
+def each(items: Any) -> Iterator[Any]:
+    yield from items
+
+
+def numbered(iterable: Any, start: int = 0) -> Iterator[Any]:
+    number = start
+    for item in iterable:
+        yield number, item
+        number += 1  # noqa: SIM113
+
+
+def filtered(test: Any, items: Any) -> Iterator[Any]:
+    for item in items:
+        if item if test is None else test(item):
+            yield item
+
+
+def mapped(function: Any, items: Any, *more: Any) -> Iterator[Any]:
+    if len(more) == 0:
+        for item in items:
+            yield function(item)
+    else:
+        for arguments in zip(items, *more):  # noqa: B905
+            yield function(*arguments)
+
+
+def zipped(strict: bool, leading: Any, *others: Any) -> Iterator[Any]:
+    """The first iterable runs the loop. Lowering has made the others indexable."""
+    place = 0
+    for item in leading:
+        for other in others:
+            if place >= len(other):
+                if strict:
+                    raise ValueError("zip() arguments have different lengths")
+                return
+        yield item, *raw.fixed(lambda which: others[which][place], len(others))  # noqa: B023
+        place += 1  # noqa: SIM113
+    if strict and any(place < len(other) for other in others):
+        raise ValueError("zip() arguments have different lengths")
+
+
+def chained(*sources: Any) -> Iterator[Any]:
+    for source in sources:
+        yield from source
+
+
+def flattened(sources: Any) -> Iterator[Any]:
+    for source in sources:
+        yield from source
+
+
+def crossed(prefixes: Any, pool: Any) -> Iterator[Any]:
+    for prefix in prefixes:
+        for item in pool:
+            yield *prefix, item
+
+
+def combinations(iterable: Any, r: int) -> Iterator[Any]:
+    pool = list(iterable)
+    if r < 0:
+        raise ValueError("r must be non-negative")
+    places = list(range(r))
+    while r <= len(pool):
+        yield raw.fixed(lambda which: pool[places[which]], r)
+        turning = r - 1
+        while turning >= 0 and places[turning] == turning + len(pool) - r:
+            turning -= 1
+        if turning < 0:
+            return
+        places[turning] += 1
+        for later in range(turning + 1, r):
+            places[later] = places[later - 1] + 1
+
+
+def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
+    pool = list(iterable)
+    length = len(pool) if r is None else r
+    if length < 0:
+        raise ValueError("r must be non-negative")
+    places = list(range(len(pool)))
+    while length <= len(pool):
+        yield raw.fixed(lambda which: pool[places[which]], length)
+        if not _next_arrangement(places, length):
+            return
+
+
+def _next_arrangement(places: list[int], length: int) -> bool:
+    """Step to the next order that differs within the first `length` places. The rest ascend."""
+    places[length:] = places[length:][::-1]
+    turning = len(places) - 2
+    while turning >= 0 and places[turning] > places[turning + 1]:
+        turning -= 1
+    if turning < 0:
+        return False
+    swapped = len(places) - 1
+    while places[swapped] < places[turning]:
+        swapped -= 1
+    places[turning], places[swapped] = places[swapped], places[turning]
+    places[turning + 1 :] = places[:turning:-1]
+    return True
+
+
+def pairwise(iterable: Any) -> Iterator[Any]:
+    previous: Any
+    started = False
+    for item in iterable:
+        if started:
+            yield previous, item  # noqa: F821
+        previous, started = item, True  # noqa: F841
+
+
+def counting(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    while True:
+        yield start
+        start += step
+
+
+def islice(iterable: Any, *bounds: Any) -> Iterator[Any]:
+    start = 0 if len(bounds) == 1 or bounds[0] is None else bounds[0]
+    stop = bounds[0] if len(bounds) == 1 else bounds[1]
+    step = 1 if len(bounds) < 3 or bounds[2] is None else bounds[2]
+    if start < 0 or step < 1 or (stop is not None and stop < 0):
+        raise ValueError("islice() needs bounds that are not negative")
+    if stop == 0:
+        return
+    for place, item in enumerate(iterable):
+        if place >= start and (place - start) % step == 0 and (stop is None or place < stop):
+            yield item
+        if stop is not None and place + 1 >= stop:
+            return
+
+
+def reduced(function: Any, items: Any, *initial: Any) -> Any:
+    result: Any
+    started = len(initial) > 0
+    if len(initial) > 0:
+        result = initial[0]
+    for item in items:
+        result = function(result, item) if started else item
+        started = True
+    if not started:
+        raise TypeError("reduce() of empty iterable with no initial value")
+    return result
+
+
+def accumulated(iterable: Any, func: Any = None) -> Iterator[Any]:
+    result: Any
+    started = False
+    for item in iterable:
+        if started:  # noqa: SIM108
+            result = result + item if func is None else func(result, item)  # noqa: F821
+        else:
+            result = item
+        started = True
+        yield result

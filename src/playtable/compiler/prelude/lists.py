@@ -1,0 +1,262 @@
+"""`list` and `deque`."""
+
+from __future__ import annotations
+
+import collections
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar, Generic, TypeVar
+
+from playtable.compiler.prelude import raw, sequences
+from playtable.compiler.prelude.ranges import position, positions
+from playtable.compiler.prelude.raw import Array, mutates, rare, returns_new
+
+T = TypeVar("T")
+
+_FIRST_CAPACITY = 8
+_RUN = 8
+"""Runs of this length are sorted by insertion before they are merged."""
+
+
+class List(Generic[T]):
+    stands_for: ClassVar[type] = list
+
+    size: int
+    slots: Array[T]
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.slots = raw.no_items(Array[T])
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: int) -> T:
+        return self.slots[position(index, self.size)]
+
+    @mutates
+    def __setitem__(self, index: int, item: T) -> None:
+        self.slots[position(index, self.size)] = item
+
+    @mutates
+    def __delitem__(self, index: int) -> None:
+        self._replace(position(index, self.size), 1, 0)
+
+    def __iter__(self) -> Iterator[T]:
+        index = 0
+        while index < self.size:
+            yield self.slots[index]
+            index = raw.add(index, 1)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and sequences.are_equal(self, other)
+
+    __contains__ = sequences.contains
+    __lt__ = sequences.is_less
+    __le__ = sequences.is_at_most
+    __reversed__ = sequences.backwards
+    count = sequences.count
+    index = sequences.index
+
+    @returns_new
+    def __add__(self, other: Any) -> Any:
+        return [*self, *other]
+
+    @mutates
+    def __iadd__(self, other: Iterable[T]) -> List[T]:
+        self.extend(other)
+        return self
+
+    @returns_new
+    def __mul__(self, times: int) -> Any:
+        repeated = raw.blank_like(self)
+        repeated.reserve(self.size * max(times, 0))
+        for _ in range(times if self.size else 0):
+            repeated.extend(self)
+        return repeated
+
+    __rmul__ = __mul__
+
+    @mutates
+    def __imul__(self, times: int) -> Any:
+        self.assign_slice(None, None, None, self * times)
+        return self
+
+    def reserve(self, capacity: int) -> None:
+        if capacity > len(self.slots):
+            self._grow(capacity)
+
+    @rare
+    def _grow(self, capacity: int) -> None:
+        slots = Array[T](max(capacity, 2 * len(self.slots), _FIRST_CAPACITY))
+        if self.size:
+            raw.move_items(slots, 0, self.slots, 0, self.size)
+        self.slots = slots
+
+    def _replace(self, start: int, removed: int, added: int) -> None:
+        """Turn `removed` items from `start` on into room for `added`."""
+        size = self.size - removed + added
+        self.reserve(size)
+        if start + removed < self.size:
+            raw.move_items(self.slots, start + added, self.slots, start + removed, size - start - added)
+        self.size = size
+
+    @mutates
+    def append(self, item: T) -> None:
+        size = self.size
+        if size == len(self.slots):
+            self._grow(0)
+        self.slots[size] = item
+        self.size = raw.add(size, 1)
+
+    @mutates
+    def extend(self, items: Any) -> None:
+        if isinstance(items, List):
+            for index in range(items.size):
+                self.append(items.slots[index])
+        else:
+            for item in items:
+                self.append(item)
+
+    @mutates
+    def insert(self, index: int, item: T) -> None:
+        place = positions(self.size, index, None, 1).start
+        self._replace(place, 0, 1)
+        self.slots[place] = item
+
+    @mutates
+    def pop(self, index: int = -1) -> T:
+        place = position(index, self.size)
+        item = self.slots[place]
+        self._replace(place, 1, 0)
+        return item
+
+    @mutates
+    def remove(self, item: Any) -> None:
+        self._replace(sequences.index(self, item), 1, 0)
+
+    @mutates
+    def clear(self) -> None:
+        self.size = 0
+
+    @returns_new
+    def copy(self) -> Any:
+        copied = raw.blank_like(self)
+        if self.size:
+            copied.slots = Array[T](self.size)
+            raw.move_items(copied.slots, 0, self.slots, 0, self.size)
+            copied.size = self.size
+        return copied
+
+    @mutates
+    def reverse(self) -> None:
+        slots, last = self.slots, self.size - 1
+        for index in range(self.size // 2):
+            slots[index], slots[last - index] = slots[last - index], slots[index]
+
+    @returns_new
+    def sliced(self, start: int | None, stop: int | None, step: int | None) -> Any:
+        places = positions(self.size, start, stop, step)
+        taken = raw.blank_like(self)
+        taken.reserve(len(places))
+        for place in range(places.start, places.stop, places.step):
+            taken.append(self.slots[place])
+        return taken
+
+    @mutates
+    def assign_slice(self, start: int | None, stop: int | None, step: int | None, items: Any) -> None:
+        new = raw.blank_like(self)
+        new.extend(items)
+        places = positions(self.size, start, stop, step)
+        if places.step == 1:
+            self._replace(places.start, len(places), new.size)
+        elif len(places) != new.size:
+            raise ValueError("attempt to assign a sequence to an extended slice of another size")
+        for index in range(new.size):
+            self.slots[places.start + index * places.step] = new.slots[index]
+
+    @mutates
+    def delete_slice(self, start: int | None, stop: int | None, step: int | None) -> None:
+        places = positions(self.size, start, stop, step)
+        if places.step == 1:
+            self._replace(places.start, len(places), 0)
+            return
+        kept = 0
+        for index in range(self.size):
+            if index not in places:
+                self.slots[kept] = self.slots[index]
+                kept += 1
+        self.size = kept
+
+    @mutates
+    def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        if key is None:
+            self._sort_by(self, reverse)
+        else:
+            self._sort_by([key(item) for item in self], reverse)
+
+    def _sort_by(self, keys: Any, reverse: bool) -> None:
+        size = self.size
+        if len(keys) != size:
+            raise ValueError("list modified during sort")
+        if size > 1:
+            order = _sorted_order(keys, reverse)
+            before = self.copy()
+            for index in range(size):
+                self[index] = before.slots[order[index]]
+
+
+def _sorted_order(keys: Any, reverse: bool) -> Array[int]:
+    """The indexes of `keys` in stable sorted order."""
+
+    def precedes(first: int, second: int) -> bool:
+        return bool(keys[second if reverse else first] < keys[first if reverse else second])
+
+    size = len(keys)
+    order = Array[int](size)
+    for index in range(size):
+        place = index
+        while place % _RUN and precedes(index, order[place - 1]):
+            order[place] = order[place - 1]
+            place -= 1
+        order[place] = index
+    width = _RUN
+    while width < size:
+        merged = Array[int](size)
+        for start in range(0, size, 2 * width):
+            middle, end = min(start + width, size), min(start + 2 * width, size)
+            left, right = start, middle
+            for place in range(start, end):
+                if left == middle or (right < end and precedes(order[right], order[left])):
+                    merged[place] = order[right]
+                    right += 1
+                else:
+                    merged[place] = order[left]
+                    left += 1
+        order = merged
+        width *= 2
+    return order
+
+
+class Deque(List[T]):
+    """Taking from the front moves the rest, which is the faster way at the sizes that games have."""
+
+    stands_for = collections.deque
+
+    @mutates
+    def appendleft(self, item: T) -> None:
+        self.insert(0, item)
+
+    @mutates
+    def popleft(self) -> T:
+        return self.pop(0)
+
+    @mutates
+    def extendleft(self, items: Iterable[T]) -> None:
+        for item in list(items):
+            self.insert(0, item)
+
+    @mutates
+    def rotate(self, steps: int = 1) -> None:
+        before = self.copy()
+        for index in range(self.size):
+            self.slots[(index + steps) % self.size] = before.slots[index]

@@ -1,0 +1,64 @@
+"""Live Python containers as the fields of their stand-ins."""
+
+from __future__ import annotations
+
+import collections
+from dataclasses import dataclass
+from typing import Any
+
+from playtable.compiler.prelude.dicts import LINEAR_SEARCH
+
+
+@dataclass(eq=False)
+class Storage:
+    """The contents of a raw array."""
+
+    items: list[Any]
+    spare: int = 0
+    """Room to leave after them, if the container can change."""
+
+
+@dataclass(eq=False)
+class Contents:
+    """The table inside a set."""
+
+    keys: list[Any]
+
+
+def fields_of_container(container: object) -> dict[str, Any] | None:
+    if type(container) in (list, collections.deque):
+        items = list(container)  # type: ignore[call-overload]
+        return {"size": len(items), "slots": Storage(items, spare=0 if items else 4)}
+    if isinstance(container, range):
+        return {"start": container.start, "stop": container.stop, "step": container.step}
+    if isinstance(container, set | frozenset):
+        return {"table": Contents(sorted(container, key=_stable_order))}
+    if isinstance(container, Contents):
+        return _table(container.keys, [None] * len(container.keys))
+    if isinstance(container, dict):
+        factory = getattr(container, "default_factory", None)
+        return {**_table(list(container), list(container.values())), "factory": factory}
+    return None
+
+
+def _stable_order(item: object) -> str:
+    """Any order would do, but one that repeats lets the machine code be found in the cache."""
+    text = repr(item)
+    return "" if " at 0x" in text else text
+
+
+def _table(keys: list[Any], values: list[Any]) -> dict[str, Any]:
+    """The index is left blank: hashes belong to compiled code, which fills it in on loading."""
+    count = len(keys)
+    buckets = 0 if count <= LINEAR_SEARCH else 2 << count.bit_length()
+    return {
+        "size": count,
+        "used": count,
+        "stored_keys": Storage(keys),
+        "stored_values": Storage(values),
+        "alive": Storage([True] * count),
+        "buckets": Storage([0] * buckets),
+    }
+
+
+NO_ITEMS = Storage([])

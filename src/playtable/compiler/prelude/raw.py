@@ -1,0 +1,119 @@
+"""The unchecked operations that the prelude is built on. The compiler supplies their bodies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Array(Generic[T]):
+    """Storage of a fixed length, with no bounds checks."""
+
+    __len__: Callable[[], int]
+    __getitem__: Callable[[int], T]
+    __setitem__: Callable[[int, T], None]
+
+    def __init__(self, length: int) -> None:
+        self.length = length
+
+
+def _marking(mark: str) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        setattr(function, mark, True)
+        return function
+
+    return apply
+
+
+def mutates(function: F) -> F:
+    """It changes its first argument."""
+    return _marking("mutates")(function)
+
+
+def returns_new(function: F) -> F:
+    """Nothing else refers to the container that it returns."""
+    return _marking("returns_new")(function)
+
+
+def view(function: F) -> F:
+    """A generator that stands for a view, and so may be run more than once."""
+    return _marking("is_view")(function)
+
+
+def rare(function: F) -> F:
+    """Kept out of line."""
+    return _marking("is_rare")(function)
+
+
+class Operation:
+    """A machine operation, or a step that lowering works out from its arguments' types."""
+
+    is_routine = True
+
+    def __init__(self, name: str, parameters: tuple[type, ...] | None = None, result: type | None = None) -> None:
+        self.__name__ = name
+        self.parameters = parameters
+        self.result = result
+
+    def __call__(self, *arguments: Any) -> Any:
+        raise TypeError(f"`{self.__name__}` exists only in compiled code")
+
+
+add: Callable[[int, int], int] = Operation("add", (int, int), int)
+"""A sum that is known not to overflow."""
+quotient: Callable[[int, int], int] = Operation("sdiv", (int, int), int)
+remainder: Callable[[int, int], int] = Operation("srem", (int, int), int)
+shift_left: Callable[[int, int], int] = Operation("shl", (int, int), int)
+shift_right: Callable[[int, int], int] = Operation("ashr", (int, int), int)
+is_below: Callable[[int, int], bool] = Operation("ult", (int, int), bool)
+"""Unsigned, so a negative number is below nothing."""
+count_ones: Callable[[int], int] = Operation("ctpop", (int,), int)
+leading_zeros: Callable[[int], int] = Operation("ctlz", (int,), int)
+truncate: Callable[[float], int] = Operation("fptosi", (float,), int)
+divide: Callable[[float, float], float] = Operation("fdiv", (float, float), float)
+fmod: Callable[[float, float], float] = Operation("frem", (float, float), float)
+power: Callable[[float, float], float] = Operation("pow", (float, float), float)
+atan2: Callable[[float, float], float] = Operation("atan2", (float, float), float)
+copysign: Callable[[float, float], float] = Operation("copysign", (float, float), float)
+fused: Callable[[float, float, float], float] = Operation("fma", (float, float, float), float)
+floor: Callable[[float], float] = Operation("floor", (float,), float)
+ceil: Callable[[float], float] = Operation("ceil", (float,), float)
+round_even: Callable[[float], float] = Operation("rint", (float,), float)
+fabs: Callable[[float], float] = Operation("fabs", (float,), float)
+sqrt: Callable[[float], float] = Operation("sqrt", (float,), float)
+exp: Callable[[float], float] = Operation("exp", (float,), float)
+log: Callable[[float], float] = Operation("log", (float,), float)
+log2: Callable[[float], float] = Operation("log2", (float,), float)
+log10: Callable[[float], float] = Operation("log10", (float,), float)
+sin: Callable[[float], float] = Operation("sin", (float,), float)
+cos: Callable[[float], float] = Operation("cos", (float,), float)
+tan: Callable[[float], float] = Operation("tan", (float,), float)
+tanh: Callable[[float], float] = Operation("tanh", (float,), float)
+
+load32: Callable[[int], int] = Operation("load32", (int,), int)
+load64: Callable[[int], int] = Operation("load64", (int,), int)
+store32: Callable[[int, int], None] = Operation("store32", (int, int))
+store64: Callable[[int, int], None] = Operation("store64", (int, int))
+move_bytes: Callable[[int, int, int], None] = Operation("move_bytes", (int, int, int))
+"""Target, source, count."""
+
+move_items: Callable[[Any, int, Any, int, int], None] = Operation("move_items")
+"""Target, start, source, start, count. The two may overlap."""
+no_items: Callable[[Any], Any] = Operation("no_items")
+"""The shared empty array of an `Array[T]`."""
+blank_like: Callable[[T], T] = Operation("blank_like")
+"""A new, empty container of the same type."""
+characters: Callable[[str], tuple[int, ...]] = Operation("characters")
+fixed: Callable[[Callable[[int], Any], int], Any] = Operation("fixed")
+"""`tuple(map(function, range(length)))`, by value if the length is a constant."""
+unordered: Callable[[Iterable[Any]], Iterable[Any]] = Operation("unordered")
+"""The same items, for a use in which their order cannot show."""
+equal: Callable[[Any, Any], bool] = Operation("equal")
+"""Equality as containers test it: identity first."""
+
+
+class Limit(Exception):
+    """`raise Limit(OverflowError, "...")` marks a fault that CPython would not have."""

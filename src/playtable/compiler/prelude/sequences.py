@@ -1,0 +1,107 @@
+"""What lists, tuples and strings have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from playtable.compiler.prelude import raw
+from playtable.compiler.prelude.ranges import positions
+from playtable.compiler.primitives import wrapping_add, wrapping_multiply
+
+
+def contains(items: Any, wanted: Any) -> bool:
+    return any(raw.equal(item, wanted) for item in items)
+
+
+def count(items: Any, wanted: Any) -> int:
+    found = 0
+    for item in items:
+        found = raw.add(found, raw.equal(item, wanted))
+    return found
+
+
+def index(items: Any, wanted: Any, start: int = 0, stop: int | None = None) -> int:
+    places = positions(len(items), start, stop, 1)
+    for place in range(places.start, places.stop):
+        if raw.equal(items[place], wanted):
+            return place
+    raise ValueError("the item is not in the sequence")
+
+
+def first_difference(first: Any, second: Any) -> int:
+    """Where two sequences part, or -1 if one begins with the other."""
+    for place in range(min(len(first), len(second))):
+        if not raw.equal(first[place], second[place]):
+            return place
+    return -1
+
+
+def are_equal(first: Any, second: Any) -> bool:
+    return len(first) == len(second) and first_difference(first, second) < 0
+
+
+def is_less(first: Any, second: Any) -> bool:
+    place = first_difference(first, second)
+    return len(first) < len(second) if place < 0 else bool(first[place] < second[place])
+
+
+def is_at_most(first: Any, second: Any) -> bool:
+    place = first_difference(first, second)
+    return len(first) <= len(second) if place < 0 else bool(first[place] < second[place])
+
+
+def backwards(items: Any) -> Iterator[Any]:
+    place = len(items) - 1
+    while 0 <= place < len(items):
+        yield items[place]
+        place = raw.add(place, -1)
+
+
+def mix_hash(so_far: int, more: int) -> int:
+    return wrapping_add(wrapping_multiply(so_far, 1_000_003), more)
+
+
+def hash_all(items: Any) -> int:
+    so_far = 0
+    for item in items:
+        so_far = mix_hash(so_far, hash(item))
+    return so_far
+
+
+def slice_tuple(items: Any, start: int | None, stop: int | None, step: int | None) -> Any:
+    return tuple(items[place] for place in _as_range(len(items), start, stop, step))
+
+
+def _as_range(length: int, start: int | None, stop: int | None, step: int | None) -> range:
+    places = positions(length, start, stop, step)
+    return range(places.start, places.stop, places.step)
+
+
+def add_tuples(first: Any, second: Any) -> Any:
+    return tuple([*first, *second])  # noqa: C409
+
+
+def repeat_tuple(items: Any, times: int) -> Any:
+    return tuple(item for _ in range(times) for item in items)
+
+
+def startswith(text: str, start: Any) -> bool:
+    if isinstance(start, tuple):
+        return any(startswith(text, each) for each in start)
+    return len(start) <= len(text) and first_difference(raw.characters(text), raw.characters(start)) < 0
+
+
+def endswith(text: str, end: Any) -> bool:
+    if isinstance(end, tuple):
+        return any(endswith(text, each) for each in end)
+    return len(end) <= len(text) and _is_at(text, end, len(text) - len(end))
+
+
+def has_substring(text: str, part: str) -> bool:
+    return any(_is_at(text, part, place) for place in range(len(text) - len(part) + 1))
+
+
+def _is_at(text: str, part: str, start: int) -> bool:
+    letters = raw.characters(text)
+    return all(letters[start + place] == letter for place, letter in enumerate(raw.characters(part)))

@@ -1,0 +1,156 @@
+"""`set` and `frozenset`. Lowering lets `members` run only where their order cannot show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Generic, TypeVar
+
+from playtable.compiler.prelude import raw
+from playtable.compiler.prelude.dicts import Dict
+from playtable.compiler.prelude.raw import mutates, returns_new
+from playtable.compiler.primitives import wrapping_add, wrapping_multiply
+
+T = TypeVar("T")
+
+
+class FrozenSet(Generic[T]):
+    stands_for: ClassVar[type] = frozenset
+
+    table: Dict[T, None]
+
+    def __init__(self) -> None:
+        self.table = Dict[T, None]()
+
+    def include(self, item: T) -> None:
+        self.table[item] = None
+
+    def members(self) -> Iterator[T]:
+        yield from self.table
+
+    def __len__(self) -> int:
+        return self.table.size
+
+    def __contains__(self, item: Any) -> bool:
+        return item in self.table
+
+    def __hash__(self) -> int:
+        total = 0
+        for item in self.table:
+            total = wrapping_add(total, wrapping_multiply(hash(item), hash(item) | 1))
+        return total
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FrozenSet) and len(self) == len(other) and self <= other
+
+    def __le__(self, other: Any) -> bool:
+        return all(item in other for item in self.table)
+
+    def __lt__(self, other: Any) -> bool:
+        return len(self) < len(other) and self <= other
+
+    def issubset(self, other: Any) -> bool:
+        return self <= _as_set(other)
+
+    def issuperset(self, other: Any) -> bool:
+        return all(item in self for item in other)
+
+    def isdisjoint(self, other: Any) -> bool:
+        return not any(item in self for item in other)
+
+    def _filtered(self, other: Any, wanted: bool) -> Any:
+        result = raw.blank_like(self)
+        for item in self.table:
+            if (item in other) == wanted:
+                result.include(item)
+        return result
+
+    @returns_new
+    def copy(self) -> Any:
+        return self._filtered((), False)
+
+    @returns_new
+    def union(self, *others: Any) -> Any:
+        result = self.copy()
+        for other in others:
+            for item in raw.unordered(other):
+                result.include(item)
+        return result
+
+    @returns_new
+    def intersection(self, other: Any) -> Any:
+        return self._filtered(_as_set(other), True)
+
+    @returns_new
+    def difference(self, other: Any) -> Any:
+        return self._filtered(_as_set(other), False)
+
+    @returns_new
+    def symmetric_difference(self, other: Any) -> Any:
+        theirs = _as_set(other)
+        return self.difference(theirs).union(theirs.difference(self))
+
+    __or__ = union
+    __and__ = intersection
+    __sub__ = difference
+    __xor__ = symmetric_difference
+
+
+def _as_set(items: Any) -> Any:
+    return items if isinstance(items, FrozenSet) else set(items)
+
+
+class Set(FrozenSet[T]):
+    stands_for = set
+
+    @mutates
+    def add(self, item: T) -> None:
+        self.table[item] = None
+
+    @mutates
+    def remove(self, item: Any) -> None:
+        del self.table[item]
+
+    @mutates
+    def discard(self, item: Any) -> None:
+        self.table.pop(item, None)
+
+    @mutates
+    def clear(self) -> None:
+        self.table.clear()
+
+    @mutates
+    def update(self, other: Any) -> None:
+        for item in raw.unordered(other):
+            self.table[item] = None
+
+    @mutates
+    def intersection_update(self, other: Any) -> None:
+        self.table = self.intersection(other).table
+
+    @mutates
+    def difference_update(self, other: Any) -> None:
+        self.table = self.difference(other).table
+
+    @mutates
+    def symmetric_difference_update(self, other: Any) -> None:
+        self.table = self.symmetric_difference(other).table
+
+    @mutates
+    def __ior__(self, other: Any) -> Any:
+        self.update(other)
+        return self
+
+    @mutates
+    def __iand__(self, other: Any) -> Any:
+        self.intersection_update(other)
+        return self
+
+    @mutates
+    def __isub__(self, other: Any) -> Any:
+        self.difference_update(other)
+        return self
+
+    @mutates
+    def __ixor__(self, other: Any) -> Any:
+        self.symmetric_difference_update(other)
+        return self

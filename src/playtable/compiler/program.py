@@ -1,0 +1,136 @@
+"""A compiled program, and its running instances."""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from playtable.compiler import context
+from playtable.compiler.backend.machine_operations import ORIGIN
+from playtable.compiler.faults import NativeFault
+from playtable.compiler.ir import Site
+from playtable.compiler.types import BOOL, BUFFER, FLOAT, INT, NONE, Type
+
+COMPACT = "$compact"
+
+_C_TYPES: dict[Type, tuple[Any, ...]] = {
+    INT: (ctypes.c_int64,),
+    BOOL: (ctypes.c_int64,),
+    FLOAT: (ctypes.c_double,),
+    BUFFER: (ctypes.c_void_p, ctypes.c_int64),
+}
+_GARBAGE_WORTH_A_CALL = 2048
+
+
+@dataclass(frozen=True)
+class Entry:
+    address: int
+    parameters: tuple[Type, ...]
+    returns: Type
+
+
+@dataclass
+class Program:
+    """Machine code and the memory that it starts with. It can be shared between threads."""
+
+    entries: Mapping[str, Entry]
+    start: int
+    image: bytes
+    sites: Sequence[Site]
+    links: Sequence[str]
+    library: object
+    """Keeps the code loaded."""
+
+    def instantiate(self, link: Native | None = None) -> Native:
+        """`link` is the instance of the other program that this one calls, if it was compiled for one."""
+        return Native(self, link)
+
+
+def _reserve(size: int) -> mmap.mmap:
+    """Pages cost nothing until they are touched."""
+    if sys.platform == "win32":
+        return mmap.mmap(-1, size)
+    return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+
+
+class Native:
+    """A program's memory, with its entry points as methods. Use it from one thread at a time."""
+
+    def __init__(self, program: Program, link: Native | None) -> None:
+        if program.links and link is None:
+            raise TypeError("this program needs an instance to link to")
+        self._program = program
+        self._link = link
+        self._zero = -(min(program.start, -ORIGIN) // 64) * 64
+        self._memory = _reserve(self._zero + context.END)
+        first = self._zero + program.start
+        self._memory[first : first + len(program.image)] = program.image
+        self._words = memoryview(self._memory)[self._zero + context.START : self._zero].cast("q")
+        self._base = ctypes.addressof(ctypes.c_char.from_buffer(self._memory)) + self._zero - ORIGIN
+        if link is not None:
+            self._words[context.LINKED_BASE // 8] = link._base
+            for number, name in enumerate(program.links):
+                self._words[context.LINKS // 8 + number] = link._program.entries[name].address
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("__") or name not in self._program.entries:
+            raise AttributeError(name)
+        method = _method(self._program, self._program.entries[name], self._base, self._words, self._link)
+        setattr(self, name, method)
+        return method
+
+    def take(self) -> bytes:
+        """The state. It can be put into any instance of the same program."""
+        words = self._words
+        if words[context.TOP // 8] > words[context.COLLECT_AT // 8] + _GARBAGE_WORTH_A_CALL:
+            getattr(self, COMPACT)()
+        return self._memory[self._zero : self._zero + words[context.TOP // 8]]
+
+    def put(self, state: bytes) -> None:
+        self._memory[self._zero : self._zero + len(state)] = state
+        self._words[context.TOP // 8] = len(state)
+
+    def image(self) -> bytes:
+        """Memory as it is now, to start other instances from."""
+        return self._memory[self._zero + self._program.start : self._zero + self._words[context.TOP // 8]]
+
+
+def _method(program: Program, entry: Entry, base: int, words: memoryview, link: Native | None) -> Callable[..., Any]:
+    """The closure keeps the memory and the code alive without referring to its instance."""
+    parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
+    result_type = ctypes.c_double if entry.returns is FLOAT else ctypes.c_int64
+    function = ctypes.CFUNCTYPE(result_type, ctypes.c_void_p, *parameters)(entry.address)
+    status, returns, has_buffers = context.STATUS // 8, entry.returns, BUFFER in entry.parameters
+
+    def call(*arguments: Any) -> Any:
+        result = function(base, *(_with_buffers(entry, arguments) if has_buffers else arguments))
+        if words[status]:
+            raise _fault(program, words, link)
+        return None if returns is NONE else result != 0 if returns is BOOL else result
+
+    return call
+
+
+def _with_buffers(entry: Entry, arguments: Sequence[Any]) -> list[Any]:
+    passed = []
+    for of, argument in zip(entry.parameters, arguments, strict=True):
+        if of is BUFFER:
+            view = memoryview(argument)
+            if view.itemsize != 8 or view.format.lstrip("@<=") not in ("q", "l"):
+                raise TypeError("a buffer must hold 64-bit integers")
+            passed += [(ctypes.c_char * view.nbytes).from_buffer(argument), view.nbytes // 8]
+        else:
+            passed.append(argument)
+    return passed
+
+
+def _fault(program: Program, words: memoryview, link: Native | None) -> NativeFault:
+    site = program.sites[words[context.STATUS // 8] >> context.CLASS_BITS]
+    if site.exception is None and link is not None:
+        return _fault(link._program, link._words, link._link)
+    callers = [program.sites[words[context.TRACE // 8 + at]] for at in range(words[context.TRACE_LENGTH // 8])]
+    return NativeFault(site, callers)
