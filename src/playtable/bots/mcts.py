@@ -9,11 +9,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from playtable import compiler
 from playtable.bots.base import Bot
 from playtable.bots.search import ENTRIES, Search
 from playtable.engine import State
 from playtable.engine.machines import Machine
-from playtable.engine.native import compile_natively
 from playtable.engine.pacing import slices
 from playtable.engine.simulator import Simulator
 
@@ -23,7 +23,7 @@ _compiling = threading.Lock()
 @functools.cache
 def _program() -> Any:
     unlinked: Any = None
-    return compile_natively(Search(unlinked), ENTRIES, linked=Simulator)
+    return compiler.compile_program(Search(unlinked), ENTRIES, linked=Simulator)
 
 
 def _search_on(machine: Machine) -> Search:

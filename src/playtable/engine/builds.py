@@ -6,11 +6,11 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Final
 
+from playtable import compiler
 from playtable.compiler.vault import Vault
 from playtable.engine.actions import ActionTable
 from playtable.engine.faults import fault_of
 from playtable.engine.machines import Runtime, compiled_runtime, interpreted_runtime
-from playtable.engine.native import compile_natively
 from playtable.engine.options import fingerprint, with_defaults
 from playtable.engine.simulator import ENTRIES, Simulator
 from playtable.engine.sources import Source
@@ -52,7 +52,7 @@ class Build:
         self._compiled: Runtime | CompileError | None = None
         self._compiling = threading.Lock()
 
-    def compiled(self, on_compile: Callable[[], object] | None = None) -> Runtime | CompileError:
+    def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
         with self._compiling:
             if self._compiled is None:
                 try:
@@ -61,10 +61,10 @@ class Build:
                     self._compiled = error
             return self._compiled
 
-    def compile(self, rules: Game, on_compile: Callable[[], object] | None = None) -> Runtime:
+    def compile(self, rules: Game, on_compile: Callable[[], None] | None = None) -> Runtime:
         """A runtime whose machines begin with a copy of this rules object."""
         root = Simulator(Vault(self.copier.copy(rules), self.copier))
-        return compiled_runtime(compile_natively(root, ENTRIES, on_compile=on_compile))
+        return compiled_runtime(compiler.compile_program(root, ENTRIES, on_compile=on_compile))
 
 
 def build_for(source: Source, players: int | None, settled: Mapping[str, object], max_actions: int) -> Build:

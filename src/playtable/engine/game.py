@@ -32,7 +32,7 @@ def load(
     engine: Engine = "auto",
     max_actions: int = 10_000,
     *,
-    on_compile: Callable[[], object] | None = None,
+    on_compile: Callable[[], None] | None = None,
 ) -> LoadedGame:
     """Make a game ready to play.
 
@@ -62,7 +62,7 @@ def load_source(
     options: Mapping[str, object] | None,
     engine: Engine,
     max_actions: int,
-    on_compile: Callable[[], object] | None = None,
+    on_compile: Callable[[], None] | None = None,
 ) -> LoadedGame:
     count = as_integer(players)
     if players is not None and (count is None or abs(count) > 1 << 62):
@@ -74,7 +74,7 @@ def load_source(
 class LoadedGame:
     """Rules with their players and options settled. It never changes, and threads may share it."""
 
-    def __init__(self, build: Build, engine: Engine, on_compile: Callable[[], object] | None = None) -> None:
+    def __init__(self, build: Build, engine: Engine, on_compile: Callable[[], None] | None = None) -> None:
         self._build = build
         self._requested = engine
         self._runtime = build.interpreted

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import NoReturn
 
+from playtable import compiler
 from playtable.engine.builds import Build
 from playtable.engine.faults import fault_of
 from playtable.engine.history import Opening, Step, steps_to
 from playtable.engine.machines import Event, Position
-from playtable.engine.native import is_native_fault
 from playtable.engine.records import Activity, extend_to_fault, write_record
 from playtable.errors import UsageError
 
@@ -49,13 +49,15 @@ class Past:
         self, error: Exception, events: Sequence[Event] = (), activity: Activity = "playing", seat: int = 0
     ) -> NoReturn:
         """Report an error that came after these further events."""
-        cause = self._in_python(error, events, activity) if is_native_fault(error) else error
+        cause = self._in_python(error, events, activity) if isinstance(error, compiler.NativeFault) else error
         if isinstance(cause, UsageError) and self.opening.chance:
             raise UsageError(str(cause)) from None
         record = write_record(self.build, self.opening, self.last)
         raise fault_of(cause, extend_to_fault(record, self.build, events, seat, activity)) from cause
 
-    def _in_python(self, fault: Any, events: Sequence[Event], activity: Activity) -> BaseException:
+    def _in_python(
+        self, fault: compiler.NativeFault, events: Sequence[Event], activity: Activity
+    ) -> BaseException:
         if not fault.is_limit:
             try:
                 repeat(self.rerun(events), activity)
@@ -63,8 +65,7 @@ class Past:
                 if error.__context__ is fault:
                     error.__context__ = None
                 return error
-        approximate: BaseException = fault.exception()
-        return approximate
+        return fault.exception()
 
 
 def repeat(position: Position, activity: Activity) -> None:

@@ -23,7 +23,7 @@ def describe_position(rules: Game, seat: int | None) -> str:
     text = rules.describe(seat)
     if text is None:
         text = _laid_out(rules, seat)
-    return "\n".join(printable(line.expandtabs()) for line in text.splitlines())
+    return "\n".join(printable(line.expandtabs()) for line in str(text).splitlines())
 
 
 def _laid_out(rules: Game, seat: int | None) -> str:
