@@ -87,6 +87,13 @@ def install(extra: str) -> None:
         pip_install("--editable", f".[{extra}]" if extra else ".")
 
 
+def precompile() -> None:
+    """pip does this for what it copies. Without it, PYTHONDONTWRITEBYTECODE would slow every start."""
+    import subprocess
+
+    subprocess.run([PYTHON, "-I", "-m", "compileall", "-qq", os.path.join(ROOT, "src")])
+
+
 def wait_for_others() -> None:
     """Lock the scripts folder until this process ends, so that two first runs do not install at once."""
     if os.name != "nt":
@@ -108,6 +115,7 @@ def prepare(extra: str) -> None:
         create()
     write(HOME_STAMP, os.fsencode(ROOT))
     install(extra)
+    precompile()
     for installed in {"", extra}:
         write(stamp(installed), wanted)
 

@@ -25,7 +25,7 @@ _MOST_GAMES: Final = 10**15
 _MOST_WORKERS: Final = 256
 
 _RANGE_SECONDS: Final = 0.1
-_LARGEST_RANGE: Final = 1 << 16
+_LARGEST_RANGE: Final = 1 << 14
 _BACKLOG: Final = 64
 """How many ranges, for each one in hand, may wait for an earlier and slower range to finish."""
 _POLL_SECONDS: Final = 0.05
