@@ -44,11 +44,18 @@ def show_summary(report: Report, engine: str, seconds: float) -> None:
     show_table(sections, figures=True)
 
     say()
-    say(f"Games took from {report.shortest:,} to {counted(report.longest or 0, 'action')}.")
+    longest = counted(report.longest or 0, "action")
+    if report.shortest == report.longest:
+        say(f"Every game took {longest}.")
+    else:
+        say(f"Games took from {report.shortest:,} to {longest}.")
     for note in _notes(report):
         say(note)
     pace = report.games / max(seconds, 1e-9)
-    say(f"Played in {seconds:,.1f} s, {engine}: {pace:,.{0 if pace >= 10 else 2}f} games a second.", "dim")
+    say(
+        f"Played in {seconds:,.{1 if seconds >= 1 else 2}f} s, {engine}: {pace:,.{0 if pace >= 10 else 2}f} games a second.",
+        "dim",
+    )
 
 
 def _show_heading(report: Report) -> None:
@@ -83,6 +90,8 @@ def _bot_label(bot: Performance) -> Text:
 
 
 def _brief(value: Any) -> str:
+    if value is None:
+        return "none"
     if isinstance(value, bool):
         return "on" if value else "off"
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
