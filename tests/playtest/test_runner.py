@@ -100,6 +100,11 @@ def test_every_kind_of_ending_is_counted(engine):
     assert report.by_seat[0].score is None
 
 
+def test_the_interval_of_a_length_never_goes_below_zero():
+    game = playtable.load("connect-four", engine="interpreted")
+    assert min(playtest(game, 2, "random", seed=seed, workers=1).length.low for seed in range(5)) == 0
+
+
 def test_bots_keep_their_seats_unless_they_rotate(engine):
     game = playtable.load(Doors, engine=engine, max_actions=1)
     kept = playtest(game, 40, ["mcts:50", "random"], seed=1, workers=1)

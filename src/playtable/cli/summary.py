@@ -52,10 +52,7 @@ def show_summary(report: Report, engine: str, seconds: float) -> None:
     for note in _notes(report):
         say(note)
     pace = report.games / max(seconds, 1e-9)
-    say(
-        f"Played in {seconds:,.{1 if seconds >= 1 else 2}f} s, {engine}: {pace:,.{0 if pace >= 10 else 2}f} games a second.",
-        "dim",
-    )
+    say(f"Played in {_rounded(seconds)} s, {engine}: {_rounded(pace)} games a second.", "dim")
 
 
 def _show_heading(report: Report) -> None:
@@ -83,6 +80,10 @@ def _notes(report: Report) -> list[str]:
     if len(report.by_bot) > 1 and not report.rotate:
         notes.append("Each bot kept its seat. To tell a better bot from a better seat, add --rotate.")
     return notes
+
+
+def _rounded(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.1f}" if number >= 1 else f"{number:.2g}"
 
 
 def _bot_label(bot: Performance) -> Text:

@@ -69,6 +69,8 @@ class Report:
 def report_of(series: Series, tally: Tally, requested: int) -> Report:
     game, lineup, games = series.game, series.lineup, tally.games
     length = tally.lengths.mean()
+    if length is not None and length.low is not None and length.low < 0:
+        length = dataclasses.replace(length, low=0.0)
 
     def performance(name: str, seats: int, standing: Standing) -> Performance:
         wins, scores = standing.wins, standing.scores
