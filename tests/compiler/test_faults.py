@@ -86,6 +86,8 @@ def exceeds(kind, *, on, but_not):
         error = fault_of(native.run, on)
         assert type(error) is kind
         assert lines_of(error)[-1] in marked_lines(function, "fault")
+        if kind is MemoryError:  # Only a vault can take garbage back.
+            native = compiled(caller_of(function))
         assert native.run(but_not) == function(but_not)
 
     return lambda function: as_test(function, lambda: check(function))
@@ -421,3 +423,16 @@ def test_state_survives_a_fault():
     assert table.run(0) == 3
     assert type(fault_of(table.run, 5)) is IndexError
     assert table.run(1) == 7
+
+
+def test_changing_a_constant_that_was_passed_along():
+    def remember(n: int, seen: list[int] = []) -> int:  # noqa: B006
+        seen.append(n)  # fault
+        return len(seen)
+
+    def play(n: int) -> int:
+        return remember(n)
+
+    error = fault_of(compiled(caller_of(play)).run, 1)
+    assert "global" in str(error)
+    assert lines_of(error)[-1] in marked_lines(remember, "fault")

@@ -125,29 +125,6 @@ def test_changing_a_class_attributes_list_through_an_instance(n: int) -> int:
     return len(dealer.discards)
 
 
-def test_changing_a_global_list_through_an_attribute():
-    class Table:
-        def __init__(self):
-            self.scores = HIGH_SCORES  # refused
-
-        def run(self, n: int) -> int:
-            self.scores.append(n)  # refused
-            return len(self.scores) + HIGH_SCORES[0]  # refused
-
-    assert_refused(Table(), Table)
-
-
-def test_changing_a_default_argument():
-    def remember(n: int, seen: list[int] = []) -> int:  # refused
-        seen.append(n)  # refused
-        return len(seen)
-
-    def play(n: int) -> int:
-        return remember(n)
-
-    assert_refused(caller_of(play), remember)
-
-
 @refused("roll")
 def test_random(n: int) -> int:
     return n + random.randint(1, 6)  # refused

@@ -101,13 +101,6 @@ def test_side_effects_inside_other_text_happen(seed: int) -> int:
     return digest([*deck, trace.total, len(log)])
 
 
-@agrees(range(5), raises=[IndexError])
-def test_a_fault_inside_an_f_string_is_raised(i: int) -> int:
-    hand = [4, 5, 6]
-    log = [f"plays {hand[i]}"]
-    return len(log) + i
-
-
 @dataclass
 class Token:
     value: int

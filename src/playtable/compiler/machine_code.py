@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import itertools
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -13,6 +14,8 @@ from playtable.compiler import cache
 from playtable.errors import CompileError
 
 _INLINING_THRESHOLD = 400
+_HAS_JIT_LINK = sys.platform != "win32"
+"""The older linker may put code and constants over 2 GB apart, which needs the slower code model."""
 
 _lock = threading.Lock()
 _library_numbers = itertools.count()
@@ -38,15 +41,22 @@ class Host:
             self._features = llvm.get_host_cpu_features().flatten()
         except RuntimeError:
             self._features = ""
-        self._identity = f"{llvmlite.__version__} {llvm.get_process_triple()} {self._cpu} {self._features}"
+        self._identity = (
+            f"{llvmlite.__version__} {llvm.get_process_triple()} {self._cpu} {self._features} {_HAS_JIT_LINK}"
+        )
         # Before Zen 3, AMD ran this instruction in microcode, more slowly than a loop.
         self.has_pdep = "+bmi2" in self._features and self._cpu not in ("znver1", "znver2", "bdver4")
-        self._jit = llvm.create_lljit_compiler()
+        self._jit = llvm.create_lljit_compiler(use_jit_link=_HAS_JIT_LINK)
 
     def _machine(self, optimise: bool) -> Any:
         target = self._llvm.Target.from_triple(self._llvm.get_process_triple())
         return target.create_target_machine(
-            self._cpu, self._features, opt=2 if optimise else 0, reloc="pic", codemodel="small", jit=True
+            self._cpu,
+            self._features,
+            opt=2 if optimise else 0,
+            reloc="pic" if _HAS_JIT_LINK else "default",
+            codemodel="small" if _HAS_JIT_LINK else "jitdefault",
+            jit=True,
         )
 
     def optimised(self, assembly: str, optimise: bool) -> Any:

@@ -61,7 +61,9 @@ def translate(root: object, entries: Sequence[str], linked: type | None, *, has_
         own = [spelled(*pair) for pair in zip(layout.leaves(lowered.root.type), literals, strict=True)]
         exports = {f"entry{number}": function for number, function in enumerate(functions)}
         firsts = [own] * len(lowered.entries) + [None] * len(lowered.indexers)
-        assembly = module.text(dict(zip(exports, zip(functions, firsts, strict=True), strict=True)), has_pdep=has_pdep)
+        assembly = module.text(
+            dict(zip(exports, zip(functions, firsts, strict=True), strict=True)), has_pdep=has_pdep
+        )
     return Translation(lowered, module, exports, assembly)
 
 

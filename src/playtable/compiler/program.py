@@ -99,7 +99,9 @@ class Native:
         return self._memory[self._zero + self._program.start : self._zero + self._words[context.TOP // 8]]
 
 
-def _method(program: Program, entry: Entry, base: int, words: memoryview, link: Native | None) -> Callable[..., Any]:
+def _method(
+    program: Program, entry: Entry, base: int, words: memoryview, link: Native | None
+) -> Callable[..., Any]:
     """The closure keeps the memory and the code alive without referring to its instance."""
     parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
     result_type = ctypes.c_double if entry.returns is FLOAT else ctypes.c_int64
@@ -132,5 +134,7 @@ def _fault(program: Program, words: memoryview, link: Native | None) -> NativeFa
     site = program.sites[words[context.STATUS // 8] >> context.CLASS_BITS]
     if site.exception is None and link is not None:
         return _fault(link._program, link._words, link._link)
-    callers = [program.sites[words[context.TRACE // 8 + at]] for at in range(words[context.TRACE_LENGTH // 8])]
+    callers = [
+        program.sites[words[context.TRACE // 8 + at]] for at in range(words[context.TRACE_LENGTH // 8])
+    ]
     return NativeFault(site, callers)

@@ -115,7 +115,9 @@ class Assembler:
         return [self.load_leaf(leaf, self.offset(pointer, start + offset), kind) for leaf, offset in pairs]
 
     def store(self, of: Type, pointer: str, start: int, values: Leaves, kind: Hashable) -> None:
-        for leaf, offset, value in zip(self.layout.leaves(of), self.layout.packing(of).offsets, values, strict=True):
+        for leaf, offset, value in zip(
+            self.layout.leaves(of), self.layout.packing(of).offsets, values, strict=True
+        ):
             self.store_leaf(leaf, self.offset(pointer, start + offset), value, kind)
 
     # Failure
@@ -127,7 +129,9 @@ class Assembler:
 
     def fail_if(self, condition: str, handler: Block | None, failure: str | int, site: int = 0) -> None:
         following = self.label_of(len(self.lines))
-        self.do(f"br i1 {condition}, label %{self.landing(handler, failure, site)}, label %{following}, !prof !1")
+        self.do(
+            f"br i1 {condition}, label %{self.landing(handler, failure, site)}, label %{following}, !prof !1"
+        )
         self.begin(following)
 
     def raise_if(self, condition: str, instruction: Instruction) -> None:

@@ -83,7 +83,12 @@ none:
             _function("any", "i1", "i64 %a", "  %r = icmp ne i64 %a, 0\n  ret i1 %r"),
             _function("one", "i64", "i64 %i", "  %r = shl i64 1, %i\n  ret i64 %r"),
             _function("count", "i64", "i64 %a", "  %r = call i64 @llvm.ctpop.i64(i64 %a)\n  ret i64 %r"),
-            _function("without_lowest", "i64", "i64 %a", "  %b = add i64 %a, -1\n  %r = and i64 %a, %b\n  ret i64 %r"),
+            _function(
+                "without_lowest",
+                "i64",
+                "i64 %a",
+                "  %b = add i64 %a, -1\n  %r = and i64 %a, %b\n  ret i64 %r",
+            ),
             _function("lshift", "i64", "i64 %a, i64 %n", shift("shl")),
             _function("rshift", "i64", "i64 %a, i64 %n", shift("lshr")),
             _function("has", "i1", "i64 %a, i64 %i", has),
@@ -168,7 +173,9 @@ find:
   ret i64 %r
 none:
   ret i64 -1"""
-    count = f"  %counts = call {kind} @llvm.ctpop.{suffix}({kind} %a)\n{reduced('add', '%counts')}  ret i64 %all"
+    count = (
+        f"  %counts = call {kind} @llvm.ctpop.{suffix}({kind} %a)\n{reduced('add', '%counts')}  ret i64 %all"
+    )
     lowest = f"  %r = call i64 @bits.nth(ptr %base, {kind} %a, i64 0)\n  ret i64 %r"
     is_short = words <= 8
     return "".join(
@@ -176,7 +183,9 @@ none:
             _common(kind, "splat (i64 -1)", width),
             _function("from_int", kind, "i64 %a", from_int),
             _function("hash", "i64", f"{kind} %a", f"{reduced('add', '%a')}  ret i64 %all"),
-            _function("any", "i1", f"{kind} %a", f"{reduced('or', '%a')}  %r = icmp ne i64 %all, 0\n  ret i1 %r"),
+            _function(
+                "any", "i1", f"{kind} %a", f"{reduced('or', '%a')}  %r = icmp ne i64 %all, 0\n  ret i1 %r"
+            ),
             _function("one", kind, "i64 %i", one),
             _function("count", "i64", f"{kind} %a", count, is_short),
             _function("without_lowest", kind, f"{kind} %a", without_lowest),

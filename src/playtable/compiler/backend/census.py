@@ -78,7 +78,11 @@ class Census:
 
     def value_of(self, live: object, field: Field) -> Any:
         value = self.classes.attributes(live).get(field.name, MISSING)
-        return class_default(type(live), field.name) if value is MISSING and not is_prelude(field.owner.cls) else value
+        return (
+            class_default(type(live), field.name)
+            if value is MISSING and not is_prelude(field.owner.cls)
+            else value
+        )
 
     def _key(self, value: object, of: Type, is_global: bool) -> Hashable:
         """A copy of the state shares a global's objects, but has its own containers."""
@@ -119,7 +123,9 @@ class Census:
         if isinstance(of, Instance) and is_prelude(of.cls) and region is not Region.GLOBAL:
             other = self._changing.setdefault(id(value), of)
             if other is not of and {other, of} & self._mutable:
-                _refuse(Instance(type(self._root), ()), f"holds one container both as a {of} and as a {other}")
+                _refuse(
+                    Instance(type(self._root), ()), f"holds one container both as a {of} and as a {other}"
+                )
         self.residents[key] = resident = Resident(str.__str__(value) if of is STR else value, of, region)
         self.by_type.setdefault(of, []).append(resident)
         return resident

@@ -48,7 +48,9 @@ class FunctionWriter(Assembler):
             self._write_landing(handler)
         parameters = ", ".join([_BASE, *self.typed(function.parameters)])
         hint = " noinline" if function.is_rare else ""
-        head = f"define internal fastcc {self.result} {module.names[function]}({parameters}) nounwind{hint} {{"
+        head = (
+            f"define internal fastcc {self.result} {module.names[function]}({parameters}) nounwind{hint} {{"
+        )
         return "\n".join([head, *self.lines, "}"])
 
     def _declare_variables(self) -> None:
@@ -57,7 +59,9 @@ class FunctionWriter(Assembler):
             slot = instruction.detail
             if instruction.op is Op.LOAD:
                 if slot not in self.variables:
-                    self.variables[slot] = [self.let(f"alloca {leaf.llvm}") for leaf in self.layout.leaves(slot.type)]
+                    self.variables[slot] = [
+                        self.let(f"alloca {leaf.llvm}") for leaf in self.layout.leaves(slot.type)
+                    ]
                 if instruction.site is not None and slot not in self.flags:
                     self.flags[slot] = self.let("alloca i1")
                     self.do(f"store i1 false, ptr {self.flags[slot]}")
@@ -69,7 +73,10 @@ class FunctionWriter(Assembler):
         self.store_leaf(WORD, counter, self.let(f"add i64 {depth}, 1"), "depth")
         stack = self.let(f"ptrtoint ptr {self.let('call ptr @llvm.stacksave.p0()')} to i64")
         floor = self.load_leaf(WORD, self.in_context(context.STACK_FLOOR), "floor")
-        tests = self.let(f"icmp sge i64 {depth}, {context.DEEPEST}"), self.let(f"icmp ult i64 {stack}, {floor}")
+        tests = (
+            self.let(f"icmp sge i64 {depth}, {context.DEEPEST}"),
+            self.let(f"icmp ult i64 {stack}, {floor}"),
+        )
         too_deep = Site((), RecursionError, "maximum recursion depth exceeded", is_limit=True)
         self.fail_if(self.let(f"or i1 {tests[0]}, {tests[1]}"), None, self.module.failure(too_deep))
         endless = Site((), TimeoutError, "this recursion seems never to end", is_limit=True)
@@ -173,7 +180,9 @@ class FunctionWriter(Assembler):
         returns = instruction.result.type
         number = list(self.module.usage.links).index(instruction.detail)
         other = self.let(f"load ptr, ptr {self.in_context(context.LINKED_BASE)}, {self.module.tag('link')}")
-        entry = self.let(f"load ptr, ptr {self.in_context(context.LINKS + 8 * number)}, {self.module.tag('link')}")
+        entry = self.let(
+            f"load ptr, ptr {self.in_context(context.LINKS + 8 * number)}, {self.module.tag('link')}"
+        )
         arguments = [
             f"i64 {self.let(f'zext {value} to i64')}" if value.startswith("i1 ") else value
             for value in self.typed(instruction.operands)
@@ -192,7 +201,9 @@ class FunctionWriter(Assembler):
         return [f"label %{self.label_of(target)}" for target in instruction.targets]
 
     def _switch(self, value: str, default: str, cases: dict[int, str]) -> None:
-        self.do(f"switch i32 {value}, {default} [{' '.join(f'i32 {at}, {to}' for at, to in sorted(cases.items()))}]")
+        self.do(
+            f"switch i32 {value}, {default} [{' '.join(f'i32 {at}, {to}' for at, to in sorted(cases.items()))}]"
+        )
 
     def _switch_on_choice(self, instruction: Instruction) -> None:
         *targets, default = self._targets(instruction)
@@ -211,7 +222,9 @@ class FunctionWriter(Assembler):
         forget = self.label_of(len(self.lines))
         failure = self.let(f"trunc i64 {self.word(instruction.operands[0])} to i32")
         kind = self.let(f"and i32 {failure}, {(1 << context.CLASS_BITS) - 1}")
-        caught = [number for cls, number in self.module.exceptions.items() if issubclass(cls, instruction.detail)]
+        caught = [
+            number for cls, number in self.module.exceptions.items() if issubclass(cls, instruction.detail)
+        ]
         self._switch(kind, unmatched, dict.fromkeys(caught, f"label %{forget}"))
         self.begin(forget)
         self.do(f"store i64 0, ptr {self.in_context(context.TRACE_LENGTH)}")

@@ -17,7 +17,18 @@ from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.survey import parts_of_tuple
 from playtable.compiler.ir import Field
 from playtable.compiler.primitives import ordinal
-from playtable.compiler.types import FLOAT, INT, STR, Array, Choice, Enumeration, Instance, Optional, Tuple, Type
+from playtable.compiler.types import (
+    FLOAT,
+    INT,
+    STR,
+    Array,
+    Choice,
+    Enumeration,
+    Instance,
+    Optional,
+    Tuple,
+    Type,
+)
 from playtable.errors import CompileError
 
 _MOST_FOLDED_BYTES = 32 * 1024
@@ -41,13 +52,17 @@ class Image:
         self.writable_start = self.start
         self._place(self.anchored)
         self.folded_end = self.start
-        self._place(each for each in self.residents if each.region is Region.GLOBAL and each.type in self.folded_types)
+        self._place(
+            each for each in self.residents if each.region is Region.GLOBAL and each.type in self.folded_types
+        )
         self.folded_start = self.start
         self._place(each for each in self.residents if each.region is Region.GLOBAL)
         self._place(self.residents)
         self.by_address = {each.address: each for each in self.residents}
         if self.end - self.start > _LARGEST:
-            raise CompileError("The game's objects take more than 64 MB.", "Work large tables out as they are needed.")
+            raise CompileError(
+                "The game's objects take more than 64 MB.", "Work large tables out as they are needed."
+            )
 
     def _find_anchored(self) -> dict[Resident, None]:
         """The only objects of their class, and what those hold in fields that are never assigned."""
@@ -85,7 +100,9 @@ class Image:
     def _size(self, resident: Resident) -> int:
         if isinstance(resident.type, Instance):
             return self.layout.sizes[resident.type]
-        return aligned(context.HEADER + self._length(resident) * self.layout.packing(_item_type(resident)).size)
+        return aligned(
+            context.HEADER + self._length(resident) * self.layout.packing(_item_type(resident)).size
+        )
 
     def _place(self, residents: Iterable[Resident]) -> None:
         for resident in residents:
@@ -197,4 +214,6 @@ def _write_leaf(memory: bytearray, at: int, leaf: Leaf, literal: Literal) -> Non
     if leaf.llvm.startswith("<"):
         memory[at : at + leaf.size] = int(literal).to_bytes(leaf.size, "little")
     else:
-        struct.pack_into(_FORMATS[leaf.llvm], memory, at, int(literal) % (1 << 64) if leaf.llvm == "i64" else literal)
+        struct.pack_into(
+            _FORMATS[leaf.llvm], memory, at, int(literal) % (1 << 64) if leaf.llvm == "i64" else literal
+        )

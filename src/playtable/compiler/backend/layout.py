@@ -84,7 +84,9 @@ class Layout:
         for exact in self.objects:
             self._find_unset_fields(exact)
         in_memory = [of for of in existing if isinstance(of, Array | Instance) and not self.is_by_value(of)]
-        self.class_numbers: dict[Type, int] = {of: at for at, of in enumerate(sorted(in_memory, key=_order), 1)}
+        self.class_numbers: dict[Type, int] = {
+            of: at for at, of in enumerate(sorted(in_memory, key=_order), 1)
+        }
         self.offsets: dict[Field, int] = {}
         self.sizes = dict.fromkeys(self.objects, context.HEADER)
         self._place_fields()
@@ -135,7 +137,9 @@ class Layout:
 
     def _holds(self, whole: Type, part: Type, seen: set[Type]) -> bool:
         if isinstance(whole, Instance):
-            inner = [field.type for field in self.census.fields_of(whole)] if self._could_be_value(whole) else []
+            inner = (
+                [field.type for field in self.census.fields_of(whole)] if self._could_be_value(whole) else []
+            )
         else:
             inner = list(whole.items) if isinstance(whole, Tuple) else []
         unseen = [each for each in map(present, inner) if each not in seen]
@@ -168,7 +172,12 @@ class Layout:
             return tuple(leaf for part in self.parts(of) for leaf in self.leaves(part))
         if isinstance(of, Enumeration | Choice):
             return (SMALL,)
-        scalars: dict[Type, tuple[Leaf, ...]] = {INT: (WORD,), FLOAT: (DOUBLE,), BOOL: (FLAG,), BITS: (self.bits,)}
+        scalars: dict[Type, tuple[Leaf, ...]] = {
+            INT: (WORD,),
+            FLOAT: (DOUBLE,),
+            BOOL: (FLAG,),
+            BITS: (self.bits,),
+        }
         return (Leaf("ptr", 8), WORD) if of is BUFFER else scalars.get(of, ())
 
     def symbol_number(self, thing: object) -> int:
@@ -191,7 +200,9 @@ class Layout:
         for exact in self.objects:
             for field in self.census.fields_of(exact):
                 holders[field].append(exact)
-        for field in sorted(holders, key=lambda field: (-len(holders[field]), -self.packing(field.type).alignment)):
+        for field in sorted(
+            holders, key=lambda field: (-len(holders[field]), -self.packing(field.type).alignment)
+        ):
             packing = self.packing(field.type)
             start = max((self.sizes[exact] for exact in holders[field]), default=context.HEADER)
             self.offsets[field] = aligned(start, packing.alignment)

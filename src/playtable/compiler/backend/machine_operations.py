@@ -8,7 +8,21 @@ ORIGIN = 4096
 """Functions are passed the address of `-ORIGIN`, so that LLVM may read the context ahead of need."""
 
 _INTEGER = ("add", "mul", "sdiv", "srem", "shl", "ashr", "and", "or", "xor")
-_FLOAT_FUNCTIONS = ("floor", "ceil", "rint", "fabs", "sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "tanh")
+_FLOAT_FUNCTIONS = (
+    "floor",
+    "ceil",
+    "rint",
+    "fabs",
+    "sqrt",
+    "exp",
+    "log",
+    "log2",
+    "log10",
+    "sin",
+    "cos",
+    "tan",
+    "tanh",
+)
 
 TEMPLATES: dict[str, str] = {
     **{name: f"{name} i64 {{0}}, {{1}}" for name in _INTEGER},

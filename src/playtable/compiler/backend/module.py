@@ -18,7 +18,7 @@ from playtable.compiler.types import BOOL, FLOAT, Instance, Type
 STACK_BUDGET = 4 << 20 if sys.platform == "linux" else 384 << 10
 """How much of its thread's stack a call may use."""
 
-_UNLIKELY = "!1 = !{!\"branch_weights\", i32 1, i32 100000}"
+_UNLIKELY = '!1 = !{!"branch_weights", i32 1, i32 100000}'
 
 
 class Module:
@@ -46,7 +46,9 @@ class Module:
         while count < len(self.fallible):
             count = len(self.fallible)
             for function, body in self.usage.bodies.items():
-                if function not in self.fallible and any(not each.handler and self.can_fail(each) for each in body):
+                if function not in self.fallible and any(
+                    not each.handler and self.can_fail(each) for each in body
+                ):
                     self.fallible.add(function)
 
     def can_fail(self, instruction: Instruction) -> bool:
@@ -122,7 +124,10 @@ class Module:
 
         def store(word: int, value: object) -> list[str]:
             place = f"%at{-word}"
-            return [f"{place} = getelementptr i8, ptr %base, i64 {ORIGIN + word}", f"store i64 {value}, ptr {place}"]
+            return [
+                f"{place} = getelementptr i8, ptr %base, i64 {ORIGIN + word}",
+                f"store i64 {value}, ptr {place}",
+            ]
 
         lines += ["call void @refuel(ptr %base)", *store(context.TRACE_LENGTH, 0)]
         if self.usage.recursive:

@@ -64,7 +64,9 @@ def _get(asm: Assembler, instruction: Instruction) -> Leaves:
         return [str(held.address)]
     pointer = _readable(asm, instruction)
     if field.may_be_unset:
-        asm.raise_unless(asm.load_leaf(FLAG, asm.offset(pointer, asm.layout.flag_offset(field)), field), instruction)
+        asm.raise_unless(
+            asm.load_leaf(FLAG, asm.offset(pointer, asm.layout.flag_offset(field)), field), instruction
+        )
     return asm.load(field.type, pointer, asm.layout.offsets[field], field)
 
 
@@ -122,7 +124,9 @@ def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
     made, pointer = _allocate(asm, instruction, size, asm.let(f"trunc i64 {length} to i32"))
     if any(leaf.is_reference for leaf in asm.layout.leaves(item)):
         # The collector follows every item, used or not.
-        asm.do(f"call void @llvm.memset.p0.i64(ptr {asm.offset(pointer, context.HEADER)}, i8 0, i64 {contents}, i1 false)")
+        asm.do(
+            f"call void @llvm.memset.p0.i64(ptr {asm.offset(pointer, context.HEADER)}, i8 0, i64 {contents}, i1 false)"
+        )
     return [made]
 
 
@@ -136,7 +140,9 @@ def _length(asm: Assembler, instruction: Instruction) -> Leaves:
 
 def _item_pointer(asm: Assembler, pointer: str, array: Value, index: Value) -> str:
     stride = asm.layout.packing(_item_type(array.type)).size
-    return asm.let(f"getelementptr [{stride} x i8], ptr {asm.offset(pointer, context.HEADER)}, i64 {asm.word(index)}")
+    return asm.let(
+        f"getelementptr [{stride} x i8], ptr {asm.offset(pointer, context.HEADER)}, i64 {asm.word(index)}"
+    )
 
 
 def _buffer_pointer(asm: Assembler, buffer: Value, index: Value) -> str:
@@ -147,7 +153,9 @@ def _item(asm: Assembler, instruction: Instruction) -> Leaves:
     array, index = instruction.operands
     if array.type is BUFFER:
         return [asm.load_leaf(WORD, _buffer_pointer(asm, array, index), BUFFER)]
-    return asm.load(_item_type(array.type), _item_pointer(asm, _readable(asm, instruction), array, index), 0, array.type)
+    return asm.load(
+        _item_type(array.type), _item_pointer(asm, _readable(asm, instruction), array, index), 0, array.type
+    )
 
 
 def _set_item(asm: Assembler, instruction: Instruction) -> None:
@@ -169,13 +177,20 @@ def _move_items(asm: Assembler, instruction: Instruction) -> None:
 
 def _select(asm: Assembler, condition: str, of: Type, if_true: Leaves, if_false: Leaves) -> Leaves:
     triples = zip(asm.layout.leaves(of), if_true, if_false, strict=True)
-    return [asm.let(f"select i1 {condition}, {leaf.llvm} {one}, {leaf.llvm} {other}") for leaf, one, other in triples]
+    return [
+        asm.let(f"select i1 {condition}, {leaf.llvm} {one}, {leaf.llvm} {other}")
+        for leaf, one, other in triples
+    ]
 
 
 def _is_present(asm: Assembler, value: Value) -> str:
     if not isinstance(value.type, Optional):
         return "true"
-    return asm.let(f"icmp ne i32 {asm.word(value)}, 0") if asm.layout.is_nullable(value.type.inner) else asm.word(value)
+    return (
+        asm.let(f"icmp ne i32 {asm.word(value)}, 0")
+        if asm.layout.is_nullable(value.type.inner)
+        else asm.word(value)
+    )
 
 
 def _convert(asm: Assembler, instruction: Instruction) -> Leaves:
@@ -231,10 +246,14 @@ WRITERS: dict[Op, Callable[[Assembler, Instruction], Leaves | None]] = {
     Op.MOVE_ITEMS: _move_items,
     Op.PACK: lambda asm, it: [leaf for operand in it.operands for leaf in asm.leaves(operand)],
     Op.PART: lambda asm, it: _part(asm, it, it.detail),
-    Op.SELECT: lambda asm, it: _select(asm, asm.word(it.operands[0]), _result_type(it), *map(asm.leaves, it.operands[1:])),
+    Op.SELECT: lambda asm, it: _select(
+        asm, asm.word(it.operands[0]), _result_type(it), *map(asm.leaves, it.operands[1:])
+    ),
     Op.CONVERT: _convert,
     Op.IS_NONE: lambda asm, it: [asm.let(f"xor i1 {_is_present(asm, it.operands[0])}, true")],
-    Op.IS: lambda asm, it: [asm.let(f"icmp eq i32 {', '.join(_small_number(asm, side) for side in it.operands)}")],
+    Op.IS: lambda asm, it: [
+        asm.let(f"icmp eq i32 {', '.join(_small_number(asm, side) for side in it.operands)}")
+    ],
     Op.NUMBER: _number,
     Op.MUTATES: _mutates,
 }

@@ -133,7 +133,9 @@ class Classes:
         if is_prelude(field.owner.cls):
             return [field.owner] if field.owner in self.lives else []
         cls = field.owner.cls
-        return [exact for exact in self.lives if cls in exact.cls.__mro__ and upcast(exact, cls) is field.owner]
+        return [
+            exact for exact in self.lives if cls in exact.cls.__mro__ and upcast(exact, cls) is field.owner
+        ]
 
     def _fields_of(self, exact: Instance) -> list[Field]:
         bases = [exact.cls] if is_prelude(exact.cls) else exact.cls.__mro__
@@ -166,13 +168,17 @@ class Classes:
             field.problem = f"it holds {what}"
         else:
             for candidate in (join(self.facts.resolve(field.type), found), found):
-                if candidate is None or (candidate is found and field.type is not NEVER and field.is_annotated):
+                if candidate is None or (
+                    candidate is found and field.type is not NEVER and field.is_annotated
+                ):
                     continue
                 if all(self.survey.conforms(each, candidate) for each in values):
                     self._retype(field, candidate)
                     return
             unfit = "a value that is too large or of a refused kind"
-            field.problem = f"it is a {field.type} but holds a {found}" if field.is_annotated else f"it holds {unfit}"
+            field.problem = (
+                f"it is a {field.type} but holds a {found}" if field.is_annotated else f"it holds {unfit}"
+            )
         self.facts.changed(field)
 
     # Live objects

@@ -49,7 +49,9 @@ def declarations_of(cls: type) -> Declarations:
             slots = vars(cls).get("__slots__", ())
             found.assigned.update([slots] if isinstance(slots, str) else slots)
             if dataclasses.is_dataclass(cls):
-                found.assigned.update({field.name for field in dataclasses.fields(cls)} & set(found.annotations))
+                found.assigned.update(
+                    {field.name for field in dataclasses.fields(cls)} & set(found.annotations)
+                )
             for member in vars(cls).values():
                 if definition := _method_definition(member.fset if isinstance(member, property) else member):
                     _scan(cls, definition, found)
@@ -142,7 +144,9 @@ def _exposes(statement: ast.stmt, own: str, assigned: set[str]) -> bool:
     """Whether a statement may leave, or do anything with `own` but store and read what it has stored."""
     harmless = set()
     for node in ast.walk(statement):
-        if isinstance(node, ast.Return | ast.AugAssign) and not isinstance(getattr(node, "target", 0), ast.Name):
+        if isinstance(node, ast.Return | ast.AugAssign) and not isinstance(
+            getattr(node, "target", 0), ast.Name
+        ):
             return True
         if isinstance(node, ast.Attribute):
             if isinstance(node.ctx, ast.Store) or node.attr in assigned:

@@ -90,7 +90,9 @@ def _join_tuples(first: Tuple | Array, second: Tuple | Array) -> Type | None:
 
 def common_bases(first: type, second: type) -> Iterator[type]:
     return (
-        base for base in first.__mro__ if base in second.__mro__ and not is_foreign(base) and base is not Constant
+        base
+        for base in first.__mro__
+        if base in second.__mro__ and not is_foreign(base) and base is not Constant
     )
 
 

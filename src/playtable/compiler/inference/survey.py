@@ -120,7 +120,9 @@ class Survey:
         lengths = {len(value) for value in values}
         if cls is tuple and (len(lengths) > 1 or max(lengths) > _LONGEST_FIXED):
             try:
-                return Array(self.infer([item for value in values for item in value], (site, 0), depth), False)
+                return Array(
+                    self.infer([item for value in values for item in value], (site, 0), depth), False
+                )
             except Untypable:
                 if len(lengths) > 1:
                     raise
@@ -189,7 +191,7 @@ class Survey:
             return to.cls in type(value).__mro__ and upcast(self.exact_type(value, to), to.cls) is to
         if isinstance(value, Contents):
             return True
-        if STAND_INS.get(type(value)) is not to.cls or getattr(value, "maxlen", None) is not None:
+        if STAND_INS.get(type(value)) is not to.cls:
             return False
         return all(self._all_conform(*pair) for pair in zip(self._columns(value), to.arguments, strict=True))
 

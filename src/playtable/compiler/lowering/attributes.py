@@ -15,7 +15,17 @@ from playtable.compiler.lowering.members import Groups, Kind, Member
 from playtable.compiler.lowering.values import NOTHING, Bound, Super, symbol
 from playtable.compiler.lowering.variables import SHARED_BY_ALL_GAMES
 from playtable.compiler.prelude import is_prelude
-from playtable.compiler.types import NONE, Choice, Enumeration, Instance, Symbol, Tuple, Type, is_empty, present
+from playtable.compiler.types import (
+    NONE,
+    Choice,
+    Enumeration,
+    Instance,
+    Symbol,
+    Tuple,
+    Type,
+    is_empty,
+    present,
+)
 from playtable.errors import suggest
 
 
@@ -40,7 +50,9 @@ def get(cx: Builder, value: Value, name: str) -> Value:
             ("attribute of choice", name),
             name,
             [value],
-            lambda cx, given: members.over_choices(cx, given[0], lambda thing: _get_from_symbol(cx, thing, name)),
+            lambda cx, given: members.over_choices(
+                cx, given[0], lambda thing: _get_from_symbol(cx, thing, name)
+            ),
         )
     if isinstance(of, Tuple) and of.cls is not tuple:
         if name in getattr(of.cls, "_fields", ()):
@@ -139,7 +151,9 @@ def _get_inherited(cx: Builder, proxy: Super, name: str) -> Value:
         cx.refuse("`super()` is used outside an ordinary method.", "Name the base class instead.")
     groups = members.grouped(cx, receiver.type, lambda exact: members.member_of(cx, exact, name, proxy.after))
     if len(groups) > 1:
-        cx.refuse("`super()` means different classes here, through multiple inheritance.", "Name the base class.")
+        cx.refuse(
+            "`super()` means different classes here, through multiple inheritance.", "Name the base class."
+        )
     (member,) = groups
     if member.kind is Kind.MISSING and name != "__init__":
         refuse_missing(cx, receiver.type, name, dir(proxy.after.__mro__[1]))
@@ -172,7 +186,10 @@ def note_mutation(cx: Builder, value: Value) -> None:
     if cx.frame.is_prelude or (isinstance(value, Temp) and value.is_new):
         return
     if isinstance(value, Const):
-        cx.refuse(f"This changes a {value.type} that is a global, a class attribute or a default.", SHARED_BY_ALL_GAMES)
+        cx.refuse(
+            f"This changes a {value.type} that is a global, a class attribute or a default.",
+            SHARED_BY_ALL_GAMES,
+        )
     problem = "this changes an object that is kept in a global or a class attribute; make it in `__init__`"
     cx.emit(Op.MUTATES, NONE, value, site=cx.limit(RuntimeError, problem))
 
@@ -181,7 +198,7 @@ def assign(cx: Builder, receiver: Value, name: str, value: Value) -> None:
     receiver = present_receiver(cx, receiver, name)
     of = receiver.type
     if not isinstance(of, Instance) or (is_prelude(of.cls) and not cx.frame.is_prelude):
-        cx.refuse(f"`{name}` is assigned on a {of}.", SHARED_BY_ALL_GAMES)
+        cx.refuse(f"This assigns `{name}` on {of}, a class or a module.", SHARED_BY_ALL_GAMES)
     if is_frozen(of.cls):
         cx.refuse(f"`{of}` is frozen, so `{name}` cannot be assigned.", "Make a new one with `replace`.")
     value = conversions.storable(cx, value)

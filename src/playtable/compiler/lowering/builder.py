@@ -52,8 +52,6 @@ class Frame:
     loops: list[tuple[Label, Label]] = field(default_factory=list)
     """Where `break` and `continue` go."""
     caught: list[Value] = field(default_factory=list)
-    places: tuple[Place, ...] = ()
-    """The author's frames that lead here, if this is not the caller's own line."""
 
     @property
     def is_prelude(self) -> bool:
@@ -92,6 +90,13 @@ class Position:
         self.restore_frame()
         self.builder.block = self.block
         self.builder.environment = self.environment
+
+
+def _known_or(temp: Temp) -> Value:
+    """A value whose type has no other is a constant."""
+    if isinstance(temp.type, Symbol):
+        return Const(temp.type.thing, temp.type)
+    return NOTHING if temp.type is NONE else temp
 
 
 class Builder:
@@ -158,9 +163,10 @@ class Builder:
         self._append(Instruction(op, temp, operands, detail, site))
         if is_empty(result):
             self.unreachable()
-        if isinstance(result, Symbol):
-            return Const(result.thing, result)
-        return NOTHING if result is NONE else temp
+        return _known_or(temp)
+
+    def parameters(self) -> list[Value]:
+        return [_known_or(parameter) for parameter in self.function.parameters]
 
     def raw(self, name: str, result: Type, *operands: Value) -> Value:
         return self.emit(Op.RAW, result, *operands, detail=name)
@@ -170,7 +176,9 @@ class Builder:
         for operand in instruction.operands:
             if isinstance(operand, Const):
                 if operand.type is INT and not fits_word(operand.value):
-                    self.refuse(f"{operand.value} does not fit in 64 bits.", "Use a smaller number or a float.")
+                    self.refuse(
+                        f"{operand.value} does not fit in 64 bits.", "Use a smaller number or a float."
+                    )
                 if operand.type is BITS or not isinstance(operand.type, Scalar):
                     self.classes.admit(operand.value, operand.type)
             else:

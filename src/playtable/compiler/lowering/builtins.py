@@ -25,6 +25,7 @@ from playtable.compiler.lowering import (
     displays,
     enums,
     expressions,
+    invocation,
     iteration,
     members,
     merging,
@@ -43,6 +44,7 @@ from playtable.compiler.lowering.values import (
     Arguments,
     Bundle,
     Operand,
+    Spread,
     Stream,
     Super,
     boolean,
@@ -108,8 +110,14 @@ STAND_INS: dict[Any, Any] = {
         getattr(math, name): getattr(numbers, name)
         for name in ("ceil", "comb", "cos", "exp", "factorial", "floor", "gcd", "isfinite", "isinf", "isnan")
     },
-    **{getattr(math, name): getattr(numbers, name) for name in ("isqrt", "log", "log2", "log10", "sin", "sqrt", "tan")},
-    **{getattr(Vault, name): getattr(memory, name) for name in ("save", "load", "duplicate", "tidy", "stash", "unstash")},
+    **{
+        getattr(math, name): getattr(numbers, name)
+        for name in ("isqrt", "log", "log2", "log10", "sin", "sqrt", "tan")
+    },
+    **{
+        getattr(Vault, name): getattr(memory, name)
+        for name in ("save", "load", "duplicate", "tidy", "stash", "unstash")
+    },
 }
 """Functions that the prelude has its own version of."""
 
@@ -121,7 +129,9 @@ class Handler:
     takes_expected: bool
 
 
-HANDLERS: dict[Any, Handler] = {thing: Handler(lower, False, False) for thing, lower in operations.PRIMITIVES.items()}
+HANDLERS: dict[Any, Handler] = {
+    thing: Handler(lower, False, False) for thing, lower in operations.PRIMITIVES.items()
+}
 
 
 def _handles(*things: Any, syntax: bool = False) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
@@ -144,11 +154,22 @@ def call(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -
     else:
         given += [expressions.evaluate(cx, operand) for operand in arguments.positional]
         keywords = {name: expressions.evaluate(cx, operand) for name, operand in keywords.items()}
+    if any(isinstance(each, Spread) for each in given):
+        return _call_spreading(cx, thing, given[1 + handler.takes_expected :], keywords)
     try:
         _signature(handler.lower).bind(*given, **keywords)
     except TypeError:
         cx.refuse(f"`{thing.__name__}` cannot be compiled with these arguments.", "Use its plain form.")
     return handler.lower(*given, **keywords)
+
+
+def _call_spreading(cx: Builder, thing: Any, values: list[Value], keywords: dict[str, Any]) -> Value:
+    if thing not in (min, max, zip):
+        invocation.refuse_spread(cx)
+    whole = displays.tuple_of(cx, values, None)
+    return calls.call(
+        cx, symbol(iterables.transposed if thing is zip else thing), Arguments([whole], keywords)
+    )
 
 
 _signature = functools.cache(inspect.signature)
@@ -181,7 +202,11 @@ def _int(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
         return found
     if plain(value.type) is FLOAT:
         return calls.call_function(cx, numbers.to_int, value)
-    return conversions.coerce(cx, value, INT) if is_number(value.type) else calls.call_method(cx, value, "__int__")
+    return (
+        conversions.coerce(cx, value, INT)
+        if is_number(value.type)
+        else calls.call_method(cx, value, "__int__")
+    )
 
 
 @_handles(float)
@@ -189,7 +214,11 @@ def _float(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
     value = conversions.unwrap(cx, value, TypeError, "float() argument must be a number, not 'NoneType'")
     if found := constants.folded(cx, float, value):
         return found
-    return conversions.coerce(cx, value, FLOAT) if is_number(value.type) else calls.call_method(cx, value, "__float__")
+    return (
+        conversions.coerce(cx, value, FLOAT)
+        if is_number(value.type)
+        else calls.call_method(cx, value, "__float__")
+    )
 
 
 @_handles(bool, syntax=True)
@@ -213,7 +242,9 @@ def _ord(cx: Builder, letter: Value) -> Value:
 def _hash(cx: Builder, value: Value) -> Value:
     routine = cx.frame.routine
     if routine is not None and not routine.is_prelude and routine.__name__ != "__hash__":
-        cx.refuse("`hash` differs between runs, so it may be used only in `__hash__`.", "Use the value itself.")
+        cx.refuse(
+            "`hash` differs between runs, so it may be used only in `__hash__`.", "Use the value itself."
+        )
     return comparisons.hash_of(cx, value)
 
 
@@ -229,7 +260,9 @@ def _issubclass(cx: Builder, cls: Value, classes: Value) -> Value:
         cx.refuse("This test needs classes that are known when compiling.", "Name them directly.")
     if isinstance(cls, Const):
         return boolean(issubclass(cls.value, named))
-    return members.over_choices(cx, cls, lambda each: boolean(isinstance(each, type) and issubclass(each, named)))
+    return members.over_choices(
+        cx, cls, lambda each: boolean(isinstance(each, type) and issubclass(each, named))
+    )
 
 
 @_handles(type)
@@ -237,8 +270,14 @@ def _type(cx: Builder, value: Value) -> Value:
     of = value.type
     if isinstance(of, Optional):
         inner = functools.partial(conversions.reinterpret, cx, value, of.inner)
-        return merging.either(cx, conditions.is_none(cx, value), lambda: symbol(type(None)), lambda: _type(cx, inner()))
-    return attributes.get(cx, value, "__class__") if isinstance(of, Instance) else symbol(conditions.python_class(value))
+        return merging.either(
+            cx, conditions.is_none(cx, value), lambda: symbol(type(None)), lambda: _type(cx, inner())
+        )
+    return (
+        attributes.get(cx, value, "__class__")
+        if isinstance(of, Instance)
+        else symbol(conditions.python_class(value))
+    )
 
 
 @_handles(super)
@@ -253,7 +292,10 @@ def _super(cx: Builder, *_explicit: Value) -> Value:
 
 def _attribute_name(cx: Builder, name: Value) -> str:
     if not isinstance(name, Const) or name.type is not STR:
-        cx.refuse("This attribute's name is worked out during play.", "Keep the values in a dict instead.")
+        cx.refuse(
+            "`getattr` and `setattr` need a name that is known when compiling.",
+            "Keep the values in a dict instead.",
+        )
     return str(name.value)
 
 
@@ -289,8 +331,17 @@ def _container_maker(cls: type) -> None:
         return displays.from_iterable(cx, cls, items, expected)
 
 
-for _cls in (lists.List, lists.Deque, dicts.Dict, sets.Set, sets.FrozenSet):
+for _cls in (lists.List, dicts.Dict, sets.Set, sets.FrozenSet):
     _container_maker(_cls)
+
+
+@_handles(collections.deque)
+def _deque(
+    cx: Builder, expected: Type | None, iterable: Value | None = None, maxlen: Value = NOTHING
+) -> Value:
+    made = displays.from_iterable(cx, lists.Deque, iterable, expected)
+    calls.call_method(cx, made, "limit_to", maxlen)
+    return made
 
 
 @_handles(tuple)
@@ -322,15 +373,21 @@ def _defaultdict(cx: Builder, expected: Type | None, factory: Value, /) -> Value
         sample = calls.call(cx, factory, Arguments())
         before.resume()
         wanted = Instance(dicts.DefaultDict, (cx.facts.hole((cx.here(), "key")), sample.type))
-    return calls.call_function(cx, dicts.with_factory, construction.construct(cx, wanted, Arguments(), None), factory)
+    return calls.call_function(
+        cx, dicts.with_factory, construction.construct(cx, wanted, Arguments(), None), factory
+    )
 
 
 def _extreme(greatest: bool) -> None:
     @_handles(max if greatest else min)
-    def extreme(cx: Builder, first: Value, *others: Value, key: Value = NOTHING, default: Value | None = None) -> Value:
+    def extreme(
+        cx: Builder, first: Value, *others: Value, key: Value = NOTHING, default: Value | None = None
+    ) -> Value:
         if others and key.type is NONE:
             pick = iterables.greater if greatest else iterables.lesser
-            return functools.reduce(lambda best, other: calls.call_function(cx, pick, best, other), others, first)
+            return functools.reduce(
+                lambda best, other: calls.call_function(cx, pick, best, other), others, first
+            )
         items = tuples.pack(cx, [first, *others]) if others else first
         fallback = [] if default is None else [default]
         return calls.call_function(cx, iterables.extreme, items, key, boolean(greatest), *fallback)
@@ -341,8 +398,17 @@ _extreme(True)
 
 
 @_handles(zip)
-def _zip(cx: Builder, leading: Value, *others: Value, strict: Value = FALSE) -> Value:
-    return calls.call_function(cx, iterables.zipped, strict, leading, *(iteration.indexable(cx, each) for each in others))
+def _zip(cx: Builder, first: Value, *more: Value, strict: Value = FALSE) -> Value:
+    """One source runs the loop, and the others are indexed: so a second generator is run to its end first."""
+    sources = [first, *more]
+    ranks = [2 * each.may_be_endless + 1 if isinstance(each, Stream) else 0 for each in sources]
+    if ranks.count(3) > 1:
+        cx.refuse(
+            "`zip` is given two generators that may never end.", "Cut one short with `islice`, into a list."
+        )
+    leader = ranks.index(max(ranks))
+    others = [iteration.indexable(cx, each) for place, each in enumerate(sources) if place != leader]
+    return calls.call_function(cx, iterables.zipped, strict, integer(leader), sources[leader], *others)
 
 
 @_handles(reversed)
@@ -350,7 +416,9 @@ def _reversed(cx: Builder, items: Value) -> Value:
     if members.has_member(cx, items.type, "__reversed__"):
         return calls.call_method(cx, items, "__reversed__")
     is_sequence = members.has_member(cx, items.type, "__getitem__")
-    return calls.call_function(cx, sequences.backwards, items if is_sequence else iteration.indexable(cx, items))
+    return calls.call_function(
+        cx, sequences.backwards, items if is_sequence else iteration.indexable(cx, items)
+    )
 
 
 @_handles(itertools.product)

@@ -15,6 +15,7 @@ from playtable.compiler.lowering import (
     builtins,
     construction,
     conversions,
+    displays,
     expressions,
     invocation,
     iteration,
@@ -24,7 +25,7 @@ from playtable.compiler.lowering import (
 )
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.members import Groups, Kind, Member
-from playtable.compiler.lowering.routines import Routine, source_of
+from playtable.compiler.lowering.routines import Routine
 from playtable.compiler.lowering.values import (
     NOTHING,
     Arguments,
@@ -71,18 +72,7 @@ def _arguments(cx: Builder, node: ast.Call) -> Arguments:
         keywords[keyword.arg] = keyword.value
     if not any(isinstance(argument, ast.Starred) for argument in node.args):
         return Arguments(list(node.args), keywords)
-    positional: list[Operand] = []
-    for argument in node.args:
-        if not isinstance(argument, ast.Starred):
-            positional.append(expressions.lower(cx, argument))
-        elif (items := tuples.items_of(cx, expressions.lower(cx, argument.value))) is not None:
-            positional += items
-        else:
-            cx.refuse(
-                f"`{source_of(argument)}` has no fixed length, so it cannot be spread into a call.",
-                "Pass it whole, or unpack it into variables first.",
-            )
-    return Arguments(positional, keywords)
+    return Arguments(list(displays.lower_spreading(cx, node.args, None)), keywords)
 
 
 def call_function(cx: Builder, function: Any, *values: Value) -> Value:
@@ -124,7 +114,9 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         return NOTHING
     if isinstance(thing, types.MethodDescriptorType) and arguments.positional:
         receiver = expressions.evaluate(cx, arguments.positional[0])
-        return _call_by_name(cx, receiver, thing.__name__, Arguments(arguments.positional[1:], arguments.keywords))
+        return _call_by_name(
+            cx, receiver, thing.__name__, Arguments(arguments.positional[1:], arguments.keywords)
+        )
     if isinstance(thing, types.FunctionType) and not is_foreign(thing):  # type: ignore[arg-type]
         if owner := construction.generated_init_owner(cx, thing, arguments):
             return construction.initialise(cx, owner, arguments)
@@ -132,15 +124,21 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
     name = getattr(thing, "__name__", type(thing).__name__)
     module = getattr(thing, "__module__", None) or type(getattr(thing, "__self__", thing)).__module__
     remedy = _REMEDIES.get(name) or _REMEDIES.get(module)
-    cx.refuse(f"`{name}` cannot be compiled.", remedy or "Write it out in plain Python, or call it in `__init__`.")
+    cx.refuse(
+        f"`{name}` cannot be compiled.", remedy or "Write it out in plain Python, or call it in `__init__`."
+    )
 
 
 def _call_choice(cx: Builder, callee: Value, arguments: Arguments) -> Value:
-    values = [expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())]
+    values = [
+        expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())
+    ]
     names = tuple(arguments.keywords)
 
     def lower(cx: Builder, given: list[Value]) -> Value:
-        return members.over_choices(cx, given[0], lambda thing: call(cx, symbol(thing), _spread(given[1:], names)))
+        return members.over_choices(
+            cx, given[0], lambda thing: call(cx, symbol(thing), _spread(given[1:], names))
+        )
 
     is_small = len(cx.facts.members(callee.type)) <= members.MOST_INLINE_BRANCHES
     if is_small or any(isinstance(value, Static) for value in values):
@@ -178,7 +176,9 @@ def _call_by_name(cx: Builder, receiver: Value, name: str, arguments: Arguments)
         return call(cx, found, arguments)
     groups = attributes.checked_groups(cx, receiver, name)
     if len(groups) == 1:
-        return members.dispatch(cx, receiver, groups, lambda each, own: _call_member(cx, each, own, name, arguments))
+        return members.dispatch(
+            cx, receiver, groups, lambda each, own: _call_member(cx, each, own, name, arguments)
+        )
     return _call_overridden(cx, receiver, name, groups, arguments)
 
 
@@ -193,10 +193,14 @@ def _call_overridden(cx: Builder, receiver: Value, name: str, groups: Groups, ar
     if routines:
         values = invocation.evaluate_like(cx, routines[0], arguments.after(receiver))[1:]
     else:
-        values = [expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())]
+        values = [
+            expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())
+        ]
     names = tuple(arguments.keywords)
 
-    def lower(cx: Builder, given: list[Value], then: Callable[[Value], Value] = lambda result: result) -> Value:
+    def lower(
+        cx: Builder, given: list[Value], then: Callable[[Value], Value] = lambda result: result
+    ) -> Value:
         return members.dispatch(
             cx,
             given[0],
@@ -215,7 +219,9 @@ def _call_overridden(cx: Builder, receiver: Value, name: str, groups: Groups, ar
         return Stream(run, cx.loop_depth)
     if len(groups) <= members.MOST_INLINE_BRANCHES or any(isinstance(value, Static) for value in values):
         return lower(cx, [receiver, *values])
-    return members.outlined(cx, ("method", name, names), f"{receiver.type}.{name}", [receiver, *values], lower)
+    return members.outlined(
+        cx, ("method", name, names), f"{receiver.type}.{name}", [receiver, *values], lower
+    )
 
 
 def _call_linked(cx: Builder, name: str, arguments: Arguments) -> Value:
@@ -229,4 +235,6 @@ def _call_linked(cx: Builder, name: str, arguments: Arguments) -> Value:
         conversions.coerce(cx, value, reader.type_of(hints[parameter]) or NONE)
         for parameter, value in list(given.items())[1:]
     ]
-    return cx.emit(Op.CALL_LINKED, reader.type_of(hints["return"]) or NONE, *values, detail=name, site=cx.site())
+    return cx.emit(
+        Op.CALL_LINKED, reader.type_of(hints["return"]) or NONE, *values, detail=name, site=cx.site()
+    )

@@ -66,7 +66,9 @@ def compare(cx: Builder, op: ast.cmpop, left: Value, right: Value) -> Value:
     return conditions.negated(cx, holds) if isinstance(op, ast.NotIn | ast.IsNot | ast.NotEq) else holds
 
 
-def _with_none(cx: Builder, left: Value, right: Value, test: Callable[[Builder, Value, Value], Value]) -> Value | None:
+def _with_none(
+    cx: Builder, left: Value, right: Value, test: Callable[[Builder, Value, Value], Value]
+) -> Value | None:
     """The result of an equality test, if either side may be None."""
     for one, other in ((left, right), (right, left)):
         if one.type is NONE:
@@ -79,7 +81,12 @@ def _with_none(cx: Builder, left: Value, right: Value, test: Callable[[Builder, 
                 return test(cx, inner, right) if place == 0 else test(cx, left, inner)
 
             other = right if place == 0 else left
-            return merging.either(cx, conditions.is_none(cx, one), functools.partial(conditions.is_none, cx, other), when_present)
+            return merging.either(
+                cx,
+                conditions.is_none(cx, one),
+                functools.partial(conditions.is_none, cx, other),
+                when_present,
+            )
     return None
 
 
@@ -90,7 +97,9 @@ def identical(cx: Builder, left: Value, right: Value) -> Value:
         return cx.emit(Op.IS, BOOL, left, right)
     if all(isinstance(side.type, Tuple | Array) or side.type in (INT, FLOAT) for side in (left, right)):
         cx.refuse(f"`is` compares {left.type} values, whose identity Python does not promise.", "Use `==`.")
-    is_alike = left.type is right.type or all(isinstance(side.type, Symbol | Choice) for side in (left, right))
+    is_alike = left.type is right.type or all(
+        isinstance(side.type, Symbol | Choice) for side in (left, right)
+    )
     return equal(cx, left, right) if is_alike else FALSE
 
 
@@ -116,7 +125,11 @@ def _numeric(cx: Builder, test: str, left: Value, right: Value) -> Value:
 def equal(cx: Builder, left: Value, right: Value) -> Value:
     if found := _with_none(cx, left, right, equal):
         return found
-    if isinstance(left, Const) and isinstance(right, Const) and all(map(constants.is_comparable, (left, right))):
+    if (
+        isinstance(left, Const)
+        and isinstance(right, Const)
+        and all(map(constants.is_comparable, (left, right)))
+    ):
         return boolean(left.value == right.value)
     left, right = conversions.at_run_time(cx, left), conversions.at_run_time(cx, right)
     first, second = left.type, right.type
@@ -154,7 +167,9 @@ def _tuples_equal(cx: Builder, left: Value, right: Value) -> Value:
                 for at in range(count)
             ]
             is_as_long = equal(cx, tuples.length(cx, other), integer(count))
-            return merging.either(cx, is_as_long, functools.partial(_pairwise_equal, cx, pairs), lambda: FALSE)
+            return merging.either(
+                cx, is_as_long, functools.partial(_pairwise_equal, cx, pairs), lambda: FALSE
+            )
     return calls.call_function(cx, sequences.are_equal, left, right)
 
 
@@ -189,7 +204,9 @@ def _dataclasses_equal(cx: Builder, left: Value, right: Value) -> Value:
         return FALSE
 
     def by_fields() -> Value:
-        other = right if getattr(right.type, "cls", None) is own.cls else conversions.reinterpret(cx, right, own)
+        other = (
+            right if getattr(right.type, "cls", None) is own.cls else conversions.reinterpret(cx, right, own)
+        )
         fields = zip(_compared_fields(cx, left, own.cls), _compared_fields(cx, other, own.cls), strict=True)
         return _pairwise_equal(cx, [lambda pair=pair: (pair[0](), pair[1]()) for pair in fields])  # type: ignore[misc]
 
@@ -227,7 +244,9 @@ def ordered(cx: Builder, test: str, left: Value, right: Value) -> Value:
 
 
 def _refuse_order(cx: Builder, first: Type, second: Type) -> NoReturn:
-    cx.refuse(f"A {first} and a {second} have no order.", "Compare by a key, or use `@dataclass(order=True)`.")
+    cx.refuse(
+        f"A {first} and a {second} have no order.", "Compare by a key, or use `@dataclass(order=True)`."
+    )
 
 
 def _has_order(cx: Builder, of: Type, test: str) -> bool:
@@ -258,7 +277,10 @@ def _objects_ordered(cx: Builder, test: str, left: Value, right: Value) -> Value
         if member.kind is Kind.MISSING or not isinstance(own.type, Instance):
             cx.fail(cx.site(TypeError, "these objects have no order"))
         other = conversions.coerce(cx, right, own.type)
-        keys = (tuples.pack(cx, [get() for get in _compared_fields(cx, side, own.type.cls)]) for side in (own, other))
+        keys = (
+            tuples.pack(cx, [get() for get in _compared_fields(cx, side, own.type.cls)])
+            for side in (own, other)
+        )
         return ordered(cx, test, *keys)
 
     if isinstance(left.type, Enumeration):
@@ -274,7 +296,12 @@ def _tuples_ordered(cx: Builder, test: str, left: Value, right: Value, start: in
 
     def by_this_item() -> Value:
         of = present(first.type)
-        if start > 0 and isinstance(of, Instance | Enumeration) and plain(of) is of and not _has_order(cx, of, "lt"):
+        if (
+            start > 0
+            and isinstance(of, Instance | Enumeration)
+            and plain(of) is of
+            and not _has_order(cx, of, "lt")
+        ):
             # Sorting (score, card) pairs is fine in Python for as long as no two scores tie.
             cx.fail(cx.site(TypeError, f"'<' not supported between instances of '{of}'"))
         return ordered(cx, "lt", first, second)
@@ -304,7 +331,10 @@ def hash_of(cx: Builder, value: Value) -> Value:
     if isinstance(of, Optional):
         inner = of.inner
         return merging.either(
-            cx, conditions.is_none(cx, value), lambda: integer(0), lambda: hash_of(cx, conversions.reinterpret(cx, value, inner))
+            cx,
+            conditions.is_none(cx, value),
+            lambda: integer(0),
+            lambda: hash_of(cx, conversions.reinterpret(cx, value, inner)),
         )
     if of is TEXT:
         text.refuse_inspection(cx)
@@ -322,7 +352,9 @@ def hash_of(cx: Builder, value: Value) -> Value:
         return _hash_items(cx, tuples.items_of(cx, conversions.at_run_time(cx, value)) or [])
     if isinstance(of, Instance):
         return members.outlined(cx, "hash", f"{of}.hash", [value], _hash_object, INT)
-    return cx.emit(Op.NUMBER, INT, conversions.reinterpret(cx, value, Choice(None)) if isinstance(of, Symbol) else value)
+    return cx.emit(
+        Op.NUMBER, INT, conversions.reinterpret(cx, value, Choice(None)) if isinstance(of, Symbol) else value
+    )
 
 
 def _hash_items(cx: Builder, items: list[Value]) -> Value:

@@ -81,7 +81,10 @@ def truth(cx: Builder, value: Value) -> Value:
     if isinstance(of, Optional):
         inner = of.inner
         return merging.either(
-            cx, is_none(cx, value), lambda: FALSE, lambda: truth(cx, conversions.reinterpret(cx, value, inner))
+            cx,
+            is_none(cx, value),
+            lambda: FALSE,
+            lambda: truth(cx, conversions.reinterpret(cx, value, inner)),
         )
     if of is INT:
         return cx.raw("ne", BOOL, value, integer(0))
@@ -99,12 +102,19 @@ def truth(cx: Builder, value: Value) -> Value:
         return calls.call_method(cx, value, "__bool__")
     if plain(of) is not of:
         return truth(cx, enums.value_of(cx, value))
-    if of is STR or isinstance(of, Tuple | Array) or isinstance(value, Bundle) or getattr(value, "is_view", False):
+    if (
+        of is STR
+        or isinstance(of, Tuple | Array)
+        or isinstance(value, Bundle)
+        or getattr(value, "is_view", False)
+    ):
         return truth(cx, calls.call_function(cx, len, value))
     return TRUE
 
 
-def branch_on(cx: Builder, node: ast.expr, if_true: Label, if_false: Label, *, keep: bool = False) -> Value | None:
+def branch_on(
+    cx: Builder, node: ast.expr, if_true: Label, if_false: Label, *, keep: bool = False
+) -> Value | None:
     """Jump by a test, narrowing variables on the way. With `keep`, return its value unless that is a bool."""
     frame = cx.frame
     outer, frame.node = frame.node, node
@@ -115,7 +125,9 @@ def branch_on(cx: Builder, node: ast.expr, if_true: Label, if_false: Label, *, k
         with cx.path():
             for operand in node.values[:-1]:
                 more = Label()
-                branch_on(cx, operand, *((if_true, more) if isinstance(node.op, ast.Or) else (more, if_false)))
+                branch_on(
+                    cx, operand, *((if_true, more) if isinstance(node.op, ast.Or) else (more, if_false))
+                )
                 cx.enter(more)
             branch_on(cx, node.values[-1], if_true, if_false)
     elif isinstance(node, ast.Compare):
@@ -143,7 +155,11 @@ def subject_variable(cx: Builder, node: ast.expr) -> Variable | None:
 
 
 def branch_narrowing(
-    cx: Builder, holds: Value, variable: Variable | None, narrowed: list[Type | None], labels: tuple[Label, Label]
+    cx: Builder,
+    holds: Value,
+    variable: Variable | None,
+    narrowed: list[Type | None],
+    labels: tuple[Label, Label],
 ) -> None:
     environment = cx.environment
     counts = [len(label.incoming) for label in labels]
@@ -222,7 +238,11 @@ def is_instance(
         return holds, narrowed[0], of.inner if takes_none else None
     if not isinstance(of, Instance) or is_prelude(of.cls):
         cls = python_class(value)
-        return boolean(issubclass(cls, classes) or issubclass(getattr(cls, "stands_for", cls), classes)), None, None
+        return (
+            boolean(issubclass(cls, classes) or issubclass(getattr(cls, "stands_for", cls), classes)),
+            None,
+            None,
+        )
     groups = members.grouped(cx, of, lambda exact: issubclass(exact.cls, classes))
     holds = members.switch(cx, value, groups, boolean)
     if len(groups) == 1 and False in groups:

@@ -12,7 +12,16 @@ from playtable.compiler.inference.annotations import Reader, parameters_of, upca
 from playtable.compiler.inference.declarations import declarations_of, has_generated
 from playtable.compiler.ir import Field, Op, Temp, Value
 from playtable.compiler.live import is_foreign, is_frozen, raw_annotations
-from playtable.compiler.lowering import attributes, calls, constants, conversions, enums, expressions, members, tuples
+from playtable.compiler.lowering import (
+    attributes,
+    calls,
+    constants,
+    conversions,
+    enums,
+    expressions,
+    members,
+    tuples,
+)
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import NOTHING, Arguments, Operand, shared
 from playtable.compiler.prelude import STAND_INS
@@ -23,7 +32,9 @@ from playtable.errors import suggest
 def construct(cx: Builder, kind: type | Type, arguments: Arguments, expected: Type | None) -> Value:
     """Call a class, or a class with its type arguments."""
     if isinstance(kind, Array):
-        return tuples.new_array(cx, kind, conversions.coerce(cx, expressions.evaluate(cx, arguments.positional[0]), INT))
+        return tuples.new_array(
+            cx, kind, conversions.coerce(cx, expressions.evaluate(cx, arguments.positional[0]), INT)
+        )
     if isinstance(kind, type):
         if issubclass(kind, enum.Enum):
             return enums.by_value(cx, kind, expressions.evaluate(cx, arguments.positional[0]))
@@ -46,7 +57,9 @@ def construct(cx: Builder, kind: type | Type, arguments: Arguments, expected: Ty
 
 def _check_bases(cx: Builder, cls: type) -> None:
     if issubclass(cls, (*STAND_INS, BaseException, int, float, str, tuple)):
-        cx.refuse(f"`{cls.__name__}` extends a built-in type.", "Keep the built-in value in an attribute instead.")
+        cx.refuse(
+            f"`{cls.__name__}` extends a built-in type.", "Keep the built-in value in an attribute instead."
+        )
     for base in cls.__mro__:
         for name in ("__new__", "__getattr__", "__getattribute__", "__setattr__"):
             if name in vars(base) and not is_foreign(base) and not has_generated(base, name):
@@ -81,7 +94,11 @@ def _with_type_arguments(
     found: dict[Any, Type] = {}
     if not is_foreign(definer):
         init = vars(definer)["__init__"]
-        annotations = declarations_of(definer).annotations if has_generated(definer, "__init__") else raw_annotations(init)
+        annotations = (
+            declarations_of(definer).annotations
+            if has_generated(definer, "__init__")
+            else raw_annotations(init)
+        )
         names = init.__code__.co_varnames[1 : init.__code__.co_argcount]
         for name, value in [*zip(names, positional, strict=False), *keywords.items()]:
             Reader.of(definer, {}).match(annotations.get(name), value.type, found)
@@ -89,7 +106,9 @@ def _with_type_arguments(
     return Instance(cls, own), Arguments(list(positional), dict(keywords))
 
 
-def _by_name(cx: Builder, cls: type, names: list[str], positional: int, arguments: Arguments) -> dict[str, Operand]:
+def _by_name(
+    cx: Builder, cls: type, names: list[str], positional: int, arguments: Arguments
+) -> dict[str, Operand]:
     if len(arguments.positional) > positional:
         cx.refuse(f"`{cls.__name__}` is given too many arguments.", f"It takes ({', '.join(names)}).")
     for keyword in arguments.keywords:
@@ -101,7 +120,9 @@ def _by_name(cx: Builder, cls: type, names: list[str], positional: int, argument
 def _dataclass_values(cx: Builder, of: Instance, definer: type, arguments: Arguments) -> dict[Field, Value]:
     declared = sorted(dataclasses.fields(definer), key=lambda each: each.kw_only is True)
     names = [each.name for each in declared if each.init]
-    given = _by_name(cx, of.cls, names, sum(each.init and each.kw_only is not True for each in declared), arguments)
+    given = _by_name(
+        cx, of.cls, names, sum(each.init and each.kw_only is not True for each in declared), arguments
+    )
     values: dict[Field, Value] = {}
     by_name = {each.name: each for each in declared}
     for name in dict.fromkeys([*given, *by_name]):
@@ -153,7 +174,9 @@ def replace(cx: Builder, original: Value, changes: Mapping[str, Operand]) -> Val
     """`dataclasses.replace`, and a named tuple's `_replace`."""
     original = attributes.present_receiver(cx, original, "replace")
     of = original.type
-    values: dict[str, Operand] = {name: expressions.evaluate(cx, operand) for name, operand in changes.items()}
+    values: dict[str, Operand] = {
+        name: expressions.evaluate(cx, operand) for name, operand in changes.items()
+    }
 
     def remade(own: Value, kind: type | Type, names: list[str]) -> Value:
         kept = {name: attributes.get(cx, own, name) for name in names if name not in values}
@@ -182,5 +205,7 @@ def _named_tuple(cx: Builder, cls: Any, arguments: Arguments) -> Value:
             cx.refuse(f"`{cls.__name__}` needs an argument for `{name}`.", "Pass it, or give it a default.")
         operand = given[name] if name in given else constants.constant(cx, cls._field_defaults[name])
         value = conversions.storable(cx, expressions.evaluate(cx, operand, wanted))
-        values[name] = conversions.coerce(cx, value, wanted) if wanted and conversions.fits(cx, value, wanted) else value
+        values[name] = (
+            conversions.coerce(cx, value, wanted) if wanted and conversions.fits(cx, value, wanted) else value
+        )
     return tuples.pack(cx, [values[name] for name in names], cls)

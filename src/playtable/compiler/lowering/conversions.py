@@ -8,9 +8,18 @@ from typing import NoReturn
 from playtable.compiler.inference.facts import Retry
 from playtable.compiler.inference.relations import Fit, fit, holes_between, join, mentions
 from playtable.compiler.ir import Const, Field, Op, Temp, Value
-from playtable.compiler.lowering import attributes, conditions, displays, enums, merging, tuples, variables
+from playtable.compiler.lowering import (
+    attributes,
+    conditions,
+    displays,
+    enums,
+    invocation,
+    merging,
+    tuples,
+    variables,
+)
 from playtable.compiler.lowering.builder import Builder
-from playtable.compiler.lowering.values import NOTHING, Bound, Bundle, Static, Stream
+from playtable.compiler.lowering.values import NOTHING, Bound, Bundle, Spread, Static, Stream
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import (
@@ -47,7 +56,11 @@ def fits(cx: Builder, value: Value, target: Type) -> Fit:
         parts = list(value.parts.values())
         if isinstance(wanted, Array) and not wanted.raw:
             return min(fits(cx, part, wanted.item) for part in parts)
-        if isinstance(wanted, Tuple) and len(parts) == len(wanted.items) and wanted.cls in (tuple, value.type.cls):
+        if (
+            isinstance(wanted, Tuple)
+            and len(parts) == len(wanted.items)
+            and wanted.cls in (tuple, value.type.cls)
+        ):
             return min(fits(cx, *pair) for pair in zip(parts, wanted.items, strict=True))
     return fit(value.type, target, unshared=isinstance(value, Temp) and value.is_unshared)
 
@@ -180,6 +193,8 @@ def at_run_time(cx: Builder, value: Value) -> Value:
         return value
     if isinstance(value, Stream):
         return displays.from_iterable(cx, List, value, None)
+    if isinstance(value, Spread):
+        invocation.refuse_spread(cx)
     if isinstance(value, Bundle):
         return tuples.pack(cx, [at_run_time(cx, item) for item in value.items])
     if isinstance(value, Bound) and (function := value.function or attributes.method_of(cx, value)):
@@ -193,5 +208,7 @@ def at_run_time(cx: Builder, value: Value) -> Value:
 def storable(cx: Builder, value: Value) -> Value:
     """A value for an attribute or a container, which would run a generator later than compiled code can."""
     if isinstance(value, Stream):
-        cx.refuse("A generator cannot be stored, because a state must be copied.", "Store a list: `list(...)`.")
+        cx.refuse(
+            "A generator cannot be stored, because a state must be copied.", "Store a list: `list(...)`."
+        )
     return at_run_time(cx, value)

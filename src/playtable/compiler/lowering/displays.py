@@ -23,7 +23,7 @@ from playtable.compiler.lowering import (
 )
 from playtable.compiler.lowering.builder import Builder, DeadEnd, Frame, Label, Position
 from playtable.compiler.lowering.routines import names_bound_by
-from playtable.compiler.lowering.values import Arguments, Body, Stream, integer
+from playtable.compiler.lowering.values import Arguments, Body, Spread, Stream
 from playtable.compiler.prelude import dicts
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.sets import FrozenSet, Set
@@ -125,23 +125,32 @@ def list_expected_for(expected: Type | None) -> Type | None:
     return Instance(List, (wanted.item,)) if isinstance(wanted, Array) else None
 
 
-def lower_tuple(cx: Builder, node: ast.Tuple, expected: Type | None) -> Value:
+def lower_spreading(cx: Builder, items: Sequence[ast.expr], expected: Type | None) -> list[Value]:
+    """The items of a tuple or a call, with each `*` opened out if its length is known."""
     wanted = None if expected is None else present(expected)
-    parts: list[tuple[bool, Value]] = []
-    for place, item in enumerate(node.elts):
+    values: list[Value] = []
+    for place, item in enumerate(items):
         if not isinstance(item, ast.Starred):
-            parts.append((False, expressions.lower(cx, item, tuples.expected_item(wanted, place, len(node.elts)))))
-        elif (items := tuples.items_of(cx, spread := expressions.lower(cx, item.value))) is not None:
-            parts += [(False, each) for each in items]
+            values.append(expressions.lower(cx, item, tuples.expected_item(wanted, place, len(items))))
+            continue
+        source = iteration.as_iterable(cx, expressions.lower(cx, item.value))
+        if (known := tuples.items_of(cx, source)) is not None:
+            values += known
         else:
-            parts.append((True, spread if isinstance(spread.type, Array) else from_iterable(cx, List, spread, None)))
-    if not any(is_spread for is_spread, _ in parts):
-        return tuples.pack(cx, [value for _, value in parts])
+            values.append(
+                Spread(source if isinstance(source.type, Array) else from_iterable(cx, List, source, None))
+            )
+    return values
+
+
+def tuple_of(cx: Builder, values: Sequence[Value], expected: Type | None) -> Value:
+    if not any(isinstance(value, Spread) for value in values):
+        return tuples.pack(cx, values)
 
     def produce(add: Add) -> None:
-        for is_spread, value in parts:
-            if is_spread:
-                iteration.iterate(cx, value, add)
+        for value in values:
+            if isinstance(value, Spread):
+                iteration.iterate(cx, value.items, add)
             else:
                 add(value)
 
@@ -215,7 +224,11 @@ def lower_dict_comprehension(cx: Builder, node: ast.DictComp, expected: Type | N
     key, value = _expected_arguments(dicts.Dict, expected)
 
     def entry() -> Value:
-        return tuples.pack(cx, [expressions.lower(cx, node.key, key), expressions.lower(cx, node.value, value)])
+        return tuples.pack(
+            cx, [expressions.lower(cx, node.key, key), expressions.lower(cx, node.value, value)]
+        )
 
     run = _comprehension(cx, node.generators, entry)
-    return build(cx, dicts.Dict, lambda add: run(lambda pair: add(*targets.unpacked(cx, pair, 2)), False), expected)
+    return build(
+        cx, dicts.Dict, lambda add: run(lambda pair: add(*targets.unpacked(cx, pair, 2)), False), expected
+    )

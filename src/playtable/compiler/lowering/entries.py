@@ -19,7 +19,6 @@ from playtable.compiler.types import BOOL, BUFFER, FLOAT, INT, NONE, Instance, T
 from playtable.errors import CompileError
 
 
-
 _PARAMETER_TYPES = (INT, FLOAT, BOOL, BUFFER)
 _RESULT_TYPES = (INT, FLOAT, BOOL, NONE)
 
@@ -50,7 +49,11 @@ def lower_program(root: object, names: Sequence[str], linked: type | None, *, co
             is_dict = issubclass(of.cls, dicts.Dict) and world.facts.resolve(of) is of
             if is_dict and any(world.classes.attributes(live)["buckets"].items for live in lives):
                 indexers[of] = world.function(
-                    "reindex", "reindex", [of], NONE, lambda cx, given: calls.call_method(cx, given[0], "reindex")
+                    "reindex",
+                    "reindex",
+                    [of],
+                    NONE,
+                    lambda cx, given: calls.call_method(cx, given[0], "reindex"),
                 )
     return Lowered(world, Const(root, own), entries, indexers)
 

@@ -11,7 +11,7 @@ from playtable.compiler.lowering import calls, constants, conversions, tuples
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import Bound, integer, symbol
 from playtable.compiler.prelude import dicts
-from playtable.compiler.types import BOOL, INT, Enumeration
+from playtable.compiler.types import BOOL, INT, Enumeration, plain
 from playtable.errors import suggest
 
 
@@ -57,6 +57,8 @@ def attribute(cx: Builder, member: Value, name: str) -> Value:
         return Bound(member, name, symbol(found))
     if found is not None or name == "__class__":
         return constants.constant(cx, cls if found is None else getattr(cls, name))
+    if plain(member.type) is not member.type and callable(getattr(cls, name, None)):
+        return Bound(value_of(cx, member), name)
     return value_of(cx, member) if name in ("value", "_value_") else _from_table(cx, member, name)
 
 
@@ -83,5 +85,7 @@ def by_value(cx: Builder, cls: type[enum.Enum], value: Value) -> Value:
     if first is None or not conversions.fits(cx, value, INT):
         return calls.call_function(cx, dicts.member_with, constants.constant(cx, by_values), value)
     place = cx.raw("add", INT, conversions.coerce(cx, value, INT), integer(-first))
-    cx.require(cx.raw("ult", BOOL, place, integer(len(cls))), ValueError, f"that is not a valid {cls.__name__}")
+    cx.require(
+        cx.raw("ult", BOOL, place, integer(len(cls))), ValueError, f"that is not a valid {cls.__name__}"
+    )
     return cx.emit(Op.RAW, Enumeration(cls), place, detail="trunc")

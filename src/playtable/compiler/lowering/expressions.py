@@ -76,7 +76,7 @@ def _lower(cx: Builder, node: ast.expr, expected: Type | None) -> Value:
             targets.assign(cx, node.target, lower(cx, node.value, targets.expected_type(cx, node.target)))
             return variables.read(cx, node.target.id)
         case ast.Tuple():
-            return displays.lower_tuple(cx, node, expected)
+            return displays.tuple_of(cx, displays.lower_spreading(cx, node.elts, expected), expected)
         case ast.List() | ast.Set():
             return displays.lower_items(cx, List if isinstance(node, ast.List) else Set, node.elts, expected)
         case ast.Dict():
@@ -122,7 +122,9 @@ def _short_circuit(cx: Builder, node: ast.BoolOp, expected: Type | None) -> Valu
     with cx.path():
         for operand in node.values[:-1]:
             decided, more = Label(), Label()
-            value = conditions.branch_on(cx, operand, *((decided, more) if is_or else (more, decided)), keep=True)
+            value = conditions.branch_on(
+                cx, operand, *((decided, more) if is_or else (more, decided)), keep=True
+            )
             with cx.path():
                 cx.enter(decided)
                 gather.add(_deciding_value(cx, value, is_or))
@@ -149,7 +151,9 @@ def local_function(cx: Builder, node: Definition) -> Value:
     given = node.args
     positional = [*given.posonlyargs, *given.args]
     written = [*zip(positional[len(positional) - len(given.defaults) :], given.defaults, strict=True)]
-    written += [(each, default) for each, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default]
+    written += [
+        (each, default) for each, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default
+    ]
     defaults = {parameter.arg: lower(cx, default) for parameter, default in written}
     if defaults or any(variables.find(cx.frame, name) for name in routine.scope.free):
         return Closure(routine, cx.frame, defaults)

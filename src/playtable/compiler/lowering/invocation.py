@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from playtable.compiler.inference.annotations import Reader, is_shown, upcast, variables_of
 from playtable.compiler.inference.relations import Fit, join
@@ -14,9 +14,11 @@ from playtable.compiler.lowering import (
     attributes,
     constants,
     conversions,
+    displays,
     expressions,
     members,
     statements,
+    targets,
     text,
     tuples,
     variables,
@@ -31,6 +33,7 @@ from playtable.compiler.lowering.values import (
     Body,
     Closure,
     Operand,
+    Spread,
     Static,
     Stream,
 )
@@ -61,6 +64,7 @@ def _matched(cx: Builder, routine: Routine, arguments: Arguments) -> Iterator[tu
     if declared.kwarg is not None:
         cx.refuse(f"`{name}` takes `**{declared.kwarg.arg}`.", "Name its parameters.")
     positional = [parameter.arg for parameter in (*declared.posonlyargs, *declared.args)]
+    arguments = _spread_out(cx, routine, positional, arguments)
     if len(arguments.positional) > len(positional) and declared.vararg is None:
         cx.refuse(f"`{name}` is given too many arguments.", f"It takes ({', '.join(positional)}).")
     for place, operand in enumerate(arguments.positional):
@@ -70,6 +74,28 @@ def _matched(cx: Builder, routine: Routine, arguments: Arguments) -> Iterator[tu
         if keyword not in open_names:
             cx.refuse(f"`{name}` cannot take `{keyword}` here.", suggest(keyword, open_names))
         yield keyword, operand
+
+
+def _spread_out(cx: Builder, routine: Routine, names: list[str], arguments: Arguments) -> Arguments:
+    """If `*items` lands on named parameters, it must fill exactly those that are left."""
+    given = arguments.positional
+    spreads = [place for place, operand in enumerate(given) if isinstance(operand, Spread)]
+    if not spreads or spreads[0] >= len(names):
+        return arguments
+    spread = given[spreads[0]]
+    assert isinstance(spread, Spread)
+    if len(spreads) > 1 or routine.node.args.vararg or routine.node.args.defaults:
+        refuse_spread(cx)
+    count = len([name for name in names if name not in arguments.keywords]) - len(given) + 1
+    items = targets.unpacked(cx, spread.items, count)
+    return Arguments([*given[: spreads[0]], *items, *given[spreads[0] + 1 :]], arguments.keywords)
+
+
+def refuse_spread(cx: Builder) -> NoReturn:
+    cx.refuse(
+        "This `*` has no fixed length, so it cannot be spread into this call.",
+        "Pass the items whole, or unpack them into variables first.",
+    )
 
 
 def _evaluated(cx: Builder, routine: Routine, reader: Reader, name: str | None, operand: Operand) -> Value:
@@ -92,7 +118,9 @@ def evaluate_like(cx: Builder, routine: Routine, arguments: Arguments) -> list[V
     return [_evaluated(cx, routine, reader, *pair) for pair in _matched(cx, routine, arguments)]
 
 
-def bind(cx: Builder, routine: Routine, arguments: Arguments, defaults: Mapping[str, Value]) -> dict[str, Value]:
+def bind(
+    cx: Builder, routine: Routine, arguments: Arguments, defaults: Mapping[str, Value]
+) -> dict[str, Value]:
     """A value for every parameter, in their order."""
     reader, seen = _signature(cx, routine, next(iter(arguments.positional), None))
     given: dict[str, Value] = {}
@@ -107,14 +135,16 @@ def bind(cx: Builder, routine: Routine, arguments: Arguments, defaults: Mapping[
     for parameter in parameters_of(routine.node):
         name = parameter.arg
         if parameter is routine.node.args.vararg:
-            bound[name] = tuples.pack(cx, extra)
+            bound[name] = displays.tuple_of(cx, extra, None)
         elif name in given:
             bound[name] = given[name]
         elif name in defaults or name in routine.defaults:
             default = defaults.get(name) or constants.constant(cx, routine.defaults[name], f"`{name}`")
             bound[name] = _evaluated(cx, routine, reader, name, default)
         else:
-            cx.refuse(f"`{routine.__name__}` needs an argument for `{name}`.", "Pass it, or give it a default.")
+            cx.refuse(
+                f"`{routine.__name__}` needs an argument for `{name}`.", "Pass it, or give it a default."
+            )
     if seen is not None and bound:
         own = next(iter(bound))
         if is_prelude(seen.cls):
@@ -189,14 +219,21 @@ def _frame(cx: Builder, routine: Routine, bound: Mapping[str, Value], parent: Fr
         )
     reader, seen = _signature(cx, routine, next(iter(bound.values()), None))
     path = (cx.frame.path, cx.frame.node, routine, *(value.type for value in bound.values()))
-    frame = Frame(routine, routine.scope.assignments, path, parent, cx.frame, reader, seen.cls if seen else None)
+    frame = Frame(
+        routine, routine.scope.assignments, path, parent, cx.frame, reader, seen.cls if seen else None
+    )
     if parent is not None:
         frame.reader, frame.owner = parent.reader, parent.owner
     return frame
 
 
 def inline(
-    cx: Builder, routine: Routine, bound: dict[str, Value], parent: Frame | None, *, stays_inside: bool = False
+    cx: Builder,
+    routine: Routine,
+    bound: dict[str, Value],
+    parent: Frame | None,
+    *,
+    stays_inside: bool = False,
 ) -> Value:
     """Lower a routine's body here. If it `stays_inside`, the builder is left in its frame, for errors."""
     frame = _frame(cx, routine, bound, parent)
@@ -236,7 +273,9 @@ def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Fram
         frame.returns.finish()
         variables.forget(cx, frame)
 
-    return Stream(run, cx.loop_depth, is_view=routine.is_marked("is_view"))
+    sources = [value for value in bound.values() if isinstance(value, Stream)]
+    may_be_endless = routine.scope.has_endless_loop or any(source.may_be_endless for source in sources)
+    return Stream(run, cx.loop_depth, routine.is_marked("is_view"), may_be_endless)
 
 
 def call_closure(cx: Builder, closure: Closure, arguments: Arguments) -> Value:
@@ -262,10 +301,14 @@ def _call_lifted(cx: Builder, closure: Closure, bound: dict[str, Value]) -> Valu
 
     def build(cx: Builder, given: list[Value]) -> Value:
         outer = Frame(None, Counter([own_name, *used, *assigned]), reader=home.reader, owner=home.owner)
-        visible = dict(zip(used, given, strict=False)) | {own_name: Closure(routine, outer, constant_defaults)}
+        visible = dict(zip(used, given, strict=False)) | {
+            own_name: Closure(routine, outer, constant_defaults)
+        }
         variables.declare(cx, outer, visible)
         result = inline(cx, routine, dict(zip(names, given[len(used) :], strict=True)), outer)
-        return tuples.pack(cx, [conversions.at_run_time(cx, result), *(variables.read(cx, name) for name in assigned)])
+        return tuples.pack(
+            cx, [conversions.at_run_time(cx, result), *(variables.read(cx, name) for name in assigned)]
+        )
 
     if any(isinstance(default, Temp) for default in constant_defaults.values()):
         cx.refuse(f"`{own_name}` calls itself and has a default that is not constant.", "Pass the argument.")

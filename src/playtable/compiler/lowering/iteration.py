@@ -7,7 +7,16 @@ from collections.abc import Callable
 
 from playtable.compiler.inference.relations import Fit, join_all
 from playtable.compiler.ir import Const, Op, Slot, Value
-from playtable.compiler.lowering import attributes, calls, constants, conversions, displays, enums, members, tuples
+from playtable.compiler.lowering import (
+    attributes,
+    calls,
+    constants,
+    conversions,
+    displays,
+    enums,
+    members,
+    tuples,
+)
 from playtable.compiler.lowering.builder import Builder, Label, Position
 from playtable.compiler.lowering.values import Body, Bundle, Stream, integer
 from playtable.compiler.lowering.variables import Loop, burn_fuel
@@ -54,7 +63,9 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
     elif isinstance(of, Array):
         count_to(cx, tuples.length(cx, source), lambda index: in_consumer(tuples.item_at(cx, source, index)))
     elif of is BUFFER:
-        count_to(cx, tuples.length(cx, source), lambda index: in_consumer(cx.emit(Op.ITEM, INT, source, index)))
+        count_to(
+            cx, tuples.length(cx, source), lambda index: in_consumer(cx.emit(Op.ITEM, INT, source, index))
+        )
     elif is_a(of, List):
         _over_list(cx, source, in_consumer)
     elif is_a(of, Range):
@@ -69,7 +80,9 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
     elif members.has_member(cx, of, "__iter__") and not members.has_member(cx, of, "__next__"):
         iterate(cx, calls.call_method(cx, source, "__iter__"), body, unordered=unordered)
     else:
-        cx.refuse(f"A {of} cannot be looped over in compiled code.", "Use a container, a range or a generator.")
+        cx.refuse(
+            f"A {of} cannot be looped over in compiled code.", "Use a container, a range or a generator."
+        )
 
 
 def _spend(cx: Builder, stream: Stream) -> None:
@@ -120,7 +133,9 @@ def _over_range(cx: Builder, numbers: Value, body: Body) -> None:
         if isinstance(step, Const):
             return cx.raw("slt" if step.value > 0 else "sgt", BOOL, number, stop)
         rising = cx.raw("sgt", BOOL, step, integer(0))
-        return cx.emit(Op.SELECT, BOOL, rising, cx.raw("slt", BOOL, number, stop), cx.raw("sgt", BOOL, number, stop))
+        return cx.emit(
+            Op.SELECT, BOOL, rising, cx.raw("slt", BOOL, number, stop), cx.raw("sgt", BOOL, number, stop)
+        )
 
     def paying(number: Value) -> None:
         burn_fuel(cx)

@@ -85,7 +85,9 @@ def groups_for(cx: Builder, of: Type, name: str) -> Groups:
 
 
 def has_member(cx: Builder, of: Type, name: str) -> bool:
-    return isinstance(of, Instance) and any(each.kind is not Kind.MISSING for each in groups_for(cx, of, name))
+    return isinstance(of, Instance) and any(
+        each.kind is not Kind.MISSING for each in groups_for(cx, of, name)
+    )
 
 
 def switch(

@@ -17,7 +17,9 @@ def common_type(cx: Builder, values: Sequence[Value], expected: Type | None, wha
     if expected is not None and all(conversions.fits(cx, value, expected) is Fit.SAFE for value in values):
         return expected
     varying = join_all(value.type for value in values if not isinstance(value, Const))
-    if varying not in (None, NEVER) and all(conversions.fits(cx, each, varying) is Fit.SAFE for each in values):
+    if varying not in (None, NEVER) and all(
+        conversions.fits(cx, each, varying) is Fit.SAFE for each in values
+    ):
         return varying
     joined = join_all(value.type for value in values)
     if joined is None:
@@ -64,7 +66,8 @@ class Gather:
         values = [value for _, value in self.ends]
         first, after = values[0], Label()
         is_one_constant = isinstance(first, Const) and all(
-            isinstance(value, Const) and value.value is first.value and value.type is first.type for value in values
+            isinstance(value, Const) and value.value is first.value and value.type is first.type
+            for value in values
         )
         slot = Slot(first.type if is_one_constant else self._type(values))
         for position, value in self.ends:
@@ -81,7 +84,11 @@ class Gather:
 
     def _type(self, values: list[Value]) -> Type:
         cx, expected = self.cx, self.expected
-        if expected is not None and self.is_declared and all(conversions.fits(cx, each, expected) for each in values):
+        if (
+            expected is not None
+            and self.is_declared
+            and all(conversions.fits(cx, each, expected) for each in values)
+        ):
             return expected
         with cx.path():
             self.ends[-1][0].restore_frame()
@@ -104,7 +111,10 @@ def either(
 
 
 def from_branches(
-    cx: Builder, labels: Sequence[Label], branches: Sequence[Callable[[], Value]], expected: Type | None = None
+    cx: Builder,
+    labels: Sequence[Label],
+    branches: Sequence[Callable[[], Value]],
+    expected: Type | None = None,
 ) -> Value:
     gather = Gather(cx, expected)
     for label, branch in zip(labels, branches, strict=True):

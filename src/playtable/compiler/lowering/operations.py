@@ -39,7 +39,9 @@ def lower_operation(cx: Builder, operation: Operation, arguments: Arguments) -> 
 
 def _machine(name: str, result: Type, *wanted: Type) -> Callable[..., Value]:
     def lower(cx: Builder, *values: Value) -> Value:
-        return cx.raw(name, result, *(conversions.coerce(cx, *pair) for pair in zip(values, wanted, strict=True)))
+        return cx.raw(
+            name, result, *(conversions.coerce(cx, *pair) for pair in zip(values, wanted, strict=True))
+        )
 
     return lower
 
@@ -54,7 +56,9 @@ def _fixed(cx: Builder, function: Value, length: Value) -> Value:
 
     if isinstance(length, Const) and length.value <= _LONGEST_FIXED:
         return tuples.pack(cx, [item(integer(index)) for index in range(length.value)])
-    items = displays.build(cx, List, lambda add: iteration.count_to(cx, length, lambda index: add(item(index))), None)
+    items = displays.build(
+        cx, List, lambda add: iteration.count_to(cx, length, lambda index: add(item(index))), None
+    )
     return tuples.frozen(cx, items)
 
 
@@ -85,7 +89,9 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.is_compiled: lambda cx: TRUE,
     primitives.refuel: _machine("refuel", NONE),
     primitives.same: lambda cx, left, right: comparisons.same(cx, left, right),
-    primitives.ordinal: lambda cx, member: enums.ordinal(cx, conversions.unwrap(cx, member, TypeError, "None")),
+    primitives.ordinal: lambda cx, member: enums.ordinal(
+        cx, conversions.unwrap(cx, member, TypeError, "None")
+    ),
     primitives.bit: _bit,
     primitives.has_bit: lambda cx, bits, index: cx.raw(
         "bits.has", BOOL, conversions.coerce(cx, bits, BITS), _bit_index(cx, index)

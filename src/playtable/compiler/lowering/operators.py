@@ -11,7 +11,19 @@ from playtable.compiler.lowering import calls, constants, conversions, enums, me
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import SOME_TEXT, integer, symbol
 from playtable.compiler.prelude import numbers, sequences
-from playtable.compiler.types import BITS, BOOL, FLOAT, INT, Array, Enumeration, Symbol, Tuple, fits_word, is_number, plain
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    INT,
+    Array,
+    Enumeration,
+    Symbol,
+    Tuple,
+    fits_word,
+    is_number,
+    plain,
+)
 
 _NAMES: dict[type, str] = {
     ast.Add: "add",
@@ -75,7 +87,11 @@ def _folded(cx: Builder, name: str, *operands: Value) -> Value | None:
 
 def in_place(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     left, method = _present(cx, left), f"__i{_NAMES[type(op)]}__"
-    return calls.call_method(cx, left, method, right) if _has_method(cx, left, method) else binary(cx, op, left, right)
+    return (
+        calls.call_method(cx, left, method, right)
+        if _has_method(cx, left, method)
+        else binary(cx, op, left, right)
+    )
 
 
 def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
@@ -101,7 +117,9 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
         left, right, first = right, left, second
     if isinstance(first, Tuple | Array) and (found := _on_tuples(cx, name, left, right)):
         return found
-    cx.refuse(f"This operator does not apply to a {left.type} and a {right.type}.", "Convert one of them first.")
+    cx.refuse(
+        f"This operator does not apply to a {left.type} and a {right.type}.", "Convert one of them first."
+    )
 
 
 def _on_numbers(cx: Builder, name: str, left: Value, right: Value) -> Value | None:
@@ -132,7 +150,9 @@ def _checked(cx: Builder, name: str, left: Value, right: Value) -> Value:
 
 def _on_bits(cx: Builder, name: str, left: Value, right: Value) -> Value | None:
     if name in _BITWISE:
-        return cx.raw(f"bits.{name}", BITS, conversions.coerce(cx, left, BITS), conversions.coerce(cx, right, BITS))
+        return cx.raw(
+            f"bits.{name}", BITS, conversions.coerce(cx, left, BITS), conversions.coerce(cx, right, BITS)
+        )
     if name in ("lshift", "rshift") and left.type is BITS:
         places = conversions.coerce(cx, right, INT)
         cx.require(cx.raw("sge", BOOL, places, integer(0)), ValueError, "negative shift count")

@@ -57,7 +57,9 @@ def _go_on_if(
     cx.enter(passed)
 
 
-def _match(cx: Builder, pattern: ast.pattern, subject: Value, failed: Label, variable: Variable | None = None) -> Value:
+def _match(
+    cx: Builder, pattern: ast.pattern, subject: Value, failed: Label, variable: Variable | None = None
+) -> Value:
     """Go on if the subject matches, and return it as the type that it has then been shown to have."""
     cx.frame.node = pattern
     match pattern:
@@ -101,7 +103,9 @@ def _match_any(cx: Builder, pattern: ast.MatchOr, subject: Value, failed: Label)
     cx.enter(matched)
 
 
-def _match_class(cx: Builder, pattern: ast.MatchClass, subject: Value, failed: Label, variable: Variable | None) -> Value:
+def _match_class(
+    cx: Builder, pattern: ast.MatchClass, subject: Value, failed: Label, variable: Variable | None
+) -> Value:
     named = expressions.lower(cx, pattern.cls)
     holds, narrowed, _ = conditions.is_instance(cx, subject, conditions.classes_in(cx, named))
     _go_on_if(cx, holds, failed, variable, narrowed)
@@ -112,7 +116,10 @@ def _match_class(cx: Builder, pattern: ast.MatchClass, subject: Value, failed: L
     names = getattr(cls, "__match_args__", ())
     if len(pattern.patterns) > len(names):
         cx.refuse("This pattern has more parts than its class has `__match_args__`.", "Name the attributes.")
-    parts = [*zip(names, pattern.patterns, strict=False), *zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True)]
+    parts = [
+        *zip(names, pattern.patterns, strict=False),
+        *zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True),
+    ]
     for name, part in parts:
         _match(cx, part, attributes.get(cx, subject, name), failed)
     return subject
@@ -120,7 +127,11 @@ def _match_class(cx: Builder, pattern: ast.MatchClass, subject: Value, failed: L
 
 def _match_sequence(cx: Builder, pattern: ast.MatchSequence, subject: Value, failed: Label) -> None:
     of, parts = subject.type, pattern.patterns
-    _go_on_if(cx, boolean(isinstance(of, Tuple | Array) or iteration.is_a(of, List) or iteration.is_a(of, Range)), failed)
+    _go_on_if(
+        cx,
+        boolean(isinstance(of, Tuple | Array) or iteration.is_a(of, List) or iteration.is_a(of, Range)),
+        failed,
+    )
     star = next((place for place, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)
     length = calls.call_function(cx, len, subject)
     if star is None:

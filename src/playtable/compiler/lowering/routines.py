@@ -25,8 +25,11 @@ class Scope:
     assignments: Counter[str] = field(default_factory=Counter)
     """How many places assign each local name. A parameter counts as one."""
     nonlocals: set[str] = field(default_factory=set)
+    assigned_inside: set[str] = field(default_factory=set)
+    """What the functions inside this one assign through `nonlocal`."""
     free: set[str] = field(default_factory=set)
     is_generator: bool = False
+    has_endless_loop: bool = False
 
 
 def parameters_of(node: Definition) -> list[ast.arg]:
@@ -63,7 +66,13 @@ def scope_of(definition: Definition) -> Scope:
             if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
                 scope.assignments[node.name] += 1
             scope.is_generator |= isinstance(node, ast.Yield | ast.YieldFrom)
+            scope.has_endless_loop |= isinstance(node, ast.While) and isinstance(node.test, ast.Constant)
             pending += ast.iter_child_nodes(node)
+    for name in scope.assigned_inside:
+        if name in scope.assignments:
+            scope.assignments[name] += 1
+        else:
+            scope.nonlocals.add(name)
     for name in scope.nonlocals:
         scope.assignments.pop(name, None)
     scope.free = (scope.free | scope.nonlocals) - set(scope.assignments)
@@ -73,7 +82,7 @@ def scope_of(definition: Definition) -> Scope:
 def _note_inner_function(scope: Scope, node: Definition) -> None:
     inner = scope_of(node)
     scope.free |= inner.free
-    scope.assignments.update([*inner.nonlocals, *inner.nonlocals])
+    scope.assigned_inside |= inner.nonlocals
     if isinstance(node, ast.FunctionDef):
         scope.assignments[node.name] += 1
 
@@ -99,18 +108,23 @@ class Routine:
             self.module, self.cells = namespace_of(function)
             self.file = function.__code__.co_filename
             positional = [*node.args.posonlyargs, *node.args.args]
-            for parameter, default in zip(positional[::-1], (function.__defaults__ or ())[::-1], strict=False):
+            for parameter, default in zip(
+                positional[::-1], (function.__defaults__ or ())[::-1], strict=False
+            ):
                 self.defaults[parameter.arg] = default
             self.defaults |= function.__kwdefaults__ or {}
             written = raw_annotations(function) if not hasattr(function, "__wrapped__") else {}
         else:
             assert outer is not None
             self.module, self.cells, self.file = outer.module, outer.cells, outer.file
-            written = {part.arg: source_of(part.annotation) for part in parameters_of(node) if part.annotation}
+            written = {
+                part.arg: source_of(part.annotation) for part in parameters_of(node) if part.annotation
+            }
             if isinstance(node, ast.FunctionDef) and node.returns:
                 written["return"] = source_of(node.returns)
         self.annotations = {
-            name: evaluate_annotation(annotation, self.module, self.cells) for name, annotation in written.items()
+            name: evaluate_annotation(annotation, self.module, self.cells)
+            for name, annotation in written.items()
         }
         self.is_library = self.file.startswith(_LIBRARY)
         self.is_prelude = self.file.startswith(_PRELUDE)

@@ -16,6 +16,7 @@ from playtable.compiler.types import INT
 
 _REFUSED: dict[type, tuple[str, str]] = {
     ast.With: ("`with`", "Do the opening and closing steps yourself."),
+    ast.AsyncFunctionDef: ("`async`", "Use a plain function. To wait for a player, call `self.choose`."),
     ast.ClassDef: ("A class inside a function", "Move it to the top of the module."),
     ast.Import: ("An import inside a function", "Move it to the top of the module."),
     ast.ImportFrom: ("An import inside a function", "Move it to the top of the module."),
@@ -47,7 +48,9 @@ def _lower(cx: Builder, node: ast.stmt) -> None:
         case ast.Return():
             returns = cx.frame.returns
             assert returns is not None
-            returns.add(NOTHING if node.value is None else expressions.lower(cx, node.value, returns.expected))
+            returns.add(
+                NOTHING if node.value is None else expressions.lower(cx, node.value, returns.expected)
+            )
             raise DeadEnd
         case ast.For():
             _for(cx, node)
@@ -69,7 +72,10 @@ def _lower(cx: Builder, node: ast.stmt) -> None:
                 targets.delete(cx, target)
         case ast.FunctionDef():
             if node.decorator_list:
-                cx.refuse("A local function with a decorator cannot be compiled.", "Move it to the top of the module.")
+                cx.refuse(
+                    "A local function with a decorator cannot be compiled.",
+                    "Move it to the top of the module.",
+                )
             variables.assign(cx, node.name, expressions.local_function(cx, node))
         case _:
             what, remedy = _REFUSED.get(type(node), ("This statement", "Write it in a plainer form."))

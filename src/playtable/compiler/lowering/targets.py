@@ -25,7 +25,20 @@ from playtable.compiler.lowering.routines import source_of
 from playtable.compiler.lowering.values import NOTHING, SOME_TEXT, Bundle, integer, symbol
 from playtable.compiler.prelude import STAND_INS, is_prelude, ranges, sequences
 from playtable.compiler.prelude.lists import List
-from playtable.compiler.types import BOOL, BUFFER, INT, NONE, STR, TEXT, Array, Instance, Symbol, Tuple, Type, present
+from playtable.compiler.types import (
+    BOOL,
+    BUFFER,
+    INT,
+    NONE,
+    STR,
+    TEXT,
+    Array,
+    Instance,
+    Symbol,
+    Tuple,
+    Type,
+    present,
+)
 
 
 def _container(cx: Builder, node: ast.Subscript) -> Value:
@@ -34,7 +47,10 @@ def _container(cx: Builder, node: ast.Subscript) -> Value:
 
 
 def _bounds(cx: Builder, node: ast.Slice) -> list[Value]:
-    return [NOTHING if part is None else expressions.lower(cx, part) for part in (node.lower, node.upper, node.step)]
+    return [
+        NOTHING if part is None else expressions.lower(cx, part)
+        for part in (node.lower, node.upper, node.step)
+    ]
 
 
 def lower_subscript(cx: Builder, node: ast.Subscript) -> Value:
@@ -71,7 +87,9 @@ def _place_in_buffer(cx: Builder, buffer: Value, index: Value) -> Value:
 def _sliced(cx: Builder, container: Value, bounds: list[Value]) -> Value:
     of = container.type
     if of in (STR, TEXT):
-        return constants.folded(cx, lambda whole, *parts: whole[slice(*parts)], container, *bounds) or SOME_TEXT
+        return (
+            constants.folded(cx, lambda whole, *parts: whole[slice(*parts)], container, *bounds) or SOME_TEXT
+        )
     known = [bound.value for bound in bounds if isinstance(bound, Const)]
     if len(known) == len(bounds) and known[2] != 0 and (items := tuples.items_of(cx, container)) is not None:
         return tuples.pack(cx, operator.getitem(items, slice(*known)))
@@ -91,7 +109,13 @@ def _set_item(cx: Builder, container: Value, index: Value, value: Value) -> None
     if isinstance(of, Array) and of.raw:
         cx.emit(Op.SET_ITEM, NONE, container, index, conversions.coerce(cx, value, of.item))
     elif of is BUFFER:
-        cx.emit(Op.SET_ITEM, NONE, container, _place_in_buffer(cx, container, index), conversions.coerce(cx, value, INT))
+        cx.emit(
+            Op.SET_ITEM,
+            NONE,
+            container,
+            _place_in_buffer(cx, container, index),
+            conversions.coerce(cx, value, INT),
+        )
     elif isinstance(of, Tuple | Array):
         cx.refuse("A tuple's items cannot be assigned.", "Use a list.")
     else:
@@ -105,10 +129,17 @@ def expected_type(cx: Builder, target: ast.expr) -> Type | None:
     if isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
         variable = variables.find(cx.frame, target.value.id)
         if variable is not None and cx.environment[variable].is_fixed:
-            return attributes.expected_type(cx, variables.read(cx, variable[1]), expressions.attribute_name(cx, target))
+            return attributes.expected_type(
+                cx, variables.read(cx, variable[1]), expressions.attribute_name(cx, target)
+            )
     if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
         outer = expected_type(cx, target.value)
-        if outer is not None and isinstance(of := present(outer), Instance) and is_prelude(of.cls) and of.arguments:
+        if (
+            outer is not None
+            and isinstance(of := present(outer), Instance)
+            and is_prelude(of.cls)
+            and of.arguments
+        ):
             return of.arguments[-1]
     return None
 
@@ -118,7 +149,9 @@ def assign(cx: Builder, target: ast.expr, value: Value) -> None:
     if isinstance(target, ast.Name):
         variables.assign(cx, target.id, value)
     elif isinstance(target, ast.Attribute):
-        attributes.assign(cx, expressions.lower(cx, target.value), expressions.attribute_name(cx, target), value)
+        attributes.assign(
+            cx, expressions.lower(cx, target.value), expressions.attribute_name(cx, target), value
+        )
     elif isinstance(target, ast.Subscript):
         container = _container(cx, target)
         if isinstance(target.slice, ast.Slice):
@@ -140,7 +173,9 @@ def unpacked(cx: Builder, value: Value, count: int, star: int | None = None) -> 
     message = f"there must be {'exactly' if star is None else 'at least'} {needed} values to unpack"
     items = tuples.items_of(cx, value)
     if items is not None:
-        cx.require(Const(len(items) == count if star is None else len(items) >= needed, BOOL), ValueError, message)
+        cx.require(
+            Const(len(items) == count if star is None else len(items) >= needed, BOOL), ValueError, message
+        )
         if star is None:
             return items
         end = len(items) - (needed - star)
@@ -151,7 +186,9 @@ def unpacked(cx: Builder, value: Value, count: int, star: int | None = None) -> 
     cx.require(cx.raw("eq" if star is None else "sge", BOOL, length, integer(needed)), ValueError, message)
     if star is None:
         return [get_item(cx, sequence, integer(place)) for place in range(count)]
-    middle = _sliced(cx, sequence, [integer(star), integer(star - needed) if star < needed else NOTHING, NOTHING])
+    middle = _sliced(
+        cx, sequence, [integer(star), integer(star - needed) if star < needed else NOTHING, NOTHING]
+    )
     return [
         *(get_item(cx, sequence, integer(place)) for place in range(star)),
         displays.from_iterable(cx, List, middle, None),

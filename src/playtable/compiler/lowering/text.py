@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from playtable.compiler.ir import Instruction, Op, Value
 from playtable.compiler.lowering import expressions, iteration
+from playtable.compiler.lowering.bindings import Environment, reaching
 from playtable.compiler.lowering.builder import Builder, Label, Position
 from playtable.compiler.lowering.values import Operand, Stream
 from playtable.compiler.types import STR, TEXT, Type, plain
@@ -23,7 +24,7 @@ def is_string(of: Type) -> bool:
 
 def refuse_inspection(cx: Builder) -> NoReturn:
     cx.refuse(
-        "This looks at a string that was made during play, and compiled code never builds those.",
+        "This looks at text that was made during play, which compiled code never builds.",
         "Use an enum, a tuple, or a table of strings made in `__init__`.",
     )
 
@@ -47,6 +48,14 @@ def skim(cx: Builder, operand: Operand) -> None:
                 skim(cx, inner)
 
 
+def _assigns_variables(before: Environment, after: Environment) -> bool:
+    return any(
+        set(reaching(after[variable].sources).assignments) != set(reaching(binding.sources).assignments)
+        for variable, binding in before.items()
+        if after[variable] is not binding
+    )
+
+
 def _probe(cx: Builder, operand: Operand) -> bool:
     """Say whether the expression could be lowered."""
     before, inside, after = Position(cx), Label(), Label()
@@ -63,6 +72,9 @@ def _probe(cx: Builder, operand: Operand) -> bool:
         return False
     region: list[Instruction] = cx.emitted[first:]
     before.resume()
-    cx.terminate(Op.PROBE, to=[inside, after], detail=region)
+    if any(_assigns_variables(cx.environment, end) for end in after.incoming):
+        cx.jump(inside)
+    else:
+        cx.terminate(Op.PROBE, to=[inside, after], detail=region)
     cx.enter(after)
     return True

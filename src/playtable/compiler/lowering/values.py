@@ -65,7 +65,15 @@ class Stream(Static):
     run: Callable[[Body, bool], None]
     loop_depth: int
     is_view: bool = False
+    may_be_endless: bool = False
     is_spent: bool = False
+
+
+@dataclass(eq=False)
+class Spread(Static):
+    """`*items` in a call, where their number is not known."""
+
+    items: Value
 
 
 @dataclass(eq=False)

@@ -66,7 +66,7 @@ def expected_type(cx: Builder, name: str) -> Type | None:
 def assign(cx: Builder, name: str, value: Value) -> None:
     variable = find(cx.frame, name)
     if variable is None:
-        cx.refuse(f"`{name}` is assigned here, but it is not a local variable.", SHARED_BY_ALL_GAMES)
+        cx.refuse(f"This assigns `{name}`, which is a global.", SHARED_BY_ALL_GAMES)
     if isinstance(value, Static):
         key = _note_key(variable, (cx.frame.node, STATIC))
         if key not in cx.notes:
@@ -136,7 +136,9 @@ def _read_local(cx: Builder, variable: Variable, binding: Binding) -> Value:
     return shared(cx.load(_slot(cx, variable, storage), site), assignments)
 
 
-def _unify(cx: Builder, variable: Variable, assignments: Sequence[Assignment], others: list[Type]) -> Type | None:
+def _unify(
+    cx: Builder, variable: Variable, assignments: Sequence[Assignment], others: list[Type]
+) -> Type | None:
     """The one type that assignments which meet are stored as. If they differ, learn it and start again."""
     static = [each for each in assignments if isinstance(each.value, Static)]
     if static:
@@ -187,7 +189,10 @@ class Loop:
         for variable, binding in cx.environment.items():
             if not binding.is_fixed:
                 self._heads[variable] = head = LoopHead(list(binding.sources))
-                steady = variable[0].assignments[variable[1]] == 1 and _note_key(variable, "varies") not in cx.notes
+                steady = (
+                    variable[0].assignments[variable[1]] == 1
+                    and _note_key(variable, "varies") not in cx.notes
+                )
                 head.is_assumed_constant = steady and binding.narrowed is not None
                 environment[variable] = Binding((head,), binding.narrowed if steady else None)
         cx.environment = environment
@@ -207,7 +212,9 @@ class Loop:
     def _close(self, variable: Variable, head: LoopHead) -> None:
         cx = self.cx
         head.is_open = False
-        added = [source for back in self.top.incoming for source in back[variable].sources if source is not head]
+        added = [
+            source for back in self.top.incoming for source in back[variable].sources if source is not head
+        ]
         if not added:
             return
         before = len(reaching([head]).assignments)

@@ -21,7 +21,10 @@ Build: TypeAlias = Callable[[Builder, list[Value]], Value]
 
 _MOST_ATTEMPTS = 300
 _MOST_NESTED = 60
-_UNSETTLED = ("The types here never settle.", "Annotate this function's parameters, result and empty containers.")
+_UNSETTLED = (
+    "The types here never settle.",
+    "Annotate this function's parameters, result and empty containers.",
+)
 
 
 @dataclass
@@ -96,7 +99,7 @@ class World:
     def _attempt(self, function: Function, recipe: Recipe) -> None:
         builder = Builder(self, function, recipe.notes)
         try:
-            finish_function(builder, lambda: recipe.build(builder, list(function.parameters)), recipe.declared)
+            finish_function(builder, lambda: recipe.build(builder, builder.parameters()), recipe.declared)
         except Retry:
             self.facts.stale[function] = None
         except CompileError as refusal:

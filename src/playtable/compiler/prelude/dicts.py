@@ -77,7 +77,11 @@ class Dict(Generic[K, V]):
         kept = 0
         for place in range(self.used):
             if self.alive[place]:
-                keys[kept], values[kept], alive[kept] = self.stored_keys[place], self.stored_values[place], True
+                keys[kept], values[kept], alive[kept] = (
+                    self.stored_keys[place],
+                    self.stored_values[place],
+                    True,
+                )
                 kept += 1
         self.stored_keys, self.stored_values, self.alive, self.used = keys, values, alive, kept
         self.buckets = Array[int](0 if capacity == LINEAR_SEARCH else 1 << (2 * capacity - 1).bit_length())

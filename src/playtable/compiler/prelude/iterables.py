@@ -113,8 +113,8 @@ def mapped(function: Any, items: Any, *more: Any) -> Iterator[Any]:
             yield function(*arguments)
 
 
-def zipped(strict: bool, leading: Any, *others: Any) -> Iterator[Any]:
-    """The first iterable runs the loop. Lowering has made the others indexable."""
+def zipped(strict: bool, leader: int, leading: Any, *others: Any) -> Iterator[Any]:
+    """`leading` runs the loop, and has the place `leader` in each tuple. The others are indexable."""
     place = 0
     for item in leading:
         for other in others:
@@ -122,9 +122,17 @@ def zipped(strict: bool, leading: Any, *others: Any) -> Iterator[Any]:
                 if strict:
                     raise ValueError("zip() arguments have different lengths")
                 return
-        yield item, *raw.fixed(lambda which: others[which][place], len(others))  # noqa: B023
+        rest = raw.fixed(lambda which: others[which][place], len(others))  # noqa: B023
+        yield *rest[:leader], item, *rest[leader:]
         place += 1  # noqa: SIM113
     if strict and any(place < len(other) for other in others):
+        raise ValueError("zip() arguments have different lengths")
+
+
+def transposed(rows: Any, strict: bool = False) -> Iterator[Any]:
+    for column in range(min((len(row) for row in rows), default=0)):
+        yield tuple(row[column] for row in rows)
+    if strict and any(len(row) != len(rows[0]) for row in rows):
         raise ValueError("zip() arguments have different lengths")
 
 

@@ -242,9 +242,37 @@ class Deque(List[T]):
 
     stands_for = collections.deque
 
+    maxlen: int | None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlen = None
+
+    def limit_to(self, maxlen: int | None) -> None:
+        if maxlen is not None and maxlen < 0:
+            raise ValueError("maxlen must be non-negative")
+        self.maxlen = maxlen
+        self._drop_excess(0)
+
+    def _drop_excess(self, end: int) -> None:
+        while self.maxlen is not None and self.size > self.maxlen:
+            self.pop(end)
+
+    @mutates
+    def append(self, item: T) -> None:
+        super().append(item)
+        self._drop_excess(0)
+
     @mutates
     def appendleft(self, item: T) -> None:
         self.insert(0, item)
+        self._drop_excess(-1)
+
+    @returns_new
+    def copy(self) -> Any:
+        copied = super().copy()
+        copied.maxlen = self.maxlen
+        return copied
 
     @mutates
     def popleft(self) -> T:
@@ -253,7 +281,7 @@ class Deque(List[T]):
     @mutates
     def extendleft(self, items: Iterable[T]) -> None:
         for item in list(items):
-            self.insert(0, item)
+            self.appendleft(item)
 
     @mutates
     def rotate(self, steps: int = 1) -> None:

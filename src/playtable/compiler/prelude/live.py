@@ -28,7 +28,8 @@ class Contents:
 def fields_of_container(container: object) -> dict[str, Any] | None:
     if type(container) in (list, collections.deque):
         items = list(container)  # type: ignore[call-overload]
-        return {"size": len(items), "slots": Storage(items, spare=0 if items else 4)}
+        slots = Storage(items, spare=0 if items else 4)
+        return {"size": len(items), "slots": slots, "maxlen": getattr(container, "maxlen", None)}
     if isinstance(container, range):
         return {"start": container.start, "stop": container.stop, "step": container.step}
     if isinstance(container, set | frozenset):

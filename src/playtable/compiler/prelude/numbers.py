@@ -206,12 +206,17 @@ def _round_float(number: float, digits: int) -> float:
     return whole / scale if digits >= 0 else whole * scale
 
 
+def _magnitude(number: int) -> int:
+    """As unsigned bits, so that the least int has one too."""
+    return raw.add(~number, 1) if number < 0 else number
+
+
 def bit_count(number: int) -> int:
-    return raw.count_ones(abs(number))
+    return raw.count_ones(_magnitude(number))
 
 
 def bit_length(number: int) -> int:
-    return 64 - raw.leading_zeros(abs(number))
+    return 64 - raw.leading_zeros(_magnitude(number))
 
 
 def is_integer(number: float) -> bool:

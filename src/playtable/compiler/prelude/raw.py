@@ -53,7 +53,9 @@ class Operation:
 
     is_routine = True
 
-    def __init__(self, name: str, parameters: tuple[type, ...] | None = None, result: type | None = None) -> None:
+    def __init__(
+        self, name: str, parameters: tuple[type, ...] | None = None, result: type | None = None
+    ) -> None:
         self.__name__ = name
         self.parameters = parameters
         self.result = result
