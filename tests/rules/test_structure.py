@@ -295,6 +295,12 @@ def test_a_slip_in_a_method_is_refused_at_its_own_line(rules, message):
     assert linecache.getline(__file__, line).endswith("# the slip\n")
 
 
+def test_a_clash_of_notation_that_depends_on_legal_is_refused_when_it_is_played():
+    state = start(taking(Seat, legal=lambda game: [0, 1], notation=lambda seat: "it"), "interpreted")
+    with pytest.raises(RulesError, match='Several legal actions are written "act it"'):
+        state.apply("act it")
+
+
 class OwnScores(SharesScores):
     def setup(self) -> None:
         self.scores = [0, 0]
