@@ -167,3 +167,14 @@ def test_threads_search_one_state_at_once(engine):
     with ThreadPoolExecutor(3) as pool:
         together = list(pool.map(lambda seed: choice(state, 30, seed), range(9)))
     assert together == [choice(state, 30, seed) for seed in range(9)]
+
+
+def test_an_interrupted_search_leaves_the_state_playable(engine):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    state = play(playtable.load(Raid, engine=engine).start(1), "number 1", "raid")
+    expected = play_on(state.copy(), 1).record()
+    with pytest.raises(KeyboardInterrupt):
+        make_bot("mcts:100", 1, cancelled=interrupt).choose(state)
+    assert play_on(state, 1).record() == expected

@@ -172,3 +172,11 @@ def test_playing_under_cpython_imports_nothing_heavy():
         "sys.exit(' '.join({'numpy', 'llvmlite'} & set(sys.modules)) or None)"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr == ""
+
+
+def test_on_compile_is_called_only_when_the_cache_misses(tmp_path, monkeypatch):
+    pytest.importorskip("llvmlite")
+    monkeypatch.setenv("PLAYTABLE_CACHE_DIR", str(tmp_path / "cache"))
+    calls = "(calls := [], playtable.load(given, on_compile=lambda: calls.append(1)))[0]"
+    path = write(tmp_path / "race.py")
+    assert [elsewhere(calls, path), elsewhere(calls, path)] == [[1], []]
