@@ -44,6 +44,17 @@ def test_with_all_three_lists_the_seed_has_no_effect(engine):
     assert drawn(game.start(seed=1)) == drawn(game.start(seed=2)) == (TILES, POWERS, BONUSES)
 
 
+def test_other_options_do_not_compile_again():
+    pytest.importorskip("llvmlite")
+    load(engine="compiled")
+    compiled = []
+    options = {"tiles": TILES[::-1], "powers": POWERS, "turn_limit": 7, "numbers.ash.slots": 9}
+    playtable.load(
+        "shapes-and-tiles", options=options, engine="compiled", on_compile=lambda: compiled.append(True)
+    )
+    assert not compiled
+
+
 def test_what_is_not_listed_is_still_drawn():
     game = load({"powers": POWERS})
     first, second = drawn(game.start(seed=1)), drawn(game.start(seed=2))

@@ -23,3 +23,15 @@ def test_recorded_game_replays(number, engine):
         state.apply(step["action"])
     assert list(state.result.scores) == recorded["scores"]
     assert list(state.result.winners) == recorded["winners"]
+
+
+def test_random_games_agree_with_the_independent_program():
+    """Its 4,000 games took 90.5 actions; 47.7 % went to red, 49.7 % to blue, and 2.6 % were drawn."""
+    pytest.importorskip("llvmlite")
+    batch = playtable.load("shapes-and-tiles", engine="compiled").playouts(20_000, seed=1)
+    # Three standard errors of the difference between the two samples.
+    spread = 3 * (1 / 4_000 + 1 / 20_000) ** 0.5
+    assert batch.lengths.mean() == pytest.approx(90.5, abs=spread * batch.lengths.std())
+    for returned, share in ((1, 0.477), (-1, 0.497), (0, 0.026)):
+        tolerance = spread * (share * (1 - share)) ** 0.5
+        assert (batch.returns[:, 0] == returned).mean() == pytest.approx(share, abs=tolerance)

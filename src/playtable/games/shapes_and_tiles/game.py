@@ -193,7 +193,7 @@ class ShapesAndTiles(Table):
         self.mover.bank[old] -= price(old, new)
         self.mover.bank[new] += 1
 
-    @move(legal=placements, weight=hints.placement_weight)
+    @move(legal=placements)
     def place(self, kind: Kind, position: Cell) -> None:
         site = self.board[position]
         self.mover.bank[kind] -= 1
