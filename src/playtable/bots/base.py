@@ -36,7 +36,9 @@ class Bot(ABC):
         offered = state._offered(seat)
         if not offered:
             raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")
-        return state.game._build.actions[self._pick(state, seat, offered)]
+        build = state.game._build
+        allowed = [number for number in offered if build.actions.catalogue.is_for_bots(number)]
+        return build.actions[self._pick(state, seat, allowed) if allowed else offered[0]]
 
     @abstractmethod
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:

@@ -77,4 +77,4 @@ class MctsBot(Bot):
                     break
             return search.best()
 
-        return state._explore(think, "searching", seat)
+        return state._explore(think, "searching")

@@ -109,6 +109,7 @@ class Search:
         self.dice = Generator(0)
         self.seat = 0
         self.course = 0
+        self.is_guessing = False
 
     def begin(self, seat: int, seed: int) -> None:
         self.game.save(0)
@@ -117,6 +118,7 @@ class Search:
         self.dice.state = seed
         self.seat = seat
         self.course = self.game.course()
+        self.is_guessing = self.game.has_secrets()
         self.values.clear()
         for _ in range(self.game.seat_count()):
             self.values.append(0.0)
@@ -145,7 +147,7 @@ class Search:
     def _iterate(self) -> None:
         game = self.game
         game.restore(0)
-        game.reseed(self.dice.word())
+        game.resample(self.seat, self.dice.word())
         self.path.clear()
         node, seat = self.root, self.seat
         while True:
@@ -159,7 +161,7 @@ class Search:
             game.apply(seat, node.number)
             seat = game.seat()
             if seat < 0:
-                if game.course() == self.course:
+                if game.course() == self.course and not self.is_guessing:
                     self._prove(node)
                 break
             if node.visits == 0:
@@ -176,7 +178,7 @@ class Search:
         untried = 0
         urged, urge = 0, 0.0
         node = parent.child
-        for index in range(game.list_actions(seat)):
+        for index in range(game.list_bot_actions(seat)):
             key = game.action(index) << _SEAT_BITS | seat
             while node is not None and node.key < key:
                 node = node.sibling

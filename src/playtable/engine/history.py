@@ -10,7 +10,7 @@ from playtable.engine.arguments import as_integer, quoted
 from playtable.engine.machines import Event, Position
 from playtable.errors import UsageError
 from playtable.rules.chance import SCRIPTED_NUMBER
-from playtable.rules.decisions import RESEED
+from playtable.rules.journal import resampled_for
 
 Outcomes: TypeAlias = tuple[int | tuple[int, ...], ...]
 
@@ -74,7 +74,7 @@ class Step:
 
     @property
     def event(self) -> Event:
-        return RESEED if self.resampled else self.seat, self.number
+        return resampled_for(self.seat) if self.resampled else self.seat, self.number
 
 
 def steps_to(last: Step | None, since: Step | None = None) -> list[Step]:

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple, TypeAlias
 from playtable.compiler.copying import Copier
 from playtable.compiler.vault import Vault
 from playtable.engine.simulator import SUMMARY, Simulator
-from playtable.rules.decisions import RESEED
 from playtable.rules.game import Game
+from playtable.rules.journal import RESAMPLED
 
 Event: TypeAlias = tuple[int, int]
-"""A seat and an action's number, or `RESEED` and a seed."""
+"""A seat and an action's number, or `resampled_for` a seat and a seed."""
 
 
 class Finish(NamedTuple):
@@ -130,8 +130,8 @@ class Machine(ABC):
 
     def step(self, position: Position, seat: int, number: int) -> Position:
         checkpoint = position.checkpoint
-        if seat == RESEED:
-            self.enter(position).reseed(number)
+        if seat <= RESAMPLED:
+            self.enter(position).resample(RESAMPLED - seat, number)
         else:
             self.enter(position, checkpoint is None).apply(seat, number)
         if checkpoint is None:

@@ -14,7 +14,7 @@ from playtable.engine.machines import Event
 from playtable.engine.options import as_json, fingerprint, with_defaults
 from playtable.engine.results import OUTCOMES
 from playtable.errors import RecordError, UsageError
-from playtable.rules.decisions import RESEED
+from playtable.rules.journal import RESAMPLED
 
 FORMAT: Final = 1
 MOST_STEPS: Final = 1_000_000
@@ -44,7 +44,7 @@ def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str,
         "seed": opening.seed,
         "max_actions": build.max_actions,
         "chance": as_json(opening.chance),
-        "actions": [_entry(build, step.event, step.seat) for step in steps[1:]],
+        "actions": [_entry(build, step.event) for step in steps[1:]],
         "course": " ".join(mark_of(build, step) for step in steps),
     }
     if opening.arrange is not None:
@@ -55,16 +55,18 @@ def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str,
 
 
 def extend_to_fault(
-    record: dict[str, Any], build: Build, events: Sequence[Event], seat: int, activity: Activity
+    record: dict[str, Any], build: Build, events: Sequence[Event], activity: Activity
 ) -> dict[str, Any]:
-    """Add the events that led to a fault. They have no marks. Any resampling was done for `seat`."""
-    entries = [_entry(build, event, seat) for event in events]
+    """Add the events that led to a fault. They have no marks."""
+    entries = [_entry(build, event) for event in events]
     return record | {"actions": record["actions"] + entries, "fault": activity}
 
 
-def _entry(build: Build, event: Event, resampler: int) -> list[Any]:
+def _entry(build: Build, event: Event) -> list[Any]:
     seat, number = event
-    return [resampler, {"resample": number}] if seat == RESEED else [seat, str(build.actions[number])]
+    if seat <= RESAMPLED:
+        return [RESAMPLED - seat, {"resample": number}]
+    return [seat, str(build.actions[number])]
 
 
 @dataclass(frozen=True)

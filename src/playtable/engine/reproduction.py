@@ -46,14 +46,14 @@ class Past:
         return position
 
     def fail(
-        self, error: Exception, events: Sequence[Event] = (), activity: Activity = "playing", seat: int = 0
+        self, error: Exception, events: Sequence[Event] = (), activity: Activity = "playing"
     ) -> NoReturn:
         """Report an error that came after these further events."""
         cause = self._in_python(error, events, activity) if isinstance(error, compiler.NativeFault) else error
         if isinstance(cause, UsageError) and self.opening.chance:
             raise UsageError(str(cause)) from None
         record = write_record(self.build, self.opening, self.last)
-        raise fault_of(cause, extend_to_fault(record, self.build, events, seat, activity)) from cause
+        raise fault_of(cause, extend_to_fault(record, self.build, events, activity)) from cause
 
     def _in_python(
         self, fault: compiler.NativeFault, events: Sequence[Event], activity: Activity

@@ -6,20 +6,28 @@ from typing import Final
 
 from playtable.compiler.primitives import Buffer, refuel
 from playtable.compiler.vault import Vault
-from playtable.rules.asking import await_move, can_act, first_seat, play_at_random
+from playtable.rules.asking import await_move, can_act, first_seat, follow_journal, play_at_random
 from playtable.rules.chance import derive_seed
-from playtable.rules.decisions import RESEED, Waiting
+from playtable.rules.decisions import Waiting
 from playtable.rules.ending import PLAYING, GameOver
-from playtable.rules.flow import CONSTRUCTING, IN_TURN, LISTING, Flow
+from playtable.rules.flow import IN_TURN, LISTING, Flow
 from playtable.rules.game import Game
+from playtable.rules.journal import (
+    REFRESH,
+    hides_anything,
+    note_resample,
+    resampled_for,
+    witnessed,
+    write_guess,
+    write_redraw,
+)
+from playtable.rules.resampling import MOST_GUESSES, redraw_between_moves
 
 _FRESH: Final = 0
 _CHECKPOINT: Final = 1
-_LEVELS: Final = 2
+_WAITING: Final = 2
+_LEVELS: Final = 3
 """From this slot on, each level has two: a position and its checkpoint."""
-
-_REFRESH: Final = -2
-"""In place of a seat at the head of the journal: no move was made, but the position has changed."""
 
 SUMMARY: Final = 5
 """How many numbers `summarise` writes before the actions."""
@@ -67,23 +75,47 @@ class Simulator:
             self._rewind()
         else:
             self.keep_checkpoint()
-        self._flow.decisions.journal.append(seat)
-        self._flow.decisions.journal.append(number)
+        self._flow.decisions.note(seat, number)
         self._run()
 
-    def reseed(self, seed: int) -> None:
-        """Draw all future chance afresh. What has been drawn in a waiting move stays."""
-        decisions = self._flow.decisions
-        if decisions.asking:
-            decisions.journal.append(RESEED)
-            decisions.journal.append(seed)
-        else:
-            decisions.reseed(seed)
+    def resample(self, seat: int, seed: int) -> None:
+        """Replace all that a seat does not know by a guess, future chance included."""
+        flow = self._flow
+        if not flow.decisions.asking:
+            if flow.secrets.keepers:
+                redraw_between_moves(flow, seat, seed)
+            note_resample(flow, seat, seed)
+        elif not hides_anything(flow):
+            flow.decisions.note(resampled_for(seat), seed)
+        elif not self._guess_waiting_move(seat, seed):
+            self._load(_WAITING)
+            write_redraw(self._flow, seat)
+            self.apply(resampled_for(seat), seed)
+
+    def _guess_waiting_move(self, seat: int, seed: int) -> bool:
+        """Run the move again on guesses until one looks the same to the seat, and say whether any did."""
+        wanted = witnessed(self._flow, seat)
+        self.vault.save(_WAITING)
+        for attempt in range(MOST_GUESSES):
+            if attempt > 0:
+                self._load(_WAITING)
+            write_guess(self._flow, seat, derive_seed(seed, attempt))
+            self._flow.decisions.note(resampled_for(seat), seed)
+            self._rewind()
+            try:
+                follow_journal(self._flow)
+            except Waiting:
+                if not self._flow.decisions.is_guessing and witnessed(self._flow, seat) == wanted:
+                    return True
+            except (Exception, GameOver):
+                # A wrong guess can lead the rules anywhere. A true fault shows when play gets there.
+                continue
+        return False
 
     def refresh(self) -> None:
         """Test the end conditions and list the moves again, after the position was changed by hand."""
         if self._flow.ending.outcome == PLAYING:
-            self.apply(_REFRESH, 0)
+            self.apply(REFRESH, 0)
 
     def keep_checkpoint(self) -> None:
         """Make the live position the checkpoint."""
@@ -102,7 +134,7 @@ class Simulator:
     def _run(self) -> None:
         flow = self._flow
         try:
-            self._follow_journal()
+            follow_journal(flow)
             await_move(flow)
         except Waiting:
             return
@@ -110,18 +142,8 @@ class Simulator:
             pass
         flow.decisions.journal.clear()
         flow.decisions.cursor = 0
-
-    def _follow_journal(self) -> None:
-        flow = self._flow
-        if flow.moment == CONSTRUCTING:
-            flow.begin()
-            return
-        flow.decisions.cursor = 2
-        if flow.decisions.journal[0] == _REFRESH:
-            flow.check()
-            flow.advance()
-        else:
-            flow.play(flow.decisions.journal[0], flow.decisions.journal[1])
+        flow.decisions.guess_end = -1
+        flow.secrets.begin_move()
 
     # Looking
 
@@ -136,6 +158,20 @@ class Simulator:
         """How many actions a seat has now. `action` then gives their numbers, in ascending order."""
         flow = self._flow
         return len(flow.decisions.offered) if flow.ending.outcome == PLAYING and can_act(flow, seat) else 0
+
+    def list_bot_actions(self, seat: int) -> int:
+        """As `list_actions`, without the moves that bots never make. Only a search may go on from here."""
+        if self.list_actions(seat) == 0:
+            return 0
+        self._flow.menus.keep_for_bots(self._flow.decisions.offered)
+        return len(self._flow.decisions.offered)
+
+    def has_secrets(self) -> bool:
+        return hides_anything(self._flow)
+
+    def disclosures(self) -> int:
+        """How often somebody has been shown something."""
+        return self._flow.secrets.disclosures
 
     def action(self, index: int) -> int:
         return self._flow.decisions.offered[index]
@@ -219,7 +255,7 @@ class Simulator:
         flow.decisions.dice.state = seed
         try:
             if resuming:
-                self._follow_journal()
+                follow_journal(flow)
             while lookahead == 0 or flow.decisions.count < horizon:
                 play_at_random(flow)
                 refuel()

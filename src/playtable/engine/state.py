@@ -16,9 +16,9 @@ from playtable.engine.results import Result, result_of
 from playtable.engine.text import describe_position
 from playtable.engine.views import details_of, log_of, view_of
 from playtable.errors import CompileError, IllegalAction
-from playtable.rules.decisions import RESEED
 from playtable.rules.ending import GameOver
 from playtable.rules.game import Game
+from playtable.rules.journal import resampled_for
 
 if TYPE_CHECKING:
     from playtable.engine.game import LoadedGame
@@ -194,10 +194,13 @@ class State:
         return self._game._restore, (self.record(), self._opening.arrange)
 
     def resample(self, seat: int, seed: int | None = None) -> State:
-        """A new state that `seat` cannot tell from this one: all future chance is drawn afresh."""
+        """A new state that `seat` cannot tell from this one: its unknowns and future chance are drawn afresh."""
         seat, seed = self._checked(seat), checked_seed(seed)
         twin = self.copy()
-        twin._position = self._position.runtime.machine().step(self._position, RESEED, seed)
+        try:
+            twin._position = self._position.runtime.machine().step(self._position, resampled_for(seat), seed)
+        except Exception as error:
+            self._past().fail(error, [(resampled_for(seat), seed)])
         twin._last = Step(self._last, seat, seed, True, twin._position)
         return twin
 
@@ -279,7 +282,7 @@ class State:
         with self._watching(activity):
             repeat(self._position, activity)
 
-    def _explore(self, work: Callable[[Machine], T], activity: Activity, seat: int = 0) -> T:
+    def _explore(self, work: Callable[[Machine], T], activity: Activity) -> T:
         """Let `work` drive a machine on from here. If it fails, it is called again and must fail alike."""
         machine = self._position.runtime.machine()
         machine.enter(self._position)
@@ -287,4 +290,4 @@ class State:
             return work(machine)
         except Exception as error:
             events = machine.trail_of(self._position, lambda: work(machine))
-            self._past().fail(error, events, activity, seat)
+            self._past().fail(error, events, activity)

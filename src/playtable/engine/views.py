@@ -21,6 +21,7 @@ from playtable.rules.flow import Flow
 from playtable.rules.game import Game
 from playtable.rules.log import entries
 from playtable.rules.plan import NONE
+from playtable.rules.secrets import Hand, Pack, Pile, Secret
 
 _STRUCTURE: Final = frozenset(Game.__annotations__)
 _PLAIN: Final = (int, float, str, range, Mapping, list, tuple, set, frozenset, collections.deque)
@@ -43,7 +44,7 @@ def known_attributes(thing: object, seat: int | None) -> dict[str, Any]:
 
 
 def _is_data(value: object) -> bool:
-    if isinstance(value, Game | Flow | Generator | Topology) or callable(value):
+    if isinstance(value, Game | Flow | Generator | Topology | Pack) or callable(value):
         return False
     return value is None or isinstance(value, _PLAIN) or not is_foreign(type(value))
 
@@ -61,6 +62,11 @@ def as_data(value: Any, seat: int | None, within: tuple[int, ...] = (), depth: i
     if id(value) in within:
         return None if isinstance(value, list | dict) else notation_of(value)
     within = (*within, id(value))
+    if isinstance(value, Pile | Hand):
+        return [as_data(card, seat, within, depth) for card in value.known_to(seat)]
+    if isinstance(value, Secret):
+        shown = as_data(value.value, seat, within, depth) if value.is_known(seat) else None
+        return {"is_set": value.is_set, "value": shown}
     if isinstance(value, Board | Mapping):
         return {notation_of(key): as_data(item, seat, within, depth) for key, item in value.items()}
     if isinstance(value, set | frozenset):
@@ -129,10 +135,15 @@ def _result_view(rules: Game, finish: Finish) -> dict[str, Any]:
 
 
 def log_of(rules: Game, seat: int | None, actions: ActionTable) -> list[dict[str, Any]]:
-    """The log as a seat knows it. Every line is public."""
+    """The log as a seat knows it. Another's secret action has None in place of its notation."""
     return [
         {"step": entry.step, "text": entry.text}
         if entry.number is None
-        else {"step": entry.step, "seat": entry.seat, "action": str(actions[entry.number])}
+        else {
+            "step": entry.step,
+            "seat": entry.seat,
+            "action": str(actions[entry.number]) if entry.is_for(seat) else None,
+        }
         for entry in entries(rules._flow.decisions.log)
+        if entry.number is not None or entry.is_for(seat)
     ]

@@ -7,4 +7,5 @@ BUNDLED: dict[str, str] = {
     "connect-four": "playtable.games.connect_four:ConnectFour",
     "reversi": "playtable.games.reversi:Reversi",
     "checkers": "playtable.games.checkers:Checkers",
+    "hearts": "playtable.games.hearts:Hearts",
 }

@@ -35,6 +35,7 @@ from playtable.rules.boards import (
 )
 from playtable.rules.game import Game, Seat
 from playtable.rules.moves import move
+from playtable.rules.secrets import Hand, Pack, Pile, Secret, Slot
 from playtable.rules.structure import Phase, Stage, Turn
 
 __all__ = [
@@ -63,11 +64,16 @@ __all__ = [
     "Game",
     "Graph",
     "Grid",
+    "Hand",
     "HexGrid",
     "Hexagon",
     "Line",
+    "Pack",
     "Phase",
+    "Pile",
     "Seat",
+    "Secret",
+    "Slot",
     "Stage",
     "Topology",
     "Turn",

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from playtable.compiler.primitives import Shown, is_compiled
 from playtable.rules.decisions import tidy
-from playtable.rules.flow import IN_TURN, LISTING, Flow
+from playtable.rules.flow import CONSTRUCTING, IN_TURN, LISTING, Flow
+from playtable.rules.journal import REFRESH, answer, open_journal, take_action
 from playtable.rules.menus import SKIP
 from playtable.rules.plan import NONE, UNLIMITED
 from playtable.rules.stages import leave_stage, settle
@@ -27,14 +28,33 @@ def list_moves(flow: Flow, seat: int) -> bool:
     return len(offered) > 0
 
 
+def follow_journal(flow: Flow) -> None:
+    """From a checkpoint, set the game up or make the move that heads the journal."""
+    decisions = flow.decisions
+    open_journal(flow)
+    if flow.moment == CONSTRUCTING:
+        flow.begin()
+        return
+    seat, number = decisions.journal[0], decisions.journal[1]
+    decisions.cursor = 2
+    if seat == REFRESH:
+        flow.check()
+        flow.advance()
+        return
+    if decisions.is_guessing:
+        list_moves(flow, seat)
+        number = take_action(flow)
+    flow.play(seat, number)
+
+
 def await_move(flow: Flow) -> None:
     """Find the first seat that can move, and list its moves."""
-    while not _find_mover(flow):
+    while not find_mover(flow):
         _pass_over(flow)
     flow.decisions.check_limit()
 
 
-def _find_mover(flow: Flow) -> bool:
+def find_mover(flow: Flow) -> bool:
     for place in range(_active_count(flow)):
         flow.due = _active_seat(flow, place)
         if list_moves(flow, flow.due):
@@ -105,9 +125,11 @@ def play_at_random(flow: Flow) -> None:
 
 
 def _pick_by_weight(flow: Flow, seat: int) -> int:
-    if not list_moves(flow, seat):
-        return NONE
+    list_moves(flow, seat)
     offered, dice = flow.decisions.offered, flow.decisions.dice
+    flow.menus.keep_for_bots(offered)
+    if not offered:
+        return NONE
     flow.current = seat
     flow.moment = LISTING
     weights = [max(0.0, flow.menus.weight(flow.game, number)) for number in offered]
@@ -136,7 +158,7 @@ def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], way_out: in
     tidy(offered)
     if not is_compiled():
         decisions.prompt = prompt
-    number = decisions.answer(seat)
+    number = answer(flow, seat)
     if number == NONE:
         number = offered[decisions.dice.below(len(offered))]
     decisions.made(seat, number)

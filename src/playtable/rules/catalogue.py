@@ -74,6 +74,12 @@ class Catalogue:
         self._blocks: list[Move | Answer] = [*self.moves, *self.answers]
         self._bases = [block.base for block in self._blocks]
 
+    def is_for_bots(self, number: int) -> bool:
+        block = (
+            self._blocks[bisect.bisect_right(self._bases, number) - 1] if number < self.first_answer else None
+        )
+        return not isinstance(block, Move) or block.declaration.bots
+
     def notation(self, number: int) -> str:
         if 0 <= number - self.first_answer < len(STOCK_ANSWERS):
             return STOCK_ANSWERS[number - self.first_answer]

@@ -6,16 +6,13 @@ is in the journal the move runs again from its checkpoint.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Final
 
 from playtable.compiler.primitives import is_compiled
-from playtable.errors import RulesError
-from playtable.rules.chance import Chance, Generator
+from playtable.rules.chance import Generator
 from playtable.rules.ending import CUT_OFF, Ending, GameOver
-from playtable.rules.log import LogEntry
-
-RESEED: Final = -1
-"""Events are pairs, a seat and an action's number. This in place of the seat makes it a new seed."""
+from playtable.rules.log import EVERYONE, LogEntry, with_last_action_for
 
 _SHORT_LIST: Final = 24
 
@@ -48,11 +45,19 @@ def tidy(numbers: list[int]) -> None:
     del numbers[kept:]
 
 
+@dataclass(frozen=True)
+class Veil:
+    """The action at this place in the journal is known only to these seats."""
+
+    place: int
+    audience: int
+    is_presumed: bool
+
+
 class Decisions:
     """The decision that is due, and the count and source of all decisions."""
 
-    def __init__(self, chance: Chance, ending: Ending, limit: int) -> None:
-        self.chance = chance
+    def __init__(self, ending: Ending, limit: int) -> None:
         self.ending = ending
         self.limit = limit
         self.count = 0
@@ -63,6 +68,11 @@ class Decisions:
         self.journal: list[int] = []
         """The events since the checkpoint."""
         self.cursor = 0
+        self.veils: list[Veil] = []
+        self.guess_end = -1
+        """Up to this place in the journal, the move runs on a guess at what `guess_seat` has not seen."""
+        self.guess_seat = 0
+        self.guess_seed = 0
         self.autoplay = False
         self.guided = False
         """Whether a playout follows the game's weights."""
@@ -88,28 +98,39 @@ class Decisions:
         self.trail.append(seat)
         self.trail.append(number)
 
-    def reseed(self, seed: int) -> None:
-        self.chance.reseed(seed)
-        if self.tracing:
-            self.trace(RESEED, seed)
+    def note(self, who: int, number: int) -> None:
+        """Add an event to the journal."""
+        self.journal.append(who)
+        self.journal.append(number)
 
-    def answer(self, seat: int) -> int:
-        """The number, from `offered`, that `seat` answers. It is -1 if a playout is to pick."""
-        self.check_limit()
-        while self.cursor < len(self.journal):
-            who, number = self.journal[self.cursor], self.journal[self.cursor + 1]
-            self.cursor += 2
-            if who == RESEED:
-                self.reseed(number)
-            elif who == seat and number in self.offered:
-                return number
-            else:
-                raise RulesError(
-                    "This move asked a different question when it was run again. Rules may depend only "
-                    "on the game's attributes: use `self.roll` for luck, and change no globals."
-                )
-        if self.autoplay:
-            return -1
-        self.seat = seat
-        self.asking = True
-        raise Waiting
+    @property
+    def is_playing_out(self) -> bool:
+        return self.autoplay and self.cursor >= len(self.journal)
+
+    @property
+    def is_guessing(self) -> bool:
+        return self.cursor <= self.guess_end
+
+    @property
+    def last_actor(self) -> int:
+        """The seat whose move or answer is being carried out. It is negative if there is none."""
+        return -1 if self.cursor == 0 or self.is_playing_out else self.journal[self.cursor - 2]
+
+    def veil(self, audience: int, *, is_presumed: bool = False) -> None:
+        """Hide the action just taken from all seats but these, if it was one of theirs."""
+        actor = self.last_actor
+        if actor < 0 or audience == EVERYONE or not audience >> actor & 1:
+            return
+        if self.veils and self.veils[-1].place == self.cursor - 2:
+            earlier = self.veils.pop()
+            audience = audience if earlier.is_presumed else audience & earlier.audience
+        self.veils.append(Veil(self.cursor - 2, audience, is_presumed))
+        if not is_compiled():
+            self.log = with_last_action_for(self.log, audience)
+
+    def unveil(self) -> None:
+        """Show the action just taken after all, if it was hidden only for being a choice from a hand."""
+        if self.veils and self.veils[-1].is_presumed and self.veils[-1].place == self.cursor - 2:
+            self.veils.pop()
+            if not is_compiled():
+                self.log = with_last_action_for(self.log, EVERYONE)

@@ -59,6 +59,7 @@ class _Writer:
 
     def module(self) -> list[str]:
         methods = [*self._offer(), *self._pick(), *self._perform(), *self._weight(), *self._answers()]
+        methods += self._keep_for_bots()
         for move in self.catalogue.moves:
             methods += self._offer_one(move)
         return ["class GameMenus(Menus):", *_indented(methods)]
@@ -103,8 +104,16 @@ class _Writer:
         yield "def pick(self, game: Rules, menu: int, dice, spare: list[int]) -> int:"
         for index, menu in enumerate(self.menus):
             yield f"    if menu == {index}:"
-            yield from _indented(self._pick_from(menu), 2)
+            yield from _indented(self._pick_from([move for move in menu if move.declaration.bots]), 2)
         yield "    return -1"
+
+    def _keep_for_bots(self) -> Iterator[str]:
+        yield "def keep_for_bots(self, numbers: list[int]) -> None:"
+        for move in self.catalogue.moves:
+            if not move.declaration.bots:
+                last = move.base + move.arguments.size - 1
+                yield f"    numbers[:] = [each for each in numbers if not {move.base} <= each <= {last}]"
+        yield "    return"
 
     def _returns_cells(self, move: Move) -> bool:
         if move.declaration.legal is None or move.declaration.ends_turn or len(move.arguments.parts) != 1:
@@ -113,6 +122,9 @@ class _Writer:
 
     def _pick_from(self, menu: Sequence[Move]) -> Iterator[str]:
         """Count the moves that can be counted without listing them, and list only the rest."""
+        if not menu:
+            yield "return -1"
+            return
         counts: list[tuple[str, list[str]]] = []
         others = []
         for move in menu:
@@ -162,6 +174,8 @@ class _Writer:
         yield "def perform(self, game: Rules, number: int) -> bool:"
         for move in self.catalogue.moves:
             body = ["game._flow.credit = 0"] if move.declaration.free else []
+            if move.declaration.secret:
+                body.append("game._flow.decisions.veil(1 << game.current)")
             body.append(self._call(move.method, move))
             if move.declaration.ends_turn:
                 body.append("game.end_turn()")

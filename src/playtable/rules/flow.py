@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
 from playtable.compiler.primitives import is_compiled
@@ -9,7 +10,9 @@ from playtable.errors import RulesError, suggest
 from playtable.rules.chance import Chance
 from playtable.rules.decisions import Decisions
 from playtable.rules.ending import Ending
+from playtable.rules.log import EVERYONE
 from playtable.rules.plan import NONE, UNLIMITED, PhasePlan, Plan
+from playtable.rules.secrets.ledger import Ledger
 from playtable.rules.stages import Part, open_group, settle, spend_move
 
 if TYPE_CHECKING:
@@ -43,7 +46,8 @@ class Flow:
         self.seat_count = seat_count
         self.chance = Chance()
         self.ending = Ending()
-        self.decisions = Decisions(self.chance, self.ending, max_actions)
+        self.decisions = Decisions(self.ending, max_actions)
+        self.secrets = Ledger(self.decisions)
         self.moment: int = CONSTRUCTING
         self.phase_index = 0
         self.turn_number = 0
@@ -282,6 +286,21 @@ class Flow:
         if not 0 <= seat < self.seat_count:
             raise RulesError(f"There is no seat {seat}. Seats run from 0 to {self.seat_count - 1}.")
         return seat
+
+    def audience(self, seats: int | Iterable[int] | None) -> int:
+        """A seat or several as a set of bits. None is everybody, spectators too."""
+        if seats is None:
+            return EVERYONE
+        if isinstance(seats, int):
+            return 1 << self.checked_seat(seats)
+        found = 0
+        for seat in seats:
+            found |= 1 << self.checked_seat(seat)
+        return found
+
+    def require_construction(self, what: str) -> None:
+        if self.moment != CONSTRUCTING:
+            raise RulesError(f"{what} must be made in `__init__`. Fill it in `setup`.")
 
     def require_play(self, command: str) -> None:
         if self.moment <= LISTING:

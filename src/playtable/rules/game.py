@@ -13,6 +13,7 @@ from playtable.rules.flow import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN, IN_
 from playtable.rules.log import LogEntry
 from playtable.rules.menus import DONE, SKIP
 from playtable.rules.plan import NONE, UNLIMITED
+from playtable.rules.secrets import Hand
 from playtable.rules.stages import (
     acting_part,
     dismiss_seat,
@@ -118,11 +119,13 @@ class Game:
         names = self.seat_names
         return names[seat] if seat < len(names) else f"seat {seat}"
 
-    def log(self, text: Shown[str]) -> None:
-        """Tell the players what happened. Compiled rules do not even build the text."""
+    def log(self, text: Shown[str], *, to: Shown[Seat | Iterable[Seat] | None] = None) -> None:
+        """Tell everybody, or only some seats, what happened. Compiled rules do not even build the text."""
         if not is_compiled():
             decisions = self._flow.decisions
-            decisions.log = LogEntry(decisions.log, decisions.count, text=str(text))
+            decisions.log = LogEntry(
+                decisions.log, decisions.count, text=str(text), audience=self._flow.audience(to)
+            )
 
     # Chance
 
@@ -150,16 +153,31 @@ class Game:
 
     # Questions
 
-    def choose(self, seat: Seat, prompt: Shown[str], options: Iterable[T]) -> T:
-        """Ask a seat for one of these. It is asked even if there is only one."""
+    def choose(self, seat: Seat, prompt: Shown[str], options: Iterable[T], *, secret: bool = False) -> T:
+        """Ask a seat for one of these. It is asked even if there is only one.
+
+        Others do not learn a `secret` answer, nor one that is chosen from a `Hand` until it is played.
+        """
         self._flow.require_play("choose")
         listed = list(options)
         if not listed:
             raise RulesError("`choose` was given nothing to choose from. Test first, or use `may_choose`.")
-        return listed[ask(self._flow, seat, prompt, listed, NONE)]
+        index = ask(self._flow, seat, prompt, listed, NONE)
+        self._hide_answer(seat, secret, isinstance(options, Hand))
+        return listed[index]
+
+    def _hide_answer(self, seat: Seat, secret: bool, is_from_hand: bool) -> None:
+        if secret or is_from_hand:
+            self._flow.decisions.veil(1 << seat, is_presumed=not secret)
 
     def may_choose(
-        self, seat: Seat, prompt: Shown[str], options: Iterable[T], *, always: bool = False
+        self,
+        seat: Seat,
+        prompt: Shown[str],
+        options: Iterable[T],
+        *,
+        always: bool = False,
+        secret: bool = False,
     ) -> T | None:
         """Ask a seat for one of these, or `skip`.
 
@@ -170,14 +188,17 @@ class Game:
         if not listed and not always:
             return None
         index = ask(self._flow, seat, prompt, listed, SKIP)
+        self._hide_answer(seat, secret, isinstance(options, Hand) and index != NONE)
         return None if index == NONE else listed[index]
 
-    def choose_number(self, seat: Seat, prompt: Shown[str], low: int, high: int) -> int:
+    def choose_number(
+        self, seat: Seat, prompt: Shown[str], low: int, high: int, *, secret: bool = False
+    ) -> int:
         """Ask a seat for a number from `low` to `high`, both included."""
         self._flow.require_play("choose_number")
         if high < low:
             raise RulesError(f"`choose_number` was given no numbers: from {low} to {high}. Test first.")
-        return self.choose(seat, prompt, range(low, high + 1))
+        return self.choose(seat, prompt, range(low, high + 1), secret=secret)
 
     def choose_several(
         self,
@@ -187,6 +208,7 @@ class Game:
         *,
         at_least: int = 0,
         at_most: int | None = None,
+        secret: bool = False,
     ) -> list[T]:
         """Ask a seat for some of these, one pick an action, with `done` to stop early."""
         self._flow.require_play("choose_several")
@@ -198,15 +220,16 @@ class Game:
         picked: list[T] = []
         while left and (at_most is None or len(picked) < at_most):
             index = ask(self._flow, seat, prompt, left, DONE if len(picked) >= at_least else NONE)
+            self._hide_answer(seat, secret, isinstance(options, Hand) and index != NONE)
             if index == NONE:
                 break
             picked.append(left.pop(index))
         return picked
 
-    def confirm(self, seat: Seat, prompt: Shown[str]) -> bool:
+    def confirm(self, seat: Seat, prompt: Shown[str], *, secret: bool = False) -> bool:
         """Ask a seat for `yes` or `no`."""
         self._flow.require_play("confirm")
-        return self.choose(seat, prompt, (False, True))
+        return self.choose(seat, prompt, (False, True), secret=secret)
 
     # Commands. All but `finish` and `lose` let the rest of the move or hook run first.
 

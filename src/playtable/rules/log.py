@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Final
 
 from playtable.compiler.primitives import Constant
+
+EVERYONE: Final = -1
+"""A set of seats has one bit per seat. This one includes spectators."""
+SPECTATOR: Final = 62
+"""A seat number that only `EVERYONE` includes."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,6 +25,19 @@ class LogEntry(Constant):
     seat: int | None = None
     number: int | None = None
     text: str = ""
+    audience: int = EVERYONE
+
+    def is_for(self, seat: int | None) -> bool:
+        return self.audience >> (SPECTATOR if seat is None else seat) & 1 == 1
+
+
+def with_last_action_for(last: LogEntry | None, audience: int) -> LogEntry | None:
+    """The same log, with its last action known only to these seats."""
+    if last is None:
+        return None
+    if last.number is not None:
+        return replace(last, audience=audience)
+    return replace(last, previous=with_last_action_for(last.previous, audience))
 
 
 def entries(last: LogEntry | None) -> list[LogEntry]:

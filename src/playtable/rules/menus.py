@@ -26,7 +26,11 @@ class Menus(ABC):
 
     @abstractmethod
     def pick(self, game: Game, menu: int, dice: Generator, spare: list[int]) -> int:
-        """The number of a uniformly random legal move, or -1 if there is none."""
+        """The number of a uniformly random legal move that bots may make, or -1 if there is none."""
+
+    @abstractmethod
+    def keep_for_bots(self, numbers: list[int]) -> None:
+        """Take out the moves that bots never make."""
 
     @abstractmethod
     def perform(self, game: Game, number: int) -> bool:

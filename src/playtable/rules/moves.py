@@ -25,6 +25,8 @@ class MoveDeclaration:
     ends_turn: bool = False
     when: Callable[[Any], bool] | None = None
     weight: float | Callable[..., float] = 1.0
+    secret: bool = False
+    bots: bool = True
 
 
 @overload
@@ -40,6 +42,8 @@ def move(
     ends_turn: bool = False,
     when: Callable[[Any], bool] | None = None,
     weight: float | Callable[..., float] = 1.0,
+    secret: bool = False,
+    bots: bool = True,
 ) -> Callable[[Method], Method]: ...
 def move(
     method: Method | None = None,
@@ -64,6 +68,9 @@ def move(
         when: Given the new game, says whether its options have this move at all.
         weight: How likely bots are to try the move when they imagine the rest of a game, against 1
             for other moves. It may be a function of the game and the move's arguments.
+        secret: Other seats learn that a move was made, but not which. That is so anyway for a move
+            that sets a `Secret` or gives a card face down.
+        bots: With False, bots and playouts never make this move.
     """
     known = [setting.name for setting in fields(MoveDeclaration)]
     for setting in settings:

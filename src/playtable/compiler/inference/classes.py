@@ -193,6 +193,14 @@ class Classes:
         self._pending.append((value, of))
         self._drain()
 
+    def readmit(self) -> None:
+        """Register again the generic objects whose type arguments have been learned since."""
+        for exact, lives in list(self.lives.items()):
+            resolved = self.facts.resolve(exact)
+            if resolved is not exact and not is_prelude(exact.cls):
+                self._pending += [(live, resolved) for live in lives]
+        self._drain()
+
     def _drain(self) -> None:
         while self._pending:
             value, of = self._pending.pop()

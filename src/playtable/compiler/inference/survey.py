@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import enum
 import types
 import typing
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from playtable.compiler.inference.annotations import SCALARS, Reader, parameters_of, upcast
+from playtable.compiler.inference.annotations import SCALARS, Reader, parameters_of, upcast, variables_of
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.facts import Facts
-from playtable.compiler.inference.relations import join_all
+from playtable.compiler.inference.relations import holes_between, join_all, mentions
 from playtable.compiler.live import attributes_of, is_foreign
 from playtable.compiler.prelude import STAND_INS, is_prelude
 from playtable.compiler.prelude.live import Contents, Storage
@@ -28,12 +29,14 @@ from playtable.compiler.types import (
     Array,
     Choice,
     Enumeration,
+    Hole,
     Instance,
     Optional,
     Symbol,
     Tuple,
     Type,
     fits_word,
+    is_empty,
     optional,
 )
 
@@ -61,6 +64,7 @@ def parts_of_tuple(value: Any) -> Sequence[Any]:
 class Survey:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
+        self._generics: dict[int, tuple[object, Instance]] = {}
 
     def infer(self, values: Sequence[Any], site: Hashable, depth: int = 0) -> Type:
         """One type for all these values. `site` names the holes, where containers are empty."""
@@ -99,7 +103,7 @@ class Survey:
             return Instance(STAND_INS[cls], tuple(arguments))
         if is_foreign(cls) or issubclass(cls, (*STAND_INS, *SCALARS, enum.Enum)) or cls.__module__ == "numpy":
             raise Untypable(f"a `{cls.__name__}`")
-        joined = join_all([self._infer_object(value, site, depth) for value in values])
+        joined = join_all([self._infer_object(value, depth) for value in values])
         if joined is None:
             raise Untypable(f"`{cls.__name__}` objects with different type arguments")
         return joined
@@ -129,38 +133,64 @@ class Survey:
         columns = zip(*values, strict=True)
         return Tuple(tuple(self.infer(column, (site, at), depth) for at, column in enumerate(columns)), cls)
 
-    def _infer_object(self, value: object, site: Hashable, depth: int) -> Instance:
-        cls = type(value)
-        if known := self._stated_type(value):
+    def _infer_object(self, value: object, depth: int) -> Instance:
+        """The type arguments of a generic object follow from its annotated attributes, or stay holes."""
+        if known := self._settled_type(value):
             return known
+        cls = type(value)
+        unknown = Instance(cls, tuple(Hole((id(value), each)) for each in parameters_of(cls)))
+        self._generics[id(value)] = value, unknown
+        for base in cls.__mro__:
+            seen = upcast(unknown, base)
+            if seen is not None and seen.arguments and not is_foreign(base):
+                found = self._type_arguments(value, base, depth)
+                for variable, hole in variables_of(seen).items():
+                    if variable in found:
+                        self.identify(hole, found[variable])
+        return self._settled_type(value) or unknown
+
+    def _type_arguments(self, value: object, base: type, depth: int) -> dict[Any, Type]:
         found: dict[Any, Type] = {}
-        declared, reader = declarations_of(cls), Reader.of(cls, {})
+        declared, reader = declarations_of(base), Reader.of(base, {})
         for name, held in attributes_of(value).items():
             if annotation := declared.annotations.get(name) or declared.from_parameters.get(name):
-                try:
-                    reader.match(annotation, self.infer([held], (site, name), depth), found)
-                except Untypable:
-                    continue
-        arguments = [found.get(each) or self.facts.hole((site, each)) for each in parameters_of(cls)]
-        return Instance(cls, tuple(arguments))
+                with contextlib.suppress(Untypable):
+                    reader.match(annotation, self.infer([held], (id(value), name), depth), found)
+        return found
 
-    @staticmethod
-    def _stated_type(value: object) -> Instance | None:
+    def _settled_type(self, value: object) -> Instance | None:
+        """One object has one type, wherever it is found."""
         cls = type(value)
         if not parameters_of(cls):
             return Instance(cls, ())
-        alias = getattr(value, "__orig_class__", None)
-        stated = alias and Reader.of(cls, {}).type_of(alias)
-        return stated if isinstance(stated, Instance) else None
+        if id(value) in self._generics:
+            known: Type | None = self.facts.resolve(self._generics[id(value)][1])
+        else:
+            alias = getattr(value, "__orig_class__", None)
+            known = alias and Reader.of(cls, {}).type_of(alias)
+        return known if isinstance(known, Instance) else None
+
+    def identify(self, first: Type, second: Type) -> bool:
+        """Fill in the holes that keep two types apart, and say whether they are now the same."""
+        holes = holes_between(self.facts.resolve(first), self.facts.resolve(second))
+        for hole, content in holes or ():
+            content = self.facts.resolve(content)
+            if self.facts.resolve(hole) is hole and not mentions(content, hole):
+                self.facts.set(hole, content)
+        return self.facts.resolve(first) is self.facts.resolve(second)
 
     def exact_type(self, value: object, seen_as: Instance) -> Instance:
         """The type of an object itself, given that of the place where it was found."""
         if is_prelude(seen_as.cls):
             return seen_as
-        stated = self._stated_type(value)
-        if stated is None and len(parameters_of(type(value))) == len(seen_as.arguments):
-            return Instance(type(value), seen_as.arguments)
-        return stated or self._infer_object(value, id(value), 0)
+        if known := self._settled_type(value):
+            return known
+        stated = seen_as.arguments
+        if len(stated) == len(parameters_of(type(value))) and not any(map(is_empty, stated)):
+            guess = Instance(type(value), stated)
+            if upcast(guess, seen_as.cls) is seen_as:
+                self._generics[id(value)] = value, guess
+        return self._infer_object(value, 0)
 
     def conforms(self, value: Any, to: Type) -> bool:
         if isinstance(to, Optional):
@@ -188,7 +218,8 @@ class Survey:
 
     def _conforms_to_instance(self, value: Any, to: Instance) -> bool:
         if not is_prelude(to.cls):
-            return to.cls in type(value).__mro__ and upcast(self.exact_type(value, to), to.cls) is to
+            seen = upcast(self.exact_type(value, to), to.cls) if to.cls in type(value).__mro__ else None
+            return seen is to or (seen is not None and self.identify(seen, to))
         if isinstance(value, Contents):
             return True
         if STAND_INS.get(type(value)) is not to.cls:

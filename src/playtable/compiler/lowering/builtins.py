@@ -13,7 +13,7 @@ import typing
 from collections.abc import Callable
 from typing import Any
 
-from playtable.compiler.ir import Const, Op, Value
+from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering import (
     attributes,
     calls,
@@ -23,7 +23,6 @@ from playtable.compiler.lowering import (
     construction,
     conversions,
     displays,
-    enums,
     expressions,
     invocation,
     iteration,
@@ -35,12 +34,10 @@ from playtable.compiler.lowering import (
     variables,
 )
 from playtable.compiler.lowering.builder import Builder, Label, Position
-from playtable.compiler.lowering.members import Kind
 from playtable.compiler.lowering.values import (
     FALSE,
     NOTHING,
     SOME_TEXT,
-    TRUE,
     Arguments,
     Bundle,
     Operand,
@@ -55,7 +52,6 @@ from playtable.compiler.prelude import dicts, iterables, lists, memory, numbers,
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.types import (
     BITS,
-    BOOL,
     BUFFER,
     FLOAT,
     INT,
@@ -63,7 +59,6 @@ from playtable.compiler.types import (
     STR,
     TEXT,
     Array,
-    Enumeration,
     Instance,
     Optional,
     Tuple,

@@ -19,7 +19,6 @@ from playtable.compiler.lowering import (
     members,
     merging,
     text,
-    tuples,
     variables,
 )
 from playtable.compiler.lowering.bindings import Variable

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from playtable.compiler.inference.annotations import parameters_of
-from playtable.compiler.ir import Op, Temp, Value
+from playtable.compiler.ir import Op, Value
 from playtable.compiler.lowering import (
     calls,
     conditions,

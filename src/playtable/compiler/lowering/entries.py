@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from playtable.compiler.inference.annotations import Reader
 from playtable.compiler.ir import Const, Function, Value
-from playtable.compiler.lowering import attributes, calls, conversions
+from playtable.compiler.lowering import calls, conversions
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.routines import parameters_of
 from playtable.compiler.lowering.values import NOTHING
@@ -17,7 +17,6 @@ from playtable.compiler.prelude import dicts, memory
 from playtable.compiler.program import COMPACT
 from playtable.compiler.types import BOOL, BUFFER, FLOAT, INT, NONE, Instance, Type
 from playtable.errors import CompileError
-
 
 _PARAMETER_TYPES = (INT, FLOAT, BOOL, BUFFER)
 _RESULT_TYPES = (INT, FLOAT, BOOL, NONE)
@@ -45,6 +44,7 @@ def lower_program(root: object, names: Sequence[str], linked: type | None, *, co
     indexers: dict[Instance, Function] = {}
     while world.facts.stale:
         world.settle()
+        world.classes.readmit()
         for of, lives in list(world.classes.lives.items()):
             is_dict = issubclass(of.cls, dicts.Dict) and world.facts.resolve(of) is of
             if is_dict and any(world.classes.attributes(live)["buckets"].items for live in lives):

@@ -47,7 +47,7 @@ def _machine(name: str, result: Type, *wanted: Type) -> Callable[..., Value]:
 
 
 def characters(cx: Builder, string: Value) -> Value:
-    return cx.emit(Op.CONVERT, Array(INT, False), conversions.coerce(cx, string, STR))
+    return cx.emit(Op.CONVERT, Array(INT, True), conversions.coerce(cx, string, STR))
 
 
 def _fixed(cx: Builder, function: Value, length: Value) -> Value:

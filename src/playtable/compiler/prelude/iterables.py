@@ -56,7 +56,7 @@ def extreme(items: Any, key: Any, greatest: bool, *default: Any) -> Any:
     for item in raw.unordered(items) if key is None else items:
         own_key = item if key is None else key(item)
         if not found or (own_key > best_key if greatest else own_key < best_key):  # noqa: F821
-            best, best_key, found = item, own_key, True  # noqa: F841
+            best, best_key, found = item, own_key, True
     if found:
         return best
     if len(default) == 0:
@@ -95,7 +95,7 @@ def numbered(iterable: Any, start: int = 0) -> Iterator[Any]:
     number = start
     for item in iterable:
         yield number, item
-        number += 1  # noqa: SIM113
+        number += 1
 
 
 def filtered(test: Any, items: Any) -> Iterator[Any]:
@@ -124,7 +124,7 @@ def zipped(strict: bool, leader: int, leading: Any, *others: Any) -> Iterator[An
                 return
         rest = raw.fixed(lambda which: others[which][place], len(others))  # noqa: B023
         yield *rest[:leader], item, *rest[leader:]
-        place += 1  # noqa: SIM113
+        place += 1
     if strict and any(place < len(other) for other in others):
         raise ValueError("zip() arguments have different lengths")
 
@@ -203,7 +203,7 @@ def pairwise(iterable: Any) -> Iterator[Any]:
     for item in iterable:
         if started:
             yield previous, item  # noqa: F821
-        previous, started = item, True  # noqa: F841
+        previous, started = item, True
 
 
 def counting(start: Any = 0, step: Any = 1) -> Iterator[Any]:

@@ -1,0 +1,150 @@
+"""The events since a checkpoint, and running a move again through them.
+
+An event is two numbers: a seat and its action, or one of the marks below and its argument.
+
+A move that waits on a question may hold hidden things in its variables. So a sample of it is made
+by running it again from its checkpoint with a guess in place of all that the seat has not seen,
+others' secret answers included, while the cards that it has been shown since stay pinned.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from playtable.errors import RulesError
+from playtable.rules.chance import Generator, derive_seed
+from playtable.rules.decisions import Waiting
+from playtable.rules.flow import Flow
+from playtable.rules.plan import NONE
+from playtable.rules.secrets.ledger import Sighting, folded_in
+from playtable.rules.secrets.sampling import Impossible
+
+REFRESH: Final = -2
+"""At the head: no move was made, but the position has changed."""
+_PIN: Final = -3
+_GUESSER: Final = -4
+_GUESS: Final = -5
+"""Up to here the move runs on a guess, made with this seed for the `_GUESSER` before it."""
+_REDRAW: Final = -6
+"""The secrets are guessed afresh just here, for this seat, with the seed of the next event."""
+RESAMPLED: Final = -100
+"""Less a seat: the position was resampled for it, and chance goes on from this seed."""
+
+_UNKNOWN_ANSWER: Final = -1
+
+
+def resampled_for(seat: int) -> int:
+    return RESAMPLED - seat
+
+
+def note_resample(flow: Flow, seat: int, seed: int) -> None:
+    flow.chance.reseed(seed)
+    if flow.decisions.tracing:
+        flow.decisions.trace(resampled_for(seat), seed)
+
+
+def open_journal(flow: Flow) -> None:
+    """Make ready to run from the checkpoint, and make the guess if the journal has one."""
+    decisions, secrets = flow.decisions, flow.secrets
+    if not secrets.keepers and not flow.plan.asks:
+        return
+    secrets.begin_move()
+    decisions.veils.clear()
+    decisions.guess_end = NONE
+    journal = decisions.journal
+    for place in range(0, len(journal), 2):
+        if journal[place] == _PIN:
+            secrets.pins.append(Sighting.of(journal[place + 1]))
+        elif journal[place] == _GUESSER:
+            decisions.guess_seat = journal[place + 1]
+        elif journal[place] == _GUESS:
+            decisions.guess_seed, decisions.guess_end = journal[place + 1], place
+    if decisions.is_guessing:
+        secrets.redraw(decisions.guess_seat, Generator(derive_seed(decisions.guess_seed, 0)))
+
+
+def take_action(flow: Flow) -> int:
+    """The number of the event just passed, which must be among those offered. A secret one is guessed."""
+    decisions = flow.decisions
+    place = decisions.cursor - 1
+    if decisions.journal[place] == _UNKNOWN_ANSWER and decisions.offered:
+        dice = Generator(derive_seed(decisions.guess_seed, -1 - decisions.count))
+        decisions.journal[place] = decisions.offered[dice.below(len(decisions.offered))]
+    if decisions.journal[place] not in decisions.offered:
+        _diverge(flow)
+    return decisions.journal[place]
+
+
+def _diverge(flow: Flow) -> None:
+    if flow.decisions.is_guessing:
+        raise Impossible
+    raise RulesError(
+        "This move asked a different question when it was run again. Rules may depend only "
+        "on the game's attributes: use `self.roll` for luck, and change no globals."
+    )
+
+
+def answer(flow: Flow, seat: int) -> int:
+    """The number, from `offered`, that `seat` answers. It is -1 if a playout is to pick."""
+    decisions = flow.decisions
+    decisions.check_limit()
+    journal = decisions.journal
+    while decisions.cursor < len(journal):
+        who, number = journal[decisions.cursor], journal[decisions.cursor + 1]
+        decisions.cursor += 2
+        if who >= 0:
+            if who != seat:
+                _diverge(flow)
+            return take_action(flow)
+        if who <= RESAMPLED:
+            note_resample(flow, RESAMPLED - who, number)
+        elif who == _REDRAW:
+            flow.secrets.pins.clear()
+            flow.secrets.redraw(number, Generator(derive_seed(journal[decisions.cursor + 1], 0)))
+    if decisions.autoplay:
+        return NONE
+    decisions.seat = seat
+    decisions.asking = True
+    raise Waiting
+
+
+def hides_anything(flow: Flow) -> bool:
+    return len(flow.secrets.keepers) > 0 or len(flow.decisions.veils) > 0
+
+
+def write_guess(flow: Flow, seat: int, seed: int) -> None:
+    """Rewrite a waiting move's journal so that it runs on a new guess, in place of any earlier one."""
+    decisions = flow.decisions
+    events = decisions.journal.copy()
+    for veil in decisions.veils:
+        if not veil.audience >> seat & 1:
+            events[veil.place + 1] = _UNKNOWN_ANSWER
+    decisions.journal.clear()
+    for place in range(0, len(events), 2):
+        if events[place] >= REFRESH or events[place] <= RESAMPLED:
+            decisions.note(events[place], events[place + 1])
+    for sighting in flow.secrets.seen_by(seat):
+        decisions.note(_PIN, sighting.word)
+    decisions.note(_GUESSER, seat)
+    decisions.note(_GUESS, seed)
+
+
+def write_redraw(flow: Flow, seat: int) -> None:
+    flow.decisions.note(_REDRAW, seat)
+
+
+def witnessed(flow: Flow, seat: int) -> int:
+    """A digest of what a seat has seen of the waiting move. A sample must give the same."""
+    decisions = flow.decisions
+    digest = folded_in(folded_in(flow.secrets.hints, decisions.count), decisions.seat)
+    for sighting in flow.secrets.seen_by(seat):
+        digest = folded_in(folded_in(digest, sighting.epoch), sighting.kind)
+    for veil in decisions.veils:
+        digest = folded_in(digest, veil.audience)
+    return offer_digest(flow, digest) if decisions.seat == seat else digest
+
+
+def offer_digest(flow: Flow, digest: int) -> int:
+    for number in flow.decisions.offered:
+        digest = folded_in(digest, number)
+    return digest

@@ -1,0 +1,32 @@
+"""Sampling a position in which a move is due. For one that waits on a question, see `journal`."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from playtable.errors import RulesError
+from playtable.rules.asking import can_act, find_mover
+from playtable.rules.chance import Generator, derive_seed
+from playtable.rules.ending import PLAYING
+from playtable.rules.flow import Flow
+from playtable.rules.journal import offer_digest
+
+MOST_GUESSES: Final = 200
+
+
+def _prospect(flow: Flow, seat: int) -> int:
+    """A digest of who is to move, and of what the seat may do."""
+    return offer_digest(flow, flow.due) if can_act(flow, seat) else -1 - flow.due
+
+
+def redraw_between_moves(flow: Flow, seat: int, seed: int) -> None:
+    is_playing = flow.ending.outcome == PLAYING
+    wanted = _prospect(flow, seat) if is_playing else 0
+    for attempt in range(MOST_GUESSES):
+        flow.secrets.redraw(seat, Generator(derive_seed(seed, attempt)))
+        if not is_playing or (find_mover(flow) and _prospect(flow, seat) == wanted):
+            return
+    raise RulesError(
+        f"What seat {seat} may do, or who is to move, depends on something that it has not seen. "
+        "Show it with `show`, `tell` or `rule_out`, or keep the legal moves from depending on it."
+    )

@@ -1,0 +1,123 @@
+"""What each seat knows about each card, and what becomes of that when cards are mixed.
+
+All of it is sound: nobody is credited with more than they could have worked out. Where the exact
+knowledge would be too intricate to keep, a little is forgotten.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from playtable.compiler.primitives import Bits, bit, has_bit
+from playtable.rules.log import EVERYONE
+
+
+class Token:
+    """One card where it lies. A sample gives it another `kind`; all else about it is public."""
+
+    allowed: Bits
+    lot: Lot | None
+
+    def __init__(self, serial: int, kind: int, allowed: Bits) -> None:
+        self.serial = serial
+        self.kind = kind
+        self.seen: int = EVERYONE
+        """The seats that know its kind."""
+        self.allowed = allowed
+        """The kinds that have not been ruled out."""
+        self.lot = None
+
+    def is_seen_by(self, seat: int) -> bool:
+        return self.seen >> seat & 1 == 1
+
+
+@dataclass(eq=False)
+class Member:
+    """These seats know that a card of this kind is somewhere in a lot."""
+
+    kind: int
+    seats: int
+
+
+@dataclass(eq=False)
+class Lot:
+    """Cards that were mixed together, and so are known as a group but not one by one."""
+
+    tokens: list[Token]
+    quotas: list[Bits]
+    """For each of its cards, in no order, the kinds that it can be."""
+    members: list[Member]
+
+
+def spend_quota(quotas: list[Bits], kind: int) -> None:
+    """Take out the quota that a card of this kind has filled."""
+    narrowest = -1
+    for index, quota in enumerate(quotas):
+        if has_bit(quota, kind) and (narrowest < 0 or quota.bit_count() < quotas[narrowest].bit_count()):
+            narrowest = index
+    spent = quotas.pop(narrowest)
+    # It may really have filled another one, whose place the spent one's card then takes.
+    for index, quota in enumerate(quotas):
+        if has_bit(quota, kind):
+            quotas[index] = quota | spent
+
+
+def locate(token: Token, seats: int) -> None:
+    """Note that these seats have just seen a card of a lot."""
+    lot = token.lot
+    if lot is None:
+        return
+    is_public = token.seen == EVERYONE
+    for member in lot.members:
+        if member.kind == token.kind:
+            member.seats, seats = member.seats & ~seats, seats & ~member.seats
+    if is_public:
+        spend_quota(lot.quotas, token.kind)
+        lot.tokens.remove(token)
+        token.lot = None
+
+
+def union_of(kinds: list[Bits]) -> Bits:
+    union: Bits = 0
+    for each in kinds:
+        union |= each
+    return union
+
+
+def _dissolve(lot: Lot) -> None:
+    possible = union_of(lot.quotas)
+    for token in lot.tokens:
+        token.allowed &= possible
+        token.lot = None
+
+
+def mix(tokens: list[Token], viewers: int) -> Lot:
+    """Make these cards interchangeable to all but `viewers`. The caller then calls `settle`."""
+    mixed = Lot(tokens.copy(), [], [])
+    for token in tokens:
+        lot = token.lot
+        if lot is not None and not all(other in tokens for other in lot.tokens):
+            _dissolve(lot)
+    for token in tokens:
+        lot = token.lot
+        if lot is None:
+            mixed.quotas.append(bit(token.kind) if token.seen == EVERYONE else token.allowed)
+        elif lot.tokens[0] is token:
+            possible = union_of([other.allowed for other in lot.tokens])
+            mixed.quotas.extend(quota & possible for quota in lot.quotas)
+            mixed.members.extend(member for member in lot.members if member.seats)
+        if token.seen & ~viewers:
+            mixed.members.append(Member(token.kind, token.seen & ~viewers))
+    return mixed
+
+
+def settle(lot: Lot, *, is_whole: bool) -> None:
+    """Put mixed cards in their lot, unless their `allowed` says it all.
+
+    That is so if they are alike, or are the `is_whole` of some kinds, in plain sight until now.
+    """
+    possible = union_of(lot.quotas)
+    is_alike = all(quota == possible for quota in lot.quotas) and not lot.members
+    for token in lot.tokens:
+        token.allowed = possible
+        token.lot = None if is_alike or is_whole else lot

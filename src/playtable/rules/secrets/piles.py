@@ -1,0 +1,370 @@
+"""Packs of cards, and the piles, hands and slots that they lie in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Final, Generic, TypeVar
+
+from playtable.compiler.primitives import Bits, bit, lowest_bit, without_lowest_bit
+from playtable.errors import RulesError
+from playtable.rules.chance import Generator
+from playtable.rules.log import EVERYONE, SPECTATOR
+from playtable.rules.secrets.knowledge import Token, mix, settle
+from playtable.rules.secrets.ledger import Keeper
+from playtable.rules.secrets.sampling import Impossible, redeal
+
+if TYPE_CHECKING:
+    from playtable.rules.game import Game
+
+T = TypeVar("T")
+
+MOST_CARDS: Final = 512
+
+
+class _Stock(Keeper):
+    """A pack's tokens, whatever its cards are."""
+
+    _every_kind: Bits
+
+    def __init__(self, game: Game, kinds: list[int]) -> None:
+        game._flow.require_construction("A `Pack`")
+        self._game = game
+        self._ledger = game._flow.secrets
+        self._kind_count = len(set(kinds))
+        self._every_kind = (1 << self._kind_count) - 1
+        self._tokens = [Token(self._ledger.next_serial(), kind, self._every_kind) for kind in kinds]
+        self._box = self._tokens.copy()
+        self._places: list[list[Token]] = []
+        self._ledger.keepers.append(self)
+
+    def _redraw(self, seat: int, dice: Generator) -> None:
+        self._guess([token for place in self._places for token in place], seat, dice)
+
+    def _guess(self, tokens: list[Token], seat: int, dice: Generator) -> None:
+        counts = [0] * self._kind_count
+        unknown: list[Token] = []
+        for token in tokens:
+            if not token.is_seen_by(seat):
+                counts[token.kind] += 1
+                pinned = self._ledger.pinned_kind(token)
+                if pinned < 0:
+                    unknown.append(token)
+                else:
+                    token.kind = pinned
+                    counts[pinned] -= 1
+        pool = [kind for kind, count in enumerate(counts) for _ in range(count)]
+        if len(pool) != len(unknown):
+            raise Impossible
+        redeal(unknown, pool, seat, dice)
+        for token in unknown:
+            if token.lot is not None and token.lot.members:
+                # What other seats knew of a lot need not hold in the sample.
+                token.lot.members = [member for member in token.lot.members if member.seats >> seat & 1]
+
+    def _mix(self, tokens: list[Token], viewers: int, *, is_shuffle: bool) -> None:
+        if viewers != EVERYONE and self._ledger.is_tracking:
+            settle(mix(tokens, viewers), is_whole=is_shuffle and self._is_whole(tokens))
+        for token in tokens:
+            token.seen = viewers
+
+    def _is_whole(self, tokens: list[Token]) -> bool:
+        """Whether these are all the copies of some kinds, and all in plain sight."""
+        counts = [0] * self._kind_count
+        for token in tokens:
+            if token.seen != EVERYONE:
+                return False
+            counts[token.kind] += 1
+        return sum(counts[token.kind] > 0 for token in self._tokens) == len(tokens)
+
+
+class Pack(_Stock, Generic[T]):
+    """All the cards or tiles of one sort, which everybody knows to exist. Make it in `__init__`.
+
+    Cards are any values that can be hashed, and equal ones are copies. A card that is in no pile is in
+    plain sight: in the box, or wherever the rules keep it.
+    """
+
+    cards: tuple[T, ...]
+    """Each kind of card once, in the order given."""
+    _numbers: dict[T, int]
+
+    def __init__(self, game: Game, cards: Iterable[T]) -> None:
+        listed = list(cards)
+        if not 0 < len(listed) <= MOST_CARDS:
+            raise RulesError(f"A `Pack` has from 1 to {MOST_CARDS} cards, not {len(listed)}.")
+        try:
+            self.cards = tuple(dict.fromkeys(listed))
+        except TypeError:
+            raise RulesError(
+                "A pack's cards must be hashable. Use `@dataclass(frozen=True)` or an enum."
+            ) from None
+        self._numbers = {card: number for number, card in enumerate(self.cards)}
+        super().__init__(game, [self._numbers[card] for card in listed])
+
+    @property
+    def loose(self) -> list[T]:
+        """The cards that are in no pile, in the pack's order."""
+        return [self.cards[kind] for kind in sorted(token.kind for token in self._box)]
+
+    def _kinds_where(self, test: Callable[[T], bool]) -> Bits:
+        kinds: Bits = 0
+        for kind, card in enumerate(self.cards):
+            if test(card):
+                kinds |= bit(kind)
+        return kinds
+
+
+def _index_in(tokens: list[Token], kind: int) -> int:
+    for index, token in enumerate(tokens):
+        if token.kind == kind:
+            return index
+    return -1
+
+
+class _Place(Generic[T]):
+    """Where some of a pack's cards lie. The rules can always read them; players see what they are shown."""
+
+    pack: Pack[T]
+
+    def __init__(self, pack: Pack[T], viewers: int) -> None:
+        self.pack = pack
+        self._viewers = viewers
+        self._tokens: list[Token] = []
+        pack._places.append(self._tokens)
+
+    def __len__(self) -> int:
+        return len(self._tokens)
+
+    def __contains__(self, card: object) -> bool:
+        return any(self._card(token) == card for token in self._tokens)
+
+    def __str__(self) -> str:
+        """As a spectator sees it, so that a log line cannot give it away."""
+        return " ".join("?" if card is None else str(card) for card in self.known_to(None)) or "-"
+
+    def _card(self, token: Token) -> T:
+        return self.pack.cards[token.kind]
+
+    def known_to(self, seat: int | None) -> list[T | None]:
+        """The cards as a seat knows them, with None for each that it does not. With no seat, a spectator."""
+        looker = SPECTATOR if seat is None else seat
+        return [self._card(token) if token.is_seen_by(looker) else None for token in self._tokens]
+
+    def _receive(self, token: Token, on_top: bool) -> None:
+        if on_top:
+            self._tokens.insert(0, token)
+        else:
+            self._tokens.append(token)
+        self.pack._ledger.show(token, self._viewers)
+
+    def _send(self, token: Token, to: _Place[T] | None, on_top: bool) -> None:
+        if to is None:
+            self.pack._ledger.show(token, EVERYONE)
+            self.pack._box.append(token)
+        elif to.pack is not self.pack:
+            raise RulesError("These piles belong to different packs, so no card can pass between them.")
+        else:
+            to._receive(token, on_top)
+
+    def _take(self, card: T) -> Token:
+        """Take a card by name. Those who cannot see here do not learn which of the unknown ones went."""
+        kind = self.pack._numbers.get(card, -1)
+        index = _index_in(self._tokens, kind)
+        if index < 0:
+            raise RulesError(f"{card} is not in this {type(self).__name__.lower()}.")
+        if self._viewers != EVERYONE:
+            self._blur(self._tokens[index])
+        return self._tokens.pop(index)
+
+    def _blur(self, taken: Token) -> None:
+        if taken.seen != EVERYONE:
+            hidden = [token for token in self._tokens if token.seen != EVERYONE]
+            self.pack._mix(hidden, self._viewers, is_shuffle=False)
+
+    def add(self, card: T, *, on_top: bool = False) -> None:
+        """Put in a card that is in no pile, at the bottom unless `on_top`. Everybody sees which."""
+        box = self.pack._box
+        index = _index_in(box, self.pack._numbers.get(card, -1))
+        if index < 0:
+            raise RulesError(f"{card} is already in a pile, or is not of this pack. Use `give` to move it.")
+        self._receive(box.pop(index), on_top)
+
+    def add_all(self, cards: Iterable[T] | None = None) -> None:
+        """`add` each of these, or else every card of the pack that is in no pile."""
+        if cards is not None:
+            for card in cards:
+                self.add(card)
+            return
+        while self.pack._box:
+            self._receive(self.pack._box.pop(0), False)
+
+    def play(self, card: T, to: _Place[T] | None = None, *, on_top: bool = False) -> None:
+        """Take out a card for all to see, and put it in another place or in none."""
+        token = self._take(card)
+        self.pack._ledger.show(token, EVERYONE)
+        self.pack._ledger.decisions.unveil()
+        self._send(token, to, on_top)
+
+    def give(self, card: T, to: _Place[T], *, on_top: bool = False) -> None:
+        """Move a card without showing it. Only those who can see either place learn of the action that chose it."""
+        token = self._take(card)
+        self._send(token, to, on_top)
+        self.pack._ledger.decisions.veil(token.seen)
+
+    def give_all(self, to: _Place[T] | None = None) -> None:
+        """Move every card, in order, to the bottom of another place. With none, they are turned over."""
+        tokens = self._tokens.copy()
+        self._tokens.clear()
+        for token in tokens:
+            self._send(token, to, False)
+
+    def show_all(self, to: int | Iterable[int] | None = None) -> None:
+        """Show the cards to some seats, or to everybody."""
+        seats = self.pack._game._flow.audience(to)
+        for token in self._tokens:
+            self.pack._ledger.show(token, seats)
+
+    def shuffle(self) -> None:
+        """Afterwards only those who can see here know where any card is."""
+        pack = self.pack
+        pack._game.shuffle(self._tokens)
+        if len(self._tokens) > 1:
+            pack._mix(self._tokens, self._viewers, is_shuffle=True)
+            if (dice := pack._ledger.stir()) is not None:
+                pack._guess(self._tokens, pack._ledger.decisions.guess_seat, dice)
+
+    def rule_out(self, test: Callable[[T], bool]) -> None:
+        """Tell everybody that no card now here passes this test: "this hand has no spades"."""
+        if self.pack._ledger.is_tracking:
+            self._rule_out(self._tokens, self.pack._kinds_where(test))
+
+    def _rule_out(self, tokens: list[Token], kinds: Bits) -> None:
+        is_news = False
+        for token in tokens:
+            if kinds & bit(token.kind):
+                raise RulesError(f"`rule_out` was told that {self._card(token)} is not here, but it is.")
+            is_news |= token.seen != EVERYONE and bool(token.allowed & kinds)
+            token.allowed &= ~kinds
+        if is_news:
+            self.pack._ledger.note_hint(kinds.bit_count() * MOST_CARDS + lowest_bit(kinds))
+
+
+class Pile(_Place[T]):
+    """Cards in order, with the top one at 0. They are face down unless `face_up`, or to the seats `seen_by`.
+
+    Whoever has seen a card goes on knowing it wherever it moves, until it is shuffled.
+    """
+
+    def __init__(self, pack: Pack[T], *, face_up: bool = False, seen_by: int | Iterable[int] = ()) -> None:
+        super().__init__(pack, EVERYONE if face_up else pack._game._flow.audience(seen_by))
+
+    def __iter__(self) -> Iterator[T]:
+        for token in self._tokens:
+            yield self._card(token)
+
+    def __getitem__(self, index: int) -> T:
+        return self._card(self._tokens[index])
+
+    def is_known(self, index: int, seat: int | None = None) -> bool:
+        """Whether a seat, or with none everybody, knows the card at this place."""
+        return self._tokens[index].is_seen_by(SPECTATOR if seat is None else seat)
+
+    def _pop(self, index: int) -> Token:
+        if not self._tokens:
+            raise RulesError("This pile is empty. Test it first: `if pile:`.")
+        return self._tokens.pop(index)
+
+    def draw(self, to: _Place[T] | None = None, *, index: int = 0, on_top: bool = False) -> T:
+        """Turn over the top card, or the one at `index`, and put it in another place or in none."""
+        token = self._pop(index)
+        self.pack._ledger.show(token, EVERYONE)
+        self._send(token, to, on_top)
+        return self._card(token)
+
+    def deal(self, to: _Place[T], count: int = 1, *, index: int = 0, on_top: bool = False) -> None:
+        """Move cards one by one, face down, from the top or from `index`. `to` may be this pile."""
+        for _ in range(count):
+            self._send(self._pop(index), to, on_top)
+
+    def show(self, index: int = 0, to: int | Iterable[int] | None = None) -> T:
+        """Show a card where it lies, to some seats or to everybody."""
+        self.pack._ledger.show(self._tokens[index], self.pack._game._flow.audience(to))
+        return self[index]
+
+    def reorder(self, order: Sequence[int]) -> None:
+        """Rearrange the top cards for all to follow: the card at `order[i]` comes to place `i`."""
+        if sorted(order) != list(range(len(order))):
+            raise RulesError(f"`reorder` needs each of the places 0 to {len(order) - 1} once.")
+        self._tokens[: len(order)] = [self._tokens[place] for place in order]
+
+    def tell(self, index: int, test: Callable[[T], bool]) -> bool:
+        """Tell everybody whether the card at a place passes a test, and nothing more about it."""
+        passes = test(self[index])
+        if self.pack._ledger.is_tracking:
+            kinds = self.pack._kinds_where(test)
+            self._rule_out([self._tokens[index]], self.pack._every_kind & ~kinds if passes else kinds)
+        return passes
+
+
+class Hand(_Place[T]):
+    """Cards in no order, which only `owner` sees: a seat, or several. They come up in the pack's order."""
+
+    def __init__(self, pack: Pack[T], owner: int | Iterable[int]) -> None:
+        super().__init__(pack, pack._game._flow.audience(owner))
+
+    def __iter__(self) -> Iterator[T]:
+        kinds: Bits = 0
+        for token in self._tokens:
+            kinds |= bit(token.kind)
+        has_copies = kinds.bit_count() < len(self._tokens)
+        held = [token.kind for token in self._tokens] if has_copies else None
+        while kinds:
+            kind = lowest_bit(kinds)
+            kinds = without_lowest_bit(kinds)
+            for _ in range(1 if held is None else held.count(kind)):
+                yield self.pack.cards[kind]
+
+    def known_to(self, seat: int | None) -> list[T | None]:
+        looker = SPECTATOR if seat is None else seat
+        kinds = [token.kind for token in self._tokens if token.is_seen_by(looker)]
+        for token in self._tokens:
+            lot = token.lot
+            if (
+                lot is not None
+                and lot.tokens[0] is token
+                and all(other in self._tokens for other in lot.tokens)
+            ):
+                kinds += [member.kind for member in lot.members if member.seats >> looker & 1]
+        known: list[T | None] = [self.pack.cards[kind] for kind in sorted(kinds)]
+        return known + [None] * (len(self) - len(known))
+
+    def _blur(self, taken: Token) -> None:
+        self.pack._mix(self._tokens, self._viewers, is_shuffle=False)
+
+    def give_all(self, to: _Place[T] | None = None) -> None:
+        if to is None or to._viewers == EVERYONE:
+            # The order in which they are held says how they came, which is nobody's business.
+            self._tokens.sort(key=lambda token: token.kind)
+        super().give_all(to)
+
+    def lose_at_random(self, to: _Place[T] | None = None) -> T:
+        """Move a card that nobody chose to another place. With none, it is turned over."""
+        if not self._tokens:
+            raise RulesError("This hand is empty. Test it first: `if hand:`.")
+        self.shuffle()
+        token = self._tokens.pop()
+        self._send(token, to, False)
+        return self._card(token)
+
+
+class Slot(Pile[T]):
+    """A place for one card, face down unless `face_up`, or to the seats `seen_by`."""
+
+    @property
+    def card(self) -> T | None:
+        return self[0] if self._tokens else None
+
+    def _receive(self, token: Token, on_top: bool) -> None:
+        if self._tokens:
+            raise RulesError("This slot already holds a card. Move that one away first.")
+        super()._receive(token, on_top)

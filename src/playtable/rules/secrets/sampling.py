@@ -1,0 +1,119 @@
+"""Dealing the cards that a seat has not seen afresh, in keeping with all that it knows.
+
+Only the seat's knowledge and the dice decide the deal, never where the cards really are. So two
+positions that the seat cannot tell apart give the very same sample.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from playtable.compiler.primitives import Bits, bit, has_bit
+from playtable.rules.chance import Generator
+from playtable.rules.secrets.knowledge import Lot, Token, spend_quota, union_of
+
+_TRIES: Final = 20
+_SWAPS_PER_CARD: Final = 3
+
+
+class Impossible(Exception):
+    """No deal agrees with what was asked for."""
+
+
+def redeal(unknown: list[Token], pool: list[int], seat: int, dice: Generator) -> None:
+    """Give the kinds in `pool`, which is sorted, to the tokens in `unknown`."""
+    loose = [token for token in unknown if token.lot is None]
+    lots: list[Lot] = []
+    for token in unknown:
+        if token.lot is not None and token.lot not in lots:
+            lots.append(token.lot)
+    shares = [[token for token in unknown if token.lot is lot] for lot in lots]
+    demands = [token.allowed for token in loose]
+    for lot, share in zip(lots, shares, strict=True):
+        demands += _demands_of(lot, share, seat)
+    for _ in range(_TRIES):
+        if not _match(demands, pool, dice):
+            break
+        if _hand_out(loose, shares, pool, dice):
+            return
+    # Lots can conflict with what is ruled out card by card. The latter alone always has a solution.
+    if not _deal(unknown, pool, dice):
+        raise Impossible
+
+
+def _demands_of(lot: Lot, share: list[Token], seat: int) -> list[Bits]:
+    """What the unknown cards of a lot must be between them."""
+    quotas = lot.quotas.copy()
+    if len(share) < len(quotas):
+        for token in lot.tokens:
+            if token not in share:
+                spend_quota(quotas, token.kind)
+    sure: list[Bits] = []
+    for member in lot.members:
+        if member.seats >> seat & 1 and quotas:
+            spend_quota(quotas, member.kind)
+            sure.append(bit(member.kind))
+    possible = union_of([token.allowed for token in share])
+    return sure + [quota & possible for quota in quotas]
+
+
+def _hand_out(loose: list[Token], shares: list[list[Token]], pool: list[int], dice: Generator) -> bool:
+    for index, token in enumerate(loose):
+        token.kind = pool[index]
+    start = len(loose)
+    for share in shares:
+        if not _deal(share, pool[start : start + len(share)], dice):
+            return False
+        start += len(share)
+    return True
+
+
+def _deal(tokens: list[Token], kinds: list[int], dice: Generator) -> bool:
+    if not _match([token.allowed for token in tokens], kinds, dice):
+        return False
+    for index, token in enumerate(tokens):
+        token.kind = kinds[index]
+    return True
+
+
+def _match(demands: list[Bits], kinds: list[int], dice: Generator) -> bool:
+    """Put `kinds` in a random order in which each meets its demand, and say whether there is one."""
+    count = len(kinds)
+    for last in range(count - 1, 0, -1):
+        other = dice.below(last + 1)
+        kinds[last], kinds[other] = kinds[other], kinds[last]
+    was_mended = False
+    for place in range(count):
+        if not has_bit(demands[place], kinds[place]):
+            was_mended = True
+            if not _mend(place, place, demands, kinds, [], dice):
+                return False
+    if was_mended:
+        # Mending favours some orders. Random swaps that keep every demand even that out.
+        for _ in range(_SWAPS_PER_CARD * count):
+            first, second = dice.below(count), dice.below(count)
+            if has_bit(demands[first], kinds[second]) and has_bit(demands[second], kinds[first]):
+                kinds[first], kinds[second] = kinds[second], kinds[first]
+    return True
+
+
+def _mend(
+    place: int, settled: int, demands: list[Bits], kinds: list[int], tried: list[int], dice: Generator
+) -> bool:
+    """Find a card for `place`, keeping all places up to `settled` satisfied: an augmenting path."""
+    count, start = len(kinds), dice.below(len(kinds))
+    for step in range(count):
+        other = start + step if start + step < count else start + step - count
+        if has_bit(demands[place], kinds[other]) and (
+            other > settled or has_bit(demands[other], kinds[place])
+        ):
+            kinds[place], kinds[other] = kinds[other], kinds[place]
+            return True
+    tried.append(place)
+    for other in range(settled + 1):
+        if has_bit(demands[place], kinds[other]) and other not in tried:
+            kinds[place], kinds[other] = kinds[other], kinds[place]
+            if _mend(other, settled, demands, kinds, tried, dice):
+                return True
+            kinds[place], kinds[other] = kinds[other], kinds[place]
+    return False

@@ -1,0 +1,124 @@
+"""A single hidden value, such as a sealed bid or a die under a cup."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Final, Generic, TypeVar
+
+from playtable.errors import RulesError
+from playtable.rules.chance import Generator
+from playtable.rules.log import EVERYONE, SPECTATOR
+from playtable.rules.secrets.knowledge import Token
+from playtable.rules.secrets.ledger import Keeper
+
+if TYPE_CHECKING:
+    from playtable.rules.game import Game
+
+T = TypeVar("T")
+
+MOST_VALUES: Final = 10_000
+_UNSET: Final = -1
+
+
+class Secret(Keeper, Generic[T]):
+    """One of `values`, which only the seats `seen_by` know. Make it in `__init__`.
+
+    Everybody knows whether it has been set. Bots take each possible value to be as likely as the next.
+    """
+
+    values: tuple[T, ...]
+    _numbers: dict[T, int]
+
+    def __init__(self, game: Game, values: Iterable[T], *, seen_by: int | Iterable[int] = ()) -> None:
+        game._flow.require_construction("A `Secret`")
+        listed = [value for value, _ in zip(values, range(MOST_VALUES + 1), strict=False)]
+        if not 0 < len(listed) <= MOST_VALUES:
+            raise RulesError(f"A `Secret` has from 1 to {MOST_VALUES:,} possible values.")
+        self.values = tuple(dict.fromkeys(listed))
+        self._numbers = {value: number for number, value in enumerate(self.values)}
+        self._game = game
+        self._ledger = game._flow.secrets
+        self._viewers = game._flow.audience(seen_by)
+        self._token = Token(self._ledger.next_serial(), _UNSET, 0)
+        self._candidates: list[int] = []
+        """The values that others think possible, or none for all."""
+        self._ledger.keepers.append(self)
+
+    def __str__(self) -> str:
+        """As a spectator sees it, so that a log line cannot give it away."""
+        return "-" if not self.is_set else str(self.value) if self.is_known() else "?"
+
+    @property
+    def is_set(self) -> bool:
+        return self._token.kind != _UNSET
+
+    @property
+    def value(self) -> T:
+        """The rules can always read it. That shows it to nobody."""
+        if not self.is_set:
+            raise RulesError("This secret has no value yet. Test `is_set` first.")
+        return self.values[self._token.kind]
+
+    def is_known(self, seat: int | None = None) -> bool:
+        """Whether a seat, or with none everybody, knows the value."""
+        return self.is_set and self._token.is_seen_by(SPECTATOR if seat is None else seat)
+
+    def set(self, value: T, *, among: Iterable[T] | None = None) -> None:
+        """Seal a value that a player chose, and hide the action that chose it.
+
+        `among` is what others know that it could be, if that is fewer than all the values.
+        """
+        self._candidates.clear()
+        if among is not None:
+            self._candidates.extend(self._number(each) for each in among)
+            if self._number(value) not in self._candidates:
+                raise RulesError(f"This secret is set to {value}, which is not in `among`.")
+        decisions = self._ledger.decisions
+        if decisions.last_actor >= 0:
+            decisions.veil(self._viewers | 1 << decisions.last_actor)
+        self._seal(self._number(value))
+
+    def roll(self) -> None:
+        """Seal one of the values, at random."""
+        self._candidates.clear()
+        self._seal(self._game.roll(len(self.values)) - 1)
+
+    def clear(self) -> None:
+        self._token.kind = _UNSET
+        self._token.seen = EVERYONE
+
+    def show(self, to: int | Iterable[int] | None = None) -> T:
+        """Show the value to some seats, or to everybody."""
+        value = self.value
+        self._ledger.show(self._token, self._game._flow.audience(to))
+        return value
+
+    def tell(self, test: Callable[[T], bool]) -> bool:
+        """Tell everybody whether the value passes a test, and nothing more about it."""
+        passes = test(self.value)
+        if self._ledger.is_tracking and not self.is_known():
+            before = self._candidates or list(range(len(self.values)))
+            self._candidates = [number for number in before if test(self.values[number]) == passes]
+            self._ledger.note_hint(2 * len(self._candidates) + passes)
+        return passes
+
+    def _number(self, value: T) -> int:
+        if value not in self._numbers:
+            raise RulesError(f"{value} is not among the values that this secret was declared with.")
+        return self._numbers[value]
+
+    def _seal(self, number: int) -> None:
+        """Its owner learns nothing by choosing, so that alone is no bar to taking a move back."""
+        self._token.kind = number
+        self._token.seen = self._viewers
+        if (dice := self._ledger.stir()) is not None:
+            self._redraw(self._ledger.decisions.guess_seat, dice)
+
+    def _redraw(self, seat: int, dice: Generator) -> None:
+        token = self._token
+        if not token.is_seen_by(seat):
+            token.kind = self._ledger.pinned_kind(token)
+            if token.kind < 0 and self._candidates:
+                token.kind = self._candidates[dice.below(len(self._candidates))]
+            elif token.kind < 0:
+                token.kind = dice.below(len(self.values))
