@@ -1,6 +1,6 @@
 """`X | None`, and the ways to rule None out."""
 
-# ruff: noqa: RET503, UP045
+# ruff: noqa: UP045
 
 from dataclasses import dataclass
 from typing import Optional

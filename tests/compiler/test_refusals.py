@@ -3,7 +3,7 @@
 The line to blame ends in `# refused`. Where two lines conflict, either may be blamed.
 """
 
-# ruff: noqa: B006, F821, RUF012, RUF015
+# ruff: noqa: F821, RUF012, RUF015
 
 import asyncio
 import contextlib

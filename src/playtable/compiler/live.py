@@ -9,7 +9,7 @@ import inspect
 import sys
 import types
 import typing
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from playtable.compiler.primitives import Constant
@@ -35,14 +35,16 @@ _COLLECTIONS = (tuple, list, set, frozenset, collections.deque)
 _NOT_DATA = ("__orig_class__", "__dict__", "__weakref__")
 
 
-@functools.cache
-def slots_of(cls: type) -> tuple[str, ...]:
+def _slots_of(cls: type) -> tuple[str, ...]:
     return tuple(
         name
         for base in cls.__mro__
         for name, member in vars(base).items()
         if isinstance(member, types.MemberDescriptorType) and "__slots__" in vars(base)
     )
+
+
+slots_of: Callable[[type], tuple[str, ...]] = functools.lru_cache(maxsize=4096)(_slots_of)
 
 
 def attributes_of(thing: object) -> dict[str, Any]:
@@ -190,7 +192,7 @@ def hints_of(owner: Any) -> dict[str, Any]:
     """The evaluated annotations of a function, or of a class and its bases."""
     if not isinstance(owner, type | types.FunctionType):
         return {}
-    hints = {}
+    hints: dict[str, Any] = {}
     for part in reversed(owner.__mro__) if isinstance(owner, type) else [inspect.unwrap(owner)]:
         if annotations := raw_annotations(part):
             module, own = namespace_of(part)

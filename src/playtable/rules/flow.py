@@ -11,7 +11,7 @@ from playtable.rules.chance import Chance
 from playtable.rules.decisions import Decisions
 from playtable.rules.ending import Ending
 from playtable.rules.log import EVERYONE
-from playtable.rules.plan import NONE, UNLIMITED, PhasePlan, Plan
+from playtable.rules.plan import NONE, UNLIMITED, PhasePlan, Plan, Seating
 from playtable.rules.secrets.ledger import Ledger
 from playtable.rules.stages import Part, open_group, settle, spend_move
 
@@ -43,7 +43,7 @@ class Flow:
 
     def __init__(self, game: Game, seat_count: int, max_actions: int) -> None:
         self.game = game
-        self.seat_count = seat_count
+        self.seating = Seating(seat_count)
         self.chance = Chance()
         self.ending = Ending()
         self.decisions = Decisions(self.ending, max_actions)
@@ -69,6 +69,10 @@ class Flow:
         self.next_phase: int = NONE
         self.idle_since = 0
         self.idle_steps = 0
+
+    @property
+    def seat_count(self) -> int:
+        return self.seating.count
 
     @property
     def phase(self) -> PhasePlan:

@@ -18,7 +18,12 @@ UNLIMITED: Final = 1 << 62
 
 
 @dataclass(frozen=True, eq=False)
-class StagePlan:
+class Seating(Constant):
+    count: int
+
+
+@dataclass(frozen=True, eq=False)
+class StagePlan(Constant):
     name: str
     menu: int
     max_moves: int
@@ -27,7 +32,7 @@ class StagePlan:
 
 
 @dataclass(frozen=True, eq=False)
-class PhasePlan:
+class PhasePlan(Constant):
     """A phase together with its turn. A menu is the number of a list of moves."""
 
     name: str

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtable.compiler.backend.usage import Usage
-from playtable.compiler.inference.annotations import upcast
 from playtable.compiler.inference.classes import MISSING, Classes, class_default
+from playtable.compiler.inference.hints import upcast
 from playtable.compiler.inference.survey import parts_of_tuple
 from playtable.compiler.ir import Const, Field
 from playtable.compiler.prelude import is_prelude

@@ -163,7 +163,8 @@ class FunctionWriter(Assembler):
     def _call(self, instruction: Instruction) -> Leaves:
         callee, module = instruction.detail, self.module
         kind, fails = module.result_type(callee), callee in module.fallible
-        call = f"call fastcc {kind} {module.names[callee]}({', '.join(['ptr %base', *self.typed(instruction.operands)])})"
+        arguments = ", ".join(["ptr %base", *self.typed(instruction.operands)])
+        call = f"call fastcc {kind} {module.names[callee]}({arguments})"
         if kind == "void":
             self.do(call)
             return ()
@@ -187,8 +188,8 @@ class FunctionWriter(Assembler):
             f"i64 {self.let(f'zext {value} to i64')}" if value.startswith("i1 ") else value
             for value in self.typed(instruction.operands)
         ]
-        call = f"call {'double' if returns is FLOAT else 'i64'} {entry}({', '.join([f'ptr {other}', *arguments])})"
-        result = self.let(call)
+        kind = "double" if returns is FLOAT else "i64"
+        result = self.let(f"call {kind} {entry}({', '.join([f'ptr {other}', *arguments])})")
         status = self.let(f"load i64, ptr {self.offset(other, ORIGIN + context.STATUS)}")
         self.fail_if(self.let(f"icmp ne i64 {status}, 0"), None, self.module.failure(instruction.site))
         if returns is BOOL:
@@ -201,9 +202,8 @@ class FunctionWriter(Assembler):
         return [f"label %{self.label_of(target)}" for target in instruction.targets]
 
     def _switch(self, value: str, default: str, cases: dict[int, str]) -> None:
-        self.do(
-            f"switch i32 {value}, {default} [{' '.join(f'i32 {at}, {to}' for at, to in sorted(cases.items()))}]"
-        )
+        listed = " ".join(f"i32 {at}, {to}" for at, to in sorted(cases.items()))
+        self.do(f"switch i32 {value}, {default} [{listed}]")
 
     def _switch_on_choice(self, instruction: Instruction) -> None:
         *targets, default = self._targets(instruction)

@@ -14,10 +14,12 @@ from playtable.compiler import context
 from playtable.compiler.backend.census import Region, Resident
 from playtable.compiler.backend.layout import Layout, Leaf, aligned
 from playtable.compiler.inference.classes import MISSING
+from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.survey import parts_of_tuple
 from playtable.compiler.ir import Field
 from playtable.compiler.primitives import ordinal
 from playtable.compiler.types import (
+    BOOL,
     FLOAT,
     INT,
     STR,
@@ -84,6 +86,13 @@ class Image:
             return None
         value = self.census.value_of(holder.value, field)
         return self.census.resident(value, field.type, holder.region is Region.GLOBAL)
+
+    def literal_in(self, holder: Resident, field: Field) -> object:
+        """The number that a field always holds, if the source says so and no option can. Else None."""
+        if field.type not in (INT, BOOL) or field in self.census.usage.assigned:
+            return None
+        written = declarations_of(field.owner.cls).literals.get(field.name)
+        return written if written == self.census.value_of(holder.value, field) else None
 
     def _find_folded_types(self) -> set[Type]:
         totals: dict[Type, int] = {}

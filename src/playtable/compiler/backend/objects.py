@@ -62,6 +62,8 @@ def _get(asm: Assembler, instruction: Instruction) -> Leaves:
         if held.region is Region.GLOBAL and instruction.result is not None:
             asm.global_temps.add(instruction.result.number)
         return [str(held.address)]
+    if known in asm.image.anchored and (number := asm.image.literal_in(known, field)) is not None:
+        return asm.literal(number, field.type)
     pointer = _readable(asm, instruction)
     if field.may_be_unset:
         asm.raise_unless(
@@ -124,9 +126,8 @@ def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
     made, pointer = _allocate(asm, instruction, size, asm.let(f"trunc i64 {length} to i32"))
     if any(leaf.is_reference for leaf in asm.layout.leaves(item)):
         # The collector follows every item, used or not.
-        asm.do(
-            f"call void @llvm.memset.p0.i64(ptr {asm.offset(pointer, context.HEADER)}, i8 0, i64 {contents}, i1 false)"
-        )
+        items = asm.offset(pointer, context.HEADER)
+        asm.do(f"call void @llvm.memset.p0.i64(ptr {items}, i8 0, i64 {contents}, i1 false)")
     return [made]
 
 

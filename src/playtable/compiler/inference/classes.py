@@ -6,15 +6,16 @@ import types
 from dataclasses import replace
 from typing import Any
 
-from playtable.compiler.inference.annotations import Reader, upcast, variables_of
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.facts import Facts
+from playtable.compiler.inference.hints import Reader, upcast, variables_of
 from playtable.compiler.inference.relations import join
 from playtable.compiler.inference.survey import Survey, Untypable, parts_of_tuple
 from playtable.compiler.ir import Field
 from playtable.compiler.live import attributes_of, is_foreign
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.live import Storage, fields_of_container
+from playtable.compiler.primitives import Constant
 from playtable.compiler.types import BITS, NEVER, Array, Choice, Instance, Scalar, Tuple, Type, present
 
 MISSING: Any = object()
@@ -53,9 +54,40 @@ class Classes:
         known: list[Instance] = self.facts.members(("subclasses", of.cls))
         return [exact for exact in known if upcast(exact, of.cls) is of] if of.arguments else known
 
+    def is_always_empty(self, of: Type) -> bool:
+        """Whether this is a container of objects of which there are none, such as a feature left unused."""
+        if not isinstance(of, Instance) or not is_prelude(of.cls) or not of.arguments:
+            return False
+        item = of.arguments[0]
+        if not isinstance(item, Instance):
+            return False
+        self.facts.rely_on(("objects", item))
+        return item not in self.lives if is_prelude(item.cls) else not self.exact_types(item)
+
+    def note_made(self, exact: Instance) -> None:
+        self.register(exact)
+        self.facts.set(("made", exact), True)
+
+    def shared_value(self, of: Instance, field: Field) -> Any:
+        """What a field holds in every object of a `Constant` class, or MISSING if they may differ."""
+        if not issubclass(of.cls, Constant):
+            return MISSING
+        values = []
+        for exact in self.exact_types(of):
+            self.facts.rely_on(("objects", exact))
+            values += [self.attributes(live).get(field.name, MISSING) for live in self.lives[exact]]
+            if self.facts.get(("made", exact)):
+                return MISSING
+        first = values[0] if values else MISSING
+        is_shared = all(
+            each is first or (type(each) is int is type(first) and each == first) for each in values
+        )
+        return first if is_shared else MISSING
+
     def register(self, exact: Instance) -> None:
         if exact not in self.lives:
             self.lives[exact] = []
+            self.facts.changed(("objects", exact))
             if not is_prelude(exact.cls):
                 for base in exact.cls.__mro__:
                     self.facts.add(("subclasses", base), exact)
@@ -228,6 +260,8 @@ class Classes:
     def _add_live(self, live: object, exact: Instance) -> None:
         self.register(exact)
         self.lives[exact].append(live)
+        if isinstance(live, Constant):
+            self.facts.changed(("objects", exact))
         attributes = self.attributes(live)
         if not is_prelude(exact.cls):
             for name in attributes:

@@ -22,6 +22,8 @@ class Declarations:
     annotations: dict[str, Any]
     from_parameters: dict[str, Any]
     """For `self.x = x` in `__init__`, the parameter's annotation."""
+    literals: dict[str, object]
+    """For `self.x = 0` in `__init__`, the number."""
 
 
 _cache: weakref.WeakKeyDictionary[type, Declarations] = weakref.WeakKeyDictionary()
@@ -43,7 +45,7 @@ def has_generated(cls: type, name: str) -> bool:
 
 def declarations_of(cls: type) -> Declarations:
     if cls not in _cache:
-        _cache[cls] = found = Declarations(set(), {}, {})
+        _cache[cls] = found = Declarations(set(), {}, {}, {})
         if not is_foreign(cls):
             found.annotations.update(raw_annotations(cls))
             slots = vars(cls).get("__slots__", ())
@@ -102,6 +104,9 @@ def _scan(cls: type, definition: ast.FunctionDef, found: Declarations) -> None:
     for statement in _statements(definition.body):
         for name in (mangled(name, cls) for name in _stored(statement, own)):
             found.assigned.add(name)
+            value = getattr(statement, "value", None)
+            if definition.name == "__init__" and isinstance(value, ast.Constant):
+                found.literals[name] = value.value
             match statement:
                 case ast.AnnAssign(annotation=annotation):
                     found.annotations.setdefault(name, ast.unparse(annotation))

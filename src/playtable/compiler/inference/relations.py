@@ -6,7 +6,7 @@ import enum
 import types
 from collections.abc import Iterable, Iterator
 
-from playtable.compiler.inference import annotations
+from playtable.compiler.inference import hints
 from playtable.compiler.live import is_foreign
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.primitives import Constant
@@ -100,7 +100,7 @@ def _join_instances(first: Instance, second: Instance) -> Type | None:
     if first.cls is not second.cls and (is_prelude(first.cls) or is_prelude(second.cls)):
         return None
     for base in common_bases(first.cls, second.cls):
-        left, right = annotations.upcast(first, base), annotations.upcast(second, base)
+        left, right = hints.upcast(first, base), hints.upcast(second, base)
         if left and right and (arguments := _join_each(left.arguments, right.arguments)) is not None:
             return Instance(base, arguments)
     return None
@@ -164,10 +164,10 @@ def _fit_instances(source: Instance, target: Instance, unshared: bool) -> Fit:
             return Fit.SAFE
         pairs = zip(source.arguments, target.arguments, strict=True)
         return min(fit(*pair) for pair in pairs) if unshared else Fit.NO
-    seen = annotations.upcast(source, target.cls)
+    seen = hints.upcast(source, target.cls)
     if seen is not None:
         return Fit.NO if holes_between(seen, target) is None else Fit.SAFE
-    return Fit.CHECKED if annotations.upcast(target, source.cls) is source else Fit.NO
+    return Fit.CHECKED if hints.upcast(target, source.cls) is source else Fit.NO
 
 
 def holes_between(source: Type, target: Type) -> list[tuple[Hole, Type]] | None:

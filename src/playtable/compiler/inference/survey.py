@@ -10,9 +10,9 @@ import typing
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from playtable.compiler.inference.annotations import SCALARS, Reader, parameters_of, upcast, variables_of
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.facts import Facts
+from playtable.compiler.inference.hints import SCALARS, Reader, parameters_of, upcast, variables_of
 from playtable.compiler.inference.relations import holes_between, join_all, mentions
 from playtable.compiler.live import attributes_of, is_foreign
 from playtable.compiler.prelude import STAND_INS, is_prelude

@@ -6,6 +6,7 @@ import types
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.relations import Fit
 from playtable.compiler.ir import Const, Field, Op, Temp, Value
 from playtable.compiler.live import is_frozen
@@ -15,6 +16,7 @@ from playtable.compiler.lowering.members import Groups, Kind, Member
 from playtable.compiler.lowering.values import NOTHING, Bound, Super, symbol
 from playtable.compiler.lowering.variables import SHARED_BY_ALL_GAMES
 from playtable.compiler.prelude import is_prelude
+from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.types import (
     NONE,
     Choice,
@@ -133,9 +135,14 @@ def field_type(cx: Builder, field: Field) -> Type:
 
 def _read_field(cx: Builder, receiver: Value, field: Field) -> Value:
     of = field_type(cx, field)
-    if isinstance(receiver, Const) and field.name in (held := cx.classes.attributes(receiver.value)):
-        live = held[field.name]
-        return NOTHING if live is None else conversions.coerce(cx, Const(live, present(of)), present(of))
+    assert isinstance(receiver.type, Instance)
+    if isinstance(receiver, Const):
+        live = cx.classes.attributes(receiver.value).get(field.name, MISSING)
+    else:
+        live = cx.classes.shared_value(receiver.type, field)
+    # A dict must stay whole, so that its index is filled in on loading.
+    if live is not MISSING and not issubclass(field.owner.cls, Dict):
+        return NOTHING if live is None else constants.typed(live, present(of))
     site = cx.site(AttributeError, f"'{field.owner}' object has no attribute '{field.name}'")
     if is_empty(of):
         cx.fail(site)

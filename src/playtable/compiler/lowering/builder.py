@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from playtable.compiler.inference.annotations import Reader
+from playtable.compiler.inference.hints import Reader
 from playtable.compiler.ir import Block, Const, Function, Instruction, Op, Place, Site, Slot, Temp, Value
 from playtable.compiler.lowering.bindings import Environment, merged
 from playtable.compiler.lowering.routines import Routine

@@ -1,4 +1,4 @@
-"""The functions of Python's standard library that compile, and the methods of its simple values."""
+"""The functions of the standard library whose lowering depends on their arguments' types."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ import dataclasses
 import functools
 import inspect
 import itertools
-import math
-import operator
 import typing
 from collections.abc import Callable
 from typing import Any
@@ -17,13 +15,13 @@ from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering import (
     attributes,
     calls,
-    comparisons,
     conditions,
     constants,
     construction,
     conversions,
     displays,
     expressions,
+    hashing,
     invocation,
     iteration,
     members,
@@ -37,7 +35,6 @@ from playtable.compiler.lowering.builder import Builder, Label, Position
 from playtable.compiler.lowering.values import (
     FALSE,
     NOTHING,
-    SOME_TEXT,
     Arguments,
     Bundle,
     Operand,
@@ -48,10 +45,9 @@ from playtable.compiler.lowering.values import (
     integer,
     symbol,
 )
-from playtable.compiler.prelude import dicts, iterables, lists, memory, numbers, raw, sequences, sets
+from playtable.compiler.prelude import dicts, iterables, lists, numbers, sequences, sets
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.types import (
-    BITS,
     BUFFER,
     FLOAT,
     INT,
@@ -67,54 +63,6 @@ from playtable.compiler.types import (
     plain,
     present,
 )
-from playtable.compiler.vault import Vault
-
-STAND_INS: dict[Any, Any] = {
-    abs: numbers.absolute,
-    all: iterables.all_of,
-    any: iterables.any_of,
-    divmod: numbers.both_parts,
-    enumerate: iterables.numbered,
-    filter: iterables.filtered,
-    iter: iterables.each,
-    map: iterables.mapped,
-    next: iterables.first_of,
-    pow: numbers.raise_to,
-    round: numbers.rounded,
-    sorted: iterables.in_order,
-    sum: iterables.total,
-    dict.fromkeys: dicts.fromkeys,
-    functools.reduce: iterables.reduced,
-    itertools.accumulate: iterables.accumulated,
-    itertools.chain: iterables.chained,
-    itertools.chain.from_iterable: iterables.flattened,
-    itertools.combinations: iterables.combinations,
-    itertools.count: iterables.counting,
-    itertools.islice: iterables.islice,
-    itertools.pairwise: iterables.pairwise,
-    itertools.permutations: iterables.permutations,
-    math.atan2: raw.atan2,
-    math.copysign: raw.copysign,
-    math.fabs: raw.fabs,
-    math.pow: numbers.math_power,
-    math.prod: iterables.product_of,
-    math.tanh: raw.tanh,
-    math.trunc: int,
-    operator.index: int,
-    **{
-        getattr(math, name): getattr(numbers, name)
-        for name in ("ceil", "comb", "cos", "exp", "factorial", "floor", "gcd", "isfinite", "isinf", "isnan")
-    },
-    **{
-        getattr(math, name): getattr(numbers, name)
-        for name in ("isqrt", "log", "log2", "log10", "sin", "sqrt", "tan")
-    },
-    **{
-        getattr(Vault, name): getattr(memory, name)
-        for name in ("save", "load", "duplicate", "tidy", "stash", "unstash")
-    },
-}
-"""Functions that the prelude has its own version of."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -130,7 +78,7 @@ HANDLERS: dict[Any, Handler] = {
 
 
 def _handles(*things: Any, syntax: bool = False) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
-    """A handler takes the builder and the call's arguments: as values, or with `syntax` as they were given."""
+    """A handler takes the builder and the arguments: as values, or with `syntax` as they were given."""
 
     def register(lower: Callable[..., Value]) -> Callable[..., Value]:
         takes_expected = "expected" in lower.__code__.co_varnames[: lower.__code__.co_argcount]
@@ -175,6 +123,8 @@ def _len(cx: Builder, value: Value) -> Value:
     value = iteration.as_iterable(cx, value)
     if value.type is TEXT:
         text.refuse_inspection(cx)
+    if cx.classes.is_always_empty(value.type):
+        return integer(0)
     if plain(value.type) is STR:
         value = operations.characters(cx, value)
     if isinstance(value.type, Tuple | Array) or isinstance(value, Bundle) or value.type is BUFFER:
@@ -223,9 +173,7 @@ def _bool(cx: Builder, operand: Operand = FALSE) -> Value:
 
 @_handles(str, repr, format, chr, syntax=True)
 def _str(cx: Builder, *operands: Operand) -> Value:
-    for operand in operands:
-        text.skim(cx, operand)
-    return SOME_TEXT
+    return text.made_from(cx, *operands)
 
 
 @_handles(ord)
@@ -240,7 +188,7 @@ def _hash(cx: Builder, value: Value) -> Value:
         cx.refuse(
             "`hash` differs between runs, so it may be used only in `__hash__`.", "Use the value itself."
         )
-    return comparisons.hash_of(cx, value)
+    return hashing.hash_of(cx, value)
 
 
 @_handles(isinstance)
@@ -425,37 +373,3 @@ def _product(cx: Builder, *sources: Value, repeat: Value = integer(1)) -> Value:
     for pool in pools:
         combined = calls.call_function(cx, iterables.crossed, combined, pool)
     return combined
-
-
-_METHODS: dict[str, tuple[Callable[[Type], bool], Any]] = {
-    "bit_count": (is_number, numbers.bit_count),
-    "bit_length": (is_number, numbers.bit_length),
-    "is_integer": (is_number, numbers.is_integer),
-    "count": (lambda of: isinstance(of, Tuple | Array), sequences.count),
-    "index": (lambda of: isinstance(of, Tuple | Array), sequences.index),
-    "startswith": (lambda of: plain(of) is STR, sequences.startswith),
-    "endswith": (lambda of: plain(of) is STR, sequences.endswith),
-}
-_MAKING_TEXT = frozenset(
-    "capitalize casefold center format join ljust lower lstrip removeprefix removesuffix replace rjust rstrip "  # noqa: SIM905
-    "strip swapcase title upper zfill".split()
-)
-
-
-def call_method_of_value(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value:
-    """A method of a number, a string or a tuple."""
-    of = receiver.type
-    if of is BITS and name == "bit_count":
-        return cx.raw("bits.count", INT, receiver)
-    if isinstance(of, Tuple) and name == "_replace":
-        return construction.replace(cx, receiver, arguments.keywords)
-    if text.is_string(of) and name in _MAKING_TEXT:
-        if not arguments.positional and (found := constants.folded(cx, getattr(str, name), receiver)):
-            return found
-        return _str(cx, *arguments.positional, *arguments.keywords.values())
-    if of is TEXT:
-        text.refuse_inspection(cx)
-    applies, function = _METHODS.get(name, (None, None))
-    if applies is None or not applies(of):
-        attributes.refuse_missing(cx, of, name, [each for each, (test, _) in _METHODS.items() if test(of)])
-    return calls.call(cx, symbol(function), arguments.after(receiver))

@@ -7,7 +7,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from playtable.compiler.inference.annotations import Reader
+from playtable.compiler.inference.hints import Reader
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.live import hints_of, is_foreign
 from playtable.compiler.lowering import (
@@ -21,6 +21,8 @@ from playtable.compiler.lowering import (
     iteration,
     members,
     operations,
+    simple_methods,
+    stand_ins,
     tuples,
 )
 from playtable.compiler.lowering.builder import Builder
@@ -104,8 +106,8 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         return operations.lower_operation(cx, thing, arguments)
     if thing in builtins.HANDLERS:
         return builtins.call(cx, thing, arguments, expected)
-    if thing in builtins.STAND_INS:
-        return _call_symbol(cx, builtins.STAND_INS[thing], arguments, expected)
+    if thing in stand_ins.FUNCTIONS:
+        return _call_symbol(cx, stand_ins.FUNCTIONS[thing], arguments, expected)
     if isinstance(thing, Routine):
         return invocation.call_routine(cx, thing, arguments)
     if isinstance(thing, Type) or (isinstance(thing, type) and not is_foreign(thing)):
@@ -172,7 +174,7 @@ def _call_by_name(cx: Builder, receiver: Value, name: str, arguments: Arguments)
     if not isinstance(receiver.type, Instance):
         found = attributes.get(cx, receiver, name)
         if isinstance(found, Bound) and found.function is None:
-            return builtins.call_method_of_value(cx, found.receiver, name, arguments)
+            return simple_methods.call(cx, found.receiver, name, arguments)
         return call(cx, found, arguments)
     groups = attributes.checked_groups(cx, receiver, name)
     if len(groups) == 1:

@@ -1,13 +1,12 @@
-"""Equality, identity, order, membership and hashing."""
+"""Equality, identity and membership."""
 
 from __future__ import annotations
 
 import ast
 import dataclasses
 import functools
-import operator
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
 from playtable.compiler.inference.relations import join
 from playtable.compiler.ir import Const, Op, Value
@@ -18,18 +17,17 @@ from playtable.compiler.lowering import (
     conditions,
     constants,
     conversions,
-    enums,
     iteration,
     members,
     merging,
-    operations,
+    ordering,
     text,
     tuples,
 )
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.members import Kind, Member
-from playtable.compiler.lowering.values import FALSE, TRUE, Static, boolean, integer
-from playtable.compiler.prelude import is_prelude, numbers, sequences
+from playtable.compiler.lowering.values import FALSE, TRUE, boolean, integer
+from playtable.compiler.prelude import numbers, sequences
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -45,20 +43,19 @@ from playtable.compiler.types import (
     Optional,
     Symbol,
     Tuple,
-    Type,
     is_number,
     plain,
     present,
 )
 
 _ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
-_REFLECTED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+REFLECTED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _SHORT_TUPLE = 8
 
 
 def compare(cx: Builder, op: ast.cmpop, left: Value, right: Value) -> Value:
     if type(op) in _ORDERS:
-        return ordered(cx, _ORDERS[type(op)], left, right)
+        return ordering.ordered(cx, _ORDERS[type(op)], left, right)
     if isinstance(op, ast.In | ast.NotIn):
         holds = contains(cx, right, left)
     else:
@@ -111,9 +108,9 @@ def same(cx: Builder, left: Value, right: Value) -> Value:
     return identical(cx, left, right) if is_unhashable else equal(cx, left, right)
 
 
-def _numeric(cx: Builder, test: str, left: Value, right: Value) -> Value:
+def numeric(cx: Builder, test: str, left: Value, right: Value) -> Value:
     common = FLOAT if FLOAT in (plain(left.type), plain(right.type)) else INT
-    for whole, other, own_test in ((left, right, test), (right, left, _REFLECTED.get(test, test))):
+    for whole, other, own_test in ((left, right, test), (right, left, REFLECTED.get(test, test))):
         is_small = isinstance(whole, Const) and abs(whole.value) <= 1 << 53
         if common is FLOAT and plain(whole.type) is INT and not is_small:
             excess = calls.call_function(cx, numbers.excess, whole, other)
@@ -136,7 +133,7 @@ def equal(cx: Builder, left: Value, right: Value) -> Value:
     if first is second and (first is STR or isinstance(first, Enumeration)):
         return cx.emit(Op.IS, BOOL, left, right)
     if is_number(first) and is_number(second):
-        return _numeric(cx, "eq", left, right)
+        return numeric(cx, "eq", left, right)
     if isinstance(first, Instance) or isinstance(second, Instance):
         return _objects_equal(cx, *((left, right) if isinstance(first, Instance) else (right, left)))
     if isinstance(first, Tuple | Array) and isinstance(second, Tuple | Array):
@@ -154,26 +151,36 @@ def equal(cx: Builder, left: Value, right: Value) -> Value:
     return cx.raw("bits.eq", BOOL, left, right) if common is BITS else cx.emit(Op.IS, BOOL, left, right)
 
 
-def _pairwise_equal(cx: Builder, pairs: list[Callable[[], tuple[Value, Value]]]) -> Value:
-    return merging.all_hold(cx, [lambda pair=pair: equal(cx, *pair()) for pair in pairs])  # type: ignore[misc]
+def _all_equal(cx: Builder, count: int, left: Callable[[int], Value], right: Callable[[int], Value]) -> Value:
+    def test(place: int) -> Value:
+        return equal(cx, left(place), right(place))
+
+    return merging.all_hold(cx, [functools.partial(test, place) for place in range(count)])
 
 
 def _tuples_equal(cx: Builder, left: Value, right: Value) -> Value:
-    for fixed, other in ((left, right), (right, left)):
-        if isinstance(fixed.type, Tuple):
-            count = len(fixed.type.items)
-            pairs: list[Callable[[], tuple[Value, Value]]] = [
-                lambda at=at: (tuples.part(cx, fixed, at), tuples.subscript(cx, other, integer(at)))  # type: ignore[misc]  # noqa: B023
-                for at in range(count)
-            ]
-            is_as_long = equal(cx, tuples.length(cx, other), integer(count))
-            return merging.either(
-                cx, is_as_long, functools.partial(_pairwise_equal, cx, pairs), lambda: FALSE
-            )
-    return calls.call_function(cx, sequences.are_equal, left, right)
+    if not isinstance(left.type, Tuple):
+        is_fixed = isinstance(right.type, Tuple)
+        return (
+            _tuples_equal(cx, right, left)
+            if is_fixed
+            else calls.call_function(cx, sequences.are_equal, left, right)
+        )
+    count = len(left.type.items)
+    return merging.either(
+        cx,
+        equal(cx, tuples.length(cx, right), integer(count)),
+        lambda: _all_equal(
+            cx,
+            count,
+            lambda at: tuples.part(cx, left, at),
+            lambda at: tuples.subscript(cx, right, integer(at)),
+        ),
+        lambda: FALSE,
+    )
 
 
-def _compared_fields(cx: Builder, value: Value, cls: Any) -> list[Callable[[], Value]]:
+def compared_fields(cx: Builder, value: Value, cls: Any) -> list[Callable[[], Value]]:
     names = [field.name for field in dataclasses.fields(cls) if field.compare]
     return [functools.partial(attributes.get, cx, value, name) for name in names]
 
@@ -207,8 +214,8 @@ def _dataclasses_equal(cx: Builder, left: Value, right: Value) -> Value:
         other = (
             right if getattr(right.type, "cls", None) is own.cls else conversions.reinterpret(cx, right, own)
         )
-        fields = zip(_compared_fields(cx, left, own.cls), _compared_fields(cx, other, own.cls), strict=True)
-        return _pairwise_equal(cx, [lambda pair=pair: (pair[0](), pair[1]()) for pair in fields])  # type: ignore[misc]
+        mine, theirs = compared_fields(cx, left, own.cls), compared_fields(cx, other, own.cls)
+        return _all_equal(cx, len(mine), lambda at: mine[at](), lambda at: theirs[at]())
 
     def of_one_class() -> Value:
         classes = (attributes.get(cx, side, "__class__") for side in (left, right))
@@ -217,97 +224,6 @@ def _dataclasses_equal(cx: Builder, left: Value, right: Value) -> Value:
     if is_frozen(own.cls):
         return of_one_class()
     return merging.either(cx, identical(cx, left, right), lambda: TRUE, of_one_class)
-
-
-def ordered(cx: Builder, test: str, left: Value, right: Value) -> Value:
-    """`test` is "lt", "le", "gt" or "ge"."""
-    left, right = (conversions.unwrap(cx, side, TypeError, "None has no order") for side in (left, right))
-    if found := constants.folded(cx, getattr(operator, test), left, right):
-        return found
-    for one, other, name in ((left, right, test), (right, left, _REFLECTED[test])):
-        if _has_order(cx, one.type, name):
-            return _objects_ordered(cx, name, one, other)
-    first, second = plain(left.type), plain(right.type)
-    if is_number(first) and is_number(second):
-        return _numeric(cx, test, left, right)
-    if test in ("gt", "ge"):
-        return ordered(cx, _REFLECTED[test], right, left)
-    if TEXT in (first, second):
-        text.refuse_inspection(cx)
-    if first is STR and second is STR:
-        left, right = (operations.characters(cx, side) for side in (left, right))
-    elif isinstance(first, Tuple) and isinstance(second, Tuple):
-        return _tuples_ordered(cx, test, left, right, 0)
-    elif not (isinstance(first, Tuple | Array) and isinstance(second, Tuple | Array)):
-        _refuse_order(cx, left.type, right.type)
-    return calls.call_function(cx, sequences.is_less if test == "lt" else sequences.is_at_most, left, right)
-
-
-def _refuse_order(cx: Builder, first: Type, second: Type) -> NoReturn:
-    cx.refuse(
-        f"A {first} and a {second} have no order.", "Compare by a key, or use `@dataclass(order=True)`."
-    )
-
-
-def _has_order(cx: Builder, of: Type, test: str) -> bool:
-    """Methods that `total_ordering` adds do not count: they are worked out from the one that was written."""
-    if isinstance(of, Enumeration):
-        return enums.own_method(of, f"__{test}__") is not None or (
-            test == "le" and enums.own_method(of, "__lt__") is not None
-        )
-    return members.has_member(cx, of, f"__{test}__")
-
-
-def _objects_ordered(cx: Builder, test: str, left: Value, right: Value) -> Value:
-    def by_function(function: Any, own: Value) -> Value:
-        if function is not None and function.__module__ != "functools":
-            return conditions.truth(cx, calls.call_function(cx, function, own, right))
-        if test == "gt":
-            return ordered(cx, "lt", right, own)
-        below = ordered(cx, "lt", own, right) if test != "lt" else ordered(cx, "gt", right, own)
-        if test == "ge":
-            return conditions.negated(cx, below)
-        return merging.either(cx, below, lambda: TRUE, lambda: equal(cx, own, right))
-
-    def by_member(member: Member, own: Value) -> Value:
-        if member.kind is Kind.METHOD:
-            if test == "lt" and member.thing.__module__ == "functools":
-                cx.refuse("`total_ordering` must be based on `__lt__` in compiled code.", "Define `__lt__`.")
-            return by_function(member.thing, own)
-        if member.kind is Kind.MISSING or not isinstance(own.type, Instance):
-            cx.fail(cx.site(TypeError, "these objects have no order"))
-        other = conversions.coerce(cx, right, own.type)
-        keys = (
-            tuples.pack(cx, [get() for get in _compared_fields(cx, side, own.type.cls)])
-            for side in (own, other)
-        )
-        return ordered(cx, test, *keys)
-
-    if isinstance(left.type, Enumeration):
-        return by_function(enums.own_method(left.type, f"__{test}__"), left)
-    return members.dispatch(cx, left, members.groups_for(cx, left.type, f"__{test}__"), by_member)
-
-
-def _tuples_ordered(cx: Builder, test: str, left: Value, right: Value, start: int) -> Value:
-    counts = [tuples.known_length(side) or 0 for side in (left, right)]
-    if start == min(counts):
-        return boolean(getattr(operator, test)(*counts))
-    first, second = tuples.part(cx, left, start), tuples.part(cx, right, start)
-
-    def by_this_item() -> Value:
-        of = present(first.type)
-        if (
-            start > 0
-            and isinstance(of, Instance | Enumeration)
-            and plain(of) is of
-            and not _has_order(cx, of, "lt")
-        ):
-            # Sorting (score, card) pairs is fine in Python for as long as no two scores tie.
-            cx.fail(cx.site(TypeError, f"'<' not supported between instances of '{of}'"))
-        return ordered(cx, "lt", first, second)
-
-    rest = functools.partial(_tuples_ordered, cx, test, left, right, start + 1)
-    return merging.either(cx, equal(cx, first, second), rest, by_this_item)
 
 
 def contains(cx: Builder, container: Value, item: Value) -> Value:
@@ -323,56 +239,3 @@ def contains(cx: Builder, container: Value, item: Value) -> Value:
     if members.has_member(cx, container.type, "__contains__"):
         return conditions.truth(cx, calls.call_method(cx, container, "__contains__", item))
     return calls.call_function(cx, sequences.contains, container, item)
-
-
-def hash_of(cx: Builder, value: Value) -> Value:
-    """Values that are equal have the same hash, whatever their types. It is not Python's."""
-    of = value.type
-    if isinstance(of, Optional):
-        inner = of.inner
-        return merging.either(
-            cx,
-            conditions.is_none(cx, value),
-            lambda: integer(0),
-            lambda: hash_of(cx, conversions.reinterpret(cx, value, inner)),
-        )
-    if of is TEXT:
-        text.refuse_inspection(cx)
-    if plain(of) is not of or of is BOOL:
-        return hash_of(cx, conversions.coerce(cx, value, INT if of is BOOL else plain(of)))
-    if of is INT or of is NONE:
-        return value if of is INT else integer(0)
-    if of is FLOAT:
-        return calls.call_function(cx, numbers.hash_float, value)
-    if of is BITS:
-        return cx.raw("bits.hash", INT, value)
-    if isinstance(of, Array):
-        return calls.call_function(cx, sequences.hash_all, value)
-    if isinstance(of, Tuple) or isinstance(value, Static):
-        return _hash_items(cx, tuples.items_of(cx, conversions.at_run_time(cx, value)) or [])
-    if isinstance(of, Instance):
-        return members.outlined(cx, "hash", f"{of}.hash", [value], _hash_object, INT)
-    return cx.emit(
-        Op.NUMBER, INT, conversions.reinterpret(cx, value, Choice(None)) if isinstance(of, Symbol) else value
-    )
-
-
-def _hash_items(cx: Builder, items: list[Value]) -> Value:
-    so_far: Value = integer(0)
-    for item in items:
-        so_far = calls.call_function(cx, sequences.mix_hash, so_far, hash_of(cx, item))
-    return so_far
-
-
-def _hash_object(cx: Builder, given: list[Value]) -> Value:
-    def by_member(member: Member, own: Value) -> Value:
-        assert isinstance(own.type, Instance)
-        if member.kind is Kind.GENERATED:
-            return _hash_items(cx, [get() for get in _compared_fields(cx, own, own.type.cls)])
-        if member.kind is Kind.METHOD:
-            return calls.call_function(cx, member.thing, own)
-        if member.kind is Kind.MISSING and not is_prelude(own.type.cls):
-            return cx.emit(Op.NUMBER, INT, own)
-        cx.fail(cx.site(TypeError, f"unhashable type: '{own.type}'"))
-
-    return members.dispatch(cx, given[0], members.groups_for(cx, given[0].type, "__hash__"), by_member)

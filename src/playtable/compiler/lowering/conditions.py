@@ -7,7 +7,7 @@ import types
 import typing
 from typing import Any
 
-from playtable.compiler.inference.annotations import SCALARS, upcast
+from playtable.compiler.inference.hints import SCALARS, upcast
 from playtable.compiler.inference.relations import join_all
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering import (
@@ -91,6 +91,8 @@ def truth(cx: Builder, value: Value) -> Value:
         return cx.raw("une", BOOL, value, Const(0.0, FLOAT))
     if of is BITS:
         return cx.raw("bits.any", BOOL, value)
+    if cx.classes.is_always_empty(of):
+        return FALSE
     if isinstance(of, Instance):
 
         def by_length(own: Value) -> Value:
@@ -226,11 +228,12 @@ def is_instance(
     if isinstance(classes, Value):
         return members.over_choices(cx, classes, lambda cls: is_instance(cx, value, (cls,))[0]), None, None  # type: ignore[arg-type]
     if isinstance(of, Optional):
-        takes_none, narrowed = issubclass(type(None), classes), [None, None]
+        takes_none = issubclass(type(None), classes)
+        narrowed: list[Type | None] = [None]
 
         def test_present() -> Value:
             holds, if_so, _ = is_instance(cx, conversions.reinterpret(cx, value, of.inner), classes)
-            narrowed[0] = None if takes_none else if_so or of.inner  # type: ignore[call-overload]
+            narrowed[0] = None if takes_none else if_so or of.inner
             return holds
 
         holds = merging.either(cx, is_none(cx, value), lambda: boolean(takes_none), test_present)

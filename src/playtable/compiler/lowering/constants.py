@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import types
 from collections.abc import Callable, Hashable
+from typing import Any
 
-from playtable.compiler.inference.annotations import SCALARS
+from playtable.compiler.inference.hints import SCALARS
 from playtable.compiler.inference.survey import Untypable, is_symbol
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.live import is_foreign
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import Bound, Bundle, symbol
-from playtable.compiler.types import TEXT, Enumeration, Type, is_empty, present
+from playtable.compiler.types import BITS, FLOAT, INT, STR, TEXT, Enumeration, Type, is_empty, present
+
+_CONVERTERS: dict[Type, Callable[[Any], object]] = {INT: int, BITS: int, FLOAT: float, STR: str.__str__}
 
 
 def constant(cx: Builder, value: object, what: str = "This value", expected: Type | None = None) -> Value:
@@ -23,7 +26,7 @@ def constant(cx: Builder, value: object, what: str = "This value", expected: Typ
         return Bound(constant(cx, value.__self__, what), value.__name__, constant(cx, value.__func__, what))
     survey = cx.world.survey
     if expected is not None and not is_empty(present(expected)) and survey.conforms(value, expected):
-        return Const(value, present(expected))
+        return typed(value, present(expected))
     try:
         return Const(value, survey.infer([value], ("constant", id(value))))
     except Untypable as found:
@@ -35,6 +38,12 @@ def constant(cx: Builder, value: object, what: str = "This value", expected: Typ
             f"{what} holds {found}, which compiled code cannot lay out.",
             "Use numbers, strings, enums, classes, and containers whose items have one type.",
         )
+
+
+def typed(value: Any, of: Type) -> Const:
+    """A live value as a type that it conforms to."""
+    convert = None if value is None else _CONVERTERS.get(present(of))
+    return Const(value if convert is None else convert(value), of)
 
 
 def is_simple(value: Value) -> bool:

@@ -8,8 +8,8 @@ import types
 from collections.abc import Mapping
 from typing import Any
 
-from playtable.compiler.inference.annotations import Reader, parameters_of, upcast
 from playtable.compiler.inference.declarations import declarations_of, has_generated
+from playtable.compiler.inference.hints import Reader, parameters_of, upcast
 from playtable.compiler.ir import Field, Op, Temp, Value
 from playtable.compiler.live import is_foreign, is_frozen, raw_annotations
 from playtable.compiler.lowering import (
@@ -44,7 +44,7 @@ def construct(cx: Builder, kind: type | Type, arguments: Arguments, expected: Ty
         kind, arguments = _with_type_arguments(cx, kind, arguments, expected)
     if not isinstance(kind, Instance):
         cx.refuse(f"`{kind}` cannot be called.", "Call the class without its type arguments.")
-    cx.classes.register(kind)
+    cx.classes.note_made(kind)
     definer = next(base for base in kind.cls.__mro__ if "__init__" in vars(base))
     if has_generated(definer, "__init__"):
         values = _dataclass_values(cx, kind, definer, arguments)

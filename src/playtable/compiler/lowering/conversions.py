@@ -11,6 +11,7 @@ from playtable.compiler.ir import Const, Field, Op, Temp, Value
 from playtable.compiler.lowering import (
     attributes,
     conditions,
+    constants,
     displays,
     enums,
     invocation,
@@ -28,7 +29,6 @@ from playtable.compiler.types import (
     FLOAT,
     INT,
     NONE,
-    STR,
     TEXT,
     Array,
     Choice,
@@ -42,8 +42,6 @@ from playtable.compiler.types import (
     optional,
     present,
 )
-
-_PYTHON_SCALARS = {INT: int, FLOAT: float, BITS: int}
 
 
 def fits(cx: Builder, value: Value, target: Type) -> Fit:
@@ -71,7 +69,7 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
     if source is target:
         return value
     if isinstance(value, Const) and source is not TEXT and cx.world.survey.conforms(value.value, target):
-        return _retyped_constant(value, target)
+        return constants.typed(value.value, target)
     if isinstance(target, Hole):
         _learn(cx, [(target, optional(Hole((target.site, None))) if source is NONE else source)])
     if not fits(cx, value, target):
@@ -88,15 +86,6 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
     if source is NONE or isinstance(source, Optional):
         return coerce(cx, unwrap(cx, value, TypeError, f"a {target} is needed here, not None"), target)
     return _convert(cx, value, target)
-
-
-def _retyped_constant(value: Const, target: Type) -> Const:
-    as_python = _PYTHON_SCALARS.get(present(target))  # type: ignore[call-overload]
-    if value.value is not None and as_python is not None:
-        return Const(as_python(value.value), target)
-    if isinstance(value.type, Enumeration) and present(target) in (STR, TEXT):
-        return Const(value.value.value, target)
-    return Const(value.value, target)
 
 
 def _to_optional(cx: Builder, value: Value, target: Optional) -> Value:

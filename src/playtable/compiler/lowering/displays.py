@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from playtable.compiler.inference.annotations import parameters_of
+from playtable.compiler.inference.hints import parameters_of
 from playtable.compiler.ir import Op, Value
 from playtable.compiler.lowering import (
     calls,

@@ -6,7 +6,7 @@ import types
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtable.compiler.inference.annotations import Reader
+from playtable.compiler.inference.hints import Reader
 from playtable.compiler.ir import Const, Function, Value
 from playtable.compiler.lowering import calls, conversions
 from playtable.compiler.lowering.builder import Builder

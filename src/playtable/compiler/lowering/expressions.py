@@ -23,7 +23,7 @@ from playtable.compiler.lowering import (
     variables,
 )
 from playtable.compiler.lowering.builder import Builder, Label
-from playtable.compiler.lowering.values import FALSE, NOTHING, SOME_TEXT, TRUE, Closure, Operand, symbol
+from playtable.compiler.lowering.values import FALSE, NOTHING, TRUE, Closure, Operand, symbol
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.sets import Set
 from playtable.compiler.source import Definition
@@ -90,8 +90,7 @@ def _lower(cx: Builder, node: ast.expr, expected: Type | None) -> Value:
         case ast.Lambda():
             return local_function(cx, node)
         case ast.JoinedStr():
-            text.skim(cx, node)
-            return SOME_TEXT
+            return text.made_from(cx, node)
         case ast.Yield() | ast.YieldFrom():
             return _yield(cx, node)
     cx.refuse(f"`{ast.unparse(node)}` cannot be compiled.", "Write it in a plainer form.")
@@ -105,8 +104,7 @@ def _binary(cx: Builder, node: ast.BinOp, expected: Type | None) -> Value:
     is_container = isinstance(node.left, ast.List | ast.ListComp)
     left = lower(cx, node.left, expected if is_container else None)
     if isinstance(node.op, ast.Mod) and text.is_string(left.type):
-        text.skim(cx, node.right)
-        return SOME_TEXT
+        return text.made_from(cx, node.right)
     return operators.binary(cx, node.op, left, lower(cx, node.right))
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
-from playtable.compiler.inference.annotations import Reader, is_shown, upcast, variables_of
+from playtable.compiler.inference.hints import Reader, is_shown, upcast, variables_of
 from playtable.compiler.inference.relations import Fit, join
-from playtable.compiler.ir import Function, Op, Temp, Value
+from playtable.compiler.ir import Const, Temp, Value
 from playtable.compiler.lowering import (
     attributes,
     constants,
@@ -28,7 +28,6 @@ from playtable.compiler.lowering.merging import Gather
 from playtable.compiler.lowering.routines import Routine, parameters_of
 from playtable.compiler.lowering.values import (
     NOTHING,
-    SOME_TEXT,
     Arguments,
     Body,
     Closure,
@@ -38,11 +37,8 @@ from playtable.compiler.lowering.values import (
     Stream,
 )
 from playtable.compiler.prelude import is_prelude
-from playtable.compiler.types import NONE, Instance, Type
+from playtable.compiler.types import NONE, Array, Instance, Type
 from playtable.errors import suggest
-
-if TYPE_CHECKING:
-    from playtable.compiler.lowering.world import World
 
 _MOST_NESTED_COPIES = 5
 
@@ -53,7 +49,7 @@ def _signature(cx: Builder, routine: Routine, first: Operand | None) -> tuple[Re
     seen = None
     if isinstance(first, Value) and isinstance(first.type, Instance):
         owner = routine.owner_among(first.type.cls)
-        seen = owner and upcast(first.type, owner)
+        seen = None if owner is None else upcast(first.type, owner)
         variables = variables_of(seen) if seen else {}
     return Reader(routine.module, routine.cells, variables, cx.world.linked), seen
 
@@ -101,8 +97,7 @@ def refuse_spread(cx: Builder) -> NoReturn:
 def _evaluated(cx: Builder, routine: Routine, reader: Reader, name: str | None, operand: Operand) -> Value:
     annotation = routine.annotations.get(name or "")
     if is_shown(annotation):
-        text.skim(cx, operand)
-        return SOME_TEXT
+        return text.made_from(cx, operand)
     wanted = None if annotation is None else reader.type_of(annotation)
     value = expressions.evaluate(cx, operand, wanted)
     if wanted is None or isinstance(value, Static):
@@ -180,24 +175,32 @@ def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
     if any(isinstance(value, Static) for value in values):
         result = inline(cx, routine, bound, None)
     else:
-        function = specialise(cx.world, routine, bound, _declared_result(cx, routine, bound))
-        result = cx.emit(Op.CALL, function.returns, *values, detail=function, site=cx.site())
+        result = _call_specialised(cx, routine, bound)
     if routine.is_marked("returns_new") and isinstance(result, Temp):
         result.is_new = result.is_unshared = True
     return result
 
 
-def specialise(world: World, routine: Routine, bound: Mapping[str, Value], declared: Type | None) -> Function:
-    names = list(bound)
+def _call_specialised(cx: Builder, routine: Routine, bound: dict[str, Value]) -> Value:
+    """There is one function for each list of argument types, and for each constant that it is a method of."""
+    names, values = list(bound), list(bound.values())
+    fixed = [first for first in values[:1] if _is_table(first)] if routine.is_library else []
+    key = (routine, *((id(each.value), each.type) for each in fixed if isinstance(each, Const)))
 
     def build(cx: Builder, given: list[Value]) -> Value:
         if routine.__name__ in ("__init__", "__post_init__") and isinstance(given[0], Temp):
             given[0].is_new = True
         cx.function.is_rare = routine.is_marked("is_rare")
-        return inline(cx, routine, dict(zip(names, given, strict=True)), None, stays_inside=True)
+        return inline(cx, routine, dict(zip(names, [*fixed, *given], strict=True)), None, stays_inside=True)
 
     name = getattr(routine.function, "__qualname__", routine.__name__)
-    return world.function(routine, name, [value.type for value in bound.values()], declared, build)
+    return members.outlined(cx, key, name, values[len(fixed) :], build, _declared_result(cx, routine, bound))
+
+
+def _is_table(value: Value) -> bool:
+    if not isinstance(value, Const):
+        return False
+    return isinstance(value.type, Instance) or (isinstance(value.type, Array) and not value.type.raw)
 
 
 def _declared_result(cx: Builder, routine: Routine, bound: Mapping[str, Value]) -> Type | None:

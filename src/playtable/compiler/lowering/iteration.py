@@ -1,4 +1,4 @@
-"""Loops over anything iterable. The source drives: it lowers its own loop around the body that it is given."""
+"""Loops over anything iterable. The source lowers its own loop around the body that it is given."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from playtable.compiler.inference.relations import Fit, join_all
 from playtable.compiler.ir import Const, Op, Slot, Value
+from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering import (
     attributes,
     calls,
@@ -26,6 +27,7 @@ from playtable.compiler.prelude.sets import FrozenSet
 from playtable.compiler.types import BOOL, BUFFER, INT, STR, Array, Instance, Tuple, Type, present
 
 _PREPAID_STEPS = 1024
+_MOST_UNROLLED = 13
 
 
 def is_a(of: Type, cls: type) -> bool:
@@ -54,7 +56,12 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
         body(item)
         producer.restore_frame()
 
-    if isinstance(source, Stream):
+    if cx.classes.is_always_empty(of) and not is_a(of, FrozenSet):
+        return
+    if _is_worth_unrolling(cx, source):
+        for item in tuples.items_of(cx, source) or ():
+            in_consumer(item)
+    elif isinstance(source, Stream):
         _spend(cx, source)
         source.run(in_consumer, unordered)
         consumer.restore_frame()
@@ -83,6 +90,15 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
         cx.refuse(
             f"A {of} cannot be looped over in compiled code.", "Use a container, a range or a generator."
         )
+
+
+def _is_worth_unrolling(cx: Builder, source: Value) -> bool:
+    """The library's loops over its own small tables are, since each item's fields then fold."""
+    routine = cx.frame.routine
+    if routine is None or not routine.is_library or routine.is_prelude or not isinstance(source, Const):
+        return False
+    items = source.value if isinstance(source.value, tuple) else None
+    return items is not None and len(items) <= _MOST_UNROLLED and all(is_frozen(type(item)) for item in items)
 
 
 def _spend(cx: Builder, stream: Stream) -> None:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
-from playtable.compiler.inference.annotations import upcast
 from playtable.compiler.inference.declarations import has_generated
+from playtable.compiler.inference.hints import upcast
 from playtable.compiler.ir import Op, Value
 from playtable.compiler.live import is_foreign
 from playtable.compiler.lowering import conversions, merging

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from playtable.compiler import primitives
-from playtable.compiler.inference.annotations import SCALARS
+from playtable.compiler.inference.hints import SCALARS
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering import (
     calls,
@@ -75,14 +75,30 @@ def _bit_index(cx: Builder, index: Value) -> Value:
     return index
 
 
+def _no_items(cx: Builder, kind: Const) -> Value:
+    return Const(NO_ITEMS, kind.value)
+
+
+def _blank_like(cx: Builder, model: Value) -> Value:
+    return construction.construct(cx, model.type, Arguments(), None)
+
+
+def _unordered(cx: Builder, items: Value) -> Value:
+    return iteration.in_any_order(cx, items)
+
+
+def _equal(cx: Builder, left: Value, right: Value) -> Value:
+    return comparisons.equal(cx, left, right)
+
+
 _BY_NAME: dict[str, Callable[..., Value]] = {
     "move_items": lambda cx, *values: cx.emit(Op.MOVE_ITEMS, NONE, *values),
-    "no_items": lambda cx, kind: Const(NO_ITEMS, kind.value),
-    "blank_like": lambda cx, model: construction.construct(cx, model.type, Arguments(), None),
+    "no_items": _no_items,
+    "blank_like": _blank_like,
     "characters": characters,
     "fixed": _fixed,
-    "unordered": lambda cx, items: iteration.in_any_order(cx, items),
-    "equal": lambda cx, left, right: comparisons.equal(cx, left, right),
+    "unordered": _unordered,
+    "equal": _equal,
 }
 
 PRIMITIVES: dict[Any, Callable[..., Value]] = {

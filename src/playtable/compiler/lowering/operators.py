@@ -96,9 +96,9 @@ def in_place(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
 
 def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     name = _NAMES[type(op)]
-    if name == "or" and isinstance(left, Const) and isinstance(right, Const):
-        if any(isinstance(side.type, Symbol) for side in (left, right)):
-            return symbol(left.value | right.value)
+    is_union = name == "or" and any(isinstance(side.type, Symbol) for side in (left, right))
+    if is_union and isinstance(left, Const) and isinstance(right, Const):
+        return symbol(left.value | right.value)
     left, right = _present(cx, left), _present(cx, right)
     if found := _folded(cx, name, left, right):
         return found
@@ -136,10 +136,10 @@ def _on_numbers(cx: Builder, name: str, left: Value, right: Value) -> Value | No
         return _checked(cx, name, left, right)
     if name in _BITWISE:
         return cx.raw(name, INT, left, right)
-    if name in ("floordiv", "mod") and isinstance(right, Const) and fits_word(right.value):
-        if right.value > 0 and right.value.bit_count() == 1:
-            shift, mask = integer(right.value.bit_length() - 1), integer(right.value - 1)
-            return cx.raw("and", INT, left, mask) if name == "mod" else cx.raw("ashr", INT, left, shift)
+    divisor = right.value if name in ("floordiv", "mod") and isinstance(right, Const) else 0
+    if divisor > 0 and divisor.bit_count() == 1 and fits_word(divisor):
+        shift, mask = integer(divisor.bit_length() - 1), integer(divisor - 1)
+        return cx.raw("and", INT, left, mask) if name == "mod" else cx.raw("ashr", INT, left, shift)
     return calls.call_function(cx, _ON_INTS[name], left, right) if name in _ON_INTS else None
 
 

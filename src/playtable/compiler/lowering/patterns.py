@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from playtable.compiler.inference.annotations import SCALARS
+from playtable.compiler.inference.hints import SCALARS
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering import (
     attributes,
@@ -15,6 +15,7 @@ from playtable.compiler.lowering import (
     conversions,
     expressions,
     iteration,
+    ordering,
     statements,
     targets,
     variables,
@@ -137,7 +138,7 @@ def _match_sequence(cx: Builder, pattern: ast.MatchSequence, subject: Value, fai
     if star is None:
         _go_on_if(cx, comparisons.equal(cx, length, integer(len(parts))), failed)
     else:
-        _go_on_if(cx, comparisons.ordered(cx, "ge", length, integer(len(parts) - 1)), failed)
+        _go_on_if(cx, ordering.ordered(cx, "ge", length, integer(len(parts) - 1)), failed)
     for part, item in zip(parts, targets.unpacked(cx, subject, len(parts), star), strict=True):
         if not isinstance(part, ast.MatchStar):
             _match(cx, part, item, failed)

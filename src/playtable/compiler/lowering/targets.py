@@ -6,7 +6,7 @@ import ast
 import enum
 import operator
 
-from playtable.compiler.inference.annotations import parameters_of
+from playtable.compiler.inference.hints import parameters_of
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering import (
     attributes,

@@ -10,7 +10,7 @@ from playtable.compiler.ir import Instruction, Op, Value
 from playtable.compiler.lowering import expressions, iteration
 from playtable.compiler.lowering.bindings import Environment, reaching
 from playtable.compiler.lowering.builder import Builder, Label, Position
-from playtable.compiler.lowering.values import Operand, Stream
+from playtable.compiler.lowering.values import SOME_TEXT, Operand, Stream
 from playtable.compiler.types import STR, TEXT, Type, plain
 from playtable.errors import CompileError
 
@@ -32,6 +32,12 @@ def refuse_inspection(cx: Builder) -> NoReturn:
 @functools.lru_cache(maxsize=8192)
 def _has_call(node: ast.AST) -> bool:
     return any(isinstance(inner, ast.Call | ast.NamedExpr) for inner in ast.walk(node))
+
+
+def made_from(cx: Builder, *operands: Operand) -> Value:
+    for operand in operands:
+        skim(cx, operand)
+    return SOME_TEXT
 
 
 def skim(cx: Builder, operand: Operand) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -12,12 +12,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Array(Generic[T]):
     """Storage of a fixed length, with no bounds checks."""
 
-    __len__: Callable[[], int]
-    __getitem__: Callable[[int], T]
-    __setitem__: Callable[[int, T], None]
+    if TYPE_CHECKING:
 
-    def __init__(self, length: int) -> None:
-        self.length = length
+        def __init__(self, length: int) -> None: ...
+        def __len__(self) -> int: ...
+        def __getitem__(self, index: int) -> T: ...
+        def __setitem__(self, index: int, item: T) -> None: ...
 
 
 def _marking(mark: str) -> Callable[[F], F]:
