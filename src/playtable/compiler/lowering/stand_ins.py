@@ -1,0 +1,58 @@
+"""The functions of the standard library that the prelude has its own version of."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+import operator
+from typing import Any
+
+from playtable.compiler.prelude import dicts, iterables, memory, numbers, raw
+from playtable.compiler.vault import Vault
+
+FUNCTIONS: dict[Any, Any] = {
+    abs: numbers.absolute,
+    all: iterables.all_of,
+    any: iterables.any_of,
+    divmod: numbers.both_parts,
+    enumerate: iterables.numbered,
+    filter: iterables.filtered,
+    iter: iterables.each,
+    map: iterables.mapped,
+    next: iterables.first_of,
+    pow: numbers.raise_to,
+    round: numbers.rounded,
+    sorted: iterables.in_order,
+    sum: iterables.total,
+    dict.fromkeys: dicts.fromkeys,
+    functools.reduce: iterables.reduced,
+    itertools.accumulate: iterables.accumulated,
+    itertools.chain: iterables.chained,
+    itertools.chain.from_iterable: iterables.flattened,
+    itertools.combinations: iterables.combinations,
+    itertools.count: iterables.counting,
+    itertools.islice: iterables.islice,
+    itertools.pairwise: iterables.pairwise,
+    itertools.permutations: iterables.permutations,
+    math.atan2: raw.atan2,
+    math.copysign: raw.copysign,
+    math.fabs: raw.fabs,
+    math.pow: numbers.math_power,
+    math.prod: iterables.product_of,
+    math.tanh: raw.tanh,
+    math.trunc: int,
+    operator.index: int,
+    **{
+        getattr(math, name): getattr(numbers, name)
+        for name in ("ceil", "comb", "cos", "exp", "factorial", "floor", "gcd", "isfinite", "isinf", "isnan")
+    },
+    **{
+        getattr(math, name): getattr(numbers, name)
+        for name in ("isqrt", "log", "log2", "log10", "sin", "sqrt", "tan")
+    },
+    **{
+        getattr(Vault, name): getattr(memory, name)
+        for name in ("save", "load", "duplicate", "tidy", "stash", "unstash")
+    },
+}
