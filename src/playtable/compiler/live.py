@@ -61,9 +61,15 @@ def is_frozen(cls: type) -> bool:
     return parameters is not None and bool(parameters.frozen)
 
 
-def is_foreign(cls: type) -> bool:
-    """Whether a class is the standard library's, and so not to be looked into."""
+def is_foreign(cls: type | types.FunctionType) -> bool:
+    """Whether a class or function is the standard library's, and so not to be looked into."""
     return cls.__module__.partition(".")[0] in sys.stdlib_module_names and cls is not types.SimpleNamespace
+
+
+def stable_order(item: object) -> str:
+    """A key that sorts a set alike in every process, where its items allow."""
+    text = repr(item)
+    return "" if " at 0x" in text else text
 
 
 def parts_of(thing: object) -> Iterable[object]:

@@ -72,12 +72,15 @@ class Host:
         builder.getModulePassManager().run(module, builder)
         return module
 
-    def load(
-        self, assembly: str, names: Iterable[str], optimise: bool, on_compile: Callable[[], None] | None
-    ) -> Any:
-        """A library that gives the address of each name, and unloads the code when it is dropped."""
-        settings = f"{self._identity} {optimise} {_INLINING_THRESHOLD}"
-        key = hashlib.sha256(f"{settings}\n{assembly}".encode()).hexdigest()
+    def settings(self, optimise: bool) -> str:
+        """All but the assembly that the machine code depends on."""
+        return f"{self._identity} {optimise} {_INLINING_THRESHOLD}"
+
+    def compile(
+        self, assembly: str, optimise: bool, on_compile: Callable[[], None] | None
+    ) -> tuple[str, bytes]:
+        """An object file, and its key in the cache."""
+        key = hashlib.sha256(f"{self.settings(optimise)}\n{assembly}".encode()).hexdigest()
         with _lock:
             code = cache.fetch(key)
             if code is None:
@@ -85,6 +88,11 @@ class Host:
                     on_compile()
                 code = self._machine(optimise).emit_object(self.optimised(assembly, optimise))
                 cache.keep(key, code)
+        return key, code
+
+    def load(self, code: bytes, names: Iterable[str]) -> Any:
+        """A library that gives the address of each name, and unloads the code when it is dropped."""
+        with _lock:
             builder = self._llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
             for name in names:
                 builder.export_symbol(name)

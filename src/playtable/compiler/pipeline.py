@@ -1,70 +1,15 @@
-"""The stages in order, from a live object to a program."""
+"""From a live object to a program, by the shortest way that the cache allows."""
 
 from __future__ import annotations
 
-import contextlib
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from playtable.compiler import machine_code
-from playtable.compiler.backend.assembler import spelled
-from playtable.compiler.backend.census import Census
-from playtable.compiler.backend.image import Image
-from playtable.compiler.backend.layout import Layout
-from playtable.compiler.backend.module import Module
-from playtable.compiler.backend.usage import Usage
-from playtable.compiler.ir import Function
-from playtable.compiler.live import attributes_of
-from playtable.compiler.lowering.entries import Lowered, lower_program
+from playtable.compiler import cache, machine_code, shortcut
+from playtable.compiler.fingerprint import Fingerprint
 from playtable.compiler.program import Entry, Program
+from playtable.compiler.shortcut import Blueprint
 from playtable.compiler.types import INT, NONE
-from playtable.compiler.vault import Vault, shared_objects
-
-_STACK_FRAMES = 20_000
-
-_lock = threading.RLock()
-
-
-@contextlib.contextmanager
-def _deep_stack() -> Iterator[None]:
-    """Lowering recurses once for each level of the source, and through calls whose result is inferred."""
-    with _lock:
-        before = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(before, _STACK_FRAMES))
-        try:
-            yield
-        finally:
-            sys.setrecursionlimit(before)
-
-
-@dataclass
-class Translation:
-    lowered: Lowered
-    module: Module
-    exports: dict[str, Function]
-    """By symbol."""
-    assembly: str
-
-
-def translate(root: object, entries: Sequence[str], linked: type | None, *, has_pdep: bool) -> Translation:
-    """Everything up to LLVM. It is quick, and its text is the key to the cache."""
-    vaults = [held for held in attributes_of(root).values() if isinstance(held, Vault)]
-    with _deep_stack():
-        lowered = lower_program(root, entries, linked, collects=bool(vaults))
-        functions = [*lowered.entries.values(), *lowered.indexers.values()]
-        shared = shared_objects(vaults[0].live if vaults else root)
-        layout = Layout(Census(lowered.world.classes, Usage(functions), lowered.root, shared))
-        module = Module(Image(layout))
-        literals = module.image.literal(root, lowered.root.type, False)
-        own = [spelled(*pair) for pair in zip(layout.leaves(lowered.root.type), literals, strict=True)]
-        exports = {f"entry{number}": function for number, function in enumerate(functions)}
-        firsts = [own] * len(lowered.entries) + [None] * len(lowered.indexers)
-        assembly = module.text(
-            dict(zip(exports, zip(functions, firsts, strict=True), strict=True)), has_pdep=has_pdep
-        )
-    return Translation(lowered, module, exports, assembly)
 
 
 def compile_program(
@@ -81,20 +26,37 @@ def compile_program(
     is called if the machine code is not in the cache. Raises `CompileError`.
     """
     host = machine_code.host()
+    fingerprint = Fingerprint(host.settings(optimise), root, tuple(entries), linked)
+    blueprint = shortcut.fetch(fingerprint)
+    if blueprint is not None and (code := cache.fetch(blueprint.code_key)) is not None:
+        return _loaded(blueprint, code)
+
+    from playtable.compiler.translation import translate
+
     translation = translate(root, entries, linked, has_pdep=host.has_pdep)
-    lowered, module = translation.lowered, translation.module
-    library = host.load(translation.assembly, translation.exports, optimise, on_compile)
-    addresses = {function: library[symbol] for symbol, function in translation.exports.items()}
-    table = {
-        name: Entry(addresses[function], function.parameter_types[1:], function.returns)
-        for name, function in lowered.entries.items()
-    }
-    program = Program(table, *module.image.whole(), module.sites, (), library)
-    for of, function in lowered.indexers.items():
-        table["$index"] = Entry(addresses[function], (INT,), NONE)
-        native = program.instantiate()
-        for resident in module.image.census.by_type.get(of, ()):
-            getattr(native, "$index")(resident.address)
-        program.image = native.image()
-    program.links = tuple(module.usage.links)
-    return program
+    code_key, code = host.compile(translation.assembly, optimise, on_compile)
+    module = translation.module
+    blueprint = Blueprint(code_key, translation.entries, *module.image.whole(), module.sites, ())
+    if translation.indexers:
+        blueprint.image = _with_dicts_indexed(blueprint, code, translation.indexers)
+    blueprint.links = tuple(module.usage.links)
+    if all(fingerprint.covers(*source) for source in translation.sources):
+        shortcut.keep(fingerprint, blueprint)
+    return _loaded(blueprint, code)
+
+
+def _loaded(blueprint: Blueprint, code: bytes) -> Program:
+    library = machine_code.host().load(code, [entry.symbol for entry in blueprint.entries.values()])
+    return Program(
+        blueprint.entries, blueprint.start, blueprint.image, blueprint.sites, blueprint.links, library
+    )
+
+
+def _with_dicts_indexed(blueprint: Blueprint, code: bytes, indexers: dict[str, list[int]]) -> bytes:
+    """Only compiled code knows its own hashes, so it is run once over the image."""
+    entries = {symbol: Entry(symbol, (INT,), NONE) for symbol in indexers}
+    native = _loaded(replace(blueprint, entries=entries), code).instantiate()
+    for symbol, addresses in indexers.items():
+        for address in addresses:
+            getattr(native, symbol)(address)
+    return native.image()

@@ -28,7 +28,7 @@ _GARBAGE_WORTH_A_CALL = 2048
 
 @dataclass(frozen=True)
 class Entry:
-    address: int
+    symbol: str
     parameters: tuple[Type, ...]
     returns: Type
 
@@ -42,8 +42,11 @@ class Program:
     image: bytes
     sites: Sequence[Site]
     links: Sequence[str]
-    library: object
-    """Keeps the code loaded."""
+    library: Mapping[str, int]
+    """The address of each symbol. The code stays loaded for as long as this lives."""
+
+    def address_of(self, name: str) -> int:
+        return self.library[self.entries[name].symbol]
 
     def instantiate(self, link: Native | None = None) -> Native:
         """`link` is the instance of the other program that this one calls, if it was compiled for one."""
@@ -74,7 +77,7 @@ class Native:
         if link is not None:
             self._words[context.LINKED_BASE // 8] = link._base
             for number, name in enumerate(program.links):
-                self._words[context.LINKS // 8 + number] = link._program.entries[name].address
+                self._words[context.LINKS // 8 + number] = link._program.address_of(name)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("__") or name not in self._program.entries:
@@ -105,7 +108,7 @@ def _method(
     """The closure keeps the memory and the code alive without referring to its instance."""
     parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
     result_type = ctypes.c_double if entry.returns is FLOAT else ctypes.c_int64
-    function = ctypes.CFUNCTYPE(result_type, ctypes.c_void_p, *parameters)(entry.address)
+    function = ctypes.CFUNCTYPE(result_type, ctypes.c_void_p, *parameters)(program.library[entry.symbol])
     status, returns, has_buffers = context.STATUS // 8, entry.returns, BUFFER in entry.parameters
 
     def call(*arguments: Any) -> Any:

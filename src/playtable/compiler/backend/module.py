@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 
 from playtable.compiler import context
 from playtable.compiler.backend import bit_sets
@@ -29,6 +29,7 @@ class Module:
         self.sites: list[Site] = [Site(())]
         """By number. Machine code holds only the numbers, so moving a line does not change it."""
         self.exceptions: dict[type[BaseException], int] = {}
+        self._exports: list[str] = []
         self._tags: dict[Hashable, int] = {"fuel": 0}
         self.names = {
             function: f"@{re.sub('[^A-Za-z0-9_.]+', '_', function.name)[:60]}.{number}".replace("@", "@f.")
@@ -89,8 +90,13 @@ class Module:
         parts = ["i32", *leaves] if function in self.fallible else leaves
         return f"{{{', '.join(parts)}}}" if parts else "void"
 
-    def text(self, entries: Mapping[str, tuple[Function, list[str] | None]], *, has_pdep: bool) -> str:
-        """Each entry is a function and, unless callers pass it, the leaves of its first argument."""
+    def export(self, function: Function, first: list[str] | None) -> str:
+        """Give a function a symbol. `first` is the leaves of its first argument, unless callers pass it."""
+        symbol = f"entry{len(self._exports)}"
+        self._exports.append(self._entry(symbol, function, first))
+        return symbol
+
+    def text(self, *, has_pdep: bool) -> str:
         folded = self.image.folded_bytes()
         escaped = "".join(f"\\{byte:02x}" for byte in folded)
         parts = [
@@ -98,7 +104,7 @@ class Module:
             SUPPORT,
             bit_sets.definitions(self.layout.words, has_pdep),
             *(FunctionWriter(self, function).text() for function in self.usage.bodies),
-            *(self._entry(name, *entry) for name, entry in entries.items()),
+            *self._exports,
             '!0 = !{!"memory"}',
             _UNLIKELY,
         ]

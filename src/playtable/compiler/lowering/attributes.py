@@ -70,6 +70,7 @@ def get(cx: Builder, value: Value, name: str) -> Value:
 def _get_from_symbol(cx: Builder, thing: Any, name: str) -> Value:
     if not hasattr(thing, name):
         refuse_missing(cx, Symbol(thing), name, dir(thing))
+    cx.world.sources.append((thing, name))
     return constants.constant(cx, getattr(thing, name), f"`{getattr(thing, '__name__', '')}.{name}`")
 
 

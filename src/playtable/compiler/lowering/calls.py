@@ -119,7 +119,7 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         return _call_by_name(
             cx, receiver, thing.__name__, Arguments(arguments.positional[1:], arguments.keywords)
         )
-    if isinstance(thing, types.FunctionType) and not is_foreign(thing):  # type: ignore[arg-type]
+    if isinstance(thing, types.FunctionType) and not is_foreign(thing):
         if owner := construction.generated_init_owner(cx, thing, arguments):
             return construction.initialise(cx, owner, arguments)
         return invocation.call_routine(cx, cx.world.routine(thing), arguments)

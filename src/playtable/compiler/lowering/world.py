@@ -42,6 +42,8 @@ class World:
         self.facts = Facts()
         self.classes = Classes(self.facts, linked)
         self.survey = self.classes.survey
+        self.sources: list[tuple[object, str | None]] = []
+        """The functions that were read, and the attributes of classes and modules."""
         self._functions: dict[Hashable, Function] = {}
         self._recipes: dict[Function, Recipe] = {}
         self._routines: dict[Hashable, Routine] = {}
@@ -51,6 +53,7 @@ class World:
     def routine(self, function: types.FunctionType) -> Routine:
         if function not in self._routines:
             self._routines[function] = Routine.of(function)
+            self.sources.append((function, None))
         return self._routines[function]
 
     def inner_routine(self, outer: Routine, node: Definition) -> Routine:

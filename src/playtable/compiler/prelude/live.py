@@ -6,6 +6,7 @@ import collections
 from dataclasses import dataclass
 from typing import Any
 
+from playtable.compiler.live import stable_order
 from playtable.compiler.prelude.dicts import LINEAR_SEARCH
 
 
@@ -33,19 +34,13 @@ def fields_of_container(container: object) -> dict[str, Any] | None:
     if isinstance(container, range):
         return {"start": container.start, "stop": container.stop, "step": container.step}
     if isinstance(container, set | frozenset):
-        return {"table": Contents(sorted(container, key=_stable_order))}
+        return {"table": Contents(sorted(container, key=stable_order))}
     if isinstance(container, Contents):
         return _table(container.keys, [None] * len(container.keys))
     if isinstance(container, dict):
         factory = getattr(container, "default_factory", None)
         return {**_table(list(container), list(container.values())), "factory": factory}
     return None
-
-
-def _stable_order(item: object) -> str:
-    """Any order would do, but one that repeats lets the machine code be found in the cache."""
-    text = repr(item)
-    return "" if " at 0x" in text else text
 
 
 def _table(keys: list[Any], values: list[Any]) -> dict[str, Any]:

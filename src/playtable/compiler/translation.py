@@ -1,0 +1,71 @@
+"""The stages up to LLVM, in order."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from playtable.compiler.backend.assembler import spelled
+from playtable.compiler.backend.census import Census
+from playtable.compiler.backend.image import Image
+from playtable.compiler.backend.layout import Layout
+from playtable.compiler.backend.module import Module
+from playtable.compiler.backend.usage import Usage
+from playtable.compiler.live import attributes_of
+from playtable.compiler.lowering.entries import lower_program
+from playtable.compiler.program import Entry
+from playtable.compiler.vault import Vault, shared_objects
+
+_STACK_FRAMES = 20_000
+
+_lock = threading.RLock()
+
+
+@contextlib.contextmanager
+def _translating() -> Iterator[None]:
+    """Lowering recurses deeply, and makes so many lasting objects that collecting them is a waste."""
+    with _lock:
+        before, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+        gc.disable()
+        sys.setrecursionlimit(max(before, _STACK_FRAMES))
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(before)
+            if was_collecting:
+                gc.enable()
+
+
+@dataclass
+class Translation:
+    module: Module
+    assembly: str
+    entries: dict[str, Entry]
+    indexers: dict[str, list[int]]
+    """For each symbol that fills in a dict's index, the addresses of the dicts that need it."""
+    sources: list[tuple[object, str | None]]
+    """The functions that were read, and the attributes of classes and modules."""
+
+
+def translate(root: object, names: Sequence[str], linked: type | None, *, has_pdep: bool) -> Translation:
+    vaults = [held for held in attributes_of(root).values() if isinstance(held, Vault)]
+    with _translating():
+        lowered = lower_program(root, names, linked, collects=bool(vaults))
+        usage = Usage([*lowered.entries.values(), *lowered.indexers.values()])
+        shared = shared_objects(vaults[0].live if vaults else root)
+        census = Census(lowered.world.classes, usage, lowered.root, shared)
+        module = Module(Image(Layout(census)))
+        literals = module.image.literal(root, lowered.root.type, False)
+        own = [spelled(*pair) for pair in zip(module.layout.leaves(lowered.root.type), literals, strict=True)]
+        entries, indexers = {}, {}
+        for name, function in lowered.entries.items():
+            entries[name] = Entry(
+                module.export(function, own), function.parameter_types[1:], function.returns
+            )
+        for of, function in lowered.indexers.items():
+            indexers[module.export(function, None)] = [each.address for each in census.by_type.get(of, ())]
+        return Translation(module, module.text(has_pdep=has_pdep), entries, indexers, lowered.world.sources)
