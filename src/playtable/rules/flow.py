@@ -279,7 +279,7 @@ class Flow:
         return seat + 1 if seat + 1 < self.seat_count else 0
 
     def is_eliminated(self, seat: int) -> bool:
-        return self.eliminated >> seat & 1 == 1
+        return self.eliminated != 0 and self.eliminated >> seat & 1 == 1
 
     def remaining(self) -> list[int]:
         return [seat for seat in range(self.seat_count) if not self.is_eliminated(seat)]

@@ -1,7 +1,7 @@
 """One function as LLVM assembly: its variables, arithmetic, calls and control.
 
-A function that can fail returns a failure number before its value: 0, or else the site and class of
-the exception. Once it is inlined, LLVM turns that into a plain jump.
+A function that can fail returns a failure number: 0, or else the site and class of the exception.
+Once it is inlined, LLVM turns that into a plain jump.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from playtable.compiler import context
 from playtable.compiler.backend import objects
 from playtable.compiler.backend.assembler import Assembler, Leaves
 from playtable.compiler.backend.layout import WORD
-from playtable.compiler.backend.machine_operations import ORIGIN, TEMPLATES
+from playtable.compiler.backend.machine_operations import ORIGIN, SHORT_LOOP, TEMPLATES
 from playtable.compiler.ir import Block, Function, Instruction, Op, Site, Slot
 from playtable.compiler.types import BOOL, FLOAT
 
@@ -30,6 +30,8 @@ class FunctionWriter(Assembler):
         self.result = module.result_type(function)
         self.variables: dict[Slot, list[str]] = {}
         self.flags: dict[Slot, str] = {}
+        self.outlets: list[str] = []
+        self.written: set[Block] = set()
         self.depth: tuple[str, str] | None = None
 
     def text(self) -> str:
@@ -46,12 +48,13 @@ class FunctionWriter(Assembler):
         self._write_blocks()
         for handler in sorted(self.landings, key=lambda handler: handler is None):
             self._write_landing(handler)
-        parameters = ", ".join([_BASE, *self.typed(function.parameters)])
+        outlet = ["ptr noalias %outlet"] if module.has_outlet(function) else []
+        parameters = ", ".join([_BASE, *self.typed(function.parameters), *outlet])
         hint = " noinline" if function.is_rare else ""
         head = (
             f"define internal fastcc {self.result} {module.names[function]}({parameters}) nounwind{hint} {{"
         )
-        return "\n".join([head, *self.lines, "}"])
+        return "\n".join([head, self.lines[0], *self.outlets, *self.lines[1:], "}"])
 
     def _declare_variables(self) -> None:
         self.do("%caught = alloca i32")
@@ -85,6 +88,7 @@ class FunctionWriter(Assembler):
     def _write_blocks(self) -> None:
         for block in self.function.blocks():
             self.begin(self.label_of(block))
+            self.written.add(block)
             for instruction in block.instructions:
                 if instruction.op in objects.WRITERS:
                     leaves = objects.WRITERS[instruction.op](self, instruction)
@@ -101,7 +105,7 @@ class FunctionWriter(Assembler):
             site = self.let(f"phi i32 {', '.join(f'[{site}, %{label}]' for label, _, site in ways)}")
             self.do(f"call void @note_site(ptr %base, i32 {site})")
         if handler is None:
-            self._leave(self.let(f"insertvalue {self.result} poison, i32 {failure}, 0"))
+            self._leave(failure)
         else:
             self.do(f"store i32 {failure}, ptr %caught")
             self.do(f"br label %{self.label_of(handler)}")
@@ -163,18 +167,34 @@ class FunctionWriter(Assembler):
     def _call(self, instruction: Instruction) -> Leaves:
         callee, module = instruction.detail, self.module
         kind, fails = module.result_type(callee), callee in module.fallible
-        arguments = ", ".join(["ptr %base", *self.typed(instruction.operands)])
-        call = f"call fastcc {kind} {module.names[callee]}({arguments})"
+        arguments = ["ptr %base", *self.typed(instruction.operands)]
+        leaves, whole = self.layout.leaves(callee.returns), module.value_type(callee)
+        if module.has_outlet(callee):
+            outlet = f"%outlet{len(self.lines)}"
+            self.outlets.append(f"  {outlet} = alloca {whole}")
+            arguments.append(f"ptr {outlet}")
+        call = f"call fastcc {kind} {module.names[callee]}({', '.join(arguments)})"
         if kind == "void":
             self.do(call)
             return ()
         result = self.let(call)
-        if fails:
-            failure = self.let(f"extractvalue {kind} {result}, 0")
-            has_failed = self.let(f"icmp ne i32 {failure}, 0")
-            self.fail_if(has_failed, instruction.handler, failure, self._noted_site(instruction))
-        count = len(self.layout.leaves(callee.returns))
-        return [self.let(f"extractvalue {kind} {result}, {fails + part}") for part in range(count)]
+        if not fails:
+            parts = range(len(leaves))
+            return (
+                [result]
+                if len(leaves) == 1
+                else [self.let(f"extractvalue {kind} {result}, {at}") for at in parts]
+            )
+        self.fail_if(
+            self.let(f"icmp ne i32 {result}, 0"), instruction.handler, result, self._noted_site(instruction)
+        )
+        return [
+            self.let(f"load {leaf.llvm}, ptr {self._part_of(outlet, whole, at)}")
+            for at, leaf in enumerate(leaves)
+        ]
+
+    def _part_of(self, outlet: str, whole: str, place: int) -> str:
+        return self.let(f"getelementptr {whole}, ptr {outlet}, i32 0, i32 {place}")
 
     def _call_linked(self, instruction: Instruction) -> Leaves:
         assert instruction.result is not None and instruction.site is not None
@@ -230,12 +250,23 @@ class FunctionWriter(Assembler):
         self.do(f"store i64 0, ptr {self.in_context(context.TRACE_LENGTH)}")
         self.do(f"br {matched}")
 
+    def _jump(self, instruction: Instruction) -> None:
+        is_loop = instruction.targets[0] in self.written
+        self.do(f"br {self._targets(instruction)[0]}" + (f", !llvm.loop {SHORT_LOOP}" if is_loop else ""))
+
     def _return(self, instruction: Instruction) -> None:
-        parts = self.typed(instruction.operands)
-        result = "poison"
-        for place, part in enumerate(["i32 0", *parts] if self.function in self.module.fallible else parts):
-            result = self.let(f"insertvalue {self.result} {result}, {part}, {place}")
-        self._leave("" if self.result == "void" else result)
+        parts, whole = self.typed(instruction.operands), self.module.value_type(self.function)
+        if self.function in self.module.fallible:
+            for place, part in enumerate(parts):
+                self.do(f"store {part}, ptr {self._part_of('%outlet', whole, place)}")
+            self._leave("0")
+        elif len(parts) < 2:
+            self._leave("".join(self.leaves(instruction.operands[0])))
+        else:
+            result = "poison"
+            for place, part in enumerate(parts):
+                result = self.let(f"insertvalue {whole} {result}, {part}, {place}")
+            self._leave(result)
 
     def _raise(self, instruction: Instruction) -> None:
         assert instruction.site is not None
@@ -256,7 +287,7 @@ _WRITERS: dict[Op, Callable[[FunctionWriter, Instruction], Leaves | None]] = {
     Op.CALL_LINKED: FunctionWriter._call_linked,
     Op.TICK: FunctionWriter._tick,
     Op.CAUGHT: lambda asm, it: [asm.let(f"zext i32 {asm.let('load i32, ptr %caught')} to i64")],
-    Op.JUMP: lambda asm, it: asm.do(f"br {asm._targets(it)[0]}"),
+    Op.JUMP: FunctionWriter._jump,
     Op.BRANCH: lambda asm, it: asm.do(f"br i1 {asm.word(it.operands[0])}, {', '.join(asm._targets(it))}"),
     Op.SWITCH: FunctionWriter._switch_on_choice,
     Op.CLASS_SWITCH: FunctionWriter._switch_on_class,

@@ -16,7 +16,7 @@ from playtable.compiler.backend.layout import Layout, Leaf, aligned
 from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.survey import parts_of_tuple
-from playtable.compiler.ir import Field
+from playtable.compiler.ir import Const, Field
 from playtable.compiler.primitives import ordinal
 from playtable.compiler.types import (
     BOOL,
@@ -89,10 +89,15 @@ class Image:
 
     def literal_in(self, holder: Resident, field: Field) -> object:
         """The number that a field always holds, if the source says so and no option can. Else None."""
-        if field.type not in (INT, BOOL) or field in self.census.usage.assigned:
+        if field.type not in (INT, BOOL):
             return None
-        written = declarations_of(field.owner.cls).literals.get(field.name)
-        return written if written == self.census.value_of(holder.value, field) else None
+        assigned = self.census.usage.assigned.get(field)
+        if assigned is None:
+            written = [declarations_of(field.owner.cls).literals.get(field.name)]
+        else:
+            written = [value.value if isinstance(value, Const) else None for value in assigned]
+        held = self.census.value_of(holder.value, field)
+        return held if all(number == held for number in written) else None
 
     def _find_folded_types(self) -> set[Type]:
         totals: dict[Type, int] = {}

@@ -7,6 +7,9 @@ from playtable.compiler import context
 ORIGIN = 4096
 """Functions are passed the address of `-ORIGIN`, so that LLVM may read the context ahead of need."""
 
+SHORT_LOOP = "!1000000"
+"""Marks a loop as too short to be worth unrolling, unless its length is known. Games' loops are."""
+
 _INTEGER = ("add", "mul", "sdiv", "srem", "shl", "ashr", "and", "or", "xor")
 _FLOAT_FUNCTIONS = (
     "floor",

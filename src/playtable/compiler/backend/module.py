@@ -11,7 +11,7 @@ from playtable.compiler.backend import bit_sets
 from playtable.compiler.backend.census import Region
 from playtable.compiler.backend.functions import FunctionWriter
 from playtable.compiler.backend.image import Image
-from playtable.compiler.backend.machine_operations import ORIGIN, SUPPORT
+from playtable.compiler.backend.machine_operations import ORIGIN, SHORT_LOOP, SUPPORT
 from playtable.compiler.ir import Function, Instruction, Op, Site
 from playtable.compiler.types import BOOL, FLOAT, Instance, Type
 
@@ -19,6 +19,7 @@ STACK_BUDGET = 4 << 20 if sys.platform == "linux" else 384 << 10
 """How much of its thread's stack a call may use."""
 
 _UNLIKELY = '!1 = !{!"branch_weights", i32 1, i32 100000}'
+_SHORT_LOOP = f'{SHORT_LOOP} = distinct !{{{SHORT_LOOP}, !{{!"llvm.loop.unroll.runtime.disable"}}}}'
 
 
 class Module:
@@ -85,10 +86,18 @@ class Module:
         """Tells LLVM that memory of one kind, such as a field, never overlaps that of another."""
         return f"!tbaa !{3 + 2 * self._tags.setdefault(kind, len(self._tags))}"
 
+    def value_type(self, function: Function) -> str:
+        return f"{{{', '.join(leaf.llvm for leaf in self.layout.leaves(function.returns))}}}"
+
     def result_type(self, function: Function) -> str:
-        leaves = [leaf.llvm for leaf in self.layout.leaves(function.returns)]
-        parts = ["i32", *leaves] if function in self.fallible else leaves
-        return f"{{{', '.join(parts)}}}" if parts else "void"
+        if function in self.fallible:
+            return "i32"
+        leaves = self.layout.leaves(function.returns)
+        return "void" if not leaves else leaves[0].llvm if len(leaves) == 1 else self.value_type(function)
+
+    def has_outlet(self, function: Function) -> bool:
+        """Whether it leaves its value in memory that the caller provides, to return its failure alone."""
+        return function in self.fallible and bool(self.layout.leaves(function.returns))
 
     def export(self, function: Function, first: list[str] | None) -> str:
         """Give a function a symbol. `first` is the leaves of its first argument, unless callers pass it."""
@@ -107,6 +116,7 @@ class Module:
             *self._exports,
             '!0 = !{!"memory"}',
             _UNLIKELY,
+            _SHORT_LOOP,
         ]
         for number in self._tags.values():
             node = 2 + 2 * number
@@ -140,18 +150,23 @@ class Module:
             lines += ["%stack = call ptr @llvm.stacksave.p0()", "%stack.top = ptrtoint ptr %stack to i64"]
             lines += [f"%floor = sub i64 %stack.top, {STACK_BUDGET}", *store(context.STACK_FLOOR, "%floor")]
             lines += store(context.DEPTH, 0)
-        result, fails = self.result_type(function), function in self.fallible
+        result, leaves = self.result_type(function), self.layout.leaves(function.returns)
+        if self.has_outlet(function):
+            lines += [
+                f"%outlet = alloca {leaves[0].llvm}",
+                f"store {leaves[0].llvm} zeroinitializer, ptr %outlet",
+            ]
+            arguments.append("ptr %outlet")
         call = f"call fastcc {result} {self.names[function]}({', '.join(arguments)})"
-        lines.append(call if result == "void" else f"%result = {call}")
-        if fails:
-            lines += [f"%failure = extractvalue {result} %result, 0", "%status = zext i32 %failure to i64"]
-        lines += store(context.STATUS, "%status" if fails else 0)
-        returned, kind = "0", "double" if function.returns is FLOAT else "i64"
-        if self.layout.leaves(function.returns):
-            lines.append(f"%value = extractvalue {result} %result, {int(fails)}")
-            returned = "%value"
-            if function.returns is BOOL:
-                lines.append("%word = zext i1 %value to i64")
-                returned = "%word"
+        if function in self.fallible:
+            lines += [f"%failure = {call}", "%status = zext i32 %failure to i64"]
+            lines += [f"%value = load {leaf.llvm}, ptr %outlet" for leaf in leaves]
+        else:
+            lines.append(f"%value = {call}" if leaves else call)
+        lines += store(context.STATUS, "%status" if function in self.fallible else 0)
+        returned, kind = "%value" if leaves else "0", "double" if function.returns is FLOAT else "i64"
+        if function.returns is BOOL:
+            lines.append("%word = zext i1 %value to i64")
+            returned = "%word"
         body = "\n  ".join([*lines, f"ret {kind} {returned}"])
         return f"define {kind} @{name}({', '.join(parameters)}) nounwind {{\n  {body}\n}}"

@@ -79,8 +79,11 @@ def _fill(asm: Assembler, pointer: str, field: Field, leaves: Leaves, is_set: bo
 
 
 def _set(asm: Assembler, instruction: Instruction) -> None:
-    holder, value = instruction.operands
-    _fill(asm, asm.pointer(address(asm, holder)), instruction.detail, asm.leaves(value))
+    (holder, value), field = instruction.operands, instruction.detail
+    only = asm.layout.only_object(field.owner)
+    is_pointless = only in asm.image.anchored and asm.image.literal_in(only, field) is not None
+    if field in asm.module.usage.read and not is_pointless:
+        _fill(asm, asm.pointer(address(asm, holder)), field, asm.leaves(value))
 
 
 def _allocate(asm: Assembler, instruction: Instruction, size: str, length: str | None) -> tuple[str, str]:

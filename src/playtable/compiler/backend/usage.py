@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from playtable.compiler.ir import Const, Field, Function, Instruction, Op, Place
+from playtable.compiler.ir import Const, Field, Function, Instruction, Op, Place, Value
 from playtable.compiler.types import Array, Instance, Type
 from playtable.errors import CompileError
 
@@ -46,7 +46,8 @@ class Usage:
         """At least one function of every cycle of calls."""
         self.constants: list[Const] = []
         self.fields: dict[Field, None] = {}
-        self.assigned: set[Field] = set()
+        self.read: set[Field] = set()
+        self.assigned: dict[Field, list[Value]] = {}
         self.made: dict[Instance | Array, None] = {}
         self.mutated: set[Type] = set()
         self.known_by_identity: set[Type] = set()
@@ -87,7 +88,9 @@ class Usage:
         if op is Op.GET or op is Op.SET:
             self.fields[instruction.detail] = None
             if op is Op.SET:
-                self.assigned.add(instruction.detail)
+                self.assigned.setdefault(instruction.detail, []).append(operands[1])
+            else:
+                self.read.add(instruction.detail)
         elif op is Op.NEW or op is Op.NEW_ARRAY:
             assert instruction.result is not None and isinstance(instruction.result.type, Instance | Array)
             self.made[instruction.result.type] = None

@@ -121,14 +121,21 @@ def _counted(cx: Builder, start: Value, more: Callable[[Value], Value], step: Va
     cx.enter(done)
 
 
+def _prepay(cx: Builder, steps: Value) -> None:
+    """So that an endless loop around a long one is noticed as soon. The library's short loops go free."""
+    routine = cx.frame.routine
+    if routine is None or not routine.is_library or routine.is_prelude:
+        burn_fuel(cx, steps)
+
+
 def count_to(cx: Builder, count: Value, body: Body) -> None:
-    burn_fuel(cx, count)
+    _prepay(cx, count)
     _counted(cx, integer(0), lambda index: cx.raw("slt", BOOL, index, count), integer(1), body)
 
 
 def _over_list(cx: Builder, items: Value, body: Body) -> None:
     """The body may change the list, so its size and storage are read afresh each time round."""
-    burn_fuel(cx, attributes.get(cx, items, "size"))
+    _prepay(cx, attributes.get(cx, items, "size"))
     _counted(
         cx,
         integer(0),
@@ -142,8 +149,8 @@ def _over_range(cx: Builder, numbers: Value, body: Body) -> None:
     start, stop, step = (attributes.get(cx, numbers, name) for name in ("start", "stop", "step"))
     steps = constants.folded(cx, lambda *bounds: len(range(*bounds)), start, stop, step)
     is_prepaid = isinstance(steps, Const) and steps.value <= _PREPAID_STEPS
-    if is_prepaid:
-        burn_fuel(cx, steps)
+    if steps is not None and is_prepaid:
+        _prepay(cx, steps)
 
     def more(number: Value) -> Value:
         if isinstance(step, Const):

@@ -54,9 +54,10 @@ class Range:
 def position(index: int, length: int) -> int:
     if raw.is_below(index, length):
         return index
-    if index >= 0 or index < -length:
+    from_end = raw.add(index, length)
+    if not raw.is_below(from_end, length):
         raise IndexError("index out of range")
-    return raw.add(index, length)
+    return from_end
 
 
 def _clipped(index: int, length: int, lowest: int, highest: int) -> int:

@@ -65,7 +65,7 @@ class Operation:
 
 
 add: Callable[[int, int], int] = Operation("add", (int, int), int)
-"""A sum that is known not to overflow."""
+"""A sum that wraps round instead of being checked."""
 quotient: Callable[[int, int], int] = Operation("sdiv", (int, int), int)
 remainder: Callable[[int, int], int] = Operation("srem", (int, int), int)
 shift_left: Callable[[int, int], int] = Operation("shl", (int, int), int)
