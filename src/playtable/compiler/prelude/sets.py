@@ -46,7 +46,7 @@ class FrozenSet(Generic[T]):
         return all(item in other for item in self.table)
 
     def __lt__(self, other: Any) -> bool:
-        return bool(len(self) < len(other) and self <= other)
+        return len(self) < len(other) and self.issubset(other)
 
     def issubset(self, other: Any) -> bool:
         return self <= _as_set(other)
