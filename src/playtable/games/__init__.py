@@ -3,6 +3,7 @@
 BUNDLED: dict[str, str] = {
     "tictactotem": "playtable.games.tictactotem:TicTacTotem",
     "shapes-and-tiles": "playtable.games.shapes_and_tiles:ShapesAndTiles",
+    "heist": "playtable.games.heist:Heist",
     "tic-tac-toe": "playtable.games.tic_tac_toe:TicTacToe",
     "connect-four": "playtable.games.connect_four:ConnectFour",
     "reversi": "playtable.games.reversi:Reversi",

@@ -1,0 +1,5 @@
+"""Heist, which follows the tabletop game Burgle Bros. by Tim Fowers."""
+
+from playtable.games.heist.game import Heist
+
+__all__ = ["Heist"]
