@@ -214,7 +214,10 @@ def test_an_action_number_keeps_one_meaning_across_states_seeds_and_processes(en
         meanings = {(action.number, str(action)) for action in seen}
         assert len(meanings) == len(dict(meanings))
         assert all(0 <= number < game.action_count for number, _ in meanings)
-        assert play(game.start(9), *(action for _, action in history)).history == history
+        state = game.start(9)
+        for seat, action in history:
+            state.apply(action, seat)
+        assert state.history == history
 
 
 def test_resampling_keeps_the_past_and_redraws_the_future(raid):

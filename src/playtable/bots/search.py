@@ -150,6 +150,7 @@ class Search:
         game.resample(self.seat, self.dice.word())
         self.path.clear()
         node, seat = self.root, self.seat
+        informed = -1
         while True:
             chosen = self._select(node, seat)
             if chosen is None:
@@ -165,6 +166,10 @@ class Search:
                     self._prove(node)
                 break
             if node.visits == 0:
+                break
+            # A node stands for the actions before it, so a seat that missed one must not choose there.
+            informed &= game.audience()
+            if not informed >> seat & 1:
                 break
         self._evaluate(node)
         for visited in self.path:

@@ -59,7 +59,7 @@ class Step:
     The first step is the opening, and has no event. In a `resampled` step, `number` is the new seed.
     """
 
-    __slots__ = ("course", "finish", "next_seat", "number", "previous", "resampled", "seat")
+    __slots__ = ("course", "disclosures", "finish", "next_seat", "number", "previous", "resampled", "seat")
 
     def __init__(
         self, previous: Step | None, seat: int, number: int, resampled: bool, reached: Position
@@ -70,11 +70,28 @@ class Step:
         self.resampled = resampled
         self.next_seat = reached.seat
         self.course = reached.course
+        self.disclosures = reached.disclosures
         self.finish = reached.finish
 
     @property
     def event(self) -> Event:
         return resampled_for(self.seat) if self.resampled else self.seat, self.number
+
+
+def objection_to_undo(last: Step, seat: int | None) -> str | None:
+    """Why a seat may not take back the last action. It depends only on what that seat knows."""
+    while last.resampled and last.previous is not None:
+        last = last.previous
+    before = last.previous
+    if before is None:
+        return "There is nothing to take back."
+    if seat is not None and seat != last.seat:
+        return f"Only seat {last.seat} may take back the last action, since it made it."
+    if last.course != before.course:
+        return "The last action cannot be taken back: chance has had its say since."
+    if last.disclosures != before.disclosures:
+        return "The last action cannot be taken back: something hidden has come into play since."
+    return None
 
 
 def steps_to(last: Step | None, since: Step | None = None) -> list[Step]:

@@ -31,6 +31,7 @@ class Position:
     __slots__ = (
         "checkpoint",
         "course",
+        "disclosures",
         "finish",
         "offered",
         "runtime",
@@ -51,6 +52,7 @@ class Position:
     shared: bool
     """Whether seats other than `seat` may be active."""
     course: int
+    disclosures: int
     finish: Finish | None
 
 
@@ -172,6 +174,7 @@ class Machine(ABC):
         position.runtime = self.runtime
         position.offered = self._summarise(-1)
         position.seat, asking, shared, position.course = self._words[:4]
+        position.disclosures = self._words[5]
         position.shared = shared == 1
         position.checkpoint, position.waited = (checkpoint, waited) if asking else (None, 0)
         position.finish = self._finish() if position.seat < 0 else None

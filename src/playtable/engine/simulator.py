@@ -6,6 +6,7 @@ from typing import Final
 
 from playtable.compiler.primitives import Buffer, refuel
 from playtable.compiler.vault import Vault
+from playtable.errors import RulesError
 from playtable.rules.asking import await_move, can_act, first_seat, follow_journal, play_at_random
 from playtable.rules.chance import derive_seed
 from playtable.rules.decisions import Waiting
@@ -13,13 +14,14 @@ from playtable.rules.ending import PLAYING, GameOver
 from playtable.rules.flow import IN_TURN, LISTING, Flow
 from playtable.rules.game import Game
 from playtable.rules.journal import (
+    ALL_ACTIONS,
     REFRESH,
+    count_hidden_actions,
     hides_anything,
     note_resample,
     resampled_for,
     witnessed,
     write_guess,
-    write_redraw,
 )
 from playtable.rules.resampling import MOST_GUESSES, redraw_between_moves
 
@@ -29,7 +31,10 @@ _WAITING: Final = 2
 _LEVELS: Final = 3
 """From this slot on, each level has two: a position and its checkpoint."""
 
-SUMMARY: Final = 5
+_JOINT_GUESSES: Final = 100
+_SINGLE_GUESSES: Final = 60
+
+SUMMARY: Final = 6
 """How many numbers `summarise` writes before the actions."""
 
 
@@ -82,28 +87,47 @@ class Simulator:
         """Replace all that a seat does not know by a guess, future chance included."""
         flow = self._flow
         if not flow.decisions.asking:
+            note_resample(flow, seat, seed)
             if flow.secrets.keepers:
                 redraw_between_moves(flow, seat, seed)
-            note_resample(flow, seat, seed)
-        elif not hides_anything(flow):
-            flow.decisions.note(resampled_for(seat), seed)
-        elif not self._guess_waiting_move(seat, seed):
+            return
+        flow.decisions.note(resampled_for(seat), seed)
+        if hides_anything(flow) and not self._guess_waiting_move(seat, seed):
             self._load(_WAITING)
-            write_redraw(self._flow, seat)
-            self.apply(resampled_for(seat), seed)
+            self._rewind()
+            self._run()
+            raise RulesError(
+                f"What seat {seat} has seen of this move depends on something that it was not shown. "
+                "Declare it with `show`, `tell`, `rule_out` or `reveal_answers`."
+            )
 
     def _guess_waiting_move(self, seat: int, seed: int) -> bool:
         """Run the move again on guesses until one looks the same to the seat, and say whether any did."""
         wanted = witnessed(self._flow, seat)
+        hidden = count_hidden_actions(self._flow, seat)
         self.vault.save(_WAITING)
-        for attempt in range(MOST_GUESSES):
-            if attempt > 0:
-                self._load(_WAITING)
-            write_guess(self._flow, seat, derive_seed(seed, attempt))
-            self._flow.decisions.note(resampled_for(seat), seed)
+        if hidden > 0 and self._guess(seat, derive_seed(seed, -1), ALL_ACTIONS, _JOINT_GUESSES, wanted):
+            return True
+        # What the seat has seen all but gives the secret actions away. Those that it leaves open can
+        # still be guessed one at a time.
+        is_guessed = False
+        for which in range(hidden):
+            if self._guess(seat, derive_seed(seed, which + 1), which, _SINGLE_GUESSES, wanted):
+                self.vault.save(_WAITING)
+                is_guessed = True
+        if is_guessed:
+            self._load(_WAITING)
+        return is_guessed or self._guess(seat, seed, hidden, MOST_GUESSES, wanted)
+
+    def _guess(self, seat: int, seed: int, which: int, attempts: int, wanted: int) -> bool:
+        for attempt in range(attempts):
+            refuel()
+            self._load(_WAITING)
+            write_guess(self._flow, seat, derive_seed(seed, attempt), which)
             self._rewind()
             try:
                 follow_journal(self._flow)
+                await_move(self._flow)
             except Waiting:
                 if not self._flow.decisions.is_guessing and witnessed(self._flow, seat) == wanted:
                     return True
@@ -142,8 +166,9 @@ class Simulator:
             pass
         flow.decisions.journal.clear()
         flow.decisions.cursor = 0
-        flow.decisions.guess_end = -1
-        flow.secrets.begin_move()
+        if flow.plan.asks:
+            flow.decisions.guess_end = -1
+            flow.secrets.begin_move()
 
     # Looking
 
@@ -173,6 +198,10 @@ class Simulator:
         """How often somebody has been shown something."""
         return self._flow.secrets.disclosures
 
+    def audience(self) -> int:
+        """The seats that know what the last action was, as bits."""
+        return self._flow.decisions.last_audience
+
     def action(self, index: int) -> int:
         return self._flow.decisions.offered[index]
 
@@ -180,7 +209,7 @@ class Simulator:
         """All that a step needs, in one call. With a `seat` of -1 it is about the first one to act.
 
         That is the seat, whether it is being asked, whether others may be active too, the course, the
-        count of its actions, and as many of their numbers as fit.
+        count of its actions, the disclosures, and as many actions as fit.
         """
         flow = self._flow
         if seat < 0:
@@ -191,6 +220,7 @@ class Simulator:
         words[2] = int(not flow.decisions.asking and len(flow.groups) > 0 and len(flow.groups[-1]) > 1)
         words[3] = flow.chance.course
         words[4] = count
+        words[5] = flow.secrets.disclosures
         for index in range(min(count, len(words) - SUMMARY)):
             words[SUMMARY + index] = flow.decisions.offered[index]
 

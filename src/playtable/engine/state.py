@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from playtable.engine.actions import Action
-from playtable.engine.arguments import checked_seat, checked_seed, quoted
-from playtable.engine.history import Opening, Step, steps_to
+from playtable.engine.arguments import checked_number, checked_seat, checked_seed, quoted
+from playtable.engine.history import Opening, Step, objection_to_undo, steps_to
 from playtable.engine.machines import Event, Machine, Position
 from playtable.engine.records import Activity, write_record
 from playtable.engine.reproduction import Past, Shadow, repeat
@@ -172,6 +172,39 @@ class State:
             return interpreted, interpreted
         return machine.resume(machine.take()), interpreted
 
+    # Going back
+
+    def can_undo(self, seat: int | None = None) -> bool:
+        """Whether `undo` would succeed. The default seat is the one that made the last action."""
+        return objection_to_undo(self._last, None if seat is None else self._checked(seat)) is None
+
+    def undo(self, seat: int | None = None) -> None:
+        """Take back a seat's own last action, if it drew no chance and brought nothing hidden into play."""
+        if objection := objection_to_undo(self._last, None if seat is None else self._checked(seat)):
+            raise IllegalAction(objection)
+        steps = steps_to(self._last)[1:]
+        # A sample stays a sample, so the resamplings since that action are made again.
+        del steps[max(place for place, step in enumerate(steps) if not step.resampled)]
+        self._restart(steps)
+
+    def rewind(self, step: int) -> None:
+        """Go back to when this many actions had been made, fair or not. Chance then repeats itself."""
+        steps = steps_to(self._last)[1:]
+        places = [place for place, each in enumerate(steps) if not each.resampled]
+        step = checked_number(step, "step", 0, len(places))
+        if step < len(places):
+            self._restart(steps[: places[step]])
+
+    def _restart(self, steps: list[Step]) -> None:
+        state = State(self._game, self._opening)
+        for step in steps:
+            if step.resampled:
+                state = state.resample(step.seat, step.number)
+            else:
+                state.apply(self._game._build.actions[step.number], step.seat)
+        for name in State.__slots__:
+            setattr(self, name, getattr(state, name))
+
     # Copies
 
     def copy(self) -> State:
@@ -194,7 +227,7 @@ class State:
         return self._game._restore, (self.record(), self._opening.arrange)
 
     def resample(self, seat: int, seed: int | None = None) -> State:
-        """A new state that `seat` cannot tell from this one: its unknowns and future chance are drawn afresh."""
+        """A new state that `seat` cannot tell from this one, with its unknowns and chance drawn afresh."""
         seat, seed = self._checked(seat), checked_seed(seed)
         twin = self.copy()
         try:

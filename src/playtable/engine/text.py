@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import string
 import textwrap
 import typing
@@ -9,7 +10,7 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from playtable.engine.arguments import printable
-from playtable.engine.views import as_data, known_attributes
+from playtable.engine.views import Reader, converted, known_attributes
 from playtable.rules.boards import Board, Cell, Cells, draw_board
 from playtable.rules.domains import notation_of
 from playtable.rules.game import Game, Seat
@@ -17,6 +18,8 @@ from playtable.rules.game import Game, Seat
 _SYMBOLS: Final = "".join(dict.fromkeys("XOYZ" + string.ascii_letters + string.digits))
 _PAGE_WIDTH: Final = 80
 _LONGEST_VALUE: Final = 600
+_MOST_MARKS: Final = 3
+"""More unknown cards in a row than this are counted."""
 
 
 def describe_position(rules: Game, seat: int | None) -> str:
@@ -26,8 +29,23 @@ def describe_position(rules: Game, seat: int | None) -> str:
     return "\n".join(printable(line.expandtabs()) for line in str(text).splitlines())
 
 
+class _InWords(Reader):
+    def cards(self, known: list[Any]) -> str:
+        words = []
+        for is_unknown, run in itertools.groupby(known, lambda card: card is None):
+            cards = list(run)
+            if is_unknown and len(cards) > _MOST_MARKS:
+                words.append(f"{len(cards)} unseen")
+            else:
+                words += ["?" if card is None else _in_words(card) for card in cards]
+        return f"[{', '.join(words)}]"
+
+    def secret(self, is_set: bool, is_known: bool, value: Any) -> str:
+        return _in_words(value) if is_known else "?" if is_set else "-"
+
+
 def _laid_out(rules: Game, seat: int | None) -> str:
-    attributes = known_attributes(rules, seat)
+    attributes = known_attributes(rules)
     boards = {name: value for name, value in attributes.items() if isinstance(value, Board)}
     blocks = [
         (f"{_label(name)}:\n" if len(boards) > 1 else "") + _drawn(rules, board)
@@ -36,7 +54,7 @@ def _laid_out(rules: Game, seat: int | None) -> str:
     facts = [] if rules.phase is None else [f"phase: {rules.phase}"]
     for name, value in attributes.items():
         if name not in boards:
-            fact = f"{_label(name)}: {_in_words(as_data(value, seat), outermost=True)}"
+            fact = f"{_label(name)}: {_in_words(converted(value, _InWords(seat)), outermost=True)}"
             fact = fact if len(fact) <= _LONGEST_VALUE else fact[:_LONGEST_VALUE] + "..."
             facts.append(textwrap.fill(fact, _PAGE_WIDTH, subsequent_indent="    ", break_on_hyphens=False))
     return "\n\n".join(block for block in [*blocks, "\n".join(facts)] if block)

@@ -29,11 +29,8 @@ _DEEPEST_OBJECT: Final = 3
 """Objects that point at each other are only named from this depth on."""
 
 
-def known_attributes(thing: object, seat: int | None) -> dict[str, Any]:
-    """The attributes that a seat, or for None a spectator, may know. Views and text take all from here.
-
-    Those are the public ones, which are the same for every seat.
-    """
+def known_attributes(thing: object) -> dict[str, Any]:
+    """The public attributes. Views and text take all from here."""
     return {
         name: value
         for name, value in attributes_of(thing).items()
@@ -49,8 +46,28 @@ def _is_data(value: object) -> bool:
     return value is None or isinstance(value, _PLAIN) or not is_foreign(type(value))
 
 
-def as_data(value: Any, seat: int | None, within: tuple[int, ...] = (), depth: int = 0) -> Any:
-    """A value in the types of JSON. `within` holds the identities of what encloses it."""
+def as_data(value: Any, seat: int | None) -> Any:
+    """A value as a seat knows it, in the types of JSON."""
+    return converted(value, Reader(seat))
+
+
+class Reader:
+    """How one seat's knowledge of hidden things is written."""
+
+    def __init__(self, seat: int | None) -> None:
+        self.seat = seat
+
+    def cards(self, known: list[Any]) -> Any:
+        """`known` has None for each card that the seat does not know."""
+        return known
+
+    def secret(self, is_set: bool, is_known: bool, value: Any) -> Any:
+        return {"is_set": is_set, "value": value}
+
+
+def converted(value: Any, reader: Reader, within: tuple[int, ...] = (), depth: int = 0) -> Any:
+    """`within` holds the identities of what encloses the value."""
+    seat = reader.seat
     if isinstance(value, enum.Enum):
         return notation_of(value)
     if value is None or isinstance(value, int | str):
@@ -63,16 +80,17 @@ def as_data(value: Any, seat: int | None, within: tuple[int, ...] = (), depth: i
         return None if isinstance(value, list | dict) else notation_of(value)
     within = (*within, id(value))
     if isinstance(value, Pile | Hand):
-        return [as_data(card, seat, within, depth) for card in value.known_to(seat)]
+        return reader.cards([converted(card, reader, within, depth) for card in value.known_to(seat)])
     if isinstance(value, Secret):
-        shown = as_data(value.value, seat, within, depth) if value.is_known(seat) else None
-        return {"is_set": value.is_set, "value": shown}
+        is_known = value.is_known(seat)
+        shown = converted(value.value, reader, within, depth) if is_known else None
+        return reader.secret(value.is_set, is_known, shown)
     if isinstance(value, Board | Mapping):
-        return {notation_of(key): as_data(item, seat, within, depth) for key, item in value.items()}
+        return {notation_of(key): converted(item, reader, within, depth) for key, item in value.items()}
     if isinstance(value, set | frozenset):
-        return sorted((as_data(item, seat, within, depth) for item in value), key=_set_order)
+        return sorted((converted(item, reader, within, depth) for item in value), key=_set_order)
     if isinstance(value, Cells | Walls | range | collections.deque | list) or type(value) is tuple:
-        return [as_data(item, seat, within, depth) for item in value]
+        return [converted(item, reader, within, depth) for item in value]
     if isinstance(value, Line):
         return {"kind": value.kind, "cells": [cell.name for cell in value.cells]}
     if (
@@ -81,8 +99,8 @@ def as_data(value: Any, seat: int | None, within: tuple[int, ...] = (), depth: i
         or (_is_named(value) and is_unchangeable(value))
     ):
         return notation_of(value)
-    parts = value._asdict() if hasattr(value, "_asdict") else known_attributes(value, seat)
-    shown = {name: as_data(part, seat, within, depth + 1) for name, part in parts.items()}
+    parts = value._asdict() if hasattr(value, "_asdict") else known_attributes(value)
+    shown = {name: converted(part, reader, within, depth + 1) for name, part in parts.items()}
     return {"type": hyphenated(type(value).__name__), **shown}
 
 
@@ -112,7 +130,7 @@ def view_of(rules: Game, seat: int | None, seats: tuple[int, ...], finish: Finis
         "eliminated": [other for other in rules.seats if flow.is_eliminated(other)],
         "stage": _stage_of(flow, seat if seat in seats else seats[0]) if seats else None,
         "prompt": str(flow.decisions.prompt) if asked else None,
-        "position": {name: as_data(value, seat) for name, value in known_attributes(rules, seat).items()},
+        "position": {name: as_data(value, seat) for name, value in known_attributes(rules).items()},
         "result": None if finish is None else _result_view(rules, finish),
     }
 

@@ -1,9 +1,10 @@
 """Hearts, the trick-taking game."""
 
 import enum
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtable.rules import Game, Hand, Pack, Phase, Pile, Turn, move
+from playtable.rules import Game, Hand, Pack, Phase, Pile, Seat, Turn, move
 
 
 class Suit(enum.Enum):
@@ -34,6 +35,13 @@ ALL_POINTS = 26
 PASSED_CARDS = 3
 PASSING = ((1, "to the left"), (3, "to the right"), (2, "across"), (0, "to nobody"))
 """For each deal in turn, how many seats further on the cards go."""
+
+
+def written(cards: Sequence[Card | None]) -> str:
+    words = [str(card) for card in cards if card is not None]
+    if unknown := cards.count(None):
+        words.append(f"({unknown} unseen)")
+    return " ".join(words) or "-"
 
 
 class Hearts(Game):
@@ -113,7 +121,7 @@ class Hearts(Game):
         self.give_turn(self.leader)
 
     def is_proper(self, card: Card) -> bool:
-        """Whether a card may be played by someone who has no card of the suit led, but does have a choice."""
+        """Hearts are not led until broken, nor points thrown on the first trick, if it can be helped."""
         if not self.trick:
             return self.hearts_broken or card.suit is not Suit.HEARTS
         return self.tricks_played > 0 or card.points == 0
@@ -164,6 +172,23 @@ class Hearts(Game):
         if self.deal_number == self.deals or max(self.points) >= self.limit:
             fewest = [seat for seat in self.seats if self.points[seat] == min(self.points)]
             self.finish(winners=fewest if len(fewest) < 4 else [], scores=self.points)
+
+    def describe(self, seat: Seat | None) -> str:
+        lines = [f"Deal {self.deal_number} of {self.deals}"]
+        if self.phase == "passing":
+            lines[0] += f": pass three cards {self.pass_direction()[1]}"
+        played = {(self.leader + place) % 4: card for place, card in enumerate(self.trick)}
+        lines += ["", "       points  taken  trick  hand"]
+        for other in self.seats:
+            card, hand = str(played.get(other, "")), written(self.hands[other].known_to(seat))
+            if self.passing[other]:
+                hand += f"; passing {written(self.passing[other].known_to(seat))}"
+            lines.append(
+                f"{self.name_of(other):<7}{self.points[other]:>6}{self.taken[other]:>7}  {card:<7}{hand}"
+            )
+        if self.last_trick:
+            lines += ["", f"Last trick: {written(self.last_trick)}"]
+        return "\n".join(lines)
 
     phases = (
         Phase(

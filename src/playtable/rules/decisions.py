@@ -12,7 +12,7 @@ from typing import Final
 from playtable.compiler.primitives import is_compiled
 from playtable.rules.chance import Generator
 from playtable.rules.ending import CUT_OFF, Ending, GameOver
-from playtable.rules.log import EVERYONE, LogEntry, with_last_action_for
+from playtable.rules.log import EVERYONE, LogEntry, with_action_for
 
 _SHORT_LIST: Final = 24
 
@@ -50,8 +50,10 @@ class Veil:
     """The action at this place in the journal is known only to these seats."""
 
     place: int
+    step: int
     audience: int
-    is_presumed: bool
+    subject: int
+    """If it is hidden only for being a choice from a hand, the card that was chosen. Otherwise -1."""
 
 
 class Decisions:
@@ -116,21 +118,31 @@ class Decisions:
         """The seat whose move or answer is being carried out. It is negative if there is none."""
         return -1 if self.cursor == 0 or self.is_playing_out else self.journal[self.cursor - 2]
 
-    def veil(self, audience: int, *, is_presumed: bool = False) -> None:
+    @property
+    def last_audience(self) -> int:
+        """The seats that know what the last action was."""
+        return self.veils[-1].audience if self.veils and self.veils[-1].step == self.count else EVERYONE
+
+    def veil(self, audience: int, subject: int = -1) -> None:
         """Hide the action just taken from all seats but these, if it was one of theirs."""
         actor = self.last_actor
         if actor < 0 or audience == EVERYONE or not audience >> actor & 1:
             return
-        if self.veils and self.veils[-1].place == self.cursor - 2:
+        if self.last_audience != EVERYONE:
             earlier = self.veils.pop()
-            audience = audience if earlier.is_presumed else audience & earlier.audience
-        self.veils.append(Veil(self.cursor - 2, audience, is_presumed))
+            audience, subject = audience & earlier.audience, earlier.subject
+        self.veils.append(Veil(self.cursor - 2, self.count, audience, subject))
         if not is_compiled():
-            self.log = with_last_action_for(self.log, audience)
+            self.log = with_action_for(self.log, self.count, audience)
 
-    def unveil(self) -> None:
-        """Show the action just taken after all, if it was hidden only for being a choice from a hand."""
-        if self.veils and self.veils[-1].is_presumed and self.veils[-1].place == self.cursor - 2:
-            self.veils.pop()
-            if not is_compiled():
-                self.log = with_last_action_for(self.log, EVERYONE)
+    def unveil(self, subject: int) -> None:
+        """Show the action that chose this card from a hand, now that the card is shown."""
+        for index in range(len(self.veils) - 1, -1, -1):
+            if self.veils[index].subject == subject:
+                self.lift_veil(index)
+                return
+
+    def lift_veil(self, index: int) -> None:
+        veil = self.veils.pop(index)
+        if not is_compiled():
+            self.log = with_action_for(self.log, veil.step, EVERYONE)

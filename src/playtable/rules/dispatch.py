@@ -16,6 +16,7 @@ from playtable.compiler.primitives import ordinal
 from playtable.rules.boards import Cells
 from playtable.rules.catalogue import Catalogue, Move
 from playtable.rules.decisions import tidy
+from playtable.rules.fingerprints import fold_number, write_fingerprint
 from playtable.rules.game import Game
 from playtable.rules.menus import Menus, listed, place_of, rank, undeclared
 
@@ -26,7 +27,7 @@ def _indented(lines: Sequence[str] | Iterator[str], depth: int = 1) -> list[str]
 
 def write_menus(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> Menus:
     writer = _Writer(type(game), catalogue, menus)
-    source = "\n".join(writer.module()) + "\n"
+    source = "\n".join(writer.module() + _indented(write_fingerprint(game))) + "\n"
     file = f"<playtable menus {hashlib.sha256(source.encode()).hexdigest()[:16]}>"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     exec(compile(source, file, "exec", dont_inherit=True), writer.namespace)
@@ -42,7 +43,7 @@ class _Writer:
         self.menus = menus
         self.attributes: dict[str, object] = {}
         self.namespace: dict[str, Any] = {"__name__": __name__, "Menus": Menus, "Rules": cls}
-        for helper in (listed, ordinal, place_of, rank, tidy, undeclared):
+        for helper in (fold_number, listed, ordinal, place_of, rank, tidy, undeclared):
             self.namespace[helper.__name__] = helper
 
     def constant(self, value: object) -> str:

@@ -163,12 +163,24 @@ class Game:
         if not listed:
             raise RulesError("`choose` was given nothing to choose from. Test first, or use `may_choose`.")
         index = ask(self._flow, seat, prompt, listed, NONE)
-        self._hide_answer(seat, secret, isinstance(options, Hand))
+        self._hide_answer(seat, secret, options, listed, index)
         return listed[index]
 
-    def _hide_answer(self, seat: Seat, secret: bool, is_from_hand: bool) -> None:
-        if secret or is_from_hand:
-            self._flow.decisions.veil(1 << seat, is_presumed=not secret)
+    def _hide_answer(
+        self, seat: Seat, secret: bool, options: Iterable[T], listed: list[T], index: int
+    ) -> None:
+        if secret:
+            self._flow.decisions.veil(1 << seat)
+        elif isinstance(options, Hand) and index != NONE:
+            self._flow.decisions.veil(1 << seat, options.pack._subject(listed[index]))
+
+    def reveal_answers(self) -> None:
+        """Show everybody the secret actions of this move so far, such as sealed bids."""
+        self._flow.require_play("reveal_answers")
+        decisions = self._flow.decisions
+        while decisions.veils:
+            decisions.lift_veil(0)
+            self._flow.secrets.disclosures += 1
 
     def may_choose(
         self,
@@ -188,7 +200,7 @@ class Game:
         if not listed and not always:
             return None
         index = ask(self._flow, seat, prompt, listed, SKIP)
-        self._hide_answer(seat, secret, isinstance(options, Hand) and index != NONE)
+        self._hide_answer(seat, secret, options, listed, index)
         return None if index == NONE else listed[index]
 
     def choose_number(
@@ -220,7 +232,7 @@ class Game:
         picked: list[T] = []
         while left and (at_most is None or len(picked) < at_most):
             index = ask(self._flow, seat, prompt, left, DONE if len(picked) >= at_least else NONE)
-            self._hide_answer(seat, secret, isinstance(options, Hand) and index != NONE)
+            self._hide_answer(seat, secret, options, left, index)
             if index == NONE:
                 break
             picked.append(left.pop(index))

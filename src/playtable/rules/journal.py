@@ -16,7 +16,8 @@ from playtable.rules.chance import Generator, derive_seed
 from playtable.rules.decisions import Waiting
 from playtable.rules.flow import Flow
 from playtable.rules.plan import NONE
-from playtable.rules.secrets.ledger import Sighting, folded_in
+from playtable.rules.secrets.ledger import folded_in
+from playtable.rules.secrets.pins import Pin, pins_for
 from playtable.rules.secrets.sampling import Impossible
 
 REFRESH: Final = -2
@@ -24,12 +25,11 @@ REFRESH: Final = -2
 _PIN: Final = -3
 _GUESSER: Final = -4
 _GUESS: Final = -5
-"""Up to here the move runs on a guess, made with this seed for the `_GUESSER` before it."""
-_REDRAW: Final = -6
-"""The secrets are guessed afresh just here, for this seat, with the seed of the next event."""
+"""Up to here the move runs on a guess, made with this seed for the `_GUESSER` and the pins before it."""
 RESAMPLED: Final = -100
 """Less a seat: the position was resampled for it, and chance goes on from this seed."""
 
+ALL_ACTIONS: Final = -1
 _UNKNOWN_ANSWER: Final = -1
 
 
@@ -46,21 +46,25 @@ def note_resample(flow: Flow, seat: int, seed: int) -> None:
 def open_journal(flow: Flow) -> None:
     """Make ready to run from the checkpoint, and make the guess if the journal has one."""
     decisions, secrets = flow.decisions, flow.secrets
-    if not secrets.keepers and not flow.plan.asks:
+    if decisions.veils:
+        decisions.veils.clear()
+    if not flow.plan.asks:
         return
     secrets.begin_move()
-    decisions.veils.clear()
+    secrets.may_wait = True
+    secrets.luck = flow.chance.course
     decisions.guess_end = NONE
     journal = decisions.journal
+    # A sample of another seat's sample has several guesses, each made on top of the one before.
     for place in range(0, len(journal), 2):
-        if journal[place] == _PIN:
-            secrets.pins.append(Sighting.of(journal[place + 1]))
-        elif journal[place] == _GUESSER:
+        if journal[place] == _GUESSER:
             decisions.guess_seat = journal[place + 1]
+            secrets.pins.clear()
+        elif journal[place] == _PIN:
+            secrets.pins.append(Pin.of(journal[place + 1]))
         elif journal[place] == _GUESS:
             decisions.guess_seed, decisions.guess_end = journal[place + 1], place
-    if decisions.is_guessing:
-        secrets.redraw(decisions.guess_seat, Generator(derive_seed(decisions.guess_seed, 0)))
+            secrets.redraw(decisions.guess_seat, secrets.guessing_dice())
 
 
 def take_action(flow: Flow) -> int:
@@ -68,8 +72,9 @@ def take_action(flow: Flow) -> int:
     decisions = flow.decisions
     place = decisions.cursor - 1
     if decisions.journal[place] == _UNKNOWN_ANSWER and decisions.offered:
-        dice = Generator(derive_seed(decisions.guess_seed, -1 - decisions.count))
+        dice = Generator(derive_seed(decisions.guess_seed, -2 - decisions.count))
         decisions.journal[place] = decisions.offered[dice.below(len(decisions.offered))]
+    flow.secrets.luck = flow.chance.course
     if decisions.journal[place] not in decisions.offered:
         _diverge(flow)
     return decisions.journal[place]
@@ -95,12 +100,12 @@ def answer(flow: Flow, seat: int) -> int:
         if who >= 0:
             if who != seat:
                 _diverge(flow)
+            if any(not veil.audience >> seat & 1 for veil in decisions.veils):
+                # The rules hold another's secret answer, and what follows this one may give it away.
+                flow.secrets.disclosures += 1
             return take_action(flow)
         if who <= RESAMPLED:
             note_resample(flow, RESAMPLED - who, number)
-        elif who == _REDRAW:
-            flow.secrets.pins.clear()
-            flow.secrets.redraw(number, Generator(derive_seed(journal[decisions.cursor + 1], 0)))
     if decisions.autoplay:
         return NONE
     decisions.seat = seat
@@ -112,35 +117,42 @@ def hides_anything(flow: Flow) -> bool:
     return len(flow.secrets.keepers) > 0 or len(flow.decisions.veils) > 0
 
 
-def write_guess(flow: Flow, seat: int, seed: int) -> None:
-    """Rewrite a waiting move's journal so that it runs on a new guess, in place of any earlier one."""
-    decisions = flow.decisions
-    events = decisions.journal.copy()
-    for veil in decisions.veils:
-        if not veil.audience >> seat & 1:
-            events[veil.place + 1] = _UNKNOWN_ANSWER
-    decisions.journal.clear()
-    for place in range(0, len(events), 2):
-        if events[place] >= REFRESH or events[place] <= RESAMPLED:
-            decisions.note(events[place], events[place + 1])
-    for sighting in flow.secrets.seen_by(seat):
-        decisions.note(_PIN, sighting.word)
+def count_hidden_actions(flow: Flow, seat: int) -> int:
+    return sum(not veil.audience >> seat & 1 for veil in flow.decisions.veils)
+
+
+def write_guess(flow: Flow, seat: int, seed: int, which: int) -> None:
+    """Rewrite a waiting move's journal so that it runs on a new guess, in place of the seat's last one.
+
+    Of the actions hidden from the seat, the one at `which` is guessed too, or with `ALL_ACTIONS` all.
+    """
+    decisions, secrets = flow.decisions, flow.secrets
+    journal = decisions.journal
+    hidden = [veil for veil in decisions.veils if not veil.audience >> seat & 1]
+    for index, veil in enumerate(hidden):
+        if which in (index, ALL_ACTIONS):
+            journal[veil.place + 1] = _UNKNOWN_ANSWER
+    if decisions.guess_end >= 0 and decisions.guess_seat == seat:
+        start = decisions.guess_end
+        while journal[start] != _GUESSER:
+            start -= 2
+        del journal[start : decisions.guess_end + 2]
     decisions.note(_GUESSER, seat)
+    for pin in pins_for(secrets.facts, secrets.mixings, seat, Generator(derive_seed(seed, -1))):
+        decisions.note(_PIN, pin.word)
     decisions.note(_GUESS, seed)
-
-
-def write_redraw(flow: Flow, seat: int) -> None:
-    flow.decisions.note(_REDRAW, seat)
 
 
 def witnessed(flow: Flow, seat: int) -> int:
     """A digest of what a seat has seen of the waiting move. A sample must give the same."""
     decisions = flow.decisions
-    digest = folded_in(folded_in(flow.secrets.hints, decisions.count), decisions.seat)
-    for sighting in flow.secrets.seen_by(seat):
-        digest = folded_in(folded_in(digest, sighting.epoch), sighting.kind)
+    digest = flow.secrets.witnessed_by(seat, flow.menus.fingerprint(flow.game))
+    for number in (decisions.count, decisions.seat, flow.chance.course, flow.eliminated):
+        digest = folded_in(digest, number)
+    for number in (flow.phase_index, flow.turn_number, flow.turn_owner):
+        digest = folded_in(digest, number)
     for veil in decisions.veils:
-        digest = folded_in(digest, veil.audience)
+        digest = folded_in(folded_in(digest, veil.step), veil.audience)
     return offer_digest(flow, digest) if decisions.seat == seat else digest
 
 

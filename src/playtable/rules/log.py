@@ -31,13 +31,17 @@ class LogEntry(Constant):
         return self.audience >> (SPECTATOR if seat is None else seat) & 1 == 1
 
 
-def with_last_action_for(last: LogEntry | None, audience: int) -> LogEntry | None:
-    """The same log, with its last action known only to these seats."""
-    if last is None:
-        return None
-    if last.number is not None:
-        return replace(last, audience=audience)
-    return replace(last, previous=with_last_action_for(last.previous, audience))
+def with_action_for(last: LogEntry | None, step: int, audience: int) -> LogEntry | None:
+    """The same log, with the action of this step known only to these seats."""
+    later = []
+    while last is not None and (last.number is None or last.step != step):
+        later.append(last)
+        last = last.previous
+    assert last is not None
+    last = replace(last, audience=audience)
+    for entry in reversed(later):
+        last = replace(entry, previous=last)
+    return last
 
 
 def entries(last: LogEntry | None) -> list[LogEntry]:

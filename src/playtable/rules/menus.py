@@ -41,6 +41,10 @@ class Menus(ABC):
         """How likely a guided playout is to make this move."""
 
     @abstractmethod
+    def fingerprint(self, game: Game) -> int:
+        """A digest of the game's public numbers and counts."""
+
+    @abstractmethod
     def answer_number(self, value: object) -> int:
         """The number of the action that answers a question with this value."""
 

@@ -10,13 +10,18 @@ from playtable.rules.chance import Generator, derive_seed
 from playtable.rules.ending import PLAYING
 from playtable.rules.flow import Flow
 from playtable.rules.journal import offer_digest
+from playtable.rules.secrets.ledger import folded_in
 
-MOST_GUESSES: Final = 200
+MOST_GUESSES: Final = 2_000
 
 
 def _prospect(flow: Flow, seat: int) -> int:
-    """A digest of who is to move, and of what the seat may do."""
-    return offer_digest(flow, flow.due) if can_act(flow, seat) else -1 - flow.due
+    """A digest of who may move, and of what the seat may do."""
+    digest = flow.due
+    if flow.groups:
+        for part in flow.groups[-1]:
+            digest = folded_in(digest, int(can_act(flow, part.seat)))
+    return offer_digest(flow, digest) if can_act(flow, seat) else digest
 
 
 def redraw_between_moves(flow: Flow, seat: int, seed: int) -> None:

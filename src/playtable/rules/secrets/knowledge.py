@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from playtable.compiler.primitives import Bits, bit, has_bit
+from playtable.compiler.primitives import Bits, bit, has_bit, lowest_bit
 from playtable.rules.log import EVERYONE
 
 
@@ -47,6 +47,8 @@ class Lot:
     quotas: list[Bits]
     """For each of its cards, in no order, the kinds that it can be."""
     members: list[Member]
+    has_had_members: bool = False
+    """Unlike which members are left, this is public, so the shape of the lots may depend on it."""
 
 
 def spend_quota(quotas: list[Bits], kind: int) -> None:
@@ -94,20 +96,25 @@ def _dissolve(lot: Lot) -> None:
 def mix(tokens: list[Token], viewers: int) -> Lot:
     """Make these cards interchangeable to all but `viewers`. The caller then calls `settle`."""
     mixed = Lot(tokens.copy(), [], [])
+    merged: list[Lot] = []
     for token in tokens:
         lot = token.lot
-        if lot is not None and not all(other in tokens for other in lot.tokens):
-            _dissolve(lot)
+        if lot is not None and lot not in merged:
+            if sum(other.lot is lot for other in tokens) == len(lot.tokens):
+                merged.append(lot)
+            else:
+                _dissolve(lot)
+    for lot in merged:
+        possible = union_of([other.allowed for other in lot.tokens])
+        mixed.quotas.extend(quota & possible for quota in lot.quotas)
+        mixed.members.extend(member for member in lot.members if member.seats)
+        mixed.has_had_members |= lot.has_had_members
     for token in tokens:
-        lot = token.lot
-        if lot is None:
+        if token.lot is None:
             mixed.quotas.append(bit(token.kind) if token.seen == EVERYONE else token.allowed)
-        elif lot.tokens[0] is token:
-            possible = union_of([other.allowed for other in lot.tokens])
-            mixed.quotas.extend(quota & possible for quota in lot.quotas)
-            mixed.members.extend(member for member in lot.members if member.seats)
         if token.seen & ~viewers:
             mixed.members.append(Member(token.kind, token.seen & ~viewers))
+            mixed.has_had_members = True
     return mixed
 
 
@@ -117,7 +124,10 @@ def settle(lot: Lot, *, is_whole: bool) -> None:
     That is so if they are alike, or are the `is_whole` of some kinds, in plain sight until now.
     """
     possible = union_of(lot.quotas)
-    is_alike = all(quota == possible for quota in lot.quotas) and not lot.members
+    is_alike = all(quota == possible for quota in lot.quotas)
+    is_needed = not is_whole and (lot.has_had_members or not is_alike)
+    if is_needed and not is_alike:
+        lot.quotas.sort(key=lowest_bit)
     for token in lot.tokens:
         token.allowed = possible
-        token.lot = None if is_alike or is_whole else lot
+        token.lot = lot if is_needed else None

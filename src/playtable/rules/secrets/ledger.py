@@ -3,33 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Final
 
 from playtable.compiler.primitives import wrapping_add, wrapping_multiply
 from playtable.rules.chance import Generator, derive_seed
 from playtable.rules.decisions import Decisions
 from playtable.rules.secrets.knowledge import Token, locate
-
-_FIELD: Final = 20
-_FIELD_MASK: Final = (1 << _FIELD) - 1
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """A token was shown to have this kind, after so many shuffles of the present move."""
-
-    serial: int
-    epoch: int
-    kind: int
-
-    @property
-    def word(self) -> int:
-        return (self.epoch << _FIELD | self.serial) << _FIELD | self.kind
-
-    @staticmethod
-    def of(word: int) -> Sighting:
-        return Sighting(word >> _FIELD & _FIELD_MASK, word >> 2 * _FIELD, word & _FIELD_MASK)
+from playtable.rules.secrets.pins import Fact, Mixing, Pin, Source
 
 
 class Keeper(ABC):
@@ -38,6 +17,10 @@ class Keeper(ABC):
     @abstractmethod
     def _redraw(self, seat: int, dice: Generator) -> None:
         """Replace whatever the seat has not seen by a guess."""
+
+    @abstractmethod
+    def _outline(self, digest: int) -> int:
+        """Fold what everybody can see of it, such as the sizes of piles, into a digest."""
 
 
 def folded_in(digest: int, number: int) -> int:
@@ -51,14 +34,17 @@ class Ledger:
         self.token_count = 0
         self.disclosures = 0
         """How often somebody has learned something. A step that adds to it cannot be taken back."""
+        self.may_wait = False
+        """Whether a move can wait on a question. Only then is the rest kept."""
         self.epoch = 0
-        self.sightings: list[Sighting] = []
-        self.witnesses: list[int] = []
-        """For each sighting, the seats to which it was news."""
+        self.facts: list[Fact] = []
+        self.mixings: list[Mixing] = []
         self.hints = 0
-        """A digest of what has been ruled out during the present move."""
-        self.pins: list[Sighting] = []
-        """While a move runs again for a sample, the sightings that must come out the same."""
+        """A digest of what has been told about secret values during the present move."""
+        self.pins: list[Pin] = []
+        """While a move runs again for a sample, what must come out the same."""
+        self.luck = 0
+        """The course of chance when the last action was taken."""
 
     def next_serial(self) -> int:
         self.token_count += 1
@@ -72,8 +58,8 @@ class Ledger:
     def begin_move(self) -> None:
         self.epoch = 0
         self.hints = 0
-        self.sightings.clear()
-        self.witnesses.clear()
+        self.facts.clear()
+        self.mixings.clear()
         self.pins.clear()
 
     def show(self, token: Token, seats: int) -> None:
@@ -81,30 +67,41 @@ class Ledger:
         token.seen |= seats
         if news and self.is_tracking:
             self.disclosures += 1
-            self.sightings.append(Sighting(token.serial, self.epoch, token.kind))
-            self.witnesses.append(news)
+            self.note_fact(token, token.kind, False, news)
             locate(token, news)
 
-    def note_hint(self, about: int) -> None:
-        self.disclosures += 1
-        self.hints = folded_in(self.hints, about)
+    def note_fact(self, token: Token, kind: int, is_denial: bool, seats: int) -> None:
+        if self.may_wait and self.is_tracking:
+            self.facts.append(Fact(token.serial, kind, is_denial, seats))
 
-    def seen_by(self, seat: int) -> list[Sighting]:
-        return [each for index, each in enumerate(self.sightings) if self.witnesses[index] >> seat & 1]
+    def note_reading(self, token: Token) -> None:
+        """The rules look at a token. If the mover has not seen it, what they do next may give it away."""
+        actor = self.decisions.last_actor
+        if actor >= 0 and not token.is_seen_by(actor) and not self.decisions.asking:
+            self.disclosures += 1
 
-    def pinned_kind(self, token: Token) -> int:
-        """The kind that a token is next shown to have, or -1."""
-        for pin in self.pins:
-            if pin.serial == token.serial and pin.epoch >= self.epoch:
-                return pin.kind
-        return -1
+    def note_mixing(self, tokens: list[Token], *, by_chance: bool, is_fresh: bool = False) -> None:
+        if self.may_wait and self.is_tracking:
+            self.epoch += int(by_chance)
+            sources = [Source(token.serial, token.kind, token.seen, token.allowed) for token in tokens]
+            self.mixings.append(Mixing(len(self.facts), sources, self.epoch if by_chance else 0, is_fresh))
+
+    def pins_on(self, token: Token) -> list[Pin]:
+        return [pin for pin in self.pins if pin.serial == token.serial and pin.epoch == self.epoch]
 
     def redraw(self, seat: int, dice: Generator) -> None:
         for keeper in self.keepers:
             keeper._redraw(seat, dice)
 
-    def stir(self) -> Generator | None:
-        """Note that chance has hidden something. If a sample is being made, give the dice to guess it by."""
-        self.epoch += 1
-        decisions = self.decisions
-        return Generator(derive_seed(decisions.guess_seed, self.epoch)) if decisions.is_guessing else None
+    def guessing_dice(self) -> Generator:
+        """The dice by which to guess what chance has just hidden."""
+        return Generator(derive_seed(self.decisions.guess_seed, self.epoch))
+
+    def witnessed_by(self, seat: int, digest: int) -> int:
+        digest = folded_in(digest, self.hints)
+        for keeper in self.keepers:
+            digest = keeper._outline(digest)
+        for fact in self.facts:
+            if fact.seats >> seat & 1:
+                digest = folded_in(folded_in(digest, fact.serial), 2 * fact.kind + int(fact.is_denial))
+        return digest

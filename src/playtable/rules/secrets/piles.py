@@ -1,117 +1,17 @@
-"""Packs of cards, and the piles, hands and slots that they lie in."""
+"""The piles, hands and slots that a pack's cards lie in."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Final, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from playtable.compiler.primitives import Bits, bit, lowest_bit, without_lowest_bit
 from playtable.errors import RulesError
-from playtable.rules.chance import Generator
 from playtable.rules.log import EVERYONE, SPECTATOR
-from playtable.rules.secrets.knowledge import Token, mix, settle
-from playtable.rules.secrets.ledger import Keeper
-from playtable.rules.secrets.sampling import Impossible, redeal
-
-if TYPE_CHECKING:
-    from playtable.rules.game import Game
+from playtable.rules.secrets.knowledge import Token
+from playtable.rules.secrets.packs import Pack
 
 T = TypeVar("T")
-
-MOST_CARDS: Final = 512
-
-
-class _Stock(Keeper):
-    """A pack's tokens, whatever its cards are."""
-
-    _every_kind: Bits
-
-    def __init__(self, game: Game, kinds: list[int]) -> None:
-        game._flow.require_construction("A `Pack`")
-        self._game = game
-        self._ledger = game._flow.secrets
-        self._kind_count = len(set(kinds))
-        self._every_kind = (1 << self._kind_count) - 1
-        self._tokens = [Token(self._ledger.next_serial(), kind, self._every_kind) for kind in kinds]
-        self._box = self._tokens.copy()
-        self._places: list[list[Token]] = []
-        self._ledger.keepers.append(self)
-
-    def _redraw(self, seat: int, dice: Generator) -> None:
-        self._guess([token for place in self._places for token in place], seat, dice)
-
-    def _guess(self, tokens: list[Token], seat: int, dice: Generator) -> None:
-        counts = [0] * self._kind_count
-        unknown: list[Token] = []
-        for token in tokens:
-            if not token.is_seen_by(seat):
-                counts[token.kind] += 1
-                pinned = self._ledger.pinned_kind(token)
-                if pinned < 0:
-                    unknown.append(token)
-                else:
-                    token.kind = pinned
-                    counts[pinned] -= 1
-        pool = [kind for kind, count in enumerate(counts) for _ in range(count)]
-        if len(pool) != len(unknown):
-            raise Impossible
-        redeal(unknown, pool, seat, dice)
-        for token in unknown:
-            if token.lot is not None and token.lot.members:
-                # What other seats knew of a lot need not hold in the sample.
-                token.lot.members = [member for member in token.lot.members if member.seats >> seat & 1]
-
-    def _mix(self, tokens: list[Token], viewers: int, *, is_shuffle: bool) -> None:
-        if viewers != EVERYONE and self._ledger.is_tracking:
-            settle(mix(tokens, viewers), is_whole=is_shuffle and self._is_whole(tokens))
-        for token in tokens:
-            token.seen = viewers
-
-    def _is_whole(self, tokens: list[Token]) -> bool:
-        """Whether these are all the copies of some kinds, and all in plain sight."""
-        counts = [0] * self._kind_count
-        for token in tokens:
-            if token.seen != EVERYONE:
-                return False
-            counts[token.kind] += 1
-        return sum(counts[token.kind] > 0 for token in self._tokens) == len(tokens)
-
-
-class Pack(_Stock, Generic[T]):
-    """All the cards or tiles of one sort, which everybody knows to exist. Make it in `__init__`.
-
-    Cards are any values that can be hashed, and equal ones are copies. A card that is in no pile is in
-    plain sight: in the box, or wherever the rules keep it.
-    """
-
-    cards: tuple[T, ...]
-    """Each kind of card once, in the order given."""
-    _numbers: dict[T, int]
-
-    def __init__(self, game: Game, cards: Iterable[T]) -> None:
-        listed = list(cards)
-        if not 0 < len(listed) <= MOST_CARDS:
-            raise RulesError(f"A `Pack` has from 1 to {MOST_CARDS} cards, not {len(listed)}.")
-        try:
-            self.cards = tuple(dict.fromkeys(listed))
-        except TypeError:
-            raise RulesError(
-                "A pack's cards must be hashable. Use `@dataclass(frozen=True)` or an enum."
-            ) from None
-        self._numbers = {card: number for number, card in enumerate(self.cards)}
-        super().__init__(game, [self._numbers[card] for card in listed])
-
-    @property
-    def loose(self) -> list[T]:
-        """The cards that are in no pile, in the pack's order."""
-        return [self.cards[kind] for kind in sorted(token.kind for token in self._box)]
-
-    def _kinds_where(self, test: Callable[[T], bool]) -> Bits:
-        kinds: Bits = 0
-        for kind, card in enumerate(self.cards):
-            if test(card):
-                kinds |= bit(kind)
-        return kinds
 
 
 def _index_in(tokens: list[Token], kind: int) -> int:
@@ -136,11 +36,20 @@ class _Place(Generic[T]):
         return len(self._tokens)
 
     def __contains__(self, card: object) -> bool:
+        self._note_reading()
         return any(self._card(token) == card for token in self._tokens)
 
     def __str__(self) -> str:
         """As a spectator sees it, so that a log line cannot give it away."""
         return " ".join("?" if card is None else str(card) for card in self.known_to(None)) or "-"
+
+    __repr__ = __str__
+
+    def _note_reading(self) -> None:
+        ledger = self.pack._ledger
+        if ledger.is_tracking:
+            for token in self._tokens:
+                ledger.note_reading(token)
 
     def _card(self, token: Token) -> T:
         return self.pack.cards[token.kind]
@@ -172,14 +81,28 @@ class _Place(Generic[T]):
         index = _index_in(self._tokens, kind)
         if index < 0:
             raise RulesError(f"{card} is not in this {type(self).__name__.lower()}.")
-        if self._viewers != EVERYONE:
-            self._blur(self._tokens[index])
-        return self._tokens.pop(index)
+        self._note_reading()
+        tokens = self._tokens
+        if self._viewers == EVERYONE:
+            return tokens.pop(index)
+        last = self._blur(index)
+        for place in range(index, last):
+            tokens[place].kind = tokens[place + 1].kind
+        tokens[last].kind = kind
+        return tokens.pop(last)
 
-    def _blur(self, taken: Token) -> None:
-        if taken.seen != EVERYONE:
-            hidden = [token for token in self._tokens if token.seen != EVERYONE]
-            self.pack._mix(hidden, self._viewers, is_shuffle=False)
+    def _blur(self, index: int) -> int:
+        """Mix a card with the neighbours that the same seats know, and give the place of the last one."""
+        tokens, seen = self._tokens, self._tokens[index].seen
+        first = last = index
+        if seen != EVERYONE:
+            while first > 0 and tokens[first - 1].seen == seen:
+                first -= 1
+            while last + 1 < len(tokens) and tokens[last + 1].seen == seen:
+                last += 1
+        if first < last:
+            self.pack._mix(tokens[first : last + 1], seen, is_shuffle=False)
+        return last
 
     def add(self, card: T, *, on_top: bool = False) -> None:
         """Put in a card that is in no pile, at the bottom unless `on_top`. Everybody sees which."""
@@ -202,14 +125,23 @@ class _Place(Generic[T]):
         """Take out a card for all to see, and put it in another place or in none."""
         token = self._take(card)
         self.pack._ledger.show(token, EVERYONE)
-        self.pack._ledger.decisions.unveil()
+        self._unveil(card)
         self._send(token, to, on_top)
 
     def give(self, card: T, to: _Place[T], *, on_top: bool = False) -> None:
-        """Move a card without showing it. Only those who can see either place learn of the action that chose it."""
+        """Move a card without showing it. If the mover took it unseen by others, that action is hidden."""
         token = self._take(card)
+        audience = token.seen or to._viewers
         self._send(token, to, on_top)
-        self.pack._ledger.decisions.veil(token.seen)
+        if token.seen == EVERYONE:
+            self._unveil(card)
+        else:
+            self.pack._ledger.decisions.veil(audience)
+
+    def _unveil(self, card: T) -> None:
+        decisions = self.pack._ledger.decisions
+        if decisions.veils:
+            decisions.unveil(self.pack._subject(card))
 
     def give_all(self, to: _Place[T] | None = None) -> None:
         """Move every card, in order, to the bottom of another place. With none, they are turned over."""
@@ -226,12 +158,7 @@ class _Place(Generic[T]):
 
     def shuffle(self) -> None:
         """Afterwards only those who can see here know where any card is."""
-        pack = self.pack
-        pack._game.shuffle(self._tokens)
-        if len(self._tokens) > 1:
-            pack._mix(self._tokens, self._viewers, is_shuffle=True)
-            if (dice := pack._ledger.stir()) is not None:
-                pack._guess(self._tokens, pack._ledger.decisions.guess_seat, dice)
+        self.pack._shuffle(self._tokens, self._viewers)
 
     def rule_out(self, test: Callable[[T], bool]) -> None:
         """Tell everybody that no card now here passes this test: "this hand has no spades"."""
@@ -239,14 +166,17 @@ class _Place(Generic[T]):
             self._rule_out(self._tokens, self.pack._kinds_where(test))
 
     def _rule_out(self, tokens: list[Token], kinds: Bits) -> None:
-        is_news = False
+        ledger = self.pack._ledger
         for token in tokens:
             if kinds & bit(token.kind):
                 raise RulesError(f"`rule_out` was told that {self._card(token)} is not here, but it is.")
-            is_news |= token.seen != EVERYONE and bool(token.allowed & kinds)
+            news = token.allowed & kinds
             token.allowed &= ~kinds
-        if is_news:
-            self.pack._ledger.note_hint(kinds.bit_count() * MOST_CARDS + lowest_bit(kinds))
+            if news and token.seen != EVERYONE:
+                ledger.disclosures += 1
+                while news and ledger.may_wait:
+                    ledger.note_fact(token, lowest_bit(news), True, EVERYONE)
+                    news = without_lowest_bit(news)
 
 
 class Pile(_Place[T]):
@@ -260,10 +190,13 @@ class Pile(_Place[T]):
 
     def __iter__(self) -> Iterator[T]:
         for token in self._tokens:
+            self.pack._ledger.note_reading(token)
             yield self._card(token)
 
     def __getitem__(self, index: int) -> T:
-        return self._card(self._tokens[index])
+        token = self._tokens[index]
+        self.pack._ledger.note_reading(token)
+        return self._card(token)
 
     def is_known(self, index: int, seat: int | None = None) -> bool:
         """Whether a seat, or with none everybody, knows the card at this place."""
@@ -313,6 +246,7 @@ class Hand(_Place[T]):
         super().__init__(pack, pack._game._flow.audience(owner))
 
     def __iter__(self) -> Iterator[T]:
+        self._note_reading()
         kinds: Bits = 0
         for token in self._tokens:
             kinds |= bit(token.kind)
@@ -338,14 +272,26 @@ class Hand(_Place[T]):
         known: list[T | None] = [self.pack.cards[kind] for kind in sorted(kinds)]
         return known + [None] * (len(self) - len(known))
 
-    def _blur(self, taken: Token) -> None:
+    def _blur(self, index: int) -> int:
         self.pack._mix(self._tokens, self._viewers, is_shuffle=False)
+        return len(self._tokens) - 1
+
+    def _sort(self) -> None:
+        """The order in which cards are held says how they came, which is nobody's business."""
+        kinds = sorted(token.kind for token in self._tokens)
+        self._blur(0)
+        for index, token in enumerate(self._tokens):
+            token.kind = kinds[index]
 
     def give_all(self, to: _Place[T] | None = None) -> None:
         if to is None or to._viewers == EVERYONE:
-            # The order in which they are held says how they came, which is nobody's business.
-            self._tokens.sort(key=lambda token: token.kind)
+            self._sort()
         super().give_all(to)
+
+    def show_all(self, to: int | Iterable[int] | None = None) -> None:
+        if any(token.seen != EVERYONE for token in self._tokens):
+            self._sort()
+        super().show_all(to)
 
     def lose_at_random(self, to: _Place[T] | None = None) -> T:
         """Move a card that nobody chose to another place. With none, it is turned over."""

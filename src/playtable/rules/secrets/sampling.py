@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from playtable.compiler.primitives import Bits, bit, has_bit
+from playtable.compiler.primitives import Bits, bit, has_bit, lowest_bit
 from playtable.rules.chance import Generator
 from playtable.rules.secrets.knowledge import Lot, Token, spend_quota, union_of
 
 _TRIES: Final = 20
-_SWAPS_PER_CARD: Final = 3
+_PAIRINGS: Final = 100
+_EXCHANGES_PER_CARD: Final = 6
+_LEAST_EXCHANGES: Final = 40
 
 
 class Impossible(Exception):
@@ -28,33 +30,64 @@ def redeal(unknown: list[Token], pool: list[int], seat: int, dice: Generator) ->
         if token.lot is not None and token.lot not in lots:
             lots.append(token.lot)
     shares = [[token for token in unknown if token.lot is lot] for lot in lots]
-    demands = [token.allowed for token in loose]
-    for lot, share in zip(lots, shares, strict=True):
-        demands += _demands_of(lot, share, seat)
+    quotas = [_demands_of(lot, share, seat) for lot, share in zip(lots, shares, strict=True)]
+    demands = [token.allowed for token in loose] + [quota for each in quotas for quota in each]
     for _ in range(_TRIES):
         if not _match(demands, pool, dice):
             break
         if _hand_out(loose, shares, pool, dice):
             return
-    # Lots can conflict with what is ruled out card by card. The latter alone always has a solution.
+    for _ in range(_PAIRINGS if lots else 0):
+        if _deal_paired(loose, shares, quotas, pool, dice):
+            return
+    # What is known of single cards is exact, so unless pins contradict it there is a solution.
     if not _deal(unknown, pool, dice):
         raise Impossible
 
 
 def _demands_of(lot: Lot, share: list[Token], seat: int) -> list[Bits]:
-    """What the unknown cards of a lot must be between them."""
+    """What the unknown cards of a lot must be between them. Sorting keeps unseen orders out of it."""
     quotas = lot.quotas.copy()
     if len(share) < len(quotas):
-        for token in lot.tokens:
-            if token not in share:
-                spend_quota(quotas, token.kind)
+        for kind in sorted(token.kind for token in lot.tokens if token not in share):
+            spend_quota(quotas, kind)
+    kinds = [member.kind for member in lot.members if member.seats >> seat & 1]
+    unplaced = kinds.copy()
+    for token in share:
+        if token.allowed.bit_count() == 1:
+            kind = lowest_bit(token.allowed)
+            if kind in unplaced:
+                unplaced.remove(kind)
+            else:
+                kinds.append(kind)
     sure: list[Bits] = []
-    for member in lot.members:
-        if member.seats >> seat & 1 and quotas:
-            spend_quota(quotas, member.kind)
-            sure.append(bit(member.kind))
+    for kind in sorted(kinds):
+        if quotas:
+            spend_quota(quotas, kind)
+            sure.append(bit(kind))
     possible = union_of([token.allowed for token in share])
     return sure + [quota & possible for quota in quotas]
+
+
+def _deal_paired(
+    loose: list[Token], shares: list[list[Token]], quotas: list[list[Bits]], pool: list[int], dice: Generator
+) -> bool:
+    """Give each card of a lot one of its quotas first. That succeeds where both are narrow."""
+    tokens = loose.copy()
+    demands = [token.allowed for token in loose]
+    for share, own in zip(shares, quotas, strict=True):
+        left = own.copy()
+        for token in sorted(share, key=lambda token: token.allowed.bit_count()):
+            fitting = [index for index, quota in enumerate(left) if quota & token.allowed]
+            if not fitting:
+                return False
+            tokens.append(token)
+            demands.append(left.pop(fitting[dice.below(len(fitting))]) & token.allowed)
+    if not _match(demands, pool, dice):
+        return False
+    for index, token in enumerate(tokens):
+        token.kind = pool[index]
+    return True
 
 
 def _hand_out(loose: list[Token], shares: list[list[Token]], pool: list[int], dice: Generator) -> bool:
@@ -89,12 +122,26 @@ def _match(demands: list[Bits], kinds: list[int], dice: Generator) -> bool:
             if not _mend(place, place, demands, kinds, [], dice):
                 return False
     if was_mended:
-        # Mending favours some orders. Random swaps that keep every demand even that out.
-        for _ in range(_SWAPS_PER_CARD * count):
-            first, second = dice.below(count), dice.below(count)
-            if has_bit(demands[first], kinds[second]) and has_bit(demands[second], kinds[first]):
-                kinds[first], kinds[second] = kinds[second], kinds[first]
+        _even_out(demands, kinds, dice)
     return True
+
+
+def _even_out(demands: list[Bits], kinds: list[int], dice: Generator) -> None:
+    """Mending favours some orders. Random exchanges that keep every demand tend to all orders alike.
+
+    Some go round three places, since with three different voids no swap of two may be possible.
+    """
+    count = len(kinds)
+    for _ in range(_LEAST_EXCHANGES + _EXCHANGES_PER_CARD * count):
+        first, second = dice.below(count), dice.below(count)
+        if first == second or not has_bit(demands[first], kinds[second]):
+            continue
+        third = dice.below(2 * count)
+        if third >= count or third in (first, second):
+            if has_bit(demands[second], kinds[first]):
+                kinds[first], kinds[second] = kinds[second], kinds[first]
+        elif has_bit(demands[second], kinds[third]) and has_bit(demands[third], kinds[first]):
+            kinds[first], kinds[second], kinds[third] = kinds[second], kinds[third], kinds[first]
 
 
 def _mend(

@@ -9,7 +9,7 @@ from playtable.errors import RulesError
 from playtable.rules.chance import Generator
 from playtable.rules.log import EVERYONE, SPECTATOR
 from playtable.rules.secrets.knowledge import Token
-from playtable.rules.secrets.ledger import Keeper
+from playtable.rules.secrets.ledger import Keeper, folded_in
 
 if TYPE_CHECKING:
     from playtable.rules.game import Game
@@ -48,6 +48,8 @@ class Secret(Keeper, Generic[T]):
         """As a spectator sees it, so that a log line cannot give it away."""
         return "-" if not self.is_set else str(self.value) if self.is_known() else "?"
 
+    __repr__ = __str__
+
     @property
     def is_set(self) -> bool:
         return self._token.kind != _UNSET
@@ -57,6 +59,7 @@ class Secret(Keeper, Generic[T]):
         """The rules can always read it. That shows it to nobody."""
         if not self.is_set:
             raise RulesError("This secret has no value yet. Test `is_set` first.")
+        self._ledger.note_reading(self._token)
         return self.values[self._token.kind]
 
     def is_known(self, seat: int | None = None) -> bool:
@@ -73,15 +76,19 @@ class Secret(Keeper, Generic[T]):
             self._candidates.extend(self._number(each) for each in among)
             if self._number(value) not in self._candidates:
                 raise RulesError(f"This secret is set to {value}, which is not in `among`.")
-        decisions = self._ledger.decisions
-        if decisions.last_actor >= 0:
-            decisions.veil(self._viewers | 1 << decisions.last_actor)
-        self._seal(self._number(value))
+        ledger, decisions = self._ledger, self._ledger.decisions
+        actor = decisions.last_actor
+        if actor >= 0:
+            decisions.veil(self._viewers | 1 << actor)
+            ledger.disclosures += int(self._viewers & ~(1 << actor) != 0)
+        # In a sample, a value that follows from a guessed action must stay in step with it.
+        is_guessed = actor >= 0 and actor != decisions.guess_seat
+        self._seal(self._number(value), is_guessed and self._game._flow.chance.course == ledger.luck)
 
     def roll(self) -> None:
         """Seal one of the values, at random."""
         self._candidates.clear()
-        self._seal(self._game.roll(len(self.values)) - 1)
+        self._seal(self._game.roll(len(self.values)) - 1, False)
 
     def clear(self) -> None:
         self._token.kind = _UNSET
@@ -99,7 +106,8 @@ class Secret(Keeper, Generic[T]):
         if self._ledger.is_tracking and not self.is_known():
             before = self._candidates or list(range(len(self.values)))
             self._candidates = [number for number in before if test(self.values[number]) == passes]
-            self._ledger.note_hint(2 * len(self._candidates) + passes)
+            self._ledger.disclosures += 1
+            self._ledger.hints = folded_in(self._ledger.hints, 2 * len(self._candidates) + passes)
         return passes
 
     def _number(self, value: T) -> int:
@@ -107,18 +115,27 @@ class Secret(Keeper, Generic[T]):
             raise RulesError(f"{value} is not among the values that this secret was declared with.")
         return self._numbers[value]
 
-    def _seal(self, number: int) -> None:
+    def _seal(self, number: int, is_guessed: bool) -> None:
         """Its owner learns nothing by choosing, so that alone is no bar to taking a move back."""
-        self._token.kind = number
-        self._token.seen = self._viewers
-        if (dice := self._ledger.stir()) is not None:
-            self._redraw(self._ledger.decisions.guess_seat, dice)
+        ledger, token = self._ledger, self._token
+        ledger.note_mixing([token], by_chance=True, is_fresh=True)
+        token.kind = number
+        token.seen = self._viewers
+        if ledger.decisions.is_guessing and not is_guessed:
+            self._guess(ledger.guessing_dice())
+        ledger.note_fact(token, token.kind, False, self._viewers)
+
+    def _outline(self, digest: int) -> int:
+        return folded_in(digest, int(self.is_set))
 
     def _redraw(self, seat: int, dice: Generator) -> None:
-        token = self._token
-        if not token.is_seen_by(seat):
-            token.kind = self._ledger.pinned_kind(token)
-            if token.kind < 0 and self._candidates:
-                token.kind = self._candidates[dice.below(len(self._candidates))]
-            elif token.kind < 0:
-                token.kind = dice.below(len(self.values))
+        if not self._token.is_seen_by(seat):
+            self._guess(dice)
+
+    def _guess(self, dice: Generator) -> None:
+        if pins := self._ledger.pins_on(self._token):
+            self._token.kind = pins[0].kind
+        elif self._candidates:
+            self._token.kind = self._candidates[dice.below(len(self._candidates))]
+        else:
+            self._token.kind = dice.below(len(self.values))

@@ -1,0 +1,148 @@
+"""A pack: all the cards of one sort, and how they are mixed and guessed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Final, Generic, TypeVar
+
+from playtable.compiler.primitives import Bits, bit
+from playtable.errors import RulesError
+from playtable.rules.chance import Generator
+from playtable.rules.log import EVERYONE
+from playtable.rules.secrets.knowledge import Token, mix, settle
+from playtable.rules.secrets.ledger import Keeper, folded_in
+from playtable.rules.secrets.sampling import redeal
+
+if TYPE_CHECKING:
+    from playtable.rules.game import Game
+
+T = TypeVar("T")
+
+MOST_CARDS: Final = 512
+
+
+class _Stock(Keeper):
+    """A pack's tokens, whatever its cards are.
+
+    Which token lies where is public. Whatever happens unseen moves the kinds among the tokens instead.
+    """
+
+    _every_kind: Bits
+
+    def __init__(self, game: Game, kinds: list[int]) -> None:
+        game._flow.require_construction("A `Pack`")
+        self._game = game
+        self._ledger = game._flow.secrets
+        self._kind_count = len(set(kinds))
+        self._every_kind = (1 << self._kind_count) - 1
+        self._tokens = [Token(self._ledger.next_serial(), kind, self._every_kind) for kind in kinds]
+        self._box = self._tokens.copy()
+        self._places: list[list[Token]] = []
+        self._ledger.keepers.append(self)
+
+    def _outline(self, digest: int) -> int:
+        for place in self._places:
+            digest = folded_in(digest, len(place))
+        return digest
+
+    def _redraw(self, seat: int, dice: Generator) -> None:
+        unknown = [token for place in self._places for token in place if not token.is_seen_by(seat)]
+        self._guess(unknown, seat, dice)
+
+    def _guess(self, unknown: list[Token], seat: int, dice: Generator) -> None:
+        counts = [0] * self._kind_count
+        for token in unknown:
+            counts[token.kind] += 1
+        pool = [kind for kind, count in enumerate(counts) for _ in range(count)]
+        if not self._ledger.pins:
+            redeal(unknown, pool, seat, dice)
+        else:
+            # Pins are what the seat learns later in the move, so nobody must know them yet.
+            allowed = [token.allowed for token in unknown]
+            for token in unknown:
+                for pin in self._ledger.pins_on(token):
+                    token.allowed &= self._every_kind & ~bit(pin.kind) if pin.is_denial else bit(pin.kind)
+            redeal(unknown, pool, seat, dice)
+            for index, token in enumerate(unknown):
+                token.allowed = allowed[index]
+        for token in unknown:
+            if token.lot is not None and token.lot.members:
+                # What other seats knew of a lot need not hold in the sample.
+                token.lot.members = [member for member in token.lot.members if member.seats >> seat & 1]
+
+    def _mix(self, tokens: list[Token], viewers: int, *, is_shuffle: bool) -> None:
+        """Make all but `viewers` forget which of these cards is which."""
+        if self._ledger.is_tracking:
+            self._ledger.note_mixing(tokens, by_chance=is_shuffle)
+            if viewers != EVERYONE:
+                settle(mix(tokens, viewers), is_whole=is_shuffle and self._is_whole(tokens))
+        for token in tokens:
+            token.seen = viewers
+
+    def _shuffle(self, tokens: list[Token], viewers: int) -> None:
+        kinds = [token.kind for token in tokens]
+        self._game.shuffle(kinds)
+        if len(tokens) < 2:
+            return
+        self._mix(tokens, viewers, is_shuffle=True)
+        for index, token in enumerate(tokens):
+            token.kind = kinds[index]
+        ledger = self._ledger
+        if viewers == EVERYONE:
+            for token in tokens:
+                token.allowed = self._every_kind
+        if ledger.decisions.is_guessing:
+            self._guess(tokens, ledger.decisions.guess_seat, ledger.guessing_dice())
+        if viewers:
+            for token in tokens:
+                ledger.note_fact(token, token.kind, False, viewers)
+
+    def _is_whole(self, tokens: list[Token]) -> bool:
+        """Whether these are all the copies of some kinds, and all in plain sight."""
+        counts = [0] * self._kind_count
+        for token in tokens:
+            if token.seen != EVERYONE:
+                return False
+            counts[token.kind] += 1
+        return sum(counts[token.kind] > 0 for token in self._tokens) == len(tokens)
+
+
+class Pack(_Stock, Generic[T]):
+    """All the cards or tiles of one sort, which everybody knows to exist. Make it in `__init__`.
+
+    Cards are any values that can be hashed, and equal ones are copies. A card that is in no pile is in
+    plain sight: in the box, or wherever the rules keep it.
+    """
+
+    cards: tuple[T, ...]
+    """Each kind of card once, in the order given."""
+    _numbers: dict[T, int]
+
+    def __init__(self, game: Game, cards: Iterable[T]) -> None:
+        listed = list(cards)
+        if not 0 < len(listed) <= MOST_CARDS:
+            raise RulesError(f"A `Pack` has from 1 to {MOST_CARDS} cards, not {len(listed)}.")
+        try:
+            self.cards = tuple(dict.fromkeys(listed))
+        except TypeError:
+            raise RulesError(
+                "A pack's cards must be hashable. Use `@dataclass(frozen=True)` or an enum."
+            ) from None
+        self._numbers = {card: number for number, card in enumerate(self.cards)}
+        super().__init__(game, [self._numbers[card] for card in listed])
+
+    @property
+    def loose(self) -> list[T]:
+        """The cards that are in no pile, in the pack's order."""
+        return [self.cards[kind] for kind in sorted(token.kind for token in self._box)]
+
+    def _kinds_where(self, test: Callable[[T], bool]) -> Bits:
+        kinds: Bits = 0
+        for kind, card in enumerate(self.cards):
+            if test(card):
+                kinds |= bit(kind)
+        return kinds
+
+    def _subject(self, card: T) -> int:
+        """A number for a kind of card that no other pack uses."""
+        return self._tokens[0].serial + self._numbers[card]
