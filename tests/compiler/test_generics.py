@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar, cast
 
-import pytest
-
 from tests.compiler.harness import SEEDS, SMALL, agrees, assert_agrees, digest, load_source, rolls
 
 T = TypeVar("T")
@@ -141,16 +139,17 @@ def test_cast_names_a_subclass_or_rules_out_none(n: int) -> int:
     return cast(Temple, tiles[1]).monks + cast("int", {1: 10}.get(1))
 
 
-@pytest.mark.skipif(sys.version_info < (3, 12), reason="needs the syntax of Python 3.12")
-def test_type_parameter_syntax():
-    module = load_source(
-        "class Box[T]:\n"
-        "    def __init__(self, item: T) -> None:\n"
-        "        self.item = item\n"
-        "def opened[T](box: Box[T]) -> T:\n"
-        "    return box.item\n"
-        "class Root:\n"
-        "    def run(self, n: int) -> float:\n"
-        "        return opened(Box(n)) + opened(Box(n / 4))\n"
-    )
-    assert_agrees(module.Root, SMALL)
+if sys.version_info >= (3, 12):
+
+    def test_type_parameter_syntax():
+        module = load_source(
+            "class Box[T]:\n"
+            "    def __init__(self, item: T) -> None:\n"
+            "        self.item = item\n"
+            "def opened[T](box: Box[T]) -> T:\n"
+            "    return box.item\n"
+            "class Root:\n"
+            "    def run(self, n: int) -> float:\n"
+            "        return opened(Box(n)) + opened(Box(n / 4))\n"
+        )
+        assert_agrees(module.Root, SMALL)
