@@ -302,6 +302,10 @@ class Flow:
             found |= 1 << self.checked_seat(seat)
         return found
 
+    @property
+    def is_listing(self) -> bool:
+        return self.moment == LISTING
+
     def require_construction(self, what: str) -> None:
         if self.moment != CONSTRUCTING:
             raise RulesError(f"{what} must be made in `__init__`. Fill it in `setup`.")
