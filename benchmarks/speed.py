@@ -31,7 +31,7 @@ def timed(work: Work, size: int) -> tuple[int, float]:
 
 
 def rates(*works: Work) -> list[float]:
-    """Units a second of CPU time: the best of several rounds, taken in turn so that all meet the same noise."""
+    """Units a second of CPU time: the best of several rounds, taken in turn to share out any noise."""
     sizes = []
     for work in works:
         size = 1
