@@ -1,0 +1,59 @@
+"""A JSON file read into a validated game, or refused with all its mistakes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from playtable.bagel import limits
+from playtable.bagel.complaints import complaint
+from playtable.bagel.document import Document, parse
+from playtable.bagel.model import Game
+from playtable.bagel.model.context import Context
+from playtable.bagel.problems import GameFileError, Problem
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A game that is fit to translate. `warnings` are about the parts of it that do nothing."""
+
+    game: Game
+    document: Document
+    warnings: tuple[Problem, ...]
+
+
+def read(source: bytes | str | os.PathLike[str]) -> Game:
+    """The game in a file, or in a file's bytes. Raises `GameFileError`."""
+    return examine(source).game
+
+
+def examine(source: bytes | str | os.PathLike[str], file: str = "game.json") -> Reading:
+    """As `read`, with the warnings and line numbers. `file` names bytes in messages."""
+    if not isinstance(source, bytes):
+        file = os.fspath(source)
+        with open(source, "rb") as stream:
+            source = stream.read(limits.FILE_BYTES + 1)
+    document = parse(source, file)
+    if not isinstance(document.root, dict):
+        raise refusal(document, [Problem((), 'a game is one JSON object: {"entities": [...], ...}.')])
+    context = Context(document.root)
+    try:
+        game = Game.model_validate(document.root, context=context)
+    except ValidationError as error:
+        found = [complaint(detail, document.root, context) for detail in error.errors(include_url=False)]
+        raise refusal(document, [*context.errors, *filter(None, found)]) from None
+    if context.errors or document.slips:
+        raise refusal(document, context.errors)
+    return Reading(game, document, _located(document, context.warnings))
+
+
+def refusal(document: Document, problems: Iterable[Problem]) -> GameFileError:
+    """The error for these problems and the file's slips of syntax, in the order of the file."""
+    return GameFileError(*_located(document, [*document.slips, *problems]))
+
+
+def _located(document: Document, problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    return tuple(sorted(dict.fromkeys(map(document.locate, problems)), key=lambda problem: problem.line))
