@@ -22,6 +22,7 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?![\
 _WORD = re.compile(r"[-+.\w$]+")
 _COMMENT = re.compile(r"(?://|#)[^\n]*|/\*.*?\*/", re.DOTALL)
 _WORDS = {"true": True, "false": False, "null": None}
+_MOST_SLIPS = 1_000
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
 
@@ -72,6 +73,7 @@ class _Parser:
         self.text = text
         self.file = file
         self.position = 0
+        self.values = 0
         self.breaks = [found.end() for found in re.finditer("\n", text)]
         self.lines: dict[JsonPath, int] = {}
         self.slips: list[Problem] = []
@@ -90,6 +92,8 @@ class _Parser:
 
     def slip(self, path: JsonPath, message: str, line: int = 0) -> None:
         self.slips.append(Problem(path, message, self.file, line or self.line))
+        if len(self.slips) == _MOST_SLIPS:
+            raise GameFileError(*self.slips)
 
     def fail(self, path: JsonPath, message: str) -> NoReturn:
         self.slip(path, message)
@@ -121,6 +125,9 @@ class _Parser:
     def value(self, path: JsonPath) -> Any:
         first = self.peek(path)
         self.lines.setdefault(path, self.line)
+        self.values += 1
+        if self.values > limits.VALUES:
+            self.fail(path[:6], f"a game file may hold at most {limits.VALUES:,} values, and this has more.")
         if first == '"':
             return self.string(path)
         if first in ("{", "["):

@@ -14,6 +14,9 @@ from playtable.bagel.document import Document, parse
 from playtable.bagel.model import Game
 from playtable.bagel.model.context import Context
 from playtable.bagel.problems import GameFileError, Problem
+from playtable.bagel.sizes import oversized
+
+_MOST_COMPLAINTS = 1_000
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,21 @@ def examine(source: bytes | str | os.PathLike[str], file: str = "game.json") -> 
     document = parse(source, file)
     if not isinstance(document.root, dict):
         raise refusal(document, [Problem((), 'a game is one JSON object: {"entities": [...], ...}.')])
+    if "format" in document.root and not document.root.keys() & {"entities", "moves", "phases"}:
+        message = (
+            "this is a saved game or a report, not a game's rules. `playtable replay` shows a saved game."
+        )
+        raise refusal(document, [Problem((), message)])
     context = Context(document.root)
     try:
         game = Game.model_validate(document.root, context=context)
     except ValidationError as error:
-        found = [complaint(detail, document.root, context) for detail in error.errors(include_url=False)]
+        details = error.errors(include_url=False)[:_MOST_COMPLAINTS]
+        found = [complaint(detail, document.root, context) for detail in details]
         raise refusal(document, [*context.errors, *filter(None, found)]) from None
-    if context.errors or document.slips:
-        raise refusal(document, context.errors)
+    errors = [*context.errors, *oversized(game)]
+    if errors or document.slips:
+        raise refusal(document, errors)
     return Reading(game, document, _located(document, context.warnings))
 
 

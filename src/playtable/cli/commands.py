@@ -29,7 +29,7 @@ def _whole_number(text: object) -> int:
     return int(found[1] + found[2].replace(",", "") + "0" * int(found[3] or 0))
 
 
-_GAME_HELP = "A bundled name, rules.py or rules.py:Class."
+_GAME_HELP = "A bundled name, game.json, rules.py or rules.py:Class."
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help=_GAME_HELP)]
 OptionalGame = Annotated[str | None, typer.Argument(metavar="GAME", help=_GAME_HELP, show_default=False)]
@@ -52,7 +52,7 @@ def _playtable(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """Play, replay and playtest board games whose rules are written in Python."""
+    """Play, replay and playtest board games whose rules are written in Python or JSON."""
     if version:
         import importlib.metadata
 
@@ -191,7 +191,7 @@ def playtest(
     Ctrl-C stops at once and reports the games finished so far.
     """
     from playtable.cli import INTERRUPTED
-    from playtable.cli.files import require_report_target, to_json, write_json
+    from playtable.cli.files import require_other_than_rules, require_report_target, to_json, write_json
     from playtable.cli.loading import Setup, check_bots
     from playtable.cli.progress import Meter
     from playtable.cli.summary import show_summary
@@ -201,6 +201,7 @@ def playtest(
     check_bots(bots.split(","))
     if out is not None:
         require_report_target(Path(out))
+        require_other_than_rules(Path(out), game)
     # Whatever the rules print must not get into the JSON.
     with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
         loaded = Setup(players, settings, engine, max_actions).load(game)
@@ -222,3 +223,49 @@ def playtest(
             show_summary(report, loaded.engine, meter.seconds)
     if report.interrupted:
         raise typer.Exit(INTERRUPTED)
+
+
+@app.command(short_help="Look for mistakes in a game's rules.")
+def check(
+    game: Game,
+    games: Annotated[
+        int, typer.Option(metavar="N", parser=_whole_number, help="How many games to play.")
+    ] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", parser=_whole_number, help="Decides all chance.")] = 0,
+    max_actions: Annotated[
+        int, typer.Option(metavar="N", parser=_whole_number, help="Call a game endless at this length.")
+    ] = 10_000,
+    players: Players = None,
+    settings: Settings = None,
+    engine: Engine = "auto",
+) -> None:
+    """Load the rules, play them at random, and report what goes wrong. Exit with 1 if there are errors."""
+    from playtable.cli.authoring import show_verdict
+    from playtable.cli.loading import Setup
+
+    verdict = Setup(players, settings, engine, max_actions).check(game, games, seed)
+    show_verdict(game, verdict)
+    if not verdict.is_sound:
+        raise typer.Exit(1)
+
+
+@app.command(short_help="Turn a JSON game into Python.")
+def convert(
+    game: Annotated[str, typer.Argument(metavar="GAME.json", help="A game in JSON.")],
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Where to write, or - to print. By default, GAME.py.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write a JSON game's rules as a Python file to carry on from."""
+    from playtable.cli import authoring
+
+    authoring.convert(game, out, force)
+
+
+@app.command(short_help="Print the JSON Schema for games.")
+def schema() -> None:
+    """Print the JSON Schema with which an editor can complete and check a game."""
+    from playtable.cli.authoring import show_schema
+
+    show_schema()

@@ -70,6 +70,12 @@ def require_report_target(path: Path) -> None:
     require_writable(path)
 
 
+def require_other_than_rules(path: Path, game: str) -> None:
+    """Rules in JSON cannot be told from other output by their suffix."""
+    if os.path.isfile(path) and os.path.realpath(path) == os.path.realpath(os.path.expanduser(game)):
+        raise UsageError(f"{path} holds the game's rules. Name another file.")
+
+
 def write_json(path: Path, data: Mapping[str, Any]) -> None:
     """Replace the file in one step, so that it is never seen half written."""
     text = to_json(data)

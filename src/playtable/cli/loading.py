@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from playtable.bots import bot
 from playtable.cli.terminal import warn
@@ -13,6 +13,9 @@ from playtable.engine import LoadedGame, State, load, replay_steps
 from playtable.engine.arguments import quoted
 from playtable.engine.game import checked_engine
 from playtable.errors import RecordError, UsageError
+
+if TYPE_CHECKING:
+    from playtable.playtest.checking import Verdict
 
 _REMEDIES: Final = {
     "`state.record()`": "`save` in `playtable play`",
@@ -32,6 +35,20 @@ class Setup:
         options = self._options() if options is None else options
         engine = checked_engine(self.engine)
         return load(game, self.players, options, engine, self.max_actions, on_compile=_announce_compiling)
+
+    def check(self, game: str, games: int, seed: int) -> Verdict:
+        from playtable.playtest.checking import check
+
+        return check(
+            game,
+            games,
+            seed=seed,
+            players=self.players,
+            options=self._options(),
+            engine=checked_engine(self.engine),
+            max_actions=self.max_actions,
+            on_compile=_announce_compiling,
+        )
 
     def follow(self, record: Any, path: Path, game: str | None) -> Iterator[State]:
         """The states of a record that was read from `path`. Its errors name that file."""

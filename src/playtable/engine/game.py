@@ -37,7 +37,7 @@ def load(
     """Make a game ready to play.
 
     Args:
-        game: A bundled name, the path of a .py file (`rules.py` or `rules.py:Class`), or a Game class.
+        game: A bundled name, a path (`game.json`, `rules.py` or `rules.py:Class`), or a Game class.
         players: How many play. By default, the game's usual number.
         options: Arguments for the game's `__init__`. Text is converted as on the command line.
         engine: `compiled`, `interpreted`, or `auto` to compile if possible and otherwise warn.

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, TypeAlias
 
+from playtable.bagel import limits
 from playtable.compiler.live import namespace_of
 from playtable.engine.arguments import quoted
 from playtable.engine.faults import fault_of
@@ -27,10 +28,13 @@ GameSpec: TypeAlias = str | os.PathLike[str] | type[Game]
 
 LARGEST_FILE: Final = 16 << 20
 _MODULE_PREFIX: Final = "_playtable_rules_"
+_TRANSLATED: Final = " (as Python)"
 
 _lock = threading.RLock()
 _modules: dict[Path, tuple[str, types.ModuleType]] = {}
 """Each file that has been run, with the text that it had."""
+_translations: dict[Path, tuple[bytes, str]] = {}
+"""Each JSON game that has been read, with its Python."""
 _given: dict[str, type[Game]] = {}
 """The classes that callers passed in, by reference."""
 
@@ -40,7 +44,7 @@ class Source:
     cls: type[Game]
     name: str
     reference: str
-    """What a record calls the game: a bundled name, or `file:Class`."""
+    """What a record calls the game: a bundled name, a JSON file, or `file:Class`."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.reference not in _given:
@@ -55,21 +59,26 @@ def find_source(game: GameSpec) -> Source:
         return _of_class(game)
     if not isinstance(game, str | os.PathLike):
         raise UsageError(
-            f"A game is a bundled name, the path of a .py file or a subclass of Game, not {quoted(game)}."
+            f"A game is a bundled name, a .py or .json file or a subclass of Game, not {quoted(game)}."
         )
     text = os.fspath(game)
     name = text.strip().casefold().replace("_", "-").replace(" ", "-")
     if name in BUNDLED:
         module, _, attribute = BUNDLED[name].partition(":")
         return _of_class(getattr(importlib.import_module(module), attribute))
+    if is_json(text):
+        return _of_json(text)
     file, wanted = _split(text)
     if file.lower().endswith(".py"):
-        path = Path(os.path.realpath(os.path.expanduser(file.replace("\0", ""))))
+        path = _resolved(file)
         return _of_file(path, _read(path), wanted)
-    if os.path.isfile(text + ".py"):
-        raise UsageError(f"There is no game {quoted(text)}. Did you mean {quoted(text + '.py')}?")
+    for suffix in (".py", ".json"):
+        if os.path.isfile(text + suffix):
+            raise UsageError(f"There is no game {quoted(text)}. Did you mean {quoted(text + suffix)}?")
     if os.path.exists(text) or os.path.dirname(text):
-        raise UsageError(f"{quoted(text)} is not a game. Give a bundled name or the path of a .py file.")
+        raise UsageError(
+            f"{quoted(text)} is not a game. Give a bundled name, or the path of a .py file or a .json file."
+        )
     raise UsageError(f"There is no game {quoted(text)}. {suggest(text, BUNDLED)}")
 
 
@@ -81,12 +90,14 @@ def source_in_record(reference: str) -> Source:
         return _of_class(_given[reference])
     file, wanted = _split(reference)
     remedy = "Say which game to replay it with."
-    if wanted is None:
+    if wanted is None and not is_json(file):
         raise RecordError(f"The record is of an unknown game, {quoted(reference)}. {remedy}")
     try:
         # Merely looking at a network path would make Windows log in to that host.
         if file.replace("\\", "/").startswith("//"):
             raise UsageError("It is on another machine.")
+        if wanted is None:
+            return _of_json(file)
         path = Path(os.path.realpath(file))
         text = _read(path)
         if path.suffix.lower() != ".py" or not _declares_game(text, wanted):
@@ -94,6 +105,40 @@ def source_in_record(reference: str) -> Source:
         return _of_file(path, text, wanted)
     except ValueError as error:
         raise RecordError(f"The record's game is {quoted(reference)}. {error} {remedy}") from None
+
+
+def is_json(game: str) -> bool:
+    return game.lower().endswith(".json")
+
+
+def python_of_json(file: str) -> str:
+    """The Python rules that a JSON game is translated into."""
+    path = _resolved(file)
+    try:
+        _require_file(path)
+        with path.open("rb") as stream:
+            data = stream.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"{quoted(str(path))} cannot be read: {error.strerror}.") from None
+    with _lock:
+        if path not in _translations or _translations[path][0] != data:
+            # Pydantic takes longer to import than a Python game takes to start.
+            from playtable.bagel.loading import python_of
+
+            _translations[path] = (data, python_of(data, file, path.stem))
+        return _translations[path][1]
+
+
+def _of_json(file: str) -> Source:
+    path = _resolved(file)
+    # Tracebacks name the translation, whose lines are those that `playtable convert` writes.
+    translation = path.with_name(path.name + _TRANSLATED)
+    source = _of_file(translation, python_of_json(file), None)
+    return Source(source.cls, source.name, str(path))
+
+
+def _resolved(file: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(file.replace("\0", ""))))
 
 
 def _split(text: str) -> tuple[str, str | None]:
@@ -131,12 +176,16 @@ def _of_class(cls: type[Game]) -> Source:
     return Source(cls, hyphenated(cls.__name__), reference)
 
 
+def _require_file(path: Path) -> None:
+    if not path.is_file():
+        nearby = [other.name for other in path.parent.glob("*.json" if is_json(path.name) else "*.py")]
+        hint = f" {suggest(path.name, nearby)}" if nearby else ""
+        raise UsageError(f"There is no file {quoted(str(path))}.{hint}")
+
+
 def _read(path: Path) -> str:
     try:
-        if not path.is_file():
-            nearby = [other.name for other in path.parent.glob("*.py")]
-            hint = f" {suggest(path.name, nearby)}" if nearby else ""
-            raise UsageError(f"There is no file {quoted(str(path))}.{hint}")
+        _require_file(path)
         if path.stat().st_size > LARGEST_FILE:
             raise UsageError(f"{quoted(str(path))} is over the limit of {LARGEST_FILE >> 20} MB for rules.")
         return importlib.util.decode_source(path.read_bytes())
@@ -198,7 +247,9 @@ def _run(module: types.ModuleType, path: Path, text: str) -> None:
     module.__package__ = ".".join(package)
     # Tracebacks and the compiler must see the text that ran, even once the file is edited.
     linecache.cache[str(path)] = (len(text), None, [f"{line}\n" for line in text.split("\n")], str(path))
-    added = [folder for folder in dict.fromkeys([str(path.parent), str(root)]) if folder not in sys.path]
+    # A translation has no neighbours, and loading JSON must never import a file that lies beside it.
+    folders = [] if path.name.endswith(_TRANSLATED) else [str(path.parent), str(root)]
+    added = [folder for folder in dict.fromkeys(folders) if folder not in sys.path]
     sys.path.extend(added)
     try:
         exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))

@@ -10,7 +10,7 @@ from pydantic import ValidationInfo
 from playtable.bagel.problems import JsonPath, Problem, misspelt, quoted
 from playtable.errors import suggest
 
-_NOTES = ("$comment", "comment", "description")
+NOTES = ("$comment", "comment", "description")
 _BUILT_IN_NAMES = ("sharedBoard", "personalBoard", "playerMarker")
 _BUILT_IN_ATTRIBUTES = ("name", "entityType", "index", "player", "count", "property", "value")
 # Finding the nearest word takes time, so a file with thousands of unknown words gets only so many hints.
@@ -84,7 +84,7 @@ class Context:
         self, path: JsonPath, data: Mapping[str, Any], known: Collection[str], tolerated: Collection[str]
     ) -> None:
         for key in data:
-            if key in known or key in tolerated or key in _NOTES:
+            if key in known or key in tolerated or key in NOTES:
                 continue
             if meant := self.meant(key, [other for other in known if other not in data]):
                 self.error((*path, key), f"unknown key {quoted(key)}. Did you mean {quoted(meant)}?")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from typing import Any
 
 from playtable.bagel.document import Written
@@ -22,7 +23,7 @@ META_FIELDS = (
     *("state", "passedPlayers", "previousPayloads"),
     *("nextPhase", "isAfterFirstPhase", "currentPhaseHasBeenSetUp"),
 )
-_ENTITY_FIELDS = ("attributes", "rule", "state", "entities", "spaces", "entityId", "length")
+_ENTITY_FIELDS = dict.fromkeys(("attributes", "rule", "state", "entities", "spaces", "entityId", "length"))
 _NULL = "The path yields null."
 
 
@@ -39,7 +40,7 @@ def check(data: Written, context: Context) -> None:
         elif steps[0] not in roots:
             context.error((*at, 0), context.unknown(f"{data['type']} root", steps[0], roots))
     elif words[0] is not None and words[0] not in context.attributes and not context.open_attributes:
-        context.doubt((*at, 0), "attribute", words[0], [*context.attributes, *_ENTITY_FIELDS], _NULL)
+        context.doubt((*at, 0), "attribute", words[0], ChainMap(_ENTITY_FIELDS, context.attributes), _NULL)
     if data["type"] == "gamePath" and words[0] == "_meta" and words[1] is not None:
         context.doubt((*at, 1), "_meta field", words[1], META_FIELDS, _NULL)
         if words[1] == "previousPayloads" and words[2] is not None:

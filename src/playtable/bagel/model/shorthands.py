@@ -151,6 +151,6 @@ def condition_tag(data: Any) -> str:
 
 def with_entity_type(data: Any) -> Any:
     """A definition or matcher with the older `type` renamed."""
-    if isinstance(data, dict) and data.get("type") in ENTITY_TYPES and "entityType" not in data:
-        return edited(data, {"entityType": data["type"]}, without="type")
+    if isinstance(data, Written) and data.get("type") in ENTITY_TYPES and "entityType" not in data:
+        return Written({"entityType" if key == "type" else key: item for key, item in data.items()}, data.at)
     return data

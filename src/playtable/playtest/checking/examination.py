@@ -1,0 +1,108 @@
+"""A check from start to end: loading the rules for each count of players, and playing them."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from playtable.engine import LoadedGame, load
+from playtable.engine.arguments import checked_number, checked_seed
+from playtable.engine.game import Engine
+from playtable.engine.sources import GameSpec, find_source, is_json
+from playtable.errors import FallbackWarning, PlaytableError, UsageError
+from playtable.playtest.checking.findings import Finding
+from playtable.playtest.checking.outlines import JsonOutline, Outline, python_outline, split_place
+from playtable.playtest.checking.trials import Trials
+from playtable.rules.assembly import seat_counts
+
+_ORDER = ("error", "warning", "note")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    findings: tuple[Finding, ...]
+    games: int
+    """How many were played."""
+
+    @property
+    def is_sound(self) -> bool:
+        return all(finding.severity != "error" for finding in self.findings)
+
+
+def check(
+    game: GameSpec,
+    games: int = 100,
+    *,
+    seed: int = 0,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    max_actions: int = 10_000,
+    on_compile: Callable[[], None] | None = None,
+) -> Verdict:
+    """Play seeded random games, with the usual and the largest number of players unless one is given."""
+    games, seed = checked_number(games, "games", 1, 10**9), checked_seed(seed)
+    from playtable.bagel.problems import GameFileError
+
+    name = os.fspath(game) if isinstance(game, str | os.PathLike) else game.__name__
+    findings: list[Finding] = []
+    outline: Outline | None = None
+    trials: Trials | None = None
+    try:
+        cls = find_source(game).cls
+        if is_json(name):
+            outline = _json_outline(name, findings)
+        counts = seat_counts(cls)
+        tables = (
+            list(dict.fromkeys([cls.default_players or counts[0], counts[-1]]))
+            if players is None
+            else [players]
+        )
+        for place, count in enumerate(tables):
+            # Compiling takes seconds, so only the first table is compiled.
+            try:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore", FallbackWarning)
+                    wanted: Engine = "interpreted" if place else engine
+                    loaded = load(game, count, options, wanted, max_actions, on_compile=on_compile)
+            except UsageError:
+                if place:
+                    break  # The options need not suit every number of players.
+                raise
+            outline = outline or python_outline(loaded)
+            findings += _refusal(loaded, outline)
+            trials = trials or Trials(outline, seed)
+            trials.play(loaded, -(-games // 10) if place else games)
+    except UsageError:
+        raise
+    except GameFileError as error:
+        findings += [
+            Finding("error", f"{name}:{problem.line or 1}", problem.text) for problem in error.problems
+        ]
+    except PlaytableError as error:
+        findings.append(
+            Finding("error", *(outline.locate(str(error)) if outline else split_place(str(error), name)))
+        )
+    if trials is not None:
+        findings += trials.findings()
+    findings.sort(key=lambda finding: _ORDER.index(finding.severity))
+    return Verdict(tuple(findings), trials.played if trials else 0)
+
+
+def _json_outline(file: str, findings: list[Finding]) -> Outline:
+    from playtable.bagel.reading import examine
+
+    reading = examine(os.path.expanduser(file))
+    findings += [
+        Finding("warning", f"{problem.file}:{problem.line}", problem.text) for problem in reading.warnings
+    ]
+    return JsonOutline(reading)
+
+
+def _refusal(game: LoadedGame, outline: Outline) -> list[Finding]:
+    if game.fallback_reason is None:
+        return []
+    where, reason = outline.locate(str(game.fallback_reason))
+    return [Finding("warning", where, f"the rules do not compile, so they run far more slowly: {reason}")]

@@ -1,0 +1,109 @@
+"""A game's phases and moves with the places where they are written, in Python or in JSON."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from playtable.engine import Action, LoadedGame
+from playtable.rules.catalogue import place_in_source
+
+if TYPE_CHECKING:
+    from playtable.bagel.reading import Reading
+
+_PLACE = re.compile(r"(.+?:\d+): (.*)", re.DOTALL)
+
+
+def split_place(message: str, otherwise: str) -> tuple[str, str]:
+    """The `file:line` that a message starts with, and the rest."""
+    found = _PLACE.fullmatch(message)
+    return (found[1], found[2]) if found else (otherwise, message)
+
+
+@dataclass
+class Outline:
+    """Each name is paired with its `file:line`. `phases` are those in which a seat may have to act."""
+
+    where: str
+    ending: str
+    phases: dict[str, str] = field(default_factory=dict)
+    moves: dict[str, str] = field(default_factory=dict)
+
+    def move_of(self, game: LoadedGame, action: Action) -> str | None:
+        for move in game._build.actions.catalogue.moves:
+            if 0 <= action.number - move.base < move.arguments.size:
+                return move.attribute
+        return None
+
+    def locate(self, message: str) -> tuple[str, str]:
+        return split_place(message, self.where)
+
+
+def python_outline(game: LoadedGame) -> Outline:
+    build = game._build
+    cls = build.source.cls
+    where = place_in_source(cls)
+    own_ending = any(
+        "check_end" in vars(base) for base in cls.__mro__ if base.__module__ != "playtable.rules.game"
+    )
+    outline = Outline(where, place_in_source(cls.check_end) if own_ending else where)
+    for phase in build.rules._flow.plan.phases:
+        if phase.name and not phase.automatic:
+            outline.phases[phase.name] = _place_of_phase(cls, phase.name) or where
+    outline.moves = {move.attribute: place_in_source(move.method) for move in build.actions.catalogue.moves}
+    return outline
+
+
+def _place_of_phase(cls: type, name: str) -> str | None:
+    try:
+        lines, first = inspect.getsourcelines(cls)
+    except (OSError, TypeError):
+        return None
+    source = "".join(lines)
+    found = re.search(rf"""Phase\(\s*["']{re.escape(name)}["']""", source)
+    if found is None:
+        return None
+    line = first + source.count("\n", 0, found.start())
+    return f"{inspect.getsourcefile(cls)}:{line}"
+
+
+class JsonOutline(Outline):
+    def __init__(self, reading: Reading) -> None:
+        self.document = reading.document
+        game = reading.game
+        super().__init__(self._place(()), self._place(game.end_if[0].at if game.end_if else ()))
+        turns = [game.turn, *(phase.turn for phase in game.phases.values())]
+        stages = [stage for turn in turns if turn is not None for stage in turn.stages.values()]
+        for moves in (
+            game.moves,
+            *(part.moves for part in game.phases.values()),
+            *(part.moves for part in stages),
+        ):
+            for name, move in (moves or {}).items():
+                self.moves.setdefault(name, self._place(move.at))
+        for name, phase in game.phases.items():
+            turn = phase.turn or game.turn
+            # A phase with no moves of its own may be there only to deal or score, and end before anyone acts.
+            passing = any(
+                all(test.condition_type == "Always" for test in rule.conditions)
+                for rule in phase.end_if or ()
+            )
+            if not passing and (phase.moves or game.moves or (turn is not None and turn.stages)):
+                self.phases[name] = self._place(phase.at)
+
+    def _place(self, path: tuple[str | int, ...]) -> str:
+        return f"{self.document.file}:{self.document.lines[path]}"
+
+    def move_of(self, game: LoadedGame, action: Action) -> str | None:
+        text = str(action)
+        return max((name for name in self.moves if f"{text}(".startswith(f"{name}(")), key=len, default=None)
+
+    def locate(self, message: str) -> tuple[str, str]:
+        """A line of the translation means nothing to the author, so look for a JSON path instead."""
+        from playtable.bagel.problems import spell
+
+        message = split_place(message, "")[1]
+        named = [path for path in self.document.lines if path and f"{spell(path)}: " in message]
+        return self._place(max(named, key=len, default=())), message

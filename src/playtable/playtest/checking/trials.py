@@ -1,0 +1,151 @@
+"""Seeded random games, watched for what should not happen and for what never does."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from typing import Any, Final
+
+from playtable.engine import Action, LoadedGame, State
+from playtable.engine.arguments import quoted
+from playtable.errors import RulesFault
+from playtable.playtest.checking.findings import Finding, Severity
+from playtable.playtest.checking.outlines import Outline
+
+# Phases, views and the reason for a draw exist only under CPython, which is slow. So games are followed
+# there only up to this many actions for each game that was asked for, and the rest are just played.
+_WATCHED_ACTIONS: Final = 40
+_DESCRIBED_EVERY: Final = 20
+_ENOUGH_CUT_OFF: Final = 3
+
+
+class Trials:
+    def __init__(self, outline: Outline, seed: int) -> None:
+        self.outline = outline
+        self.seed = seed
+        self.played = 0
+        self.watched = 0
+        self.ended = 0
+        self.phases: set[str | None] = set()
+        self.moves: set[str | None] = set()
+        self.counts: Counter[tuple[str, str]] = Counter()
+        self.examples: dict[tuple[str, str], Finding] = {}
+        """The shortest game that shows each problem."""
+        self._offered: set[Action] = set()
+
+    def play(self, game: LoadedGame, games: int) -> None:
+        build = game._build
+        reference = game
+        if game.engine == "compiled":
+            reference = LoadedGame(build, "interpreted")
+        allowance, cut_off = games * _WATCHED_ACTIONS, 0
+        for _ in range(games):
+            seed = self.seed + self.played
+            self.played += 1
+            try:
+                if allowance > 0:
+                    state = self._watch(reference, game, seed)
+                    allowance -= len(state.history)
+                else:
+                    state = self._run(game, seed)
+                cut_off += self._judge(state)
+            except RulesFault as fault:
+                where, message = self.outline.locate(str(fault))
+                self._found("fault", "error", where, message, fault.record)
+                allowance -= _length(fault.record)
+            if cut_off >= _ENOUGH_CUT_OFF:
+                return
+
+    def _run(self, game: LoadedGame, seed: int) -> State:
+        state, dice = game.start(seed), random.Random(seed)
+        while state.seat is not None:
+            seat = dice.choice(state.seats)
+            state.apply(self._pick(state, seat, dice), seat)
+        return state
+
+    def _watch(self, reference: LoadedGame, game: LoadedGame, seed: int) -> State:
+        """Play under CPython, in step with the machine code if there is any."""
+        self.watched += 1
+        state, dice = reference.start(seed), random.Random(seed)
+        twin = None if game is reference else game.start(seed)
+        step = 0
+        while True:
+            self.phases.add(state._shown().phase)
+            if step % _DESCRIBED_EVERY == 0 or state.seat is None:
+                state.view(state.seat)
+                state.describe(state.seat)
+            if twin is not None and _standing(state) != _standing(twin):
+                message = "the compiled rules and CPython disagree at the end of this game's record."
+                self._found("disagreement", "error", self.outline.where, message, state.record())
+                twin = None
+            if state.seat is None:
+                return state
+            seat = dice.choice(state.seats)
+            action = self._pick(state, seat, dice)
+            state.apply(action, seat)
+            if twin is not None:
+                twin.apply(action, seat)
+            step += 1
+
+    def _pick(self, state: State, seat: int, dice: random.Random) -> Action:
+        legal = state.legal_actions(seat)
+        if len(self.moves) < len(self.outline.moves):
+            fresh = set(legal) - self._offered
+            self._offered |= fresh
+            self.moves |= {self.outline.move_of(state.game, action) for action in fresh} - {None}
+        catalogue = state.game._build.actions.catalogue
+        action = dice.choice(legal)
+        # A move that bots never make, such as resigning, would end most games before they had begun.
+        if not catalogue.is_for_bots(action.number):
+            action = dice.choice([other for other in legal if catalogue.is_for_bots(other.number)] or legal)
+        return action
+
+    def _judge(self, state: State) -> bool:
+        """Note how a game ended, and say whether it was cut off."""
+        result = state.result
+        assert result is not None
+        if result.outcome == "cut-off":
+            message = f"the game had not ended after {state.game.max_actions:,} actions."
+            self._found("endless", "warning", self.outline.ending, message, state.record())
+            return True
+        if result.outcome == "draw" and "stuck" in result.details:
+            message = (
+                "the game is stuck: no rule has ended it, and nobody has a legal move. It counts as a draw."
+            )
+            self._found("stuck", "error", self.outline.ending, message, state.record())
+        else:
+            self.ended += 1
+        return False
+
+    def _found(
+        self, kind: str, severity: Severity, where: str, message: str, record: dict[str, Any] | None
+    ) -> None:
+        key = (kind, where)
+        self.counts[key] += 1
+        if key not in self.examples or _length(record) < _length(self.examples[key].record):
+            self.examples[key] = Finding(severity, where, message, record)
+
+    def findings(self) -> list[Finding]:
+        found = []
+        for key, example in self.examples.items():
+            # Random play can wander for long in a sound game, but then some game ends.
+            severity = example.severity if self.ended else "error"
+            message = f"{example.message} ({self.counts[key]:,} of {self.played:,} games)"
+            found.append(Finding(severity, example.where, message, example.record))
+        for name, where in self.outline.phases.items():
+            if name not in self.phases:
+                message = f"the phase {quoted(name)} was never played in {self.watched:,} random games."
+                found.append(Finding("note", where, message))
+        for name, where in self.outline.moves.items():
+            if name not in self.moves:
+                message = f"the move {quoted(name)} was never legal in {self.played:,} random games."
+                found.append(Finding("note", where, message))
+        return found
+
+
+def _standing(state: State) -> object:
+    return state.result, state._position.course, [(seat, state.legal_actions(seat)) for seat in state.seats]
+
+
+def _length(record: dict[str, Any] | None) -> int:
+    return len(record["actions"]) if record else 0
