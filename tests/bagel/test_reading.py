@@ -114,6 +114,12 @@ def test_what_play_would_ignore_is_only_a_warning():
     ]
 
 
+def test_a_move_needs_a_name():
+    assert errors_in(replaced(POND, '"land"', '""')) == [
+        'g.json:10: moves[""]: this needs a name that is not empty.'
+    ]
+
+
 def test_an_attribute_may_be_called_type():
     game = ending({"type": "toad"})
     game["entities"][1]["type"] = "toad"

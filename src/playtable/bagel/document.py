@@ -117,6 +117,8 @@ class _Parser:
             self.fail(path, f'{found} is a curly quote. JSON needs straight ones: ".')
         if found == "'":
             self.fail(path, 'JSON has no single quotes. Use double ones: ".')
+        if found == "`":
+            self.fail(path, "backticks are Markdown, not JSON. Remove them.")
         if found.isspace():
             self.fail(path, f"U+{ord(found):04X} looks like a space but is not one. Type a plain space.")
         word = _WORD.match(self.text, self.position)

@@ -116,6 +116,8 @@ _ADVICE = {
     "===": 'write "==" for "==="',
     "!==": 'write "!=" for "!=="',
     "!": 'write "not" for a "!" in front',
+    **dict.fromkeys("\u2013\u2014\u2212", 'write a plain "-" for this dash'),
+    **dict.fromkeys("\u2018\u2019\u201c\u201d", "write a straight quote for this curly one"),
     '"': "a quote is never closed",
     "'": "a quote is never closed",
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import Field
 
@@ -23,6 +23,14 @@ def _phase(data: Any, context: Context) -> Any:
     raise ValueError(context.unknown("phase", data, context.phases))
 
 
+def _named(data: Any, context: Context) -> Any:
+    if isinstance(data, Written) and "" in data:
+        context.error((*data.at, ""), "this needs a name that is not empty.")
+    return data
+
+
+T = TypeVar("T")
+ByName = Annotated[dict[str, T], expanding(_named)]
 Seats = Annotated[int, Field(ge=1, le=limits.SEATS)]
 
 
@@ -30,7 +38,7 @@ class Stage(Node):
     """A part of a turn, with moves of its own."""
 
     # None leaves a seat in this stage with the phase's moves.
-    moves: dict[str, Move] | None = None
+    moves: ByName[Move] | None = None
     initial_moves: Many[Move] = ()
 
 
@@ -47,7 +55,7 @@ class Turn(Node):
     max_moves: Amount | None = None
     initial_moves: Many[Move] = ()
     active_players: ActivePlayers | None = None
-    stages: dict[str, Stage] = {}  # noqa: RUF012
+    stages: ByName[Stage] = {}  # noqa: RUF012
     order: Order | None = None
 
 
@@ -90,7 +98,7 @@ class Phase(Node):
 
     start: bool = False
     turn: Turn | None = None
-    moves: dict[str, Move] | None = None
+    moves: ByName[Move] | None = None
     initial_moves: Many[Move] = ()
     initial_moves_each_turn: bool = False
     end_if: Annotated[Many[EndRule] | None, spelled("endIf", "endConditions")] = None
@@ -111,9 +119,9 @@ class Game(Node):
     personal_board: Many[Matcher] | None = None
     initial_placements: Many[Placement] = ()
     initial_moves: Many[Move] = ()
-    moves: dict[str, Move] | None = None
+    moves: ByName[Move] | None = None
     turn: Turn | None = None
-    phases: dict[str, Phase] = {}  # noqa: RUF012
+    phases: ByName[Phase] = {}  # noqa: RUF012
     end_if: Annotated[Many[EndRule], spelled("endIf", "endConditions")] = ()
 
     @property
