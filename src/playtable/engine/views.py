@@ -22,6 +22,7 @@ from playtable.rules.game import Game
 from playtable.rules.log import entries
 from playtable.rules.plan import NONE
 from playtable.rules.secrets import Hand, Pack, Pile, Secret
+from playtable.rules.viewable import Viewable
 
 _STRUCTURE: Final = frozenset(Game.__annotations__)
 _PLAIN: Final = (int, float, str, range, Mapping, list, tuple, set, frozenset, collections.deque)
@@ -79,6 +80,8 @@ def converted(value: Any, reader: Reader, within: tuple[int, ...] = (), depth: i
     if id(value) in within:
         return None if isinstance(value, list | dict) else notation_of(value)
     within = (*within, id(value))
+    if isinstance(value, Viewable):
+        return value.as_seen_by(seat)
     if isinstance(value, Pile | Hand):
         return reader.cards([converted(card, reader, within, depth) for card in value.known_to(seat)])
     if isinstance(value, Secret):

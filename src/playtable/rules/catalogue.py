@@ -90,6 +90,7 @@ class Catalogue:
             arguments = block.arguments.value(number - block.base)
             write = block.declaration.notation
             words = [block.declaration.name, notation_of(arguments) if write is None else write(*arguments)]
+            return block.declaration.separator.join(word for word in words if word)
         return " ".join(word for word in words if word)
 
     def check_apart(self, menu: Iterable[Move]) -> None:

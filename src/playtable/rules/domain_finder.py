@@ -117,6 +117,8 @@ class DomainFinder:
         return instances
 
     def of_values(self, values: Iterable[Any]) -> Domain:
+        if isinstance(values, Domain):
+            return values
         if isinstance(values, Topology):
             return AllCells(values)
         if isinstance(values, Cells) and values == values.topology.cells:

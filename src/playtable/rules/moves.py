@@ -27,6 +27,8 @@ class MoveDeclaration:
     weight: float | Callable[..., float] = 1.0
     secret: bool = False
     bots: bool = True
+    separator: str = " "
+    """What is written between the name and the arguments."""
 
 
 @overload

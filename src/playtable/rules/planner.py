@@ -10,7 +10,7 @@ from playtable.rules.catalogue import Catalogue, Move, declared_moves, place_in_
 from playtable.rules.game import Game
 from playtable.rules.hooks import as_overridden, attribute_of, unfit
 from playtable.rules.plan import NONE, UNLIMITED, PhasePlan, Plan, StagePlan
-from playtable.rules.structure import MoveMethod, Phase, Stage, Turn
+from playtable.rules.structure import MoveMethod, NoPhase, Phase, Stage, Turn
 
 F = TypeVar("F")
 
@@ -49,7 +49,7 @@ class Planner:
     def _checked(self, parts: Any, kind: type[F], what: str) -> list[F]:
         if not isinstance(parts, Sequence) or not all(isinstance(part, kind) for part in parts):
             self._fail(f"`{what}` must be a tuple of {kind.__name__}. With only one, end it with a comma.")
-        names = [part.name for part in parts]
+        names = [part.name for part in parts if not isinstance(part, NoPhase)]
         for name in names:
             if not isinstance(name, str) or not name or names.count(name) > 1:
                 self._fail(f'each of `{what}` needs a name of its own, and "{name}" is not one.')

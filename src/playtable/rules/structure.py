@@ -70,3 +70,7 @@ class Phase:
     on_end: Hook | None = None
     end_if: Test | None = None
     next: str | Callable[[Any], str] | None = None
+
+
+class NoPhase(Phase):
+    """Play outside any phase, spelt out instead of being made from what is shared. Its name is empty."""

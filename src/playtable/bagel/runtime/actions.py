@@ -1,0 +1,110 @@
+"""Declaring a move whose choices are entities and values, written as `slide(a1, b2)`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import Any, Final
+
+from playtable.bagel.runtime import values
+from playtable.bagel.runtime.display import plain
+from playtable.bagel.runtime.names import text_of
+from playtable.bagel.runtime.table import Table
+from playtable.bagel.runtime.values import Value
+from playtable.errors import RulesError
+from playtable.rules.catalogue import MOST_ACTIONS, declared_moves
+from playtable.rules.domains import Domain, Names
+from playtable.rules.moves import Method, move
+
+_DEEPEST: Final = 1 << 30
+
+
+class _Entities(Domain):
+    kind = str
+
+    def __init__(self, table: Table, size: int, as_entity: bool) -> None:
+        self.names = table.names
+        self.size = size
+        self.as_entity = as_entity
+
+    def value(self, number: int) -> str:
+        return text_of(self.names, number, self.as_entity)
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        return f"game.table.number({value}, {self.as_entity}, {self.size:d})"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"game.table.named({number})"
+
+
+def place_among(options: Value, chosen: Value) -> int:
+    for place, option in enumerate(options.items):
+        if option.equals(chosen):
+            return place
+    raise RulesError("A move offered a value that is not among those that it declares.")
+
+
+class _Options(Domain):
+    kind = str
+
+    def __init__(self, table: Table, options: Value) -> None:
+        self.options = options
+        self.size = max(1, len(options.items))
+        self.texts = [
+            str(option)
+            if option.tag == values.TEXT
+            else json.dumps(plain(option, table), separators=(",", ":"), ensure_ascii=False)
+            for option in options.items
+        ] or ["null"]
+
+    def value(self, number: int) -> str:
+        return self.texts[number]
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        return f"{names.constant(place_among)}({names.constant(self.options)}, {value})"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"{names.constant(self.options)}.items[{number}]"
+
+
+def action(
+    name: str, *, legal: Callable[[Any], object], **choices: Value | Callable[[Any], Any]
+) -> Callable[[Method], Method]:
+    """Make a method a move.
+
+    Each choice is a list of values, or a function of the new game that gives one, or the group of
+    entities that it is made from.
+    """
+
+    def source_of(choice: Value | Callable[[Any], Any], game: Any) -> Any:
+        return choice if isinstance(choice, Value) else choice(game)
+
+    def domain(game: Any, parameter: str) -> Domain:
+        sources = {other: source_of(choice, game) for other, choice in choices.items()}
+        if isinstance(sources[parameter], Value):
+            return _Options(game.table, sources[parameter])
+        room = MOST_ACTIONS // len(declared_moves(type(game)))
+        wanted = {}
+        for other, source in sources.items():
+            if isinstance(source, Value):
+                room //= max(1, len(source.items))
+            else:
+                wanted[other] = game.table.name_count(source, other == "entity", _DEEPEST)
+        # Each choice may take an equal share of the numbers that the smaller ones have left.
+        sizes = {}
+        for place, other in enumerate(sorted(wanted, key=wanted.__getitem__)):
+            sizes[other] = max(1, min(wanted[other], int(room ** (1 / (len(wanted) - place)))))
+            room //= sizes[other]
+        return _Entities(game.table, sizes[parameter], parameter == "entity")
+
+    def over(parameter: str) -> Any:
+        return lambda game: domain(game, parameter)
+
+    settings: dict[str, Any] = {"separator": ""}
+    return move(
+        name=name,
+        legal=legal,
+        over={parameter: over(parameter) for parameter in choices},
+        notation=lambda *texts: f"({', '.join(texts)})" if texts else "",
+        **settings,
+    )

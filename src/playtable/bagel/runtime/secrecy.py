@@ -1,0 +1,176 @@
+"""Who knows where each hidden entity is, and dealing afresh those that a seat does not know.
+
+A seat goes on knowing an entity that it saw go into a hidden holder, until something happens there
+that it cannot follow. Entities that it has lost track of are guessed only among those that they were
+mixed with, so that a tile from a bag never turns up in a deck.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from playtable.bagel.runtime.entities import Entity, in_creation_order
+from playtable.bagel.runtime.values import Value
+from playtable.rules.chance import Generator
+from playtable.rules.log import EVERYONE
+from playtable.rules.plan import NONE
+from playtable.rules.secrets.ledger import Keeper, Ledger
+
+if TYPE_CHECKING:
+    from playtable.bagel.runtime.table import Table
+
+
+@dataclass(eq=False)
+class Choice:
+    """A property that a player chose where not everybody could see."""
+
+    entity: Entity
+    key: Value
+    options: Value
+    seen: int
+
+
+def _mix_up(entities: list[Entity], dice: Generator) -> None:
+    for last in range(len(entities) - 1, 0, -1):
+        other = dice.below(last + 1)
+        entities[last], entities[other] = entities[other], entities[last]
+
+
+class Secrecy(Keeper):
+    def __init__(self, table: Table, ledger: Ledger) -> None:
+        self.table = table
+        self.ledger = ledger
+        self.lots = 0
+        self.gone: list[Entity] = []
+        """Those that left play unseen."""
+        self.choices: list[Choice] = []
+
+    def show(self, entity: Entity, seats: int) -> None:
+        """These seats see an entity, and as far into it as they may."""
+        if seats & ~entity.seen:
+            self.ledger.disclosures += 1
+        entity.seen |= seats
+        entity.placed |= seats
+        if entity.seen == EVERYONE:
+            entity.lot = NONE
+        for choice in self.choices:
+            if choice.entity is entity and seats & ~choice.seen:
+                choice.seen |= seats
+                self.ledger.disclosures += 1
+        for child in entity.children:
+            self.show(child, seats & entity.kind.viewers)
+
+    def leaving(self, entity: Entity, holder: Entity, witnesses: int, by_place: bool) -> None:
+        """An entity is about to leave a holder for where `witnesses` will see it."""
+        viewers = holder.viewers()
+        if viewers == EVERYONE or len(holder.children) == 1:
+            return
+        if by_place:
+            # Whoever does not know which this is no longer knows which of the others stayed.
+            unsure = ~(entity.placed | witnesses)
+            if any(other.seen & ~other.placed & unsure for other in holder.children):
+                self._merge([other for other in holder.children if other.placed != EVERYONE])
+                for other in holder.children:
+                    other.seen &= other.placed | ~unsure
+            return
+        followers = viewers | witnesses
+        self._merge([other for other in holder.children if followers != EVERYONE or other.seen != EVERYONE])
+        for other in holder.children:
+            other.seen &= followers
+            other.placed &= viewers
+
+    def shuffled(self, holder: Entity) -> None:
+        viewers = holder.viewers()
+        if viewers != EVERYONE:
+            self._merge(holder.children)
+            for entity in holder.children:
+                entity.placed = viewers
+            # Knowing that an entity is somewhere in the holder survives, until one leaves unseen.
+
+    def _merge(self, entities: list[Entity]) -> None:
+        if not entities or (
+            entities[0].lot != NONE and all(each.lot == entities[0].lot for each in entities)
+        ):
+            return
+        merged = [entity.lot for entity in entities if entity.lot != NONE]
+        self.lots += 1
+        if merged:
+            for entity in self.table.entities + self.gone:
+                if entity.lot in merged:
+                    entity.lot = self.lots
+        for entity in entities:
+            entity.lot = self.lots
+
+    def forget_choice(self, entity: Entity, key: Value) -> None:
+        if self.choices:
+            self.choices = [
+                each for each in self.choices if not (each.entity is entity and each.key.is_text(key))
+            ]
+
+    def _outline(self, digest: int) -> int:
+        return digest
+
+    def _redraw(self, seat: int, dice: Generator) -> None:
+        me = 1 << seat
+        holders = [holder for holder in self.table.entities if _is_guessed(holder, me)]
+        unknown = [child for holder in holders for child in holder.children if not child.seen & me]
+        unknown += [entity for entity in self.gone if not entity.seen & me]
+        # Only the seat's knowledge and the dice may decide the deal, so the true order goes first.
+        pool = in_creation_order(unknown.copy())
+        _mix_up(pool, dice)
+        stand_ins = [
+            pool.pop([each.lot for each in pool].index(entity.lot))
+            for entity in self._by_lot(holders, unknown)
+        ]
+        self._substitute(unknown, stand_ins, me)
+        for holder in holders:
+            loose = [child for child in holder.children if not child.placed & me]
+            places = [place for place, child in enumerate(holder.children) if not child.placed & me]
+            _mix_up(in_creation_order(loose), dice)
+            for index, place in enumerate(places):
+                holder.children[place] = loose[index]
+        for choice in self.choices:
+            if not choice.seen & me:
+                guess = choice.options.items[dice.below(len(choice.options.items))]
+                choice.entity.state = choice.entity.state.with_key(choice.key, guess)
+        self.table.reindex()
+
+    def _by_lot(self, holders: list[Entity], unknown: list[Entity]) -> list[Entity]:
+        """Put each holder's unknown entities in order of lot, which unlike their own order is public."""
+        start = 0
+        for holder in holders:
+            end = start
+            while end < len(unknown) and unknown[end].parent is holder:
+                end += 1
+            unknown[start:end] = sorted(unknown[start:end], key=lambda entity: entity.lot)
+            start = end
+        return unknown
+
+    def _substitute(self, unknown: list[Entity], stand_ins: list[Entity], me: int) -> None:
+        """Put each stand-in where an unknown entity is. What others know goes with the place."""
+        parents = [entity.parent for entity in unknown]
+        places = [
+            (self.gone if each.parent is None else each.parent.children).index(each) for each in unknown
+        ]
+        known = [(entity.seen, entity.placed) for entity in unknown]
+        for index, entity in enumerate(stand_ins):
+            parent = entity.parent = parents[index]
+            entity.seen, entity.placed = known[index]
+            if parent is None:
+                self.gone[places[index]] = entity
+            else:
+                parent.children[places[index]] = entity
+        self.table.repoint_payloads(unknown, stand_ins, me)
+
+
+def _is_guessed(holder: Entity, me: int) -> bool:
+    """Whether it is a hidden holder that the seat can locate. One that it cannot moves with its contents."""
+    if not holder.kind.is_holder or holder.viewers() & me:
+        return False
+    outer: Entity | None = holder
+    while outer is not None:
+        if not outer.seen & me:
+            return False
+        outer = outer.parent
+    return True

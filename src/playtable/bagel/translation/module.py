@@ -1,0 +1,153 @@
+"""The module being written: its names, constants and methods.
+
+A game's text enters it only through `literal` and `identifier`.
+"""
+
+from __future__ import annotations
+
+import builtins
+import json
+import keyword
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from playtable.bagel import runtime
+from playtable.bagel.model import Game
+from playtable.bagel.problems import JsonPath, spell
+from playtable.bagel.translation.survey import Survey
+
+RESERVED = frozenset(
+    {
+        *keyword.kwlist,
+        *keyword.softkwlist,
+        *dir(builtins),
+        *runtime.__all__,
+        "self",
+        "each",
+        "Iterator",
+        "ENTITIES",
+        "annotations",
+    }
+)
+_MEMBERS = frozenset({*dir(runtime.BagelGame), "table"})
+
+
+def literal(data: Any) -> str:
+    """Python for some JSON."""
+    if isinstance(data, dict):
+        return "{" + ", ".join(f"{literal(key)}: {literal(item)}" for key, item in data.items()) + "}"
+    if isinstance(data, list | tuple):
+        return f"[{', '.join(map(literal, data))}]"
+    if isinstance(data, float) and not math.isfinite(data):
+        return "NAN" if math.isnan(data) else "INFINITY" if data > 0 else "-INFINITY"
+    assert data is None or type(data) in (bool, int, float, str), data
+    return repr(data)
+
+
+def identifier(text: str, otherwise: str = "x") -> str:
+    """Lower-case ASCII words from a name, joined by underscores."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+", text[:200])
+    name = "_".join(words).lower()[:48].strip("_")
+    return f"{otherwise}_{name}" if name[:1].isdigit() else name or otherwise
+
+
+def where(path: JsonPath) -> str:
+    return literal(spell(path))
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return ["    " + line for line in lines]
+
+
+def mentioned(text: str) -> set[str]:
+    """The variables that some code may read."""
+    return set(re.findall(r"(?<![\w.])[a-z_]\w*", text))
+
+
+class Module:
+    def __init__(self, game: Game) -> None:
+        self.survey = Survey(game)
+        self.constants: list[str] = []
+        self.attributes: list[str] = []
+        self.methods: list[list[str]] = []
+        self.memories: dict[str, int] = {}
+        """For each method that measures a line and can be remembered, its number."""
+        self._taken = set(RESERVED | _MEMBERS)
+        self._last_number: dict[str, int] = {}
+        self._named: dict[object, str] = {}
+
+    def fresh(self, stem: str) -> str:
+        name = stem
+        while name in self._taken:
+            self._last_number[stem] = self._last_number.get(stem, 1) + 1
+            name = f"{stem}_{self._last_number[stem]}"
+        self._taken.add(name)
+        return name
+
+    def constant(self, stem: str, source: str, *, shared: bool = True) -> str:
+        if not shared or source not in self._named:
+            self._named[source] = self.fresh(stem.upper())
+            self.constants.append(f"{self._named[source]} = {source}")
+        return self._named[source]
+
+    def value(self, data: Any) -> str:
+        """The name of a constant `Value`. Lists are never shared, since they are compared by identity."""
+        if data is None:
+            return "NULL"
+        is_whole = not isinstance(data, list | dict)
+        sort = (
+            "text"
+            if isinstance(data, str)
+            else "number"
+            if is_whole
+            else "list"
+            if isinstance(data, list)
+            else "object"
+        )
+        words = data if isinstance(data, str) else json.dumps(data)[:40].replace("-", " minus ")
+        return self.constant(identifier(words, sort), f"constant({literal(data)})", shared=is_whole)
+
+    def values(self, items: list[Any], stem: str) -> str:
+        return self.constant(stem, f"constant({literal(items)})")
+
+    def keys(self, keys: Sequence[str]) -> str:
+        return self.constant(identifier(" ".join(keys), "no") + "_keys", f"constant({literal(tuple(keys))})")
+
+    def _attribute(self, stem: str, source: str) -> str:
+        if source not in self._named:
+            self._named[source] = self.fresh(stem)
+            self.attributes.append(f"self.{self._named[source]} = {source}")
+        return f"self.{self._named[source]}"
+
+    def group(self, matcher: Mapping[str, Any]) -> str:
+        """The list of the entities in play whose rule matches."""
+        if not matcher:
+            return "self.table.entities"
+        return self._attribute(f"_all_{_words(matcher)}", f"self.table.group({literal(dict(matcher))})")
+
+    def kinds(
+        self, matcher: Mapping[str, Any] | None, having: Sequence[str] = (), first: bool = False
+    ) -> str:
+        arguments = [literal(None if matcher is None else dict(matcher))]
+        arguments += [f"having={literal(having)}"] * bool(having) + ["first=True"] * first
+        return self._attribute(f"_bank_{_words(matcher or {})}", f"self.table.kinds({', '.join(arguments)})")
+
+    def method(
+        self, stem: str, parameters: Mapping[str, str], returns: str, body: Sequence[str], decorator: str = ""
+    ) -> str:
+        """Add a method, unless there is one just like it, and give its name."""
+        signature = ", ".join(["self", *(f"{name}: {kind}" for name, kind in parameters.items())])
+        key = (signature, returns, tuple(body), decorator)
+        if decorator or key not in self._named:
+            name = self._named[key] = self.fresh(stem)
+            self.define(f"def {name}({signature}) -> {returns}:", body, decorator)
+        return self._named[key]
+
+    def define(self, heading: str, body: Sequence[str], decorator: str = "") -> None:
+        self.methods.append([*([decorator] if decorator else []), heading, *indented(body or ["pass"])])
+
+
+def _words(matcher: Mapping[str, Any]) -> str:
+    return identifier("of " + " ".join(map(str, matcher.values()))).removeprefix("of").lstrip("_") or "kinds"

@@ -1,0 +1,113 @@
+"""What only the whole file can tell: which properties change, and what is ever read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from playtable.bagel import expressions, model
+from playtable.bagel.model import Node
+
+Wanted = list[tuple[model.Step, ...]]
+"""The paths that are followed into some value. The empty path stands for all of it."""
+
+_CHOSEN_NUMBERS = range(-100, 1001)
+
+
+def nodes_in(nodes: Iterable[Node]) -> Iterator[Node]:
+    for node in nodes:
+        yield from node.walk()
+
+
+def paths_from(root: str, nodes: Iterable[Node]) -> Wanted:
+    """What these nodes read under one key of the context."""
+    return [
+        node.path[1:]
+        for node in nodes_in(nodes)
+        if isinstance(node, model.ContextPath) and node.path[0] == root
+    ]
+
+
+def under(wanted: Wanted, *keys: str | int) -> Wanted:
+    for key in keys:
+        wanted = [
+            path[1:] if path and isinstance(path[0], str | int) else ()
+            for path in wanted
+            if not path or not isinstance(path[0], str | int) or str(path[0]) == str(key)
+        ]
+    return wanted
+
+
+def has_would(node: Node) -> bool:
+    return any(isinstance(part, model.Would) for part in node.walk())
+
+
+def _is_meta(argument: model.Argument) -> bool:
+    return isinstance(argument.value, model.GamePath) and argument.value.path == ("_meta",)
+
+
+class Survey:
+    def __init__(self, game: model.Game) -> None:
+        self.game = game
+        self.nodes = list(game.walk())
+        self.changing: set[str] = set()
+        self.may_change_any = False
+        for node in self.nodes:
+            self._note_changes(node)
+        self.has_secrets = any(
+            isinstance(node, model.Variant) and node.contents_hidden_from for node in self.nodes
+        )
+        self.asks_for_moves = any(isinstance(node, model.NoPossibleMoves) for node in self.nodes)
+        paths = [node.path for node in self.nodes if isinstance(node, model.GamePath)]
+        self.payloads = under([path for path in paths if len(path) > 1], "_meta", "previousPayloads")
+
+    def _note_changes(self, node: Node) -> None:
+        if isinstance(node, model.Variant):
+            self.changing.update(node.state)
+            for options in node.state_groups.values():
+                self.changing.update(key for option in options.values() for key in option)
+        elif isinstance(node, model.Matcher | model.NewEntity):
+            self.changing.update(node.state)
+        elif isinstance(node, model.SetState) and not _is_meta(node.arguments.entity):
+            name = node.arguments.state.property
+            if isinstance(name, model.Constant):
+                self.changing.add(str(name.value))
+            else:
+                self.may_change_any = True
+
+    def is_fixed(self, key: str) -> bool:
+        """Whether every entity's rule alone settles this attribute."""
+        return not self.may_change_any and key not in self.changing
+
+    @cached_property
+    def vocabulary(self) -> list[Any]:
+        """The values that a computed `possibleValues` may offer: seats, small numbers and what the file says."""
+        found: list[Any] = [*map(str, range(self.game.seats[-1])), True, False, None, *_CHOSEN_NUMBERS]
+        for node in self.nodes:
+            if isinstance(node, model.Constant):
+                found.append(node.value)
+            elif isinstance(node, model.Variant):
+                found.extend(_scalars(node.rule))
+            elif isinstance(node, model.Expression):
+                found.extend(_literals(node.tree))
+        return distinct([*found, *self.game.phases])
+
+
+def distinct(items: list[Any]) -> list[Any]:
+    return list({repr(item): item for item in items}.values())
+
+
+def _scalars(data: Any) -> Iterator[Any]:
+    if not isinstance(data, list | dict):
+        yield data
+        return
+    for item in data.values() if isinstance(data, dict) else data:
+        yield from _scalars(item)
+
+
+def _literals(tree: expressions.Tree) -> Iterator[Any]:
+    if isinstance(tree, expressions.Literal):
+        yield tree.value
+    for part in expressions.parts(tree):
+        yield from _literals(part)
