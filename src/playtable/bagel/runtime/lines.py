@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from playtable.bagel.runtime.entities import Entity
+from playtable.bagel.runtime.entities import Entity, Surface
 from playtable.bagel.runtime.kinds import Run
 from playtable.bagel.runtime.values import Value, list_of, references
 from playtable.compiler.primitives import Constant
@@ -23,11 +23,24 @@ class Pattern(Constant):
     """Whether there is only one segment."""
     memory: int = NONE
     """If a match depends only on what lies in its cells, a number of its own, from 0."""
+    filled: int = 0
+    """If no match can take an empty cell, the fewest cells that one takes."""
+
+
+def _is_filled_enough(cells: list[Entity], run: Run, fewest: int) -> bool:
+    """Whether the run has so many cells in a row that hold something."""
+    streak, place = 0, 0
+    while streak < fewest and fewest - streak <= run.length - place:
+        streak = streak + 1 if cells[run.first + place * run.step].children else 0
+        place += 1
+    return streak >= fewest
 
 
 def _matches(
     cells: list[Entity], run: Run, pattern: Pattern, measure: Measure
 ) -> Iterator[tuple[int, int, int]]:
+    if not _is_filled_enough(cells, run, pattern.filled):
+        return
     start, step = run.first, run.step
     for _ in range(2):
         is_found = False
@@ -47,33 +60,42 @@ def _includes(index: int, start: int, step: int, taken: int) -> bool:
     return min(start, end) <= index <= max(start, end)
 
 
+def _changes_since_quiet(surface: Surface, pattern: Pattern) -> int:
+    """How many changes there have been since the grid was known to have no match. 2 stands for more."""
+    if 0 <= pattern.memory < len(surface.quiet_at):
+        return surface.changes - surface.quiet_at[pattern.memory]
+    return 2
+
+
 def has_line(grid: Entity, pattern: Pattern, measure: Measure) -> bool:
     surface = grid.surface
     if surface is None:
         return False
-    runs = surface.shape.runs
+    news = _changes_since_quiet(surface, pattern)
+    return news > 0 and _search(grid.children, surface, news, pattern, measure)
+
+
+def _search(cells: list[Entity], surface: Surface, news: int, pattern: Pattern, measure: Measure) -> bool:
+    for run in surface.shape.runs_through[surface.last_changed] if news == 1 else surface.shape.runs:
+        for _ in _matches(cells, run, pattern, measure):
+            return True
     if pattern.memory != NONE:
         while len(surface.quiet_at) <= pattern.memory:
             surface.quiet_at.append(-2)
-        news = surface.changes - surface.quiet_at[pattern.memory]
-        if news == 0:
-            return False
-        if news == 1:
-            runs = surface.shape.runs_through[surface.last_changed]
-    for run in runs:
-        for _ in _matches(grid.children, run, pattern, measure):
-            return True
-    if pattern.memory != NONE:
         surface.quiet_at[pattern.memory] = surface.changes
     return False
 
 
 def in_line(cell: Entity, pattern: Pattern, measure: Measure) -> bool:
     grid = cell.parent
-    if grid is not None and grid.surface is not None:
-        for run in grid.surface.shape.runs_through[cell.kind.index]:
+    if grid is None or grid.surface is None or (pattern.filled > 0 and not cell.children):
+        return False
+    surface, index = grid.surface, cell.kind.index
+    news = _changes_since_quiet(surface, pattern)
+    for way, run in enumerate(surface.shape.runs_through[index]):
+        if news > 1 or (news == 1 and run is surface.shape.runs_through[surface.last_changed][way]):
             for start, step, taken in _matches(grid.children, run, pattern, measure):
-                if _includes(cell.kind.index, start, step, taken):
+                if _includes(index, start, step, taken):
                     return True
     return False
 

@@ -62,7 +62,7 @@ class Table(Viewable):
         self.trials = 0
         self._payload_audiences: list[int] = []
         self._changes: list[_Change] = []
-        self._groups = [self.entities, self.grids]
+        self._groups: list[list[Entity]] = [self.entities, self.grids]
         self._filing = _Filing(
             tuple((0, 1) if kind.shape else (0,) for kind in bank.kinds + bank.cells), frozenset()
         )

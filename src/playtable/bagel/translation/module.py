@@ -118,7 +118,7 @@ class Module:
     def _attribute(self, stem: str, source: str) -> str:
         if source not in self._named:
             self._named[source] = self.fresh(stem)
-            self.attributes.append(f"self.{self._named[source]} = {source}")
+            self.attributes.append(f"self.{self._named[source]}: list[Entity] = {source}")
         return f"self.{self._named[source]}"
 
     def group(self, matcher: Mapping[str, Any]) -> str:

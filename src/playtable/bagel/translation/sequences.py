@@ -41,6 +41,10 @@ def _is_local(node: model.Condition, is_on_cell: bool = True) -> bool:
     return is_on_cell and isinstance(node, model.ContainsSame)
 
 
+def _needs_contents(node: model.Condition) -> bool:
+    return isinstance(node, model.Contains | model.ContainsSame) and node.target is None
+
+
 def _can_be_remembered(sequence: Sequence[model.Segment]) -> bool:
     return all(
         all(isinstance(limit, int | None) for limit in _limits(segment))
@@ -94,6 +98,8 @@ def search(scope: Scope, sequence: Sequence[model.Segment]) -> str:
     memory = ""
     if _can_be_remembered(sequence):
         memory = f", memory={module.memories.setdefault(method, len(module.memories))}"
+    if sequence and all(any(map(_needs_contents, segment.conditions)) for segment in sequence):
+        memory += f", filled={max(1, sum(limit for limit in fewest if isinstance(limit, int)))}"
     pattern = module.constant("pattern", f"Pattern(room={needed}, is_single={len(sequence) == 1}{memory})")
     return f"{pattern}, {measure}"
 
