@@ -43,7 +43,7 @@ def _value(value: object, source: str, depth: int) -> list[str]:
         return [f"digest = fold_number(digest, {source})"]
     if depth >= _DEEPEST or is_unchangeable(value):
         return []
-    if isinstance(value, list | dict):
+    if isinstance(value, list | dict) and _is_uniform(value):
         items = list(value.values() if isinstance(value, dict) else value)
         body = [f"digest = fold_number(digest, len({source}))"]
         item = "in_" + source.replace(".", "_of_")
@@ -56,6 +56,22 @@ def _value(value: object, source: str, depth: int) -> list[str]:
     else:
         return []
     return [f"if {source} is not None:", *(f"    {line}" for line in body)] if body else []
+
+
+def _is_uniform(value: object, depth: int = 0) -> bool:
+    """Whether the compiler can surely lay it out. What only people see need not be so."""
+    if not isinstance(value, list | dict | tuple):
+        return value is None or isinstance(value, int | float | str) or not is_foreign(type(value))
+    for items in (value, value.values()) if isinstance(value, dict) else (value,):
+        families = {_family(item) for item in items if item is not None}
+        if depth > _DEEPEST or len(families) > 1 or not all(_is_uniform(item, depth + 1) for item in items):
+            return False
+    return True
+
+
+def _family(value: object) -> type:
+    own = [cls for cls in type(value).__mro__ if not is_foreign(cls)]
+    return own[-1] if own else type(value)
 
 
 def _is_authors(value: object) -> bool:

@@ -27,6 +27,7 @@ class _Place(Generic[T]):
     pack: Pack[T]
 
     def __init__(self, pack: Pack[T], viewers: int) -> None:
+        pack._game._flow.require_construction("A pile, hand or slot")
         self.pack = pack
         self._viewers = viewers
         self._tokens: list[Token] = []
@@ -46,10 +47,13 @@ class _Place(Generic[T]):
     __repr__ = __str__
 
     def _note_reading(self) -> None:
-        ledger = self.pack._ledger
-        if ledger.is_tracking:
+        if self.pack._ledger.is_tracking:
             for token in self._tokens:
-                ledger.note_reading(token)
+                self._note_reading_of(token)
+
+    def _note_reading_of(self, token: Token) -> None:
+        if not self.pack._game._flow.is_listing:
+            self.pack._ledger.note_reading(token)
 
     def _card(self, token: Token) -> T:
         return self.pack.cards[token.kind]
@@ -190,12 +194,12 @@ class Pile(_Place[T]):
 
     def __iter__(self) -> Iterator[T]:
         for token in self._tokens:
-            self.pack._ledger.note_reading(token)
+            self._note_reading_of(token)
             yield self._card(token)
 
     def __getitem__(self, index: int) -> T:
         token = self._tokens[index]
-        self.pack._ledger.note_reading(token)
+        self._note_reading_of(token)
         return self._card(token)
 
     def is_known(self, index: int, seat: int | None = None) -> bool:
@@ -297,6 +301,7 @@ class Hand(_Place[T]):
         """Move a card that nobody chose to another place. With none, it is turned over."""
         if not self._tokens:
             raise RulesError("This hand is empty. Test it first: `if hand:`.")
+        self._sort()
         self.shuffle()
         token = self._tokens.pop()
         self._send(token, to, False)

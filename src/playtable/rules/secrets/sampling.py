@@ -36,6 +36,8 @@ def redeal(unknown: list[Token], pool: list[int], seat: int, dice: Generator) ->
         if not _match(demands, pool, dice):
             break
         if _hand_out(loose, shares, pool, dice):
+            if any(token.allowed != share[0].allowed for share in shares for token in share):
+                _even_out_lots(loose, shares, demands, pool, dice)
             return
     for _ in range(_PAIRINGS if lots else 0):
         if _deal_paired(loose, shares, quotas, pool, dice):
@@ -99,6 +101,29 @@ def _hand_out(loose: list[Token], shares: list[list[Token]], pool: list[int], di
             return False
         start += len(share)
     return True
+
+
+def _even_out_lots(
+    loose: list[Token], shares: list[list[Token]], demands: list[Bits], pool: list[int], dice: Generator
+) -> None:
+    """What is known of one card of a lot bears on what the lot holds, which dealing lot by lot missed."""
+    tokens = loose.copy()
+    for share in shares:
+        left = share.copy()
+        while left:
+            kinds = [token.kind for token in left]
+            tokens.append(left.pop(kinds.index(pool[len(tokens)])))
+    count = len(tokens)
+    for _ in range(_LEAST_EXCHANGES + _EXCHANGES_PER_CARD * count):
+        here, there = dice.below(count), dice.below(count)
+        first, second = tokens[here], tokens[there]
+        if not (has_bit(first.allowed, second.kind) and has_bit(second.allowed, first.kind)):
+            continue
+        if first.lot is not None and first.lot is second.lot and dice.below(2) == 0:
+            tokens[here], tokens[there] = second, first
+        elif not (has_bit(demands[here], second.kind) and has_bit(demands[there], first.kind)):
+            continue
+        first.kind, second.kind = second.kind, first.kind
 
 
 def _deal(tokens: list[Token], kinds: list[int], dice: Generator) -> bool:

@@ -59,7 +59,8 @@ class Secret(Keeper, Generic[T]):
         """The rules can always read it. That shows it to nobody."""
         if not self.is_set:
             raise RulesError("This secret has no value yet. Test `is_set` first.")
-        self._ledger.note_reading(self._token)
+        if not self._game._flow.is_listing:
+            self._ledger.note_reading(self._token)
         return self.values[self._token.kind]
 
     def is_known(self, seat: int | None = None) -> bool:
