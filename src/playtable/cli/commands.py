@@ -124,6 +124,12 @@ def play(
 def replay(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A record, or - for standard input.")],
     steps: Annotated[bool, typer.Option("--steps", help="Show the position after every action.")] = False,
+    seat: Annotated[
+        str | None,
+        typer.Option(
+            "--seat", metavar="SEAT", help="Show what this seat knew. By default, what a spectator did."
+        ),
+    ] = None,
     game: Annotated[
         str | None, typer.Option("--game", metavar="GAME", help="Use these rules, not the record's.")
     ] = None,
@@ -135,7 +141,7 @@ def replay(
     from playtable.cli.loading import Setup
     from playtable.cli.replaying import show_replay
 
-    show_replay(Path(file), game, Setup(players, settings, engine), steps)
+    show_replay(Path(file), game, Setup(players, settings, engine), steps, seat)
 
 
 @app.command(short_help="Count the ways that a game can begin.")

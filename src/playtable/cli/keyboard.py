@@ -5,8 +5,11 @@ from __future__ import annotations
 import contextlib
 import sys
 from collections.abc import Sequence
+from typing import Final
 
 from playtable.cli.terminal import is_conversation, out, plain, say
+
+_CLEAR_SCROLLBACK: Final = "\x1b[3J"
 
 
 class Keyboard:
@@ -39,6 +42,19 @@ class Keyboard:
         line = line.lstrip("\ufeff").strip()
         say(prompt + line)
         return line
+
+    def pause(self, prompt: str) -> bool:
+        """Wait for a person to press Enter. False at the end of the input."""
+        return not self.has_person or self.ask(f"\n{prompt} ") is not None
+
+    def wipe(self) -> None:
+        """Clear the screen, and what scrolling or the up arrow would bring back."""
+        if self.has_person:
+            out.clear()
+            if not out.legacy_windows and not out.is_dumb_terminal:
+                out.file.write(_CLEAR_SCROLLBACK)
+            if clear_history := getattr(sys.modules.get("readline"), "clear_history", None):
+                clear_history()
 
     def _complete(self, text: str, index: int) -> str | None:
         if index == 0:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.text import Text
@@ -13,12 +14,13 @@ from playtable.cli.loading import Setup
 from playtable.cli.screen import show_log, show_position, show_standing
 from playtable.cli.terminal import counted, is_conversation, plain, say, warn
 from playtable.engine import State
-from playtable.errors import RecordError, RulesFault
+from playtable.engine.arguments import quoted
+from playtable.errors import RecordError, RulesFault, UsageError, suggest
 
 
-def show_replay(path: Path, game: str | None, setup: Setup, steps: bool) -> None:
+def show_replay(path: Path, game: str | None, setup: Setup, steps: bool, seat: str | None) -> None:
     record = read_record(path)
-    viewer = _Viewer(steps)
+    viewer = _Viewer(steps, seat)
     try:
         try:
             for state in setup.follow(record, path, game):
@@ -37,8 +39,18 @@ def show_replay(path: Path, game: str | None, setup: Setup, steps: bool) -> None
         warn("This record was saved when the rules failed. They no longer fail here.")
 
 
+def _seat_named(text: str, names: Sequence[str]) -> int:
+    numbers = [str(seat) for seat in range(len(names))]
+    for choices in (numbers, [name.casefold() for name in names]):
+        if (word := text.strip().casefold()) in choices:
+            return choices.index(word)
+    raise UsageError(f"There is no seat {quoted(text)}. {suggest(text, [*names, *numbers])}")
+
+
 class _Viewer:
-    def __init__(self, steps: bool) -> None:
+    def __init__(self, steps: bool, seat: str | None) -> None:
+        self._named = seat
+        self._seat: int | None = None
         self.state: State | None = None
         """The last one that kept to the record's course."""
         self._steps = steps
@@ -48,6 +60,7 @@ class _Viewer:
 
     def arrive(self, state: State) -> None:
         if self.state is None:
+            self._seat = None if self._named is None else _seat_named(self._named, state.game.seat_names)
             say(Text.assemble(plain(state.game.title, "bold"), f", {counted(state.game.players, 'player')}"))
         elif self._pausing:
             self._pause()
@@ -58,12 +71,12 @@ class _Viewer:
     def catch_up(self) -> None:
         if self.state is not None and self.state is not self._shown:
             self._shown = self.state
-            log = self.state.log()
+            log = self.state.log(self._seat)
             if log[self._logged :]:
                 say()
                 show_log(self.state, log[self._logged :])
             self._logged = len(log)
-            show_position(self.state, None)
+            show_position(self.state, self._seat)
 
     def _pause(self) -> None:
         try:

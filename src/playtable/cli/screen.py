@@ -78,7 +78,8 @@ def show_log(state: State, entries: Iterable[Mapping[str, Any]]) -> None:
     for entry in entries:
         if "action" in entry:
             number = plain(f"{entry['step']:>3}. ", "dim")
-            say(Text.assemble(number, seat_label(state, entry["seat"]), ": ", plain(entry["action"])))
+            action = plain("(in secret)", "dim") if entry["action"] is None else plain(entry["action"])
+            say(Text.assemble(number, seat_label(state, entry["seat"]), ": ", action))
         else:
             say("\n".join(f"     {line}" for line in entry["text"].splitlines()))
 

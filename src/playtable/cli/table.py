@@ -15,6 +15,7 @@ from playtable.bots import bot
 from playtable.cli.files import require_writable
 from playtable.cli.keyboard import Keyboard
 from playtable.cli.matching import matches
+from playtable.cli.onlookers import Onlookers
 from playtable.cli.saves import Saves
 from playtable.cli.screen import seat_label, show_log, show_position, show_standing
 from playtable.cli.terminal import counted, err, out, plain, say, show_table, warn
@@ -28,7 +29,7 @@ HUMAN: Final = "human"
 _COMMANDS: Final = {
     "moves [TEXT]": "List the legal actions, or those that begin so.",
     "hint": "Ask a bot what it would play.",
-    "undo": "Take back your last action, and the bots' replies.",
+    "undo": "Take back your last action and the bots' replies, if it taught nobody anything.",
     "board": "Show the position again.",
     "log": "Show all that has happened.",
     "save [FILE]": "Save the game. `save! FILE` may replace another file.",
@@ -55,11 +56,9 @@ class Table:
         self._saves = saves
         self._undoable = [state for state in states[:-1] if self._awaits_person(state)]
         self._seed: int = self._state.record()["seed"]
-        self._viewer = self._players.index(HUMAN) if HUMAN in self._players else None
-        """The seat whose knowledge is on the screen."""
-        self._narrated = len(self._state.history) - _MOST_LISTED - 1
-        """The last step whose log has been shown."""
         self._keyboard = Keyboard()
+        people = [seat for seat, who in enumerate(players) if who == HUMAN]
+        self._onlookers = Onlookers(people, self._keyboard, len(self._state.history) - _MOST_LISTED - 1)
 
     def run(self, save_in: Path | None = None) -> None:
         if save_in is not None:
@@ -79,7 +78,7 @@ class Table:
         state = self._state
         seated = (seat_label(state, seat) + f" ({who})" for seat, who in enumerate(self._players))
         say(Text.assemble(plain(state.game.title, "bold"), ": ", Text(", ").join(seated)))
-        if self._viewer is not None:
+        if HUMAN in self._players:
             say("Type an action, or `help`.", "dim")
         if self._state.history or not self._awaits_person(self._state):
             say()
@@ -88,13 +87,14 @@ class Table:
         while True:
             seat = self._state.seat
             if seat is not None and self._players[seat] != HUMAN:
-                self._narrate()
+                self._onlookers.narrate(self._state)
                 self._state = _after(self._state, self._think(self._players[seat]))
                 continue
-            self._viewer = self._viewer if seat is None else seat
-            self._narrate()
+            if not self._onlookers.turn_to(self._state):
+                return
+            self._onlookers.narrate(self._state)
             self._show_turn()
-            if self._viewer is None:
+            if HUMAN not in self._players:
                 return
             shown = self._state
             while self._state is shown:
@@ -136,17 +136,12 @@ class Table:
 
     # Showing
 
-    def _narrate(self) -> None:
-        log = self._state.log(self._viewer)
-        show_log(self._state, (entry for entry in log if entry["step"] > self._narrated))
-        self._narrated = len(self._state.history)
-
     def _show_turn(self) -> None:
         state = self._state
-        show_position(state, self._viewer)
+        show_position(state, self._onlookers.seat)
         if state.seat is None:
             show_standing(state)
-            if self._viewer is not None and self._keyboard.has_person:
+            if HUMAN in self._players and self._keyboard.has_person:
                 say("You can `save`, `undo` or `quit`.", "dim")
             return
         say()
@@ -219,7 +214,7 @@ class Table:
             case "board":
                 self._show_turn()
             case "log":
-                log = state.log(self._viewer)
+                log = state.log(self._onlookers.seat)
                 show_log(state, log) if log else say("Nothing has happened yet.")
             case "save" | "save!":
                 path = Path(argument.strip("\"'")) if argument else None
@@ -232,9 +227,19 @@ class Table:
     def _undo(self) -> None:
         if not self._undoable:
             raise UsageError("There is nothing to take back.")
-        history, self._state = self._state.history, self._undoable.pop()
-        self._narrated = len(self._state.history)
-        say(f"Took back {_some([action for _, action in history[self._narrated :]])}.")
+        state, before = self._state, self._undoable[-1]
+        # Even a bot's reply says something of its hand.
+        if state._has_secrets() or state._last.course != before._last.course:
+            seat = self._onlookers.seat if self._onlookers.take_turns else before.seat
+            if state.history[-1][0] != seat:
+                raise UsageError("It is too late to take that back: another seat has acted since.")
+            try:
+                state.copy().undo(seat)
+            except IllegalAction as objection:
+                raise UsageError(str(objection)) from None
+        self._state = self._undoable.pop()
+        self._onlookers.go_back(before)
+        say(f"Took back {_some([action for _, action in state.history[len(before.history) :]])}.")
 
 
 def _after(state: State, action: Action) -> State:

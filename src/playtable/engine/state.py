@@ -19,6 +19,7 @@ from playtable.errors import CompileError, IllegalAction
 from playtable.rules.ending import GameOver
 from playtable.rules.game import Game
 from playtable.rules.journal import resampled_for
+from playtable.rules.log import entries
 
 if TYPE_CHECKING:
     from playtable.engine.game import LoadedGame
@@ -277,6 +278,13 @@ class State:
         rules = self.rules
         with self._watching("describing"):
             return describe_position(rules, seat)
+
+    def _has_secrets(self) -> bool:
+        """Whether the game has piles or secret values, or has had a secret action or line of the log."""
+        flow = self._shown()._flow
+        return bool(flow.secrets.keepers) or not all(
+            line.is_for(None) for line in entries(flow.decisions.log)
+        )
 
     def _details(self) -> dict[str, Any]:
         rules = self._shown()
