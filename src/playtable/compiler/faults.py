@@ -1,4 +1,4 @@
-"""A failure in machine code, as a Python exception with the author's traceback."""
+"""Failures, in machine code or in the compiler, as exceptions that point at the author's line."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import types
 from collections.abc import Sequence
 
 from playtable.compiler.ir import Place, Site
+from playtable.errors import CompileError
 
 
 class NativeFault(Exception):
@@ -29,6 +30,25 @@ class NativeFault(Exception):
             frame = _frame_at(place)
             traceback = types.TracebackType(traceback, frame, -1, place.line)
         return exception.with_traceback(traceback)
+
+
+def refusal_at(refusal: CompileError, place: Place) -> CompileError:
+    located = CompileError(refusal.problem, refusal.remedy, place.file, place.line)
+    located.__cause__ = refusal.__cause__
+    return located
+
+
+def internal_error(error: Exception, file: str = "", line: int = 0) -> CompileError:
+    """A fault in the compiler itself, as a refusal, so that the game can still be played."""
+    summary = str(error).strip().partition("\n")[0][:200]
+    refusal = CompileError(
+        f"Compiling this failed through a fault in Playtable ({type(error).__name__}: {summary}).",
+        "Your rules are not to blame: please report it. Writing this part another way may avoid it.",
+        file,
+        line,
+    )
+    refusal.__cause__ = error
+    return refusal
 
 
 def _frame_at(place: Place) -> types.FrameType:

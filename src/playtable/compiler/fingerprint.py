@@ -11,6 +11,8 @@ import dataclasses
 import enum
 import functools
 import hashlib
+import inspect
+import linecache
 import os
 import sys
 import types
@@ -18,7 +20,14 @@ import typing
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from playtable.compiler.live import attributes_of, is_foreign, raw_annotations, stable_order
+from playtable.compiler.live import (
+    GETTERS,
+    MEMOISED,
+    attributes_of,
+    is_foreign,
+    raw_annotations,
+    stable_order,
+)
 from playtable.compiler.vault import Vault
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
@@ -46,7 +55,7 @@ def _library_version() -> str:
         for name in names
         if name.endswith(".py")
     ]
-    files = [(path, os.stat(path).st_mtime_ns, os.stat(path).st_size) for path in sorted(paths)]
+    files = [(path, _version_of(path)) for path in sorted(paths)]
     return repr((sys.version, __debug__, files))
 
 
@@ -55,6 +64,27 @@ def is_library(thing: Any) -> bool:
     module = thing.__module__ or ""
     top = thing.__qualname__.partition(".")[0]
     return module.startswith(_LIBRARY) and hasattr(sys.modules.get(module), top)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+
+
+def _version_of(file: str | None) -> tuple[int, int] | None:
+    try:
+        status = os.stat(file or "")
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _captured_by(function: types.FunctionType) -> Iterator[object]:
+    yield from (function.__defaults__, function.__kwdefaults__)
+    for cell in function.__closure__ or ():
+        try:
+            yield cell.cell_contents
+        except ValueError:
+            yield None
 
 
 def _names_in(code: types.CodeType) -> Iterator[str]:
@@ -72,6 +102,7 @@ class Fingerprint:
         self.digest: str | None = None
         """None if there is too much to walk."""
         self._own_packages: set[str] = set()
+        self._texts: dict[str, str] = {}
         words = [_library_version()]
         pending = collections.deque(roots)
         while pending and len(words) < _MOST_PARTS:
@@ -86,7 +117,7 @@ class Fingerprint:
                 words.append(f"<{len(parts)}>")
                 pending += parts
         if not pending:
-            self.digest = hashlib.sha256("\n".join(words).encode(errors="backslashreplace")).hexdigest()
+            self.digest = _digest("\n".join(words))
 
     def covers(self, owner: Any, name: str | None = None) -> bool:
         """Whether a function, or an attribute of a class or module, could not change unnoticed."""
@@ -108,15 +139,18 @@ class Fingerprint:
         cls = type(thing)
         if isinstance(thing, type | types.FunctionType):
             name = [thing.__module__, thing.__qualname__]
-            if is_library(thing) or not self._is_authors(thing.__module__):
-                return name
+            if is_library(thing):
+                is_local = isinstance(thing, types.FunctionType) and "<locals>" in thing.__qualname__
+                return [*name, *(_captured_by(thing) if is_local else ())]
+            if not self._is_authors(thing.__module__):
+                return [*name, _version_of(getattr(sys.modules.get(thing.__module__), "__file__", None))]
             self._opened.add(id(thing))
             return [*name, *(self._of_class(thing) if isinstance(thing, type) else self._of_function(thing))]
         if isinstance(thing, types.CodeType):
             shape = thing.co_argcount, thing.co_posonlyargcount, thing.co_kwonlyargcount, thing.co_flags
             place = thing.co_filename, thing.co_firstlineno, thing.co_linetable, thing.co_exceptiontable
             names = " ".join((*thing.co_names, *thing.co_varnames, *thing.co_freevars))
-            return [*shape, *place, names, thing.co_code, *thing.co_consts]
+            return [*shape, *place, names, thing.co_code, *thing.co_consts, self._text_of(thing.co_filename)]
         if isinstance(thing, dict | types.MappingProxyType):
             return [cls, getattr(thing, "default_factory", None), *thing.keys(), *thing.values()]
         if isinstance(thing, tuple | list | collections.deque):
@@ -127,12 +161,19 @@ class Fingerprint:
             return [cls, thing.live]
         if typing.get_origin(thing) is not None:
             return [typing.get_origin(thing), *typing.get_args(thing)]
+        scalar = [base.__repr__(thing) for base in (int, float, str) if isinstance(thing, base)]
         if is_foreign(cls):
-            return [cls, *self._of_foreign(thing)]
+            return [cls, *scalar, *self._of_foreign(thing)]
         if not isinstance(thing, enum.Enum):
             self._own_packages.add(cls.__module__.partition(".")[0])
         own = attributes_of(thing)
-        return [cls, getattr(thing, "__orig_class__", None), *own, *own.values()]
+        return [cls, *scalar, getattr(thing, "__orig_class__", None), *own, *own.values()]
+
+    def _text_of(self, file: str) -> str:
+        """A digest of a file, since annotations inside a function leave no trace in its code."""
+        if file not in self._texts:
+            self._texts[file] = _digest("".join(linecache.getlines(file)))
+        return self._texts[file]
 
     @staticmethod
     def _of_foreign(thing: Any) -> Iterable[object]:
@@ -144,6 +185,12 @@ class Fingerprint:
             return thing.name, thing.default, thing.default_factory, thing.init, thing.compare, thing.kw_only
         if isinstance(thing, types.DynamicClassAttribute):
             return (thing.fget,)
+        if isinstance(thing, enum.Enum):
+            return (thing.name,)
+        if isinstance(thing, GETTERS):
+            return (repr(thing),)
+        if isinstance(thing, MEMOISED):
+            return (inspect.unwrap(thing),)
         name = getattr(thing, "__qualname__", None) or getattr(thing, "__name__", None)
         return getattr(thing, "__module__", None), name if isinstance(name, str) else None
 
@@ -151,16 +198,12 @@ class Fingerprint:
     def _of_class(cls: type) -> Iterable[object]:
         members = {name: member for name, member in vars(cls).items() if name not in _BOOKKEEPING}
         frozen = repr(members.get("__dataclass_params__"))
-        return [frozen, *cls.__bases__, *members, *members.values()]
+        return [frozen, stable_order(raw_annotations(cls)), *cls.__bases__, *members, *members.values()]
 
     def _of_function(self, function: types.FunctionType) -> Iterator[object]:
-        yield from (function.__code__, function.__defaults__, function.__kwdefaults__)
+        yield from (function.__code__, *vars(function), *vars(function).values())
         yield stable_order(raw_annotations(function))
-        for cell in function.__closure__ or ():
-            try:
-                yield cell.cell_contents
-            except ValueError:
-                yield None
+        yield from _captured_by(function)
         names = list(dict.fromkeys(_names_in(function.__code__)))
         spaces, seen = [function.__globals__], set()
         for space in spaces:

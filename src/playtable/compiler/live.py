@@ -6,6 +6,7 @@ import collections
 import enum
 import functools
 import inspect
+import operator
 import sys
 import types
 import typing
@@ -30,6 +31,10 @@ ATOMS = (
     property,
 )
 """Values with nothing inside that belongs to a state."""
+
+GETTERS = (operator.attrgetter, operator.itemgetter)
+MEMOISED: type = type(functools.cache(len))
+"""The class of what `functools.cache` and `lru_cache` make."""
 
 _COLLECTIONS = (tuple, list, set, frozenset, collections.deque)
 _NOT_DATA = ("__orig_class__", "__dict__", "__weakref__")

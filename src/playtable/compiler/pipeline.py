@@ -6,10 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from playtable.compiler import cache, machine_code, shortcut
-from playtable.compiler.fingerprint import Fingerprint
+from playtable.compiler.faults import internal_error
+from playtable.compiler.fingerprint import Fingerprint, is_library
+from playtable.compiler.live import is_foreign, reachable
 from playtable.compiler.program import Entry, Program
 from playtable.compiler.shortcut import Blueprint
 from playtable.compiler.types import INT, NONE
+from playtable.errors import CompileError
 
 
 def compile_program(
@@ -25,6 +28,30 @@ def compile_program(
     Attributes annotated with the class `linked` stand for the root of another program. `on_compile`
     is called if the machine code is not in the cache. Raises `CompileError`.
     """
+    try:
+        return _compile(root, entries, optimise, linked, on_compile)
+    except CompileError:
+        raise
+    except Exception as error:
+        raise internal_error(error, *_authors_class(root)) from error
+
+
+def _authors_class(root: object) -> tuple[str, int]:
+    """The place to name for a fault that belongs to no one line."""
+    from playtable.compiler.source import place_of_class
+
+    classes = (type(thing) for thing in reachable(root))
+    places = (place_of_class(cls) for cls in classes if not is_foreign(cls) and not is_library(cls))
+    return next((place for place in places if place[0]), ("", 0))
+
+
+def _compile(
+    root: object,
+    entries: Sequence[str],
+    optimise: bool,
+    linked: type | None,
+    on_compile: Callable[[], None] | None,
+) -> Program:
     host = machine_code.host()
     fingerprint = Fingerprint(host.settings(optimise), root, tuple(entries), linked)
     blueprint = shortcut.fetch(fingerprint)

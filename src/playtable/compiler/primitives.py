@@ -6,6 +6,7 @@ Each function here is the reference for a few machine instructions.
 from __future__ import annotations
 
 import enum
+import struct
 from typing import Annotated, Protocol, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -90,6 +91,12 @@ def nth_bit(bits: Bits, n: int) -> int:
     for _ in range(min(n, bits.bit_count())):
         bits &= bits - 1
     return lowest_bit(bits)
+
+
+def float_as_word(value: float) -> int:
+    """A float's 64 bits, so that it can travel in a `Buffer`."""
+    word: int = struct.unpack("q", struct.pack("d", value))[0]
+    return word
 
 
 def wrap(value: int) -> int:

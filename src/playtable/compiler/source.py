@@ -9,7 +9,9 @@ import importlib
 import inspect
 import linecache
 import types
+import warnings
 from collections.abc import Iterator
+from importlib.machinery import SourceFileLoader
 from typing import Any, TypeAlias
 
 from playtable.errors import CompileError
@@ -44,6 +46,33 @@ def _text_of(file: str, module: dict[str, Any]) -> str:
 
 def has_source(function: types.FunctionType) -> bool:
     return bool(linecache.getlines(function.__code__.co_filename, function.__globals__))
+
+
+@functools.lru_cache(maxsize=256)
+def _codes_in(text: str) -> frozenset[types.CodeType]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            found = [compile(text, "<source>", "exec", dont_inherit=True)]
+    except (SyntaxError, ValueError):
+        return frozenset()
+    for code in found:
+        found += [each for each in code.co_consts if isinstance(each, types.CodeType)]
+    return frozenset(found)
+
+
+def check_source(function: types.FunctionType) -> None:
+    """Make sure that the text to be compiled is what CPython runs, which an edit or a reload can undo.
+
+    Other loaders than the plain one may rewrite code, as pytest's does, so theirs is taken on trust.
+    """
+    code, module = function.__code__, function.__globals__
+    file = code.co_filename
+    is_plain = type(module.get("__loader__")) is SourceFileLoader and module.get("__file__") == file
+    if is_plain and code not in _codes_in(_text_of(file, module)):
+        linecache.cache.pop(file, None)
+        if code not in _codes_in(_text_of(file, module)):
+            problem = f"The file has changed since `{function.__qualname__}` was imported."
+            raise CompileError(problem, "Reload the module, or restart Python.", file, code.co_firstlineno)
 
 
 def definition_of(function: types.FunctionType) -> Definition:

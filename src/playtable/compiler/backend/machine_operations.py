@@ -43,6 +43,7 @@ TEMPLATES: dict[str, str] = {
     "fneg": "fneg double {0}",
     "zext": "zext i1 {0} to i64",
     "trunc": "trunc i64 {0} to i32",
+    "bitcast": "bitcast double {0} to i64",
     "sitofp": "sitofp i64 {0} to double",
     "fptosi": "fptosi double {0} to i64",
     "ctpop": "call i64 @llvm.ctpop.i64(i64 {0})",
@@ -104,6 +105,14 @@ define internal void @refuel(ptr %base) alwaysinline {{
   store i64 {context.FULL_TANK}, ptr %tank, !tbaa !3
   ret void
 }}
+define internal void @burn(ptr %base, i64 %amount) alwaysinline {{
+  %tank = call ptr @at(ptr %base, i64 {context.FUEL})
+  %fuel = load i64, ptr %tank, !tbaa !3
+  %left = sub i64 %fuel, %amount
+  store i64 %left, ptr %tank, !tbaa !3
+  ret void
+}}
+
 define internal void @note_site(ptr %base, i32 %site) noinline cold {{
   %counter = call ptr @at(ptr %base, i64 {context.TRACE_LENGTH})
   %length = load i64, ptr %counter

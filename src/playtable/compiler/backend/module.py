@@ -12,6 +12,7 @@ from playtable.compiler.backend.census import Region
 from playtable.compiler.backend.functions import FunctionWriter
 from playtable.compiler.backend.image import Image
 from playtable.compiler.backend.machine_operations import ORIGIN, SHORT_LOOP, SUPPORT
+from playtable.compiler.faults import internal_error
 from playtable.compiler.ir import Function, Instruction, Op, Site
 from playtable.compiler.types import BOOL, FLOAT, Instance, Type
 
@@ -112,7 +113,7 @@ class Module:
             f'@folded = internal unnamed_addr constant [{len(folded)} x i8] c"{escaped}", align 8',
             SUPPORT,
             bit_sets.definitions(self.layout.words, has_pdep),
-            *(FunctionWriter(self, function).text() for function in self.usage.bodies),
+            *map(self._function, self.usage.bodies),
             *self._exports,
             '!0 = !{!"memory"}',
             _UNLIKELY,
@@ -122,6 +123,16 @@ class Module:
             node = 2 + 2 * number
             parts.append(f'!{node} = !{{!"{number}", !0, i64 0}}\n!{node + 1} = !{{!{node}, !{node}, i64 0}}')
         return "\n".join(parts)
+
+    def _function(self, function: Function) -> str:
+        try:
+            return FunctionWriter(self, function).text()
+        except Exception as error:
+            own = [
+                each.site.places[0] for each in self.usage.bodies[function] if each.site and each.site.places
+            ]
+            place = own[0] if own else self.usage.called_from[function]
+            raise internal_error(error, *(place[:2] if place else ())) from error
 
     def _entry(self, name: str, function: Function, first: list[str] | None) -> str:
         """A C function. Every number is an int64 or a double, and a failure is left in the context."""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from playtable.compiler.faults import refusal_at
 from playtable.compiler.ir import Const, Field, Function, Instruction, Op, Place, Value
 from playtable.compiler.types import Array, Instance, Type
-from playtable.errors import CompileError
 
 _EFFECTS = (Op.MUTATES, Op.CALL_LINKED)
 
@@ -44,6 +44,8 @@ class Usage:
         """Callees come before their callers, except in a cycle."""
         self.recursive: set[Function] = set()
         """At least one function of every cycle of calls."""
+        self.called_from: dict[Function, Place | None] = {}
+        """The author's line that first leads to each function."""
         self.constants: list[Const] = []
         self.fields: dict[Field, None] = {}
         self.read: set[Field] = set()
@@ -65,8 +67,9 @@ class Usage:
         if (refusal := function.refusal) is not None:
             if refusal.file or called_from is None:
                 raise refusal
-            raise CompileError(refusal.problem, refusal.remedy, called_from.file, called_from.line)
+            raise refusal_at(refusal, called_from)
         self._active.add(function)
+        self.called_from[function] = called_from
         body = []
         for block in function.blocks():
             last = block.instructions[-1]

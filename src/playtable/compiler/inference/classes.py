@@ -61,6 +61,9 @@ class Classes:
         item = of.arguments[0]
         if not isinstance(item, Instance):
             return False
+        # A live container's items are admitted only once they are read, which asking this may forestall.
+        if self.facts.get(("filled", of)):
+            return False
         self.facts.rely_on(("objects", item))
         return item not in self.lives if is_prelude(item.cls) else not self.exact_types(item)
 
@@ -113,9 +116,10 @@ class Classes:
                 return self._field(owner, base, name)
         return None
 
-    def note_stored(self, cls: type, name: str) -> bool:
+    def note_stored(self, cls: type, name: str) -> None:
         """Learn that objects of a class are given an attribute that its methods never assign."""
-        return self.facts.add(("stored", name), cls)
+        self.facts.add(("stored on", cls), name)
+        self.facts.add(("stored", name), cls)
 
     def _field(self, owner: Instance, declarer: type, name: str) -> Field:
         fields = self._fields.setdefault(owner.cls, {})
@@ -263,6 +267,8 @@ class Classes:
         if isinstance(live, Constant):
             self.facts.changed(("objects", exact))
         attributes = self.attributes(live)
+        if is_prelude(exact.cls) and live:
+            self.facts.set(("filled", exact), True)
         if not is_prelude(exact.cls):
             for name in attributes:
                 if not any(name in declarations_of(base).assigned for base in exact.cls.__mro__):

@@ -33,7 +33,7 @@ from playtable.compiler.types import (
     present,
 )
 
-_LADDERS = ((BOOL, INT, FLOAT), (STR, TEXT))
+_LADDERS: tuple[tuple[Type, ...], ...] = ((BOOL, INT, FLOAT), (STR, TEXT))
 
 
 def join(first: Type, second: Type) -> Type | None:
@@ -58,7 +58,7 @@ def join(first: Type, second: Type) -> Type | None:
     first, second = plain(first), plain(second)
     for ladder in _LADDERS:
         if first in ladder and second in ladder:
-            return max(first, second, key=list(ladder).index)  # type: ignore[arg-type]
+            return max(first, second, key=ladder.index)
     return BITS if {first, second} == {BITS, INT} else None
 
 
@@ -200,11 +200,17 @@ def holes_between(source: Type, target: Type) -> list[tuple[Hole, Type]] | None:
     return found
 
 
-def mentions(whole: Type, part: Type) -> bool:
-    if whole is part:
-        return True
+def _inner_types(whole: Type) -> tuple[Type, ...]:
     if isinstance(whole, Instance):
-        return any(mentions(argument, part) for argument in whole.arguments)
+        return whole.arguments
     if isinstance(whole, Tuple | Array):
-        return any(mentions(item, part) for item in items_of(whole))
-    return isinstance(whole, Optional) and mentions(whole.inner, part)
+        return items_of(whole)
+    return (whole.inner,) if isinstance(whole, Optional) else ()
+
+
+def mentions(whole: Type, part: Type) -> bool:
+    return whole is part or any(mentions(inner, part) for inner in _inner_types(whole))
+
+
+def depth_of(whole: Type) -> int:
+    return 1 + max(map(depth_of, set(_inner_types(present(whole)))), default=0)

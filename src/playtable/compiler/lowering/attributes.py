@@ -10,14 +10,16 @@ from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.relations import Fit
 from playtable.compiler.ir import Const, Field, Op, Temp, Value
 from playtable.compiler.live import is_frozen
-from playtable.compiler.lowering import calls, constants, conversions, enums, members, tuples
+from playtable.compiler.lowering import calls, conditions, constants, conversions, enums, members, tuples
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.members import Groups, Kind, Member
 from playtable.compiler.lowering.values import NOTHING, Bound, Super, symbol
 from playtable.compiler.lowering.variables import SHARED_BY_ALL_GAMES
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.dicts import Dict
+from playtable.compiler.prelude.sets import Set
 from playtable.compiler.types import (
+    LINKED,
     NONE,
     Choice,
     Enumeration,
@@ -29,6 +31,18 @@ from playtable.compiler.types import (
     present,
 )
 from playtable.errors import suggest
+
+_OPERATIONS = {
+    "__abs__": "given to `abs`",
+    "__call__": "called",
+    "__delitem__": "indexed",
+    "__float__": "given to `float`",
+    "__getitem__": "indexed",
+    "__int__": "given to `int`",
+    "__len__": "given to `len`",
+    "__setitem__": "assigned an item",
+}
+_PLAINER = "Write it in a plainer form, or work it out in `__init__`."
 
 
 def present_receiver(cx: Builder, value: Value, name: str) -> Value:
@@ -57,13 +71,16 @@ def get(cx: Builder, value: Value, name: str) -> Value:
             ),
         )
     if isinstance(of, Tuple) and of.cls is not tuple:
-        if name in getattr(of.cls, "_fields", ()):
-            return tuples.part(cx, value, of.cls._fields.index(name))  # type: ignore[attr-defined]
+        if name in (fields := getattr(of.cls, "_fields", ())):
+            return tuples.part(cx, value, fields.index(name))
         found = vars(of.cls).get(name)
         if isinstance(found, property):
             return calls.call_function(cx, found.fget, value)
         if isinstance(found, types.FunctionType) and name != "_replace":
             return Bound(value, name, symbol(found))
+    cls = conditions.python_class(value)
+    if of is not LINKED and not callable(getattr(cls, name, None)):
+        refuse_missing(cx, of, name, getattr(cls, "_fields", ()))
     return Bound(value, name)
 
 
@@ -75,8 +92,12 @@ def _get_from_symbol(cx: Builder, thing: Any, name: str) -> Value:
 
 
 def refuse_missing(cx: Builder, of: Type, name: str, known: Iterable[str]) -> NoReturn:
+    if name in _OPERATIONS:
+        cx.refuse(f"A {of} cannot be {_OPERATIONS[name]} in compiled code.", "Use a value of another type.")
+    if name == "pop" and isinstance(of, Instance) and of.cls is Set:
+        cx.refuse("Which item a set pops differs between runs.", "Take `min(the_set)`, and `remove` that.")
     public = [each for each in known if not each.startswith("__")]
-    cx.refuse(f"A {of} has no `{name}` in compiled code.", suggest(name, public))
+    cx.refuse(f"A {of} has no `{name}` in compiled code.", suggest(name, public) if public else _PLAINER)
 
 
 def checked_groups(cx: Builder, value: Value, name: str) -> Groups:
@@ -101,6 +122,7 @@ def _get_from_object(cx: Builder, value: Value, of: Instance, name: str) -> Valu
         return value.parts[name]
     groups = checked_groups(cx, value, name)
     if any(member.kind in (Kind.METHOD, Kind.CLASS_METHOD, Kind.GENERATED) for member in groups):
+        note_use_of_method(cx, value, name)
         return Bound(value, name)
 
     def lower(cx: Builder, given: list[Value]) -> Value:
@@ -189,9 +211,16 @@ def expected_type(cx: Builder, receiver: Value, name: str) -> Type | None:
     return None
 
 
-def note_mutation(cx: Builder, value: Value) -> None:
+def note_use_of_method(cx: Builder, value: Value, name: str) -> None:
+    """A container's method that is passed to the prelude, as in `map(hand.remove, cards)`, may change it."""
+    of = value.type
+    if isinstance(of, Instance) and is_prelude(of.cls) and hasattr(getattr(of.cls, name, None), "mutates"):
+        note_mutation(cx, value, even_in_prelude=True)
+
+
+def note_mutation(cx: Builder, value: Value, *, even_in_prelude: bool = False) -> None:
     """Say that code outside the prelude changes an object, unless it has only just made it."""
-    if cx.frame.is_prelude or (isinstance(value, Temp) and value.is_new):
+    if (cx.frame.is_prelude and not even_in_prelude) or (isinstance(value, Temp) and value.is_new):
         return
     if isinstance(value, Const):
         cx.refuse(
@@ -202,12 +231,12 @@ def note_mutation(cx: Builder, value: Value) -> None:
     cx.emit(Op.MUTATES, NONE, value, site=cx.limit(RuntimeError, problem))
 
 
-def assign(cx: Builder, receiver: Value, name: str, value: Value) -> None:
+def assign(cx: Builder, receiver: Value, name: str, value: Value, *, even_if_frozen: bool = False) -> None:
     receiver = present_receiver(cx, receiver, name)
     of = receiver.type
     if not isinstance(of, Instance) or (is_prelude(of.cls) and not cx.frame.is_prelude):
         cx.refuse(f"This assigns `{name}` on {of}, a class or a module.", SHARED_BY_ALL_GAMES)
-    if is_frozen(of.cls):
+    if is_frozen(of.cls) and not even_if_frozen:
         cx.refuse(f"`{of}` is frozen, so `{name}` cannot be assigned.", "Make a new one with `replace`.")
     value = conversions.storable(cx, value)
     groups = members.groups_for(cx, of, name)
@@ -235,6 +264,9 @@ def assign(cx: Builder, receiver: Value, name: str, value: Value) -> None:
 def for_field(cx: Builder, field: Field, value: Value) -> Value:
     """A value converted to a field's type, which is first widened if it must be."""
     is_tested = field.is_annotated and value.type is not NONE
-    if conversions.fits(cx, value, field_type(cx, field)) < (Fit.CHECKED if is_tested else Fit.SAFE):
+    of = field_type(cx, field)
+    if conversions.fits(cx, value, of) < (Fit.CHECKED if is_tested else Fit.SAFE):
         cx.classes.widen(field, value.type)
+    elif cx.frame.is_authors:
+        cx.classes.widen(field, conversions.allowing_none(of, [value]))
     return conversions.coerce(cx, value, field_type(cx, field), f"The value for `{field.name}`")

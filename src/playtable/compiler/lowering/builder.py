@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from playtable.compiler.faults import refusal_at
 from playtable.compiler.inference.hints import Reader
 from playtable.compiler.ir import Block, Const, Function, Instruction, Op, Place, Site, Slot, Temp, Value
 from playtable.compiler.lowering.bindings import Environment, merged
@@ -19,6 +21,9 @@ from playtable.errors import CompileError
 if TYPE_CHECKING:
     from playtable.compiler.lowering.merging import Gather
     from playtable.compiler.lowering.world import World
+
+
+_BEFORE_VOWEL = re.compile(r"\b([Aa]) (?=int\b|[AEIO][a-z])")
 
 
 class DeadEnd(Exception):
@@ -57,11 +62,15 @@ class Frame:
     def is_prelude(self) -> bool:
         return self.routine is not None and self.routine.is_prelude
 
+    @property
+    def is_authors(self) -> bool:
+        return self.routine is not None and not self.routine.is_library
+
 
 class Position:
     """The builder's place. As a context, it absorbs a dead end and then restores the frame."""
 
-    __slots__ = ("block", "builder", "environment", "frame", "handler", "loop_depth", "node")
+    __slots__ = ("block", "builder", "environment", "first_new", "frame", "handler", "loop_depth", "node")
 
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
@@ -71,6 +80,7 @@ class Position:
         self.node = builder.frame.node
         self.handler = builder.handler
         self.loop_depth = builder.loop_depth
+        self.first_new = builder.first_new
 
     def __enter__(self) -> None:
         pass
@@ -90,6 +100,7 @@ class Position:
         self.restore_frame()
         self.builder.block = self.block
         self.builder.environment = self.environment
+        self.builder.first_new = self.first_new
 
 
 def _known_or(temp: Temp) -> Value:
@@ -113,6 +124,8 @@ class Builder:
         self.handler: Label | None = None
         self.loop_depth = 0
         self.emitted: list[Instruction] = []
+        self.first_new = 0
+        """The first temp that can count as new. To a probe, all that was made before it is old."""
         function.entry = self.block
         function.parameters = [Temp(number, each) for number, each in enumerate(function.parameter_types)]
         self._temps = len(function.parameters)
@@ -143,11 +156,11 @@ class Builder:
         return Site(self.places(), exception, message, is_limit=True)
 
     def refuse(self, problem: str, remedy: str) -> NoReturn:
-        raise self.located(CompileError(problem, remedy))
+        raise self.located(CompileError(_BEFORE_VOWEL.sub(r"\1n ", problem), remedy))
 
     def located(self, refusal: CompileError) -> CompileError:
         places = () if refusal.file else self.places()
-        return CompileError(refusal.problem, refusal.remedy, *places[-1][:2]) if places else refusal
+        return refusal_at(refusal, places[-1]) if places else refusal
 
     def path(self) -> Position:
         """A context for one way through the code, which may come to a dead end."""
@@ -164,6 +177,10 @@ class Builder:
         if is_empty(result):
             self.unreachable()
         return _known_or(temp)
+
+    def age(self) -> None:
+        """Count nothing made so far as new, until an earlier position is resumed."""
+        self.first_new = self._temps + 1
 
     def parameters(self) -> list[Value]:
         return [_known_or(parameter) for parameter in self.function.parameters]

@@ -123,6 +123,8 @@ def _len(cx: Builder, value: Value) -> Value:
     value = iteration.as_iterable(cx, value)
     if value.type is TEXT:
         text.refuse_inspection(cx)
+    if isinstance(value, Stream) and not value.is_view:
+        cx.refuse("A generator has no length.", "Count with `sum(1 for ...)`, or make it a list.")
     if cx.classes.is_always_empty(value.type):
         return integer(0)
     if plain(value.type) is STR:
@@ -224,11 +226,13 @@ def _type(cx: Builder, value: Value) -> Value:
 
 
 @_handles(super)
-def _super(cx: Builder, *_explicit: Value) -> Value:
+def _super(cx: Builder, after: Value | None = None, receiver: Value | None = None, /) -> Value:
+    if isinstance(after, Const) and receiver is not None:
+        return Super(receiver, after.value)
     frame = cx.frame
     while frame.parent is not None:
         frame = frame.parent
-    if frame.routine is None or frame.owner is None:
+    if frame.routine is None or frame.owner is None or after is not None:
         cx.refuse("`super()` is used outside an ordinary method.", "Name the base class instead.")
     return Super(variables.read(cx, next(iter(frame.assignments))), frame.owner)
 

@@ -59,8 +59,6 @@ def lower_call(cx: Builder, node: ast.Call, expected: Type | None) -> Value:
         receiver = attributes.present_receiver(cx, receiver, name)
         is_object = isinstance(receiver.type, Instance)
         callee = Bound(receiver, name) if is_object else attributes.get(cx, receiver, name)
-        if name == "__init__" and is_object:
-            attributes.note_mutation(cx, receiver)
     else:
         callee = expressions.lower(cx, node.func)
     return call(cx, callee, _arguments(cx, node), expected)
@@ -116,6 +114,8 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         return NOTHING
     if isinstance(thing, types.MethodDescriptorType) and arguments.positional:
         receiver = expressions.evaluate(cx, arguments.positional[0])
+        receiver = attributes.present_receiver(cx, receiver, thing.__name__)
+        attributes.note_use_of_method(cx, receiver, thing.__name__)
         return _call_by_name(
             cx, receiver, thing.__name__, Arguments(arguments.positional[1:], arguments.keywords)
         )

@@ -17,6 +17,7 @@ from playtable.compiler.lowering import (
     conditions,
     constants,
     conversions,
+    displays,
     iteration,
     members,
     merging,
@@ -26,7 +27,7 @@ from playtable.compiler.lowering import (
 )
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.members import Kind, Member
-from playtable.compiler.lowering.values import FALSE, TRUE, boolean, integer
+from playtable.compiler.lowering.values import FALSE, TRUE, Stream, boolean, integer
 from playtable.compiler.prelude import numbers, sequences
 from playtable.compiler.types import (
     BITS,
@@ -54,13 +55,30 @@ _SHORT_TUPLE = 8
 
 
 def compare(cx: Builder, op: ast.cmpop, left: Value, right: Value) -> Value:
+    if not isinstance(op, ast.In | ast.NotIn | ast.Is | ast.IsNot):
+        left, right = displays.as_set_if_view(cx, left), displays.as_set_if_view(cx, right)
+        if isinstance(left, Stream) or isinstance(right, Stream):
+            cx.refuse("A generator equals only itself.", "Make it a list first: `list(...)`.")
+    if isinstance(op, ast.NotEq):
+        return conditions.negated(cx, _not_unequal(cx, left, right))
     if type(op) in _ORDERS:
         return ordering.ordered(cx, _ORDERS[type(op)], left, right)
     if isinstance(op, ast.In | ast.NotIn):
         holds = contains(cx, right, left)
     else:
         holds = identical(cx, left, right) if isinstance(op, ast.Is | ast.IsNot) else equal(cx, left, right)
-    return conditions.negated(cx, holds) if isinstance(op, ast.NotIn | ast.IsNot | ast.NotEq) else holds
+    return conditions.negated(cx, holds) if isinstance(op, ast.NotIn | ast.IsNot) else holds
+
+
+def _not_unequal(cx: Builder, left: Value, right: Value) -> Value:
+    if found := _with_none(cx, left, right, _not_unequal):
+        return found
+    if not members.has_member(cx, left.type, "__ne__"):
+        return equal(cx, left, right)
+    differs = calls.call_method(
+        cx, left, "__ne__", right, otherwise=lambda own: conditions.negated(cx, equal(cx, own, right))
+    )
+    return conditions.negated(cx, conditions.truth(cx, differs))
 
 
 def _with_none(
@@ -94,6 +112,13 @@ def identical(cx: Builder, left: Value, right: Value) -> Value:
         return cx.emit(Op.IS, BOOL, left, right)
     if all(isinstance(side.type, Tuple | Array) or side.type in (INT, FLOAT) for side in (left, right)):
         cx.refuse(f"`is` compares {left.type} values, whose identity Python does not promise.", "Use `==`.")
+    for wide, narrow in ((left, right), (right, left)):
+        is_mixed = wide.type is not narrow.type and join(wide.type, narrow.type) is wide.type
+        if is_mixed and wide.type in (INT, FLOAT, STR) and not isinstance(wide, Const):
+            cx.refuse(
+                f"`is` compares a {narrow.type} with a {wide.type}, and compiled code cannot tell them apart.",
+                "Use `==`.",
+            )
     is_alike = left.type is right.type or all(
         isinstance(side.type, Symbol | Choice) for side in (left, right)
     )
@@ -189,7 +214,8 @@ def _objects_equal(cx: Builder, left: Value, right: Value) -> Value:
     assert isinstance(left.type, Instance)
     groups = members.groups_for(cx, left.type, "__eq__")
     if all(member.kind is Kind.MISSING for member in groups):
-        return identical(cx, left, right)
+        is_reflected = members.has_member(cx, right.type, "__eq__")
+        return _objects_equal(cx, right, left) if is_reflected else identical(cx, left, right)
 
     def build(cx: Builder, given: list[Value]) -> Value:
         def by_member(member: Member, own: Value) -> Value:

@@ -26,9 +26,9 @@ def constant(cx: Builder, value: object, what: str = "This value", expected: Typ
         return Bound(constant(cx, value.__self__, what), value.__name__, constant(cx, value.__func__, what))
     survey = cx.world.survey
     if expected is not None and not is_empty(present(expected)) and survey.conforms(value, expected):
-        return typed(value, present(expected))
+        return _admitted(cx, typed(value, present(expected)))
     try:
-        return Const(value, survey.infer([value], ("constant", id(value))))
+        return _admitted(cx, Const(value, survey.infer([value], ("constant", id(value)))))
     except Untypable as found:
         if type(value) is tuple:
             return Bundle([constant(cx, item, what) for item in value])
@@ -38,6 +38,12 @@ def constant(cx: Builder, value: object, what: str = "This value", expected: Typ
             f"{what} holds {found}, which compiled code cannot lay out.",
             "Use numbers, strings, enums, classes, and containers whose items have one type.",
         )
+
+
+def _admitted(cx: Builder, value: Const) -> Const:
+    """Lowering takes a class with no known objects to have none, so these must be known at once."""
+    cx.classes.admit(value.value, value.type)
+    return value
 
 
 def typed(value: Any, of: Type) -> Const:

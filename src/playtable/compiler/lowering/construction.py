@@ -11,7 +11,7 @@ from typing import Any
 from playtable.compiler.inference.declarations import declarations_of, has_generated
 from playtable.compiler.inference.hints import Reader, parameters_of, upcast
 from playtable.compiler.ir import Field, Op, Temp, Value
-from playtable.compiler.live import is_foreign, is_frozen, raw_annotations
+from playtable.compiler.live import hints_of, is_foreign, is_frozen, raw_annotations
 from playtable.compiler.lowering import (
     attributes,
     calls,
@@ -37,7 +37,10 @@ def construct(cx: Builder, kind: type | Type, arguments: Arguments, expected: Ty
         )
     if isinstance(kind, type):
         if issubclass(kind, enum.Enum):
-            return enums.by_value(cx, kind, expressions.evaluate(cx, arguments.positional[0]))
+            given = _by_name(cx, kind, ["value"], 1, arguments)
+            if not given:
+                cx.refuse(f"`{kind.__name__}` needs an argument.", "Pass the member's value.")
+            return enums.by_value(cx, kind, expressions.evaluate(cx, given["value"]))
         if issubclass(kind, tuple) and hasattr(kind, "_fields"):
             return _named_tuple(cx, kind, arguments)
         _check_bases(cx, kind)
@@ -71,7 +74,7 @@ def new(cx: Builder, of: Instance, values: Mapping[Field, Value]) -> Value:
     made = cx.emit(Op.NEW, of, *values.values(), detail=tuple(values), site=site)
     assert isinstance(made, Temp)
     made.is_new = made.is_unshared = True
-    if is_frozen(of.cls):
+    if is_frozen(of.cls) and not hasattr(of.cls, "__post_init__"):
         made.parts = {field.name: shared(value) for field, value in values.items()}
     return made
 
@@ -118,6 +121,12 @@ def _by_name(
 
 
 def _dataclass_values(cx: Builder, of: Instance, definer: type, arguments: Arguments) -> dict[Field, Value]:
+    if hasattr(definer, "__post_init__") and any(
+        isinstance(hint, dataclasses.InitVar) for hint in hints_of(definer).values()
+    ):
+        cx.refuse(
+            f"`{definer.__name__}` has an `InitVar`.", "Make it an ordinary field, or write `__init__`."
+        )
     declared = sorted(dataclasses.fields(definer), key=lambda each: each.kw_only is True)
     names = [each.name for each in declared if each.init]
     given = _by_name(
@@ -163,6 +172,7 @@ def initialise(cx: Builder, definer: type, arguments: Arguments) -> Value:
     """Run a dataclass's `__init__` on an object that exists."""
     made = arguments.positional[0]
     assert isinstance(made, Value) and isinstance(made.type, Instance)
+    attributes.note_mutation(cx, made)
     rest = Arguments(arguments.positional[1:], arguments.keywords)
     for field, value in _dataclass_values(cx, made.type, definer, rest).items():
         cx.emit(Op.SET, NONE, conversions.reinterpret(cx, made, field.owner), value, detail=field)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import types
+from collections.abc import Iterable
 from typing import NoReturn
 
 from playtable.compiler.inference.facts import Retry
@@ -16,6 +17,7 @@ from playtable.compiler.lowering import (
     enums,
     invocation,
     merging,
+    text,
     tuples,
     variables,
 )
@@ -29,6 +31,7 @@ from playtable.compiler.types import (
     FLOAT,
     INT,
     NONE,
+    STR,
     TEXT,
     Array,
     Choice,
@@ -63,6 +66,12 @@ def fits(cx: Builder, value: Value, target: Type) -> Fit:
     return fit(value.type, target, unshared=isinstance(value, Temp) and value.is_unshared)
 
 
+def allowing_none(declared: Type, values: Iterable[Value]) -> Type:
+    """An author's annotation, with the None that it forgot. CPython would not mind."""
+    may_be_none = any(value.type is NONE or isinstance(value.type, Optional) for value in values)
+    return optional(declared) if may_be_none else declared
+
+
 def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value:
     value = at_run_time(cx, value)
     source = value.type
@@ -74,18 +83,25 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
         _learn(cx, [(target, optional(Hole((target.site, None))) if source is NONE else source)])
     if not fits(cx, value, target):
         widen_origin(cx, value, target)
-        cx.refuse(
-            f"{what} is a {source}, where a {target} is needed.",
-            "Give both the same type. If a container is meant to hold more, say so in its annotation.",
-        )
+        _refuse_misfit(cx, what, source, target)
     if isinstance(target, Optional):
         return _to_optional(cx, value, target)
     if target is NONE:
         cx.require(conditions.is_none(cx, value), TypeError, "this must be None")
         return NOTHING
     if source is NONE or isinstance(source, Optional):
-        return coerce(cx, unwrap(cx, value, TypeError, f"a {target} is needed here, not None"), target)
+        problem = f"this is None, not {target}; if it may be, annotate it as `{target} | None`"
+        return coerce(cx, unwrap(cx, value, TypeError, problem), target)
     return _convert(cx, value, target)
+
+
+def _refuse_misfit(cx: Builder, what: str, source: Type, target: Type) -> NoReturn:
+    remedy = "Give both the same type. If a container is meant to hold more, say so in its annotation."
+    if present(source) is TEXT and present(target) is STR:
+        text.refuse_inspection(cx)
+    if present(source) is FLOAT and present(target) is INT:
+        remedy = "Convert it with `int(...)`. What holds both ints and floats is a float in compiled code."
+    cx.refuse(f"{what} is a {source}, where a {target} is needed.", remedy)
 
 
 def _to_optional(cx: Builder, value: Value, target: Optional) -> Value:

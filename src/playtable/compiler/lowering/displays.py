@@ -10,6 +10,7 @@ from typing import TypeAlias
 from playtable.compiler.inference.hints import parameters_of
 from playtable.compiler.ir import Op, Value
 from playtable.compiler.lowering import (
+    attributes,
     calls,
     conditions,
     construction,
@@ -25,7 +26,7 @@ from playtable.compiler.lowering.builder import Builder, DeadEnd, Frame, Label, 
 from playtable.compiler.lowering.routines import names_bound_by
 from playtable.compiler.lowering.values import Arguments, Body, Spread, Stream
 from playtable.compiler.prelude import dicts
-from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.sets import FrozenSet, Set
 from playtable.compiler.types import NONE, Array, Instance, Type, optional, present
 
@@ -103,7 +104,16 @@ def copy_as(cx: Builder, container: Value, target: Instance) -> Value:
 
         _add_all(cx, target.cls, container, converted)
 
-    return build(cx, target.cls, produce, target)
+    copied = build(cx, target.cls, produce, target)
+    if target.cls is Deque:
+        calls.call_method(cx, copied, "limit_to", attributes.get(cx, container, "maxlen"))
+    elif target.cls is dicts.DefaultDict:
+        calls.call_function(cx, dicts.with_factory, copied, attributes.get(cx, container, "factory"))
+    return copied
+
+
+def as_set_if_view(cx: Builder, value: Value) -> Value:
+    return from_iterable(cx, Set, value, None) if isinstance(value, Stream) and value.is_set else value
 
 
 def lower_items(cx: Builder, cls: type, items: Sequence[ast.expr], expected: Type | None) -> Value:

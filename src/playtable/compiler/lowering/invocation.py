@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from playtable.compiler.inference.hints import Reader, is_shown, upcast, variables_of
 from playtable.compiler.inference.relations import Fit, join
 from playtable.compiler.ir import Const, Temp, Value
+from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering import (
     attributes,
     constants,
@@ -102,6 +103,8 @@ def _evaluated(cx: Builder, routine: Routine, reader: Reader, name: str | None, 
     value = expressions.evaluate(cx, operand, wanted)
     if wanted is None or isinstance(value, Static):
         return value
+    if not routine.is_library and value.type is not NONE:
+        wanted = conversions.allowing_none(wanted, [value])
     # An argument that does not fit gets a specialisation of its own, since CPython would take it too.
     needed = Fit.SAFE if value.type is NONE else Fit.CHECKED
     return conversions.coerce(cx, value, wanted) if conversions.fits(cx, value, wanted) >= needed else value
@@ -169,6 +172,9 @@ def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
     bound = bind(cx, routine, arguments, {})
     values = list(bound.values())
     if routine.is_marked("mutates"):
+        # The prelude never calls its own plain functions that do, so this one is called for the author.
+        attributes.note_mutation(cx, values[0], even_in_prelude=not routine.is_method)
+    elif routine.is_initialiser and isinstance(own := values[0].type, Instance) and not is_frozen(own.cls):
         attributes.note_mutation(cx, values[0])
     if routine.scope.is_generator:
         return _stream(cx, routine, bound, None)
@@ -188,7 +194,7 @@ def _call_specialised(cx: Builder, routine: Routine, bound: dict[str, Value]) ->
     key = (routine, *((id(each.value), each.type) for each in fixed if isinstance(each, Const)))
 
     def build(cx: Builder, given: list[Value]) -> Value:
-        if routine.__name__ in ("__init__", "__post_init__") and isinstance(given[0], Temp):
+        if routine.is_initialiser and isinstance(given[0], Temp):
             given[0].is_new = True
         cx.function.is_rare = routine.is_marked("is_rare")
         return inline(cx, routine, dict(zip(names, [*fixed, *given], strict=True)), None, stays_inside=True)
@@ -241,7 +247,7 @@ def inline(
     """Lower a routine's body here. If it `stays_inside`, the builder is left in its frame, for errors."""
     frame = _frame(cx, routine, bound, parent)
     frame.returns = Gather(cx, _declared_result(cx, routine, bound), f"The result of `{routine.__name__}`")
-    frame.returns.is_declared = True
+    frame.returns.is_declared, frame.returns.allows_none = True, frame.is_authors
     _run(cx, frame, bound)
     result = frame.returns.finish()
     if stays_inside:
@@ -278,7 +284,9 @@ def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Fram
 
     sources = [value for value in bound.values() if isinstance(value, Stream)]
     may_be_endless = routine.scope.has_endless_loop or any(source.may_be_endless for source in sources)
-    return Stream(run, cx.loop_depth, routine.is_marked("is_view"), may_be_endless)
+    return Stream(
+        run, cx.loop_depth, routine.is_marked("is_view"), may_be_endless, routine.is_marked("is_set")
+    )
 
 
 def call_closure(cx: Builder, closure: Closure, arguments: Arguments) -> Value:
@@ -296,6 +304,11 @@ def _call_lifted(cx: Builder, closure: Closure, bound: dict[str, Value]) -> Valu
     routine, own_name, home = closure.routine, closure.routine.__name__, closure.frame
     used = sorted(name for name in routine.scope.free - {own_name} if variables.find(home, name))
     assigned = [name for name in used if name in routine.scope.nonlocals]
+    if assigned and cx.handler is not None:
+        cx.refuse(
+            f"`{own_name}` calls itself and assigns `{assigned[0]}`, so it cannot be called inside `try`.",
+            "Keep the value in a list or an attribute.",
+        )
     caller, cx.frame = cx.frame, home
     captured = [variables.read(cx, name) for name in used]
     cx.frame = caller

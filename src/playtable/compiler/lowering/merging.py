@@ -40,6 +40,8 @@ class Gather:
         self.what = what
         self.is_declared = False
         """Whether values that only might fit `expected` are to be tested, instead of widening it."""
+        self.allows_none = False
+        """Whether None is let through even so."""
         self.ends: list[tuple[Position, Value]] = []
 
     def add(self, value: Value) -> None:
@@ -84,6 +86,8 @@ class Gather:
 
     def _type(self, values: list[Value]) -> Type:
         cx, expected = self.cx, self.expected
+        if expected is not None and self.allows_none:
+            expected = conversions.allowing_none(expected, values)
         if (
             expected is not None
             and self.is_declared
@@ -145,6 +149,8 @@ def finish_function(cx: Builder, body: Callable[[], Value], declared: Type | Non
     with cx.path():
         value = conversions.at_run_time(cx, body())
         known = cx.facts.resolve(function.returns)
+        if cx.frame.is_authors:
+            known = conversions.allowing_none(known, [value])
         if conversions.fits(cx, value, known) < (Fit.SAFE if declared is None else Fit.CHECKED):
             known = join(known, value.type) or value.type
         if known is not function.returns:

@@ -24,7 +24,7 @@ from playtable.compiler.lowering.values import TRUE, Arguments, integer
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.live import NO_ITEMS
 from playtable.compiler.prelude.raw import Operation
-from playtable.compiler.types import BITS, BOOL, INT, NONE, STR, Array, Type
+from playtable.compiler.types import BITS, BOOL, FLOAT, INT, NONE, STR, Array, Type
 
 _LONGEST_FIXED = 8
 
@@ -115,6 +115,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.lowest_bit: _machine("bits.lowest", INT, BITS),
     primitives.without_lowest_bit: _machine("bits.without_lowest", BITS, BITS),
     primitives.nth_bit: _machine("bits.nth", INT, BITS, INT),
+    primitives.float_as_word: _machine("bitcast", INT, FLOAT),
     primitives.wrap: lambda cx, value: conversions.coerce(cx, value, INT),
     primitives.wrapping_add: _machine("add", INT, INT, INT),
     primitives.wrapping_multiply: _machine("mul", INT, INT, INT),

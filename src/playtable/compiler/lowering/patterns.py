@@ -32,8 +32,11 @@ from playtable.compiler.types import NONE, Array, Optional, Tuple, Type, present
 def lower_match(cx: Builder, node: ast.Match) -> None:
     subject = shared(conversions.at_run_time(cx, expressions.lower(cx, node.subject)))
     variable, after = conditions.subject_variable(cx, node.subject), Label()
+    sources = variable and cx.environment[variable].sources
     with cx.path():
         for case in node.cases:
+            if variable and cx.environment[variable].sources != sources:
+                variable = None
             following = Label()
             with cx.path():
                 _match(cx, case.pattern, subject, following, variable)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playtable.compiler.live import evaluate_annotation, namespace_of, raw_annotations
-from playtable.compiler.source import Definition, definition_of
+from playtable.compiler.source import Definition, check_source, definition_of
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _LIBRARY = ("<playtable", *(os.path.join(_PACKAGE, layer, "") for layer in ("compiler", "rules", "engine")))
@@ -131,7 +131,18 @@ class Routine:
 
     @staticmethod
     def of(function: types.FunctionType) -> Routine:
+        if not function.__code__.co_filename.startswith(_LIBRARY):
+            check_source(function)
         return Routine(definition_of(function), function, None)
+
+    @property
+    def is_initialiser(self) -> bool:
+        """Whether it takes its object to be new. A call on one that is not must say that it changes it."""
+        return self.__name__ in ("__init__", "__post_init__") and self.is_method
+
+    @property
+    def is_method(self) -> bool:
+        return "." in getattr(self.function, "__qualname__", "") and bool(parameters_of(self.node))
 
     def is_marked(self, mark: str) -> bool:
         return self.is_prelude and hasattr(self.function, mark)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from playtable.compiler.ir import Const, Op, Site, Value
-from playtable.compiler.lowering import conditions, expressions, iteration, patterns, targets, variables
+from playtable.compiler.lowering import conditions, expressions, iteration, patterns, targets, text, variables
 from playtable.compiler.lowering.builder import Builder, DeadEnd, Label
 from playtable.compiler.lowering.routines import source_of
 from playtable.compiler.lowering.values import NOTHING, shared
@@ -166,6 +166,8 @@ def _raise(cx: Builder, node: ast.Raise) -> NoReturn:
     exception = _exception_classes(cx, named)[0]
     if exception is Limit:
         cx.fail(cx.limit(_exception_classes(cx, arguments[0])[0], _message(arguments[1:])))
+    if cx.frame.is_authors:
+        text.made_from(cx, *arguments)
     cx.fail(cx.site(exception, _message(arguments)))
 
 

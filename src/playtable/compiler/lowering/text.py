@@ -6,13 +6,13 @@ import ast
 import functools
 from typing import NoReturn
 
+from playtable.compiler.inference.facts import Retry
 from playtable.compiler.ir import Instruction, Op, Value
 from playtable.compiler.lowering import expressions, iteration
 from playtable.compiler.lowering.bindings import Environment, reaching
 from playtable.compiler.lowering.builder import Builder, Label, Position
 from playtable.compiler.lowering.values import SOME_TEXT, Operand, Stream
 from playtable.compiler.types import STR, TEXT, Type, plain
-from playtable.errors import CompileError
 
 _TRANSPARENT = (ast.JoinedStr, ast.FormattedValue, ast.Dict, ast.List, ast.Tuple, ast.BinOp, ast.Attribute)
 _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -67,13 +67,17 @@ def _probe(cx: Builder, operand: Operand) -> bool:
     before, inside, after = Position(cx), Label(), Label()
     first = len(cx.emitted)
     cx.block = inside.block
+    cx.age()
     try:
         with cx.path():
             value = expressions.evaluate(cx, operand)
             if isinstance(value, Stream):
                 iteration.iterate(cx, value, lambda item: None, unordered=True)
             cx.jump(after)
-    except CompileError:
+    except Retry:
+        raise
+    except Exception:
+        # Text may be any Python, so neither a refusal nor a fault in the compiler matters here.
         before.resume()
         return False
     region: list[Instruction] = cx.emitted[first:]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from playtable.compiler.inference.relations import depth_of
 from playtable.compiler.inference.survey import parts_of_tuple
 from playtable.compiler.ir import Const, Op, Temp, Value
 from playtable.compiler.lowering import attributes, calls, constants, conversions, iteration, merging
@@ -12,11 +13,17 @@ from playtable.compiler.lowering.values import Bundle, Static, integer
 from playtable.compiler.prelude import ranges
 from playtable.compiler.types import BOOL, INT, NONE, TEXT, Array, Instance, Tuple, Type
 
+_DEEPEST = 9
+
 
 def pack(cx: Builder, items: Sequence[Value], cls: type = tuple) -> Value:
     if any(isinstance(item, Static) for item in items):
         return Bundle(list(items))
     of = Tuple(tuple(item.type for item in items), cls)
+    if depth_of(of) > _DEEPEST:
+        cx.refuse(
+            "These tuples are nested too deeply, perhaps without end.", "Use a dataclass for the links."
+        )
     known = [item.value for item in items if isinstance(item, Const) and item.type is not TEXT]
     if cls is tuple and len(known) == len(items):
         return Const(tuple(known), of)

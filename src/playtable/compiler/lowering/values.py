@@ -66,6 +66,8 @@ class Stream(Static):
     loop_depth: int
     is_view: bool = False
     may_be_endless: bool = False
+    is_set: bool = False
+    """A view that has a set's operators."""
     is_spent: bool = False
 
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from playtable.compiler.inference.facts import Retry
 from playtable.compiler.inference.relations import Fit, join_all
-from playtable.compiler.ir import Const, Op, Slot, Value
+from playtable.compiler.ir import Const, Op, Slot, Temp, Value
 from playtable.compiler.lowering import constants, conversions
 from playtable.compiler.lowering.bindings import (
     UNBOUND,
@@ -122,7 +122,8 @@ def _read_local(cx: Builder, variable: Variable, binding: Binding) -> Value:
     if len(assignments) == 1 and not may_be_unbound and (is_steady or not heads):
         for head in heads:
             head.is_assumed_constant = True
-        return shared(assignments[0].value, assignments, is_new=True)
+        value = assignments[0].value
+        return shared(value, assignments, is_new=isinstance(value, Temp) and value.number >= cx.first_new)
     site = None
     if may_be_unbound:
         site = cx.site(UnboundLocalError, f"cannot access local variable '{variable[1]}'")

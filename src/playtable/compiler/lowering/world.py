@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from playtable.compiler.faults import internal_error
 from playtable.compiler.inference.classes import Classes
 from playtable.compiler.inference.facts import Facts, Retry
 from playtable.compiler.ir import Function, Value
@@ -107,5 +108,7 @@ class World:
             self.facts.stale[function] = None
         except CompileError as refusal:
             function.refusal = builder.located(refusal)
+        except Exception as error:
+            function.refusal = builder.located(internal_error(error))
         else:
             function.refusal = None

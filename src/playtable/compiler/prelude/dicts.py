@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 from playtable.compiler.prelude import raw
-from playtable.compiler.prelude.raw import Array, mutates, rare, returns_new, view
+from playtable.compiler.prelude.raw import Array, mutates, rare, returns_new, set_view, view
 from playtable.compiler.primitives import multiply_high, wrapping_multiply
 
 K = TypeVar("K")
@@ -148,7 +148,7 @@ class Dict(Generic[K, V]):
     def __reversed__(self) -> Any:
         return reversed(list(self))
 
-    @view
+    @set_view
     def keys(self) -> Iterator[K]:
         yield from self
 
@@ -157,7 +157,7 @@ class Dict(Generic[K, V]):
         for place in self._places():
             yield self.stored_values[place]
 
-    @view
+    @set_view
     def items(self) -> Iterator[tuple[K, V]]:
         for place in self._places():
             yield self.stored_keys[place], self.stored_values[place]

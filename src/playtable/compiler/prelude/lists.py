@@ -98,6 +98,7 @@ class List(Generic[T]):
         self.reserve(size)
         if start + removed < self.size:
             raw.move_items(self.slots, start + added, self.slots, start + removed, size - start - added)
+            raw.burn(raw.shift_right(size, 4))
         self.size = size
 
     @mutates
@@ -199,8 +200,8 @@ class List(Generic[T]):
         if len(keys) != size:
             raise ValueError("list modified during sort")
         if size > 1:
-            order = _sorted_order(keys, reverse)
             before = self.copy()
+            order = _sorted_order(keys, reverse)
             for index in range(size):
                 self[index] = before.slots[order[index]]
 

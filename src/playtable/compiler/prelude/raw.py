@@ -43,6 +43,11 @@ def view(function: F) -> F:
     return _marking("is_view")(function)
 
 
+def set_view(function: F) -> F:
+    """A view that has a set's operators."""
+    return _marking("is_set")(view(function))
+
+
 def rare(function: F) -> F:
     """Kept out of line."""
     return _marking("is_rare")(function)
@@ -94,6 +99,9 @@ sin: Callable[[float], float] = Operation("sin", (float,), float)
 cos: Callable[[float], float] = Operation("cos", (float,), float)
 tan: Callable[[float], float] = Operation("tan", (float,), float)
 tanh: Callable[[float], float] = Operation("tanh", (float,), float)
+
+burn: Callable[[int], None] = Operation("burn", (int,))
+"""Pay for work that is no loop, so that an endless loop around it is noticed in time."""
 
 load32: Callable[[int], int] = Operation("load32", (int,), int)
 load64: Callable[[int], int] = Operation("load64", (int,), int)
