@@ -192,6 +192,16 @@ class Guessing(Game):
         self.misses += 1
 
     @move
+    def fidget(self) -> None:
+        if self.die.value == 1:
+            self.roll()
+        self.misses += 1
+
+    @move
+    def throw(self) -> None:
+        self.misses += self.roll(1)
+
+    @move
     def leave(self) -> None:
         self.finish()
 

@@ -43,6 +43,12 @@ def test_row_5_nor_can_a_guess_that_the_rules_compared_with_a_secret(engine):
     assert_refused(play(state, "guess 1"), 0, "something hidden")
 
 
+@pytest.mark.parametrize("face", [1, 2])
+def test_the_reason_for_a_refusal_does_not_depend_on_a_secret(face):
+    state = playtable.load(Guessing, engine="interpreted").start(1, chance=[face])
+    assert_refused(play(state, "fidget"), 0, "something hidden")
+
+
 def test_row_5_a_sealed_bid_can_be_taken_back_unless_it_opens_the_others(engine):
     state = play(playtable.load(SealedBids, engine=engine).start(1), "bid 1", "bid 2")
     state.undo(1)
@@ -56,8 +62,12 @@ def test_row_5_the_last_of_the_bids_in_a_variable_cannot_be_taken_back(engine):
     assert_refused(play(state, "number 2", "number 0"), 2, "something hidden")
 
 
-def test_row_6_chance_cannot_be_taken_back_and_a_rewind_repeats_it(market):
-    assert_refused(play(market, "rest"), 0, "chance")
+def test_row_6_chance_cannot_be_taken_back(engine):
+    assert_refused(play(playtable.load(Guessing, engine=engine).start(1), "throw"), 0, "chance")
+
+
+def test_row_6_a_rewind_repeats_the_same_chance(market):
+    play(market, "rest")
     play_on(market, 1, steps=20)
     end, history = everything(market), market.history
     market.rewind(2)

@@ -87,10 +87,11 @@ def objection_to_undo(last: Step, seat: int | None) -> str | None:
         return "There is nothing to take back."
     if seat is not None and seat != last.seat:
         return f"Only seat {last.seat} may take back the last action, since it made it."
-    if last.course != before.course:
-        return "The last action cannot be taken back: chance has had its say since."
+    # This comes first, since whether chance was drawn may depend on the hidden thing.
     if last.disclosures != before.disclosures:
         return "The last action cannot be taken back: something hidden has come into play since."
+    if last.course != before.course:
+        return "The last action cannot be taken back: chance has had its say since."
     return None
 
 

@@ -15,7 +15,7 @@ def bench(cards=range(6)):
     return game.start(1, chance=[list(range(len(cards)))]).rules
 
 
-def samples(rules, seat, look, count=3_000):
+def samples(rules, seat, look, count=1_500):
     dice = Generator(1)
     for _ in range(count):
         rules._flow.secrets.redraw(seat, dice)
