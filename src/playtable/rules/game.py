@@ -49,6 +49,8 @@ class Game:
     """The kinds of value that `choose` may be offered. As a mapping, the word written before each."""
     lookahead: int = 0
     """After this many actions of an imagined game, bots trust `estimate`. With 0 they play to the end."""
+    guidance: float = 0.0
+    """Above 0, bots share out their search by the moves' weights; the higher, the more closely."""
 
     _flow: Flow
 

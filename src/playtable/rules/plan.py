@@ -63,3 +63,4 @@ class Plan(Constant):
     """Whether the game has any answers, and so needs checkpoints."""
     weighted: bool
     lookahead: int
+    guidance: float

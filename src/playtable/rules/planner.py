@@ -33,12 +33,15 @@ class Planner:
             self._fail("several phases have `start=True`. Keep one.")
         if not isinstance(game.lookahead, int) or game.lookahead < 0:
             self._fail(f"`lookahead` is {game.lookahead!r}. It must be a number of actions, or 0.")
+        if not isinstance(game.guidance, int | float) or not 0 <= game.guidance < float("inf"):
+            self._fail(f"`guidance` is {game.guidance!r}. It must be a number from 0, such as 0.25.")
         self.plan = Plan(
             phases=tuple(self._phase(phase) for phase in phases),
             start=starts[0] if starts else 0,
             asks=bool(catalogue.answers),
             weighted=any(move.declaration.weight != 1 for move in catalogue.moves),
             lookahead=game.lookahead,
+            guidance=float(game.guidance),
         )
         if not catalogue.count:
             self._fail("this game has no moves. Mark a method with `@move`.")

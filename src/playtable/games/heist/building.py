@@ -43,6 +43,8 @@ class Building:
         self.rooms: dict[Cell, Tile] = {}
         """The revealed rooms only."""
         self.hidden = PLAN.cells
+        self.gates = NOWHERE
+        """The revealed Bolted Doors and Keypads."""
         self.stairs = NOWHERE
         """The lower end of each permanent stair link that has been shown."""
         self.alarms = NOWHERE
@@ -78,6 +80,9 @@ class Building:
         route = self.walls.route(start, goal, prefer=COMPASS)
         assert route is not None, "The rooms of a floor are all connected."
         return route
+
+    def shut_gates(self) -> Cells:
+        return self.gates - self.unlocked_keypads - self.disabled
 
     def alarms_on(self, floor: int) -> Cells:
         return self.alarms & PLAN.layer(floor)

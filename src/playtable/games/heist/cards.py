@@ -47,7 +47,6 @@ class Tile(Card):
     """What the room adds to a safe's combination."""
 
     is_sensor: ClassVar[bool] = False
-    is_gate: ClassVar[bool] = False
 
     def __str__(self) -> str:
         return f"{self.name} {self.number}" if self.number else self.name

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import Final
 
-from playtable.games.heist.cards import Item, Role
+from playtable.games.heist.cards import Item, Role, Who
 from playtable.rules import Cell, Seat
 
 STARTING_STEALTH: Final = 3
 
 
 class Burglar:
-    def __init__(self, role: Role, seat: Seat) -> None:
-        self.who = role.who
-        self.role = role
+    role: Role
+
+    def __init__(self, who: Who, seat: Seat) -> None:
+        self.who = who
         self.seat = seat
         self.position: Cell | None = None
         """None before the first turn, and on the roof."""

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Final, Literal, TypeAlias
 
-from playtable.games.heist import display, moving, options, patrols, safes
+from playtable.games.heist import display, hints, moving, options, patrols, safes
 from playtable.games.heist.building import MOST_HACK_TOKENS, Circuit, Lying
 from playtable.games.heist.cards import Item, Tool, Who
 from playtable.games.heist.crew import Burglar
 from playtable.games.heist.events import EVENTS, NEEDING_COMPANY
+from playtable.games.heist.hints import weights
+from playtable.games.heist.hints.estimate import estimate
 from playtable.games.heist.loot import CAT, DOG, GOLD_BAR, LOOT, MIRROR
 from playtable.games.heist.plan import (
     FLOORS,
@@ -19,7 +21,7 @@ from playtable.games.heist.plan import (
     put_up_beginner_walls,
     put_up_random_walls,
 )
-from playtable.games.heist.roles import PLACES
+from playtable.games.heist.roles import PLACES, ROLES
 from playtable.games.heist.rooms import Terminal
 from playtable.games.heist.table import CONSENT, HACKS, Table
 from playtable.games.heist.tools import FLOOR_CUTTER, ORDERS, SNACK, TOOLS
@@ -42,6 +44,8 @@ class Heist(Table):
 
     players = range(1, 5)
     default_players = 2
+    lookahead = hints.LOOKAHEAD
+    guidance = hints.GUIDANCE
     answers = {  # noqa: RUF012
         "room": PLAN,
         "burglar": Who,
@@ -62,7 +66,11 @@ class Heist(Table):
         is_alone = len(roles) == 1
         loot = [card for card in LOOT if not (is_alone and card is GOLD_BAR)]
         events = [card for card in EVENTS if not (is_alone and isinstance(card, NEEDING_COMPANY))]
-        super().__init__(roles, TOOLS, loot, events, options.checked_turn_limit(turn_limit))
+        super().__init__(
+            [role.who for role in roles], TOOLS, loot, events, options.checked_turn_limit(turn_limit)
+        )
+        # Held as numbers until the set-up, the crew can be varied without compiling again.
+        self._sides = [ROLES.index(role) for role in roles]
         self._has_random_walls = walls == "random"
         self.allows_cheats = cheats
 
@@ -71,6 +79,9 @@ class Heist(Table):
 
     def describe(self, seat: Seat | None) -> str:
         return display.describe(self)
+
+    def estimate(self, seat: Seat) -> float:
+        return estimate(self)
 
     def setup(self) -> None:
         self.lay_out_tiles()
@@ -84,7 +95,8 @@ class Heist(Table):
         self.events.cards.shuffle()
         for guard in self.guards:
             guard.patrol.cards.shuffle()
-        for burglar in self.crew:
+        for burglar, side in zip(self.crew, self._sides, strict=True):
+            burglar.role = ROLES[side]
             burglar.role.on_setup(self, burglar)
 
         self.guards[0].take_post(self)
@@ -161,14 +173,14 @@ class Heist(Table):
         ways = moving.ways_out(self, burglar, burglar.room)
         return ways.where(lambda room: moving.price(self, burglar, room) <= actions)
 
-    @move(name="move", legal=affordable_moves, over={"room": PLAN})
+    @move(name="move", legal=affordable_moves, over={"room": PLAN.cells}, weight=weights.move)
     def move_to(self, room: Cell) -> None:
         moving.make_move(self, self.active, room)
 
     def can_escape(self) -> bool:
         return self.this_turn.actions > 0 and moving.can_reach_roof(self, self.active)
 
-    @move(name="move", notation=lambda: "roof", legal=can_escape, ends_turn=True)
+    @move(name="move", notation=lambda: "roof", legal=can_escape, ends_turn=True, weight=weights.escape)
     def escape(self) -> None:
         self.this_turn.spend(1)
         self.active.position = None
@@ -178,7 +190,7 @@ class Heist(Table):
     def peekable_rooms(self) -> Cells:
         return moving.within_peek(self, self.active.room) if self.this_turn.actions > 0 else NOWHERE
 
-    @move(legal=peekable_rooms, over={"room": PLAN})
+    @move(legal=peekable_rooms, over={"room": PLAN.cells}, weight=weights.peek)
     def peek(self, room: Cell) -> None:
         self.this_turn.spend(1)
         self.reveal(room)
@@ -193,7 +205,7 @@ class Heist(Table):
             and self.building.hack_tokens[tile.circuit] < MOST_HACK_TOKENS
         )
 
-    @move(legal=can_hack)
+    @move(legal=can_hack, weight=weights.hack)
     def hack(self) -> None:
         tile = self.building.rooms[self.active.room]
         assert isinstance(tile, Terminal)
@@ -207,7 +219,7 @@ class Heist(Table):
                 if safes.can_work_on(self, self.active, floor) and self.safes[floor].dice < safes.MOST_DICE:
                     yield floor + 1
 
-    @move(legal=safes_to_add_to)
+    @move(legal=safes_to_add_to, weight=weights.add_die)
     def add_die(self, floor: FloorNumber) -> None:
         self.this_turn.spend(safes.DIE_PRICE)
         self.safes[floor - 1].dice += 1
@@ -223,7 +235,7 @@ class Heist(Table):
             ):
                 yield floor + 1
 
-    @move(legal=safes_to_roll)
+    @move(legal=safes_to_roll, weight=weights.roll)
     def roll_(self, floor: FloorNumber) -> None:
         self.this_turn.spend(1)
         safes.roll_for(self, self.active, floor - 1)
@@ -241,7 +253,7 @@ class Heist(Table):
     def can_use_ability(self) -> bool:
         return self.is_ability_ready() and self.active.role.can_use(self, self.active)
 
-    @move(legal=can_use_ability)
+    @move(legal=can_use_ability, weight=weights.ability)
     def ability(self) -> None:
         me = self.start_ability()
         me.role.use(self, me)
@@ -249,7 +261,7 @@ class Heist(Table):
     def ability_rooms(self) -> Cells:
         return self.active.role.rooms(self, self.active) if self.is_ability_ready() else NOWHERE
 
-    @move(name="ability", legal=ability_rooms, over={"room": PLAN})
+    @move(name="ability", legal=ability_rooms, over={"room": PLAN.cells}, weight=weights.ability_on)
     def ability_on(self, room: Cell) -> None:
         me = self.start_ability()
         me.role.use_on(self, me, room)
@@ -260,7 +272,7 @@ class Heist(Table):
             if other is not me and self.is_ability_ready() and me.role.can_use_with(self, me, other):
                 yield other.who
 
-    @move(name="ability", legal=ability_partners)
+    @move(name="ability", legal=ability_partners, weight=weights.ability_with)
     def ability_with(self, who: Who) -> None:
         me = self.start_ability()
         me.role.use_with(self, me, self.burglar(who))
@@ -271,7 +283,7 @@ class Heist(Table):
                 for room in self.active.role.rooms_for(self, other):
                     yield other.who, room
 
-    @move(name="ability", legal=ability_errands, over={"room": PLAN})
+    @move(name="ability", legal=ability_errands, over={"room": PLAN.cells}, weight=weights.ability_to_send)
     def ability_to_send(self, who: Who, room: Cell) -> None:
         # The role takes its cost itself, since a refusal costs no action.
         self.this_turn.has_used_ability = True
@@ -289,7 +301,7 @@ class Heist(Table):
             if tool.needs_no_target:
                 yield tool
 
-    @move(legal=simple_tools, over={"tool": TOOLS})
+    @move(legal=simple_tools, over={"tool": TOOLS}, weight=weights.use)
     def use(self, tool: Tool) -> None:
         self.use_up(self.active, tool)
         tool.use(self, self.active)
@@ -299,7 +311,7 @@ class Heist(Table):
             for room in tool.rooms(self, self.active):
                 yield tool, room
 
-    @move(name="use", legal=tool_targets, over={"tool": TOOLS, "room": PLAN})
+    @move(name="use", legal=tool_targets, over={"tool": TOOLS, "room": PLAN.cells}, weight=weights.use_on)
     def use_on(self, tool: Tool, room: Cell) -> None:
         self.use_up(self.active, tool)
         tool.use_on(self, self.active, room)
@@ -310,7 +322,7 @@ class Heist(Table):
                 if SNACK.can_feed(guard):
                     yield guard.floor + 1
 
-    @move(name="use", notation=lambda floor: f"snack {floor}", legal=hungry_guards)
+    @move(name="use", notation=lambda floor: f"snack {floor}", legal=hungry_guards, weight=weights.use_snack)
     def use_snack(self, floor: FloorNumber) -> None:
         self.use_up(self.active, SNACK)
         SNACK.feed(self, self.guards[floor - 1])
@@ -321,7 +333,13 @@ class Heist(Table):
                 if FLOOR_CUTTER.can_cut(self, self.active, way):
                     yield way
 
-    @move(name="use", notation=lambda way: f"floor-cutter {way}", legal=ways_to_cut, over={"way": WAYS})
+    @move(
+        name="use",
+        notation=lambda way: f"floor-cutter {way}",
+        legal=ways_to_cut,
+        over={"way": WAYS},
+        weight=weights.use_floor_cutter,
+    )
     def use_floor_cutter(self, way: str) -> None:
         self.use_up(self.active, FLOOR_CUTTER)
         FLOOR_CUTTER.cut(self, self.active, way)
@@ -340,7 +358,7 @@ class Heist(Table):
                 if self.can_hold(other, item):
                     yield item, other.who
 
-    @move(legal=gifts, over={"item": ITEMS})
+    @move(legal=gifts, over={"item": ITEMS}, weight=weights.trade)
     def give(self, item: Item, who: Who) -> None:
         other = self.burglar(who)
         self.this_turn.trades += 1
@@ -353,7 +371,7 @@ class Heist(Table):
                 if self.can_hold(self.active, item):
                     yield item, other.who
 
-    @move(legal=requests, over={"item": ITEMS})
+    @move(legal=requests, over={"item": ITEMS}, weight=weights.trade)
     def take(self, item: Item, who: Who) -> None:
         other = self.burglar(who)
         self.this_turn.trades += 1
@@ -365,14 +383,14 @@ class Heist(Table):
             if lying.room == self.active.room and self.can_hold(self.active, lying.item):
                 yield lying.item
 
-    @move(legal=items_within_reach, over={"item": ITEMS})
+    @move(legal=items_within_reach, over={"item": ITEMS}, weight=weights.pick_up)
     def pick_up(self, item: Item) -> None:
         self.building.lying.remove(Lying(item, self.active.room))
         self.receive(self.active, item)
 
     # Ending the turn
 
-    @move(ends_turn=True)
+    @move(ends_turn=True, weight=weights.end)
     def end(self) -> None:
         burglar = self.active
         tile = self.building.working_tile(burglar.room)

@@ -49,20 +49,21 @@ class WallHatch(Tile):
     """Once revealed, it can be entered from any neighbour, wall or not. Walls still block the way out."""
 
 
-class BoltedDoor(Tile):
-    """Entering costs 3 actions while it holds neither a burglar nor a guard."""
+class Gate(Tile):
+    def on_reveal(self, game: Table, room: Cell) -> None:
+        game.building.gates = game.building.gates.plus(room)
 
-    is_gate = True
+
+class BoltedDoor(Gate):
+    """Entering costs 3 actions while it holds neither a burglar nor a guard."""
 
     def price(self, game: Table, room: Cell) -> int:
         return 1 if game.has_burglar(room) or game.has_guard(room) else 3
 
 
-class Keypad(Tile):
+class Keypad(Gate):
     """To enter, roll a die, plus one for each failed attempt here this turn. Any 6 unlocks it for good.
     A failure costs 1 action."""
-
-    is_gate = True
 
     def admits(self, game: Table, entry: Entry) -> bool:
         building = game.building

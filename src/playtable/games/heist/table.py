@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from playtable.games.heist.building import Building, Circuit, Lock, Lying
-from playtable.games.heist.cards import Event, Item, Loot, Role, Tile, Tool, Who
+from playtable.games.heist.cards import Event, Item, Loot, Tile, Tool, Who
 from playtable.games.heist.crew import Burglar, TurnSoFar
 from playtable.games.heist.decks import Deck
 from playtable.games.heist.guards import Guard
@@ -29,13 +29,13 @@ class Table(Game):
 
     def __init__(
         self,
-        roles: Sequence[Role],
+        crew: Sequence[Who],
         tools: Sequence[Tool],
         loot: Sequence[Loot],
         events: Sequence[Event],
         turn_limit: int,
     ) -> None:
-        self.crew = [Burglar(role, place % len(self.seats)) for place, role in enumerate(roles)]
+        self.crew = [Burglar(who, place % len(self.seats)) for place, who in enumerate(crew)]
         self.active_index = 0
         self.this_turn = TurnSoFar()
         self.turns_played = 0

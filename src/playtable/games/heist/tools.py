@@ -34,7 +34,7 @@ class Crowbar(Tool):
     def rooms(self, game: Table, me: Burglar) -> Cells:
         tiles = game.building.rooms
         revealed = one_hop(game, me.room) - game.building.hidden
-        return revealed.where(lambda room: tiles[room].is_sensor or tiles[room].is_gate)
+        return revealed.where(lambda room: tiles[room].is_sensor or room in game.building.gates)
 
     def use_on(self, game: Table, me: Burglar, room: Cell) -> None:
         game.building.disabled = game.building.disabled.plus(room)
