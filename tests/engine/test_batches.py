@@ -27,7 +27,8 @@ def test_a_series_is_the_same_however_it_is_split_and_run(engine):
 
 
 def test_outcomes_tell_a_cut_off_from_a_result(engine):
-    batch, outcomes = playtable.load(Nim, engine=engine, max_actions=5)._playouts(100, 1)
+    batch, endings = playtable.load(Nim, engine=engine, max_actions=5)._playouts(100, 1)
+    outcomes = endings.outcomes
     assert set(outcomes) == {WIN, CUT_OFF}
     assert np.array_equal(outcomes == WIN, batch.returns.any(axis=1))
 

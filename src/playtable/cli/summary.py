@@ -58,8 +58,8 @@ def show_summary(report: Report, engine: str, seconds: float) -> None:
 def _show_heading(report: Report) -> None:
     games = f": {counted(report.games, 'game')}, {counted(report.players, 'player')}, seed {report.seed}"
     say(Text.assemble(plain(report.title, "bold"), games))
-    if report.options:
-        say("Options: " + ", ".join(f"{name}={_brief(value)}" for name, value in report.options.items()))
+    if given := [f"{name}={_brief(value)}" for name, value in report.options.items() if value is not None]:
+        say(f"Options: {', '.join(given)}")
     if len(report.by_bot) == 1:
         say(f"Bots: {report.bots[0]} in every seat")
     elif report.rotate:

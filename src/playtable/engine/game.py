@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias, get_args
+from typing import Any, Final, Literal, TypeAlias, get_args
 
 from playtable.engine.arguments import as_integer, checked_number, checked_seed, quoted
-from playtable.engine.batches import MOST_PLAYOUTS, Batch, run_playouts
+from playtable.engine.batches import MOST_PLAYOUTS, Batch, Endings, run_playouts
 from playtable.engine.builds import Build, build_for
 from playtable.engine.history import Opening, checked_outcomes
 from playtable.engine.options import settle, with_defaults
@@ -15,10 +15,6 @@ from playtable.engine.perft import DEEPEST, count_sequences
 from playtable.engine.sources import GameSpec, Source, find_source
 from playtable.engine.state import State
 from playtable.errors import CompileError, FallbackWarning, UsageError, suggest
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 Engine: TypeAlias = Literal["auto", "compiled", "interpreted"]
 
@@ -166,11 +162,12 @@ class LoadedGame:
 
     def playouts(self, count: int, seed: int | None = None) -> Batch:
         """Play uniformly random games on this thread. Each has a seed of its own, made from this one."""
-        return self._playouts(checked_number(count, "count", 0, MOST_PLAYOUTS), checked_seed(seed))[0]
+        count = checked_number(count, "count", 0, MOST_PLAYOUTS)
+        return run_playouts(self._build, self._runtime, checked_seed(seed), 0, count, with_scores=False)[0]
 
-    def _playouts(self, count: int, seed: int, first: int = 0) -> tuple[Batch, NDArray[np.int64]]:
-        """Games `first` onward of the seed's series, with their outcomes as codes from `rules.ending`."""
-        return run_playouts(self._build, self._runtime, checked_seed(seed), first, count)
+    def _playouts(self, count: int, seed: int, first: int = 0) -> tuple[Batch, Endings]:
+        """Games `first` onward of the seed's series, with how each ended."""
+        return run_playouts(self._build, self._runtime, checked_seed(seed), first, count, with_scores=True)
 
     def perft(self, depth: int, seed: int = 0) -> int:
         """The number of action sequences of exactly this length, each action by `state.seat`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from playtable.compiler.primitives import Buffer, refuel
+from playtable.compiler.primitives import Buffer, float_as_word, refuel
 from playtable.compiler.vault import Vault
 from playtable.errors import RulesError
 from playtable.rules.asking import await_move, can_act, first_seat, follow_journal, play_at_random
@@ -256,6 +256,20 @@ class Simulator:
 
     # Searching
 
+    def guidance(self) -> float:
+        return self._flow.plan.guidance
+
+    def weight(self, index: int) -> float:
+        """The game's weight for one of the listed actions. Answers all have 1."""
+        flow = self._flow
+        if flow.decisions.asking:
+            return 1.0
+        moment, current = flow.moment, flow.current
+        flow.moment, flow.current = LISTING, flow.decisions.seat
+        weight = flow.menus.weight(flow.game, flow.decisions.offered[index])
+        flow.moment, flow.current = moment, current
+        return max(0.0, weight)
+
     def save(self, level: int) -> None:
         """Keep the live position, with its checkpoint, under a number from 0 to 2,000."""
         self.vault.save(_LEVELS + 2 * level)
@@ -293,8 +307,13 @@ class Simulator:
         except GameOver:
             pass
 
-    def playouts(self, seed: int, first: int, lengths: Buffer, outcomes: Buffer, returns: Buffer) -> None:
-        """Play one random game for each entry of `lengths`. Game `n` has the seed `derive_seed(seed, n)`."""
+    def playouts(
+        self, seed: int, first: int, lengths: Buffer, outcomes: Buffer, returns: Buffer, scores: Buffer
+    ) -> None:
+        """Play one random game for each entry of `lengths`. Game `n` has the seed `derive_seed(seed, n)`.
+
+        Unless `scores` is empty, a game that has any leaves them there as the bits of floats.
+        """
         seats = self.seat_count()
         for index in range(len(lengths)):
             own_seed = derive_seed(seed, first + index)
@@ -304,6 +323,8 @@ class Simulator:
             outcomes[index] = self.outcome()
             for seat in range(seats):
                 returns[index * seats + seat] = self.return_to(seat)
+                if len(scores) > 0 and self.has_scores():
+                    scores[index * seats + seat] = float_as_word(self.score(seat))
 
     def perft(self, depth: int) -> int:
         """The number of action sequences of exactly this length, each by the first seat to act."""

@@ -66,7 +66,7 @@ def playtest(
     seed = secrets.randbelow(10**9) if seed is None else checked_seed(seed)
     if not isinstance(game, LoadedGame):
         game = load(game)
-    series = Series.of(game, lineup_for(game, bots, rotate), seed, games)
+    series = Series(game, lineup_for(game, bots, rotate), seed)
 
     run = _Run(games, Tally.empty(series.lineup))
     try:

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
-from typing import Final
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from playtable.playtest.lineup import Lineup
 from playtable.playtest.tally import Games, Tally
 from playtable.rules.chance import derive_seed
 
-_PROBED_FOR_SCORES: Final = 100
-
 
 @dataclass(frozen=True)
 class Series:
@@ -27,28 +24,14 @@ class Series:
     game: LoadedGame
     lineup: Lineup
     seed: int
-    batched: bool
-    """Whether whole ranges can be played in native code."""
-
-    @classmethod
-    def of(cls, game: LoadedGame, lineup: Lineup, seed: int, games: int) -> Series:
-        batched = lineup.kinds == ("random",) and game.engine == "compiled"
-        if batched:
-            # A native batch does not report scores, so a game that keeps them goes one playout at a time.
-            probed = range(min(games, _PROBED_FOR_SCORES))
-            batched = all(_play_out(game, seed, number)[1].scores is None for number in probed)
-        return cls(game, lineup, seed, batched)
 
     def play(self, first: int, count: int, cancelled: Callable[[], bool]) -> Tally:
         """Play a range of games, or raise CancelledError soon after `cancelled` is true."""
-        if self.batched:
-            batch, outcomes = self.game._playouts(count, self.seed, first)
-            return Tally.of(Games(first, batch.lengths, outcomes, batch.returns, None), self.lineup)
-        numbers = range(first, first + count)
         if self.lineup.kinds == ("random",):
-            played = [_play_out(self.game, self.seed, number) for number in numbers]
-        else:
-            played = [self._match(number, cancelled) for number in numbers]
+            batch, endings = self.game._playouts(count, self.seed, first)
+            games = Games(first, batch.lengths, endings.outcomes, batch.returns, endings.scores)
+            return Tally.of(games, self.lineup)
+        played = [self._match(number, cancelled) for number in range(first, first + count)]
         return Tally.of(self._gathered(first, played), self.lineup)
 
     def _match(self, number: int, cancelled: Callable[[], bool]) -> tuple[int, Finish]:
@@ -78,17 +61,3 @@ class Series:
             np.array([finish.returns for finish in finishes], np.int64),
             np.array([finish.scores or unscored for finish in finishes], np.float64),
         )
-
-
-def _play_out(game: LoadedGame, seed: int, number: int) -> tuple[int, Finish]:
-    """The length and finish of the game that `game.playouts` has at this place."""
-    machine = game._runtime.machine()
-    simulator = machine.enter(None)
-    own_seed = derive_seed(seed, number)
-    try:
-        simulator.prepare(own_seed)
-        simulator.play_out(derive_seed(own_seed, 0), False)
-    except Exception:
-        game._playouts(1, seed, number)  # Fails alike, but as a RulesFault with its record.
-        raise
-    return simulator.length(), machine._finish()
