@@ -3,7 +3,8 @@
 The tree is open-loop: a node is a sequence of actions, played again under fresh chance in every iteration,
 so an action is judged against the times that it was available (Cowling, Powley and Whitehouse, 2012).
 Where no chance lies between the root and the game's end, results are proved rather than sampled
-(Winands, Björnsson and Saito, 2008).
+(Winands, Björnsson and Saito, 2008). A game with `guidance` is searched by PUCT, with its moves' weights
+as the prior.
 """
 
 from __future__ import annotations
@@ -20,6 +21,9 @@ EXPLORATION: Final = 1.0
 
 MOST_NODES: Final = 1_000_000
 """A full tree stops growing, and the search goes on refining it."""
+
+_EVEN_SHARE: Final = 0.15
+"""The part of a guided search's prior that is spread evenly, so that no weight rules an action out."""
 
 _SEAT_BITS: Final = 6
 _SEAT_MASK: Final = (1 << _SEAT_BITS) - 1
@@ -110,6 +114,8 @@ class Search:
         self.seat = 0
         self.course = 0
         self.is_guessing = False
+        self.guidance = 0.0
+        self.weights: list[float] = []
 
     def begin(self, seat: int, seed: int) -> None:
         self.game.save(0)
@@ -119,6 +125,7 @@ class Search:
         self.seat = seat
         self.course = self.game.course()
         self.is_guessing = self.game.has_secrets()
+        self.guidance = self.game.guidance()
         self.values.clear()
         for _ in range(self.game.seat_count()):
             self.values.append(0.0)
@@ -152,7 +159,7 @@ class Search:
         node, seat = self.root, self.seat
         informed = -1
         while True:
-            chosen = self._select(node, seat)
+            chosen = self._select_by_weight(node, seat) if self.guidance > 0 else self._select(node, seat)
             if chosen is None:
                 break
             node = chosen
@@ -204,11 +211,53 @@ class Search:
         parent.untried = untried
         if untried == 0:
             return best
-        return self._expand(parent, seat) if self.used < MOST_NODES else None
+        return self._expand(parent, seat, self.dice.below(untried)) if self.used < MOST_NODES else None
 
-    def _expand(self, parent: Node, seat: int) -> Node:
-        """Link in a node for one of the untried actions, at random."""
-        passed = self.dice.below(parent.untried)
+    def _select_by_weight(self, parent: Node, seat: int) -> Node | None:
+        """As `_select`, but an untried action waits its turn, and is taken to be as good as the average."""
+        game, weights = self.game, self.weights
+        count = game.list_bot_actions(seat)
+        weights.clear()
+        total = 0.0
+        for index in range(count):
+            weights.append(game.weight(index) if count > 1 else 1.0)
+            total += weights[index]
+        visits, returns = 0, 0.0
+        node = parent.child
+        while node is not None:
+            if node.seat == seat:
+                visits += node.visits
+                returns += node.visits * node.mean
+            node = node.sibling
+
+        best: Node | None = None
+        best_score = -math.inf
+        untried, passed = 0, 0
+        node = parent.child
+        for index in range(count):
+            key = game.action(index) << _SEAT_BITS | seat
+            while node is not None and node.key < key:
+                node = node.sibling
+            share = weights[index] / total if total > 0 else 1 / count
+            urge = self.guidance * ((1 - _EVEN_SHARE) * share + _EVEN_SHARE / count)
+            if node is None or node.key != key:
+                score = returns / max(visits, 1) + urge * math.sqrt(visits + 1)
+                if score > best_score:
+                    best, best_score, passed = None, score, untried
+                untried += 1
+                continue
+            score = node.mean + urge * math.sqrt(visits + 1) / (node.visits + 1)
+            if node.proved and node.losers >> seat & 1:
+                score = -2.0
+            if score > best_score:
+                best, best_score = node, score
+        parent.untried = untried
+        if best is not None:
+            return best
+        return self._expand(parent, seat, passed) if self.used < MOST_NODES else None
+
+    def _expand(self, parent: Node, seat: int, passed: int) -> Node:
+        """Link in a node for the untried action that has so many others before it."""
         parent.untried -= 1
         before: Node | None = None
         after = parent.child
