@@ -1,5 +1,6 @@
 """What the compiler assumes in order to be fast never shows in a result."""
 
+import heapq
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
@@ -7,7 +8,7 @@ import pytest
 
 from playtable.compiler import NativeFault
 from playtable.compiler.vault import Vault
-from tests.compiler.harness import BOTH, SEEDS, SMALL, agrees, assert_agrees, compiled, digest, rolls
+from tests.compiler.harness import BOTH, SEEDS, SMALL, Trace, agrees, assert_agrees, compiled, digest, rolls
 
 
 class Coin:
@@ -275,3 +276,81 @@ def test_a_converted_deque_keeps_its_limit(seed: int) -> int:
     recent: deque[float] = last_two()
     recent.append(0.5)
     return len(recent) + seed
+
+
+def any_piece(n: int) -> Piece:
+    return Rook() if n > 0 else Piece()
+
+
+def put(pile, piece):
+    pile.append(piece)
+
+
+class Army:
+    def __init__(self) -> None:
+        self.appended = [Rook()]
+        self.extended = [Rook()]
+        self.passed_on = [Rook()]
+        self.heights = [[0, 0], [0, 0]]
+        self.bids = [0]
+
+    def run(self, n: int) -> int:
+        self.appended.append(any_piece(n))
+        self.extended += [any_piece(n)]
+        put(self.passed_on, any_piece(n))
+        self.heights[n % 2][1] = None
+        self.bids.append({1: 10}.get(n))
+        worths = [piece.worth() for piece in self.appended + self.extended + self.passed_on]
+        return digest([*worths, self.heights[0].count(None), self.bids.count(None)])
+
+
+def test_a_container_with_no_annotation_holds_more_than_it_starts_with():
+    assert_agrees(Army, SMALL)
+
+
+@agrees(SMALL)
+def test_a_local_container_holds_more_than_it_starts_with(n: int) -> int:
+    pieces = [Rook()]
+    pieces.extend(any_piece(each) for each in range(n))
+    waiting = [(0, 1)]
+    heapq.heappush(waiting, (n / 2, 2))
+    return digest([*(piece.worth() for piece in pieces), waiting[0][1]])
+
+
+class Judge:
+    def rates(self, piece: Rook) -> int:
+        return piece.worth()
+
+
+class Lenient(Judge):
+    def rates(self, piece: Piece) -> int:
+        return -piece.worth()
+
+
+@agrees(SMALL)
+def test_an_override_may_take_more_than_its_base(n: int) -> int:
+    judge = Judge() if n > 0 else Lenient()
+    return judge.rates(any_piece(n))
+
+
+@agrees(SEEDS)
+def test_a_full_deque_extended_by_itself(seed: int) -> int:
+    recent = deque(rolls(seed), maxlen=3)
+    recent.extend(recent)
+    return digest(recent)
+
+
+@agrees(SMALL)
+def test_the_arguments_of_an_exception_keep_their_effects(n: int) -> int:
+    faces = [1, 2]
+    try:
+        raise ValueError(faces.pop())
+    except ValueError:
+        return n + len(faces)
+
+
+@agrees(range(4))
+def test_zip_takes_nothing_from_a_generator_after_an_earlier_source_ends(count: int) -> int:
+    trace = Trace()
+    pairs = zip(range(count), (trace.note(face) for face in rolls(1)), strict=False)
+    return digest([*(place * face for place, face in pairs), trace.total])

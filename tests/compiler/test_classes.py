@@ -6,9 +6,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from tests.compiler.harness import SEEDS, SMALL, agrees, digest, rolls
+from tests.compiler.harness import SEEDS, SMALL, agrees, assert_agrees, digest, rolls
 
 
 class Unit:
@@ -287,3 +288,54 @@ def test_container_methods(seed: int) -> int:
         grid[face % 2, face % 3] += face
     del grid[0, 0]
     return digest([*grid, *sorted(grid), sum(grid), len(grid), not grid, (1, 1) in grid, (0, 2) not in grid])
+
+
+@dataclass(frozen=True)
+class Gold:
+    nuggets: int
+
+    def worth(self) -> int:
+        return self.nuggets
+
+
+class Trap:
+    def __init__(self) -> None:
+        self.sprung = 0
+
+    def worth(self) -> int:
+        self.sprung += 1
+        return -self.sprung
+
+
+class Relic:
+    def worth(self) -> int:
+        return 50
+
+
+RELIC = Relic()
+
+
+class Cave:
+    def __init__(self) -> None:
+        self.finds: list[Gold | Trap | Relic] = [Gold(1), Trap()]
+        self.last = None
+
+    def find(self, n: int) -> Gold | Trap | Relic:
+        if n == 0:
+            return RELIC
+        return Gold(n) if n % 2 else Trap()
+
+    def run(self, n: int) -> int:
+        self.finds.append(self.find(n))
+        self.last = Gold(n)
+        if n > 2:
+            self.last = self.finds[1]
+        carried = [Gold(3)]
+        carried.append(Trap())
+        nuggets = [find.nuggets for find in self.finds if isinstance(find, Gold)]
+        tests = [Gold(1) in self.finds, self.finds.count(Gold(3)), self.finds[-1] is RELIC]
+        return digest([*nuggets, *tests, *(find.worth() for find in [*self.finds, *carried, self.last])])
+
+
+def test_classes_with_no_common_base_can_be_mixed():
+    assert_agrees(Cave, SMALL)

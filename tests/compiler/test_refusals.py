@@ -7,6 +7,8 @@ The line to blame ends in `# refused`. Where two lines conflict, either may be b
 
 import asyncio
 import contextlib
+import functools
+import importlib
 import random
 import time
 from collections.abc import Iterator
@@ -39,6 +41,7 @@ def assert_refused(root, definition, word=""):
     assert error.file == __file__
     assert error.line in marked_lines(definition, "refused"), str(error)
     assert error.problem.strip()
+    assert error.__cause__ is None, str(error)
     assert error.remedy.strip()
     assert word in f"{error.problem} {error.remedy}".lower()
 
@@ -334,3 +337,90 @@ def test_the_line_is_in_the_helper_not_its_caller():
         return n + luck()
 
     assert_refused(caller_of(play), luck)
+
+
+@refused("==")
+def test_identity_between_an_int_and_a_bool(n: int) -> bool:
+    flags = [0, 0]
+    flags[n] = True
+    return flags[0] is True  # refused
+
+
+@refused("length")
+def test_the_length_of_a_generator(n: int) -> int:
+    return len(face for face in range(n)) if n > 1 else 0  # refused
+
+
+@refused("int(")
+def test_indexing_by_a_variable_that_also_holds_floats(n: int) -> int:
+    best = -1.5
+    for face in range(n):
+        best = max(best, face)
+    return [4, 5][best]  # refused
+
+
+@refused("try")
+def test_catching_from_a_recursive_function_that_assigns_outer_variables(n: int) -> int:
+    calls = 0
+
+    def descend(depth):
+        nonlocal calls
+        calls += 1
+        return 1 // depth + descend(depth - 1)
+
+    try:
+        return descend(n)  # refused
+    except ZeroDivisionError:
+        return calls
+
+
+@refused("nested")
+def test_tuples_that_nest_without_end(n: int) -> int:
+    def double(pair, times):
+        return double((pair, pair), times - 1) if times else 0  # refused
+
+    return double(1, n)
+
+
+@functools.cache
+def ways(steps):
+    return 1 if steps < 2 else ways(steps - 1) + ways(steps - 2)
+
+
+@functools.cache
+def starting_hand(size):
+    return [0] * size
+
+
+@refused("table")
+def test_a_cached_function_that_calls_itself(n: int) -> int:
+    return ways(n)  # refused
+
+
+@refused("cache")
+def test_a_cached_function_whose_result_can_change(n: int) -> int:
+    return len(starting_hand(n))  # refused
+
+
+class Negation:  # refused
+    def run(self, n: int) -> int:
+        return -n  # refused
+
+
+def fail(*_arguments, **_keywords):
+    raise KeyError("slip")
+
+
+@pytest.mark.parametrize(
+    "stage",
+    ["lowering.operators.unary", "backend.functions.FunctionWriter.raise_if", "machine_code.Host.compile"],
+)
+def test_a_fault_in_the_compiler_is_a_refusal_in_the_authors_file(stage, monkeypatch, tmp_path):
+    monkeypatch.setenv("PLAYTABLE_CACHE_DIR", str(tmp_path))
+    importlib.import_module("playtable.compiler.translation")
+    monkeypatch.setattr(f"playtable.compiler.{stage}", fail)
+    with pytest.raises(CompileError, match=r"a fault in Playtable \(KeyError") as caught:
+        compiled(Negation())
+    assert isinstance(caught.value.__cause__, KeyError)
+    assert caught.value.file == __file__
+    assert caught.value.line in marked_lines(Negation, "refused")

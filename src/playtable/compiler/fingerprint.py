@@ -140,8 +140,9 @@ class Fingerprint:
         if isinstance(thing, type | types.FunctionType):
             name = [thing.__module__, thing.__qualname__]
             if is_library(thing):
-                is_local = isinstance(thing, types.FunctionType) and "<locals>" in thing.__qualname__
-                return [*name, *(_captured_by(thing) if is_local else ())]
+                if isinstance(thing, types.FunctionType) and "<locals>" in thing.__qualname__:
+                    return [*name, *_captured_by(thing)]
+                return name
             if not self._is_authors(thing.__module__):
                 return [*name, _version_of(getattr(sys.modules.get(thing.__module__), "__file__", None))]
             self._opened.add(id(thing))
@@ -172,6 +173,7 @@ class Fingerprint:
     def _text_of(self, file: str) -> str:
         """A digest of a file, since annotations inside a function leave no trace in its code."""
         if file not in self._texts:
+            linecache.checkcache(file)
             self._texts[file] = _digest("".join(linecache.getlines(file)))
         return self._texts[file]
 

@@ -33,7 +33,7 @@ ATOMS = (
 """Values with nothing inside that belongs to a state."""
 
 GETTERS = (operator.attrgetter, operator.itemgetter)
-MEMOISED: type = type(functools.cache(len))
+MEMOISED: type[Any] = type(functools.cache(len))
 """The class of what `functools.cache` and `lru_cache` make."""
 
 _COLLECTIONS = (tuple, list, set, frozenset, collections.deque)

@@ -106,8 +106,14 @@ class Instance(Type):
     arguments: tuple[Type, ...]
 
     def __str__(self) -> str:
+        if self.cls is object:
+            return "mix of unrelated classes"
         name = getattr(self.cls, "stands_for", self.cls).__name__
         return f"{name}[{', '.join(map(str, self.arguments))}]" if self.arguments else name
+
+
+MIXED: Final = Instance(object, ())
+"""An object of one of the classes that meet somewhere without a common base."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +161,20 @@ def plain(of: Type) -> Type:
             if issubclass(of.cls, cls):
                 return scalar
     return of
+
+
+def is_enumerable(cls: type) -> bool:
+    """Whether a class is an enum whose values compiled code can number."""
+    if issubclass(cls, enum.Flag):
+        return not issubclass(cls, int) and all(
+            0 <= each.value < 1 << 31 for each in cls.__members__.values()
+        )
+    return issubclass(cls, enum.Enum) and len(cls) > 0
+
+
+def is_flag(of: Type) -> bool:
+    """A flag is numbered by its value, and any other member by its place."""
+    return isinstance(of, Enumeration) and issubclass(of.cls, enum.Flag)
 
 
 def is_number(of: Type) -> bool:

@@ -40,8 +40,6 @@ class Resident:
     @property
     def items(self) -> Any:
         """Those of an array or a string."""
-        if self.type is STR:
-            return [ord(letter) for letter in self.value]
         return self.value.items if isinstance(self.value, Storage) else self.value
 
 
@@ -60,8 +58,8 @@ class Census:
         }
         named = [(constant.value, constant.type) for constant in usage.constants]
         for exact in usage.made:
-            for field in self.fields_of(exact) if isinstance(exact, Instance) else ():
-                named.append((class_default(exact.cls, field.name), field.type))  # type: ignore[union-attr]
+            if isinstance(exact, Instance):
+                named += [(class_default(exact.cls, each.name), each.type) for each in self.fields_of(exact)]
         self._walk((value, of, Region.GLOBAL) for value, of in named)
         self._walk([(root.value, root.type, Region.ROOT)])
 
@@ -107,6 +105,8 @@ class Census:
             elif (of is STR or isinstance(of, Array | Instance)) and (new := self._enrol(value, of, holder)):
                 if isinstance(new.type, Array):
                     pending += ((item, new.type.item, new.region) for item in new.items)
+                elif of is STR and self.usage.takes_letters:
+                    pending += ((letter, STR, new.region) for letter in new.items)
                 elif isinstance(new.type, Instance):
                     fields = self.fields_of(new.type)
                     pending += ((self.value_of(value, field), field.type, new.region) for field in fields)
@@ -143,7 +143,7 @@ class Census:
 def _refuse(of: Type, problem: str) -> None:
     assert isinstance(of, Instance)
     raise CompileError(
-        f"A {of} {problem}.",
+        f"`{of}` {problem}.",
         "Keep it in one attribute, and reach it through `self` in a method.",
         *place_of_class(of.cls),
     )

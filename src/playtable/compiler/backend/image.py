@@ -30,6 +30,7 @@ from playtable.compiler.types import (
     Optional,
     Tuple,
     Type,
+    is_flag,
 )
 from playtable.errors import CompileError
 
@@ -146,7 +147,7 @@ class Image:
             held = [(self.census.value_of(value, field), field.type) for field in self.census.fields_of(of)]
             return [leaf for part, item in held for leaf in self.literal(part, item, is_global)]
         if isinstance(of, Enumeration):
-            return [ordinal(value)]
+            return [value.value if is_flag(of) else ordinal(value)]
         if isinstance(of, Choice):
             return [layout.symbol_number(value)]
         return [float(value) if of is FLOAT else int(value)]
@@ -169,8 +170,14 @@ class Image:
         else:
             item = _item_type(resident)
             stride = layout.packing(item).size
-            for index, value in enumerate(resident.items):
+            items = resident.items if of is not STR else map(self._character, resident.items)
+            for index, value in enumerate(items):
                 self._write(memory, at + context.HEADER + index * stride, value, item, is_global)
+
+    def _character(self, letter: str) -> int:
+        """Its code in the upper half and, if the code takes strings apart, its own string in the lower."""
+        address = self.census.resident(letter, STR, True).address if self.census.usage.takes_letters else 0
+        return ord(letter) << 32 | address & 0xFFFFFFFF
 
     def _bytes(self, start: int, end: int) -> bytearray:
         memory = bytearray(end - start)

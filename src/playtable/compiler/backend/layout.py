@@ -18,6 +18,7 @@ from playtable.compiler.types import (
     BUFFER,
     FLOAT,
     INT,
+    MIXED,
     STR,
     Array,
     Choice,
@@ -131,6 +132,7 @@ class Layout:
         return (
             all(is_foreign(base) for base in of.cls.__mro__[1:])
             and self.census.classes.exact_types(of) == [of]
+            and of not in self.census.classes.exact_types(MIXED)
             and len(fields) <= _MOST_FIELDS_BY_VALUE
             and not any(field.may_be_unset or field in self.usage.assigned for field in fields)
         )

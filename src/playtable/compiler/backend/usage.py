@@ -54,6 +54,8 @@ class Usage:
         self.mutated: set[Type] = set()
         self.known_by_identity: set[Type] = set()
         self.links: dict[str, None] = {}
+        self.takes_letters = False
+        """Whether each letter of every string must exist as a string too."""
         self._effects = _Effects()
         self._active: set[Function] = set()
         for entry in entries:
@@ -102,5 +104,7 @@ class Usage:
             self.mutated.add(operands[0].type)
         elif op is Op.IS or op is Op.NUMBER:
             self.known_by_identity.update(operand.type for operand in operands)
+        elif op is Op.RAW and instruction.detail == "letter":
+            self.takes_letters = True
         elif op is Op.CALL_LINKED:
             self.links[instruction.detail] = None

@@ -9,14 +9,14 @@ from typing import Any
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.facts import Facts
 from playtable.compiler.inference.hints import Reader, upcast, variables_of
-from playtable.compiler.inference.relations import join
+from playtable.compiler.inference.relations import join, join_or_mix
 from playtable.compiler.inference.survey import Survey, Untypable, parts_of_tuple
 from playtable.compiler.ir import Field
 from playtable.compiler.live import attributes_of, is_foreign
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.live import Storage, fields_of_container
 from playtable.compiler.primitives import Constant
-from playtable.compiler.types import BITS, NEVER, Array, Choice, Instance, Scalar, Tuple, Type, present
+from playtable.compiler.types import BITS, MIXED, NEVER, Array, Choice, Instance, Scalar, Tuple, Type, present
 
 MISSING: Any = object()
 
@@ -67,6 +67,9 @@ class Classes:
         self.facts.rely_on(("objects", item))
         return item not in self.lives if is_prelude(item.cls) else not self.exact_types(item)
 
+    def note_mixed(self, exact: Instance) -> None:
+        self.facts.add(("subclasses", object), exact)
+
     def note_made(self, exact: Instance) -> None:
         self.register(exact)
         self.facts.set(("made", exact), True)
@@ -92,7 +95,7 @@ class Classes:
             self.lives[exact] = []
             self.facts.changed(("objects", exact))
             if not is_prelude(exact.cls):
-                for base in exact.cls.__mro__:
+                for base in exact.cls.__mro__[:-1]:
                     self.facts.add(("subclasses", base), exact)
                 for field in self._fields_of(exact):
                     self._fit_in(field, class_default(exact.cls, field.name))
@@ -154,7 +157,7 @@ class Classes:
 
     def widen(self, field: Field, to: Type) -> bool:
         """Make a field hold values of another type too, and say whether it now does."""
-        joined = join(self.facts.resolve(field.type), to)
+        joined = join_or_mix(self.facts.resolve(field.type), to)
         if joined is None or joined is field.type:
             return False
         self._retype(field, joined)
@@ -260,6 +263,8 @@ class Classes:
             if exact is of or (id(value), exact) not in self._admitted:
                 self._admitted[id(value), exact] = value
                 self._add_live(value, exact)
+            if of is MIXED:
+                self.note_mixed(exact)
 
     def _add_live(self, live: object, exact: Instance) -> None:
         self.register(exact)

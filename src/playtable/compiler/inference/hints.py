@@ -30,6 +30,7 @@ from playtable.compiler.types import (
     Instance,
     Tuple,
     Type,
+    is_enumerable,
     present,
 )
 
@@ -121,7 +122,7 @@ class Reader:
         if cls is self.linked:
             return LINKED
         if issubclass(cls, enum.Enum):
-            return Enumeration(cls) if len(cls) and not issubclass(cls, enum.Flag) else None
+            return Enumeration(cls) if is_enumerable(cls) else None
         if cls is type:
             inner = self._all(arguments)
             return Choice(inner[0].cls) if inner and isinstance(inner[0], Instance) else None

@@ -15,6 +15,7 @@ from playtable.compiler.types import (
     BOOL,
     FLOAT,
     INT,
+    MIXED,
     NEVER,
     NONE,
     STR,
@@ -69,6 +70,12 @@ def join_all(parts: Iterable[Type]) -> Type | None:
     return joined
 
 
+def join_or_mix(*parts: Type) -> Type | None:
+    """Objects of unrelated classes are mixed only where the program would otherwise be refused."""
+    joined = join_all(parts)
+    return join_all([MIXED, *parts]) if joined is None else joined
+
+
 def _join_each(first: tuple[Type, ...], second: tuple[Type, ...]) -> tuple[Type, ...] | None:
     joined = [join(*pair) for pair in zip(first, second, strict=True)]
     return None if None in joined else tuple(filter(None, joined))
@@ -99,6 +106,8 @@ def common_bases(first: type, second: type) -> Iterator[type]:
 def _join_instances(first: Instance, second: Instance) -> Type | None:
     if first.cls is not second.cls and (is_prelude(first.cls) or is_prelude(second.cls)):
         return None
+    if MIXED in (first, second):
+        return MIXED
     for base in common_bases(first.cls, second.cls):
         left, right = hints.upcast(first, base), hints.upcast(second, base)
         if left and right and (arguments := _join_each(left.arguments, right.arguments)) is not None:
@@ -200,7 +209,7 @@ def holes_between(source: Type, target: Type) -> list[tuple[Hole, Type]] | None:
     return found
 
 
-def _inner_types(whole: Type) -> tuple[Type, ...]:
+def inner_types(whole: Type) -> tuple[Type, ...]:
     if isinstance(whole, Instance):
         return whole.arguments
     if isinstance(whole, Tuple | Array):
@@ -209,8 +218,8 @@ def _inner_types(whole: Type) -> tuple[Type, ...]:
 
 
 def mentions(whole: Type, part: Type) -> bool:
-    return whole is part or any(mentions(inner, part) for inner in _inner_types(whole))
+    return whole is part or any(mentions(inner, part) for inner in inner_types(whole))
 
 
 def depth_of(whole: Type) -> int:
-    return 1 + max(map(depth_of, set(_inner_types(present(whole)))), default=0)
+    return 1 + max(map(depth_of, set(inner_types(present(whole)))), default=0)

@@ -13,8 +13,8 @@ from typing import Any
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.facts import Facts
 from playtable.compiler.inference.hints import SCALARS, Reader, parameters_of, upcast, variables_of
-from playtable.compiler.inference.relations import holes_between, join_all, mentions
-from playtable.compiler.live import attributes_of, is_foreign
+from playtable.compiler.inference.relations import holes_between, join_all, join_or_mix, mentions
+from playtable.compiler.live import ATOMS, GETTERS, MEMOISED, attributes_of, is_foreign
 from playtable.compiler.prelude import STAND_INS, is_prelude
 from playtable.compiler.prelude.live import Contents, Storage
 from playtable.compiler.types import (
@@ -23,6 +23,7 @@ from playtable.compiler.types import (
     FLOAT,
     INT,
     LINKED,
+    MIXED,
     NONE,
     STR,
     TEXT,
@@ -37,6 +38,7 @@ from playtable.compiler.types import (
     Type,
     fits_word,
     is_empty,
+    is_enumerable,
     optional,
 )
 
@@ -50,7 +52,10 @@ class Untypable(Exception):
 
 def is_symbol(value: object) -> bool:
     """Whether a value is a function, class, module or the like: something to name, not to lay out."""
-    if isinstance(value, type | types.ModuleType) or typing.get_origin(value) is not None:
+    if (
+        isinstance(value, (type, types.ModuleType, *GETTERS, MEMOISED))
+        or typing.get_origin(value) is not None
+    ):
         return True
     return isinstance(value, types.FunctionType | types.BuiltinFunctionType | types.MethodDescriptorType) or (
         getattr(type(value), "is_routine", False) is True
@@ -66,7 +71,7 @@ class Survey:
         self.facts = facts
         self._generics: dict[int, tuple[object, Instance]] = {}
 
-    def infer(self, values: Sequence[Any], site: Hashable, depth: int = 0) -> Type:
+    def infer(self, values: Sequence[Any], site: Hashable, depth: int = 0, *, mixes: bool = True) -> Type:
         """One type for all these values. `site` names the holes, where containers are empty."""
         if depth > _DEEPEST:
             raise Untypable("containers nested without end")
@@ -79,7 +84,7 @@ class Survey:
         for value in there:
             groups.setdefault(types.FunctionType if is_symbol(value) else type(value), []).append(value)
         found = [self._infer_alike(cls, group, site, depth + 1) for cls, group in groups.items()]
-        joined = join_all(found)
+        joined = join_or_mix(*found) if mixes else join_all(found)
         if joined is None:
             raise Untypable(" and ".join(dict.fromkeys(map(str, found))))
         return optional(joined) if len(there) < len(values) else joined
@@ -92,7 +97,7 @@ class Survey:
             joined = join_all(symbols)
             assert joined is not None
             return Choice(site) if isinstance(joined, Choice) and not isinstance(joined.key, type) else joined
-        if issubclass(cls, enum.Enum) and not issubclass(cls, enum.Flag):
+        if is_enumerable(cls):
             return Enumeration(cls)
         if issubclass(cls, tuple) or cls is types.MethodType:
             return self._infer_tuples(cls, [parts_of_tuple(value) for value in values], site, depth)
@@ -125,7 +130,10 @@ class Survey:
         if cls is tuple and (len(lengths) > 1 or max(lengths) > _LONGEST_FIXED):
             try:
                 return Array(
-                    self.infer([item for value in values for item in value], (site, 0), depth), False
+                    self.infer(
+                        [item for value in values for item in value], (site, 0), depth, mixes=len(lengths) > 1
+                    ),
+                    False,
                 )
             except Untypable:
                 if len(lengths) > 1:
@@ -217,6 +225,9 @@ class Survey:
         return all(self.conforms(value, to) for value in values)
 
     def _conforms_to_instance(self, value: Any, to: Instance) -> bool:
+        if to is MIXED:
+            is_object = not isinstance(value, (*ATOMS, tuple, *STAND_INS)) and not is_symbol(value)
+            return is_object and not is_foreign(type(value)) and type(value).__module__ != "numpy"
         if not is_prelude(to.cls):
             seen = upcast(self.exact_type(value, to), to.cls) if to.cls in type(value).__mro__ else None
             return seen is to or (seen is not None and self.identify(seen, to))

@@ -254,6 +254,8 @@ def assign(cx: Builder, receiver: Value, name: str, value: Value, *, even_if_fro
             cx.emit(Op.SET, NONE, own, for_field(cx, member.thing, value), detail=member.thing)
         elif member.kind is Kind.PROPERTY and member.thing.fset is not None:
             calls.call_function(cx, member.thing.fset, own, value)
+        elif len(groups) > 1:
+            cx.fail(cx.site(AttributeError, f"property '{name}' has no setter"))
         else:
             cx.refuse(f"`{of}.{name}` is a property with no setter.", "Give your attribute another name.")
         return NOTHING

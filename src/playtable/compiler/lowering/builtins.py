@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import collections
+import copy
 import dataclasses
 import functools
 import inspect
 import itertools
+import operator
 import typing
 from collections.abc import Callable
 from typing import Any
@@ -27,6 +29,7 @@ from playtable.compiler.lowering import (
     members,
     merging,
     operations,
+    reflection,
     text,
     tuples,
     variables,
@@ -35,6 +38,7 @@ from playtable.compiler.lowering.builder import Builder, Label, Position
 from playtable.compiler.lowering.values import (
     FALSE,
     NOTHING,
+    TRUE,
     Arguments,
     Bundle,
     Operand,
@@ -45,7 +49,7 @@ from playtable.compiler.lowering.values import (
     integer,
     symbol,
 )
-from playtable.compiler.prelude import dicts, iterables, lists, numbers, sequences, sets
+from playtable.compiler.prelude import dicts, iterables, lists, numbers, sequences, sets, strings
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.types import (
     BUFFER,
@@ -149,6 +153,8 @@ def _int(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
         return found
     if plain(value.type) is FLOAT:
         return calls.call_function(cx, numbers.to_int, value)
+    if text.is_string(value.type):
+        return calls.call_function(cx, strings.to_int, conversions.coerce(cx, value, STR))
     return (
         conversions.coerce(cx, value, INT)
         if is_number(value.type)
@@ -180,7 +186,7 @@ def _str(cx: Builder, *operands: Operand) -> Value:
 
 @_handles(ord)
 def _ord(cx: Builder, letter: Value) -> Value:
-    return tuples.unpack_array(cx, operations.characters(cx, letter), 1)[0]
+    return constants.folded(cx, ord, letter) or calls.call_function(cx, strings.code_of, letter)
 
 
 @_handles(hash)
@@ -237,24 +243,45 @@ def _super(cx: Builder, after: Value | None = None, receiver: Value | None = Non
     return Super(variables.read(cx, next(iter(frame.assignments))), frame.owner)
 
 
-def _attribute_name(cx: Builder, name: Value) -> str:
-    if not isinstance(name, Const) or name.type is not STR:
-        cx.refuse(
-            "`getattr` and `setattr` need a name that is known when compiling.",
-            "Keep the values in a dict instead.",
-        )
-    return str(name.value)
-
-
 @_handles(getattr)
-def _getattr(cx: Builder, value: Value, name: Value) -> Value:
-    return attributes.get(cx, value, _attribute_name(cx, name))
+def _getattr(cx: Builder, value: Value, name: Value, default: Value | None = None, /) -> Value:
+    if default is None:
+        return attributes.get(cx, value, reflection.name_in(cx, name))
+    return reflection.attribute_or(cx, value, reflection.name_in(cx, name), lambda found: found, default)
+
+
+@_handles(hasattr)
+def _hasattr(cx: Builder, value: Value, name: Value, /) -> Value:
+    return reflection.attribute_or(cx, value, reflection.name_in(cx, name), lambda _: TRUE, FALSE)
 
 
 @_handles(setattr)
-def _setattr(cx: Builder, receiver: Value, name: Value, value: Value) -> Value:
-    attributes.assign(cx, receiver, _attribute_name(cx, name), value)
+def _setattr(cx: Builder, receiver: Value, name: Value, value: Value, /) -> Value:
+    attributes.assign(cx, receiver, reflection.name_in(cx, name), value)
     return NOTHING
+
+
+@_handles(object.__setattr__)
+def _set_frozen(cx: Builder, receiver: Value, name: Value, value: Value, /) -> Value:
+    if cx.frame.routine is None or cx.frame.routine.__name__ != "__post_init__":
+        cx.refuse("`object.__setattr__` compiles only in `__post_init__`.", "Make a new one with `replace`.")
+    attributes.assign(cx, receiver, reflection.name_in(cx, name), value, even_if_frozen=True)
+    return NOTHING
+
+
+@_handles(operator.attrgetter)
+def _attrgetter(cx: Builder, first: Value, /, *more: Value) -> Value:
+    return reflection.make_getter(cx, operator.attrgetter, [first, *more])
+
+
+@_handles(operator.itemgetter)
+def _itemgetter(cx: Builder, first: Value, /, *more: Value) -> Value:
+    return reflection.make_getter(cx, operator.itemgetter, [first, *more])
+
+
+@_handles(copy.copy)
+def _copy(cx: Builder, value: Value, /) -> Value:
+    return reflection.shallow_copy(cx, value)
 
 
 @_handles(typing.cast, syntax=True)
@@ -272,14 +299,19 @@ def _replace(cx: Builder, original: Operand, /, **changes: Operand) -> Value:
     return construction.replace(cx, expressions.evaluate(cx, original), changes)
 
 
-def _container_maker(cls: type) -> None:
-    @_handles(cls.stands_for)  # type: ignore[attr-defined]
+def _container_maker(cls: Any) -> None:
+    @_handles(cls.stands_for)
     def make(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
         return displays.from_iterable(cx, cls, items, expected)
 
 
-for _cls in (lists.List, dicts.Dict, sets.Set, sets.FrozenSet):
+for _cls in (lists.List, sets.Set, sets.FrozenSet):
     _container_maker(_cls)
+
+
+@_handles(dict)
+def _dict(cx: Builder, expected: Type | None, items: Value | None = None, /, **named: Value) -> Value:
+    return displays.dict_of(cx, items, named, expected)
 
 
 @_handles(collections.deque)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import ast
+import dataclasses
+import inspect
 import types
+import typing
 from collections.abc import Callable
 from typing import Any
 
 from playtable.compiler.inference.hints import Reader
+from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Const, Op, Value
-from playtable.compiler.live import hints_of, is_foreign
+from playtable.compiler.live import GETTERS, MEMOISED, hints_of, is_foreign, is_frozen
 from playtable.compiler.lowering import (
     attributes,
     builtins,
@@ -21,6 +25,7 @@ from playtable.compiler.lowering import (
     iteration,
     members,
     operations,
+    reflection,
     simple_methods,
     stand_ins,
     tuples,
@@ -39,14 +44,21 @@ from playtable.compiler.lowering.values import (
     Stream,
     symbol,
 )
+from playtable.compiler.prelude import STAND_INS
 from playtable.compiler.prelude.raw import Operation
-from playtable.compiler.types import LINKED, NONE, Choice, Instance, Symbol, Tuple, Type
+from playtable.compiler.prelude.sets import FrozenSet
+from playtable.compiler.primitives import Constant
+from playtable.compiler.types import LINKED, NONE, STATIC, Choice, Instance, Symbol, Tuple, Type
 
 _REMEDIES = {
     "random": "A record must replay. Use the game's own `self.roll`, `self.shuffle` or `self.pick`.",
     "_random": "A record must replay. Use the game's own `self.roll`, `self.shuffle` or `self.pick`.",
     "time": "A record must replay, so rules cannot read the clock.",
-    "copy": "Copy a container with `.copy()`, and a dataclass with `dataclasses.replace`.",
+    "copy": "Use `copy.copy`, on each part too: `[copy.copy(row) for row in rows]`.",
+    "OrderedDict": "Use a dict, which keeps its order too.",
+    "partial": "Use a lambda.",
+    "id": "Compare objects with `is`, or use them as keys themselves.",
+    "bin": "To count the ones, use `number.bit_count()`.",
     "print": "Use `self.log(...)`, which costs nothing when compiled.",
 }
 
@@ -110,6 +122,12 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         return invocation.call_routine(cx, thing, arguments)
     if isinstance(thing, Type) or (isinstance(thing, type) and not is_foreign(thing)):
         return construction.construct(cx, thing, arguments, expected)
+    if isinstance(thing, GETTERS) and len(arguments.positional) == 1:
+        return reflection.call_getter(cx, thing, expressions.evaluate(cx, arguments.positional[0]))
+    if isinstance(thing, MEMOISED):
+        return _call_memoised(cx, inspect.unwrap(thing), arguments)
+    if (origin := typing.get_origin(thing)) in STAND_INS:
+        return _call_symbol(cx, origin, arguments, expected)
     if thing is object.__init__:
         return NOTHING
     if isinstance(thing, types.MethodDescriptorType) and arguments.positional:
@@ -126,8 +144,42 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
     name = getattr(thing, "__name__", type(thing).__name__)
     module = getattr(thing, "__module__", None) or type(getattr(thing, "__self__", thing)).__module__
     remedy = _REMEDIES.get(name) or _REMEDIES.get(module)
+    if isinstance(thing, type) and issubclass(thing, BaseException):
+        remedy = f"Make it where it is raised: `raise {name}(...)`."
     cx.refuse(
         f"`{name}` cannot be compiled.", remedy or "Write it out in plain Python, or call it in `__init__`."
+    )
+
+
+def _call_memoised(cx: Builder, function: types.FunctionType, arguments: Arguments) -> Value:
+    """Compiled code remembers nothing and works the result out again, so that must make no difference."""
+    routine = cx.world.routine(function)
+    name = routine.__name__
+    if name in routine.scope.free:
+        cx.refuse(f"`{name}` is cached and calls itself.", "Make a table of its results in `__init__`.")
+    values = [
+        expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())
+    ]
+    result = invocation.call_routine(cx, routine, _spread(values, tuple(arguments.keywords)))
+    if not all(_is_unchangeable(cx, value.type) for value in (*values, result)):
+        cx.refuse(
+            f"`{name}` is cached, but takes or returns something that can change.",
+            "Remove the cache, or keep to numbers, strings, enums, tuples and frozen dataclasses.",
+        )
+    return result
+
+
+def _is_unchangeable(cx: Builder, of: Type, within: frozenset[Type] = frozenset()) -> bool:
+    parts = list(inner_types(of))
+    if isinstance(of, Instance) and not issubclass(of.cls, Constant) and of.cls is not FrozenSet:
+        for exact in cx.classes.exact_types(of):
+            cls: Any = exact.cls
+            if not is_frozen(cls):
+                return False
+            fields = [cx.classes.field(exact, each.name) for each in dataclasses.fields(cls)]
+            parts += [cx.classes.type_of(field) for field in fields if field is not None]
+    return of is not STATIC and all(
+        part in within or _is_unchangeable(cx, part, within | {of}) for part in parts
     )
 
 

@@ -18,6 +18,7 @@ from playtable.compiler.lowering import (
     constants,
     conversions,
     displays,
+    enums,
     iteration,
     members,
     merging,
@@ -28,7 +29,7 @@ from playtable.compiler.lowering import (
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.members import Kind, Member
 from playtable.compiler.lowering.values import FALSE, TRUE, Stream, boolean, integer
-from playtable.compiler.prelude import numbers, sequences
+from playtable.compiler.prelude import numbers, sequences, strings
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -44,6 +45,7 @@ from playtable.compiler.types import (
     Optional,
     Symbol,
     Tuple,
+    is_flag,
     is_number,
     plain,
     present,
@@ -116,7 +118,7 @@ def identical(cx: Builder, left: Value, right: Value) -> Value:
         is_mixed = wide.type is not narrow.type and join(wide.type, narrow.type) is wide.type
         if is_mixed and wide.type in (INT, FLOAT, STR) and not isinstance(wide, Const):
             cx.refuse(
-                f"`is` compares a {narrow.type} with a {wide.type}, and compiled code cannot tell them apart.",
+                f"`is` compares a {narrow.type} with a {wide.type}, which compiled code holds alike.",
                 "Use `==`.",
             )
     is_alike = left.type is right.type or all(
@@ -256,7 +258,9 @@ def contains(cx: Builder, container: Value, item: Value) -> Value:
     if text.is_string(container.type):
         if TEXT in (container.type, item.type):
             text.refuse_inspection(cx)
-        return calls.call_function(cx, sequences.has_substring, container, item)
+        return calls.call_function(cx, strings.has_substring, container, item)
+    if is_flag(container.type):
+        return enums.has_flags(cx, container, item)
     container = iteration.as_iterable(cx, container)
     count = tuples.known_length(container)
     if count is not None and (count <= _SHORT_TUPLE or not isinstance(container, Const)):

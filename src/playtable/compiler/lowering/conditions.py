@@ -42,6 +42,7 @@ from playtable.compiler.types import (
     Tuple,
     Type,
     is_empty,
+    is_flag,
     plain,
     present,
 )
@@ -65,7 +66,7 @@ def is_always_true(cx: Builder, of: Type) -> bool:
     if isinstance(of, Instance):
         return not members.has_member(cx, of, "__bool__") and not members.has_member(cx, of, "__len__")
     if isinstance(of, Enumeration):
-        return all(of.cls)
+        return all(of.cls) and not is_flag(of)
     return isinstance(of, Symbol | Choice) or (isinstance(of, Tuple) and bool(of.items))
 
 
@@ -101,7 +102,7 @@ def truth(cx: Builder, value: Value) -> Value:
         return truth(cx, calls.call_method(cx, value, "__bool__", otherwise=by_length))
     if isinstance(of, Enumeration) and enums.own_method(of, "__bool__"):
         return calls.call_method(cx, value, "__bool__")
-    if plain(of) is not of:
+    if plain(of) is not of or is_flag(of):
         return truth(cx, enums.value_of(cx, value))
     if (
         of is STR
@@ -226,7 +227,7 @@ def is_instance(
     """Whether a value is of these classes, and its type if so and if not."""
     of = value.type
     if isinstance(classes, Value):
-        return members.over_choices(cx, classes, lambda cls: is_instance(cx, value, (cls,))[0]), None, None  # type: ignore[arg-type]
+        return members.over_choices(cx, classes, lambda cls: is_instance(cx, value, (cls,))[0]), None, None
     if isinstance(of, Optional):
         takes_none = issubclass(type(None), classes)
         narrowed: list[Type | None] = [None]

@@ -12,7 +12,7 @@ from playtable.compiler.ir import Const, Value
 from playtable.compiler.live import is_foreign
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import Bound, Bundle, symbol
-from playtable.compiler.types import BITS, FLOAT, INT, STR, TEXT, Enumeration, Type, is_empty, present
+from playtable.compiler.types import BITS, FLOAT, INT, STR, TEXT, Enumeration, Scalar, Type, is_empty, present
 
 _CONVERTERS: dict[Type, Callable[[Any], object]] = {INT: int, BITS: int, FLOAT: float, STR: str.__str__}
 
@@ -26,9 +26,9 @@ def constant(cx: Builder, value: object, what: str = "This value", expected: Typ
         return Bound(constant(cx, value.__self__, what), value.__name__, constant(cx, value.__func__, what))
     survey = cx.world.survey
     if expected is not None and not is_empty(present(expected)) and survey.conforms(value, expected):
-        return _admitted(cx, typed(value, present(expected)))
+        return admitted(cx, typed(value, present(expected)))
     try:
-        return _admitted(cx, Const(value, survey.infer([value], ("constant", id(value)))))
+        return admitted(cx, Const(value, survey.infer([value], ("constant", id(value)))))
     except Untypable as found:
         if type(value) is tuple:
             return Bundle([constant(cx, item, what) for item in value])
@@ -40,9 +40,10 @@ def constant(cx: Builder, value: object, what: str = "This value", expected: Typ
         )
 
 
-def _admitted(cx: Builder, value: Const) -> Const:
+def admitted(cx: Builder, value: Const) -> Const:
     """Lowering takes a class with no known objects to have none, so these must be known at once."""
-    cx.classes.admit(value.value, value.type)
+    if not isinstance(value.type, Scalar):
+        cx.classes.admit(value.value, value.type)
     return value
 
 

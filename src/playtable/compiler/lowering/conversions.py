@@ -30,6 +30,7 @@ from playtable.compiler.types import (
     BOOL,
     FLOAT,
     INT,
+    MIXED,
     NONE,
     STR,
     TEXT,
@@ -78,7 +79,7 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
     if source is target:
         return value
     if isinstance(value, Const) and source is not TEXT and cx.world.survey.conforms(value.value, target):
-        return constants.typed(value.value, target)
+        return constants.admitted(cx, constants.typed(value.value, target))
     if isinstance(target, Hole):
         _learn(cx, [(target, optional(Hole((target.site, None))) if source is NONE else source)])
     if not fits(cx, value, target):
@@ -142,9 +143,12 @@ def _convert_object(cx: Builder, value: Value, source: Instance, target: Instanc
         _learn(cx, holes)
     if is_prelude(target.cls):
         return displays.copy_as(cx, value, target)
-    if target.cls not in source.cls.__mro__:
+    if target is MIXED:
+        for exact in cx.classes.exact_types(source):
+            cx.classes.note_mixed(exact)
+    elif target.cls not in source.cls.__mro__:
         holds, _, _ = conditions.is_instance(cx, value, (target.cls,))
-        cx.require(holds, TypeError, f"a {target} is needed here")
+        cx.require(holds, TypeError, f"this is no {target}; if it need not be, annotate it with a base class")
     return reinterpret(cx, value, target)
 
 

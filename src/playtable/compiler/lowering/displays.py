@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from playtable.compiler.inference.hints import parameters_of
-from playtable.compiler.ir import Op, Value
+from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering import (
     attributes,
     calls,
@@ -28,7 +28,7 @@ from playtable.compiler.lowering.values import Arguments, Body, Spread, Stream
 from playtable.compiler.prelude import dicts
 from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.sets import FrozenSet, Set
-from playtable.compiler.types import NONE, Array, Instance, Type, optional, present
+from playtable.compiler.types import NONE, STR, Array, Instance, Type, optional, present
 
 Add: TypeAlias = Callable[..., None]
 """Takes an item, or a key and a value."""
@@ -89,6 +89,16 @@ def from_iterable(cx: Builder, cls: type, source: Value | None, expected: Type |
     if source is not None and source.type is Instance(cls, _arguments_of(source.type)) and cls is List:
         return calls.call_method(cx, source, "copy")
     return build(cx, cls, lambda add: None if source is None else _add_all(cx, cls, source, add), expected)
+
+
+def dict_of(cx: Builder, source: Value | None, named: Mapping[str, Value], expected: Type | None) -> Value:
+    def produce(add: Add) -> None:
+        if source is not None:
+            _add_all(cx, dicts.Dict, source, add)
+        for name, value in named.items():
+            add(Const(name, STR), value)
+
+    return build(cx, dicts.Dict, produce, expected)
 
 
 def _arguments_of(of: Type) -> tuple[Type, ...]:

@@ -1,17 +1,20 @@
-"""Enum members, which are their place in the enum; their attributes are tables."""
+"""Enum members, which are their place in the enum, and flags, which are their value."""
 
 from __future__ import annotations
 
 import enum
+import functools
 import inspect
+import operator
 import types
+from collections.abc import Iterable
 
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering import calls, constants, conversions, tuples
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import Bound, integer, symbol
 from playtable.compiler.prelude import dicts
-from playtable.compiler.types import BOOL, INT, Enumeration, plain
+from playtable.compiler.types import BOOL, INT, Enumeration, Type, is_flag, plain
 from playtable.errors import suggest
 
 
@@ -23,6 +26,11 @@ def _class_of(member: Value) -> type[enum.Enum]:
 def ordinal(cx: Builder, member: Value) -> Value:
     if isinstance(member, Const):
         return integer(list(_class_of(member)).index(member.value))
+    if is_flag(member.type):
+        cx.refuse(
+            f"A {member.type} may be several flags at once, so it has only a `value` in compiled code.",
+            "Test it with `in`, or use a plain `Enum`.",
+        )
     return cx.emit(Op.NUMBER, INT, member)
 
 
@@ -34,6 +42,8 @@ def _first_value(cls: type[enum.Enum]) -> int | None:
 
 
 def value_of(cx: Builder, member: Value) -> Value:
+    if is_flag(member.type) and not isinstance(member, Const):
+        return cx.emit(Op.NUMBER, INT, member)
     first = _first_value(_class_of(member))
     if first is None or isinstance(member, Const):
         return _from_table(cx, member, "value")
@@ -71,13 +81,18 @@ def _from_table(cx: Builder, member: Value, name: str) -> Value:
     return tuples.part(cx, table, 0) if len(members) == 1 else tuples.item_at(cx, table, ordinal(cx, member))
 
 
-def all_members(cx: Builder, cls: type[enum.Enum]) -> Value:
+def all_members(cx: Builder, cls: Iterable[enum.Enum]) -> Value:
     return constants.constant(cx, tuple(cls))
 
 
 def by_value(cx: Builder, cls: type[enum.Enum], value: Value) -> Value:
     if value.type is Enumeration(cls):
         return value
+    if is_flag(Enumeration(cls)):
+        number = conversions.coerce(cx, value, INT)
+        is_valid = cx.raw("eq", BOOL, cx.raw("and", INT, number, integer(_all_flags(cls))), number)
+        cx.require(is_valid, ValueError, f"that is not a valid {cls.__name__}")
+        return flag_from(cx, Enumeration(cls), number)
     by_values = {member.value: member for member in cls}
     if constants.is_simple(value) and isinstance(value, Const) and value.value in by_values:
         return constants.constant(cx, by_values[value.value])
@@ -89,3 +104,21 @@ def by_value(cx: Builder, cls: type[enum.Enum], value: Value) -> Value:
         cx.raw("ult", BOOL, place, integer(len(cls))), ValueError, f"that is not a valid {cls.__name__}"
     )
     return cx.emit(Op.RAW, Enumeration(cls), place, detail="trunc")
+
+
+def _all_flags(cls: type[enum.Enum]) -> int:
+    return functools.reduce(operator.or_, (int(each.value) for each in cls.__members__.values()), 0)
+
+
+def flag_from(cx: Builder, of: Type, number: Value) -> Value:
+    return cx.raw("trunc", of, number)
+
+
+def other_flags(cx: Builder, flags: Value) -> Value:
+    every = integer(_all_flags(_class_of(flags)))
+    return flag_from(cx, flags.type, cx.raw("xor", INT, value_of(cx, flags), every))
+
+
+def has_flags(cx: Builder, flags: Value, wanted: Value) -> Value:
+    number = value_of(cx, conversions.coerce(cx, wanted, flags.type))
+    return cx.raw("eq", BOOL, cx.raw("and", INT, value_of(cx, flags), number), number)

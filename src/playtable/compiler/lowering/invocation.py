@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
 from playtable.compiler.inference.hints import Reader, is_shown, upcast, variables_of
-from playtable.compiler.inference.relations import Fit, join
+from playtable.compiler.inference.relations import Fit
 from playtable.compiler.ir import Const, Temp, Value
 from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering import (
@@ -18,6 +18,7 @@ from playtable.compiler.lowering import (
     displays,
     expressions,
     members,
+    room,
     statements,
     targets,
     text,
@@ -95,25 +96,37 @@ def refuse_spread(cx: Builder) -> NoReturn:
     )
 
 
-def _evaluated(cx: Builder, routine: Routine, reader: Reader, name: str | None, operand: Operand) -> Value:
+def _evaluated(
+    cx: Builder,
+    routine: Routine,
+    reader: Reader,
+    name: str | None,
+    operand: Operand,
+    *,
+    converts: bool = True,
+) -> Value:
     annotation = routine.annotations.get(name or "")
     if is_shown(annotation):
         return text.made_from(cx, operand)
     wanted = None if annotation is None else reader.type_of(annotation)
     value = expressions.evaluate(cx, operand, wanted)
-    if wanted is None or isinstance(value, Static):
+    room.make_in_advance(cx, value)
+    if wanted is None or not converts or isinstance(value, Static):
         return value
     if not routine.is_library and value.type is not NONE:
         wanted = conversions.allowing_none(wanted, [value])
     # An argument that does not fit gets a specialisation of its own, since CPython would take it too.
-    needed = Fit.SAFE if value.type is NONE else Fit.CHECKED
+    is_item = routine.is_prelude and annotation in reader.variables
+    needed = Fit.SAFE if value.type is NONE or is_item else Fit.CHECKED
     return conversions.coerce(cx, value, wanted) if conversions.fits(cx, value, wanted) >= needed else value
 
 
 def evaluate_like(cx: Builder, routine: Routine, arguments: Arguments) -> list[Value]:
-    """The arguments, in order, evaluated as they would be for this routine."""
+    """The arguments, in order, evaluated as for this routine, but left for each override to convert."""
     reader, _ = _signature(cx, routine, arguments.positional[0])
-    return [_evaluated(cx, routine, reader, *pair) for pair in _matched(cx, routine, arguments)]
+    return [
+        _evaluated(cx, routine, reader, *pair, converts=False) for pair in _matched(cx, routine, arguments)
+    ]
 
 
 def bind(
@@ -155,17 +168,12 @@ def bind(
 def _make_room(cx: Builder, routine: Routine, reader: Reader, bound: dict[str, Value]) -> None:
     """Before an item of another type enters a container, widen the container or refuse."""
     container = next(iter(bound.values()))
-    assert isinstance(container.type, Instance)
     for name, value in bound.items():
         variable = routine.annotations.get(name)
         if variable in reader.variables and value.type is not reader.variables[variable]:
-            value = conversions.storable(cx, value)
-            held = reader.variables[variable]
-            if not conversions.fits(cx, value, held) or value.type is NONE:
-                wider = join(held, value.type) or held
-                arguments = tuple(wider if each is held else each for each in container.type.arguments)
-                conversions.widen_origin(cx, container, Instance(container.type.cls, arguments))
-            bound[name] = conversions.coerce(cx, value, held, f"This item for a {container.type}")
+            bound[name] = room.make_for(
+                cx, container, reader.variables[variable], conversions.storable(cx, value)
+            )
 
 
 def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:

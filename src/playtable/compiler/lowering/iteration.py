@@ -16,11 +16,13 @@ from playtable.compiler.lowering import (
     displays,
     enums,
     members,
+    text,
     tuples,
 )
 from playtable.compiler.lowering.builder import Builder, Label, Position
 from playtable.compiler.lowering.values import Body, Bundle, Stream, integer
 from playtable.compiler.lowering.variables import Loop, burn_fuel
+from playtable.compiler.prelude import strings
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.prelude.sets import FrozenSet
@@ -38,7 +40,7 @@ def as_iterable(cx: Builder, value: Value) -> Value:
     """An enum or a constant string as the tuple that it would give, and anything else as it is."""
     value = conversions.unwrap(cx, value, TypeError, "'NoneType' object is not iterable")
     if isinstance(value, Const) and isinstance(value.value, enum.EnumType):
-        return enums.all_members(cx, value.value)  # type: ignore[arg-type]
+        return enums.all_members(cx, value.value)
     if isinstance(value, Const) and value.type is STR:
         return constants.constant(cx, tuple(value.value))
     return value
@@ -69,6 +71,8 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
         _over_tuple(cx, source, in_consumer)
     elif isinstance(of, Array):
         count_to(cx, tuples.length(cx, source), lambda index: in_consumer(tuples.item_at(cx, source, index)))
+    elif text.is_string(of):
+        iterate(cx, calls.call_function(cx, strings.letters, conversions.coerce(cx, source, STR)), body)
     elif of is BUFFER:
         count_to(
             cx, tuples.length(cx, source), lambda index: in_consumer(cx.emit(Op.ITEM, INT, source, index))

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 from playtable.compiler.inference.declarations import has_generated
 from playtable.compiler.inference.hints import upcast
 from playtable.compiler.ir import Op, Value
-from playtable.compiler.live import is_foreign
+from playtable.compiler.live import MEMOISED, is_foreign
 from playtable.compiler.lowering import conversions, merging
 from playtable.compiler.lowering.builder import Builder, Label
 from playtable.compiler.prelude import is_prelude
@@ -55,6 +55,8 @@ def member_of(cx: Builder, exact: Instance, name: str, after: type | None = None
     found = None if definer is None else vars(definer)[name]
     if isinstance(found, functools.cached_property):
         cx.refuse(f"`{name}` is a `cached_property`.", "Use `@property`, or work it out in `__init__`.")
+    if isinstance(found, MEMOISED):
+        cx.refuse(f"The method `{name}` is cached.", "Remove the cache, or make it a module-level function.")
     if not isinstance(found, property) and after is None and (stored := cx.classes.field(exact, name)):
         return Member(Kind.FIELD, stored, stored, stored.owner)
     if definer is None:
@@ -112,7 +114,7 @@ def dispatch(cx: Builder, receiver: Value, groups: Groups, use: Callable[[Member
     return switch(cx, receiver, groups, branch)
 
 
-def over_choices(cx: Builder, value: Value, use: Callable[[object], Value]) -> Value:
+def over_choices(cx: Builder, value: Value, use: Callable[[Any], Value]) -> Value:
     """Lower `use` for each function or class that a value might be."""
     assert isinstance(value.type, Choice)
     choices = cx.facts.members(value.type)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from playtable.compiler.inference.relations import Fit, join, join_all
+from playtable.compiler.inference.relations import Fit, join_all, join_or_mix
 from playtable.compiler.ir import Const, Op, Slot, Temp, Value
 from playtable.compiler.lowering import conversions
 from playtable.compiler.lowering.builder import Builder, DeadEnd, Label, Position
@@ -21,12 +21,12 @@ def common_type(cx: Builder, values: Sequence[Value], expected: Type | None, wha
         conversions.fits(cx, each, varying) is Fit.SAFE for each in values
     ):
         return varying
-    joined = join_all(value.type for value in values)
+    joined = join_or_mix(*(value.type for value in values))
     if joined is None:
         kinds = " and ".join(dict.fromkeys(str(value.type) for value in values))
         cx.refuse(
             f"{what} mixes {kinds}.",
-            "Keep to one type, with or without None, or give the classes a common base class.",
+            "Keep to one type, with or without None; a list is not a tuple. For a record, use a dataclass.",
         )
     return joined
 
@@ -152,7 +152,7 @@ def finish_function(cx: Builder, body: Callable[[], Value], declared: Type | Non
         if cx.frame.is_authors:
             known = conversions.allowing_none(known, [value])
         if conversions.fits(cx, value, known) < (Fit.SAFE if declared is None else Fit.CHECKED):
-            known = join(known, value.type) or value.type
+            known = join_or_mix(known, value.type) or value.type
         if known is not function.returns:
             function.returns = known
             cx.facts.changed(function)

@@ -7,7 +7,7 @@ import operator
 from typing import Any
 
 from playtable.compiler.ir import Const, Op, Value
-from playtable.compiler.lowering import calls, constants, conversions, enums, members, text, tuples
+from playtable.compiler.lowering import calls, constants, conversions, displays, enums, members, text, tuples
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import SOME_TEXT, integer, symbol
 from playtable.compiler.prelude import numbers, sequences
@@ -21,6 +21,7 @@ from playtable.compiler.types import (
     Symbol,
     Tuple,
     fits_word,
+    is_flag,
     is_number,
     plain,
 )
@@ -102,6 +103,11 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     left, right = _present(cx, left), _present(cx, right)
     if found := _folded(cx, name, left, right):
         return found
+    left, right = displays.as_set_if_view(cx, left), displays.as_set_if_view(cx, right)
+    if name in _BITWISE and left.type is right.type and is_flag(left.type):
+        return enums.flag_from(
+            cx, left.type, cx.raw(name, INT, enums.value_of(cx, left), enums.value_of(cx, right))
+        )
     if _has_method(cx, left, f"__{name}__"):
         return calls.call_method(cx, left, f"__{name}__", right)
     if _has_method(cx, right, f"__r{name}__"):
@@ -176,6 +182,8 @@ def unary(cx: Builder, op: ast.unaryop, value: Value) -> Value:
         return found
     if _has_method(cx, value, f"__{name}__"):
         return calls.call_method(cx, value, f"__{name}__")
+    if name == "invert" and is_flag(value.type):
+        return enums.other_flags(cx, value)
     if value.type is BITS and name == "invert":
         return cx.raw("bits.not", BITS, value)
     if plain(value.type) is FLOAT and name != "invert":

@@ -2,23 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from playtable.compiler.ir import Value
-from playtable.compiler.lowering import (
-    attributes,
-    calls,
-    constants,
-    construction,
-    text,
-)
+from playtable.compiler.lowering import attributes, calls, constants, construction, text
 from playtable.compiler.lowering.builder import Builder
-from playtable.compiler.lowering.values import (
-    Arguments,
-    symbol,
-)
-from playtable.compiler.prelude import numbers, sequences
+from playtable.compiler.lowering.values import Arguments, symbol
+from playtable.compiler.prelude import numbers, sequences, strings
 from playtable.compiler.types import (
     BITS,
     INT,
@@ -31,14 +21,10 @@ from playtable.compiler.types import (
     plain,
 )
 
-_METHODS: dict[str, tuple[Callable[[Type], bool], Any]] = {
-    "bit_count": (is_number, numbers.bit_count),
-    "bit_length": (is_number, numbers.bit_length),
-    "is_integer": (is_number, numbers.is_integer),
-    "count": (lambda of: isinstance(of, Tuple | Array), sequences.count),
-    "index": (lambda of: isinstance(of, Tuple | Array), sequences.index),
-    "startswith": (lambda of: plain(of) is STR, sequences.startswith),
-    "endswith": (lambda of: plain(of) is STR, sequences.endswith),
+_OF_NUMBERS = {name: getattr(numbers, name) for name in ("bit_count", "bit_length", "is_integer")}
+_OF_TUPLES = {name: getattr(sequences, name) for name in ("count", "index")}
+_OF_STRINGS = {
+    name: getattr(strings, name) for name in ("count", "endswith", "find", "index", "isdigit", "startswith")
 }
 _MAKING_TEXT = (
     *("capitalize", "casefold", "lower", "swapcase", "title", "upper"),
@@ -60,7 +46,13 @@ def call(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value
         return text.made_from(cx, *arguments.positional, *arguments.keywords.values())
     if of is TEXT:
         text.refuse_inspection(cx)
-    applies, function = _METHODS.get(name, (None, None))
-    if applies is None or not applies(of):
-        attributes.refuse_missing(cx, of, name, [each for each, (test, _) in _METHODS.items() if test(of)])
-    return calls.call(cx, symbol(function), arguments.after(receiver))
+    methods = _methods_of(of)
+    if name not in methods:
+        attributes.refuse_missing(cx, of, name, methods)
+    return calls.call(cx, symbol(methods[name]), arguments.after(receiver))
+
+
+def _methods_of(of: Type) -> dict[str, Any]:
+    if isinstance(of, Tuple | Array):
+        return _OF_TUPLES
+    return _OF_NUMBERS if is_number(of) else _OF_STRINGS if plain(of) is STR else {}

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import bisect
 import functools
+import heapq
 import itertools
 import math
 import operator
 from typing import Any
 
-from playtable.compiler.prelude import dicts, iterables, memory, numbers, raw
+from playtable.compiler.prelude import dicts, iterables, memory, numbers, ordered, raw
 from playtable.compiler.vault import Vault
 
 FUNCTIONS: dict[Any, Any] = {
@@ -32,6 +34,10 @@ FUNCTIONS: dict[Any, Any] = {
     itertools.chain.from_iterable: iterables.flattened,
     itertools.combinations: iterables.combinations,
     itertools.count: iterables.counting,
+    itertools.cycle: iterables.cycle,
+    itertools.repeat: iterables.repeat,
+    itertools.takewhile: iterables.takewhile,
+    itertools.dropwhile: iterables.dropwhile,
     itertools.islice: iterables.islice,
     itertools.pairwise: iterables.pairwise,
     itertools.permutations: iterables.permutations,
@@ -43,6 +49,15 @@ FUNCTIONS: dict[Any, Any] = {
     math.tanh: raw.tanh,
     math.trunc: int,
     operator.index: int,
+    **{getattr(operator, name): getattr(numbers, name) for name in ("add", "sub", "mul", "neg")},
+    **{
+        getattr(heapq, name): getattr(ordered, name)
+        for name in ("heapify", "heappop", "heappush", "heappushpop", "heapreplace", "nlargest", "nsmallest")
+    },
+    **{
+        getattr(bisect, name): getattr(ordered, name)
+        for name in ("bisect_left", "bisect_right", "insort_left", "insort_right")
+    },
     **{
         getattr(math, name): getattr(numbers, name)
         for name in ("ceil", "comb", "cos", "exp", "factorial", "floor", "gcd", "isfinite", "isinf", "isnan")

@@ -161,7 +161,7 @@ def _raise(cx: Builder, node: ast.Raise) -> NoReturn:
     if node.exc is None:
         if not cx.frame.caught:
             cx.refuse("A bare `raise` is outside any `except` here.", "Name the exception.")
-        _reraise(cx, cx.frame.caught[-1])
+        reraise(cx, cx.frame.caught[-1])
     named, arguments = (node.exc.func, node.exc.args) if isinstance(node.exc, ast.Call) else (node.exc, [])
     exception = _exception_classes(cx, named)[0]
     if exception is Limit:
@@ -171,7 +171,7 @@ def _raise(cx: Builder, node: ast.Raise) -> NoReturn:
     cx.fail(cx.site(exception, _message(arguments)))
 
 
-def _reraise(cx: Builder, failure: Value) -> NoReturn:
+def reraise(cx: Builder, failure: Value) -> NoReturn:
     cx.terminate(Op.RERAISE, failure, site=Site(()))
     raise DeadEnd
 
@@ -211,5 +211,5 @@ def _try(cx: Builder, node: ast.Try) -> None:
             run_from(cx, matched, clause.body, after)
             cx.frame.caught.pop()
             cx.enter(unmatched)
-        _reraise(cx, failure)
+        reraise(cx, failure)
     cx.enter(after)

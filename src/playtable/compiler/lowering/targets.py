@@ -23,7 +23,7 @@ from playtable.compiler.lowering import (
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.routines import source_of
 from playtable.compiler.lowering.values import NOTHING, SOME_TEXT, Bundle, integer, symbol
-from playtable.compiler.prelude import STAND_INS, is_prelude, ranges, sequences
+from playtable.compiler.prelude import STAND_INS, is_prelude, ranges, sequences, strings
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import (
     BOOL,
@@ -37,6 +37,7 @@ from playtable.compiler.types import (
     Symbol,
     Tuple,
     Type,
+    plain,
     present,
 )
 
@@ -75,7 +76,9 @@ def get_item(cx: Builder, container: Value, index: Value) -> Value:
         return cx.emit(Op.ITEM, INT, container, _place_in_buffer(cx, container, index))
     if of is STR and isinstance(container, Const):
         return tuples.subscript(cx, iteration.as_iterable(cx, container), index)
-    if of in (STR, TEXT):
+    if plain(of) is STR:
+        return calls.call_function(cx, strings.letter_at, container, index)
+    if of is TEXT:
         return SOME_TEXT
     return calls.call_method(cx, container, "__getitem__", index)
 

@@ -6,7 +6,7 @@ import builtins
 from collections.abc import Hashable, Iterable, Sequence
 
 from playtable.compiler.inference.facts import Retry
-from playtable.compiler.inference.relations import Fit, join_all
+from playtable.compiler.inference.relations import Fit, join_or_mix
 from playtable.compiler.ir import Const, Op, Slot, Temp, Value
 from playtable.compiler.lowering import constants, conversions
 from playtable.compiler.lowering.bindings import (
@@ -148,7 +148,7 @@ def _unify(
     found = list(dict.fromkeys([*others, *(each.value.type for each in assignments)]))
     if len(found) < 2:
         return found[0] if found else None
-    joined = join_all(found)
+    joined = join_or_mix(*found)
     if joined is None:
         kinds = " and ".join(f"a {each}" for each in found)
         cx.refuse(f"`{variable[1]}` can be {kinds} here.", "Use a separate variable for each type.")

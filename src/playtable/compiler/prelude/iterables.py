@@ -116,6 +116,9 @@ def mapped(function: Any, items: Any, *more: Any) -> Iterator[Any]:
 def zipped(strict: bool, leader: int, leading: Any, *others: Any) -> Iterator[Any]:
     """`leading` runs the loop, and has the place `leader` in each tuple. The others are indexable."""
     place = 0
+    # CPython stops at the first source that is spent, without taking another item from those after it.
+    if leader and not strict and any(len(other) == 0 for other in others[:leader]):
+        return
     for item in leading:
         for other in others:
             if place >= len(other):
@@ -125,6 +128,8 @@ def zipped(strict: bool, leader: int, leading: Any, *others: Any) -> Iterator[An
         rest = raw.fixed(lambda which: others[which][place], len(others))  # noqa: B023
         yield *rest[:leader], item, *rest[leader:]
         place += 1
+        if leader and not strict and any(place >= len(other) for other in others[:leader]):
+            return
     if strict and any(place < len(other) for other in others):
         raise ValueError("zip() arguments have different lengths")
 
@@ -210,6 +215,38 @@ def counting(start: Any = 0, step: Any = 1) -> Iterator[Any]:
     while True:
         yield start
         start += step
+
+
+def cycle(iterable: Any, /) -> Iterator[Any]:
+    items = list(iterable)
+    while True:
+        if not items:
+            return
+        yield from items
+
+
+def repeat(item: Any, /, times: int | None = None) -> Iterator[Any]:
+    given = 0
+    while True:
+        if times is not None and given >= times:
+            return
+        yield item
+        given += 1
+
+
+def takewhile(test: Any, items: Any, /) -> Iterator[Any]:
+    for item in items:
+        if not test(item):
+            return
+        yield item
+
+
+def dropwhile(test: Any, items: Any, /) -> Iterator[Any]:
+    is_dropping = True
+    for item in items:
+        is_dropping = is_dropping and bool(test(item))
+        if not is_dropping:
+            yield item
 
 
 def islice(iterable: Any, *bounds: Any) -> Iterator[Any]:

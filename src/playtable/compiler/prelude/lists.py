@@ -280,6 +280,10 @@ class Deque(List[T]):
         return self.pop(0)
 
     @mutates
+    def extend(self, items: Any) -> None:
+        super().extend(list(items) if isinstance(items, Deque) else items)
+
+    @mutates
     def extendleft(self, items: Iterable[T]) -> None:
         for item in list(items):
             self.appendleft(item)

@@ -27,8 +27,8 @@ class Contents:
 
 
 def fields_of_container(container: object) -> dict[str, Any] | None:
-    if type(container) in (list, collections.deque):
-        items = list(container)  # type: ignore[call-overload]
+    if isinstance(container, list | collections.deque):
+        items = list(container)
         slots = Storage(items, spare=0 if items else 4)
         return {"size": len(items), "slots": slots, "maxlen": getattr(container, "maxlen", None)}
     if isinstance(container, range):

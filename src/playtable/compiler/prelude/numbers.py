@@ -173,6 +173,22 @@ def absolute(number: Any) -> Any:
     return number.__abs__()
 
 
+def add(first: Any, second: Any, /) -> Any:
+    return first + second
+
+
+def sub(first: Any, second: Any, /) -> Any:
+    return first - second
+
+
+def mul(first: Any, second: Any, /) -> Any:
+    return first * second
+
+
+def neg(number: Any, /) -> Any:
+    return -number
+
+
 def both_parts(dividend: Any, divisor: Any) -> Any:
     return dividend // divisor, dividend % divisor
 

@@ -117,6 +117,9 @@ no_items: Callable[[Any], Any] = Operation("no_items")
 blank_like: Callable[[T], T] = Operation("blank_like")
 """A new, empty container of the same type."""
 characters: Callable[[str], tuple[int, ...]] = Operation("characters")
+"""A number for each letter, which sorts as it does. The upper half is the letter's code."""
+letter: Callable[[int], str] = Operation("letter", (int,), str)
+"""One of those numbers as a string."""
 fixed: Callable[[Callable[[int], Any], int], Any] = Operation("fixed")
 """`tuple(map(function, range(length)))`, by value if the length is a constant."""
 unordered: Callable[[Iterable[Any]], Iterable[Any]] = Operation("unordered")

@@ -1,4 +1,4 @@
-"""What lists, tuples and strings have in common."""
+"""What lists and tuples have in common."""
 
 from __future__ import annotations
 
@@ -84,24 +84,3 @@ def add_tuples(first: Any, second: Any) -> Any:
 
 def repeat_tuple(items: Any, times: int) -> Any:
     return tuple(item for _ in range(times) for item in items)
-
-
-def startswith(text: str, start: Any) -> bool:
-    if isinstance(start, tuple):
-        return any(startswith(text, each) for each in start)
-    return len(start) <= len(text) and first_difference(raw.characters(text), raw.characters(start)) < 0
-
-
-def endswith(text: str, end: Any) -> bool:
-    if isinstance(end, tuple):
-        return any(endswith(text, each) for each in end)
-    return len(end) <= len(text) and _is_at(text, end, len(text) - len(end))
-
-
-def has_substring(text: str, part: str) -> bool:
-    return any(_is_at(text, part, place) for place in range(len(text) - len(part) + 1))
-
-
-def _is_at(text: str, part: str, start: int) -> bool:
-    letters = raw.characters(text)
-    return all(letters[start + place] == letter for place, letter in enumerate(raw.characters(part)))

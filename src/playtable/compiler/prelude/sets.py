@@ -77,8 +77,11 @@ class FrozenSet(Generic[T]):
         return result
 
     @returns_new
-    def intersection(self, other: Any) -> Any:
-        return self._filtered(_as_set(other), True)
+    def intersection(self, other: Any, *more: Any) -> Any:
+        result = self._filtered(_as_set(other), True)
+        for each in more:
+            result = result._filtered(_as_set(each), True)
+        return result
 
     @returns_new
     def difference(self, other: Any) -> Any:

@@ -1,0 +1,159 @@
+"""The functions of the standard library that take an attribute's name, or look over a whole object."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from playtable.compiler.inference.classes import MISSING, class_default
+from playtable.compiler.inference.declarations import declarations_of, surely_initialised
+from playtable.compiler.ir import Const, Op, Value
+from playtable.compiler.live import is_foreign
+from playtable.compiler.lowering import (
+    attributes,
+    calls,
+    conditions,
+    constants,
+    construction,
+    conversions,
+    members,
+    merging,
+    statements,
+    targets,
+    tuples,
+)
+from playtable.compiler.lowering.builder import Builder, Label
+from playtable.compiler.lowering.members import Kind, Member
+from playtable.compiler.lowering.values import NOTHING, symbol
+from playtable.compiler.prelude import is_prelude
+from playtable.compiler.types import INT, STR, Choice, Enumeration, Instance, Optional, Symbol
+
+
+def name_in(cx: Builder, name: Value) -> str:
+    if not isinstance(name, Const) or name.type is not STR:
+        cx.refuse(
+            "`getattr`, `setattr` and `hasattr` need a name that is known when compiling.",
+            "Keep the values in a dict instead.",
+        )
+    return str(name.value)
+
+
+def attribute_or(
+    cx: Builder, value: Value, name: str, use: Callable[[Value], Value], default: Value
+) -> Value:
+    """Whether an object has an attribute may be known only on reading it, so the failure is caught."""
+    outer, handler, gather = cx.handler, Label(), merging.Gather(cx)
+    with cx.path():
+        cx.handler = handler
+        found = _read_or_fail(cx, value, name, use)
+        cx.handler = outer
+        gather.add(found)
+    with cx.path():
+        cx.enter(handler)
+        failure, matched, unmatched = cx.emit(Op.CAUGHT, INT), Label(), Label()
+        cx.terminate(Op.CATCH, failure, to=[matched, unmatched], detail=(AttributeError,))
+        cx.enter(matched)
+        gather.add(default)
+        cx.enter(unmatched)
+        statements.reraise(cx, failure)
+    return gather.finish()
+
+
+def _read_or_fail(cx: Builder, value: Value, name: str, use: Callable[[Value], Value]) -> Value:
+    value = attributes.present_receiver(cx, value, name)
+    of = value.type
+    if isinstance(of, Instance) and not is_prelude(of.cls):
+
+        def read(member: Member, own: Value) -> Value:
+            return use(attributes.read_member(cx, member, own, name))
+
+        return members.dispatch(cx, value, members.groups_for(cx, of, name), read)
+    if isinstance(of, Choice):
+        return members.over_choices(cx, value, lambda thing: _read_or_fail(cx, symbol(thing), name, use))
+    cls = conditions.python_class(value)
+    holders: list[object] = [getattr(cls, "stands_for", cls)]
+    if isinstance(of, Enumeration):
+        holders = list(of.cls)
+    elif isinstance(of, Symbol):
+        holders = [of.thing]
+        cx.world.sources.append((of.thing, name))
+    if not any(hasattr(holder, name) for holder in holders):
+        cx.fail(cx.site(AttributeError, name))
+    return use(attributes.get(cx, value, name))
+
+
+@functools.lru_cache(maxsize=None, typed=True)
+def _getter(cls: Any, *keys: object) -> object:
+    """Always the same one, since a function value's type is its identity."""
+    return cls(*keys)
+
+
+def make_getter(cx: Builder, cls: type, given: list[Value]) -> Value:
+    keys = [key.value for key in given if isinstance(key, Const) and constants.is_comparable(key)]
+    if len(keys) < len(given):
+        cx.refuse(f"`{cls.__name__}` needs arguments that are known when compiling.", "Use a lambda.")
+    return symbol(_getter(cls, *keys))
+
+
+def call_getter(cx: Builder, getter: Any, value: Value) -> Value:
+    """Call an `attrgetter` or an `itemgetter`."""
+
+    def get(key: Any) -> Value:
+        if isinstance(getter, operator.attrgetter):
+            return functools.reduce(functools.partial(attributes.get, cx), key.split("."), value)
+        container = conversions.unwrap(cx, value, TypeError, "'NoneType' object is not subscriptable")
+        attributes.note_use_of_method(cx, container, "__getitem__")
+        return targets.get_item(cx, container, constants.constant(cx, key))
+
+    found = [get(key) for key in getter.__reduce__()[1]]
+    return found[0] if len(found) == 1 else tuples.pack(cx, found)
+
+
+def shallow_copy(cx: Builder, value: Value, /) -> Value:
+    of = value.type
+    if isinstance(of, Optional):
+        return merging.either(
+            cx,
+            conditions.is_none(cx, value),
+            lambda: NOTHING,
+            lambda: shallow_copy(cx, conversions.reinterpret(cx, value, of.inner)),
+        )
+    if not isinstance(of, Instance):
+        return value
+    if is_prelude(of.cls):
+        return calls.call_method(cx, value, "copy") if hasattr(of.cls, "copy") else value
+    return members.switch(
+        cx,
+        value,
+        members.grouped(cx, of, lambda exact: exact),
+        lambda exact: _copy_object(cx, conversions.reinterpret(cx, value, exact), exact),
+    )
+
+
+def _copy_object(cx: Builder, original: Value, exact: Instance) -> Value:
+    cls = exact.cls
+    if hasattr(cls, "__copy__"):
+        return calls.call_method(cx, original, "__copy__")
+    bases = [base for base in cls.__mro__ if not is_foreign(base)]
+    names = {name for base in bases for name in declarations_of(base).assigned}
+    names.update(name for base in bases for name in cx.facts.members(("stored on", base)))
+    certain = surely_initialised(cls)
+    if dataclasses.is_dataclass(cls):
+        certain |= {field.name for field in dataclasses.fields(cls)}
+    cx.classes.note_made(exact)
+    values = {}
+    for name in sorted(names):
+        member = members.member_of(cx, exact, name)
+        if member.kind is Kind.FIELD:
+            if name not in certain and class_default(cls, name) is MISSING:
+                cx.refuse(
+                    f"A {exact} cannot be copied, since it may not have `{name}` yet.",
+                    "Assign every attribute at the start of `__init__`.",
+                )
+            own = conversions.reinterpret(cx, original, member.thing.owner)
+            held = attributes.read_member(cx, member, own, name)
+            values[member.thing] = attributes.for_field(cx, member.thing, held)
+    return construction.new(cx, exact, values)
