@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from playtable.compiler.faults import refusal_at
 from playtable.compiler.ir import Const, Field, Function, Instruction, Op, Place, Value
 from playtable.compiler.types import Array, Instance, Type
-from playtable.errors import CompileError
 
 _EFFECTS = (Op.MUTATES, Op.CALL_LINKED)
 
@@ -44,6 +44,8 @@ class Usage:
         """Callees come before their callers, except in a cycle."""
         self.recursive: set[Function] = set()
         """At least one function of every cycle of calls."""
+        self.called_from: dict[Function, Place | None] = {}
+        """The author's line that first leads to each function."""
         self.constants: list[Const] = []
         self.fields: dict[Field, None] = {}
         self.read: set[Field] = set()
@@ -52,6 +54,8 @@ class Usage:
         self.mutated: set[Type] = set()
         self.known_by_identity: set[Type] = set()
         self.links: dict[str, None] = {}
+        self.takes_letters = False
+        """Whether each letter of every string must exist as a string too."""
         self._effects = _Effects()
         self._active: set[Function] = set()
         for entry in entries:
@@ -65,8 +69,9 @@ class Usage:
         if (refusal := function.refusal) is not None:
             if refusal.file or called_from is None:
                 raise refusal
-            raise CompileError(refusal.problem, refusal.remedy, called_from.file, called_from.line)
+            raise refusal_at(refusal, called_from)
         self._active.add(function)
+        self.called_from[function] = called_from
         body = []
         for block in function.blocks():
             last = block.instructions[-1]
@@ -99,5 +104,7 @@ class Usage:
             self.mutated.add(operands[0].type)
         elif op is Op.IS or op is Op.NUMBER:
             self.known_by_identity.update(operand.type for operand in operands)
+        elif op is Op.RAW and instruction.detail == "letter":
+            self.takes_letters = True
         elif op is Op.CALL_LINKED:
             self.links[instruction.detail] = None

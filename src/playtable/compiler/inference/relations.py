@@ -15,6 +15,7 @@ from playtable.compiler.types import (
     BOOL,
     FLOAT,
     INT,
+    MIXED,
     NEVER,
     NONE,
     STR,
@@ -33,7 +34,7 @@ from playtable.compiler.types import (
     present,
 )
 
-_LADDERS = ((BOOL, INT, FLOAT), (STR, TEXT))
+_LADDERS: tuple[tuple[Type, ...], ...] = ((BOOL, INT, FLOAT), (STR, TEXT))
 
 
 def join(first: Type, second: Type) -> Type | None:
@@ -58,7 +59,7 @@ def join(first: Type, second: Type) -> Type | None:
     first, second = plain(first), plain(second)
     for ladder in _LADDERS:
         if first in ladder and second in ladder:
-            return max(first, second, key=list(ladder).index)  # type: ignore[arg-type]
+            return max(first, second, key=ladder.index)
     return BITS if {first, second} == {BITS, INT} else None
 
 
@@ -67,6 +68,12 @@ def join_all(parts: Iterable[Type]) -> Type | None:
     for part in parts:
         joined = None if joined is None else join(joined, part)
     return joined
+
+
+def join_or_mix(*parts: Type) -> Type | None:
+    """Objects of unrelated classes are mixed only where the program would otherwise be refused."""
+    joined = join_all(parts)
+    return join_all([MIXED, *parts]) if joined is None else joined
 
 
 def _join_each(first: tuple[Type, ...], second: tuple[Type, ...]) -> tuple[Type, ...] | None:
@@ -99,6 +106,8 @@ def common_bases(first: type, second: type) -> Iterator[type]:
 def _join_instances(first: Instance, second: Instance) -> Type | None:
     if first.cls is not second.cls and (is_prelude(first.cls) or is_prelude(second.cls)):
         return None
+    if MIXED in (first, second):
+        return MIXED
     for base in common_bases(first.cls, second.cls):
         left, right = hints.upcast(first, base), hints.upcast(second, base)
         if left and right and (arguments := _join_each(left.arguments, right.arguments)) is not None:
@@ -200,11 +209,17 @@ def holes_between(source: Type, target: Type) -> list[tuple[Hole, Type]] | None:
     return found
 
 
-def mentions(whole: Type, part: Type) -> bool:
-    if whole is part:
-        return True
+def inner_types(whole: Type) -> tuple[Type, ...]:
     if isinstance(whole, Instance):
-        return any(mentions(argument, part) for argument in whole.arguments)
+        return whole.arguments
     if isinstance(whole, Tuple | Array):
-        return any(mentions(item, part) for item in items_of(whole))
-    return isinstance(whole, Optional) and mentions(whole.inner, part)
+        return items_of(whole)
+    return (whole.inner,) if isinstance(whole, Optional) else ()
+
+
+def mentions(whole: Type, part: Type) -> bool:
+    return whole is part or any(mentions(inner, part) for inner in inner_types(whole))
+
+
+def depth_of(whole: Type) -> int:
+    return 1 + max(map(depth_of, set(inner_types(present(whole)))), default=0)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from playtable.compiler.inference.hints import parameters_of
-from playtable.compiler.ir import Op, Value
+from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering import (
+    attributes,
     calls,
     conditions,
     construction,
@@ -25,9 +26,9 @@ from playtable.compiler.lowering.builder import Builder, DeadEnd, Frame, Label, 
 from playtable.compiler.lowering.routines import names_bound_by
 from playtable.compiler.lowering.values import Arguments, Body, Spread, Stream
 from playtable.compiler.prelude import dicts
-from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.sets import FrozenSet, Set
-from playtable.compiler.types import NONE, Array, Instance, Type, optional, present
+from playtable.compiler.types import NONE, STR, Array, Instance, Type, optional, present
 
 Add: TypeAlias = Callable[..., None]
 """Takes an item, or a key and a value."""
@@ -90,6 +91,16 @@ def from_iterable(cx: Builder, cls: type, source: Value | None, expected: Type |
     return build(cx, cls, lambda add: None if source is None else _add_all(cx, cls, source, add), expected)
 
 
+def dict_of(cx: Builder, source: Value | None, named: Mapping[str, Value], expected: Type | None) -> Value:
+    def produce(add: Add) -> None:
+        if source is not None:
+            _add_all(cx, dicts.Dict, source, add)
+        for name, value in named.items():
+            add(Const(name, STR), value)
+
+    return build(cx, dicts.Dict, produce, expected)
+
+
 def _arguments_of(of: Type) -> tuple[Type, ...]:
     return of.arguments if isinstance(of, Instance) else ()
 
@@ -103,7 +114,16 @@ def copy_as(cx: Builder, container: Value, target: Instance) -> Value:
 
         _add_all(cx, target.cls, container, converted)
 
-    return build(cx, target.cls, produce, target)
+    copied = build(cx, target.cls, produce, target)
+    if target.cls is Deque:
+        calls.call_method(cx, copied, "limit_to", attributes.get(cx, container, "maxlen"))
+    elif target.cls is dicts.DefaultDict:
+        calls.call_function(cx, dicts.with_factory, copied, attributes.get(cx, container, "factory"))
+    return copied
+
+
+def as_set_if_view(cx: Builder, value: Value) -> Value:
+    return from_iterable(cx, Set, value, None) if isinstance(value, Stream) and value.is_set else value
 
 
 def lower_items(cx: Builder, cls: type, items: Sequence[ast.expr], expected: Type | None) -> Value:

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
 from playtable.compiler.inference.hints import Reader, is_shown, upcast, variables_of
-from playtable.compiler.inference.relations import Fit, join
+from playtable.compiler.inference.relations import Fit
 from playtable.compiler.ir import Const, Temp, Value
+from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering import (
     attributes,
     constants,
@@ -17,6 +18,7 @@ from playtable.compiler.lowering import (
     displays,
     expressions,
     members,
+    room,
     statements,
     targets,
     text,
@@ -94,23 +96,37 @@ def refuse_spread(cx: Builder) -> NoReturn:
     )
 
 
-def _evaluated(cx: Builder, routine: Routine, reader: Reader, name: str | None, operand: Operand) -> Value:
+def _evaluated(
+    cx: Builder,
+    routine: Routine,
+    reader: Reader,
+    name: str | None,
+    operand: Operand,
+    *,
+    converts: bool = True,
+) -> Value:
     annotation = routine.annotations.get(name or "")
     if is_shown(annotation):
         return text.made_from(cx, operand)
     wanted = None if annotation is None else reader.type_of(annotation)
     value = expressions.evaluate(cx, operand, wanted)
-    if wanted is None or isinstance(value, Static):
+    room.make_in_advance(cx, value)
+    if wanted is None or not converts or isinstance(value, Static):
         return value
+    if not routine.is_library and value.type is not NONE:
+        wanted = conversions.allowing_none(wanted, [value])
     # An argument that does not fit gets a specialisation of its own, since CPython would take it too.
-    needed = Fit.SAFE if value.type is NONE else Fit.CHECKED
+    is_item = routine.is_prelude and annotation in reader.variables
+    needed = Fit.SAFE if value.type is NONE or is_item else Fit.CHECKED
     return conversions.coerce(cx, value, wanted) if conversions.fits(cx, value, wanted) >= needed else value
 
 
 def evaluate_like(cx: Builder, routine: Routine, arguments: Arguments) -> list[Value]:
-    """The arguments, in order, evaluated as they would be for this routine."""
+    """The arguments, in order, evaluated as for this routine, but left for each override to convert."""
     reader, _ = _signature(cx, routine, arguments.positional[0])
-    return [_evaluated(cx, routine, reader, *pair) for pair in _matched(cx, routine, arguments)]
+    return [
+        _evaluated(cx, routine, reader, *pair, converts=False) for pair in _matched(cx, routine, arguments)
+    ]
 
 
 def bind(
@@ -152,23 +168,21 @@ def bind(
 def _make_room(cx: Builder, routine: Routine, reader: Reader, bound: dict[str, Value]) -> None:
     """Before an item of another type enters a container, widen the container or refuse."""
     container = next(iter(bound.values()))
-    assert isinstance(container.type, Instance)
     for name, value in bound.items():
         variable = routine.annotations.get(name)
         if variable in reader.variables and value.type is not reader.variables[variable]:
-            value = conversions.storable(cx, value)
-            held = reader.variables[variable]
-            if not conversions.fits(cx, value, held) or value.type is NONE:
-                wider = join(held, value.type) or held
-                arguments = tuple(wider if each is held else each for each in container.type.arguments)
-                conversions.widen_origin(cx, container, Instance(container.type.cls, arguments))
-            bound[name] = conversions.coerce(cx, value, held, f"This item for a {container.type}")
+            bound[name] = room.make_for(
+                cx, container, reader.variables[variable], conversions.storable(cx, value)
+            )
 
 
 def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
     bound = bind(cx, routine, arguments, {})
     values = list(bound.values())
     if routine.is_marked("mutates"):
+        # The prelude never calls its own plain functions that do, so this one is called for the author.
+        attributes.note_mutation(cx, values[0], even_in_prelude=not routine.is_method)
+    elif routine.is_initialiser and isinstance(own := values[0].type, Instance) and not is_frozen(own.cls):
         attributes.note_mutation(cx, values[0])
     if routine.scope.is_generator:
         return _stream(cx, routine, bound, None)
@@ -188,7 +202,7 @@ def _call_specialised(cx: Builder, routine: Routine, bound: dict[str, Value]) ->
     key = (routine, *((id(each.value), each.type) for each in fixed if isinstance(each, Const)))
 
     def build(cx: Builder, given: list[Value]) -> Value:
-        if routine.__name__ in ("__init__", "__post_init__") and isinstance(given[0], Temp):
+        if routine.is_initialiser and isinstance(given[0], Temp):
             given[0].is_new = True
         cx.function.is_rare = routine.is_marked("is_rare")
         return inline(cx, routine, dict(zip(names, [*fixed, *given], strict=True)), None, stays_inside=True)
@@ -241,7 +255,7 @@ def inline(
     """Lower a routine's body here. If it `stays_inside`, the builder is left in its frame, for errors."""
     frame = _frame(cx, routine, bound, parent)
     frame.returns = Gather(cx, _declared_result(cx, routine, bound), f"The result of `{routine.__name__}`")
-    frame.returns.is_declared = True
+    frame.returns.is_declared, frame.returns.allows_none = True, frame.is_authors
     _run(cx, frame, bound)
     result = frame.returns.finish()
     if stays_inside:
@@ -278,7 +292,9 @@ def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Fram
 
     sources = [value for value in bound.values() if isinstance(value, Stream)]
     may_be_endless = routine.scope.has_endless_loop or any(source.may_be_endless for source in sources)
-    return Stream(run, cx.loop_depth, routine.is_marked("is_view"), may_be_endless)
+    return Stream(
+        run, cx.loop_depth, routine.is_marked("is_view"), may_be_endless, routine.is_marked("is_set")
+    )
 
 
 def call_closure(cx: Builder, closure: Closure, arguments: Arguments) -> Value:
@@ -296,6 +312,11 @@ def _call_lifted(cx: Builder, closure: Closure, bound: dict[str, Value]) -> Valu
     routine, own_name, home = closure.routine, closure.routine.__name__, closure.frame
     used = sorted(name for name in routine.scope.free - {own_name} if variables.find(home, name))
     assigned = [name for name in used if name in routine.scope.nonlocals]
+    if assigned and cx.handler is not None:
+        cx.refuse(
+            f"`{own_name}` calls itself and assigns `{assigned[0]}`, so it cannot be called inside `try`.",
+            "Keep the value in a list or an attribute.",
+        )
     caller, cx.frame = cx.frame, home
     captured = [variables.read(cx, name) for name in used]
     cx.frame = caller

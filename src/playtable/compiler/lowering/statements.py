@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from playtable.compiler.ir import Const, Op, Site, Value
-from playtable.compiler.lowering import conditions, expressions, iteration, patterns, targets, variables
+from playtable.compiler.lowering import conditions, expressions, iteration, patterns, targets, text, variables
 from playtable.compiler.lowering.builder import Builder, DeadEnd, Label
 from playtable.compiler.lowering.routines import source_of
 from playtable.compiler.lowering.values import NOTHING, shared
@@ -161,15 +161,17 @@ def _raise(cx: Builder, node: ast.Raise) -> NoReturn:
     if node.exc is None:
         if not cx.frame.caught:
             cx.refuse("A bare `raise` is outside any `except` here.", "Name the exception.")
-        _reraise(cx, cx.frame.caught[-1])
+        reraise(cx, cx.frame.caught[-1])
     named, arguments = (node.exc.func, node.exc.args) if isinstance(node.exc, ast.Call) else (node.exc, [])
     exception = _exception_classes(cx, named)[0]
     if exception is Limit:
         cx.fail(cx.limit(_exception_classes(cx, arguments[0])[0], _message(arguments[1:])))
+    if cx.frame.is_authors:
+        text.made_from(cx, *arguments)
     cx.fail(cx.site(exception, _message(arguments)))
 
 
-def _reraise(cx: Builder, failure: Value) -> NoReturn:
+def reraise(cx: Builder, failure: Value) -> NoReturn:
     cx.terminate(Op.RERAISE, failure, site=Site(()))
     raise DeadEnd
 
@@ -209,5 +211,5 @@ def _try(cx: Builder, node: ast.Try) -> None:
             run_from(cx, matched, clause.body, after)
             cx.frame.caught.pop()
             cx.enter(unmatched)
-        _reraise(cx, failure)
+        reraise(cx, failure)
     cx.enter(after)

@@ -6,8 +6,8 @@ import builtins
 from collections.abc import Hashable, Iterable, Sequence
 
 from playtable.compiler.inference.facts import Retry
-from playtable.compiler.inference.relations import Fit, join_all
-from playtable.compiler.ir import Const, Op, Slot, Value
+from playtable.compiler.inference.relations import Fit, join_or_mix
+from playtable.compiler.ir import Const, Op, Slot, Temp, Value
 from playtable.compiler.lowering import constants, conversions
 from playtable.compiler.lowering.bindings import (
     UNBOUND,
@@ -122,7 +122,8 @@ def _read_local(cx: Builder, variable: Variable, binding: Binding) -> Value:
     if len(assignments) == 1 and not may_be_unbound and (is_steady or not heads):
         for head in heads:
             head.is_assumed_constant = True
-        return shared(assignments[0].value, assignments, is_new=True)
+        value = assignments[0].value
+        return shared(value, assignments, is_new=isinstance(value, Temp) and value.number >= cx.first_new)
     site = None
     if may_be_unbound:
         site = cx.site(UnboundLocalError, f"cannot access local variable '{variable[1]}'")
@@ -147,7 +148,7 @@ def _unify(
     found = list(dict.fromkeys([*others, *(each.value.type for each in assignments)]))
     if len(found) < 2:
         return found[0] if found else None
-    joined = join_all(found)
+    joined = join_or_mix(*found)
     if joined is None:
         kinds = " and ".join(f"a {each}" for each in found)
         cx.refuse(f"`{variable[1]}` can be {kinds} here.", "Use a separate variable for each type.")

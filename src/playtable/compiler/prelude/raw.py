@@ -43,6 +43,11 @@ def view(function: F) -> F:
     return _marking("is_view")(function)
 
 
+def set_view(function: F) -> F:
+    """A view that has a set's operators."""
+    return _marking("is_set")(view(function))
+
+
 def rare(function: F) -> F:
     """Kept out of line."""
     return _marking("is_rare")(function)
@@ -95,6 +100,9 @@ cos: Callable[[float], float] = Operation("cos", (float,), float)
 tan: Callable[[float], float] = Operation("tan", (float,), float)
 tanh: Callable[[float], float] = Operation("tanh", (float,), float)
 
+burn: Callable[[int], None] = Operation("burn", (int,))
+"""Pay for work that is no loop, so that an endless loop around it is noticed in time."""
+
 load32: Callable[[int], int] = Operation("load32", (int,), int)
 load64: Callable[[int], int] = Operation("load64", (int,), int)
 store32: Callable[[int, int], None] = Operation("store32", (int, int))
@@ -109,6 +117,9 @@ no_items: Callable[[Any], Any] = Operation("no_items")
 blank_like: Callable[[T], T] = Operation("blank_like")
 """A new, empty container of the same type."""
 characters: Callable[[str], tuple[int, ...]] = Operation("characters")
+"""A number for each letter, which sorts as it does. The upper half is the letter's code."""
+letter: Callable[[int], str] = Operation("letter", (int,), str)
+"""One of those numbers as a string."""
 fixed: Callable[[Callable[[int], Any], int], Any] = Operation("fixed")
 """`tuple(map(function, range(length)))`, by value if the length is a constant."""
 unordered: Callable[[Iterable[Any]], Iterable[Any]] = Operation("unordered")
