@@ -235,8 +235,9 @@ def playtest(
 def check(
     game: Game,
     games: Annotated[
-        int, typer.Option(metavar="N", parser=_whole_number, help="How many games to play.")
-    ] = 100,
+        int | None,
+        typer.Option(metavar="N", parser=_whole_number, help="How many to play. By default, up to 100."),
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="N", parser=_whole_number, help="Decides all chance.")] = 0,
     max_actions: Annotated[
         int, typer.Option(metavar="N", parser=_whole_number, help="Call a game endless at this length.")

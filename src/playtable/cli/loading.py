@@ -36,7 +36,7 @@ class Setup:
         engine = checked_engine(self.engine)
         return load(game, self.players, options, engine, self.max_actions, on_compile=_announce_compiling)
 
-    def check(self, game: str, games: int, seed: int) -> Verdict:
+    def check(self, game: str, games: int | None, seed: int) -> Verdict:
         from playtable.playtest.checking import check
 
         return check(

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from playtable.bagel.problems import GameFileError
 from playtable.engine import LoadedGame, load
 from playtable.engine.arguments import checked_number, checked_seed
 from playtable.engine.game import Engine
@@ -16,7 +17,9 @@ from playtable.playtest.checking.findings import Finding
 from playtable.playtest.checking.outlines import JsonOutline, Outline, python_outline, split_place
 from playtable.playtest.checking.trials import Trials
 from playtable.rules.assembly import seat_counts
+from playtable.rules.game import Game
 
+_USUAL_GAMES = 100
 _ORDER = ("error", "warning", "note")
 
 
@@ -33,7 +36,7 @@ class Verdict:
 
 def check(
     game: GameSpec,
-    games: int = 100,
+    games: int | None = None,
     *,
     seed: int = 0,
     players: int | None = None,
@@ -42,10 +45,12 @@ def check(
     max_actions: int = 10_000,
     on_compile: Callable[[], None] | None = None,
 ) -> Verdict:
-    """Play seeded random games, with the usual and the largest number of players unless one is given."""
-    games, seed = checked_number(games, "games", 1, 10**9), checked_seed(seed)
-    from playtable.bagel.problems import GameFileError
+    """Play seeded random games, with the usual and the largest number of players unless one is given.
 
+    Without `games` it plays 100, or fewer if they are long.
+    """
+    is_quick, seed = games is None, checked_seed(seed)
+    games = _USUAL_GAMES if games is None else checked_number(games, "games", 1, 10**9)
     name = os.fspath(game) if isinstance(game, str | os.PathLike) else game.__name__
     findings: list[Finding] = []
     outline: Outline | None = None
@@ -53,7 +58,7 @@ def check(
     try:
         cls = find_source(game).cls
         if is_json(name):
-            outline = _json_outline(name, findings)
+            outline = _json_outline(name, cls, findings)
         counts = seat_counts(cls)
         tables = (
             list(dict.fromkeys([cls.default_players or counts[0], counts[-1]]))
@@ -73,8 +78,8 @@ def check(
                 raise
             outline = outline or python_outline(loaded)
             findings += _refusal(loaded, outline)
-            trials = trials or Trials(outline, seed)
-            trials.play(loaded, -(-games // 10) if place else games)
+            trials = trials or Trials(outline, seed, is_quick=is_quick)
+            trials.play(loaded, -(-games // 10) if place else games, only_watched=place > 0)
     except UsageError:
         raise
     except GameFileError as error:
@@ -91,14 +96,14 @@ def check(
     return Verdict(tuple(findings), trials.played if trials else 0)
 
 
-def _json_outline(file: str, findings: list[Finding]) -> Outline:
+def _json_outline(file: str, cls: type[Game], findings: list[Finding]) -> Outline:
     from playtable.bagel.reading import examine
 
     reading = examine(os.path.expanduser(file))
     findings += [
         Finding("warning", f"{problem.file}:{problem.line}", problem.text) for problem in reading.warnings
     ]
-    return JsonOutline(reading)
+    return JsonOutline(reading, cls)
 
 
 def _refusal(game: LoadedGame, outline: Outline) -> list[Finding]:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import inspect
 import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from playtable.engine import Action, LoadedGame
 from playtable.rules.catalogue import place_in_source
+from playtable.rules.game import Game
 
 if TYPE_CHECKING:
+    from playtable.bagel import model
     from playtable.bagel.reading import Reading
 
 _PLACE = re.compile(r"(.+?:\d+): (.*)", re.DOTALL)
@@ -29,7 +32,8 @@ class Outline:
     where: str
     ending: str
     phases: dict[str, str] = field(default_factory=dict)
-    moves: dict[str, str] = field(default_factory=dict)
+    moves: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """By method: several moves may share a name."""
 
     def move_of(self, game: LoadedGame, action: Action) -> str | None:
         for move in game._build.actions.catalogue.moves:
@@ -52,7 +56,8 @@ def python_outline(game: LoadedGame) -> Outline:
     for phase in build.rules._flow.plan.phases:
         if phase.name and not phase.automatic:
             outline.phases[phase.name] = _place_of_phase(cls, phase.name) or where
-    outline.moves = {move.attribute: place_in_source(move.method) for move in build.actions.catalogue.moves}
+    for move in build.actions.catalogue.moves:
+        outline.moves[move.attribute] = (move.attribute, place_in_source(move.method))
     return outline
 
 
@@ -70,35 +75,28 @@ def _place_of_phase(cls: type, name: str) -> str | None:
 
 
 class JsonOutline(Outline):
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, cls: type[Game]) -> None:
+        from playtable.bagel.runtime import BagelGame
+
+        assert issubclass(cls, BagelGame)
         self.document = reading.document
         game = reading.game
         super().__init__(self._place(()), self._place(game.end_if[0].at if game.end_if else ()))
-        turns = [game.turn, *(phase.turn for phase in game.phases.values())]
-        stages = [stage for turn in turns if turn is not None for stage in turn.stages.values()]
-        for moves in (
-            game.moves,
-            *(part.moves for part in game.phases.values()),
-            *(part.moves for part in stages),
-        ):
-            for name, move in (moves or {}).items():
-                self.moves.setdefault(name, self._place(move.at))
-        for name, phase in game.phases.items():
-            turn = phase.turn or game.turn
-            # A phase with no moves of its own may be there only to deal or score, and end before anyone acts.
-            passing = any(
-                all(test.condition_type == "Always" for test in rule.conditions)
-                for rule in phase.end_if or ()
-            )
-            if not passing and (phase.moves or game.moves or (turn is not None and turn.stages)):
-                self.phases[name] = self._place(phase.at)
+        for rules in cls.schedule:
+            phase = game.phases.get(rules.name)
+            turn = (phase and phase.turn) or game.turn
+            self._pair(rules.moves, {**(game.moves or {}), **((phase and phase.moves) or {})})
+            for stage, written in zip(rules.turn.stages, turn.stages.values() if turn else (), strict=True):
+                self._pair(stage.moves or (), written.moves or {})
+            if phase is not None and (rules.moves or rules.turn.stages) and not _only_passes(phase):
+                self.phases[rules.name] = self._place(phase.at)
+
+    def _pair(self, methods: Iterable[Callable[..., None]], moves: Mapping[str, model.Move]) -> None:
+        for method, (name, move) in zip(methods, moves.items(), strict=True):
+            self.moves[method.__name__] = (name, self._place(move.at))
 
     def _place(self, path: tuple[str | int, ...]) -> str:
         return f"{self.document.file}:{self.document.lines[path]}"
-
-    def move_of(self, game: LoadedGame, action: Action) -> str | None:
-        text = str(action)
-        return max((name for name in self.moves if f"{text}(".startswith(f"{name}(")), key=len, default=None)
 
     def locate(self, message: str) -> tuple[str, str]:
         """A line of the translation means nothing to the author, so look for a JSON path instead."""
@@ -107,3 +105,10 @@ class JsonOutline(Outline):
         message = split_place(message, "")[1]
         named = [path for path in self.document.lines if path and f"{spell(path)}: " in message]
         return self._place(max(named, key=len, default=())), message
+
+
+def _only_passes(phase: model.Phase) -> bool:
+    """Whether a phase is there only to deal or score, and ends before anyone acts."""
+    return any(
+        all(test.condition_type == "Always" for test in rule.conditions) for rule in phase.end_if or ()
+    )

@@ -14,13 +14,16 @@ from playtable.playtest.checking.outlines import Outline
 
 # Phases, views and the reason for a draw exist only under CPython, which is slow. So games are followed
 # there only up to this many actions for each game that was asked for, and the rest are just played.
-_WATCHED_ACTIONS: Final = 40
+_WATCHED_ACTIONS: Final = 20
 _DESCRIBED_EVERY: Final = 20
 _ENOUGH_CUT_OFF: Final = 3
+# A quick run begins no game after this many actions. Counting them, not seconds, keeps it repeatable.
+_QUICK_ACTIONS: Final = {"compiled": 30_000, "interpreted": 3_000}
 
 
 class Trials:
-    def __init__(self, outline: Outline, seed: int) -> None:
+    def __init__(self, outline: Outline, seed: int, *, is_quick: bool) -> None:
+        self.is_quick = is_quick
         self.outline = outline
         self.seed = seed
         self.played = 0
@@ -31,61 +34,59 @@ class Trials:
         self.counts: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], Finding] = {}
         """The shortest game that shows each problem."""
+        self._allowance = 0
         self._offered: set[Action] = set()
 
-    def play(self, game: LoadedGame, games: int) -> None:
-        build = game._build
-        reference = game
-        if game.engine == "compiled":
-            reference = LoadedGame(build, "interpreted")
-        allowance, cut_off = games * _WATCHED_ACTIONS, 0
+    def play(self, game: LoadedGame, games: int, *, only_watched: bool = False) -> None:
+        """With `only_watched`, stop as soon as the allowance is spent, even in the middle of a game."""
+        reference = LoadedGame(game._build, "interpreted") if game.engine == "compiled" else game
+        self._allowance, cut_off = games * _WATCHED_ACTIONS, 0
+        actions = 0
         for _ in range(games):
+            if self.is_quick and actions > _QUICK_ACTIONS[game.engine]:
+                return
             seed = self.seed + self.played
+            dice = random.Random(seed)
             self.played += 1
             try:
-                if allowance > 0:
-                    state = self._watch(reference, game, seed)
-                    allowance -= len(state.history)
-                else:
-                    state = self._run(game, seed)
+                state = self._watch(reference, game, seed, dice) if self._allowance > 0 else game.start(seed)
+                while state.seat is not None and not only_watched:
+                    seat = dice.choice(state.seats)
+                    state.apply(self._pick(state, seat, dice), seat)
                 cut_off += self._judge(state)
+                actions += len(state.history)
             except RulesFault as fault:
                 where, message = self.outline.locate(str(fault))
                 self._found("fault", "error", where, message, fault.record)
-                allowance -= _length(fault.record)
-            if cut_off >= _ENOUGH_CUT_OFF:
+            if cut_off >= _ENOUGH_CUT_OFF or (only_watched and self._allowance <= 0):
                 return
 
-    def _run(self, game: LoadedGame, seed: int) -> State:
-        state, dice = game.start(seed), random.Random(seed)
-        while state.seat is not None:
-            seat = dice.choice(state.seats)
-            state.apply(self._pick(state, seat, dice), seat)
-        return state
-
-    def _watch(self, reference: LoadedGame, game: LoadedGame, seed: int) -> State:
-        """Play under CPython, in step with the machine code if there is any."""
+    def _watch(self, reference: LoadedGame, game: LoadedGame, seed: int, dice: random.Random) -> State:
+        """Play under CPython, in step with the machine code if there is any, and give the faster state."""
         self.watched += 1
-        state, dice = reference.start(seed), random.Random(seed)
-        twin = None if game is reference else game.start(seed)
+        state = reference.start(seed)
+        twin = state if game is reference else game.start(seed)
         step = 0
         while True:
             self.phases.add(state._shown().phase)
             if step % _DESCRIBED_EVERY == 0 or state.seat is None:
                 state.view(state.seat)
                 state.describe(state.seat)
-            if twin is not None and _standing(state) != _standing(twin):
+            if twin is not state and _standing(state) != _standing(twin):
                 message = "the compiled rules and CPython disagree at the end of this game's record."
                 self._found("disagreement", "error", self.outline.where, message, state.record())
-                twin = None
+                twin = state
             if state.seat is None:
                 return state
+            if self._allowance <= 0:
+                return twin
             seat = dice.choice(state.seats)
             action = self._pick(state, seat, dice)
             state.apply(action, seat)
-            if twin is not None:
+            if twin is not state:
                 twin.apply(action, seat)
             step += 1
+            self._allowance -= 1
 
     def _pick(self, state: State, seat: int, dice: random.Random) -> Action:
         legal = state.legal_actions(seat)
@@ -103,7 +104,8 @@ class Trials:
     def _judge(self, state: State) -> bool:
         """Note how a game ended, and say whether it was cut off."""
         result = state.result
-        assert result is not None
+        if result is None:
+            return False
         if result.outcome == "cut-off":
             message = f"the game had not ended after {state.game.max_actions:,} actions."
             self._found("endless", "warning", self.outline.ending, message, state.record())
@@ -134,10 +136,10 @@ class Trials:
             found.append(Finding(severity, example.where, message, example.record))
         for name, where in self.outline.phases.items():
             if name not in self.phases:
-                message = f"the phase {quoted(name)} was never played in {self.watched:,} random games."
+                message = f"the phase {quoted(name)} was never played in the first {self.watched:,} games."
                 found.append(Finding("note", where, message))
-        for name, where in self.outline.moves.items():
-            if name not in self.moves:
+        for method, (name, where) in self.outline.moves.items():
+            if method not in self.moves:
                 message = f"the move {quoted(name)} was never legal in {self.played:,} random games."
                 found.append(Finding("note", where, message))
         return found
