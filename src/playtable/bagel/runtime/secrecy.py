@@ -22,13 +22,17 @@ if TYPE_CHECKING:
 
 
 @dataclass(eq=False)
-class Choice:
-    """A property that a player chose where not everybody could see."""
+class Mark:
+    """A property that was set where not everybody could see."""
 
     entity: Entity
     key: Value
+    before: Value
     options: Value
+    """The list of what it may have been set to."""
     seen: int
+    is_lost: bool = False
+    """Whether the entity has been mixed with others since."""
 
 
 def _mix_up(entities: list[Entity], dice: Generator) -> None:
@@ -44,7 +48,7 @@ class Secrecy(Keeper):
         self.lots = 0
         self.gone: list[Entity] = []
         """Those that left play unseen."""
-        self.choices: list[Choice] = []
+        self.marks: list[Mark] = []
 
     def show(self, entity: Entity, seats: int) -> None:
         """These seats see an entity, and as far into it as they may."""
@@ -54,9 +58,9 @@ class Secrecy(Keeper):
         entity.placed |= seats
         if entity.seen == EVERYONE:
             entity.lot = NONE
-        for choice in self.choices:
-            if choice.entity is entity and seats & ~choice.seen:
-                choice.seen |= seats
+        for mark in self.marks:
+            if mark.entity is entity and seats & ~mark.seen:
+                mark.seen |= seats
                 self.ledger.disclosures += 1
         for child in entity.children:
             self.show(child, seats & entity.kind.viewers)
@@ -89,6 +93,8 @@ class Secrecy(Keeper):
             # Knowing that an entity is somewhere in the holder survives, until one leaves unseen.
 
     def _merge(self, entities: list[Entity]) -> None:
+        for mark in self.marks:
+            mark.is_lost = mark.is_lost or mark.entity in entities
         if not entities or (
             entities[0].lot != NONE and all(each.lot == entities[0].lot for each in entities)
         ):
@@ -102,11 +108,16 @@ class Secrecy(Keeper):
         for entity in entities:
             entity.lot = self.lots
 
-    def forget_choice(self, entity: Entity, key: Value) -> None:
-        if self.choices:
-            self.choices = [
-                each for each in self.choices if not (each.entity is entity and each.key.is_text(key))
-            ]
+    def marking(self, entity: Entity, key: Value, options: Value, witnesses: int) -> None:
+        """A property is about to be set to one of `options`."""
+        before = entity.state.lookup(key)
+        for place, mark in enumerate(self.marks):
+            if mark.entity is entity and mark.key.is_text(key):
+                before = before if mark.seen == EVERYONE else mark.before
+                del self.marks[place]
+                break
+        if witnesses != EVERYONE:
+            self.marks.append(Mark(entity, key, before, options, witnesses))
 
     def _outline(self, digest: int) -> int:
         return digest
@@ -130,22 +141,42 @@ class Secrecy(Keeper):
             _mix_up(in_creation_order(loose), dice)
             for index, place in enumerate(places):
                 holder.children[place] = loose[index]
-        for choice in self.choices:
-            if not choice.seen & me:
-                guess = choice.options.items[dice.below(len(choice.options.items))]
-                choice.entity.state = choice.entity.state.with_key(choice.key, guess)
+        self._guess_marks(unknown, stand_ins, me, dice)
         self.table.reindex()
 
     def _by_lot(self, holders: list[Entity], unknown: list[Entity]) -> list[Entity]:
-        """Put each holder's unknown entities in order of lot, which unlike their own order is public."""
+        """Put each holder's unknown entities in an order that, unlike their own, is public."""
         start = 0
         for holder in holders:
             end = start
             while end < len(unknown) and unknown[end].parent is holder:
                 end += 1
-            unknown[start:end] = sorted(unknown[start:end], key=lambda entity: entity.lot)
+            unknown[start:end] = sorted(unknown[start:end], key=self._public_order)
             start = end
         return unknown
+
+    def _public_order(self, entity: Entity) -> tuple[int, int]:
+        for place, mark in enumerate(self.marks):
+            if mark.entity is entity and not mark.is_lost and mark.seen != EVERYONE:
+                return entity.lot, place
+        return entity.lot, len(self.marks)
+
+    def _guess_marks(self, unknown: list[Entity], stand_ins: list[Entity], me: int, dice: Generator) -> None:
+        """What was set unseen goes onto a stand-in, lest it give the true entity away."""
+        unseen = [mark for mark in self.marks if not mark.seen & me]
+        for mark in unseen:
+            mark.entity.state = mark.entity.state.restored(mark.key, mark.before)
+        for mark in unseen:
+            if mark.entity in unknown and mark.is_lost:
+                alike = [entity for entity in stand_ins if entity.lot == mark.entity.lot]
+                mark.entity = alike[dice.below(len(alike))]
+            elif mark.entity in unknown:
+                mark.entity = stand_ins[unknown.index(mark.entity)]
+        for mark in unseen:
+            mark.before = mark.entity.state.lookup(mark.key)
+        for mark in unseen:
+            guess = mark.options.items[dice.below(len(mark.options.items))]
+            mark.entity.state = mark.entity.state.with_key(mark.key, guess)
 
     def _substitute(self, unknown: list[Entity], stand_ins: list[Entity], me: int) -> None:
         """Put each stand-in where an unknown entity is. What others know goes with the place."""

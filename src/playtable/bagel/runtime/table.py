@@ -10,8 +10,8 @@ from playtable.bagel.runtime.display import contents_for
 from playtable.bagel.runtime.entities import Entity, Surface, in_creation_order
 from playtable.bagel.runtime.kinds import SHARED_BOARD, Definition, Kind, bank_of
 from playtable.bagel.runtime.names import MOST_ENTITIES, child_at, names_for, number_of
-from playtable.bagel.runtime.secrecy import Choice, Secrecy
-from playtable.bagel.runtime.values import ABSENT, EMPTY, Value, constant, reference
+from playtable.bagel.runtime.secrecy import Secrecy
+from playtable.bagel.runtime.values import ABSENT, EMPTY, NULL, Value, constant, list_of, reference
 from playtable.compiler.primitives import Constant
 from playtable.errors import RulesError
 from playtable.rules.game import Game
@@ -135,7 +135,7 @@ class Table(Viewable):
         number = number_of(self.names, entity, as_entity)
         if not 0 <= number < count:
             raise RulesError(
-                f"A player may choose {entity.kind.label}, but it lies too deep, or among too many of its kind, "
+                f"A player may choose {entity.kind.label}, but it lies too deep, or among too many others, "
                 "for the action to have a number. Narrow the choice, or give its holders names of their own."
             )
         return number
@@ -212,11 +212,16 @@ class Table(Viewable):
         self._detach(entity, _REMOVED)
         self._unfile(entity)
 
-    def set_state(self, entity: Entity, key: Value, value: Value) -> None:
+    def set_state(self, entity: Entity, key: Value, value: Value, options: Value = NULL) -> None:
+        """`options` are the values from which the acting player chose this one."""
         if self.trials > 0:
             self._changes.append(_Change(_SET, entity, None, 0, entity.state))
+        elif self.has_secrets and options.is_null:
+            self.secrecy.marking(entity, key.as_text(), list_of([value]), entity.seen)
         elif self.has_secrets:
-            self.secrecy.forget_choice(entity, key.as_text())
+            witnesses = entity.onlookers() | 1 << self.game.current
+            self.game._flow.decisions.veil(witnesses)
+            self.secrecy.marking(entity, key.as_text(), options, witnesses)
         self._restate(entity, entity.state.with_key(key.as_text(), value))
 
     def shuffle(self, holder: Entity, where: str) -> None:
@@ -337,13 +342,6 @@ class Table(Viewable):
             self.secrecy.show(entity, 1 << self.game.current)
             witnesses = entity.onlookers() | (0 if destination is None else destination.viewers())
             self.game._flow.decisions.veil(witnesses | 1 << self.game.current)
-
-    def choose_state(self, entity: Entity, key: Value, options: Value) -> None:
-        """After `set_state`, hide the value that a player chose from those who cannot see the entity."""
-        witnesses = entity.onlookers() | 1 << self.game.current
-        if self.has_secrets and witnesses != EVERYONE:
-            self.game._flow.decisions.veil(witnesses)
-            self.secrecy.choices.append(Choice(entity, key.as_text(), options, witnesses))
 
     def note_payload(self, move: Value, payload: Value) -> None:
         self.payloads = self.payloads.with_key(move, payload)

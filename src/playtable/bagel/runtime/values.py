@@ -162,6 +162,12 @@ class Value:
         items.append(stored)
         return Value(OBJECT, NAN, keys=tuple(keys), items=tuple(items))
 
+    def restored(self, key: Value, before: Value) -> Value:
+        """This object with a key as `lookup` once found it, which may be absent."""
+        if before.tag != ABSENT:
+            return self.with_key(key, before)
+        return self.picked(list_of([known for known in self.keys if not known.is_text(key)]))
+
     def under(self, other: Value) -> Value:
         """This object with another laid over it."""
         merged = self

@@ -184,9 +184,8 @@ class Binding:
             else as_count(self.scope.module, values.translate(self.scope, move.count))
         )
         count = self.entities["count"] = self.keep("count", Code(amount, Type.INT))
-        self.require(
-            f"(len({kinds.text}) > 0 and all(self.table.can_draw(each, {count.text}) for each in {kinds.text}))"
-        )
+        is_enough = f"all(self.table.can_draw(each, {count.text}) for each in {kinds.text})"
+        self.require(f"(len({kinds.text}) > 0 and {is_enough})")
 
     def passes(self, scope: Scope, name: str, tests: Sequence[model.Condition]) -> str:
         """Whether an argument, or each item of a list, passes."""

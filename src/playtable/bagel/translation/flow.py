@@ -77,9 +77,8 @@ class Schedule:
         settings = [f"moves=({''.join(f'{method}, ' for method, _ in written)})"]
         if self.module.survey.asks_for_moves and written:
             body = [f"return {any_of([f'self.counts({test})' for _, test in written])}"]
-            settings.append(
-                f"can_move={self.module.method(f'can_move_in_{owner}' if owner else 'can_move', {}, 'bool', body)}"
-            )
+            stem = f"can_move_in_{owner}" if owner else "can_move"
+            settings.append(f"can_move={self.module.method(stem, {}, 'bool', body)}")
         return settings
 
     def _initial_moves(self, scope: Scope, initial: Sequence[model.Move]) -> list[str]:

@@ -17,7 +17,8 @@ from playtable.bagel.translation.survey import Wanted, has_would, paths_from, un
 def active_options(node: model.ActivePlayers) -> str:
     def entry(given: model.Entry) -> str:
         limit = given.max_moves or node.max_moves
-        return f"Entry({', '.join([literal(given.stage)] * bool(given.stage) + [f'max_moves={limit}'] * bool(limit))})"
+        settings = [literal(given.stage)] * bool(given.stage) + [f"max_moves={limit}"] * bool(limit)
+        return f"Entry({', '.join(settings)})"
 
     groups = {"current_player": node.current_player, "others": node.others, "all": node.all}
     settings = [f"{name}={entry(given)}" for name, given in groups.items() if given is not None]
@@ -73,15 +74,13 @@ def _effect(binding: Binding, scope: Scope) -> list[str]:
         case model.RemoveEntity():
             return _for_each_entity(scope, bound["entity"], f"self.table.remove(\0, {at}{place})")
         case model.TakeFrom():
-            return [
-                f"self.table.move({bound['source'].text}.children[0], {bound['destination'].text}, {at}, by_place=True)"
-            ]
+            source, destination = bound["source"].text, bound["destination"].text
+            return [f"self.table.move({source}.children[0], {destination}, {at}, by_place=True)"]
         case model.SetState():
-            return _for_each_entity(
-                scope,
-                bound["entity"],
-                f"self.table.set_state(\0, {scope.value(bound['key'])}, {scope.value(bound['value'])})",
+            change = ", ".join(
+                scope.value(bound[part]) for part in ("key", "value", "options") if part in bound
             )
+            return _for_each_entity(scope, bound["entity"], f"self.table.set_state(\0, {change})")
         case model.Shuffle():
             return [f"self.table.shuffle({bound['target'].text}, {at})"]
         case model.ForEach():
@@ -109,14 +108,14 @@ def _require_conditions(binding: Binding) -> None:
     binding.require(scope.test("is_allowed", conditions.each(scope, binding.move.conditions, None)))
 
 
-def _carry_out(binding: Binding, wanted: Wanted, after_effect: Sequence[str] = ()) -> Code:
+def _carry_out(binding: Binding, wanted: Wanted) -> Code:
     """Write the effect and `then`, and give the move's report, of which others read `wanted`."""
     then = binding.move.then
     read = paths_from("moveConditionResults", then)
     report = NULL
     if wanted := wanted + under(read, 0):
         report = binding.keep("report", binding.report(_checking(binding), wanted))
-    binding.add(*_effect(binding, binding.scope), *after_effect)
+    binding.add(*_effect(binding, binding.scope))
     reports = [report]
     for place, move in enumerate(then, 1):
         scope = binding.scope.having(
@@ -242,25 +241,17 @@ def of_player(scope: Scope, name: str, move: model.Move) -> tuple[str, str]:
     for choice in binding.choices:
         binding.chosen(choice, Code(choice, Type.VALUE if choice == "state" else Type.ENTITY))
     binding.supply()
-    after: list[str] = []
-    if module.survey.has_secrets:
-        for choice in binding.choices:
-            if choice == "state":
-                options = binding.keep("options", Code(binding.options()[0], Type.VALUE))
-                statement = (
-                    f"self.table.choose_state(\0, {scope.value(binding.entities['key'])}, {options.text})"
-                )
-                after = _for_each_entity(binding.scope, binding.entities["entity"], statement)
-            else:
-                is_moved = choice == "entity" and isinstance(move, model.MoveEntity)
-                binding.add(
-                    f"self.table.choose({choice}{', ' + binding.entities['destination'].text if is_moved else ''})"
-                )
+    for choice in binding.choices if module.survey.has_secrets else ():
+        if choice == "state":
+            binding.entities["options"] = binding.keep("options", Code(binding.options()[0], Type.VALUE))
+        elif choice == "entity" and isinstance(move, model.MoveEntity):
+            binding.add(f"self.table.choose(entity, {binding.entities['destination'].text})")
+        else:
+            binding.add(f"self.table.choose({choice})")
     if under(module.survey.payloads, name):
-        binding.add(
-            f"self.table.note_payload({module.value(name)}, {scope.value(bundle({'arguments': binding.arguments}))})"
-        )
-    _carry_out(binding, [], after)
+        payload = scope.value(bundle({"arguments": binding.arguments}))
+        binding.add(f"self.table.note_payload({module.value(name)}, {payload})")
+    _carry_out(binding, [])
     settings = "".join(f", {choice}={source}" for choice, source in sources.items())
     decorator = f"@action({literal(name)}, legal={legal}{settings})"
     method = module.method(scope.topic, parameters, "None", [*binding.lines, "self.moved()"], decorator)

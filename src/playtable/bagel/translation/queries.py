@@ -79,7 +79,7 @@ def search(scope: Scope, tests: Tests, stem: str = "") -> Loop:
 
 
 def _holders(scope: Scope, test: model.Is, item: Code) -> str:
-    """If the test is about the subject's parent and can be made without the subject: the parents that pass."""
+    """The parents that pass, if the test is about the subject's parent and nothing else of it."""
     if not isinstance(test.target, model.Parent) or test.target.target is not None:
         return ""
     own = test.model_copy(update={"target": None})

@@ -82,7 +82,7 @@ class Survey:
 
     @cached_property
     def vocabulary(self) -> list[Any]:
-        """The values that a computed `possibleValues` may offer: seats, small numbers and what the file says."""
+        """What a computed `possibleValues` may offer: seats, small numbers and the file's own values."""
         found: list[Any] = [*map(str, range(self.game.seats[-1])), True, False, None, *_CHOSEN_NUMBERS]
         for node in self.nodes:
             if isinstance(node, model.Constant):
