@@ -1,8 +1,10 @@
 """Playouts and search on one thread, beside OpenSpiel's C++ and beside CPython."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import pyspiel
 
@@ -15,6 +17,10 @@ Work = Callable[[int], int]
 ROUNDS = 7
 ROUND_SECONDS = 0.25
 SIMULATIONS = 1000
+
+# The examples of the B.A.G.E.L. language's reference engine are not ours to copy.
+REFERENCE = Path(os.environ.get("BAGEL_REFERENCE", Path(__file__).parents[2] / "shared" / "bagel"))
+JSON_GAME = REFERENCE / "examples" / "connect-four.json"
 
 PEERS = {
     "tic-tac-toe": "tic_tac_toe",
@@ -89,6 +95,10 @@ def main() -> None:
     table = Table("Random playouts a second", "Playtable", "OpenSpiel", "Ratio")
     for name in PEERS:
         compare(table, name, playouts(name), peer_playouts(name), 3 if name == "connect-four" else None)
+    if JSON_GAME.exists():
+        compare(table, JSON_GAME.name, playouts(str(JSON_GAME)), peer_playouts("connect-four"), 0.5)
+    else:
+        print(f"{JSON_GAME.name} is left out: the reference engine's examples are not in BAGEL_REFERENCE.")
 
     table = Table("MCTS simulations a second", "Playtable", "OpenSpiel", "Ratio")
     for name, least in (("connect-four", 2), ("reversi", None)):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from playtable.bagel.problems import GameFileError
 from playtable.errors import RulesFault
 from tests.bagel.writing import (
     choice,
@@ -239,3 +240,11 @@ def test_a_grid_is_drawn_with_a_key():
     put = {**do("PlaceNew", destination=choice(entityType="Space")), "entity": one("isCurrentPlayer")}
     state = played("put(a1)", "put(b2)", entities=[grid("board", 2, 2)], moves={"put": put})
     assert state.describe() == "board:\n  a b\n1 X .\n2 . O\n\nX playerMarker[0]\nO playerMarker[1]"
+
+
+def test_queries_that_would_multiply_without_end_are_refused():
+    query = LEFT
+    for _ in range(22):
+        query = one(cond("Is", entity=query))
+    with pytest.raises(GameFileError, match="nested too deeply"):
+        boxes(moves={"shake": do("Shuffle", target=query)})

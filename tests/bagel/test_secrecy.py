@@ -9,7 +9,7 @@ import playtable
 from playtable.bagel.runtime.display import holders_for
 from playtable.errors import IllegalAction
 from playtable.rules.log import EVERYONE
-from tests.bagel.writing import choice, ctx, do, holders, legal, load, one, place, sample, space, within
+from tests.bagel.writing import choice, ctx, do, grid, holders, legal, load, one, place, sample, space, within
 
 MINE = {"name": "hand", "player": ctx("currentPlayer")}
 HELD = choice(within(**MINE))
@@ -133,6 +133,26 @@ def test_a_card_taken_openly_is_known_until_its_holder_parts_with_one_unseen(gam
     state.apply("draw")
     state.apply("bin(card[3])")
     assert not all("card[0]" in truth(state.resample(0, seed))["hand[1]"] for seed in range(10))
+
+
+def test_a_cell_chosen_on_a_hidden_grid_is_hidden_and_guessed():
+    sea = load(
+        entities=[
+            grid("sea", 3, 3, perPlayer=True, contentsHiddenFrom="Others"),
+            {"name": "ship", "count": 4},
+        ],
+        sharedBoard=[],
+        personalBoard=[{"name": "sea"}],
+        moves={"moor": place("ship", choice(within(name="sea", player=ctx("currentPlayer"))))},
+    )
+    first, second = sea.start(seed=1), sea.start(seed=1)
+    first.apply("moor(sea[0].a1)")
+    second.apply("moor(sea[0].c2)")
+    assert knowledge(first, 1) == knowledge(second, 1)
+    samples = [truth(first.resample(1, seed)) for seed in range(8)]
+    assert samples == [truth(second.resample(1, seed)) for seed in range(8)]
+    assert len(set(map(str, samples))) > 3
+    assert truth(first.resample(0, 1)) == truth(first)
 
 
 def test_a_draw_cannot_be_taken_back(game):

@@ -156,6 +156,27 @@ CONDITIONS = [
     (cond("Every", holds("false"), target=every(index=99)), True),
     (cond("Position", target=one(within(name="box"), worth=7), position="First"), False),
     (cond("IsFull", target="field"), False),
+    (
+        cond(
+            "Or",
+            cond(
+                "Not",
+                cond("IsFull"),
+                holds("n", n=relative(context("target"), "width")),
+                target={"type": "parent"},
+            ),
+            target=A1,
+        ),
+        True,
+    ),
+    (
+        cond(
+            "Some",
+            cond("Contains", target=context("loopTarget", "at")),
+            target=[{"at": 1}, {"at": relative("field", "spaces", 0)}],
+        ),
+        True,
+    ),
     (cond("HasLine", target="field", sequence=[{"count": 2, "conditions": [SAME]}]), True),
     (cond("HasLine", target="field", sequence=[{"minCount": formula("3"), "conditions": [SAME]}]), False),
     (

@@ -33,6 +33,8 @@ class Surface:
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
+        self.followers: int = EVERYONE
+        """The seats that have seen every choice of one of its cells."""
         self.changes = 0
         self.last_changed = 0
         self.quiet_at: list[int] = []
@@ -44,6 +46,8 @@ class Entity:
 
     parent: Entity | None
     surface: Surface | None
+    shape: Shape | None
+    """For a cell, its grid's."""
 
     def __init__(self, kind: Kind, serial: int, state: Value) -> None:
         self.kind = kind
@@ -53,9 +57,12 @@ class Entity:
         self.children: list[Entity] = []
         """A holder's contents, or a grid's cells."""
         self.surface = None
+        self.shape = None
         self.x = 0
         self.y = 0
         self.in_play = False
+        self.number: int = NONE
+        """For a cell whose name never changes, that name's number."""
         self.seen: int = EVERYONE
         """The seats that know which holder it is in."""
         self.placed: int = EVERYONE
@@ -109,10 +116,9 @@ class Entity:
 
     def beside(self, across: int, down: int) -> Entity | None:
         """The cell so far from this one."""
-        grid = self.parent
-        if grid is None or grid.surface is None:
+        grid, shape = self.parent, self.shape
+        if grid is None or shape is None:
             return None
-        shape = grid.surface.shape
         x, y = self.x + across, self.y + down
         return grid.children[y * shape.width + x] if 0 <= x < shape.width and 0 <= y < shape.height else None
 

@@ -75,8 +75,31 @@ def has_line(grid: Entity, pattern: Pattern, measure: Measure) -> bool:
     return news > 0 and _search(grid.children, surface, news, pattern, measure)
 
 
+def _is_completed(cells: list[Entity], run: Run, index: int, pattern: Pattern, measure: Measure) -> bool:
+    """Whether there is a match among the filled cells around one that has changed. Any new one is there."""
+    low, high, length, step = index, index, 1, run.step
+    while low != run.first and cells[low - step].children:
+        low -= step
+        length += 1
+    while high != run.first + step * (run.length - 1) and cells[high + step].children:
+        high += step
+        length += 1
+    for place in range(length - pattern.room + 1):
+        if measure(cells, low + place * step, step, length - place) > 0:
+            return True
+        if measure(cells, high - place * step, -step, length - place) > 0:
+            return True
+    return False
+
+
 def _search(cells: list[Entity], surface: Surface, news: int, pattern: Pattern, measure: Measure) -> bool:
     for run in surface.shape.runs_through[surface.last_changed] if news == 1 else surface.shape.runs:
+        if news == 1 and pattern.filled == pattern.room:
+            if run.length >= pattern.room and _is_completed(
+                cells, run, surface.last_changed, pattern, measure
+            ):
+                return True
+            continue
         for _ in _matches(cells, run, pattern, measure):
             return True
     if pattern.memory != NONE:

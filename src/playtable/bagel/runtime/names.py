@@ -90,8 +90,8 @@ def names_for(bank: Bank, drawn: Collection[int]) -> Names:
 def number_of(names: Names, entity: Entity, as_entity: bool) -> int:
     """The number of an entity's name, or -1 if it has none. `as_entity` is for a move's `entity` argument."""
     parent, kind = entity.parent, entity.kind
-    if parent is not None and kind.index != NONE and names.root_of[parent.kind.number] != NONE:
-        return names.root_of[parent.kind.number] + 1 + kind.index
+    if entity.number != NONE:
+        return entity.number
     if parent is None or (names.root_of[kind.number] != NONE and not (as_entity and parent.is_cell)):
         return names.root_of[kind.number]
     return _number_by_step(names, entity, parent, as_entity)

@@ -124,6 +124,9 @@ class Secrecy(Keeper):
 
     def _redraw(self, seat: int, dice: Generator) -> None:
         me = 1 << seat
+        for grid in self.table.grids:
+            if grid.surface is not None and not (grid.surface.followers | grid.viewers()) & me:
+                _scatter(grid, dice)
         holders = [holder for holder in self.table.entities if _is_guessed(holder, me)]
         unknown = [child for holder in holders for child in holder.children if not child.seen & me]
         unknown += [entity for entity in self.gone if not entity.seen & me]
@@ -193,6 +196,20 @@ class Secrecy(Keeper):
             else:
                 parent.children[places[index]] = entity
         self.table.repoint_payloads(unknown, stand_ins, me)
+
+
+def _scatter(grid: Entity, dice: Generator) -> None:
+    """Guess which cells of a hidden grid were chosen, by putting each cell's contents on a random one."""
+    bottoms = in_creation_order([cell.children[0] for cell in grid.children if cell.children])
+    stacks = [bottom.parent.children.copy() for bottom in bottoms if bottom.parent is not None]
+    cells = grid.children.copy()
+    _mix_up(cells, dice)
+    for place, cell in enumerate(cells):
+        cell.children.clear()
+        if place < len(stacks):
+            for entity in stacks[place]:
+                entity.parent = cell
+                cell.children.append(entity)
 
 
 def _is_guessed(holder: Entity, me: int) -> bool:

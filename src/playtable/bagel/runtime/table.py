@@ -132,6 +132,11 @@ class Table(Viewable):
     # Names
 
     def number(self, entity: Entity, as_entity: bool, count: int) -> int:
+        if 0 <= entity.number < count:
+            return entity.number
+        return self._work_out_number(entity, as_entity, count)
+
+    def _work_out_number(self, entity: Entity, as_entity: bool, count: int) -> int:
         number = number_of(self.names, entity, as_entity)
         if not 0 <= number < count:
             raise RulesError(
@@ -253,10 +258,11 @@ class Table(Viewable):
             for y in range(shape.height):
                 for x in range(shape.width):
                     cell = self._enter(self.bank.cells[y * shape.width + x], EMPTY)
-                    cell.parent, cell.x, cell.y = entity, x, y
+                    cell.parent, cell.shape, cell.x, cell.y = entity, shape, x, y
                     entity.children.append(cell)
                     if root != NONE:
-                        self._roots[root + len(entity.children)] = cell
+                        cell.number = root + len(entity.children)
+                        self._roots[cell.number] = cell
         if len(self.entities) > MOST_ENTITIES:
             raise RulesError(f"{where}: more than {MOST_ENTITIES:,} entities are in play. Place fewer.")
         return entity
@@ -341,7 +347,10 @@ class Table(Viewable):
         if self.has_secrets:
             self.secrecy.show(entity, 1 << self.game.current)
             witnesses = entity.onlookers() | (0 if destination is None else destination.viewers())
-            self.game._flow.decisions.veil(witnesses | 1 << self.game.current)
+            witnesses |= 1 << self.game.current
+            self.game._flow.decisions.veil(witnesses)
+            if entity.parent is not None and entity.parent.surface is not None:
+                entity.parent.surface.followers &= witnesses
 
     def note_payload(self, move: Value, payload: Value) -> None:
         self.payloads = self.payloads.with_key(move, payload)

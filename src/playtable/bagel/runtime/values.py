@@ -61,15 +61,20 @@ class Value:
         return self is other if self.tag > TEXT else self.number == other.number
 
     def is_text(self, other: Value) -> bool:
-        return self.digest == other.digest and (self is other or self.codes == other.codes)
+        return self is other or (self.digest == other.digest and self._has_codes_of(other))
+
+    def _has_codes_of(self, other: Value) -> bool:
+        return self.tag == TEXT and other.tag == TEXT and self.codes == other.codes
 
     def fits(self, wanted: Value) -> bool:
         """Whether this attribute is what a matcher asks for. A list or object need only be contained."""
+        if wanted.tag == TEXT:
+            return self.is_text(wanted)
+        return self._fits_other(wanted)
+
+    def _fits_other(self, wanted: Value) -> bool:
         if wanted.tag != LIST and wanted.tag != OBJECT:
             return self.tag != ABSENT and self.equals(wanted)
-        return self._contains(wanted)
-
-    def _contains(self, wanted: Value) -> bool:
         if wanted.tag == LIST:
             return self.tag == LIST and all(
                 any(item.fits(part) for item in self.items) for part in wanted.items

@@ -40,6 +40,7 @@ def handed(scope: Scope, subject: Code | None) -> Scope:
 
 
 def translate(scope: Scope, node: model.Condition, subject: Code | None) -> str:
+    scope.module.spend(node.at)
     scope = handed(scope, subject)
     if isinstance(node, model.Some | model.Every):
         return _quantified(scope, node)

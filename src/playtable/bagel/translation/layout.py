@@ -39,7 +39,13 @@ class _Plainer(ast.NodeTransformer):
 
 def laid_out(lines: list[str], depth: int = 0) -> list[str]:
     """One statement or definition."""
-    text = ast.unparse(_Plainer().visit(ast.parse("\n".join(lines))))
+    try:
+        tree = ast.parse("\n".join(lines))
+    except (SyntaxError, MemoryError) as error:
+        if isinstance(error, MemoryError) or "too many" in str(error):
+            raise RecursionError("Python's parser cannot take so many levels") from error
+        raise
+    text = ast.unparse(_Plainer().visit(tree))
     return [part for line in text.split("\n") for part in _statement("    " * depth + line)]
 
 

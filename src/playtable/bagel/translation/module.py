@@ -15,7 +15,7 @@ from typing import Any
 
 from playtable.bagel import runtime
 from playtable.bagel.model import Game
-from playtable.bagel.problems import JsonPath, spell
+from playtable.bagel.problems import GameFileError, JsonPath, spell
 from playtable.bagel.translation.survey import Survey
 
 RESERVED = frozenset(
@@ -74,9 +74,18 @@ class Module:
         self.methods: list[list[str]] = []
         self.memories: dict[str, int] = {}
         """For each method that measures a line and can be remembered, its number."""
+        self._effort_left = 10_000 + 20 * len(self.survey.nodes)
         self._taken = set(RESERVED | _MEMBERS)
         self._last_number: dict[str, int] = {}
         self._named: dict[object, str] = {}
+
+    def spend(self, at: JsonPath) -> None:
+        """Some nodes are translated more than once, which nesting could multiply without end."""
+        self._effort_left -= 1
+        if self._effort_left < 0:
+            raise GameFileError.at(
+                at, "the queries here are nested too deeply. Keep a result in a meta field."
+            )
 
     def fresh(self, stem: str) -> str:
         name = stem

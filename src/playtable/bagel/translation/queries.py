@@ -95,7 +95,8 @@ def _holders(scope: Scope, test: model.Is, item: Code) -> str:
     if not fixed or reads_subject:
         return ""
     inner, holder = scope.bind(identifier(str(fixed.get("name", "")), "holder"), Type.ENTITY)
-    return Loop(inner, holder, scope.module.group(fixed), conditions.every(inner, rest, holder)).passing
+    passing = Loop(inner, holder, scope.module.group(fixed), conditions.every(inner, rest, holder)).passing
+    return "" if item.text in mentioned(passing) else passing
 
 
 def result(scope: Scope, tests: Tests, is_multiple: bool) -> Code:

@@ -19,6 +19,7 @@ from playtable.bagel.translation.scope import Scope
 
 
 def translate(scope: Scope, node: model.Value) -> Code:
+    scope.module.spend(node.at)
     match node:
         case model.Constant():
             return known(node.value)
