@@ -114,6 +114,17 @@ def test_what_play_would_ignore_is_only_a_warning():
     ]
 
 
+def test_placing_an_undeclared_entity_is_an_error():
+    [error] = errors_in(content(POND) | {"sharedBoard": [{"name": "lake"}]})
+    assert 'sharedBoard[0].name: unknown entity "lake"' in error
+
+
+def test_a_choice_in_an_automatic_move_gets_a_warning():
+    game = content(POND)
+    [warning] = examine(json.dumps(game | {"initialMoves": [game["moves"]["land"]]}).encode()).warnings
+    assert warning.path == ("initialMoves", 0, "arguments", "destination", "playerChoice")
+
+
 def test_a_move_needs_a_name():
     assert errors_in(replaced(POND, '"land"', '""')) == [
         'g.json:10: moves[""]: this needs a name that is not empty.'
@@ -128,6 +139,10 @@ def test_an_attribute_may_be_called_type():
 
 def grid(side, **more):
     return {"name": "pond", "entityType": "Grid", "width": side, "height": side, **more}
+
+
+def loop(move):
+    return {"moveType": "ForEach", "arguments": {"targets": list(range(101))}, "move": move}
 
 
 FILL = {
@@ -153,6 +168,8 @@ FILL = {
         ({"entities": [{"name": "frog", "count": "Infinity"}], "initialMoves": [FILL]}, "more than 10,000"),
         ({"entities": [{"perPlayer": True, "variants": [{}] * 400}], "maxPlayers": 30}, "10,000 kinds"),
         ({"entities": [{"count": 10**12}]}, "up to 1,000,000"),
+        ({"moves": {f"m{n}": {"moveType": "Pass"} for n in range(501)}}, "more than 500 moves"),
+        ({"initialMoves": [loop(loop(loop({"moveType": "Pass"})))]}, "more than 1,000,000 times"),
         ({"numPlayers": 10**6}, "at most 32"),
         ({"minPlayers": 0}, "at least 1"),
         ({"minPlayers": 4, "maxPlayers": 3}, "more than maxPlayers"),

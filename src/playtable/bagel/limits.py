@@ -5,6 +5,7 @@ VALUES = 100_000
 LEVELS = 100
 ENTITIES = 10_000
 SEATS = 32
+MOVES = 500
 # Doubles count exactly up to here.
 NUMBER = 2**53
 COUNT = 1_000_000

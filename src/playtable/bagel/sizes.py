@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from playtable.bagel import limits, model
+from playtable.bagel.model.moves import AnyMove
 from playtable.bagel.problems import Problem, quoted
 
 # Each kind has a copy of its definition, so a small file can describe a great deal.
@@ -16,7 +17,29 @@ def oversized(game: model.Game) -> list[Problem]:
     """Only what is sure to be too large. Play has its own limit for what depends on play."""
     if not game.seats:
         return [Problem(("minPlayers",), f"this is more than maxPlayers, which is {game.max_players}.")]
-    return list(_too_many_kinds(game)) or list(_bad_grids(game)) or list(_too_many_entities(game))
+    entities = list(_too_many_kinds(game)) or list(_bad_grids(game)) or list(_too_many_entities(game))
+    return [*entities, *_too_many_moves(game)]
+
+
+def _too_many_moves(game: model.Game) -> Iterator[Problem]:
+    offered = 0
+    # How often each move runs because of the written-out lists of the ForEach moves around it.
+    runs: dict[int, int] = {}
+    for node in game.walk():
+        if isinstance(node, model.Game | model.Phase | model.Stage):
+            offered += len(node.moves or {})
+            if offered > limits.MOVES:
+                yield Problem((*node.at, "moves"), f"this makes more than {limits.MOVES} moves for players.")
+                return
+        times = runs.get(id(node), 1)
+        if isinstance(node, AnyMove):
+            runs |= dict.fromkeys(map(id, node.then), times)
+        if isinstance(node, model.ForEach):
+            targets = node.arguments.targets.value
+            runs[id(node.move)] = times * (len(targets.items) if isinstance(targets, model.ListOf) else 1)
+            if runs[id(node.move)] > limits.COUNT:
+                yield Problem(node.at, f"these nested loops run more than {limits.COUNT:,} times.")
+                return
 
 
 def _copies(game: model.Game, definition: model.Definition) -> int:

@@ -39,6 +39,11 @@ class Argument(Node):
             raise ValueError(f"expected a query such as {quoted(example, 120)}, but found {quoted(data)}.")
         own = {key: data[key] for key in _ARGUMENT_KEYS[:3] if key in data}
         if data.get("playerChoice"):
+            if data.at[-4:-3] != ("moves",) or data.at[-1] in ("target", "targets"):
+                message = (
+                    "no player chooses here. Only a named move's entity, source and destination are chosen."
+                )
+                context.warn((*data.at, "playerChoice"), message)
             context.check_keys(data.at, data, _ARGUMENT_KEYS, ("position",))
             return own
         rest = {key: value for key, value in data.items() if key not in ("playerChoice", "position")}

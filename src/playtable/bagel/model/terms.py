@@ -16,6 +16,8 @@ from playtable.bagel.model.context import Context
 from playtable.bagel.model.shorthands import tag
 from playtable.bagel.problems import quoted
 
+_PLACING = ("sharedBoard", "personalBoard", "initialPlacements")
+
 
 class Constant(Node):
     """A number, text, true, false or null. A whole number is an `int`."""
@@ -221,7 +223,10 @@ class Matcher(Node):
             at = (*data.at, key)
             if not context.open_attributes:
                 context.doubt(at, "attribute", key, context.attributes, never)
-            if key == "name" and isinstance(value, str) and not context.open_entities:
+            if key == "name" and isinstance(value, str) and data.at[0] in _PLACING:
+                if value not in context.entities:
+                    context.error(at, context.unknown("entity", value, context.entities))
+            elif key == "name" and isinstance(value, str) and not context.open_entities:
                 context.doubt(at, "entity", value, context.entities, never)
             if key == "entityType" and isinstance(value, str) and value not in context.entity_types:
                 context.doubt(at, "entityType", value, shorthands.ENTITY_TYPES, never)
