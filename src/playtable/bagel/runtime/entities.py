@@ -178,8 +178,9 @@ def entities_in(value: Value) -> list[Entity]:
     """The entities of a list, or the one that a value is. If anything else is among them, none."""
     found: list[Entity] = []
     for item in value.each():
-        if item.entity is None:
+        entity = item.entity
+        if entity is None:
             found.clear()
             break
-        found.append(item.entity)
+        found.append(entity)
     return found

@@ -61,7 +61,7 @@ def translate(scope: Scope, node: model.Value) -> Code:
         case model.Map():
             loop = queries.over(scope, node.targets)
             mapping = translate(loop.scope.having(loopTarget=loop.item), node.mapping)
-            if mapping.type is Type.ENTITY:
+            if mapping.type is Type.ENTITY and mapping.text.isidentifier():
                 return Code(f"[{mapping.text} {loop.clauses}]", Type.ENTITIES)
             return Code(f"list_of([{scope.value(mapping)} {loop.clauses}])", Type.VALUE)
         case model.MapMax():
