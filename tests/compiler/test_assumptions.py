@@ -314,7 +314,9 @@ def test_a_local_container_holds_more_than_it_starts_with(n: int) -> int:
     pieces.extend(any_piece(each) for each in range(n))
     waiting = [(0, 1)]
     heapq.heappush(waiting, (n / 2, 2))
-    return digest([*(piece.worth() for piece in pieces), waiting[0][1]])
+    bids = {1}
+    bids.update([None, n])
+    return digest([*(piece.worth() for piece in pieces), waiting[0][1], len(bids)])
 
 
 class Judge:

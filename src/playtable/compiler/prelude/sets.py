@@ -124,7 +124,7 @@ class Set(FrozenSet[T]):
     @mutates
     def update(self, other: Any) -> None:
         for item in raw.unordered(other):
-            self.table[item] = None
+            self.include(item)
 
     @mutates
     def intersection_update(self, other: Any) -> None:
