@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias, TypeVar, overload
 
 from playtable.errors import RulesError, suggest
+from playtable.rules.boards import Topology
 
 Method = TypeVar("Method", bound=Callable[..., None])
-Values: TypeAlias = Iterable[Any] | Callable[[Any], Iterable[Any]]
+Values: TypeAlias = Iterable[Any] | Topology | Callable[[Any], Iterable[Any] | Topology]
 
 _DECLARATION = "__playtable_move__"
 
