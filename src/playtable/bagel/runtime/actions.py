@@ -41,7 +41,10 @@ def place_among(options: Value, chosen: Value) -> int:
     for place, option in enumerate(options.items):
         if option.equals(chosen):
             return place
-    raise RulesError("A move offered a value that is not among those that it declares.")
+    raise RulesError(
+        f'possibleValues: "{chosen}" cannot be offered. A computed list may hold seats, whole numbers from '
+        "-100 to 1,000 and values that the file spells out. Write the list out, and give it conditions."
+    )
 
 
 class _Options(Domain):
