@@ -128,10 +128,6 @@ def log(x: float) -> float:
     return math.log(x) if x > 0 else _no_logarithm(x)
 
 
-def log1p(x: float) -> float:
-    return x - x * x / 2 if abs(x) < 1e-6 else log(1 + x)
-
-
 def log2(x: float) -> float:
     return math.log2(x) if x > 0 else _no_logarithm(x)
 

@@ -17,7 +17,6 @@ from playtable.compiler.source import Definition, check_source, definition_of
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _LIBRARY = ("<playtable", *(os.path.join(_PACKAGE, layer, "") for layer in ("compiler", "rules", "engine")))
 _PRELUDE = os.path.join(_PACKAGE, "compiler", "prelude", "")
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 @dataclass
