@@ -1,0 +1,58 @@
+"""The application that commands join, and the options that several of them take."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from playtable.cli.terminal import say
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def whole_number(text: object) -> int:
+    """Also as people write large ones: 1,000,000, 1_000_000 or 1e6."""
+    found = re.fullmatch(
+        r"([-+]?)(\d{1,40}|\d{1,3}(?:[,_]\d{3}){1,12})(?:e(\d\d?))?", str(text).strip().lower()
+    )
+    if found is None:
+        raise typer.BadParameter(f"{text!r} is not a whole number.")
+    return int(found[1] + found[2].replace(",", "") + "0" * int(found[3] or 0))
+
+
+_GAME_HELP = "A bundled name, game.json, rules.py or rules.py:Class."
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help=_GAME_HELP)]
+OptionalGame = Annotated[str | None, typer.Argument(metavar="GAME", help=_GAME_HELP, show_default=False)]
+Players = Annotated[
+    int | None, typer.Option(metavar="N", parser=whole_number, help="How many play.", show_default=False)
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="OPTION=VALUE", help="Set an option of the game. Repeat for more."),
+]
+Engine = Annotated[str, typer.Option(metavar="NAME", help="auto, compiled or interpreted.")]
+Seed = Annotated[
+    int | None,
+    typer.Option(metavar="N", parser=whole_number, help="Decides all chance. By default, a fresh one."),
+]
+
+
+@app.callback(invoke_without_command=True)
+def _playtable(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """Play, replay and playtest board games whose rules are written in Python or JSON."""
+    if version:
+        import importlib.metadata
+
+        say(f"playtable {importlib.metadata.version('playtable')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())

@@ -1,0 +1,1 @@
+"""The command that rates bots against each other."""

@@ -1,0 +1,1 @@
+"""Commands for starting a game, comparing two versions and tuning options."""
