@@ -35,6 +35,7 @@ from playtable.rules.boards import (
 )
 from playtable.rules.game import Game, Seat
 from playtable.rules.moves import move
+from playtable.rules.offers import Choice, Offer
 from playtable.rules.secrets import Hand, Pack, Pile, Secret, Slot
 from playtable.rules.structure import Phase, Stage, Turn
 
@@ -58,6 +59,7 @@ __all__ = [
     "Board",
     "Cell",
     "Cells",
+    "Choice",
     "Cylinder",
     "Direction",
     "Floors",
@@ -68,6 +70,7 @@ __all__ = [
     "HexGrid",
     "Hexagon",
     "Line",
+    "Offer",
     "Pack",
     "Phase",
     "Pile",

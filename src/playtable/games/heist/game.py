@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Final, Literal, TypeAlias
+from collections.abc import Iterator
+from typing import Annotated, Final, TypeAlias
 
 from playtable.games.heist import display, hints, moving, options, patrols, safes
 from playtable.games.heist.building import MOST_HACK_TOKENS, Circuit, Lying
@@ -39,7 +39,28 @@ WAYS: Final = ("up", "down")
 class Heist(Table):
     """Open three safes, then get every burglar and all the loot onto the roof.
 
-    All win or lose together. The mechanics follow Burgle Bros. by Tim Fowers.
+    All win or lose together. The building has three floors of hidden rooms, and each floor has one Safe,
+    one Stairs and one guard. The first burglar picks an outer room of floor 1 as the entrance.
+
+    On your turn you have 4 actions. Move into a neighbouring room or along stairs, Peek into a hidden one
+    without entering it, or use the room that you are in. Your ability works once a turn. Tools, trades and
+    picking things up are free. End your turn with 2 or more actions left, and you draw an event.
+
+    Then the guard of your floor walks towards its destination: as many steps as its speed, plus one for each
+    alarm on that floor. Sensors raise alarms, and a guard heads for the nearest. A hack token from the
+    matching Terminal cancels one trip of a Laser, a Motion Sensor or a Print Scanner.
+
+    You are seen when you Move into a guard's room or it steps into yours. That costs a cover token from
+    your room, or else 1 of your 3 stealth. If anybody is seen with neither, the game is lost. It is also
+    lost when the turns run out.
+
+    A safe's combination is the numbers of the six other rooms in its row and column. In the Safe, add dice
+    for 2 actions each and roll them all for 1: each revealed room whose number comes up is marked. With all
+    six marked, you draw loot and a tool, and the guards of that floor and those below speed up.
+
+    Once all three safes are open and no loot lies about, leave by the stairs of floor 3.
+
+    The mechanics follow Burgle Bros. by Tim Fowers.
     """
 
     players = range(1, 5)
@@ -57,10 +78,10 @@ class Heist(Table):
 
     def __init__(
         self,
-        crew: Sequence[str] | None = None,
-        walls: Literal["beginner", "random"] = "beginner",
-        cheats: bool = False,
-        turn_limit: int = 200,
+        crew: options.Crew = None,
+        walls: options.WallLayout = "beginner",
+        cheats: options.Cheats = False,
+        turn_limit: options.TurnLimit = 200,
     ) -> None:
         roles = options.checked_crew(crew, len(self.seats))
         is_alone = len(roles) == 1

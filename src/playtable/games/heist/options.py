@@ -1,17 +1,33 @@
-"""Checking the options."""
+"""Offering and checking the options."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Annotated, Final, Literal, TypeAlias
 
 from playtable.games.heist.cards import Role, Who
 from playtable.games.heist.roles import ROLES
-from playtable.rules import suggest
+from playtable.rules import Choice, Offer, suggest
 
 MOST_BURGLARS: Final = 4
 DEFAULT_CREW: Final = ("hacker-a", "safecracker-a", "scout-a", "lookout-a")
 ROLES_BY_NAME: Final = {role.name.lower().replace(" ", "-"): role for role in ROLES}
+
+_SIDES: Final = tuple(
+    Choice(name, role.name, role.text, role.who.value) for name, role in ROLES_BY_NAME.items()
+)
+
+Crew: TypeAlias = Annotated[
+    Sequence[str] | None,
+    Offer(
+        "The burglars, in the order of their turns. They are dealt round the seats.", _SIDES, MOST_BURGLARS
+    ),
+]
+WallLayout: TypeAlias = Annotated[
+    Literal["beginner", "random"], Offer("Where each floor's eight walls stand.")
+]
+Cheats: TypeAlias = Annotated[bool, Offer("F1 lists four cheats. Everybody sees them used.", preset=True)]
+TurnLimit: TypeAlias = Annotated[int, Offer("Day breaks, and the game is lost, after this many turns.")]
 
 
 def checked_crew(names: Sequence[str] | None, players: int) -> list[Role]:
