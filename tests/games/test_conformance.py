@@ -166,3 +166,8 @@ def test_a_sample_looks_the_same_to_its_seat(games):
             assert (sample.view(seat), sample.log(seat)) == (state.view(seat), state.log(seat))
             assert sample.legal_actions(seat) == state.legal_actions(seat)
         state.apply(action, seat)
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_record_names_the_game_and_no_file_of_this_machine(name):
+    assert playtable.load(name, engine="interpreted").start(seed=1).record()["game"] == name

@@ -39,7 +39,29 @@ def price(old: Kind, new: Kind) -> int:
 class ShapesAndTiles(Table):
     """Put circles, squares and triangles on nine tiles, each with rules of its own.
 
-    The higher score after at most six rounds wins. Game design by adoliner1.
+    The higher score wins. The game ends after round 6, or after any round that leaves every tile with a
+    ruler. Game design by adoliner1.
+
+    A round opens with the Start effects, and each player adds a circle, a square and a triangle to their
+    bank. Turns alternate until both have passed. Then come the End effects and the round's bonus, and after
+    the last round the Final effects. Whoever passed first begins the next round.
+
+    On your turn, convert as often as you like: 3 circles to a square, 3 squares to a triangle, or one shape
+    to the next weaker kind. Then do one thing: place a shape from your bank on an empty slot, trump a weaker
+    shape of either player by taking its slot, use a tile, use one of your three powers, or pass for the rest
+    of the round. The owner of a trumped shape may bury it on one of their powers, which is how those fill.
+
+    Circles, squares and triangles have strength 1, 2 and 3. Your power on a tile is your total strength
+    there, and your peak is your greatest power on any tile. You are present where you have a shape, and
+    your presence is the number of such tiles. Your chain is the longest path through adjacent tiles that
+    you rule.
+
+    A tile marked Count 2 is ruled by whoever has more shapes on it, and at least 2. One marked Power 5 is
+    ruled by whoever has more power on it, and at least 5.
+
+    To produce is to add a shape to your bank, to receive is to get a new one on a tile, and to burn is to
+    remove one from the game. To pay is to burn one of your shapes on the tile that you use. A bare number
+    such as +3 is points. An effect marked "once" puts its tile or power on cooldown until the next round.
     """
 
     title = "Shapes and Tiles"

@@ -38,7 +38,21 @@ def winning_lines(radius: int, segments: int, depth: int) -> dict[str, Iterable[
 
 
 class TicTacTotem(Game):
-    """Claim the cells of a cylinder. A whole circle, drop line, thru line, diagonal or spiral wins."""
+    """Claim the cells of a cylinder. A whole circle, drop line, thru line, diagonal or spiral wins.
+
+    X and O take turns to claim any empty cell. Each depth of the totem is a disc of rings, cut into
+    segments. The first to own every cell of a line wins, and a full board without one is a draw.
+
+    A circle is one ring at one depth, all the way round. A drop line runs straight from top to bottom. A
+    spiral stays in one ring from top to bottom, turning one segment at each depth, clockwise or
+    anticlockwise.
+
+    A thru line crosses one depth: in from the outer ring to the axis, and out along the opposite segment. A
+    diagonal takes the same path, one depth lower at each cell. A board with an odd number of segments has
+    neither, and one with fewer than two depths for each ring has no diagonals.
+
+    With gravity, you pick a column, and your piece falls to its deepest empty cell.
+    """
 
     title = "TicTacTotem"
     players = 2

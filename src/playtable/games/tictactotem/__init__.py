@@ -1,0 +1,5 @@
+"""TicTacTotem: tic-tac-toe on a cylinder."""
+
+from playtable.games.tictactotem.game import Place, TicTacTotem, winning_lines
+
+__all__ = ["Place", "TicTacTotem", "winning_lines"]
