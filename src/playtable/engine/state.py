@@ -23,6 +23,7 @@ from playtable.rules.log import entries
 
 if TYPE_CHECKING:
     from playtable.engine.game import LoadedGame
+    from playtable.engine.pictures import Picture
 
 T = TypeVar("T")
 
@@ -278,6 +279,15 @@ class State:
         rules = self.rules
         with self._watching("describing"):
             return describe_position(rules, seat)
+
+    def picture(self, seat: int | None = None, *, compact: bool = False) -> Picture:
+        """The table as a seat or a spectator sees it, for a notebook. `compact` lays it out for a phone."""
+        from playtable.engine.pictures import still_of
+
+        return still_of(self, None if seat is None else self._checked(seat), compact)
+
+    def _repr_html_(self) -> str:
+        return self.picture()._repr_html_()
 
     def _has_secrets(self) -> bool:
         """Whether the game has piles or secret values, or has had a secret action or line of the log."""

@@ -134,7 +134,7 @@ def view_of(rules: Game, seat: int | None, seats: tuple[int, ...], finish: Finis
         "stage": _stage_of(flow, seat if seat in seats else seats[0]) if seats else None,
         "prompt": str(flow.decisions.prompt) if asked else None,
         "position": {name: as_data(value, seat) for name, value in known_attributes(rules).items()},
-        "result": None if finish is None else _result_view(rules, finish),
+        "result": None if finish is None else result_view(rules, finish),
     }
 
 
@@ -143,7 +143,7 @@ def _stage_of(flow: Flow, seat: int) -> str | None:
     return None if part is None or part.stage == NONE else flow.phase.stages[part.stage].name
 
 
-def _result_view(rules: Game, finish: Finish) -> dict[str, Any]:
+def result_view(rules: Game, finish: Finish) -> dict[str, Any]:
     result = result_of(finish)
     return {
         "outcome": result.outcome,

@@ -1,0 +1,112 @@
+"""Drawing a state for one person: with the game's own drawing, or else the automatic layout."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Final
+
+from playtable.engine.layout import automatic_cover, automatic_scene
+from playtable.engine.views import result_view
+from playtable.rules.chance import Generator
+from playtable.scene import Scene, Viewer, markup, seat_colour
+from playtable.scene.attributes import Controls
+from playtable.scene.clicks import Notes
+from playtable.scene.paint import checked_colour
+from playtable.scene.registry import drawing_of
+from playtable.scene.svg import standalone
+
+if TYPE_CHECKING:
+    from playtable.engine.state import State
+
+_MOST_LISTED: Final = 500
+"""The page's plain list of actions stops here."""
+_COVER_ACTIONS: Final = 14
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """Who is looking, and how. See `Viewer`."""
+
+    seat: int | None = None
+    names: Sequence[str] = ()
+    selection: Notes = field(default_factory=dict)
+    memory: Notes = field(default_factory=dict)
+    compact: bool = False
+    live: bool = True
+    can_undo: bool = False
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A position as a seat sees it, which shows itself in a notebook."""
+
+    html: str = field(repr=False)
+    """Without the style sheet that it needs."""
+
+    def _repr_html_(self) -> str:
+        return f"<style>{markup.stylesheet()}</style>{self.html}"
+
+
+def viewer_of(state: State, look: Look) -> Viewer:
+    rules, seat, finish = state._shown(), look.seat, state._position.finish
+    decisions = rules._flow.decisions
+    playing = look.live and seat is not None
+    return Viewer(
+        seat=seat,
+        names=tuple(look.names) or tuple(name[:1].upper() + name[1:] for name in state.game.seat_names),
+        acting=state.seats,
+        actions=[str(action) for action in state.legal_actions(seat)] if playing else [],
+        prompt=state.prompt if playing and seat == decisions.seat else None,
+        step=decisions.count,
+        result=None if finish is None else result_view(rules, finish),
+        can_undo=playing and look.can_undo,
+        selection=look.selection,
+        memory=look.memory,
+        compact=look.compact,
+        live=look.live,
+        _read_log=lambda: state.log(seat),
+    )
+
+
+def scene_of(state: State, viewer: Viewer) -> Scene:
+    own = drawing_of(type(state._shown()))
+    with state._watching("describing"):
+        # An author's function gets a copy, so that a slip in it cannot change the game.
+        return automatic_scene(state, viewer) if own is None else own.draw(state.rules, viewer)
+
+
+def picture_of(state: State, look: Look) -> dict[str, Any]:
+    """What the table's page shows, ready for JSON."""
+    viewer = viewer_of(state, look)
+    scene = scene_of(state, viewer)
+    with state._watching("describing"):
+        picture = markup.live(scene, Controls(viewer.can, viewer.can_undo))
+        colours = scene.seat_colours or [seat_colour(seat) for seat in range(state.game.players)]
+        picture["colours"] = [checked_colour(colour) for colour in colours]
+    picture["actions"] = viewer.actions[:_MOST_LISTED]
+    return picture
+
+
+def still_of(state: State, seat: int | None, compact: bool = False) -> Picture:
+    scene = scene_of(state, viewer_of(state, Look(seat=seat, live=False, compact=compact)))
+    with state._watching("describing"):
+        return Picture(markup.still(scene))
+
+
+def cover_of(state: State) -> str:
+    """A game's picture for the lobby, as an SVG file."""
+    own = drawing_of(type(state._shown()))
+    if own is not None and own.cover is not None:
+        with state._watching("describing"):
+            return standalone(own.cover())
+    dice = Generator(3)
+    for _ in range(_COVER_ACTIONS):
+        following = state.copy()
+        if actions := following.legal_actions():
+            following.apply(actions[dice.below(len(actions))])
+        if following.result is not None:
+            break
+        state = following
+    with state._watching("describing"):
+        return standalone(automatic_cover(state, viewer_of(state, Look(live=False))))

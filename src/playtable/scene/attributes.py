@@ -1,0 +1,99 @@
+"""Writing the attributes that the page acts on, alike for HTML and SVG."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from playtable.errors import RulesError
+from playtable.scene.clicks import Click, Play, Remember, Select, Undo
+from playtable.scene.element import Element
+
+
+def number(value: float) -> str:
+    if type(value) is int:
+        return str(value)
+    if not math.isfinite(value):
+        raise RulesError(f"A drawing was given the number {value}. Lengths and places must be finite.")
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def attribute(name: str, value: object) -> str:
+    return f' {name}="{escape(str(value))}"'
+
+
+def json_attribute(name: str, value: object) -> str:
+    text = escape(json.dumps(value, separators=(",", ":")), quote=False).replace("'", "&#39;")
+    return f" {name}='{text}'"
+
+
+class Controls:
+    """Says which clicks respond, and counts those that have been written."""
+
+    def __init__(self, can_play: Callable[[str], bool] | None, can_undo: bool) -> None:
+        """Without `can_play`, the picture is for a page with no script, and nothing responds."""
+        self._can_play = can_play
+        self._can_undo = can_undo
+        self.written = 0
+
+    @property
+    def scripted(self) -> bool:
+        return self._can_play is not None
+
+    def order(self, click: Click | None) -> dict[str, Any] | None:
+        """A click as the page reads it, or None if it must not respond."""
+        if click is None or self._can_play is None:
+            return None
+        order: dict[str, Any]
+        match click:
+            case Play(action):
+                if not self._can_play(action):
+                    return None
+                order = {"play": action, "select": dict(click.select), "remember": dict(click.remember)}
+                return {name: value for name, value in order.items() if value}
+            case Select(values):
+                return {"select": dict(values), "remember": dict(click.remember)}
+            case Remember(values):
+                return {"remember": dict(values)}
+            case Undo():
+                return {"undo": True} if self._can_undo else None
+        raise RulesError(f"{click!r} is not a click. Use `Play`, `Select`, `Remember` or `Undo`.")
+
+    def mark(self, element: Element, order: dict[str, Any] | None) -> str:
+        if element.mark is None:
+            return "legal" if order is not None and "play" in order else "none"
+        return "selected" if element.mark == "selected" else "legal" if element.mark == "legal" else "none"
+
+    def attributes(self, element: Element, order: dict[str, Any] | None, role: str) -> str:
+        """`role` is the element's if it has a label or responds. Write its children first."""
+        written = ""
+        if order is not None:
+            self.written += 1
+            written += json_attribute("data-click", order)
+            if "play" in order:
+                written += attribute("data-play", order["play"])
+        label = element.label or (order.get("play", "") if order and role == "button" else "")
+        if role and (label or order is not None):
+            written += f' role="{role}"'
+        if label:
+            written += attribute("aria-label", label)
+        if element.mark == "selected" and order is not None and role != "group":
+            written += ' aria-pressed="true"'
+        if not self.scripted:
+            return written
+        if order is not None or element.tip or element.about:
+            written += ' tabindex="0"'
+        if element.tip:
+            written += attribute("data-tip", element.tip)
+        if element.about:
+            written += attribute("data-about", element.about)
+        if element.tip or element.about:
+            written += attribute("aria-description", element.tip or element.about)
+        if element.key:
+            written += attribute("data-key", element.key)
+        if element.origin:
+            written += attribute("data-origin", element.origin)
+        return written

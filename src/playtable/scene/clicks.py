@@ -1,0 +1,53 @@
+"""What a click can do. Only `Play` and `Undo` touch the game; the others stay in one person's page."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+Notes: TypeAlias = Mapping[str, str | int]
+"""Up to 32 names, each with a number or up to 200 characters."""
+
+
+@dataclass(frozen=True)
+class Play:
+    """Make an action, given by its notation. If it is not legal, the element does not respond.
+
+    Afterwards the selection is `select`, and `remember` is added to the memory.
+    """
+
+    action: str
+    select: Notes = field(default_factory=dict, kw_only=True)
+    remember: Notes = field(default_factory=dict, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Select:
+    """Replace `viewer.selection`. A right click, an action or an undo by this person clears it."""
+
+    values: Notes = field(default_factory=dict)
+    remember: Notes = field(default_factory=dict, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Remember:
+    """Add to `viewer.memory`, which lasts until the page is closed."""
+
+    values: Notes
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Take back the last action. If that is not fair, the element does not respond."""
+
+
+Click: TypeAlias = Play | Select | Remember | Undo
+
+
+@dataclass(frozen=True)
+class After:
+    """A click that the page makes by itself, unless another scene comes first."""
+
+    seconds: float
+    click: Click

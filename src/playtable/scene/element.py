@@ -1,0 +1,33 @@
+"""What every part of a drawing can have: a click, words about it, and an identity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from playtable.scene.clicks import Click
+
+T = TypeVar("T")
+
+
+@dataclass(kw_only=True)
+class Element:
+    click: Click | None = None
+    mark: Literal["legal", "selected", "none"] | None = None
+    """An outline, dashed or solid. By default, whatever makes a legal action is marked `legal`."""
+    label: str = ""
+    """What a screen reader says."""
+    tip: str = ""
+    """A tooltip, shown on hover, focus or tap."""
+    about: str = ""
+    """Shown by a `Text(describes=True)` while this is hovered or focused."""
+    key: str = ""
+    """Unique in the scene. An element glides from where its key was before, and a new one pops in."""
+    origin: str = ""
+    """If the key is new, the key of the element to fly from."""
+    opacity: float = 1
+
+
+def present(items: Iterable[T | None]) -> list[T]:
+    return [item for item in items if item is not None]

@@ -1,0 +1,96 @@
+"""What goes on a canvas. Lengths are in the canvas's units, and y grows downward."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal, TypeAlias
+
+from playtable.scene.element import Element, present
+from playtable.scene.paint import Paint
+
+Point: TypeAlias = tuple[float, float]
+
+
+@dataclass(kw_only=True)
+class Shape(Element):
+    """Paint that is left out comes from the enclosing group. Outside any, there is none."""
+
+    fill: Paint | None = None
+    stroke: str | None = None
+    stroke_width: float | None = None
+    dash: Sequence[float] = ()
+    shadow: bool = False
+    pulse: bool = False
+    """Fades in and out, to catch the eye."""
+
+
+@dataclass
+class Rect(Shape):
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float = 0
+
+
+@dataclass
+class Circle(Shape):
+    x: float
+    y: float
+    radius: float
+
+
+@dataclass
+class Ellipse(Shape):
+    x: float
+    y: float
+    radius_x: float
+    radius_y: float
+
+
+@dataclass
+class Polygon(Shape):
+    points: Sequence[Point]
+
+
+@dataclass
+class Polyline(Shape):
+    points: Sequence[Point]
+
+
+@dataclass
+class Path(Shape):
+    data: str
+    """As SVG's `d` attribute."""
+
+
+@dataclass
+class Label(Shape):
+    """One line of text, whose middle is at height `y`. A `stroke` is drawn behind it, as a halo."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 14
+    _: KW_ONLY
+    bold: bool = False
+    align: Literal["start", "middle", "end"] = "middle"
+
+
+@dataclass
+class Group(Shape):
+    """Shapes that move, and are clicked, as one. Its `mark` outlines the first of them."""
+
+    shapes: Iterable[Shape | None]
+    x: float = 0
+    y: float = 0
+    _: KW_ONLY
+    scale: float = 1
+    rotate: float = 0
+    """Degrees clockwise."""
+    trail: Sequence[Point] = ()
+    """Where a keyed group passes on its way here, at four points a second."""
+
+    def __post_init__(self) -> None:
+        self.shapes = present(self.shapes)

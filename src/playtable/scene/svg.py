@@ -1,0 +1,160 @@
+"""Shapes as SVG. Nothing here uses a style attribute, which a strict content security policy forbids."""
+
+from __future__ import annotations
+
+import math
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Final
+
+from playtable.errors import RulesError
+from playtable.scene.attributes import Controls, attribute, json_attribute, number
+from playtable.scene.paint import INK, Gradient, Paint, checked_colour
+from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Point, Polygon, Polyline, Rect, Shape
+from playtable.scene.widgets import Canvas
+
+DEFAULTS: Final = ' fill="none" stroke-linecap="round" stroke-linejoin="round"'
+_PATH: Final = re.compile(r"[MmLlHhVvCcSsQqTtAaZz0-9eE.,+\s-]*")
+
+
+def _points(points: Sequence[Point]) -> str:
+    return " ".join(f"{number(x)},{number(y)}" for x, y in points)
+
+
+def _geometry(shape: Shape) -> str:
+    """A tag, left open for more attributes."""
+    n = number
+    match shape:
+        case Rect(x, y, width, height, radius):
+            corner = f' rx="{n(radius)}"' if radius else ""
+            return f'<rect x="{n(x)}" y="{n(y)}" width="{n(width)}" height="{n(height)}"{corner}'
+        case Circle(x, y, radius):
+            return f'<circle cx="{n(x)}" cy="{n(y)}" r="{n(radius)}"'
+        case Path(data):
+            if not _PATH.fullmatch(data):
+                raise RulesError(f"{data[:40]!r} is not SVG path data.")
+            return f'<path d="{data}"'
+        case Polygon(points):
+            return f'<polygon points="{_points(points)}"'
+        case Polyline(points):
+            return f'<polyline points="{_points(points)}"'
+        case Ellipse(x, y, radius_x, radius_y):
+            return f'<ellipse cx="{n(x)}" cy="{n(y)}" rx="{n(radius_x)}" ry="{n(radius_y)}"'
+    raise RulesError(f"A canvas holds shapes such as `Rect` and `Label`, not a `{type(shape).__name__}`.")
+
+
+def _transform(group: Group) -> str:
+    steps = f"translate({number(group.x)} {number(group.y)})" if group.x or group.y else ""
+    if group.rotate:
+        steps += f"rotate({number(group.rotate)})"
+    if group.scale != 1:
+        steps += f"scale({float(group.scale):.4g})"
+    return f' transform="{steps}"' if steps else ""
+
+
+def _outline(shape: Shape | None, mark: str) -> str:
+    if isinstance(shape, Group):
+        return f"<g{_transform(shape)}>{_outline(next(iter(shape.shapes), None), mark)}</g>"
+    if shape is None or isinstance(shape, Label):
+        return ""
+    return f'{_geometry(shape)} class="pt-outline pt-{mark}"/>'
+
+
+class SvgWriter:
+    """Writes the canvases of one scene, which share their gradients."""
+
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self._gradients: dict[tuple[tuple[str, ...], float, bool], tuple[str, str]] = {}
+
+    def definitions(self) -> str:
+        tags = "".join(tag for _, tag in self._gradients.values())
+        return f"<defs>{tags}</defs>" if tags else ""
+
+    def shapes(self, shapes: Iterable[Shape | None], filled: bool = False) -> str:
+        """`filled` says whether an enclosing group gives a fill."""
+        return "".join([self._shape(shape, filled) for shape in shapes if shape is not None])
+
+    def _shape(self, shape: Shape, filled: bool) -> str:
+        if not isinstance(shape, Shape):
+            _geometry(shape)
+        controls, before = self._controls, self._controls.written
+        paint = self._paint(shape)
+        if isinstance(shape, Group):
+            inside = self.shapes(shape.shapes, filled or shape.fill is not None)
+            drawn = f"<g{_transform(shape)}{paint}>{inside}</g>"
+        elif isinstance(shape, Label):
+            drawn = self._label(shape, paint if filled or shape.fill else f' fill="{INK}"{paint}')
+        else:
+            drawn = f"{_geometry(shape)}{paint}/>"
+        if not (shape.click or shape.mark or shape.label or shape.key or shape.tip or shape.about):
+            return drawn
+        order = controls.order(shape.click)
+        mark = controls.mark(shape, order)
+        role = "group" if controls.written > before else "img" if order is None else "button"
+        extra = controls.attributes(shape, order, role)
+        if isinstance(shape, Group) and shape.trail and controls.scripted:
+            extra += json_attribute("data-trail", [[x - shape.x, y - shape.y] for x, y in shape.trail])
+        if shape.tip and not controls.scripted:
+            drawn = f"<title>{escape(shape.tip)}</title>{drawn}"
+        outline = _outline(shape, mark) if order is not None or mark != "none" else ""
+        return f"<g{extra}>{drawn}{outline}</g>"
+
+    def _label(self, label: Label, paint: str) -> str:
+        weight = ' font-weight="700"' if label.bold else ""
+        halo = ' paint-order="stroke"' if label.stroke else ' stroke="none"'
+        return (
+            f'<text x="{number(label.x)}" y="{number(label.y)}" font-size="{number(label.size)}" dy=".35em"'
+            f"{attribute('text-anchor', label.align)}{weight}{halo}{paint}>{escape(str(label.text))}</text>"
+        )
+
+    def _paint(self, shape: Shape) -> str:
+        written = ""
+        if shape.fill is not None:
+            written += f' fill="{self._fill(shape.fill)}"'
+        if shape.stroke is not None:
+            written += f' stroke="{checked_colour(shape.stroke)}"'
+        if shape.stroke_width is not None:
+            written += f' stroke-width="{number(shape.stroke_width)}"'
+        if shape.dash:
+            written += f' stroke-dasharray="{" ".join(map(number, shape.dash))}"'
+        if shape.opacity != 1:
+            written += f' opacity="{number(shape.opacity)}"'
+        if shape.shadow or shape.pulse:
+            written += f' class="{"pt-shadow" * shape.shadow} {"pt-pulse" * shape.pulse}"'
+        return written
+
+    def _fill(self, paint: Paint) -> str:
+        if not isinstance(paint, Gradient):
+            return checked_colour(paint)
+        identity = (tuple(paint.colours), paint.angle, paint.radial)
+        if identity not in self._gradients:
+            # Named by content, so that pictures which share a page cannot take each other's colours.
+            name = f"pt{zlib.crc32(repr(identity).encode()):x}"
+            self._gradients[identity] = name, _gradient(name, paint)
+        return f"url(#{self._gradients[identity][0]})"
+
+
+def _gradient(name: str, gradient: Gradient) -> str:
+    last = max(1, len(gradient.colours) - 1)
+    stops = "".join(
+        f'<stop offset="{number(place / last)}" stop-color="{checked_colour(colour)}"/>'
+        for place, colour in enumerate(gradient.colours)
+    )
+    if gradient.radial:
+        return f'<radialGradient id="{name}">{stops}</radialGradient>'
+    x, y = math.cos(math.radians(gradient.angle)) / 2, math.sin(math.radians(gradient.angle)) / 2
+    ends = f'x1="{number(0.5 - x)}" y1="{number(0.5 - y)}" x2="{number(0.5 + x)}" y2="{number(0.5 + y)}"'
+    return f'<linearGradient id="{name}" {ends}>{stops}</linearGradient>'
+
+
+def standalone(canvas: Canvas) -> str:
+    """A canvas as an SVG file that needs no style sheet."""
+    writer = SvgWriter(Controls(None, False))
+    inside = writer.shapes(canvas.shapes)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {number(canvas.across)} {number(canvas.down)}"'
+        f' font-family="system-ui, sans-serif"{DEFAULTS}>{writer.definitions()}{inside}</svg>'
+    )
