@@ -6,6 +6,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from playtable.errors import (
+    BotFault,
     CompileError,
     FallbackWarning,
     IllegalAction,
@@ -24,6 +25,7 @@ __all__ = [
     "Action",
     "Batch",
     "Bot",
+    "BotFault",
     "CompileError",
     "FallbackWarning",
     "IllegalAction",

@@ -53,6 +53,18 @@ class RulesFault(PlaytableError):
         self.record = record
 
 
+class BotFault(PlaytableError):
+    """A user's bot raised an exception, which is the `__cause__`, or gave an answer that is not legal.
+
+    `bot` is its description, and `record` replays to the position that it was asked about, if any.
+    """
+
+    def __init__(self, message: str, bot: str = "", record: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.bot = bot
+        self.record = record
+
+
 class FallbackWarning(UserWarning):
     """Under `engine="auto"`, rules that could not be compiled run under CPython, far more slowly."""
 

@@ -1,6 +1,7 @@
-"""Bots, each written once for every game."""
+"""Bots, each written once for every game, and the means to seat a user's own."""
 
 from playtable.bots.base import Bot
-from playtable.bots.specs import bot, make_bot
+from playtable.bots.finding import runs_code
+from playtable.bots.specs import BotSpec, Chooser, bot, described, described_apart, make_bot
 
-__all__ = ["Bot", "bot", "make_bot"]
+__all__ = ["Bot", "BotSpec", "Chooser", "bot", "described", "described_apart", "make_bot", "runs_code"]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-
 from playtable.engine import Action, State
 from playtable.engine.arguments import quoted
 from playtable.errors import UsageError
@@ -13,18 +11,18 @@ _BOT_STREAM = -2
 """Keeps a bot's dice apart from those of a game that was given the same seed."""
 
 
-class Bot(ABC):
+class Bot:
     """A player of any game. Its choices follow from its seed and the states that it is shown, in order."""
 
-    def __init__(self, spec: str, seed: int) -> None:
+    def __init__(self, spec: str = "", seed: int = 0) -> None:
         self._spec = spec
         self._dice = Generator(derive_seed(seed, _BOT_STREAM))
 
     def __str__(self) -> str:
-        return self._spec
+        return getattr(self, "_spec", "") or type(self).__name__
 
     def __repr__(self) -> str:
-        return f"<Bot {self._spec}>"
+        return f"<Bot {self}>"
 
     def choose(self, state: State, seat: int | None = None) -> Action:
         """A legal action for a seat, by default `state.seat`. The state is not changed."""
@@ -40,9 +38,9 @@ class Bot(ABC):
         allowed = [number for number in offered if build.actions.catalogue.is_for_bots(number)]
         return build.actions[self._pick(state, seat, allowed) if allowed else offered[0]]
 
-    @abstractmethod
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
         """One of the offered action numbers."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method `choose(self, state, seat)`.")
 
 
 class RandomBot(Bot):

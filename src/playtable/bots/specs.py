@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Callable
-from typing import Final
+from collections.abc import Callable, Sequence
+from typing import Any, Final, Protocol, TypeAlias
 
 from playtable.bots.base import Bot, RandomBot
+from playtable.bots.finding import Guest, find_guest, runs_code
+from playtable.bots.guests import GuestBot
 from playtable.bots.mcts import MctsBot
+from playtable.engine import State
 from playtable.engine.arguments import checked_seed, quoted
 from playtable.errors import UsageError, suggest
 
@@ -19,15 +23,30 @@ _ITERATIONS: Final = re.compile(r"[0-9][0-9_]{0,19}")
 _TIME: Final = re.compile(r"([0-9]{1,9}\.?[0-9]{0,9}|\.[0-9]{1,9}) ?(s|ms)")
 
 
-def bot(spec: str, seed: int | None = None) -> Bot:
-    """A bot: `random`, `mcts:1000` for that many iterations a decision, or `mcts:0.5s` for that long."""
+class Chooser(Protocol):
+    """All that a user's bot needs."""
+
+    def choose(self, state: State, seat: int, /) -> Any:
+        """A legal action, its notation or its number."""
+
+
+BotSpec: TypeAlias = str | os.PathLike[str] | Chooser | Callable[..., Chooser]
+
+
+def bot(spec: BotSpec, seed: int | None = None) -> Bot:
+    """A bot: `random`, `mcts:1000` for that many iterations a decision, or `mcts:0.5s` for that long.
+
+    Your own is `my_bot.py:MyBot`, or the class itself, or an object with a method `choose(state, seat)`.
+    """
     return make_bot(spec, seed)
 
 
-def make_bot(spec: str, seed: int | None = None, cancelled: Callable[[], bool] | None = None) -> Bot:
+def make_bot(spec: BotSpec, seed: int | None = None, cancelled: Callable[[], bool] | None = None) -> Bot:
     """As `bot`. A search asks `cancelled` every few milliseconds, and if so gives its best action so far."""
-    if not isinstance(spec, str):
-        raise UsageError(f'A bot is described by text such as "mcts:1000", not {quoted(spec)}.')
+    if isinstance(spec, MctsBot | RandomBot | GuestBot):
+        spec = spec._spec
+    if not isinstance(spec, str) or runs_code(spec):
+        return GuestBot(find_guest(spec), seed)
     seed = checked_seed(seed)
     kind, colon, budget = (part.strip() for part in spec.casefold().partition(":"))
     if kind == "random":
@@ -35,7 +54,8 @@ def make_bot(spec: str, seed: int | None = None, cancelled: Callable[[], bool] |
             raise UsageError(f'There is no bot {quoted(spec)}. Write just "random".')
         return RandomBot("random", seed)
     if kind != "mcts":
-        raise UsageError(f"There is no bot {quoted(spec)}. {suggest(kind, ('random', 'mcts'))}")
+        hint = suggest(kind, ("random", "mcts"))
+        raise UsageError(f"There is no bot {quoted(spec)}. {hint} Your own is named as in my_bot.py:MyBot.")
     budget = budget if colon else str(DEFAULT_ITERATIONS)
     if _ITERATIONS.fullmatch(budget) and 1 <= (count := int(budget.replace("_", ""))) <= MOST_ITERATIONS:
         return MctsBot(f"mcts:{count}", seed, count, None, cancelled)
@@ -47,3 +67,35 @@ def make_bot(spec: str, seed: int | None = None, cancelled: Callable[[], bool] |
         f'The bot {quoted(spec)} has no usable budget. Give from 1 to 10^12 iterations, as in "mcts:1000", '
         'or up to a day in seconds, as in "mcts:0.5s".'
     )
+
+
+def described(spec: BotSpec) -> str:
+    """The checked, standard description, which `make_bot` takes. A user's bot is loaded, but not made."""
+    if isinstance(spec, MctsBot | RandomBot | GuestBot):
+        return spec._spec
+    if isinstance(spec, str) and not runs_code(spec):
+        return make_bot(spec)._spec
+    return find_guest(spec, copied=True)
+
+
+def described_apart(bots: BotSpec | Sequence[BotSpec]) -> tuple[str, ...]:
+    """Describe one bot, a list, or several joined by commas. Different bots get different names."""
+    if isinstance(bots, str) and not isinstance(bots, Guest):
+        bots = bots.split(",")
+    elif isinstance(bots, Guest | os.PathLike) or callable(bots) or hasattr(bots, "choose"):
+        bots = [bots]
+    if not isinstance(bots, Sequence):
+        raise UsageError(f'`bots` must be text such as "mcts:200,random", or a list, not {quoted(bots)}.')
+    by_identity: dict[object, str] = {}
+    specs = []
+    for given in bots:
+        spec = described(given)
+        identity = spec.identity if isinstance(spec, Guest) else spec
+        if identity not in by_identity:
+            name, count = spec, 1
+            while isinstance(spec, Guest) and name in by_identity.values():
+                count += 1
+                name = spec.renamed(f"{spec} #{count}")
+            by_identity[identity] = name
+        specs.append(by_identity[identity])
+    return tuple(specs)

@@ -15,7 +15,7 @@ from typing import Any
 
 from playtable.cli.files import write_new_json
 from playtable.cli.terminal import err, plain, tolerate_any_encoding, warn
-from playtable.errors import FallbackWarning, PlaytableError, RulesFault, UsageError
+from playtable.errors import BotFault, FallbackWarning, PlaytableError, RulesFault, UsageError
 
 
 @contextlib.contextmanager
@@ -31,7 +31,14 @@ def explained() -> Iterator[None]:
     except RulesFault as fault:
         show_fault(fault)
         if fault.record is not None:
-            _save_fault(fault.record)
+            _save_fault(fault.record, "The rules failed", "to see it fail again")
+        sys.exit(1)
+    except BotFault as fault:
+        if trace := vars(fault).get("_traceback"):
+            err.print(plain(trace))
+        warn(fault, "red")
+        if fault.record is not None:
+            _save_fault(fault.record, "The bot failed", "to see the position")
         sys.exit(1)
     except PlaytableError as error:
         warn(error, "red")
@@ -52,16 +59,16 @@ def show_fault(fault: RulesFault) -> None:
     err.print(plain(format_fault(fault)))
 
 
-def _save_fault(record: dict[str, Any]) -> None:
+def _save_fault(record: dict[str, Any], failure: str, purpose: str) -> None:
     try:
         try:
             path = write_new_json(Path(), "playtable-fault", record)
         except UsageError:
             path = write_new_json(Path(tempfile.gettempdir()), "playtable-fault", record)
     except (UsageError, OSError) as error:
-        warn(f"\nThe rules failed, and the game could not be saved. {error}", "red")
+        warn(f"\n{failure}, and the game could not be saved. {error}", "red")
     else:
-        warn(f"\nThe rules failed. The game is saved in {path}; to see it fail again:", "red")
+        warn(f"\n{failure}. The game is saved in {path}; {purpose}:", "red")
         err.print(plain(f"    playtable replay {shlex.quote(str(path))}"))
 
 

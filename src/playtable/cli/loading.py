@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
-from playtable.bots import bot
+from playtable.bots import described
 from playtable.cli.terminal import warn
 from playtable.engine import LoadedGame, State, load, replay_steps
 from playtable.engine.arguments import quoted
@@ -85,7 +85,7 @@ class Setup:
 def check_bots(specs: Iterable[str]) -> None:
     """Refuse a misspelt bot before any time goes into compiling."""
     for spec in specs:
-        bot(spec)
+        described(spec)
 
 
 def _announce_compiling() -> None:

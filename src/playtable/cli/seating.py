@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
 
-from playtable.bots import bot
+from playtable.bots import described, runs_code
 from playtable.cli.files import read_record
 from playtable.cli.loading import Setup
 from playtable.cli.saves import Saves
@@ -36,8 +36,15 @@ def resumed_table(path: Path, name: str | None, setup: Setup, seats: str | None,
         saves.adopt(path, record)
     if named is not None or "seats" not in record:
         return Table(states, _seated(game, named, bots), saves)
+    saved = record["seats"]
+    # A save may be a stranger's, so it never decides what code is run.
+    for who in saved if bots is None and isinstance(saved, list) else ():
+        if isinstance(who, str) and runs_code(who):
+            raise UsageError(
+                f"{path} was played with the bot {quoted(who)}, which is a program. "
+                "To run it, name it with --bots or --seats."
+            )
     try:
-        saved = record["seats"]
         if not isinstance(saved, list) or not all(isinstance(who, str) for who in saved):
             raise UsageError("It must be a list of names.")
         named = [_who(who if bots is None or who == HUMAN else bots, None) for who in saved]
@@ -50,18 +57,20 @@ def _named(seats: str | None, bots: str | None) -> list[str] | None:
     if bots is not None:
         if "," in bots:
             raise UsageError("Here --bots takes one bot. To name each seat's, write: --seats human,random")
-        bot(bots)
+        described(bots)
     return None if seats is None else [_who(word, bots) for word in seats.split(",")]
 
 
 def _who(word: str, bots: str | None) -> str:
+    if runs_code(word):
+        return described(word)
     kind = word.partition(":")[0].strip().casefold()
     if kind in _PEOPLE:
         return HUMAN
     kinds = (HUMAN, "bot", "random", "mcts")
     if kind not in kinds:
         raise UsageError(f"A seat cannot be played by {quoted(word)}. {suggest(kind, kinds)}")
-    return str(bot((bots or _DEFAULT_BOT) if kind == "bot" else word))
+    return described((bots or _DEFAULT_BOT) if kind == "bot" else word)
 
 
 def _seated(game: LoadedGame, named: Sequence[str] | None, bots: str | None) -> list[str]:

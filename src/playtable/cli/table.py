@@ -11,7 +11,7 @@ from typing import Any, Final
 from rich.cells import cell_len
 from rich.text import Text
 
-from playtable.bots import bot
+from playtable.bots import Bot, bot, runs_code
 from playtable.cli.files import require_writable
 from playtable.cli.keyboard import Keyboard
 from playtable.cli.matching import matches
@@ -56,6 +56,12 @@ class Table:
         self._saves = saves
         self._undoable = [state for state in states[:-1] if self._awaits_person(state)]
         self._seed: int = self._state.record()["seed"]
+        self._guests: dict[int, Bot] = {
+            seat: bot(who, derive_seed(self._seed, -1 - seat))
+            for seat, who in enumerate(players)
+            if runs_code(who)
+        }
+        """Users' bots, which may remember things from one turn to the next."""
         self._keyboard = Keyboard()
         people = [seat for seat, who in enumerate(players) if who == HUMAN]
         self._onlookers = Onlookers(people, self._keyboard, len(self._state.history) - _MOST_LISTED - 1)
@@ -88,7 +94,7 @@ class Table:
             seat = self._state.seat
             if seat is not None and self._players[seat] != HUMAN:
                 self._onlookers.narrate(self._state)
-                self._state = _after(self._state, self._think(self._players[seat]))
+                self._state = _after(self._state, self._think(self._players[seat], self._guests.get(seat)))
                 continue
             if not self._onlookers.turn_to(self._state):
                 return
@@ -127,9 +133,9 @@ class Table:
     def _record(self) -> dict[str, Any]:
         return self._state.record() | {"seats": self._players}
 
-    def _think(self, spec: str) -> Action:
+    def _think(self, spec: str, guest: Bot | None = None) -> Action:
         # A seed for each step lets a resumed game go on as it would have.
-        thinker = bot(spec, derive_seed(self._seed, len(self._state.history)))
+        thinker = guest or bot(spec, derive_seed(self._seed, len(self._state.history)))
         watched = err.is_interactive and spec != "random"
         with err.status("Thinking", spinner="line") if watched else contextlib.nullcontext():
             return thinker.choose(self._state)

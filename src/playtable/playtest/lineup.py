@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from playtable.bots import bot
+from playtable.bots import BotSpec, described_apart
+from playtable.bots.finding import Guest
 from playtable.engine import LoadedGame
-from playtable.engine.arguments import quoted
 from playtable.errors import UsageError
 
 
@@ -22,6 +23,24 @@ class Lineup:
         """Each different bot once."""
         return tuple(dict.fromkeys(self.specs))
 
+    @property
+    def has_guests(self) -> bool:
+        """Whether a user's bot plays. It holds the GIL, so it wants processes rather than threads."""
+        return any(isinstance(spec, Guest) for spec in self.specs)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The files that users' bots were named by. Each may import those beside it."""
+        return tuple(dict.fromkeys(spec.file for spec in self.specs if isinstance(spec, Guest) and spec.file))
+
+    def relocated(self, places: Mapping[Path, Path]) -> Lineup:
+        """The same bots under the same names, on a machine that has `files` in these places."""
+        specs = (
+            spec.relocated(places[spec.file]) if isinstance(spec, Guest) and spec.file else spec
+            for spec in self.specs
+        )
+        return replace(self, specs=tuple(specs))
+
     def in_game(self, number: int) -> tuple[str, ...]:
         """The bots by seat. With rotation, each has moved on one seat since the game before."""
         seats = len(self.specs)
@@ -29,11 +48,9 @@ class Lineup:
         return tuple(self.specs[(seat - shift) % seats] for seat in range(seats))
 
 
-def lineup_for(game: LoadedGame, bots: str | Sequence[str], rotate: bool) -> Lineup:
+def lineup_for(game: LoadedGame, bots: BotSpec | Sequence[BotSpec], rotate: bool) -> Lineup:
     """`bots` is one description for every seat, or one for each, as a list or joined by commas."""
-    if not isinstance(bots, Sequence):
-        raise UsageError(f'`bots` must be text such as "mcts:200,random", or a list, not {quoted(bots)}.')
-    specs = tuple(str(bot(spec)) for spec in (bots.split(",") if isinstance(bots, str) else bots))
+    specs = described_apart(bots)
     if len(specs) not in (1, game.players):
         raise UsageError(
             f"{len(specs)} bots were named, and this game of {game.title} has {game.players} "

@@ -41,7 +41,8 @@ def play(
     bots: Annotated[
         str | None,
         typer.Option(
-            metavar="SPEC", help="What `bot` means: random, mcts:ITERATIONS or mcts:0.5s (the default)."
+            metavar="SPEC",
+            help="What `bot` means: random, mcts:ITERATIONS, mcts:0.5s (the default) or my_bot.py:MyBot.",
         ),
     ] = None,
     seed: Seed = None,

@@ -1,0 +1,115 @@
+"""Finding a user's bot from `my_bot.py:MyBot`, a class or an object."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Final
+
+from playtable.engine import format_fault, sources
+from playtable.engine.arguments import quoted
+from playtable.errors import BotFault, RulesFault, UsageError, suggest
+from playtable.rules.game import Game
+
+_IN_FILE: Final = re.compile(r"(.+\.py)(?:\s*:\s*([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
+
+
+class Guest(str):
+    """The name of a user's bot, which also knows how to make one. So it goes wherever `mcts:200` does."""
+
+    file: Path | None
+    _member: str
+    _given: Any
+    _copied: bool
+
+    def __new__(
+        cls, name: str, file: Path | None = None, member: str = "", given: Any = None, copied: bool = False
+    ) -> Guest:
+        guest = super().__new__(cls, name)
+        guest.file, guest._member, guest._given, guest._copied = file, member, given, copied
+        return guest
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Guest, (str(self), self.file, self._member, self._given, self._copied)
+
+    @property
+    def identity(self) -> object:
+        return (self.file, self._member) if self.file else id(self._given)
+
+    def renamed(self, name: str) -> Guest:
+        return Guest(name, self.file, self._member, self._given, self._copied)
+
+    def relocated(self, file: Path) -> Guest:
+        return Guest(str(self), file, self._member, None, self._copied)
+
+    @functools.cached_property
+    def maker(self) -> Callable[..., Any]:
+        """It is found once, so that editing the file does not change a run that has begun."""
+        found = self._given if self.file is None else _member_of(self.file, self._member, self)[1]
+        if not _is_player(found):
+            maker: Callable[..., Any] = found
+            return maker
+        return (lambda: copy.deepcopy(found)) if self._copied or self.file else (lambda: found)
+
+
+def runs_code(spec: str) -> bool:
+    """Whether making this bot would run a user's Python. Never make such a one on a stranger's word."""
+    return isinstance(spec, Guest) or _IN_FILE.fullmatch(spec.strip()) is not None
+
+
+def find_guest(spec: object, copied: bool = False) -> Guest:
+    """With `copied`, each bot that is made from an object gets a copy of it."""
+    if isinstance(spec, Guest):
+        return spec
+    text = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
+    if isinstance(text, str) and (named := _IN_FILE.fullmatch(text.strip())):
+        file = sources._resolved(named[1])
+        member, _ = _member_of(file, named[2] or "", text)
+        return Guest(f"{named[1]}:{member}", file, member)
+    if not callable(spec) and not _is_player(spec):
+        raise UsageError(
+            f'A bot is text such as "mcts:1000", or has a method `choose(state, seat)`, not {quoted(spec)}.'
+        )
+    name = getattr(getattr(spec, "func", spec), "__name__", type(spec).__name__)
+    _require_choose(spec, name)
+    return Guest(name, given=spec, copied=copied)
+
+
+def _is_player(thing: object) -> bool:
+    return not isinstance(thing, type) and callable(getattr(thing, "choose", None))
+
+
+def _require_choose(thing: object, name: str) -> None:
+    is_fit = hasattr(thing, "choose") if isinstance(thing, type) else callable(thing) or _is_player(thing)
+    if not is_fit:
+        raise UsageError(f"{name} is not a bot. Give it a method `choose(self, state, seat)`.")
+
+
+def _member_of(file: Path, wanted: str, spec: str) -> tuple[str, Any]:
+    try:
+        module = sources._module_of(file, sources._read(file))
+    except RulesFault as fault:
+        failure = BotFault(f"The bot {quoted(spec)} could not be loaded. {fault}", str(spec))
+        vars(failure)["_traceback"] = format_fault(fault)
+        raise failure from fault.__cause__
+    members = vars(module)
+    bots = [
+        name
+        for name, value in members.items()
+        if isinstance(value, type) and value.__module__ == module.__name__ and hasattr(value, "choose")
+        if not issubclass(value, Game)
+    ]
+    if not wanted:
+        if not bots:
+            raise UsageError(f"{file} has no bot. Define a class with `choose(self, state, seat)` in it.")
+        if len(bots) > 1:
+            raise UsageError(f"{file} has several bots: {', '.join(bots)}. Name one: {file.name}:{bots[0]}")
+        wanted = bots[0]
+    if wanted not in members:
+        raise UsageError(f"{file} has no bot {quoted(wanted)}. {suggest(wanted, bots)}")
+    _require_choose(members[wanted], f"{file}:{wanted}")
+    return wanted, members[wanted]
