@@ -1,11 +1,16 @@
 """Tallies of games that are written out by hand."""
 
+import itertools
+import json
 import math
 import pickle
 
 import numpy as np
+import pytest
 
+from playtable.errors import RecordError
 from playtable.playtest.lineup import Lineup
+from playtable.playtest.measures import Example, Measures
 from playtable.playtest.tally import Games, Tally
 from playtable.rules.ending import WIN
 
@@ -46,3 +51,27 @@ def test_a_tally_of_a_billion_games_takes_hardly_more_room_than_one_of_two():
         tally += tally
     assert tally.games == 2**30
     assert len(pickle.dumps(tally)) < 1.5 * len(pickle.dumps(small))
+
+
+def test_a_tally_comes_back_from_json_exactly():
+    lineup = Lineup(("a", "b"), rotate=True)
+    tally = Tally.of(won(0, [[1, -1], [-1, 1]], [[0.1, 2], [3, 0.7]]), lineup)
+    tally.measures.add("table", "row", (1, 10**30))
+    tally.measures.offer("longest", Example(-5, 1, ((0, 3), (1, 4))))
+    for each in (tally, Tally.empty(lineup)):
+        assert Tally.from_json(json.loads(json.dumps(each.as_json(), allow_nan=False))) == each
+
+
+@pytest.mark.parametrize(
+    "change", [{"format": 2}, {"seats": 3}, {"lengths": [1, "1/0", "1"]}, {"measures": {}}]
+)
+def test_damaged_totals_are_refused(change):
+    with pytest.raises(RecordError, match="saved totals"):
+        Tally.from_json(Tally.empty(Lineup(("a",), rotate=False)).as_json() | change)
+
+
+def test_a_full_table_holds_the_same_rows_in_any_order(monkeypatch):
+    monkeypatch.setattr("playtable.playtest.measures.MOST_ROWS", 2)
+    parts = [Measures({"t": dict.fromkeys(names, (1,))}) for names in ("cd", "bd", "ac", "b")]
+    totals = [sum(order, Measures()) for order in itertools.permutations(parts)]
+    assert all(total.tables == {"t": {"a": (1,), "b": (2,)}} for total in totals)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
-from typing import Final
+from typing import Any, Final
 
 CONFIDENCE: Final = 0.95
 _Z: Final = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -61,6 +61,15 @@ class Moments:
             min(self.least, other.least),
             max(self.most, other.most),
         )
+
+    def as_json(self) -> list[Any]:
+        ends = [self.least, self.most] if self.count else []
+        return [self.count, str(self.total), str(self.squares), *ends]
+
+    @classmethod
+    def from_json(cls, data: Sequence[Any]) -> Moments:
+        count, total, squares, *ends = data
+        return cls(int(count), Fraction(total), Fraction(squares), *map(float, ends))
 
     def mean(self) -> Estimate | None:
         """The mean with its Student's t interval."""

@@ -27,12 +27,15 @@ class Series:
 
     def play(self, first: int, count: int, cancelled: Callable[[], bool]) -> Tally:
         """Play a range of games, or raise CancelledError soon after `cancelled` is true."""
+        return Tally.of(self.games(first, count, cancelled), self.lineup)
+
+    def games(self, first: int, count: int, cancelled: Callable[[], bool]) -> Games:
+        """The same games as `play`, a row each, and not measured."""
         if self.lineup.kinds == ("random",):
             batch, endings = self.game._playouts(count, self.seed, first)
-            games = Games(first, batch.lengths, endings.outcomes, batch.returns, endings.scores)
-            return Tally.of(games, self.lineup)
+            return Games(first, batch.lengths, endings.outcomes, batch.returns, endings.scores)
         played = [self._match(number, cancelled) for number in range(first, first + count)]
-        return Tally.of(self._gathered(first, played), self.lineup)
+        return self._gathered(first, played)
 
     def _match(self, number: int, cancelled: Callable[[], bool]) -> tuple[int, Finish]:
         seed = derive_seed(self.seed, number)

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from playtable.errors import RecordError
 from playtable.playtest.estimates import Moments
 from playtable.playtest.lineup import Lineup
+from playtable.playtest.measures import Measures
 from playtable.rules.ending import CUT_OFF, DRAW, LOSS
 
-_LARGEST_SCORE: Final = 1e100
+FORMAT: Final = 1
+
+LARGEST_SCORE: Final = 1e100
 """Past this a score stands for infinity, which has no mean."""
 
 
@@ -51,6 +56,8 @@ class Tally:
     losses: int = 0
     cut_off: int = 0
     lengths: Moments = field(default_factory=Moments)
+    measures: Measures = field(default_factory=Measures)
+    """Empty unless the games were measured for a balance report."""
 
     @classmethod
     def empty(cls, lineup: Lineup) -> Tally:
@@ -79,7 +86,34 @@ class Tally:
             self.losses + other.losses,
             self.cut_off + other.cut_off,
             self.lengths + other.lengths,
+            self.measures + other.measures,
         )
+
+    def as_json(self) -> dict[str, Any]:
+        """Exact, so that a run can go on from it."""
+        return {
+            "format": FORMAT,
+            "seats": [[seat.wins, seat.scores.as_json()] for seat in self.seats],
+            "bots": [[bot.wins, bot.scores.as_json()] for bot in self.bots],
+            "endings": [self.draws, self.losses, self.cut_off],
+            "lengths": self.lengths.as_json(),
+            "measures": self.measures.as_json(),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Tally:
+        try:
+            if data["format"] != FORMAT:
+                raise RecordError("These saved totals are from another version of Playtable.")
+            seats, bots = (
+                tuple(Standing(int(wins), Moments.from_json(scores)) for wins, scores in data[key])
+                for key in ("seats", "bots")
+            )
+            draws, losses, cut_off = map(int, data["endings"])
+            lengths, measures = Moments.from_json(data["lengths"]), Measures.from_json(data["measures"])
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            raise RecordError("These saved totals are damaged.") from None
+        return cls(seats, bots, draws, losses, cut_off, lengths, measures)
 
 
 def _bot_standing(games: Games, lineup: Lineup, kind: str) -> Standing:
@@ -99,7 +133,7 @@ def _standing(games: Games, rows: slice, seats: list[int]) -> Standing:
     with np.errstate(all="ignore"):
         # Added column by column, since NumPy's own order of summing depends on the array's shape.
         scores = np.asarray(sum(games.scores[rows, seat] for seat in seats)) / len(seats)
-    return Standing(wins, _moments(scores[np.abs(scores) <= _LARGEST_SCORE]))
+    return Standing(wins, _moments(scores[np.abs(scores) <= LARGEST_SCORE]))
 
 
 def _moments(observed: NDArray[Any]) -> Moments:

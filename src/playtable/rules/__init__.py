@@ -34,6 +34,7 @@ from playtable.rules.boards import (
     draw_board,
 )
 from playtable.rules.game import Game, Seat
+from playtable.rules.gauges import counter, running_score, tile_name
 from playtable.rules.moves import move
 from playtable.rules.offers import Choice, Offer
 from playtable.rules.secrets import Hand, Pack, Pile, Secret, Slot
@@ -81,7 +82,10 @@ __all__ = [
     "Topology",
     "Turn",
     "Walls",
+    "counter",
     "draw_board",
     "move",
+    "running_score",
     "suggest",
+    "tile_name",
 ]
