@@ -85,7 +85,13 @@ def picture_of(state: State, look: Look) -> dict[str, Any]:
         colours = scene.seat_colours or [seat_colour(seat) for seat in range(state.game.players)]
         picture["colours"] = [checked_colour(colour) for colour in colours]
     picture["actions"] = viewer.actions[:_MOST_LISTED]
+    picture["private"] = look.seat is not None and _knows_more(state, look.seat)
     return picture
+
+
+def _knows_more(state: State, seat: int) -> bool:
+    """Whether the seat has something to hide from somebody who shares its screen."""
+    return state._has_secrets() and state.view(seat)["position"] != state.view()["position"]
 
 
 def still_of(state: State, seat: int | None, compact: bool = False) -> Picture:

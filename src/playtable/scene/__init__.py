@@ -2,7 +2,7 @@
 
 from playtable.scene.clicks import After, Click, Play, Remember, Select, Undo
 from playtable.scene.paint import ACCENT, INK, MUTED, PANEL, Gradient, Paint, mixed, seat_colour
-from playtable.scene.registry import Viewer, drawing
+from playtable.scene.registry import Viewer, drawing, drawn_in
 from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Polygon, Polyline, Rect, Shape
 from playtable.scene.tokens import seat_token
 from playtable.scene.widgets import (
@@ -54,6 +54,7 @@ __all__ = [
     "Viewer",
     "Widget",
     "drawing",
+    "drawn_in",
     "mixed",
     "seat_colour",
     "seat_token",

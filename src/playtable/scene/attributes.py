@@ -82,6 +82,8 @@ class Controls:
             written += attribute("aria-label", label)
         if element.mark == "selected" and order is not None and role != "group":
             written += ' aria-pressed="true"'
+        if element.silent:
+            written += ' aria-hidden="true"'
         if not self.scripted:
             return written
         if order is not None or element.tip or element.about:
@@ -94,6 +96,9 @@ class Controls:
             written += attribute("aria-description", element.tip or element.about)
         if element.key:
             written += attribute("data-key", element.key)
-        if element.origin:
-            written += attribute("data-origin", element.origin)
+            written += attribute("data-origin", element.origin) if element.origin else ""
+            written += attribute("data-kin", element.kin) if element.kin else ""
+            written += attribute("data-entrance", element.entrance) if element.entrance != "pop" else ""
+        if element.twin:
+            written += attribute("data-twin", element.twin)
         return written

@@ -26,6 +26,14 @@ class Element:
     """Unique in the scene. An element glides from where its key was before, and a new one pops in."""
     origin: str = ""
     """If the key is new, the key of the element to fly from."""
+    kin: str = ""
+    """For pieces that are all alike: a new key flies from where one of the same kin has just vanished."""
+    entrance: Literal["pop", "flip", "roll", "drop", "none"] = "pop"
+    """How a new key appears if it has nowhere to fly from."""
+    twin: str = ""
+    """Hovering or focusing an element outlines all others with the same twin."""
+    silent: bool = False
+    """Keeps it and its parts from screen readers and the Tab key, as when it repeats another."""
     opacity: float = 1
 
 

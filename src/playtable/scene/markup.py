@@ -166,11 +166,11 @@ class _Writer:
         if isinstance(widget, Button):
             role = ""
             extra += " disabled" if order is None else ""
-        elif controls.written > before:
+        elif controls.written > before or (tag == "svg" and " role=" in inside):
             role = "group"
         else:
             role = "button" if order is not None else "img" if tag == "svg" else "group"
-        if tag == "svg" and not widget.label and order is None and "aria-label" not in inside:
+        if tag == "svg" and not (widget.label or widget.silent) and order is None and " role=" not in inside:
             extra += ' aria-hidden="true"'
         if widget.tip and not controls.scripted:
             extra += attribute("title", widget.tip)

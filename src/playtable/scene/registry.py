@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -62,6 +63,7 @@ class Drawing:
 
 
 _DRAWINGS: dict[type, Drawing] = {}
+_MODULES: dict[type, str] = {}
 
 
 def drawing(
@@ -82,5 +84,15 @@ def drawing(
     return register
 
 
+def drawn_in(game: type[Game], module: str) -> None:
+    """Name the module that has a game's `@drawing`, so that it is imported only when a picture is wanted."""
+    _MODULES[game] = module
+
+
 def drawing_of(game: type[Game]) -> Drawing | None:
-    return next((_DRAWINGS[cls] for cls in game.__mro__ if cls in _DRAWINGS), None)
+    for cls in game.__mro__:
+        if cls in _MODULES:
+            importlib.import_module(_MODULES[cls])
+        if cls in _DRAWINGS:
+            return _DRAWINGS[cls]
+    return None

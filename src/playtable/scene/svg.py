@@ -89,7 +89,8 @@ class SvgWriter:
             drawn = self._label(shape, paint if filled or shape.fill else f' fill="{INK}"{paint}')
         else:
             drawn = f"{_geometry(shape)}{paint}/>"
-        if not (shape.click or shape.mark or shape.label or shape.key or shape.tip or shape.about):
+        said = shape.label or shape.tip or shape.about or shape.silent
+        if not (said or shape.click or shape.mark or shape.key or shape.twin):
             return drawn
         order = controls.order(shape.click)
         mark = controls.mark(shape, order)
@@ -99,7 +100,7 @@ class SvgWriter:
             extra += json_attribute("data-trail", [[x - shape.x, y - shape.y] for x, y in shape.trail])
         if shape.tip and not controls.scripted:
             drawn = f"<title>{escape(shape.tip)}</title>{drawn}"
-        outline = _outline(shape, mark) if order is not None or mark != "none" else ""
+        outline = _outline(shape, mark) if order is not None or mark != "none" or shape.twin else ""
         return f"<g{extra}>{drawn}{outline}</g>"
 
     def _label(self, label: Label, paint: str) -> str:

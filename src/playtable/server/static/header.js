@@ -1,0 +1,95 @@
+// Who is playing, whose turn it is, and how long they have.
+
+import { byId, make } from "./dom.js";
+
+/** @import { Frame } from "./protocol.js" */
+
+const URGENT_SECONDS = 10;
+const listed = new Intl.ListFormat("en-GB");
+const title = document.title;
+
+/**
+ * A seat's colour, with its number so that colour is never all there is to go by.
+ * @param {Frame} frame
+ * @param {number} seat
+ */
+export function badge(frame, seat) {
+  const role = frame.seats[seat].role;
+  const made = make("span", "badge", [...role].length === 1 ? role : String(seat + 1));
+  made.style.setProperty("--seat", frame.picture?.colours[seat] ?? "var(--muted)");
+  made.ariaHidden = "true";
+  return made;
+}
+
+/** @param {Frame} frame */
+export const isMyMove = (frame) => frame.seat !== null && frame.acting.includes(frame.seat) && !frame.fault;
+
+/** @param {Frame} frame */
+function outcome({ result, seats, mine }) {
+  if (!result) return "";
+  const scores = result.scores ? ` (${result.scores.map((score) => +Number(score).toFixed(2)).join(" – ")})` : "";
+  const { winners } = result;
+  if (result.outcome === "loss") return seats.length === 1 ? `You lose${scores}` : `Everybody loses${scores}`;
+  if (result.outcome === "cut-off") return "The game was stopped at its length limit";
+  if (result.outcome === "draw") return `It is a draw${scores}`;
+  if (winners.length === seats.length && seats.length > 1) return `Everybody wins!${scores}`;
+  if (mine.length === 1 && String(winners) === String(mine)) return `You win!${scores}`;
+  return `${listed.format(winners.map((seat) => seats[seat].name))} ${winners.length > 1 ? "win" : "wins"}${scores}`;
+}
+
+/** @param {Frame} frame */
+function status(frame) {
+  if (frame.fault) return "This table has stopped";
+  if (frame.result) return outcome(frame);
+  if (frame.seat !== null && isMyMove(frame)) {
+    const name = frame.seats[frame.seat].name;
+    if (frame.mine.length > 1) return frame.prompt ? `${name}: ${frame.prompt}` : `${name} to play`;
+    return frame.prompt ?? "Your turn";
+  }
+  const awaited = frame.acting.map((seat) => frame.seats[seat]);
+  const names = listed.format(awaited.map((seat) => (seat.open ? "a player to join" : seat.name)));
+  const isThinking = awaited.length === 1 && awaited[0].kind === "bot";
+  return `${frame.mine.length ? "" : "Watching. "}${isThinking ? `${names} is thinking…` : `Waiting for ${names}`}`;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} index
+ */
+function chip(frame, index) {
+  const seat = frame.seats[index];
+  const isAway = seat.kind === "person" && !seat.online;
+  const aside = seat.open ? "invited" : isAway ? "away" : frame.mine.length === 1 && frame.mine[0] === index ? "you" : "";
+  const made = make("li", "", badge(frame, index), make("span", "name", seat.name));
+  if (aside && aside !== seat.name.toLowerCase()) made.append(make("span", "aside", aside));
+  if (frame.acting.includes(index)) made.append(make("span", "unseen", "to act"));
+  made.classList.toggle("acting", frame.acting.includes(index));
+  made.classList.toggle("absent", isAway);
+  made.title = seat.name === seat.role ? seat.name : `${seat.name} (${seat.role})`;
+  return made;
+}
+
+/** @type {number | null} */
+let deadline = null;
+
+function showTimer() {
+  const timer = byId("timer");
+  timer.hidden = deadline === null;
+  if (deadline === null) return;
+  const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
+  timer.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  timer.classList.toggle("urgent", left <= URGENT_SECONDS);
+}
+setInterval(showTimer, 250);
+
+/** @param {Frame} frame */
+export function showHeader(frame) {
+  byId("players").replaceChildren(...frame.seats.map((_, index) => chip(frame, index)));
+  const line = byId("status");
+  const text = status(frame);
+  if (line.textContent !== text) line.title = line.textContent = text;
+  line.className = frame.result ? "over" : isMyMove(frame) ? "yours" : "";
+  document.title = isMyMove(frame) ? `Your turn · ${title}` : title;
+  deadline = frame.seconds_left === null ? null : performance.now() + frame.seconds_left * 1000;
+  showTimer();
+}

@@ -1,0 +1,81 @@
+// The menu, the plain list of moves, and links to share.
+
+import { around, byId, make } from "./dom.js";
+import { openSide } from "./side.js";
+import { toast } from "./toast.js";
+
+/** @import { Frame } from "./protocol.js" */
+/** @import { Sitting } from "./sitting.js" */
+
+const menu = byId("menu", HTMLDialogElement);
+const name = byId("name", HTMLInputElement);
+const lookAs = byId("look-as", HTMLSelectElement);
+const invitation = byId("invitation-link", HTMLInputElement);
+
+/** @param {string} link */
+async function copy(link) {
+  try {
+    await navigator.clipboard.writeText(link);
+    toast("The link is copied.");
+  } catch {
+    // Browsers give the clipboard only to HTTPS and loopback pages.
+    invitation.select();
+    const isCopied = link === invitation.value && document.execCommand("copy");
+    toast(isCopied ? "The link is copied." : `Copy this link: ${link}`);
+  }
+}
+
+/** @param {Sitting} sitting */
+export function wireMenu(sitting) {
+  /** @type {(id: string, act: () => void) => void} */
+  const entry = (id, act) =>
+    byId(id).addEventListener("click", () => {
+      menu.close();
+      act();
+    });
+  byId("show-menu").onclick = () => menu.showModal();
+  entry("show-rules", () => openSide("rules"));
+  entry("show-moves", () => byId("moves", HTMLDialogElement).showModal());
+  entry("copy-watching", () => copy(location.origin + location.pathname));
+  byId("copy-invitation").onclick = () => copy(invitation.value);
+  invitation.onfocus = () => invitation.select();
+  byId("naming").onsubmit = (event) => {
+    event.preventDefault();
+    menu.close();
+    void sitting.ask({ type: "name", seat: sitting.frame?.seat, name: name.value });
+  };
+  lookAs.onchange = () => {
+    menu.close();
+    sitting.seat = lookAs.value === "" ? null : Number(lookAs.value);
+    sitting.obey({ select: {} });
+  };
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.addEventListener("click", (event) => {
+      const box = dialog.getBoundingClientRect();
+      const isOutside = event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;
+      if (around(event.target, "[data-close]") || (event.target === dialog && isOutside)) dialog.close();
+    });
+  }
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Sitting} sitting
+ */
+export function showMenu(frame, sitting) {
+  byId("invitation").hidden = !frame.invitation;
+  invitation.value = frame.invitation ? new URL(frame.invitation, location.href).href : "";
+  const moves = (frame.picture?.actions ?? []).map((action) => {
+    const button = make("button", "button", action);
+    button.dataset.click = JSON.stringify({ play: action });
+    return button;
+  });
+  byId("move-list").replaceChildren(...moves);
+  if (menu.open) return; // Somebody may be typing.
+  const own = frame.seat === null ? null : frame.seats[frame.seat];
+  byId("naming").hidden = own?.kind !== "person";
+  name.value = own?.name ?? "";
+  byId("looking").hidden = frame.mine.length < 2;
+  lookAs.replaceChildren(new Option("Whoever is to play", ""), ...frame.mine.map((seat) => new Option(frame.seats[seat].name, String(seat))));
+  lookAs.value = String(sitting.seat ?? "");
+}
