@@ -22,7 +22,7 @@ from playtable.games.shapes_and_tiles.shapes import (
 )
 from playtable.games.shapes_and_tiles.table import Table
 from playtable.games.shapes_and_tiles.tiles.base import Tile
-from playtable.rules import Cell, Phase, Seat, Turn, move
+from playtable.rules import Cell, Phase, Seat, Turn, counter, move, running_score, tile_name
 
 T = TypeVar("T")
 
@@ -284,3 +284,29 @@ class ShapesAndTiles(Table):
 
     def describe(self, seat: Seat | None) -> str:
         return display.describe(self)
+
+    # For the balance report
+
+    @running_score
+    def points_so_far(self, seat: Seat) -> int:
+        return self.sides[seat].score
+
+    @tile_name
+    def tile_on(self, position: Cell) -> str:
+        return str(self.board[position])
+
+    @counter
+    def rounds_played(self) -> int:
+        return self.round
+
+    @counter
+    def tiles_ruled(self, seat: Seat) -> dict[str, bool]:
+        """Whether a player rules each tile at the end."""
+        return {str(site): site.ruler == seat for site in self.board.sites}
+
+    @counter
+    def points_by_source(self, seat: Seat) -> dict[str, int]:
+        """The points that each tile, power and bonus in the game gave a player."""
+        tiles = [site.tile for site in self.board.sites]
+        powers = [grave.power for grave in self.sides[seat].graveyard]
+        return {str(card): self.points_from(card, seat) for card in (*tiles, *powers, *self.bonuses)}

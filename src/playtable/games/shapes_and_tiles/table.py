@@ -42,16 +42,22 @@ class Table(Game):
         """One for each round."""
         self.round = 0
         self.first_player: Seat = RED
+        self._earned: list[dict[Card, int]] = [{} for _ in self.seats]
 
     @property
     def player_order(self) -> tuple[Seat, Seat]:
         return self.first_player, opponent(self.first_player)
+
+    def points_from(self, source: Card, seat: Seat) -> int:
+        """All that a tile, power or bonus has given a player so far."""
+        return self._earned[seat].get(source, 0)
 
     # Verbs. Each one resolves all that it sets off, in tile order, before it returns.
 
     def score(self, source: Card, seat: Seat, points: int) -> None:
         if points != 0:
             self.sides[seat].score += points
+            self._earned[seat][source] = self.points_from(source, seat) + points
             self.log(f"{source}: {COLOURS[seat]} {points:+} (now {self.sides[seat].score}).")
 
     def produce(self, source: Card, seat: Seat, kind: Kind, count: int = 1) -> None:
