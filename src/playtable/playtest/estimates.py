@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 CONFIDENCE: Final = 0.95
 _Z: Final = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -24,13 +24,58 @@ class Estimate:
     high: float | None
 
 
-def rate(hits: int, trials: int) -> Estimate | None:
+def z_for(risk: float, comparisons: int = 1) -> float:
+    """How many standard errors keep the chance of any false alarm among these comparisons below `risk`."""
+    return -NormalDist().inv_cdf(risk / max(comparisons, 1) / 2)
+
+
+def rate(hits: float, trials: float, z: float = _Z) -> Estimate | None:
     """A share with its Wilson score interval, which stays honest near 0 and 1."""
     if trials == 0:
         return None
-    centre = (hits + _Z**2 / 2) / (trials + _Z**2)
-    reach = _Z * math.sqrt(hits * (trials - hits) / trials + _Z**2 / 4) / (trials + _Z**2)
+    centre = (hits + z**2 / 2) / (trials + z**2)
+    reach = z * math.sqrt(hits * (trials - hits) / trials + z**2 / 4) / (trials + z**2)
     return Estimate(hits / trials, centre - reach if hits else 0.0, centre + reach if hits < trials else 1.0)
+
+
+class Ratio(NamedTuple):
+    """Hits among trials that come in games, within which they need not be independent."""
+
+    games: int
+    hits: int
+    trials: int
+    hit_squares: int
+    trial_squares: int
+    products: int
+    """This and the squares are of each game's own counts."""
+
+    def _variance(self) -> Fraction:
+        ratio = Fraction(self.hits, self.trials)
+        spread = self.hit_squares - 2 * ratio * self.products + ratio**2 * self.trial_squares
+        return spread * self.games / (self.games - 1) / self.trials**2
+
+    def rate(self, z: float = _Z) -> Estimate | None:
+        """Wilson's interval, for as many independent trials as the games are worth."""
+        if self.trials == 0:
+            return None
+        value, worth = self.hits / self.trials, float(self.games)
+        if self.games > 1 and 0 < value < 1:
+            variance = self._variance()
+            worth = min(self.trials, value * (1 - value) / variance) if variance else self.trials
+            # The variance is itself uncertain when games are few.
+            worth *= (_Z / _student(self.games - 1)) ** 2
+        found = rate(value * worth, worth, z)
+        return found and Estimate(value, found.low, found.high)
+
+    def mean(self) -> Estimate | None:
+        """For hits that may outnumber their trials."""
+        if self.trials == 0:
+            return None
+        value = self.hits / self.trials
+        if self.games == 1:
+            return Estimate(value, None, None)
+        reach = _student(self.games - 1) * math.sqrt(self._variance())
+        return Estimate(value, max(0.0, value - reach), value + reach)
 
 
 @dataclass(frozen=True)
@@ -81,6 +126,15 @@ class Moments:
         variance = (self.squares - self.total**2 / self.count) / (self.count - 1)
         reach = _student(self.count - 1) * math.sqrt(variance / self.count)
         return Estimate(mean, mean - reach, mean + reach)
+
+    def share(self, z: float = _Z) -> Estimate | None:
+        """The mean of observations from 0 to 1, by Agresti and Coull: as if with a few more at each end."""
+        if self.count == 0:
+            return None
+        count = self.count + z**2
+        centre = (self.total + z**2 / 2) / count
+        reach = z * math.sqrt(((self.squares + z**2 / 2) / count - centre**2) / count)
+        return Estimate(float(self.total / self.count), max(0.0, centre - reach), min(1.0, centre + reach))
 
 
 def _student(freedom: int) -> float:

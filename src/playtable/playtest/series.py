@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
@@ -9,10 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playtable.bots import make_bot
 from playtable.engine import LoadedGame
 from playtable.engine.machines import Finish
 from playtable.playtest.lineup import Lineup
+from playtable.playtest.matches import Match, play_match, playout_match
+from playtable.playtest.survey import Survey
 from playtable.playtest.tally import Games, Tally
 from playtable.rules.chance import derive_seed
 
@@ -24,43 +26,48 @@ class Series:
     game: LoadedGame
     lineup: Lineup
     seed: int
+    survey: Survey | None = None
+    """What to measure for a balance report."""
 
     def play(self, first: int, count: int, cancelled: Callable[[], bool]) -> Tally:
         """Play a range of games, or raise CancelledError soon after `cancelled` is true."""
-        return Tally.of(self.games(first, count, cancelled), self.lineup)
+        if self.survey is None:
+            return Tally.of(self.games(first, count, cancelled), self.lineup)
+        from playtable.playtest.measuring.surveyor import Surveyor
+
+        surveyor = Surveyor(self.game, self.survey, cancelled)
+        if self._is_random:
+            games = self.games(first, count, cancelled)
+            for number in range(first, min(first + count, self.survey.measured_games)):
+                if cancelled():
+                    raise CancelledError
+                surveyor.measure(number, playout_match(self.game, derive_seed(self.seed, number)))
+        else:
+            numbers = range(first, first + count)
+            games = self._gathered(first, (surveyor.measure(n, self._match(n, cancelled)) for n in numbers))
+        return dataclasses.replace(Tally.of(games, self.lineup), measures=surveyor.finish())
 
     def games(self, first: int, count: int, cancelled: Callable[[], bool]) -> Games:
         """The same games as `play`, a row each, and not measured."""
-        if self.lineup.kinds == ("random",):
+        if self._is_random:
             batch, endings = self.game._playouts(count, self.seed, first)
             return Games(first, batch.lengths, endings.outcomes, batch.returns, endings.scores)
-        played = [self._match(number, cancelled) for number in range(first, first + count)]
-        return self._gathered(first, played)
+        return self._gathered(first, (self._match(n, cancelled) for n in range(first, first + count)))
 
-    def _match(self, number: int, cancelled: Callable[[], bool]) -> tuple[int, Finish]:
-        seed = derive_seed(self.seed, number)
-        bots = [
-            make_bot(spec, derive_seed(seed, 1 + seat), cancelled)
-            for seat, spec in enumerate(self.lineup.in_game(number))
-        ]
-        state = self.game.start(seed)
-        length = 0
-        while (seat := state.seat) is not None:
-            action = bots[seat].choose(state)
-            if cancelled():  # The search may have been cut short, so this game must not count.
-                raise CancelledError
-            state.apply(action)
-            length += 1
-        assert state._position.finish is not None
-        return length, state._position.finish
+    @property
+    def _is_random(self) -> bool:
+        return self.lineup.kinds == ("random",)
 
-    def _gathered(self, first: int, played: Iterable[tuple[int, Finish]]) -> Games:
-        lengths, finishes = zip(*played, strict=True)
+    def _match(self, number: int, cancelled: Callable[[], bool]) -> Match:
+        return play_match(self.game, derive_seed(self.seed, number), self.lineup.in_game(number), cancelled)
+
+    def _gathered(self, first: int, matches: Iterable[Match]) -> Games:
+        played: list[tuple[int, Finish]] = [(len(match.events), match.finish) for match in matches]
         unscored = (math.nan,) * self.game.players
         return Games(
             first,
-            np.array(lengths, np.int64),
-            np.array([finish.outcome for finish in finishes], np.int64),
-            np.array([finish.returns for finish in finishes], np.int64),
-            np.array([finish.scores or unscored for finish in finishes], np.float64),
+            np.array([length for length, _ in played], np.int64),
+            np.array([finish.outcome for _, finish in played], np.int64),
+            np.array([finish.returns for _, finish in played], np.int64),
+            np.array([finish.scores or unscored for _, finish in played], np.float64),
         )

@@ -1,0 +1,109 @@
+"""Fitting a report's play to the game. Work is counted and never timed, so a seed repeats exactly."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Final
+
+from playtable.compiler.live import reachable
+from playtable.engine import LoadedGame
+from playtable.playtest.lineup import Lineup
+from playtable.playtest.matches import play_match
+from playtable.playtest.measuring.forecasts import PLAYOUTS
+from playtable.playtest.measuring.rows import STAGES
+from playtable.playtest.survey import Survey
+from playtable.rules.gauges import gauges_of
+
+BUDGET_SECONDS: Final = 80
+"""Of one core, by the model in `Costs`."""
+
+_AMOUNTS: Final = (10, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 600, 800, 1_000)
+_LARGE_AMOUNTS: Final = (1_500, 2_000, 3_000, 4_000)
+_USUAL_ITERATIONS: Final = 200
+_LEAST_TOP_RUNG: Final = 32
+_RANDOM_GAMES_MEASURED: Final = 4_000
+_DENSE_GAMES: Final = 60
+_ALL: Final = 10**15
+_PILOT_SECONDS: Final = 2.0
+_PILOT_SEED: Final = 0
+
+
+class Costs:
+    """A rough model of a search's time, from how long random games run and how large a position is."""
+
+    def __init__(self, game: LoadedGame) -> None:
+        self.game = game
+        batch = game.playouts(24, _PILOT_SEED)
+        self.random_length = max(1.0, float(batch.lengths.mean()))
+        is_shared = (batch.returns == batch.returns[:, :1]).all() and batch.returns.any()
+        self.together = game.players == 1 or bool(is_shared)
+        snapshot = game.start(_PILOT_SEED)._position.snapshot
+        steps = min(self.random_length / 2, game._build.rules._flow.plan.lookahead or math.inf)
+        if isinstance(snapshot, bytes):
+            self.step = (40 + len(snapshot) / 1_000) * 1e-6
+            self.iteration = (len(snapshot) / 1_300 + steps * (0.02 + len(snapshot) / 60_000)) * 1e-6
+        else:
+            self.step = (60 + sum(1 for _ in reachable(snapshot)) / 2) * 1e-6
+            self.iteration = 2 * self.step + steps * 30e-6
+
+    def decision(self, spec: str) -> float:
+        if timed := re.fullmatch(r"mcts:(.+)s", spec):
+            return float(timed[1])
+        iterations = 0 if spec == "random" else _iterations(spec) or _USUAL_ITERATIONS
+        return self.step + iterations * self.iteration
+
+    def length_with(self, lineup: Lineup) -> float:
+        """Thinking bots often play far longer games than random ones, so a few quick ones are tried."""
+        if lineup.kinds == ("random",):
+            return self.random_length
+        spec, lengths, spent = "mcts:50", list[int](), 0.0
+        while len(lengths) < 8 and spent + self.random_length * self.decision(spec) < _PILOT_SECONDS:
+            match = play_match(self.game, _PILOT_SEED + len(lengths), [spec] * self.game.players, bool)
+            lengths.append(len(match.events))
+            spent += 2 * lengths[-1] * self.decision(spec)
+        return max(1.0, sum(lengths) / len(lengths)) if lengths else self.random_length
+
+
+def _iterations(spec: str) -> int:
+    counted = re.fullmatch(r"mcts:(\d+)", spec)
+    return int(counted[1]) if counted else 0
+
+
+def survey_for(costs: Costs, lineup: Lineup) -> Survey:
+    own = max(map(_iterations, lineup.specs))
+    top = own if own >= _LEAST_TOP_RUNG else _USUAL_ITERATIONS
+    rungs = ["random", *(f"mcts:{top // part}" for part in (16, 4, 1))]
+    ladder_games = _ALL
+    if top != own:  # The ladder's bots are slower than the run's, and must not take it over.
+        ladder_games = min(240, int(BUDGET_SECONDS / 3 / costs.decision(rungs[-1]) / costs.random_length))
+    # A replay costs about the same whatever the bots, so the quicker their games, the fewer are replayed.
+    gauges = gauges_of(type(costs.game._build.rules))
+    work, rarest = (8_000, 8) if gauges.counters or gauges.tile_name else (40_000, 16)
+    return Survey(
+        measured_games=_RANDOM_GAMES_MEASURED if lineup.kinds == ("random",) else _ALL,
+        dense_games=_DENSE_GAMES,
+        replay_every=min(rarest, math.ceil(work / max(1.0, own * costs.random_length))),
+        rungs=tuple(rungs),
+        ladder_games=ladder_games,
+        together=costs.together,
+        is_own_top_rung=costs.together and lineup.kinds == (rungs[-1],),
+    )
+
+
+def default_games(costs: Costs, lineup: Lineup, survey: Survey) -> int:
+    """The largest round number of games that fits the budget, in whole rounds of rotation."""
+    seats, length = len(lineup.specs), costs.length_with(lineup)
+    game = length * sum(map(costs.decision, lineup.specs)) / seats
+    *weaker, top = map(costs.decision, survey.rungs)
+    top_part = 0 if survey.is_own_top_rung else 1 / len(survey.rungs) if survey.together else 1 / seats
+    ladder_game = length * (top_part * top + (1 - top_part) * sum(weaker) / len(weaker))
+    replay = 2 * length * costs.step + (0 if survey.together else STAGES * PLAYOUTS * costs.iteration)
+
+    def seconds(games: int) -> float:
+        replays = min(games, survey.dense_games + games / survey.replay_every)
+        return games * game + survey.ladder_games_in(games) * ladder_game + replays * replay
+
+    fitting = [games for games in _AMOUNTS + _LARGE_AMOUNTS if seconds(games) <= BUDGET_SECONDS]
+    games = max(fitting, default=_AMOUNTS[0])
+    return max(seats, games - games % seats) if lineup.rotate else games

@@ -1,0 +1,229 @@
+"""Reading a report's figures from the sums of a run."""
+
+from __future__ import annotations
+
+import inspect
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, Final
+
+from playtable.engine import LoadedGame, State
+from playtable.playtest.balance import figures
+from playtable.playtest.balance.figures import Choice, Distribution, Share
+from playtable.playtest.balance.histograms import distribution_of
+from playtable.playtest.estimates import Estimate, Moments, Ratio, rate
+from playtable.playtest.measures import Example, Row
+from playtable.playtest.measuring.choices import Counts
+from playtable.playtest.measuring.rows import CHOICE_BINS, STAGES, moments_of, table
+from playtable.playtest.measuring.subjects import Subjects
+from playtable.playtest.series import Series
+from playtable.playtest.tally import Tally
+from playtable.rules.chance import derive_seed
+
+_KINDS: Final = {"moves": "move", "cards": "card", "tiles": "tile", "numbers": "number", "cells": "cell"}
+_MOST_DETAIL_VALUES: Final = 12
+_EXTREMES: Final = ("shortest", "longest", "comeback", "widest")
+
+
+class Reading:
+    def __init__(self, series: Series, tally: Tally) -> None:
+        assert series.survey is not None
+        self.series, self.survey, self.tally = series, series.survey, tally
+        self.game: LoadedGame = series.game
+        self.subjects = Subjects.of(self.game._build)
+        self.rows = tally.measures.rows
+        self.measured_games = min(tally.games, self.survey.measured_games)
+        self.replayed_games = self.figure("turns").count
+        self.choices: dict[Choice, Counts] = dict(self._choices())
+        """Each with its sums, from which a finding takes a wider interval."""
+
+    def figure(self, name: str) -> Moments:
+        return moments_of(self.rows("figures").get(name))
+
+    def _tables(self, kind: str) -> Iterator[tuple[list[Any], Mapping[str, Row]]]:
+        """Each table of a kind, after the rest of its name."""
+        for name in sorted(self.tally.measures.tables):
+            if name.startswith(table(kind)[:-1]):
+                yield json.loads(name)[1:], self.rows(name)
+
+    def first_seat(self) -> int | None:
+        """The seat that acted first in every game, if one did."""
+        seats = self.rows("first")
+        return int(next(iter(seats))) if len(seats) == 1 else None
+
+    def distribution(self, name: str, mean: Estimate | None) -> Distribution | None:
+        return distribution_of(self.rows(name), mean)
+
+    def endings(self) -> tuple[figures.Ending, ...]:
+        endings = [
+            figures.Ending(outcome, cause, where, count, rate(count, self.replayed_games))
+            for name, (count,) in self.rows("endings").items()
+            for outcome, cause, where in [json.loads(name)]
+        ]
+        return tuple(sorted(endings, key=lambda ending: -ending.count))
+
+    def ending_details(self) -> tuple[figures.Detail, ...]:
+        return tuple(
+            figures.Detail(key, tuple(sorted(shares, key=lambda share: -share.count)))
+            for (key,), rows in self._tables("details")
+            if 1 < len(rows) <= _MOST_DETAIL_VALUES
+            for shares in [[Share(text, n, rate(n, self.replayed_games)) for text, (n,) in rows.items()]]
+        )
+
+    def choices_per_decision(self) -> Distribution | None:
+        ratios = {name: Ratio(*row) for name, row in self.rows("choices").items()}
+        if not ratios or ratios["mean"].trials == 0:
+            return None
+        bins = []
+        for least, end in zip(CHOICE_BINS, [*CHOICE_BINS[1:], None], strict=True):
+            name = f"{least} or more" if end is None else f"{least} to {end - 1}" if end > least + 1 else least
+            bins.append(Share(str(name), ratios[str(least)].hits, ratios[str(least)].rate()))
+        while bins[-1].count == 0:
+            bins.pop()
+        return Distribution(self.measured_games, ratios["mean"].mean(), None, tuple(bins))
+
+    def _choices(self) -> Iterator[tuple[Choice, Counts]]:
+        for kind, word in _KINDS.items():
+            for parts, rows in self._tables(kind):
+                for name, row in sorted(rows.items(), key=lambda item: _in_order(item[0])):
+                    if kind == "cells":
+                        board = self.subjects.maps[parts[0]]
+                        place = ["", board.name, board.topology.cell(int(name)).name]
+                    else:
+                        place = [*(parts or [name, ""]), name]
+                    yield self._choice(word, place, Counts.of(row))
+        nothing = Counts.of((0,) * (20 + self.game.players))
+        for word, *place in self._never_legal() if self.measured_games else ():
+            yield self._choice(word, place, nothing)
+
+    def _choice(self, kind: Any, place: list[str], counts: Counts) -> tuple[Choice, Counts]:
+        taking, takers, passers = counts.taking, counts.takers, counts.passers
+        seats = zip(counts.takers_by_seat, self.tally.seats, strict=True)
+        usual_wins = sum(count * seat.wins for count, seat in seats) / self.tally.games
+        move, argument, name = place
+        choice = Choice(
+            kind=kind,
+            move=move,
+            argument=argument,
+            name=name,
+            ever_legal=counts.legal > 0,
+            offered=taking.trials,
+            taken=taking.hits,
+            take_rate=taking.rate(),
+            chance_rate=counts.by_chance / taking.trials if taking.trials else None,
+            takers=takers.trials,
+            taker_win_rate=takers.rate(),
+            seat_win_rate=usual_wins / takers.trials if takers.trials else None,
+            passers=passers.trials,
+            passer_win_rate=passers.rate(),
+        )
+        return choice, counts
+
+    def _never_legal(self) -> Iterator[tuple[str, str, str, str]]:
+        """The moves, and the cards that no move ever offered though most of their fellows were."""
+        legal_moves = self.rows(table("moves"))
+        for move in self.subjects.move_names:
+            if move not in legal_moves:
+                yield "move", move, "", move
+        seen = {name for _, rows in self._tables("cards") for name in rows}
+        listed = set(seen)
+        for move, argument, names in self.subjects.declared_cards():
+            if 2 * len(seen.intersection(names)) >= len(names):
+                yield from (("card", move, argument, name) for name in names if name not in listed)
+                listed.update(names)
+
+    def occupancy(self) -> tuple[figures.Occupancy, ...]:
+        found = []
+        for place, row in self.rows("held").items():
+            board = self.subjects.maps[int(place)]
+            cells = zip(board.topology.cells, row, strict=True)
+            shares = tuple(Share(cell.name, count, rate(count, self.replayed_games)) for cell, count in cells)
+            found.append(figures.Occupancy(board.name, shares))
+        return tuple(found)
+
+    def leads(self) -> figures.Leads | None:
+        changes, rows = self.figure("lead changes"), self.rows("stages")
+        if changes.count == 0:
+            return None
+        has_score = self.subjects.gauges.running_score is not None
+        scores = [self.rows(table("running", seat)) for seat in range(self.game.players) if has_score]
+        stages = []
+        for stage in range(1, STAGES):
+            won, led, kept = rows.get(str(stage), (0, 0, 0))
+            means = tuple(moments_of(seat.get(str(stage))).mean() for seat in scores)
+            stages.append(figures.Stage(stage / STAGES, rate(led, won), rate(kept, led), means))
+        _, led, kept = rows.get(str(STAGES // 2), (0, 0, 0))
+        return figures.Leads(
+            "running score" if has_score else "playouts",
+            changes.count,
+            changes.mean(),
+            rate(led - kept, led),
+            tuple(stages),
+        )
+
+    def rung_results(self) -> dict[str, Moments]:
+        """By bot, the weakest first."""
+        rows, rungs = self.rows("ladder"), self.survey.rungs
+        results = {rung: moments_of(rows[rung]) for rung in rungs if rung in rows}
+        if self.survey.is_own_top_rung and results:
+            wins = self.tally.seats[0].wins
+            results[rungs[-1]] = Moments.of([0, 1], [self.tally.games - wins, wins])
+        return results
+
+    def ladder(self) -> figures.Ladder | None:
+        seats = 1 if self.survey.together else self.game.players
+        results = self.rung_results().items()
+        rungs = tuple(figures.Rung(bot, seats * result.count, result.share()) for bot, result in results)
+        if not rungs:
+            return None
+        if self.survey.together:
+            return figures.Ladder(None, None, rungs)
+        return figures.Ladder(self.survey.rungs[-1], 1 / seats, rungs)
+
+    def counters(self) -> tuple[figures.Counter, ...]:
+        found = []
+        for name, method in self.subjects.gauges.counters.items():
+            about = " ".join((inspect.getdoc(method) or "").partition("\n\n")[0].split())
+            for subject, row in self.rows(table("counter", name)).items():
+                first_seat_wins, led, leader_wins = row[3:6]
+                counter = figures.Counter(
+                    name=name.strip("_").replace("_", " "),
+                    about=about,
+                    subject=subject,
+                    games=row[0],
+                    mean=moments_of(row[:3]).mean(),
+                    winners_mean=moments_of(row[6:9]).mean(),
+                    losers_mean=moments_of(row[9:12]).mean(),
+                    led_games=led,
+                    leader_win_rate=rate(leader_wins, led),
+                    first_seat_win_rate=rate(first_seat_wins, row[0]),
+                )
+                found.append(counter)
+        return tuple(found)
+
+    def sample_games(self, median: float) -> tuple[figures.SampleGame, ...]:
+        examples = self.tally.measures.examples
+        early = [example for name, example in examples.items() if name not in _EXTREMES]
+        if not early:
+            return ()
+        typical = min(early, key=lambda example: (abs(len(example.events) - median), example.number))
+        picked = {typical.number: ("typical", typical)}
+        is_varied = self.tally.lengths.least < self.tally.lengths.most
+        for name in _EXTREMES:
+            if name in examples and (is_varied or name not in ("shortest", "longest")):
+                picked.setdefault(examples[name].number, (name, examples[name]))
+        return tuple(
+            figures.SampleGame(name, example.number, len(example.events), self._played(example).record())
+            for name, example in picked.values()
+        )
+
+    def _played(self, example: Example) -> State:
+        state = self.game.start(derive_seed(self.series.seed, example.number))
+        for seat, number in example.events:
+            state.apply(self.game._build.actions[number], seat)
+        return state
+
+
+def _in_order(name: str) -> tuple[float, str]:
+    """Whole numbers by size, and then the rest by spelling."""
+    return (int(name) if name.removeprefix("-").isdecimal() and len(name) < 19 else float("inf")), name

@@ -1,0 +1,102 @@
+"""Finding the moves, cards and tiles that bots shun or seize.
+
+One stands out only if a widened interval lies wholly past a threshold, so a real but slight preference
+is no alarm, however many games are played.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Final
+
+from playtable.playtest.balance.figures import Choice, Finding
+from playtable.playtest.balance.wording import capitalised, counted, listed, percent
+from playtable.playtest.estimates import z_for
+from playtable.playtest.measuring.choices import Counts
+
+_SHUNNED: Final = 0.5
+"""Of the rate that chance gives. Bots take anything once a game is decided, so none is ever 0."""
+_SHUNNED_BY_WINNERS: Final = 0.75
+_SEIZED: Final = 0.4
+"""Of the way from that rate to always."""
+_SEIZED_BY_WINNERS: Final = 0.1
+_BETTER: Final = 0.1
+"""How much more often than their seats takers must win, or less often, for it to count."""
+
+_CAUTION: Final = "How takers fare is a link, not a cause: change it and compare to be sure."
+
+
+def standouts(choices: Mapping[Choice, Counts], bots: str, risk: float, games: int) -> Iterator[Finding]:
+    tested = [choice for choice in choices if choice.offered and choice.kind != "cell"]
+    z = z_for(risk, 2 * len(tested))
+    moves = {choice.move: choice for choice in tested if choice.kind == "move"}
+    verdicts = {choice: _verdict(choice, choices[choice], moves.get(choice.move), z) for choice in tested}
+    for topic in ("dominant", "dead"):
+        found = [choice for choice in tested if verdicts[choice] == topic]
+        for kind, group in itertools.groupby(found, lambda choice: choice.kind):
+            ranked = sorted(group, key=_preference, reverse=topic == "dominant")
+            yield _finding(topic, kind, ranked, bots)
+    for kind in ("card", "move"):
+        if names := [choice.name for choice in choices if choice.kind == kind and not choice.ever_legal]:
+            noun = f"{kind}{'' if len(names) == 1 else 's'}"
+            verb = "is" if len(names) == 1 else "are"
+            headline = f"Dead {noun}: {listed(_quoted(names))} {verb} never on offer"
+            detail = f"Not legal once in {counted(games, 'game')} with {bots}. Check what the rules ask for it."
+            # A short run misses what is merely rare.
+            is_sure = kind == "card" and games >= 100
+            yield Finding("warning" if is_sure else "note", "dead", tuple(names), headline, detail)
+
+
+def _preference(choice: Choice) -> float:
+    return choice.taken / choice.offered / (choice.chance_rate or 1)
+
+
+def _verdict(choice: Choice, counts: Counts, move: Choice | None, z: float) -> str | None:
+    taking, takers = counts.taking.rate(z), counts.takers.rate(z)
+    assert taking and taking.low is not None and taking.high is not None and choice.chance_rate is not None
+    # A card is not blamed or praised for what bots think of its whole move.
+    liking = 1.0 if move is None or choice.kind == "move" else _preference(move)
+    chance = min(1.0, choice.chance_rate * liking)
+    do_better = do_worse = False
+    if takers and takers.low is not None and takers.high is not None and choice.seat_win_rate is not None:
+        do_better = takers.low > choice.seat_win_rate + _BETTER
+        do_worse = takers.high < choice.seat_win_rate - _BETTER
+    if taking.high < chance * (_SHUNNED_BY_WINNERS if do_worse else _SHUNNED):
+        return "dead"
+    needed = _SEIZED_BY_WINNERS if do_better else _SEIZED
+    if chance < 0.9 and taking.low > chance + needed * (1 - chance) and not do_worse:
+        return "dominant"
+    return None
+
+
+def _quoted(names: Sequence[str]) -> list[str]:
+    return [f'"{name}"' for name in names]
+
+
+def _action(choice: Choice) -> str:
+    if choice.kind == "move":
+        return choice.name
+    return f"{choice.move} {f'{choice.argument} ' if choice.kind == 'number' else ''}{choice.name}"
+
+
+def _finding(topic: str, kind: str, choices: Sequence[Choice], bots: str) -> Finding:
+    names = tuple(dict.fromkeys(choice.name for choice in choices))
+    actions = listed(_quoted(list(dict.fromkeys(map(_action, choices)))), most=3)
+    verb = "seldom choose" if topic == "dead" else "strongly favour"
+    # What a game calls a card may be a number, but most numbers are columns or amounts.
+    is_card = kind == "card" or (kind == "number" and all("card" in each.argument for each in choices))
+    if is_card:
+        headline = f"{capitalised(topic)} card{'' if len(names) == 1 else 's'}? Bots {verb} {actions}"
+    else:
+        headline = f"Bots {verb} {actions}"
+    lines = []
+    for choice in choices[:3]:
+        line = f'"{_action(choice)}" is taken {percent(choice.take_rate)} of the times that it is offered'
+        line += f" (by chance, {percent(choice.chance_rate)})"
+        if choice.takers:
+            line += f", and its takers win {percent(choice.taker_win_rate)}"
+            line += f" (their seats, {percent(choice.seat_win_rate)})"
+        lines.append(line + ".")
+    detail = " ".join([*lines, f"Played by {bots}.", _CAUTION])
+    return Finding("warning" if is_card else "note", topic, names, headline, detail)

@@ -1,0 +1,51 @@
+"""Figures and names as a report writes them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from playtable.playtest.estimates import Estimate
+
+
+def _reach(estimate: Estimate) -> float | None:
+    """The further of its two ends, so that "±" never understates."""
+    if estimate.low is None or estimate.high is None:
+        return None
+    return max(estimate.high - estimate.value, estimate.value - estimate.low)
+
+
+def percent(estimate: Estimate | float | None) -> str:
+    """Such as "58 % ± 2"."""
+    if estimate is None:
+        return "none"
+    if not isinstance(estimate, Estimate):
+        return f"{100 * estimate:.{1 if 0 < estimate < 0.01 else 0}f} %"
+    reach = 100 * (_reach(estimate) or 0)
+    places = 0 if reach >= 1 else 1 if reach >= 0.1 else 2
+    return f"{100 * estimate.value:.{places}f} % ± {max(reach, 0.01):.{places}f}"
+
+
+def amount(estimate: Estimate | None) -> str:
+    """Such as "21.4 ± 0.3", with as many places as the interval supports."""
+    if estimate is None:
+        return "none"
+    reach = _reach(estimate)
+    if not reach or abs(estimate.value) >= 1e15:
+        return f"{estimate.value:z,.6g}" if abs(estimate.value) >= 100 else f"{estimate.value:z.3g}"
+    places = min(6, max(0, -math.floor(math.log10(reach / 2))))
+    return f"{estimate.value:z,.{places}f} ± {reach:,.{places}f}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """Such as "a, b and 3 more"."""
+    shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

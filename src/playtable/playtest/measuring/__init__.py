@@ -1,0 +1,1 @@
+"""Turning played games into the exact sums from which a balance report is read."""

@@ -1,0 +1,168 @@
+"""What only the rules object can tell: how a game ended, its counters, its running score and its tiles."""
+
+from __future__ import annotations
+
+import bisect
+import contextlib
+import inspect
+import numbers
+import os
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Final
+
+from playtable.engine.builds import Build
+from playtable.engine.history import Opening
+from playtable.engine.reproduction import Past
+from playtable.engine.results import OUTCOMES
+from playtable.engine.retracing import Retracing
+from playtable.engine.views import details_of
+from playtable.errors import RulesError
+from playtable.playtest.matches import Match
+from playtable.playtest.measures import Measures
+from playtable.playtest.measuring.leads import leaders_by_score, stage_steps
+from playtable.playtest.measuring.maps import held_cells
+from playtable.playtest.measuring.rows import is_figure, observation, table
+from playtable.playtest.measuring.subjects import Subject, Subjects
+from playtable.rules import Cell
+from playtable.rules.catalogue import place_in_source
+from playtable.rules.ending import CUT_OFF
+from playtable.rules.flow import LISTING
+
+_CAUSES: Final = ("cause", "reason")
+_LONGEST_TEXT: Final = 120
+
+
+class Replay:
+    """One game, run again under CPython. `tiles` gives numbers to the subjects of `on_tiles`."""
+
+    def __init__(self, build: Build, match: Match, measures: Measures, tiles: dict[Subject | None, int]):
+        self.leaders: list[int] | None = None
+        """By the running score, if the game has one."""
+        self.on_tiles = Match(match.seed, [], [], match.finish)
+        """The same decisions, with the tile that each action names in place of the action."""
+        self._match, self._measures, self._tiles = match, measures, tiles
+        self._subjects = Subjects.of(build)
+        self._retracing = Retracing(build, match.seed, match.events)
+        self._rules = self._retracing.rules
+        try:
+            last_move = self._run()
+            with self._looking():
+                self._count_ending(last_move)
+                for name, method in self._subjects.gauges.counters.items():
+                    self._count(name, method)
+        except Exception as error:
+            Past(build, Opening(match.seed)).fail(error, match.events, "describing")
+
+    @contextlib.contextmanager
+    def _looking(self) -> Iterator[None]:
+        flow = self._rules._flow
+        moment, flow.moment = flow.moment, LISTING
+        yield
+        flow.moment = moment
+
+    def _run(self) -> str | None:
+        """Give the name of the last move."""
+        gauges, stages = self._subjects.gauges, stage_steps(self._match)
+        leaders: list[int] = []
+        steps = None
+        for steps in self._retracing:
+            if gauges.running_score and (due := bisect.bisect_left(stages, steps.stop) - len(leaders)):
+                with self._looking():
+                    score = gauges.running_score
+                    scores = [_number(score(self._rules, seat), score) for seat in self._rules.seats]
+                for stage in range(len(leaders) + 1, len(leaders) + due + 1):
+                    for seat, value in enumerate(scores):
+                        if is_figure(value):
+                            self._measures.add(table("running", seat), str(stage), observation(value))
+                leaders += [leaders_by_score(scores)] * due
+            if gauges.tile_name:
+                with self._looking():
+                    self._name_tiles(gauges.tile_name, steps)
+        self.leaders = leaders if gauges.running_score else None
+        return None if steps is None else self._subjects.meaning(self._match.events[steps.start][1]).move
+
+    def _name_tiles(self, name_of: Callable[[Any, Cell], str | None], steps: range) -> None:
+        names: dict[Cell, str | None] = {}
+        known: dict[tuple[str, Cell | None], int] = {}
+
+        def tile_of(number: int) -> int:
+            move, _, cell = self._subjects.meaning(number)
+            if (found := known.get((move, cell))) is None:
+                if cell is not None and cell not in names:
+                    names[cell] = name_of(self._rules, cell)
+                name = None if cell is None else names[cell]
+                subject = None if name is None else (table("tiles", move, "tile"), str(name))
+                found = known[move, cell] = self._tiles.setdefault(subject, len(self._tiles))
+            return found
+
+        for step in steps:
+            seat, number = self._match.events[step]
+            self.on_tiles.events.append((seat, tile_of(number)))
+            self.on_tiles.offered.append(list(map(tile_of, self._match.offered[step])))
+
+    def _count_ending(self, last_move: str | None) -> None:
+        measures, details = self._measures, details_of(self._rules)
+        measures.add("figures", "turns", observation(self._rules.turn_number))
+        measures.add("endings", table(OUTCOMES[self._match.finish.outcome], *self._why(details, last_move)), [1])
+        for key, text in set(_texts("", {k: v for k, v in details.items() if k not in _CAUSES})):
+            measures.add(table("details", key), text[:_LONGEST_TEXT], [1])
+        for place, each in enumerate(self._subjects.maps):
+            if (held := held_cells(self._rules, each)) is not None:
+                row = [0] * each.topology.size
+                for index in held:
+                    row[index] = 1
+                measures.add("held", str(place), row)
+
+    def _why(self, details: Mapping[str, object], last_move: str | None) -> tuple[str, str]:
+        """The cause in words, and the author's line that ended the game."""
+        calls = self._retracing.ended_in
+        if self._match.finish.outcome == CUT_OFF:
+            return "at the limit of actions", ""
+        own = [call for call in calls if call.is_authors and call.file.endswith(".py")]
+        where = f"{os.path.basename(own[-1].file)}:{own[-1].line}" if own else ""
+        for key in _CAUSES:
+            if isinstance(cause := details.get(key), str):
+                return cause[:_LONGEST_TEXT], where
+        if "stuck" in details or any(call.function == "on_stuck" for call in calls):
+            return "no legal move", where
+        return "during the set-up" if last_move is None else f'after "{last_move}"', where
+
+    def _count(self, name: str, method: Callable[..., Any]) -> None:
+        rules, returns = self._rules, self._match.finish.returns
+        is_by_seat = len(inspect.signature(method).parameters) == 2
+        readings = [method(rules, seat) for seat in rules.seats] if is_by_seat else [method(rules)]
+        by_subject: dict[str, dict[int, float]] = {}
+        for seat, reading in enumerate(readings):
+            for subject, value in reading.items() if isinstance(reading, Mapping) else [("", reading)]:
+                if value is not None and is_figure(figure := _number(value, method)):
+                    by_subject.setdefault(str(subject), {})[seat] = figure
+        for subject, values in by_subject.items():
+            tops = [seat for seat, value in values.items() if value == max(values.values())]
+            has_top = len(tops) == 1 < len(values)
+            row = [*observation(sum(values.values()) / len(values)), int(returns[0] > 0)]
+            row += [int(has_top), int(has_top and returns[tops[0]] > 0)]
+            for has_won in (True, False):
+                own = [value for seat, value in values.items() if (returns[seat] > 0) == has_won]
+                row += observation(sum(own) / len(own)) if own else (0, 0, 0)
+            self._measures.add(table("counter", name), subject, row)
+
+
+def _number(value: object, method: Callable[..., Any]) -> float:
+    if not isinstance(value, numbers.Real):
+        raise RulesError(
+            f"{place_in_source(method)}: `{method.__name__}` gave {type(value).__name__}, and the report "
+            "needs a number. A counter may also give a dict of numbers by name, or None."
+        )
+    return float(value)
+
+
+def _texts(key: str, value: object) -> Iterator[tuple[str, str]]:
+    """Each piece of text in an ending's details, after the keys that lead to it."""
+    if isinstance(value, str):
+        yield key, value
+    elif isinstance(value, dict):
+        for name, part in value.items():
+            yield from _texts(f"{key} {name}".lstrip(), part)
+    elif isinstance(value, list):
+        for part in value:
+            yield from _texts(key, part)

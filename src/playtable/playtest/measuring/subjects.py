@@ -1,0 +1,134 @@
+"""What an action is about: its move, the cards or other values among its arguments, and its cell."""
+
+from __future__ import annotations
+
+import enum
+import inspect
+import re
+import weakref
+from collections.abc import Iterator
+from typing import Final, NamedTuple, TypeAlias
+
+from playtable.bagel.runtime.game import BagelGame
+from playtable.engine.builds import Build
+from playtable.playtest.measuring.maps import maps_of, parts_of
+from playtable.playtest.measuring.rows import table
+from playtable.rules import Cell
+from playtable.rules.catalogue import Catalogue, Move
+from playtable.rules.domains import notation_of
+from playtable.rules.gauges import gauges_of
+
+Subject: TypeAlias = tuple[str, str]
+"""A table of sums, and a row of it."""
+
+MOVES: Final = table("moves")
+
+_MOST_KEPT: Final = 1 << 16
+_MOST_DECLARED: Final = 2_000
+_PLACE_IN_JSON: Final = re.compile(r"#\d+$|(#\d+)?@.*")
+"""Which copy of an entity is meant, and where it lies."""
+
+_known = weakref.WeakKeyDictionary[Catalogue, "Subjects"]()
+
+
+class Meaning(NamedTuple):
+    move: str
+    subjects: tuple[Subject, ...]
+    cell: Cell | None
+    """The last that the action names, which for a step or a jump is where it ends."""
+
+
+class Subjects:
+    def __init__(self, build: Build) -> None:
+        catalogue = build.actions.catalogue
+        self.maps = maps_of(build.rules, catalogue)
+        self.gauges = gauges_of(type(build.rules))
+        self._catalogue: Catalogue = weakref.proxy(catalogue)
+        self._places = {id(each.topology): place for place, each in enumerate(self.maps)}
+        self.move_names = list(dict.fromkeys(_name_of(each) for each in catalogue.moves if each.declaration.bots))
+        self._is_json = isinstance(build.rules, BagelGame)
+        self._pieces_in_json = None
+        if isinstance(build.rules, BagelGame):
+            kinds = build.rules.table.bank.declared
+            self._pieces_in_json = [kind.label for kind in kinds if not (kind.is_holder or kind.shape)]
+        self._cells_in_json = {
+            cell.name: cell for each in self.maps if self._is_json for cell in each.topology.cells
+        }
+        self._meanings: dict[int, Meaning] = {}
+        self._parameters = {
+            move: list(inspect.signature(move.method).parameters)[1:] for move in catalogue.moves
+        }
+
+    @classmethod
+    def of(cls, build: Build) -> Subjects:
+        if (subjects := _known.get(build.actions.catalogue)) is None:
+            subjects = _known[build.actions.catalogue] = cls(build)
+        return subjects
+
+    def meaning(self, number: int) -> Meaning:
+        if (meaning := self._meanings.get(number)) is None:
+            if len(self._meanings) >= _MOST_KEPT:
+                self._meanings.clear()
+            meaning = self._meanings[number] = self._meaning(number)
+        return meaning
+
+    def declared_cards(self) -> Iterator[tuple[str, str, list[str]]]:
+        """Each move and parameter, with every card that it could name, where those are few enough."""
+        if self._pieces_in_json is not None:
+            yield "", "entity", self._pieces_in_json
+            return
+        domains = [
+            (_name_of(move), name, domain)
+            for move, names in self._parameters.items()
+            if move.declaration.bots
+            for name, domain in zip(names, move.arguments.parts, strict=True)
+        ]
+        domains += [(_answer(answer.word), "", answer.domain) for answer in self._catalogue.answers]
+        for move, name, domain in domains:
+            values = map(domain.value, range(domain.size if domain.size <= _MOST_DECLARED else 0))
+            parts = [part for value in values for _, part in parts_of(name, value)]
+            cards = [part for part in parts if not (_is_number(part) or isinstance(part, Cell | None))]
+            yield move, name, list(dict.fromkeys(map(notation_of, cards)))
+
+    def _meaning(self, number: int) -> Meaning:
+        move, arguments = self._arguments(number)
+        subjects, cell = [(MOVES, move)], None
+        for argument in arguments:
+            for name, part in parts_of(*argument):
+                if self._is_json:
+                    part = self._from_json(str(part))
+                if isinstance(part, Cell) and id(part.topology) in self._places:
+                    cell = part
+                else:
+                    kind = "numbers" if _is_number(part) else "cards"
+                    subjects.append((table(kind, move, name), notation_of(part)))
+        if cell is not None:
+            subjects.append((table("cells", self._places[id(cell.topology)]), str(cell.index)))
+        return Meaning(move, tuple(dict.fromkeys(subjects)), cell)
+
+    def _arguments(self, number: int) -> tuple[str, list[tuple[str, object]]]:
+        for move, names in self._parameters.items():
+            if number < move.base + move.arguments.size:
+                return _name_of(move), list(zip(names, move.arguments.value(number - move.base), strict=True))
+        for answer in self._catalogue.answers:
+            if 0 <= number - answer.base < answer.domain.size:
+                return _answer(answer.word), [("", answer.domain.value(number - answer.base))]
+        return _answer(self._catalogue.notation(number)), []
+
+    def _from_json(self, text: str) -> object:
+        name = _PLACE_IN_JSON.sub("", text) or text
+        if name.removeprefix("-").isdecimal() and len(name) < 19:
+            return int(name)
+        return self._cells_in_json.get(name.strip("[]"), name)
+
+
+def _name_of(move: Move) -> str:
+    return move.declaration.name or move.attribute.strip("_")
+
+
+def _answer(word: str) -> str:
+    return f"answer {word}".rstrip()
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, enum.Enum)
