@@ -102,7 +102,9 @@ def _skill(report: BalanceReport, reading: Reading) -> Iterator[Finding]:
         return
     weakest, strongest = ladder.rungs[0], ladder.rungs[-1]
     if ladder.even_share is None:
-        shown = f"{strongest.bot} wins {percent(strongest.share)} of games, and random {percent(weakest.share)}"
+        shown = (
+            f"{strongest.bot} wins {percent(strongest.share)} of games, and random {percent(weakest.share)}"
+        )
         thinking = sum((result for bot, result in results.items() if bot != weakest.bot), Moments()).share()
         even, is_skill = _low(weakest.share), _low(strongest.share) > _high(weakest.share)
     else:
@@ -153,7 +155,9 @@ def _leads(report: BalanceReport, bots: str) -> Iterator[Finding]:
     leads = report.leads
     if leads is not None and _high(leads.comeback_rate) - _low(leads.comeback_rate) < 0.4:
         headline = f"The leader at halfway loses {percent(leads.comeback_rate)} of the time"
-        detail = f"With {bots}, the lead changes {amount(leads.changes)} times a game, judged by {leads.method}."
+        detail = (
+            f"With {bots}, the lead changes {amount(leads.changes)} times a game, judged by {leads.method}."
+        )
         yield Finding("fact", "leads", (), headline, detail)
 
 

@@ -76,7 +76,9 @@ class Reading:
             return None
         bins = []
         for least, end in zip(CHOICE_BINS, [*CHOICE_BINS[1:], None], strict=True):
-            name = f"{least} or more" if end is None else f"{least} to {end - 1}" if end > least + 1 else least
+            name = (
+                f"{least} or more" if end is None else f"{least} to {end - 1}" if end > least + 1 else least
+            )
             bins.append(Share(str(name), ratios[str(least)].hits, ratios[str(least)].rate()))
         while bins[-1].count == 0:
             bins.pop()

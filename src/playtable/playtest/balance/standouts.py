@@ -42,7 +42,9 @@ def standouts(choices: Mapping[Choice, Counts], bots: str, risk: float, games: i
             noun = f"{kind}{'' if len(names) == 1 else 's'}"
             verb = "is" if len(names) == 1 else "are"
             headline = f"Dead {noun}: {listed(_quoted(names))} {verb} never on offer"
-            detail = f"Not legal once in {counted(games, 'game')} with {bots}. Check what the rules ask for it."
+            detail = (
+                f"Not legal once in {counted(games, 'game')} with {bots}. Check what the rules ask for it."
+            )
             # A short run misses what is merely rare.
             is_sure = kind == "card" and games >= 100
             yield Finding("warning" if is_sure else "note", "dead", tuple(names), headline, detail)

@@ -103,7 +103,9 @@ class Replay:
     def _count_ending(self, last_move: str | None) -> None:
         measures, details = self._measures, details_of(self._rules)
         measures.add("figures", "turns", observation(self._rules.turn_number))
-        measures.add("endings", table(OUTCOMES[self._match.finish.outcome], *self._why(details, last_move)), [1])
+        measures.add(
+            "endings", table(OUTCOMES[self._match.finish.outcome], *self._why(details, last_move)), [1]
+        )
         for key, text in set(_texts("", {k: v for k, v in details.items() if k not in _CAUSES})):
             measures.add(table("details", key), text[:_LONGEST_TEXT], [1])
         for place, each in enumerate(self._subjects.maps):

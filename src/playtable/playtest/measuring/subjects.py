@@ -45,7 +45,9 @@ class Subjects:
         self.gauges = gauges_of(type(build.rules))
         self._catalogue: Catalogue = weakref.proxy(catalogue)
         self._places = {id(each.topology): place for place, each in enumerate(self.maps)}
-        self.move_names = list(dict.fromkeys(_name_of(each) for each in catalogue.moves if each.declaration.bots))
+        self.move_names = list(
+            dict.fromkeys(_name_of(each) for each in catalogue.moves if each.declaration.bots)
+        )
         self._is_json = isinstance(build.rules, BagelGame)
         self._pieces_in_json = None
         if isinstance(build.rules, BagelGame):

@@ -124,7 +124,11 @@ class Surveyor:
             if (margin := margin_of(finish)) is not None:
                 add("margins", bucket(margin), [count])
                 add("figures", "margin", (count * each for each in observation(margin)))
-            if finish.scores and 1 in finish.returns and is_figure(best := finish.scores[finish.returns.index(1)]):
+            if (
+                finish.scores
+                and 1 in finish.returns
+                and is_figure(best := finish.scores[finish.returns.index(1)])
+            ):
                 add("winning scores", bucket(best), [count])
                 add("figures", "winning score", (count * each for each in observation(best)))
         for returns, count in Counter(match.finish.returns for match in matches).items():

@@ -1,0 +1,97 @@
+"""The balance report as one object: its figures, and the forms that it can be written in."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from playtable.engine import LoadedGame
+from playtable.playtest.balance import figures
+from playtable.playtest.balance.findings import findings_of
+from playtable.playtest.balance.people import people_of
+from playtable.playtest.balance.reading import Reading
+from playtable.playtest.balance.spreadsheet import csv_of
+from playtable.playtest.estimates import Estimate
+from playtable.playtest.report import Report, report_of
+from playtable.playtest.series import Series
+from playtable.playtest.tally import Tally
+
+
+@dataclass(frozen=True, repr=False)
+class BalanceReport(Report):
+    """A `Report` with all that was measured. In a notebook it shows itself as its page."""
+
+    findings: tuple[figures.Finding, ...]
+    measured_games: int
+    replayed_games: int
+    lengths: figures.Distribution | None
+    turns: Estimate | None
+    winning_scores: figures.Distribution | None
+    margins: figures.Distribution | None
+    choices_per_decision: figures.Distribution | None
+    endings: tuple[figures.Ending, ...]
+    ending_details: tuple[figures.Detail, ...]
+    leads: figures.Leads | None
+    ladder: figures.Ladder | None
+    choices: tuple[figures.Choice, ...]
+    occupancy: tuple[figures.Occupancy, ...]
+    counters: tuple[figures.Counter, ...]
+    sample_games: tuple[figures.SampleGame, ...]
+    people: tuple[figures.People, ...]
+    _loaded: dataclasses.InitVar[LoadedGame]
+
+    def __post_init__(self, _loaded: LoadedGame) -> None:
+        vars(self)["_game"] = _loaded
+
+    def __repr__(self) -> str:
+        heading = f"<BalanceReport of {self.title}: {self.games:,} games, seed {self.seed}>"
+        return "\n".join([heading, *(f"- {finding.headline}" for finding in self.findings)])
+
+    def as_csv(self) -> str:
+        """A row for each figure, with its interval."""
+        return csv_of(self.as_json())
+
+    def as_html(self) -> str:
+        """A page that needs no other file."""
+        from playtable.playtest.page import page_of
+
+        return page_of(self, vars(self)["_game"])
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles and the notebook's apart.
+        return (
+            '<iframe title="Balance report" sandbox="allow-scripts" style="width:100%;height:720px;border:0" '
+            f'srcdoc="{html.escape(self.as_html())}"></iframe>'
+        )
+
+
+def balance_report_of(
+    series: Series, tally: Tally, requested: int, tables: Iterable[Mapping[str, Any]] = ()
+) -> BalanceReport:
+    basic, reading = report_of(series, tally, requested), Reading(series, tally)
+    lengths = reading.distribution("lengths", basic.length)
+    report = BalanceReport(
+        **{field.name: getattr(basic, field.name) for field in dataclasses.fields(basic)},
+        findings=(),
+        measured_games=reading.measured_games,
+        replayed_games=reading.replayed_games,
+        lengths=lengths,
+        turns=reading.figure("turns").mean(),
+        winning_scores=reading.distribution("winning scores", reading.figure("winning score").mean()),
+        margins=reading.distribution("margins", reading.figure("margin").mean()),
+        choices_per_decision=reading.choices_per_decision(),
+        endings=reading.endings(),
+        ending_details=reading.ending_details(),
+        leads=reading.leads(),
+        ladder=reading.ladder(),
+        choices=tuple(reading.choices),
+        occupancy=reading.occupancy(),
+        counters=reading.counters(),
+        sample_games=reading.sample_games(lengths.median.value) if lengths and lengths.median else (),
+        people=people_of(series.game, tables),
+        _loaded=series.game,
+    )
+    return dataclasses.replace(report, findings=findings_of(report, reading), _loaded=series.game)

@@ -1,0 +1,64 @@
+"""A report's data as one long table, for spreadsheets and data frames."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Final
+
+COLUMNS: Final = ("section", "group", "item", "measure", "value", "low", "high")
+
+_LABELS: Final = ("kind", "topic", "board", "move", "argument", "outcome", "cause", "where", "name", "subject")
+_LAST_LABELS: Final = ("bot", "version", "progress")
+"""These keys and those above say which thing a row is about."""
+_FORMULA_STARTS: Final = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+
+def csv_of(data: Mapping[str, Any]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(COLUMNS)
+    for key, value in data.items():
+        is_section = isinstance(value, dict | list) and not _is_estimate(value) and key != "options"
+        rows = _rows(key, [], "", value) if is_section else _rows("summary", [], key, value)
+        writer.writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def _is_estimate(value: object) -> bool:
+    return isinstance(value, dict) and tuple(value) == ("value", "low", "high")
+
+
+def _rows(section: str, names: list[str], measure: str, value: Any) -> Iterator[Sequence[object]]:
+    if _is_estimate(value):
+        yield section, " / ".join(names[:-1]), "".join(names[-1:]), measure, *value.values()
+    elif measure in ("options", "subjects", "record"):
+        # A record is for programs, and could be longer than a spreadsheet's cell may be.
+        if measure != "record":
+            yield from _rows(section, names, f"{measure} as JSON", json.dumps(value, ensure_ascii=False))
+    elif isinstance(value, dict):
+        for key, part in value.items():
+            yield from _rows(section, names, f"{measure} {key}".lstrip(), part)
+    elif isinstance(value, list):
+        for place, item in enumerate(value):
+            if isinstance(item, dict) and not _is_estimate(item):
+                keys = [key for key in _LABELS + _LAST_LABELS if key in item]
+                labels = [str(item[key]) for key in keys if item[key] != ""]
+                if "topic" in item or not labels:
+                    labels.append(str(place))
+                rest = {key: part for key, part in item.items() if key not in keys}
+                yield from _rows(section, names + labels, "", rest)
+            else:
+                yield from _rows(section, [*names, str(place)], measure or section, item)
+    elif value is not None:
+        cell = str(value).lower() if isinstance(value, bool) else value
+        yield section, " / ".join(names[:-1]), "".join(names[-1:]), measure, cell, None, None
+
+
+def _inert(cell: object) -> object:
+    """Text that a spreadsheet would work out is marked as text, by a leading apostrophe."""
+    if isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r"))):
+        return f"'{cell}"
+    return cell
