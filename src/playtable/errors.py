@@ -1,10 +1,13 @@
-"""The errors that Playtable raises on purpose, and the wording of their suggestions."""
+"""The errors that Playtable raises on purpose, and the wording of their quotations and suggestions."""
 
 from __future__ import annotations
 
 import difflib
+import reprlib
 from collections.abc import Iterable
 from typing import Any
+
+_LONGEST_QUOTE = 120
 
 
 class PlaytableError(Exception):
@@ -67,6 +70,25 @@ class BotFault(PlaytableError):
 
 class FallbackWarning(UserWarning):
     """Under `engine="auto"`, rules that could not be compiled run under CPython, far more slowly."""
+
+
+def printable(text: str) -> str:
+    """The text with whatever could steer a terminal spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(
+        letter if letter.isprintable() or letter == "\u200d" else ascii(letter)[1:-1] for letter in text
+    )
+
+
+def quoted(value: object) -> str:
+    """A short, harmless rendering of any input."""
+    if isinstance(value, str):
+        return f'"{printable(value[:_LONGEST_QUOTE])}{"..." if len(value) > _LONGEST_QUOTE else ""}"'
+    try:
+        return printable(reprlib.repr(value))
+    except ValueError:
+        return "a huge number"
 
 
 def suggest(word: str, choices: Iterable[str], *, listed: int = 8) -> str:

@@ -1,35 +1,15 @@
-"""Checking the numbers that callers pass, and quoting their input safely in messages."""
+"""Checking the numbers that callers pass."""
 
 from __future__ import annotations
 
 import operator
 import os
-import reprlib
 from typing import Any
 
 from playtable.compiler.primitives import wrap
-from playtable.errors import UsageError
+from playtable.errors import UsageError, printable, quoted
 
-_LONGEST_QUOTE = 120
-
-
-def printable(text: str) -> str:
-    """The text with whatever could steer a terminal spelled out."""
-    if text.isprintable():
-        return text
-    return "".join(
-        letter if letter.isprintable() or letter == "\u200d" else ascii(letter)[1:-1] for letter in text
-    )
-
-
-def quoted(value: object) -> str:
-    """A short, harmless rendering of any input."""
-    if isinstance(value, str):
-        return f'"{printable(value[:_LONGEST_QUOTE])}{"..." if len(value) > _LONGEST_QUOTE else ""}"'
-    try:
-        return printable(reprlib.repr(value))
-    except ValueError:
-        return "a huge number"
+__all__ = ["as_integer", "checked_number", "checked_seat", "checked_seed", "printable", "quoted"]
 
 
 def as_integer(value: Any) -> int | None:

@@ -10,6 +10,7 @@ from playtable import compiler
 from playtable.compiler.vault import Vault
 from playtable.engine.actions import ActionTable
 from playtable.engine.faults import fault_of
+from playtable.engine.inputs import LOADING, Stamps, is_current, noting_reads
 from playtable.engine.machines import Runtime, compiled_runtime, interpreted_runtime
 from playtable.engine.options import fingerprint, with_defaults
 from playtable.engine.simulator import ENTRIES, Simulator
@@ -17,10 +18,10 @@ from playtable.engine.sources import Source
 from playtable.errors import CompileError, PlaytableError, UsageError
 from playtable.rules.assembly import assemble, seat_counts
 from playtable.rules.game import Game
+from playtable.rules.sheets import Rows
 
 _KEPT: Final = 32
 
-_lock = threading.RLock()
 _builds: dict[object, Build] = {}
 """The least recently used comes first."""
 
@@ -35,10 +36,16 @@ class Build:
         self.max_actions = max_actions
         self.title = source.cls.title or source.cls.__name__
         options = with_defaults(source.cls, settled)
+        self.stamps: Stamps = {}
+        """The files that `__init__` read."""
         try:
-            self.rules, catalogue = assemble(
-                source.cls, players, {name: options[name] for name in settled}, max_actions
-            )
+            # A tuple is what the compiler and views know, should the rules keep a sheet's cards as they are.
+            given = {
+                name: tuple(value) if isinstance(value, Rows) else options[name]
+                for name, value in settled.items()
+            }
+            with noting_reads(self.stamps):
+                self.rules, catalogue = assemble(source.cls, players, given, max_actions)
             self.seat_names = tuple(str(self.rules.name_of(seat)) for seat in range(players))
         except PlaytableError:
             raise
@@ -73,9 +80,12 @@ def build_for(source: Source, players: int | None, settled: Mapping[str, object]
     options = fingerprint(settled)
     if options is None:
         return Build(source, players, settled, max_actions)
-    key = (source, players, options, max_actions)
-    with _lock:
-        build = _builds.pop(key) if key in _builds else Build(source, players, settled, max_actions)
+    sheets = [(value.file, value.changes) for value in settled.values() if isinstance(value, Rows)]
+    key = (source, players, options, max_actions, *sheets)
+    with LOADING:
+        build = _builds.pop(key, None)
+        if build is None or not is_current(build.stamps):
+            build = Build(source, players, settled, max_actions)
         _builds[key] = build
         if len(_builds) > _KEPT:
             del _builds[next(iter(_builds))]

@@ -7,99 +7,34 @@ import enum
 import json
 import math
 import numbers
-import types
 import typing
 from collections import abc
-from typing import Annotated, Any, Final, Literal
+from typing import Any, Literal
 
 from playtable.engine.arguments import as_integer, quoted
 from playtable.errors import UsageError, suggest
-
-_TRUTHS: Final = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(
-    ("off", "no", "false", "0"), False
+from playtable.rules.expectations import (
+    COLLECTIONS,
+    LARGEST_INT,
+    MAPPINGS,
+    TRUTHS,
+    choices_of,
+    expectation,
+    folded,
+    parts_of,
 )
-_COLLECTIONS: Final[dict[Any, type]] = {
-    list: list,
-    abc.MutableSequence: list,
-    tuple: tuple,
-    abc.Sequence: tuple,
-    abc.Collection: tuple,
-    abc.Iterable: tuple,
-    set: set,
-    frozenset: frozenset,
-    abc.Set: frozenset,
-}
-_MAPPINGS: Final = (dict, abc.Mapping, abc.MutableMapping)
-_IN_WORDS: Final[dict[Any, str]] = {
-    bool: "on or off",
-    int: "a whole number",
-    float: "a number",
-    str: "text",
-    type(None): "none",
-}
-_LARGEST: Final = (1 << 63) - 1
-
-
-def _parts(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
-    """An annotation's kind and arguments, with aliases and marks taken off."""
-    while True:
-        if typing.get_origin(annotation) is Annotated:
-            annotation = typing.get_args(annotation)[0]
-        elif type(annotation).__name__ == "TypeAliasType":
-            annotation = annotation.__value__
-        elif isinstance(annotation, typing.NewType):
-            annotation = annotation.__supertype__
-        else:
-            break
-    kind = typing.get_origin(annotation) or annotation
-    return typing.Union if kind is types.UnionType else kind, typing.get_args(annotation)
-
-
-def _choices(kind: Any, arguments: tuple[Any, ...]) -> dict[str, Any] | None:
-    """The values of a Literal or an enum, by the word for each."""
-    if kind is Literal:
-        return {_word(value): value for value in arguments}
-    if isinstance(kind, type) and issubclass(kind, enum.Enum):
-        return {_word(member): member for member in kind}
-    return None
-
-
-def _word(value: object) -> str:
-    return _folded(str(value.name)) if isinstance(value, enum.Enum) else str(value)
-
-
-def _folded(text: str) -> str:
-    return text.strip().casefold().replace("_", "-").replace(" ", "-")
-
-
-def expectation(annotation: Any) -> str:
-    """What fits an annotation, in words."""
-    kind, arguments = _parts(annotation)
-    if (choices := _choices(kind, arguments)) is not None:
-        return "one of " + ", ".join(choices)
-    if kind is typing.Union:
-        return ", or ".join(map(expectation, arguments))
-    if kind is tuple and arguments and ... not in arguments:
-        return f"a list of {len(arguments)} values"
-    if kind in _COLLECTIONS:
-        return "a list" + (f", each {expectation(arguments[0])}" if arguments else "")
-    if kind in _MAPPINGS:
-        return "a mapping"
-    if kind in (Any, object) or not isinstance(kind, type):
-        return "any value"
-    return _IN_WORDS.get(kind, f"a {kind.__name__}")
 
 
 def convert(value: Any, annotation: Any, name: str) -> Any:
     """The value in the form that the annotation asks for, or a UsageError about the option `name`."""
-    kind, arguments = _parts(annotation)
-    if (choices := _choices(kind, arguments)) is not None:
+    kind, arguments = parts_of(annotation)
+    if (choices := choices_of(kind, arguments)) is not None:
         return _choice(value, choices, name)
     if kind is typing.Union:
         return _either(value, annotation, name)
-    if kind in _COLLECTIONS:
+    if kind in COLLECTIONS:
         return _collection(value, annotation, name)
-    if kind in _MAPPINGS:
+    if kind in MAPPINGS:
         return _mapping(value, annotation, name)
     if kind in (Any, object) or not isinstance(kind, type):
         return _guess(value)
@@ -116,12 +51,12 @@ def _single(value: Any, kind: type) -> Any:
     text = value if isinstance(value, str) else None
     if kind is bool:
         if text is not None or isinstance(value, int):
-            truth = _TRUTHS.get(_folded(str(value)))
+            truth = TRUTHS.get(folded(str(value)))
             if truth is not None:
                 return truth
     elif kind is int:
         number = as_integer(value) if text is None else int(text)
-        if number is not None and abs(number) <= _LARGEST:
+        if number is not None and abs(number) <= LARGEST_INT:
             return number
     elif kind is float:
         if text is not None or (isinstance(value, numbers.Real) and not isinstance(value, bool)):
@@ -129,7 +64,7 @@ def _single(value: Any, kind: type) -> Any:
             if math.isfinite(fraction):
                 return fraction
     elif kind is type(None):
-        if value is None or (text is not None and _folded(text) in ("none", "null")):
+        if value is None or (text is not None and folded(text) in ("none", "null")):
             return None
     else:
         try:
@@ -145,21 +80,21 @@ def _choice(value: Any, choices: dict[str, Any], name: str) -> Any:
         if type(choice) is type(value) and choice == value:
             return choice
     if isinstance(value, str | int):
-        spellings = {_folded(str(c.value)): c for c in choices.values() if isinstance(c, enum.Enum)}
-        spellings |= {_folded(word): choice for word, choice in choices.items()}
+        spellings = {folded(str(c.value)): c for c in choices.values() if isinstance(c, enum.Enum)}
+        spellings |= {folded(word): choice for word, choice in choices.items()}
         with contextlib.suppress(KeyError, ValueError):
-            return spellings[_folded(str(value))]
+            return spellings[folded(str(value))]
     hint = suggest(value if isinstance(value, str) else "", choices)
     raise UsageError(f"The option `{name}` cannot be {quoted(value)}. {hint}")
 
 
 def _either(value: Any, annotation: Any, name: str) -> Any:
     # Any text fits `str`, so that is tried last.
-    members = sorted(_parts(annotation)[1], key=lambda member: (member is str) - (member is type(None)))
+    members = sorted(parts_of(annotation)[1], key=lambda member: (member is str) - (member is type(None)))
     if not isinstance(value, str):
         members.sort(key=lambda member: member is not type(value))
     if isinstance(value, str):
-        members.sort(key=lambda member: _parts(member)[0] is not Literal)
+        members.sort(key=lambda member: parts_of(member)[0] is not Literal)
     errors = []
     for member in members:
         try:
@@ -171,7 +106,7 @@ def _either(value: Any, annotation: Any, name: str) -> Any:
 
 
 def _collection(value: Any, annotation: Any, name: str) -> Any:
-    kind, arguments = _parts(annotation)
+    kind, arguments = parts_of(annotation)
     items = value
     if isinstance(value, str):
         items = _guess(value) if value.lstrip().startswith("[") else _split(value)
@@ -185,7 +120,7 @@ def _collection(value: Any, annotation: Any, name: str) -> Any:
     try:
         if isinstance(items, abc.Set):
             converted.sort(key=str)  # A set's own order differs between processes.
-        return _COLLECTIONS[kind](converted)
+        return COLLECTIONS[kind](converted)
     except TypeError:
         raise _misfit(value, annotation, name) from None
 
@@ -195,7 +130,7 @@ def _split(text: str) -> list[str]:
 
 
 def _mapping(value: Any, annotation: Any, name: str) -> Any:
-    keys, values = _parts(annotation)[1] or (object, Any)
+    keys, values = parts_of(annotation)[1] or (object, Any)
     entries = _guess(value)
     if not isinstance(entries, abc.Mapping):
         raise UsageError(

@@ -7,15 +7,20 @@ import enum
 import inspect
 import json
 import math
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from playtable.compiler.live import hints_of
 from playtable.engine.arguments import quoted
-from playtable.engine.conversion import convert, expectation
-from playtable.errors import UsageError, suggest
+from playtable.engine.conversion import convert
+from playtable.engine.faults import fault_of
+from playtable.errors import PlaytableError, UsageError, suggest
+from playtable.rules.expectations import expectation
 from playtable.rules.game import Game
+from playtable.rules.sheets import Rows, Sheet
 
 REQUIRED: Any = inspect.Parameter.empty
 
@@ -30,7 +35,14 @@ class Option:
     @property
     def expects(self) -> str:
         """What it takes, in words."""
+        if self.is_sheet:
+            return f"a spreadsheet, or one cell of it as {self.name}.NAME.COLUMN"
         return expectation(self.annotation)
+
+    @property
+    def is_sheet(self) -> bool:
+        """Such an option can name any file to read, so it is never one to take from a stranger."""
+        return isinstance(self.default, Sheet)
 
     @property
     def default_text(self) -> str:
@@ -63,22 +75,28 @@ def _annotation_like(default: object) -> Any:
 
 
 def settle(cls: type[Game], given: Mapping[str, object] | None) -> dict[str, object]:
-    """The options that differ from their defaults, checked and converted."""
+    """The options that differ from their defaults, checked and converted, and every sheet as it now reads."""
     if given is not None and not isinstance(given, Mapping):
         raise UsageError(f"`options` must be a mapping from names to values, not {quoted(given)}.")
     options = options_of(cls)
     by_folded = {name.casefold(): name for name in options}
     raw: dict[str, object] = {}
+    cells: dict[str, dict[str, object]] = {name: {} for name in options}
     for key, value in sorted((given or {}).items(), key=lambda item: str(item[0]).count(".")):
         head, *path = str(key).strip().split(".")
         name = head if head in options else by_folded.get(head.casefold().replace("-", "_"))
         if name is None:
             hint = "Give it as the number of players." if head == "players" else suggest(head, options)
             raise UsageError(f"{cls.title or cls.__name__} has no option {quoted(head)}. {hint}")
-        raw[name] = _nested(raw.get(name, options[name].default), path, value, str(key))
-    settled = {}
+        if path and options[name].is_sheet:
+            cells[name][".".join(path)] = value
+        else:
+            raw[name] = _nested(raw.get(name, options[name].default), path, value, str(key))
+    settled: dict[str, object] = {}
     for name, option in options.items():
-        if name not in raw:
+        if option.is_sheet:
+            settled[name] = _settled_sheet(option, raw.get(name, option.default), cells[name])
+        elif name not in raw:
             if option.default is REQUIRED:
                 raise UsageError(f"{cls.title or cls.__name__} needs the option `{name}`: {option.expects}.")
         elif not _is_default(raw[name], option):
@@ -86,6 +104,38 @@ def settle(cls: type[Game], given: Mapping[str, object] | None) -> dict[str, obj
             if not _is_default(value, option):
                 settled[name] = value
     return settled
+
+
+def _settled_sheet(option: Option, value: object, cells: Mapping[str, object]) -> Rows[Any]:
+    sheet, name = option.default, option.name
+    try:
+        if isinstance(value, Mapping) and all(isinstance(row, Mapping) for row in value.values()):
+            nested = {
+                f"{row}.{field}": cell for row, fields in value.items() for field, cell in fields.items()
+            }
+            value, cells = sheet, {**nested, **cells}
+        if isinstance(value, Sheet):
+            value = value._read()
+        elif isinstance(value, str | os.PathLike):
+            value = sheet._read(_sheet_named(os.fspath(value), sheet.file))
+        if isinstance(value, Rows) and value.kind is not sheet.kind:
+            value = Rows.from_data(sheet.kind, value.values, value.file, name)
+        elif isinstance(value, Sequence) and not isinstance(value, Rows):
+            value = Rows.from_data(sheet.kind, value, sheet.file, name)
+        if not isinstance(value, Rows):
+            raise UsageError(f"The option `{name}` takes {option.expects}, not {quoted(value)}.")
+        return value.changed(cells, name) if cells else value
+    except PlaytableError:
+        raise
+    except Exception as error:
+        raise fault_of(error) from error
+
+
+def _sheet_named(text: str, usual: Path) -> Path:
+    """A file from the current folder, or failing that from beside the usual one."""
+    path = Path(os.path.abspath(os.path.expanduser(text.replace("\0", ""))))
+    beside = usual.parent / os.path.basename(path)
+    return beside if text == beside.name and not os.path.exists(path) else path
 
 
 def _nested(base: object, path: list[str], value: object, key: str) -> object:
@@ -128,6 +178,8 @@ def as_json(value: object) -> Any:
         return value.name
     if value is None or isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
         return value
+    if isinstance(value, Rows):
+        return as_json(value.values)
     if isinstance(value, Mapping):
         return {_as_key(as_json(key)): as_json(item) for key, item in value.items()}
     if isinstance(value, set | frozenset):

@@ -88,6 +88,11 @@ class CheckedRecord:
 def check_record(record: object) -> CheckedRecord:
     if not isinstance(record, Mapping) or "format" not in record:
         raise RecordError(f"This is not a Playtable record: {quoted(record)}. `state.record()` makes one.")
+    if "seen_by" in record:
+        raise RecordError(
+            f"This record holds only what seat {quoted(record['seen_by'])} saw, without the seed, "
+            "so it cannot be replayed."
+        )
     version = _field(record, "format", int)
     if version > FORMAT:
         raise RecordError(

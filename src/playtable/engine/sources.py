@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import hashlib
 import importlib
 import importlib.util
 import linecache
 import os
 import sys
-import threading
 import types
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final, TypeAlias
 
@@ -19,6 +19,8 @@ from playtable.bagel import limits
 from playtable.compiler.live import namespace_of
 from playtable.engine.arguments import quoted
 from playtable.engine.faults import fault_of
+from playtable.engine.inputs import LOADING, Stamps, is_current, stamp_of
+from playtable.engine.neighbours import importing_beside, package_of, reinstate, stamps_of_imports
 from playtable.errors import RecordError, UsageError, suggest
 from playtable.games import BUNDLED
 from playtable.rules.domains import hyphenated
@@ -30,9 +32,8 @@ LARGEST_FILE: Final = 16 << 20
 _MODULE_PREFIX: Final = "_playtable_rules_"
 _TRANSLATED: Final = " (as Python)"
 
-_lock = threading.RLock()
-_modules: dict[Path, tuple[str, types.ModuleType]] = {}
-"""Each file that has been run, with the text that it had."""
+_modules: dict[Path, tuple[str, types.ModuleType, Stamps]] = {}
+"""Each file that has been run, with the text that it had and the other files that it drew on."""
 _translations: dict[Path, tuple[bytes, str]] = {}
 """Each JSON game that has been read, with its Python."""
 _given: dict[str, type[Game]] = {}
@@ -45,6 +46,8 @@ class Source:
     name: str
     reference: str
     """What a record calls the game: a bundled name, a JSON file, or `file:Class`."""
+    stamps: Stamps = field(default_factory=dict, compare=False)
+    """The files that were run or read to make the class. Empty if Python imported it in the usual way."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.reference not in _given:
@@ -120,7 +123,7 @@ def python_of_json(file: str) -> str:
             data = stream.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise UsageError(f"{quoted(str(path))} cannot be read: {error.strerror}.") from None
-    with _lock:
+    with LOADING:
         if path not in _translations or _translations[path][0] != data:
             # Pydantic takes longer to import than a Python game takes to start.
             from playtable.bagel.loading import python_of
@@ -133,8 +136,10 @@ def _of_json(file: str) -> Source:
     path = _resolved(file)
     # Tracebacks name the translation, whose lines are those that `playtable convert` writes.
     translation = path.with_name(path.name + _TRANSLATED)
-    source = _of_file(translation, python_of_json(file), None)
-    return Source(source.cls, source.name, str(path))
+    with LOADING:
+        source = _of_file(translation, python_of_json(file), None)
+        stamp = hashlib.sha256(_translations[path][0]).hexdigest()
+    return Source(source.cls, source.name, str(path), {path: stamp})
 
 
 def _resolved(file: str) -> Path:
@@ -164,7 +169,7 @@ def _of_class(cls: type[Game]) -> Source:
             return Source(cls, name, name)
     file = namespace_of(cls)[0].get("__file__")
     reference = stem = f"{os.path.realpath(file) if file else cls.__module__}:{cls.__qualname__}"
-    with _lock:
+    with LOADING:
         if "<locals>" in reference:
             # One function can make many different classes of one name.
             count = 1
@@ -196,7 +201,8 @@ def _read(path: Path) -> str:
 
 
 def _of_file(path: Path, text: str, wanted: str | None) -> Source:
-    module = _module_of(path, text)
+    with LOADING:
+        module, stamps = _module_of(path, text), stamps_of_file(path)
     games = {
         name: value
         for name, value in vars(module).items()
@@ -208,7 +214,7 @@ def _of_file(path: Path, text: str, wanted: str | None) -> Source:
         raise UsageError(f"{path} has no game {quoted(wanted)}. {suggest(wanted, games)}")
     reference = f"{path}:{wanted}"
     _given.pop(reference, None)
-    return Source(games[wanted], hyphenated(wanted), reference)
+    return Source(games[wanted], hyphenated(wanted), reference, stamps)
 
 
 def _only_game(path: Path, games: dict[str, type[Game]]) -> str:
@@ -222,38 +228,40 @@ def _only_game(path: Path, games: dict[str, type[Game]]) -> str:
     return leaves[0]
 
 
+def stamps_of_file(path: Path) -> Stamps:
+    """A file that has been run, and all that it drew on."""
+    return _modules[path][2]
+
+
 def _module_of(path: Path, text: str) -> types.ModuleType:
-    with _lock:
-        if path in _modules and _modules[path][0] == text:
+    with LOADING:
+        if path in _modules and _modules[path][0] == text and is_current(_modules[path][2]):
+            reinstate(path)
             return _modules[path][1]
         module = types.ModuleType(_MODULE_PREFIX + hashlib.sha256(os.fsencode(path)).hexdigest()[:12])
         module.__file__ = str(path)
-        _modules[path] = (text, module)
+        stamps: Stamps = {path: stamp_of(path)}
+        _modules[path] = (text, module, stamps)
         sys.modules[module.__name__] = module
         try:
-            _run(module, path, text)
+            stamps |= _run(module, path, text)
         except BaseException:
             del _modules[path], sys.modules[module.__name__]
             raise
         return module
 
 
-def _run(module: types.ModuleType, path: Path, text: str) -> None:
-    """Run a file's text, letting it import its neighbours and, within a package, its relatives."""
-    root, package = path.parent, list[str]()
-    while (root / "__init__.py").is_file() and root.name.isidentifier():
-        package.insert(0, root.name)
-        root = root.parent
-    module.__package__ = ".".join(package)
+def _run(module: types.ModuleType, path: Path, text: str) -> Stamps:
+    """Run a file's text, and give the other files that it drew on."""
+    module.__package__ = package_of(path)[1]
     # Tracebacks and the compiler must see the text that ran, even once the file is edited.
     linecache.cache[str(path)] = (len(text), None, [f"{line}\n" for line in text.split("\n")], str(path))
     # A translation has no neighbours, and loading JSON must never import a file that lies beside it.
-    folders = [] if path.name.endswith(_TRANSLATED) else [str(path.parent), str(root)]
-    added = [folder for folder in dict.fromkeys(folders) if folder not in sys.path]
-    sys.path.extend(added)
+    is_translation = path.name.endswith(_TRANSLATED)
+    stamps: Stamps = {}
     try:
-        exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
+        with contextlib.nullcontext() if is_translation else importing_beside(path, stamps):
+            exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise fault_of(error) from error
-    finally:
-        sys.path[:] = [folder for folder in sys.path if folder not in added]
+    return stamps if is_translation else stamps_of_imports(vars(module), text) | stamps

@@ -38,6 +38,7 @@ from playtable.rules.gauges import counter, running_score, tile_name
 from playtable.rules.moves import move
 from playtable.rules.offers import Choice, Offer
 from playtable.rules.secrets import Hand, Pack, Pile, Secret, Slot
+from playtable.rules.sheets import Sheet
 from playtable.rules.structure import Phase, Stage, Turn
 
 __all__ = [
@@ -77,6 +78,7 @@ __all__ = [
     "Pile",
     "Seat",
     "Secret",
+    "Sheet",
     "Slot",
     "Stage",
     "Topology",

@@ -14,6 +14,7 @@ from playtable.rules.boards import Cell, Cells, Topology
 from playtable.rules.domains import (
     AllCells,
     Domain,
+    EditedTable,
     Maybe,
     Numbers,
     Pieces,
@@ -25,6 +26,7 @@ from playtable.rules.domains import (
 )
 from playtable.rules.game import SEAT_MARK, Game
 from playtable.rules.hooks import as_overridden, unfit
+from playtable.rules.sheets.sheet import ROW_CLASSES
 
 MOST_LISTED = 1_000_000
 
@@ -139,7 +141,7 @@ class DomainFinder:
             return _pieces(listed)
         if all(_is_told_by_identity(value) for value in listed) and (pieces := _pieces(listed)).has_copies:
             return pieces
-        return Table(listed)
+        return EditedTable(listed) if type(listed[0]) in ROW_CLASSES else Table(listed)
 
     def _only_topology(self) -> Topology:
         for objects in (reachable(self.game), self._known_objects()):

@@ -156,6 +156,17 @@ class Table(Domain):
         return f"{names.constant(self.values)}[{number}]"
 
 
+class EditedTable(Table):
+    """A table that is kept out of the machine code, so that editing its values does not compile again."""
+
+    def encode(self, value: str, what: str, names: Names) -> str:
+        places = names.state({known: place for place, known in enumerate(self.values)})
+        return f"listed({places}.get({value}, -1), {value}, {what})"
+
+    def decode(self, number: str, names: Names) -> str:
+        return f"{names.state(self.values)}[{number}]"
+
+
 class Pieces(Domain):
     """Objects made in `__init__`, found by identity. Those with the same notation are copies of one kind."""
 

@@ -1,0 +1,55 @@
+"""The files that a loaded game came from, and the version of its rules."""
+
+from __future__ import annotations
+
+import hashlib
+import linecache
+import os
+import sys
+from pathlib import Path
+
+from playtable.compiler.live import namespace_of
+from playtable.engine.game import LoadedGame
+from playtable.engine.inputs import Stamps, is_authors, stamp_of
+from playtable.engine.neighbours import file_of, stamps_of_imports
+from playtable.engine.options import fingerprint
+from playtable.engine.sources import Source
+from playtable.games import BUNDLED
+from playtable.rules.sheets import Rows
+
+
+def files_of(game: LoadedGame) -> tuple[Path, ...]:
+    """The rules, the author's modules that they import, their sheets and any other file that loading read."""
+    sheets = [value.file for value in game._build.settled.values() if isinstance(value, Rows)]
+    return tuple(dict.fromkeys([*stamps_of(game), *sheets]))
+
+
+def digest_of(game: LoadedGame) -> str:
+    """Hex digits that change with the rules or the cards as they were loaded, but not with where they lie.
+
+    Players and other options are no part of it.
+    """
+    parts = sorted(f"{path.name} {stamp}" for path, stamp in stamps_of(game).items())
+    sheets = [str(fingerprint(value)) for value in game._build.settled.values() if isinstance(value, Rows)]
+    text = "\n".join([game._build.source.cls.__qualname__, *parts, *sheets])
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
+
+
+def stamps_of(game: LoadedGame) -> Stamps:
+    """Every file but the sheets, whose cards are among the game's options."""
+    source = game._build.source
+    return (source.stamps or _stamps_of_class(source)) | game._build.stamps
+
+
+def _stamps_of_class(source: Source) -> Stamps:
+    if source.reference in BUNDLED:
+        file = file_of(sys.modules[BUNDLED[source.reference].partition(":")[0]])
+        assert file is not None
+        files = sorted(file.parent.rglob("*.py")) if file.parent.name != "games" else [file]
+        return {each: stamp_of(each) for each in files}
+    namespace = namespace_of(source.cls)[0]
+    path = Path(os.path.realpath(namespace.get("__file__") or ""))
+    if not path.is_file():
+        return {}
+    imports = stamps_of_imports(namespace, "".join(linecache.getlines(str(path)))) if is_authors(path) else {}
+    return {path: stamp_of(path)} | imports

@@ -1,0 +1,272 @@
+"""Fitting one cell to the annotation of its field, however a person or a spreadsheet spelled it."""
+
+from __future__ import annotations
+
+import enum
+import math
+import re
+import typing
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Annotated, Any, Final
+
+from playtable.errors import quoted, suggest
+from playtable.rules.expectations import (
+    COLLECTIONS,
+    LARGEST_INT,
+    TRUTHS,
+    choices_of,
+    expectation,
+    folded,
+    parts_of,
+)
+from playtable.rules.sheets.grids import Spoilt
+
+_NONE: Final = type(None)
+_BLANKS: Final = frozenset(("", "-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null", "nan"))
+# A spreadsheet writes TRUE and FALSE in the language of its menus.
+_TRUTHS: Final = (
+    TRUTHS
+    | dict.fromkeys(
+        [
+            "y",
+            "t",
+            "x",
+            "✓",
+            "✔",
+            "☑",
+            "1.0",
+            "wahr",
+            "vrai",
+            "verdadero",
+            "verdadeiro",
+            "vero",
+            "waar",
+            "ja",
+            "oui",
+            "sí",
+        ],
+        True,
+    )
+    | dict.fromkeys(["n", "f", "☐", "0.0", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"], False)
+)
+_FAILED: Final = re.compile(
+    r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT)!|NAME\?)|#{5,}"
+)
+_CURRENCY: Final = "$\u20ac\u00a3\u00a5"
+_LONGEST_NUMBER: Final = 100
+
+
+class Misfit(Exception):
+    """A value that a field cannot take. The message says why."""
+
+
+def key_of(text: object) -> str:
+    """What is left of a heading or a name without its letter case, accents, spacing and punctuation."""
+    letters = unicodedata.normalize("NFKD", str(text)).casefold()
+    return "".join(letter for letter in letters if letter.isalnum())
+
+
+def is_supported(annotation: Any) -> bool:
+    kind, arguments = parts_of(annotation)
+    if kind is typing.Union:
+        return all(member is _NONE or is_supported(member) for member in arguments)
+    if kind in COLLECTIONS:
+        return bool(arguments) and all(
+            item is ... or (is_supported(item) and parts_of(item)[0] not in COLLECTIONS) for item in arguments
+        )
+    return kind in (int, float, bool, str) or choices_of(kind, arguments) is not None
+
+
+def is_numeric(annotation: Any) -> bool:
+    kind, arguments = parts_of(annotation)
+    return kind in (int, float) or (kind is typing.Union and any(map(is_numeric, arguments)))
+
+
+def is_blank(cell: object, annotation: Any) -> bool:
+    """Whether a cell gives no value. A dash or "n/a" does not, unless the field could mean it."""
+    if not isinstance(cell, str) or cell.casefold() not in _BLANKS:
+        return False
+    try:
+        return cell == "" or fitted(cell, annotation) is None or parts_of(annotation)[0] in COLLECTIONS
+    except Misfit:
+        return True
+
+
+def when_blank(annotation: Any, cell: object = "") -> Any:
+    """The value of an empty cell whose field has no default."""
+    kind, arguments = parts_of(annotation)
+    if kind is typing.Union and _NONE in arguments:
+        return None
+    if kind in (str, bool):
+        return kind()
+    if kind in COLLECTIONS and (kind is not tuple or ... in arguments):
+        return COLLECTIONS[kind]()
+    raise (
+        _unexpected(cell, annotation)
+        if cell
+        else Misfit(f"it is empty, and needs {expectation(annotation)}.")
+    )
+
+
+def as_meant(cell: object) -> object:
+    """A file's cell, less the apostrophe that keeps text from being taken for a formula."""
+    if isinstance(cell, Spoilt):
+        raise Misfit(cell.cause)
+    if isinstance(cell, str):
+        if _FAILED.fullmatch(cell):
+            hint = " If it is text that begins with + or =, put ' before it." if cell == "#NAME?" else ""
+            raise Misfit(f"its formula failed, with {cell}.{hint}")
+        if found := re.fullmatch(r"""'([-+=@\d].*)|="([^"]*)\"""", cell, re.DOTALL):
+            return found[1] or found[2]
+    return cell
+
+
+def decimal_mark_in(cells: Iterable[object]) -> str | None:
+    """The decimal mark, if all the numbers that can be read in only one way agree on it."""
+    marks = set()
+    for cell in cells:
+        if isinstance(cell, str) and len(readings := _readings(cell)) == 1:
+            marks.update(readings)
+    return marks.pop() if len(marks) == 1 else None
+
+
+def fitted(value: Any, annotation: Any, decimal: str | None = ".") -> Any:
+    """The value in the form that the annotation asks for. `decimal` settles numbers such as 1,250."""
+    kind, arguments = parts_of(annotation)
+    if (choices := choices_of(kind, arguments)) is not None:
+        return _choice(value, choices)
+    if kind is typing.Union:
+        return _either(value, annotation, decimal)
+    if kind in COLLECTIONS:
+        return _several(value, annotation, decimal)
+    if kind is str and isinstance(value, str | int | float):
+        return _as_text(value)
+    if kind is bool and isinstance(value, str | int | float) and _as_text(value).casefold() in _TRUTHS:
+        return _TRUTHS[_as_text(value).casefold()]
+    if kind in (int, float) and (number := _number(value, kind, decimal)) is not None:
+        return _within_marks(number, annotation)
+    raise _unexpected(value, annotation)
+
+
+def _unexpected(value: object, annotation: Any) -> Misfit:
+    if isinstance(value, str) and value.startswith("="):
+        return Misfit(f"{quoted(value)} is a formula. Save the sheet's values, or save it as xlsx.")
+    return Misfit(f"{quoted(value)} is not {expectation(annotation)}.")
+
+
+def _as_text(value: str | float) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def _choice(value: object, choices: dict[str, Any]) -> Any:
+    if isinstance(value, enum.Enum):
+        value = value.name  # It may be of the same class from before the rules were edited.
+    if not isinstance(value, str | int | float):
+        raise Misfit(f"{quoted(value)} is not one of {', '.join(choices)}.")
+    text = _as_text(value)
+    spellings = [(getattr(choice, "name", word), choice) for word, choice in choices.items()]
+    spellings += [(str(choice.value), choice) for choice in choices.values() if isinstance(choice, enum.Enum)]
+    for fold in (str, folded, key_of):
+        for word, choice in spellings:
+            if fold(word) == fold(text) != "":
+                return choice
+    raise Misfit(f"it cannot be {quoted(text)}. {suggest(text, choices)}")
+
+
+def _either(value: object, annotation: Any, decimal: str | None) -> Any:
+    members = [member for member in parts_of(annotation)[1] if member is not _NONE]
+    is_optional = len(members) < len(parts_of(annotation)[1])
+    if is_optional and value is None:
+        return None
+    problems = []
+    # Any text fits `str`, so that is tried last.
+    for member in sorted(members, key=lambda member: member is str):
+        try:
+            return fitted(value, member, decimal)
+        except Misfit as problem:
+            problems.append(problem)
+    if is_optional and isinstance(value, str) and value.casefold() in _BLANKS:
+        return None
+    raise problems[0] if len(problems) == 1 else _unexpected(value, annotation)
+
+
+def _several(value: Any, annotation: Any, decimal: str | None) -> Any:
+    kind, arguments = parts_of(annotation)
+    if isinstance(value, str):
+        # Commas come last, as they may be decimal commas.
+        parted = re.split(r"[;|\n]" if re.search(r"[;|]", value) else r"[,\n]", value)
+        items = [item.strip() for item in parted if item.strip()]
+    else:
+        items = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+    if kind is not tuple or ... in arguments:
+        arguments = (arguments[0],) * len(items)
+    if len(arguments) != len(items):
+        raise _unexpected(value, annotation)
+    return COLLECTIONS[kind](fitted(item, each, decimal) for item, each in zip(items, arguments, strict=True))
+
+
+def _number(value: object, kind: type, decimal: str | None) -> Any:
+    if isinstance(value, str):
+        readings = _readings(value)
+        if decimal is not None and len(readings) > 1:
+            readings = {decimal: readings[decimal]}
+        numbers = set(readings.values())
+        if kind is int:
+            numbers = {number for number in numbers if number == number.to_integral_value()}
+        if len(numbers) > 1:
+            low, high = (f"{number.normalize():f}" for number in sorted(numbers))
+            raise Misfit(
+                f"{quoted(value)} could be {low} or {high}. Write it without the separator or with another "
+                'decimal place, or give the decimal mark: Sheet(..., decimal=",").'
+            )
+        if not numbers:
+            return None
+        exact: Decimal | float = numbers.pop()
+    elif isinstance(value, bool) or not hasattr(value, "__float__"):
+        return None
+    elif isinstance(value, typing.SupportsIndex):
+        exact = Decimal(value.__index__())
+    else:
+        exact = value.__float__()
+    if not math.isfinite(exact):
+        return None
+    if kind is float:
+        return float(exact)
+    # A formula's result may miss a whole number by a rounding that the spreadsheet does not show.
+    if exact != round(exact) and not math.isclose(exact, round(exact), rel_tol=1e-14):
+        return None
+    if abs(round(exact)) > LARGEST_INT:
+        raise Misfit(f"{quoted(value)} is too large: whole numbers have 64 bits.")
+    return round(exact)
+
+
+def _readings(text: str) -> dict[str, Decimal]:
+    """The number that the text is under each decimal mark."""
+    if len(text) > _LONGEST_NUMBER:
+        return {}
+    text = unicodedata.normalize("NFKC", text).strip().replace("\u2212", "-").replace("\u2013", "-")
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1]}"
+    text = re.sub(rf"^([-+]?) ?[{_CURRENCY}] ?| ?[{_CURRENCY}]$", r"\1", text)
+    readings = {}
+    for mark, other in (".,", ",."):
+        grouped = rf"[1-9]\d{{0,2}}(?:[{other} '\u2019]\d{{3}})+"
+        pattern = rf"([-+]?) ?(?=[{mark}]?\d)({grouped}|\d*)(?:[{mark}](\d*))?([eE][-+]?\d{{1,3}})?( ?%)?"
+        if found := re.fullmatch(pattern, text):
+            sign, whole, fraction, exponent, percent = found.groups("")
+            digits = re.sub(r"\D", "", whole)
+            number = Decimal(f"{sign}0{digits}.{fraction}{exponent}")
+            readings[mark] = number / 100 if percent else number
+    return readings
+
+
+def _within_marks(number: float, annotation: Any) -> float:
+    for mark in typing.get_args(annotation)[1:] if typing.get_origin(annotation) is Annotated else ():
+        if isinstance(mark, range) and mark and not (number == int(number) and int(number) in mark):
+            steps = "" if mark.step == 1 else f" in steps of {mark.step}"
+            raise Misfit(f"it must be from {mark[0]} to {mark[-1]}{steps}, not {number}.")
+    return number

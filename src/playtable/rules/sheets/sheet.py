@@ -1,0 +1,147 @@
+"""A spreadsheet that rules name as the source of their cards."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Final, Literal, TypeVar, overload
+
+from playtable.errors import RulesError, UsageError, printable, quoted, suggest
+from playtable.rules.sheets.fields import fields_of
+from playtable.rules.sheets.grids import MOST_BYTES, Unreadable, grids_of_text
+from playtable.rules.sheets.reading import Reader
+from playtable.rules.sheets.rows import Rows
+
+T = TypeVar("T")
+
+SUFFIXES: Final = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm")
+
+ROW_CLASSES: Final = weakref.WeakSet[type]()
+"""Every class that a sheet fills."""
+
+_ZIP: Final = b"PK\x03\x04"
+_OLD_OFFICE: Final = b"\xd0\xcf\x11\xe0"
+
+
+class Sheet(Sequence[T]):
+    """A CSV, TSV or xlsx file with a row for each card. Make it the default of an option.
+
+        CARDS = Sheet("cards.csv", Card)
+
+        class Market(Game):
+            def __init__(self, cards: Sequence[Card] = CARDS) -> None: ...
+
+    The file is read at every load, and `__init__` is given a tuple of cards.
+
+    Args:
+        file: Its path, from the folder of the Python file that names it.
+        kind: The class of a row. Its fields name the columns, and their annotations say what those hold.
+        tab: Which tab of a workbook to read. By default, the one whose header fits.
+        columns: The headings of fields that the sheet calls something else: `{"points": "VP"}`.
+        decimal: The decimal mark, for a file whose numbers could all be read in two ways.
+        encoding: For text other than UTF-8, UTF-16 or Windows-1252.
+    """
+
+    def __init__(
+        self,
+        file: str | os.PathLike[str],
+        kind: type[T],
+        *,
+        tab: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        decimal: Literal[".", ","] | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        if not isinstance(kind, type):
+            raise RulesError(f"A `Sheet` takes a file and the class of its rows, not {quoted(kind)}.")
+        if decimal not in (None, ".", ","):
+            raise RulesError(f'A sheet\'s `decimal` is "." or ",", not {quoted(decimal)}.')
+        naming = sys._getframe(1)
+        while naming.f_back is not None and naming.f_globals.get("__name__") == "typing":
+            naming = naming.f_back  # As in `Sheet[Card](...)`.
+        folder = os.path.dirname(os.path.realpath(naming.f_globals.get("__file__") or "notebook"))
+        self.file = Path(os.path.abspath(os.path.join(folder, os.path.expanduser(file))))
+        self.kind = kind
+        ROW_CLASSES.add(kind)
+        self._manner = (tab, tuple((columns or {}).items()), decimal, encoding)
+
+    def __repr__(self) -> str:
+        return self.file.name
+
+    def __len__(self) -> int:
+        return len(self._read())
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._read())
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
+        return self._read()[index]
+
+    def _read(self, file: Path | None = None) -> Rows[T]:
+        """The rows as they are now, in this sheet's file or in another like it."""
+        file = file or self.file
+        try:
+            return _rows_in(_contents(file), file, self.kind, *self._manner)  # type: ignore[arg-type]
+        except Unreadable as problem:
+            raise UsageError(f"{_shown(file)}: {problem}") from None
+
+
+def _shown(file: Path) -> str:
+    return printable(str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file))
+
+
+def _contents(file: Path) -> bytes:
+    if file.suffix.lower() not in SUFFIXES:
+        raise Unreadable("a sheet is a .csv, .tsv or .xlsx file. Save it as one of those.")
+    try:
+        if not file.is_file():
+            nearby = [other.name for other in file.parent.glob("*") if other.suffix.lower() in SUFFIXES]
+            raise Unreadable(
+                "there is no such file." + (f" {printable(suggest(file.name, nearby))}" if nearby else "")
+            )
+        with file.open("rb") as stream:
+            data = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Unreadable(f"it cannot be read: {error.strerror}.") from None
+    if len(data) > MOST_BYTES:
+        raise Unreadable(f"it is over the limit of {MOST_BYTES >> 20} MB.")
+    return data
+
+
+# Keyed on the contents, since a file's time and size can survive a quick edit.
+@functools.lru_cache(maxsize=8)
+def _rows_in(
+    data: bytes,
+    file: Path,
+    kind: type[T],
+    tab: str | None,
+    columns: tuple[tuple[str, str], ...],
+    decimal: str | None,
+    encoding: str | None,
+) -> Rows[T]:
+    fields = fields_of(kind)
+    for name, _ in columns:
+        if name not in fields:
+            raise RulesError(
+                f"`columns`: a {kind.__name__} has no field {quoted(name)}. {suggest(name, fields)}"
+            )
+    if data.startswith(_OLD_OFFICE):
+        raise Unreadable(
+            "it has a password, or is in Excel's old format. Save it as xlsx or CSV without one."
+        )
+    if data.startswith(_ZIP):
+        from playtable.rules.sheets.workbooks import grids_of_workbook
+
+        grids = grids_of_workbook(data, tab)
+    else:
+        grids = grids_of_text(data, encoding)
+    reader = Reader(_shown(file), kind, fields, {name: name for name in fields} | dict(columns), decimal)
+    return Rows.of(kind, reader.read(grids, tab), file)
