@@ -47,7 +47,7 @@ class Cheat(Game):
     def __init__(self, lives: int = 3) -> None:
         if lives < 1:
             raise ValueError("lives must be at least 1")
-        self.lives = {seat: lives for seat in self.seats}
+        self.lives = dict.fromkeys(self.seats, lives)
         self.pack = Pack(self, Counter(COPIES).elements())
         self.deck = Pile(self.pack)
         self.laid = Pile(self.pack)

@@ -47,7 +47,6 @@ class DiceMarket(Game):
 
     players = range(2, 6)
     default_players = 3
-    answers = {"take": FACES, "": bool}
 
     def __init__(self, rounds: int = 5, coins: int = 12) -> None:
         if rounds < 1 or coins < 0:
@@ -56,6 +55,7 @@ class DiceMarket(Game):
         self.traders = [Trader(coins) for _ in self.seats]
         self.bids = [Secret(self, range(coins + 1), seen_by=seat) for seat in self.seats]
         self.market = []
+        self.answers = {"take": FACES, "": bool}
 
     def roll_market(self) -> None:
         if self.rounds_left == 0:

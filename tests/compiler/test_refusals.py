@@ -7,6 +7,7 @@ The line to blame ends in `# refused`. Where two lines conflict, either may be b
 
 import asyncio
 import contextlib
+import copy
 import functools
 import importlib
 import random
@@ -252,20 +253,66 @@ def test_with(n: int) -> int:
 
 
 @refused("finally")
-def test_finally(n: int) -> int:
-    try:  # refused
-        n = 12 // n
-    finally:  # refused
-        n += 1  # refused
-    return n
+def test_finally_in_a_generator(n: int) -> int:
+    def shares() -> Iterator[int]:
+        try:  # refused
+            yield 12 // n
+        finally:
+            pass
+
+    return sum(shares())
+
+
+@refused("sorted")
+def test_filling_a_dict_from_a_set(n: int) -> int:
+    owners = {}
+    for face in {n, 8, 33}:  # refused
+        owners[face] = n
+    return next(iter(owners))
+
+
+@refused("sorted")
+def test_a_loop_over_a_set_that_reads_its_own_total(n: int) -> int:
+    total = 0
+    for face in {n, 8, 33}:  # refused
+        if total < 9:
+            total += face
+    return total
+
+
+@refused("sorted")
+def test_using_the_last_item_of_a_loop_over_a_set(n: int) -> int:
+    total = 0
+    for face in {n, 8, 33}:  # refused
+        total += face
+    return total + face
+
+
+@refused("sorted")
+def test_returning_the_first_match_in_a_set(n: int) -> int:
+    for face in {n, 8, 33}:  # refused
+        if face > 1:
+            return face
+    return 0
+
+
+@refused("copy.copy")
+def test_a_deep_copy_of_objects(n: int) -> int:
+    return len(copy.deepcopy([Dealer()] * n))  # refused
+
+
+@refused("isinstance")
+def test_the_identity_of_a_list_or_tuple(n: int) -> bool:
+    faces = [n]
+    return (faces if n else ()) is faces  # refused
 
 
 @refused("except")
 def test_naming_an_exception(n: int) -> int:
     try:
         return 12 // n
-    except ZeroDivisionError as error:  # refused
-        return len(error.args)
+    except ZeroDivisionError as error:
+        return len(error.args)  # refused
 
 
 @refused("async")

@@ -58,7 +58,11 @@ class Endings(Game):
 
     @move
     def keyed(self) -> None:
-        self.finish(scores={0: 5, 1: 3, 2: 1})
+        self.finish(scores={2: 1, 0: 5, 1: 3})
+
+    @move
+    def miskeyed(self) -> None:
+        self.finish(scores={1: 5, 2: 3, 3: 1})
 
     @move
     def stranger(self) -> None:
@@ -73,6 +77,7 @@ class Endings(Game):
         ("together", "win", (0, 1, 2), None, (1, 1, 1)),
         ("draw", "draw", (), None, (0, 0, 0)),
         ("best", "win", (0, 2), (1.5, -2, 1.5), (1, -1, 1)),
+        ("keyed", "win", (0,), (5, 3, 1), (1, -1, -1)),
         ("level", "draw", (), (4, 4, 4), (0, 0, 0)),
         ("lowest", "win", (1,), (9, 1, 5), (-1, 1, -1)),
         ("doom", "loss", (), (1, 2, 3), (-1, -1, -1)),
@@ -97,7 +102,7 @@ def test_details_are_the_game_s_own_account(engine):
 
 @pytest.mark.parametrize(
     ("action", "message"),
-    [("short", "`scores` has 2 entries"), ("keyed", "`scores` is a dict"), ("stranger", "no seat -1")],
+    [("short", "`scores` has 2 entries"), ("miskeyed", "keys are not the seats"), ("stranger", "no seat -1")],
 )
 def test_a_result_that_does_not_fit_the_table_is_a_fault(engine, action, message):
     with pytest.raises(RulesFault, match=message):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import enum
 import struct
+from collections.abc import Iterable
 from typing import Annotated, Protocol, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -60,6 +61,11 @@ def refuel() -> None:
 def same(first: object, second: object) -> bool:
     """Equality for values that can be hashed, and identity for the rest."""
     return first is second or (type(first).__hash__ is not None and first == second)
+
+
+def in_any_order(items: Iterable[T]) -> Iterable[T]:
+    """The same items, for a use in which their order cannot show. So they may be a set."""
+    return items
 
 
 def ordinal(member: enum.Enum) -> int:

@@ -17,8 +17,10 @@ from playtable.compiler.backend.module import Module
 from playtable.compiler.backend.usage import Usage
 from playtable.compiler.live import attributes_of
 from playtable.compiler.lowering.entries import lower_program
+from playtable.compiler.lowering.text import INSPECTED
 from playtable.compiler.program import Entry
 from playtable.compiler.vault import Vault, shared_objects
+from playtable.errors import CompileError
 
 _STACK_FRAMES = 20_000
 
@@ -52,9 +54,20 @@ class Translation:
 
 
 def translate(root: object, names: Sequence[str], linked: type | None, *, has_pdep: bool) -> Translation:
+    try:
+        return _translate(root, names, linked, has_pdep, derives_strings=False)
+    except CompileError as refusal:
+        if refusal.problem != INSPECTED:
+            raise
+    return _translate(root, names, linked, has_pdep, derives_strings=True)
+
+
+def _translate(
+    root: object, names: Sequence[str], linked: type | None, has_pdep: bool, *, derives_strings: bool
+) -> Translation:
     vaults = [held for held in attributes_of(root).values() if isinstance(held, Vault)]
     with _translating():
-        lowered = lower_program(root, names, linked, collects=bool(vaults))
+        lowered = lower_program(root, names, linked, collects=bool(vaults), derives_strings=derives_strings)
         usage = Usage([*lowered.entries.values(), *lowered.indexers.values()])
         shared = shared_objects(vaults[0].live if vaults else root)
         census = Census(lowered.world.classes, usage, lowered.root, shared)

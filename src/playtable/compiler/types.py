@@ -108,7 +108,7 @@ class Instance(Type):
     def __str__(self) -> str:
         if self.cls is object:
             return "mix of unrelated classes"
-        name = getattr(self.cls, "stands_for", self.cls).__name__
+        name = getattr(self.cls, "stands_for", self.cls).__name__.replace("ListOrTuple", "list or tuple")
         return f"{name}[{', '.join(map(str, self.arguments))}]" if self.arguments else name
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playtable.compiler.live import hints_of
-from playtable.compiler.primitives import ordinal
+from playtable.compiler.primitives import in_any_order, ordinal
 from playtable.rules.boards import Cells
 from playtable.rules.catalogue import Catalogue, Move
 from playtable.rules.decisions import tidy
@@ -43,7 +43,7 @@ class _Writer:
         self.menus = menus
         self.attributes: dict[str, object] = {}
         self.namespace: dict[str, Any] = {"__name__": __name__, "Menus": Menus, "Rules": cls}
-        for helper in (fold_number, listed, ordinal, place_of, rank, tidy, undeclared):
+        for helper in (fold_number, in_any_order, listed, ordinal, place_of, rank, tidy, undeclared):
             self.namespace[helper.__name__] = helper
 
     def constant(self, value: object) -> str:
@@ -73,7 +73,10 @@ class _Writer:
         return f"{move.base} + {move.arguments.encode_parts(values, what, self)}"
 
     def _loop(self, move: Move) -> str:
-        return f"for {', '.join(self._variables(move))} in {self.constant(move.declaration.legal)}(game):"
+        legal = f"{self.constant(move.declaration.legal)}(game)"
+        # Of several copies, a move receives the first.
+        listing = legal if move.arguments.has_copies else f"in_any_order({legal})"
+        return f"for {', '.join(self._variables(move))} in {listing}:"
 
     def _is_allowed(self, move: Move) -> str:
         """Source for whether the move is on offer, its arguments aside."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
-from playtable.compiler.primitives import is_compiled
+from playtable.compiler.primitives import in_any_order, is_compiled
 from playtable.errors import RulesError, suggest
 from playtable.rules.chance import Chance
 from playtable.rules.decisions import Decisions
@@ -298,7 +298,7 @@ class Flow:
         if isinstance(seats, int):
             return 1 << self.checked_seat(seats)
         found = 0
-        for seat in seats:
+        for seat in in_any_order(seats):
             found |= 1 << self.checked_seat(seat)
         return found
 

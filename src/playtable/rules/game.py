@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, NoReturn, TypeAlias, TypeVar
 
-from playtable.compiler.primitives import Shown, is_compiled
+from playtable.compiler.primitives import Shown, in_any_order, is_compiled
 from playtable.errors import RulesError
 from playtable.rules.asking import ask
 from playtable.rules.ending import DRAW, LOSS, WIN, GameOver
@@ -29,6 +29,8 @@ T = TypeVar("T")
 SEAT_MARK = "seat"
 Seat: TypeAlias = Annotated[int, SEAT_MARK]
 """A player's number, from 0. As a move's parameter it ranges over the seats."""
+
+Scores: TypeAlias = Iterable[float] | Mapping[Seat, float]
 
 
 class Game:
@@ -161,7 +163,7 @@ class Game:
         Others do not learn a `secret` answer, nor one that is chosen from a `Hand` until it is played.
         """
         self._flow.require_play("choose")
-        listed = list(options)
+        listed = list(in_any_order(options))
         if not listed:
             raise RulesError("`choose` was given nothing to choose from. Test first, or use `may_choose`.")
         index = ask(self._flow, seat, prompt, listed, NONE)
@@ -198,7 +200,7 @@ class Game:
         With nothing to pick it is not asked, unless `always`: then being asked betrays nothing.
         """
         self._flow.require_play("may_choose")
-        listed = list(options)
+        listed = list(in_any_order(options))
         if not listed and not always:
             return None
         index = ask(self._flow, seat, prompt, listed, SKIP)
@@ -226,7 +228,7 @@ class Game:
     ) -> list[T]:
         """Ask a seat for some of these, one pick an action, with `done` to stop early."""
         self._flow.require_play("choose_several")
-        left = list(options)
+        left = list(in_any_order(options))
         if len(left) < at_least:
             raise RulesError(f"`choose_several` needs {at_least} picks but was given {len(left)} options.")
         if at_most is not None and at_most < at_least:
@@ -301,7 +303,7 @@ class Game:
             raise RulesError(f"`activate` was given `moves={moves}`. Give at least 1, or None for no limit.")
         if stage is None and flow.phase.menu == NONE:
             raise RulesError("`activate` was given no stage, and this phase has no moves. Name a stage.")
-        called = [flow.checked_seat(seat) for seat in seats]
+        called = [flow.checked_seat(seat) for seat in in_any_order(seats)]
         index = NONE if stage is None else stage_named(flow, stage)
         for part in open_group(flow, called, index, UNLIMITED if moves is None else moves):
             part.fresh = True
@@ -333,7 +335,7 @@ class Game:
         winner: Seat | None = None,
         *,
         winners: Iterable[Seat] | None = None,
-        scores: Iterable[float] | None = None,
+        scores: Scores | None = None,
         details: Shown[Mapping[str, object] | None] = None,
         highlight: Shown[object] = None,
     ) -> NoReturn:
@@ -351,14 +353,14 @@ class Game:
         if winner is not None:
             ending.winners = 1 << flow.checked_seat(winner)
         if winners is not None:
-            for seat in winners:
+            for seat in in_any_order(winners):
                 ending.winners |= 1 << flow.checked_seat(seat)
         elif winner is None and scores is not None:
             self._crown_best_scores()
         self._end(WIN if ending.winners else DRAW, details, highlight)
 
     def lose(
-        self, *, scores: Iterable[float] | None = None, details: Shown[Mapping[str, object] | None] = None
+        self, *, scores: Scores | None = None, details: Shown[Mapping[str, object] | None] = None
     ) -> NoReturn:
         """End the game at once, with everybody losing."""
         self._flow.require_play("lose")
@@ -366,12 +368,16 @@ class Game:
             self._keep_scores(scores)
         self._end(LOSS, details, None)
 
-    def _keep_scores(self, scores: Iterable[float]) -> None:
-        if isinstance(scores, dict):
-            raise RulesError("`scores` is a dict. Give a list: `[points[seat] for seat in self.seats]`.")
+    def _keep_scores(self, scores: Scores) -> None:
         kept = self._flow.ending.scores
-        for score in scores:
-            kept.append(float(score))
+        if isinstance(scores, dict):
+            if len(scores) != self._flow.seat_count or not all(seat in scores for seat in self.seats):
+                raise RulesError(
+                    "`scores` is a dict whose keys are not the seats. Give a score for each seat."
+                )
+            kept.extend(float(scores[seat]) for seat in self.seats)
+        else:
+            kept.extend(float(score) for score in scores)
         if len(kept) != self._flow.seat_count:
             raise RulesError(f"`scores` has {len(kept)} entries. Give one for each seat, in order.")
 

@@ -14,11 +14,14 @@ from playtable.compiler.inference.hints import upcast
 from playtable.compiler.inference.survey import parts_of_tuple
 from playtable.compiler.ir import Const, Field
 from playtable.compiler.prelude import is_prelude
-from playtable.compiler.prelude.live import Contents, Storage
+from playtable.compiler.prelude.live import Contents, Storage, TupleItems
+from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.primitives import Constant
 from playtable.compiler.source import place_of_class
 from playtable.compiler.types import STR, Array, Instance, Tuple, Type, present
 from playtable.errors import CompileError
+
+_MOST_DERIVED_LETTERS = 4_000_000
 
 
 class Region(enum.Enum):
@@ -50,6 +53,7 @@ class Census:
         self.residents: dict[Hashable, Resident] = {}
         self.by_type: dict[Type, list[Resident]] = {}
         self._root = root.value
+        self._derived_letters = 0
         self._shared = {id(thing) for thing in shared}
         self._fields: dict[Instance, list[Field]] = {}
         self._changing: dict[int, Type] = {}
@@ -105,11 +109,21 @@ class Census:
             elif (of is STR or isinstance(of, Array | Instance)) and (new := self._enrol(value, of, holder)):
                 if isinstance(new.type, Array):
                     pending += ((item, new.type.item, new.region) for item in new.items)
-                elif of is STR and self.usage.takes_letters:
-                    pending += ((letter, STR, new.region) for letter in new.items)
+                elif of is STR:
+                    pending += ((part, STR, new.region) for part in self._made_from(new.items))
                 elif isinstance(new.type, Instance):
                     fields = self.fields_of(new.type)
                     pending += ((self.value_of(value, field), field.type, new.region) for field in fields)
+
+    def _made_from(self, string: str) -> list[str]:
+        derived = [derive(string) for derive in self.classes.derivations.values()]
+        self._derived_letters += sum(map(len, derived))
+        if self._derived_letters > _MOST_DERIVED_LETTERS:
+            raise CompileError(
+                "The rules take strings apart, and the game's strings have too many parts to list.",
+                "Keep the parts in attributes or tuples, made in `__init__`.",
+            )
+        return [*derived, *(string if self.usage.takes_letters else ())]
 
     def _enrol(self, value: Any, of: Type, holder: Region) -> Resident | None:
         key = self._key(value, of, holder is Region.GLOBAL)
@@ -120,7 +134,7 @@ class Census:
             if known.region is Region.GLOBAL and region in (Region.STATE, Region.ROOT):
                 _refuse(of, "is both part of the state and kept by a local function or a constant")
             return None
-        if isinstance(of, Instance) and is_prelude(of.cls) and region is not Region.GLOBAL:
+        if _is_container(value, of) and region is not Region.GLOBAL:
             other = self._changing.setdefault(id(value), of)
             if other is not of and {other, of} & self._mutable:
                 _refuse(
@@ -138,6 +152,12 @@ class Census:
         if isinstance(value, Storage | Contents):
             return holder
         return Region.STATE if of in self._mutable else Region.FIXED
+
+
+def _is_container(value: object, of: Type) -> bool:
+    """Whether a value is laid out as a container that the rules can tell from its copies."""
+    is_stand_in = isinstance(of, Instance) and is_prelude(of.cls) and of.cls is not ListOrTuple
+    return is_stand_in and not isinstance(value, TupleItems)
 
 
 def _refuse(of: Type, problem: str) -> None:

@@ -115,9 +115,9 @@ class Image:
     def _size(self, resident: Resident) -> int:
         if isinstance(resident.type, Instance):
             return self.layout.sizes[resident.type]
-        return aligned(
-            context.HEADER + self._length(resident) * self.layout.packing(_item_type(resident)).size
-        )
+        items = self._length(resident) * self.layout.packing(_item_type(resident)).size
+        derived = 4 * len(self.census.classes.derivations) if resident.type is STR else 0
+        return aligned(context.HEADER + items + derived)
 
     def _place(self, residents: Iterable[Resident]) -> None:
         for resident in residents:
@@ -173,6 +173,9 @@ class Image:
             items = resident.items if of is not STR else map(self._character, resident.items)
             for index, value in enumerate(items):
                 self._write(memory, at + context.HEADER + index * stride, value, item, is_global)
+            table = at + context.HEADER + len(resident.items) * stride
+            for index, derive in enumerate(self.census.classes.derivations.values() if of is STR else ()):
+                self._write(memory, table + 4 * index, derive(resident.value), STR, is_global)
 
     def _character(self, letter: str) -> int:
         """Its code in the upper half and, if the code takes strings apart, its own string in the lower."""

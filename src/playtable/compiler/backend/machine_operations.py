@@ -101,6 +101,17 @@ define internal void @move_bytes(ptr %base, i64 %target, i64 %source, i64 %count
   call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %count, i1 false)
   ret void
 }}
+define internal i32 @derived(ptr %base, i32 %string, i64 %which) alwaysinline {{
+  %address = sext i32 %string to i64
+  %header = add i64 %address, 4
+  %length = call i64 @load32(ptr %base, i64 %header)
+  %letters = call ptr @at(ptr %base, i64 %address)
+  %table = getelementptr i64, ptr %letters, i64 %length
+  %entries = getelementptr i8, ptr %table, i64 {context.HEADER}
+  %place = getelementptr i32, ptr %entries, i64 %which
+  %result = load i32, ptr %place
+  ret i32 %result
+}}
 define internal void @refuel(ptr %base) alwaysinline {{
   %tank = call ptr @at(ptr %base, i64 {context.FUEL})
   store i64 {context.FULL_TANK}, ptr %tank, !tbaa !3

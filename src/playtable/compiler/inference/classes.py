@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import types
+from collections import deque
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -12,13 +14,15 @@ from playtable.compiler.inference.hints import Reader, upcast, variables_of
 from playtable.compiler.inference.relations import join, join_or_mix
 from playtable.compiler.inference.survey import Survey, Untypable, parts_of_tuple
 from playtable.compiler.ir import Field
-from playtable.compiler.live import attributes_of, is_foreign
-from playtable.compiler.prelude import is_prelude
+from playtable.compiler.live import attributes_of, is_foreign, parts_of
+from playtable.compiler.prelude import STAND_INS, is_prelude
 from playtable.compiler.prelude.live import Storage, fields_of_container
+from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.primitives import Constant
 from playtable.compiler.types import BITS, MIXED, NEVER, Array, Choice, Instance, Scalar, Tuple, Type, present
 
 MISSING: Any = object()
+_CHANGEABLE = (list, dict, set, deque)
 
 
 def class_default(cls: type, name: str) -> Any:
@@ -44,6 +48,11 @@ class Classes:
         self._admitted: dict[tuple[int, Type], object] = {}
         self._fields: dict[type, dict[tuple[Instance, str], Field]] = {}
         self._pending: list[tuple[object, Type]] = []
+        self._first_seen_as: dict[int, Instance] = {}
+        self._aliases: dict[int, dict[Field, None]] = {}
+        """The fields that hold each changeable container."""
+        self.derivations: dict[Hashable, Callable[[str], str]] = {}
+        """The ways in which the code makes one string from another."""
 
     # Classes
 
@@ -199,6 +208,8 @@ class Classes:
             return
         if self.survey.conforms(value, field.type):
             self._pending.append((value, field.type))
+            if isinstance(value, _CHANGEABLE) and not is_prelude(field.owner.cls):
+                self._agree_with_aliases(field, value)
             return
         values = self._live_values(field)
         try:
@@ -219,6 +230,16 @@ class Classes:
                 f"it is a {field.type} but holds a {found}" if field.is_annotated else f"it holds {unfit}"
             )
         self.facts.changed(field)
+
+    def _agree_with_aliases(self, field: Field, container: Any) -> None:
+        """One container has one layout, so an unannotated attribute follows the others that hold it."""
+        aliases = self._aliases.setdefault(id(container), {})
+        aliases[field] = None
+        for one, other in [pair for alias in aliases for pair in ((field, alias), (alias, field))]:
+            if one is not other and not self.survey.identify(present(one.type), present(other.type)):
+                is_of_numbers = any(isinstance(item, int | float) for item in parts_of(container))
+                if not one.is_annotated and not is_of_numbers:
+                    self.widen(one, self.facts.resolve(present(other.type)))
 
     # Live objects
 
@@ -269,6 +290,8 @@ class Classes:
     def _add_live(self, live: object, exact: Instance) -> None:
         self.register(exact)
         self.lives[exact].append(live)
+        if type(live) in STAND_INS and isinstance(live, _CHANGEABLE) and exact.cls is not ListOrTuple:
+            self.survey.identify(exact, self._first_seen_as.setdefault(id(live), exact))
         if isinstance(live, Constant):
             self.facts.changed(("objects", exact))
         attributes = self.attributes(live)

@@ -13,6 +13,7 @@ from typing import Any
 from playtable.compiler.inference import relations
 from playtable.compiler.live import evaluate_annotation, hints_of, is_foreign, namespace_of
 from playtable.compiler.prelude import STAND_INS, raw
+from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.primitives import Buffer, Mark
 from playtable.compiler.types import (
     BITS,
@@ -116,7 +117,9 @@ class Reader:
         found = self._all(members)
         if found is not None and LINKED in found:
             return LINKED
-        return None if found is None else relations.join_all(found)
+        joined = None if found is None else relations.join_all(found)
+        # Left loose, a function is compiled once for lists and once for tuples.
+        return None if joined and getattr(present(joined), "cls", None) is ListOrTuple else joined
 
     def _of_class(self, cls: type, arguments: tuple[Any, ...]) -> Type | None:
         if cls is self.linked:

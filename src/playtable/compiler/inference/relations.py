@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from playtable.compiler.inference import hints
 from playtable.compiler.live import is_foreign
 from playtable.compiler.prelude import is_prelude
+from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.primitives import Constant
 from playtable.compiler.types import (
     BITS,
@@ -52,6 +54,9 @@ def join(first: Type, second: Type) -> Type | None:
         return second
     if isinstance(first, Tuple | Array) and isinstance(second, Tuple | Array):
         return _join_tuples(first, second)
+    if _is_sequence(first) and _is_sequence(second) and not _is(first, List) & _is(second, List):
+        item = join_all([*inner_types(first), *inner_types(second)])
+        return None if item is None or item is NEVER else Instance(ListOrTuple, (item,))
     if isinstance(first, Instance) and isinstance(second, Instance):
         return _join_instances(first, second)
     if isinstance(first, Symbol | Choice) and isinstance(second, Symbol | Choice):
@@ -61,6 +66,15 @@ def join(first: Type, second: Type) -> Type | None:
         if first in ladder and second in ladder:
             return max(first, second, key=ladder.index)
     return BITS if {first, second} == {BITS, INT} else None
+
+
+def _is(of: Type, cls: type) -> bool:
+    return isinstance(of, Instance) and of.cls is cls
+
+
+def _is_sequence(of: Type) -> bool:
+    is_tuple = (isinstance(of, Tuple) and of.cls is tuple) or (isinstance(of, Array) and not of.raw)
+    return is_tuple or _is(of, List) or _is(of, ListOrTuple)
 
 
 def join_all(parts: Iterable[Type]) -> Type | None:
@@ -139,6 +153,11 @@ def fit(source: Type, target: Type, *, unshared: bool = False) -> Fit:
         return Fit.NO if target is NEVER else min(Fit.CHECKED, _fit_present(source, target, unshared))
     if isinstance(source, Tuple | Array) and isinstance(target, Tuple | Array):
         return _fit_tuples(source, target, unshared)
+    if isinstance(target, Instance) and target.cls is ListOrTuple and _is_sequence(source):
+        if isinstance(source, Instance):
+            seen = Instance(source.cls, target.arguments)
+            return _fit_instances(source, seen, unshared and source.cls is List)
+        return min((fit(item, target.arguments[0]) for item in inner_types(source)), default=Fit.SAFE)
     if isinstance(source, Instance) and isinstance(target, Instance):
         return _fit_instances(source, target, unshared)
     if isinstance(target, Choice):

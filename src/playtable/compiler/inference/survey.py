@@ -16,7 +16,8 @@ from playtable.compiler.inference.hints import SCALARS, Reader, parameters_of, u
 from playtable.compiler.inference.relations import holes_between, join_all, join_or_mix, mentions
 from playtable.compiler.live import ATOMS, GETTERS, MEMOISED, attributes_of, is_foreign
 from playtable.compiler.prelude import STAND_INS, is_prelude
-from playtable.compiler.prelude.live import Contents, Storage
+from playtable.compiler.prelude.live import Contents, Storage, TupleItems
+from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -231,8 +232,10 @@ class Survey:
         if not is_prelude(to.cls):
             seen = upcast(self.exact_type(value, to), to.cls) if to.cls in type(value).__mro__ else None
             return seen is to or (seen is not None and self.identify(seen, to))
-        if isinstance(value, Contents):
+        if isinstance(value, Contents | TupleItems):
             return True
+        if to.cls is ListOrTuple:
+            return type(value) in (list, tuple) and self._all_conform(value, to.arguments[0])
         if STAND_INS.get(type(value)) is not to.cls:
             return False
         return all(self._all_conform(*pair) for pair in zip(self._columns(value), to.arguments, strict=True))

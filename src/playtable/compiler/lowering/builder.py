@@ -57,6 +57,8 @@ class Frame:
     loops: list[tuple[Label, Label]] = field(default_factory=list)
     """Where `break` and `continue` go."""
     caught: list[Value] = field(default_factory=list)
+    exception_names: tuple[str | None, ...] = ()
+    """The names after `as` in the `except` clauses that are being lowered."""
 
     @property
     def is_prelude(self) -> bool:
@@ -123,6 +125,7 @@ class Builder:
         self.frame = Frame(None, Counter())
         self.handler: Label | None = None
         self.loop_depth = 0
+        self.has_narrowed = False
         self.emitted: list[Instruction] = []
         self.first_new = 0
         """The first temp that can count as new. To a probe, all that was made before it is old."""

@@ -28,6 +28,7 @@ from playtable.compiler.lowering import (
     iteration,
     members,
     merging,
+    mixtures,
     operations,
     reflection,
     text,
@@ -49,7 +50,16 @@ from playtable.compiler.lowering.values import (
     integer,
     symbol,
 )
-from playtable.compiler.prelude import dicts, iterables, lists, numbers, sequences, sets, strings
+from playtable.compiler.prelude import (
+    combinatorics,
+    dicts,
+    iterables,
+    lists,
+    numbers,
+    sequences,
+    sets,
+    strings,
+)
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.types import (
     BUFFER,
@@ -111,9 +121,13 @@ def call(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -
 
 
 def _call_spreading(cx: Builder, thing: Any, values: list[Value], keywords: dict[str, Any]) -> Value:
-    if thing not in (min, max, zip):
+    if thing not in (min, max, zip, itertools.product):
         invocation.refuse_spread(cx)
     whole = displays.tuple_of(cx, values, None)
+    if thing is itertools.product:
+        return calls.call_function(
+            cx, combinatorics.product_of_many, whole, keywords.get("repeat", integer(1))
+        )
     return calls.call(
         cx, symbol(iterables.transposed if thing is zip else thing), Arguments([whole], keywords)
     )
@@ -219,6 +233,7 @@ def _issubclass(cx: Builder, cls: Value, classes: Value) -> Value:
 @_handles(type)
 def _type(cx: Builder, value: Value) -> Value:
     of = value.type
+    mixtures.refuse_identity(cx, value)
     if isinstance(of, Optional):
         inner = functools.partial(conversions.reinterpret, cx, value, of.inner)
         return merging.either(
@@ -282,6 +297,11 @@ def _itemgetter(cx: Builder, first: Value, /, *more: Value) -> Value:
 @_handles(copy.copy)
 def _copy(cx: Builder, value: Value, /) -> Value:
     return reflection.shallow_copy(cx, value)
+
+
+@_handles(copy.deepcopy)
+def _deep_copy(cx: Builder, value: Value, /) -> Value:
+    return reflection.deep_copy(cx, value)
 
 
 @_handles(typing.cast, syntax=True)
@@ -403,9 +423,10 @@ def _reversed(cx: Builder, items: Value) -> Value:
 @_handles(itertools.product)
 def _product(cx: Builder, *sources: Value, repeat: Value = integer(1)) -> Value:  # noqa: B008
     if not isinstance(repeat, Const):
-        cx.refuse("`repeat` must be known when compiling.", "Write the number itself, or recurse.")
+        pools = [displays.from_iterable(cx, lists.List, source, None) for source in sources]
+        return calls.call_function(cx, combinatorics.product_of_many, tuples.pack(cx, pools), repeat)
     pools = [displays.from_iterable(cx, lists.List, source, None) for source in sources] * repeat.value
     combined = tuples.pack(cx, [tuples.pack(cx, [])])
     for pool in pools:
-        combined = calls.call_function(cx, iterables.crossed, combined, pool)
+        combined = calls.call_function(cx, combinatorics.crossed, combined, pool)
     return combined

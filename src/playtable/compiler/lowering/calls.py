@@ -24,6 +24,7 @@ from playtable.compiler.lowering import (
     invocation,
     iteration,
     members,
+    mixtures,
     operations,
     reflection,
     simple_methods,
@@ -54,7 +55,6 @@ _REMEDIES = {
     "random": "A record must replay. Use the game's own `self.roll`, `self.shuffle` or `self.pick`.",
     "_random": "A record must replay. Use the game's own `self.roll`, `self.shuffle` or `self.pick`.",
     "time": "A record must replay, so rules cannot read the clock.",
-    "copy": "Use `copy.copy`, on each part too: `[copy.copy(row) for row in rows]`.",
     "OrderedDict": "Use a dict, which keeps its order too.",
     "partial": "Use a lambda.",
     "id": "Compare objects with `is`, or use them as keys themselves.",
@@ -161,7 +161,7 @@ def _call_memoised(cx: Builder, function: types.FunctionType, arguments: Argumen
         expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())
     ]
     result = invocation.call_routine(cx, routine, _spread(values, tuple(arguments.keywords)))
-    if not all(_is_unchangeable(cx, value.type) for value in (*values, result)):
+    if not all(is_unchangeable(cx, value.type) for value in (*values, result)):
         cx.refuse(
             f"`{name}` is cached, but takes or returns something that can change.",
             "Remove the cache, or keep to numbers, strings, enums, tuples and frozen dataclasses.",
@@ -169,7 +169,7 @@ def _call_memoised(cx: Builder, function: types.FunctionType, arguments: Argumen
     return result
 
 
-def _is_unchangeable(cx: Builder, of: Type, within: frozenset[Type] = frozenset()) -> bool:
+def is_unchangeable(cx: Builder, of: Type, within: frozenset[Type] = frozenset()) -> bool:
     parts = list(inner_types(of))
     if isinstance(of, Instance) and not issubclass(of.cls, Constant) and of.cls is not FrozenSet:
         for exact in cx.classes.exact_types(of):
@@ -179,7 +179,7 @@ def _is_unchangeable(cx: Builder, of: Type, within: frozenset[Type] = frozenset(
             fields = [cx.classes.field(exact, each.name) for each in dataclasses.fields(cls)]
             parts += [cx.classes.type_of(field) for field in fields if field is not None]
     return of is not STATIC and all(
-        part in within or _is_unchangeable(cx, part, within | {of}) for part in parts
+        part in within or is_unchangeable(cx, part, within | {of}) for part in parts
     )
 
 
@@ -228,6 +228,7 @@ def _call_by_name(cx: Builder, receiver: Value, name: str, arguments: Arguments)
         if isinstance(found, Bound) and found.function is None:
             return simple_methods.call(cx, found.receiver, name, arguments)
         return call(cx, found, arguments)
+    receiver = mixtures.receiver_for(cx, receiver, name)
     groups = attributes.checked_groups(cx, receiver, name)
     if len(groups) == 1:
         return members.dispatch(

@@ -22,6 +22,7 @@ from playtable.compiler.lowering import (
     iteration,
     members,
     merging,
+    mixtures,
     ordering,
     text,
     tuples,
@@ -110,6 +111,7 @@ def _with_none(
 def identical(cx: Builder, left: Value, right: Value) -> Value:
     if found := _with_none(cx, left, right, identical):
         return found
+    mixtures.refuse_identity(cx, left, right)
     if isinstance(left.type, Instance) and isinstance(right.type, Instance):
         return cx.emit(Op.IS, BOOL, left, right)
     if all(isinstance(side.type, Tuple | Array) or side.type in (INT, FLOAT) for side in (left, right)):
@@ -161,6 +163,8 @@ def equal(cx: Builder, left: Value, right: Value) -> Value:
         return cx.emit(Op.IS, BOOL, left, right)
     if is_number(first) and is_number(second):
         return numeric(cx, "eq", left, right)
+    if mixtures.is_mixture(right):
+        return _objects_equal(cx, right, left)
     if isinstance(first, Instance) or isinstance(second, Instance):
         return _objects_equal(cx, *((left, right) if isinstance(first, Instance) else (right, left)))
     if isinstance(first, Tuple | Array) and isinstance(second, Tuple | Array):

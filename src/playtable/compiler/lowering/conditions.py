@@ -18,6 +18,8 @@ from playtable.compiler.lowering import (
     expressions,
     members,
     merging,
+    mixtures,
+    narrowing,
     text,
     variables,
 )
@@ -141,7 +143,7 @@ def branch_on(
     else:
         value = expressions.lower(cx, node)
         narrowed = [present(value.type) if isinstance(value.type, Optional) else None, None]
-        branch_narrowing(cx, truth(cx, value), subject_variable(cx, node), narrowed, (if_true, if_false))
+        _branch_on_presence(cx, truth(cx, value), node, narrowed, (if_true, if_false))
     frame.node = outer
     return value
 
@@ -171,6 +173,16 @@ def branch_narrowing(
             label.incoming[-1] = variables.narrowed(environment, variable, to)
 
 
+def _branch_on_presence(
+    cx: Builder, holds: Value, subject: ast.expr, narrowed: list[Type | None], labels: tuple[Label, Label]
+) -> None:
+    counts = [len(label.incoming) for label in labels]
+    branch_narrowing(cx, holds, subject_variable(cx, subject), narrowed, labels)
+    for label, count, to in zip(labels, counts, narrowed, strict=True):
+        if len(label.incoming) > count and to not in (None, NONE):
+            label.incoming[-1] = narrowing.noting_presence(cx, label.incoming[-1], subject)
+
+
 def _branch_on_comparison(cx: Builder, node: ast.Compare, if_true: Label, if_false: Label) -> None:
     left = expressions.lower(cx, node.left)
     with cx.path():
@@ -187,7 +199,7 @@ def _branch_on_comparison(cx: Builder, node: ast.Compare, if_true: Label, if_fal
             elif isinstance(op, ast.IsNot | ast.NotEq):
                 narrowed = [left.type.inner, NONE]
         holds = truth(cx, comparisons.compare(cx, op, left, right))
-        branch_narrowing(cx, holds, subject_variable(cx, node.left), narrowed, (if_true, if_false))
+        _branch_on_presence(cx, holds, node.left, narrowed, (if_true, if_false))
 
 
 def classes_in(cx: Builder, value: Value) -> tuple[type, ...] | Value:
@@ -239,6 +251,8 @@ def is_instance(
 
         holds = merging.either(cx, is_none(cx, value), lambda: boolean(takes_none), test_present)
         return holds, narrowed[0], of.inner if takes_none else None
+    if mixtures.is_mixture(value):
+        return mixtures.is_instance(cx, value, classes), None, None
     if not isinstance(of, Instance) or is_prelude(of.cls):
         cls = python_class(value)
         return (

@@ -17,6 +17,7 @@ from playtable.compiler.lowering import (
     enums,
     invocation,
     merging,
+    mixtures,
     text,
     tuples,
     variables,
@@ -25,6 +26,7 @@ from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import NOTHING, Bound, Bundle, Spread, Static, Stream
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -121,6 +123,8 @@ def _convert(cx: Builder, value: Value, target: Type) -> Value:
     source = value.type
     if isinstance(target, Tuple | Array):
         return tuples.convert(cx, value, target)
+    if isinstance(target, Instance) and target.cls is ListOrTuple and not mixtures.is_mixture(value):
+        return mixtures.convert(cx, value, target)
     if isinstance(source, Instance) and isinstance(target, Instance):
         return _convert_object(cx, value, source, target)
     if isinstance(target, Choice):
@@ -165,7 +169,10 @@ def _learn(cx: Builder, holes: list[tuple[Hole, Type]]) -> NoReturn:
 def widen_origin(cx: Builder, container: Value, to: Type) -> None:
     """If a container came from a variable or field that could have a wider type, start again with that."""
     origin = container.origin if isinstance(container, Temp) else None
-    wider = join(container.type, present(to))
+    to, own = present(to), present(container.type)
+    if isinstance(to, Instance) and to.cls is ListOrTuple and isinstance(own, Instance):
+        to = Instance(own.cls, to.arguments)
+    wider = join(container.type, to)
     if wider is None or wider is container.type:
         return
     if isinstance(origin, Field) and cx.classes.widen(origin, wider):

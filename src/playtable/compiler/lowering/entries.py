@@ -32,8 +32,10 @@ class Lowered:
     """For each type of dict that has a live one with a hash index, the function that fills that in."""
 
 
-def lower_program(root: object, names: Sequence[str], linked: type | None, *, collects: bool) -> Lowered:
-    world = World(linked)
+def lower_program(
+    root: object, names: Sequence[str], linked: type | None, *, collects: bool, derives_strings: bool
+) -> Lowered:
+    world = World(linked, derives_strings)
     own = Instance(type(root), ())
     world.classes.admit(root, own)
     entries = {name: _entry(world, own, name) for name in names}

@@ -17,6 +17,7 @@ from playtable.compiler.lowering import (
     displays,
     iteration,
     merging,
+    narrowing,
     operators,
     targets,
     text,
@@ -38,7 +39,9 @@ def lower(cx: Builder, node: ast.expr, expected: Type | None = None) -> Value:
     """`expected` is a hint, which gives new containers their item type."""
     frame = cx.frame
     outer, frame.node = frame.node, node
-    value = _lower(cx, node, expected)
+    value = narrowing.narrowed(cx, node, _lower(cx, node, expected))
+    if isinstance(node, ast.Call | ast.Yield | ast.YieldFrom) and frame.is_authors:
+        narrowing.after_call(cx)
     frame.node = outer
     return value
 

@@ -24,6 +24,7 @@ from playtable.compiler.lowering.values import Body, Bundle, Stream, integer
 from playtable.compiler.lowering.variables import Loop, burn_fuel
 from playtable.compiler.prelude import strings
 from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.prelude.sets import FrozenSet
 from playtable.compiler.types import BOOL, BUFFER, INT, STR, Array, Instance, Tuple, Type, present
@@ -174,6 +175,8 @@ def _over_range(cx: Builder, numbers: Value, body: Body) -> None:
 def _over_tuple(cx: Builder, value: Value, body: Body) -> None:
     items = tuples.items_of(cx, value) or []
     common = None if isinstance(value, Bundle) else join_all(item.type for item in items)
+    if common and is_a(common, ListOrTuple):
+        common = None
     if len(items) > 1 and common and all(conversions.fits(cx, item, common) is Fit.SAFE for item in items):
         count_to(cx, integer(len(items)), lambda index: body(tuples.item_at(cx, value, index)))
     else:

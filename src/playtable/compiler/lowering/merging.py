@@ -26,7 +26,7 @@ def common_type(cx: Builder, values: Sequence[Value], expected: Type | None, wha
         kinds = " and ".join(dict.fromkeys(str(value.type) for value in values))
         cx.refuse(
             f"{what} mixes {kinds}.",
-            "Keep to one type, with or without None; a list is not a tuple. For a record, use a dataclass.",
+            "Keep to one type, with or without None. For a record, use a dataclass.",
         )
     return joined
 

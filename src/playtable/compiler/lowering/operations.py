@@ -108,6 +108,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.ordinal: lambda cx, member: enums.ordinal(
         cx, conversions.unwrap(cx, member, TypeError, "None")
     ),
+    primitives.in_any_order: _unordered,
     primitives.bit: _bit,
     primitives.has_bit: lambda cx, bits, index: cx.raw(
         "bits.has", BOOL, conversions.coerce(cx, bits, BITS), _bit_index(cx, index)

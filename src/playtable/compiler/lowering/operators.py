@@ -7,10 +7,22 @@ import operator
 from typing import Any
 
 from playtable.compiler.ir import Const, Op, Value
-from playtable.compiler.lowering import calls, constants, conversions, displays, enums, members, text, tuples
+from playtable.compiler.lowering import (
+    calls,
+    constants,
+    conversions,
+    displays,
+    enums,
+    iteration,
+    members,
+    mixtures,
+    text,
+    tuples,
+)
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import SOME_TEXT, integer, symbol
 from playtable.compiler.prelude import numbers, sequences
+from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -88,6 +100,8 @@ def _folded(cx: Builder, name: str, *operands: Value) -> Value | None:
 
 def in_place(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     left, method = _present(cx, left), f"__i{_NAMES[type(op)]}__"
+    if mixtures.is_mixture(left):
+        return mixtures.in_place(cx, op, left, right)
     return (
         calls.call_method(cx, left, method, right)
         if _has_method(cx, left, method)
@@ -108,7 +122,8 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
         return enums.flag_from(
             cx, left.type, cx.raw(name, INT, enums.value_of(cx, left), enums.value_of(cx, right))
         )
-    if _has_method(cx, left, f"__{name}__"):
+    is_added_to_mixture = name == "add" and iteration.is_a(left.type, List) and mixtures.is_mixture(right)
+    if _has_method(cx, left, f"__{name}__") and not is_added_to_mixture:
         return calls.call_method(cx, left, f"__{name}__", right)
     if _has_method(cx, right, f"__r{name}__"):
         return calls.call_method(cx, right, f"__r{name}__", left)

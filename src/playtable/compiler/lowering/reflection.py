@@ -10,6 +10,7 @@ from typing import Any
 
 from playtable.compiler.inference.classes import MISSING, class_default
 from playtable.compiler.inference.declarations import declarations_of, surely_initialised
+from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.live import is_foreign
 from playtable.compiler.lowering import (
@@ -21,6 +22,7 @@ from playtable.compiler.lowering import (
     conversions,
     members,
     merging,
+    mixtures,
     statements,
     targets,
     tuples,
@@ -29,7 +31,9 @@ from playtable.compiler.lowering.builder import Builder, Label
 from playtable.compiler.lowering.members import Kind, Member
 from playtable.compiler.lowering.values import NOTHING, symbol
 from playtable.compiler.prelude import is_prelude
-from playtable.compiler.types import INT, STR, Choice, Enumeration, Instance, Optional, Symbol
+from playtable.compiler.prelude.dicts import Dict, copy_with_parts
+from playtable.compiler.prelude.lists import List
+from playtable.compiler.types import INT, STR, Choice, Enumeration, Instance, Optional, Symbol, Type, present
 
 
 def name_in(cx: Builder, name: Value) -> str:
@@ -123,6 +127,8 @@ def shallow_copy(cx: Builder, value: Value, /) -> Value:
         )
     if not isinstance(of, Instance):
         return value
+    if mixtures.is_mixture(value):
+        return calls.call_method(cx, value, "sliced", NOTHING, NOTHING, NOTHING)
     if is_prelude(of.cls):
         return calls.call_method(cx, value, "copy") if hasattr(of.cls, "copy") else value
     return members.switch(
@@ -130,6 +136,28 @@ def shallow_copy(cx: Builder, value: Value, /) -> Value:
         value,
         members.grouped(cx, of, lambda exact: exact),
         lambda exact: _copy_object(cx, conversions.reinterpret(cx, value, exact), exact),
+    )
+
+
+def deep_copy(cx: Builder, value: Value) -> Value:
+    """Only for containers up to two deep, where the parts that are shared can be found without a memo."""
+    of = value.type
+
+    def is_flat(of: Type) -> bool:
+        is_container = isinstance(of, Instance) and is_prelude(of.cls)
+        return is_container and all(calls.is_unchangeable(cx, part) for part in inner_types(of))
+
+    if calls.is_unchangeable(cx, of):
+        return value
+    if is_flat(present(of)):
+        return shallow_copy(cx, value)
+    if isinstance(of, Instance) and of.cls in (List, Dict):
+        *keys, item = of.arguments
+        if is_flat(item) and all(calls.is_unchangeable(cx, key) for key in keys):
+            return calls.call_function(cx, copy_with_parts, value)
+    cx.refuse(
+        f"`deepcopy` takes only containers up to two deep in compiled code, and this is a {of}.",
+        "Use `copy.copy`, on each part too: `[copy.copy(row) for row in rows]`.",
     )
 
 

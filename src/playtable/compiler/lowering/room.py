@@ -6,9 +6,11 @@ out of another container cannot be, so the need is kept as a fact, and met where
 
 from __future__ import annotations
 
+import ast
+
 from playtable.compiler.inference.relations import Fit, fit, join, join_or_mix
 from playtable.compiler.ir import Field, Temp, Value
-from playtable.compiler.lowering import conversions
+from playtable.compiler.lowering import conversions, narrowing, variables
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.types import NONE, Instance, Optional, Type, present
@@ -20,10 +22,19 @@ def _is_annotated(container: Value) -> bool:
     )
 
 
+def _was_tested_for_a_declared_container(cx: Builder) -> bool:
+    match cx.frame.node:
+        case ast.Call(ast.Attribute(ast.Name(name)), [item]):
+            return variables.expected_type(cx, name) is not None and narrowing.is_believed_present(cx, item)
+    return False
+
+
 def make_for(cx: Builder, container: Value, held: Type, item: Value) -> Value:
     """`item` as the type `held`, which is one of the container's type arguments."""
     of = container.type
     assert isinstance(of, Instance)
+    if _was_tested_for_a_declared_container(cx) and not isinstance(held, Optional):
+        item = conversions.unwrap(cx, item, TypeError, "this has become None since it was tested")
     fitting = conversions.fits(cx, item, held)
     if fitting is not Fit.SAFE:
         holding = join_or_mix(held, item.type) or held

@@ -59,6 +59,8 @@ def scope_of(definition: Definition) -> Scope:
             pending += [node.iter, *node.ifs]
         elif isinstance(node, ast.AnnAssign):
             pending += [node.target, node.value] if node.value else []
+        elif isinstance(node, ast.alias):
+            scope.assignments[node.asname or node.name] += 1
         elif isinstance(node, ast.Nonlocal | ast.Global):
             scope.nonlocals.update(node.names)
         else:

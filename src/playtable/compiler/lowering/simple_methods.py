@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from playtable.compiler.ir import Value
-from playtable.compiler.lowering import attributes, calls, constants, construction, text
+from playtable.compiler.ir import Const, Value
+from playtable.compiler.lowering import attributes, calls, constants, construction, expressions, text
 from playtable.compiler.lowering.builder import Builder
-from playtable.compiler.lowering.values import Arguments, symbol
+from playtable.compiler.lowering.values import NOTHING, Arguments, symbol
 from playtable.compiler.prelude import numbers, sequences, strings
 from playtable.compiler.types import (
     BITS,
@@ -26,11 +26,12 @@ _OF_TUPLES = {name: getattr(sequences, name) for name in ("count", "index")}
 _OF_STRINGS = {
     name: getattr(strings, name) for name in ("count", "endswith", "find", "index", "isdigit", "startswith")
 }
-_MAKING_TEXT = (
+_DERIVING = (
     *("capitalize", "casefold", "lower", "swapcase", "title", "upper"),
-    *("center", "ljust", "rjust", "zfill", "lstrip", "rstrip", "strip"),
-    *("format", "join", "removeprefix", "removesuffix", "replace"),
+    *("lstrip", "rstrip", "strip", "removeprefix", "removesuffix"),
 )
+"""Doing these over and over gives only finitely many strings."""
+_MAKING_TEXT = (*_DERIVING, "center", "ljust", "rjust", "zfill", "format", "join", "replace")
 
 
 def call(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value:
@@ -43,13 +44,30 @@ def call(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value
     if text.is_string(of) and name in _MAKING_TEXT:
         if not arguments.positional and (found := constants.folded(cx, getattr(str, name), receiver)):
             return found
-        return text.made_from(cx, *arguments.positional, *arguments.keywords.values())
+        operands = [*arguments.positional, *arguments.keywords.values()]
+        if name in _DERIVING and cx.world.derives_strings:
+            values = [expressions.evaluate(cx, operand) for operand in operands]
+            return text.derived(cx, receiver, name, values) or text.made_from(cx, *values)
+        return text.made_from(cx, *operands)
     if of is TEXT:
         text.refuse_inspection(cx)
+    if plain(of) is STR and name == "split":
+        return _split(cx, receiver, arguments)
     methods = _methods_of(of)
     if name not in methods:
         attributes.refuse_missing(cx, of, name, methods)
     return calls.call(cx, symbol(methods[name]), arguments.after(receiver))
+
+
+def _split(cx: Builder, string: Value, arguments: Arguments) -> Value:
+    given = [expressions.evaluate(cx, operand) for operand in arguments.positional]
+    at = given[0] if given else NOTHING
+    if len(given) > 1 or arguments.keywords or not isinstance(at, Const) or at.value == "":
+        cx.refuse("`split` takes only a separator that is known when compiling.", "Write it out.")
+    separator = at.value
+    first = text.derivation(cx, ("first", separator), lambda whole: "".join(whole.split(separator, 1)[:1]))
+    rest = text.derivation(cx, ("rest", separator), lambda whole: "".join(whole.split(separator, 1)[1:]))
+    return calls.call_function(cx, strings.split, string, at, first, rest)
 
 
 def _methods_of(of: Type) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import math
 import operator
 from typing import Any
 
-from playtable.compiler.prelude import dicts, iterables, memory, numbers, ordered, raw
+from playtable.compiler.prelude import combinatorics, dicts, iterables, memory, numbers, ordered, raw
 from playtable.compiler.vault import Vault
 
 FUNCTIONS: dict[Any, Any] = {
@@ -32,7 +32,14 @@ FUNCTIONS: dict[Any, Any] = {
     itertools.accumulate: iterables.accumulated,
     itertools.chain: iterables.chained,
     itertools.chain.from_iterable: iterables.flattened,
-    itertools.combinations: iterables.combinations,
+    itertools.combinations: combinatorics.combinations,
+    itertools.combinations_with_replacement: combinatorics.combinations_with_replacement,
+    itertools.groupby: iterables.grouped,
+    **{
+        getattr(itertools, name): getattr(iterables, name)
+        for name in ("batched", "compress", "filterfalse", "starmap", "zip_longest")
+        if hasattr(itertools, name)
+    },
     itertools.count: iterables.counting,
     itertools.cycle: iterables.cycle,
     itertools.repeat: iterables.repeat,
@@ -40,7 +47,7 @@ FUNCTIONS: dict[Any, Any] = {
     itertools.dropwhile: iterables.dropwhile,
     itertools.islice: iterables.islice,
     itertools.pairwise: iterables.pairwise,
-    itertools.permutations: iterables.permutations,
+    itertools.permutations: combinatorics.permutations,
     math.atan2: raw.atan2,
     math.copysign: raw.copysign,
     math.fabs: raw.fabs,
@@ -49,7 +56,11 @@ FUNCTIONS: dict[Any, Any] = {
     math.tanh: raw.tanh,
     math.trunc: int,
     operator.index: int,
-    **{getattr(operator, name): getattr(numbers, name) for name in ("add", "sub", "mul", "neg")},
+    **{
+        getattr(operator, name): getattr(numbers, name)
+        for name in ("add", "sub", "mul", "neg", "and_", "or_", "xor")
+    },
+    math.lcm: numbers.lcm,
     **{
         getattr(heapq, name): getattr(ordered, name)
         for name in ("heapify", "heappop", "heappush", "heappushpop", "heapreplace", "nlargest", "nsmallest")

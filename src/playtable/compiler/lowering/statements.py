@@ -3,23 +3,38 @@
 from __future__ import annotations
 
 import ast
+import importlib
+import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from playtable.compiler.ir import Const, Op, Site, Value
-from playtable.compiler.lowering import conditions, expressions, iteration, patterns, targets, text, variables
+from playtable.compiler.lowering import (
+    attributes,
+    commuting,
+    conditions,
+    constants,
+    conversions,
+    expressions,
+    iteration,
+    merging,
+    narrowing,
+    patterns,
+    targets,
+    text,
+    variables,
+)
 from playtable.compiler.lowering.builder import Builder, DeadEnd, Label
 from playtable.compiler.lowering.routines import source_of
 from playtable.compiler.lowering.values import NOTHING, shared
 from playtable.compiler.prelude.raw import Limit
-from playtable.compiler.types import INT
+from playtable.compiler.prelude.sets import FrozenSet
+from playtable.compiler.types import INT, present
 
 _REFUSED: dict[type, tuple[str, str]] = {
     ast.With: ("`with`", "Do the opening and closing steps yourself."),
     ast.AsyncFunctionDef: ("`async`", "Use a plain function. To wait for a player, call `self.choose`."),
     ast.ClassDef: ("A class inside a function", "Move it to the top of the module."),
-    ast.Import: ("An import inside a function", "Move it to the top of the module."),
-    ast.ImportFrom: ("An import inside a function", "Move it to the top of the module."),
 }
 
 
@@ -43,6 +58,7 @@ def _lower(cx: Builder, node: ast.stmt) -> None:
             _annotated(cx, node)
         case ast.AugAssign():
             targets.update(cx, node)
+            narrowing.after_call(cx)
         case ast.If():
             _if(cx, node)
         case ast.Return():
@@ -64,12 +80,16 @@ def _lower(cx: Builder, node: ast.stmt) -> None:
         case ast.Assert():
             _assert(cx, node)
         case ast.Try():
-            _try(cx, node)
+            (_try_finally if node.finalbody else _try)(cx, node)
+        case ast.Import() | ast.ImportFrom():
+            _import(cx, node)
         case ast.Match():
+            narrowing.forget_all(cx)
             patterns.lower_match(cx, node)
         case ast.Delete():
             for target in node.targets:
                 targets.delete(cx, target)
+            narrowing.forget_all(cx)
         case ast.FunctionDef():
             if node.decorator_list:
                 cx.refuse(
@@ -134,7 +154,9 @@ def _for(cx: Builder, node: ast.For) -> None:
         cx.enter(following)
 
     with cx.path():
-        iteration.iterate(cx, expressions.lower(cx, node.iter), body)
+        source = expressions.lower(cx, node.iter)
+        is_set = iteration.is_a(present(source.type), FrozenSet)
+        iteration.iterate(cx, source, body, unordered=is_set and commuting.is_order_free(cx, node))
         lower_all(cx, node.orelse)
         cx.jump(after)
     cx.enter(after)
@@ -186,13 +208,59 @@ def _assert(cx: Builder, node: ast.Assert) -> None:
         cx.enter(holds)
 
 
+def _import(cx: Builder, node: ast.Import | ast.ImportFrom) -> None:
+    """Only from the standard library, since the cache would not notice a change in another module."""
+    for alias in node.names:
+        is_from = isinstance(node, ast.ImportFrom)
+        path = "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else alias.name
+        if path not in sys.stdlib_module_names:
+            cx.refuse(
+                "This import inside a function cannot be compiled.", "Move it to the top of the module."
+            )
+        module = constants.constant(cx, importlib.import_module(path))
+        variables.assign(
+            cx, alias.asname or alias.name, attributes.get(cx, module, alias.name) if is_from else module
+        )
+
+
+def _try_finally(cx: Builder, node: ast.Try) -> None:
+    """The closing steps are lowered once for each way out."""
+    frame, outer = cx.frame, cx.handler
+    if frame.routine is not None and frame.routine.scope.is_generator:
+        cx.refuse("`finally` cannot be compiled in a generator.", "Return a list instead.")
+    returns, loops = frame.returns, frame.loops
+    assert returns is not None
+    handler, after, broken, continued = Label(), Label(), Label(), Label()
+    early = merging.Gather(cx, returns.expected, returns.what)
+    frame.returns, frame.loops = early, [(broken, continued)]
+    with cx.path():
+        cx.handler = handler
+        if node.handlers:
+            _try(cx, node)
+        else:
+            lower_all(cx, node.body)
+        cx.jump(after)
+    frame.returns, frame.loops = returns, loops
+    for position, value in early.ends:
+        with cx.path():
+            position.resume()
+            cx.handler = outer
+            held = conversions.at_run_time(cx, value)
+            lower_all(cx, node.finalbody)
+            returns.add(shared(held))
+    for start, end in zip((broken, continued), loops[-1] if loops else (), strict=False):
+        run_from(cx, start, node.finalbody, end)
+    with cx.path():
+        cx.enter(handler)
+        narrowing.forget_all(cx)
+        failure = cx.emit(Op.CAUGHT, INT)
+        lower_all(cx, node.finalbody)
+        reraise(cx, failure)
+    cx.enter(after)
+    lower_all(cx, node.finalbody)
+
+
 def _try(cx: Builder, node: ast.Try) -> None:
-    if node.finalbody:
-        cx.refuse("`finally` cannot be compiled.", "Put its steps after the `try`, and in each `except`.")
-    for clause in node.handlers:
-        if clause.name is not None:
-            cx.frame.node = clause
-            cx.refuse("`except ... as` cannot be compiled: exceptions carry no data.", "Leave out the `as`.")
     outer, handler, after = cx.handler, Label(), Label()
     with cx.path():
         cx.handler = handler
@@ -202,13 +270,19 @@ def _try(cx: Builder, node: ast.Try) -> None:
         cx.jump(after)
     with cx.path():
         cx.enter(handler)
+        narrowing.forget_all(cx)
         failure = cx.emit(Op.CAUGHT, INT)
         for clause in node.handlers:
             classes = (BaseException,) if clause.type is None else _exception_classes(cx, clause.type)
             matched, unmatched = Label(), Label()
             cx.terminate(Op.CATCH, failure, to=[matched, unmatched], detail=classes)
             cx.frame.caught.append(failure)
+            names, cx.frame.exception_names = (
+                cx.frame.exception_names,
+                (*cx.frame.exception_names, clause.name),
+            )
             run_from(cx, matched, clause.body, after)
+            cx.frame.exception_names = names
             cx.frame.caught.pop()
             cx.enter(unmatched)
         reraise(cx, failure)

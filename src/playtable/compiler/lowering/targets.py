@@ -16,7 +16,9 @@ from playtable.compiler.lowering import (
     displays,
     expressions,
     iteration,
+    narrowing,
     operators,
+    text,
     tuples,
     variables,
 )
@@ -90,9 +92,8 @@ def _place_in_buffer(cx: Builder, buffer: Value, index: Value) -> Value:
 def _sliced(cx: Builder, container: Value, bounds: list[Value]) -> Value:
     of = container.type
     if of in (STR, TEXT):
-        return (
-            constants.folded(cx, lambda whole, *parts: whole[slice(*parts)], container, *bounds) or SOME_TEXT
-        )
+        found = constants.folded(cx, lambda whole, *parts: whole[slice(*parts)], container, *bounds)
+        return found or text.derived(cx, container, "slice", bounds) or SOME_TEXT
     known = [bound.value for bound in bounds if isinstance(bound, Const)]
     if len(known) == len(bounds) and known[2] != 0 and (items := tuples.items_of(cx, container)) is not None:
         return tuples.pack(cx, operator.getitem(items, slice(*known)))
@@ -166,6 +167,7 @@ def assign(cx: Builder, target: ast.expr, value: Value) -> None:
         star = next((place for place, part in enumerate(target.elts) if isinstance(part, ast.Starred)), None)
         for part, item in zip(target.elts, unpacked(cx, value, len(target.elts), star), strict=True):
             assign(cx, part.value if isinstance(part, ast.Starred) else part, item)
+    narrowing.after_assigning(cx, target)
     cx.frame.node = outer
 
 
@@ -184,7 +186,7 @@ def unpacked(cx: Builder, value: Value, count: int, star: int | None = None) -> 
         end = len(items) - (needed - star)
         rest = displays.from_iterable(cx, List, tuples.pack(cx, items[star:end]), None)
         return [*items[:star], rest, *items[end:]]
-    sequence = iteration.indexable(cx, value)
+    sequence = iteration.indexable(cx, iteration.in_any_order(cx, value) if count == needed == 1 else value)
     length = calls.call_function(cx, len, sequence)
     cx.require(cx.raw("eq" if star is None else "sge", BOOL, length, integer(needed)), ValueError, message)
     if star is None:
@@ -212,7 +214,8 @@ def update(cx: Builder, node: ast.AugAssign) -> None:
         receiver, name = expressions.lower(cx, target.value), expressions.attribute_name(cx, target)
         attributes.assign(cx, receiver, name, combined(attributes.get(cx, receiver, name)))
     elif isinstance(target.slice, ast.Slice):
-        cx.refuse("A slice is updated in place here.", "Write it out: `items[a:b] = items[a:b] + more`.")
+        container, bounds = _container(cx, target), _bounds(cx, target.slice)
+        _slice_method(cx, container, "assign_slice", *bounds, combined(_sliced(cx, container, bounds)))
     else:
         container = _container(cx, target)
         index = expressions.lower(cx, target.slice)

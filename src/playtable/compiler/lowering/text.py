@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import ast
 import functools
+from collections.abc import Callable, Hashable, Sequence
 from typing import NoReturn
 
 from playtable.compiler.inference.facts import Retry
-from playtable.compiler.ir import Instruction, Op, Value
-from playtable.compiler.lowering import expressions, iteration
+from playtable.compiler.ir import Const, Instruction, Op, Value
+from playtable.compiler.lowering import constants, conversions, expressions, iteration
 from playtable.compiler.lowering.bindings import Environment, reaching
 from playtable.compiler.lowering.builder import Builder, Label, Position
-from playtable.compiler.lowering.values import SOME_TEXT, Operand, Stream
+from playtable.compiler.lowering.values import SOME_TEXT, Operand, Stream, integer
 from playtable.compiler.types import STR, TEXT, Type, plain
+
+INSPECTED = "This looks at text that was made during play, which compiled code never builds."
 
 _TRANSPARENT = (ast.JoinedStr, ast.FormattedValue, ast.Dict, ast.List, ast.Tuple, ast.BinOp, ast.Attribute)
 _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -23,10 +26,28 @@ def is_string(of: Type) -> bool:
 
 
 def refuse_inspection(cx: Builder) -> NoReturn:
-    cx.refuse(
-        "This looks at text that was made during play, which compiled code never builds.",
-        "Use an enum, a tuple, or a table of strings made in `__init__`.",
-    )
+    cx.refuse(INSPECTED, "Use an enum, a tuple, or a table of strings made in `__init__`.")
+
+
+def derivation(cx: Builder, key: Hashable, derive: Callable[[str], str]) -> Value:
+    """The number of a function that is worked out, when compiling, for every string of the program."""
+    known = cx.classes.derivations
+    known.setdefault(key, derive)
+    return integer(list(known).index(key))
+
+
+def derived(cx: Builder, string: Value, name: str, operands: Sequence[Value]) -> Value | None:
+    """A slice or a method of a string as a string, not as text, if the program needs that and can have it."""
+    known = tuple(each.value for each in operands if isinstance(each, Const) and constants.is_simple(each))
+    if not cx.world.derives_strings or plain(string.type) is not STR or len(known) < len(operands):
+        return None
+
+    def derive(whole: str) -> str:
+        return whole[slice(*known)] if name == "slice" else str(getattr(whole, name)(*known))
+
+    if constants.folded(cx, derive, Const("", STR)) is None:
+        return None
+    return cx.raw("derived", STR, conversions.coerce(cx, string, STR), derivation(cx, (name, known), derive))
 
 
 @functools.lru_cache(maxsize=8192)
@@ -58,7 +79,7 @@ def _assigns_variables(before: Environment, after: Environment) -> bool:
     return any(
         set(reaching(after[variable].sources).assignments) != set(reaching(binding.sources).assignments)
         for variable, binding in before.items()
-        if after[variable] is not binding
+        if after.get(variable, binding) is not binding
     )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from playtable.compiler.inference.facts import Retry
 from playtable.compiler.inference.relations import Fit, join_or_mix
 from playtable.compiler.ir import Const, Op, Slot, Temp, Value
-from playtable.compiler.lowering import constants, conversions
+from playtable.compiler.lowering import constants, conversions, narrowing
 from playtable.compiler.lowering.bindings import (
     UNBOUND,
     Assignment,
@@ -99,6 +99,14 @@ def narrowed(environment: Environment, variable: Variable | None, to: Type | Non
 
 
 def read(cx: Builder, name: str) -> Value:
+    frame: Frame | None = cx.frame
+    while frame is not None:
+        if name in frame.exception_names:
+            cx.refuse(
+                f"`{name}` is an exception, and those carry no data in compiled code.",
+                "Use the name after `except ... as` only in a log line or a message.",
+            )
+        frame = frame.parent
     variable = find(cx.frame, name)
     if variable is None:
         return _read_global(cx, name)
@@ -182,6 +190,7 @@ class Loop:
     def __init__(self, cx: Builder) -> None:
         self.cx = cx
         self.top = Label()
+        narrowing.after_call(cx)
         cx.jump(self.top)
         cx.enter(self.top)
         self.top.incoming.clear()

@@ -38,8 +38,10 @@ class Recipe:
 
 
 class World:
-    def __init__(self, linked: type | None) -> None:
+    def __init__(self, linked: type | None, derives_strings: bool) -> None:
         self.linked = linked
+        self.derives_strings = derives_strings
+        """Whether slices and changes of case give strings, at the cost of a table for every string."""
         self.facts = Facts()
         self.classes = Classes(self.facts, linked)
         self.survey = self.classes.survey

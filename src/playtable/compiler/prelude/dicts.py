@@ -312,6 +312,10 @@ class Counter(Dict[K, int]):
     def __or__(self, other: Any) -> Any:
         return self._combined(other, max)
 
+    @returns_new
+    def __pos__(self) -> Any:
+        return self._combined(self, max)
+
     def _become(self, other: Any) -> Any:
         self.clear()
         self.update(other)
@@ -351,3 +355,14 @@ def member_with(by_value: Any, value: Any) -> Any:
 def with_factory(empty: Any, factory: Any) -> Any:
     empty.factory = factory
     return empty
+
+
+@returns_new
+def copy_with_parts(whole: Any) -> Any:
+    """A list or dict with a copy of each container in it. One that is there twice is copied once."""
+    copied = whole.copy()
+    keys = list(whole if isinstance(whole, Dict) else range(len(whole)))
+    for place, key in enumerate(keys):
+        first = next(at for at in range(place + 1) if whole[keys[at]] is whole[key])
+        copied[key] = whole[key].copy() if first == place else copied[keys[first]]
+    return copied

@@ -151,55 +151,56 @@ def flattened(sources: Any) -> Iterator[Any]:
         yield from source
 
 
-def crossed(prefixes: Any, pool: Any) -> Iterator[Any]:
-    for prefix in prefixes:
-        for item in pool:
-            yield *prefix, item
+def grouped(iterable: Any, key: Any = None) -> Iterator[Any]:
+    """Each group is a list, which is given once its last item is known."""
+    group: Any
+    group_key: Any
+    started = False
+    for item in iterable:
+        own_key = item if key is None else key(item)
+        if started and raw.equal(own_key, group_key):  # noqa: F821
+            group.append(item)  # noqa: F821
+        else:
+            if started:
+                yield group_key, group  # noqa: F821
+            group_key, group, started = own_key, [item], True
+    if started:
+        yield group_key, group
 
 
-def combinations(iterable: Any, r: int) -> Iterator[Any]:
-    pool = list(iterable)
-    if r < 0:
-        raise ValueError("r must be non-negative")
-    places = list(range(r))
-    while r <= len(pool):
-        yield raw.fixed(lambda which: pool[places[which]], r)
-        turning = r - 1
-        while turning >= 0 and places[turning] == turning + len(pool) - r:
-            turning -= 1
-        if turning < 0:
-            return
-        places[turning] += 1
-        for later in range(turning + 1, r):
-            places[later] = places[later - 1] + 1
+def zip_longest(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
+    pools = raw.fixed(lambda which: list(sources[which]), len(sources))
+    for place in range(max((len(pool) for pool in pools), default=0)):
+        yield raw.fixed(lambda which: _item_or(pools[which], place, fillvalue), len(pools))  # noqa: B023
 
 
-def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
-    pool = list(iterable)
-    length = len(pool) if r is None else r
-    if length < 0:
-        raise ValueError("r must be non-negative")
-    places = list(range(len(pool)))
-    while length <= len(pool):
-        yield raw.fixed(lambda which: pool[places[which]], length)
-        if not _next_arrangement(places, length):
-            return
+def _item_or(items: Any, place: int, default: Any) -> Any:
+    return items[place] if place < len(items) else default
 
 
-def _next_arrangement(places: list[int], length: int) -> bool:
-    """Step to the next order that differs within the first `length` places. The rest ascend."""
-    places[length:] = places[length:][::-1]
-    turning = len(places) - 2
-    while turning >= 0 and places[turning] > places[turning + 1]:
-        turning -= 1
-    if turning < 0:
-        return False
-    swapped = len(places) - 1
-    while places[swapped] < places[turning]:
-        swapped -= 1
-    places[turning], places[swapped] = places[swapped], places[turning]
-    places[turning + 1 :] = places[:turning:-1]
-    return True
+def batched(iterable: Any, n: int) -> Iterator[Any]:
+    if n < 1:
+        raise ValueError("n must be at least one")
+    items = list(iterable)
+    for start in range(0, len(items), n):
+        yield tuple(items[start : start + n])
+
+
+def starmap(function: Any, items: Any, /) -> Iterator[Any]:
+    for item in items:
+        yield function(*item)
+
+
+def compress(data: Any, selectors: Any) -> Iterator[Any]:
+    for item, is_selected in zip(data, selectors):  # noqa: B905
+        if is_selected:
+            yield item
+
+
+def filterfalse(test: Any, items: Any, /) -> Iterator[Any]:
+    for item in items:
+        if not (item if test is None else test(item)):
+            yield item
 
 
 def pairwise(iterable: Any) -> Iterator[Any]:
@@ -277,12 +278,15 @@ def reduced(function: Any, items: Any, *initial: Any) -> Any:
     return result
 
 
-def accumulated(iterable: Any, func: Any = None) -> Iterator[Any]:
+def accumulated(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
     result: Any
-    started = False
+    started = initial is not None
+    if initial is not None:
+        result = initial
+        yield result
     for item in iterable:
         if started:  # noqa: SIM108
-            result = result + item if func is None else func(result, item)  # noqa: F821
+            result = result + item if func is None else func(result, item)
         else:
             result = item
         started = True

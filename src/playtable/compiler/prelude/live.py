@@ -26,11 +26,18 @@ class Contents:
     keys: list[Any]
 
 
+class TupleItems(list[Any]):
+    """A tuple's items, where a list might be instead. Equal tuples may be one object with several types."""
+
+
 def fields_of_container(container: object) -> dict[str, Any] | None:
     if isinstance(container, list | collections.deque):
         items = list(container)
         slots = Storage(items, spare=0 if items else 4)
-        return {"size": len(items), "slots": slots, "maxlen": getattr(container, "maxlen", None)}
+        own = {"size": len(items), "slots": slots, "maxlen": getattr(container, "maxlen", None)}
+        return {**own, "items": container, "is_tuple": False}
+    if type(container) is tuple:
+        return {"items": TupleItems(container), "is_tuple": True}
     if isinstance(container, range):
         return {"start": container.start, "stop": container.stop, "step": container.step}
     if isinstance(container, set | frozenset):

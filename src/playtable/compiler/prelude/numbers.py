@@ -333,3 +333,22 @@ def comb(total: int, taken: int) -> int:
         shared = gcd(ways, step)
         ways = ways // shared * ((total - step + 1) // (step // shared))
     return ways
+
+
+def and_(first: Any, second: Any, /) -> Any:
+    return first & second
+
+
+def or_(first: Any, second: Any, /) -> Any:
+    return first | second
+
+
+def xor(first: Any, second: Any, /) -> Any:
+    return first ^ second
+
+
+def lcm(*numbers: int) -> int:
+    multiple = 1
+    for number in numbers:
+        multiple = abs(multiple // gcd(multiple, number) * number) if multiple and number else 0
+    return multiple

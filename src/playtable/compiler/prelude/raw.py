@@ -120,6 +120,8 @@ characters: Callable[[str], tuple[int, ...]] = Operation("characters")
 """A number for each letter, which sorts as it does. The upper half is the letter's code."""
 letter: Callable[[int], str] = Operation("letter", (int,), str)
 """One of those numbers as a string."""
+derived: Callable[[str, int], str] = Operation("derived", (str, int), str)
+"""What the derivation with this number makes of a string."""
 fixed: Callable[[Callable[[int], Any], int], Any] = Operation("fixed")
 """`tuple(map(function, range(length)))`, by value if the length is a constant."""
 unordered: Callable[[Iterable[Any]], Iterable[Any]] = Operation("unordered")

@@ -122,9 +122,10 @@ class Set(FrozenSet[T]):
         self.table.clear()
 
     @mutates
-    def update(self, other: Any) -> None:
-        for item in raw.unordered(other):
-            self.include(item)
+    def update(self, *others: Any) -> None:
+        for other in others:
+            for item in raw.unordered(other):
+                self.include(item)
 
     @mutates
     def intersection_update(self, other: Any) -> None:

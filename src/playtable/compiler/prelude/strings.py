@@ -7,7 +7,7 @@ from typing import Any
 
 from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.ranges import position
-from playtable.compiler.prelude.raw import Limit
+from playtable.compiler.prelude.raw import Limit, returns_new
 from playtable.compiler.prelude.sequences import first_difference
 
 
@@ -85,6 +85,20 @@ def endswith(text: str, end: Any) -> bool:
     if isinstance(end, tuple):
         return any(endswith(text, each) for each in end)
     return len(end) <= len(text) and _is_at(text, end, len(text) - len(end))
+
+
+@returns_new
+def split(text: str, separator: str | None, first: int, rest: int) -> list[str]:
+    """`first` and `rest` are the derivations that give the parts before and after the first separator."""
+    parts: list[str] = []
+    while True:
+        part = raw.derived(text, first)
+        if separator is None and not part:
+            return parts
+        parts.append(part)
+        if separator is not None and separator not in text:
+            return parts
+        text = raw.derived(text, rest)
 
 
 def has_substring(text: str, part: str) -> bool:

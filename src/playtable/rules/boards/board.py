@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from playtable.compiler.primitives import Bits, bit, has_bit, same
 from playtable.errors import RulesError
@@ -17,6 +17,9 @@ class Board(Generic[T]):
 
     Pieces that are equal and can be hashed count as the same piece.
     """
+
+    _has_fixed_order: ClassVar[bool] = True
+    """Tells the compiler that it does not show in which order cells were assigned."""
 
     topology: Topology
     _occupied: Bits

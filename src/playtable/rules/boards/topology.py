@@ -11,6 +11,7 @@ from playtable.compiler.primitives import (
     Constant,
     bit,
     has_bit,
+    in_any_order,
     lowest_bit,
     nth_bit,
     ordinal,
@@ -136,7 +137,7 @@ class Topology(Constant):
     def select(self, cells: Iterable[Cell]) -> Cells:
         """These cells as a set."""
         bits: Bits = 0
-        for cell in cells:
+        for cell in in_any_order(cells):
             bits |= bit(self._index(cell))
         return Cells(self, bits)
 

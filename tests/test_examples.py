@@ -1,0 +1,88 @@
+"""The example games, which were written with no thought for the compiler, play by their own rules."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import playtable
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+def load(name, engine="interpreted", **arguments):
+    return playtable.load(EXAMPLES / f"{name}.py", engine=engine, **arguments)
+
+
+def play(state, *actions):
+    for action in actions:
+        state.apply(action)
+    return state
+
+
+def notations(state, seat=None):
+    return [str(action) for action in state.legal_actions(seat)]
+
+
+@pytest.mark.parametrize("name", ["cheat", "dice_market", "hex"])
+def test_the_engines_play_and_search_alike(name):
+    pytest.importorskip("llvmlite")
+    games = [load(name, engine) for engine in ("interpreted", "compiled")]
+    slow, fast = (game.playouts(10, seed=1) for game in games)
+    assert (fast.lengths.tolist(), fast.returns.tolist()) == (slow.lengths.tolist(), slow.returns.tolist())
+    slow, fast = (game.start(seed=2) for game in games)
+    dice = random.Random(2)
+    while slow.result is None:
+        seat = dice.choice(slow.seats)
+        assert notations(fast, seat) == notations(slow, seat)
+        action = dice.choice(notations(slow, seat))
+        if len(slow.history) == 4:
+            action, other = (str(playtable.bot("mcts:8", 3).choose(it, seat)) for it in (slow, fast))
+            assert action == other
+        slow.apply(action, seat)
+        fast.apply(action, seat)
+    assert fast.record() == slow.record()
+    assert fast.result.winners == slow.result.winners
+
+
+def cheat_with_suns_called():
+    """The deck is left in order, so seat 0 holds five suns, and seat 1 three suns and two moons."""
+    return load("cheat", players=2, options={"lives": 1}).start(seed=1, chance=[list(range(26)), 0])
+
+
+def test_doubting_the_truth_costs_the_doubter_a_life():
+    assert play(cheat_with_suns_called(), "lay sun sun", "doubt").result.winners == (0,)
+
+
+def test_a_lie_is_hidden_until_it_is_doubted():
+    state = play(cheat_with_suns_called(), "lay sun", "lay sun moon")
+    assert state.view(0)["position"]["laid"] == [None, None]
+    assert "moon" not in str(state.log(0))
+    assert play(state, "doubt").result.winners == (0,)
+
+
+def test_an_empty_hand_must_be_doubted():
+    assert notations(play(cheat_with_suns_called(), "lay sun sun sun", "lay sun", "lay sun sun")) == ["doubt"]
+
+
+def test_bids_are_sealed_and_the_highest_picks_first():
+    state = load("dice_market", options={"rounds": 1}).start(seed=1, chance=[2, 6, 4, 5])
+    play(state, "bid 1", "bid 4")
+    assert [bid["value"] for bid in state.view(2)["position"]["bids"]] == [None] * 3
+    play(state, "bid 2")
+    assert (state.seat, notations(state)) == (1, ["take 2", "take 4", "take 6"])
+    play(state, "take 6", "take 4", "yes")
+    assert state.result.scores == (5 + 11 // 2, 6 + 8 // 2, 4 + 10 // 2)
+
+
+def test_red_joins_top_and_bottom_and_blue_left_and_right():
+    game = load("hex", options={"size": 3})
+    red = play(game.start(seed=1), "place c1", "place a1", "place b2", "place b1", "place a3")
+    blue = play(game.start(seed=1), "place a1", "place a2", "place b1", "place b2", "place c1", "place c2")
+    assert (red.result.winners, blue.result.winners) == ((0,), (1,))
+
+
+def test_a_swap_mirrors_the_first_stone():
+    state = play(load("hex").start(seed=1), "place c1", "swap")
+    assert state.view()["position"]["board"] == {"a3": 1}
+    assert "swap" not in notations(state)
