@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from playtable.compiler import NativeFault, compile_program
-from playtable.compiler.primitives import Buffer, refuel
+from playtable.compiler.primitives import Buffer, Flags, Floats, refuel
 from playtable.compiler.vault import Vault
 from tests.compiler.harness import digest
 
@@ -125,6 +125,22 @@ def test_a_buffer_is_filled_within_its_bounds(program):
         native.copy_hand(array("q", [0]))
     with pytest.raises(TypeError, match="64-bit"):
         native.copy_hand(array("i", [0, 0, 0, 0]))
+
+
+class Halver:
+    def halve(self, numbers: Floats, are_large: Flags) -> None:
+        for index, number in enumerate(numbers):
+            numbers[index] = number / 2
+            are_large[index] = number > 2 and not are_large[index]
+
+
+def test_buffers_may_hold_floats_or_booleans():
+    native = compile_program(Halver(), ["halve"]).instantiate()
+    numbers, flags = array("f", [1, 5, 7]), memoryview(bytearray([1, 0, 1, 1])).cast("?")
+    native.halve(numbers, flags)
+    assert (list(numbers), list(flags)) == ([0.5, 2.5, 3.5], [False, True, False, True])
+    with pytest.raises(TypeError, match="32-bit floats"):
+        native.halve(array("d", [1]), flags)
 
 
 class Caller:

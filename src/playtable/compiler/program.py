@@ -13,7 +13,7 @@ from playtable.compiler import context
 from playtable.compiler.backend.machine_operations import ORIGIN
 from playtable.compiler.faults import NativeFault
 from playtable.compiler.ir import Site
-from playtable.compiler.types import BOOL, BUFFER, FLOAT, INT, NONE, Type
+from playtable.compiler.types import BOOL, BUFFER, BUFFERS, FLAGS, FLOAT, FLOATS, INT, NONE, Type
 
 COMPACT = "$compact"
 
@@ -21,8 +21,14 @@ _C_TYPES: dict[Type, tuple[Any, ...]] = {
     INT: (ctypes.c_int64,),
     BOOL: (ctypes.c_int64,),
     FLOAT: (ctypes.c_double,),
-    BUFFER: (ctypes.c_void_p, ctypes.c_int64),
+    **dict.fromkeys(BUFFERS, (ctypes.c_void_p, ctypes.c_int64)),
 }
+_ITEMS: dict[Type, tuple[int, str, str]] = {
+    BUFFER: (8, "ql", "64-bit integers"),
+    FLOATS: (4, "f", "32-bit floats"),
+    FLAGS: (1, "?", "booleans"),
+}
+"""For each kind of buffer, its items' size, their `struct` formats and their name."""
 _GARBAGE_WORTH_A_CALL = 2048
 
 
@@ -109,7 +115,8 @@ def _method(
     parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
     result_type = ctypes.c_double if entry.returns is FLOAT else ctypes.c_int64
     function = ctypes.CFUNCTYPE(result_type, ctypes.c_void_p, *parameters)(program.library[entry.symbol])
-    status, returns, has_buffers = context.STATUS // 8, entry.returns, BUFFER in entry.parameters
+    status, returns = context.STATUS // 8, entry.returns
+    has_buffers = any(of in BUFFERS for of in entry.parameters)
 
     def call(*arguments: Any) -> Any:
         result = function(base, *(_with_buffers(entry, arguments) if has_buffers else arguments))
@@ -123,11 +130,12 @@ def _method(
 def _with_buffers(entry: Entry, arguments: Sequence[Any]) -> list[Any]:
     passed = []
     for of, argument in zip(entry.parameters, arguments, strict=True):
-        if of is BUFFER:
+        if of in BUFFERS:
             view = memoryview(argument)
-            if view.itemsize != 8 or view.format.lstrip("@<=") not in ("q", "l"):
-                raise TypeError("a buffer must hold 64-bit integers")
-            passed += [(ctypes.c_char * view.nbytes).from_buffer(argument), view.nbytes // 8]
+            size, formats, name = _ITEMS[of]
+            if view.itemsize != size or view.format.lstrip("@<=") not in formats:
+                raise TypeError(f"a buffer must hold {name}")
+            passed += [(ctypes.c_char * view.nbytes).from_buffer(argument), view.nbytes // size]
         else:
             passed.append(argument)
     return passed

@@ -44,6 +44,10 @@ TEXT: Final = Scalar("text made during play")
 """A string that compiled code never builds, and so cannot look at."""
 BITS: Final = Scalar("Bits")
 BUFFER: Final = Scalar("Buffer")
+FLOATS: Final = Scalar("Floats")
+FLAGS: Final = Scalar("Flags")
+BUFFERS: Final[dict[Type, Type]] = {BUFFER: INT, FLOATS: FLOAT, FLAGS: BOOL}
+"""The caller's arrays, each with the type of its items."""
 LINKED: Final = Scalar("another program")
 NEVER: Final = Scalar("Never")
 STATIC: Final = Scalar("a generator or local function")

@@ -15,7 +15,7 @@ from playtable.compiler.prelude import is_prelude
 from playtable.compiler.types import (
     BITS,
     BOOL,
-    BUFFER,
+    BUFFERS,
     FLOAT,
     INT,
     MIXED,
@@ -180,7 +180,7 @@ class Layout:
             BOOL: (FLAG,),
             BITS: (self.bits,),
         }
-        return (Leaf("ptr", 8), WORD) if of is BUFFER else scalars.get(of, ())
+        return (Leaf("ptr", 8), WORD) if of in BUFFERS else scalars.get(of, ())
 
     def symbol_number(self, thing: object) -> int:
         return self._symbols.setdefault(thing, len(self._symbols))

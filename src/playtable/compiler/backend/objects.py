@@ -7,11 +7,25 @@ from collections.abc import Callable
 from playtable.compiler import context
 from playtable.compiler.backend.assembler import Assembler, Leaves
 from playtable.compiler.backend.census import Region
-from playtable.compiler.backend.layout import FLAG, SMALL, WORD
+from playtable.compiler.backend.layout import FLAG, SMALL, WORD, Leaf
 from playtable.compiler.inference.classes import MISSING, class_default
 from playtable.compiler.ir import Field, Instruction, Op, Value
-from playtable.compiler.types import BUFFER, NONE, Array, Choice, Instance, Optional, Symbol, Type, present
+from playtable.compiler.types import (
+    BUFFER,
+    BUFFERS,
+    FLAGS,
+    FLOATS,
+    NONE,
+    Array,
+    Choice,
+    Instance,
+    Optional,
+    Symbol,
+    Type,
+    present,
+)
 
+_BUFFER_ITEMS: dict[Type, Leaf] = {BUFFER: WORD, FLOATS: Leaf("float", 4), FLAGS: FLAG}
 _HEADER = "header"
 
 
@@ -136,7 +150,7 @@ def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
 
 def _length(asm: Assembler, instruction: Instruction) -> Leaves:
     array = instruction.operands[0]
-    if array.type is BUFFER:
+    if array.type in BUFFERS:
         return asm.leaves(array)[1:]
     length = asm.load_leaf(SMALL, asm.offset(_readable(asm, instruction), 4), _HEADER)
     return [asm.let(f"zext nneg i32 {length} to i64")]
@@ -150,13 +164,15 @@ def _item_pointer(asm: Assembler, pointer: str, array: Value, index: Value) -> s
 
 
 def _buffer_pointer(asm: Assembler, buffer: Value, index: Value) -> str:
-    return asm.let(f"getelementptr i64, ptr {asm.word(buffer)}, i64 {asm.word(index)}")
+    stride = _BUFFER_ITEMS[buffer.type].size
+    return asm.let(f"getelementptr [{stride} x i8], ptr {asm.word(buffer)}, i64 {asm.word(index)}")
 
 
 def _item(asm: Assembler, instruction: Instruction) -> Leaves:
     array, index = instruction.operands
-    if array.type is BUFFER:
-        return [asm.load_leaf(WORD, _buffer_pointer(asm, array, index), BUFFER)]
+    if array.type in BUFFERS:
+        item = asm.load_leaf(_BUFFER_ITEMS[array.type], _buffer_pointer(asm, array, index), array.type)
+        return [asm.let(f"fpext float {item} to double") if array.type is FLOATS else item]
     return asm.load(
         _item_type(array.type), _item_pointer(asm, _readable(asm, instruction), array, index), 0, array.type
     )
@@ -164,8 +180,11 @@ def _item(asm: Assembler, instruction: Instruction) -> Leaves:
 
 def _set_item(asm: Assembler, instruction: Instruction) -> None:
     array, index, value = instruction.operands
-    if array.type is BUFFER:
-        asm.store_leaf(WORD, _buffer_pointer(asm, array, index), asm.word(value), BUFFER)
+    if array.type in BUFFERS:
+        item = asm.word(value)
+        if array.type is FLOATS:
+            item = asm.let(f"fptrunc double {item} to float")
+        asm.store_leaf(_BUFFER_ITEMS[array.type], _buffer_pointer(asm, array, index), item, array.type)
     else:
         pointer = _item_pointer(asm, asm.pointer(asm.word(array)), array, index)
         asm.store(_item_type(array.type), pointer, 0, asm.leaves(value), array.type)

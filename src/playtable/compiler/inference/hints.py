@@ -14,12 +14,14 @@ from playtable.compiler.inference import relations
 from playtable.compiler.live import evaluate_annotation, hints_of, is_foreign, namespace_of
 from playtable.compiler.prelude import STAND_INS, raw
 from playtable.compiler.prelude.mixtures import ListOrTuple
-from playtable.compiler.primitives import Buffer, Mark
+from playtable.compiler.primitives import Buffer, Flags, Floats, Mark
 from playtable.compiler.types import (
     BITS,
     BOOL,
     BUFFER,
+    FLAGS,
     FLOAT,
+    FLOATS,
     INT,
     LINKED,
     NEVER,
@@ -36,7 +38,14 @@ from playtable.compiler.types import (
 )
 
 SCALARS: dict[Any, Type] = {int: INT, float: FLOAT, bool: BOOL, str: STR, type(None): NONE}
-_SPECIAL: dict[Any, Type] = {**SCALARS, typing.NoReturn: NEVER, typing.Never: NEVER, Buffer: BUFFER}
+_SPECIAL: dict[Any, Type] = {
+    **SCALARS,
+    typing.NoReturn: NEVER,
+    typing.Never: NEVER,
+    Buffer: BUFFER,
+    Floats: FLOATS,
+    Flags: FLAGS,
+}
 _WRAPPERS = (typing.Final, typing.ClassVar)
 _DEEPEST = 12
 

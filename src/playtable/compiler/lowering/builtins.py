@@ -62,7 +62,7 @@ from playtable.compiler.prelude import (
 )
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.types import (
-    BUFFER,
+    BUFFERS,
     FLOAT,
     INT,
     NONE,
@@ -147,7 +147,7 @@ def _len(cx: Builder, value: Value) -> Value:
         return integer(0)
     if plain(value.type) is STR:
         value = operations.characters(cx, value)
-    if isinstance(value.type, Tuple | Array) or isinstance(value, Bundle) or value.type is BUFFER:
+    if isinstance(value.type, Tuple | Array) or isinstance(value, Bundle) or value.type in BUFFERS:
         return tuples.length(cx, value)
     return calls.call_method(cx, conversions.at_run_time(cx, value), "__len__")
 

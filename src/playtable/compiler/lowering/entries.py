@@ -15,10 +15,10 @@ from playtable.compiler.lowering.values import NOTHING
 from playtable.compiler.lowering.world import World
 from playtable.compiler.prelude import dicts, memory
 from playtable.compiler.program import COMPACT
-from playtable.compiler.types import BOOL, BUFFER, FLOAT, INT, NONE, Instance, Type
+from playtable.compiler.types import BOOL, BUFFERS, FLOAT, INT, NONE, Instance, Type
 from playtable.errors import CompileError
 
-_PARAMETER_TYPES = (INT, FLOAT, BOOL, BUFFER)
+_PARAMETER_TYPES = (INT, FLOAT, BOOL, *BUFFERS)
 _RESULT_TYPES = (INT, FLOAT, BOOL, NONE)
 
 

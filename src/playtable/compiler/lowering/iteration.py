@@ -27,7 +27,7 @@ from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.prelude.sets import FrozenSet
-from playtable.compiler.types import BOOL, BUFFER, INT, STR, Array, Instance, Tuple, Type, present
+from playtable.compiler.types import BOOL, BUFFERS, INT, STR, Array, Instance, Tuple, Type, present
 
 _PREPAID_STEPS = 1024
 _MOST_UNROLLED = 13
@@ -74,9 +74,11 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
         count_to(cx, tuples.length(cx, source), lambda index: in_consumer(tuples.item_at(cx, source, index)))
     elif text.is_string(of):
         iterate(cx, calls.call_function(cx, strings.letters, conversions.coerce(cx, source, STR)), body)
-    elif of is BUFFER:
+    elif of in BUFFERS:
         count_to(
-            cx, tuples.length(cx, source), lambda index: in_consumer(cx.emit(Op.ITEM, INT, source, index))
+            cx,
+            tuples.length(cx, source),
+            lambda index: in_consumer(cx.emit(Op.ITEM, BUFFERS[of], source, index)),
         )
     elif is_a(of, List):
         _over_list(cx, source, in_consumer)

@@ -29,8 +29,7 @@ from playtable.compiler.prelude import STAND_INS, is_prelude, ranges, sequences,
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import (
     BOOL,
-    BUFFER,
-    INT,
+    BUFFERS,
     NONE,
     STR,
     TEXT,
@@ -74,8 +73,8 @@ def get_item(cx: Builder, container: Value, index: Value) -> Value:
         return tuples.item_at(cx, container, index)
     if isinstance(of, Tuple | Array) or isinstance(container, Bundle):
         return tuples.subscript(cx, container, index)
-    if of is BUFFER:
-        return cx.emit(Op.ITEM, INT, container, _place_in_buffer(cx, container, index))
+    if of in BUFFERS:
+        return cx.emit(Op.ITEM, BUFFERS[of], container, _place_in_buffer(cx, container, index))
     if of is STR and isinstance(container, Const):
         return tuples.subscript(cx, iteration.as_iterable(cx, container), index)
     if plain(of) is STR:
@@ -112,13 +111,13 @@ def _set_item(cx: Builder, container: Value, index: Value, value: Value) -> None
     of = container.type
     if isinstance(of, Array) and of.raw:
         cx.emit(Op.SET_ITEM, NONE, container, index, conversions.coerce(cx, value, of.item))
-    elif of is BUFFER:
+    elif of in BUFFERS:
         cx.emit(
             Op.SET_ITEM,
             NONE,
             container,
             _place_in_buffer(cx, container, index),
-            conversions.coerce(cx, value, INT),
+            conversions.coerce(cx, value, BUFFERS[of]),
         )
     elif isinstance(of, Tuple | Array):
         cx.refuse("A tuple's items cannot be assigned.", "Use a list.")
