@@ -17,7 +17,7 @@ from playtable.rules import DOWN, RIGHT, Cell
 
 WIDTH: Final = 80
 _ROOM_WIDTH: Final = 5
-_FEW_TURNS: Final = 20
+FEW_TURNS: Final = 20
 
 LABELS: Final = {
     "Safe": "SAFE",
@@ -184,7 +184,7 @@ def _turn(game: Table) -> Iterator[str]:
     yield (
         f"Actions left: {game.this_turn.actions}."
         + (" Ending now draws an event." if game.is_event_due() else "")
-        + (f" Turns until daybreak: {left}." if left <= _FEW_TURNS else "")
+        + (f" Turns until daybreak: {left}." if left <= FEW_TURNS else "")
     )
     tile = game.building.rooms[burglar.room]
     yield f"{tile.name}: {_rule(game, burglar.room, tile)}"

@@ -25,7 +25,7 @@ from playtable.games.heist.roles import PLACES, ROLES
 from playtable.games.heist.rooms import Terminal
 from playtable.games.heist.table import CONSENT, HACKS, Table
 from playtable.games.heist.tools import FLOOR_CUTTER, ORDERS, SNACK, TOOLS
-from playtable.rules import Cell, Cells, Seat, Turn, move
+from playtable.rules import Cell, Cells, Seat, Turn, counter, move, tile_name
 
 FloorNumber: TypeAlias = Annotated[int, range(1, 4)]
 
@@ -124,6 +124,31 @@ class Heist(Table):
         self.entrance = self.choose(0, "Which outer room is the entrance?", OUTER_ROOMS & PLAN.layer(0))
         self.reveal(self.entrance)
         self.guards[0].draw_destination(self)
+
+    # For the balance report
+
+    @tile_name
+    def room_at(self, room: Cell) -> str | None:
+        tile = self.building.rooms.get(room)
+        return None if tile is None else tile.name
+
+    @counter
+    def turns_taken(self) -> int:
+        """The turns of all burglars together."""
+        return self.turns_played
+
+    @counter
+    def safes_cracked(self) -> int:
+        return sum(safe.is_open for safe in self.safes)
+
+    @counter
+    def rooms_revealed(self) -> int:
+        return len(self.building.rooms)
+
+    @counter
+    def stealth_left(self) -> dict[str, int]:
+        """Each burglar's stealth at the end."""
+        return {burglar.role.name: burglar.stealth for burglar in self.crew}
 
     # A turn
 

@@ -1,0 +1,189 @@
+"""The floor in view: its rooms and walls, the routes, and who stands where."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Final, TypeAlias
+
+from playtable.games.heist.drawing import routes, tiles, words
+from playtable.games.heist.drawing.art import pens, signs
+from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.kit import FAINT, NIGHT, face, medallion, stamp
+from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.drawing.tiles import SIZE
+from playtable.games.heist.plan import PLAN
+from playtable.rules import Cell
+from playtable.scene import Camera, Canvas, Circle, Group, Label, Path, Polyline, Rect, Select, Shape
+
+Point: TypeAlias = tuple[float, float]
+
+_GAP: Final = 10
+_PITCH: Final = SIZE + _GAP
+_SPAN: Final = 4 * _PITCH - _GAP
+_WALL: Final = "#f1e6cc"
+_ROUTE: Final = "#ff4d55"
+# The burglars and the guard each keep to a lane of their own, clear of the room's emblem.
+_BURGLARS: Final = (27, 84)
+_GUARD: Final = (103, 80)
+
+
+def board(look: Outlook) -> Canvas:
+    margin = 14 if look.compact else 34
+    rooms = sorted(PLAN.layer(look.floor), key=lambda room: (-room.y, room.x))
+    shapes: list[Shape | None] = [
+        Rect(-5, -5, _SPAN + 10, _SPAN + 10, 6, fill="#111936"),
+        None if look.compact else Group(_coordinates(), fill=FAINT),
+        *(Group(tiles.ground(look, room), *_at(room)) for room in rooms),
+        *_walls(look),
+        *_patrol(look),
+        *(Group(tiles.fittings(look, room), *_at(room)) for room in rooms),
+        *_markers(look),
+        *_way(look),
+        *_pawns(look),
+        *(_handle(look, room) for room in rooms),
+    ]
+    focus = None if look.focus is None else _at(look.focus, (margin + SIZE / 2, margin + SIZE / 2))
+    return Canvas(
+        _SPAN + 2 * margin,
+        _SPAN + 2 * margin,
+        [Group(shapes, margin, margin)],
+        camera=Camera(focus, f"{look.game.turns_played} {look.focus}"),
+        label=f"Floor {look.floor + 1}",
+        grow=1,
+    )
+
+
+def _at(room: Cell, spot: Point = (0, 0)) -> Point:
+    return room.x * _PITCH + spot[0], (3 - room.y) * _PITCH + spot[1]
+
+
+def _coordinates() -> Iterator[Shape]:
+    for place in range(4):
+        middle = place * _PITCH + SIZE / 2
+        yield Label(middle, _SPAN + 24, "ABCD"[place], 15, bold=True)
+        yield Label(-24, middle, str(4 - place), 15, bold=True)
+
+
+def wall_path(look: Outlook, floor: int, pitch: float) -> str:
+    """The inner walls, on a grid whose lines are `pitch` apart."""
+    return "".join(
+        f"M{max(one.x, other.x) * pitch:g} {(3 - one.y) * pitch:g}v{pitch:g}"
+        if one.y == other.y
+        else f"M{one.x * pitch:g} {(3 - min(one.y, other.y)) * pitch:g}h{pitch:g}"
+        for one, other in look.game.building.walls
+        if one.z == floor
+    )
+
+
+def _walls(look: Outlook) -> Iterator[Shape]:
+    path = wall_path(look, look.floor, _PITCH) + pens.slab(0, 0, 4 * _PITCH, 4 * _PITCH)
+    layers: list[Shape] = [
+        Group([Path(path, stroke="#00000059", stroke_width=14)], 2, 4),
+        Path(path, stroke=NIGHT, stroke_width=14),
+        Path(path, stroke=_WALL, stroke_width=10),
+    ]
+    yield Group(layers, -_GAP / 2, -_GAP / 2)
+    entrance = look.game.entrance
+    if entrance is not None and entrance.z == look.floor:
+        turn = 90 if entrance.x == 0 else 270 if entrance.x == 3 else 0 if entrance.y == 0 else 180
+        door: list[Shape] = [
+            Rect(-22, SIZE / 2 - 1, 44, 13, 2, fill=pens.GREEN, stroke=NIGHT, stroke_width=2),
+            Path(f"M-6 {SIZE / 2 + 8}l6-5 6 5", stroke=NIGHT, stroke_width=2.5),
+        ]
+        yield Group(door, *_at(entrance, (SIZE / 2, SIZE / 2)), rotate=turn)
+
+
+def _arrows(points: Sequence[Point], colour: str) -> Iterator[Shape]:
+    for (x, y), (next_x, next_y) in pairwise(points):
+        turn = 0 if next_x > x else 180 if next_x < x else 90 if next_y > y else 270
+        head = Path("M-7-9 9 0-7 9z", fill=colour, stroke=NIGHT, stroke_width=2)
+        yield Group([head], (x + next_x) / 2, (y + next_y) / 2, rotate=turn)
+
+
+def _patrol(look: Outlook) -> Iterator[Shape]:
+    """Solid as far as the next phase goes, and dotted beyond."""
+    patrol = routes.patrol_of(look, look.floor)
+    if patrol is None:
+        return
+    points = [_at(room, _GUARD) for room in patrol.rooms]
+    soon, later = points[: patrol.steps + 1], points[patrol.steps :]
+    for colour, width in ((NIGHT, 9), (_ROUTE, 5)):
+        yield Polyline(later, stroke=colour, stroke_width=width + 1, dash=(0.1, 13))
+        yield Polyline(soon, stroke=colour, stroke_width=width)
+    yield from _arrows(soon, _ROUTE)
+
+
+def _markers(look: Outlook) -> Iterator[Shape]:
+    patrol = routes.patrol_of(look, look.floor)
+    if patrol is None:
+        return
+    flag = medallion(signs.DESTINATION, 0, 0, 36, pens.WHITE)
+    yield Group([flag], *_at(patrol.rooms[-1], _GUARD), key=f"destination {look.floor + 1}")
+    if patrol.halt is not None:
+        x, y = _at(patrol.halt, _GUARD)
+        halt = stamp(signs.HALT, 0, 0, 34)
+        yield Group([halt], x, y - (0 if patrol.steps else 34), key=f"halt {look.floor + 1}")
+
+
+def _way(look: Outlook) -> Iterator[Shape]:
+    """Each room on the way shows the actions spent by then. Those out of reach are hollow."""
+    way, start = routes.way_to_selected(look), look.game.active.position
+    if start is None or not way or way[-1].z != look.floor:
+        return
+    if way[0] in start.neighbours:
+        points = [_at(room, _BURGLARS) for room in (start, *way)]
+        yield Polyline(points, stroke=NIGHT, stroke_width=9)
+        yield Polyline(points, stroke=pens.WHITE, stroke_width=5)
+    for room, cost in zip(way, routes.running_costs(look, way), strict=True):
+        paper, ink = (pens.WHITE, NIGHT) if cost <= look.game.this_turn.actions else (NIGHT, FAINT)
+        lift = 34 if look.now.burglars_in(room) else 0
+        step: list[Shape] = [
+            Circle(0, -lift, 14, fill=paper, stroke=ink, stroke_width=2.5),
+            Label(0, -lift, str(cost), 17, bold=True, fill=ink),
+        ]
+        yield Group(step, *_at(room, _BURGLARS), key=f"way {room}")
+
+
+def _pawns(look: Outlook) -> Iterator[Shape]:
+    now, guard_room = look.now, look.now.guard_room(look.floor)
+    for burglar in sorted(look.game.crew, key=lambda each: each is now.active):
+        room = now.room_of(burglar)
+        if room is None or room.z != look.floor:
+            continue
+        company = now.burglars_in(room)
+        spread = min(38, (38 if room == guard_room else 76) / max(len(company) - 1, 1))
+        x, y = _at(room, _BURGLARS)
+        size = 46 if len(company) < 3 else 38
+        halo = Circle(0, 0, size / 2 + 4, fill=pens.GOLD, stroke=NIGHT, stroke_width=2)
+        pointer = Path(f"M-8 {-size / 2 - 15:g}h16l-8 11z", fill=pens.GOLD, stroke=NIGHT, stroke_width=2)
+        parts = [*((halo, pointer) if burglar is now.active else ()), face(burglar.who, 0, 0, size)]
+        yield Group(parts, x + spread * company.index(burglar), y, key=f"pawn {burglar}", shadow=True)
+    if guard_room is not None:
+        snack = medallion(ITEMS["Snack"], -20, 16, 24) if look.game.guards[look.floor].has_snack else None
+        guard = [face(None, 0, 0, 48), snack]
+        yield Group(guard, *_at(guard_room, _GUARD), key=f"guard {look.floor + 1}", shadow=True)
+
+
+def _handle(look: Outlook, room: Cell) -> Shape:
+    """A clear pane over all that is in a room, which takes its clicks."""
+    pane = Rect(
+        *_at(room, (2, 2)),
+        SIZE - 4,
+        SIZE - 4,
+        4,
+        fill="#00000000",
+        key=f"room {room}",
+        label=words.room_label(look, room),
+        about=f"{words.room_title(look, room)}\n{words.room_text(look, room)}",
+    )
+    if room in look.targets:
+        pane.click, pane.fill = look.play(look.targets[room], floor=room.z), "#f6c44526"
+    elif look.targets:
+        pane.fill = "#0c122699"
+    elif room == look.selected:
+        pane.click, pane.mark = Select(), "selected"
+    else:
+        pane.click = Select({"room": room.name})
+        pane.mark = "legal" if f"move {room}" in look.actions or f"peek {room}" in look.actions else None
+    return pane

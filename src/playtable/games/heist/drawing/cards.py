@@ -1,0 +1,70 @@
+"""Cards, dice and lines of a list, as dialogs show them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from playtable.games.heist.cards import Card, Event, Loot
+from playtable.games.heist.drawing.art import pens, signs
+from playtable.games.heist.drawing.art.events import EVENTS
+from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.kit import FAINT, PAPER, RAISED, badge, icon, picture, stamp
+from playtable.rules import Cell
+from playtable.scene import Button, Canvas, Column, Gradient, Group, Row, Text, Widget, mixed
+
+
+def _parts(card: Card | Cell) -> tuple[str, str, str, pens.Emblem, str]:
+    """Its sort, name, text, emblem and colour."""
+    if isinstance(card, Cell):
+        return "Patrol", card.name, "The guard's next destination.", signs.DESTINATION, "#f2a196"
+    if isinstance(card, Event):
+        return "Event", card.name, card.text, EVENTS[card.name], "#b9a0f5"
+    sort, colour = ("Loot", "#f3c94f") if isinstance(card, Loot) else ("Tool", "#7fcfdc")
+    return sort, card.name, card.text, ITEMS[card.name], colour
+
+
+def card_face(card: Card | Cell) -> Widget:
+    sort, name, text, emblem, colour = _parts(card)
+    art = Column(
+        [Text(sort.upper(), 11, bold=True), icon(emblem, 96)],
+        align="center",
+        gap=4,
+        pad=10,
+        radius=8,
+        fill=Gradient((mixed(colour, "#ffffff", 0.7), colour), radial=True),
+    )
+    words = [
+        Text(name, 21, bold=True, serif=True, align="center"),
+        Text(text, 14, align="center", pad=(0, 6)),
+    ]
+    face = Column(
+        [art, *words, Text("")], width=236, pad=8, radius=14, fill=PAPER, colour=pens.INK, shadow=True
+    )
+    face.key = f"card {name}"
+    return Row([face], justify="center")
+
+
+def entry(picture: Canvas, name: str, text: str, buttons: Sequence[Button] = ()) -> Widget:
+    """One line of a list. Several buttons go under the text, and a single one beside it."""
+    under = Row(buttons, wrap=True, gap=6) if len(buttons) > 1 else None
+    words = Column([Text(name, 15, bold=True), Text(text, 13, colour=FAINT), under], gap=3, grow=1)
+    beside = buttons[0] if len(buttons) == 1 else None
+    return Row([picture, words, beside], gap=10, pad=(8, 10), radius=10, fill=RAISED)
+
+
+def card_entry(card: Card | Cell, buttons: Sequence[Button] = (), prefix: str = "") -> Widget:
+    _, name, text, emblem, colour = _parts(card)
+    return entry(badge(emblem, 46, colour=mixed(colour, "#ffffff", 0.5)), prefix + name, text, buttons)
+
+
+def dice(faces: Sequence[int], hits: Collection[int], throw: int) -> Widget:
+    """A die that did something is ticked. `throw` tells one roll from the next."""
+    thrown = []
+    for place, face in enumerate(faces):
+        is_hit = face in hits
+        die = Group([stamp(signs.die(face, pens.GOLD if is_hit else pens.WHITE), 0, 0, 44)], 24, 24)
+        die.rotate = (face * 7 + place * 11) % 17 - 8
+        shown = picture([die, stamp(signs.TICK, 42, 42, 16) if is_hit else None], 64, f"Die showing {face}")
+        shown.key = f"die {throw} {place}"
+        thrown.append(shown)
+    return Row(thrown, justify="center", wrap=True, gap=12, pad=(10, 0))

@@ -1,0 +1,118 @@
+"""The building at a glance: each floor's guard and safe, and the buttons that change the floor in view."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from playtable.games.heist.drawing import tiles, words
+from playtable.games.heist.drawing.art import pens, people, signs
+from playtable.games.heist.drawing.art.rooms import ROOMS
+from playtable.games.heist.drawing.board import wall_path
+from playtable.games.heist.drawing.kit import (
+    DANGER,
+    EDGE,
+    FAINT,
+    NIGHT,
+    PANEL,
+    PAPER,
+    RAISED,
+    glyph,
+    icon,
+    portrait,
+)
+from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.plan import FLOORS, PLAN
+from playtable.scene import Button, Canvas, Circle, Column, Path, Rect, Row, Shape, Text, Widget
+
+_CELL: Final = 24
+
+
+def floors(look: Outlook) -> Widget:
+    cards = [_card(look, floor) for floor in FLOORS]
+    above, below = _stepper(look, 1), _stepper(look, -1)
+    if look.compact:
+        return Row([below, *cards, above], gap=4, align="stretch", label="Floors")
+    return Column([above, *reversed(cards), below], gap=6, width=240, label="Floors")
+
+
+def _stepper(look: Outlook, step: int) -> Widget:
+    name, path, key = ("Floor above", signs.UP, "E") if step > 0 else ("Floor below", signs.DOWN, "Q")
+    click = look.show_floor(look.floor + step)
+    if look.compact:
+        return Button([glyph(path, 16)], click, kind="small", label=name, width=36)
+    return Button([glyph(path, 13), f" {name} ({key})"], click, kind="small", label=name)
+
+
+def _card(look: Outlook, floor: int) -> Widget:
+    is_shown, alarms = floor == look.floor, len(look.now.alarms & PLAN.layer(floor))
+    targets = sum(room.z == floor for room in look.targets)
+    speed = [
+        portrait(None, 17 if look.compact else 22),
+        Text(f"{'' if look.compact else 'Speed '}{look.now.speed(floor)}", 13),
+    ]
+    if alarms:
+        speed.append(Text(f"+{alarms}", 13, bold=True, colour=DANGER))
+    name = Text(f"Floor {floor + 1}", 13 if look.compact else 17, bold=True, serif=not look.compact)
+    card: Widget
+    if look.compact:
+        is_found = words.safe_on(look, floor) is not None
+        safe = icon(signs.TICK if words.is_open(look, floor) else ROOMS["Safe"], 15) if is_found else None
+        here = [
+            portrait(each.who, 15)
+            for each in look.game.crew
+            if (room := look.now.room_of(each)) and room.z == floor
+        ]
+        lines = [Row([name, safe], gap=4), Row([*speed, Row(here, gap=0)], gap=3)]
+        card = Column(lines, gap=1, align="center", pad=(3, 0), grow=1)
+    else:
+        is_asleep = look.now.guard_room(floor) is None
+        facts = [
+            name,
+            Row([*speed, Text("zzz", 12, italic=True, colour=FAINT) if is_asleep else None], gap=5),
+            *_safe(look, floor),
+        ]
+        plan = Canvas(4 * _CELL, 4 * _CELL, _plan(look, floor), width=96, height=96)
+        card = Row([plan, Column(facts, gap=5, grow=1)], gap=10, pad=9)
+    card.fill, card.border, card.radius = RAISED if is_shown else PANEL, EDGE, 10
+    card.click = look.show_floor(floor)
+    card.mark = "selected" if is_shown else "legal" if targets else None
+    status = f"{words.guard_status(look, floor)} {words.safe_status(look, floor)}"
+    card.label = f"Floor {floor + 1}{', in view' if is_shown else ''}. {status}"
+    card.about = "" if look.compact else f"Floor {floor + 1}\n{status}"
+    return card
+
+
+def _safe(look: Outlook, floor: int) -> Iterator[Widget]:
+    room = words.safe_on(look, floor)
+    if words.is_open(look, floor):
+        yield Row([icon(signs.TICK, 20), Text("Safe open", 13)], gap=6)
+    elif room is None:
+        yield Text("Safe not found", 12, colour=FAINT)
+    else:
+        yield Canvas(120, 22, tiles.tumblers(look, room), width=112)
+
+
+def _plan(look: Outlook, floor: int) -> Iterator[Shape]:
+    yield Rect(0, 0, 4 * _CELL, 4 * _CELL, fill=NIGHT)
+    for room in PLAN.layer(floor):
+        x, y, tile = room.x * _CELL, (3 - room.y) * _CELL, words.tile_in(look, room)
+        yield Rect(
+            x + 1, y + 1, _CELL - 2, _CELL - 2, 2, fill="#253567" if tile is None else tiles.colour_of(tile)
+        )
+        if words.links(look, room)[0]:
+            yield Path(
+                f"M{x + 5} {y + 18}h5v-5h5v-5h4", stroke=pens.WHITE if tile is None else NIGHT, stroke_width=2
+            )
+        if room in look.now.alarms:
+            yield Path(f"M{x + 12} {y + 5}v8m0 5v.1", stroke="#ff3b3b", stroke_width=4)
+        for place, burglar in enumerate(look.now.burglars_in(room)):
+            colour = people.COLOURS[burglar.who]
+            yield Circle(x + 8 + 3 * place, y + 15, 5.5, fill=colour, stroke=NIGHT, stroke_width=1.5)
+        if room == look.now.guard_room(floor):
+            yield Path(
+                f"M{x + 10} {y + 4}h11v7l-5.5 5-5.5-5z", fill=pens.RED, stroke=pens.WHITE, stroke_width=1.5
+            )
+    yield Path(
+        wall_path(look, floor, _CELL) + pens.slab(0, 0, 4 * _CELL, 4 * _CELL), stroke=PAPER, stroke_width=2.5
+    )

@@ -1,0 +1,88 @@
+"""The whole table, on a wide screen and on a phone."""
+
+from __future__ import annotations
+
+from playtable.games.heist.drawing import cheats, panels, reports, routes, status
+from playtable.games.heist.drawing.art import people
+from playtable.games.heist.drawing.bar import action_bar
+from playtable.games.heist.drawing.board import board
+from playtable.games.heist.drawing.floors import floors
+from playtable.games.heist.drawing.kit import NIGHT
+from playtable.games.heist.drawing.menus import open_menu
+from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.drawing.questions import question
+from playtable.games.heist.game import Heist
+from playtable.scene import After, Button, Column, Dialog, Gradient, Row, Scene, Select, Viewer
+
+_WALKING_SECONDS = 0.3
+
+
+def lay_out(game: Heist, viewer: Viewer) -> Scene:
+    look = Outlook(game, viewer)
+    scene = Scene(
+        Column([board(look), cheats.popup(look)], grow=1),
+        dialog=_dialog(look),
+        background=Gradient(("#1a2550", NIGHT), radial=True),
+        menu=[
+            Button("Cheats (F1)", cheats.toggle(look)),
+            Button("Decks and discards", Select({"menu": "decks"})),
+        ],
+        keys={
+            "q": look.show_floor(look.floor - 1),
+            "e": look.show_floor(look.floor + 1),
+            **cheats.keys(look),
+        },
+        after=_after(look),
+        seat_colours=[people.COLOURS[game.crew[seat].who] for seat in game.seats],
+        log_open=False,
+    )
+    (_dock_narrow if look.compact else _dock_wide)(scene, look)
+    return scene
+
+
+def _dialog(look: Outlook) -> Dialog | None:
+    if look.beat is not None:
+        return reports.report(look, look.beat)
+    return open_menu(look) or question(look) or reports.game_over(look)
+
+
+def _after(look: Outlook) -> After | None:
+    if look.beat is not None:
+        return reports.pause(look, look.beat)
+    if routes.is_walking(look) and (move := routes.next_move(look)) is not None:
+        return After(_WALKING_SECONDS, move)
+    # A page that has just opened, or has seen an undo, must know where the news will begin.
+    told = look.viewer.memory.get("told")
+    if look.viewer.live and not (isinstance(told, int) and told <= len(look.lines)):
+        return After(0, look.catch_up())
+    return None
+
+
+def _dock_wide(scene: Scene, look: Outlook) -> None:
+    scene.top = Row(
+        [
+            Row([status.phase(look)], width=264),
+            status.message(look),
+            Row([status.tokens(look)], width=300, justify="end"),
+        ],
+        pad=(4, 12),
+    )
+    crew = [panels.crew(look), panels.description(look)]
+    scene.left = Column(crew, width=288, pad=(2, 12), grow=1, justify="space-between")
+    scene.right = Row([floors(look), Column([panels.loot(look)])], gap=0, grow=1, pad=(0, 4))
+    lasting = Row([*status.effects(look), status.turns_left(look)], wrap=True, justify="end", grow=1)
+    scene.bottom = Row(
+        [Column([status.actions_left(look)], grow=1), action_bar(look), lasting], align="end", pad=(8, 12)
+    )
+
+
+def _dock_narrow(scene: Scene, look: Outlook) -> None:
+    lasting = Row([*status.effects(look), status.turns_left(look)], gap=4, wrap=True, justify="end", grow=1)
+    facts = Row([status.phase(look), status.tokens(look), lasting], gap=10)
+    scene.top = Column([panels.crew(look), floors(look), facts], gap=7, pad=6)
+    scene.right = panels.loot(look)
+    actions = status.actions_left(look)
+    actions.pin = "top-right"
+    scene.bottom = Column(
+        [status.message(look), panels.description(look), Column([action_bar(look), actions])], gap=6, pad=6
+    )

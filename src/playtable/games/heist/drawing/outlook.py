@@ -1,0 +1,129 @@
+"""What one person is looking at: which beat, floor and room, and what their next click means.
+
+The page's selection holds `room`; `menu`, an open dialog; `aim`, the start of an action that wants a room;
+and during a walk `via` and `step`, the room and step that it should have reached. Its memory holds `told`,
+how much of the log has been shown; `floor`, which counts while `floor_for` is current; `cheats` and `closed`.
+"""
+
+from __future__ import annotations
+
+from typing import Final, Literal
+
+from playtable.games.heist.drawing.beats import CARD_ANSWERS, Beat, beats_from, last_line
+from playtable.games.heist.drawing.moment import Moment, lines_of
+from playtable.games.heist.game import Heist
+from playtable.games.heist.plan import FLOORS, PLAN
+from playtable.rules import Cell
+from playtable.scene import Play, Remember, Select, Viewer
+
+ROOMS_BY_NAME: Final = {room.name: room for room in PLAN.cells}
+
+
+class Outlook:
+    def __init__(self, game: Heist, viewer: Viewer) -> None:
+        self.game = game
+        self.viewer = viewer
+        self.compact = viewer.compact
+        self.lines = lines_of(viewer.log)
+        self.told = self._told()
+        self.beats = [beat for beat in beats_from(viewer.log, self.told) if self._is_news(beat)]
+        self.beat = self.beats[0] if self.beats else None
+        self.now = Moment(game, self.lines, len(self.lines) if self.beat is None else self.beat.end)
+        self.actions = [] if self.beats else list(viewer.actions)
+        """Nothing can be played until the table has caught up."""
+        self.selected = ROOMS_BY_NAME.get(str(viewer.selection.get("room")))
+        self.menu = "" if self.beats else str(viewer.selection.get("menu", ""))
+        self.aim = "room" if viewer.prompt else str(viewer.selection.get("aim", ""))
+        self.targets = self.targets_of(self.aim)
+        self.focus = self._focus()
+        home = self._home_floor()
+        self._occasion = f"{game.turns_played} {home} {self.beat.start if self.beat else ''}"
+        chosen = viewer.memory.get("floor") if viewer.memory.get("floor_for") == self._occasion else None
+        self.floor = chosen if isinstance(chosen, int) and chosen in FLOORS else home
+
+    def _told(self) -> int:
+        told, log = self.viewer.memory.get("told"), self.viewer.log
+        if not self.viewer.live or not isinstance(told, int):
+            return len(log)
+        # Somebody who has been away is shown the last round, and no more.
+        return min(max(told, last_line(log, "Turn ", len(self.game.crew) + 1)), len(log))
+
+    def _is_news(self, beat: Beat) -> bool:
+        viewer = self.viewer
+        if beat.kind == "move":
+            return beat.seat != viewer.seat
+        if beat.kind not in ("tool", "look"):
+            return True
+        # Whoever is asked about cards sees them in the question.
+        if beat.end == len(viewer.log):
+            return not any(action.startswith(CARD_ANSWERS) for action in viewer.actions)
+        answer = viewer.log[beat.end]
+        return not (answer.get("action", "").startswith(CARD_ANSWERS) and answer["seat"] == viewer.seat)
+
+    def _focus(self) -> Cell | None:
+        if self.beat is not None and self.beat.floor is not None:
+            return self.now.guard_room(self.beat.floor)
+        if self.beat is not None and self.beat.kind == "move":
+            return self.beat.room
+        result = self.viewer.result
+        if self.beat is None and result is not None and "room" in result["details"]:
+            return ROOMS_BY_NAME[result["details"]["room"]]
+        return self.now.room_of(self.now.active)
+
+    def _home_floor(self) -> int:
+        if self.focus is None:
+            return FLOORS[-1] if self.now.is_on_roof(self.now.active) else 0
+        floors = [room.z for room in self.targets] if self.viewer.prompt else []
+        return floors[0] if floors and self.focus.z not in floors else self.focus.z
+
+    @property
+    def phase(self) -> Literal["Burglar", "Event", "Guard"]:
+        end = len(self.lines) if self.beat is None else self.beat.end
+        for line in reversed(self.lines[:end]):
+            if line.startswith("Turn "):
+                break
+            if line.startswith("Event: "):
+                return "Event"
+            if " guard steps " in line or " guard stops " in line:
+                return "Guard"
+        return "Burglar"
+
+    # What can be done
+
+    def starting(self, words: str) -> list[str]:
+        """The legal actions that begin with these words."""
+        return [action for action in self.actions if f"{action} ".startswith(f"{words} ")]
+
+    def targets_of(self, words: str) -> dict[Cell, str]:
+        """The rooms that make a legal action of these words, each with that action."""
+        rests = {action.removeprefix(f"{words} "): action for action in self.starting(words)}
+        return {ROOMS_BY_NAME[rest]: action for rest, action in rests.items() if rest in ROOMS_BY_NAME}
+
+    # Clicks
+
+    def play(self, action: str, *, floor: int | None = None, **selection: str | int) -> Play | None:
+        """Afterwards the view is on `floor`, or else on the active burglar's."""
+        if action not in self.actions:
+            return None
+        return Play(action, select=selection, remember={"told": len(self.lines), **self._viewing(floor)})
+
+    def _viewing(self, floor: int | None) -> dict[str, str | int]:
+        return {"floor_for": ""} if floor is None else {"floor": floor, "floor_for": self._occasion}
+
+    def show_floor(self, floor: int) -> Remember | None:
+        return Remember(self._viewing(floor)) if floor in FLOORS else None
+
+    def take_aim(self, words: str) -> Select | None:
+        floors = [room.z for room in self.targets_of(words)]
+        if not floors:
+            return None
+        return Select(
+            {"aim": words}, remember=self._viewing(self.floor if self.floor in floors else floors[0])
+        )
+
+    def go_on(self) -> Remember:
+        """To the next beat."""
+        return Remember({"told": self.beats[0].end if len(self.beats) > 1 else len(self.lines)})
+
+    def catch_up(self) -> Remember:
+        return Remember({"told": len(self.lines)})

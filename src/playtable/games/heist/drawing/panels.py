@@ -1,0 +1,149 @@
+"""The crew's panels, the loot, and the description."""
+
+from __future__ import annotations
+
+from playtable.games.heist.cards import Item, Loot, Tool
+from playtable.games.heist.crew import Burglar
+from playtable.games.heist.drawing import words
+from playtable.games.heist.drawing.art import pens, people, signs
+from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.kit import (
+    DANGER,
+    EDGE,
+    FAINT,
+    PANEL,
+    PAPER,
+    RAISED,
+    badge,
+    face,
+    icon,
+    medallion,
+    picture,
+    portrait,
+    stamp,
+)
+from playtable.games.heist.drawing.outlook import Outlook
+from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget
+
+
+def _whereabouts(look: Outlook, burglar: Burglar) -> str:
+    room = look.now.room_of(burglar)
+    return f"in {room}" if room is not None else "on the roof" if look.now.is_on_roof(burglar) else "outside"
+
+
+def _tip(item: Item) -> str:
+    return f"{item.name}: {item.text}"
+
+
+def _stealth(look: Outlook, burglar: Burglar) -> Widget:
+    level = look.now.stealth(burglar)
+    return Row(
+        [
+            icon(signs.STEALTH, 20 if look.compact else 26),
+            Text(str(level), 15 if look.compact else 19, bold=True),
+        ],
+        gap=3,
+        colour=DANGER if level == 0 else None,
+        label=f"{burglar} has {level} stealth",
+        key=f"stealth {burglar} {level}",
+    )
+
+
+def _handling(look: Outlook) -> list[Widget]:
+    can_trade = look.starting("give") or look.starting("take")
+    return [
+        Button("Trade", Select({"menu": "trade"}) if can_trade else None, kind="small"),
+        Button("Pick up", Select({"menu": "pick-up"}) if look.starting("pick-up") else None, kind="small"),
+    ]
+
+
+def _tools(burglar: Burglar) -> list[Tool]:
+    return [item for item in burglar.items if isinstance(item, Tool)]
+
+
+def _framed(look: Outlook, burglar: Burglar, panel: Widget) -> Widget:
+    is_active = burglar is look.now.active
+    panel.fill, panel.border = (RAISED, people.COLOURS[burglar.who]) if is_active else (PANEL, EDGE)
+    panel.radius, panel.border_width = 10, 2 if is_active else 1
+    panel.label = f"{burglar.role.name}, {_whereabouts(look, burglar)}{', active' if is_active else ''}"
+    return panel
+
+
+def _wide_panel(look: Outlook, burglar: Burglar) -> Widget:
+    player = look.viewer.names[burglar.seat]
+    where = _whereabouts(look, burglar)
+    caption = where.capitalize() if str(burglar) in player else f"{player} · {where}"
+    names = Column([Text(burglar.role.name, 15, bold=True), Text(caption, 12, colour=FAINT)], gap=0, grow=1)
+    head = Row([portrait(burglar.who, 42), names, _stealth(look, burglar)])
+    head.about = f"{burglar.role.name}\n{burglar.role.text}"
+    held: list[Widget] = [badge(ITEMS[tool.name], 26, tool.name, _tip(tool)) for tool in _tools(burglar)]
+    foot = [*(_handling(look) if burglar is look.now.active else ()), *held]
+    return Column([head, Row(foot, gap=4, wrap=True) if foot else None], gap=6, pad=(6, 8))
+
+
+def _narrow_panel(look: Outlook, burglar: Burglar) -> Widget:
+    tools = _tools(burglar)
+    head = picture(
+        [face(burglar.who, 24, 24, 46), medallion(ITEMS[tools[-1].name], 39, 39, 22) if tools else None], 34
+    )
+    head.label = burglar.role.name
+    head.tip = "\n".join(
+        [f"{burglar.role.name}, {_whereabouts(look, burglar)}: {burglar.role.text}", *map(_tip, tools)]
+    )
+    is_active, is_crowded = burglar is look.now.active, len(look.game.crew) > 2
+    if not is_active and is_crowded:
+        head.width = head.height = 28
+        return Column([head, _stealth(look, burglar)], gap=0, align="center", pad=(2, 6), height=54)
+    name = None if len(look.game.crew) > 3 else Text(str(burglar), 11, bold=True)
+    facts = Column([name, _stealth(look, burglar)], gap=0, grow=1)
+    buttons = _handling(look) if is_active else []
+    for button in buttons:
+        button.height, button.pad = 36, (0, 6)
+    return Row([head, facts, *buttons], gap=5, pad=(2, 5), height=54, grow=1.9 if is_active else 1)
+
+
+def crew(look: Outlook) -> Widget:
+    make = _narrow_panel if look.compact else _wide_panel
+    panels = [_framed(look, burglar, make(look, burglar)) for burglar in look.game.crew]
+    return Row(panels, gap=4, label="Crew") if look.compact else Column(panels, gap=6, label="Crew")
+
+
+def loot(look: Outlook) -> Widget:
+    """One piece comes out of each safe, so there are three places even before any is found."""
+    size = 30 if look.compact else 54
+    held: list[Widget] = []
+    for burglar in look.game.crew:
+        for item in burglar.items:
+            if isinstance(item, Loot):
+                shapes = [medallion(ITEMS[item.name], 24, 24, 46, "#f9e3a1"), face(burglar.who, 39, 40, 19)]
+                label = f"{item.name}, carried by {burglar}"
+                held.append(picture(shapes, size, label, f"{label}. {item.text}"))
+                held[-1].key = f"loot {burglar} {item.name}"
+    while len(held) < len(look.game.safes):
+        sack = stamp(signs.SACK, 24, 24, 26)
+        sack.opacity = 0.22
+        held.append(picture([Circle(24, 24, 22, stroke=EDGE, stroke_width=1.5, dash=(3, 4)), sack], size))
+    heading = Text("LOOT", 9 if look.compact else 11, bold=True, colour=FAINT)
+    pad = (0, 3) if look.compact else (8, 8)
+    return Column([heading, *held], align="center", justify="center", grow=1, gap=10, pad=pad, label="Loot")
+
+
+def description(look: Outlook) -> Widget:
+    """Of the selected room, or else the active burglar. The page puts whatever is hovered in its place."""
+    room, role = look.selected, look.now.active.role
+    title, text = (
+        (role.name, role.text)
+        if room is None
+        else (words.room_title(look, room), words.room_text(look, room))
+    )
+    content: list[str | Text | Canvas] = [Text(title, bold=True), "\n", text]
+    return Column(
+        [Text(content, 12.5 if look.compact else 14, describes=True)],
+        label="Description",
+        fill=PAPER,
+        colour=pens.INK,
+        radius=10,
+        pad=(6, 10) if look.compact else (10, 12),
+        height=80 if look.compact else 168,
+        scroll=True,
+    )

@@ -1,0 +1,171 @@
+"""What is always on screen: the phase, the actions, the tokens, and a line on what to do or what happened."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from playtable.games.heist.display import FEW_TURNS
+from playtable.games.heist.drawing import routes
+from playtable.games.heist.drawing.art import pens, signs
+from playtable.games.heist.drawing.art.events import EVENTS
+from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.art.rooms import ROOMS
+from playtable.games.heist.drawing.beats import CARDS, last_line
+from playtable.games.heist.drawing.kit import DANGER, EDGE, FAINT, NIGHT, PANEL, badge, icon, plural
+from playtable.games.heist.drawing.menus import notation
+from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.game import ACTIONS
+from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget
+
+_PHASES: Final = {"Burglar": pens.GOLD, "Event": "#b9a0f5", "Guard": "#ff8585"}
+_MISHAP: Final = re.compile(r"is seen|is caught|goes off|falls\.|cannot get|curse|Day breaks")
+_NEWS: Final = re.compile(
+    r"^Cheat|^The bird|guard stops|guard starts|has speed|misses a|ends\.|the roof\.$|gets away"
+)
+_MOST_PIPS: Final = 8
+
+
+def phase(look: Outlook) -> Widget:
+    current = look.phase
+    pills = [
+        Text(name, 12, bold=True, pad=(4, 10), radius=12, fill=colour, colour=NIGHT)
+        if name == current
+        else Text(name, 12, pad=(4, 8), colour=FAINT)
+        for name, colour in _PHASES.items()
+        if name == current or not look.compact
+    ]
+    return Row(pills, gap=0, radius=14, fill=PANEL, label=f"Phase: {current}")
+
+
+def actions_left(look: Outlook) -> Widget:
+    game = look.game
+    is_known = look.now.is_current_turn and game.active.is_inside
+    count = game.this_turn.actions if is_known else 0
+    pips = [
+        Circle(
+            10 + 22 * place,
+            10,
+            8,
+            fill=pens.GOLD if place < count else None,
+            stroke=pens.GOLD if place < count else EDGE,
+            stroke_width=2,
+        )
+        for place in range(min(max(count, ACTIONS), _MOST_PIPS))
+    ]
+    gauge = Canvas(22 * len(pips), 20, pips, width=(13 if look.compact else 20) * len(pips))
+    text = Text(
+        f"{plural(count, 'action')} left" if is_known else "Actions", 13 if look.compact else 16, bold=True
+    )
+    flag = None
+    if is_known and look.phase == "Burglar" and look.viewer.result is None and game.is_event_due():
+        warning = "Ending = event" if look.compact else "Ending now draws an event"
+        flag = Text([icon(signs.EVENT, 15), f" {warning}"], 11 if look.compact else 13, colour="#cdbcff")
+    if look.compact:
+        return Column([Row([text, gauge], gap=6), flag], gap=0, align="end", label="Actions left")
+    return Column([Row([gauge, text]), flag], gap=4, label="Actions left", height=46)
+
+
+def tokens(look: Outlook) -> Widget:
+    chips = []
+    for circuit, count in look.game.building.hack_tokens.items():
+        name = circuit.name.title()
+        label = f"{name} Terminal: {plural(count, 'hack token')}"
+        sensor = next(
+            ROOMS[room] for room in ("Laser", "Motion Sensor", "Print Scanner") if room.startswith(name)
+        )
+        parts = [badge(sensor, 24 if look.compact else 30, colour="#a5dfb8"), Text(str(count), 15, bold=True)]
+        chips.append(Row(parts, gap=4, label=label, tip=label))
+    heading = None if look.compact else Text("Hack\ntokens", 11, colour=FAINT, align="end")
+    return Row([heading, *chips], gap=8 if look.compact else 12, label="Hack tokens")
+
+
+def turns_left(look: Outlook) -> Widget | None:
+    left = look.game.turn_limit - look.game.turns_played
+    if left > FEW_TURNS:
+        return None
+    text = Text(f"{plural(left, 'turn')} left", 12 if look.compact else 14, bold=True, colour=DANGER)
+    return Row(
+        [badge(signs.DAWN, 22), text], gap=4, tip="When the turns run out, day breaks and the game is lost."
+    )
+
+
+def effects(look: Outlook) -> Iterator[Widget]:
+    game = look.game
+    rounds = {
+        "Pulse": game.pulse,
+        "Camera Outage": game.camera_outage,
+        "Stair Lockdown": game.stair_lockdown,
+        "Rope Trick": game.rope_trick,
+    }
+    lasting = {name: f" It ends when the {who.value} is next due." for name, who in rounds.items() if who}
+    flags = {
+        "Cloak": game.this_turn.is_cloaked,
+        "Head Start": game.has_head_start,
+        "Missed Cue": game.has_missed_cue,
+    }
+    lasting |= {name: "" for name, holds in flags.items() if holds}
+    listed = [(name, (ITEMS | EVENTS)[name], CARDS[name].text + end) for name, end in lasting.items()]
+    if game.has_hacker_token:
+        listed.append(("Hacker's token", signs.TOKEN, "Any burglar may spend it on any hackable room."))
+    if game.has_held_alarm:
+        listed.append(("Held alarm", signs.ALARM, "The Electrician may raise it in their room."))
+    for name, emblem, text in listed:
+        caption = None if look.compact else Text(name, 12, bold=True)
+        yield Row(
+            [badge(emblem, 24), caption], gap=4, label=name, tip=f"{name}: {text}", key=f"effect {name}"
+        )
+
+
+def message(look: Outlook) -> Widget:
+    text, colour, button = _message(look)
+    line = Text(text, 12.5 if look.compact else 15, bold=colour != FAINT, colour=colour, align="center")
+    return Row([line, button], justify="center", grow=0 if look.compact else 1, height=34, label="Message")
+
+
+def _message(look: Outlook) -> tuple[str, str, Button | None]:
+    viewer, beat = look.viewer, look.beat
+    if look.targets and viewer.prompt:
+        skip = look.play("skip")
+        return (
+            f"{viewer.prompt} Pick a marked room.",
+            pens.GOLD,
+            Button("Skip", skip, kind="small") if skip else None,
+        )
+    if look.targets:
+        return f"{_aimed(look)}: pick a marked room.", pens.GOLD, Button("Cancel", Select(), kind="small")
+    button = None if beat is None else Button("Skip ahead", look.catch_up(), kind="small")
+    if beat is None and look.selected is not None and look.starting("end") and look.selected != look.focus:
+        return _advice(look), FAINT, None
+    told = look.lines[last_line(viewer.log, "") :] if beat is None else look.lines[look.told : beat.end]
+    for pattern, colour in ((_MISHAP, DANGER), (_NEWS, pens.WHITE)):
+        # A card's own text can hold the same words.
+        if found := [
+            line for line in told if pattern.search(line) and not re.search(r"[Ee]vent|drawn:", line)
+        ]:
+            return " ".join(found[-1 if look.compact else -2 :]), colour, button
+    if beat is not None:
+        return look.lines[beat.start] if beat.kind in ("move", "guard") else "", FAINT, button
+    if viewer.result is not None:
+        return "The game is over.", FAINT, None
+    if look.starting("end"):
+        hint = "Select a room, then Move or Peek." if look.game.this_turn.actions else "No actions are left."
+        return f"{look.game.active}'s turn. {hint}", FAINT, None
+    return f"{look.game.active}'s turn.", FAINT, None
+
+
+def _aimed(look: Outlook) -> str:
+    named = {notation(card): card.name for card in CARDS.values()}
+    named |= {notation(burglar.who): f"Send {burglar}" for burglar in look.game.crew}
+    return named.get(look.aim.split()[-1], look.game.active.role.name)
+
+
+def _advice(look: Outlook) -> str:
+    way = routes.way_to_selected(look)
+    if not way:
+        return f"No Move leads straight to {look.selected}."
+    cost = routes.running_costs(look, way)[-1]
+    is_unsure = any(room in look.now.hidden for room in way)
+    text = f"Reaching {look.selected} takes {'at least ' if is_unsure else ''}{plural(cost, 'action')}."
+    return text + (f" You have {look.game.this_turn.actions}." if cost > look.game.this_turn.actions else "")
