@@ -6,6 +6,7 @@ from playtable.games.heist.drawing import menus, routes
 from playtable.games.heist.drawing.art import signs
 from playtable.games.heist.drawing.kit import glyph
 from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.drawing.status import actions_left
 from playtable.rules import ABOVE, BELOW
 from playtable.scene import Button, Click, Column, Row, Select, Text, Widget
 
@@ -24,23 +25,25 @@ def action_bar(look: Outlook) -> Widget:
         ),
         _button(look, "End Turn", signs.END_TURN, look.play("end"), look.game.this_turn.actions == 0),
     ]
-    overhead = [_up_and_down(look, "Move"), _up_and_down(look, "Peek"), None, None, None, None]
-    columns = [
-        Column([pair, button], gap=4, grow=1.25 if pair and look.compact else 1)
-        for pair, button in zip(overhead, buttons, strict=True)
-    ]
-    width = None if look.compact else 690
-    return Row(columns, gap=4 if look.compact else 8, align="end", width=width, label="Actions")
+    gap = 4 if look.compact else 8
+    # The padding stands for the three gaps below it, which keeps each pair over its button.
+    beside = Column([actions_left(look) if look.compact else None], grow=4, pad=(0, 1.5 * gap), align="end")
+    overhead = Row([_up_and_down(look, "Move"), _up_and_down(look, "Peek"), beside], gap=gap)
+    return Column(
+        [overhead, Row(buttons, gap=gap, label="Action bar")], gap=4, width=None if look.compact else 660
+    )
 
 
 def _button(look: Outlook, name: str, path: str, click: Click | None, is_urged: bool = False) -> Button:
-    button = Button(
-        [glyph(path, 21), "\n", Text(name, 10.5 if look.compact else 14)],
-        click,
-        kind="primary" if is_urged and click else "plain",
-    )
-    button.pad, button.height = (4, 0), 54
+    content = Text([glyph(path, 21), "\n", name], 10.5 if look.compact else 14)
+    button = Button([content], click, kind="primary" if is_urged and click else "plain")
+    button.pad, button.height, button.grow = 0, 54, _wider(look) if name in ("Move", "Peek") else 1
     return button
+
+
+def _wider(look: Outlook) -> float:
+    """A finger needs more room for the pair of buttons above."""
+    return 1.15 if look.compact else 1
 
 
 def _ability(look: Outlook) -> Click | None:
@@ -58,6 +61,6 @@ def _up_and_down(look: Outlook, verb: str) -> Widget:
             click = look.play(f"peek {room}", floor=room.z, room=room.name)
         tip = "" if click is None else f"{verb} {way} to {room or 'the roof'}"
         button = Button([glyph(path, 14)], click, kind="small", label=f"{verb} {way}", tip=tip, grow=1)
-        button.height = 32 if look.compact else 26
+        button.height, button.pad = 34 if look.compact else 26, 0
         buttons.append(button)
-    return Row(buttons, gap=4)
+    return Row(buttons, gap=4, grow=_wider(look))

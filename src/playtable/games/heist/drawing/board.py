@@ -21,7 +21,7 @@ Point: TypeAlias = tuple[float, float]
 _GAP: Final = 10
 _PITCH: Final = SIZE + _GAP
 _SPAN: Final = 4 * _PITCH - _GAP
-_WALL: Final = "#f1e6cc"
+_WALL: Final = "#6675ad"
 _ROUTE: Final = "#ff4d55"
 # The burglars and the guard each keep to a lane of their own, clear of the room's emblem.
 _BURGLARS: Final = (27, 84)
@@ -37,9 +37,10 @@ def board(look: Outlook) -> Canvas:
         *(Group(tiles.ground(look, room), *_at(room)) for room in rooms),
         *_walls(look),
         *_patrol(look),
+        *_way(look),
         *(Group(tiles.fittings(look, room), *_at(room)) for room in rooms),
         *_markers(look),
-        *_way(look),
+        *_costs(look),
         *_pawns(look),
         *(_handle(look, room) for room in rooms),
     ]
@@ -79,9 +80,10 @@ def wall_path(look: Outlook, floor: int, pitch: float) -> str:
 def _walls(look: Outlook) -> Iterator[Shape]:
     path = wall_path(look, look.floor, _PITCH) + pens.slab(0, 0, 4 * _PITCH, 4 * _PITCH)
     layers: list[Shape] = [
-        Group([Path(path, stroke="#00000059", stroke_width=14)], 2, 4),
-        Path(path, stroke=NIGHT, stroke_width=14),
+        Group([Path(path, stroke="#00000047", stroke_width=15)], 2, 4),
+        Path(path, stroke=NIGHT, stroke_width=15),
         Path(path, stroke=_WALL, stroke_width=10),
+        Path(path, stroke="#aebbe6", stroke_width=3),
     ]
     yield Group(layers, -_GAP / 2, -_GAP / 2)
     entrance = look.game.entrance
@@ -127,14 +129,16 @@ def _markers(look: Outlook) -> Iterator[Shape]:
 
 
 def _way(look: Outlook) -> Iterator[Shape]:
-    """Each room on the way shows the actions spent by then. Those out of reach are hollow."""
     way, start = routes.way_to_selected(look), look.game.active.position
-    if start is None or not way or way[-1].z != look.floor:
-        return
-    if way[0] in start.neighbours:
+    if start is not None and start.z == look.floor and way and way[0] in start.neighbours:
         points = [_at(room, _BURGLARS) for room in (start, *way)]
         yield Polyline(points, stroke=NIGHT, stroke_width=9)
         yield Polyline(points, stroke=pens.WHITE, stroke_width=5)
+
+
+def _costs(look: Outlook) -> Iterator[Shape]:
+    """Each room on the way shows the actions spent by then. Those out of reach are dark."""
+    way = [room for room in routes.way_to_selected(look) if room.z == look.floor]
     for room, cost in zip(way, routes.running_costs(look, way), strict=True):
         paper, ink = (pens.WHITE, NIGHT) if cost <= look.game.this_turn.actions else (NIGHT, FAINT)
         lift = 34 if look.now.burglars_in(room) else 0
@@ -171,7 +175,7 @@ def _handle(look: Outlook, room: Cell) -> Shape:
         *_at(room, (2, 2)),
         SIZE - 4,
         SIZE - 4,
-        4,
+        8,
         fill="#00000000",
         key=f"room {room}",
         label=words.room_label(look, room),
@@ -186,4 +190,7 @@ def _handle(look: Outlook, room: Cell) -> Shape:
     else:
         pane.click = Select({"room": room.name})
         pane.mark = "legal" if f"move {room}" in look.actions or f"peek {room}" in look.actions else None
+    # The page's outlines are pale, like a revealed room.
+    if room not in look.now.hidden and (pane.mark or room in look.targets):
+        pane.stroke, pane.stroke_width = NIGHT, 8 if room == look.selected else 4.5
     return pane

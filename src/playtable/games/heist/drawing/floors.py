@@ -17,6 +17,7 @@ from playtable.games.heist.drawing.kit import (
     PANEL,
     PAPER,
     RAISED,
+    badge,
     glyph,
     icon,
     portrait,
@@ -53,11 +54,15 @@ def _card(look: Outlook, floor: int) -> Widget:
     ]
     if alarms:
         speed.append(Text(f"+{alarms}", 13, bold=True, colour=DANGER))
-    name = Text(f"Floor {floor + 1}", 13 if look.compact else 17, bold=True, serif=not look.compact)
+    name = Text(f"Floor {floor + 1}", 13 if look.compact else 16, bold=True)
     card: Widget
     if look.compact:
         is_found = words.safe_on(look, floor) is not None
-        safe = icon(signs.TICK if words.is_open(look, floor) else ROOMS["Safe"], 15) if is_found else None
+        safe = (
+            badge(signs.TICK if words.is_open(look, floor) else ROOMS["Safe"], 17, colour=pens.GOLD)
+            if is_found
+            else None
+        )
         here = [
             portrait(each.who, 15)
             for each in look.game.crew

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from playtable.games.heist.drawing import cheats, panels, reports, routes, status
+from playtable.games.heist.drawing import cheats, legend, panels, reports, routes, status
 from playtable.games.heist.drawing.art import people
 from playtable.games.heist.drawing.bar import action_bar
 from playtable.games.heist.drawing.board import board
@@ -26,6 +26,7 @@ def lay_out(game: Heist, viewer: Viewer) -> Scene:
         menu=[
             Button("Cheats (F1)", cheats.toggle(look)),
             Button("Decks and discards", Select({"menu": "decks"})),
+            Button("Key to the board", Select({"menu": "key"})),
         ],
         keys={
             "q": look.show_floor(look.floor - 1),
@@ -68,8 +69,10 @@ def _dock_wide(scene: Scene, look: Outlook) -> None:
         pad=(4, 12),
     )
     crew = [panels.crew(look), panels.description(look)]
-    scene.left = Column(crew, width=288, pad=(2, 12), grow=1, justify="space-between")
-    scene.right = Row([floors(look), Column([panels.loot(look)])], gap=0, grow=1, pad=(0, 4))
+    scene.left = Column(crew, width=288, pad=(2, 12))
+    scene.right = Row(
+        [Column([floors(look), legend.in_brief()]), panels.loot(look)], gap=0, align="start", pad=(2, 4)
+    )
     lasting = Row([*status.effects(look), status.turns_left(look)], wrap=True, justify="end", grow=1)
     scene.bottom = Row(
         [Column([status.actions_left(look)], grow=1), action_bar(look), lasting], align="end", pad=(8, 12)
@@ -81,8 +84,4 @@ def _dock_narrow(scene: Scene, look: Outlook) -> None:
     facts = Row([status.phase(look), status.tokens(look), lasting], gap=10)
     scene.top = Column([panels.crew(look), floors(look), facts], gap=7, pad=6)
     scene.right = panels.loot(look)
-    actions = status.actions_left(look)
-    actions.pin = "top-right"
-    scene.bottom = Column(
-        [status.message(look), panels.description(look), Column([action_bar(look), actions])], gap=6, pad=6
-    )
+    scene.bottom = Column([status.message(look), panels.description(look), action_bar(look)], gap=6, pad=6)

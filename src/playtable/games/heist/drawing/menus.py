@@ -8,7 +8,7 @@ from typing import Final
 from playtable.games.heist import rooms, safes
 from playtable.games.heist.building import MOST_HACK_TOKENS
 from playtable.games.heist.cards import Card, Tool, Who
-from playtable.games.heist.drawing import words
+from playtable.games.heist.drawing import legend, words
 from playtable.games.heist.drawing.art import signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
 from playtable.games.heist.drawing.cards import card_entry, entry
@@ -161,6 +161,7 @@ _MENUS: Final[dict[str, tuple[str, Callable[[Outlook], list[Widget]]]]] = {
     "trade": ("Trade", _trades),
     "pick-up": ("Pick up", _lying),
     "decks": ("Decks and discards", _decks),
+    "key": ("Key to the board", lambda look: legend.in_full()),
 }
 
 

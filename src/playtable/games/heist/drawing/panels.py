@@ -125,7 +125,15 @@ def loot(look: Outlook) -> Widget:
         held.append(picture([Circle(24, 24, 22, stroke=EDGE, stroke_width=1.5, dash=(3, 4)), sack], size))
     heading = Text("LOOT", 9 if look.compact else 11, bold=True, colour=FAINT)
     pad = (0, 3) if look.compact else (8, 8)
-    return Column([heading, *held], align="center", justify="center", grow=1, gap=10, pad=pad, label="Loot")
+    return Column(
+        [heading, *held],
+        align="center",
+        justify="center",
+        grow=1 if look.compact else 0,
+        gap=10,
+        pad=pad,
+        label="Loot",
+    )
 
 
 def description(look: Outlook) -> Widget:
@@ -144,6 +152,6 @@ def description(look: Outlook) -> Widget:
         colour=pens.INK,
         radius=10,
         pad=(6, 10) if look.compact else (10, 12),
-        height=80 if look.compact else 168,
+        height=80 if look.compact else None,
         scroll=True,
     )

@@ -60,8 +60,11 @@ def actions_left(look: Outlook) -> Widget:
     )
     flag = None
     if is_known and look.phase == "Burglar" and look.viewer.result is None and game.is_event_due():
-        warning = "Ending = event" if look.compact else "Ending now draws an event"
-        flag = Text([icon(signs.EVENT, 15), f" {warning}"], 11 if look.compact else 13, colour="#cdbcff")
+        flag = Text(
+            [icon(signs.EVENT, 14), " Ending now draws an event"],
+            11 if look.compact else 13,
+            colour="#cdbcff",
+        )
     if look.compact:
         return Column([Row([text, gauge], gap=6), flag], gap=0, align="end", label="Actions left")
     return Column([Row([gauge, text]), flag], gap=4, label="Actions left", height=46)

@@ -19,7 +19,8 @@ from playtable.rules import Cell
 from playtable.scene import Gradient, Group, Label, Path, Rect, Shape, mixed
 
 SIZE: Final = 130
-_PLATE: Final = 24
+_GROUND: Final = (-4, -4, SIZE + 8, SIZE + 8)
+"""A floor runs on under the walls, so that an open side is only a seam."""
 _BADGES: Final = (
     (112, 18),
     (112, 47),
@@ -32,7 +33,7 @@ _BADGES: Final = (
     (40, 70),
     (90, 70),
 )
-_FLOORING: Final = "".join(f"M{at} 1v{SIZE - 2}M1 {at}h{SIZE - 2}" for at in range(26, SIZE, 26))
+_FLOORING: Final = "".join(f"M{at} -3v{SIZE + 6}M-3 {at}h{SIZE + 6}" for at in range(26, SIZE, 26))
 _CORNERS: Final = "M10 24V10h14M106 10h14v14M120 106v14h-14M24 120H10v-14"
 
 _COLOURS: Final[tuple[tuple[type[Tile] | tuple[type[Tile], ...], str], ...]] = (
@@ -72,9 +73,6 @@ def ground(look: Outlook, room: Cell) -> Iterator[Shape]:
     parts: list[Shape] = [
         Rect(*_GROUND, fill=light),
         Path(_FLOORING, stroke="#1b213812", stroke_width=1),
-        Path(
-            f"M0 {SIZE - _PLATE}h{SIZE}v{_PLATE - 5}q0 5-5 5H5q-5 0-5-5z", fill=mixed(colour, pens.INK, 0.72)
-        ),
         emblem,
     ]
     if is_spent:
@@ -93,7 +91,8 @@ def fittings(look: Outlook, room: Cell) -> Iterator[Shape]:
         )
     if tile is not None:
         size = 18 if len(tile.name) < 12 and look.compact else 15 if len(tile.name) > 13 else 16
-        yield Label(SIZE / 2, SIZE - _PLATE / 2, tile.name, size, bold=True, fill=pens.WHITE)
+        halo = mixed(colour_of(tile), "#ffffff", 0.2)
+        yield Label(SIZE / 2, 117, tile.name, size, bold=True, fill=pens.INK, stroke=halo, stroke_width=4)
     if isinstance(tile, rooms.Safe) and not words.is_open(look, room.z):
         yield Group(tumblers(look, room), 5, 4)
         spots = [spot for spot in spots if spot[1] > 30] + [spot for spot in spots if spot[1] <= 30]
