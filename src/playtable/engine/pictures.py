@@ -101,7 +101,7 @@ def still_of(state: State, seat: int | None, compact: bool = False) -> Picture:
 
 
 def cover_of(state: State) -> str:
-    """A game's picture for the lobby, as an SVG file."""
+    """A game's picture for the lobby, as an SVG file. It shows seat 0's cards, so give it no live game."""
     own = drawing_of(type(state._shown()))
     if own is not None and own.cover is not None:
         with state._watching("describing"):
@@ -115,4 +115,4 @@ def cover_of(state: State) -> str:
             break
         state = following
     with state._watching("describing"):
-        return standalone(automatic_cover(state, viewer_of(state, Look(live=False))))
+        return standalone(automatic_cover(state, viewer_of(state, Look(seat=0, live=False))))

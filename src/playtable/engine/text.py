@@ -66,10 +66,10 @@ def _label(name: str) -> str:
 
 def _drawn(rules: Game, board: Board[Any]) -> str:
     highlight = board.topology.no_cells
-    for cell in _cells_in(rules._flow.ending.highlight):
+    for cell in cells_in(rules._flow.ending.highlight):
         if cell.topology is board.topology:
             highlight |= Cells(board.topology, 1 << cell.index)
-    if not _holds_seats(rules, board):
+    if not holds_seats(rules, board):
         return draw_board(board, lambda piece: printable(notation_of(piece)), highlight)
     names = [rules.name_of(seat) for seat in rules.seats]
     if all(len(name) == 1 for name in names):
@@ -78,7 +78,7 @@ def _drawn(rules: Game, board: Board[Any]) -> str:
     return f"{draw_board(board, _SYMBOLS.__getitem__, highlight)}\n\n{legend}"
 
 
-def _holds_seats(rules: Game, board: Board[Any]) -> bool:
+def holds_seats(rules: Game, board: Board[Any]) -> bool:
     """Whether it was made as `Board[Seat]`, or else looks as if it was."""
     declared = typing.get_args(getattr(board, "__orig_class__", None))
     pieces = [piece for _, piece in board.items()]
@@ -87,12 +87,12 @@ def _holds_seats(rules: Game, board: Board[Any]) -> bool:
     return declared == (Seat,) if declared else bool(pieces)
 
 
-def _cells_in(highlight: object) -> Iterable[Cell]:
+def cells_in(highlight: object) -> Iterable[Cell]:
     if isinstance(highlight, Cell):
         yield highlight
     elif isinstance(highlight, Iterable) and not isinstance(highlight, str):
         for part in highlight:
-            yield from _cells_in(part)
+            yield from cells_in(part)
 
 
 def _in_words(data: Any, outermost: bool = False) -> str:

@@ -80,16 +80,23 @@ class Catalogue:
         )
         return not isinstance(block, Move) or block.declaration.bots
 
-    def notation(self, number: int) -> str:
+    def meaning(self, number: int) -> tuple[Move | Answer | None, Any]:
+        """A move with its arguments, an answer with its value, or None with a stock answer's word."""
         if 0 <= number - self.first_answer < len(STOCK_ANSWERS):
-            return STOCK_ANSWERS[number - self.first_answer]
+            return None, STOCK_ANSWERS[number - self.first_answer]
         block = self._blocks[bisect.bisect_right(self._bases, number) - 1]
+        domain = block.domain if isinstance(block, Answer) else block.arguments
+        return block, domain.value(number - block.base)
+
+    def notation(self, number: int) -> str:
+        block, value = self.meaning(number)
+        if block is None:
+            return str(value)
         if isinstance(block, Answer):
-            words = [block.word, notation_of(block.domain.value(number - block.base))]
+            words = [block.word, notation_of(value)]
         else:
-            arguments = block.arguments.value(number - block.base)
             write = block.declaration.notation
-            words = [block.declaration.name, notation_of(arguments) if write is None else write(*arguments)]
+            words = [block.declaration.name, notation_of(value) if write is None else write(*value)]
             return block.declaration.separator.join(word for word in words if word)
         return " ".join(word for word in words if word)
 

@@ -20,12 +20,13 @@ _EMBLEMS: Final = (
 
 
 def seat_token(seat: int, x: float, y: float, radius: float, colour: str | None = None) -> Group:
-    """A disc for a seat: a cross for the first, a ring for the second, and so on."""
+    """A disc for a seat: a cross for the first, a ring for the second, and so on. `colour` is `#rrggbb`."""
     colour = colour or seat_colour(seat)
-    dark = mixed(colour, "#000000", 0.55)
+    is_dark = sum(bytes.fromhex(colour[1:7])) < 240
+    ink = mixed(colour, "#ffffff" if is_dark else "#000000", 0.5)
     face = Gradient((mixed(colour, "#ffffff", 0.25), colour, mixed(colour, "#000000", 0.15)))
     parts = [
-        Circle(0, 0, 10, fill=face, stroke=dark, stroke_width=0.6),
-        Path(_EMBLEMS[seat % len(_EMBLEMS)], stroke=dark, stroke_width=1.9),
+        Circle(0, 0, 10, fill=face, stroke=ink, stroke_width=0.6),
+        Path(_EMBLEMS[seat % len(_EMBLEMS)], stroke=ink, stroke_width=1.9),
     ]
     return Group(parts, x, y, scale=radius / 10)

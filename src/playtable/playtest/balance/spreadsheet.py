@@ -10,7 +10,18 @@ from typing import Any, Final
 
 COLUMNS: Final = ("section", "group", "item", "measure", "value", "low", "high")
 
-_LABELS: Final = ("kind", "topic", "board", "move", "argument", "outcome", "cause", "where", "name", "subject")
+_LABELS: Final = (
+    "kind",
+    "topic",
+    "board",
+    "move",
+    "argument",
+    "outcome",
+    "cause",
+    "where",
+    "name",
+    "subject",
+)
 _LAST_LABELS: Final = ("bot", "version", "progress")
 """These keys and those above say which thing a row is about."""
 _FORMULA_STARTS: Final = tuple("=+-@\uff1d\uff0b\uff0d\uff20")

@@ -9,7 +9,7 @@
 export function byId(id, kind) {
   const found = document.getElementById(id);
   if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`The page lacks #${id}.`);
-  return /** @type {T} */ (found);
+  return /** @type {T} */ (/** @type {Element} */ (found));
 }
 
 /**

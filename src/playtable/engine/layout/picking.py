@@ -1,0 +1,138 @@
+"""Building an action click by click, by narrowing the legal ones, so that no click leads nowhere."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from playtable.engine.actions import Action
+from playtable.rules.boards import Cell, Topology
+from playtable.rules.catalogue import Catalogue, Move
+from playtable.rules.domains import notation_of, writes_itself
+from playtable.scene import Click, Play, Select
+from playtable.scene.clicks import Notes
+
+_MOST_PICKS: Final = 30
+_LONGEST_NOTE: Final = 200
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One click's worth of an action."""
+
+    name: str
+    topology: Topology | None = None
+    """If it is a cell."""
+    is_plain: bool = False
+    """A number or a word, which may equal a card's name by chance."""
+
+    @property
+    def spot(self) -> str:
+        """Games in JSON write a cell in brackets where its piece could be meant. One click serves both."""
+        return self.name[1:-1] if self.name[:1] == "[" and self.name[-1:] == "]" else self.name
+
+
+@dataclass(frozen=True)
+class Recipe:
+    notation: str
+    verb: str
+    picks: tuple[Pick, ...]
+    is_ordered: bool = True
+    """False for a handful of cards, which may be picked in any order."""
+
+    def after(self, made: Sequence[str]) -> tuple[Pick, ...] | None:
+        """The picks that are left, or None if those made are not this action's."""
+        left = list(self.picks)
+        for spot in made:
+            spots = [pick.spot for pick in (left[:1] if self.is_ordered else left)]
+            if spot not in spots:
+                return None
+            del left[spots.index(spot)]
+        return tuple(left)
+
+
+def _picks_in(value: object) -> Iterator[Pick]:
+    is_named = writes_itself(value) or isinstance(getattr(value, "name", None), str)
+    if isinstance(value, Cell):
+        yield Pick(value.name, value.topology)
+    elif isinstance(value, tuple | frozenset) and not is_named and not hasattr(value, "_fields"):
+        for part in value if isinstance(value, tuple) else sorted(value, key=notation_of):
+            yield from _picks_in(part)
+    elif parts := [] if is_named else _parts_with_cells(value):
+        yield from _picks_in(tuple(parts))
+    else:
+        is_plain = isinstance(value, int | float | str | None) and not isinstance(value, enum.Enum)
+        yield Pick(notation_of(value), is_plain=is_plain)
+
+
+def _parts_with_cells(value: object) -> list[object]:
+    """The fields of a value such as `Step(start, end)`, which is picked on the board and not as a card."""
+    parts: list[object] = list(value) if isinstance(value, tuple) else []
+    if dataclasses.is_dataclass(value):
+        parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
+    return parts if any(isinstance(part, Cell) for part in parts) else []
+
+
+def recipe_of(action: Action, catalogue: Catalogue) -> Recipe:
+    block, value = catalogue.meaning(action.number)
+    if block is None:
+        return Recipe(str(action), str(action), ())
+    picks = tuple(_picks_in(value))
+    verb = block.declaration.name if isinstance(block, Move) else block.word
+    if len(picks) > _MOST_PICKS or any(len(pick.name) > _LONGEST_NOTE for pick in picks):
+        return Recipe(str(action), str(action), ())
+    arguments = value if isinstance(block, Move) else (value,)
+    is_handful = len(arguments) == 1 and isinstance(arguments[0], tuple | frozenset)
+    is_ordered = not is_handful or len({type(part) for part in arguments[0]}) > 1
+    return Recipe(str(action), verb, picks, is_ordered or any(pick.topology for pick in picks))
+
+
+class Picking:
+    """The actions that fit the picks made so far. Picks that fit none are forgotten."""
+
+    def __init__(self, recipes: Sequence[Recipe], selection: Notes) -> None:
+        self.made = [str(selection[key]) for key in map(str, range(_MOST_PICKS)) if key in selection]
+        self._verb = selection.get("verb")
+        self._fitting = self._narrowed(recipes)
+        if not self._fitting:
+            self.made, self._verb = [], None
+            self._fitting = self._narrowed(recipes)
+        self._next: dict[str, list[tuple[Recipe, int]]] = {}
+        offered: dict[str, dict[Pick, None]] = {}
+        for recipe, left in self._fitting:
+            for pick in dict.fromkeys(left[:1] if recipe.is_ordered else left):
+                self._next.setdefault(pick.spot, []).append((recipe, len(left) - 1))
+                offered.setdefault(recipe.verb, {})[pick] = None
+        self.offers = {verb: list(picks) for verb, picks in offered.items()}
+        """By verb, what may be picked next."""
+
+    def _narrowed(self, recipes: Iterable[Recipe]) -> list[tuple[Recipe, tuple[Pick, ...]]]:
+        return [
+            (recipe, left)
+            for recipe in recipes
+            if self._verb in (None, recipe.verb) and (left := recipe.after(self.made)) is not None
+        ]
+
+    @property
+    def complete(self) -> list[Recipe]:
+        return [recipe for recipe, left in self._fitting if not left]
+
+    def click(self, spot: str, verbs: Iterable[str]) -> Click:
+        """What picking this does, if it counts only for these verbs."""
+        verbs = set(verbs)
+        following = [(recipe, left) for recipe, left in self._next[spot] if recipe.verb in verbs]
+        if len(following) == 1 and following[0][1] == 0:
+            return Play(following[0][0].notation)
+        return self._selecting([*self.made, spot], next(iter(verbs)) if len(verbs) == 1 else None)
+
+    def without(self, spot: str) -> Select:
+        """What clicking a pick again does: take it back, and those that came after it."""
+        earlier = self.made[: len(self.made) - 1 - self.made[::-1].index(spot)]
+        return self._selecting(earlier, self._verb if earlier else None)
+
+    def _selecting(self, made: Sequence[str], verb: str | int | None) -> Select:
+        notes: dict[str, str | int] = {str(place): spot for place, spot in enumerate(made)}
+        return Select(notes if verb is None else {**notes, "verb": verb})
