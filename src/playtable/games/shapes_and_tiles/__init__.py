@@ -1,5 +1,6 @@
 """Shapes and Tiles, designed by adoliner1, and what a new tile, power or bonus is made from."""
 
+from playtable.games.shapes_and_tiles import picture as picture
 from playtable.games.shapes_and_tiles.board import Mark, Site
 from playtable.games.shapes_and_tiles.bonuses import Bonus
 from playtable.games.shapes_and_tiles.game import ShapesAndTiles

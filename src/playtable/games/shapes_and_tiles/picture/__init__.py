@@ -1,0 +1,66 @@
+"""The table in a browser, laid out for a laptop or for a phone."""
+
+from __future__ import annotations
+
+from playtable.games.shapes_and_tiles.game import POWERS_IN_PLAY, ShapesAndTiles
+from playtable.games.shapes_and_tiles.picture import art
+from playtable.games.shapes_and_tiles.picture.controls import action_bar, ending, shortcuts
+from playtable.games.shapes_and_tiles.picture.cover import cover
+from playtable.games.shapes_and_tiles.picture.moment import Moment
+from playtable.games.shapes_and_tiles.picture.panels import bonus_track, player_panel, power_card
+from playtable.games.shapes_and_tiles.picture.tiles import full_tile, small_tile
+from playtable.games.shapes_and_tiles.shapes import opponent
+from playtable.scene import Button, Column, Dialog, Remember, Scene, Select, Tiles, Viewer, Widget, drawing
+
+
+@drawing(ShapesAndTiles, cover=cover)
+def draw(game: ShapesAndTiles, viewer: Viewer) -> Scene:
+    now = Moment(game, viewer)
+    scene = _on_a_phone(now) if viewer.compact else _on_a_laptop(now)
+    scene.dialog = scene.dialog or ending(now)
+    scene.keys = shortcuts(now)
+    scene.background = art.FELT
+    scene.seat_colours = art.SEAT_COLOURS
+    return scene
+
+
+def _powers(now: Moment) -> list[Widget]:
+    return [power_card(now, number) for number in range(1, POWERS_IN_PLAY + 1)]
+
+
+def _on_a_laptop(now: Moment) -> Scene:
+    tiles = Tiles([full_tile(now, site) for site in now.game.board.sites], gap=9, pad=5, grow=1, scroll=True)
+    side = [player_panel(now, opponent(now.near)), Column(_powers(now), gap=6), player_panel(now, now.near)]
+    return Scene(
+        Column([bonus_track(now), tiles, action_bar(now)], gap=3, pad=(8, 6), grow=1),
+        left=Column(side, width=266, gap=6, pad=(8, 6), grow=1, justify="space-between", scroll=True),
+    )
+
+
+def _on_a_phone(now: Moment) -> Scene:
+    sites, reading = now.game.board.sites, now.viewer.memory.get("tiles") == "full"
+    tiles = Tiles([(full_tile if reading else small_tile)(now, site) for site in sites], 1 if reading else 3)
+    switch = Button(
+        "Show the board as a grid" if reading else "Show every tile's text",
+        Remember({"tiles": "small" if reading else "full"}),
+    )
+    return Scene(
+        Column([tiles, switch, *_powers(now)], pad=6),
+        top=Column([player_panel(now, opponent(now.near)), bonus_track(now)], gap=4, pad=(4, 6)),
+        bottom=Column([player_panel(now, now.near), action_bar(now)], gap=4, pad=6, fill="#0a1415"),
+        dialog=_opened_tile(now),
+    )
+
+
+def _opened_tile(now: Moment) -> Dialog | None:
+    selection = dict(now.viewer.selection)
+    name = selection.pop("tile", None)
+    site = next((site for site in now.game.board.sites if str(site) == name), None)
+    if site is None:
+        return None
+    use = now.first_legal(f"use {site.position}")
+    parts = [
+        full_tile(now, site, animated=False),
+        Button(f"Use {site}", use, kind="primary") if use else None,
+    ]
+    return Dialog(f"Tile {site.position}", parts, close=Select(selection))

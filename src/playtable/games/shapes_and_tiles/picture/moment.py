@@ -1,0 +1,130 @@
+"""What is going on for one viewer: the shape in hand, a Use's choices so far, and what has just moved."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from playtable.games.shapes_and_tiles.board import Mark, Site
+from playtable.games.shapes_and_tiles.game import ShapesAndTiles
+from playtable.games.shapes_and_tiles.players import Grave
+from playtable.games.shapes_and_tiles.shapes import COLOURS, RED, Kind, Shape
+from playtable.rules import Seat
+from playtable.scene import Play, Viewer
+
+_SHAPE: Final = r"(?P<owner>red|blue) (?P<kind>\w+)"
+_ARRIVALS: Final = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<owner>Red|Blue) places a (?P<kind>\w+) on (?P<to>.+)\.",
+        r"(?P<owner>Red|Blue) trumps a \w+ \w+ on (?P<to>.+) with a (?P<kind>\w+)\.",
+        r"(?P<source>.+): (?P<owner>red|blue) receives a (?P<kind>\w+) on (?P<to>.+)\.",
+        rf".+: a {_SHAPE} moves from (?P<tile>.+) to (?P<to>.+)\.",
+        rf".+: a {_SHAPE} on (?P<tile>.+) and a \w+ \w+ on (?P<to>.+) exchange slots\.",
+        rf".+: a \w+ \w+ on (?P<to>.+) and a {_SHAPE} on (?P<tile>.+) exchange slots\.",
+    )
+]
+_TRUMP: Final = re.compile(rf"\w+ trumps a {_SHAPE} on (?P<tile>.+) with a \w+\.")
+_RECENT: Final = 60
+"""How many lines of the log can bear on what is moving now."""
+
+
+def bank_key(shape: Shape) -> str:
+    return f"bank {shape}"
+
+
+def rack_key(title: str) -> str:
+    return f"slots of {title}"
+
+
+def emblem_key(title: str) -> str:
+    return f"emblem of {title}"
+
+
+class Moment:
+    """Shapes have no identity in the rules, so where one came from is read from the log."""
+
+    def __init__(self, game: ShapesAndTiles, viewer: Viewer) -> None:
+        self.game = game
+        self.viewer = viewer
+        self.near: Seat = RED if viewer.seat is None else viewer.seat
+        """The player at the bottom of the screen."""
+        self.held = next(
+            (kind for kind in Kind if viewer.selection.get("kind") == str(kind) and self.can_hold(kind)), None
+        )
+        self.in_use: Site | Grave | None = None
+        """The tile or power whose Use still has choices open."""
+        self.chosen_tiles: list[Site] = []
+        self.chosen_shapes: list[Mark] = []
+        self._origins: dict[tuple[str, Shape], str] = {}
+        self._trumped_on = ""
+        self._read_open_use()
+        self._read_arrivals()
+
+    def can_hold(self, kind: Kind) -> bool:
+        return any(action.startswith((f"place {kind}", f"trump {kind}")) for action in self.viewer.actions)
+
+    def first_legal(self, *actions: str) -> Play | None:
+        return next((Play(action) for action in actions if self.viewer.can(action)), None)
+
+    def placing(self, site: Site) -> Play | None:
+        return self.first_legal(f"place {self.held} {site.position}")
+
+    def picking(self, site: Site) -> Play | None:
+        """What a click on a whole tile does."""
+        if self.held is not None:
+            return None
+        return self.first_legal(f"use {site.position}", f"tile {site.position}")
+
+    def name(self, seat: Seat) -> str:
+        """A player's name, with their colour unless that is their name."""
+        name = self.viewer.names[seat]
+        return name if name.casefold() == COLOURS[seat] else f"{name} ({COLOURS[seat]})"
+
+    def origin(self, site: Site, shape: Shape) -> str:
+        return self._origins.get((str(site), shape), "")
+
+    @property
+    def burial_origin(self) -> str:
+        return self._trumped_on and rack_key(self._trumped_on)
+
+    def _read_open_use(self) -> None:
+        """A Use asks all its choices first, so it is open while only answers follow its announcement."""
+        answers: list[str] = []
+        log = self.viewer.log
+        at = len(log) - 1
+        while at >= 0 and "action" in log[at]:
+            answers.insert(0, log[at]["action"])
+            at -= 1
+        verb, _, number = log[at - 1].get("action", "").partition(" ") if at > 0 else ("", "", "")
+        if verb not in ("use", "power") or not all(it.startswith(("tile", "shape")) for it in answers):
+            return
+        sites = self.game.board.sites
+        self.in_use = (
+            sites[int(number) - 1]
+            if verb == "use"
+            else self.game.sides[log[at - 1]["seat"]].grave(int(number))
+        )
+        for answer in answers:
+            _, position, *shape = answer.split()
+            site = sites[int(position) - 1]
+            if shape:
+                alike = (mark for mark in site.marks() if [str(mark.shape)] == shape)
+                self.chosen_shapes.append(next(mark for mark in alike if mark not in self.chosen_shapes))
+            else:
+                self.chosen_tiles.append(site)
+
+    def _read_arrivals(self) -> None:
+        for entry in self.viewer.log[-_RECENT:]:
+            text = entry.get("text", "")
+            if trump := _TRUMP.fullmatch(text):
+                self._trumped_on = trump["tile"]
+            for pattern in _ARRIVALS:
+                if found := pattern.fullmatch(text):
+                    parts = found.groupdict()
+                    shape = Shape(COLOURS.index(parts["owner"].lower()), Kind[parts["kind"].upper()])
+                    if "tile" in parts:
+                        origin = rack_key(parts["tile"])
+                    else:
+                        origin = emblem_key(parts["source"]) if "source" in parts else bank_key(shape)
+                    self._origins[parts["to"], shape] = origin

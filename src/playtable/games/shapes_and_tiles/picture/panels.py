@@ -1,0 +1,152 @@
+"""What lies round the board: the players, their powers and the bonuses."""
+
+from __future__ import annotations
+
+from playtable.games.shapes_and_tiles.display import accepted_by
+from playtable.games.shapes_and_tiles.picture import art
+from playtable.games.shapes_and_tiles.picture.moment import Moment, bank_key
+from playtable.games.shapes_and_tiles.picture.racks import Rack, grave_rack
+from playtable.games.shapes_and_tiles.picture.tiles import cooldown_badge, use_badge
+from playtable.games.shapes_and_tiles.shapes import CIRCLE, COLOURS, Kind, Shape, opponent
+from playtable.rules import Seat
+from playtable.scene import ACCENT, Canvas, Column, Gradient, Row, Select, Text, Tiles, Widget
+
+
+def player_panel(now: Moment, seat: Seat) -> Widget:
+    board, colour, compact = now.game.board, art.SEAT_COLOURS[seat], now.viewer.compact
+    points = now.game.sides[seat].score
+    score = Text(
+        str(points), 26, bold=True, serif=True, label=f"Score {points}", key=f"score {seat} {points}"
+    )
+    name = Text(now.name(seat), 14, bold=True, colour=art.lighter(colour, 0.55))
+    reach = f"Presence {board.presence(seat)} · Peak {board.peak(seat)} · Chain {board.chain(seat)}"
+    figures = Text(reach, 10.5 if compact else 12, colour=art.FADED)
+    bank = Tiles([_stock(now, Shape(seat, kind)) for kind in Kind], gap=9, label="Bank")
+    who = Column([name, Row(_tags(now, seat), gap=4, height=16, align="start")], gap=1, grow=1)
+    if compact:
+        bank.width = 168
+        parts: list[Widget] = [Row([Column([Row([who, score]), figures], gap=0, grow=1), bank], gap=10)]
+    else:
+        parts = [Row([who, score]), bank, figures]
+    return Column(
+        parts,
+        gap=6,
+        pad=(5, 9) if compact else (7, 10),
+        radius=10,
+        fill=Gradient((art.darker(colour, 0.62), art.darker(colour, 0.8))),
+        border=colour if seat in now.viewer.acting else art.darker(colour, 0.5),
+        border_width=2,
+        label=now.name(seat),
+    )
+
+
+def _tags(now: Moment, seat: Seat) -> list[Widget]:
+    game, tags = now.game, []
+    if seat in now.viewer.acting:
+        on_turn = game.phase == "turns" and seat == game.turn_owner
+        tags.append(_tag("To move" if on_turn else "Choosing", ACCENT, art.PRINT))
+    if game.sides[seat].passed and now.viewer.result is None:
+        tags.append(_tag("Passed", "#59626b", art.CREAM))
+    if seat == game.first_player:
+        tags.append(_tag("First" if now.viewer.compact else "First player", "#ffffff26", art.CREAM))
+    return tags
+
+
+def _tag(words: str, fill: str, colour: str) -> Widget:
+    return Text(words, 10, bold=True, fill=fill, colour=colour, radius=8, pad=(1, 5))
+
+
+def _stock(now: Moment, shape: Shape) -> Widget:
+    """All the shapes of one kind in a bank. A click picks one up, and another puts it back."""
+    count, mine = now.game.sides[shape.owner].bank[shape.kind], shape.owner == now.viewer.seat
+    held, free = mine and now.held == shape.kind, mine and now.can_hold(shape.kind)
+    size = 24 if now.viewer.compact else 30
+    icon = Canvas(20, 20, [art.piece(shape, 10, 10, 20)], width=size, key=bank_key(shape))
+    return Row(
+        [icon, Text(str(count), 17, bold=True, key=f"{shape} count {count}")],
+        gap=4,
+        justify="center",
+        height=44,
+        fill="#ffffff2e" if held else "#00000055",
+        radius=8,
+        opacity=1 if count else 0.45,
+        click=Select({} if held else {"kind": str(shape.kind)}) if free else None,
+        mark="selected" if held else "legal" if free and now.held is None else "none",
+        label=f"{count} {shape.words}{'s' * (count != 1)} in the bank",
+    )
+
+
+def power_card(now: Moment, number: int) -> Widget:
+    """Both players have the same powers, so one card has the text and a row of slots for each."""
+    power = now.game.sides[now.near].grave(number).power
+    heading = [
+        art.emblem(power.key(), 20, "#e6cf9a"),
+        Text(str(power), 14, bold=True, serif=True),
+        Text(f"Takes {accepted_by(power)}", 10, colour=art.FADED, grow=1, align="end"),
+    ]
+    graves = [_grave(now, seat, number) for seat in (now.near, opponent(now.near))]
+    return Column(
+        [
+            Row(heading, gap=5),
+            art.card_text(power, 12 if now.viewer.compact else 11, "#dfe6e0", "#f0d79c"),
+            Tiles(graves, columns=2, gap=6),
+        ],
+        gap=5,
+        pad=(6, 8),
+        radius=10,
+        fill=art.GLASS,
+        border=art.EDGE,
+        label=f"Power {number}, {power}",
+    )
+
+
+def _grave(now: Moment, seat: Seat, number: int) -> Widget:
+    grave, mine = now.game.sides[seat].grave(number), seat == now.viewer.seat
+    colour = art.SEAT_COLOURS[seat]
+    free = mine and now.held is None
+    use = now.first_legal(f"power {number}") if free else None
+    burial = now.first_legal(f"bury {number}", f"replace {number}") if free else None
+    badge = cooldown_badge(brief=True) if not grave.ready else use_badge() if use else None
+    owner = Text([art.piece_icon(Shape(seat, CIRCLE), 10), f" {COLOURS[seat].title()}"], 10, grow=1)
+    slots = grave_rack(now, seat, grave, Rack.fitting(len(grave.slots), 110, 22, 22))
+    slots.height = slots.down
+    return Column(
+        [Row([owner, badge], gap=2, height=16), slots],
+        gap=1,
+        pad=(2, 3),
+        radius=6,
+        fill=colour + "26",
+        click=use or burial,
+        mark="selected" if grave is now.in_use else None,
+        label=f"Use {grave.power}" if use else f"Bury it on {grave.power}" if burial else "",
+    )
+
+
+def bonus_track(now: Moment) -> Widget:
+    """This round's bonus is spelled out, and the others tell their text when pointed at."""
+    steps = []
+    for number, bonus in enumerate(now.game.bonuses, 1):
+        current = number == now.game.round
+        told = f"Round {number}, {bonus}: {bonus.text}"
+        parts: list[Widget] = [art.emblem(bonus.key(), 20, art.PRINT if current else "#e6cf9a")]
+        if current:
+            title = Text(f"Round {number}: {bonus}", 12, bold=True)
+            parts.append(Column([title, Text(bonus.text, 10.5)], gap=0))
+        elif not now.viewer.compact:
+            parts.append(Text(f"{number}. {bonus}", 10.5))
+        steps.append(
+            Row(
+                parts,
+                gap=5,
+                pad=(3, 7) if current or not now.viewer.compact else 3,
+                radius=8,
+                grow=(2.7 if current else 1) if not now.viewer.compact else int(current),
+                fill=art.PARCHMENT if current else art.GLASS,
+                colour=art.PRINT if current else None,
+                border=ACCENT if current else art.EDGE,
+                opacity=0.55 if number < now.game.round else 1,
+                label=f"This round's bonus. {told}" if current else told,
+                tip="" if current else told,
+            )
+        )
+    return Row(steps, gap=3 if now.viewer.compact else 5, align="stretch", label="Bonuses")

@@ -1,0 +1,126 @@
+"""A tile as a card: in full, or small enough for nine to fit a phone."""
+
+from __future__ import annotations
+
+from playtable.games.shapes_and_tiles.board import Site
+from playtable.games.shapes_and_tiles.display import ruling_of
+from playtable.games.shapes_and_tiles.picture import art
+from playtable.games.shapes_and_tiles.picture.moment import Moment, emblem_key
+from playtable.games.shapes_and_tiles.picture.racks import Rack, tile_rack
+from playtable.games.shapes_and_tiles.shapes import BLUE, CIRCLE, COLOURS, RED, Shape
+from playtable.scene import ACCENT, Click, Column, Gradient, Row, Select, Text, Widget, mixed
+
+
+def full_tile(now: Moment, site: Site, *, animated: bool = True) -> Widget:
+    """A second copy of a tile must not be `animated`, since keys are unique."""
+    colour = art.family_colour(site.tile)
+    heading = [
+        art.emblem(site.tile.key(), 26, key=emblem_key(str(site)) if animated else ""),
+        Text(str(site), 16 if len(str(site)) < 15 else 13.5, bold=True, serif=True),
+        Text([art.crown(10), f" {ruling_of(site.tile)}"], 10.5, align="end", grow=1),
+        Text(str(site.position), 10.5, bold=True, fill="#00000040", radius=9, pad=(1, 5), width=17),
+    ]
+    text = art.card_text(site.tile, _text_size(now, site), art.PRINT, art.darker(colour, 0.15))
+    watermark = art.emblem(site.tile.key(), 62, colour)
+    watermark.pin, watermark.opacity = "bottom-right", 0.16
+    roomy = len(site.tile.text) < 110 and not now.viewer.compact
+    standing = [Text("Power", 10.5, colour=art.FADED), *_powers(site), _ruler(site), _badge(now, site)]
+    rack = tile_rack(now, site, Rack.fitting(len(site.slots), 253, 23, 30), animated=animated)
+    parts: list[Widget] = [
+        Row(heading, gap=6, pad=(3, 7), fill=_band(colour), radius=6),
+        Column([text], pad=(3, 7)),
+        Column([watermark if roomy else None], grow=1),
+        Column([rack, Row(standing, gap=6, pad=(0, 3), height=18)], gap=1, pad=3, fill=_tray(site), radius=6),
+    ]
+    return _card(now, site, parts, now.picking(site), animated)
+
+
+def small_tile(now: Moment, site: Site) -> Widget:
+    """A tap opens the full card, unless it answers a question."""
+    colour = art.family_colour(site.tile)
+    heading = [
+        art.emblem(site.tile.key(), 20, key=emblem_key(str(site))),
+        Text(str(site), 12 if len(str(site)) > 10 else 14, bold=True, serif=True),
+    ]
+    rack = tile_rack(now, site, Rack.fitting(len(site.slots), 112, 28, 32))
+    ruler = None if site.ruler is None else art.crown(15, art.lighter(art.SEAT_COLOURS[site.ruler], 0.4))
+    red, blue = _powers(site)
+    standing = [red, ruler, None, blue] if site.ruler == RED else [red, None, ruler, blue]
+    standing.insert(2, Column([_badge(now, site, brief=True)], grow=1, align="center"))
+    tray = [rack, Row(standing, gap=1, height=18, pad=(0, 2))]
+    parts: list[Widget] = [
+        Row(heading, gap=4, pad=(0, 4), fill=_band(colour), radius=6, height=31),
+        Column(tray, gap=1, pad=(3, 1), grow=1, justify="space-between"),
+    ]
+    answer = now.first_legal(f"tile {site.position}")
+    card = _card(now, site, parts, answer or Select({**now.viewer.selection, "tile": str(site)}), True)
+    card.fill = _tray(site)
+    if now.picking(site):
+        card.mark = "legal"
+    return card
+
+
+def _card(now: Moment, site: Site, parts: list[Widget], click: Click | None, animated: bool) -> Column:
+    ruler = "no ruler" if site.ruler is None else f"{COLOURS[site.ruler]} rules"
+    verb = "" if now.picking(site) is None else "Choose " if now.viewer.prompt else "Use "
+    return Column(
+        parts,
+        gap=0,
+        fill=art.PARCHMENT,
+        border="#cdbb92" if site.ruler is None else art.SEAT_COLOURS[site.ruler],
+        border_width=2,
+        radius=9,
+        shadow=True,
+        colour=art.CREAM,
+        click=click,
+        mark="selected" if click is None and (site is now.in_use or site in now.chosen_tiles) else None,
+        key=f"tile {site}" if animated else "",
+        label=f"{verb}{site}, position {site.position}. Power: red {site.power(RED)}, "
+        f"blue {site.power(BLUE)}; {ruler}{'' if site.ready else '; on cooldown'}. "
+        f"Ruler test: {ruling_of(site.tile)}. {site.tile.text}",
+    )
+
+
+def _text_size(now: Moment, site: Site) -> float:
+    length = len(site.tile.text)
+    return 14 if now.viewer.compact or length < 70 else 12.5 if length < 165 else 11.5
+
+
+def _band(colour: str) -> Gradient:
+    return Gradient((art.lighter(colour, 0.08), art.darker(colour, 0.18)))
+
+
+def _tray(site: Site) -> str:
+    return art.WOOD if site.ruler is None else mixed(art.WOOD, art.SEAT_COLOURS[site.ruler], 0.24)
+
+
+def _powers(site: Site) -> list[Widget]:
+    return [
+        Row([art.piece_icon(Shape(seat, CIRCLE), 11), Text(str(site.power(seat)), 13, bold=True)], gap=2)
+        for seat in (RED, BLUE)
+    ]
+
+
+def _ruler(site: Site) -> Widget:
+    if site.ruler is None:
+        return Text("No ruler", 11, colour=art.FADED, grow=1, align="end")
+    colour = art.lighter(art.SEAT_COLOURS[site.ruler], 0.55)
+    words = f" {COLOURS[site.ruler].title()} rules"
+    return Text([art.crown(13, colour), words], 11, bold=True, colour=colour, grow=1, align="end")
+
+
+def _badge(now: Moment, site: Site, *, brief: bool = False) -> Widget | None:
+    if not site.ready:
+        return cooldown_badge(brief=brief)
+    return use_badge() if now.picking(site) and not now.viewer.prompt else None
+
+
+def cooldown_badge(*, brief: bool) -> Widget:
+    words, told = "" if brief else " Cooldown", "On cooldown until the next round"
+    return Text(
+        [art.hourglass(11), words], 10.5, fill="#59626b", radius=8, pad=(1, 5), label=told, tip=told * brief
+    )
+
+
+def use_badge() -> Widget:
+    return Text("Use", 10.5, bold=True, fill=ACCENT, colour=art.PRINT, radius=8, pad=(1, 6))

@@ -1,0 +1,103 @@
+"""The board as the pictures need it: who owns what, what a click does, and what is picked out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Final
+
+from playtable.games.tictactotem.game import Place, TicTacTotem
+from playtable.rules import Cylinder, Seat
+from playtable.scene import Play, Viewer
+
+DEGREES_PER_NOTCH: Final = 5
+
+
+@dataclass(frozen=True)
+class ShownLine:
+    kind: str
+    places: Sequence[Place]
+
+
+@dataclass
+class Position:
+    cylinder: Cylinder
+    owners: Mapping[Place, Seat]
+    turn: float = 0
+    """How far the totem and its slices are turned, in degrees clockwise."""
+    lines: Sequence[ShownLine] = ()
+    """The winning lines, or an example of a kind."""
+    latest: Sequence[Place] = ()
+    """The last move of each player, the newest first."""
+    gravity: bool = False
+    may_play: bool = False
+    lit: frozenset[Place] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.lit = frozenset(place for line in self.lines for place in line.places)
+
+    def click(self, place: Place) -> Play | None:
+        if not self.may_play or place in self.owners:
+            return None
+        ring, segment, depth = place
+        return Play(f"drop {ring} {segment}" if self.gravity else f"place {ring} {segment} {depth}")
+
+    def is_open(self, place: Place) -> bool:
+        """Whether the next piece could come to rest here."""
+        ring, segment, depth = place
+        held_up = depth + 1 == self.cylinder.depth or (ring, segment, depth + 1) in self.owners
+        return place not in self.owners and (held_up or not self.gravity)
+
+    def label(self, place: Place) -> str:
+        owner = self.owners.get(place)
+        notes = ["empty" if owner is None else TicTacTotem.seat_names[owner]]
+        notes += ["a piece would land here"] * (self.gravity and self.is_open(place))
+        notes += ["last move"] * (place in self.latest[:1])
+        notes += ["on the line"] * (place in self.lit)
+        return f"{named(place).capitalize()}: {', '.join(notes)}"
+
+
+def named(place: Place) -> str:
+    return "ring {}, segment {}, depth {}".format(*place)
+
+
+def notches(viewer: Viewer) -> int:
+    """How far this person has turned the totem."""
+    turn = viewer.memory.get("turn", 0)
+    return turn if isinstance(turn, int) else 0
+
+
+def position_of(game: TicTacTotem, viewer: Viewer) -> Position:
+    owners = {cell.coordinates: seat for cell, seat in game.board.items()}
+    # A drag to the right carries the front to the right, which from above is anticlockwise.
+    turn = (20 - notches(viewer) * DEGREES_PER_NOTCH) % 360
+    lines = winning(viewer) or example(game.cylinder, viewer)
+    return Position(
+        game.cylinder, owners, turn, lines, _latest(owners, viewer), game.gravity, bool(viewer.actions)
+    )
+
+
+def winning(viewer: Viewer) -> list[ShownLine]:
+    details = {} if viewer.result is None else viewer.result["details"]
+    return [
+        ShownLine(line["kind"], [(ring, segment, depth) for ring, segment, depth in line["cells"]])
+        for line in details.get("lines", ())
+    ]
+
+
+def example(cylinder: Cylinder, viewer: Viewer) -> list[ShownLine]:
+    """A line of the kind that this person has asked to see. The last one is in the outer ring."""
+    kind = viewer.selection.get("example")
+    of_kind = [line for line in cylinder.lines if line.kind == kind] if kind else []
+    return [ShownLine(line.kind, [cell.coordinates for cell in line]) for line in of_kind[-1:]]
+
+
+def _latest(owners: Mapping[Place, Seat], viewer: Viewer) -> list[Place]:
+    places: list[Place] = []
+    for action in [entry["action"] for entry in reversed(viewer.log[-2:]) if entry.get("action")]:
+        verb, *numbers = action.split()
+        if verb in ("place", "drop") and all(number.isdigit() for number in numbers):
+            # A dropped piece is the highest in its column, but for any dropped since.
+            wanted = tuple(map(int, numbers))
+            places += sorted(it for it in owners if it[: len(wanted)] == wanted and it not in places)[:1]
+    return places

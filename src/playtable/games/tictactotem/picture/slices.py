@@ -1,0 +1,91 @@
+"""Each depth lying flat, for picking cells."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from typing import Final
+
+from playtable.games.tictactotem.game import Place
+from playtable.games.tictactotem.picture import art
+from playtable.games.tictactotem.picture.geometry import Disc
+from playtable.games.tictactotem.picture.position import Position, named
+from playtable.games.tictactotem.picture.window import SLICE_SHARE, Window
+from playtable.scene import Canvas, Circle, Group, Label, Path, Rect, Shape
+
+_SIDE: Final = 540
+"""Of the square that the slices share."""
+_SQUARE: Final = 32
+_TITLE: Final = 20
+
+
+def slices(position: Position, window: Window, lettering: float) -> Canvas:
+    """`lettering` enlarges the words, for a screen on which the canvas is small."""
+    rings, segments, depths = window.pages
+    # A short last page keeps the size of the others, so that the buttons under it stay put.
+    slice_count = min(window.spans[2], position.cylinder.depth)
+    if window.unrolled:
+        down = (window.spans[0] + 1.6) * _SQUARE
+        charts = [
+            Group(_chart(position, rings, segments, depth), y=row * down, label=f"Depth {depth}")
+            for row, depth in enumerate(depths)
+        ]
+        return Canvas((max(8, window.spans[1]) + 1.6) * _SQUARE, slice_count * down, charts)
+    side = _SIDE / window.columns
+    down = side + _TITLE * lettering
+    disc = Disc(position.cylinder, side * SLICE_SHARE, position.turn)
+    discs = []
+    for at, depth in enumerate(depths):
+        row, column = divmod(at, window.columns)
+        title = Label(0, -down / 2, f"Depth {depth}", 14 * lettering, bold=True, fill=art.CREAM)
+        x, y = (column + 0.5) * side, (row + 1) * down - side / 2
+        discs.append(Group([title, *_slice(position, disc, depth, lettering)], x, y, label=f"Depth {depth}"))
+    return Canvas(_SIDE, math.ceil(slice_count / window.columns) * down, discs)
+
+
+def _slice(position: Position, disc: Disc, depth: int, lettering: float) -> list[Shape]:
+    cylinder, rim = position.cylinder, disc.radius * 1.15
+    size = min((rim - disc.radius) * 0.8, 13 * lettering)
+    shapes: list[Shape] = [
+        Circle(0, 4, rim, fill="#00000055"),
+        Circle(0, 0, rim, fill="#6b4322", stroke="#38200d", stroke_width=1.5),
+        Circle(0, 0, disc.hub, fill=art.GROOVE),
+        Circle(0, 0, disc.hub * 0.62, fill=art.TEAL, stroke=art.CREAM, stroke_width=1),
+    ]
+    for segment in range(cylinder.segments):
+        x, y = disc.polar((disc.radius + rim) / 2, disc.angle(segment + 0.5))
+        shapes.append(Label(x, y, str(segment), size, bold=True, fill=art.CREAM))
+    for segment, ring in itertools.product(range(cylinder.segments), range(cylinder.radius)):
+        outline, (x, y) = Path(disc.wedge(ring, segment)), disc.middle(ring, segment)
+        shapes.append(_cell(position, (ring, segment, depth), outline, x, y, min(26, disc.cell_size * 0.39)))
+    return shapes
+
+
+def _chart(position: Position, rings: range, segments: range, depth: int) -> list[Shape]:
+    left, top = 1.4 * _SQUARE, 1.3 * _SQUARE
+    title = f"Depth {depth}: rings down, segments across"
+    shapes: list[Shape] = [Label(left, 12, title, 12, bold=True, align="start", fill=art.CREAM)]
+    for column, segment in enumerate(segments):
+        shapes.append(Label(left + (column + 0.5) * _SQUARE, top - 9, str(segment), 10.5, fill=art.FADED))
+    for row, ring in enumerate(rings):
+        y = top + (row + 0.5) * _SQUARE
+        shapes.append(Label(left - 6, y, str(ring), 10.5, align="end", fill=art.FADED))
+        for column, segment in enumerate(segments):
+            x = left + (column + 0.5) * _SQUARE
+            outline = Rect(x - _SQUARE / 2, y - _SQUARE / 2, _SQUARE, _SQUARE, 3)
+            shapes.append(_cell(position, (ring, segment, depth), outline, x, y, _SQUARE * 0.37))
+    return shapes
+
+
+def _cell(position: Position, place: Place, outline: Shape, x: float, y: float, radius: float) -> Group:
+    """A dot marks where this person can put a piece, and a star the empty cells of an example."""
+    outline.fill, outline.stroke, outline.stroke_width = art.cell_colour(position, place), art.GROOVE, 1.5
+    content: Shape | None = None
+    if place in position.owners:
+        content = art.piece(position, place, x, y, radius)
+        content.key = f"piece at {named(place)}"
+    elif place in position.lit:
+        content = Group([Path(art.STAR, fill=art.GROOVE)], x, y, scale=radius / 14)
+    elif position.may_play and position.is_open(place):
+        content = Circle(x, y, max(2.5, radius * 0.2), fill="#7a5429")
+    return Group([outline, content], click=position.click(place), mark="none", label=position.label(place))
