@@ -1,0 +1,151 @@
+"""What one socket is shown of a table. Nothing else that is sent tells of the game."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import time
+from typing import Final
+
+from playtable.server.judging import may_undo, url_of
+from playtable.server.match import Data, Match
+from playtable.server.messages import Look
+from playtable.server.table import LiveTable
+from playtable.server.tasks import Tasks
+from playtable.server.workers.pool import Failure
+
+_UNDRAWN: Final[Data] = {"picture": None, "acting": [], "prompt": None, "can_undo": False, "result": None}
+
+_drawing = Tasks()
+
+
+class Framer:
+    def __init__(self, table: LiveTable, browser: str | None) -> None:
+        self._table = table
+        self._browser = browser
+        self._seat: int | None = None
+        self._log: list[Data] = []
+        self._picture: Data | None = None
+
+    async def frame(self, look: Look) -> Data:
+        table = self._table
+        await table.follow_edits()
+        match = table.match
+        own = match.seats_of(self._browser)
+        mine = list(range(len(match.seats))) if table.is_watched else own
+        seat = self._seat_for(match, look, own, mine)
+        if seat != self._seat:
+            self._seat, self._log, self._picture = seat, [], None
+        last = len(match.moves)
+        shown = last if look.step is None or not (match.is_over or table.is_watched) else min(look.step, last)
+        drawn, trouble = await self._drawn(match, look, shown, is_own=seat in own)
+        self._picture = drawn["picture"] or self._picture
+        obstacle, fault = table.obstacle, match.fault and match.fault["text"]
+        deadline = table.deadline_of(seat if seat in match.acting else next(iter(match.acting), -1))
+        online = table.online_here | table.online_elsewhere
+        is_inviting = own and not match.is_full and not match.is_over
+        return {
+            "type": "frame",
+            "version": match.version,
+            "serial": look.serial,
+            "step": last,
+            "shown": shown,
+            "seat": seat,
+            "mine": mine,
+            "acting": [] if fault else drawn["acting"],
+            "seats": [
+                {
+                    "name": each.name,
+                    "role": each.role,
+                    "kind": "person" if each.bot is None else "bot",
+                    "open": each.is_open,
+                    "online": each.bot is not None or place in online,
+                }
+                for place, each in enumerate(match.seats)
+            ],
+            "invitation": f"{url_of(match.id)}#seat={match.setup.invitation}" if is_inviting else None,
+            "prompt": drawn["prompt"],
+            "can_undo": drawn["can_undo"],
+            "seconds_left": None if deadline is None else round(max(0, deadline - time.time()), 1),
+            "turn_seconds": match.setup.timer,
+            "log": self._news_in(_with_timeouts(drawn["log"], match) if "log" in drawn else self._log),
+            "picture": self._picture,
+            "result": drawn["result"],
+            "record": _record_link(match, table.is_watched),
+            "rematch": match.rematch and url_of(match.rematch),
+            "rated": any(place in match.feedback for place in own),
+            "fault": fault or (None if table.is_watched else obstacle or trouble),
+            "watching": table.is_watched,
+            "notice": obstacle or trouble or match.notice if table.is_watched else None,
+        }
+
+    def _seat_for(self, match: Match, look: Look, own: list[int], mine: list[int]) -> int | None:
+        if look.seat in mine:
+            return look.seat
+        kept = [self._seat] if self._seat in own else []
+        acting = [seat for seat in [*kept, *match.acting] if seat in own and seat in match.acting]
+        return next(iter([*acting, *kept, *own]), None)
+
+    async def _drawn(self, match: Match, look: Look, shown: int, is_own: bool) -> tuple[Data, str | None]:
+        """What the rules make of a look, or else why they cannot."""
+        table = self._table
+        if table.obstacle is not None:
+            return _UNDRAWN, None
+        is_live = shown == len(match.moves) and match.fault is None and (is_own or self._seat is None)
+        plain = {
+            "seat": self._seat,
+            "names": [seat.name for seat in match.seats],
+            "compact": look.compact,
+            "live": is_live,
+            "can_undo": is_live and may_undo(match, self._seat),
+        }
+        notes = {"selection": look.selection, "memory": look.memory}
+        # Anyone can send a selection, so a drawing that fails on one must not stop the table.
+        for how in [plain | notes, plain] if any(notes.values()) else [plain]:
+            try:
+                return await self._draw(match, shown, how), None
+            except Failure as error:
+                failure = error
+        if (table.is_watched and table.is_behind(table.match)) or table.is_obstacle(failure):
+            return _UNDRAWN, None
+        if table.is_watched:
+            return _UNDRAWN, failure.trace
+        if match.is_over:
+            return _UNDRAWN, table.game.complaint(failure)
+        await table.stop(match, failure)
+        return _UNDRAWN, None
+
+    async def _draw(self, match: Match, shown: int, look: Data) -> Data:
+        table = self._table
+        key = json.dumps([match.version, table.game.version, shown, look])
+        if (task := table.drawings.get(key)) is None:
+            task = _drawing.start(table.game.referee("draw", match, step=shown, look=look), awaited=True)
+            table.drawings[key] = task
+            task.add_done_callback(lambda _: table.drawings.pop(key, None))
+        return await asyncio.shield(task)
+
+    def _news_in(self, log: list[Data]) -> Data:
+        """An earlier entry changes when a secret action is revealed, or undone."""
+        pairs = enumerate(zip(log, self._log, strict=False))
+        same = next((place for place, (new, old) in pairs if new != old), min(len(log), len(self._log)))
+        self._log = log
+        return {"from": same, "entries": log[same:]}
+
+
+def _with_timeouts(log: list[Data], match: Match) -> list[Data]:
+    if match.setup.timer is None:
+        return log
+    told = []
+    for entry in log:
+        if "action" in entry and match.moves[entry["step"] - 1].timed_out:
+            name = match.seats[entry["seat"]].name
+            told.append({"step": entry["step"], "text": f"{name} ran out of time, and plays at random."})
+        told.append(entry)
+    return told
+
+
+def _record_link(match: Match, is_watched: bool) -> str | None:
+    link = f"{url_of(match.id)}/record"
+    if match.is_over:
+        return link
+    return f"{link}?kept={len(match.kept)}" if is_watched and match.kept else None

@@ -1,0 +1,55 @@
+"""Holding a client to a rate."""
+
+from __future__ import annotations
+
+import ipaddress
+import time
+from typing import Final
+
+from playtable.server.refusals import Refusal
+from playtable.server.settings import Rate
+
+_MOST_ADDRESSES: Final = 20_000
+
+
+class Allowance:
+    def __init__(self, rate: Rate) -> None:
+        self._rate = rate
+        self._left = float(rate.burst)
+        self._at = time.monotonic()
+
+    def take(self) -> bool:
+        now = time.monotonic()
+        self._left = min(self._rate.burst, self._left + (now - self._at) * self._rate.each_second)
+        self._at = now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True
+
+
+class Allowances:
+    """One for each client."""
+
+    def __init__(self, rate: Rate, what: str) -> None:
+        self._rate = rate
+        self._what = what
+        self._by_client: dict[str, Allowance] = {}
+        """The least recently used comes first."""
+
+    def take(self, client: str) -> None:
+        allowance = self._by_client.pop(client, None) or Allowance(self._rate)
+        self._by_client[client] = allowance
+        if len(self._by_client) > _MOST_ADDRESSES:
+            del self._by_client[next(iter(self._by_client))]
+        if not allowance.take():
+            raise Refusal("too-fast", f"That is too many {self._what} at once. Wait a moment, and try again.")
+
+
+def client_at(address: str) -> str:
+    """With IPv6, one client has a whole network of addresses."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or int(parsed) >> 64)

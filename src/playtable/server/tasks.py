@@ -1,0 +1,37 @@
+"""Background tasks that are neither lost nor silent."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import logging
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_log = logging.getLogger(__name__)
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def start(self, work: Coroutine[Any, Any, T], *, awaited: bool = False) -> asyncio.Task[T]:
+        """An exception is logged, unless the task is `awaited` by someone who deals with it."""
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(functools.partial(self._finish, awaited))
+        return task
+
+    def _finish(self, awaited: bool, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()) is not None and not awaited:
+            _log.error("A task failed.", exc_info=error)
+
+    async def cancel(self, after: float = 0) -> None:
+        if self._running and after:
+            await asyncio.wait(self._running, timeout=after)
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)

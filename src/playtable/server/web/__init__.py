@@ -1,0 +1,1 @@
+"""The routes: the lobby's pages, a table's page and socket, and JSON for programs."""

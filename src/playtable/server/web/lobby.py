@@ -1,0 +1,171 @@
+"""The lobby: choosing a game, opening a table, uploading a game."""
+
+from __future__ import annotations
+
+import time
+from typing import Final
+
+from fastapi import FastAPI, Request, Response
+from starlette.datastructures import UploadFile
+from starlette.responses import RedirectResponse
+
+from playtable.server.hall import Hall
+from playtable.server.hosted import HostedGame
+from playtable.server.judging import url_of
+from playtable.server.match import Data, Match
+from playtable.server.messages import Order, read_order
+from playtable.server.rates import Allowances
+from playtable.server.refusals import Refusal
+from playtable.server.storage import queries
+from playtable.server.web import forms
+from playtable.server.web.pages import data, page
+from playtable.server.wording import LONGEST_NAME
+
+_MOST_TABLES_LISTED: Final = 24
+_COVER_HEADERS: Final = {
+    "cache-control": "private, max-age=600",
+    "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",
+}
+
+
+class Lobby:
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._settings = hall.house.settings
+        self._store = hall.house.store
+        self._tables = Allowances(self._settings.limits.tables, "new tables")
+        self._uploads = Allowances(self._settings.limits.uploads, "uploads")
+
+    def add_to(self, app: FastAPI) -> None:
+        app.add_api_route("/", self.lobby, methods=["GET", "HEAD"])
+        app.add_api_route("/games/{key}", self.game)
+        app.add_api_route("/games/{key}", self.open_from_form, methods=["POST"])
+        app.add_api_route("/games/{key}/cover.svg", self.cover)
+        app.add_api_route("/games/{key}/remove", self.remove_upload, methods=["POST"])
+        app.add_api_route("/uploads", self.upload, methods=["POST"])
+        app.add_api_route("/tables/{id}/remove", self.remove_table, methods=["POST"])
+        app.add_api_route("/api/tables", self.open_from_json, methods=["POST"])
+
+    async def lobby(self, request: Request) -> Response:
+        return await self._lobby(request.state.browser)
+
+    async def _lobby(self, browser: str, refusal: Refusal | None = None) -> Response:
+        games = await self._hall.shelf.offered_to(browser)
+        matches = await self._store.read(queries.matches_of, browser, _MOST_TABLES_LISTED)
+        offered = self._hall.shelf.games
+        tables = [
+            _summary_of(match, browser)
+            for match in matches
+            if match.setup.game in offered or match.setup.game.startswith("upload-")
+        ]
+        status = 200 if refusal is None else refusal.status
+        return page(
+            "lobby.html", status, games=games, tables=tables, settings=self._settings, upload_error=refusal
+        )
+
+    async def game(self, request: Request, key: str) -> Response:
+        game = await self._hall.shelf.find(key)
+        name = await self._store.read(queries.name_of, request.state.browser)
+        return self._game_page(game, forms.blank_form(game.about, name or ""))
+
+    def _game_page(self, game: HostedGame, form: forms.Form, refusal: Refusal | None = None) -> Response:
+        return page(
+            "game.html",
+            200 if refusal is None else refusal.status,
+            game=game,
+            form=form,
+            levels=self._hall.house.levels,
+            timers=forms.TIMERS,
+            longest_name=LONGEST_NAME,
+            settings=self._settings,
+            error=refusal,
+            at_fault=None if refusal is None else forms.field_at_fault(game.about, refusal),
+        )
+
+    async def cover(self, key: str) -> Response:
+        picture = await (await self._hall.shelf.find(key)).cover()
+        if picture is None:
+            return RedirectResponse("/static/lobby.svg")
+        return Response(picture.encode(errors="replace"), headers=_COVER_HEADERS, media_type="image/svg+xml")
+
+    async def _open(self, request: Request, order: Order) -> Match:
+        self._tables.take(request.state.client)
+        return await self._hall.create(order, request.state.browser, request.state.client)
+
+    async def open_from_form(self, request: Request, key: str) -> Response:
+        game = await self._hall.shelf.find(key)
+        async with request.form() as posted:
+            form = forms.filled_form(game.about, posted)
+        try:
+            match = await self._open(request, forms.order_from(key, game.about, form))
+        except Refusal as refusal:
+            return self._game_page(game, form, refusal)
+        return RedirectResponse(url_of(match.id), 303)
+
+    async def open_from_json(self, request: Request) -> Response:
+        match = await self._open(request, read_order(await request.body()))
+        url = url_of(match.id)
+        invitation = None if match.is_full else f"{url}#seat={match.setup.invitation}"
+        return data({"id": match.id, "url": url, "socket": f"{url}/socket", "invitation": invitation}, 201)
+
+    async def upload(self, request: Request) -> Response:
+        try:
+            self._uploads.take(request.state.client)
+            async with request.form(max_files=1) as posted:
+                file = posted.get("file")
+                if not isinstance(file, UploadFile) or not file.filename:
+                    raise Refusal("invalid", "Choose a game's JSON file first.")
+                game = await self._hall.shelf.upload(request.state.browser, file.filename, await file.read())
+        except Refusal as refusal:
+            return await self._lobby(request.state.browser, refusal)
+        return RedirectResponse(f"/games/{game.key}", 303)
+
+    async def remove_upload(self, request: Request, key: str) -> Response:
+        await self._store.write(
+            queries.disown_upload, request.state.browser, (await self._hall.shelf.find(key)).key
+        )
+        return RedirectResponse("/", 303)
+
+    async def remove_table(self, request: Request, id: str) -> Response:
+        await self._store.write(queries.unlist, request.state.browser, (await self._hall.stored(id)).id)
+        return RedirectResponse("/", 303)
+
+
+def _summary_of(match: Match, browser: str) -> Data:
+    own = match.seats_of(browser)
+    others = [
+        "an open seat" if seat.is_open else seat.name for seat in match.seats if seat.browser != browser
+    ]
+    company = ", ".join(others) if len(others) <= 3 else f"{len(others)} others"
+    return {
+        "url": url_of(match.id),
+        "game": match.setup.game,
+        "title": match.setup.title,
+        "company": f"With {company}" if own and others else company or "On this device",
+        "standing": _standing_of(match, own),
+        "is_due": any(seat in own for seat in match.acting),
+        "is_over": match.is_over,
+        "age": _age_of(time.time() - match.updated),
+    }
+
+
+def _standing_of(match: Match, own: list[int]) -> str:
+    if match.fault is not None:
+        return "Stopped"
+    if match.result is None:
+        if any(seat in own for seat in match.acting):
+            return "Your turn"
+        return "Their turn" if match.is_full else "Waiting for a friend"
+    winners = match.result["winners"]
+    if not winners:
+        return {"loss": "Lost", "draw": "Drawn"}.get(match.result["outcome"], "Ended")
+    if own and all(seat in winners for seat in own):
+        return "You won"
+    return " and ".join(match.seats[seat].name for seat in winners) + " won"
+
+
+def _age_of(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if (count := int(seconds // length)) >= 1:
+            return f"{count} {unit}{'s' * (count > 1)} ago"
+    return "just now"

@@ -1,0 +1,50 @@
+"""Holding a worker to its limits of time and memory, and to its server's lifetime."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import signal
+import sys
+from typing import Final
+
+_PR_SET_PDEATHSIG: Final = 1
+_GRACE: Final = 2
+
+_usual_seconds = 0.0
+_allowed_seconds = 0.0
+
+
+class Overtime(BaseException):
+    """Not an Exception, so that rules which catch those cannot run on."""
+
+
+def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
+    global _usual_seconds
+    _usual_seconds = seconds
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != parent:
+            os._exit(0)
+    if sys.platform != "win32":
+        import resource
+
+        signal.signal(signal.SIGPROF, _interrupt)
+        os.nice(niceness)
+        with contextlib.suppress(ValueError, OSError):  # macOS refuses.
+            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+
+
+def allow(seconds: float | None = None) -> None:
+    """Begin a new allowance of processor time, by default the usual one. 0 lifts the limit."""
+    global _allowed_seconds
+    _allowed_seconds = seconds = _usual_seconds if seconds is None else seconds
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        # Python handles no signal inside one long operation. This one is left to end the process.
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds and seconds + _GRACE)
+
+
+def _interrupt(*_: object) -> None:
+    raise Overtime(f"still running after {_allowed_seconds:g} seconds. Look for a loop that never ends.")

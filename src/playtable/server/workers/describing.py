@@ -1,0 +1,68 @@
+"""What the lobby needs to know of a game: its words, its form, and its picture."""
+
+from __future__ import annotations
+
+import inspect
+import typing
+from typing import Any, Final
+
+from playtable.engine.listing import listing_of
+from playtable.engine.options import REQUIRED, Option
+from playtable.engine.pictures import cover_of
+from playtable.rules.expectations import COLLECTIONS, choices_of, parts_of
+from playtable.rules.offers import Choice, offer_of
+from playtable.server.match import Data
+from playtable.server.workers.lines import edition_of, latest_edition
+
+_MOST_PICKS: Final = 12
+
+
+def describe(reference: str) -> Data:
+    source, version, files, _ = edition_of(reference)
+    listing = listing_of(reference)
+    paragraphs = inspect.cleandoc(source.cls.__doc__ or "").split("\n\n")
+    return {
+        "name": listing.name,
+        "title": listing.title,
+        "rules": [" ".join(paragraph.split()) for paragraph in paragraphs if paragraph.strip()],
+        "players": list(listing.players),
+        "default_players": listing.default_players,
+        "roles": list(source.cls.seat_names),
+        "fields": [_field_of(option) for option in listing.options if not option.is_sheet],
+        "files": files,
+        "version": version,
+    }
+
+
+def cover(rules: Data) -> str | None:
+    usual = latest_edition(rules["reference"], rules["version"]).usual
+    return None if usual is None else cover_of(usual.start(1))
+
+
+def _field_of(option: Option) -> Data:
+    offer = offer_of(option.annotation)
+    kind, arguments = parts_of(option.annotation)
+    is_optional = kind is typing.Union and len(arguments) == 2 and type(None) in arguments
+    if is_optional:
+        kind, arguments = parts_of(next(member for member in arguments if member is not type(None)))
+    is_several = kind in COLLECTIONS
+    words = choices_of(*(parts_of(arguments[0]) if is_several and arguments else (kind, arguments))) or ()
+    choices = offer.choices or [Choice(word, word.replace("-", " ").capitalize()) for word in words]
+    start = option.default if offer.preset is None else offer.preset
+    control = "number" if kind is int else "text"
+    if choices:
+        control = "several" if is_several else "choice"
+    elif kind is bool and not is_optional:
+        control = "flag"
+    return {
+        "name": option.name,
+        "label": option.name.replace("_", " ").capitalize(),
+        "control": control,
+        "help": offer.help,
+        "expects": option.expects.removesuffix(", or none"),
+        "start": "" if start is None or start is REQUIRED else Option("", Any, start).default_text,
+        "is_preset": offer.preset is not None,
+        "is_required": option.default is REQUIRED,
+        "choices": [vars(choice) for choice in choices],
+        "most": offer.most or min(len(choices), _MOST_PICKS),
+    }

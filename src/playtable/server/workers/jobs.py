@@ -1,0 +1,141 @@
+"""What a worker does for a table: open it, play an action, draw it, think."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Callable
+from typing import Any, Final
+
+from playtable.bots import make_bot
+from playtable.engine import State
+from playtable.engine.game import load_source
+from playtable.engine.options import options_of
+from playtable.engine.pictures import Look, picture_of
+from playtable.engine.views import _stage_of, result_view
+from playtable.errors import IllegalAction, RulesFault, UsageError
+from playtable.server.match import Data
+from playtable.server.workers import caps
+from playtable.server.workers.describing import cover, describe
+from playtable.server.workers.lines import MOST_ACTIONS, game_of, latest_edition, mark, reach
+
+
+class BotFailed(Exception):
+    """A user's own bot could not be made, or did not give a legal action."""
+
+
+def _standing(state: State) -> Data:
+    if (result := state.result) is not None:
+        parts = ("outcome", "winners", "scores", "returns")
+        return {"turns": [], "result": {part: getattr(result, part) for part in parts}}
+    rules = state._shown()
+    place = (rules.turn_number, rules.phase, state.prompt is None)
+    keys = {seat: repr((place, _stage_of(rules._flow, seat))) for seat in state.seats}
+    return {"turns": [(seat, hashlib.sha256(key.encode()).hexdigest()[:8]) for seat, key in keys.items()]}
+
+
+def _start(rules: Data, players: int | None, options: Data, seed: int) -> State:
+    source = latest_edition(rules["reference"], rules["version"]).source
+    sheets = {name.casefold() for name, option in options_of(source.cls).items() if option.is_sheet}
+    if named := sorted(sheets & set(map(_option_in, options))):
+        raise UsageError(f"The option `{named[0]}` names a file, so it cannot be set from a browser.")
+    caps.allow()
+    return load_source(source, players, options, "interpreted", MOST_ACTIONS).start(seed)
+
+
+def _option_in(key: str) -> str:
+    """The option that a key such as `Turn-Limit` or `numbers.ash.points` sets, in lower case."""
+    return key.strip().partition(".")[0].casefold().replace("-", "_")
+
+
+def begin(rules: Data, players: int | None, options: Data, seed: int) -> Data:
+    state = _start(rules, players, options, seed)
+    changed = {name.casefold() for name in state.game._build.settled}
+    return {
+        "opening": state.record() | {"game": rules["name_in_records"] or state.record()["game"]},
+        "standing": _standing(state),
+        "roles": state.game.seat_names,
+        "options": {key: value for key, value in options.items() if _option_in(key) in changed},
+    }
+
+
+def play(table: Data, seat: int, action: str | None, seed: int = 0) -> Data:
+    """With no action, a random one."""
+    line, state = reach(table)
+    state.apply(make_bot("random", seed).choose(state, seat) if action is None else action, seat)
+    played = str(state.game._build.actions[state._last.number])
+    line.extend(seat, played, state)
+    return {"seat": seat, "action": played, "mark": mark(state), **_standing(state)}
+
+
+def go_back(table: Data, step: int, seat: int | None) -> Data:
+    """With a seat, only if that seat may undo the last action."""
+    if seat is not None and not (state := reach(table)[1]).can_undo(seat):
+        state.undo(seat)
+    return {"step": step, **_standing(reach(table, step)[1])}
+
+
+def draw(table: Data, step: int | None, look: Data) -> Data:
+    state = reach(table, step)[1]
+    seat, finish = look["seat"], state._position.finish
+    can_undo = look["can_undo"] and state.can_undo(seat)
+    with state._watching("describing"):
+        result = None if finish is None else result_view(state._shown(), finish)
+    return {
+        "picture": picture_of(state, Look(**look | {"can_undo": can_undo})),
+        "acting": state.seats,
+        "prompt": state.prompt if seat is not None and seat == state.seat else None,
+        "can_undo": can_undo,
+        "result": result,
+        "log": state.log(seat),
+    }
+
+
+def prepare(table: Data) -> str | None:
+    """Compile the rules and the search into the cache. Why they run under CPython, if they do."""
+    game = game_of(table["rules"], table["record"], table["options"], "auto")
+    if game.fallback_reason is not None:
+        return str(game.fallback_reason)
+    state = game.start(0)
+    while state.result is None and len(state.legal_actions()) == 1:
+        state.apply(state.legal_actions()[0])
+    if state.result is None:
+        make_bot("mcts:1", 0).choose(state)
+    return None
+
+
+def think(table: Data, seat: int, spec: str, seed: int, seconds: float | None, compiled: bool) -> str:
+    """A search is cut short after `seconds`. A user's own bot has none, and lasts from move to move."""
+    line, state = reach(table, engine="auto" if compiled else "interpreted")
+    if seconds is not None:
+        deadline = time.monotonic() + seconds
+        return str(make_bot(spec, seed, lambda: time.monotonic() > deadline).choose(state, seat))
+    try:
+        if (seat, spec) not in line.bots:
+            line.bots[seat, spec] = make_bot(spec, seed)
+        return str(line.bots[seat, spec].choose(state, seat))
+    except (Exception, caps.Overtime) as error:
+        raise BotFailed from error
+
+
+def reload(rules: Data, record: Data, options: Data, actions: list[tuple[int, str]]) -> Data:
+    """Play the actions under edited rules, as far as they are legal, and with their new defaults."""
+    source = latest_edition(rules["reference"], rules["version"]).source
+    known = {name.casefold() for name in options_of(source.cls)}
+    options = {key: value for key, value in options.items() if _option_in(key) in known}
+    state = _start(rules, record["players"], options, record["seed"])
+    opening, marks, obstacle = state.record(), [], None
+    for seat, action in actions:
+        caps.allow()
+        try:
+            state.apply(action, seat)
+        except (IllegalAction, RulesFault, UsageError) as error:
+            obstacle = str(error)
+            break
+        marks.append(mark(state))
+    return {"opening": opening, "marks": marks, "obstacle": obstacle, **_standing(state)}
+
+
+JOBS: Final[dict[str, Callable[..., Any]]] = {
+    job.__name__: job for job in (describe, cover, begin, play, go_back, draw, prepare, think, reload)
+}

@@ -1,0 +1,242 @@
+"""Starting workers, sharing them out, and replacing those that die."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import json
+import os
+import signal
+import sys
+import time
+import weakref
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from playtable.server.match import Data
+from playtable.server.refusals import Refusal
+from playtable.server.tasks import Tasks
+
+_LONGEST_REPLY: Final = 4 << 20
+_PATIENCE: Final = 0.15
+"""How long a job waits for the worker that has its table in memory, and how long a job is slow after."""
+_IDLE_SECONDS: Final = 600
+_HOMES: Final = 4000
+_ONE_THREAD: Final = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+
+
+class Failure(Exception):
+    """A job that did not succeed.
+
+    `kind` is `illegal`, `usage`, `outdated` (the files are another version), `strayed` (the rules no longer
+    replay the record), `fault`, `bot` (a user's bot failed) or `overrun` (of time or memory).
+    """
+
+    def __init__(self, kind: str, text: str, trace: str = "", record: Data | None = None) -> None:
+        super().__init__(text)
+        self.kind = kind
+        self.trace = trace or text
+        self.record = record
+        self.is_discreet = not trace
+        """Whether the text is Playtable's own. An exception from the rules may name a secret."""
+
+
+@dataclass(frozen=True)
+class Caps:
+    seconds: float
+    megabytes: int
+    niceness: int = 0
+
+
+class _Worker:
+    def __init__(self, caps: Caps) -> None:
+        self._caps = caps
+        self._process: asyncio.subprocess.Process | None = None
+        self.jobs_done = 0
+        self.is_busy = True
+        self.is_ready = False
+        self.since = time.monotonic()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process is not None and self._process.returncode is None
+
+    async def start(self) -> None:
+        self.jobs_done = 0
+        try:
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "playtable.server.workers.process"),
+                json.dumps(vars(self._caps) | {"parent": os.getpid()}),
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                env=_ONE_THREAD | dict(os.environ),
+                limit=_LONGEST_REPLY,
+                start_new_session=True,  # Ctrl-C is for the server, which lets moves in hand finish.
+            )
+            assert self._process.stdout is not None
+            if await self._process.stdout.readline():
+                return
+        except OSError:
+            pass
+        await self.stop()
+        raise Refusal("unavailable", "The server could not start a process for the rules. Try again shortly.")
+
+    async def stop(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            with contextlib.suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate()
+
+    async def ask(self, job: Data, seconds: float) -> Data:
+        """The reply. One that is `spent` ends the process, and a used worker may deserve a second try."""
+        process = self._process
+        assert process is not None and process.stdin is not None and process.stdout is not None
+        reply: Data = {"spent": True, "kind": "overrun"}
+        try:
+            async with asyncio.timeout(seconds):
+                process.stdin.write(json.dumps(job).encode() + b"\n")
+                if (line := await process.stdout.readline()).endswith(b"\n"):
+                    reply = json.loads(line)
+                elif await process.wait() == -getattr(signal, "SIGVTALRM", 0):
+                    reply["text"] = "The rules ran past their limit of time. Look for a loop that never ends."
+                else:
+                    reply |= {
+                        "text": "The rules ended their process, perhaps for want of memory.",
+                        "retry": True,
+                    }
+        except TimeoutError:
+            reply["text"] = f"The rules gave no answer in {seconds:.0f} seconds."
+        except ValueError:
+            reply["text"] = f"The drawing or the log is over the limit of {_LONGEST_REPLY >> 20} MB."
+        if reply.get("spent"):
+            await self.stop()
+        return reply
+
+
+@dataclass
+class _Waiter:
+    home: str
+    granted: asyncio.Future[_Worker]
+    since: float = field(default_factory=time.monotonic)
+
+
+class Pool:
+    """It has up to `usual` workers while jobs are quick, and up to `most` while slow ones hold them all."""
+
+    def __init__(self, caps: Caps, usual: int, most: int) -> None:
+        self._caps = caps
+        self._usual = usual
+        self._most = most
+        self._workers: list[_Worker] = []
+        self._waiters: list[_Waiter] = []
+        self._homes: dict[str, _Worker] = {}
+        self._lanes = weakref.WeakValueDictionary[str, asyncio.Lock]()
+        self._tasks = Tasks()
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def run(self, job: Data, *, home: str = "", lane: str = "", seconds: float = 0) -> Any:
+        """A job's value, or a Failure.
+
+        Jobs of one `home` go to one worker where that costs little. Those of one `lane` run one at a time.
+        `seconds` is extra time by the clock, which backs up the worker's own cap on processor time.
+        """
+        # A worker's reply must be read even if the caller has left.
+        return await asyncio.shield(self._tasks.start(self._run(job, home, lane, seconds), awaited=True))
+
+    async def _run(self, job: Data, home: str, lane: str, seconds: float) -> Any:
+        seconds += 30 + 2 * self._caps.seconds
+        async with self._lanes.setdefault(lane, asyncio.Lock()) if lane else contextlib.nullcontext():
+            waiter = _Waiter(home, asyncio.get_running_loop().create_future())
+            self._waiters.append(waiter)
+            self._share_out()
+            worker = await waiter.granted
+            try:
+                reply = await worker.ask(job, seconds)
+                if reply.get("retry") and worker.jobs_done:
+                    # What earlier jobs left behind may be to blame.
+                    await worker.start()
+                    reply = await worker.ask(job, seconds)
+                worker.jobs_done += 1
+            finally:
+                self._release(worker)
+        if "kind" in reply:
+            raise Failure(reply["kind"], reply["text"], reply.get("trace", ""), reply.get("record"))
+        return reply["value"]
+
+    def warm(self, count: int) -> None:
+        while len(self._workers) < count:
+            self._hire()
+
+    def trim(self, keep: int) -> None:
+        for worker in self._workers[keep:]:
+            if not worker.is_busy and time.monotonic() - worker.since > _IDLE_SECONDS:
+                self._workers.remove(worker)
+                self._tasks.start(worker.stop())
+
+    async def close(self) -> None:
+        self._most = 0
+        await self._tasks.cancel()
+        await asyncio.gather(*(worker.stop() for worker in self._workers))
+
+    def _release(self, worker: _Worker) -> None:
+        worker.is_busy, worker.since = False, time.monotonic()
+        self._share_out()
+
+    def _hire(self) -> None:
+        worker = _Worker(self._caps)
+        self._workers.append(worker)
+        self._tasks.start(self._start(worker))
+
+    async def _start(self, worker: _Worker) -> None:
+        try:
+            await worker.start()
+        except Refusal as refusal:
+            waiters, self._waiters = self._waiters, []
+            for waiter in waiters:
+                waiter.granted.set_exception(refusal)
+        worker.is_ready = True
+        self._release(worker)
+
+    def _share_out(self) -> None:
+        if not self._most:
+            return
+        now = time.monotonic()
+        self._workers = [worker for worker in self._workers if worker.is_busy or worker.is_alive]
+        for waiter in self._waiters[:]:
+            if (worker := self._worker_for(waiter, now)) is not None:
+                self._waiters.remove(waiter)
+                worker.is_busy, worker.since = True, now
+                waiter.granted.set_result(worker)
+        if not self._waiters:
+            return
+        if self._needs_another(now):
+            self._hire()
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_PATIENCE / 2, self._share_out)
+
+    def _worker_for(self, waiter: _Waiter, now: float) -> _Worker | None:
+        idle = [worker for worker in self._workers if not worker.is_busy]
+        home = self._homes.get(waiter.home)
+        if home in idle:
+            return home
+        if not idle or (home in self._workers and now - waiter.since < _PATIENCE):
+            return None
+        # The first few share the tables. Any beyond them are left to go idle.
+        worker = min([each for each in idle if each in self._workers[: self._usual]] or idle, key=_idle_since)
+        if waiter.home:
+            self._homes[waiter.home] = worker
+            if len(self._homes) > _HOMES:
+                del self._homes[next(iter(self._homes))]
+        return worker
+
+    def _needs_another(self, now: float) -> bool:
+        workers = self._workers
+        if len(workers) >= self._most or not all(worker.is_busy and worker.is_ready for worker in workers):
+            return False
+        return len(workers) < self._usual or all(now - worker.since > _PATIENCE for worker in workers)
+
+
+def _idle_since(worker: _Worker) -> float:
+    return worker.since

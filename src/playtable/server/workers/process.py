@@ -1,0 +1,79 @@
+"""A worker's main program: read a job, do it within the caps, and reply."""
+
+from __future__ import annotations
+
+import json
+import os
+import queue
+import sys
+import threading
+from typing import IO, Any
+
+from playtable.engine.faults import fault_of, format_fault
+from playtable.errors import IllegalAction, PlaytableError, RulesFault, UsageError
+from playtable.server.match import Data
+from playtable.server.workers import caps
+from playtable.server.workers.jobs import JOBS, BotFailed
+from playtable.server.workers.lines import Outdated, Strayed
+
+
+def main() -> None:
+    jobs, replies = _take_streams()
+    caps.impose(**json.loads(sys.argv[1]))
+    lines = queue.SimpleQueue[bytes]()
+    threading.Thread(target=_read, args=(jobs, lines), daemon=True).start()
+    reply = "ready"
+    while True:
+        replies.write(reply.encode() + b"\n")
+        replies.flush()
+        reply = _answer(json.loads(lines.get()))
+
+
+def _take_streams() -> tuple[IO[bytes], IO[bytes]]:
+    """Keep the pipes for the server. What rules print goes to its terminal."""
+    jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return jobs, replies
+
+
+def _read(jobs: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
+    """On a thread, so that the worker ends with its server even while rules loop."""
+    for line in jobs:
+        lines.put(line)
+    os._exit(0)
+
+
+def _answer(job: Data) -> str:
+    try:
+        try:
+            caps.allow()
+            return json.dumps({"value": JOBS[job.pop("do")](**job)})
+        finally:
+            caps.allow(0)
+    except BaseException as error:
+        return json.dumps(_complaint(error))
+
+
+def _complaint(error: BaseException) -> Data:
+    kinds: dict[Any, str] = {Outdated: "outdated", Strayed: "strayed", BotFailed: "bot"}
+    kind = kinds.get(type(error))
+    if kind is not None and error.__cause__ is not None:
+        cause = _complaint(error.__cause__)
+        return {"trace": cause["text"]} | cause | {"kind": kind, "record": None}
+    if isinstance(error, MemoryError) or isinstance(error.__cause__, MemoryError):
+        text = "The rules ran past their limit of memory."
+        return {"kind": "overrun", "text": text, "spent": True, "retry": True}
+    if kind is None and isinstance(error, IllegalAction | UsageError):
+        kind = "illegal" if isinstance(error, IllegalAction) else "usage"
+    if kind is not None or (isinstance(error, PlaytableError) and not isinstance(error, RulesFault)):
+        return {"kind": kind or "fault", "text": str(error)}
+    fault = error if isinstance(error, RulesFault) else fault_of(error)
+    reply = {"kind": "fault", "text": str(fault), "trace": format_fault(fault), "record": fault.record}
+    # An interruption can leave the engine's own objects half changed.
+    return reply | {"kind": "overrun", "spent": True} if isinstance(error, caps.Overtime) else reply
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,208 @@
+"""A real server in a process of its own, on a free loopback port, and a stand-in for a browser.
+
+with Server(tmp_path, seeds=[1]) as server:
+    ann = server.visitor()
+    table = ann.open("tic-tac-toe", seats=["person", "bot:random"])
+    page = ann.connect(table)
+    page.move("place b2")
+
+With Playwright, `context.request.post(server.url + "/api/tables", data={...})` seats that browser.
+"""
+
+import itertools
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+from websockets.sync.client import connect
+
+PATIENCE = 120
+
+_ROOMY = {name: [10_000, 10_000] for name in ("requests", "tables", "uploads", "messages")}
+
+
+class Server:
+    """Takes any field of `Settings`. `seeds` is a list that tables take in turn, and `limits` a dict."""
+
+    def __init__(self, folder, *games, **settings):
+        self.settings = {
+            "games": [str(game) for game in games],
+            "port": 0,
+            "database": str(Path(folder) / "tables.db"),
+            "bot_pause": 0,
+            "compile_bots": False,
+            "ready_workers": 1,
+            "shortest_timer": 0.01,
+            **settings,
+            "limits": _ROOMY | settings.get("limits", {}),
+        }
+        self.process = None
+        self._visitors = []
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        for visitor in self._visitors:
+            visitor.close()
+        self.stop()
+
+    def launch(self):
+        launcher = Path(__file__).with_name("launcher.py")
+        command = [sys.executable, "-P", str(launcher), json.dumps(self.settings)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+
+    def start(self):
+        """After `stop` or `kill`, it starts again on the same port and database."""
+        if self.process is None:
+            self.launch()
+        url = self.process.stdout.readline().strip()
+        assert url, "The server did not start."
+        if not self.settings["port"]:
+            self.settings["port"] = int(url.rpartition(":")[2])
+        self.url = f"http://127.0.0.1:{self.settings['port']}"
+        return self
+
+    def stop(self):
+        """Returns the exit status."""
+        if self.process is not None:
+            self.process.terminate()
+            return self._wait()
+
+    def kill(self):
+        self.process.kill()
+        self._wait()
+
+    def _wait(self):
+        process, self.process = self.process, None
+        process.communicate(timeout=PATIENCE)
+        return process.returncode
+
+    def visitor(self, cookies=None):
+        self._visitors.append(Visitor(self.url, cookies))
+        return self._visitors[-1]
+
+
+class Visitor:
+    """One browser, with its cookie."""
+
+    def __init__(self, url, cookies=None):
+        self.url = url
+        self.http = httpx.Client(
+            base_url=url, cookies=cookies, timeout=PATIENCE, trust_env=False, verify=False
+        )
+        self._pages = []
+
+    def close(self):
+        for page in self._pages:
+            page.close()
+        self.http.close()
+
+    def open(self, game, **order):
+        """A new table: its `id`, `url`, `socket` and `invitation`."""
+        response = self.http.post("/api/tables", json={"game": game, **order})
+        assert response.status_code == 201, response.text
+        return response.json()
+
+    def connect(self, table, **look):
+        if not self.http.cookies:
+            self.http.get("/api/")
+        cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+        self._pages.append(Page(self.url.replace("http", "ws", 1) + table["socket"], cookies))
+        self._pages[-1].look(**look)
+        return self._pages[-1]
+
+    def join(self, table):
+        page = self.connect(table)
+        page.do("join", token=table["invitation"].partition("#seat=")[2])
+        return page
+
+
+class Page:
+    """A table's socket. It keeps the latest `frame`, the whole `log`, and the text of all that it `heard`."""
+
+    _ids = itertools.count()
+
+    def __init__(self, url, cookies):
+        self.socket = connect(
+            url,
+            additional_headers={"cookie": cookies},
+            proxy=None,
+            open_timeout=PATIENCE,
+            max_size=None,
+            max_queue=None,
+        ).__enter__()
+        self.frame = None
+        self.log = []
+        self.heard = []
+        self._answers = {}
+        self._serials = itertools.count(1)
+
+    def close(self):
+        self.socket.close()
+
+    @property
+    def actions(self):
+        return self.frame["picture"]["actions"]
+
+    def _hear(self, timeout):
+        self.heard.append(self.socket.recv(timeout))
+        message = json.loads(self.heard[-1])
+        if message["type"] == "frame":
+            self.frame = message
+            self.log[message["log"]["from"] :] = message["log"]["entries"]
+        else:
+            self._answers[message.get("id")] = message
+
+    def until(self, condition):
+        """The first frame, from the latest on, of which the condition holds."""
+        deadline = time.monotonic() + PATIENCE
+        while self.frame is None or not condition(self.frame):
+            self._hear(deadline - time.monotonic())
+        return self.frame
+
+    def look(self, **look):
+        serial = next(self._serials)
+        self.socket.send(json.dumps({"type": "look", "serial": serial, **look}))
+        return self.until(lambda frame: frame["serial"] == serial)
+
+    def send(self, type, **request):
+        """Returns the request's id. Where it needs them, the seat and version are the frame's."""
+        usual = {
+            "id": f"request-{next(self._ids)}",
+            "seat": self.frame["seat"],
+            "version": self.frame["version"],
+        }
+        request = {"type": type, **usual, **request}
+        self.socket.send(json.dumps(request))
+        return request["id"]
+
+    def answer(self, id):
+        while id not in self._answers:
+            self._hear(PATIENCE)
+        return self._answers.pop(id)
+
+    def ask(self, type, **request):
+        return self.answer(self.send(type, **request))
+
+    def do(self, type, **request):
+        answer = self.ask(type, **request)
+        assert answer["type"] == "done", answer
+        return answer
+
+    def move(self, action=None, **request):
+        """By default, the first legal action."""
+        return self.do("move", action=action or self.actions[0], **request)
+
+    def play_out(self):
+        """Play first actions for this browser's seats until the game ends."""
+        while True:
+            frame = self.until(
+                lambda frame: frame["result"] or frame["fault"] or frame["seat"] in frame["acting"]
+            )
+            if frame["result"] or frame["fault"]:
+                return frame
+            self.move()
