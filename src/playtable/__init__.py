@@ -18,6 +18,7 @@ from playtable.errors import (
 )
 
 if TYPE_CHECKING:
+    from playtable import rl
     from playtable.bots import Bot, bot
     from playtable.engine import Action, Batch, LoadedGame, Result, State, load, replay
 
@@ -40,6 +41,7 @@ __all__ = [
     "bot",
     "load",
     "replay",
+    "rl",
 ]
 
 if not TYPE_CHECKING:
@@ -47,6 +49,8 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'playtable' has no attribute {name!r}")
+        if name == "rl":
+            return importlib.import_module("playtable.rl")
         home = importlib.import_module("playtable.bots" if name in ("Bot", "bot") else "playtable.engine")
         globals()[name] = getattr(home, name)
         return globals()[name]

@@ -71,9 +71,15 @@ class Runtime:
             machine = self._local.machine = self._make(self)
         return machine
 
+    def new_machine(self) -> Machine:
+        """One for a caller that keeps positions in it from one call to the next."""
+        return self._make(self)
 
-def interpreted_runtime(rules: Game, copier: Copier) -> Runtime:
-    return Runtime(False, lambda runtime: _Interpreter(runtime, Vault(copier.copy(rules), copier)))
+
+def interpreted_runtime(
+    rules: Game, copier: Copier, simulator: Callable[[Vault[Game]], Simulator] = Simulator
+) -> Runtime:
+    return Runtime(False, lambda runtime: _Interpreter(runtime, simulator(Vault(copier.copy(rules), copier))))
 
 
 def compiled_runtime(program: Any) -> Runtime:
@@ -196,9 +202,9 @@ class Machine(ABC):
 class _Interpreter(Machine):
     """A snapshot is the rules object itself, so it is copied before anything changes it."""
 
-    def __init__(self, runtime: Runtime, vault: Vault[Game]) -> None:
-        self._vault = vault
-        super().__init__(runtime, Simulator(vault))
+    def __init__(self, runtime: Runtime, simulator: Simulator) -> None:
+        self._vault = simulator.vault
+        super().__init__(runtime, simulator)
 
     def take(self) -> Game:
         return self._vault.live

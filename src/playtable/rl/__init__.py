@@ -1,1 +1,142 @@
-"""Games as learning environments."""
+"""Observations, and environments for the tools that game-AI researchers use.
+
+Each function takes a game as `playtable.load` does, or one that it gave.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from playtable.errors import UsageError
+from playtable.rl.batched import BatchedEnv, Steps
+from playtable.rl.encoding.parts import Part
+from playtable.rl.observing import Observer, observer
+
+if TYPE_CHECKING:
+    from playtable.bots import BotSpec
+    from playtable.engine import LoadedGame
+    from playtable.engine.game import Engine
+    from playtable.engine.sources import GameSpec
+    from playtable.rl.solo import SoloEnv
+    from playtable.rl.spiel import SpielBot
+    from playtable.rl.zoo import TogetherEnv, TurnsEnv
+
+__all__ = [
+    "BatchedEnv",
+    "Observer",
+    "Part",
+    "Steps",
+    "batched_env",
+    "gymnasium_env",
+    "observer",
+    "openspiel_bot",
+    "openspiel_game",
+    "pettingzoo_env",
+    "pettingzoo_parallel_env",
+]
+
+
+def _require(module: str, extra: str) -> None:
+    if importlib.util.find_spec(module) is None:
+        raise UsageError(f'This needs the package `{module}`. Install it: pip install "playtable[{extra}]"')
+
+
+def pettingzoo_env(
+    game: GameSpec | LoadedGame,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    max_actions: int = 10_000,
+    *,
+    render_mode: str | None = None,
+) -> TurnsEnv:
+    """A PettingZoo AEC environment, in which one agent acts at a time."""
+    _require("pettingzoo", "rl")
+    from playtable.rl.zoo import TurnsEnv
+
+    return TurnsEnv(observer(game, players, options, engine, max_actions), render_mode)
+
+
+def pettingzoo_parallel_env(
+    game: GameSpec | LoadedGame,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    max_actions: int = 10_000,
+    *,
+    render_mode: str | None = None,
+) -> TogetherEnv:
+    """A PettingZoo parallel environment, in which all seats that may act do so in one step."""
+    _require("pettingzoo", "rl")
+    from playtable.rl.zoo import TogetherEnv
+
+    return TogetherEnv(observer(game, players, options, engine, max_actions), render_mode)
+
+
+def gymnasium_env(
+    game: GameSpec | LoadedGame,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    max_actions: int = 10_000,
+    *,
+    opponents: BotSpec | Sequence[BotSpec] = "random",
+    seat: int | None = None,
+    render_mode: str | None = None,
+) -> SoloEnv:
+    """A Gymnasium environment for one learner against bots.
+
+    Args:
+        opponents: A bot as `playtable.bot` takes it, or a list of them, going round from the learner.
+        seat: The learner's. By default it is drawn for each episode.
+    """
+    _require("gymnasium", "rl")
+    from playtable.rl.solo import SoloEnv
+
+    return SoloEnv(observer(game, players, options, engine, max_actions), opponents, seat, render_mode)
+
+
+def batched_env(
+    game: GameSpec | LoadedGame,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    max_actions: int = 10_000,
+    *,
+    count: int = 1024,
+    threads: int = 1,
+) -> BatchedEnv:
+    """`count` games that are stepped in one call, on some threads. It needs no extra."""
+    return BatchedEnv(observer(game, players, options, engine, max_actions), count, threads)
+
+
+def openspiel_game(
+    game: GameSpec | LoadedGame,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    max_actions: int = 10_000,
+    *,
+    name: str | None = None,
+    zero_sum: bool | None = None,
+) -> Any:
+    """Register a game with OpenSpiel, and give the `pyspiel.Game`.
+
+    Args:
+        name: For `pyspiel.load_game`. By default it is like `playtable_connect_four`.
+        zero_sum: By default, a game for two is taken to be, unless both can win or lose together.
+    """
+    _require("pyspiel", "openspiel")
+    from playtable.rl.spiel import register
+
+    return register(observer(game, players, options, engine, max_actions), name, zero_sum)
+
+
+def openspiel_bot(make: Callable[[Any, int], Any], seed: int | None = None) -> SpielBot:
+    """Seat one of OpenSpiel's bots. `make` is given the `pyspiel.Game` and the seat, and returns the bot."""
+    _require("pyspiel", "openspiel")
+    from playtable.rl.spiel import SpielBot
+
+    return SpielBot(make, seed)

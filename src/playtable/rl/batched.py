@@ -1,0 +1,235 @@
+"""Thousands of games, stepped together."""
+
+from __future__ import annotations
+
+import collections
+import itertools
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Final, NamedTuple, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from playtable.engine import State
+from playtable.engine.arguments import checked_number, checked_seed, quoted
+from playtable.errors import IllegalAction, UsageError
+from playtable.rl.observing import Observer
+from playtable.rl.stepper import LENGTH, MOST_GAMES, SEED, book_columns
+from playtable.rules.chance import derive_seed
+
+_MOST_IN_A_BATCH: Final = 1 << 20
+_MOST_BYTES: Final = 8 << 30
+_MOST_THREADS: Final = 256
+_SHARD_BYTES: Final = 2 << 20
+"""A shard's games start at a thirty-second of what a vault holds, which leaves them room to grow."""
+_SHARD_OUTPUT_BYTES: Final = 1 << 20
+"""So that what was just zeroed is still in the processor's cache when it is filled in."""
+_STEPS_PER_TRIM: Final = 64
+
+
+class Steps(NamedTuple):
+    """A row for each game. Where one has just ended, the first three are already of the next."""
+
+    observations: NDArray[np.float32]
+    masks: NDArray[np.bool_]
+    seats: NDArray[np.int64]
+    """Who is to act, and so whose observation and mask these are."""
+    rewards: NDArray[np.float32]
+    """By seat: the returns of a game that has just ended, and otherwise 0."""
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    """Whether it was cut off at `max_actions`."""
+
+
+class _Shard(NamedTuple):
+    rows: slice
+    stepper: Any
+
+
+class BatchedEnv:
+    """Games that each take one action a step, and start again when they end. Use it from one thread."""
+
+    def __init__(self, observer: Observer, count: int, threads: int = 1) -> None:
+        self.observer = observer
+        self.count = checked_number(count, "count", 1, _MOST_IN_A_BATCH)
+        self.threads = checked_number(threads, "threads", 1, _MOST_THREADS)
+        actions, players = observer._loaded.action_count, observer._loaded.players
+        self._row_bytes = 4 * observer.size + actions
+        if self.count * self._row_bytes > _MOST_BYTES:
+            raise UsageError(
+                f"Observations and masks for {self.count:,} games would take over {_MOST_BYTES >> 30} GB. "
+                f"Make `count` at most {_MOST_BYTES // self._row_bytes:,}."
+            )
+        self.game = observer.game
+        self._forms = [
+            ((self.count, *shape), np.dtype(kind))
+            for shape, kind in [
+                ([observer.size], np.float32),
+                ([actions], np.bool_),
+                ([], np.int64),
+                ([players], np.float32),
+                ([], np.bool_),
+                ([], np.bool_),
+            ]
+        ]
+        self._book = np.zeros((self.count, book_columns(actions)), np.int64)
+        self._history: collections.deque[NDArray[Any]] = collections.deque()
+        """The actions of the last steps, as far back as the longest game under way."""
+        self._action_type = np.min_scalar_type(actions)
+        self._shards = self._make_shards()
+        self._pool = ThreadPoolExecutor(self.threads, "playtable-batch") if self.threads > 1 else None
+        self._is_ready = False
+        self._next_seed = checked_seed(None)
+
+    def __repr__(self) -> str:
+        return f"<BatchedEnv of {self.count:,} games of {self.game.name}, {self.game.engine}>"
+
+    def _make_shards(self) -> list[_Shard]:
+        runtime, most = self.game._runtime, MOST_GAMES
+        if runtime.is_compiled:
+            state_bytes = len(self.game.start(0)._position.snapshot)
+            most = min(most, _SHARD_BYTES // state_bytes, max(64, _SHARD_OUTPUT_BYTES // self._row_bytes))
+        rounds = -(-self.count // (max(1, most) * self.threads))
+        shards = min(self.count, rounds * self.threads)
+        edges = [self.count * shard // shards for shard in range(shards + 1)]
+        return [_Shard(slice(*pair), runtime.new_machine().simulator) for pair in itertools.pairwise(edges)]
+
+    def arrays(self) -> Steps:
+        """New arrays of the right shapes and types, to pass as `out`."""
+        return Steps._make(np.zeros(*form) for form in self._forms)
+
+    def reset(self, seed: int | None = None, *, out: Steps | None = None) -> Steps:
+        """Start every game afresh. Without a seed, it goes on from the last one, if there was one."""
+        seed, out = self._next_seed if seed is None else checked_seed(seed), self._checked_arrays(out)
+        self._next_seed = derive_seed(seed, -1)
+        self._book[:, SEED] = [derive_seed(seed, index) for index in range(self.count)]
+        self._history.clear()
+        for array in out:
+            array.fill(0)
+        self._run(lambda rows, stepper: stepper.start_all(*_views(rows, (self._book, *out[:3]))))
+        return out
+
+    def step(self, actions: ArrayLike, *, out: Steps | None = None) -> Steps:
+        """Play one action number in each game. If any is illegal, none is played."""
+        self._require_games()
+        out, numbers = self._checked_arrays(out), self._checked_actions(actions)
+        if len(self._history) % _STEPS_PER_TRIM == 0:
+            for _ in range(len(self._history) - int(self._book[:, LENGTH].max())):
+                self._history.popleft()
+        self._history.append(numbers.astype(self._action_type))
+
+        def work(rows: slice, stepper: Any) -> None:
+            # NumPy clears bytes quicker than floats.
+            out.observations[rows].view(np.uint8).fill(0)
+            out.masks[rows].fill(False)
+            stepper.step_all(*_views(rows, (numbers, self._book, *out)))
+
+        self._run(work)
+        return out
+
+    def state(self, index: int) -> State:
+        """One of the games under way, as a state of its own."""
+        self._require_games()
+        return self._state(checked_number(index, "index", 0, self.count - 1))
+
+    def _state(self, index: int) -> State:
+        state = self.game.start(int(self._book[index, SEED]))
+        for number in self._actions_of(index):
+            state.apply(self.game._build.actions[number])
+        return state
+
+    def _actions_of(self, index: int) -> list[int]:
+        steps = itertools.islice(reversed(self._history), int(self._book[index, LENGTH]))
+        return [int(actions[index]) for actions in steps][::-1]
+
+    def _run(self, work: Callable[[slice, Any], None]) -> None:
+        def attempt(shard: _Shard) -> Exception | None:
+            try:
+                work(*shard)
+            except Exception as error:
+                return error
+            return None
+
+        self._is_ready = False
+        errors = list((map if self._pool is None else self._pool.map)(attempt, self._shards))
+        for shard, error in zip(self._shards, errors, strict=True):
+            if error is not None:
+                self._fail(shard.rows.start + shard.stepper.reached(), error)
+        self._is_ready = True
+
+    def _fail(self, index: int, error: Exception) -> NoReturn:
+        """Playing the game again raises the fault with its record, unless it came from observing."""
+        self._state(index)._past().fail(error, (), "describing")
+
+    # Checks
+
+    def _require_games(self) -> None:
+        if not self._is_ready:
+            raise UsageError("No games are under way. Call `reset` first, and again after a fault.")
+
+    def _checked_actions(self, actions: ArrayLike) -> NDArray[np.int64]:
+        try:
+            given = np.asarray(actions)
+        except (TypeError, ValueError):
+            raise UsageError(
+                f"`actions` must be an array of action numbers, not {quoted(actions)}."
+            ) from None
+        if given.shape != (self.count,) or given.dtype.kind not in "iu":
+            raise UsageError(
+                f"`actions` must be whole numbers in the shape ({self.count},), one for each game, "
+                f"not {given.dtype} in the shape {given.shape}."
+            )
+        # A copy, since the caller's array may be one that is about to be filled in.
+        numbers = given.astype(np.int64, order="C")
+        index = self._shards[0].stepper.first_illegal(*_views(slice(None), (numbers, self._book)))
+        if index >= 0:
+            raise IllegalAction(
+                f"`actions[{index}]` is {given[index]}, which is not legal in that game now, so nothing was "
+                f"played. Choose where `masks[{index}]` is true."
+            )
+        return numbers
+
+    def _checked_arrays(self, out: Steps | None) -> Steps:
+        if out is None:
+            return self.arrays()
+        if not isinstance(out, tuple) or len(out) != len(Steps._fields):
+            raise UsageError(f"`out` must be a `Steps`, such as `arrays()` gives, not {quoted(out)}.")
+        for name, array, (shape, kind) in zip(Steps._fields, out, self._forms, strict=True):
+            if not isinstance(array, np.ndarray):
+                raise UsageError(f"`out.{name}` must be a NumPy array, not a `{type(array).__name__}`.")
+            if array.shape != shape or array.dtype != kind:
+                raise UsageError(
+                    f"`out.{name}` must be {kind} in the shape {shape}, "
+                    f"not {array.dtype} in the shape {array.shape}."
+                )
+            if not array.flags.carray:
+                raise UsageError(f"`out.{name}` must be writable, aligned and contiguous, row after row.")
+        if any(np.may_share_memory(*pair) for pair in itertools.combinations(out, 2)):
+            raise UsageError("Two arrays of `out` share their memory. Give each its own.")
+        return Steps._make(out)
+
+    # Copies
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "arguments": (self.observer, self.count, self.threads),
+            "next_seed": self._next_seed,
+            "games": (self._book.copy(), list(self._history)) if self._is_ready else None,
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        BatchedEnv.__init__(self, *saved["arguments"])
+        self._next_seed = saved["next_seed"]
+        if saved["games"] is not None:
+            self._book, self._history = saved["games"][0].copy(), collections.deque(saved["games"][1])
+            self._run(self._replay)
+
+    def _replay(self, rows: slice, stepper: Any) -> None:
+        for index in range(rows.start, rows.stop):
+            actions = np.array(self._actions_of(index), np.int64)
+            stepper.replay(index - rows.start, int(self._book[index, SEED]), actions.data)
+
+
+def _views(rows: slice, arrays: Iterable[NDArray[Any]]) -> list[memoryview]:
+    return [array[rows].ravel().data for array in arrays]

@@ -1,0 +1,143 @@
+"""Observing where play stands: who is to act, the phase, and the move that waits on a question."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from playtable.compiler.primitives import Constant, Floats
+from playtable.rl.encoding.marks import relative
+from playtable.rl.encoding.parts import Layout, seat_labels
+from playtable.rl.encoding.survey import Survey
+from playtable.rules.domains import notation_of
+from playtable.rules.ending import PLAYING
+from playtable.rules.flow import Flow
+from playtable.rules.plan import NONE
+
+_MOST_VALUES: Final = 4096
+"""An argument with more values than this is left out, and so are answers if there are more."""
+
+
+class Course(Constant):
+    """Each part is known by its start, which is -1 if the game has no use for it."""
+
+    def __init__(self, survey: Survey, layout: Layout) -> None:
+        plan, players = survey.rules._flow.plan, survey.players
+        flows = [rules._flow for rules in survey.positions if rules._flow.ending.outcome == PLAYING]
+        self.players = players
+
+        def by_seat(name: str, is_needed: bool) -> int:
+            return layout.add(name, [players], "flags", seat_labels(players)) if is_needed else NONE
+
+        def one_of(name: str, labels: list[str], is_needed: bool) -> int:
+            return layout.add(name, [len(labels)], "flags", labels) if is_needed else NONE
+
+        phases = [phase.name or "none" for phase in plan.phases]
+        stages = list(dict.fromkeys(stage.name for phase in plan.phases for stage in phase.stages))
+        self.stage_places = tuple(stages.index(stage.name) for phase in plan.phases for stage in phase.stages)
+        self.first_stages = tuple(
+            sum(len(phase.stages) for phase in plan.phases[:index]) for index in range(len(phases))
+        )
+        calls_others = plan.asks or survey.mentions("activate") or any(flow.groups for flow in flows)
+        counts_moves = survey.mentions("moves_made") or any(flow.moves_made for flow in flows)
+
+        self.seat = one_of("seat", [str(seat) for seat in range(players)], True)
+        self.to_act = by_seat("to_act", True)
+        self.turn_owner = by_seat("turn_owner", calls_others)
+        self.eliminated = by_seat("eliminated", survey.mentions("eliminate"))
+        self.phase = one_of("phase", phases, len(phases) > 1)
+        self.stage = one_of("stage", stages, bool(stages))
+        self.turn = layout.add("turn", [], "counts") if survey.mentions("turn_number") else NONE
+        self.moves_made = layout.add("moves_made", [], "counts") if counts_moves else NONE
+
+    def write(self, flow: Flow, seat: int, acting: int, out: Floats, at: int) -> None:
+        """`acting` has a bit for each seat that may act."""
+        out[at + self.seat + seat] = 1.0
+        for other in range(self.players):
+            if acting >> other & 1:
+                out[at + self.to_act + relative(other, seat, self.players)] = 1.0
+            if self.eliminated != NONE and flow.is_eliminated(other):
+                out[at + self.eliminated + relative(other, seat, self.players)] = 1.0
+        if self.turn_owner != NONE:
+            out[at + self.turn_owner + relative(flow.turn_owner, seat, self.players)] = 1.0
+        if self.phase != NONE:
+            out[at + self.phase + flow.phase_index] = 1.0
+        if self.stage != NONE and acting:
+            first = flow.decisions.seat if flow.decisions.asking else flow.due
+            part = flow.part_of(seat if acting >> seat & 1 else first)
+            if part is not None and part.stage != NONE:
+                out[at + self.stage + self.stage_places[self.first_stages[flow.phase_index] + part.stage]] = (
+                    1.0
+                )
+        if self.turn != NONE:
+            out[at + self.turn] = flow.turn_number
+        if self.moves_made != NONE:
+            out[at + self.moves_made] = flow.moves_made
+
+
+class Question(Constant):
+    """Compiled rules build no prompts, so a question is known by how the move has gone and what it offers."""
+
+    def __init__(self, survey: Survey, layout: Layout) -> None:
+        catalogue = survey.build.actions.catalogue
+        self.first_answer = catalogue.first_answer
+        self.bases = tuple(move.base for move in catalogue.moves)
+        self.is_open = layout.add("question", [], "flags")
+        self.answered = layout.add("question.answered", [], "counts")
+        self.move = layout.add(
+            "question.move", [len(self.bases)], "flags", [move.attribute for move in catalogue.moves]
+        )
+        # Arguments with the same values share flags, so that a room is the same room in every move.
+        starts: dict[tuple[int, tuple[str, ...]], int] = {}
+        labels: list[str] = []
+        arguments = []
+        for index, move in enumerate(catalogue.moves):
+            for place, domain in enumerate(move.arguments.parts):
+                if domain.size <= _MOST_VALUES:
+                    names = tuple(notation_of(domain.value(number)) for number in range(domain.size))
+                    if (place, names) not in starts:
+                        starts[place, names] = len(labels)
+                        labels += names
+                    arguments.append(
+                        (index, move.arguments.strides[place], domain.size, starts[place, names])
+                    )
+        self.arguments = tuple(arguments)
+        self.argument = layout.add("question.arguments", [len(labels)], "flags", labels) if labels else NONE
+        self.options = self.answers = self.last_answer = NONE
+        if catalogue.count - self.first_answer <= _MOST_VALUES:
+            labels = [catalogue.notation(number) for number in range(self.first_answer, catalogue.count)]
+            self.options = layout.add("question.options", [len(labels)], "flags", labels)
+            self.answers = layout.add("question.answers", [len(labels)], "counts", labels)
+            self.last_answer = layout.add("question.last_answer", [len(labels)], "flags", labels)
+
+    def write(self, flow: Flow, seat: int, out: Floats, at: int) -> None:
+        decisions = flow.decisions
+        if not decisions.asking:
+            return
+        out[at + self.is_open] = 1.0
+        journal, last = decisions.journal, NONE
+        for place in range(0, len(journal), 2):
+            if journal[place] < 0:
+                continue
+            number = journal[place + 1]
+            is_seen = not any(
+                veil.place == place and not veil.audience >> seat & 1 for veil in decisions.veils
+            )
+            if number >= self.first_answer:
+                out[at + self.answered] += 1
+                last = number - self.first_answer if is_seen and self.answers != NONE else NONE
+                if last != NONE:
+                    out[at + self.answers + last] += 1
+            elif is_seen:
+                self._write_move(number, out, at)
+        if last != NONE:
+            out[at + self.last_answer + last] = 1.0
+        if seat == decisions.seat and self.options != NONE:
+            for number in decisions.offered:
+                out[at + self.options + number - self.first_answer] = 1.0
+
+    def _write_move(self, number: int, out: Floats, at: int) -> None:
+        move = sum(base <= number for base in self.bases) - 1
+        out[at + self.move + move] = 1.0
+        for owner, stride, size, start in self.arguments:
+            if owner == move:
+                out[at + self.argument + start + (number - self.bases[move]) // stride % size] = 1.0

@@ -1,0 +1,163 @@
+"""What can be learned about a game before it is observed: from its code, and from some random games.
+
+The games have fixed seeds and are played under CPython, so every process and engine finds the same.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dis
+import types
+from collections.abc import Iterator
+from typing import Any, Final
+
+from playtable.compiler.fingerprint import Fingerprint
+from playtable.compiler.live import attributes_of, module_constants, parts_of
+from playtable.engine.builds import Build
+from playtable.engine.views import known_attributes
+from playtable.rules.asking import await_move, follow_journal
+from playtable.rules.assembly import assemble, seat_counts
+from playtable.rules.chance import Generator, derive_seed
+from playtable.rules.domain_finder import DomainFinder
+from playtable.rules.ending import PLAYING, GameOver
+from playtable.rules.game import Game
+
+# Changing one of these changes layouts, and so spoils trained policies.
+_GAMES: Final = 24
+_MOVES_IN_ALL: Final = 600
+_MOVES_IN_A_GAME: Final = 200
+_MOVES_PER_LOOK: Final = 4
+
+_CHANCE: Final = frozenset({"roll", "pick", "shuffle", "lose_at_random"})
+
+
+class Survey:
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self.rules = build.rules
+        self.players = build.players
+        self.finder = DomainFinder(build.rules)
+        self._met = [thing for _, thing in Fingerprint(build.rules).visited.values()]
+        functions = [thing for thing in self._met if isinstance(thing, types.FunctionType)]
+        self._code = [code for each in functions if _is_authors(each) for code in _codes_in(each.__code__)]
+        self._names = {name for code in self._code for name in code.co_names}
+        self.positions: list[Game] = []
+        self._play()
+
+    # The code
+
+    def mentions(self, *names: str) -> bool:
+        """Whether the author's code uses an attribute or a global with one of these names."""
+        return not self._names.isdisjoint(names)
+
+    def is_assigned_in_play(self, name: str) -> bool:
+        if any("setattr" in code.co_names and name in code.co_consts for code in self._code):
+            return True
+        return any(
+            step.opname == "STORE_ATTR" and step.argval == name
+            for code in self._code
+            if name in code.co_names and not self._is_constructor(code)
+            for step in dis.get_instructions(code)
+        )
+
+    def _is_constructor(self, code: types.CodeType) -> bool:
+        return any(getattr(cls.__init__, "__code__", None) is code for cls in type(self.rules).__mro__)  # type: ignore[misc]
+
+    def fixed_strings(self) -> set[str]:
+        """The strings that exist before play. Compiled rules cannot look at any other."""
+        found: list[object] = module_constants(self.rules)
+        for thing in self._met:
+            found += thing.co_consts if isinstance(thing, types.CodeType) else parts_of(thing)
+            found += attributes_of(thing).values()
+        return {each for each in found if isinstance(each, str)}
+
+    @property
+    def has_chance(self) -> bool:
+        return self.mentions(*_CHANCE) or any(rules._flow.chance.course for rules in self.positions)
+
+    @property
+    def has_secrets(self) -> bool:
+        return (
+            bool(self.rules._flow.secrets.keepers)
+            or any(move.declaration.secret for move in self.build.actions.catalogue.moves)
+            or any(
+                isinstance(keywords, tuple) and "secret" in keywords
+                for code in self._code
+                for keywords in code.co_consts
+            )
+        )
+
+    # The games
+
+    @property
+    def returns(self) -> list[tuple[int, ...]]:
+        """Of the games that were played to the end."""
+        endings = [rules._flow.ending for rules in self.positions if rules._flow.ending.outcome != PLAYING]
+        return [tuple(map(ending.return_to, range(self.players))) for ending in endings]
+
+    def _play(self) -> None:
+        left = _MOVES_IN_ALL
+        for seed in range(_GAMES):
+            rules = self.build.copier.copy(self.rules)
+            dice = Generator(derive_seed(seed, 0))
+            # A fault in the rules is reported, with a record, when real play meets it.
+            with contextlib.suppress(Exception):
+                for made in _moves(rules, seed, dice):
+                    if made >= _MOVES_IN_A_GAME or left == 0:
+                        break
+                    left -= 1
+                    if made == 0 or dice.below(_MOVES_PER_LOOK) == 0:
+                        self.positions.append(self.build.copier.copy(rules))
+                self.positions.append(rules)
+
+    def not_by_seat(self) -> set[str]:
+        """The lists and dicts that do not have an entry for each seat when another number plays."""
+        build, found = self.build, set[str]()
+        for players in [count for count in seat_counts(type(self.rules)) if count != self.players][:1]:
+            with contextlib.suppress(Exception):  # The options may not suit that number.
+                rules, _ = assemble(type(self.rules), players, build.settled, build.max_actions)
+                next(_moves(rules, 0, Generator(0)), None)
+                found = {name for name, length in _lengths(rules, "", 0) if length != players}
+        return found
+
+
+def _moves(rules: Game, seed: int, dice: Generator) -> Iterator[int]:
+    """Play at random, stopping before each move with the count of those made."""
+    flow = rules._flow
+    flow.chance.state, flow.decisions.dice.state = seed, dice.word()
+    flow.decisions.autoplay = True
+    # The layout must not depend on `max_actions`.
+    flow.decisions.limit = 100 * _MOVES_IN_A_GAME
+    with contextlib.suppress(GameOver):
+        follow_journal(flow)
+        for made in range(_MOVES_IN_A_GAME + 1):
+            await_move(flow)
+            yield made
+            offered = flow.decisions.offered
+            flow.menus.keep_for_bots(allowed := offered.copy())
+            allowed = allowed or offered
+            flow.play(flow.due, allowed[dice.below(len(allowed))])
+
+
+def _lengths(value: Any, name: str, depth: int) -> Iterator[tuple[str, int]]:
+    if depth > 6:
+        return
+    if isinstance(value, list | tuple | dict):
+        yield name, len(value)
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _lengths(item, f"{name}[]", depth + 1)
+    elif hasattr(value, "__dict__"):
+        for attribute, held in known_attributes(value).items():
+            yield from _lengths(held, f"{name}.{attribute}".lstrip("."), depth + 1)
+
+
+def _is_authors(function: types.FunctionType) -> bool:
+    module = function.__module__ or ""
+    return not module.startswith("playtable.") or module.startswith("playtable.games.")
+
+
+def _codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _codes_in(constant)

@@ -1,0 +1,232 @@
+"""What a seat may know of a state, as arrays."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import threading
+import types
+from collections.abc import Mapping
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from playtable import compiler
+from playtable.compiler.vault import Vault
+from playtable.engine import LoadedGame, State, load
+from playtable.engine import simulator as base
+from playtable.engine.arguments import quoted
+from playtable.engine.builds import Build
+from playtable.engine.game import Engine, checked_engine
+from playtable.engine.machines import Runtime, compiled_runtime, interpreted_runtime
+from playtable.engine.sources import GameSpec
+from playtable.errors import CompileError, UsageError
+from playtable.rl import stepper
+from playtable.rl.dice import Dice
+from playtable.rl.encoding.encoder import write_encoder
+from playtable.rl.encoding.parts import BOUNDS, Part
+from playtable.rl.encoding.survey import Survey
+from playtable.rl.stepper import Stepper
+from playtable.rules.game import Game
+
+MOST_ACTIONS: Final = 1 << 24
+"""A mask has a byte for each action."""
+
+_lock = threading.RLock()
+
+
+class Apparatus:
+    """A build's encoder, and the runtimes in which its games observe themselves.
+
+    They are programs apart from the build's own, so a game that nobody observes pays nothing.
+    """
+
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self.action_count = build.actions.catalogue.count
+        if self.action_count > MOST_ACTIONS:
+            raise UsageError(
+                f"{build.title} has {self.action_count:,} different actions, and a mask can have "
+                f"{MOST_ACTIONS:,}. Split its largest move into several, each with fewer arguments."
+            )
+        survey = Survey(build)
+        self.encoder, self.layout = write_encoder(survey)
+        self.has_chance, self.has_secrets, self.returns = (
+            survey.has_chance,
+            survey.has_secrets,
+            survey.returns,
+        )
+        self.can_all_lose = survey.mentions("lose")
+        self._rules = build.copier.copy(build.rules)
+        if self.has_chance:
+            self._rules._flow.chance = Dice()
+        self.interpreted = interpreted_runtime(self._rules, build.copier, self._stepper)
+        self._compiled: Runtime | CompileError | None = None
+        self._compiling = threading.Lock()
+
+    @staticmethod
+    def of(build: Build) -> Apparatus:
+        with _lock:
+            if "_apparatus" not in vars(build):
+                vars(build)["_apparatus"] = Apparatus(build)
+            apparatus: Apparatus = vars(build)["_apparatus"]
+        return apparatus
+
+    def _stepper(self, vault: Vault[Game]) -> Stepper:
+        return Stepper(vault, self.encoder, self.action_count)
+
+    def compiled(self) -> Runtime | CompileError:
+        with self._compiling:
+            if self._compiled is None:
+                root = self._stepper(Vault(self.build.copier.copy(self._rules), self.build.copier))
+                try:
+                    program = compiler.compile_program(root, (*base.ENTRIES, *stepper.ENTRIES))
+                    self._compiled = compiled_runtime(program)
+                except CompileError as error:
+                    self._compiled = self._explained(error)
+            return self._compiled
+
+    def _explained(self, error: CompileError) -> CompileError:
+        if not error.file.startswith("<playtable observation"):
+            return error
+        return CompileError(
+            f"The observation of {self.build.title} cannot be compiled: {error.problem}",
+            "Begin the name of an attribute that only people need with `_`, and it will not be observed.",
+        )
+
+    def runs(self, runtime: Runtime) -> bool:
+        return runtime is self._compiled
+
+
+class ObservedGame(LoadedGame):
+    """A game whose compiled states are observed in machine code."""
+
+    def __init__(self, game: LoadedGame, engine: Engine) -> None:
+        super().__init__(game._build, "interpreted")
+        self._requested = engine
+        apparatus = Apparatus.of(game._build)
+        runtime = apparatus.interpreted if engine == "interpreted" else apparatus.compiled()
+        if isinstance(runtime, CompileError):
+            self._fallback_reason = runtime
+            self._fall_back(runtime)
+            runtime = apparatus.interpreted
+        self._runtime = runtime
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ObservedGame, (LoadedGame(self._build, "interpreted"), self._requested)
+
+
+class Observer:
+    """Turns states of one game into arrays. It never changes, and threads may share it."""
+
+    def __init__(self, game: LoadedGame, engine: Engine) -> None:
+        self._loaded = game
+        self._engine = engine
+        self._apparatus = Apparatus.of(game._build)
+        layout = self._apparatus.layout
+        self.size = layout.size
+        self.parts: Mapping[str, Part] = types.MappingProxyType({part.name: part for part in layout.parts})
+        self.omitted: Mapping[str, str] = types.MappingProxyType(layout.omitted)
+        """The public attributes that are not observed, each with the reason."""
+
+    def __repr__(self) -> str:
+        return f"<Observer of {self._loaded.name}: {self.size:,} numbers in {len(self.parts)} parts>"
+
+    def __str__(self) -> str:
+        """The layout, as a Markdown table."""
+        rows = ["| Part | Start | Shape | Holds | Last axis |", "|---|--:|---|---|---|"]
+        for part in self.parts.values():
+            labels = part.labels if len(part.labels) <= 6 else (*part.labels[:3], "...", part.labels[-1])
+            shape = ", ".join(map(str, part.shape))
+            rows.append(f"| `{part.name}` | {part.start} | {shape} | {part.content} | {', '.join(labels)} |")
+        return "\n".join([*rows, *(f"\n`{name}` is left out: {why}." for name, why in self.omitted.items())])
+
+    def __deepcopy__(self, memo: object) -> Observer:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Observer, (LoadedGame(self._loaded._build, "interpreted"), self._engine)
+
+    @functools.cached_property
+    def game(self) -> LoadedGame:
+        """The same game, compiled together with its observation. Its states are the quickest to observe."""
+        return ObservedGame(self._loaded, self._engine)
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """It changes with the layout or the count of actions. Keep it with a trained policy."""
+        parts = [(part.name, part.shape, part.labels) for part in self.parts.values()]
+        return hashlib.sha256(repr((parts, self._apparatus.action_count)).encode()).hexdigest()[:16]
+
+    def bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """The least and the greatest value of each entry."""
+        low, high = np.empty((2, self.size), np.float32)
+        for part in self.parts.values():
+            low[part.start : part.stop], high[part.start : part.stop] = BOUNDS[part.content]
+        return low, high
+
+    def observe(self, state: State, seat: int | None = None) -> NDArray[np.float32]:
+        """What a seat knows, in shape (size,). The default is `state.seat`."""
+        seat, position = self._checked(state, seat), state._position
+        observation = np.zeros(self.size, np.float32)
+        out: Any = observation.data
+        with state._watching("describing"):
+            if self._apparatus.runs(position.runtime):
+                simulator: Any = position.runtime.machine().enter(position)
+                simulator.observe(seat, out)
+            else:
+                acting = sum(1 << other for other in state.seats)
+                Apparatus.of(state.game._build).encoder.write(state._shown(), seat, acting, out, 0)
+        return observation
+
+    def mask(self, state: State, seat: int | None = None) -> NDArray[np.bool_]:
+        """True at the number of each of a seat's legal actions, in shape (game.action_count,)."""
+        seat = self._checked(state, seat)
+        mask = np.zeros(self._apparatus.action_count, np.bool_)
+        mask[[action.number for action in state.legal_actions(seat)]] = True
+        return mask
+
+    def split(self, observations: ArrayLike) -> dict[str, NDArray[Any]]:
+        """A view of each part by name, in its own shape. Any axes before the last are kept."""
+        array = np.asarray(observations)
+        if array.shape[-1:] != (self.size,):
+            raise UsageError(
+                f"An observation of {self._loaded.title} has {self.size} numbers on its last axis, "
+                f"but this has the shape {array.shape}."
+            )
+        return {
+            name: array[..., part.start : part.stop].reshape(*array.shape[:-1], *part.shape)
+            for name, part in self.parts.items()
+        }
+
+    def _checked(self, state: State, seat: int | None) -> int:
+        if not isinstance(state, State):
+            raise UsageError(f"An observer looks at a state, not {quoted(state)}. `game.start()` makes one.")
+        other = state.game
+        if other._build is not self._loaded._build and Observer(other, self._engine).digest != self.digest:
+            raise UsageError(
+                f"This state is of {other.title}, with other rules, players or options than the observer's. "
+                "Make its own: `playtable.rl.observer(state.game)`."
+            )
+        if seat is not None:
+            return state._checked(seat)
+        if state.seat is None:
+            raise UsageError("The game is over, so no seat is to act. Say whose observation you want.")
+        return state.seat
+
+
+def observer(
+    game: GameSpec | LoadedGame,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    max_actions: int = 10_000,
+) -> Observer:
+    """Work out a game's observation. The arguments are as for `playtable.load`, or a game that it gave."""
+    engine = checked_engine(engine)
+    if not isinstance(game, LoadedGame):
+        return Observer(load(game, players, options, "interpreted", max_actions), engine)
+    if players is not None or options is not None or max_actions != 10_000:
+        raise UsageError(f"{game.title} is already loaded. Give its players and options to `playtable.load`.")
+    return Observer(game, game._requested if engine == "auto" else engine)

@@ -1,0 +1,161 @@
+"""A simulator that also observes, and steps many games at once. Like its base, it runs in both engines."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from playtable.compiler.primitives import Buffer, Flags, Floats, refuel
+from playtable.compiler.vault import Vault
+from playtable.engine.simulator import Simulator
+from playtable.errors import RulesError
+from playtable.rl.dice import Dice
+from playtable.rl.encoding.encoder import Encoder
+from playtable.rules.chance import derive_seed
+from playtable.rules.ending import CUT_OFF, PLAYING
+from playtable.rules.game import Game
+
+MOST_GAMES: Final = 2_000
+"""How many one stepper can hold, each at a level of its own."""
+_MOST_EMPTY_GAMES: Final = 1_000
+
+# The columns of a batch's book, which has a row for each game.
+SEED: Final = 0
+LENGTH: Final = 1
+LEGAL: Final = 2
+"""From here on, a bit for each action."""
+WORD_BITS: Final = 32
+
+
+class Stepper(Simulator):
+    def __init__(self, vault: Vault[Game], encoder: Encoder, action_count: int) -> None:
+        super().__init__(vault)
+        self.encoder = encoder
+        self.action_count = action_count
+        self.columns = book_columns(action_count)
+        self.busy_with = 0
+
+    def observe(self, seat: int, out: Floats) -> None:
+        """`out` must hold zeros."""
+        self.encoder.write(self.vault.live, seat, self._acting(), out, 0)
+
+    def _acting(self) -> int:
+        """A bit for each seat that may act. Afterwards the first of them has its actions listed."""
+        first, flow = self.seat(), self._flow
+        if first < 0:
+            return 0
+        acting = 1 << first
+        if flow.groups and not flow.decisions.asking and len(flow.groups[-1]) > 1:
+            for seat in range(flow.seat_count):
+                if seat != first and self.list_actions(seat) > 0:
+                    acting |= 1 << seat
+            self.list_actions(first)
+        return acting
+
+    # Batches. Observations and masks must hold zeros.
+
+    def first_illegal(self, actions: Buffer, book: Buffer) -> int:
+        """The first game whose action is not legal, or -1."""
+        for index in range(len(actions)):
+            action = actions[index]
+            if not 0 <= action < self.action_count:
+                return index
+            if not book[index * self.columns + LEGAL + action // WORD_BITS] >> action % WORD_BITS & 1:
+                return index
+        return -1
+
+    def start_all(self, book: Buffer, observations: Floats, masks: Flags, seats: Buffer) -> None:
+        for index in range(len(seats)):
+            self._start(index, book)
+            self._keep(index, book, observations, masks, seats)
+
+    def step_all(
+        self,
+        actions: Buffer,
+        book: Buffer,
+        observations: Floats,
+        masks: Flags,
+        seats: Buffer,
+        rewards: Floats,
+        terminated: Flags,
+        truncated: Flags,
+    ) -> None:
+        players = self.seat_count()
+        for index in range(len(actions)):
+            refuel()
+            self.busy_with = index
+            row = index * self.columns
+            book[row + LENGTH] += 1
+            self.restore(index)
+            self.apply(self.seat(), actions[index])
+            outcome = self.outcome()
+            terminated[index] = outcome != PLAYING and outcome != CUT_OFF
+            truncated[index] = outcome == CUT_OFF
+            for seat in range(players):
+                rewards[index * players + seat] = self.return_to(seat)
+            if outcome != PLAYING:
+                book[row + SEED] = derive_seed(book[row + SEED], 1)
+                self._start(index, book)
+            self._keep(index, book, observations, masks, seats)
+
+    def replay(self, index: int, seed: int, actions: Buffer) -> None:
+        self.prepare(seed)
+        self.begin()
+        for action in actions:
+            refuel()
+            self.apply(self.seat(), action)
+        self.save(index)
+
+    def reached(self) -> int:
+        """The game at which the last batch call stopped."""
+        return self.busy_with
+
+    def _start(self, index: int, book: Buffer) -> None:
+        self.busy_with = index
+        row = index * self.columns
+        book[row + LENGTH] = 0
+        for _ in range(_MOST_EMPTY_GAMES):
+            refuel()
+            self.prepare(book[row + SEED])
+            self.begin()
+            if self.outcome() == PLAYING:
+                return
+            book[row + SEED] = derive_seed(book[row + SEED], 1)
+        raise RulesError("Every game ends before its first action, so there is nothing to learn.")
+
+    def _keep(self, index: int, book: Buffer, observations: Floats, masks: Flags, seats: Buffer) -> None:
+        self.save(index)
+        seat = seats[index] = self.seat()
+        self.encoder.write(self.vault.live, seat, self._acting(), observations, index * self.encoder.size)
+        legal, mask = index * self.columns + LEGAL, index * self.action_count
+        for word in range(self.columns - LEGAL):
+            book[legal + word] = 0
+        for place in range(self.list_actions(seat)):
+            action = self.action(place)
+            masks[mask + action] = True
+            book[legal + action // WORD_BITS] |= 1 << action % WORD_BITS
+
+    # Chance that the caller decides (see `Dice`)
+
+    def open_chance(self, drawn: int) -> None:
+        """Leave to the caller every draw after this many."""
+        if isinstance(dice := self._flow.chance, Dice):
+            dice.open_after = drawn
+
+    def decide(self, outcome: int) -> None:
+        if isinstance(dice := self._flow.chance, Dice):
+            dice.decided.append(outcome)
+
+    def drawn(self) -> int:
+        return dice.drawn if isinstance(dice := self._flow.chance, Dice) else 0
+
+    def undecided(self) -> int:
+        return dice.undecided if isinstance(dice := self._flow.chance, Dice) else 0
+
+
+def book_columns(action_count: int) -> int:
+    return LEGAL + -(-action_count // WORD_BITS)
+
+
+ENTRIES: Final = tuple(
+    name for name, member in vars(Stepper).items() if callable(member) and not name.startswith("_")
+)
