@@ -41,7 +41,7 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], Any]):
         listed = list(opponents) if isinstance(opponents, list | tuple) else [opponents] * (players - 1)
         if len(listed) != players - 1:
             raise UsageError(
-                f"`opponents` has {len(listed)} bots for {players - 1} other seats. Give one bot, or one each."
+                f"`opponents` has {len(listed)} bots for {players - 1} other seats. Give one, or one each."
             )
         self._opponents = [described(spec) for spec in listed]
         self._episodes = Episodes(observer, render_mode)

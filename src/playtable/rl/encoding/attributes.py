@@ -135,9 +135,8 @@ class Attributes:
         if classes == {int} and min(values, default=0) >= 0 and max(values, default=0) > _EXACT_IN_A_FLOAT:
             # So large a whole number is most likely a set of bits, of which a float would lose the lowest.
             width = max(63, max(values).bit_length())
-            return [
-                f"mark_bits(out, {self.source.part(place, '', 'flags', [width])}, {width}, int({place.value}))"
-            ]
+            flags = self.source.part(place, "", "flags", [width])
+            return [f"mark_bits(out, {flags}, {width}, int({place.value}))"]
         return [f"out[{self.source.part(place, '', 'numbers')}] = clamped({place.value})"]
 
     def _flag(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
@@ -208,15 +207,11 @@ class Attributes:
     def _members(self, place: Place, words: Vocabulary) -> list[str]:
         flags, item = self.source.part(place, "", "flags", words.shape, words.labels), self.source.variable()
         mark = self._with_number(item, words, lambda number: [f"out[{flags} + {number}] = 1"])
-        return block(f"for {item} in {place.value}", mark)
+        return block(f"for {item} in in_any_order({place.value})", mark)
 
     def _set(self, place: Place, sets: list[Any], hint: Hint) -> list[str]:
         members = [member for each in sets for member in each if member is not None]
-        words = self.words.for_keys(members, hint.argument(0))
-        flags, item = self.source.part(place, "", "flags", words.shape, words.labels), self.source.variable()
-        # Compiled code may not loop over a set, but for `sum` and the like.
-        marks = f"mark(out, {flags}, {words.number(item)}) for {item} in {place.value}"
-        return [f"sum({marks} if {self.source.is_a(item, words.classes)})"]
+        return self._members(place, self.words.for_keys(members, hint.argument(0)))
 
     def _is_by_seat(self, place: Place, containers: list[Any]) -> bool:
         lengths = set(map(len, containers))

@@ -60,8 +60,7 @@ def turned(turns: tuple[int, ...], seat: int, width: int, kind: int) -> int:
     return -1 if kind < 0 else turns[seat * width + kind]
 
 
-def mark(out: Floats, start: int, kind: int) -> int:
-    """Raise one of some flags, unless `kind` is -1. The result lets a `sum` do that for a whole set."""
+def mark(out: Floats, start: int, kind: int) -> None:
+    """Raise one of some flags, unless `kind` is -1."""
     if kind >= 0:
         out[start + kind] = 1.0
-    return 0

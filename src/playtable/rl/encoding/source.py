@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from playtable.compiler.primitives import in_any_order
 from playtable.rl.encoding import marks
 from playtable.rl.encoding.parts import Content, Layout
 
@@ -53,7 +54,7 @@ class Source:
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.namespace: dict[str, Any] = {**vars(marks), "__name__": __name__}
+        self.namespace: dict[str, Any] = {**vars(marks), "__name__": __name__, "in_any_order": in_any_order}
         self._variables = 0
 
     def constant(self, value: object) -> str:

@@ -40,7 +40,7 @@ class Property(Constant):
 
 @dataclass(frozen=True, eq=False)
 class Holder(Constant):
-    """The starts of the parts of a grid or a holder that has a name of its own, with -1 for those it lacks."""
+    """The starts of the parts of a grid or a holder that has a name of its own, or -1."""
 
     contents: int
     order: int

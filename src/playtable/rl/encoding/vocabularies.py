@@ -15,7 +15,7 @@ from playtable.rl.encoding.hints import Hint, attribute_hints
 from playtable.rl.encoding.parts import Unobservable, seat_labels
 from playtable.rl.encoding.source import Source
 from playtable.rl.encoding.survey import Survey
-from playtable.rules.boards import Cell, Topology
+from playtable.rules.boards import Cell, Cells, Topology
 from playtable.rules.domain_finder import Unbounded
 from playtable.rules.domains import notation_of
 
@@ -47,7 +47,7 @@ class Vocabularies:
     def find(self, values: Sequence[Any], hint: Hint) -> Vocabulary | None:
         """`values` are those that were met, without None."""
         classes = list(dict.fromkeys(map(type, values))) or list(hint.classes)
-        if not classes:
+        if not classes or Cells in classes:
             return None
         if hint.is_seat and classes == [int]:
             return self.seats()
