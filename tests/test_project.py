@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from playtable import rules
+from playtable import rules, scene
 
 ROOT = Path(__file__).parents[1]
 
@@ -56,6 +56,7 @@ def test_bundled_games_import_only_public_names_and_the_standard_library():
         if module.partition(".")[0] not in sys.stdlib_module_names
         and not module.startswith("playtable.games.")
         and not (module == "playtable.rules" and name in rules.__all__)
+        and not (module == "playtable.scene" and name in scene.__all__)
     }
 
 

@@ -104,14 +104,9 @@ def test_a_use_with_open_choices_marks_those_made_and_can_be_taken_back():
         ("5[c]", "trump square 5 blue-circle", "Calculus 0 red-square", "bank red-square"),
         ("5[c]", "trump square 5 blue-circle, blue bury 1", "Well 0 blue-circle", "slots of Calculus"),
         ("6=lion[C]", "use 6, tile 3", "Prince 1 red-circle", "emblem of Lion"),
-        ("2[c] 5=road[T]", "use 5, shape 2 blue-circle, tile 9", "Jester 0 blue-circle", "slots of Duke"),
-        *(
-            ("2[c] 9[T] 5=teleporting-cabinet[C]", "use 5, shape 2 blue-circle, shape 9 red-triangle", *it)
-            for it in (("Jester 0 blue-circle", "slots of Duke"), ("Duke 0 red-triangle", "slots of Jester"))
-        ),
     ],
 )
-def test_a_shape_flies_from_where_it_came(position, moves, shape, origin):
+def test_a_new_shape_flies_from_where_it_came(position, moves, shape, origin):
     parts = keyed(scene(play(start(position), moves), seat=0))
     assert parts[shape].origin == origin
     assert origin in parts

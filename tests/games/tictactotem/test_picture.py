@@ -1,7 +1,6 @@
 """The table in a browser, as a drawing."""
 
 import itertools
-import math
 import random
 
 import pytest
@@ -10,8 +9,8 @@ import playtable
 from playtable.engine.pictures import Look, cover_of, picture_of
 from playtable.games.tictactotem.picture.position import ShownLine
 from playtable.games.tictactotem.picture.totem import course_of
-from playtable.scene import Play, Select
-from tests.games.clicking import elements, keyed, legal_actions, reachable_actions, scene, words
+from playtable.scene import Group, Play, Select
+from tests.games.clicking import elements, legal_actions, reachable_actions, scene, words
 
 LAYOUTS = pytest.mark.parametrize("compact", [False, True], ids=["laptop", "phone"])
 
@@ -126,16 +125,18 @@ def test_a_spiral_is_drawn_the_way_that_it_turns(kind, way):
         assert 0 < way * (following - segment) % 3 < 0.2
 
 
-def test_the_keys_turn_the_board_and_a_full_turn_brings_it_back():
-    state = start(moves="1 0 0")
+def test_the_keys_carry_the_front_of_the_totem_left_and_right():
+    state = start(moves="1 1 0")
 
-    def bearing(memory):
-        piece = keyed(scene(state, seat=1, memory=memory))["piece at ring 1, segment 0, depth 0"]
-        return round(math.degrees(math.atan2(piece.x, -piece.y)))
+    def across(memory):
+        """Where the last move, with its broken ring, stands on the totem."""
+        totem = next(part for part in elements(scene(state, memory=memory)) if getattr(part, "dial", None))
+        groups = (part for part in elements(totem) if isinstance(part, Group))
+        return next(group.x for group in groups if group.shapes[0].dash)
 
-    keys = scene(state, seat=1).keys
-    assert [bearing(keys[key].values) - bearing({}) for key in "qe"] == [30, -30]
-    assert bearing({"turn": 72}) == bearing({})
+    keys = scene(state).keys
+    assert across(keys["q"].values) < across({}) < across(keys["e"].values)
+    assert across({"turn": 72}) == across({})
 
 
 def test_nonsense_from_the_page_is_ignored():

@@ -1,6 +1,5 @@
 """Shapes and Tiles, designed by adoliner1, and what a new tile, power or bonus is made from."""
 
-from playtable.games.shapes_and_tiles import picture as picture
 from playtable.games.shapes_and_tiles.board import Mark, Site
 from playtable.games.shapes_and_tiles.bonuses import Bonus
 from playtable.games.shapes_and_tiles.game import ShapesAndTiles
@@ -9,6 +8,9 @@ from playtable.games.shapes_and_tiles.powers import Power
 from playtable.games.shapes_and_tiles.shapes import CIRCLE, SQUARE, TRIANGLE, Kind, Shape
 from playtable.games.shapes_and_tiles.table import Table
 from playtable.games.shapes_and_tiles.tiles.base import RuledByCount, RuledByPower, Tile
+from playtable.scene import drawn_in
+
+drawn_in(ShapesAndTiles, f"{__name__}.picture")
 
 __all__ = [
     "CIRCLE",

@@ -58,7 +58,7 @@ def piece(shape: Shape, x: float, y: float, size: float, *, key: str = "", origi
         Path(_OUTLINES[shape.kind], fill=face, stroke=darker(colour, 0.5), stroke_width=1),
         Path(_CENTRES[shape.kind], fill="#ffffff") if shape.owner == BLUE else None,
     ]
-    return Group(parts, x, y, scale=size / 20, key=key, origin=origin)
+    return Group(parts, x, y, scale=size / 20, key=key, origin=origin, kin=str(shape) if key else "")
 
 
 def piece_icon(shape: Shape, size: float) -> Canvas:

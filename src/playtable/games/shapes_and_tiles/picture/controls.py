@@ -93,8 +93,6 @@ def shortcuts(now: Moment) -> dict[str, Click | None]:
     }
     for site in now.game.board.sites:
         keys[str(site.position)] = now.placing(site) or now.picking(site)
-    if now.held is not None:
-        keys["Escape"] = Select()
     return keys
 
 

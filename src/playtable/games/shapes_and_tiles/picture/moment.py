@@ -12,19 +12,15 @@ from playtable.games.shapes_and_tiles.shapes import COLOURS, RED, Kind, Shape
 from playtable.rules import Seat
 from playtable.scene import Play, Viewer
 
-_SHAPE: Final = r"(?P<owner>red|blue) (?P<kind>\w+)"
 _ARRIVALS: Final = [
     re.compile(pattern)
     for pattern in (
         r"(?P<owner>Red|Blue) places a (?P<kind>\w+) on (?P<to>.+)\.",
         r"(?P<owner>Red|Blue) trumps a \w+ \w+ on (?P<to>.+) with a (?P<kind>\w+)\.",
         r"(?P<source>.+): (?P<owner>red|blue) receives a (?P<kind>\w+) on (?P<to>.+)\.",
-        rf".+: a {_SHAPE} moves from (?P<tile>.+) to (?P<to>.+)\.",
-        rf".+: a {_SHAPE} on (?P<tile>.+) and a \w+ \w+ on (?P<to>.+) exchange slots\.",
-        rf".+: a \w+ \w+ on (?P<to>.+) and a {_SHAPE} on (?P<tile>.+) exchange slots\.",
     )
 ]
-_TRUMP: Final = re.compile(rf"\w+ trumps a {_SHAPE} on (?P<tile>.+) with a \w+\.")
+_TRUMP: Final = re.compile(r"\w+ trumps a \w+ \w+ on (?P<tile>.+) with a \w+\.")
 _RECENT: Final = 60
 """How many lines of the log can bear on what is moving now."""
 
@@ -42,7 +38,7 @@ def emblem_key(title: str) -> str:
 
 
 class Moment:
-    """Shapes have no identity in the rules, so where one came from is read from the log."""
+    """Shapes have no identity in the rules, so where a new one came from is read from the log."""
 
     def __init__(self, game: ShapesAndTiles, viewer: Viewer) -> None:
         self.game = game
@@ -123,8 +119,5 @@ class Moment:
                 if found := pattern.fullmatch(text):
                     parts = found.groupdict()
                     shape = Shape(COLOURS.index(parts["owner"].lower()), Kind[parts["kind"].upper()])
-                    if "tile" in parts:
-                        origin = rack_key(parts["tile"])
-                    else:
-                        origin = emblem_key(parts["source"]) if "source" in parts else bank_key(shape)
+                    origin = emblem_key(parts["source"]) if "source" in parts else bank_key(shape)
                     self._origins[parts["to"], shape] = origin

@@ -24,7 +24,7 @@ class Position:
     cylinder: Cylinder
     owners: Mapping[Place, Seat]
     turn: float = 0
-    """How far the totem and its slices are turned, in degrees clockwise."""
+    """How far the totem is turned, in degrees clockwise."""
     lines: Sequence[ShownLine] = ()
     """The winning lines, or an example of a kind."""
     latest: Sequence[Place] = ()
@@ -41,6 +41,10 @@ class Position:
             return None
         ring, segment, depth = place
         return Play(f"drop {ring} {segment}" if self.gravity else f"place {ring} {segment} {depth}")
+
+    def twin(self, place: Place) -> str:
+        """What lights up together: a cell in both views, or under gravity its whole column."""
+        return str(place[:2] if self.gravity else place)
 
     def is_open(self, place: Place) -> bool:
         """Whether the next piece could come to rest here."""

@@ -17,6 +17,7 @@ _SIDE: Final = 540
 """Of the square that the slices share."""
 _SQUARE: Final = 32
 _TITLE: Final = 20
+_POINTER: Final = "M0 10L-5-1A5.5 5.5 0 1 1 5-1z"
 
 
 def slices(position: Position, window: Window, lettering: float) -> Canvas:
@@ -33,7 +34,7 @@ def slices(position: Position, window: Window, lettering: float) -> Canvas:
         return Canvas((max(8, window.spans[1]) + 1.6) * _SQUARE, slice_count * down, charts)
     side = _SIDE / window.columns
     down = side + _TITLE * lettering
-    disc = Disc(position.cylinder, side * SLICE_SHARE, position.turn)
+    disc = Disc(position.cylinder, side * SLICE_SHARE)
     discs = []
     for at, depth in enumerate(depths):
         row, column = divmod(at, window.columns)
@@ -50,7 +51,8 @@ def _slice(position: Position, disc: Disc, depth: int, lettering: float) -> list
         Circle(0, 4, rim, fill="#00000055"),
         Circle(0, 0, rim, fill="#6b4322", stroke="#38200d", stroke_width=1.5),
         Circle(0, 0, disc.hub, fill=art.GROOVE),
-        Circle(0, 0, disc.hub * 0.62, fill=art.TEAL, stroke=art.CREAM, stroke_width=1),
+        # The pointer on the hub shows which side of the totem faces the viewer.
+        Group([Path(_POINTER, fill=art.CREAM)], scale=min(disc.hub, 24) / 12, rotate=-position.turn),
     ]
     for segment in range(cylinder.segments):
         x, y = disc.polar((disc.radius + rim) / 2, disc.angle(segment + 0.5))
@@ -84,8 +86,10 @@ def _cell(position: Position, place: Place, outline: Shape, x: float, y: float, 
     if place in position.owners:
         content = art.piece(position, place, x, y, radius)
         content.key = f"piece at {named(place)}"
+        content.entrance = "drop" if position.gravity else "pop"
     elif place in position.lit:
         content = Group([Path(art.STAR, fill=art.GROOVE)], x, y, scale=radius / 14)
     elif position.may_play and position.is_open(place):
         content = Circle(x, y, max(2.5, radius * 0.2), fill="#7a5429")
-    return Group([outline, content], click=position.click(place), mark="none", label=position.label(place))
+    click, label = position.click(place), position.label(place)
+    return Group([outline, content], click=click, mark="none", label=label, twin=position.twin(place))

@@ -50,7 +50,7 @@ class Totem:
         body = self._wooden() if self.solid else self._glass(picked)
         lit = [self._piece(place) for place in self._back_to_front() if place in self.position.lit]
         ribbons = [ribbon for line in self.position.lines for ribbon in self._ribbon(line)]
-        return Group([carving.plinth(_BOTTOM + 82), *body, *ribbons, *lit], x=ACROSS / 2 + 10)
+        return Group([carving.plinth(_BOTTOM + 82), *body, *ribbons, *lit], x=ACROSS / 2 + 10, silent=True)
 
     def _back_to_front(self) -> list[Place]:
         return sorted(self.position.owners, key=lambda at: (-at[2], self.disc.middle(at[0], at[1])[1]))
@@ -88,6 +88,7 @@ class Totem:
                 stroke_width=1.3,
                 click=position.click(place),
                 mark="none",
+                twin=position.twin(place),
             )
 
     def _glass(self, picked: range) -> Iterator[Shape]:
