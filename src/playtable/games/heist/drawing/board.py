@@ -31,18 +31,19 @@ _GUARD: Final = (103, 80)
 def board(look: Outlook) -> Canvas:
     margin = 14 if look.compact else 34
     rooms = sorted(PLAN.layer(look.floor), key=lambda room: (-room.y, room.x))
+    patrol = routes.patrol_of(look, look.floor)
     shapes: list[Shape | None] = [
         Rect(-5, -5, _SPAN + 10, _SPAN + 10, 6, fill="#111936"),
         None if look.compact else Group(_coordinates(), fill=FAINT),
         *(Group(tiles.ground(look, room), *_at(room)) for room in rooms),
         *_walls(look),
-        *_patrol(look),
+        *(() if patrol is None else _route(patrol)),
         *_way(look),
         *(Group(tiles.fittings(look, room), *_at(room)) for room in rooms),
-        *_markers(look),
+        *(() if patrol is None else _markers(patrol, look.floor)),
         *_costs(look),
         *_pawns(look),
-        *(_handle(look, room) for room in rooms),
+        *(_handle(look, room, patrol) for room in rooms),
     ]
     focus = None if look.focus is None else _at(look.focus, (margin + SIZE / 2, margin + SIZE / 2))
     return Canvas(
@@ -72,7 +73,7 @@ def wall_path(look: Outlook, floor: int, pitch: float) -> str:
         f"M{max(one.x, other.x) * pitch:g} {(3 - one.y) * pitch:g}v{pitch:g}"
         if one.y == other.y
         else f"M{one.x * pitch:g} {(3 - min(one.y, other.y)) * pitch:g}h{pitch:g}"
-        for one, other in look.game.building.walls
+        for one, other in look.walls
         if one.z == floor
     )
 
@@ -103,11 +104,8 @@ def _arrows(points: Sequence[Point], colour: str) -> Iterator[Shape]:
         yield Group([head], (x + next_x) / 2, (y + next_y) / 2, rotate=turn)
 
 
-def _patrol(look: Outlook) -> Iterator[Shape]:
+def _route(patrol: routes.Patrol) -> Iterator[Shape]:
     """Solid as far as the next phase goes, and dotted beyond."""
-    patrol = routes.patrol_of(look, look.floor)
-    if patrol is None:
-        return
     points = [_at(room, _GUARD) for room in patrol.rooms]
     soon, later = points[: patrol.steps + 1], points[patrol.steps :]
     for colour, width in ((NIGHT, 9), (_ROUTE, 5)):
@@ -116,16 +114,13 @@ def _patrol(look: Outlook) -> Iterator[Shape]:
     yield from _arrows(soon, _ROUTE)
 
 
-def _markers(look: Outlook) -> Iterator[Shape]:
-    patrol = routes.patrol_of(look, look.floor)
-    if patrol is None:
-        return
+def _markers(patrol: routes.Patrol, floor: int) -> Iterator[Shape]:
     flag = medallion(signs.DESTINATION, 0, 0, 36, pens.WHITE)
-    yield Group([flag], *_at(patrol.rooms[-1], _GUARD), key=f"destination {look.floor + 1}")
+    yield Group([flag], *_at(patrol.rooms[-1], _GUARD), key=f"destination {floor + 1}")
     if patrol.halt is not None:
         x, y = _at(patrol.halt, _GUARD)
         halt = stamp(signs.HALT, 0, 0, 34)
-        yield Group([halt], x, y - (0 if patrol.steps else 34), key=f"halt {look.floor + 1}")
+        yield Group([halt], x, y - (0 if patrol.steps else 34), key=f"halt {floor + 1}")
 
 
 def _way(look: Outlook) -> Iterator[Shape]:
@@ -169,7 +164,7 @@ def _pawns(look: Outlook) -> Iterator[Shape]:
         yield Group(guard, *_at(guard_room, _GUARD), key=f"guard {look.floor + 1}", shadow=True)
 
 
-def _handle(look: Outlook, room: Cell) -> Shape:
+def _handle(look: Outlook, room: Cell, patrol: routes.Patrol | None) -> Shape:
     """A clear pane over all that is in a room, which takes its clicks."""
     pane = Rect(
         *_at(room, (2, 2)),
@@ -178,7 +173,8 @@ def _handle(look: Outlook, room: Cell) -> Shape:
         8,
         fill="#00000000",
         key=f"room {room}",
-        label=words.room_label(look, room),
+        entrance="none",
+        label=words.room_label(look, room, patrol),
         about=f"{words.room_title(look, room)}\n{words.room_text(look, room)}",
     )
     if room in look.targets:

@@ -40,7 +40,7 @@ def card_face(card: Card | Cell) -> Widget:
     face = Column(
         [art, *words, Text("")], width=236, pad=8, radius=14, fill=PAPER, colour=pens.INK, shadow=True
     )
-    face.key = f"card {name}"
+    face.key, face.entrance = f"card {name}", "flip"
     return Row([face], justify="center")
 
 
@@ -65,6 +65,6 @@ def dice(faces: Sequence[int], hits: Collection[int], throw: int) -> Widget:
         die = Group([stamp(signs.die(face, pens.GOLD if is_hit else pens.WHITE), 0, 0, 44)], 24, 24)
         die.rotate = (face * 7 + place * 11) % 17 - 8
         shown = picture([die, stamp(signs.TICK, 42, 42, 16) if is_hit else None], 64, f"Die showing {face}")
-        shown.key = f"die {throw} {place}"
+        shown.key, shown.entrance = f"die {throw} {place}", "roll"
         thrown.append(shown)
     return Row(thrown, justify="center", wrap=True, gap=12, pad=(10, 0))

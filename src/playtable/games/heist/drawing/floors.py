@@ -15,7 +15,6 @@ from playtable.games.heist.drawing.kit import (
     FAINT,
     NIGHT,
     PANEL,
-    PAPER,
     RAISED,
     badge,
     glyph,
@@ -103,7 +102,11 @@ def _plan(look: Outlook, floor: int) -> Iterator[Shape]:
     for room in PLAN.layer(floor):
         x, y, tile = room.x * _CELL, (3 - room.y) * _CELL, words.tile_in(look, room)
         yield Rect(
-            x + 1, y + 1, _CELL - 2, _CELL - 2, 2, fill="#253567" if tile is None else tiles.colour_of(tile)
+            x + 0.25,
+            y + 0.25,
+            _CELL - 0.5,
+            _CELL - 0.5,
+            fill="#2a3b72" if tile is None else tiles.colour_of(tile),
         )
         if words.links(look, room)[0]:
             yield Path(
@@ -118,6 +121,6 @@ def _plan(look: Outlook, floor: int) -> Iterator[Shape]:
             yield Path(
                 f"M{x + 10} {y + 4}h11v7l-5.5 5-5.5-5z", fill=pens.RED, stroke=pens.WHITE, stroke_width=1.5
             )
-    yield Path(
-        wall_path(look, floor, _CELL) + pens.slab(0, 0, 4 * _CELL, 4 * _CELL), stroke=PAPER, stroke_width=2.5
-    )
+    walls = wall_path(look, floor, _CELL) + pens.slab(0, 0, 4 * _CELL, 4 * _CELL)
+    yield Path(walls, stroke=NIGHT, stroke_width=4.5)
+    yield Path(walls, stroke="#8d9bd0", stroke_width=2)

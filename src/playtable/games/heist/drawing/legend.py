@@ -25,7 +25,7 @@ _SIGNS: Final = (
 
 def in_brief() -> Widget:
     keys = [
-        Row([badge(emblem, 22), Text(name, 12, colour=FAINT)], gap=6, about=f"{name}\n{text}")
+        Row([badge(emblem, 22), Text(name, 12, colour=FAINT)], gap=6, about=f"{name}\n{text}", silent=True)
         for emblem, name, text in _SIGNS
     ]
     return Tiles(keys, 2, gap=6, pad=(8, 4), label="Key to the board")

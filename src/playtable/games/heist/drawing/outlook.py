@@ -24,6 +24,7 @@ class Outlook:
         self.game = game
         self.viewer = viewer
         self.compact = viewer.compact
+        self.walls = list(game.building.walls)
         self.lines = lines_of(viewer.log)
         self.told = self._told()
         self.beats = [beat for beat in beats_from(viewer.log, self.told) if self._is_news(beat)]
@@ -121,9 +122,8 @@ class Outlook:
             {"aim": words}, remember=self._viewing(self.floor if self.floor in floors else floors[0])
         )
 
-    def go_on(self) -> Remember:
-        """To the next beat."""
-        return Remember({"told": self.beats[0].end if len(self.beats) > 1 else len(self.lines)})
+    def go_past(self, beat: Beat) -> Remember:
+        return Remember({"told": beat.end})
 
     def catch_up(self) -> Remember:
         return Remember({"told": len(self.lines)})

@@ -29,10 +29,10 @@ def pause(look: Outlook, beat: Beat) -> After | None:
     if beat.kind in ("move", "guard"):
         told = " ".join(look.lines[beat.start : beat.end])
         is_mishap = beat.room is None or re.search("is seen|is caught|goes off|falls", told)
-        return After(_MISHAP_SECONDS if is_mishap else _STEP_SECONDS, look.go_on())
+        return After(_MISHAP_SECONDS if is_mishap else _STEP_SECONDS, look.go_past(beat))
     if beat.seat == viewer.seat or (not beat.faces and viewer.seat in viewer.acting):
         return None
-    return After(_DICE_SECONDS if beat.faces else _CARD_SECONDS, look.go_on())
+    return After(_DICE_SECONDS if beat.faces else _CARD_SECONDS, look.go_past(beat))
 
 
 def report(look: Outlook, beat: Beat) -> Dialog | None:
@@ -51,10 +51,10 @@ def report(look: Outlook, beat: Beat) -> Dialog | None:
         body = (
             [card_face(beat.cards[0])] if len(beat.cards) == 1 else [card_entry(card) for card in beat.cards]
         )
-    buttons = [Button("Continue", look.go_on(), kind="primary", grow=1)]
+    buttons = [Button("Continue", look.go_past(beat), kind="primary", grow=1)]
     if again is not None and len(look.beats) == 1 and look.viewer.can(again):
         buttons.append(Button("Roll again", Play(again, remember=look.catch_up().values), grow=1))
-    return Dialog(title, [*body, Row(buttons)], close=look.go_on(), width=340)
+    return Dialog(title, [*body, Row(buttons)], close=look.go_past(beat), width=340)
 
 
 def _verdict(text: str) -> Widget:

@@ -79,7 +79,7 @@ def ground(look: Outlook, room: Cell) -> Iterator[Shape]:
         word = "OFF" if room in building.disabled else "EMPTY"
         ribbon: list[Shape] = [Rect(-33, -11, 66, 22, 4, fill=pens.INK), Label(0, 0, word, 15, bold=True)]
         parts.append(Group(ribbon, SIZE / 2, 50, rotate=-12))
-    yield Group(parts, key=f"tile {room}")
+    yield Group(parts, key=f"tile {room}", entrance="flip")
 
 
 def fittings(look: Outlook, room: Cell) -> Iterator[Shape]:

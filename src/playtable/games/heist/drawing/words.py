@@ -8,7 +8,7 @@ from playtable.games.heist import moving
 from playtable.games.heist.cards import Tile
 from playtable.games.heist.drawing.kit import plural
 from playtable.games.heist.drawing.outlook import Outlook
-from playtable.games.heist.drawing.routes import patrol_of
+from playtable.games.heist.drawing.routes import Patrol, patrol_of
 from playtable.games.heist.plan import TOP_FLOOR, row_and_column
 from playtable.games.heist.rooms import Safe, Terminal
 from playtable.rules import BELOW, DOWN, LEFT, RIGHT, UP, Cell
@@ -90,14 +90,14 @@ def room_text(look: Outlook, room: Cell) -> str:
     return " ".join([tile.text, *(note for note, holds in notes.items() if holds)])
 
 
-def room_label(look: Outlook, room: Cell) -> str:
+def room_label(look: Outlook, room: Cell, patrol: Patrol | None) -> str:
     """All that the room shows."""
-    return ", ".join(_features(look, room))
+    return ", ".join(_features(look, room, patrol))
 
 
-def _features(look: Outlook, room: Cell) -> Iterator[str]:
+def _features(look: Outlook, room: Cell, patrol: Patrol | None) -> Iterator[str]:
     game, now, tile = look.game, look.now, tile_in(look, room)
-    building, patrol = game.building, patrol_of(look, room.z)
+    building = game.building
     yield f"{room} {'hidden' if tile is None else tile}"
     yield from map(str, now.burglars_in(room))
     up, down = links(look, room)
