@@ -8,7 +8,8 @@ import playtable
 from playtable.compiler.primitives import is_compiled
 from playtable.games import BUNDLED
 from playtable.playtest.checking import check
-from playtable.rules import Game, Phase, move
+from playtable.rules import Game, Phase, Secret, move
+from playtable.scene import Scene, Text, drawing
 
 
 class Race(Game):
@@ -155,3 +156,26 @@ def test_a_file_that_does_not_load_is_an_error(tmp_path):
     (tmp_path / "rules.py").write_text("import playtable\nclass (:\n")
     [finding] = findings(tmp_path / "rules.py")
     assert (finding.severity, finding.where) == ("error", f"{tmp_path / 'rules.py'}:2")
+
+
+class Wager(Race):
+    def __init__(self) -> None:
+        super().__init__()
+        self.coin = Secret(self, range(1000))
+
+    def setup(self) -> None:
+        self.coin.roll()
+
+
+class Peeping(Wager):
+    pass
+
+
+drawing(Wager)(lambda game, viewer: Scene(Text(str(game.coin.is_set))))
+drawing(Peeping)(lambda game, viewer: Scene(Text(str(game.coin.value))))
+
+
+def test_a_drawing_that_shows_a_secret_is_an_error():
+    assert check(Wager, engine="interpreted", games=3).is_sound
+    [finding] = check(Peeping, engine="interpreted", games=3).findings
+    assert finding.severity == "error" and "cannot know" in finding.message

@@ -33,6 +33,8 @@ class Look:
     selection: Notes = field(default_factory=dict)
     memory: Notes = field(default_factory=dict)
     compact: bool = False
+    room: tuple[int, int] | None = None
+    """By default, a laptop's or a phone's."""
     live: bool = True
     can_undo: bool = False
 
@@ -52,6 +54,7 @@ def viewer_of(state: State, look: Look) -> Viewer:
     rules, seat, finish = state._shown(), look.seat, state._position.finish
     decisions = rules._flow.decisions
     playing = look.live and seat is not None
+    width, height = look.room or ((350, 750) if look.compact else (1350, 700))
     return Viewer(
         seat=seat,
         names=tuple(look.names) or tuple(name[:1].upper() + name[1:] for name in state.game.seat_names),
@@ -64,6 +67,8 @@ def viewer_of(state: State, look: Look) -> Viewer:
         selection=look.selection,
         memory=look.memory,
         compact=look.compact,
+        width=width,
+        height=height,
         live=look.live,
         _read_log=lambda: state.log(seat),
     )

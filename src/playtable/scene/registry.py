@@ -39,6 +39,9 @@ class Viewer:
     memory: Notes
     compact: bool
     """Whether the page is as narrow as a phone."""
+    width: int
+    height: int
+    """The room that the scene has, in pixels, to the nearest 50 below."""
     live: bool
     """False in a replay, a report or a notebook, where no action can be made."""
     _read_log: Callable[[], list[dict[str, Any]]]

@@ -66,7 +66,7 @@ def _marks(state: State, viewer: Viewer) -> Marks:
         latest = {pick.spot for pick in recipe_of(build.actions[entry.number], build.actions.catalogue).picks}
     named = [_NAMED_COLOURS.get(name.casefold()) for name in build.seat_names]
     colours = [colour if colour and all(named) else seat_colour(seat) for seat, colour in enumerate(named)]
-    return Marks(viewer.names, colours, latest, set(cells_in(flow.ending.highlight)))
+    return Marks(viewer.names, colours, entry.seat if entry else None, latest, set(cells_in(flow.ending.highlight)))
 
 
 def automatic_scene(state: State, viewer: Viewer) -> Scene:
@@ -76,8 +76,7 @@ def automatic_scene(state: State, viewer: Viewer) -> Scene:
     picking = Picking([recipe_of(action, catalogue) for action in legal], viewer.selection)
     targets = Targets(found, picking, viewer.seat)
     eliminated = [seat for seat in rules.seats if rules._flow.is_eliminated(seat)]
-    last_mover = state._last.seat if state._last.previous is not None else None
-    panels = Panels(found, targets, viewer, marks.colours, last_mover, eliminated)
+    panels = Panels(found, targets, viewer, marks.colours, marks.last_mover, eliminated)
 
     # The others come in the order that they play in after this seat.
     first = 0 if viewer.seat is None else viewer.seat + 1

@@ -39,6 +39,7 @@ class Marks:
 
     names: Sequence[str]
     colours: Sequence[str]
+    last_mover: int | None
     latest: Collection[str]
     """What the last action picked."""
     winning: Collection[Cell]

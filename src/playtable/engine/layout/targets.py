@@ -49,7 +49,7 @@ class Targets:
         return pick.spot in self._names[id(place)]
 
     def response(self, place: _Place, spot: str) -> Response:
-        """What a thing does when clicked, and its mark. Ask once for each, since copies are marked in turn."""
+        """What a thing does when clicked, and its mark. Ask once for each: copies are marked in turn."""
         verbs = self._verbs.get((id(place), spot))
         if self._unmarked[spot] > 0 and self._is_home_of_picks(place, spot):
             self._unmarked[spot] -= 1

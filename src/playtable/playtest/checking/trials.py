@@ -8,9 +8,11 @@ from typing import Any, Final
 
 from playtable.engine import Action, LoadedGame, State
 from playtable.engine.arguments import quoted
+from playtable.engine.pictures import Look, picture_of
 from playtable.errors import RulesFault
 from playtable.playtest.checking.findings import Finding, Severity
 from playtable.playtest.checking.outlines import Outline
+from playtable.scene.registry import drawing_of
 
 # Phases, views and the reason for a draw exist only under CPython, which is slow. So games are followed
 # there only up to this many actions for each game that was asked for, and the rest are just played.
@@ -72,6 +74,7 @@ class Trials:
             if step % _DESCRIBED_EVERY == 0 or state.seat is None:
                 state.view(state.seat)
                 state.describe(state.seat)
+                self._check_drawing(state)
             if twin is not state and _standing(state) != _standing(twin):
                 message = "the compiled rules and CPython disagree at the end of this game's record."
                 self._found("disagreement", "error", self.outline.where, message, state.record())
@@ -87,6 +90,21 @@ class Trials:
                 twin.apply(action, seat)
             step += 1
             self._allowance -= 1
+
+    def _check_drawing(self, state: State) -> None:
+        """A game's own drawing must work, and must look the same wherever the unseen things really are."""
+        if drawing_of(type(state._shown())) is None:
+            return
+        look = Look(seat=state.seat)
+        picture = picture_of(state, look)
+        if state.seat is None or not state._has_secrets():
+            return
+        if picture_of(state.resample(state.seat, self.seed), look) != picture:
+            message = (
+                f"the drawing shows seat {state.seat} something that it cannot know. "
+                "Read piles with `known_to(viewer.seat)`, and secrets only if `is_known(viewer.seat)`."
+            )
+            self._found("leak", "error", self.outline.where, message, state.record())
 
     def _pick(self, state: State, seat: int, dice: random.Random) -> Action:
         legal = state.legal_actions(seat)

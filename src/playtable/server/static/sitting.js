@@ -1,5 +1,6 @@
 // One person's place at a table: what they have selected, and the requests that they make.
 
+import { byId } from "./dom.js";
 import { Link } from "./socket.js";
 import { clearToast, toast } from "./toast.js";
 
@@ -9,6 +10,12 @@ const MOST_NOTES = 32;
 /** A drag asks for scenes no faster than this. */
 const LOOK_GAP_MS = 50;
 const narrow = matchMedia("(max-width: 699px)");
+
+/** The stage's size, coarsely, so that few changes of it need a new scene. */
+function room() {
+  const { clientWidth, clientHeight } = byId("stage");
+  return [clientWidth, clientHeight].map((length) => length - (length % 50));
+}
 
 /** @returns {Notes} */
 function recalled() {
@@ -29,6 +36,7 @@ export class Sitting {
   /** @type {Notes} */
   #selection = {};
   #memory = recalled();
+  #room = "";
   #serial = 0;
   #requests = 0;
   #isActing = false;
@@ -51,7 +59,7 @@ export class Sitting {
       gone: () => listener.gone(),
       frame: (frame) => this.#receive(frame),
     });
-    narrow.addEventListener("change", () => this.look());
+    new ResizeObserver(() => String(room()) === this.#room || this.look()).observe(byId("stage"));
   }
 
   /** Whether the frame on show is out of date by something that this person has done. */
@@ -145,7 +153,9 @@ export class Sitting {
     this.#looked = performance.now();
     const { seat, step } = this;
     const notes = { selection: this.#selection, memory: this.#memory };
-    this.#link.send({ type: "look", seat, step, ...notes, compact: narrow.matches, serial: ++this.#serial });
+    const size = { compact: narrow.matches, room: room() };
+    this.#room = String(size.room);
+    this.#link.send({ type: "look", seat, step, ...notes, ...size, serial: ++this.#serial });
   }
 
   /** @param {Frame} frame */
@@ -160,7 +170,7 @@ export class Sitting {
   #settle() {
     this.#listener.busy(this.isBusy);
     const after = this.isBusy ? null : this.frame?.picture?.after;
-    const wanted = after ? JSON.stringify([after, this.frame?.version]) : "";
+    const wanted = after ? JSON.stringify([after, after.click.play && this.frame?.version]) : "";
     if (wanted === this.#automaticFor) return;
     this.#automaticFor = wanted;
     clearTimeout(this.#automatic);
