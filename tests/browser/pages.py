@@ -1,0 +1,94 @@
+"""A person with a browser of their own, who uses a table as people do."""
+
+import json
+import random
+from pathlib import Path
+
+HIGH_CARD = Path(__file__).parents[1] / "bagel/samples/high-card.json"
+
+_LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+_PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+_SETTLED = "#stage[aria-busy=false] .pt-scene"
+_TO_PLAY = "#table:has(#status.yours, #status.over) " + _SETTLED
+
+
+class Person:
+    PATIENCE_MS = 90_000
+
+    def __init__(self, browser, server, *, phone, motion):
+        self.server = server
+        self.is_on_phone = phone
+        self.context = browser.new_context(
+            base_url=server.url,
+            reduced_motion="no-preference" if motion else "reduce",
+            **(_PHONE if phone else _LAPTOP),
+        )
+        self.context.set_default_timeout(self.PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.stage = self.page.locator("#stage")
+        self.status = self.page.locator("#status")
+        self.problems = []
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        self.page.on("console", self._note)
+
+    def _note(self, message):
+        if "Content Security Policy" in message.text or message.text.startswith("Error: <"):
+            self.problems.append(message.text)
+
+    def open(self, game, seats, **order):
+        """Make a table, and sit at it. Seats are `person`, `invited` or `bot:random`."""
+        response = self.context.request.post("/api/tables", data={"game": game, "seats": seats, **order})
+        assert response.ok, response.text()
+        table = response.json()
+        self.visit(table["url"])
+        return table
+
+    def visit(self, address):
+        self.page.goto(address)
+        self.settle()
+
+    def settle(self):
+        """Wait until the page shows the effect of all that this person has done."""
+        self.page.locator(_SETTLED).wait_for(state="attached")
+
+    def await_turn(self):
+        """False if the game has ended instead."""
+        self.page.locator(_TO_PLAY).wait_for(state="attached")
+        return self.status.get_attribute("class") == "yours"
+
+    @property
+    def step(self):
+        return int(self.stage.get_attribute("data-step"))
+
+    def press(self, locator, **where):
+        """A click, or on a phone a tap."""
+        (locator.tap if self.is_on_phone else locator.click)(**where)
+        self.settle()
+
+    def key(self, name):
+        self.page.keyboard.press(name)
+        self.settle()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def playing(self, action):
+        """The element that makes an action, leaving out any that only repeats another."""
+        return self.stage.locator(f"[data-play={json.dumps(action, ensure_ascii=False)}][tabindex='0']").first
+
+    def play(self, action):
+        self.press(self.playing(action))
+
+    def play_out(self, seed=0):
+        """Click at random on what is marked until the game ends, and return how many clicks that took."""
+        dice, clicks = random.Random(seed), 0
+        marked = self.stage.locator("[data-play], [data-click].pt-legal, [data-click]:has(> .pt-legal)")
+        while self.await_turn():
+            self.press(marked.nth(dice.randrange(marked.count())))
+            clicks += 1
+        return clicks
+
+    def fits_the_window(self):
+        """Whether nothing of the page has to be scrolled to sideways."""
+        return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
