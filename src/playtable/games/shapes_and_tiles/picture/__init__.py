@@ -10,7 +10,19 @@ from playtable.games.shapes_and_tiles.picture.moment import Moment
 from playtable.games.shapes_and_tiles.picture.panels import bonus_track, player_panel, power_card
 from playtable.games.shapes_and_tiles.picture.tiles import full_tile, small_tile
 from playtable.games.shapes_and_tiles.shapes import opponent
-from playtable.scene import Button, Column, Dialog, Remember, Scene, Select, Tiles, Viewer, Widget, drawing
+from playtable.scene import (
+    Button,
+    Column,
+    Dialog,
+    Remember,
+    Row,
+    Scene,
+    Select,
+    Tiles,
+    Viewer,
+    Widget,
+    drawing,
+)
 
 
 @drawing(ShapesAndTiles, cover=cover)
@@ -29,12 +41,14 @@ def _powers(now: Moment) -> list[Widget]:
 
 
 def _on_a_laptop(now: Moment) -> Scene:
-    tiles = Tiles([full_tile(now, site) for site in now.game.board.sites], gap=9, pad=5, grow=1, scroll=True)
-    side = [player_panel(now, opponent(now.near)), Column(_powers(now), gap=6), player_panel(now, now.near)]
-    return Scene(
-        Column([bonus_track(now), tiles, action_bar(now)], gap=3, pad=(8, 6), grow=1),
-        left=Column(side, width=266, gap=6, pad=(8, 6), grow=1, justify="space-between", scroll=True),
+    """The banks share the board's dock, whose edge would clip a shape on its way to a tile."""
+    players = [player_panel(now, seat) for seat in now.game.seats]
+    side = Column([*players, *_powers(now)], width=254, gap=6)
+    tiles = Tiles([full_tile(now, site) for site in now.game.board.sites], gap=9, grow=1)
+    board = Row(
+        [side, Column([bonus_track(now), tiles], grow=1)], gap=11, pad=(7, 9), align="stretch", grow=1
     )
+    return Scene(board, bottom=action_bar(now))
 
 
 def _on_a_phone(now: Moment) -> Scene:
@@ -47,7 +61,7 @@ def _on_a_phone(now: Moment) -> Scene:
     return Scene(
         Column([tiles, switch, *_powers(now)], pad=6),
         top=Column([player_panel(now, opponent(now.near)), bonus_track(now)], gap=4, pad=(4, 6)),
-        bottom=Column([player_panel(now, now.near), action_bar(now)], gap=4, pad=6, fill="#0a1415"),
+        bottom=Column([player_panel(now, now.near), action_bar(now)], gap=4, pad=6, fill=art.SHELF),
         dialog=_opened_tile(now),
     )
 

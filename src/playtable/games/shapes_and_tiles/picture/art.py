@@ -17,6 +17,7 @@ PRINT: Final = "#33291c"
 CREAM: Final = "#fbf3df"
 FADED: Final = "#b4c4bd"
 WOOD: Final = "#2b2622"
+SHELF: Final = "#0a1415"
 GLASS: Final = "#0a1415a8"
 EDGE: Final = "#ffffff1f"
 

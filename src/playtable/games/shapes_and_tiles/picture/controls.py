@@ -17,6 +17,7 @@ from playtable.scene import (
     Row,
     Select,
     Text,
+    Tiles,
     Undo,
     Widget,
 )
@@ -24,16 +25,16 @@ from playtable.scene import (
 
 def action_bar(now: Moment) -> Widget:
     urgent = now.viewer.prompt is not None or now.held is not None
-    words = Text(_instruction(now), 15 if urgent else 13, bold=urgent, colour=ACCENT if urgent else None)
+    words = Text(_instruction(now), 17 if urgent else 14, bold=urgent, colour=ACCENT if urgent else None)
     buttons = _buttons(now)
     if now.viewer.compact:
         words.size, words.align = 13, "center"
         for button in buttons:
-            button.grow, button.pad = 1, (6, 2)
-        return Column([words, Row(buttons, gap=5, wrap=False)], gap=5)
+            button.pad = (6, 2)
+        free = now.viewer.prompt is None
+        return Column([words, Tiles(buttons, min(len(buttons), 5 if free else 4) or 1, gap=5)], gap=5)
     words.grow = 1
-    border = ACCENT if urgent else art.EDGE
-    return Row([words, *buttons], gap=6, pad=(4, 10), height=50, radius=10, fill=art.GLASS, border=border)
+    return Row([words, *buttons], gap=6, pad=(4, 12), height=50, fill="#3a3116" if urgent else art.SHELF)
 
 
 def _instruction(now: Moment) -> str:
@@ -46,7 +47,7 @@ def _instruction(now: Moment) -> str:
         return f"Waiting for {now.name(viewer.acting[0])}."
     if now.held is not None:
         trumping = any(action.startswith(f"trump {now.held}") for action in viewer.actions)
-        return f"Place the {now.held} on an empty slot{', or trump a weaker shape' * trumping}."
+        return f"Pick an empty slot{', or a shape to trump' if trumping else f' for the {now.held}'}."
     if now.game.must_pass:
         return "You have had all your turns this round, so you must pass."
     options = ["pick a shape to place"] * any(map(now.can_hold, Kind))
@@ -70,7 +71,9 @@ def _buttons(now: Moment) -> list[Button]:
         for verb, words in (("bury", "Bury on"), ("replace", "Replace on")):
             if click := now.first_legal(f"{verb} {number}"):
                 tip = "The square takes the place of a circle." * (verb == "replace")
-                buttons.append(Button([Text(f"{words} {grave.power}", 11)], click, tip=tip))
+                buttons.append(
+                    Button([Text(f"{words} {grave.power}", 11 if viewer.compact else 14)], click, tip=tip)
+                )
     if now.in_use is not None:
         buttons.append(Button("Take back", Undo()))
     if viewer.can("skip"):
@@ -93,6 +96,8 @@ def shortcuts(now: Moment) -> dict[str, Click | None]:
     }
     for site in now.game.board.sites:
         keys[str(site.position)] = now.placing(site) or now.picking(site)
+    if now.held is not None:
+        keys["Escape"] = Select()
     return keys
 
 

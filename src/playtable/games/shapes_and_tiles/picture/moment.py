@@ -44,7 +44,7 @@ class Moment:
         self.game = game
         self.viewer = viewer
         self.near: Seat = RED if viewer.seat is None else viewer.seat
-        """The player at the bottom of the screen."""
+        """The player at the bottom of a phone's screen."""
         self.held = next(
             (kind for kind in Kind if viewer.selection.get("kind") == str(kind) and self.can_hold(kind)), None
         )

@@ -7,7 +7,7 @@ from playtable.games.shapes_and_tiles.picture import art
 from playtable.games.shapes_and_tiles.picture.moment import Moment, bank_key
 from playtable.games.shapes_and_tiles.picture.racks import Rack, grave_rack
 from playtable.games.shapes_and_tiles.picture.tiles import cooldown_badge, use_badge
-from playtable.games.shapes_and_tiles.shapes import CIRCLE, COLOURS, Kind, Shape, opponent
+from playtable.games.shapes_and_tiles.shapes import CIRCLE, COLOURS, Kind, Shape
 from playtable.rules import Seat
 from playtable.scene import ACCENT, Canvas, Column, Gradient, Row, Select, Text, Tiles, Widget
 
@@ -27,16 +27,17 @@ def player_panel(now: Moment, seat: Seat) -> Widget:
         bank.width = 168
         parts: list[Widget] = [Row([Column([Row([who, score]), figures], gap=0, grow=1), bank], gap=10)]
     else:
-        parts = [Row([who, score]), bank, figures]
+        parts = [Row([who, Text("Score", 10.5, colour=art.FADED, silent=True), score], gap=6), bank, figures]
     return Column(
         parts,
-        gap=6,
-        pad=(5, 9) if compact else (7, 10),
+        gap=5,
+        pad=(5, 9),
         radius=10,
         fill=Gradient((art.darker(colour, 0.62), art.darker(colour, 0.8))),
         border=colour if seat in now.viewer.acting else art.darker(colour, 0.5),
         border_width=2,
         label=now.name(seat),
+        key=f"player {seat}",
     )
 
 
@@ -66,7 +67,7 @@ def _stock(now: Moment, shape: Shape) -> Widget:
         [icon, Text(str(count), 17, bold=True, key=f"{shape} count {count}")],
         gap=4,
         justify="center",
-        height=44,
+        height=42,
         fill="#ffffff2e" if held else "#00000055",
         radius=8,
         opacity=1 if count else 0.45,
@@ -84,7 +85,7 @@ def power_card(now: Moment, number: int) -> Widget:
         Text(str(power), 14, bold=True, serif=True),
         Text(f"Takes {accepted_by(power)}", 10, colour=art.FADED, grow=1, align="end"),
     ]
-    graves = [_grave(now, seat, number) for seat in (now.near, opponent(now.near))]
+    graves = [_grave(now, seat, number) for seat in now.game.seats]
     return Column(
         [
             Row(heading, gap=5),
@@ -131,6 +132,7 @@ def bonus_track(now: Moment) -> Widget:
         parts: list[Widget] = [art.emblem(bonus.key(), 20, art.PRINT if current else "#e6cf9a")]
         if current:
             title = Text(f"Round {number}: {bonus}", 12, bold=True)
+            parts = [] if now.viewer.compact else parts
             parts.append(Column([title, Text(bonus.text, 10.5)], gap=0))
         elif not now.viewer.compact:
             parts.append(Text(f"{number}. {bonus}", 10.5))

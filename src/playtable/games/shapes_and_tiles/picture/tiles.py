@@ -46,7 +46,9 @@ def small_tile(now: Moment, site: Site) -> Widget:
     ruler = None if site.ruler is None else art.crown(15, art.lighter(art.SEAT_COLOURS[site.ruler], 0.4))
     red, blue = _powers(site)
     standing = [red, ruler, None, blue] if site.ruler == RED else [red, None, ruler, blue]
-    standing.insert(2, Column([_badge(now, site, brief=True)], grow=1, align="center"))
+    test = ruling_of(site.tile)
+    middle = _badge(now, site, brief=True) or Text(test if len(test) < 10 else "", 9, colour=art.FADED)
+    standing.insert(2, Column([middle], grow=1, align="center"))
     tray = [rack, Row(standing, gap=1, height=18, pad=(0, 2))]
     parts: list[Widget] = [
         Row(heading, gap=4, pad=(0, 4), fill=_band(colour), radius=6, height=31),

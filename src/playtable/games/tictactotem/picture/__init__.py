@@ -44,7 +44,10 @@ def cover() -> Canvas:
 def draw(game: TicTacTotem, viewer: Viewer) -> Scene:
     position = position_of(game, viewer)
     window = window_of(position, viewer)
-    left, right = (Remember({"turn": notches(viewer) + way * _NOTCHES_PER_PRESS}) for way in (-1, 1))
+    left, right = (
+        Remember({"turn": notches(viewer) + way * _NOTCHES_PER_PRESS, "turned at": viewer.step})
+        for way in (-1, 1)
+    )
     pole = Canvas(
         totem.ACROSS,
         totem.DOWN,

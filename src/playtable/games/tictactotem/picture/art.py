@@ -15,7 +15,7 @@ EDGE: Final = "#ffffff22"
 GROOVE: Final = "#5a3a1e"
 CREAM: Final = "#fbeed2"
 FADED: Final = "#c3bfd6"
-GOLD: Final = "#ffd75e"
+GOLD: Final = "#ffe066"
 TEAL: Final = "#2c8c84"
 RUST: Final = "#b5452f"
 BARK: Final = Gradient(("#4c2d16", "#9a6535", "#b67d45", "#7d4e27", "#3f2411"), angle=0)
@@ -23,8 +23,8 @@ BARK: Final = Gradient(("#4c2d16", "#9a6535", "#b67d45", "#7d4e27", "#3f2411"), 
 
 STAR: Final = "M0-10L2.7-2.7 10 0 2.7 2.7 0 10-2.7 2.7-10 0-2.7-2.7z"
 
-_WOODS: Final = ("#ecd2a0", "#e0c088")
-_UNREACHED: Final = ("#b39566", "#a98b5c")
+_WOODS: Final = ("#ddb97f", "#cfa76a")
+_UNREACHED: Final = ("#9c7c4e", "#917245")
 
 
 def cell_colour(position: Position, place: Place) -> str:

@@ -31,6 +31,8 @@ class Position:
     """The last move of each player, the newest first."""
     gravity: bool = False
     may_play: bool = False
+    still: bool = True
+    """Whether the totem has not been turned since the last move."""
     lit: frozenset[Place] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -77,7 +79,14 @@ def position_of(game: TicTacTotem, viewer: Viewer) -> Position:
     turn = (20 - notches(viewer) * DEGREES_PER_NOTCH) % 360
     lines = winning(viewer) or example(game.cylinder, viewer)
     return Position(
-        game.cylinder, owners, turn, lines, _latest(owners, viewer), game.gravity, bool(viewer.actions)
+        game.cylinder,
+        owners,
+        turn,
+        lines,
+        _latest(owners, viewer),
+        gravity=game.gravity,
+        may_play=bool(viewer.actions),
+        still=viewer.memory.get("turned at") != viewer.step,
     )
 
 

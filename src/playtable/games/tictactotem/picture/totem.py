@@ -33,7 +33,7 @@ class Totem:
         self.position = position
         self.solid = cylinder.depth <= _MOST_SOLID and cylinder.radius * cylinder.segments <= _MOST_CELLS
         self.pitch = min(190, (_BOTTOM - _TOP) / (cylinder.depth - 1))
-        squash = min(0.36, 0.42 * self.pitch / _RADIUS) if self.solid else 0.24
+        squash = min(0.36, 0.39 * self.pitch / _RADIUS) if self.solid else 0.24
         self.disc = Disc(cylinder, _RADIUS, position.turn, squash)
         self.piece_radius = max(4, min(19, self.disc.cell_size * 0.36, self.pitch * 0.2))
 
@@ -122,7 +122,11 @@ class Totem:
             bead = Circle(x, y, 3) if seat else Path(f"M{x - 3:.1f} {y - 3:.1f}l6 6m0-6l-6 6")
             return replace(bead, stroke=art.SEAT_COLOURS[seat], stroke_width=2.2)
         shadow = Ellipse(x + 3, y + radius * 0.85, radius * 0.95, radius * 0.3, fill="#3a220f66")
-        return Group([shadow if self.solid else None, art.piece(self.position, place, x, y, max(8, radius))])
+        piece = art.piece(self.position, place, x, y, max(8, radius))
+        # With a key it drops in, but it would also lag behind its disc when that turns.
+        if self.position.still and place in self.position.latest[:1]:
+            piece.key, piece.entrance = f"standing at {place}", "drop"
+        return Group([shadow if self.solid else None, piece])
 
     def _ribbon(self, line: ShownLine) -> list[Shape]:
         course = polyline(self.spot(*place) for place in course_of(line, self.position.cylinder.segments))
