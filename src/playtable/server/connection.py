@@ -7,6 +7,7 @@ import contextlib
 import functools
 import hashlib
 import json
+from collections.abc import Awaitable, Callable
 from typing import Final
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -23,6 +24,7 @@ from playtable.server.tasks import Tasks
 
 TRY_AGAIN: Final = 1013
 _TOO_FAST: Final = 1008
+_FAILED: Final = 1011
 _MOST_WAITING: Final = 32
 
 
@@ -48,8 +50,8 @@ class Connection:
         table.onlookers.add(self)
         if table.online_here != before:
             table.announce()
-        self._tasks.start(self._show_frames())
-        self._tasks.start(self._make_changes())
+        self._tasks.start(self._or_close(self._show_frames))
+        self._tasks.start(self._or_close(self._make_changes))
         try:
             await self._listen()
         finally:
@@ -58,6 +60,14 @@ class Connection:
             if table.online_here != before:
                 table.announce()
             await self._tasks.cancel()
+
+    async def _or_close(self, work: Callable[[], Awaitable[None]]) -> None:
+        """A page reconnects from a closed socket, but would wait for ever on a silent one."""
+        try:
+            await work()
+        except Exception:
+            await self._close(_FAILED, "The server failed.")
+            raise
 
     async def _send(self, message: Data) -> None:
         # Once the socket has closed, `_listen` hears of it.

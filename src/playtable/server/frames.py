@@ -92,27 +92,32 @@ class Framer:
         if table.obstacle is not None:
             return _UNDRAWN, None
         is_live = shown == len(match.moves) and match.fault is None and (is_own or self._seat is None)
-        plain = {
+        plain: Data = {
             "seat": self._seat,
             "names": [seat.name for seat in match.seats],
-            "compact": look.compact,
             "live": is_live,
             "can_undo": is_live and may_undo(match, self._seat),
         }
-        notes = {"selection": look.selection, "memory": look.memory}
-        # Anyone can send a selection, so a drawing that fails on one must not stop the table.
-        for how in [plain | notes, plain] if any(notes.values()) else [plain]:
+        sized = plain | {"compact": look.compact, "room": look.room}
+        asked = sized | {name: notes for name in ("selection", "memory") if (notes := getattr(look, name))}
+        failures: list[Failure] = []
+        # Anyone can send any look, so only a player's plainest one can stop the table.
+        for how in [asked, plain] if asked == sized else [asked, sized, plain]:
             try:
-                return await self._draw(match, shown, how), None
-            except Failure as error:
-                failure = error
-        if (table.is_watched and table.is_behind(table.match)) or table.is_obstacle(failure):
-            return _UNDRAWN, None
+                drawn = await self._draw(match, shown, how)
+            except Failure as failure:
+                if table.is_obstacle(match, failure):
+                    return _UNDRAWN, None
+                failures.append(failure)
+            else:
+                return drawn, failures[0].trace if failures and table.is_watched else None
         if table.is_watched:
-            return _UNDRAWN, failure.trace
+            return _UNDRAWN, failures[-1].trace
         if match.is_over:
-            return _UNDRAWN, table.game.complaint(failure)
-        await table.stop(match, failure)
+            return _UNDRAWN, table.game.complaint(failures[-1])
+        if not is_own:
+            return _UNDRAWN, "The rules cannot draw this game for spectators."
+        await table.stop(match, failures[-1])
         return _UNDRAWN, None
 
     async def _draw(self, match: Match, shown: int, look: Data) -> Data:

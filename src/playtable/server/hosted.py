@@ -114,6 +114,7 @@ class HostedGame:
                 seconds += len(match.moves) / 50
                 return await pool.run(job | {"table": table}, home=match.id, lane=lane, seconds=seconds)
             except Failure as failure:
+                failure.rules_version = rules["version"]
                 if failure.kind != "outdated" or is_last:
                     raise
             await self.load(replacing=rules["version"])

@@ -49,6 +49,8 @@ def require_play(table: LiveTable, match: Match) -> None:
         raise Refusal("over", "The game is over." if match.fault is None else "This table has stopped.")
     if table.obstacle is not None:
         raise Refusal("rules", table.obstacle)
+    if table.is_behind(match):
+        raise Refusal("stale", "The rules have just changed. Look again.")
 
 
 def require_turn(table: LiveTable, match: Match, seat: int, version: int) -> None:

@@ -13,6 +13,7 @@ from playtable.server.wording import LONGEST_COMMENT
 LONGEST_ID: Final = 100
 
 Count: TypeAlias = Annotated[int, Field(ge=0, le=2**53)]
+Pixels: TypeAlias = Annotated[int, Field(ge=0, le=10_000)]
 Word: TypeAlias = Annotated[str, Field(max_length=200)]
 Notes: TypeAlias = Annotated[
     dict[Word, Word | Annotated[int, Field(ge=-(2**53), le=2**53)]], Field(max_length=32)
@@ -33,6 +34,7 @@ class Look(_Strict):
     selection: Notes = {}
     memory: Notes = {}
     compact: bool = False
+    room: tuple[Pixels, Pixels] | None = None
     step: Count | None = None
     serial: Count = 0
 

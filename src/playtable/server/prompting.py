@@ -73,11 +73,7 @@ async def _time_out(table: LiveTable, seen: Match, seat: int) -> bool:
 
 
 async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
-    level = table.house.levels.get(str(seen.seats[seat].bot))
-    if level is None:
-        name = seen.seats[seat].name
-        await table.stop(seen, Failure("bot", f"This server no longer has the bot {name}."))
-        return False
+    level = table.house.levels[str(seen.seats[seat].bot)]
     action = None
     try:
         if level != BUILT_IN["random"]:
@@ -85,15 +81,14 @@ async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
     except Refusal:
         return False
     except Failure as failure:
-        if table.is_obstacle(failure):
+        if failure.kind == "outdated":
             return False
-        if failure.kind != "overrun" or level.seconds is None:
+        if failure.kind in ("fault", "bot") or (failure.kind == "overrun" and level.seconds is None):
             await table.stop(seen, failure)
             return False
         _log.warning("A bot at table %s could not finish a search, and plays at random. %s", seen.id, failure)
-    await asyncio.sleep(
-        seen.updated + _pause_before(seen, seat) * table.house.settings.bot_pause - time.time()
-    )
+    pause = _pause_before(seen, seat) * table.house.settings.bot_pause
+    await asyncio.sleep(pause - max(0, time.time() - seen.updated))
 
     async def decide(match: Match) -> Decision:
         require_turn(table, match, seat, seen.version)
@@ -115,7 +110,9 @@ async def _think(table: LiveTable, match: Match, seat: int, level: Level, seed: 
         compiling = table.game.compiling(match)
         await asyncio.wait([compiling], timeout=_COMPILING_PATIENCE)
         compiled = compiling.done() and not compiling.cancelled() and compiling.result()
-    job = {"seat": seat, "spec": level.spec, "seed": seed, "seconds": level.seconds, "compiled": compiled}
+    # On a crowded server, a weaker move is better than a long queue.
+    seconds = level.seconds and level.seconds / (1 + table.game.staff.thinkers.crowding) ** 2
+    job = {"seat": seat, "spec": level.spec, "seed": seed, "seconds": seconds, "compiled": compiled}
     return await table.game.think(match, **job)
 
 

@@ -76,11 +76,13 @@ class Shelf:
 
     async def offered_to(self, browser: str) -> list[HostedGame]:
         own = await self._store.read(queries.uploads_of, browser, _MOST_UPLOADS_LISTED)
-        games = []
-        for key in [*own, *self.games]:
+
+        async def if_loadable(key: str) -> HostedGame | None:
             with contextlib.suppress(Refusal):
-                games.append(await self.find(key))
-        return games
+                return await self.find(key)
+            return None
+
+        return [game for game in await asyncio.gather(*map(if_loadable, [*own, *self.games])) if game]
 
     async def upload(self, browser: str, file_name: str, content: bytes) -> HostedGame:
         if not self._settings.uploads:

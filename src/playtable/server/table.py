@@ -83,13 +83,16 @@ class LiveTable:
 
     @property
     def obstacle(self) -> str | None:
-        """Why play must wait for the rules to be mended. Unlike a fault, it is not stored."""
+        """Why play must wait for the host to mend something. Unlike a fault, it is not stored."""
         if (problem := self.game.problem) is not None:
             return (
                 problem.trace
                 if self.is_watched
                 else f"The rules cannot be loaded. {self.game.complaint(problem)}"
             )
+        for seat in self.match.seats:
+            if seat.bot is not None and seat.bot not in self.house.levels and not self.match.is_over:
+                return f"This table resumes when the server is started with the bot {seat.name} again."
         if self._mismatch is not None and self._mismatch[0] == self.game.version:
             return self._mismatch[1]
         return None
@@ -146,8 +149,8 @@ class LiveTable:
         except Failure as failure:
             if failure.kind in ("illegal", "usage"):
                 raise Refusal("illegal", str(failure)) from None
-            if self.is_obstacle(failure):
-                raise Refusal("rules", self.obstacle or self.game.complaint(failure)) from None
+            if self.is_obstacle(self.match, failure):
+                raise Refusal("rules", self.obstacle or "The rules have just changed. Try again.") from None
             return self._fault(self.match, failure)
 
     async def catch_up(self) -> None:
@@ -165,33 +168,40 @@ class LiveTable:
         self.announce()
 
     async def play(self, match: Match, seat: int, action: str | None, **more: Any) -> Decision:
+        version = self.game.version
         try:
             data = await self.game.referee("play", match, seat=seat, action=action, **more)
         except Failure as failure:
             if failure.kind == "overrun" and action is not None:
                 failure.record = {"actions": [*match.record()["actions"], [seat, action]], "fault": "playing"}
             raise
-        if self.game.version != match.rules_version:
-            data["rules_version"] = self.game.version
+        if version != match.rules_version:
+            data["rules_version"] = version
         return Decision(Event("move", data))
 
     # Failures
 
-    def is_obstacle(self, failure: Failure) -> bool:
-        """Whether a failure comes of an edit to the rules, which is then the table's `obstacle`."""
-        if failure.kind == "strayed":
-            cause = failure.trace if self.is_watched else self.game.complaint(failure)
-            # The rules' own error may name a secret, and this game may yet go on.
-            cause = cause if self.is_watched or failure.is_discreet else "They now fail on it."
-            reason = (
-                f"The rules have changed since this game began, and no longer replay it. {cause} "
-                "Nothing is lost: it resumes if the earlier rules come back."
-            )
-            if self._mismatch != (self.game.version, reason):
-                self._mismatch = (self.game.version, reason)
-                _log.warning("Table %s no longer replays. %s", self.match.id, failure.trace)
-                self.announce()
+    def is_obstacle(self, seen: Match, failure: Failure) -> bool:
+        """Whether a failure comes of an edit to the rules. If it lasts, it becomes the table's `obstacle`."""
+        is_current = seen.version == self.match.version and failure.rules_version == self.game.version
+        if failure.kind == "strayed" and is_current and self.obstacle is None and not self.is_behind(seen):
+            _log.warning("Table %s no longer replays. %s", seen.id, failure.trace)
+            self._mismatch = (self.game.version, self._why_strayed(failure))
+            self.announce()
         return failure.kind in ("strayed", "outdated")
+
+    def _why_strayed(self, failure: Failure) -> str:
+        # The rules' own error may name a secret, and this game may yet go on.
+        cause = failure.trace if self.is_watched or failure.is_discreet else "They now fail on it."
+        if self.match.rules_version == self.game.version:
+            return (
+                f"The rules do not play this game the same way twice. {cause} "
+                "All their chance must come from the game's own dice and shuffles."
+            )
+        return (
+            f"The rules have changed since this game began, and no longer replay it. {cause} "
+            "Nothing is lost: it resumes if the earlier rules come back."
+        )
 
     def _fault(self, match: Match, failure: Failure) -> Decision:
         _log.error("Table %s of %s has stopped.\n%s", match.id, match.setup.title, failure.trace)
@@ -231,7 +241,7 @@ class LiveTable:
     def is_behind(self, match: Match) -> bool:
         if not self.is_watched or self.obstacle is not None or match.rules_version == self.game.version:
             return False
-        # A game that was rated, or had ended before this edit's session, is a result to keep.
+        # A game that was rated, or had ended before the files were edited, is a result to keep.
         return match.result is None or not (match.feedback or self.game.version == self._loaded_version)
 
     async def _reload(self, match: Match) -> Decision:

@@ -99,7 +99,8 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
 def _revision_of(connection: sa.Connection) -> str | None:
     if not sa.inspect(connection).has_table("alembic_version"):
         return None
-    return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    return revision
 
 
 def _migrate(engine: sa.Engine, create: bool) -> None:

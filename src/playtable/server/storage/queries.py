@@ -107,7 +107,8 @@ def remember_name(connection: sa.Connection, browser: str, name: str) -> None:
 
 
 def name_of(connection: sa.Connection, browser: str) -> str | None:
-    return connection.scalar(sa.select(browsers.c.name).where(browsers.c.id == browser))
+    name: str | None = connection.scalar(sa.select(browsers.c.name).where(browsers.c.id == browser))
+    return name
 
 
 def add_upload(connection: sa.Connection, key: str, browser: str, name: str, content: bytes) -> None:

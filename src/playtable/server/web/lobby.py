@@ -133,15 +133,15 @@ class Lobby:
 
 def _summary_of(match: Match, browser: str) -> Data:
     own = match.seats_of(browser)
-    others = [
-        "an open seat" if seat.is_open else seat.name for seat in match.seats if seat.browser != browser
-    ]
+    others = [seat.name for seat in match.seats if seat.browser != browser and not seat.is_open]
     company = ", ".join(others) if len(others) <= 3 else f"{len(others)} others"
     return {
         "url": url_of(match.id),
         "game": match.setup.game,
         "title": match.setup.title,
-        "company": f"With {company}" if own and others else company or "On this device",
+        "company": f"With {company}"
+        if own and others
+        else company or ("On this screen" if match.is_full else "By invitation"),
         "standing": _standing_of(match, own),
         "is_due": any(seat in own for seat in match.acting),
         "is_over": match.is_over,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import typing
 from typing import Any, Final
 
@@ -15,16 +16,16 @@ from playtable.server.match import Data
 from playtable.server.workers.lines import edition_of, latest_edition
 
 _MOST_PICKS: Final = 12
+_BEFORE_ITEM: Final = re.compile(r"\n(?= *(?:[-*•]|\d+[.)]) )")
 
 
 def describe(reference: str) -> Data:
     source, version, files, _ = edition_of(reference)
     listing = listing_of(reference)
-    paragraphs = inspect.cleandoc(source.cls.__doc__ or "").split("\n\n")
     return {
         "name": listing.name,
         "title": listing.title,
-        "rules": [" ".join(paragraph.split()) for paragraph in paragraphs if paragraph.strip()],
+        "rules": _paragraphs_of(source.cls.__doc__ or ""),
         "players": list(listing.players),
         "default_players": listing.default_players,
         "roles": list(source.cls.seat_names),
@@ -32,6 +33,14 @@ def describe(reference: str) -> Data:
         "files": files,
         "version": version,
     }
+
+
+def _paragraphs_of(docstring: str) -> list[str]:
+    """Wrapped lines are joined, and each item of a list keeps a line of its own."""
+    paragraphs = (part for part in inspect.cleandoc(docstring).split("\n\n") if part.strip())
+    return [
+        "\n".join(" ".join(line.split()) for line in _BEFORE_ITEM.split(part.strip())) for part in paragraphs
+    ]
 
 
 def cover(rules: Data) -> str | None:

@@ -76,18 +76,20 @@ def go_back(table: Data, step: int, seat: int | None) -> Data:
 
 
 def draw(table: Data, step: int | None, look: Data) -> Data:
-    state = reach(table, step)[1]
-    seat, finish = look["seat"], state._position.finish
-    can_undo = look["can_undo"] and state.can_undo(seat)
-    with state._watching("describing"):
-        result = None if finish is None else result_view(state._shown(), finish)
+    """The log and the result are the latest, whichever step is drawn."""
+    state, latest = reach(table, step)[1], reach(table)[1]
+    seat, finish = look["seat"], latest._position.finish
+    look["can_undo"] = look["can_undo"] and state.can_undo(seat)
+    look["room"] = tuple(look["room"]) if look.get("room") else None
+    with latest._watching("describing"):
+        result = None if finish is None else result_view(latest._shown(), finish)
     return {
-        "picture": picture_of(state, Look(**look | {"can_undo": can_undo})),
+        "picture": picture_of(state, Look(**look)),
         "acting": state.seats,
         "prompt": state.prompt if seat is not None and seat == state.seat else None,
-        "can_undo": can_undo,
+        "can_undo": look["can_undo"],
         "result": result,
-        "log": state.log(seat),
+        "log": latest.log(seat),
     }
 
 

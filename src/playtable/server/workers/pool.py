@@ -37,6 +37,7 @@ class Failure(Exception):
         self.kind = kind
         self.trace = trace or text
         self.record = record
+        self.rules_version = ""
         self.is_discreet = not trace
         """Whether the text is Playtable's own. An exception from the rules may name a secret."""
 
@@ -163,6 +164,11 @@ class Pool:
         if "kind" in reply:
             raise Failure(reply["kind"], reply["text"], reply.get("trace", ""), reply.get("record"))
         return reply["value"]
+
+    @property
+    def crowding(self) -> float:
+        """How many jobs are waiting, for each worker that there may be."""
+        return len(self._waiters) / max(1, self._most)
 
     def warm(self, count: int) -> None:
         while len(self._workers) < count:
