@@ -103,11 +103,12 @@ class BatchedEnv:
         """Start every game afresh. Without a seed, it goes on from the last one, if there was one."""
         seed, out = self._next_seed if seed is None else checked_seed(seed), self._checked_arrays(out)
         self._next_seed = derive_seed(seed, -1)
-        self._book[:, SEED] = [derive_seed(seed, index) for index in range(self.count)]
         self._history.clear()
         for array in out:
             array.fill(0)
-        self._run(lambda rows, stepper: stepper.start_all(*_views(rows, (self._book, *out[:3]))))
+        self._run(
+            lambda rows, stepper: stepper.start_all(seed, rows.start, *_views(rows, (self._book, *out[:3])))
+        )
         return out
 
     def step(self, actions: ArrayLike, *, out: Steps | None = None) -> Steps:

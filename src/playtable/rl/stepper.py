@@ -63,8 +63,11 @@ class Stepper(Simulator):
                 return index
         return -1
 
-    def start_all(self, book: Buffer, observations: Floats, masks: Flags, seats: Buffer) -> None:
+    def start_all(
+        self, seed: int, first: int, book: Buffer, observations: Floats, masks: Flags, seats: Buffer
+    ) -> None:
         for index in range(len(seats)):
+            book[index * self.columns + SEED] = derive_seed(seed, first + index)
             self._start(index, book)
             self._keep(index, book, observations, masks, seats)
 
