@@ -21,6 +21,8 @@ class _Imported(NamedTuple):
     modules: dict[str, types.ModuleType]
     stamps: Stamps
     """Of those modules, and of the data that was read as they were imported."""
+    data: dict[types.ModuleType, Stamps]
+    """For each module, the data that was read during the load that imported it."""
 
 
 _imported: dict[Path, _Imported] = {}
@@ -54,7 +56,7 @@ def importing_beside(path: Path, stamps: Stamps) -> Iterator[None]:
     folders = list(dict.fromkeys([path.parent, root]))
     _forget_stale_and_foreign(root, folders)
     reinstate(path)
-    own = _imported.setdefault(root, _Imported({}, {}))
+    own = _imported.setdefault(root, _Imported({}, {}, {}))
     added = [str(folder) for folder in folders if str(folder) not in sys.path]
     sys.path.extend(added)
     before = set(sys.modules)
@@ -63,9 +65,11 @@ def importing_beside(path: Path, stamps: Stamps) -> Iterator[None]:
             yield
     finally:
         sys.path[:] = [folder for folder in sys.path if folder not in added]
-        for name in set(sys.modules) - before:
+        data = dict(stamps)
+        for name in sorted(set(sys.modules) - before):
             if (place := _place_of(sys.modules[name])) and place.is_relative_to(root) and is_authors(place):
                 own.modules[name] = sys.modules[name]
+                own.data[sys.modules[name]] = data
                 if place.is_file():
                     stamps[place] = stamp_of(place)
                 own.stamps.update(stamps)
@@ -105,8 +109,8 @@ def stamps_of_imports(namespace: Mapping[str, Any], text: str) -> Stamps:
         for module in _imports_in(*pending.pop()):
             file = file_of(module)
             if file is not None and file.suffix == ".py" and file not in stamps and is_authors(file):
-                own = next((each for each in _imported.values() if module in each.modules.values()), None)
-                stamps |= own.stamps if own is not None else {}
+                for imported in _imported.values():
+                    stamps |= imported.data.get(module, {})
                 stamps[file] = stamp_of(file)
                 pending.append((vars(module), "".join(linecache.getlines(str(file)))))
     return stamps

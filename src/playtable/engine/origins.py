@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import linecache
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, Final
 
 from playtable.compiler.live import namespace_of
 from playtable.engine.game import LoadedGame
@@ -16,6 +19,8 @@ from playtable.engine.options import fingerprint
 from playtable.engine.sources import Source
 from playtable.games import BUNDLED
 from playtable.rules.sheets import Rows
+
+_DECIDING_LAYERS: Final = ("playtest", "bots", "engine", "games", "bagel", "rules")
 
 
 def files_of(game: LoadedGame) -> tuple[Path, ...]:
@@ -47,9 +52,23 @@ def _stamps_of_class(source: Source) -> Stamps:
         assert file is not None
         files = sorted(file.parent.rglob("*.py")) if file.parent.name != "games" else [file]
         return {each: stamp_of(each) for each in files}
-    namespace = namespace_of(source.cls)[0]
+    return stamps_of_module(namespace_of(source.cls)[0])
+
+
+def stamps_of_module(namespace: Mapping[str, Any]) -> Stamps:
+    """The file of a module that Python imported, and the author's files that it imports."""
     path = Path(os.path.realpath(namespace.get("__file__") or ""))
     if not path.is_file():
         return {}
     imports = stamps_of_imports(namespace, "".join(linecache.getlines(str(path)))) if is_authors(path) else {}
     return {path: stamp_of(path)} | imports
+
+
+@functools.cache
+def library_digest() -> str:
+    """It differs between any two copies of Playtable that might give different figures."""
+    package, digest = Path(__file__).parents[1], hashlib.sha256()
+    for layer in _DECIDING_LAYERS:
+        for path in sorted((package / layer).rglob("*.py"), key=Path.as_posix):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]

@@ -29,7 +29,7 @@ from playtable.rules.game import Game
 GameSpec: TypeAlias = str | os.PathLike[str] | type[Game]
 
 LARGEST_FILE: Final = 16 << 20
-_MODULE_PREFIX: Final = "_playtable_rules_"
+MODULE_PREFIX: Final = "_playtable_rules_"
 _TRANSLATED: Final = " (as Python)"
 
 _modules: dict[Path, tuple[str, types.ModuleType, Stamps]] = {}
@@ -176,7 +176,7 @@ def _of_class(cls: type[Game]) -> Source:
             while _given.setdefault(reference, cls) is not cls:
                 count += 1
                 reference = f"{stem}#{count}"
-        elif not cls.__module__.startswith(_MODULE_PREFIX):
+        elif not cls.__module__.startswith(MODULE_PREFIX):
             _given[reference] = cls
     return Source(cls, hyphenated(cls.__name__), reference)
 
@@ -238,7 +238,7 @@ def _module_of(path: Path, text: str) -> types.ModuleType:
         if path in _modules and _modules[path][0] == text and is_current(_modules[path][2]):
             reinstate(path)
             return _modules[path][1]
-        module = types.ModuleType(_MODULE_PREFIX + hashlib.sha256(os.fsencode(path)).hexdigest()[:12])
+        module = types.ModuleType(MODULE_PREFIX + hashlib.sha256(os.fsencode(path)).hexdigest()[:12])
         module.__file__ = str(path)
         stamps: Stamps = {path: stamp_of(path)}
         _modules[path] = (text, module, stamps)

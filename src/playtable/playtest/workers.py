@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import multiprocessing
 import multiprocessing.connection
 import os
@@ -11,36 +10,27 @@ import pickle
 import signal
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from playtable.engine import LoadedGame
-from playtable.playtest.series import Series
-from playtable.playtest.tally import Tally
+from playtable.playtest.jobs import (
+    Job,
+    Share,
+    T,
+    Workers,
+    games_in,
+    lineups_in,
+    timed_share,
+    with_engines_settled,
+)
 
 _MOST_WINDOWS_PROCESSES: Final = 61
 
-_series: Series
-"""In a worker process, the run that it serves."""
-
-
-class Share(NamedTuple):
-    """What a worker hands back for a range of games."""
-
-    tally: Tally
-    seconds: float
-
-
-@dataclass(frozen=True)
-class Workers:
-    submit: Callable[[int, int], Future[Share]]
-    """Takes the number of the first game, and how many to play."""
-    capacity: int
-    """How many ranges to keep in hand. With 1, `submit` plays them before it returns."""
+_job: Job[Any]
+"""In a worker process, the job that it serves."""
 
 
 def core_count() -> int:
@@ -50,78 +40,78 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def hire(series: Series, count: int) -> AbstractContextManager[Workers]:
-    """Threads for compiled rules, which run outside the GIL, and processes for interpreted ones."""
-    if series.game.engine == "compiled":
-        return _threads(series, count)
-    # Otherwise each new process would try the compiler again, and repeat its warning.
-    series = dataclasses.replace(series, game=LoadedGame(series.game._build, "interpreted"))
-    method = _start_method(series) if count > 1 else None
-    return _this_thread(series) if method is None else _processes(series, count, method)
-
-
-def _play(series: Series, first: int, count: int, cancelled: Callable[[], bool] = bool) -> Share:
-    began = time.perf_counter()
-    return Share(series.play(first, count, cancelled), time.perf_counter() - began)
+def hire(job: Job[T], count: int) -> AbstractContextManager[Workers[T]]:
+    """Threads for compiled rules, which run outside the GIL, and processes for any Python that holds it."""
+    has_guests = any(lineup.has_guests for lineup in lineups_in(job))
+    if not has_guests and all(game.engine == "compiled" for game in games_in(job)):
+        return _threads(job, count)
+    job = with_engines_settled(job)
+    method = _start_method(job) if count > 1 else None
+    return _this_thread(job) if method is None else _processes(job, count, method)
 
 
 @contextlib.contextmanager
-def _this_thread(series: Series) -> Iterator[Workers]:
+def _this_thread(job: Job[T]) -> Iterator[Workers[T]]:
     """Here `breakpoint()` works in the rules."""
 
-    def submit(first: int, count: int) -> Future[Share]:
-        future = Future[Share]()
-        future.set_result(_play(series, first, count))
+    def submit(first: int, count: int) -> Future[Share[T]]:
+        future = Future[Share[T]]()
+        future.set_result(timed_share(job, first, count))
         return future
 
-    yield Workers(submit, 1)
+    yield Workers(submit, lambda: 1)
 
 
 @contextlib.contextmanager
-def _threads(series: Series, count: int) -> Iterator[Workers]:
+def _threads(job: Job[T], count: int) -> Iterator[Workers[T]]:
     stop = threading.Event()
     pool = ThreadPoolExecutor(count, "playtest")
     try:
-        yield Workers(lambda first, size: pool.submit(_play, series, first, size, stop.is_set), 2 * count)
+        yield Workers(
+            lambda first, size: pool.submit(timed_share, job, first, size, stop.is_set), lambda: 2 * count
+        )
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
 
 
-def _start_method(series: Series) -> str | None:
+def _start_method(job: Job[T]) -> str | None:
     """How to start processes that have these rules, or None if no other process could find them."""
     if multiprocessing.current_process().daemon:
         return None
     # A fork takes along rules from a notebook or a script, but is safe only without other threads.
     if sys.platform == "linux" and len(sys._current_frames()) == 1:
         return "fork"
-    source = series.game._build.source
-    if "<locals>" in source.reference:
-        return None
-    if source.cls.__module__ == "__main__" and not hasattr(sys.modules["__main__"], "__file__"):
+    if not all(map(_can_be_found, games_in(job))):
         return None
     try:
-        pickle.dumps(series)
+        pickle.dumps(job)
     except (pickle.PicklingError, AttributeError, TypeError):
         return None
     return "spawn"
 
 
+def _can_be_found(game: LoadedGame) -> bool:
+    source = game._build.source
+    is_typed_in = source.cls.__module__ == "__main__" and not hasattr(sys.modules["__main__"], "__file__")
+    return "<locals>" not in source.reference and not is_typed_in
+
+
 @contextlib.contextmanager
-def _processes(series: Series, count: int, method: str) -> Iterator[Workers]:
+def _processes(job: Job[T], count: int, method: str) -> Iterator[Workers[T]]:
     if sys.platform == "win32":
         count = min(count, _MOST_WINDOWS_PROCESSES)
     context = multiprocessing.get_context(method)
     stopped, stop = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _serve, (series, stopped))
+    pool = ProcessPoolExecutor(count, context, _serve, (job, stopped))
 
-    def submit(first: int, size: int) -> Future[Share]:
+    def submit(first: int, size: int) -> Future[Share[T]]:
         with _interrupts_held():  # A process may start here, and must not hear Ctrl-C while it does.
             return pool.submit(_play_served, first, size)
 
     with stopped, stop:
         try:
-            yield Workers(submit, 2 * count)
+            yield Workers(submit, lambda: 2 * count)
         finally:
             stop.send_bytes(b"stop")
             pool.shutdown()
@@ -139,11 +129,11 @@ def _interrupts_held() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(series: Series, stopped: Any) -> None:
-    global _series
+def _serve(job: Job[T], stopped: Any) -> None:
+    global _job
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_unwanted, args=(stopped,), daemon=True).start()
-    _series = series
+    _job = job
 
 
 def _exit_when_unwanted(stopped: Any) -> None:
@@ -154,8 +144,8 @@ def _exit_when_unwanted(stopped: Any) -> None:
     os._exit(0)
 
 
-def _play_served(first: int, count: int) -> Share:
+def _play_served(first: int, count: int) -> Share[Any]:
     try:
-        return _play(_series, first, count)
+        return timed_share(_job, first, count)
     finally:
         sys.stdout.flush()  # `os._exit` would drop what the rules printed.
