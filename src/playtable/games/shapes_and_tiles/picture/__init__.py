@@ -30,6 +30,7 @@ def draw(game: ShapesAndTiles, viewer: Viewer) -> Scene:
     now = Moment(game, viewer)
     scene = _on_a_phone(now) if viewer.compact else _on_a_laptop(now)
     scene.dialog = scene.dialog or ending(now)
+    scene.menu = [] if viewer.result is None else [Button("Final scores", Remember({"ending": "open"}))]
     scene.keys = shortcuts(now)
     scene.background = art.FELT
     scene.seat_colours = art.SEAT_COLOURS

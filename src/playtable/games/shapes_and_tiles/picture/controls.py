@@ -23,7 +23,9 @@ from playtable.scene import (
 )
 
 
-def action_bar(now: Moment) -> Widget:
+def action_bar(now: Moment) -> Widget | None:
+    if now.viewer.result is not None or not now.viewer.live:
+        return None
     urgent = now.viewer.prompt is not None or now.held is not None
     words = Text(_instruction(now), 17 if urgent else 14, bold=urgent, colour=ACCENT if urgent else None)
     buttons = _buttons(now)
@@ -39,8 +41,6 @@ def action_bar(now: Moment) -> Widget:
 
 def _instruction(now: Moment) -> str:
     viewer = now.viewer
-    if viewer.result is not None:
-        return verdict(now)
     if viewer.prompt is not None:
         return viewer.prompt
     if not viewer.actions:
@@ -58,9 +58,7 @@ def _instruction(now: Moment) -> str:
 
 def _buttons(now: Moment) -> list[Button]:
     viewer = now.viewer
-    if viewer.result is not None:
-        return [Button("Final scores", Remember({"ending": "open"}))]
-    if viewer.seat is None or not viewer.live:
+    if viewer.seat is None:
         return []
     if now.held is not None:
         return [Button("Take back", Select())]
@@ -101,7 +99,7 @@ def shortcuts(now: Moment) -> dict[str, Click | None]:
     return keys
 
 
-def verdict(now: Moment) -> str:
+def _verdict(now: Moment) -> str:
     assert now.viewer.result is not None
     low, high = sorted(side.score for side in now.game.sides)
     if winners := now.viewer.result["winners"]:
@@ -128,7 +126,7 @@ def ending(now: Moment) -> Dialog | None:
         Row([], height=1, fill=art.EDGE),
         _line(Text("Score", 20, bold=True, serif=True), [str(points) for points in scores], 24),
     ]
-    return Dialog(verdict(now), rows, close=Remember({"ending": "closed"}))
+    return Dialog(_verdict(now), rows, close=Remember({"ending": "closed"}))
 
 
 def _line(title: Text, cells: list[str], size: float = 15) -> Widget:

@@ -48,6 +48,8 @@ def _tags(now: Moment, seat: Seat) -> list[Widget]:
         tags.append(_tag("To move" if on_turn else "Choosing", ACCENT, art.PRINT))
     if game.sides[seat].passed and now.viewer.result is None:
         tags.append(_tag("Passed", "#59626b", art.CREAM))
+    if now.viewer.result is not None and seat in now.viewer.result["winners"]:
+        tags.append(_tag("Winner", ACCENT, art.PRINT))
     if seat == game.first_player:
         tags.append(_tag("First" if now.viewer.compact else "First player", "#ffffff26", art.CREAM))
     return tags
@@ -135,12 +137,14 @@ def bonus_track(now: Moment) -> Widget:
             parts = [] if now.viewer.compact else parts
             parts.append(Column([title, Text(bonus.text, 10.5)], gap=0))
         elif not now.viewer.compact:
-            parts.append(Text(f"{number}. {bonus}", 10.5))
+            parts.append(Text(f"{number}. {bonus}", 10.5, width=60))
         steps.append(
             Row(
                 parts,
-                gap=5,
-                pad=(3, 7) if current or not now.viewer.compact else 3,
+                gap=4,
+                wrap=not current,
+                justify="center",
+                pad=(3, 7) if current else 3,
                 radius=8,
                 grow=(2.7 if current else 1) if not now.viewer.compact else int(current),
                 fill=art.PARCHMENT if current else art.GLASS,
