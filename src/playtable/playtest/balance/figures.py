@@ -75,6 +75,7 @@ class Choice:
     passers: int
     """Counts those who were offered it and never took it."""
     passer_win_rate: Estimate | None
+    verdict: Literal["dead", "dominant"] | None = None
 
 
 @dataclass(frozen=True)
@@ -157,11 +158,16 @@ class Comment:
 
 @dataclass(frozen=True)
 class People:
-    """The finished tables of one version of the rules."""
+    """The finished tables of one version of the rules, with one count of players and one set of options."""
 
     version: str
     is_current: bool
     """Whether these are the rules and options that the bots played."""
+    edited: bool
+    """Whether the rules changed, or the game was rewound, in mid-play."""
+    players: int
+    options: dict[str, Any]
+    """Those that differ from the bots'."""
     last_played: str
     games: int
     with_bots: int

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
 
 _SEAT_RISK: Final = 0.02
-_CHOICE_RISK: Final = 0.015
 _OTHER_RISK: Final = 0.005
 """For each of endings, counters and people."""
 
@@ -38,7 +37,7 @@ def findings_of(report: BalanceReport, reading: Reading) -> tuple[Finding, ...]:
     found = [
         *(_table_result(report, bots) if reading.survey.together else _seats(report, reading, bots)),
         *_skill(report, reading),
-        *standouts(reading.choices, bots, _CHOICE_RISK, report.measured_games),
+        *standouts(report.choices, bots, report.measured_games),
         *_endings(report, bots),
         *_leads(report, bots),
         *_counters(report, bots),

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 import html
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from playtable.engine import LoadedGame
 from playtable.playtest.balance import figures
 from playtable.playtest.balance.findings import findings_of
-from playtable.playtest.balance.people import people_of
 from playtable.playtest.balance.reading import Reading
 from playtable.playtest.balance.spreadsheet import csv_of
+from playtable.playtest.balance.standouts import judged
 from playtable.playtest.estimates import Estimate
 from playtable.playtest.report import Report, report_of
 from playtable.playtest.series import Series
@@ -25,6 +23,8 @@ class BalanceReport(Report):
     """A `Report` with all that was measured. In a notebook it shows itself as its page."""
 
     findings: tuple[figures.Finding, ...]
+    together: bool
+    """Whether all seats win or lose as one."""
     measured_games: int
     replayed_games: int
     lengths: figures.Distribution | None
@@ -56,7 +56,7 @@ class BalanceReport(Report):
 
     def as_html(self) -> str:
         """A page that needs no other file."""
-        from playtable.playtest.page import page_of
+        from playtable.playtest.page.writing import page_of
 
         return page_of(self, vars(self)["_game"])
 
@@ -69,13 +69,14 @@ class BalanceReport(Report):
 
 
 def balance_report_of(
-    series: Series, tally: Tally, requested: int, tables: Iterable[Mapping[str, Any]] = ()
+    series: Series, tally: Tally, requested: int, people: tuple[figures.People, ...] = ()
 ) -> BalanceReport:
     basic, reading = report_of(series, tally, requested), Reading(series, tally)
     lengths = reading.distribution("lengths", basic.length)
     report = BalanceReport(
         **{field.name: getattr(basic, field.name) for field in dataclasses.fields(basic)},
         findings=(),
+        together=reading.survey.together,
         measured_games=reading.measured_games,
         replayed_games=reading.replayed_games,
         lengths=lengths,
@@ -87,11 +88,11 @@ def balance_report_of(
         ending_details=reading.ending_details(),
         leads=reading.leads(),
         ladder=reading.ladder(),
-        choices=tuple(reading.choices),
+        choices=judged(reading.choices),
         occupancy=reading.occupancy(),
         counters=reading.counters(),
         sample_games=reading.sample_games(lengths.median.value) if lengths and lengths.median else (),
-        people=people_of(series.game, tables),
+        people=people,
         _loaded=series.game,
     )
     return dataclasses.replace(report, findings=findings_of(report, reading), _loaded=series.game)

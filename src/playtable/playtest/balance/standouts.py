@@ -6,14 +6,18 @@ is no alarm, however many games are played.
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Final
+from typing import Final, Literal
 
 from playtable.playtest.balance.figures import Choice, Finding
 from playtable.playtest.balance.wording import capitalised, counted, listed, percent
 from playtable.playtest.estimates import z_for
 from playtable.playtest.measuring.choices import Counts
+
+CHOICE_RISK: Final = 0.015
+"""Their part of the report's risk of a false alarm."""
 
 _SHUNNED: Final = 0.5
 """Of the rate that chance gives. Bots take anything once a game is decided, so none is ever 0."""
@@ -27,13 +31,18 @@ _BETTER: Final = 0.1
 _CAUTION: Final = "How takers fare is a link, not a cause: change it and compare to be sure."
 
 
-def standouts(choices: Mapping[Choice, Counts], bots: str, risk: float, games: int) -> Iterator[Finding]:
+def judged(choices: Mapping[Choice, Counts]) -> tuple[Choice, ...]:
+    """The same choices, each with its verdict."""
     tested = [choice for choice in choices if choice.offered and choice.kind != "cell"]
-    z = z_for(risk, 2 * len(tested))
+    z = z_for(CHOICE_RISK, 2 * len(tested))
     moves = {choice.move: choice for choice in tested if choice.kind == "move"}
     verdicts = {choice: _verdict(choice, choices[choice], moves.get(choice.move), z) for choice in tested}
+    return tuple(dataclasses.replace(choice, verdict=verdicts.get(choice)) for choice in choices)
+
+
+def standouts(choices: Sequence[Choice], bots: str, games: int) -> Iterator[Finding]:
     for topic in ("dominant", "dead"):
-        found = [choice for choice in tested if verdicts[choice] == topic]
+        found = [choice for choice in choices if choice.verdict == topic]
         for kind, group in itertools.groupby(found, lambda choice: choice.kind):
             ranked = sorted(group, key=_preference, reverse=topic == "dominant")
             yield _finding(topic, kind, ranked, bots)
@@ -54,7 +63,7 @@ def _preference(choice: Choice) -> float:
     return choice.taken / choice.offered / (choice.chance_rate or 1)
 
 
-def _verdict(choice: Choice, counts: Counts, move: Choice | None, z: float) -> str | None:
+def _verdict(choice: Choice, counts: Counts, move: Choice | None, z: float) -> Literal["dead", "dominant"] | None:
     taking, takers = counts.taking.rate(z), counts.takers.rate(z)
     assert taking and taking.low is not None and taking.high is not None and choice.chance_rate is not None
     # A card is not blamed or praised for what bots think of its whole move.

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Sequence
+from typing import Final
 
 from playtable.playtest.estimates import Estimate
+
+_LONGEST_OPTION: Final = 40
 
 
 def _reach(estimate: Estimate) -> float | None:
@@ -49,3 +53,15 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     """Such as "a, b and 3 more"."""
     shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def brief(value: object) -> str:
+    """An option's value, from its JSON."""
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
+        return counted(len(value), "row")
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text if len(text) <= _LONGEST_OPTION else text[: _LONGEST_OPTION - 3] + "..."

@@ -1,0 +1,94 @@
+"""Adding up the tables that people have finished, for each version of the rules."""
+
+from __future__ import annotations
+
+import collections
+import dataclasses
+import datetime
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Final, TypeAlias
+
+from playtable.engine import LoadedGame
+from playtable.engine.options import as_json, fingerprint
+from playtable.errors import UsageError
+from playtable.playtest.balance.figures import Comment, People, Share
+from playtable.playtest.estimates import Estimate, Moments, rate
+from playtable.playtest.measuring.rows import is_figure
+
+Table: TypeAlias = Mapping[str, Any]
+
+_BEST_RATING: Final = 5
+
+
+def people_of(game: LoadedGame, tables: Iterable[Table], rules_version: str | None) -> tuple[People, ...]:
+    """The current rules come first, and then the most recently played. Tables of bots alone are left out."""
+    current = {name: as_json(value) for name, value in game.options.items() if fingerprint(value)}
+    groups = collections.defaultdict[tuple[str, bool, int, str], list[Table]](list)
+    try:
+        for table in tables:
+            if table["game"] == game.name and any(seat["kind"] == "person" for seat in table["seats"]):
+                options = table["record"]["options"].items()
+                differing = {name: value for name, value in options if value != current.get(name)}
+                key = json.dumps(differing, sort_keys=True)
+                groups[table["rules_version"], table["edited"], len(table["seats"]), key].append(table)
+        ordered = sorted(groups.items(), key=lambda group: -max(table["finished"] for table in group[1]))
+        found = [_people(game, rules_version, *key, group) for key, group in ordered]
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise UsageError(f"`tables` must be what `finished_tables` returns, and is not: {error!r}.") from None
+    return tuple(sorted(found, key=lambda people: not people.is_current))
+
+
+def _people(
+    game: LoadedGame,
+    current_version: str | None,
+    version: str,
+    is_edited: bool,
+    players: int,
+    options: str,
+    tables: Sequence[Table],
+) -> People:
+    names = game.seat_names if players == game.players else [f"seat {seat}" for seat in range(players)]
+    results = [table["result"] for table in tables]
+    feedback = [each for table in reversed(tables) for each in table["feedback"]]
+    ratings = [each["rating"] for each in feedback if each.get("rating") is not None]
+    rating = _mean(ratings)
+    if rating and rating.low is not None and rating.high is not None:
+        rating = dataclasses.replace(rating, low=max(1.0, rating.low), high=min(_BEST_RATING, rating.high))
+
+    def share(name: str, count: int) -> Share:
+        return Share(name, count, rate(count, len(tables)))
+
+    last = datetime.datetime.fromtimestamp(max(table["finished"] for table in tables), datetime.UTC)
+    return People(
+        version=version,
+        is_current=(version, is_edited, players, options) == (current_version, False, game.players, "{}"),
+        edited=is_edited,
+        players=players,
+        options=json.loads(options),
+        last_played=last.date().isoformat(),
+        games=len(tables),
+        with_bots=sum(any(seat["kind"] != "person" for seat in table["seats"]) for table in tables),
+        wins=tuple(
+            share(name, sum(seat in result["winners"] for result in results))
+            for seat, name in enumerate(names)
+        ),
+        draws=share("draws", sum(result["outcome"] == "draw" for result in results)),
+        length=_mean([len(table["record"]["actions"]) for table in tables]),
+        scores=tuple(
+            _mean([result["scores"][seat] for result in results if result["scores"]])
+            for seat in range(players)
+        ),
+        ratings=len(ratings),
+        rating=rating,
+        comments=tuple(
+            Comment(names[each["seat"]], each.get("rating"), each["comment"])
+            for each in feedback
+            if each.get("comment")
+        ),
+    )
+
+
+def _mean(values: Sequence[Any]) -> Estimate | None:
+    kept = [value for value in values if isinstance(value, int | float) and is_figure(value)]
+    return Moments.of(kept, [1] * len(kept)).mean()

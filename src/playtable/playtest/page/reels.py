@@ -1,0 +1,82 @@
+"""Games to step through: a picture for each step, with all that the pictures share stored once."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Any, Final
+
+from playtable.engine import LoadedGame, State
+from playtable.playtest.balance.figures import SampleGame
+from playtable.playtest.balance.wording import capitalised, listed
+
+_MOST_FRAMES: Final = 70
+_MOST_STEPS: Final = 1_000
+"""Of a longer game, only the opening is shown."""
+_MOST_CHARACTERS: Final = 500_000
+"""What one game may add to the page. Past this, only its last picture is added."""
+_MOST_LINES: Final = 12
+_TAG_START: Final = re.compile("(?=<)")
+
+
+@dataclass(frozen=True)
+class Reel:
+    game: SampleGame
+    result: str
+    frames: list[tuple[int, list[str], list[int]]]
+    """The step, what happened since the frame before, and runs of pieces as starts and lengths."""
+    last: str
+
+
+class Reels:
+    def __init__(self, game: LoadedGame) -> None:
+        self._game = game
+        self._pieces: dict[str, int] = {}
+        self._characters = 0
+        self.reels: list[Reel] = []
+
+    def as_json(self) -> dict[str, Any]:
+        return {"pieces": list(self._pieces), "reels": [reel.frames for reel in self.reels]}
+
+    def add(self, sample: SampleGame) -> None:
+        actions = sample.record["actions"][:_MOST_STEPS]
+        every = math.ceil(len(actions) / _MOST_FRAMES) or 1
+        state, limit = self._game.start(sample.record["seed"]), self._characters + _MOST_CHARACTERS
+        frames, told, picture = [], 0, ""
+        for step in range(len(actions) + 1):
+            if step:
+                seat, action = actions[step - 1]
+                state.apply(action, seat)
+            if step == len(actions) or (step % every == 0 and self._characters < limit):
+                log, picture = state.log(), state.picture().html
+                lines = [self._line(entry) for entry in log[told:]]
+                frames.append((step, lines[-_MOST_LINES:], self._runs(picture)))
+                told = len(log)
+        self.reels.append(Reel(sample, self._result(state), frames, picture))
+
+    def _line(self, entry: dict[str, Any]) -> str:
+        if "text" in entry:
+            return str(entry["text"])
+        return f"{capitalised(self._game.seat_names[entry['seat']])}: {entry['action'] or 'a secret action'}"
+
+    def _runs(self, picture: str) -> list[int]:
+        runs: list[int] = []
+        for piece in _TAG_START.split(picture):
+            if (number := self._pieces.get(piece)) is None:
+                number = self._pieces[piece] = len(self._pieces)
+                self._characters += len(piece)
+            if runs and runs[-2] + runs[-1] == number:
+                runs[-1] += 1
+            else:
+                runs += [number, 1]
+        self._characters += 4 * len(runs)
+        return runs
+
+    def _result(self, state: State) -> str:
+        if (result := state.result) is None:
+            return f"The first {_MOST_STEPS:,} are shown"
+        names = [self._game.seat_names[seat] for seat in result.winners]
+        said = {"draw": "A draw", "loss": "Everybody loses", "cut-off": "Cut off"}.get(result.outcome)
+        said = said or f"{capitalised(listed(names))} win{'s' if len(names) == 1 else ''}"
+        return said + (f", {' to '.join(f'{score:g}' for score in result.scores)}" if result.scores else "")

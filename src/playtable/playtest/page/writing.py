@@ -1,0 +1,124 @@
+"""Filling the page's template. Everything is escaped unless it is `Markup`."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import gzip
+import json
+import shlex
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from playtable.engine import LoadedGame
+from playtable.playtest.balance import wording
+from playtable.playtest.balance.figures import Choice, Counter
+from playtable.playtest.balance.report import BalanceReport
+from playtable.playtest.measuring.forecasts import PLAYOUTS
+from playtable.playtest.measuring.subjects import Subjects
+from playtable.playtest.page import charts
+from playtable.playtest.page.heat import heat_map
+from playtable.playtest.page.reels import Reels
+from playtable.scene.markup import stylesheet
+
+
+@functools.cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(bars=charts.bars, lines=charts.lines, counted=wording.counted)
+    environment.filters.update(
+        percent=wording.percent,
+        amount=wording.amount,
+        capitalised=wording.capitalised,
+        listed=wording.listed,
+        brief=wording.brief,
+        number="{:,}".format,
+    )
+    return environment
+
+
+def page_of(report: BalanceReport, game: LoadedGame) -> str:
+    reels = Reels(game)
+    for sample in report.sample_games:
+        reels.add(sample)
+    packed = gzip.compress(json.dumps(reels.as_json(), separators=(",", ":")).encode(), mtime=0)
+    page = templates().get_template("report.html")
+    text = page.render(
+        report=report,
+        command=_command(report, game),
+        choice_groups=_grouped(report.choices),
+        counter_groups=_counter_tables(report.counters),
+        boards=list(_boards(report, game)),
+        reels=reels.reels,
+        packed_reels=base64.b64encode(packed).decode(),
+        scene_styles=Markup(stylesheet()),
+        playouts=PLAYOUTS,
+    )
+    return text.encode(errors="replace").decode()
+
+
+def _command(report: BalanceReport, game: LoadedGame) -> str:
+    """What repeats the run. A path is cut to its file's name, since the page may be passed around."""
+    build = game._build
+    words = ["playtable", "playtest", build.source.reference.replace("\\", "/").rpartition("/")[2]]
+    words += ["--games", str(report.games), "--seed", str(report.seed)]
+    words += ["--bots", ",".join(report.bots if len(report.by_bot) > 1 else report.bots[:1])]
+    words += ["--rotate"] * report.rotate
+    words += [] if isinstance(build.source.cls.players, int) else ["--players", str(report.players)]
+    words += [] if report.max_actions == 10_000 else ["--max-actions", str(report.max_actions)]
+    for name in build.settled:
+        if name in report.options:
+            value = report.options[name]
+            words += ["--set", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
+    return shlex.join([*words, "--out", "report.html"])
+
+
+def _grouped(choices: Iterable[Choice]) -> list[list[Choice]]:
+    """A table for the moves, and one for each parameter of each, with the most favoured first."""
+    groups: dict[tuple[str, ...], list[Choice]] = {}
+    for choice in choices:
+        if choice.kind != "cell":
+            key = ("move",) if choice.kind == "move" else (choice.kind, choice.move, choice.argument)
+            groups.setdefault(key, []).append(choice)
+    return [
+        group if group[0].kind == "number" else sorted(group, key=lambda c: -c.taken / max(c.offered, 1))
+        for group in groups.values()
+        if any(choice.offered or not choice.ever_legal for choice in group)
+    ]
+
+
+def _counter_tables(counters: Iterable[Counter]) -> list[list[Counter]]:
+    """One table for the plain numbers, and one for each dict, with what goes most with winning first."""
+    groups: dict[str, list[Counter]] = {"": []}
+    for counter in counters:
+        groups.setdefault(counter.name if counter.subject else "", []).append(counter)
+
+    def link(counter: Counter) -> float:
+        rate = counter.leader_win_rate
+        return -(rate.low or 0) if rate and counter.subject else 0
+
+    return [sorted(group, key=link) for group in groups.values() if group]
+
+
+def _boards(report: BalanceReport, game: LoadedGame) -> Iterator[dict[str, Any]]:
+    for board in Subjects.of(game._build).maps:
+        cells = [each for each in report.choices if each.kind == "cell" and each.argument == board.name]
+        views = {}
+        if any(cell.offered for cell in cells):
+            views["Taken when offered"] = {cell.name: cell.take_rate for cell in cells}
+            views["Its takers win"] = {cell.name: cell.taker_win_rate for cell in cells}
+        for held in report.occupancy:
+            if held.board == board.name and not views:
+                views["Holds a piece at the end"] = {cell.name: cell.share for cell in held.cells}
+        if views:
+            maps = {title: heat_map(title, board.topology, shares) for title, shares in views.items()}
+            yield {"name": board.name, "maps": maps, "cells": cells}
