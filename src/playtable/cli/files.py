@@ -1,4 +1,4 @@
-"""Reading records from files, and writing JSON so that a failure loses nothing."""
+"""Reading records from files, and writing files so that a failure loses nothing."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def require_writable(path: Path) -> None:
 def require_report_target(path: Path) -> None:
     """As `require_writable`, and never let a slip of the shell's completion replace the rules."""
     if path.suffix.lower() == ".py":
-        raise UsageError(f"The report is JSON, and {path} names Python. Try {path.with_suffix('.json')}.")
+        raise UsageError(f"A report is not Python, and {path} names Python. Try {path.with_suffix('.json')}.")
     require_writable(path)
 
 
@@ -77,15 +77,18 @@ def require_other_than_rules(path: Path, game: str) -> None:
 
 
 def write_json(path: Path, data: Mapping[str, Any]) -> None:
+    write_text(path, to_json(data))
+
+
+def write_text(path: Path, text: str, *, newline: str | None = None) -> None:
     """Replace the file in one step, so that it is never seen half written."""
-    text = to_json(data)
     with _explained(path):
         if _is_stream(path):
-            path.write_text(text, encoding="ascii")
+            path.write_text(text, "utf-8", "replace", newline)
             return
         target = _target(path)
         with _draft_of(target) as draft:
-            with draft.open("w", encoding="ascii") as file:
+            with draft.open("w", encoding="utf-8", errors="replace", newline=newline) as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())

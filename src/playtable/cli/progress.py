@@ -41,9 +41,9 @@ class Meter:
         if self._bar.live.is_started:
             self._bar.stop()
 
-    def show(self, finished: int) -> None:
+    def show(self, finished: int, total: int | None = None) -> None:
         now = time.perf_counter()
         if self._visible and now - self._drawn >= _REDRAW_SECONDS:
             self._drawn = now
             self._bar.start()
-            self._bar.update(self._task, completed=finished, refresh=True)
+            self._bar.update(self._task, completed=finished, total=total, refresh=True)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import math
 from collections.abc import Sequence
-from typing import Any, Final
 
 from rich.text import Text
 
 from playtable.cli.screen import seat_styles
 from playtable.cli.terminal import counted, plain, say, show_table
 from playtable.playtest import Estimate, Report
+from playtable.playtest.balance.figures import Finding
+from playtable.playtest.balance.wording import brief
 from playtable.playtest.report import Performance
-
-_LONGEST_OPTION: Final = 40
 
 
 def show_summary(report: Report, engine: str, seconds: float) -> None:
@@ -55,10 +53,22 @@ def show_summary(report: Report, engine: str, seconds: float) -> None:
     say(f"Played in {_rounded(seconds)} s, {engine}: {_rounded(pace)} games a second.", "dim")
 
 
+def show_findings(findings: Sequence[Finding]) -> None:
+    """Facts are one line each. The rest say why."""
+    marks = {"warning": ("Warning: ", "bold red"), "note": ("Note: ", "bold yellow"), "fact": ("", "")}
+    for finding in findings:
+        mark, style = marks[finding.level]
+        if mark or finding is next(each for each in findings if each.level == "fact"):
+            say()
+        say(Text.assemble(plain(mark, style), plain(f"{finding.headline}.", "bold" if mark else "")))
+        if mark:
+            say(finding.detail, "dim")
+
+
 def _show_heading(report: Report) -> None:
     games = f": {counted(report.games, 'game')}, {counted(report.players, 'player')}, seed {report.seed}"
     say(Text.assemble(plain(report.title, "bold"), games))
-    if given := [f"{name}={_brief(value)}" for name, value in report.options.items() if value is not None]:
+    if given := [f"{name}={brief(value)}" for name, value in report.options.items() if value is not None]:
         say(f"Options: {', '.join(given)}")
     if len(report.by_bot) == 1:
         say(f"Bots: {report.bots[0]} in every seat")
@@ -88,15 +98,6 @@ def _rounded(number: float) -> str:
 
 def _bot_label(bot: Performance) -> Text:
     return plain(bot.name if bot.seats == 1 else f"{bot.name} (x{bot.seats})")
-
-
-def _brief(value: Any) -> str:
-    if value is None:
-        return "none"
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return text if len(text) <= _LONGEST_OPTION else text[: _LONGEST_OPTION - 3] + "..."
 
 
 def _rate_row(label: Text, count: int, rate: Estimate | None, report: Report) -> Sequence[Text | str]:

@@ -11,6 +11,7 @@ from typing import Any, Final, TypeAlias
 
 from playtable.engine import LoadedGame
 from playtable.engine.options import as_json, fingerprint
+from playtable.engine.origins import digest_of
 from playtable.errors import UsageError
 from playtable.playtest.balance.figures import Comment, People, Share
 from playtable.playtest.estimates import Estimate, Moments, rate
@@ -21,7 +22,7 @@ Table: TypeAlias = Mapping[str, Any]
 _BEST_RATING: Final = 5
 
 
-def people_of(game: LoadedGame, tables: Iterable[Table], rules_version: str | None) -> tuple[People, ...]:
+def people_of(game: LoadedGame, tables: Iterable[Table]) -> tuple[People, ...]:
     """The current rules come first, and then the most recently played. Tables of bots alone are left out."""
     current = {name: as_json(value) for name, value in game.options.items() if fingerprint(value)}
     groups = collections.defaultdict[tuple[str, bool, int, str], list[Table]](list)
@@ -33,7 +34,7 @@ def people_of(game: LoadedGame, tables: Iterable[Table], rules_version: str | No
                 key = json.dumps(differing, sort_keys=True)
                 groups[table["rules_version"], table["edited"], len(table["seats"]), key].append(table)
         ordered = sorted(groups.items(), key=lambda group: -max(table["finished"] for table in group[1]))
-        found = [_people(game, rules_version, *key, group) for key, group in ordered]
+        found = [_people(game, *key, group) for key, group in ordered]
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise UsageError(f"`tables` must be what `finished_tables` returns, and is not: {error!r}.") from None
     return tuple(sorted(found, key=lambda people: not people.is_current))
@@ -41,7 +42,6 @@ def people_of(game: LoadedGame, tables: Iterable[Table], rules_version: str | No
 
 def _people(
     game: LoadedGame,
-    current_version: str | None,
     version: str,
     is_edited: bool,
     players: int,
@@ -62,7 +62,7 @@ def _people(
     last = datetime.datetime.fromtimestamp(max(table["finished"] for table in tables), datetime.UTC)
     return People(
         version=version,
-        is_current=(version, is_edited, players, options) == (current_version, False, game.players, "{}"),
+        is_current=(version, is_edited, players, options) == (digest_of(game), False, game.players, "{}"),
         edited=is_edited,
         players=players,
         options=json.loads(options),

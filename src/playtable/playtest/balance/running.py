@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from playtable.bots import BotSpec
 from playtable.engine import LoadedGame, load
 from playtable.engine.sources import GameSpec
 from playtable.playtest.balance.people import people_of
 from playtable.playtest.balance.planning import Costs, default_games, survey_for
 from playtable.playtest.balance.report import BalanceReport, balance_report_of
+from playtable.playtest.checkpoints import FileSpec
+from playtable.playtest.gathering import ClusterSpec
 from playtable.playtest.lineup import lineup_for
 from playtable.playtest.runner import Interrupted, run_series, seed_for
 from playtable.playtest.series import Series
@@ -18,29 +21,27 @@ from playtable.playtest.series import Series
 def balance_report(
     game: LoadedGame | GameSpec,
     games: int | None = None,
-    bots: str | Sequence[str] = "mcts:200",
+    bots: BotSpec | Sequence[BotSpec] = "mcts:200",
     *,
     seed: int | None = None,
     workers: int | None = None,
     rotate: bool = False,
     progress: Callable[[int, int], object] | None = None,
     tables: Iterable[Mapping[str, Any]] = (),
-    rules_version: str | None = None,
-    cluster: Any = None,
-    checkpoint: Any = None,
+    cluster: ClusterSpec | None = None,
+    checkpoint: FileSpec | None = None,
 ) -> BalanceReport:
     """Play the same games as `playtest`, measure them, and say what they show.
 
     Args:
         games: By default, as many as fit in about a minute on two cores. It never depends on a clock.
         progress: Called often, on this thread, with the count of finished games and of all games.
-        tables: People's finished tables, to show beside the bots' games.
-        rules_version: The version that marks those tables which were played by the present rules.
+        tables: What `playtable.server.results.finished_tables` returns, to show beside the bots' games.
     """
     seed = seed_for(seed, checkpoint)
     if not isinstance(game, LoadedGame):
         game = load(game)
-    lineup, people, costs = lineup_for(game, bots, rotate), people_of(game, tables, rules_version), Costs(game)
+    lineup, people, costs = lineup_for(game, bots, rotate), people_of(game, tables), Costs(game)
     survey = survey_for(costs, lineup)
     wanted = default_games(costs, lineup, survey) if games is None else games
     series = Series(game, lineup, seed, survey)
