@@ -1,4 +1,4 @@
-"""Writing a report to the files that `--out` names, each in the form that its suffix asks for."""
+"""A playtest's files: the tables that it reads, and each `--out` in the form that its suffix asks for."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import codecs
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, cast
+from typing import TYPE_CHECKING, Any, Final, cast
 
 from playtable.cli.files import write_json, write_text
+from playtable.cli.terminal import say, warn
 from playtable.engine.origins import files_of
 from playtable.errors import PlaytableError, UsageError
 
@@ -31,6 +32,15 @@ def require_other_than_data(paths: Sequence[Path], game: LoadedGame) -> None:
             raise UsageError(f"{path} is part of the game's rules. Name another file.")
 
 
+def tables_of_people(database: str | None, game: LoadedGame) -> list[dict[str, Any]]:
+    from playtable.server.results import finished_tables
+
+    tables = finished_tables(database, game.name)
+    if not tables:
+        warn(f"Nobody has finished a table of {game.title} in that database.")
+    return tables
+
+
 def write_reports(paths: Sequence[Path], report: Report) -> None:
     """A file that fails does not cost the others. A full report is needed if `needs_measuring` says so."""
     failures = []
@@ -47,3 +57,9 @@ def write_reports(paths: Sequence[Path], report: Report) -> None:
             failures.append(error)
     if failures:
         raise failures[0]
+
+
+def announce(paths: Sequence[Path]) -> None:
+    if pages := [path for path in paths if path.suffix.lower() in _PAGES]:
+        say()
+        say(f"The charts are in {pages[0]}.")

@@ -20,14 +20,18 @@ def _reach(estimate: Estimate) -> float | None:
 
 
 def percent(estimate: Estimate | float | None) -> str:
-    """Such as "58 % ± 2"."""
+    """Such as "58 % ± 2", or "99 % (91 to 100)" where "±" would run past 0 or 100."""
     if estimate is None:
         return "none"
     if not isinstance(estimate, Estimate):
         return f"{100 * estimate:.{1 if 0 < estimate < 0.01 else 0}f} %"
     reach = 100 * (_reach(estimate) or 0)
     places = 0 if reach >= 1 else 1 if reach >= 0.1 else 2
-    return f"{100 * estimate.value:.{places}f} % ± {max(reach, 0.01):.{places}f}"
+    value, low, high = (100 * (each or 0) for each in (estimate.value, estimate.low, estimate.high))
+    if reach > min(value, 100 - value) + 1e-9:
+        ends = (f"{end:.{places if 0 < end < 100 else 0}f}" for end in (value, low, high))
+        return "{} % ({} to {})".format(*ends)
+    return f"{value:.{places}f} % ± {max(reach, 0.01):.{places}f}"
 
 
 def amount(estimate: Estimate | None) -> str:

@@ -18,17 +18,21 @@ from playtable.playtest.estimates import Estimate
 _WIDTH: Final = 400
 """About a phone's, so that text is never scaled down by much."""
 _HEIGHT: Final = 220
-_MOST_LABELS: Final = 7
+_ROOM_FOR_LABELS: Final = 54
+"""In characters."""
 _NOT_IN_XML: Final = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _STYLE: Final = Style(label_font_size=12, major_label_font_size=12, title_font_size=12, legend_font_size=12)
 
 
 def bars(title: str, labels: Sequence[str], shares: Sequence[Estimate | None], across: str) -> Markup:
-    """Shares as bars. A label such as "10 to 19" is marked by its first number."""
+    """Shares as bars. A label such as "10 to 19" is cut to its first number if room is short."""
     chart = pygal.Bar(**_settings(across, shares, is_share=True), rounded_bars=1.5)
     chart.add("", _points(labels, shares, is_share=True))
-    step = math.ceil(len(labels) / _MOST_LABELS) if len(labels) > 11 else 1
-    chart.x_labels = [label.split(" ")[0] if place % step == 0 else "" for place, label in enumerate(labels)]
+    short = [label.replace(" to ", "\N{EN DASH}").replace(" or more", "+") for label in labels]
+    if len(labels) * (1 + max(map(len, short))) > _ROOM_FOR_LABELS or any(" " in label for label in short):
+        short = [label.split(" ")[0] for label in labels]
+    step = math.ceil(len(labels) * (1 + max(map(len, short))) / _ROOM_FOR_LABELS)
+    chart.x_labels = [label if place % step == 0 else "" for place, label in enumerate(short)]
     return _svg(chart, title)
 
 
@@ -95,16 +99,24 @@ def _settings(across: str, estimates: Sequence[Estimate | None], is_share: bool)
     }
 
 
+def _narrowed(whisker: str) -> str:
+    """Pygal's caps are wider than a histogram's bars."""
+    x, *rest = re.findall(r"-?[\d.]+", whisker)
+    heights = [float(y) for y in rest[::2]]
+    return f"M{x} {min(heights)}m-3 0h6m-3 0V{max(heights)}m-3 0h6"
+
+
 def _svg(chart: Any, title: str, classes: str = "") -> Markup:
     """The drawing alone, without the scripts, styles and date that pygal adds."""
     root = chart.render_tree()
     for parent in list(root.iter()):
         for child in list(parent):
-            if not isinstance(child.tag, str) or child.tag in ("defs", "desc"):
+            is_tip = parent is not root and "guides" not in parent.get("class", "")
+            if not isinstance(child.tag, str) or child.tag in ("defs", "desc", "" if is_tip else "title"):
                 parent.remove(child)
-            elif child.tag == "title" and (parent is root or "guides" in parent.get("class", "")):
-                parent.remove(child)
-        for name, value in parent.attrib.items():
+        if parent.get("class") == "ci":
+            parent[0].set("d", _narrowed(parent[0].get("d")))
+        for name, value in list(parent.attrib.items()):
             parent.set(name, re.sub(r"(\.\d)\d+", r"\1", value))
     root.attrib.pop("id", None)
     root.attrib.update({"class": f"chart {classes}".strip(), "role": "img", "aria-label": _clean(title)})

@@ -124,6 +124,7 @@ def _cell(place: Place, share: Estimate | None, scale: tuple[float, float], has_
     x, y = (round(each * _SIDE) for each in place.centre)
     if has_room:
         value, _, reach = percent(share).partition(" % ")
+        reach = reach.strip("()").replace(" to ", "\N{EN DASH}")
         mark = Markup(
             '<text class="cell" x="{x}" y="{top}">{name}</text><text x="{x}" y="{middle}">{value}</text>'
             '<text class="reach" x="{x}" y="{bottom}">{reach}</text>'
@@ -131,5 +132,5 @@ def _cell(place: Place, share: Estimate | None, scale: tuple[float, float], has_
     else:
         mark = Markup('<circle cx="{}" cy="{}" r="{:.0f}"/>').format(x, y, 2 + 12 * heat)
     return Markup('<g{}><title>{}: {}</title><polygon points="{}" fill="{}"/>{}</g>').format(
-        Markup(' class="dark"') if heat > 0.62 else "", name, percent(share), outline, _shade(heat), mark
+        Markup(' class="dark"') if heat > 0.68 else "", name, percent(share), outline, _shade(heat), mark
     )

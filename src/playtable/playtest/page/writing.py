@@ -6,9 +6,10 @@ import base64
 import functools
 import gzip
 import json
+import re
 import shlex
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Final
 
 import jinja2
 from markupsafe import Markup
@@ -23,6 +24,8 @@ from playtable.playtest.page import charts
 from playtable.playtest.page.heat import heat_map
 from playtable.playtest.page.reels import Reels
 from playtable.scene.markup import stylesheet
+
+_FIGURE: Final = re.compile(r"(\d[\d.,]{0,20}(?: % ± [\d.]+| % \([\d.]+ to [\d.]+\)| %| ± [\d.,]+))")
 
 
 @functools.cache
@@ -42,8 +45,18 @@ def templates() -> jinja2.Environment:
         listed=wording.listed,
         brief=wording.brief,
         number="{:,}".format,
+        unbroken=_unbroken,
     )
     return environment
+
+
+def _unbroken(text: str) -> Markup:
+    """A sentence in which no line breaks inside a figure."""
+    parts = _FIGURE.split(text)
+    return Markup().join(
+        Markup('<span class="whole">{}</span>').format(part) if place % 2 else part
+        for place, part in enumerate(parts)
+    )
 
 
 def page_of(report: BalanceReport, game: LoadedGame) -> str:
@@ -92,7 +105,7 @@ def _grouped(choices: Iterable[Choice]) -> list[list[Choice]]:
     return [
         group if group[0].kind == "number" else sorted(group, key=lambda c: -c.taken / max(c.offered, 1))
         for group in groups.values()
-        if any(choice.offered or not choice.ever_legal for choice in group)
+        if any(choice.taken < choice.offered or not choice.ever_legal for choice in group)
     ]
 
 
