@@ -50,7 +50,9 @@ def write_reports(paths: Sequence[Path], report: Report) -> None:
                 write_text(path, cast("BalanceReport", report).as_html())
             elif path.suffix.lower() == ".csv":
                 # Without the mark, Excel would not take it for UTF-8.
-                write_text(path, codecs.BOM_UTF8.decode() + cast("BalanceReport", report).as_csv(), newline="")
+                write_text(
+                    path, codecs.BOM_UTF8.decode() + cast("BalanceReport", report).as_csv(), newline=""
+                )
             else:
                 write_json(path, report.as_json())
         except PlaytableError as error:

@@ -1,7 +1,25 @@
 """Running many games between bots, and reporting on them."""
 
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from playtable.playtest.estimates import Estimate
 from playtable.playtest.report import Report
 from playtable.playtest.runner import Interrupted, playtest
 
-__all__ = ["Estimate", "Interrupted", "Report", "playtest"]
+if TYPE_CHECKING:
+    from playtable.playtest.balance.report import BalanceReport
+    from playtable.playtest.balance.running import balance_report
+
+__all__ = ["BalanceReport", "Estimate", "Interrupted", "Report", "balance_report", "playtest"]
+
+_HOMES = {"BalanceReport": "balance.report", "balance_report": "balance.running"}
+
+
+def __getattr__(name: str) -> Any:
+    """A plain playtest should not pay for importing the rest."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -113,7 +113,7 @@ def _skill(report: BalanceReport, reading: Reading) -> Iterator[Finding]:
         is_skill = max(_low(results[weakest.bot].share(z_for(0.01))), _low(thinking)) > even
     if is_skill:
         yield Finding("fact", "skill", (), "Skill matters", f"{shown}.{_depth(report)}")
-    elif _high(thinking) < even + _LUCK_LIMIT * (1 - even) and 0 < sum(report.wins) and not _is_drawn(report):
+    elif _high(thinking) < even + _LUCK_LIMIT * (1 - even) and any(report.wins) and not _is_drawn(report):
         detail = f"{shown}. More thought gains nothing that can be measured, at least for these bots."
         yield Finding("warning", "luck", (), "It looks like pure luck: skill makes no difference", detail)
     else:
@@ -177,7 +177,7 @@ def _counters(report: BalanceReport, bots: str) -> Iterator[Finding]:
             rates = listed([f"{each.subject} {percent(each.leader_win_rate)}" for each in best], most=6)
             detail = (
                 f"With {bots}, the seat that has the most wins this often: {rates}, against {percent(usual)} "
-                "overall. This is a link, not a cause: a seat that is winning anyway gets more of most things."
+                "overall. This is a link, not a cause: a seat that is ahead gets more of most things."
             )
             headline = f'Under "{name}", winning goes most with {listed(names)}'
             yield Finding("note", "counter", names, headline, detail)
@@ -189,7 +189,7 @@ def _people(report: BalanceReport, bots: str) -> Iterator[Finding]:
         if people.is_current:
             rated = f" They rate it {amount(people.rating)} out of 5." if people.rating else ""
             differing = [
-                f"{own.name} wins {percent(own.share)} of their games and {percent(seat.win_rate)} with {bots}"
+                f"{own.name} wins {percent(own.share)} with people and {percent(seat.win_rate)} with {bots}"
                 for own, seat in zip(people.wins, report.by_seat, strict=True)
                 for ours, theirs in [(rate(own.count, people.games, z), rate(seat.wins, report.games, z))]
                 if _low(ours) > _high(theirs) or _high(ours) < _low(theirs)

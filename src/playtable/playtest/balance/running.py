@@ -46,7 +46,9 @@ def balance_report(
     wanted = default_games(costs, lineup, survey) if games is None else games
     series = Series(game, lineup, seed, survey)
     shown = None if progress is None else lambda finished: progress(finished, wanted)
-    tally = run_series(series, wanted, workers=workers, progress=shown, cluster=cluster, checkpoint=checkpoint)
+    tally = run_series(
+        series, wanted, workers=workers, progress=shown, cluster=cluster, checkpoint=checkpoint
+    )
     report = balance_report_of(series, tally, int(wanted), people)
     if report.interrupted:
         raise Interrupted(report)

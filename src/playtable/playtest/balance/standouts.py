@@ -63,7 +63,9 @@ def _preference(choice: Choice) -> float:
     return choice.taken / choice.offered / (choice.chance_rate or 1)
 
 
-def _verdict(choice: Choice, counts: Counts, move: Choice | None, z: float) -> Literal["dead", "dominant"] | None:
+def _verdict(
+    choice: Choice, counts: Counts, move: Choice | None, z: float
+) -> Literal["dead", "dominant"] | None:
     taking, takers = counts.taking.rate(z), counts.takers.rate(z)
     assert taking and taking.low is not None and taking.high is not None and choice.chance_rate is not None
     # A card is not blamed or praised for what bots think of its whole move.

@@ -78,7 +78,9 @@ def _settings(across: str, estimates: Sequence[Estimate | None], is_share: bool)
     low, high = min([0.0, *ends]), max([0.0, *ends])
     unit = 10 ** math.floor(math.log10((high - low) / 5 or 1))
     step = next(unit * times for times in (1, 2, 5, 10) if unit * times * 5 >= high - low)
-    ticks = [step * place for place in range(math.floor(low / step), max(1, math.ceil(high / step - 1e-9)) + 1)]
+    ticks = [
+        step * place for place in range(math.floor(low / step), max(1, math.ceil(high / step - 1e-9)) + 1)
+    ]
     return {
         "width": _WIDTH,
         "height": _HEIGHT,
