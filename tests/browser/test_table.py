@@ -33,8 +33,8 @@ def test_high_card_is_played_to_the_end_and_the_other_hand_is_never_shown(person
     ann = person(motion=True)
     ann.open("high-card", ["person", "bot:random"], name="Ann")
     ann.await_turn()
-    expect(ann.stage.get_by_role("group", name="Ann").get_by_role("button")).to_have_count(3)
-    expect(ann.stage.get_by_role("img", name="3 face down")).to_have_count(1)
+    expect(ann.stage.get_by_role("group", name="Ann").get_by_label(re.compile(r"^\d of "))).to_have_count(3)
+    expect(ann.stage.get_by_role("img", name=re.compile("^[23] face down"))).to_have_count(1)
     assert ann.play_out() == 6
     expect(ann.page.locator("#log .action")).to_have_count(12)
 

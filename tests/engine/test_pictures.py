@@ -71,7 +71,8 @@ def test_a_hand_is_shown_to_its_owner_and_counted_for_the_others():
     state = playtable.load("hearts", engine="interpreted").start(chance=[list(range(52))])
     assert {"2 of clubs", "Q of clubs", "13 face down"} <= set(shown(state, 0).values("aria-label"))
     assert "2 of clubs" not in shown(state, 1).values("aria-label")
-    assert picture_of(state, Look(seat=0))["private"] and not picture_of(state, Look())["private"]
+    assert picture_of(state, Look(seat=0, is_shared=True))["private"]
+    assert not picture_of(start("reversi"), Look(seat=0, is_shared=True))["private"]
 
 
 def test_a_checker_is_picked_up_and_then_put_down():

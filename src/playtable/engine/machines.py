@@ -34,6 +34,7 @@ class Position:
         "disclosures",
         "finish",
         "offered",
+        "offered_to_others",
         "runtime",
         "seat",
         "shared",
@@ -49,6 +50,8 @@ class Position:
     """How many events have come since the checkpoint."""
     seat: int
     offered: list[int]
+    offered_to_others: dict[int, list[int]]
+    """Only if `shared`, and filled in as each seat is asked about."""
     shared: bool
     """Whether seats other than `seat` may be active."""
     course: int
@@ -147,8 +150,10 @@ class Machine(ABC):
         return self._capture(checkpoint, position.waited + 1)
 
     def offered_to(self, position: Position, seat: int) -> list[int]:
-        self.enter(position)
-        return self._summarise(seat)
+        if seat not in position.offered_to_others:
+            self.enter(position)
+            position.offered_to_others[seat] = self._summarise(seat)
+        return position.offered_to_others[seat]
 
     def trail_of(self, position: Position | None, work: Callable[[], object]) -> list[Event]:
         """Do some work that failed once more, and give the events from the position to the failure."""
@@ -182,6 +187,8 @@ class Machine(ABC):
         position.seat, asking, shared, position.course = self._words[:4]
         position.disclosures = self._words[5]
         position.shared = shared == 1
+        if position.shared:
+            position.offered_to_others = {}
         position.checkpoint, position.waited = (checkpoint, waited) if asking else (None, 0)
         position.finish = self._finish() if position.seat < 0 else None
         position.snapshot = self.take()

@@ -37,6 +37,8 @@ class Look:
     """By default, a laptop's or a phone's."""
     live: bool = True
     can_undo: bool = False
+    is_shared: bool = False
+    """Whether several seats use this screen."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def picture_of(state: State, look: Look) -> dict[str, Any]:
         colours = scene.seat_colours or [seat_colour(seat) for seat in range(state.game.players)]
         picture["colours"] = [checked_colour(colour) for colour in colours]
     picture["actions"] = viewer.actions[:_MOST_LISTED]
-    picture["private"] = look.seat is not None and _knows_more(state, look.seat)
+    picture["private"] = look.is_shared and look.seat is not None and _knows_more(state, look.seat)
     return picture
 
 
