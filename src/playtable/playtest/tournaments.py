@@ -1,0 +1,189 @@
+"""A round robin between bots, and its standings."""
+
+from __future__ import annotations
+
+import dataclasses
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Final
+
+from playtable.bots import BotSpec, described_apart
+from playtable.engine import LoadedGame, load
+from playtable.engine.arguments import checked_number, checked_seed, quoted
+from playtable.engine.options import as_json, fingerprint
+from playtable.engine.sources import GameSpec
+from playtable.errors import UsageError
+from playtable.playtest.estimates import CONFIDENCE, Estimate
+from playtable.playtest.fixtures import Fixtures, Scoresheet, is_cooperative
+from playtable.playtest.lineup import Lineup
+from playtable.playtest.ratings import Ratings
+
+FORMAT: Final = 1
+MOST_BOTS: Final = 32
+MOST_GAMES: Final = 1_000_000
+"""In the whole tournament."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One bot's results."""
+
+    name: str
+    games: int
+    rating: Estimate
+    """In Elo points, about a mean of 0."""
+    lead: Estimate | None
+    """Over the next bot down."""
+    score: Estimate
+    """Its share of the points, from 0 to 1."""
+    against: dict[str, Estimate]
+    """Its share of the points against each other bot."""
+    win_rate: float
+    """How often a seat that it played won."""
+
+
+@dataclass(frozen=True)
+class Standings:
+    """What a tournament found."""
+
+    game: str
+    title: str
+    players: int
+    options: dict[str, Any]
+    max_actions: int
+    seed: int
+    cooperative: bool
+    games: int
+    requested_games: int
+    undecided: int
+    """How many games were drawn or cut off."""
+    interrupted: bool
+    bots: tuple[Standing, ...]
+    """The best first. It is empty if no round was finished."""
+    confidence: float = CONFIDENCE
+
+    def as_json(self) -> dict[str, Any]:
+        data = dataclasses.asdict(self)
+        return {"kind": "tournament", "format": FORMAT, **data, "bots": list(data["bots"])}
+
+
+class TournamentInterrupted(KeyboardInterrupt):
+    """Ctrl-C during a tournament. `standings` has the rounds that were finished."""
+
+    def __init__(self, standings: Standings) -> None:
+        super().__init__(f"after {standings.games:,} of {standings.requested_games:,} games")
+        self.standings = standings
+
+
+def tournament(
+    game: LoadedGame | GameSpec,
+    bots: str | Sequence[BotSpec],
+    games: int = 100,
+    *,
+    seed: int | None = None,
+    workers: int | None = None,
+    cooperative: bool | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Standings:
+    """Have every bot play every other, with seats exchanged on the same seeds, and rate them.
+
+    Args:
+        game: What `playtable.load` returns, or its first argument.
+        bots: Two or more, as a list or joined by commas.
+        games: How many each pair plays, made even. In a co-operative game, how many each bot plays.
+        seed: Decides every game, unless a bot's budget is a time. Without one, the result has a fresh one.
+        workers: How many games to play at once. By default, one on each core. It changes no figure.
+        cooperative: Whether each bot plays all the seats by itself. By default, random games show that.
+        progress: Called often, on this thread, with the count of finished games and of all games.
+    """
+    entrants = entrants_of(bots)
+    games = checked_number(games, "games", 1, MOST_GAMES)
+    seed = secrets.randbelow(10**9) if seed is None else checked_seed(seed)
+    if not isinstance(game, LoadedGame):
+        game = load(game)
+    if cooperative is None:
+        cooperative = is_cooperative(game)
+    elif not cooperative and game.players == 1:
+        raise UsageError(f"This game of {game.title} has one seat, so bots cannot play against each other.")
+    fixtures = Fixtures(game, Lineup(entrants, False), seed, bool(cooperative))
+    total = fixtures.round_size * (games if cooperative else (games + 1) // 2)
+    if total > MOST_GAMES:
+        raise UsageError(
+            f"That makes {total:,} games in all, and the limit is {MOST_GAMES:,}. Ask for fewer."
+        )
+    watcher = None if progress is None else lambda finished: progress(finished, total)
+    sheet, interrupted = _gather(fixtures, total, workers, watcher)
+    standings = _standings(fixtures, sheet, total, interrupted)
+    if interrupted:
+        raise TournamentInterrupted(standings)
+    return standings
+
+
+def entrants_of(bots: str | Sequence[BotSpec]) -> tuple[str, ...]:
+    entrants = described_apart(bots)
+    if not 2 <= len(entrants) <= MOST_BOTS:
+        raise UsageError(
+            f"A tournament takes from 2 to {MOST_BOTS} bots, not {len(entrants)}. "
+            "Name them as in: random,mcts:200,my_bot.py:MyBot"
+        )
+    for entrant in entrants:
+        if entrants.count(entrant) > 1:
+            raise UsageError(f"The bot {quoted(entrant)} is named twice. Name each once.")
+    return entrants
+
+
+def _gather(fixtures: Any, total: int, workers: int | None, progress: Any) -> tuple[Any, bool]:
+    from playtable.playtest.runner import _Run
+    from playtable.playtest.workers import core_count, hire
+
+    empty: Any = Scoresheet()
+    run = _Run(total, empty)
+    with hire(fixtures, min(workers or core_count(), total)) as hired, run.noting_interrupts(True):
+        run.finish(hired, progress)
+    return run.tally, run.interrupted
+
+
+def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int, interrupted: bool) -> Standings:
+    game = fixtures.game
+    sheet = Scoresheet(sheet.results[: sheet.games - sheet.games % fixtures.round_size])
+    return Standings(
+        game=game.name,
+        title=game.title,
+        players=game.players,
+        options={name: as_json(value) for name, value in game.options.items() if fingerprint(value)},
+        max_actions=game.max_actions,
+        seed=fixtures.seed,
+        cooperative=fixtures.cooperative,
+        games=sheet.games,
+        requested_games=requested,
+        undecided=sum(not any(returns) for returns in sheet.results),
+        interrupted=interrupted,
+        bots=_ranked(fixtures, sheet) if sheet.games else (),
+    )
+
+
+def _ranked(fixtures: Fixtures, sheet: Scoresheet) -> tuple[Standing, ...]:
+    names = [str(spec) for spec in fixtures.lineup.specs]
+    games, seats, wins = ([0] * len(names) for _ in range(3))
+    for number, returns in enumerate(sheet.results):
+        seating = fixtures.seating(number)
+        for entrant in set(seating):
+            games[entrant] += 1
+        for entrant, value in zip(seating, returns, strict=True):
+            seats[entrant] += 1
+            wins[entrant] += value > 0
+    ratings = Ratings(fixtures.pairs, fixtures.rounds(sheet))
+    order = sorted(range(len(names)), key=lambda entrant: -ratings.of(entrant).value)
+    return tuple(
+        Standing(
+            name=names[entrant],
+            games=games[entrant],
+            rating=ratings.of(entrant),
+            lead=None if below is None else ratings.lead(entrant, below),
+            score=ratings.score(entrant, [other for other in order if other != entrant]),
+            against={names[other]: ratings.score(entrant, [other]) for other in order if other != entrant},
+            win_rate=wins[entrant] / seats[entrant],
+        )
+        for entrant, below in zip(order, [*order[1:], None], strict=True)
+    )
