@@ -69,7 +69,7 @@ def test_a_pair_goes_through_every_way_of_sharing_the_seats():
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_clean_sweep_has_a_finite_rating_that_grows_with_the_evidence(players):
-    few, many = (tournament(highest(players), [Low, High], games, workers=1) for games in (6, 30))
+    few, many = (tournament(highest(players), [Low, High], games, workers=1) for games in (12, 30))
     best = many.bots[0]
     assert (best.name, best.score.value, best.score.high, best.games) == ("High", 1, 1, 30)
     assert 0 < few.bots[0].lead.low < best.lead.low < best.lead.value < best.lead.high < math.inf
