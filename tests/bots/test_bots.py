@@ -20,6 +20,9 @@ from tests.engine.playing import everything, play
         (" MCTS: 20_000 ", "mcts:20000"),
         ("mcts:.5s", "mcts:0.5s"),
         ("mcts:250ms", "mcts:0.25s"),
+        ("mcts:1000X4", "mcts:1000x4"),
+        ("mcts:20ms x 2", "mcts:0.02sx2"),
+        ("mcts:50x1", "mcts:50"),
     ],
 )
 def test_a_bot_is_named_by_its_description(spec, name):
@@ -33,6 +36,8 @@ def test_a_bot_is_named_by_its_description(spec, name):
         ("", "Choose from: random, mcts"),
         ("random:5", 'just "random"'),
         (1000, "text"),
+        ("mcts:10x0", "threads"),
+        ("mcts:10x65", "threads"),
         *(
             (f"mcts:{budget}", "budget")
             for budget in ("", "0", "-5", "0.5", "0s", "nans", "9" * 30, "99999s")

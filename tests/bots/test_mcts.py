@@ -1,5 +1,6 @@
 """The search finds what theory says that it should, the same way in both engines."""
 
+import copy
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 import pytest
 
 import playtable
-from playtable.bots import make_bot, search
+from playtable.bots import make_bot, search, tree
 from playtable.engine import pacing
 from playtable.rules import Game, Seat, move
 from tests.engine.games import Auction, Nim, Raid
@@ -156,10 +157,10 @@ def test_a_cancelled_search_gives_its_best_so_far(engine):
 
 
 def test_a_full_tree_stops_growing_and_still_learns(monkeypatch):
-    monkeypatch.setattr(search, "MOST_NODES", 5)
+    monkeypatch.setattr(tree, "MOST_NODES", 5)
     state = playtable.load(Tug, engine="interpreted", max_actions=50).start()
     assert choice(state, 500) == "pull 3"
-    assert len(state._position.runtime.machine().companions[search.Search].nodes) == 5
+    assert len(state._position.runtime.machine().companions[search.Search].search.tree.nodes) == 5
 
 
 def test_threads_search_one_state_at_once(engine):
@@ -178,3 +179,38 @@ def test_an_interrupted_search_leaves_the_state_playable(engine):
     with pytest.raises(KeyboardInterrupt):
         make_bot("mcts:100", 1, cancelled=interrupt).choose(state)
     assert play_on(state, 1).record() == expected
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_no_line_of_play_beats_the_default_bot_at_tic_tac_toe(seat):
+    pytest.importorskip("llvmlite")
+
+    def returns(state, bot):
+        if state.result is not None:
+            yield state.result.returns[seat]
+        elif state.seat == seat:
+            yield from returns(play(state, bot.choose(state)), bot)
+        else:
+            for action in state.legal_actions():
+                yield from returns(play(state.copy(), action), copy.deepcopy(bot))
+
+    game = playtable.load("tic-tac-toe")
+    for seed in range(3):
+        assert set(returns(game.start(), playtable.bot("mcts", seed))) == {0, 1}
+
+
+class Purse(Game):
+    """Seat 0 wins whatever it takes, and the dice keep that from being proved."""
+
+    def __init__(self, sign: int = 1) -> None:
+        self.sign = sign
+
+    @move(over={"coins": range(1, 6)})
+    def take(self, coins: int) -> None:
+        self.finish(winner=0, scores=[self.sign * (10 * coins + self.roll()), 0])
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_wide_win_is_preferred_whether_high_or_low_scores_win(sign):
+    state = playtable.load(Purse, options={"sign": sign}, engine="interpreted").start()
+    assert {choice(state, 100, seed) for seed in range(3)} == {"take 5"}

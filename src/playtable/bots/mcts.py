@@ -1,21 +1,31 @@
-"""The bot that runs a tree search, in whichever engine its game uses."""
+"""The bot that runs a tree search, in whichever engine its game uses, on one thread or several."""
 
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import threading
 import time
-from collections.abc import Callable
-from typing import Any
+from array import array
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any, Final
 
 from playtable import compiler
 from playtable.bots.base import Bot
+from playtable.bots.reuse import Branch, Keepsake, Packed
 from playtable.bots.search import ENTRIES, Search
+from playtable.bots.tree import ROW
 from playtable.engine import State
 from playtable.engine.machines import Machine
-from playtable.engine.pacing import slices
+from playtable.engine.pacing import SLICE_SECONDS, slices
 from playtable.engine.simulator import Simulator
+from playtable.rules.chance import derive_seed
+
+MOST_KEPT: Final = 10_000
+"""How many nodes of each tree a bot may hold between decisions."""
 
 _compiling = threading.Lock()
 
@@ -26,19 +36,73 @@ def _program() -> Any:
     return compiler.compile_program(Search(unlinked), ENTRIES, linked=Simulator)
 
 
-def _search_on(machine: Machine) -> Search:
-    """The machine's own search, whose nodes are used again from one decision to the next."""
-    if Search not in machine.companions:
+class _Bench:
+    """A machine's own search. Every bot on that thread uses it, so none leaves anything there."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.search: Search
         if machine.runtime.is_compiled:
             with _compiling:
-                machine.companions[Search] = _program().instantiate(link=machine.simulator)
+                self.search = _program().instantiate(link=machine.simulator)
         else:
-            machine.companions[Search] = Search(machine.simulator)
-    search: Search = machine.companions[Search]
-    return search
+            self.search = Search(machine.simulator)
+        # Passing a buffer of a new size to machine code is slow, so all trees go through this one.
+        self._words = array("q", bytes(8 * ROW * MOST_KEPT))
+        self.helpers: list[Machine] = []
+
+    @staticmethod
+    def of(machine: Machine) -> _Bench:
+        if Search not in machine.companions:
+            machine.companions[Search] = _Bench(machine)
+        bench: _Bench = machine.companions[Search]
+        return bench
+
+    def graft(self, tree: Packed, top: int) -> None:
+        self._words[: len(tree)] = tree
+        self.search.graft(self._words, top)
+
+    def choices(self) -> Packed:
+        return self._words[: self.search.pack_choices(self._words)]
+
+    def sequel(self, number: int) -> Packed:
+        return self._words[: self.search.pack_sequel(number, self._words)]
+
+
+@dataclass
+class _Effort:
+    """One thread's part in a decision. Made again after a fault, it runs to the same iteration."""
+
+    seat: int
+    seed: int
+    start: Branch | None
+    iterations: int
+    deadline: float
+    is_unwanted: Callable[[], bool]
+    begun: int = 0
+    ran: int = 0
+
+    def make(self, machine: Machine) -> bool:
+        """Search, and say whether the position was proved."""
+        bench = _Bench.of(machine)
+        search = bench.search
+        search.begin(self.seat, self.seed)
+        if self.start is not None and not search.has_secrets():
+            bench.graft(*self.start)
+        if self.begun:
+            for _, size in slices(self.begun):
+                search.run(size)
+            return False
+        for done, size in slices(self.iterations, self.deadline):
+            self.begun = done + size
+            self.ran += search.run(size)
+            if self.ran < self.begun or self.is_unwanted():
+                break
+        return self.ran < self.begun
 
 
 class MctsBot(Bot):
+    """Each thread grows a tree of its own, and they meet only to choose. So timing changes nothing."""
+
     def __init__(
         self,
         spec: str,
@@ -46,11 +110,14 @@ class MctsBot(Bot):
         iterations: int,
         seconds: float | None,
         cancelled: Callable[[], bool] | None,
+        threads: int = 1,
     ) -> None:
         super().__init__(spec, seed)
         self._iterations = iterations
         self._seconds = seconds
-        self._cancelled = cancelled
+        self._cancelled = cancelled or bool
+        self._threads = threads
+        self._kept = Keepsake()
         self.simulations = 0
         """How many iterations all its searches have really run."""
 
@@ -58,23 +125,62 @@ class MctsBot(Bot):
         seed = self._dice.word()
         if len(offered) == 1:
             return offered[0]
-        search = _search_on(state._position.runtime.machine())
+        benches = self._benches(state)
         deadline = math.inf if self._seconds is None else time.perf_counter() + self._seconds
-        begun = 0
+        seeds = [seed, *(derive_seed(seed, thread) for thread in range(1, self._threads))]
+        efforts = [
+            _Effort(seat, own, start, self._iterations, deadline, self._cancelled)
+            for own, start in itertools.zip_longest(seeds, self._kept.move_to(state, seat))
+        ]
+        if self._threads == 1:
+            state._explore(efforts[0].make, "searching")
+        else:
+            self._share_out(state, efforts, benches[0].helpers)
+        self.simulations += sum(effort.ran for effort in efforts)
+        for bench in benches[1:]:
+            benches[0].graft(bench.choices(), 0)
+        number = benches[0].search.best()
+        # Where there are secrets, a tree is about guesses that the next thing seen may rule out.
+        if not benches[0].search.has_secrets():
+            self._kept.trees = [bench.sequel(number) for bench in benches]
+        return number
 
-        def think(machine: Machine) -> int:
-            nonlocal begun
-            search.begin(seat, seed)
-            if begun:  # The search failed, and is being traced to the same iteration.
-                for _, size in slices(begun):
-                    search.run(size)
-                return offered[0]
-            for done, size in slices(self._iterations, deadline):
-                begun = done + size
-                ran = search.run(size)
-                self.simulations += ran
-                if ran < size or (self._cancelled is not None and self._cancelled()):
-                    break
-            return search.best()
+    def _benches(self, state: State) -> list[_Bench]:
+        runtime = state._position.runtime
+        own = _Bench.of(runtime.machine())
+        while len(own.helpers) < self._threads - 1:
+            own.helpers.append(runtime._make(runtime))
+        return [own, *map(_Bench.of, own.helpers[: self._threads - 1])]
 
-        return state._explore(think, "searching")
+    def _share_out(self, state: State, efforts: Sequence[_Effort], helpers: Sequence[Machine]) -> None:
+        """The threads last for one decision only, since a process that has any cannot safely fork."""
+        stop = threading.Event()
+
+        def make(effort: _Effort, machine: Machine) -> None:
+            # With a budget of iterations, stopping the others would make their trees depend on timing.
+            if effort.make(machine) and self._seconds is not None:
+                stop.set()
+
+        def is_unwanted() -> bool:
+            if self._cancelled():
+                stop.set()
+            return stop.is_set()
+
+        efforts[0].is_unwanted = is_unwanted
+        with ThreadPoolExecutor(len(efforts) - 1, "search") as pool:
+            try:
+                futures = []
+                for effort, machine in zip(efforts[1:], helpers, strict=False):
+                    effort.is_unwanted = stop.is_set
+                    machine.enter(state._position)
+                    futures.append(pool.submit(make, effort, machine))
+                state._explore(functools.partial(make, efforts[0]), "searching")
+                while wait(futures, SLICE_SECONDS).not_done:
+                    is_unwanted()
+            finally:
+                stop.set()
+        for effort, future in zip(efforts[1:], futures, strict=True):
+            if future.exception() is not None:
+                # It fails again on this thread, where it can be traced.
+                state._explore(effort.make, "searching")
+                future.result()

@@ -18,8 +18,10 @@ from playtable.errors import UsageError, suggest
 DEFAULT_ITERATIONS: Final = 1_000
 MOST_ITERATIONS: Final = 10**12
 MOST_SECONDS: Final = 86_400
+MOST_THREADS: Final = 64
 
 _ITERATIONS: Final = re.compile(r"[0-9][0-9_]{0,19}")
+_THREADS: Final = re.compile(r"(.*?) ?x ?([0-9]{1,9})")
 _TIME: Final = re.compile(r"([0-9]{1,9}\.?[0-9]{0,9}|\.[0-9]{1,9}) ?(s|ms)")
 
 
@@ -36,6 +38,7 @@ BotSpec: TypeAlias = str | os.PathLike[str] | Chooser | Callable[..., Chooser]
 def bot(spec: BotSpec, seed: int | None = None) -> Bot:
     """A bot: `random`, `mcts:1000` for that many iterations a decision, or `mcts:0.5s` for that long.
 
+    `mcts:1000x4` searches as much on each of four threads.
     Your own is `my_bot.py:MyBot`, or the class itself, or an object with a method `choose(state, seat)`.
     """
     return make_bot(spec, seed)
@@ -57,12 +60,20 @@ def make_bot(spec: BotSpec, seed: int | None = None, cancelled: Callable[[], boo
         hint = suggest(kind, ("random", "mcts"))
         raise UsageError(f"There is no bot {quoted(spec)}. {hint} Your own is named as in my_bot.py:MyBot.")
     budget = budget if colon else str(DEFAULT_ITERATIONS)
+    threads = 1
+    if shared := _THREADS.fullmatch(budget):
+        budget, threads = shared[1], int(shared[2])
+        if not 1 <= threads <= MOST_THREADS:
+            raise UsageError(
+                f'The bot {quoted(spec)} needs from 1 to {MOST_THREADS} threads, as in "mcts:1000x4".'
+            )
+    times = f"x{threads}" if threads > 1 else ""
     if _ITERATIONS.fullmatch(budget) and 1 <= (count := int(budget.replace("_", ""))) <= MOST_ITERATIONS:
-        return MctsBot(f"mcts:{count}", seed, count, None, cancelled)
+        return MctsBot(f"mcts:{count}{times}", seed, count, None, cancelled, threads)
     if timed := _TIME.fullmatch(budget):
         seconds = float(timed[1]) / (1000 if timed[2] == "ms" else 1)
         if 0 < seconds <= MOST_SECONDS:
-            return MctsBot(f"mcts:{seconds:g}s", seed, MOST_ITERATIONS, seconds, cancelled)
+            return MctsBot(f"mcts:{seconds:g}s{times}", seed, MOST_ITERATIONS, seconds, cancelled, threads)
     raise UsageError(
         f'The bot {quoted(spec)} has no usable budget. Give from 1 to 10^12 iterations, as in "mcts:1000", '
         'or up to a day in seconds, as in "mcts:0.5s".'
