@@ -12,10 +12,25 @@ from playtable.playtest.runner import Interrupted, playtest
 if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
     from playtable.playtest.balance.running import balance_report
+    from playtable.playtest.tournaments import Standings, tournament
 
-__all__ = ["BalanceReport", "Estimate", "Interrupted", "Report", "balance_report", "playtest"]
+__all__ = [
+    "BalanceReport",
+    "Estimate",
+    "Interrupted",
+    "Report",
+    "Standings",
+    "balance_report",
+    "playtest",
+    "tournament",
+]
 
-_HOMES = {"BalanceReport": "balance.report", "balance_report": "balance.running"}
+_HOMES = {
+    "BalanceReport": "balance.report",
+    "balance_report": "balance.running",
+    "Standings": "tournaments",
+    "tournament": "tournaments",
+}
 
 
 def __getattr__(name: str) -> Any:

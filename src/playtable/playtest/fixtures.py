@@ -12,7 +12,7 @@ from typing import Final, TypeAlias
 
 from playtable.engine import LoadedGame
 from playtable.playtest.lineup import Lineup
-from playtable.playtest.series import Series
+from playtable.playtest.matches import play_match
 from playtable.rules.chance import derive_seed
 
 Returns: TypeAlias = tuple[int, ...]
@@ -65,9 +65,9 @@ class Fixtures:
         """Play a range of games, or raise CancelledError soon after `cancelled` is true."""
         results = []
         for number in range(first, first + count):
-            lineup = Lineup(tuple(self.lineup.specs[entrant] for entrant in self.seating(number)), False)
-            games = Series(self.game, lineup, self.seed).games(number // self.round_size, 1, cancelled)
-            results.append(tuple(games.returns[0].tolist()))
+            specs = [self.lineup.specs[entrant] for entrant in self.seating(number)]
+            seed = derive_seed(self.seed, number // self.round_size)
+            results.append(play_match(self.game, seed, specs, cancelled).finish.returns)
         return Scoresheet(results)
 
     def rounds(self, sheet: Scoresheet) -> Counter[tuple[Fraction, ...]]:
@@ -95,7 +95,7 @@ def _share(entrant: int, seating: Sequence[int], returns: Returns) -> Fraction:
     return Fraction(winners.count(entrant), len(winners)) if winners else _HALF
 
 
-@dataclass
+@dataclass(frozen=True)
 class Scoresheet:
     """The results of consecutive games."""
 
@@ -107,7 +107,3 @@ class Scoresheet:
 
     def __add__(self, later: Scoresheet) -> Scoresheet:
         return Scoresheet(self.results + later.results)
-
-    def __iadd__(self, later: Scoresheet) -> Scoresheet:
-        self.results += later.results
-        return self

@@ -16,6 +16,7 @@ from playtable.engine.sources import GameSpec
 from playtable.errors import UsageError
 from playtable.playtest.estimates import CONFIDENCE, Estimate
 from playtable.playtest.fixtures import Fixtures, Scoresheet, is_cooperative
+from playtable.playtest.gathering import ClusterSpec, Venue
 from playtable.playtest.lineup import Lineup
 from playtable.playtest.ratings import Ratings
 
@@ -83,6 +84,7 @@ def tournament(
     *,
     seed: int | None = None,
     workers: int | None = None,
+    cluster: ClusterSpec | None = None,
     cooperative: bool | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Standings:
@@ -94,6 +96,7 @@ def tournament(
         games: How many each pair plays, made even. In a co-operative game, how many each bot plays.
         seed: Decides every game, unless a bot's budget is a time. Without one, the result has a fresh one.
         workers: How many games to play at once. By default, one on each core. It changes no figure.
+        cluster: A Dask scheduler's address or client, whose workers then play the games.
         cooperative: Whether each bot plays all the seats by itself. By default, random games show that.
         progress: Called often, on this thread, with the count of finished games and of all games.
     """
@@ -112,10 +115,11 @@ def tournament(
         raise UsageError(
             f"That makes {total:,} games in all, and the limit is {MOST_GAMES:,}. Ask for fewer."
         )
-    watcher = None if progress is None else lambda finished: progress(finished, total)
-    sheet, interrupted = _gather(fixtures, total, workers, watcher)
-    standings = _standings(fixtures, sheet, total, interrupted)
-    if interrupted:
+    watcher = None if progress is None else lambda sheet: progress(sheet.games, total)
+    with Venue(workers, cluster) as venue:
+        sheet = venue.gather(fixtures, Scoresheet(), total, watcher)
+    standings = _standings(fixtures, sheet, total)
+    if standings.interrupted:
         raise TournamentInterrupted(standings)
     return standings
 
@@ -133,18 +137,7 @@ def entrants_of(bots: str | Sequence[BotSpec]) -> tuple[str, ...]:
     return entrants
 
 
-def _gather(fixtures: Any, total: int, workers: int | None, progress: Any) -> tuple[Any, bool]:
-    from playtable.playtest.runner import _Run
-    from playtable.playtest.workers import core_count, hire
-
-    empty: Any = Scoresheet()
-    run = _Run(total, empty)
-    with hire(fixtures, min(workers or core_count(), total)) as hired, run.noting_interrupts(True):
-        run.finish(hired, progress)
-    return run.tally, run.interrupted
-
-
-def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int, interrupted: bool) -> Standings:
+def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int) -> Standings:
     game = fixtures.game
     sheet = Scoresheet(sheet.results[: sheet.games - sheet.games % fixtures.round_size])
     return Standings(
@@ -158,7 +151,7 @@ def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int, interrupte
         games=sheet.games,
         requested_games=requested,
         undecided=sum(not any(returns) for returns in sheet.results),
-        interrupted=interrupted,
+        interrupted=sheet.games < requested,
         bots=_ranked(fixtures, sheet) if sheet.games else (),
     )
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from playtable.cli.commands.running import Cluster, WorkerCount
 from playtable.cli.commands.shared import Engine, Game, Players, Seed, Settings, app, whole_number
 
 
@@ -27,12 +28,8 @@ def tournament(
         ),
     ] = 100,
     seed: Seed = None,
-    workers: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", parser=whole_number, help="Games played at once. By default, one on each core."
-        ),
-    ] = None,
+    workers: WorkerCount = None,
+    cluster: Cluster = None,
     cooperative: Annotated[
         bool | None,
         typer.Option(
@@ -65,20 +62,21 @@ def tournament(
         require_report_target(Path(out))
         require_other_than_rules(Path(out), game)
     # Whatever the rules and the bots print must not get into the JSON.
-    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout), contextlib.ExitStack() as stack:
+    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
         entrants = tournaments.entrants_of(bots)
         loaded = Setup(players, settings, engine, max_actions).load(game)
-        meter: Meter | None = None
-
-        def show(finished: int, total: int) -> None:
-            nonlocal meter
-            meter = meter or stack.enter_context(Meter(total))
-            meter.show(finished)
-
         try:
-            standings = tournaments.tournament(
-                loaded, entrants, games, seed=seed, workers=workers, cooperative=cooperative, progress=show
-            )
+            with Meter(games) as meter:
+                standings = tournaments.tournament(
+                    loaded,
+                    entrants,
+                    games,
+                    seed=seed,
+                    workers=workers,
+                    cluster=cluster,
+                    cooperative=cooperative,
+                    progress=meter.show,
+                )
         except tournaments.TournamentInterrupted as interruption:
             standings = interruption.standings
     # Neither a full disk nor a closed pipe may cost both copies of the results.
