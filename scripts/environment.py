@@ -73,6 +73,18 @@ def pip_install(*arguments: str) -> None:
         sys.exit("pip could not install the packages, for the reason above. Mend that, then try again.")
 
 
+def packages_of(extra: str, extras: dict[str, list[str]]) -> list[str]:
+    """An extra may name others of this project, which pip would look for in the package index."""
+    found = []
+    for package in extras.get(extra, []):
+        if package.startswith("playtable["):
+            for other in package.removeprefix("playtable[").removesuffix("]").split(","):
+                found += packages_of(other, extras)
+        else:
+            found.append(package)
+    return found
+
+
 def install(extra: str) -> None:
     import platform
     import tomllib
@@ -80,7 +92,7 @@ def install(extra: str) -> None:
     if sys.platform == "linux" and platform.libc_ver()[0] != "glibc":
         print("llvmlite has no wheel for this C library, so games will run under CPython.", file=sys.stderr)
         table = tomllib.loads(project().decode())["project"]
-        needed = table["dependencies"] + table["optional-dependencies"].get(extra, [])
+        needed = table["dependencies"] + packages_of(extra, table["optional-dependencies"])
         pip_install(*(package for package in needed if not package.startswith("llvmlite")))
         pip_install("--no-deps", "--editable", ".")
     else:

@@ -61,7 +61,9 @@ function chip(frame, index) {
   const isAway = seat.kind === "person" && !seat.online;
   const aside = seat.open ? "invited" : isAway ? "away" : frame.mine.length === 1 && frame.mine[0] === index ? "you" : "";
   const made = make("li", "", badge(frame, index), make("span", "name", seat.name));
-  if (aside && aside !== seat.name.toLowerCase()) made.append(make("span", "aside", aside));
+  const role = /^(.|seat \d+)$/u.test(seat.role) ? "" : seat.role;
+  const asides = [role, aside].filter((word) => word && word.toLowerCase() !== seat.name.toLowerCase());
+  if (asides.length) made.append(make("span", "aside", asides.join(", ")));
   if (frame.acting.includes(index)) made.append(make("span", "unseen", "to act"));
   made.classList.toggle("acting", frame.acting.includes(index));
   made.classList.toggle("absent", isAway);

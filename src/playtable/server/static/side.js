@@ -29,11 +29,20 @@ byId("tab-rules").onclick = () => openSide("rules");
 byId("hide-side").onclick = () => openSide(null);
 
 /**
+ * Rules that do not name their seats write "seat 0", which means nothing to the players.
+ * @param {Frame} frame
+ * @param {string} text
+ */
+function withNames(frame, text) {
+  return text.replace(/\bseat \d+\b/g, (role) => frame.seats.find((seat) => seat.role === role)?.name ?? role);
+}
+
+/**
  * @param {Frame} frame
  * @param {Entry} entry
  */
 function line(frame, { text, seat, action }) {
-  if (seat === undefined) return make("li", "", text ?? "");
+  if (seat === undefined) return make("li", "", withNames(frame, text ?? ""));
   const name = make("b", "", frame.seats[seat].name);
   return make("li", "action", badge(frame, seat), name, " ", action ?? make("i", "", "chooses in secret"));
 }
