@@ -72,23 +72,40 @@ def _seats(report: BalanceReport, reading: Reading, bots: str) -> Iterator[Findi
             detail = f"Wins: {rates}. Each of {bots} kept its seat. Add --rotate, or use one bot for all."
             yield Finding("note", "seats", (), "A better seat cannot be told from a better bot", detail)
             return
-    z, rows = z_for(_SEAT_RISK, 1 if len(seats) == 2 else len(seats)), reading.rows("edges")
-    edges = [moments_of(rows.get(str(seat))) for seat in range(len(seats))]
-    uneven = [seat for seat, edge in enumerate(edges) if abs(edge.total) > z * math.sqrt(edge.squares)]
-    if not uneven:
-        has_winners = any(report.wins)
-        headline = "No seat has a clear advantage" if has_winners else "No game had a winner"
-        detail = f"Wins with {bots}: {rates}. An edge smaller than those margins could still be there."
-        yield Finding("fact", "seats", (), headline, detail if has_winners else f"Played by {bots}.")
-        return
-    seat = max(uneven, key=lambda seat: (edges[seat].total > 0, abs(edges[seat].total)))
-    edge, name = float(edges[seat].total / edges[seat].count), seats[seat].name
-    what = "an advantage" if edge > 0 else "a disadvantage"
-    if edge > 0 and seat == reading.first_seat():
-        what = "a first-player advantage"
-    detail = f"Wins with {bots}: {rates}. That is too uneven for chance."
-    headline = f"{capitalised(name)} wins {percent(seats[seat].win_rate)} of games: {what}"
-    yield Finding("warning" if abs(edge) >= _SLIGHT_EDGE else "note", "seats", (name,), headline, detail)
+    first, rows = reading.first_seat(), reading.rows("edges")
+    z = z_for(_SEAT_RISK, (1 if len(seats) == 2 else len(seats)) + (first is None))
+    edges = {
+        who: float(edge.total / edge.count)
+        for who, row in rows.items()
+        if abs((edge := moments_of(row)).total) > z * math.sqrt(edge.squares)
+    }
+    detail = f"Wins with {bots}: {rates}."
+    opening = edges.pop("first", None)
+    if first is not None:  # Then it is that seat's own edge.
+        opening = None
+    if edges:
+        who = max(edges, key=lambda who: (edges[who] > 0, abs(edges[who])))
+        seat, kind = seats[int(who)], "first-player" if int(who) == first else "seat"
+        yield _edge(seat.name, seat.win_rate, edges[who], kind, detail)
+    if opening:
+        detail = f"The seat that acts first varies from game to game. Played by {bots}."
+        yield _edge("the first player", report.first_player_win_rate, opening, "first-player", detail)
+    if not any(report.wins):
+        yield Finding("fact", "seats", (), "No game had a winner", f"Played by {bots}.")
+    elif not edges and not opening:
+        detail += " An edge smaller than those margins could still be there."
+        yield Finding("fact", "seats", (), "No seat has a clear advantage", detail)
+
+
+def _edge(name: str, win_rate: Estimate | None, edge: float, kind: str, detail: str) -> Finding:
+    what = f"a {kind} {'advantage' if edge > 0 else 'disadvantage'}"
+    return Finding(
+        "warning" if abs(edge) >= _SLIGHT_EDGE else "note",
+        "seats",
+        (name,),
+        f"{capitalised(name)} wins {percent(win_rate)} of games: {what}",
+        f"{detail} That is too uneven for chance.",
+    )
 
 
 def _skill(report: BalanceReport, reading: Reading) -> Iterator[Finding]:

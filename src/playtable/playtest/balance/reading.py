@@ -51,6 +51,10 @@ class Reading:
         seats = self.rows("first")
         return int(next(iter(seats))) if len(seats) == 1 else None
 
+    def first_player_win_rate(self) -> Estimate | None:
+        rows = self.rows("first").values()
+        return rate(sum(wins for _, wins in rows), sum(games for games, _ in rows))
+
     def distribution(self, name: str, mean: Estimate | None) -> Distribution | None:
         return distribution_of(self.rows(name), mean)
 

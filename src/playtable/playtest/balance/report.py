@@ -27,6 +27,8 @@ class BalanceReport(Report):
     """Whether all seats win or lose as one."""
     measured_games: int
     replayed_games: int
+    first_player_win_rate: Estimate | None
+    """That of whichever seat made a game's first action."""
     lengths: figures.Distribution | None
     turns: Estimate | None
     winning_scores: figures.Distribution | None
@@ -79,6 +81,7 @@ def balance_report_of(
         together=reading.survey.together,
         measured_games=reading.measured_games,
         replayed_games=reading.replayed_games,
+        first_player_win_rate=reading.first_player_win_rate(),
         lengths=lengths,
         turns=reading.figure("turns").mean(),
         winning_scores=reading.distribution("winning scores", reading.figure("winning score").mean()),

@@ -34,6 +34,10 @@ def share_of(returns: Sequence[int], seat: int) -> float:
     return (returns[seat] > 0) / winners if winners else 1 / len(returns)
 
 
+def edge_of(returns: Sequence[int], seat: int) -> float:
+    return share_of(returns, seat) - 1 / len(returns)
+
+
 def margin_of(finish: Finish) -> float | None:
     """How far the winners' score is from the nearest loser's, whether high or low scores win."""
     scored = list(zip(finish.scores or (), finish.returns, strict=False))
@@ -118,8 +122,10 @@ class Surveyor:
         add = self._measures.add
         for length, count in Counter(len(match.events) for match in matches).items():
             add("lengths", bucket(length), [count])
-        for seat, count in Counter(match.events[0][0] for match in matches if match.events).items():
-            add("first", str(seat), [count])
+        openings = Counter((match.events[0][0], match.finish.returns) for match in matches if match.events)
+        for (seat, returns), count in openings.items():
+            add("first", str(seat), [count, count * (returns[seat] > 0)])
+            add("edges", "first", (count * each for each in observation(edge_of(returns, seat))))
         for finish, count in Counter(match.finish for match in matches).items():
             if (margin := margin_of(finish)) is not None:
                 add("margins", bucket(margin), [count])
@@ -133,8 +139,7 @@ class Surveyor:
                 add("figures", "winning score", (count * each for each in observation(best)))
         for returns, count in Counter(match.finish.returns for match in matches).items():
             for seat in range(len(returns)):
-                edge = share_of(returns, seat) - 1 / len(returns)
-                add("edges", str(seat), (count * each for each in observation(edge)))
+                add("edges", str(seat), (count * each for each in observation(edge_of(returns, seat))))
 
     def _keep_examples(self) -> None:
         ranks: dict[str, list[tuple[int, int]]] = {"shortest": [], "longest": [], "widest": []}
