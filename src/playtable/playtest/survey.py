@@ -16,6 +16,10 @@ class Survey:
     """Each of the first games is replayed and has a ladder game, so that a short run has enough of both."""
     replay_every: int
     """After those, one game in this many is replayed for its ending, counters and leads."""
+    replayed_games: int
+    """No later game is replayed."""
+    forecast_games: int
+    """No later game is played out to find who leads."""
     rungs: tuple[str, ...]
     """The bots of the ladder, the weakest first. The last plays against each of the others."""
     ladder_games: int
@@ -27,7 +31,8 @@ class Survey:
 
     def replays(self, number: int, seats: int) -> bool:
         # Whole rounds of rotation are taken, so that the sample has each bot in each seat.
-        return number < self.dense_games or number // seats % self.replay_every == 0
+        is_picked = number < self.dense_games or number // seats % self.replay_every == 0
+        return is_picked and number < self.replayed_games
 
     def ladder_game(self, number: int) -> int | None:
         """The number of the ladder game that goes with a game of the run, if one does."""

@@ -100,8 +100,7 @@ class Stage:
 @dataclass(frozen=True)
 class Leads:
     method: Literal["running score", "playouts"]
-    games: int
-    changes: Estimate | None
+    changes: Distribution
     comeback_rate: Estimate | None
     """Of the won games that had a leader halfway, those that another seat won."""
     stages: tuple[Stage, ...]

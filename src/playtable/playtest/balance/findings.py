@@ -171,9 +171,7 @@ def _leads(report: BalanceReport, bots: str) -> Iterator[Finding]:
     leads = report.leads
     if leads is not None and _high(leads.comeback_rate) - _low(leads.comeback_rate) < 0.4:
         headline = f"The leader at halfway loses {percent(leads.comeback_rate)} of the time"
-        detail = (
-            f"With {bots}, the lead changes {amount(leads.changes)} times a game, judged by {leads.method}."
-        )
+        detail = f"With {bots}, the lead changes {amount(leads.changes.mean)} times a game, judged by {leads.method}."
         yield Finding("fact", "leads", (), headline, detail)
 
 

@@ -22,7 +22,8 @@ _AMOUNTS: Final = (10, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400
 _LARGE_AMOUNTS: Final = (1_500, 2_000, 3_000, 4_000)
 _USUAL_ITERATIONS: Final = 200
 _LEAST_TOP_RUNG: Final = 32
-_RANDOM_GAMES_MEASURED: Final = 4_000
+_LEAST_GAMES: Final = _AMOUNTS[0]
+_MOST_RANDOM_MEASURED: Final = 4_000
 _DENSE_GAMES: Final = 60
 _ALL: Final = 10**15
 _PILOT_SECONDS: Final = 2.0
@@ -46,6 +47,11 @@ class Costs:
         else:
             self.step = (60 + sum(1 for _ in reachable(snapshot)) / 2) * 1e-6
             self.iteration = 2 * self.step + steps * 30e-6
+        keeps_score = gauges_of(type(game._build.rules)).running_score is not None
+        self.forecast = 1e-9 if self.together or keeps_score else STAGES * PLAYOUTS * self.iteration
+
+    def replay(self, length: float) -> float:
+        return (10 + 3 * length) * self.step
 
     def decision(self, spec: str) -> float:
         if timed := re.fullmatch(r"mcts:(.+)s", spec):
@@ -73,19 +79,29 @@ def _iterations(spec: str) -> int:
 def survey_for(costs: Costs, lineup: Lineup) -> Survey:
     own = max(map(_iterations, lineup.specs))
     top = own if own >= _LEAST_TOP_RUNG else _USUAL_ITERATIONS
-    rungs = ["random", *(f"mcts:{top // part}" for part in (16, 4, 1))]
-    ladder_games = _ALL
-    if top != own:  # The ladder's bots are slower than the run's, and must not take it over.
-        ladder_games = min(240, int(BUDGET_SECONDS / 3 / costs.decision(rungs[-1]) / costs.random_length))
+    rungs = ("random", *(f"mcts:{top // part}" for part in (16, 4, 1)))
     # A replay costs about the same whatever the bots, so the quicker their games, the fewer are replayed.
     gauges = gauges_of(type(costs.game._build.rules))
     work, rarest = (8_000, 8) if gauges.counters or gauges.tile_name else (40_000, 16)
+    every = min(rarest, math.ceil(work / max(1.0, own * costs.random_length)))
+
+    def affordable(seconds: float) -> int:
+        """Beside the run's own search these measurements are cheap. Without one, they must be held back."""
+        return _ALL if top == own else int(BUDGET_SECONDS / 4 / seconds)
+
+    def games_holding(replays: int) -> int:
+        return min(_ALL, replays + max(0, replays - _DENSE_GAMES) * (every - 1))
+
+    measured = max(_LEAST_GAMES, min(_MOST_RANDOM_MEASURED, affordable(costs.random_length * costs.step)))
+    forecasts = affordable(costs.forecast)
     return Survey(
-        measured_games=_RANDOM_GAMES_MEASURED if lineup.kinds == ("random",) else _ALL,
+        measured_games=measured if lineup.kinds == ("random",) else _ALL,
         dense_games=_DENSE_GAMES,
-        replay_every=min(rarest, math.ceil(work / max(1.0, own * costs.random_length))),
-        rungs=tuple(rungs),
-        ladder_games=ladder_games,
+        replay_every=every,
+        replayed_games=games_holding(max(_LEAST_GAMES, affordable(costs.replay(costs.random_length)))),
+        forecast_games=games_holding(forecasts) if forecasts >= _LEAST_GAMES else 0,
+        rungs=rungs,
+        ladder_games=affordable(costs.decision(rungs[-1]) * costs.random_length),
         together=costs.together,
         is_own_top_rung=costs.together and lineup.kinds == (rungs[-1],),
     )
@@ -98,12 +114,16 @@ def default_games(costs: Costs, lineup: Lineup, survey: Survey) -> int:
     *weaker, top = map(costs.decision, survey.rungs)
     top_part = 0 if survey.is_own_top_rung else 1 / len(survey.rungs) if survey.together else 1 / seats
     ladder_game = length * (top_part * top + (1 - top_part) * sum(weaker) / len(weaker))
-    replay = 2 * length * costs.step + (0 if survey.together else STAGES * PLAYOUTS * costs.iteration)
 
     def seconds(games: int) -> float:
-        replays = min(games, survey.dense_games + games / survey.replay_every)
-        return games * game + survey.ladder_games_in(games) * ladder_game + replays * replay
+        total = games * game + survey.ladder_games_in(games) * ladder_game
+        for limit, cost in (
+            (survey.replayed_games, costs.replay(length)),
+            (survey.forecast_games, costs.forecast),
+        ):
+            total += cost * min(games, limit, survey.dense_games + min(games, limit) / survey.replay_every)
+        return total
 
     fitting = [games for games in _AMOUNTS + _LARGE_AMOUNTS if seconds(games) <= BUDGET_SECONDS]
-    games = max(fitting, default=_AMOUNTS[0])
+    games = max(fitting, default=_LEAST_GAMES)
     return max(seats, games - games % seats) if lineup.rotate else games

@@ -148,8 +148,11 @@ class Reading:
         return tuple(found)
 
     def leads(self) -> figures.Leads | None:
-        changes, rows = self.figure("lead changes"), self.rows("stages")
-        if changes.count == 0:
+        changes, rows = (
+            self.distribution("lead changes", self.figure("lead changes").mean()),
+            self.rows("stages"),
+        )
+        if changes is None:
             return None
         has_score = self.subjects.gauges.running_score is not None
         scores = [self.rows(table("running", seat)) for seat in range(self.game.players) if has_score]
@@ -161,8 +164,7 @@ class Reading:
         _, led, kept = rows.get(str(STAGES // 2), (0, 0, 0))
         return figures.Leads(
             "running score" if has_score else "playouts",
-            changes.count,
-            changes.mean(),
+            changes,
             rate(led - kept, led),
             tuple(stages),
         )

@@ -45,6 +45,7 @@ def count_leads(measures: Measures, number: int, match: Match, leaders: Sequence
     held = [seats for seats in [*leaders, winners] if seats]
     changes = sum(not before & after for before, after in itertools.pairwise(held))
     measures.add("figures", "lead changes", observation(changes))
+    measures.add("lead changes", str(changes), [1])
     if not winners:
         return
     for stage, seats in enumerate(leaders, 1):

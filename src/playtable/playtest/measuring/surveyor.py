@@ -84,11 +84,12 @@ class Surveyor:
     def _replay(self, number: int, match: Match) -> None:
         replay = Replay(self._game._build, match, self._measures, self._tiles)
         self._on_tiles.append(replay.on_tiles)
-        if not self._survey.together:
-            leaders = replay.leaders
-            if leaders is None:
-                leaders = leaders_by_forecast(self._game, match, self._check)
-            count_leads(self._measures, number, match, leaders)
+        if self._survey.together:
+            return
+        if replay.leaders is not None:
+            count_leads(self._measures, number, match, replay.leaders)
+        elif number < self._survey.forecast_games:
+            count_leads(self._measures, number, match, leaders_by_forecast(self._game, match, self._check))
 
     def _climb(self, number: int, seed: int) -> None:
         rungs, seats = self._survey.rungs, self._game.players

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple, TypeAlias
 
@@ -33,7 +34,10 @@ def heat_map(title: str, topology: Topology, shares: Mapping[str, Estimate | Non
     known = [share for share in shares.values() if share is not None]
     firm = [share for share in known if (share.high or 0) - (share.low or 0) < 0.4] or known
     values = [share.value for share in firm] or [0.0]
-    scale = (min(values), max(values))
+    # Nor is the scale ever so narrow that mere noise looks like a pattern.
+    noise = statistics.median([(share.high or 0) - (share.low or 0) for share in firm] or [0.0])
+    spare = max(0.0, 2 * noise - (max(values) - min(values))) / 2
+    scale = (max(0.0, min(values) - spare), min(1.0, max(values) + spare))
     panels = []
     for layer in range(topology.layers):
         caption = f"Floor {layer + 1}" if isinstance(topology, Floors) else f"Layer {layer}"

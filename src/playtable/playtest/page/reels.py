@@ -11,11 +11,11 @@ from playtable.engine import LoadedGame, State
 from playtable.playtest.balance.figures import SampleGame
 from playtable.playtest.balance.wording import capitalised, listed
 
-_MOST_FRAMES: Final = 70
+_MOST_FRAMES: Final = 60
 _MOST_STEPS: Final = 1_000
 """Of a longer game, only the opening is shown."""
-_MOST_CHARACTERS: Final = 500_000
-"""What one game may add to the page. Past this, only its last picture is added."""
+_MOST_CHARACTERS: Final = 1_500_000
+"""What one game may add to the page, before it is compressed. Past this, only its last picture is added."""
 _MOST_LINES: Final = 12
 _TAG_START: Final = re.compile("(?=<)")
 
@@ -24,8 +24,11 @@ _TAG_START: Final = re.compile("(?=<)")
 class Reel:
     game: SampleGame
     result: str
-    frames: list[tuple[int, list[str], list[int]]]
-    """The step, what happened since the frame before, and runs of pieces as starts and lengths."""
+    frames: list[tuple[int, list[str], list[int], list[int]]]
+    """The step, what happened since the frame before, and its pictures for a wide and a narrow screen.
+
+    A picture is runs of pieces, as starts and lengths.
+    """
     last: str
 
 
@@ -51,7 +54,8 @@ class Reels:
             if step == len(actions) or (step % every == 0 and self._characters < limit):
                 log, picture = state.log(), state.picture().html
                 lines = [self._line(entry) for entry in log[told:]]
-                frames.append((step, lines[-_MOST_LINES:], self._runs(picture)))
+                narrow = state.picture(compact=True).html
+                frames.append((step, lines[-_MOST_LINES:], self._runs(picture), self._runs(narrow)))
                 told = len(log)
         self.reels.append(Reel(sample, self._result(state), frames, picture))
 

@@ -104,9 +104,16 @@ def _grouped(choices: Iterable[Choice]) -> list[list[Choice]]:
             groups.setdefault(key, []).append(choice)
     return [
         group if group[0].kind == "number" else sorted(group, key=lambda c: -c.taken / max(c.offered, 1))
-        for group in groups.values()
+        for group in sorted(groups.values(), key=_interest)
         if any(choice.taken < choice.offered or not choice.ever_legal for choice in group)
     ]
+
+
+def _interest(group: list[Choice]) -> tuple[object, ...]:
+    first = group[0]
+    has_verdict = any(choice.verdict or not choice.ever_legal for choice in group)
+    offered = sum(choice.offered for choice in group)
+    return first.kind != "move", not has_verdict, first.kind == "number", -offered
 
 
 def _counter_tables(counters: Iterable[Counter]) -> list[list[Counter]]:

@@ -44,11 +44,13 @@ if (player) {
   const tabs = [...player.querySelectorAll(".tabs button")];
   const [back, forward] = player.querySelectorAll(".controls button");
   const slider = player.querySelector(".controls input");
+  const isNarrow = matchMedia("screen and (max-width: 900px)");
   let frames;
 
   const show = (place) => {
     slider.value = place;
-    const [step, told, runs] = frames[slider.valueAsNumber];
+    const [step, told, wide, narrow] = frames[slider.valueAsNumber];
+    const runs = isNarrow.matches ? narrow : wide;
     let picture = "";
     for (let at = 0; at < runs.length; at += 2) picture += pieces.slice(runs[at], runs[at] + runs[at + 1]).join("");
     player.querySelector(".stage").innerHTML = picture;
@@ -66,6 +68,7 @@ if (player) {
 
   tabs.forEach((tab, place) => tab.addEventListener("click", () => pick(place)));
   slider.addEventListener("input", () => show(slider.valueAsNumber));
+  isNarrow.addEventListener("change", () => show(slider.valueAsNumber));
   back.addEventListener("click", () => show(slider.valueAsNumber - 1));
   forward.addEventListener("click", () => show((slider.valueAsNumber + 1) % frames.length));
   player.querySelectorAll(".tabs, .controls").forEach((part) => (part.hidden = false));
