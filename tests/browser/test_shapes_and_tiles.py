@@ -51,7 +51,11 @@ def pass_to_the_end(ann):
 def test_a_game_is_played_to_its_end_on_a_laptop_that_shows_all_nine_tiles(person):
     ann = sit(person)
     tiles = ann.stage.locator("[data-key^='tile ']").all()
-    assert [each.evaluate(_CLIPPED) for each in tiles] == [False] * 9
+    # A laptop's whole screen, and what its browser's own bars leave of it.
+    for height in (650, 768):
+        ann.page.set_viewport_size({"width": 1366, "height": height})
+        ann.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        assert [each.evaluate(_CLIPPED) for each in tiles] == [False] * 9
     expect(tile(ann, "Evolution")).to_contain_text("produce 4 circles; +8. Final: ruler -6.")
 
     pick_up(ann, "red-circle")
@@ -64,7 +68,7 @@ def test_a_game_is_played_to_its_end_on_a_laptop_that_shows_all_nine_tiles(perso
     expect(ann.stage).to_contain_text("Trumped: bury your circle?")
     ann.press(ann.button("Bury on Pyre"))
     ann.press(ann.button("Convert a square to a circle"))
-    ann.press(ann.button("Use Pyre"))
+    ann.press(ann.stage.get_by_role("button", name="Use Pyre"))
 
     before = ann.step
     ann.press(tile(ann, "Highway"))

@@ -36,6 +36,7 @@ def live(scene: Scene, controls: Controls) -> dict[str, Any]:
         "keys": {key.casefold(): controls.order(click) for key, click in scene.keys.items()},
         "after": {"seconds": scene.after.seconds, "click": later} if scene.after and later else None,
         "log_open": scene.log_open,
+        "fit_width": scene.fit_width,
     }
 
 

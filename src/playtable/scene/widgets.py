@@ -188,3 +188,5 @@ class Scene:
     """For the page's list of players and its log, if they are not those of `seat_colour`."""
     log_open: bool = True
     """Whether a wide page begins with the log beside the scene."""
+    fit_width: float | None = None
+    """Scales the scene, from 76% to 200%, to the largest size at which it has this width and no scrolling."""

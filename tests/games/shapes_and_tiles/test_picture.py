@@ -6,7 +6,7 @@ import pytest
 
 import playtable
 from playtable.engine.pictures import Look, cover_of, picture_of
-from playtable.games.shapes_and_tiles import RuledByCount, ShapesAndTiles, box
+from playtable.games.shapes_and_tiles import Kind, RuledByCount, ShapesAndTiles, box
 from playtable.games.shapes_and_tiles.picture.emblems import EMBLEMS
 from playtable.scene import Button, Play, Select, Undo
 from tests.games.clicking import elements, keyed, legal_actions, reachable_actions, scene, words
@@ -49,6 +49,11 @@ def test_clicks_reach_every_legal_action_and_no_other(first):
 def test_burials_powers_and_a_second_shape_like_the_paid_one_are_in_reach(position, moves, compact):
     state = play(start(position), moves)
     assert reachable_actions(state, seat=state.seat, compact=compact) == legal_actions(state, state.seat)
+
+
+def test_an_upright_tablet_reaches_every_legal_action():
+    state = start("2=pluto[CCs] R1=pyre[C]")
+    assert reachable_actions(state, seat=0, room=(800, 1000)) == legal_actions(state, 0)
 
 
 def test_a_tile_shows_its_name_text_powers_ruler_and_cooldown():
@@ -97,6 +102,11 @@ def test_a_use_with_open_choices_marks_those_made_and_can_be_taken_back():
     assert marked == ["Highway", "1 red circle"]
 
 
+def test_a_use_that_yields_nothing_is_not_shown_as_open():
+    drawn = scene(play(start("2=turbine[C] passed=blue"), "use 2"), seat=1)
+    assert not [part for part in elements(drawn) if part.mark == "selected"]
+
+
 @pytest.mark.parametrize(
     ("position", "moves", "shape", "origin"),
     [
@@ -135,15 +145,23 @@ class Moon(RuledByCount):
     slots = 20
     to_rule = 1
 
+    def can_use(self, game, here, seat):
+        return True
+
+    def use(self, game, here, seat):
+        game.produce(self, seat, game.choose(seat, "Moon: produce what?", Kind))
+
 
 class WithMoon(ShapesAndTiles):
     tile_classes = (Moon, *box.TILES[:8])
+    answers = ShapesAndTiles.answers | {"kind": Kind}
 
 
-def test_an_authors_own_tile_is_drawn_with_its_text_as_text():
+def test_an_authors_own_tile_is_drawn_with_its_text_as_text_and_its_own_answers():
     state = playtable.load(WithMoon, engine="interpreted").start(1)
     assert "&lt;b&gt;nothing&lt;/b&gt;" in picture_of(state, Look(seat=0))["html"]
-    assert reachable_actions(state, seat=0) == legal_actions(state, 0)
+    state.apply(next(action for action in legal_actions(state, 0) if action.startswith("use")))
+    assert reachable_actions(state, seat=0) == {"kind circle", "kind square", "kind triangle"}
 
 
 def test_nonsense_from_the_page_is_ignored():

@@ -8,6 +8,7 @@ import { around, centreOf, reducedMotion, within } from "./dom.js";
 export const TRAIL_STEP_MS = 250;
 const GLIDE_MS = 380;
 const MOST_ANIMATED = 400;
+const RAISED = { zIndex: 1 };
 
 /** @type {Record<string, Keyframe>} Where each entrance starts from. */
 const ENTRANCES = {
@@ -104,7 +105,9 @@ function startOf(element, here, before, now, vanished) {
  */
 function inOwnUnits(element, x, y) {
   const matrix = element instanceof SVGGElement ? element.getScreenCTM()?.inverse() : null;
-  return matrix ? { x: matrix.a * x + matrix.c * y, y: matrix.b * x + matrix.d * y } : { x, y };
+  if (matrix) return { x: matrix.a * x + matrix.c * y, y: matrix.b * x + matrix.d * y };
+  const zoom = element.currentCSSZoom ?? 1;
+  return { x: x / zoom, y: y / zoom };
 }
 
 /**
@@ -121,6 +124,9 @@ function glide(element, from) {
     ? { duration: TRAIL_STEP_MS * (stops.length - 1) }
     : { duration: GLIDE_MS, easing: "cubic-bezier(.3, 0, .2, 1)" };
   element.animate(stops.map(([x, y]) => ({ translate: `${x}px ${y}px`, zIndex: 4 })), timing);
+  // A shape has no stacking order of its own, so its canvas is raised in case it comes from outside.
+  const canvas = element instanceof SVGGElement ? element.ownerSVGElement : null;
+  if (canvas && !canvas.dataset.camera) canvas.animate([RAISED, RAISED], timing);
 }
 
 /** @param {HTMLElement | SVGElement} element */

@@ -14,6 +14,7 @@
  * @property {Record<string, Order | null>} keys
  * @property {{seconds: number, click: Order} | null} after
  * @property {boolean} log_open
+ * @property {number | null} fit_width
  * @property {string[]} colours
  * @property {string[]} actions
  * @property {boolean} private

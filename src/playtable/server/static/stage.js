@@ -2,6 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { around, byId, isSpokenFor, within } from "./dom.js";
+import { Fitting } from "./fit.js";
 import { ARROWS, keepingFocus, moveFocus } from "./focus.js";
 import { followGestures } from "./gestures.js";
 import { morph } from "./morph.js";
@@ -16,6 +17,7 @@ const DIAL_REST_MS = 400;
 export class Stage {
   element = byId("stage");
   #camera = new Camera();
+  #fitting = new Fitting(this.element);
   #pointing = new Pointing(this.element);
   /** @type {Picture | null} */
   #picture = null;
@@ -49,6 +51,7 @@ export class Stage {
     const stage = this.element;
     const redraw = () => {
       morph(stage, picture.html);
+      this.#fitting.fit(picture.fit_width);
       this.#camera.attach(stage.querySelector("svg[data-camera]"));
     };
     const isDialling = performance.now() - this.#dialled < DIAL_REST_MS;

@@ -1,4 +1,4 @@
-"""The table in a browser, laid out for a laptop or for a phone."""
+"""The table in a browser, laid out for a laptop, an upright tablet or a phone."""
 
 from __future__ import annotations
 
@@ -28,7 +28,8 @@ from playtable.scene import (
 @drawing(ShapesAndTiles, cover=cover)
 def draw(game: ShapesAndTiles, viewer: Viewer) -> Scene:
     now = Moment(game, viewer)
-    scene = _on_a_phone(now) if viewer.compact else _on_a_laptop(now)
+    lay_out = _on_a_phone if viewer.compact else _upright if viewer.height > viewer.width else _on_a_laptop
+    scene = lay_out(now)
     scene.dialog = scene.dialog or ending(now)
     scene.menu = [] if viewer.result is None else [Button("Final scores", Remember({"ending": "open"}))]
     scene.keys = shortcuts(now)
@@ -49,7 +50,14 @@ def _on_a_laptop(now: Moment) -> Scene:
     board = Row(
         [side, Column([bonus_track(now), tiles], grow=1)], gap=11, pad=(7, 9), align="stretch", grow=1
     )
-    return Scene(board, bottom=action_bar(now))
+    return Scene(board, bottom=action_bar(now), fit_width=1080)
+
+
+def _upright(now: Moment) -> Scene:
+    players = Tiles([player_panel(now, seat) for seat in now.game.seats], 2)
+    tiles = Tiles([full_tile(now, site) for site in now.game.board.sites], gap=9)
+    board = Column([players, bonus_track(now), tiles, Tiles(_powers(now))], pad=9)
+    return Scene(board, bottom=action_bar(now), fit_width=800)
 
 
 def _on_a_phone(now: Moment) -> Scene:

@@ -36,6 +36,9 @@ _FAMILIES: Final = {
     "scoring": "#684787",
 }
 _EMPHASIS: Final = re.compile(r"((?:Start|End|Final|Use|After)\b[^:.]*:|(?<![\w+])[+-]\d+)")
+_NEXT_EFFECT: Final = re.compile(r"\. (?=(?:Start|End|Final|Use|After)\b)")
+_CROWDED: Final = 200
+"""A longer text has no room to begin each effect on a new line."""
 
 
 def darker(colour: str, share: float) -> str:
@@ -87,7 +90,10 @@ def hourglass(size: float) -> Canvas:
 
 def card_text(card: Card, size: float, colour: str, accent: str) -> Text:
     """A card's whole text, with the opening of each effect and all points in bold."""
-    runs = _EMPHASIS.split(card.text)
+    text = card.text
+    if len(text) < _CROWDED:
+        text = _NEXT_EFFECT.sub(".\n", text)
+    runs = _EMPHASIS.split(text)
     return Text(
         [Text(run, bold=True, colour=accent) if place % 2 else run for place, run in enumerate(runs)],
         size,

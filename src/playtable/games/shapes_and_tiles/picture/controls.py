@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from playtable.games.shapes_and_tiles.game import CONVERSIONS, price
 from playtable.games.shapes_and_tiles.picture import art
 from playtable.games.shapes_and_tiles.picture.moment import Moment
@@ -21,6 +23,21 @@ from playtable.scene import (
     Undo,
     Widget,
 )
+
+_DRAWN: Final = {
+    "convert",
+    "place",
+    "trump",
+    "use",
+    "power",
+    "pass",
+    "shape",
+    "tile",
+    "bury",
+    "replace",
+    "skip",
+}
+"""The kinds of action that have controls of their own. Any that an author adds gets a plain button."""
 
 
 def action_bar(now: Moment) -> Widget | None:
@@ -62,9 +79,10 @@ def _buttons(now: Moment) -> list[Button]:
         return []
     if now.held is not None:
         return [Button("Take back", Select())]
+    buttons = [Button(action, Play(action)) for action in viewer.actions if action.split()[0] not in _DRAWN]
     if viewer.prompt is None:
-        return [*(_conversion(now, *kinds) for kinds in CONVERSIONS), Button("Pass", now.first_legal("pass"))]
-    buttons = []
+        buttons += [_conversion(now, *kinds) for kinds in CONVERSIONS]
+        return [*buttons, Button("Pass", now.first_legal("pass"))]
     for number, grave in enumerate(now.game.sides[viewer.seat].graveyard, 1):
         for verb, words in (("bury", "Bury on"), ("replace", "Replace on")):
             if click := now.first_legal(f"{verb} {number}"):

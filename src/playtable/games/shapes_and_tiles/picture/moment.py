@@ -12,15 +12,18 @@ from playtable.games.shapes_and_tiles.shapes import COLOURS, RED, Kind, Shape
 from playtable.rules import Seat
 from playtable.scene import Play, Viewer
 
+_KIND: Final = "(?P<kind>circle|square|triangle)"
 _ARRIVALS: Final = [
     re.compile(pattern)
     for pattern in (
-        r"(?P<owner>Red|Blue) places a (?P<kind>\w+) on (?P<to>.+)\.",
-        r"(?P<owner>Red|Blue) trumps a \w+ \w+ on (?P<to>.+) with a (?P<kind>\w+)\.",
-        r"(?P<source>.+): (?P<owner>red|blue) receives a (?P<kind>\w+) on (?P<to>.+)\.",
+        rf"(?P<owner>Red|Blue) places a {_KIND} on (?P<to>.+)\.",
+        rf"(?P<owner>Red|Blue) trumps a \w+ \w+ on (?P<to>.+) with a {_KIND}\.",
+        rf"(?P<source>.+): (?P<owner>red|blue) receives a {_KIND} on (?P<to>.+)\.",
     )
 ]
 _TRUMP: Final = re.compile(r"\w+ trumps a \w+ \w+ on (?P<tile>.+) with a \w+\.")
+_USE: Final = re.compile(r"(?P<verb>use|power) (?P<number>\d)")
+_ANSWER: Final = re.compile(r"(?:tile|shape) (?P<position>\d)(?: (?P<shape>\S+))?")
 _RECENT: Final = 60
 """How many lines of the log can bear on what is moving now."""
 
@@ -86,29 +89,24 @@ class Moment:
 
     def _read_open_use(self) -> None:
         """A Use asks all its choices first, so it is open while only answers follow its announcement."""
-        answers: list[str] = []
-        log = self.viewer.log
-        at = len(log) - 1
-        while at >= 0 and "action" in log[at]:
-            answers.insert(0, log[at]["action"])
-            at -= 1
-        verb, _, number = log[at - 1].get("action", "").partition(" ") if at > 0 else ("", "", "")
-        if verb not in ("use", "power") or not all(it.startswith(("tile", "shape")) for it in answers):
+        log, sites = self.viewer.log, self.game.board.sites
+        told = next((at for at in reversed(range(1, len(log))) if "text" in log[at]), None)
+        use = None if told is None else _USE.fullmatch(log[told - 1].get("action") or "")
+        if told is None or use is None:
             return
-        sites = self.game.board.sites
-        self.in_use = (
-            sites[int(number) - 1]
-            if verb == "use"
-            else self.game.sides[log[at - 1]["seat"]].grave(int(number))
-        )
-        for answer in answers:
-            _, position, *shape = answer.split()
-            site = sites[int(position) - 1]
-            if shape:
-                alike = (mark for mark in site.marks() if [str(mark.shape)] == shape)
-                self.chosen_shapes.append(next(mark for mark in alike if mark not in self.chosen_shapes))
-            else:
+        answers = [_ANSWER.fullmatch(entry["action"] or "") for entry in log[told + 1 :]]
+        number, side = int(use["number"]), self.game.sides[log[told - 1]["seat"]]
+        source = sites[number - 1] if use["verb"] == "use" else side.grave(number)
+        # A Use that had nothing to tell has still begun its cooldown.
+        if not source.ready or not all(answers):
+            return
+        self.in_use = source
+        for answer in filter(None, answers):
+            site = sites[int(answer["position"]) - 1]
+            if answer["shape"] is None:
                 self.chosen_tiles.append(site)
+            alike = [mark for mark in site.marks() if str(mark.shape) == answer["shape"]]
+            self.chosen_shapes += [mark for mark in alike if mark not in self.chosen_shapes][:1]
 
     def _read_arrivals(self) -> None:
         for entry in self.viewer.log[-_RECENT:]:

@@ -87,7 +87,10 @@ def power_card(now: Moment, number: int) -> Widget:
         Text(str(power), 14, bold=True, serif=True),
         Text(f"Takes {accepted_by(power)}", 10, colour=art.FADED, grow=1, align="end"),
     ]
-    graves = [_grave(now, seat, number) for seat in now.game.seats]
+    use = now.first_legal(f"power {number}") if now.held is None else None
+    burial = now.first_legal(f"bury {number}", f"replace {number}")
+    graves = [_grave(now, seat, number, use is not None and seat == now.near) for seat in now.game.seats]
+    verb = "Use " if use else "Bury it on " if burial else ""
     return Column(
         [
             Row(heading, gap=5),
@@ -99,17 +102,14 @@ def power_card(now: Moment, number: int) -> Widget:
         radius=10,
         fill=art.GLASS,
         border=art.EDGE,
-        label=f"Power {number}, {power}",
+        click=use or burial,
+        label=f"{verb}{power}, power {number}. {power.text}",
     )
 
 
-def _grave(now: Moment, seat: Seat, number: int) -> Widget:
-    grave, mine = now.game.sides[seat].grave(number), seat == now.viewer.seat
-    colour = art.SEAT_COLOURS[seat]
-    free = mine and now.held is None
-    use = now.first_legal(f"power {number}") if free else None
-    burial = now.first_legal(f"bury {number}", f"replace {number}") if free else None
-    badge = cooldown_badge(brief=True) if not grave.ready else use_badge() if use else None
+def _grave(now: Moment, seat: Seat, number: int, usable: bool) -> Widget:
+    grave = now.game.sides[seat].grave(number)
+    badge = use_badge() if usable else None if grave.ready else cooldown_badge(brief=True)
     owner = Text([art.piece_icon(Shape(seat, CIRCLE), 10), f" {COLOURS[seat].title()}"], 10, grow=1)
     slots = grave_rack(now, seat, grave, Rack.fitting(len(grave.slots), 110, 22, 22))
     slots.height = slots.down
@@ -118,10 +118,8 @@ def _grave(now: Moment, seat: Seat, number: int) -> Widget:
         gap=1,
         pad=(2, 3),
         radius=6,
-        fill=colour + "26",
-        click=use or burial,
+        fill=art.SEAT_COLOURS[seat] + "26",
         mark="selected" if grave is now.in_use else None,
-        label=f"Use {grave.power}" if use else f"Bury it on {grave.power}" if burial else "",
     )
 
 
@@ -137,14 +135,14 @@ def bonus_track(now: Moment) -> Widget:
             parts = [] if now.viewer.compact else parts
             parts.append(Column([title, Text(bonus.text, 10.5)], gap=0))
         elif not now.viewer.compact:
-            parts.append(Text(f"{number}. {bonus}", 10.5, width=60))
+            parts.append(Text(f"{number}. {bonus}", 10.5, width=65))
         steps.append(
             Row(
                 parts,
                 gap=4,
                 wrap=not current,
                 justify="center",
-                pad=(3, 7) if current else 3,
+                pad=(3, 7) if current else (3, 2),
                 radius=8,
                 grow=(2.7 if current else 1) if not now.viewer.compact else int(current),
                 fill=art.PARCHMENT if current else art.GLASS,

@@ -64,20 +64,21 @@ def small_tile(now: Moment, site: Site) -> Widget:
 
 def _card(now: Moment, site: Site, parts: list[Widget], click: Click | None, animated: bool) -> Column:
     ruler = "no ruler" if site.ruler is None else f"{COLOURS[site.ruler]} rules"
+    shapes = ", ".join(mark.shape.words for mark in site.marks()) or "empty"
     verb = "" if now.picking(site) is None else "Choose " if now.viewer.prompt else "Use "
     return Column(
         parts,
         gap=0,
         fill=art.PARCHMENT,
         border="#cdbb92" if site.ruler is None else art.SEAT_COLOURS[site.ruler],
-        border_width=2,
+        border_width=2.7,
         radius=9,
         shadow=True,
         colour=art.CREAM,
         click=click,
         mark="selected" if click is None and (site is now.in_use or site in now.chosen_tiles) else None,
         key=f"tile {site}" if animated else "",
-        label=f"{verb}{site}, position {site.position}. Power: red {site.power(RED)}, "
+        label=f"{verb}{site}, position {site.position}: {shapes}. Power: red {site.power(RED)}, "
         f"blue {site.power(BLUE)}; {ruler}{'' if site.ready else '; on cooldown'}. "
         f"Ruler test: {ruling_of(site.tile)}. {site.tile.text}",
     )

@@ -10,7 +10,7 @@ from playtable.games.tictactotem.picture import art, totem
 from playtable.games.tictactotem.picture.legend import announcement, legend
 from playtable.games.tictactotem.picture.position import Position, ShownLine, notches, position_of
 from playtable.games.tictactotem.picture.slices import slices
-from playtable.games.tictactotem.picture.window import pager, window_of
+from playtable.games.tictactotem.picture.window import is_narrow, pager, window_of
 from playtable.rules import Cylinder
 from playtable.scene import (
     Button,
@@ -72,16 +72,19 @@ def draw(game: TicTacTotem, viewer: Viewer) -> Scene:
         log_open=False,
     )
     if viewer.compact:
-        pole.height = 330
+        pole.height = 330 if pages is None else 200
         upper = Row([turners[0], pole, turners[1]], justify="center", gap=14)
-        scene.board = Column([upper, pages, flat, legend(position, viewer)], pad=(4, 10))
+        scene.board = Column([upper, pages, flat, legend(position, viewer, 2)], pad=(4, 10))
     else:
         pole.grow = flat.grow = 1
         hint = Text("Drag to turn", 12, colour=art.CREAM)
         turning = Column([pole, Row([turners[0], hint, turners[1]], justify="center")], grow=5, gap=2)
         picking = Column([flat, pages], grow=6, pad=(14, 0))
         scene.board = Row([turning, picking], align="stretch", pad=(8, 12), grow=1)
-        scene.right = Column([legend(position, viewer)], width=262, pad=14, grow=1, justify="center")
+        if is_narrow(viewer):
+            scene.bottom = Column([legend(position, viewer, 3)], pad=12)
+        else:
+            scene.right = Column([legend(position, viewer, 1)], width=262, pad=14, grow=1, justify="center")
     return scene
 
 

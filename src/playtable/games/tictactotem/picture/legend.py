@@ -22,13 +22,13 @@ _KINDS: Final = {
 _CYLINDER: Final = "M4 6a12 4 0 0 0 24 0 12 4 0 0 0-24 0v23a12 4 0 0 0 24 0V6"
 
 
-def legend(position: Position, viewer: Viewer) -> Widget:
+def legend(position: Position, viewer: Viewer, columns: int) -> Widget:
     counts = Counter(line.kind for line in position.cylinder.lines)
     shown = {line.kind for line in position.lines}
     entries = [_entry(kind, counts[kind], kind in shown, position.cylinder, viewer) for kind in _KINDS]
     note = "" if winning(viewer) else "Choose a kind to see one."
     heading = [Text("Lines that win", 18, bold=True, serif=True), Text(note, 12, colour=art.FADED)]
-    return Column([Column(heading, gap=0), Tiles(entries, 2 if viewer.compact else 1, gap=7)])
+    return Column([Column(heading, gap=0), Tiles(entries, columns, gap=7)])
 
 
 def _entry(kind: str, count: int, shown: bool, cylinder: Cylinder, viewer: Viewer) -> Widget:

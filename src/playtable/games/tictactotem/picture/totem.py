@@ -32,7 +32,7 @@ class Totem:
         cylinder = position.cylinder
         self.position = position
         self.solid = cylinder.depth <= _MOST_SOLID and cylinder.radius * cylinder.segments <= _MOST_CELLS
-        self.pitch = min(190, (_BOTTOM - _TOP) / (cylinder.depth - 1))
+        self.pitch = min(250, (_BOTTOM - _TOP) / (cylinder.depth - 1))
         squash = min(0.36, 0.39 * self.pitch / _RADIUS) if self.solid else 0.24
         self.disc = Disc(cylinder, _RADIUS, position.turn, squash)
         self.piece_radius = max(4, min(19, self.disc.cell_size * 0.36, self.pitch * 0.2))

@@ -30,6 +30,11 @@ class Window:
     """Whether a disc's cells would be too thin, so that each depth is a chart of squares."""
 
 
+def is_narrow(viewer: Viewer) -> bool:
+    """A phone or a tablet, which has no room for three things side by side."""
+    return viewer.compact or viewer.width < 1000
+
+
 def _sizes(position: Position) -> tuple[int, int, int]:
     return position.cylinder.radius, position.cylinder.segments, position.cylinder.depth
 
@@ -37,14 +42,14 @@ def _sizes(position: Position) -> tuple[int, int, int]:
 def window_of(position: Position, viewer: Viewer) -> Window:
     """It holds the cell that this person has paged to, or else the last move."""
     rings, segments, depths = sizes = _sizes(position)
-    width, most_columns = (370, 2) if viewer.compact else (540, 3)
+    width, most_columns = (370, 2) if is_narrow(viewer) else (570, 3)
     columns = min(most_columns, math.ceil(math.sqrt(depths)))
     while columns and Disc(position.cylinder, width / columns * SLICE_SHARE).cell_size < _SMALLEST_CELL:
         columns -= 1
     if columns:
         spans = rings, segments, columns * columns
     else:
-        side = 8 if viewer.compact else 16
+        side = 8 if is_narrow(viewer) else 16
         spans = min(rings, side), min(segments, side), max(1, min(4, side // (rings + 2)))
 
     usual = position.latest[0] if position.latest else (0, 0, depths - 1 if position.gravity else 0)
