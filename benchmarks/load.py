@@ -168,7 +168,7 @@ def main():
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
         database = {"database": given.database} if given.database else {}
-        with Server(folder, ready_workers=2, limits=vars(Limits()), **database) as server:
+        with Server(folder, workers=None, limits=vars(Limits()), **database) as server:
             asyncio.run(measure(server, given.seconds))
     sys.exit(Table.has_missed)
 

@@ -34,7 +34,7 @@ class Server:
             "database": str(Path(folder) / "tables.db"),
             "bot_pause": 0,
             "compile_bots": False,
-            "ready_workers": 1,
+            "workers": 1,
             "shortest_timer": 0.01,
             **settings,
             "limits": _ROOMY | settings.get("limits", {}),

@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 from playtable.server.match import Data, Match
 from playtable.server.refusals import Refusal
 from playtable.server.tasks import Tasks
-from playtable.server.workers.pool import Failure, Pool
+from playtable.server.workers.pool import Failure, Lane, Pool
 
 _LONGEST_COMPLAINT: Final = 2000
 _COMPILING_SECONDS: Final = 600
@@ -62,7 +62,7 @@ class HostedGame:
             before = (replacing, str(self.problem))
             try:
                 job = {"do": "describe", "reference": self.reference}
-                self.about = await self.staff.referees.run(job, lane=self._lane(""), seconds=30)
+                self.about = await self.staff.referees.run(job, lane=self._lane(None), seconds=30)
                 self.problem = None
             except Failure as failure:
                 self.problem = failure
@@ -77,9 +77,9 @@ class HostedGame:
             text = text.replace(folder + os.sep, "")
         return text[:_LONGEST_COMPLAINT]
 
-    def _lane(self, lane: str) -> str:
+    def _lane(self, lane: Lane | None) -> Lane | None:
         """However many tables an upload has, it holds one worker at most."""
-        return self.key if self.is_upload else lane
+        return Lane(self.key) if self.is_upload else lane
 
     def _rules(self) -> Data:
         return {
@@ -88,18 +88,18 @@ class HostedGame:
             "name_in_records": os.path.basename(self.reference) if self.is_upload else None,
         }
 
-    async def ask(self, do: str, lane: str = "", **job: Any) -> Any:
+    async def ask(self, do: str, lane: str, **job: Any) -> Any:
         """A job that needs the rules, and no table."""
-        return await self._run(self.staff.referees, None, {"do": do, **job}, self._lane(lane))
+        return await self._run(self.staff.referees, None, {"do": do, **job}, self._lane(Lane(lane)))
 
     async def referee(self, do: str, match: Match, **job: Any) -> Any:
-        return await self._run(self.staff.referees, match, {"do": do, **job}, self._lane(match.id))
+        return await self._run(self.staff.referees, match, {"do": do, **job}, self._lane(Lane(match.id, 2)))
 
     async def think(self, match: Match, **job: Any) -> str:
-        action: str = await self._run(self.staff.thinkers, match, {"do": "think", **job}, self._lane(""))
+        action: str = await self._run(self.staff.thinkers, match, {"do": "think", **job}, self._lane(None))
         return action
 
-    async def _run(self, pool: Pool, match: Match | None, job: Data, lane: str, seconds: float = 0) -> Any:
+    async def _run(self, pool: Pool, match: Match | None, job: Data, lane: Lane | None, seconds: float = 0) -> Any:
         for is_last in (False, True):
             rules = self._rules()
             try:
@@ -142,7 +142,7 @@ class HostedGame:
     async def _compile(self, match: Match) -> bool:
         try:
             reason = await self._run(
-                self.staff.thinkers, match, {"do": "prepare"}, "compiling", _COMPILING_SECONDS
+                self.staff.thinkers, match, {"do": "prepare"}, Lane("compiling"), _COMPILING_SECONDS
             )
         except (Failure, Refusal) as failure:
             reason = str(failure)

@@ -62,6 +62,7 @@ class Settings:
     bot_pause: float = 0.8
     """Seconds from one action to a bot's reply, so that people can follow."""
     compile_bots: bool = True
-    ready_workers: int = 2
+    workers: int | None = None
+    """How many processes usually run rules. By default, one for each core from two to four."""
     shortest_timer: float = 5
     limits: Limits = field(default_factory=Limits)

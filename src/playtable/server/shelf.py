@@ -45,13 +45,13 @@ class Shelf:
         limits = self._settings.limits
         cores = min(max(2, os.cpu_count() or 1), 8)
         thinkers = Caps(limits.bot_seconds, limits.bot_megabytes, niceness_of_bots)
-        staff = Staff(Pool(referees, min(cores, 4), cores + 4), Pool(thinkers, 1, cores + 2))
+        staff = Staff(Pool(referees, self._settings.workers or min(cores, 4), cores + 4), Pool(thinkers, 1, cores + 2))
         self.pools += staff
         return staff
 
     async def stock(self) -> None:
         """Load the host's own files now, so that a mistake in one is told at once."""
-        self._trusted_staff.referees.warm(self._settings.ready_workers)
+        self._trusted_staff.referees.warm()
         for given in dict.fromkeys(self._settings.games or BUNDLED):
             name = given.strip().casefold().replace("_", "-").replace(" ", "-")
             if name in BUNDLED:
@@ -126,7 +126,7 @@ class Shelf:
 
     def trim(self) -> None:
         for pool in self.pools:
-            pool.trim(keep=self._settings.ready_workers if pool is self._trusted_staff.referees else 0)
+            pool.trim(stay_warm=pool is self._trusted_staff.referees)
 
     async def close(self) -> None:
         await asyncio.gather(*(pool.close() for pool in self.pools))

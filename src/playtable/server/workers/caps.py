@@ -31,6 +31,8 @@ def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
         import resource
 
         signal.signal(signal.SIGPROF, _interrupt)
+        # A service manager signals every process at once, and the server has moves to finish.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         os.nice(niceness)
         with contextlib.suppress(ValueError, OSError):  # macOS refuses.
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))

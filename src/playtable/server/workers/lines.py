@@ -25,7 +25,7 @@ MOST_ACTIONS: Final = 10_000
 _LOADING_SECONDS: Final = 10
 _COMPILING_SECONDS: Final = 120
 _MOST_LINES: Final = 400
-_MOST_STATES: Final = 8
+_MOST_STATES: Final = 6
 
 
 class Outdated(Exception):

@@ -10,16 +10,15 @@ import signal
 import sys
 import time
 import weakref
-from dataclasses import dataclass, field
-from typing import Any, Final
+from dataclasses import dataclass
+from typing import Any, Final, NamedTuple
 
 from playtable.server.match import Data
 from playtable.server.refusals import Refusal
 from playtable.server.tasks import Tasks
 
 _LONGEST_REPLY: Final = 4 << 20
-_PATIENCE: Final = 0.15
-"""How long a job waits for the worker that has its table in memory, and how long a job is slow after."""
+_SLOW_SECONDS: Final = 0.25
 _IDLE_SECONDS: Final = 600
 _HOMES: Final = 4000
 _ONE_THREAD: Final = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
@@ -53,7 +52,6 @@ class _Worker:
     def __init__(self, caps: Caps) -> None:
         self._caps = caps
         self._process: asyncio.subprocess.Process | None = None
-        self.jobs_done = 0
         self.is_busy = True
         self.is_ready = False
         self.since = time.monotonic()
@@ -63,7 +61,6 @@ class _Worker:
         return self._process is not None and self._process.returncode is None
 
     async def start(self) -> None:
-        self.jobs_done = 0
         try:
             self._process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "playtable.server.workers.process"),
@@ -90,7 +87,7 @@ class _Worker:
             await process.communicate()
 
     async def ask(self, job: Data, seconds: float) -> Data:
-        """The reply. One that is `spent` ends the process, and a used worker may deserve a second try."""
+        """The reply. One that is `spent` ends the process, and one marked `retry` deserves a new one."""
         process = self._process
         assert process is not None and process.stdin is not None and process.stdout is not None
         reply: Data = {"spent": True, "kind": "overrun"}
@@ -115,15 +112,20 @@ class _Worker:
         return reply
 
 
-@dataclass
-class _Waiter:
+class Lane(NamedTuple):
+    """Jobs that name the same lane hold only so many workers at once."""
+
+    name: str
+    width: int = 1
+
+
+class _Waiter(NamedTuple):
     home: str
     granted: asyncio.Future[_Worker]
-    since: float = field(default_factory=time.monotonic)
 
 
 class Pool:
-    """It has up to `usual` workers while jobs are quick, and up to `most` while slow ones hold them all."""
+    """It has up to `usual` workers while jobs are quick, and up to `most` while slow ones hold those."""
 
     def __init__(self, caps: Caps, usual: int, most: int) -> None:
         self._caps = caps
@@ -132,33 +134,33 @@ class Pool:
         self._workers: list[_Worker] = []
         self._waiters: list[_Waiter] = []
         self._homes: dict[str, _Worker] = {}
-        self._lanes = weakref.WeakValueDictionary[str, asyncio.Lock]()
+        self._lanes = weakref.WeakValueDictionary[Lane, asyncio.Semaphore]()
         self._tasks = Tasks()
         self._timer: asyncio.TimerHandle | None = None
 
-    async def run(self, job: Data, *, home: str = "", lane: str = "", seconds: float = 0) -> Any:
+    async def run(self, job: Data, *, home: str = "", lane: Lane | None = None, seconds: float = 0) -> Any:
         """A job's value, or a Failure.
 
-        Jobs of one `home` go to one worker where that costs little. Those of one `lane` run one at a time.
+        Jobs of one `home` go to the same worker if it is free.
         `seconds` is extra time by the clock, which backs up the worker's own cap on processor time.
         """
         # A worker's reply must be read even if the caller has left.
         return await asyncio.shield(self._tasks.start(self._run(job, home, lane, seconds), awaited=True))
 
-    async def _run(self, job: Data, home: str, lane: str, seconds: float) -> Any:
+    async def _run(self, job: Data, home: str, lane: Lane | None, seconds: float) -> Any:
         seconds += 30 + 2 * self._caps.seconds
-        async with self._lanes.setdefault(lane, asyncio.Lock()) if lane else contextlib.nullcontext():
+        turn = None if lane is None else self._lanes.setdefault(lane, asyncio.Semaphore(lane.width))
+        async with turn or contextlib.nullcontext():
             waiter = _Waiter(home, asyncio.get_running_loop().create_future())
             self._waiters.append(waiter)
             self._share_out()
             worker = await waiter.granted
             try:
                 reply = await worker.ask(job, seconds)
-                if reply.get("retry") and worker.jobs_done:
-                    # What earlier jobs left behind may be to blame.
+                if reply.get("retry"):
+                    # What earlier jobs left behind may be to blame, or whoever killed the process.
                     await worker.start()
                     reply = await worker.ask(job, seconds)
-                worker.jobs_done += 1
             finally:
                 self._release(worker)
         if "kind" in reply:
@@ -170,12 +172,12 @@ class Pool:
         """How many jobs are waiting, for each worker that there may be."""
         return len(self._waiters) / max(1, self._most)
 
-    def warm(self, count: int) -> None:
-        while len(self._workers) < count:
+    def warm(self) -> None:
+        while len(self._workers) < self._usual:
             self._hire()
 
-    def trim(self, keep: int) -> None:
-        for worker in self._workers[keep:]:
+    def trim(self, *, stay_warm: bool) -> None:
+        for worker in self._workers[self._usual if stay_warm else 0 :]:
             if not worker.is_busy and time.monotonic() - worker.since > _IDLE_SECONDS:
                 self._workers.remove(worker)
                 self._tasks.start(worker.stop())
@@ -209,40 +211,22 @@ class Pool:
             return
         now = time.monotonic()
         self._workers = [worker for worker in self._workers if worker.is_busy or worker.is_alive]
-        for waiter in self._waiters[:]:
-            if (worker := self._worker_for(waiter, now)) is not None:
-                self._waiters.remove(waiter)
-                worker.is_busy, worker.since = True, now
-                waiter.granted.set_result(worker)
+        idle = [worker for worker in self._workers if not worker.is_busy]
+        while idle and self._waiters:
+            home, granted = self._waiters.pop(0)
+            # Taking the first leaves those that were hired in a rush to go idle.
+            worker = self._homes.pop(home) if self._homes.get(home) in idle else idle[0]
+            idle.remove(worker)
+            self._homes[home] = worker
+            if len(self._homes) > _HOMES:
+                del self._homes[next(iter(self._homes))]
+            worker.is_busy, worker.since = True, now
+            granted.set_result(worker)
         if not self._waiters:
             return
-        if self._needs_another(now):
+        moving = sum(not worker.is_ready or now - worker.since < _SLOW_SECONDS for worker in self._workers)
+        if moving < self._usual and len(self._workers) < self._most:
             self._hire()
         if self._timer is not None:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_PATIENCE / 2, self._share_out)
-
-    def _worker_for(self, waiter: _Waiter, now: float) -> _Worker | None:
-        idle = [worker for worker in self._workers if not worker.is_busy]
-        home = self._homes.get(waiter.home)
-        if home in idle:
-            return home
-        if not idle or (home in self._workers and now - waiter.since < _PATIENCE):
-            return None
-        # The first few share the tables. Any beyond them are left to go idle.
-        worker = min([each for each in idle if each in self._workers[: self._usual]] or idle, key=_idle_since)
-        if waiter.home:
-            self._homes[waiter.home] = worker
-            if len(self._homes) > _HOMES:
-                del self._homes[next(iter(self._homes))]
-        return worker
-
-    def _needs_another(self, now: float) -> bool:
-        workers = self._workers
-        if len(workers) >= self._most or not all(worker.is_busy and worker.is_ready for worker in workers):
-            return False
-        return len(workers) < self._usual or all(now - worker.since > _PATIENCE for worker in workers)
-
-
-def _idle_since(worker: _Worker) -> float:
-    return worker.since
+        self._timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS / 4, self._share_out)

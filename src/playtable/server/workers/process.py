@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import queue
@@ -22,6 +23,7 @@ def main() -> None:
     caps.impose(**json.loads(sys.argv[1]))
     lines = queue.SimpleQueue[bytes]()
     threading.Thread(target=_read, args=(jobs, lines), daemon=True).start()
+    gc.freeze()
     reply = "ready"
     while True:
         replies.write(reply.encode() + b"\n")
