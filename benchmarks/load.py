@@ -97,7 +97,7 @@ class Pair:
 
 
 def processes_of(server):
-    parent = psutil.Process(server.process.pid)
+    parent = psutil.Process(server.pid)
     return [parent, *parent.children(recursive=True)]
 
 

@@ -9,8 +9,11 @@ with Server(tmp_path, seeds=[1]) as server:
 With Playwright, `context.request.post(server.url + "/api/tables", data={...})` seats that browser.
 """
 
+import atexit
 import itertools
 import json
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -22,6 +25,27 @@ from websockets.sync.client import connect
 PATIENCE = 120
 
 _ROOMY = {name: [10_000, 10_000] for name in ("requests", "tables", "uploads", "messages")}
+
+_idle_launchers = []
+
+
+def _new_launcher():
+    command = [sys.executable, "-P", str(Path(__file__).with_name("launcher.py"))]
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    launcher = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=one_thread
+    )
+    atexit.register(launcher.stdin.close)
+    return launcher
+
+
+def eventually(condition):
+    """For what no socket announces."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.05)
+    return value
 
 
 class Server:
@@ -39,7 +63,7 @@ class Server:
             **settings,
             "limits": _ROOMY | settings.get("limits", {}),
         }
-        self.process = None
+        self.pid = None
         self._visitors = []
 
     def __enter__(self):
@@ -51,16 +75,18 @@ class Server:
         self.stop()
 
     def launch(self):
-        launcher = Path(__file__).with_name("launcher.py")
-        command = [sys.executable, "-P", str(launcher), json.dumps(self.settings)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        """Begin to start, without waiting."""
+        self._launcher = _idle_launchers.pop() if _idle_launchers else _new_launcher()
+        print(json.dumps([self.settings, dict(os.environ)]), file=self._launcher.stdin, flush=True)
+        self.pid = int(self._launcher.stdout.readline())
+        atexit.register(self.stop)
 
     def start(self):
         """After `stop` or `kill`, it starts again on the same port and database."""
-        if self.process is None:
+        if self.pid is None:
             self.launch()
-        url = self.process.stdout.readline().strip()
-        assert url, "The server did not start."
+        url = self._launcher.stdout.readline().strip()
+        assert url.startswith("http"), "The server did not start."
         if not self.settings["port"]:
             self.settings["port"] = int(url.rpartition(":")[2])
         self.url = f"http://127.0.0.1:{self.settings['port']}"
@@ -68,33 +94,40 @@ class Server:
 
     def stop(self):
         """Returns the exit status."""
-        if self.process is not None:
-            self.process.terminate()
-            return self._wait()
+        return None if self.pid is None else self._end(signal.SIGTERM)
 
     def kill(self):
-        self.process.kill()
-        self._wait()
+        self._end(signal.SIGKILL)
 
-    def _wait(self):
-        process, self.process = self.process, None
-        process.communicate(timeout=PATIENCE)
-        return process.returncode
+    def _end(self, how):
+        os.kill(self.pid, how)
+        self.pid = None
+        status = int(self._launcher.stdout.readline())
+        _idle_launchers.append(self._launcher)
+        return status
 
-    def visitor(self, cookies=None):
-        self._visitors.append(Visitor(self.url, cookies))
+    def visitor(self, cookie=None):
+        self._visitors.append(Visitor(self.url, cookie))
         return self._visitors[-1]
 
 
 class Visitor:
     """One browser, with its cookie."""
 
-    def __init__(self, url, cookies=None):
+    def __init__(self, url, cookie=None):
         self.url = url
         self.http = httpx.Client(
-            base_url=url, cookies=cookies, timeout=PATIENCE, trust_env=False, verify=False
+            base_url=url, timeout=PATIENCE, trust_env=False, verify=False
         )
+        if cookie is not None:
+            self.http.cookies.set("playtable", cookie, "127.0.0.1")
         self._pages = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
 
     def close(self):
         for page in self._pages:
@@ -114,6 +147,10 @@ class Visitor:
         self._pages.append(Page(self.url.replace("http", "ws", 1) + table["socket"], cookies))
         self._pages[-1].look(**look)
         return self._pages[-1]
+
+    def at(self, server):
+        """The same browser, at another process."""
+        return server.visitor(self.http.cookies["playtable"])
 
     def join(self, table):
         page = self.connect(table)
@@ -192,6 +229,12 @@ class Page:
         answer = self.ask(type, **request)
         assert answer["type"] == "done", answer
         return answer
+
+    def refusal(self, type, **request):
+        """The code, of a request that must be refused with a reason."""
+        answer = self.ask(type, **request)
+        assert answer["type"] == "refused" and answer["reason"], answer
+        return answer["code"]
 
     def move(self, action=None, **request):
         """By default, the first legal action."""

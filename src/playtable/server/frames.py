@@ -7,7 +7,7 @@ import json
 import time
 from typing import Final
 
-from playtable.server.judging import may_undo, url_of
+from playtable.server.judging import undo_step, url_of
 from playtable.server.match import Data, Match
 from playtable.server.messages import Look
 from playtable.server.table import LiveTable
@@ -38,7 +38,7 @@ class Framer:
             self._seat, self._log, self._picture = seat, [], None
         last = len(match.moves)
         shown = last if look.step is None or not (match.is_over or table.is_watched) else min(look.step, last)
-        drawn, trouble = await self._drawn(match, look, shown, is_own=seat in own)
+        drawn, trouble = await self._drawn(match, look, shown, own)
         self._picture = drawn["picture"] or self._picture
         obstacle, fault = table.obstacle, match.fault and match.fault["text"]
         deadline = table.deadline_of(seat if seat in match.acting else next(iter(match.acting), -1))
@@ -86,17 +86,20 @@ class Framer:
         acting = [seat for seat in [*kept, *match.acting] if seat in own and seat in match.acting]
         return next(iter([*acting, *kept, *own]), None)
 
-    async def _drawn(self, match: Match, look: Look, shown: int, is_own: bool) -> tuple[Data, str | None]:
+    async def _drawn(self, match: Match, look: Look, shown: int, own: list[int]) -> tuple[Data, str | None]:
         """What the rules make of a look, or else why they cannot."""
         table = self._table
         if table.obstacle is not None:
             return _UNDRAWN, None
+        is_own = self._seat in own
         is_live = shown == len(match.moves) and match.fault is None and (is_own or self._seat is None)
+        back_to = undo_step(match, own) if is_live and is_own else None
         plain: Data = {
             "seat": self._seat,
             "names": [seat.name for seat in match.seats],
             "live": is_live,
-            "can_undo": is_live and may_undo(match, self._seat),
+            "is_shared": len(own) > 1,
+            "undone": 0 if back_to is None else shown - back_to,
         }
         sized = plain | {"compact": look.compact, "room": look.room}
         asked = sized | {name: notes for name in ("selection", "memory") if (notes := getattr(look, name))}

@@ -99,7 +99,9 @@ class HostedGame:
         action: str = await self._run(self.staff.thinkers, match, {"do": "think", **job}, self._lane(None))
         return action
 
-    async def _run(self, pool: Pool, match: Match | None, job: Data, lane: Lane | None, seconds: float = 0) -> Any:
+    async def _run(
+        self, pool: Pool, match: Match | None, job: Data, lane: Lane | None, seconds: float = 0
+    ) -> Any:
         for is_last in (False, True):
             rules = self._rules()
             try:

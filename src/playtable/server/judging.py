@@ -73,7 +73,7 @@ async def decide(table: LiveTable, browser: str | None, request: messages.Change
             require_turn(table, match, request.seat, request.version)
             return await table.play(match, request.seat, request.action)
         case messages.Undo():
-            return await _undo(table, match, request)
+            return await _undo(table, match, match.seats_of(browser), request.version)
         case messages.Rewind():
             return await _rewind(table, match, request.step)
         case messages.Join():
@@ -88,21 +88,29 @@ async def decide(table: LiveTable, browser: str | None, request: messages.Change
             return _feedback(match, request)
 
 
-def may_undo(match: Match, seat: int | None) -> bool:
-    """All but the rules' own say in it, which turns on chance and secrets."""
-    if not match.moves or match.is_over or match.version >= MOST_CHANGES:
-        return False
-    return match.moves[-1].seat == seat and not match.moves[-1].timed_out
+def undo_step(match: Match, own: list[int]) -> int | None:
+    """Where these seats' undo would lead, if the rules find no chance or secret in the way.
+
+    It takes back their last action. Where they play only bots, the bots' replies go with it.
+    """
+    if match.is_over or match.version >= MOST_CHANGES:
+        return None
+    is_alone = all(seat.bot is not None or place in own for place, seat in enumerate(match.seats))
+    for step in reversed(range(len(match.moves))):
+        if match.moves[step].seat in own:
+            return None if match.moves[step].timed_out else step
+        if not is_alone or not own:
+            break
+    return None
 
 
-async def _undo(table: LiveTable, match: Match, request: messages.Undo) -> Decision:
+async def _undo(table: LiveTable, match: Match, own: list[int], version: int) -> Decision:
     require_play(table, match)
-    if request.version != match.version:
+    if version != match.version:
         raise Refusal("stale", "It is too late to take that back: the game has moved on.")
-    if not may_undo(match, request.seat):
+    if (step := undo_step(match, own)) is None:
         raise Refusal("illegal", "You can take back only your own action, until someone else acts.")
-    data = await table.game.referee("go_back", match, step=len(match.moves) - 1, seat=request.seat)
-    return Decision(Event("back", data))
+    return Decision(Event("back", await table.game.referee("go_back", match, step=step, if_fair=True)))
 
 
 async def _rewind(table: LiveTable, match: Match, step: int) -> Decision:
@@ -110,7 +118,7 @@ async def _rewind(table: LiveTable, match: Match, step: int) -> Decision:
         raise Refusal("forbidden", "A table can be rewound only under `playtable serve --watch`.")
     if step > len(match.moves):
         raise Refusal("invalid", f"There is no step {step}. The game has had {len(match.moves)} actions.")
-    data = await table.game.referee("go_back", match, step=step, seat=None)
+    data = await table.game.referee("go_back", match, step=step, if_fair=False)
     return Decision(Event("back", data | {"rewound": True}))
 
 

@@ -45,7 +45,9 @@ class Shelf:
         limits = self._settings.limits
         cores = min(max(2, os.cpu_count() or 1), 8)
         thinkers = Caps(limits.bot_seconds, limits.bot_megabytes, niceness_of_bots)
-        staff = Staff(Pool(referees, self._settings.workers or min(cores, 4), cores + 4), Pool(thinkers, 1, cores + 2))
+        staff = Staff(
+            Pool(referees, self._settings.workers or min(cores, 4), cores + 4), Pool(thinkers, 1, cores + 2)
+        )
         self.pools += staff
         return staff
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
+import json
 import re
 import typing
+from pathlib import Path
 from typing import Any, Final
 
 from playtable.engine.listing import listing_of
 from playtable.engine.options import REQUIRED, Option
 from playtable.engine.pictures import cover_of
+from playtable.engine.sources import is_json
 from playtable.rules.expectations import COLLECTIONS, choices_of, parts_of
 from playtable.rules.offers import Choice, offer_of
 from playtable.server.match import Data
@@ -25,7 +29,7 @@ def describe(reference: str) -> Data:
     return {
         "name": listing.name,
         "title": listing.title,
-        "rules": _paragraphs_of(source.cls.__doc__ or ""),
+        "rules": _paragraphs_of(_description_in(reference) or source.cls.__doc__ or ""),
         "players": list(listing.players),
         "default_players": listing.default_players,
         "roles": list(source.cls.seat_names),
@@ -33,6 +37,15 @@ def describe(reference: str) -> Data:
         "files": files,
         "version": version,
     }
+
+
+def _description_in(reference: str) -> str | None:
+    """A JSON game's own words for itself."""
+    if is_json(reference):
+        with contextlib.suppress(OSError, ValueError):
+            description = json.loads(Path(reference).read_bytes()).get("description")
+            return description if isinstance(description, str) else None
+    return None
 
 
 def _paragraphs_of(docstring: str) -> list[str]:

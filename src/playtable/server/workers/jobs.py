@@ -10,6 +10,7 @@ from typing import Any, Final
 from playtable.bots import make_bot
 from playtable.engine import State
 from playtable.engine.game import load_source
+from playtable.engine.history import objection_to_undo, steps_to
 from playtable.engine.options import options_of
 from playtable.engine.pictures import Look, picture_of
 from playtable.engine.views import _stage_of, result_view
@@ -68,10 +69,18 @@ def play(table: Data, seat: int, action: str | None, seed: int = 0) -> Data:
     return {"seat": seat, "action": played, "mark": mark(state), **_standing(state)}
 
 
-def go_back(table: Data, step: int, seat: int | None) -> Data:
-    """With a seat, only if that seat may undo the last action."""
-    if seat is not None and not (state := reach(table)[1]).can_undo(seat):
-        state.undo(seat)
+def _objection_to_undo(state: State, count: int) -> str | None:
+    """Why the last so many actions cannot fairly be taken back."""
+    if count > 1 and state._has_secrets():
+        return "It is too late to take that back: even a bot's reply says something of its hand."
+    objections = (objection_to_undo(step, None) for step in steps_to(state._last)[-count:])
+    return next(filter(None, objections), None)
+
+
+def go_back(table: Data, step: int, if_fair: bool) -> Data:
+    count = len(table["record"]["actions"]) - step
+    if if_fair and (objection := _objection_to_undo(reach(table)[1], count)):
+        raise IllegalAction(objection)
     return {"step": step, **_standing(reach(table, step)[1])}
 
 
@@ -79,7 +88,8 @@ def draw(table: Data, step: int | None, look: Data) -> Data:
     """The log and the result are the latest, whichever step is drawn."""
     state, latest = reach(table, step)[1], reach(table)[1]
     seat, finish = look["seat"], latest._position.finish
-    look["can_undo"] = look["can_undo"] and state.can_undo(seat)
+    undone = look.pop("undone")
+    look["can_undo"] = undone > 0 and _objection_to_undo(state, undone) is None
     look["room"] = tuple(look["room"]) if look.get("room") else None
     with latest._watching("describing"):
         result = None if finish is None else result_view(latest._shown(), finish)

@@ -148,7 +148,7 @@ class Pool:
         return await asyncio.shield(self._tasks.start(self._run(job, home, lane, seconds), awaited=True))
 
     async def _run(self, job: Data, home: str, lane: Lane | None, seconds: float) -> Any:
-        seconds += 30 + 2 * self._caps.seconds
+        seconds += 60 + 2 * self._caps.seconds
         turn = None if lane is None else self._lanes.setdefault(lane, asyncio.Semaphore(lane.width))
         async with turn or contextlib.nullcontext():
             waiter = _Waiter(home, asyncio.get_running_loop().create_future())
