@@ -116,9 +116,7 @@ class Visitor:
 
     def __init__(self, url, cookie=None):
         self.url = url
-        self.http = httpx.Client(
-            base_url=url, timeout=PATIENCE, trust_env=False, verify=False
-        )
+        self.http = httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False, verify=False)
         if cookie is not None:
             self.http.cookies.set("playtable", cookie, "127.0.0.1")
         self._pages = []

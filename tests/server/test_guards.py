@@ -161,7 +161,12 @@ def test_behind_a_proxy_limits_hold_for_each_client(tmp_path):
         "tables_a_day": 3,
     }
     with Server(
-        tmp_path, f"{GAMES}:Count", limits=limits, public_url="https://play.example.test", uploads=False, port=port
+        tmp_path,
+        f"{GAMES}:Count",
+        limits=limits,
+        public_url="https://play.example.test",
+        uploads=False,
+        port=port,
     ) as server:
         ann = server.visitor()
 

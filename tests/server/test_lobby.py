@@ -20,7 +20,14 @@ def error_in(response):
 
 def test_the_lobby_lists_each_game_with_its_picture_and_words(ann):
     lobby = ann.http.get("/").text
-    assert re.findall('data-game="(.*?)"', lobby) == ["count", "bids", "guess", "trouble", "hearts", "tic-tac-toe"]
+    assert re.findall('data-game="(.*?)"', lobby) == [
+        "count",
+        "bids",
+        "guess",
+        "trouble",
+        "hearts",
+        "tic-tac-toe",
+    ]
     assert "Take turns to add 1 or 2." in lobby and "2\u20134 players" in lobby
     assert "Whoever reaches the goal wins." in ann.http.get("/games/count").text
     assert ann.http.get("/games/hearts/cover.svg").text.startswith("<svg")

@@ -220,7 +220,9 @@ def test_ratings_are_kept_with_the_version_of_the_rules(ann, server):
     page.do("feedback", rating=4, comment="Short'); DROP TABLE events; --")
     assert page.frame["rated"]
     [told] = [
-        each for each in finished_tables(server.settings["database"], "tic-tac-toe") if each["record"] == record
+        each
+        for each in finished_tables(server.settings["database"], "tic-tac-toe")
+        if each["record"] == record
     ]
     version = digest_of(playtable.load(record["game"], engine="interpreted"))
     assert told["feedback"] == [

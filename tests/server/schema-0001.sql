@@ -1,0 +1,26 @@
+-- A database as the first schema left it. Every later version must open it, so it is never edited.
+CREATE TABLE tables ( id VARCHAR NOT NULL, game VARCHAR NOT NULL, setup JSON NOT NULL, revision INTEGER NOT NULL, status VARCHAR NOT NULL, created DOUBLE NOT NULL, updated DOUBLE NOT NULL, PRIMARY KEY (id) );
+CREATE TABLE alembic_version ( version_num VARCHAR(32) NOT NULL, CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num) );
+CREATE TABLE browsers ( id VARCHAR NOT NULL, name VARCHAR NOT NULL, PRIMARY KEY (id) );
+CREATE TABLE events ( table_id VARCHAR NOT NULL, number INTEGER NOT NULL, kind VARCHAR NOT NULL, data JSON NOT NULL, request VARCHAR, at DOUBLE NOT NULL, PRIMARY KEY (table_id, number), FOREIGN KEY(table_id) REFERENCES tables (id) ON DELETE CASCADE );
+CREATE TABLE listings ( browser VARCHAR NOT NULL, table_id VARCHAR NOT NULL, PRIMARY KEY (browser, table_id), FOREIGN KEY(table_id) REFERENCES tables (id) ON DELETE CASCADE );
+CREATE TABLE presence ( process VARCHAR NOT NULL, seats JSON NOT NULL, expires DOUBLE NOT NULL, PRIMARY KEY (process) );
+CREATE TABLE uploads ( id VARCHAR NOT NULL, browser VARCHAR, name VARCHAR NOT NULL, content BLOB NOT NULL, created DOUBLE NOT NULL, PRIMARY KEY (id) );
+INSERT INTO "tables" VALUES('finished','tic-tac-toe','{"game": "tic-tac-toe", "title": "Tic-tac-toe", "rules_version": "bc9844f12b4f1d4d", "options": {}, "opening": {"format": 1, "game": "tic-tac-toe", "players": 2, "options": {}, "seed": 1, "max_actions": 10000, "chance": [], "actions": [], "course": "933305"}, "standing": {"turns": [[0, "7f5006c4"]]}, "seats": [{"role": "X", "name": "Ann", "bot": null, "spec": null, "browser": "66d34fba71f8f450f7e45598853e53bf"}, {"role": "O", "name": "Player 2", "bot": null, "spec": null, "browser": "66d34fba71f8f450f7e45598853e53bf"}], "timer": null, "invitation": "SstQBYNoFtr3esw139WIIQ", "at": 1798218160.3721023}',6,'over',1.7982181603721022606e+09,1.79821816056713891032e+09);
+INSERT INTO "tables" VALUES('unfinished','tic-tac-toe','{"game": "tic-tac-toe", "title": "Tic-tac-toe", "rules_version": "bc9844f12b4f1d4d", "options": {}, "opening": {"format": 1, "game": "tic-tac-toe", "players": 2, "options": {}, "seed": 1, "max_actions": 10000, "chance": [], "actions": [], "course": "933305"}, "standing": {"turns": [[0, "7f5006c4"]]}, "seats": [{"role": "X", "name": "Ann", "bot": null, "spec": null, "browser": "66d34fba71f8f450f7e45598853e53bf"}, {"role": "O", "name": "Player 2", "bot": null, "spec": null, "browser": "66d34fba71f8f450f7e45598853e53bf"}], "timer": 600.0, "invitation": "BLJAUWNPLxWA_b5pvCYAcg", "at": 1798218160.6331546}',4,'playing',1.79821816063315463064e+09,1.79821816072947478293e+09);
+INSERT INTO "alembic_version" VALUES('0001');
+INSERT INTO "browsers" VALUES('66d34fba71f8f450f7e45598853e53bf','Ann');
+INSERT INTO "events" VALUES('finished',1,'move','{"seat": 0, "action": "place a1", "mark": "65b553", "turns": [[1, "a153e9cd"]]}','6edf26dc58ad3925',1.79821816046280598638e+09);
+INSERT INTO "events" VALUES('finished',2,'move','{"seat": 1, "action": "place b1", "mark": "f2f168", "turns": [[0, "fb1bff6a"]]}','3f8e1b082fdbec97',1.79821816049790120118e+09);
+INSERT INTO "events" VALUES('finished',3,'move','{"seat": 0, "action": "place a2", "mark": "5e7abb", "turns": [[1, "8e00a922"]]}','bf3ed73344716b2d',1.79821816052763438229e+09);
+INSERT INTO "events" VALUES('finished',4,'move','{"seat": 1, "action": "place b2", "mark": "47053b", "turns": [[0, "91b3c8ff"]]}','199349abbd78ba46',1.79821816054771876341e+09);
+INSERT INTO "events" VALUES('finished',5,'move','{"seat": 0, "action": "place a3", "mark": "79d5f4", "turns": [], "result": {"outcome": "win", "winners": [0], "scores": null, "returns": [1, -1]}}','1b61f8899131815b',1.79821816056713891032e+09);
+INSERT INTO "events" VALUES('finished',6,'feedback','{"seat": 0, "rating": 4, "comment": "Quick.", "rules_version": "bc9844f12b4f1d4d"}','ed9e78575d42e90a',1.79821816058577108382e+09);
+INSERT INTO "events" VALUES('unfinished',1,'move','{"seat": 0, "action": "place b2", "mark": "18be6b", "turns": [[1, "a153e9cd"]]}','03867d8bd3640825',1.79821816068172049517e+09);
+INSERT INTO "events" VALUES('unfinished',2,'move','{"seat": 1, "action": "place c3", "mark": "0a07fa", "turns": [[0, "fb1bff6a"]]}','3514082a758f7679',1.79821816069576072695e+09);
+INSERT INTO "events" VALUES('unfinished',3,'back','{"step": 1, "turns": [[1, "a153e9cd"]]}','cf3739b1ba4a032b',1.79821816071141123765e+09);
+INSERT INTO "events" VALUES('unfinished',4,'move','{"seat": 1, "action": "place a1", "mark": "75ece3", "turns": [[0, "fb1bff6a"]]}','48e34421b68e4afc',1.79821816072947478293e+09);
+INSERT INTO "listings" VALUES('66d34fba71f8f450f7e45598853e53bf','finished');
+INSERT INTO "listings" VALUES('66d34fba71f8f450f7e45598853e53bf','unfinished');
+CREATE INDEX ix_tables_created ON tables (created);
+CREATE INDEX ix_uploads_browser ON uploads (browser);
