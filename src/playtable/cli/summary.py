@@ -61,8 +61,8 @@ def show_findings(findings: Sequence[Finding]) -> None:
         if mark or finding is next(each for each in findings if each.level == "fact"):
             say()
         say(Text.assemble(plain(mark, style), plain(f"{finding.headline}.", "bold" if mark else "")))
-        if mark:
-            say(finding.detail, "dim")
+        for line in finding.detail.split("\n") if mark else ():
+            say(line, "dim")
 
 
 def _show_heading(report: Report) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final, Literal
 
 from playtable.playtest.balance.figures import Choice, Finding
@@ -27,6 +27,11 @@ _SEIZED: Final = 0.4
 _SEIZED_BY_WINNERS: Final = 0.1
 _BETTER: Final = 0.1
 """How much more often than their seats takers must win, or less often, for it to count."""
+
+_DECLINING: Final = ("pass", "end", "end-turn", "resign", "answer skip", "answer done")
+"""That bots seldom make these moves is no news."""
+_MOST_NAMED: Final = 8
+_FEW_TAKERS: Final = 10
 
 _CAUTION: Final = "How takers fare is a link, not a cause: change it and compare to be sure."
 
@@ -48,15 +53,12 @@ def standouts(choices: Sequence[Choice], bots: str, games: int) -> Iterator[Find
             yield _finding(topic, kind, ranked, bots)
     for kind in ("card", "move"):
         if names := [choice.name for choice in choices if choice.kind == kind and not choice.ever_legal]:
-            noun = f"{kind}{'' if len(names) == 1 else 's'}"
-            verb = "is" if len(names) == 1 else "are"
-            headline = f"Dead {noun}: {listed(_quoted(names))} {verb} never on offer"
+            # The rules may deal a card that nobody ever chooses, so this is no sure fault.
             detail = (
-                f"Not legal once in {counted(games, 'game')} with {bots}. Check what the rules ask for it."
+                f"Not legal once in {counted(games, 'game')} with {bots}. "
+                f"If players are meant to choose it, that is a dead {kind}: check what the rules ask for it."
             )
-            # A short run misses what is merely rare.
-            is_sure = kind == "card" and games >= 100
-            yield Finding("warning" if is_sure else "note", "dead", tuple(names), headline, detail)
+            yield Finding("note", "dead", tuple(names), f"Never on offer: {_quoted(names)}", detail)
 
 
 def _preference(choice: Choice) -> float:
@@ -76,15 +78,15 @@ def _verdict(
         do_better = takers.low > choice.seat_win_rate + _BETTER
         do_worse = takers.high < choice.seat_win_rate - _BETTER
     if taking.high < chance * (_SHUNNED_BY_WINNERS if do_worse else _SHUNNED):
-        return "dead"
+        return None if choice.kind == "move" and choice.name in _DECLINING else "dead"
     needed = _SEIZED_BY_WINNERS if do_better else _SEIZED
-    if chance < 0.9 and taking.low > chance + needed * (1 - chance) and not do_worse:
+    if chance < 0.7 and taking.low > chance + needed * (1 - chance) and not do_worse:
         return "dominant"
     return None
 
 
-def _quoted(names: Sequence[str]) -> list[str]:
-    return [f'"{name}"' for name in names]
+def _quoted(names: Iterable[str]) -> str:
+    return listed([f'"{name}"' for name in dict.fromkeys(names)], _MOST_NAMED)
 
 
 def _action(choice: Choice) -> str:
@@ -95,7 +97,7 @@ def _action(choice: Choice) -> str:
 
 def _finding(topic: str, kind: str, choices: Sequence[Choice], bots: str) -> Finding:
     names = tuple(dict.fromkeys(choice.name for choice in choices))
-    actions = listed(_quoted(list(dict.fromkeys(map(_action, choices)))), most=3)
+    actions = _quoted(map(_action, choices))
     verb = "seldom choose" if topic == "dead" else "strongly favour"
     # What a game calls a card may be a number, but most numbers are columns or amounts.
     is_card = kind == "card" or (kind == "number" and all("card" in each.argument for each in choices))
@@ -103,13 +105,11 @@ def _finding(topic: str, kind: str, choices: Sequence[Choice], bots: str) -> Fin
         headline = f"{capitalised(topic)} card{'' if len(names) == 1 else 's'}? Bots {verb} {actions}"
     else:
         headline = f"Bots {verb} {actions}"
-    lines = []
-    for choice in choices[:3]:
-        line = f'"{_action(choice)}" is taken {percent(choice.take_rate)} of the times that it is offered'
-        line += f" (by chance, {percent(choice.chance_rate)})"
-        if choice.takers:
-            line += f", and its takers win {percent(choice.taker_win_rate)}"
-            line += f" (their seats, {percent(choice.seat_win_rate)})"
-        lines.append(line + ".")
-    detail = " ".join([*lines, f"Played by {bots}.", _CAUTION])
+    lines = [
+        f'"{_action(choice)}": taken {percent(choice.take_rate)} of the times offered, against '
+        f"{percent(choice.chance_rate)} by chance"
+        + (f"; its takers win {percent(choice.taker_win_rate)}." if choice.takers >= _FEW_TAKERS else ".")
+        for choice in choices[:_MOST_NAMED]
+    ]
+    detail = "\n".join([*lines, f"Played by {bots}. {_CAUTION}"])
     return Finding("warning" if is_card else "note", topic, names, headline, detail)
