@@ -29,7 +29,7 @@ class LegalActions(spaces.Discrete[np.int64]):
         return np.int64(self.legal[self.np_random.integers(len(self.legal))])
 
 
-def observation_box(observer: Observer) -> spaces.Box:
+def observation_box(observer: Observer) -> spaces.Space[Any]:
     return spaces.Box(*observer.bounds(), dtype=np.float32)
 
 

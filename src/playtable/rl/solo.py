@@ -38,7 +38,9 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], Any]):
     ) -> None:
         players = observer._loaded.players
         self._wanted_seat = None if seat is None else checked_seat(seat, players)
-        listed = list(opponents) if isinstance(opponents, list | tuple) else [opponents] * (players - 1)
+        listed: list[Any] = (
+            list(opponents) if isinstance(opponents, list | tuple) else [opponents] * (players - 1)
+        )
         if len(listed) != players - 1:
             raise UsageError(
                 f"`opponents` has {len(listed)} bots for {players - 1} other seats. Give one, or one each."

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Final
 
 import numpy as np
-import pyspiel
+import pyspiel  # type: ignore[import-not-found]
 
 from playtable.engine import Action, State
 from playtable.engine.arguments import as_integer, checked_seed, quoted
@@ -193,11 +193,11 @@ def register(observer: Observer, name: str | None, zero_sum: bool | None) -> Any
     with _lock:
         if name not in _registered and name in pyspiel.registered_names():
             raise UsageError(f'OpenSpiel already has a game called "{name}". Give another `name`.')
-        members = {"observer": observer, "game_type": _game_type(observer, name, zero_sum)}
-        cls = _registered[name] = type(name, (SpielGame,), members)
+        game_type = _game_type(observer, name, zero_sum)
+        cls = _registered[name] = type(name, (SpielGame,), {"observer": observer, "game_type": game_type})
         # Pickle finds a class by its name in its module.
         globals()[name], cls.__module__ = cls, __name__
-        pyspiel.register_game(cls.game_type, cls)
+        pyspiel.register_game(game_type, cls)
     return pyspiel.load_game(name)
 
 
@@ -217,6 +217,13 @@ def _name_of(observer: Observer) -> str:
 
 def state_for(game: SpielGame, state: State, seat: int) -> SpielState:
     return SpielState(game, Node.at(game.observer.game, state), None if seat == state.seat else seat)
+
+
+def _step(bot: Any, state: SpielState) -> object:
+    # Their `step` lets go of the GIL and then copies the state, which crashes on any game in Python.
+    if isinstance(bot, (pyspiel.MCTSBot, pyspiel.ISMCTSBot)):
+        return bot.step_with_policy(state)[1]
+    return bot.step(state)
 
 
 class SpielBot:
@@ -249,7 +256,7 @@ class SpielBot:
         game, bot = self._made[key]
         if game.observer._apparatus.has_secrets:
             state = state.resample(seat, self._dice.word())
-        number = as_integer(answer := bot.step(state_for(game, state, seat)))
+        number = as_integer(answer := _step(bot, state_for(game, state, seat)))
         if number not in legal:
             raise IllegalAction(
                 f"OpenSpiel's bot answered {quoted(answer)}, which is not legal for seat {seat}."

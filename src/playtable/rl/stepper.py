@@ -103,9 +103,9 @@ class Stepper(Simulator):
     def replay(self, index: int, seed: int, actions: Buffer) -> None:
         self.prepare(seed)
         self.begin()
-        for action in actions:
+        for step in range(len(actions)):
             refuel()
-            self.apply(self.seat(), action)
+            self.apply(self.seat(), actions[step])
         self.save(index)
 
     def reached(self) -> int:

@@ -140,7 +140,8 @@ class Attributes:
         return [f"out[{self.source.part(place, '', 'numbers')}] = clamped({place.value})"]
 
     def _flag(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
-        members: list[Any] = list(type(values[0]) if values else hint.classes[0])  # type: ignore[arg-type]
+        cls: Any = type(values[0]) if values else hint.classes[0]
+        members = list(cls)
         names = [str(member.name).lower() for member in members]
         flags = self.source.part(place, "", "flags", [len(members)], names)
         return [
@@ -292,7 +293,7 @@ class Attributes:
         names, lines = getattr(cls, "_fields", range(count)), []
         for index, name in enumerate(names):
             field = place.field(str(name), self.source.variable())
-            of = hint.argument(index) if cls is tuple else attribute_hints(cls).get(name, Hint())
+            of = hint.argument(index) if cls is tuple else attribute_hints(cls).get(str(name), Hint())
             lines.append(f"{field.value} = {place.value}[{index}]")
             lines += self.value(field, [each[index] for each in tuples if len(each) == count], of)
         return block(f"if len({place.value}) == {count}", lines)

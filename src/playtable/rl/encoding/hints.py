@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import types
 import typing
 from dataclasses import dataclass, replace
@@ -49,7 +48,6 @@ def hint_from(annotation: Any) -> Hint:
     return Hint((cls,), arguments)
 
 
-@functools.lru_cache(maxsize=1024)
 def attribute_hints(cls: type) -> dict[str, Hint]:
     """From annotations in the class's body, on assignments to `self`, and on `__init__`'s parameters."""
     annotations: dict[str, Any] = {}

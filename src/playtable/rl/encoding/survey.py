@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 import dis
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Final
 
 from playtable.compiler.fingerprint import Fingerprint
@@ -26,7 +26,7 @@ from playtable.rules.game import Game
 _GAMES: Final = 24
 _MOVES_IN_ALL: Final = 600
 _MOVES_IN_A_GAME: Final = 200
-_MOVES_PER_LOOK: Final = 4
+_DECISIONS_PER_LOOK: Final = 4
 
 _CHANCE: Final = frozenset({"roll", "pick", "shuffle", "lose_at_random"})
 
@@ -98,17 +98,27 @@ class Survey:
     def _play(self) -> None:
         left = _MOVES_IN_ALL
         for seed in range(_GAMES):
-            rules = self.build.copier.copy(self.rules)
-            dice = Generator(derive_seed(seed, 0))
             # A fault in the rules is reported, with a record, when real play meets it.
             with contextlib.suppress(Exception):
-                for made in _moves(rules, seed, dice):
+                rules = self._start(seed)
+                for made in _moves(rules, seed):
                     if made >= _MOVES_IN_A_GAME or left == 0:
                         break
                     left -= 1
-                    if made == 0 or dice.below(_MOVES_PER_LOOK) == 0:
+                    if made == 0:
                         self.positions.append(self.build.copier.copy(rules))
                 self.positions.append(rules)
+
+    def _start(self, seed: int) -> Game:
+        """A game that leaves copies of itself at some of its decisions, questions included."""
+        rules, looks = self.build.copier.copy(self.rules), Generator(derive_seed(seed, 1))
+
+        def look() -> None:
+            if rules._flow.turn_number > 0 and looks.below(_DECISIONS_PER_LOOK) == 0:
+                self.positions.append(self.build.copier.copy(rules))
+
+        rules._flow.decisions.dice = _WatchedDice(look)
+        return rules
 
     def not_by_seat(self) -> set[str]:
         """The lists and dicts that do not have an entry for each seat when another number plays."""
@@ -116,15 +126,27 @@ class Survey:
         for players in [count for count in seat_counts(type(self.rules)) if count != self.players][:1]:
             with contextlib.suppress(Exception):  # The options may not suit that number.
                 rules, _ = assemble(type(self.rules), players, build.settled, build.max_actions)
-                next(_moves(rules, 0, Generator(0)), None)
+                next(_moves(rules, 0), None)
                 found = {name for name, length in _lengths(rules, "", 0) if length != players}
         return found
 
 
-def _moves(rules: Game, seed: int, dice: Generator) -> Iterator[int]:
+class _WatchedDice(Generator):
+    """Every decision of a random game is drawn from these."""
+
+    def __init__(self, look: Callable[[], None]) -> None:
+        super().__init__(0)
+        self.look = look
+
+    def below(self, count: int) -> int:
+        self.look()
+        return super().below(count)
+
+
+def _moves(rules: Game, seed: int) -> Iterator[int]:
     """Play at random, stopping before each move with the count of those made."""
-    flow = rules._flow
-    flow.chance.state, flow.decisions.dice.state = seed, dice.word()
+    flow, dice = rules._flow, rules._flow.decisions.dice
+    flow.chance.state, dice.state = seed, derive_seed(seed, 0)
     flow.decisions.autoplay = True
     # The layout must not depend on `max_actions`.
     flow.decisions.limit = 100 * _MOVES_IN_A_GAME

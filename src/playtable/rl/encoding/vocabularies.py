@@ -17,7 +17,7 @@ from playtable.rl.encoding.source import Source
 from playtable.rl.encoding.survey import Survey
 from playtable.rules.boards import Cell, Cells, Topology
 from playtable.rules.domain_finder import Unbounded
-from playtable.rules.domains import notation_of
+from playtable.rules.domains import Product, notation_of
 
 MOST_WORDS: Final = 1024
 _MOST_COMBINATIONS: Final = 256
@@ -154,7 +154,7 @@ class Vocabularies:
     def _combinations(self, cls: type) -> list[Any]:
         with contextlib.suppress(Exception):  # A combination may be one that `__post_init__` refuses.
             domain = self.survey.finder.of_annotation(cls)
-            if domain.size <= _MOST_COMBINATIONS and getattr(domain, "fields", ()):
+            if domain.size <= _MOST_COMBINATIONS and isinstance(domain, Product):
                 return [domain.value(number) for number in range(domain.size)]
         return []
 
@@ -174,7 +174,7 @@ def _as_seen_by(value: Any, seat: int, players: int) -> Any:
         if changes:
             return (
                 value._replace(**changes)
-                if isinstance(value, tuple)
+                if hasattr(value, "_replace")
                 else dataclasses.replace(value, **changes)
             )
     return value
