@@ -254,7 +254,7 @@ class SpielBot:
             game = register(looker, None, None)
             self._made[key] = game, self._make(game, seat)
         game, bot = self._made[key]
-        if game.observer._apparatus.has_secrets:
+        if game.observer._apparatus.has_secrets or game.observer._apparatus.has_chance:
             state = state.resample(seat, self._dice.word())
         number = as_integer(answer := _step(bot, state_for(game, state, seat)))
         if number not in legal:
