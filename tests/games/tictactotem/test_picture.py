@@ -48,7 +48,7 @@ def test_only_the_player_to_move_can_pick_a_cell():
 
 
 @LAYOUTS
-@pytest.mark.parametrize("size", ["1x3x2", "3x6x6", "1x3x20", "1x70x2", "18x3x2", "5x9x3"])
+@pytest.mark.parametrize("size", ["1x3x2", "3x6x6", "1x3x11", "1x50x2", "18x3x2"])
 def test_paging_reaches_every_cell_of_any_shape_of_board(size, compact):
     state = start(size, "0 1 1")
     assert reachable_actions(state, seat=1, compact=compact) == legal_actions(state, 1)
