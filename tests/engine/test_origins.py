@@ -60,8 +60,9 @@ def test_a_mistake_in_a_neighbour_can_be_mended(tmp_path):
     assert points(load(rules)) == 3
 
 
-def test_two_versions_each_have_their_own_neighbours(tmp_path):
+def test_two_versions_each_have_their_own_neighbours(tmp_path, monkeypatch):
     first, second = write_shop(tmp_path / "one"), write_shop(tmp_path / "two")
+    monkeypatch.syspath_prepend(first.parent)
     assert digest_of(load(first)) == digest_of(load(write_shop(tmp_path / "copy")))
     edit(second.with_name("shop_parts.py"), "TAX = 1", "TAX = 2")
     assert [points(load(rules)) for rules in (first, second, first)] == [2, 1, 2]

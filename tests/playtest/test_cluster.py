@@ -12,7 +12,7 @@ import pytest
 
 import playtable
 from playtable.engine import format_fault
-from playtable.playtest import playtest
+from playtable.playtest import balance_report, compare, playtest, tune
 from playtable.rules import Game, move
 from tests.engine.shop import edit, write_shop
 from tests.playtest.games import Fragile, Race
@@ -108,6 +108,19 @@ def test_a_json_game_is_sent_along(dask):
     assert playtest(game, 20, "random", seed=1, cluster=dask.address) == playtest(
         game, 20, "random", seed=1, workers=1
     )
+
+
+def test_a_report_a_comparison_and_a_tuning_are_the_same_there(dask, tmp_path):
+    pytest.importorskip("optuna")
+    old, new = write_shop(tmp_path / "old"), write_shop(tmp_path / "new")
+    edit(new.with_name("shop_parts.py"), "TAX = 1", "TAX = 2")
+    games = interpreted(old), interpreted(new)
+    for run in (
+        lambda **where: balance_report(games[0], 2, **where),
+        lambda **where: compare(*games, 20, **where),
+        lambda **where: tune(games[1], {"wares.salt.points": [1, 4]}, games=2, **where),
+    ):
+        assert run(bots="random", seed=1, cluster=dask.address) == run(bots="random", seed=1, workers=1)
 
 
 def test_a_fault_on_the_cluster_has_the_authors_own_line(dask):

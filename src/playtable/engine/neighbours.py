@@ -11,6 +11,7 @@ import os
 import sys
 import types
 from collections.abc import Iterable, Iterator, Mapping
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +28,21 @@ class _Imported(NamedTuple):
 
 _imported: dict[Path, _Imported] = {}
 """What loading has imported, by the root folder of the rules. The caller's own imports are never touched."""
+
+
+class _NearestFirst:
+    """A neighbour comes after what is installed, but before the author's other files of its name.
+
+    Otherwise a copy of the rules in another folder would take the modules of the current one.
+    """
+
+    def __init__(self, folders: list[str]) -> None:
+        self._folders = folders
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        near = None if path is not None else PathFinder.find_spec(name, self._folders)
+        usual = near and near.origin and PathFinder.find_spec(name)
+        return near if usual and usual.origin and is_authors(Path(os.path.realpath(usual.origin))) else None
 
 
 def package_of(path: Path) -> tuple[Path, str]:
@@ -59,11 +75,14 @@ def importing_beside(path: Path, stamps: Stamps) -> Iterator[None]:
     own = _imported.setdefault(root, _Imported({}, {}, {}))
     added = [str(folder) for folder in folders if str(folder) not in sys.path]
     sys.path.extend(added)
+    finder = _NearestFirst([str(folder) for folder in folders])
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
     before = set(sys.modules)
     try:
         with noting_reads(stamps):
             yield
     finally:
+        sys.meta_path.remove(finder)
         sys.path[:] = [folder for folder in sys.path if folder not in added]
         data = dict(stamps)
         for name in sorted(set(sys.modules) - before):

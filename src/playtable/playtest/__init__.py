@@ -12,22 +12,34 @@ from playtable.playtest.runner import Interrupted, playtest
 if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
     from playtable.playtest.balance.running import balance_report
+    from playtable.playtest.comparing.comparison import Comparison
+    from playtable.playtest.comparing.running import compare
     from playtable.playtest.tournaments import Standings, tournament
+    from playtable.playtest.tuning.results import Tuning
+    from playtable.playtest.tuning.search import tune
 
 __all__ = [
     "BalanceReport",
+    "Comparison",
     "Estimate",
     "Interrupted",
     "Report",
     "Standings",
+    "Tuning",
     "balance_report",
+    "compare",
     "playtest",
     "tournament",
+    "tune",
 ]
 
 _HOMES = {
     "BalanceReport": "balance.report",
     "balance_report": "balance.running",
+    "Comparison": "comparing.comparison",
+    "compare": "comparing.running",
+    "Tuning": "tuning.results",
+    "tune": "tuning.search",
     "Standings": "tournaments",
     "tournament": "tournaments",
 }

@@ -179,11 +179,11 @@ def unpack(parcel: Parcel, contents: Mapping[str, bytes], home: Path) -> Any:
             if not copy.exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(contents[parcel.files[path]])
-        # These come first, in case this machine has older files of the same names.
+        # For modules that the sender found on its path, and not beside the rules.
         roots = list(
             dict.fromkeys(str(package_of(copy)[0]) for copy in copies.values() if copy.suffix == ".py")
         )
-        sys.path[:0] = roots
+        sys.path.extend(roots)
         try:
             return Unpacker(io.BytesIO(parcel.job)).load()
         finally:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from playtable.bots import BotSpec
 from playtable.engine import LoadedGame, load
@@ -19,9 +20,12 @@ __all__ = ["Interrupted", "playtest", "run_series", "seed_for"]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a playtest. `report` is what a run of just its first `report.games` games gives."""
+    """Ctrl-C during a run. `report` is what the function would have returned, of the games so far.
 
-    def __init__(self, report: Report) -> None:
+    For a playtest or a comparison, that is what a run of just its first `report.games` games gives.
+    """
+
+    def __init__(self, report: Any) -> None:
         super().__init__(f"after {report.games:,} of {report.requested_games:,} games")
         self.report = report
 

@@ -1,10 +1,25 @@
 """Commands for starting a game, comparing two versions and tuning options."""
 
+import functools
 from typing import Annotated
 
 import typer
 
-from playtable.cli.commands.shared import app
+from playtable.cli.commands.running import Checkpoint, Cluster, Resume, WorkerCount
+from playtable.cli.commands.shared import Engine, Game, Players, Seed, Settings, app, whole_number
+from playtable.errors import UsageError, quoted
+
+Bots = Annotated[
+    str,
+    typer.Option(
+        metavar="SPEC[,SPEC...]", help="For all seats, or each: random, mcts:ITERATIONS or my_bot.py."
+    ),
+]
+Rotate = Annotated[bool, typer.Option("--rotate", help="Move the bots on a seat after each game.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the summary.")]
+MaxActions = Annotated[
+    int, typer.Option(metavar="N", parser=whole_number, help="Cut a game off at this length.")
+]
 
 
 @app.command(short_help="Start a game of your own from a template.")
@@ -18,3 +33,149 @@ def new(
     from playtable.cli.starting import start_game
 
     start_game(name, template)
+
+
+@app.command(short_help="See what a change to the rules or options does.")
+def compare(
+    game: Game,
+    other: Annotated[
+        str | None, typer.Argument(metavar="[OTHER]", help="The changed rules.", show_default=False)
+    ] = None,
+    change: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="OPTION=VALUE", help="Set an option of the second version only. Repeat for more."
+        ),
+    ] = None,
+    games: Annotated[
+        int | None,
+        typer.Option(metavar="N", parser=whole_number, help="Games of each. By default, about a minute's."),
+    ] = None,
+    bots: Bots = "mcts:200",
+    rotate: Rotate = False,
+    seed: Seed = None,
+    workers: WorkerCount = None,
+    out: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Write a page (.html) or the JSON there too.")
+    ] = None,
+    json: Json = False,
+    max_actions: MaxActions = 10_000,
+    cluster: Cluster = None,
+    resume: Resume = False,
+    checkpoint: Checkpoint = None,
+    players: Players = None,
+    settings: Settings = None,
+    engine: Engine = "auto",
+) -> None:
+    """Have bots play two versions on the same seeds, and say what changed and by how much.
+
+    The second version is OTHER, or GAME with each --change. --set applies to both.
+    """
+    from playtable.cli import outputs, reports
+    from playtable.cli.comparing import show_comparison
+    from playtable.cli.loading import Setup, check_bots
+    from playtable.cli.resuming import resumable
+    from playtable.playtest import compare as run_comparison
+
+    if other is None and not change:
+        raise UsageError("Say what to compare it with: another rules file, or --change OPTION=VALUE.")
+    for each in change or ():
+        if "=" not in each:
+            raise UsageError(f"--change takes OPTION=VALUE, not {quoted(each)}.")
+    check_bots(bots.split(","))
+    names = [game, other or game]
+    paths = outputs.checked_paths(out, names, checkpoint, pages=True)
+    with outputs.kept_out_of_json(json):
+        before = Setup(players, settings, engine, max_actions).load(game)
+        after = Setup(players, [*(settings or ()), *(change or ())], engine, max_actions).load(names[1])
+        for loaded in (before, after):
+            reports.require_other_than_data(paths, loaded)
+        with resumable("compare", names, [players, settings, change, bots], resume, checkpoint) as run:
+            play = functools.partial(
+                run_comparison,
+                before,
+                after,
+                games,
+                bots,
+                seed=seed,
+                rotate=rotate,
+                workers=workers,
+                cluster=cluster,
+            )
+            comparison = outputs.metered(run, lambda progress: play(progress=progress, checkpoint=run.file))
+    outputs.deliver(comparison, paths, json, show_comparison)
+
+
+@app.command(short_help="Search options for a fair game of the right length.")
+def tune(
+    game: Game,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OPTION=VALUES", help="LOW..HIGH, LOW..HIGH:STEP or A,B,C. Repeat for more."),
+    ] = None,
+    target: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="AIM",
+            help="even (the default), length=30..50, 'draws<5%', wins.SEAT=50%. Repeat for more.",
+        ),
+    ] = None,
+    trials: Annotated[
+        int, typer.Option(metavar="N", parser=whole_number, help="How many settings to try.")
+    ] = 30,
+    games: Annotated[
+        int | None,
+        typer.Option(metavar="N", parser=whole_number, help="Games in each trial. By default, 40 to 500."),
+    ] = None,
+    confirm: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", parser=whole_number, help="Fresh games for the winner. By default, 8 times --games."
+        ),
+    ] = None,
+    bots: Bots = "mcts:200",
+    rotate: Rotate = False,
+    seed: Seed = None,
+    workers: WorkerCount = None,
+    out: Annotated[list[str] | None, typer.Option(metavar="FILE", help="Write the JSON there too.")] = None,
+    json: Json = False,
+    max_actions: MaxActions = 10_000,
+    cluster: Cluster = None,
+    resume: Resume = False,
+    checkpoint: Checkpoint = None,
+    players: Players = None,
+    settings: Settings = None,
+    engine: Engine = "auto",
+) -> None:
+    """Search options and cards for the values that best meet the targets, and confirm them on fresh seeds."""
+    from playtable.cli import outputs, reports
+    from playtable.cli.loading import Setup, check_bots
+    from playtable.cli.resuming import resumable
+    from playtable.cli.tuning import ranges_in, show_tuning
+    from playtable.playtest import tune as run_tuning
+
+    ranges = ranges_in(vary)
+    check_bots(bots.split(","))
+    paths = outputs.checked_paths(out, [game], checkpoint, pages=False)
+    with outputs.kept_out_of_json(json):
+        loaded = Setup(players, settings, engine, max_actions).load(game)
+        reports.require_other_than_data(paths, loaded)
+        with resumable(
+            "tune", [game], [players, settings, vary, target, games, bots], resume, checkpoint
+        ) as run:
+            play = functools.partial(
+                run_tuning,
+                loaded,
+                ranges,
+                target or "even",
+                trials=trials,
+                games=games,
+                confirm=confirm,
+                bots=bots,
+                seed=seed,
+                rotate=rotate,
+                workers=workers,
+                cluster=cluster,
+            )
+            tuning = outputs.metered(run, lambda progress: play(progress=progress, checkpoint=run.file))
+    outputs.deliver(tuning, paths, json, show_tuning)

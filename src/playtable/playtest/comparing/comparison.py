@@ -1,0 +1,216 @@
+"""What a comparison found, as plain data that is also its JSON."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Final, Literal
+
+from playtable.engine import LoadedGame
+from playtable.engine.options import as_json, fingerprint
+from playtable.engine.origins import digest_of, stamps_of
+from playtable.playtest.balance.wording import capitalised
+from playtable.playtest.comparing.pairs import FOLLOWED, Paired, Pairing, PairTally
+from playtable.playtest.estimates import CONFIDENCE, Estimate, rate, z_for
+from playtable.playtest.measuring.rows import table
+from playtable.rules.sheets import Rows
+
+FORMAT: Final = 1
+
+Kind = Literal["wins", "bot", "draws", "losses", "cut-off", "length", "score", "move", "card"]
+
+_SHARES: Final = ("wins", "bot", "draws", "losses", "cut-off")
+_USES: Final = ("move", "card")
+
+
+@dataclass(frozen=True)
+class Version:
+    game: str
+    title: str
+    rules: str
+    """A bundled name, or a file's name without its folder."""
+    digest: str
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Something that differs between the versions: an option, a row or cell of a sheet, or a file."""
+
+    name: str
+    kind: Literal["value", "added", "removed", "file"]
+    before: Any = None
+    after: Any = None
+
+
+@dataclass(frozen=True)
+class Change:
+    """One figure under both versions. Moves and cards are counted as times taken in a game."""
+
+    kind: Kind
+    subject: str
+    """The seat, bot, move or card, if it is about one."""
+    label: str
+    is_share: bool
+    games: int
+    before: Estimate
+    after: Estimate
+    difference: Estimate
+    """After less before. A comparison's differences all lie in their intervals together, 95 % of the time."""
+    is_clear: bool
+    """Whether that interval leaves out zero."""
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """In a notebook it shows itself as its page."""
+
+    before: Version
+    after: Version
+    edits: tuple[Edit, ...]
+    players: int
+    bots: tuple[str, ...]
+    rotate: bool
+    seed: int
+    requested_games: int
+    interrupted: bool
+    games: int
+    """Of each version."""
+    confidence: float
+    changes: tuple[Change, ...]
+
+    def __repr__(self) -> str:
+        from playtable.playtest.comparing.wording import verdicts_on
+
+        heading = f"<Comparison of {self.after.title}: {self.games:,} pairs of games, seed {self.seed}>"
+        return "\n".join([heading, *(f"- {verdict.headline}" for verdict in verdicts_on(self))])
+
+    def as_json(self) -> dict[str, Any]:
+        return {"kind": "compare", "format": FORMAT, **json.loads(json.dumps(dataclasses.asdict(self)))}
+
+    def as_html(self) -> str:
+        """A page that needs no other file."""
+        from playtable.playtest.comparing import wording
+        from playtable.playtest.page.writing import templates
+
+        page = templates().get_template("comparison.html").render(comparison=self, words=wording)
+        return page.encode(errors="replace").decode()
+
+    def _repr_html_(self) -> str:
+        frame = 'title="Comparison" sandbox style="width:100%;height:600px;border:0"'
+        return f'<iframe {frame} srcdoc="{html.escape(self.as_html())}"></iframe>'
+
+
+def comparison_of(pairing: Pairing, tally: PairTally, requested: int) -> Comparison:
+    before, after, lineup = pairing.before.game, pairing.after.game, pairing.before.lineup
+    return Comparison(
+        before=_version_of(before),
+        after=_version_of(after),
+        edits=tuple(_edits(before, after)),
+        players=before.players,
+        bots=tuple(map(str, lineup.specs)),
+        rotate=lineup.rotate,
+        seed=pairing.before.seed,
+        requested_games=requested,
+        interrupted=tally.games < requested,
+        games=tally.games,
+        confidence=CONFIDENCE,
+        changes=tuple(_changes(pairing, tally)) if tally.games else (),
+    )
+
+
+def _version_of(game: LoadedGame) -> Version:
+    options = {name: as_json(value) for name, value in game.options.items() if fingerprint(value)}
+    rules = game._build.source.reference.replace("\\", "/").rpartition("/")[2]
+    return Version(game.name, game.title, rules, digest_of(game), options)
+
+
+def _edits(before: LoadedGame, after: LoadedGame) -> Iterator[Edit]:
+    old, new = _version_of(before).rules, _version_of(after).rules
+    if old != new:
+        yield Edit("rules", "value", old, new)
+    else:
+        files: list[Mapping[Path, object]] = [stamps_of(before), stamps_of(after)]
+        differing = set.symmetric_difference(
+            *({(path.name, stamp) for path, stamp in each.items()} for each in files)
+        )
+        yield from (Edit(name, "file") for name in sorted({name for name, _ in differing}))
+    yield from _edits_within("", _outline(before.options), _outline(after.options))
+
+
+def _outline(value: object) -> Any:
+    """Options as nested mappings, by the names that `--set` takes."""
+    if isinstance(value, Rows):
+        return dict(zip(value.names, as_json(value), strict=True))
+    if isinstance(value, Mapping):
+        return {str(as_json(key) if fingerprint(key) else key): _outline(item) for key, item in value.items()}
+    return as_json(value) if fingerprint(value) else repr(value)
+
+
+def _edits_within(path: str, before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Edit]:
+    for key in {**before, **after}:
+        name, old, new = f"{path}{key}", before.get(key), after.get(key)
+        if key not in before or key not in after:
+            yield Edit(name, "added" if key in after else "removed", old, new)
+        elif isinstance(old, dict) and isinstance(new, dict):
+            yield from _edits_within(f"{name}.", old, new)
+        elif old != new:
+            yield Edit(name, "value", old, new)
+
+
+def _changes(pairing: Pairing, tally: PairTally) -> Iterator[Change]:
+    results = [figure for figure in _results(pairing, tally) if figure[-1].change.count]
+    followed = tally.figures[FOLLOWED].change.count
+    uses = [
+        (kind, subject[0], subject[0], paired.with_zeros_up_to(followed))
+        for name, paired in sorted(tally.figures.items())
+        for kind, *subject in [json.loads(name)]
+        if kind in _USES
+    ]
+    # Each family has half of the risk, so that a long list of cards cannot drown the results.
+    for family in (results, uses):
+        z = z_for((1 - CONFIDENCE) / (2 if uses else 1), len(family))
+        yield from (_change(kind, subject, label, paired, z) for kind, subject, label, paired in family)
+
+
+def _results(pairing: Pairing, tally: PairTally) -> Iterator[tuple[Any, str, str, Paired]]:
+    figures, kinds = tally.figures, pairing.before.lineup.kinds
+    seats = list(enumerate(pairing.after.game.seat_names))
+    wins = [figures[table("wins", seat)] for seat, _ in seats]
+    is_together = all(each == wins[0] for each in wins) and not figures[table("draws")].after.total
+    if is_together and any(
+        each.total for each in (figures[table("losses")].before, figures[table("losses")].after)
+    ):
+        yield "wins", "", "Wins", wins[0]
+    else:
+        yield from (("wins", name, f"{capitalised(name)} wins", wins[seat]) for seat, name in seats)
+    for kind in kinds if len(kinds) > 1 else ():
+        yield "bot", str(kind), f"{kind} wins", figures[table("bot", str(kind))]
+    for ending, label in (("draws", "Draws"), ("losses", "All lose"), ("cut-off", "Cut off")):
+        if (paired := figures[table(ending)]).before.total or paired.after.total:
+            yield ending, "", label, paired
+    yield "length", "", "Length in actions", figures[table("length")]
+    yield from (("score", name, f"Score of {name}", figures[table("score", seat)]) for seat, name in seats)
+
+
+def _change(kind: Kind, subject: str, label: str, paired: Paired, z: float) -> Change:
+    is_share = kind in _SHARES
+    before, after = (
+        rate(int(each.total), each.count) if is_share else each.mean()
+        for each in (paired.before, paired.after)
+    )
+    difference = paired.difference(z, least_step=1 if is_share else 0)
+    assert (
+        before is not None
+        and after is not None
+        and difference.low is not None
+        and difference.high is not None
+    )
+    is_clear = difference.low > 0 or difference.high < 0
+    if is_share:
+        difference = Estimate(difference.value, max(-1.0, difference.low), min(1.0, difference.high))
+    return Change(kind, subject, label, is_share, paired.change.count, before, after, difference, is_clear)

@@ -1,0 +1,169 @@
+"""Playing each seed under both versions, and summing each figure with its difference."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
+from typing import Any, Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playtable.errors import RecordError
+from playtable.playtest.estimates import Estimate, Moments
+from playtable.playtest.matches import Match, playout_match
+from playtable.playtest.measuring.rows import table
+from playtable.playtest.measuring.subjects import MOVES, Subjects
+from playtable.playtest.series import Series
+from playtable.playtest.tally import LARGEST_SCORE, Games, _moments
+from playtable.rules.chance import derive_seed
+from playtable.rules.ending import CUT_OFF, DRAW, LOSS
+
+FORMAT: Final = 1
+RANDOM_GAMES_FOLLOWED: Final = 2_000
+"""Following a random game move by move takes far longer than playing it."""
+
+LENGTH: Final = table("length")
+FOLLOWED: Final = table("followed")
+"""The games whose moves and cards were counted."""
+
+Column: TypeAlias = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Paired:
+    """One figure over the games in which both versions gave it."""
+
+    before: Moments = field(default_factory=Moments)
+    after: Moments = field(default_factory=Moments)
+    change: Moments = field(default_factory=Moments)
+
+    @classmethod
+    def of(cls, before: Column, after: Column) -> Paired:
+        given = (np.abs(before) <= LARGEST_SCORE) & (np.abs(after) <= LARGEST_SCORE)
+        before, after = before[given], after[given]
+        return cls(_moments(before), _moments(after), _moments(after - before))
+
+    def __add__(self, other: Paired) -> Paired:
+        return Paired(self.before + other.before, self.after + other.after, self.change + other.change)
+
+    def with_zeros_up_to(self, count: int) -> Paired:
+        zeros = Moments.of([0], [count - self.change.count])
+        return self + Paired(zeros, zeros, zeros)
+
+    def difference(self, z: float, least_step: float) -> Estimate:
+        """The mean change, with an interval as if a few more pairs had differed in each direction.
+
+        That is Bonett and Price's interval for paired shares, carried over to amounts. It stays honest when
+        the versions part in only a few games, where the plain variance is too small.
+        """
+        change = self.change
+        step = max(least_step, abs(change.least), abs(change.most))
+        count = change.count + z**2 / 2
+        mean, centre = float(change.total / change.count), change.total / count
+        reach = z * math.sqrt(max(0.0, (change.squares + z**2 / 2 * step**2) / count - centre**2) / count)
+        return Estimate(mean, min(mean, centre - reach), max(mean, centre + reach))
+
+
+@dataclass(frozen=True)
+class PairTally:
+    figures: Mapping[str, Paired] = field(default_factory=dict)
+    """By `table(kind, subject)`. A move or a card lacks the ranges of games in which nobody took it."""
+
+    @property
+    def games(self) -> int:
+        return self.figures.get(LENGTH, Paired()).change.count
+
+    def __add__(self, other: PairTally) -> PairTally:
+        figures = dict(self.figures)
+        for name, paired in other.figures.items():
+            figures[name] = figures[name] + paired if name in figures else paired
+        return PairTally(figures)
+
+    def as_json(self) -> dict[str, Any]:
+        figures = {
+            name: [each.as_json() for each in (paired.before, paired.after, paired.change)]
+            for name, paired in self.figures.items()
+        }
+        return {"format": FORMAT, "figures": figures}
+
+    @classmethod
+    def from_json(cls, data: Any) -> PairTally:
+        if data["format"] != FORMAT:
+            raise RecordError("These saved totals are from another version of Playtable.")
+        return cls({name: Paired(*map(Moments.from_json, sums)) for name, sums in data["figures"].items()})
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two series with one seed and one lineup."""
+
+    before: Series
+    after: Series
+
+    def play(self, first: int, count: int, cancelled: Callable[[], bool]) -> PairTally:
+        before, after = (_columns(series, first, count, cancelled) for series in (self.before, self.after))
+        unused = np.zeros(len(before[FOLLOWED]))
+        return PairTally(
+            {name: Paired.of(before.get(name, unused), after.get(name, unused)) for name in before | after}
+        )
+
+
+def _columns(series: Series, first: int, count: int, cancelled: Callable[[], bool]) -> dict[str, Column]:
+    subjects = Subjects.of(series.game._build)
+    uses: list[Counter[str]] = []
+
+    def noted(match: Match) -> Match:
+        if cancelled():
+            raise CancelledError
+        uses.append(_uses_in(match, subjects))
+        return match
+
+    if series._is_random:
+        games = series.games(first, count, cancelled)
+        for number in range(first, min(first + count, RANDOM_GAMES_FOLLOWED)):
+            noted(playout_match(series.game, derive_seed(series.seed, number)))
+    else:
+        games = series._gathered(
+            first, (noted(series._match(n, cancelled)) for n in range(first, first + count))
+        )
+    columns = {name: np.asarray(column, np.float64) for name, column in _results(series, games)}
+    columns[FOLLOWED] = np.ones(len(uses))
+    for name in set().union(*uses):
+        columns[name] = np.array([each[name] for each in uses], np.float64)
+    return columns
+
+
+def _results(series: Series, games: Games) -> Iterator[tuple[str, Column | Sequence[bool]]]:
+    won, lineup = games.returns > 0, series.lineup
+    scores = np.full(won.shape, np.nan) if games.scores is None else games.scores
+    yield LENGTH, games.lengths
+    for name, outcome in (("draws", DRAW), ("losses", LOSS), ("cut-off", CUT_OFF)):
+        yield table(name), games.outcomes == outcome
+    for seat in range(series.game.players):
+        yield table("wins", seat), won[:, seat]
+        yield table("score", seat), scores[:, seat]
+    if len(lineup.kinds) > 1:
+        seated = np.array([lineup.in_game(games.first + row) for row in range(len(won))], object)
+        for kind in lineup.kinds:
+            yield table("bot", str(kind)), (won & (seated == str(kind))).any(axis=1)
+
+
+def _uses_in(match: Match, subjects: Subjects) -> Counter[str]:
+    """By notation, since the versions may number their actions differently."""
+    uses = Counter[str]()
+    for number, times in Counter(number for _, number in match.events).items():
+        meaning = subjects.meaning(number)
+        cards = {name for kind, name in meaning.subjects if kind != MOVES and _is_cards(kind)}
+        uses[table("move", meaning.move)] += times
+        for card in cards:
+            uses[table("card", f"{meaning.move} {card}")] += times
+    return uses
+
+
+def _is_cards(kind: str) -> bool:
+    return bool(json.loads(kind)[0] == "cards")

@@ -1,0 +1,1 @@
+"""Searching a game's options for those that meet targets."""

@@ -1,0 +1,169 @@
+"""What tuning aims at: figures of a playtest, each with the band that it should lie in."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final, Literal, TypeAlias
+
+from playtable.engine import LoadedGame
+from playtable.errors import UsageError, quoted, suggest
+from playtable.playtest.balance.wording import capitalised
+from playtable.playtest.estimates import Estimate, rate
+from playtable.playtest.lineup import Lineup
+from playtable.playtest.tally import Tally
+from playtable.rules.expectations import folded
+
+Verdict: TypeAlias = Literal["met", "likely", "missed"]
+_Reader: TypeAlias = Callable[[Tally], Estimate | None]
+
+SHARE_TOLERANCE: Final = 0.03
+AMOUNT_TOLERANCE: Final = 0.05
+"""As a part of the amount."""
+
+_FIGURES: Final = ("even", "length", "draws", "losses", "cut-off", "wins", "score")
+_OTHER_NAMES: Final = {
+    "even-seats": "even",
+    "fair": "even",
+    "draw": "draws",
+    "cutoff": "cut-off",
+    "win": "wins",
+}
+_NUMBER: Final = r"\s*([-+]?(?:\d{1,18}(?:\.\d{1,18})?|\.\d{1,18}))\s*(%?)\s*"
+_FORMS: Final = "Write it like even, length=40, length=30..50, draws<5% or wins.0=45..55%."
+_OUTSIDE: Final = 10.0
+"""Added for leaving a band, so that settings within every band beat any that are not."""
+_UNKNOWN: Final = 1e12
+
+
+@dataclass(frozen=True)
+class Target:
+    label: str
+    is_share: bool
+    low: float | None
+    high: float | None
+    read: _Reader
+
+    def loss(self, tally: Tally) -> float:
+        """0 at the band's middle and 1 at its edge. With one edge, the middle is a tolerance inside."""
+        if (estimate := self.read(tally)) is None:
+            return _UNKNOWN
+        if self.low is not None and self.high is not None:
+            distance = abs(2 * estimate.value - self.low - self.high) / (self.high - self.low)
+        else:
+            edge, sign = (self.high or 0, 1) if self.low is None else (self.low, -1)
+            distance = max(0.0, 1 + sign * (estimate.value - edge) / _tolerance(edge, self.is_share))
+        return min(distance, math.sqrt(_UNKNOWN)) ** 2 + _OUTSIDE * (not self._holds(estimate.value))
+
+    def verdict(self, estimate: Estimate | None) -> Verdict:
+        """Met if the whole interval lies in the band, and likely if only the figure does."""
+        if estimate is None or not self._holds(estimate.value):
+            return "missed"
+        return "met" if self._holds(estimate.low) and self._holds(estimate.high) else "likely"
+
+    def _holds(self, value: float | None) -> bool:
+        if value is None:
+            return False
+        return (self.low is None or value >= self.low - 1e-12) and (
+            self.high is None or value <= self.high + 1e-12
+        )
+
+
+def _tolerance(aim: float, is_share: bool) -> float:
+    return SHARE_TOLERANCE if is_share else AMOUNT_TOLERANCE * abs(aim) or 0.5
+
+
+def targets_of(game: LoadedGame, lineup: Lineup, written: str | Sequence[str]) -> list[Target]:
+    texts = [written] if isinstance(written, str) else written
+    if not isinstance(texts, Sequence) or not texts or not all(isinstance(text, str) for text in texts):
+        raise UsageError(f"A target is text, not {quoted(written)}. {_FORMS}")
+    parts = [part for text in texts for part in re.split(r",(?!\d)", text)]
+    return [target for part in parts for target in _parsed(game, lineup, part.strip())]
+
+
+def _parsed(game: LoadedGame, lineup: Lineup, text: str) -> Iterator[Target]:
+    name, sign, rest = [*re.split(r"(<=?|>=?|=)", text, maxsplit=1), "", ""][:3]
+    figure, _, who = name.strip().partition(".")
+    figure = _OTHER_NAMES.get(folded(figure), folded(figure))
+    if figure not in _FIGURES or (who and figure not in ("wins", "score")):
+        raise UsageError(f"There is no target {quoted(name)}. {suggest(figure, _FIGURES)} {_FORMS}")
+    if figure == "even":
+        yield from _even_seats(game, text, sign, rest)
+        return
+    is_share = figure not in ("length", "score")
+    label, read = _reader(game, lineup, figure, who)
+    yield Target(label, is_share, *_band(text, sign, rest, is_share), read)
+
+
+def _even_seats(game: LoadedGame, text: str, sign: str, rest: str) -> Iterator[Target]:
+    """Draws are left aside: each seat should have its part of the wins."""
+    if game.players < 2:
+        raise UsageError(
+            f"{game.title} has one seat, so there are none to even out. Try the target wins=50%."
+        )
+    tolerance = SHARE_TOLERANCE
+    if sign:
+        given = re.fullmatch(_NUMBER, rest)
+        tolerance = _value(text, given[1], given[2], True) if given and sign[0] != ">" else 0
+    if not 0 < tolerance < 1 / game.players:
+        raise UsageError(f"{quoted(text)}: say how far a seat may be from an even share, as in even=2%.")
+
+    def share_of(seat: int) -> _Reader:
+        return lambda tally: rate(tally.seats[seat].wins, sum(each.wins for each in tally.seats))
+
+    # With two seats, the second's share says nothing more.
+    for seat, name in enumerate(game.seat_names[: 1 if game.players == 2 else None]):
+        even = 1 / game.players
+        yield Target(
+            f"{capitalised(name)}'s share of wins", True, even - tolerance, even + tolerance, share_of(seat)
+        )
+
+
+def _reader(game: LoadedGame, lineup: Lineup, figure: str, who: str) -> tuple[str, _Reader]:
+    if who:
+        names = [*game.seat_names, *map(str, lineup.kinds)]
+        places = {str(seat): seat for seat in range(game.players)} | {
+            folded(n): at for at, n in enumerate(names)
+        }
+        if (place := places.get(folded(who))) is None:
+            raise UsageError(f"There is no seat or bot {quoted(who)}. {suggest(who, names)}")
+        if figure == "score":
+            return f"Score of {names[place]}", lambda t: (*t.seats, *t.bots)[place].scores.mean()
+        label = names[place] if place >= game.players else capitalised(names[place])
+        return f"{label} wins", lambda t: rate((*t.seats, *t.bots)[place].wins, t.games)
+    readers: dict[str, tuple[str, _Reader]] = {
+        "length": ("Length in actions", lambda t: t.lengths.mean()),
+        "draws": ("Draws", lambda t: rate(t.draws, t.games)),
+        "losses": ("All lose", lambda t: rate(t.losses, t.games)),
+        "cut-off": ("Cut off", lambda t: rate(t.cut_off, t.games)),
+        "wins": ("Games won", lambda t: rate(t.games - t.draws - t.losses - t.cut_off, t.games)),
+    }
+    if figure not in readers:
+        raise UsageError("Say whose score is meant, as in score.0=20..30.")
+    return readers[figure]
+
+
+def _band(text: str, sign: str, rest: str, is_share: bool) -> tuple[float | None, float | None]:
+    if sign == "=" and (span := re.fullmatch(rf"{_NUMBER}\.\.\.?{_NUMBER}", rest)):
+        low, high = (
+            _value(text, span[1], span[2] or span[4], is_share),
+            _value(text, span[3], span[4], is_share),
+        )
+        if low < high:
+            return low, high
+    elif sign and (given := re.fullmatch(_NUMBER, rest)):
+        value = _value(text, given[1], given[2], is_share)
+        reach = _tolerance(value, is_share)
+        return {"<": (None, value), ">": (value, None), "=": (value - reach, value + reach)}[sign[0]]
+    raise UsageError(f"{quoted(text)} is not a target. {_FORMS}")
+
+
+def _value(text: str, digits: str, percent: str, is_share: bool) -> float:
+    value = float(digits) / (100 if percent else 1)
+    if is_share and not 0 <= value <= 1:
+        raise UsageError(f"{quoted(text)}: a share of the games is written like 5% or 0.05.")
+    if percent and not is_share:
+        raise UsageError(f"{quoted(text)}: this figure is an amount, and takes no %.")
+    return value
