@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from playtable.games.heist.drawing import menus, routes
 from playtable.games.heist.drawing.art import signs
 from playtable.games.heist.drawing.kit import glyph
@@ -9,6 +11,15 @@ from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.drawing.status import actions_left
 from playtable.rules import ABOVE, BELOW
 from playtable.scene import Button, Click, Column, Row, Select, Text, Widget
+
+_ABOUT: Final = {
+    "Move": "Go to the selected room. Each room on the way costs 1 action, and sometimes more.",
+    "Peek": "1 action: reveal the selected room without entering it.",
+    "Use Room": "Hack a Terminal, add a die to a safe or roll for it, or travel by Duct.",
+    "Use Ability": "Use your burglar's ability, once a turn.",
+    "Use Tool": "Use and discard one of your tools, for free.",
+    "End Turn": "The guard of your floor moves. With 2 or more actions left, you first draw an event.",
+}
 
 
 def action_bar(look: Outlook) -> Widget:
@@ -25,7 +36,7 @@ def action_bar(look: Outlook) -> Widget:
         ),
         _button(look, "End Turn", signs.END_TURN, look.play("end"), look.game.this_turn.actions == 0),
     ]
-    gap = 4 if look.compact else 8
+    gap = 3 if look.compact else 8
     # The padding stands for the three gaps below it, which keeps each pair over its button.
     beside = Column([actions_left(look) if look.compact else None], grow=4, pad=(0, 1.5 * gap), align="end")
     overhead = Row([_up_and_down(look, "Move"), _up_and_down(look, "Peek"), beside], gap=gap)
@@ -35,15 +46,11 @@ def action_bar(look: Outlook) -> Widget:
 
 
 def _button(look: Outlook, name: str, path: str, click: Click | None, is_urged: bool = False) -> Button:
-    content = Text([glyph(path, 21), "\n", name], 10.5 if look.compact else 14)
+    content = Text([glyph(path, 21), "\n", name], 10 if look.compact else 14)
     button = Button([content], click, kind="primary" if is_urged and click else "plain")
-    button.pad, button.height, button.grow = 0, 54, _wider(look) if name in ("Move", "Peek") else 1
+    button.about = "" if look.compact else f"{name}\n{_ABOUT[name]}"
+    button.pad, button.height, button.grow = 0, 48 if look.compact else 54, 1
     return button
-
-
-def _wider(look: Outlook) -> float:
-    """A finger needs more room for the pair of buttons above."""
-    return 1.15 if look.compact else 1
 
 
 def _ability(look: Outlook) -> Click | None:
@@ -63,4 +70,4 @@ def _up_and_down(look: Outlook, verb: str) -> Widget:
         button = Button([glyph(path, 14)], click, kind="small", label=f"{verb} {way}", tip=tip, grow=1)
         button.height, button.pad = 34 if look.compact else 26, 0
         buttons.append(button)
-    return Row(buttons, gap=4, grow=_wider(look))
+    return Row(buttons, gap=3, grow=1)

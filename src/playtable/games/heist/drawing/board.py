@@ -36,6 +36,7 @@ def board(look: Outlook) -> Canvas:
         Rect(-5, -5, _SPAN + 10, _SPAN + 10, 6, fill="#111936"),
         None if look.compact else Group(_coordinates(), fill=FAINT),
         *(Group(tiles.ground(look, room), *_at(room)) for room in rooms),
+        *_shade(look),
         *_walls(look),
         *(() if patrol is None else _route(patrol)),
         *_way(look),
@@ -76,6 +77,13 @@ def wall_path(look: Outlook, floor: int, pitch: float) -> str:
         for one, other in look.walls
         if one.z == floor
     )
+
+
+def _shade(look: Outlook) -> Iterator[Shape]:
+    """While a room is being picked, the others are dimmed."""
+    for room in PLAN.layer(look.floor) if look.targets else ():
+        if room not in look.targets:
+            yield Rect(*_at(room, (-_GAP / 2, -_GAP / 2)), _PITCH, _PITCH, fill="#0c12268c")
 
 
 def _walls(look: Outlook) -> Iterator[Shape]:
@@ -154,9 +162,8 @@ def _pawns(look: Outlook) -> Iterator[Shape]:
         spread = min(38, (38 if room == guard_room else 76) / max(len(company) - 1, 1))
         x, y = _at(room, _BURGLARS)
         size = 46 if len(company) < 3 else 38
-        halo = Circle(0, 0, size / 2 + 4, fill=pens.GOLD, stroke=NIGHT, stroke_width=2)
-        pointer = Path(f"M-8 {-size / 2 - 15:g}h16l-8 11z", fill=pens.GOLD, stroke=NIGHT, stroke_width=2)
-        parts = [*((halo, pointer) if burglar is now.active else ()), face(burglar.who, 0, 0, size)]
+        halo = Circle(0, 0, size / 2 + 5, fill=pens.GOLD, stroke=NIGHT, stroke_width=2)
+        parts = [halo if burglar is now.active else None, face(burglar.who, 0, 0, size)]
         yield Group(parts, x + spread * company.index(burglar), y, key=f"pawn {burglar}", shadow=True)
     if guard_room is not None:
         snack = medallion(ITEMS["Snack"], -20, 16, 24) if look.game.guards[look.floor].has_snack else None
@@ -178,9 +185,9 @@ def _handle(look: Outlook, room: Cell, patrol: routes.Patrol | None) -> Shape:
         about=f"{words.room_title(look, room)}\n{words.room_text(look, room)}",
     )
     if room in look.targets:
-        pane.click, pane.fill = look.play(look.targets[room], floor=room.z), "#f6c44526"
+        pane.click, pane.fill = look.play(look.targets[room], floor=room.z), "#bcd0ff26"
     elif look.targets:
-        pane.fill = "#0c122699"
+        return pane
     elif room == look.selected:
         pane.click, pane.mark = Select(), "selected"
     else:

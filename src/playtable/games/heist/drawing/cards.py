@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import Final
 
 from playtable.games.heist.cards import Card, Event, Loot
 from playtable.games.heist.drawing.art import pens, signs
@@ -12,18 +13,35 @@ from playtable.games.heist.drawing.kit import FAINT, PAPER, RAISED, badge, icon,
 from playtable.rules import Cell
 from playtable.scene import Button, Canvas, Column, Gradient, Group, Row, Text, Widget, mixed
 
+_SHORT: Final = 9
+_CARD_ROOM: Final = 450
+
+
+def _patrol_plan(room: Cell) -> pens.Emblem:
+    """The floor's grid, with this room picked out."""
+    grid = "".join(f"M{at} 4v40M4 {at}h40" for at in (14, 24, 34))
+    square = pens.slab(4 + 10 * room.x, 34 - 10 * room.y, 10, 10)
+    return (
+        pens.solid(pens.WHITE, pens.slab(4, 4, 40, 40)),
+        pens.line(grid, width=0.6),
+        pens.solid(pens.RED, square),
+    )
+
 
 def _parts(card: Card | Cell) -> tuple[str, str, str, pens.Emblem, str]:
     """Its sort, name, text, emblem and colour."""
     if isinstance(card, Cell):
-        return "Patrol", card.name, "The guard's next destination.", signs.DESTINATION, "#f2a196"
+        return "Patrol", card.name, "The guard's next destination.", _patrol_plan(card), "#f2a196"
     if isinstance(card, Event):
         return "Event", card.name, card.text, EVENTS[card.name], "#b9a0f5"
     sort, colour = ("Loot", "#f3c94f") if isinstance(card, Loot) else ("Tool", "#7fcfdc")
     return sort, card.name, card.text, ITEMS[card.name], colour
 
 
-def card_face(card: Card | Cell) -> Widget:
+def card_face(card: Card | Cell, height: int) -> Widget:
+    """A window too low for a card gets a line instead."""
+    if height < _CARD_ROOM:
+        return card_entry(card)
     sort, name, text, emblem, colour = _parts(card)
     art = Column(
         [Text(sort.upper(), 11, bold=True), icon(emblem, 96)],
@@ -45,11 +63,13 @@ def card_face(card: Card | Cell) -> Widget:
 
 
 def entry(picture: Canvas, name: str, text: str, buttons: Sequence[Button] = ()) -> Widget:
-    """One line of a list. Several buttons go under the text, and a single one beside it."""
-    under = Row(buttons, wrap=True, gap=6) if len(buttons) > 1 else None
+    """One line of a list. A single short button goes beside the text, and any others under it."""
+    is_beside = len(buttons) == 1 and len(buttons[0].content) <= _SHORT
+    under = Row(buttons, wrap=True, gap=6, pad=(3, 0)) if buttons and not is_beside else None
     words = Column([Text(name, 15, bold=True), Text(text, 13, colour=FAINT), under], gap=3, grow=1)
-    beside = buttons[0] if len(buttons) == 1 else None
-    return Row([picture, words, beside], gap=10, pad=(8, 10), radius=10, fill=RAISED)
+    return Row(
+        [picture, words, buttons[0] if is_beside else None], gap=10, pad=(8, 10), radius=10, fill=RAISED
+    )
 
 
 def card_entry(card: Card | Cell, buttons: Sequence[Button] = (), prefix: str = "") -> Widget:
@@ -64,7 +84,11 @@ def dice(faces: Sequence[int], hits: Collection[int], throw: int) -> Widget:
         is_hit = face in hits
         die = Group([stamp(signs.die(face, pens.GOLD if is_hit else pens.WHITE), 0, 0, 44)], 24, 24)
         die.rotate = (face * 7 + place * 11) % 17 - 8
-        shown = picture([die, stamp(signs.TICK, 42, 42, 16) if is_hit else None], 64, f"Die showing {face}")
+        shown = picture(
+            [die, stamp(signs.TICK, 42, 42, 16) if is_hit else None],
+            64 if len(faces) < 5 else 50,
+            f"Die showing {face}",
+        )
         shown.key, shown.entrance = f"die {throw} {place}", "roll"
         thrown.append(shown)
     return Row(thrown, justify="center", wrap=True, gap=12, pad=(10, 0))

@@ -43,8 +43,8 @@ def popup(look: Outlook) -> Widget | None:
     return Column(
         [Row([Text("Cheats", 16, bold=True, serif=True), close], justify="space-between"), *body],
         label="Cheats",
-        pin="top-left",
-        width=226,
+        pin="top-left" if look.compact else "bottom",
+        width=226 if look.compact else 264,
         gap=6,
         pad=10,
         radius=10,

@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from playtable.games.heist.drawing import cheats, legend, panels, reports, routes, status
 from playtable.games.heist.drawing.art import people
 from playtable.games.heist.drawing.bar import action_bar
 from playtable.games.heist.drawing.board import board
+from playtable.games.heist.drawing.cover import cover
 from playtable.games.heist.drawing.floors import floors
 from playtable.games.heist.drawing.kit import NIGHT
 from playtable.games.heist.drawing.menus import open_menu
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.drawing.questions import question
 from playtable.games.heist.game import Heist
-from playtable.scene import After, Button, Column, Dialog, Gradient, Row, Scene, Select, Viewer
+from playtable.scene import After, Button, Column, Dialog, Gradient, Row, Scene, Select, Viewer, drawing
 
-_WALKING_SECONDS = 0.3
+_WALKING_SECONDS: Final = 0.3
 
 
-def lay_out(game: Heist, viewer: Viewer) -> Scene:
+@drawing(Heist, cover=cover)
+def draw(game: Heist, viewer: Viewer) -> Scene:
     look = Outlook(game, viewer)
     scene = Scene(
-        Column([board(look), cheats.popup(look)], grow=1),
+        Column([board(look), cheats.popup(look) if look.compact else None], grow=1),
         dialog=_dialog(look),
         background=Gradient(("#1a2550", NIGHT), radial=True),
         menu=[
@@ -68,10 +72,14 @@ def _dock_wide(scene: Scene, look: Outlook) -> None:
         ],
         pad=(4, 12),
     )
-    crew = [panels.crew(look), panels.description(look)]
-    scene.left = Column(crew, width=288, pad=(2, 12))
+    has_room = look.viewer.height - 90 * len(look.game.crew) > 420
+    crew = [Column([panels.crew(look), panels.description(look)]), panels.goals(look) if has_room else None]
+    scene.left = Column([*crew, cheats.popup(look)], width=288, pad=(2, 12), grow=1, justify="space-between")
     scene.right = Row(
-        [Column([floors(look), legend.in_brief()]), panels.loot(look)], gap=0, align="start", pad=(2, 4)
+        [Column([floors(look), None if look.is_short else legend.in_brief()]), panels.loot(look)],
+        gap=0,
+        align="start",
+        pad=(2, 4),
     )
     lasting = Row([*status.effects(look), status.turns_left(look)], wrap=True, justify="end", grow=1)
     scene.bottom = Row(
@@ -82,6 +90,12 @@ def _dock_wide(scene: Scene, look: Outlook) -> None:
 def _dock_narrow(scene: Scene, look: Outlook) -> None:
     lasting = Row([*status.effects(look), status.turns_left(look)], gap=4, wrap=True, justify="end", grow=1)
     facts = Row([status.phase(look), status.tokens(look), lasting], gap=10)
-    scene.top = Column([panels.crew(look), floors(look), facts], gap=7, pad=6)
-    scene.right = panels.loot(look)
-    scene.bottom = Column([status.message(look), panels.description(look), action_bar(look)], gap=6, pad=6)
+    pad = (2 if look.is_short else 6, 6)
+    top = Column([panels.crew(look), floors(look), facts], gap=6, pad=pad)
+    bottom = Column([status.message(look), panels.description(look), action_bar(look)], gap=pad[0], pad=pad)
+    if look.viewer.width < max(look.viewer.height, 600):
+        scene.top, scene.right, scene.bottom = top, panels.loot(look), bottom
+    else:
+        # On a phone that is held sideways, the board keeps the whole height.
+        beside = Column([top, bottom], gap=0, width=400, justify="space-between", scroll=True)
+        scene.right = Row([beside, Column([panels.loot(look)])], gap=0, align="stretch", grow=1)

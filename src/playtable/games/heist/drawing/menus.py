@@ -108,7 +108,6 @@ def _trades(look: Outlook) -> list[Widget]:
                 Button(
                     f"{verb} {to} {other}",
                     look.play(f"{verb.lower()} {notation(item)} {notation(other.who)}"),
-                    kind="small",
                     label=f"{verb} the {item.name} {to} {other}",
                 )
                 for other in others

@@ -17,13 +17,17 @@ from playtable.rules import Cell
 from playtable.scene import Play, Remember, Select, Viewer
 
 ROOMS_BY_NAME: Final = {room.name: room for room in PLAN.cells}
+_WIDE: Final = (1050, 550)
+"""The room that panels on both sides of the board need."""
+_TALL: Final = 700
 
 
 class Outlook:
     def __init__(self, game: Heist, viewer: Viewer) -> None:
         self.game = game
         self.viewer = viewer
-        self.compact = viewer.compact
+        self.compact = viewer.compact or viewer.width < _WIDE[0] or viewer.height < _WIDE[1]
+        self.is_short = viewer.height < _TALL
         self.walls = list(game.building.walls)
         self.lines = lines_of(viewer.log)
         self.told = self._told()
@@ -35,6 +39,7 @@ class Outlook:
         self.selected = ROOMS_BY_NAME.get(str(viewer.selection.get("room")))
         self.menu = "" if self.beats else str(viewer.selection.get("menu", ""))
         self.aim = "room" if viewer.prompt else str(viewer.selection.get("aim", ""))
+        self.is_put_aside = viewer.memory.get("closed") == viewer.step
         self.targets = self.targets_of(self.aim)
         self.focus = self._focus()
         home = self._home_floor()
@@ -124,6 +129,10 @@ class Outlook:
 
     def go_past(self, beat: Beat) -> Remember:
         return Remember({"told": beat.end})
+
+    def put_aside(self) -> Remember:
+        """Hide the question or the result, which covers the board, or bring it back."""
+        return Remember({"closed": -1 if self.is_put_aside else self.viewer.step})
 
     def catch_up(self) -> Remember:
         return Remember({"told": len(self.lines)})

@@ -7,6 +7,7 @@ from playtable.games.heist.crew import Burglar
 from playtable.games.heist.drawing import words
 from playtable.games.heist.drawing.art import pens, people, signs
 from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.art.rooms import ROOMS
 from playtable.games.heist.drawing.kit import (
     DANGER,
     EDGE,
@@ -23,6 +24,7 @@ from playtable.games.heist.drawing.kit import (
     stamp,
 )
 from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.plan import FLOORS
 from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget
 
 
@@ -72,7 +74,7 @@ def _framed(look: Outlook, burglar: Burglar, panel: Widget) -> Widget:
 def _wide_panel(look: Outlook, burglar: Burglar) -> Widget:
     player = look.viewer.names[burglar.seat]
     where = _whereabouts(look, burglar)
-    caption = where.capitalize() if str(burglar) in player else f"{player} · {where}"
+    caption = where[0].upper() + where[1:] if str(burglar) in player else f"{player} · {where}"
     names = Column([Text(burglar.role.name, 15, bold=True), Text(caption, 12, colour=FAINT)], gap=0, grow=1)
     head = Row([portrait(burglar.who, 42), names, _stealth(look, burglar)])
     head.about = f"{burglar.role.name}\n{burglar.role.text}"
@@ -90,16 +92,19 @@ def _narrow_panel(look: Outlook, burglar: Burglar) -> Widget:
     head.tip = "\n".join(
         [f"{burglar.role.name}, {_whereabouts(look, burglar)}: {burglar.role.text}", *map(_tip, tools)]
     )
-    is_active, is_crowded = burglar is look.now.active, len(look.game.crew) > 2
-    if not is_active and is_crowded:
-        head.width = head.height = 28
-        return Column([head, _stealth(look, burglar)], gap=0, align="center", pad=(2, 6), height=54)
-    name = None if len(look.game.crew) > 3 else Text(str(burglar), 11, bold=True)
-    facts = Column([name, _stealth(look, burglar)], gap=0, grow=1)
+    is_active, count = burglar is look.now.active, len(look.game.crew)
     buttons = _handling(look) if is_active else []
     for button in buttons:
-        button.height, button.pad = 36, (0, 6)
-    return Row([head, facts, *buttons], gap=5, pad=(2, 5), height=54, grow=1.9 if is_active else 1)
+        button.height, button.pad = 34, (0, 6)
+    if count > (3 if is_active else 2):
+        head.width = head.height = 25
+        facts: list[Widget] = [
+            Column([head, _stealth(look, burglar)], gap=0, align="center", grow=int(is_active))
+        ]
+    else:
+        facts = [head, Column([Text(str(burglar), 11, bold=True), _stealth(look, burglar)], gap=0, grow=1)]
+    grow = 1.9 if is_active else 1 if count == 2 else 0
+    return Row([*facts, *buttons], gap=5, pad=(0, 5), height=50, grow=grow)
 
 
 def crew(look: Outlook) -> Widget:
@@ -136,6 +141,28 @@ def loot(look: Outlook) -> Widget:
     )
 
 
+def goals(look: Outlook) -> Widget:
+    game = look.game
+    safes = sum(words.is_open(look, floor) for floor in FLOORS)
+    away = sum(look.now.is_on_roof(burglar) for burglar in game.crew)
+    steps = (
+        (ROOMS["Safe"], "Open the safes", safes, len(FLOORS)),
+        (signs.GETAWAY, "Reach the roof", away, len(game.crew)),
+    )
+    lines = [
+        Row(
+            [
+                badge(signs.TICK if done == total else emblem, 28),
+                Text(name, grow=1),
+                Text(f"{done} of {total}", bold=True),
+            ]
+        )
+        for emblem, name, done, total in steps
+    ]
+    heading = Text("THE JOB", 11, bold=True, colour=FAINT)
+    return Column([heading, *lines], gap=6, pad=(8, 12), radius=10, fill=PANEL, label="The job")
+
+
 def description(look: Outlook) -> Widget:
     """Of the selected room, or else the active burglar. The page puts whatever is hovered in its place."""
     room, role = look.selected, look.now.active.role
@@ -144,14 +171,18 @@ def description(look: Outlook) -> Widget:
         if room is None
         else (words.room_title(look, room), words.room_text(look, room))
     )
-    content: list[str | Text | Canvas] = [Text(title, bold=True), "\n", text]
+    content: list[str | Text | Canvas] = [
+        Text(title, bold=True),
+        ": " if look.compact and look.is_short else "\n",
+        text,
+    ]
     return Column(
         [Text(content, 12.5 if look.compact else 14, describes=True)],
         label="Description",
         fill=PAPER,
         colour=pens.INK,
         radius=10,
-        pad=(6, 10) if look.compact else (10, 12),
-        height=80 if look.compact else None,
+        pad=(4, 10) if look.compact else (10, 12),
+        height=None if not look.compact else 58 if look.is_short else 80,
         scroll=True,
     )

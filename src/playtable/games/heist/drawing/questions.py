@@ -7,7 +7,6 @@ from typing import Final
 from playtable.games.heist.cards import Card
 from playtable.games.heist.drawing import words
 from playtable.games.heist.drawing.art import signs
-from playtable.games.heist.drawing.art.items import ITEMS
 from playtable.games.heist.drawing.art.rooms import ROOMS
 from playtable.games.heist.drawing.beats import CARDS, beats_from, faces_before, last_line
 from playtable.games.heist.drawing.cards import card_entry, card_face, dice, entry
@@ -23,7 +22,7 @@ _WIDTH: Final = 440
 
 def question(look: Outlook) -> Dialog | None:
     prompt = look.viewer.prompt
-    if prompt is None:
+    if prompt is None or look.is_put_aside:
         return None
     kinds = {
         "alarm": ("Sensor", _sensor),
@@ -36,7 +35,9 @@ def question(look: Outlook) -> Dialog | None:
     }
     for word, (title, contents) in kinds.items():
         if look.starting(word):
-            return Dialog(title, [Text(prompt, 15), *contents(look, prompt)], width=_WIDTH)
+            return Dialog(
+                title, [Text(prompt, 15), *contents(look, prompt)], close=look.put_aside(), width=_WIDTH
+            )
     return None
 
 
@@ -89,7 +90,7 @@ def _stethoscope(look: Outlook, prompt: str) -> list[Widget]:
         for button in buttons:
             button.pad = (4, 0)
         rows.append(Row([icon(signs.die(old), 30), Text("into", 13, colour=FAINT), *buttons], gap=6))
-    keep = Button([icon(ITEMS["Stethoscope"], 16), " Keep it for later"], look.play("skip"))
+    keep = Button("Keep it for later", look.play("skip"))
     return [dice(faces, (), len(log)), Text(words.safe_status(look, floor), 13, colour=FAINT), *rows, keep]
 
 
@@ -106,7 +107,7 @@ def _lookout(look: Outlook, prompt: str) -> list[Widget]:
         Button("Leave on top", look.play("top"), grow=1),
         Button("Send to bottom", look.play("bottom"), grow=1),
     ]
-    return [card_face(_cards_in_hand(look)[0]), Row(places)]
+    return [card_face(_cards_in_hand(look)[0], look.viewer.height), Row(places)]
 
 
 def _forecast(look: Outlook, prompt: str) -> list[Widget]:

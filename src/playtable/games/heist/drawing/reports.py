@@ -14,7 +14,7 @@ from playtable.games.heist.drawing.cards import card_entry, card_face, dice
 from playtable.games.heist.drawing.kit import FAINT, RAISED, badge, plural, portrait
 from playtable.games.heist.drawing.moment import ROOM
 from playtable.games.heist.drawing.outlook import ROOMS_BY_NAME, Outlook
-from playtable.scene import After, Button, Canvas, Column, Dialog, Play, Remember, Row, Text, Widget
+from playtable.scene import After, Button, Canvas, Column, Dialog, Play, Row, Text, Widget
 
 _STEP_SECONDS: Final = 0.4
 _MISHAP_SECONDS: Final = 1.3
@@ -49,7 +49,9 @@ def report(look: Outlook, beat: Beat) -> Dialog | None:
     else:
         title = _TITLES[beat.kind]
         body = (
-            [card_face(beat.cards[0])] if len(beat.cards) == 1 else [card_entry(card) for card in beat.cards]
+            [card_face(beat.cards[0], look.viewer.height)]
+            if len(beat.cards) == 1
+            else [card_entry(card) for card in beat.cards]
         )
     buttons = [Button("Continue", look.go_past(beat), kind="primary", grow=1)]
     if again is not None and len(look.beats) == 1 and look.viewer.can(again):
@@ -69,7 +71,7 @@ def _safe_roll(look: Outlook, beat: Beat) -> tuple[list[Widget], str]:
     safe = words.safe_on(look, int(action[-1]) - 1)
     assert safe is not None
     combination = Canvas(
-        120, 22, tiles.tumblers(look, safe), width=216, label=words.safe_status(look, safe.z)
+        120, 27, tiles.tumblers(look, safe), width=216, label=words.safe_status(look, safe.z)
     )
     return [dice(beat.faces, hits, beat.start), Row([combination], justify="center"), _verdict(line)], action
 
@@ -88,7 +90,7 @@ def _keypad_roll(look: Outlook, beat: Beat) -> tuple[list[Widget], str | None]:
 
 def game_over(look: Outlook) -> Dialog | None:
     result, game = look.viewer.result, look.game
-    if result is None or not look.viewer.live or look.viewer.memory.get("closed") == look.viewer.step:
+    if result is None or not look.viewer.live or look.is_put_aside:
         return None
     details = result["details"]
     if result["outcome"] == "win":
@@ -118,7 +120,7 @@ def game_over(look: Outlook) -> Dialog | None:
         for figure, name in figures.items()
     ]
     crew = [portrait(burglar.who, 40) for burglar in game.crew]
-    close = Remember({"closed": look.viewer.step})
+    close = look.put_aside()
     body = [
         Row([badge(emblem, 116)], justify="center"),
         _verdict(text),

@@ -124,7 +124,13 @@ def effects(look: Outlook) -> Iterator[Widget]:
 def message(look: Outlook) -> Widget:
     text, colour, button = _message(look)
     line = Text(text, 12.5 if look.compact else 15, bold=colour != FAINT, colour=colour, align="center")
-    return Row([line, button], justify="center", grow=0 if look.compact else 1, height=34, label="Message")
+    return Row(
+        [line, button],
+        justify="center",
+        grow=0 if look.compact else 1,
+        height=32 if look.compact else 34,
+        label="Message",
+    )
 
 
 def _message(look: Outlook) -> tuple[str, str, Button | None]:
@@ -132,13 +138,21 @@ def _message(look: Outlook) -> tuple[str, str, Button | None]:
     if look.targets and viewer.prompt:
         skip = look.play("skip")
         return (
-            f"{viewer.prompt} Pick a marked room.",
+            f"{viewer.prompt} Pick a highlighted room.",
             pens.GOLD,
             Button("Skip", skip, kind="small") if skip else None,
         )
     if look.targets:
-        return f"{_aimed(look)}: pick a marked room.", pens.GOLD, Button("Cancel", Select(), kind="small")
-    button = None if beat is None else Button("Skip ahead", look.catch_up(), kind="small")
+        return (
+            f"{_aimed(look)}: pick a highlighted room.",
+            pens.GOLD,
+            Button("Cancel", Select(), kind="small"),
+        )
+    if beat is None and viewer.prompt:
+        answer = Button("Answer", look.put_aside(), kind="small") if look.is_put_aside else None
+        return viewer.prompt, pens.GOLD, answer
+    is_waiting = len(look.beats) > 1 or (beat is not None and beat.kind in ("move", "guard"))
+    button = Button("Skip ahead", look.catch_up(), kind="small") if is_waiting else None
     if beat is None and look.selected is not None and look.starting("end") and look.selected != look.focus:
         return _advice(look), FAINT, None
     told = look.lines[last_line(viewer.log, "") :] if beat is None else look.lines[look.told : beat.end]
@@ -153,9 +167,19 @@ def _message(look: Outlook) -> tuple[str, str, Button | None]:
     if viewer.result is not None:
         return "The game is over.", FAINT, None
     if look.starting("end"):
-        hint = "Select a room, then Move or Peek." if look.game.this_turn.actions else "No actions are left."
-        return f"{look.game.active}'s turn. {hint}", FAINT, None
+        return f"{look.game.active}'s turn. {_hint(look)}", FAINT, None
     return f"{look.game.active}'s turn.", FAINT, None
+
+
+def _hint(look: Outlook) -> str:
+    game = look.game
+    if game.this_turn.actions == 0:
+        return "No actions are left."
+    if "move roof" in look.actions:
+        return "Move up to reach the roof."
+    if all(safe.is_open for safe in game.safes):
+        return "Fetch the loot that lies about." if game.building.has_loot_lying() else "Head for the roof."
+    return "Select a room, then Move or Peek."
 
 
 def _aimed(look: Outlook) -> str:

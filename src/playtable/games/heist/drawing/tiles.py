@@ -21,18 +21,7 @@ from playtable.scene import Gradient, Group, Label, Path, Rect, Shape, mixed
 SIZE: Final = 130
 _GROUND: Final = (-4, -4, SIZE + 8, SIZE + 8)
 """A floor runs on under the walls, so that an open side is only a seam."""
-_BADGES: Final = (
-    (112, 18),
-    (112, 47),
-    (18, 47),
-    (84, 16),
-    (47, 16),
-    (65, 90),
-    (112, 76),
-    (18, 76),
-    (40, 70),
-    (90, 70),
-)
+_BADGES: Final = ((112, 18), (112, 46), (18, 46), (83, 16), (52, 16), (82, 45), (49, 45), (65, 90), (65, 68))
 _FLOORING: Final = "".join(f"M{at} -3v{SIZE + 6}M-3 {at}h{SIZE + 6}" for at in range(26, SIZE, 26))
 _CORNERS: Final = "M10 24V10h14M106 10h14v14M120 106v14h-14M24 120H10v-14"
 
@@ -103,13 +92,13 @@ def fittings(look: Outlook, room: Cell) -> Iterator[Shape]:
 
 
 def tumblers(look: Outlook, safe: Cell) -> Iterator[Shape]:
-    """The known combination, 120 across and 22 down. A marked number is struck out."""
+    """The known combination, 120 across and 22 down. A marked number is ticked."""
     for place, (number, is_marked) in enumerate(words.combination(look, safe)):
         x = place * 20
         yield Rect(x + 0.5, 0, 19, 22, 3, fill=pens.GREEN if is_marked else "#0c1226")
         yield Label(x + 10, 11, number, 16, bold=True, fill=pens.INK if is_marked else pens.WHITE)
         if is_marked:
-            yield Path(f"M{x + 3} 19l14-16", stroke=pens.INK, stroke_width=1.6)
+            yield stamp(signs.TICK, x + 15, 22, 10)
 
 
 def _number(look: Outlook, room: Cell, number: int) -> Shape:
