@@ -254,7 +254,7 @@ def walk(crew, room):
 
 def test_a_game_is_won_by_clicking(person):
     crew = Crew(person(), "safecracker-b", "1:A4")
-    crew.keys("F1", "1", "4", "4")
+    crew.keys("F1", "1")
     crack(crew)
     expect(crew.dialog).to_contain_text("Huge Gem")
     crew.press("Continue")
@@ -274,8 +274,7 @@ def test_a_game_is_won_by_clicking(person):
     walk(crew, "1:C4")
     crew.press("Move up", "Continue", "Move down")
     crew.expect_floor(1)
-    crew.keys("3")
-    crew.press("Move up")
+    crew.press("End Turn", "Move up")
     walk(crew, "2:D3")
     walk(crew, "2:D1")
     crack(crew)
