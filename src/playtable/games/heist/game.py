@@ -44,7 +44,8 @@ class Heist(Table):
 
     On your turn you have 4 actions. Move into a neighbouring room or along stairs, Peek into a hidden one
     without entering it, or use the room that you are in. Your ability works once a turn. Tools, trades and
-    picking things up are free. End your turn with 2 or more actions left, and you draw an event.
+    picking things up are free. End your turn with 2 or more actions left, and you draw an event. An
+    assisted Move, which some cards give, costs the mover nothing.
 
     Then the guard of your floor walks towards its destination: as many steps as its speed, plus one for each
     alarm on that floor. Sensors raise alarms, and a guard heads for the nearest. A hack token from the

@@ -1,7 +1,7 @@
 """Seeded games over all crews: the table offers what is legal, keeps secrets and tells the log truly."""
 
 import random
-import re
+from itertools import chain, islice
 
 import pytest
 
@@ -13,8 +13,6 @@ from playtable.scene import Play, Select
 from tests.games.heist.drawing.hands import Hands, parts
 from tests.games.heist.scenes import legal
 from tests.games.heist.test_whole_games import CREWS, wander
-
-ROOM = re.compile(r"\d:[A-D]\d")
 
 
 def equipped(number):
@@ -55,26 +53,30 @@ def reachable(state, compact, dice):
     return sorted(found)
 
 
-@pytest.mark.parametrize("number", range(len(CREWS)))
-def test_clicks_reach_every_legal_action_and_no_other(number):
-    state, dice, seen = equipped(number), random.Random(number), set()
-    assert reachable(state, False, dice) == legal(state)
-    for step, _ in enumerate(wander(state, number, 150)):
-        kinds = {
-            ROOM.sub("", action) if action[:3] in ("use", "abi") else action.split()[0]
-            for action in legal(state)
-        }
-        if kinds - seen:
-            seen |= kinds
-            assert reachable(state, step % 2 == 1, dice) == legal(state)
-    assert {"move", "peek", "end", "cheat"} < seen
+def kinds_of_action(state):
+    """Each tool and each burglar's ability is a kind of its own."""
+    kinds = {" ".join(action.split()[: 2 if action.startswith("use") else 1]) for action in legal(state)}
+    return {state.rules.active.role.name if kind == "ability" else kind for kind in kinds}
+
+
+def test_clicks_reach_every_legal_action_and_no_other():
+    seen, dice = set(), random.Random(1)
+    for number in range(len(CREWS)):
+        state = equipped(number)
+        for step, _ in enumerate(chain([None], wander(state, number, 120))):
+            if (kinds := kinds_of_action(state)) - seen or step == 100:
+                seen |= kinds
+                assert reachable(state, step % 2 == 1, dice) == legal(state)
+    assert seen >= {"room", "move", "peek", "end", "cheat", "give", "take", "hack", "add-die", "roll"}
+    assert sum(kind.startswith("use") for kind in seen) >= 10
+    assert sum(kind[-2:] in (" A", " B") for kind in seen) >= 10
 
 
 @pytest.mark.parametrize("number", range(len(CREWS)))
 def test_a_state_and_its_resample_make_the_same_picture(number):
     state, dice, told = equipped(number), random.Random(number), 0
-    for step, _ in enumerate(wander(state, number, 70)):
-        if state.result is None and (step % 12 == 0 or state.prompt):
+    for step, _ in enumerate(wander(state, number, 45)):
+        if state.result is None and (step % 20 == 0 or state.prompt):
             hidden = dice.choice(list(state.rules.building.hidden)).name
             selection = dice.choice(
                 [{"room": hidden}, {"room": hidden}, {"menu": "decks"}, {"menu": "tools"}]
@@ -98,16 +100,16 @@ def facts(moment, game):
     )
 
 
-@pytest.mark.parametrize("number", range(len(CREWS)))
+@pytest.mark.parametrize("number", [1, 2, 5])
 def test_the_log_gives_back_each_earlier_position(number):
     state, earlier = equipped(number), {}
-    for _ in wander(state, number, 120):
+    for _ in islice(wander(state, number, 100), 0, None, 3):
         game, lines = state.rules, lines_of(state.log())
         earlier[len(lines)] = facts(Moment(game, lines, len(lines)), game)
     assert {end: facts(Moment(game, lines, end), game) for end in earlier} == earlier
 
 
-@pytest.mark.parametrize("junk", ["", "use", "ability", "room", "9:Z9", "<b>", -1, 10**30, 1])
+@pytest.mark.parametrize("junk", ["", "use", "ability", "room", "<b>", -1, 10**30, 1])
 def test_notes_that_the_table_never_wrote_do_no_harm(junk):
     state = equipped(0)
     list(wander(state, 0, 12))

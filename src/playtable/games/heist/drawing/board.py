@@ -105,11 +105,16 @@ def _walls(look: Outlook) -> Iterator[Shape]:
         yield Group(door, *_at(entrance, (SIZE / 2, SIZE / 2)), rotate=turn)
 
 
+def _seam(one: float, other: float) -> float:
+    """Where a step crosses from room to room, along one axis."""
+    return one if one == other else max(one, other) // _PITCH * _PITCH - _GAP / 2
+
+
 def _arrows(points: Sequence[Point], colour: str) -> Iterator[Shape]:
     for (x, y), (next_x, next_y) in pairwise(points):
         turn = 0 if next_x > x else 180 if next_x < x else 90 if next_y > y else 270
         head = Path("M-7-9 9 0-7 9z", fill=colour, stroke=NIGHT, stroke_width=2)
-        yield Group([head], (x + next_x) / 2, (y + next_y) / 2, rotate=turn)
+        yield Group([head], _seam(x, next_x), _seam(y, next_y), rotate=turn)
 
 
 def _route(patrol: routes.Patrol) -> Iterator[Shape]:

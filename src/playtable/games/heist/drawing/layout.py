@@ -72,8 +72,8 @@ def _dock_wide(scene: Scene, look: Outlook) -> None:
         ],
         pad=(4, 12),
     )
-    has_room = look.viewer.height - 90 * len(look.game.crew) > 420
-    crew = [Column([panels.crew(look), panels.description(look)]), panels.goals(look) if has_room else None]
+
+    crew = [Column([panels.crew(look), panels.description(look)]), panels.goals(look)]
     scene.left = Column([*crew, cheats.popup(look)], width=288, pad=(2, 12), grow=1, justify="space-between")
     scene.right = Row(
         [Column([floors(look), None if look.is_short else legend.in_brief()]), panels.loot(look)],

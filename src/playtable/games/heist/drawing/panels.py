@@ -141,8 +141,12 @@ def loot(look: Outlook) -> Widget:
     )
 
 
-def goals(look: Outlook) -> Widget:
+def goals(look: Outlook) -> Widget | None:
+    """Left out when the crew's panels and a long description need the room."""
     game = look.game
+    panels = sum(94 if burglar is look.now.active or _tools(burglar) else 62 for burglar in game.crew)
+    if panels + 410 > look.viewer.height:
+        return None
     safes = sum(words.is_open(look, floor) for floor in FLOORS)
     away = sum(look.now.is_on_roof(burglar) for burglar in game.crew)
     steps = (
