@@ -4,6 +4,7 @@ Name the parts to run: `cost` and `memory` (the default), `findings`, or `defaul
 """
 
 import dataclasses
+import itertools
 import json
 import os
 import sys
@@ -17,13 +18,14 @@ from benchmarks.resources import ALLOWED_GROWTH, playtest
 from playtable.games import BUNDLED
 from playtable.playtest import balance_report
 from playtable.playtest.balance.planning import Costs, default_games, survey_for
+from playtable.playtest.jobs import RANGE_SECONDS
 from playtable.playtest.lineup import lineup_for
 from playtable.playtest.series import Series
 from tests.playtest.balance.games import Bazaar
 
 MOST_OVERHEAD = 0.25
 MOST_SECONDS = 66
-SAMPLE_SECONDS = 2.0
+SAMPLE_SECONDS = 1.5
 FAIR_RUNS = 200
 PLANTED_RUNS = 10
 PLANTED = {
@@ -34,41 +36,47 @@ PLANTED = {
 }
 
 
-def overheads(name: str) -> tuple[int, list[float]]:
-    """The default count of games, and what measuring adds to them without and with the ladder."""
+def overheads(name: str) -> tuple[int, float, float, float]:
+    """The default count of games, a plain game's seconds, and what measuring and the ladder each add.
+
+    The same few games are played plainly, then counted, then also replayed, and then with a ladder game
+    each. Each step's cost is weighted by the share of a default run's games that have it.
+    """
     game = playtable.load(name, engine="compiled")
     lineup, costs = lineup_for(game, "mcts:200", rotate=False), Costs(game)
     survey = survey_for(costs, lineup)
     games = default_games(costs, lineup, survey)
-    surveys = [None, dataclasses.replace(survey, ladder_games=0), survey]
-    runs = [Series(game, lineup, 1, each) for each in surveys]
+    everything = dataclasses.replace(survey, dense_games=10**9)
+    replaying = dataclasses.replace(everything, ladder_games=0)
+    counting = dataclasses.replace(replaying, replayed_games=0)
+    runs = [Series(game, lineup, 1, each) for each in (None, counting, replaying, everything)]
     runs[-1].play(0, 1, bool)
 
-    def seconds_per_game(first: int, end: int) -> list[float]:
-        """The three take turns, on ranges as long as a real run hands out, so that noise hits all alike."""
-        spent, at, size = [0.0, 0.0, 0.0], first, game.players
-        while at < end and (spent[0] < SAMPLE_SECONDS / 2 or (at - first) % 6):
-            size = min(size, end - at)
-            for place, series in enumerate(runs):
-                began = time.process_time()
-                series.play(at, size, bool)
-                spent[place] += time.process_time() - began
-            at += size
-            size = 6 * int(0.1 * (at - first) / spent[0] / 6) or game.players
-        return [each / max(1, at - first) for each in spent]
-
-    # The first games of a run are measured more densely than the rest.
-    dense = min(games, survey.dense_games)
-    early, late = seconds_per_game(0, dense), seconds_per_game(dense, games)
-    plain, *others = (dense * a + (games - dense) * b for a, b in zip(early, late, strict=True))
-    return games, [each / plain - 1 for each in others]
+    spent, played, size = [0.0] * len(runs), 0, 1
+    whole_ladder = 3 if survey.together else 3 * game.players
+    while spent[0] < SAMPLE_SECONDS or played < whole_ladder:
+        # They take turns, on ranges as long as a real run hands out, so that noise hits all alike.
+        for place, series in enumerate(runs):
+            began = time.process_time()
+            series.play(played, size, bool)
+            spent[place] += time.process_time() - began
+        played += size
+        size = max(1, int(RANGE_SECONDS * played / spent[0]))
+    counts, replays, ladder = ((after - before) / spent[0] for before, after in itertools.pairwise(spent))
+    replayed = sum(survey.replays(number, game.players) for number in range(games)) / games
+    return (
+        games,
+        spent[0] / played,
+        counts + replays * replayed,
+        ladder * survey.ladder_games_in(games) / games,
+    )
 
 
 def cost() -> None:
-    table = Table("CPU time added to mcts:200", "Default games", "Measuring", "With the ladder's games")
+    table = Table("CPU time with mcts:200", "Default games", "ms a game", "Measuring adds", "The ladder adds")
     for name in BUNDLED:
-        games, (measuring, everything) = overheads(name)
-        cells = name, f"{games:,}", f"{measuring:.0%}", f"{everything:.0%}"
+        games, seconds, measuring, ladder = overheads(name)
+        cells = name, f"{games:,}", f"{1000 * seconds:,.1f}", f"{measuring:z.0%}", f"{ladder:z.0%}"
         table.row(*cells, target=f"measuring under {MOST_OVERHEAD:.0%}", met=measuring < MOST_OVERHEAD)
 
 

@@ -12,10 +12,11 @@ import re
 import pytest
 
 import playtable
-from playtable.playtest import Estimate
+from playtable.playtest import Estimate, balance_report
 from playtable.playtest.balance.wording import amount, percent
 from playtable.playtest.page.heat import heat_map
 from playtable.rules import Cylinder, Floors, Graph, Grid, Hexagon, HexGrid
+from playtable.scene import drawing
 from tests.playtest.balance.games import FORMULA, SCRIPT, Relay
 
 
@@ -150,3 +151,15 @@ def test_a_heat_map_gives_each_cell_a_place_of_its_own_and_more_than_a_colour(to
 )
 def test_a_figure_has_as_many_digits_as_its_interval_supports(written, text):
     assert written == text
+
+
+def test_a_slip_in_the_games_drawing_does_not_cost_the_page():
+    class Sketchy(Relay):
+        pass
+
+    @drawing(Sketchy)
+    def draw(game, viewer):
+        raise KeyError("easel")
+
+    report = balance_report(playtable.load(Sketchy, engine="interpreted"), 2, "random", seed=1, workers=1)
+    assert re.search("could not be drawn.*easel", report.as_html())

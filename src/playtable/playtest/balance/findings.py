@@ -26,6 +26,7 @@ _OTHER_RISK: Final = 0.005
 _SLIGHT_EDGE: Final = 0.02
 _MANY_DRAWS: Final = 0.3
 _MANY_CUT_OFF: Final = 0.01
+_TOO_HARD: Final = 0.05
 _LUCK_LIMIT: Final = 0.3
 """A game is one of luck if thinking surely gains less than this part of what there is to gain."""
 
@@ -117,36 +118,33 @@ def _skill(report: BalanceReport, reading: Reading) -> Iterator[Finding]:
     if ladder is None or len(ladder.rungs) < 2:
         return
     weakest, strongest = ladder.rungs[0], ladder.rungs[-1]
+    decided = report.games - report.draws - report.cut_off - report.losses
     if ladder.even_share is None:
-        shown = (
-            f"{strongest.bot} wins {percent(strongest.share)} of games, and random {percent(weakest.share)}"
-        )
+        shown = f"{strongest.bot} wins {percent(strongest.share)} of games"
+        shown += f", and random play {percent(weakest.share)}."
         thinking = sum((result for bot, result in results.items() if bot != weakest.bot), Moments()).share()
-        even, is_skill = _low(weakest.share), _low(strongest.share) > _high(weakest.share)
+        even, most, best = _low(weakest.share), 1.0, strongest.share
+        is_skill = _low(best) > _high(weakest.share)
+        # Bots that hardly ever win show only that the game is hard.
+        can_tell = _low(thinking) > _TOO_HARD
     else:
-        shown = f"{ladder.champion} takes {percent(weakest.share)} of the wins against random play"
-        shown += f", where {percent(ladder.even_share)} would be even"
-        thinking, even = sum(results.values(), Moments()).share(), ladder.even_share
+        shown = f"{ladder.champion} takes {percent(weakest.share)} of the wins against random play, where "
+        shown += f"{percent(ladder.even_share)} would be even, and {percent(strongest.share)} against "
+        shown += f"{strongest.bot}."
+        thinking, best = sum(results.values(), Moments()).share(), weakest.share
+        # Partners share their wins, so the best of them cannot take all.
+        even, most = ladder.even_share, decided / max(1, sum(report.wins))
         is_skill = max(_low(results[weakest.bot].share(z_for(0.01))), _low(thinking)) > even
-    if is_skill:
-        yield Finding("fact", "skill", (), "Skill matters", f"{shown}.{_depth(report)}")
-    elif _high(thinking) < even + _LUCK_LIMIT * (1 - even) and any(report.wins) and not _is_drawn(report):
-        detail = f"{shown}. More thought gains nothing that can be measured, at least for these bots."
+        can_tell = 2 * decided > report.games
+    limit = even + _LUCK_LIMIT * (most - even)
+    if can_tell and not is_skill and _high(thinking) < limit:
+        detail = f"{shown} More thought gains nothing that can be measured, at least for these bots."
         yield Finding("warning", "luck", (), "It looks like pure luck: skill makes no difference", detail)
+    elif can_tell and _high(best) < limit:
+        yield Finding("note", "luck", (), "It is mostly luck: skill makes little difference", shown)
     else:
-        yield Finding("fact", "skill", (), "These games do not show how much skill matters", f"{shown}.")
-
-
-def _is_drawn(report: BalanceReport) -> bool:
-    return 2 * (report.draws + report.cut_off) > report.games
-
-
-def _depth(report: BalanceReport) -> str:
-    ladder = report.ladder
-    if ladder is None or ladder.even_share is None:
-        return ""
-    last = ladder.rungs[-1]
-    return f" Against {last.bot} it takes {percent(last.share)}."
+        headline = "Skill matters" if is_skill else "These games do not show how much skill matters"
+        yield Finding("fact", "skill", (), headline, shown)
 
 
 def _endings(report: BalanceReport, bots: str) -> Iterator[Finding]:
@@ -171,7 +169,8 @@ def _leads(report: BalanceReport, bots: str) -> Iterator[Finding]:
     leads = report.leads
     if leads is not None and _high(leads.comeback_rate) - _low(leads.comeback_rate) < 0.4:
         headline = f"The leader at halfway loses {percent(leads.comeback_rate)} of the time"
-        detail = f"With {bots}, the lead changes {amount(leads.changes.mean)} times a game, judged by {leads.method}."
+        changes, method = amount(leads.changes.mean), leads.method
+        detail = f"With {bots}, the lead changes {changes} times a game, judged by {method}."
         yield Finding("fact", "leads", (), headline, detail)
 
 

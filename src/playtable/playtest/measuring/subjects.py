@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import enum
 import inspect
 import re
@@ -9,6 +10,7 @@ import weakref
 from collections.abc import Iterator
 from typing import Final, NamedTuple, TypeAlias
 
+from playtable.bagel.runtime.display import plain
 from playtable.bagel.runtime.game import BagelGame
 from playtable.engine.builds import Build
 from playtable.playtest.measuring.maps import maps_of, parts_of
@@ -51,6 +53,9 @@ class Subjects:
         self._is_json = isinstance(build.rules, BagelGame)
         self._pieces_in_json = None
         if isinstance(build.rules, BagelGame):
+            self.gauges = dataclasses.replace(
+                self.gauges, counters={"meta": _meta_fields, **self.gauges.counters}
+            )
             kinds = build.rules.table.bank.declared
             self._pieces_in_json = [kind.label for kind in kinds if not (kind.is_holder or kind.shape)]
         self._cells_in_json = {
@@ -77,7 +82,11 @@ class Subjects:
     def declared_cards(self) -> Iterator[tuple[str, str, list[str]]]:
         """Each move and parameter, with every card that it could name, where those are few enough."""
         if self._pieces_in_json is not None:
-            yield "", "entity", self._pieces_in_json
+            # The variants of one entity, such as `ware[3]` and `ware[7]`, are fellows.
+            families: dict[str, list[str]] = {}
+            for label in self._pieces_in_json:
+                families.setdefault(label.partition("[")[0] if "[" in label else "", []).append(label)
+            yield from (("", "entity", labels) for labels in families.values())
             return
         domains = [
             (_name_of(move), name, domain)
@@ -122,6 +131,12 @@ class Subjects:
         if name.removeprefix("-").isdecimal() and len(name) < 19:
             return int(name)
         return self._cells_in_json.get(name.strip("[]"), name)
+
+
+def _meta_fields(rules: BagelGame) -> dict[str, float]:
+    """The numbers that the game keeps in its meta fields."""
+    fields = plain(rules.table.meta.state, rules.table)
+    return {name: value for name, value in fields.items() if isinstance(value, int | float)}
 
 
 def _name_of(move: Move) -> str:

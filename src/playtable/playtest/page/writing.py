@@ -15,6 +15,7 @@ import jinja2
 from markupsafe import Markup
 
 from playtable.engine import LoadedGame
+from playtable.errors import RulesFault
 from playtable.playtest.balance import wording
 from playtable.playtest.balance.figures import Choice, Counter
 from playtable.playtest.balance.report import BalanceReport
@@ -23,6 +24,7 @@ from playtable.playtest.measuring.subjects import Subjects
 from playtable.playtest.page import charts
 from playtable.playtest.page.heat import heat_map
 from playtable.playtest.page.reels import Reels
+from playtable.rules.sheets import Rows
 from playtable.scene.markup import stylesheet
 
 _FIGURE: Final = re.compile(r"(\d[\d.,]{0,20}(?: % ± [\d.]+| % \([\d.]+ to [\d.]+\)| %| ± [\d.,]+))")
@@ -60,9 +62,12 @@ def _unbroken(text: str) -> Markup:
 
 
 def page_of(report: BalanceReport, game: LoadedGame) -> str:
-    reels = Reels(game)
-    for sample in report.sample_games:
-        reels.add(sample)
+    reels, fault = Reels(game), ""
+    try:
+        for sample in report.sample_games:
+            reels.add(sample)
+    except RulesFault as error:  # A slip in the game's drawing must not cost the whole report.
+        fault = str(error)
     packed = gzip.compress(json.dumps(reels.as_json(), separators=(",", ":")).encode(), mtime=0)
     page = templates().get_template("report.html")
     text = page.render(
@@ -72,6 +77,7 @@ def page_of(report: BalanceReport, game: LoadedGame) -> str:
         counter_groups=_counter_tables(report.counters),
         boards=list(_boards(report, game)),
         reels=reels.reels,
+        drawing_fault=fault,
         packed_reels=base64.b64encode(packed).decode(),
         scene_styles=Markup(stylesheet()),
         playouts=PLAYOUTS,
@@ -88,8 +94,11 @@ def _command(report: BalanceReport, game: LoadedGame) -> str:
     words += ["--rotate"] * report.rotate
     words += [] if isinstance(build.source.cls.players, int) else ["--players", str(report.players)]
     words += [] if report.max_actions == 10_000 else ["--max-actions", str(report.max_actions)]
-    for name in build.settled:
-        if name in report.options:
+    for name, given in build.settled.items():
+        if isinstance(given, Rows):
+            for change in [f"={given.file.name}", *(f".{change}" for change in given.changes)]:
+                words += ["--set", name + change]
+        elif name in report.options:
             value = report.options[name]
             words += ["--set", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
     return shlex.join([*words, "--out", "report.html"])
