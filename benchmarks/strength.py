@@ -1,14 +1,82 @@
-"""How well the bots play. Name some of `shapes-and-tiles`, `heist` and `hearts` to run only those."""
+"""How well the bots play. To run only some parts, name them:
 
+connect-four reversi tic-tac-toe threads memory shapes-and-tiles heist hearts
+"""
+
+import copy
+import functools
+import subprocess
 import sys
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import playtable
+from benchmarks import rival
 from benchmarks.reporting import Table, machine
-from playtable.playtest import playtest
+from playtable.playtest import playtest, tournament
 
 GAMES = 100
+SECONDS_A_MOVE = 0.02
+MOST_MEGABYTES = 160
+
+GROWTH = """
+import resource, sys, playtable
+state = playtable.load("reversi").start(1)
+playtable.bot("mcts:2").choose(state)
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+playtable.bot(sys.argv[1], seed=1).choose(state)
+grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+print(grown * (1 if sys.platform == "darwin" else 1024))
+"""
+
+
+def against_openspiel(name: str, least: float) -> None:
+    table = Table("Against OpenSpiel's MCTS", "Won", "Drawn", "Lost", "Our time", "Its time", "Score")
+    playtable.bot("mcts:2").choose(playtable.load(name).start())
+    peer, clock = rival.Rival(name, SECONDS_A_MOVE), rival.Clock()
+    returns = Counter(rival.play(name, peer, clock, game % 2, game) for game in range(2 * GAMES))
+    score = (returns[1] + returns[0] / 2) / returns.total()
+    cells = *(str(returns[value]) for value in (1, 0, -1)), str(clock), str(peer.clock), f"{score:.1%}"
+    table.row(name, *cells, target=f"{least:.0%}", met=score >= least)
+
+
+def every_line(state: playtable.State, bot: playtable.Bot, seat: int) -> Counter[int]:
+    """The bot's returns against every way of playing the other seat."""
+    if state.result is not None:
+        return Counter([state.result.returns[seat]])
+    returns = Counter[int]()
+    for action in [bot.choose(state)] if state.seat == seat else state.legal_actions():
+        after = state.copy()
+        after.apply(action)
+        returns += every_line(after, bot if state.seat == seat else copy.deepcopy(bot), seat)
+    return returns
+
+
+def tic_tac_toe() -> None:
+    table = Table("Tic-tac-toe, `mcts:1000` against every line, 100 seeds", "Won", "Drawn", "Lost")
+    game = playtable.load("tic-tac-toe")
+    for seat, name in enumerate(game.seat_names):
+        lines = (every_line(game.start(), playtable.bot("mcts", seed), seat) for seed in range(GAMES))
+        returns = sum(lines, Counter[int]())
+        cells = (f"{returns[value]:,}" for value in (1, 0, -1))
+        table.row(f"As {name}", *cells, target="none lost", met=not returns[-1])
+
+
+def threads() -> None:
+    table = Table("Connect Four, against `mcts:1000`", "Games", "Score")
+    for spec in ("mcts:1000x4", "mcts:4000"):
+        standings = tournament("connect-four", [spec, "mcts:1000"], 4 * GAMES, seed=1)
+        score = next(bot.score for bot in standings.bots if bot.name == spec)
+        shown = f"{score.value:.0%} ({score.low:.0%} to {score.high:.0%})"
+        table.row(f"`{spec}`", str(standings.games), shown, target="over 50%", met=(score.low or 0) > 0.5)
+
+
+def memory() -> None:
+    table = Table("One search of Reversi", "Peak MB added")
+    for spec in ("mcts:1000000", "mcts:3000000"):
+        grown = int(subprocess.check_output([sys.executable, "-c", GROWTH, spec])) / 1e6
+        table.row(f"`{spec}`", f"{grown:.0f}", target=f"under {MOST_MEGABYTES}", met=grown < MOST_MEGABYTES)
 
 
 def shapes_and_tiles() -> None:
@@ -47,7 +115,16 @@ def hearts() -> None:
     table.row(*cells, f"{own / others:.2f}", target="under 0.5", met=own < others / 2)
 
 
-MATCHES = {"shapes-and-tiles": shapes_and_tiles, "heist": heist, "hearts": hearts}
+MATCHES: dict[str, Callable[[], None]] = {
+    "connect-four": functools.partial(against_openspiel, "connect-four", 0.65),
+    "reversi": functools.partial(against_openspiel, "reversi", 0.85),
+    "tic-tac-toe": tic_tac_toe,
+    "threads": threads,
+    "memory": memory,
+    "shapes-and-tiles": shapes_and_tiles,
+    "heist": heist,
+    "hearts": hearts,
+}
 
 
 def main(names: list[str]) -> None:

@@ -3,8 +3,8 @@
 The tree is open-loop: a node is a sequence of actions, played again under fresh chance in every iteration,
 so an action is judged against the times that it was available (Cowling, Powley and Whitehouse, 2012).
 Where no chance lies between the root and the game's end, results are proved rather than sampled
-(Winands, Björnsson and Saito, 2008). Actions are picked by UCB1-Tuned (Auer, Cesa-Bianchi and Fischer, 2002),
-or in a game with `guidance` by PUCT, with its moves' weights as the prior.
+(Winands, Björnsson and Saito, 2008). Actions are picked by a form of UCB1-Tuned (Auer, Cesa-Bianchi and
+Fischer, 2002), or in a game with `guidance` by PUCT, with its moves' weights as the prior.
 """
 
 from __future__ import annotations
@@ -27,18 +27,18 @@ _MARGIN_SHARE: Final = 0.6
 _HASTE: Final = 0.6
 """Without scores, the most that an imagined game's length adds to its value or takes from it."""
 
+_SHORT: Final = 8
+"""Where imagined games are usually shorter than this, it pays to try each new node's replies for a win."""
+
+_LONG: Final = 30
+"""Where imagined games are usually shorter than this, their length says nothing that the tree cannot see."""
+
 _EVEN_SHARE: Final = 0.15
 """The part of a guided search's prior that is spread evenly, so that no weight rules an action out."""
 
-# Trying a new node's replies for a win is worth its time only where wins are near. So each try is paid
-# for from a credit, which grows when one succeeds, or when a playout is won within a few actions.
-_WIN_WORTH: Final = 40
-_MOST_CREDIT: Final = 400
-_NEAR: Final = 4
-
 _LOST: Final = -1e9
 _TABULATED: Final = 4096
-_URGES: Final = tuple(math.sqrt(math.log(max(count, 1))) for count in range(_TABULATED))
+_URGES: Final = tuple(EXPLORATION * math.sqrt(math.log(max(count, 1))) for count in range(_TABULATED))
 
 
 class Search:
@@ -57,7 +57,6 @@ class Search:
         self.is_guessing = False
         self.guidance = 0.0
         self.weights: list[float] = []
-        self.credit = 0
         self.start = 0
         self.timed = 0
         self.usual_length = 0.0
@@ -72,7 +71,6 @@ class Search:
         self.start = self.game.length()
         self.timed = 0
         self.usual_length = 0.0
-        self.credit = 0
         self.scored = 0
         self.spread = 0.0
         self.dice.state = seed
@@ -106,7 +104,7 @@ class Search:
         node = self.tree.root.child
         while node is not None:
             rank = node.proved_return(self.seat) if node.proved else 0
-            weight = node.visits + node.mean / 4 if rank >= 0 else node.visits * (1.25 + node.mean)
+            weight = node.visits + node.mean / 4 if rank >= 0 else node.visits * (2 + node.mean)
             if rank > best_rank or (rank == best_rank and weight > best_weight):
                 number, best_rank, best_weight = node.number, rank, weight
             node = node.sibling
@@ -130,7 +128,12 @@ class Search:
         node, seat = self.tree.root, self.seat
         informed = -1
         while True:
-            chosen = self._select_by_weight(node, seat) if self.guidance > 0 else self._select(node, seat)
+            if self.guidance > 0:
+                chosen = self._select_by_weight(node, seat)
+            elif node.untried == 0 and self._is_certain():
+                chosen = self._select_among_all(node, seat)
+            else:
+                chosen = self._select(node, seat)
             if chosen is None:
                 break
             node = chosen
@@ -153,6 +156,7 @@ class Search:
                 node = self._try_for_win(node, seat)
                 break
         self._evaluate(node)
+        self.tree.root.visits += 1
         for visited in self.path:
             visited.learn(self.values[visited.seat])
 
@@ -163,16 +167,14 @@ class Search:
     def _try_for_win(self, leaf: Node, seat: int) -> Node:
         """A proved node for a reply that wins at once, which a playout would mostly miss. Else the leaf."""
         game = self.game
-        if self.credit <= 0 or not self._is_certain() or self.tree.is_full:
+        if not 0 < self.usual_length < _SHORT or not self._is_certain() or self.tree.is_full:
             return leaf
         count = game.list_bot_actions(seat)
         game.save(1)
         for index in range(count):
-            self.credit -= 1
             number = game.action(index)
             game.apply(seat, number)
             if game.return_to(seat) > 0 and self._is_certain():
-                self.credit = min(self.credit + _WIN_WORTH, _MOST_CREDIT)
                 self.path.append(self.tree.add(leaf, None, number << SEAT_BITS | seat))
                 self._prove(self.path[-1])
                 return self.path[-1]
@@ -199,10 +201,8 @@ class Search:
                 urged, urge = node.available, _URGES[node.available]
             elif node.available >> 6 != urged >> 6:
                 # Counts this large and this close have all but the same logarithm.
-                urged, urge = node.available, math.sqrt(math.log(node.available))
-            reach = urge * node.doubt
-            variance = min(1.0, max(0.0, node.square - node.mean * node.mean) + 2 * reach)
-            score = node.mean + EXPLORATION * reach * math.sqrt(variance)
+                urged, urge = node.available, EXPLORATION * math.sqrt(math.log(node.available))
+            score = node.mean + urge * node.doubt
             if node.losers >> seat & 1:
                 score = _LOST
             if score > best_score:
@@ -211,6 +211,20 @@ class Search:
         if untried == 0:
             return best
         return self._expand(parent, seat, self.dice.below(untried)) if not self.tree.is_full else None
+
+    def _select_among_all(self, parent: Node, seat: int) -> Node | None:
+        """As `_select`, but quicker, where the actions are always the same and each has its node."""
+        visits = parent.visits
+        urge = _URGES[visits] if visits < _TABULATED else EXPLORATION * math.sqrt(math.log(visits))
+        best: Node | None = None
+        best_score = -math.inf
+        node = parent.child
+        while node is not None:
+            score = _LOST if node.losers >> seat & 1 else node.mean + urge * node.doubt
+            if score > best_score:
+                best, best_score = node, score
+            node = node.sibling
+        return best
 
     def _select_by_weight(self, parent: Node, seat: int) -> Node | None:
         """As `_select`, but an untried action waits its turn, and is taken to be as good as the average."""
@@ -295,23 +309,20 @@ class Search:
             for seat in range(len(self.values)):
                 self.values[seat] = float(leaf.proved_return(seat))
         else:
-            length = self.game.length()
             self.game.play_out(self.dice.word(), True)
             for seat in range(len(self.values)):
                 self.values[seat] = self.game.value_to(seat)
             if self.game.outcome() == WIN:
-                if self.game.length() - length <= _NEAR:
-                    self.credit = min(self.credit + _WIN_WORTH, _MOST_CREDIT)
+                length = self.game.length() - self.start
+                self.timed += 1
+                self.usual_length += (length - self.usual_length) / self.timed
                 if self.game.has_scores():
                     self._add_margins()
-                elif self.guidance == 0:
-                    self._add_haste()
+                elif self.usual_length >= _LONG and self.guidance == 0:
+                    self._add_haste(length)
 
-    def _add_haste(self) -> None:
+    def _add_haste(self, length: int) -> None:
         """A quick win is surer than a slow one, and a slow loss leaves more hope."""
-        length = self.game.length() - self.start
-        self.timed += 1
-        self.usual_length += (length - self.usual_length) / self.timed
         factor = 1 + _HASTE * (self.usual_length - length) / (self.usual_length + length)
         for seat in range(len(self.values)):
             self.values[seat] *= factor

@@ -13,6 +13,9 @@ MOST_NODES: Final = 1_000_000
 SEAT_BITS: Final = 6
 _SEAT_MASK: Final = (1 << SEAT_BITS) - 1
 
+_CAUTION: Final = 4.0
+"""Over the root of the visits, this is added to a variance, which few visits may have made seem small."""
+
 # A packed node is a row of these numbers. Its children are rows next to each other, in order of key.
 KEY, FIRST_CHILD, CHILDREN, _VISITS, _AVAILABLE, _MEAN, _SQUARE, _WINNERS, _LOSERS = range(9)
 ROW: Final = 9
@@ -36,7 +39,7 @@ class Node:
         self.square = 0.0
         """The mean of the values' squares."""
         self.doubt = 0.0
-        """1 / sqrt(visits)."""
+        """A generous guess at the standard error of the mean."""
         self.visits = 0
         self.untried = 0
         """How many of the replies that were legal on the last visit have no node."""
@@ -76,7 +79,13 @@ class Node:
         share = 1.0 / self.visits
         self.mean += (value - self.mean) * share
         self.square += (value * value - self.square) * share
+        self._reckon_doubt(share)
+
+    def _reckon_doubt(self, share: float) -> None:
         self.doubt = math.sqrt(share)
+        variance = self.square - self.mean * self.mean + _CAUTION * self.doubt
+        if variance < 1:
+            self.doubt *= math.sqrt(variance)
 
     def prove(self, winners: int, losers: int) -> None:
         """A loss keeps its mean, which tells how likely the others are to miss their win."""
@@ -115,7 +124,7 @@ class Node:
         share = words[at + _VISITS] / self.visits
         self.mean += (words[at + _MEAN] / _UNIT - self.mean) * share
         self.square += (words[at + _SQUARE] / _UNIT - self.square) * share
-        self.doubt = math.sqrt(1.0 / self.visits)
+        self._reckon_doubt(1.0 / self.visits)
         if words[at + _WINNERS] != _UNPROVED:
             self.prove(words[at + _WINNERS], words[at + _LOSERS])
 
@@ -191,6 +200,8 @@ class Tree:
                 if node is None or node.key != words[at + KEY]:
                     node = self.add(parent, before, words[at + KEY])
                 node.absorb(words, at)
+                if done == 0:
+                    parent.visits += words[at + _VISITS]
                 queue.append(node)
                 rows.append(at)
                 before = node
