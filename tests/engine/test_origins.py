@@ -69,6 +69,14 @@ def test_two_versions_each_have_their_own_neighbours(tmp_path, monkeypatch):
     assert points(load(first, {"wares.salt.points": 7})) == 7
 
 
+def test_a_games_files_do_not_depend_on_what_has_been_imported(tmp_path):
+    rules = write_shop(tmp_path)
+    (tmp_path / "__init__.py").touch()
+    (tmp_path / "shop_extras.py").touch()
+    edit(rules, "WARES =", "def later():\n    import shop_extras\n\nWARES =")
+    assert {"__init__.py", "shop_extras.py"} <= {file.name for file in files_of(load(rules))}
+
+
 def test_a_game_knows_its_files(tmp_path):
     usual = builtins.open
     assert set(files_of(load(write_shop(tmp_path)))) == {tmp_path.resolve() / name for name in FILES}

@@ -10,10 +10,11 @@ import linecache
 import os
 import sys
 import types
-from collections.abc import Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from playtable.engine.inputs import Stamps, is_authors, is_current, noting_reads, stamp_of
 
@@ -22,7 +23,7 @@ class _Imported(NamedTuple):
     modules: dict[str, types.ModuleType]
     stamps: Stamps
     """Of those modules, and of the data that was read as they were imported."""
-    data: dict[types.ModuleType, Stamps]
+    data: dict[Path, Stamps]
     """For each module, the data that was read during the load that imported it."""
 
 
@@ -88,7 +89,7 @@ def importing_beside(path: Path, stamps: Stamps) -> Iterator[None]:
         for name in sorted(set(sys.modules) - before):
             if (place := _place_of(sys.modules[name])) and place.is_relative_to(root) and is_authors(place):
                 own.modules[name] = sys.modules[name]
-                own.data[sys.modules[name]] = data
+                own.data[place] = data
                 if place.is_file():
                     stamps[place] = stamp_of(place)
                 own.stamps.update(stamps)
@@ -120,33 +121,59 @@ def _forget_stale_and_foreign(root: Path, folders: Iterable[Path]) -> None:
             del _imported[other]
 
 
-def stamps_of_imports(namespace: Mapping[str, Any], text: str) -> Stamps:
-    """The author's modules that this text imports, directly or not, whoever imported them first."""
+def stamps_of_imports(path: Path) -> Stamps:
+    """The author's files that this one imports, directly or not, and the data that those read.
+
+    They are found on disk, since what a process happens to have imported must not change the rules' version.
+    """
     stamps: Stamps = {}
-    pending = [(namespace, text)]
+    pending = [path]
     while pending:
-        for module in _imports_in(*pending.pop()):
-            file = file_of(module)
-            if file is not None and file.suffix == ".py" and file not in stamps and is_authors(file):
-                for imported in _imported.values():
-                    stamps |= imported.data.get(module, {})
-                stamps[file] = stamp_of(file)
-                pending.append((vars(module), "".join(linecache.getlines(str(file)))))
+        importer = pending.pop()
+        root, package = package_of(importer)
+        folders = [importer.parent, root, path.parent, *(Path(entry) for entry in sys.path)]
+        for name in _imports_in(importer, package):
+            for file in _files_along(name, folders):
+                if file not in stamps and is_authors(file):
+                    stamps[file] = stamp_of(file)
+                    pending.append(file)
+                    for imported in _imported.values():
+                        stamps |= imported.data.get(file, {})
     return stamps
 
 
-def _imports_in(namespace: Mapping[str, Any], text: str) -> Iterator[types.ModuleType]:
-    names: list[str] = [namespace.get("__package__") or ""]
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError):
-        for node in ast.walk(ast.parse(text)):
+def _imports_in(path: Path, package: str) -> list[str]:
+    names = [package]
+    with (
+        contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 names += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
                 with contextlib.suppress(ImportError):
-                    base = importlib.util.resolve_name("." * node.level + (node.module or ""), names[0])
+                    base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
                     names += [f"{base}.{alias.name}" for alias in node.names]
-    for name in names:
-        while name:
-            if name in sys.modules:
-                yield sys.modules[name]
-            name = name.rpartition(".")[0]
+    return [name for name in dict.fromkeys(names) if name]
+
+
+def _files_along(name: str, folders: list[Path]) -> Iterator[Path]:
+    """The file of each package on the way to a dotted name, and of the module at its end."""
+    top = name.partition(".")[0]
+    if top in sys.stdlib_module_names or top == "playtable":
+        return
+    if (known := file_of(sys.modules.get(top))) is not None:
+        if not is_authors(known):
+            return
+        # The caller may have imported it from elsewhere, and then that is the one in use.
+        folders = [known.parents[known.name == "__init__.py"], *folders]
+    for part in name.split("."):
+        files = (
+            file for folder in folders for file in (folder / part / "__init__.py", folder / f"{part}.py")
+        )
+        if (file := next(filter(os.path.isfile, files), None)) is None:
+            folders = [folder / part for folder in folders if os.path.isdir(folder / part)]
+        else:
+            yield Path(os.path.realpath(file))
+            folders = [file.parent] if file.name == "__init__.py" else []

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import hashlib
-import linecache
 import os
 import sys
 from collections.abc import Mapping
@@ -60,8 +59,7 @@ def stamps_of_module(namespace: Mapping[str, Any]) -> Stamps:
     path = Path(os.path.realpath(namespace.get("__file__") or ""))
     if not path.is_file():
         return {}
-    imports = stamps_of_imports(namespace, "".join(linecache.getlines(str(path)))) if is_authors(path) else {}
-    return {path: stamp_of(path)} | imports
+    return {path: stamp_of(path)} | (stamps_of_imports(path) if is_authors(path) else {})
 
 
 @functools.cache

@@ -264,4 +264,4 @@ def _run(module: types.ModuleType, path: Path, text: str) -> Stamps:
             exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise fault_of(error) from error
-    return stamps if is_translation else stamps_of_imports(vars(module), text) | stamps
+    return stamps if is_translation else stamps_of_imports(path) | stamps

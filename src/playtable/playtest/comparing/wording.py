@@ -72,7 +72,8 @@ def verdicts_on(comparison: Comparison) -> Iterator[Verdict]:
         yield Verdict(
             "No clear change in who wins",
             f"In {counted(comparison.games, 'pair')} of games, a change of up to "
-            f"{100 * reach:.{0 if reach >= 0.1 else 1 if reach >= 0.01 else 3}f} points could have gone unseen.",
+            f"{100 * reach:.{0 if reach >= 0.1 else 1 if reach >= 0.01 else 3}f} points "
+            "could have gone unseen.",
         )
     for change in results:
         if change.is_clear:
