@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.playtest.balance import games
+from tests.server.serving import Server
 
 RELAY = ("playtest", f"{games.__file__}:Relay", "--bots", "random", "--seed", "1", "--workers", "1")
 FEW = (*RELAY, "--games", "12")
@@ -53,3 +54,17 @@ def test_a_file_that_cannot_be_written_does_not_cost_the_others(command):
     run = command(*FEW, "--out", "/dev/full", "--out", "r.html")
     assert run.status == 2 and "Cannot write /dev/full" in run.err
     assert Path("r.html").exists() and "South wins" in run.out
+
+
+def test_a_table_finished_online_is_shown_with_its_rating_and_comment(command, tmp_path):
+    with Server(tmp_path, "tic-tac-toe") as server:
+        ann = server.visitor()
+        page = ann.connect(ann.open("tic-tac-toe", seats=["person", "bot:random"]))
+        length = page.play_out()["step"]
+        page.do("feedback", rating=4, comment="Over <too> soon")
+    flags = ["--bots", "random", "--games", "1", "--database", str(server.settings["database"])]
+    (people,) = json.loads(command("playtest", "tic-tac-toe", *flags, "--json", "--out", "r.html").out)[
+        "people"
+    ]
+    assert (people["is_current"], people["length"]["value"], people["rating"]["value"]) == (True, length, 4)
+    assert "Over &lt;too&gt; soon" in Path("r.html").read_text(encoding="utf-8")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import inspect
 import json
 from collections.abc import Iterator, Mapping
@@ -22,6 +23,8 @@ from playtable.rules.chance import derive_seed
 
 _KINDS: Final = {"moves": "move", "cards": "card", "tiles": "tile", "numbers": "number", "cells": "cell"}
 _MOST_DETAIL_VALUES: Final = 12
+_OFTEN: Final = 10
+"""If some card was legal less often than this, another may have been missed by chance."""
 _EXTREMES: Final = ("shortest", "longest", "comeback", "widest")
 
 
@@ -126,15 +129,18 @@ class Reading:
         return choice, counts
 
     def _never_legal(self) -> Iterator[tuple[str, str, str, str]]:
-        """The moves, and the cards that no move ever offered though most of their fellows were."""
+        """The moves, and the cards that no move ever offered though most of their fellows often were."""
         legal_moves = self.rows(table("moves"))
         for move in self.subjects.move_names:
             if move not in legal_moves:
                 yield "move", move, "", move
-        seen = {name for _, rows in self._tables("cards") for name in rows}
+        seen = collections.Counter[str]()
+        for _, rows in self._tables("cards"):
+            seen.update({name: Counts.of(row).legal for name, row in rows.items()})
         listed = set(seen)
         for move, argument, names in self.subjects.declared_cards():
-            if 2 * len(seen.intersection(names)) >= len(names):
+            fellows = [seen[name] for name in names if name in seen]
+            if 2 * len(fellows) >= len(names) and min(fellows, default=0) >= _OFTEN:
                 yield from (("card", move, argument, name) for name in names if name not in listed)
                 listed.update(names)
 

@@ -94,7 +94,6 @@ class Subjects:
             if move.declaration.bots
             for name, domain in zip(names, move.arguments.parts, strict=True)
         ]
-        domains += [(_answer(answer.word), "", answer.domain) for answer in self._catalogue.answers]
         for move, name, domain in domains:
             values = map(domain.value, range(domain.size if domain.size <= _MOST_DECLARED else 0))
             parts = [part for value in values for _, part in parts_of(name, value)]

@@ -112,10 +112,15 @@ def _grouped(choices: Iterable[Choice]) -> list[list[Choice]]:
             key = ("move",) if choice.kind == "move" else (choice.kind, choice.move, choice.argument)
             groups.setdefault(key, []).append(choice)
     return [
-        group if group[0].kind == "number" else sorted(group, key=lambda c: -c.taken / max(c.offered, 1))
+        group if group[0].kind == "number" else sorted(group, key=_favour)
         for group in sorted(groups.values(), key=_interest)
         if any(choice.taken < choice.offered or not choice.ever_legal for choice in group)
     ]
+
+
+def _favour(choice: Choice) -> tuple[bool, float]:
+    """By the interval's low end, so that what was seldom offered does not head a table by luck."""
+    return choice.move.startswith("answer"), -(choice.take_rate.low or 0) if choice.take_rate else 1
 
 
 def _interest(group: list[Choice]) -> tuple[object, ...]:
