@@ -112,7 +112,7 @@ def test_malformed_messages_get_a_reason_and_leave_the_socket_working(sit):
         ({"game": "cuont"}, 'Did you mean "count"?'),
         ({"game": f"{GAMES}:Count"}, "has no game"),
         ({"game": "count", "players": 9}, "2 to 4 players"),
-        ({"game": "count", "players": 3, "seats": ["person"]}, "3 players and 1 seat"),
+        ({"game": "count", "players": 3, "seats": ["person"]}, "3 players, and `seats` lists 1"),
         ({"game": "count", "seats": ["person", f"bot:{GAMES}:Stuck"]}, "A seat cannot be"),
         ({"game": "count", "seats": ["person", "bot:mcts:999999999"]}, "A seat cannot be"),
         ({"game": "count", "options": {"gaol": 1}}, 'Did you mean "goal"?'),

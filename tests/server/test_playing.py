@@ -170,6 +170,7 @@ def test_an_absent_seat_runs_out_of_time_which_is_logged_and_replays(ann, bob):
     table = ann.open("count", seats=["invited", "bot:random"], timer=0.05)
     page = ann.connect(table)
     assert page.frame["seconds_left"] is None, "The clock waits until every seat is taken."
+    assert page.frame["invitation"] == table["invitation"], "The host can invite without a seat."
     bob.join(table).close()
     record = ann.http.get(page.until(lambda frame: frame["result"])["record"]).json()
     absences = [step for step, (seat, _) in enumerate(record["actions"], 1) if seat == 0]

@@ -69,10 +69,10 @@ class Connection:
             await self._close(_FAILED, "The server failed.")
             raise
 
-    async def _send(self, message: Data) -> None:
+    async def _send(self, message: Data | str) -> None:
         # Once the socket has closed, `_listen` hears of it.
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-            await self._socket.send_text(json.dumps(message, separators=(",", ":")))
+            await self._socket.send_text(message if isinstance(message, str) else json.dumps(message))
 
     async def _close(self, code: int, reason: str) -> None:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):

@@ -25,9 +25,15 @@ class Framer:
         self._browser = browser
         self._seat: int | None = None
         self._log: list[Data] = []
-        self._picture: Data | None = None
+        self._picture: str | None = None
+        """The last that could be drawn, as JSON."""
 
-    async def frame(self, look: Look) -> Data:
+    async def frame(self, look: Look) -> str:
+        """As JSON."""
+        rest = json.dumps(await self._all_but_picture(look), separators=(",", ":"))
+        return f'{rest[:-1]},"picture":{self._picture or "null"}}}'
+
+    async def _all_but_picture(self, look: Look) -> Data:
         table = self._table
         await table.follow_edits()
         match = table.match
@@ -43,7 +49,8 @@ class Framer:
         obstacle, fault = table.obstacle, match.fault and match.fault["text"]
         deadline = table.deadline_of(seat if seat in match.acting else next(iter(match.acting), -1))
         online = table.online_here | table.online_elsewhere
-        is_inviting = own and not match.is_full and not match.is_over
+        is_host = self._browser is not None and self._browser == match.setup.host
+        is_inviting = (own or is_host) and not match.is_full and not match.is_over
         return {
             "type": "frame",
             "version": match.version,
@@ -69,7 +76,6 @@ class Framer:
             "seconds_left": None if deadline is None else round(max(0, deadline - time.time()), 1),
             "turn_seconds": match.setup.timer,
             "log": self._news_in(_with_timeouts(drawn["log"], match) if "log" in drawn else self._log),
-            "picture": self._picture,
             "result": drawn["result"],
             "record": _record_link(match, table.is_watched),
             "rematch": match.rematch and url_of(match.rematch),

@@ -71,8 +71,10 @@ class Hall:
             order = order.model_copy(update={"name": await house.store.read(queries.name_of, browser)})
         seats = seats_for(order, game, house.levels, browser)
         await house.require_room()
-        match = await new_match(game, seats, order.options or {}, order.timer, house.settings, client)
-        await house.store.write(queries.add_match, match, browser)
+        match = await new_match(
+            game, seats, order.options or {}, order.timer, house.settings, browser, client
+        )
+        await house.store.write(queries.add_match, match)
         return match
 
     async def stored(self, id: str) -> Match:

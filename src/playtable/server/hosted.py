@@ -48,8 +48,8 @@ class HostedGame:
         return str(self.about["version"])
 
     async def ready(self) -> HostedGame:
-        if not self.about:
-            await self.load(replacing=None)
+        if not self.about or self.problem is not None:
+            await self.load(replacing=self.about.get("version"))
         if self.problem is not None and not self.about:
             raise Refusal("rules", self.complaint(self.problem))
         return self

@@ -148,7 +148,7 @@ async def _rematch(table: LiveTable, match: Match, browser: str | None) -> Decis
     await table.house.require_room()
     setup = match.setup
     successor = await new_match(
-        table.game, match.seats, setup.options, setup.timer, table.house.settings, match.id
+        table.game, match.seats, setup.options, setup.timer, table.house.settings, browser, match.id
     )
     return Decision(Event("rematch", {"table": successor.id}), successor)
 

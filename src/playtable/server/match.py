@@ -44,6 +44,8 @@ class Setup:
     seats: tuple[Seat, ...]
     timer: float | None
     invitation: str
+    host: str | None = None
+    """The browser that made the table, which need not have a seat."""
     at: float = field(default_factory=time.time)
 
 

@@ -34,7 +34,7 @@ def seats_for(order: Order, game: HostedGame, levels: Mapping[str, Level], brows
     kinds = order.seats or ["person", *["bot"] * (players - 1)]
     if len(kinds) != players:
         raise Refusal(
-            "invalid", f"There are {players} players and {len(kinds)} seats. Give one each.", "seats"
+            "invalid", f"There are {players} players, and `seats` lists {len(kinds)}. Give one each.", "seats"
         )
     seats = [_seat(kind, place, levels, browser) for place, kind in enumerate(kinds)]
     own = [place for place, seat in enumerate(seats) if seat.browser is not None]
@@ -65,7 +65,13 @@ def _told_apart(seats: list[Seat]) -> list[Seat]:
 
 
 async def new_match(
-    game: HostedGame, seats: Sequence[Seat], options: Data, timer: float | None, settings: Settings, lane: str
+    game: HostedGame,
+    seats: Sequence[Seat],
+    options: Data,
+    timer: float | None,
+    settings: Settings,
+    host: str | None,
+    lane: str,
 ) -> Match:
     """Options may be costly, so those of one `lane` are tried one at a time."""
     if timer and not settings.shortest_timer <= timer <= LONGEST_TIMER:
@@ -87,6 +93,7 @@ async def new_match(
         standing=begun["standing"],
         seats=tuple(replace(seat, role=role) for seat, role in zip(seats, begun["roles"], strict=True)),
         timer=timer or None,
+        host=host,
         invitation=secrets.token_urlsafe(16),
     )
     return Match(secrets.token_hex(10), setup)

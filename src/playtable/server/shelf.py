@@ -69,7 +69,8 @@ class Shelf:
 
     async def find(self, key: str) -> HostedGame:
         game = self.games.get(key) or self._uploads.get(key)
-        may_be_stored = game is None and self._settings.uploads and _UPLOAD_KEY.fullmatch(key)
+        is_unpacked = game is not None and os.path.exists(game.reference)
+        may_be_stored = not is_unpacked and self._settings.uploads and _UPLOAD_KEY.fullmatch(key)
         if may_be_stored and (upload := await self._store.read(queries.upload_of, key)) is not None:
             game = self._remember(await self._unpack(key, *upload))
         if game is None:
@@ -100,7 +101,7 @@ class Shelf:
             raise Refusal("full", "This server has taken all the uploads that it takes in a day.")
         name = ("-".join(re.findall("[A-Za-z0-9]+", stem))[:60] or "game") + ".json"
         key = "upload-" + hashlib.sha256(f"{browser} {name} ".encode() + content).hexdigest()[:24]
-        game = self._uploads.get(key) or await self._unpack(key, name, content)
+        game = await self._unpack(key, name, content)
         try:
             await game.ready()
         except Refusal:

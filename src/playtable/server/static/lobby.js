@@ -28,6 +28,16 @@ function followPicks(row) {
   update();
 }
 
+/** The server hangs up on a large file, which a browser may show as a lost connection. @param {HTMLInputElement} input */
+function refuseLargeFiles(input) {
+  const most = Number(input.dataset.mostBytes);
+  input.addEventListener("change", () => {
+    const isLarge = (input.files?.[0]?.size ?? 0) > most;
+    input.setCustomValidity(isLarge ? `The file is over the limit of ${most / 1e6} MB for a game.` : "");
+    input.reportValidity();
+  });
+}
+
 /** A second click while a form is on its way would open a second table. */
 function sendFormsOnce() {
   document.addEventListener("submit", (event) => {
@@ -41,4 +51,6 @@ function sendFormsOnce() {
 const players = document.querySelector("#players");
 if (players instanceof HTMLSelectElement) followPlayers(players);
 document.querySelectorAll("[data-option]").forEach(followPicks);
+const file = document.querySelector("[data-most-bytes]");
+if (file instanceof HTMLInputElement) refuseLargeFiles(file);
 sendFormsOnce();

@@ -26,13 +26,13 @@ def _put(connection: sa.Connection, table: sa.Table, **row: Any) -> None:
     connection.execute(insert.values(row).on_conflict_do_update(index_elements=table.primary_key, set_=row))
 
 
-def add_match(connection: sa.Connection, match: Match, host: str | None = None) -> None:
+def add_match(connection: sa.Connection, match: Match) -> None:
     setup = match.setup
     row = {"id": match.id, "game": setup.game, "setup": dataclasses.asdict(setup), "revision": 0}
     connection.execute(
         tables.insert(), row | {"status": match.status, "created": setup.at, "updated": setup.at}
     )
-    for browser in {host, *(seat.browser for seat in match.seats)} - {None}:
+    for browser in {setup.host, *(seat.browser for seat in match.seats)} - {None}:
         _put(connection, listings, browser=browser, table_id=match.id)
 
 

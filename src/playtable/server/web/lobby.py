@@ -9,6 +9,8 @@ from fastapi import FastAPI, Request, Response
 from starlette.datastructures import UploadFile
 from starlette.responses import RedirectResponse
 
+from playtable.bagel.limits import FILE_BYTES
+from playtable.server.addresses import is_loopback
 from playtable.server.hall import Hall
 from playtable.server.hosted import HostedGame
 from playtable.server.judging import url_of
@@ -59,8 +61,16 @@ class Lobby:
             if match.setup.game in offered or match.setup.game.startswith("upload-")
         ]
         status = 200 if refusal is None else refusal.status
+        is_private = self._settings.public_url is None and is_loopback(self._settings.host)
         return page(
-            "lobby.html", status, games=games, tables=tables, settings=self._settings, upload_error=refusal
+            "lobby.html",
+            status,
+            games=games,
+            tables=tables,
+            settings=self._settings,
+            is_private=is_private,
+            most_bytes=FILE_BYTES,
+            upload_error=refusal,
         )
 
     async def game(self, request: Request, key: str) -> Response:

@@ -23,6 +23,9 @@ class Overtime(BaseException):
 def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
     global _usual_seconds
     _usual_seconds = seconds
+    # Ctrl-C or a service manager may signal every process at once, and the server has moves to finish.
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.SIG_IGN)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != parent:
@@ -31,8 +34,6 @@ def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
         import resource
 
         signal.signal(signal.SIGPROF, _interrupt)
-        # A service manager signals every process at once, and the server has moves to finish.
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         os.nice(niceness)
         with contextlib.suppress(ValueError, OSError):  # macOS refuses.
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))

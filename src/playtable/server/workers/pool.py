@@ -95,7 +95,10 @@ class _Worker:
             async with asyncio.timeout(seconds):
                 process.stdin.write(json.dumps(job).encode() + b"\n")
                 if (line := await process.stdout.readline()).endswith(b"\n"):
-                    reply = json.loads(line)
+                    head, _, picture = line.partition(b"\t")
+                    reply = json.loads(head)
+                    if picture:
+                        reply["value"]["picture"] = picture.decode().rstrip()
                 elif await process.wait() == -getattr(signal, "SIGVTALRM", 0):
                     reply["text"] = "The rules ran past their limit of time. Look for a loop that never ends."
                 else:

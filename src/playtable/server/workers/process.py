@@ -24,6 +24,7 @@ def main() -> None:
     lines = queue.SimpleQueue[bytes]()
     threading.Thread(target=_read, args=(jobs, lines), daemon=True).start()
     gc.freeze()
+    gc.set_threshold(20_000)  # A drawing makes thousands of objects, and frees them all without help.
     reply = "ready"
     while True:
         replies.write(reply.encode() + b"\n")
@@ -51,7 +52,11 @@ def _answer(job: Data) -> str:
     try:
         try:
             caps.allow()
-            return json.dumps({"value": JOBS[job.pop("do")](**job)})
+            value = JOBS[job.pop("do")](**job)
+            if not isinstance(value, dict) or "picture" not in value:
+                return json.dumps({"value": value})
+            picture = json.dumps(value.pop("picture"), separators=(",", ":"))
+            return json.dumps({"value": value}) + "\t" + picture
         finally:
             caps.allow(0)
     except BaseException as error:
