@@ -112,6 +112,10 @@ class Trouble(Game):
             pass
 
     @move
+    def grind(self) -> None:
+        sum(range(10**15))
+
+    @move
     def hoard(self) -> None:
         bytearray(4 << 30)
 

@@ -7,11 +7,13 @@ import ctypes
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import Final
 
 _PR_SET_PDEATHSIG: Final = 1
-_GRACE: Final = 2
+_GRACE: Final = 1
 
+_megabytes = 0
 _usual_seconds = 0.0
 _allowed_seconds = 0.0
 
@@ -21,8 +23,8 @@ class Overtime(BaseException):
 
 
 def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
-    global _usual_seconds
-    _usual_seconds = seconds
+    global _usual_seconds, _megabytes
+    _usual_seconds, _megabytes = seconds, megabytes
     # Ctrl-C or a service manager may signal every process at once, and the server has moves to finish.
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.SIG_IGN)
@@ -31,12 +33,21 @@ def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
         if os.getppid() != parent:
             os._exit(0)
     if sys.platform != "win32":
-        import resource
-
         signal.signal(signal.SIGPROF, _interrupt)
         os.nice(niceness)
-        with contextlib.suppress(ValueError, OSError):  # macOS refuses.
-            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+    renew_memory()
+
+
+def renew_memory() -> None:
+    """Compiled rules reserve far more than they touch. Leave out of the cap what has been reserved so far."""
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(ValueError, OSError):
+            _, resident, shared, _, _, data, _ = map(int, Path("/proc/self/statm").read_bytes().split())
+            untouched = max(0, data - (resident - shared)) * resource.getpagesize()
+            hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+            resource.setrlimit(resource.RLIMIT_DATA, (untouched + (_megabytes << 20), hard))
 
 
 def allow(seconds: float | None = None) -> None:

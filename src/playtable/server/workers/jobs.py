@@ -105,6 +105,7 @@ def draw(table: Data, step: int | None, look: Data) -> Data:
 
 def prepare(table: Data) -> str | None:
     """Compile the rules and the search into the cache. Why they run under CPython, if they do."""
+    caps.renew_memory()
     game = game_of(table["rules"], table["record"], table["options"], "auto")
     if game.fallback_reason is not None:
         return str(game.fallback_reason)
@@ -118,6 +119,7 @@ def prepare(table: Data) -> str | None:
 
 def think(table: Data, seat: int, spec: str, seed: int, seconds: float | None, compiled: bool) -> str:
     """A search is cut short after `seconds`. A user's own bot has none, and lasts from move to move."""
+    caps.renew_memory()
     line, state = reach(table, engine="auto" if compiled else "interpreted")
     if seconds is not None:
         deadline = time.monotonic() + seconds

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import json
 import os
@@ -69,7 +70,7 @@ def _complaint(error: BaseException) -> Data:
     if kind is not None and error.__cause__ is not None:
         cause = _complaint(error.__cause__)
         return {"trace": cause["text"]} | cause | {"kind": kind, "record": None}
-    if isinstance(error, MemoryError) or isinstance(error.__cause__, MemoryError):
+    if _is_out_of_memory(error) or _is_out_of_memory(error.__cause__):
         text = "The rules ran past their limit of memory."
         return {"kind": "overrun", "text": text, "spent": True, "retry": True}
     if kind is None and isinstance(error, IllegalAction | UsageError):
@@ -80,6 +81,10 @@ def _complaint(error: BaseException) -> Data:
     reply = {"kind": "fault", "text": str(fault), "trace": format_fault(fault), "record": fault.record}
     # An interruption can leave the engine's own objects half changed.
     return reply | {"kind": "overrun", "spent": True} if isinstance(error, caps.Overtime) else reply
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    return isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM)
 
 
 if __name__ == "__main__":

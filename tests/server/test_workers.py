@@ -1,0 +1,62 @@
+"""A worker's caps and cache, without a server."""
+
+import asyncio
+import json
+import random
+
+import pytest
+
+import playtable
+from playtable.server.workers import caps, lines
+from playtable.server.workers.pool import Caps, Failure, Pool
+from tests.server.conftest import GAMES
+
+
+def table_of(reference, state, id="table"):
+    rules = {"reference": reference, "version": lines.edition_of(reference).version}
+    return json.loads(json.dumps({"id": id, "rules": rules, "record": state.record(), "options": {}}))
+
+
+@pytest.fixture(autouse=True)
+def no_alarms(monkeypatch):
+    monkeypatch.setattr(caps, "allow", lambda seconds=None: None)
+
+
+def test_the_cache_gives_the_state_that_a_replay_gives_through_moves_undos_and_jumps():
+    dice, state = random.Random(1), playtable.load("reversi", engine="interpreted").start(1)
+    for _ in range(80):
+        if state.result or (state.history and dice.random() < 0.2):
+            state.rewind(max(0, len(state.history) - dice.randint(1, 3)))
+        for _ in range(dice.randint(0, 2)):
+            if state.result is None:
+                state.apply(dice.choice(state.legal_actions()))
+        step = dice.choice([len(state.history), dice.randint(0, len(state.history))])
+        line, reached = lines.reach(table_of("reversi", state), step)
+        assert reached.history == state.history[:step]
+    assert len(line._states) <= 6 < len(state.history)
+
+
+def test_one_long_operation_is_stopped_although_python_cannot_interrupt_it():
+    reference = f"{GAMES}:Trouble"
+    table = table_of(reference, playtable.load(reference, engine="interpreted").start(1))
+    job = {"do": "play", "table": table, "seat": 0, "action": "grind"}
+    with pytest.raises(Failure, match="limit of time"):
+        asyncio.run(Pool(Caps(0.2, 512), 1, 1).run(job))
+
+
+def test_memory_that_compiled_games_only_reserve_does_not_count_against_a_worker():
+    pytest.importorskip("llvmlite")
+
+    async def think_about_many_games():
+        pool, processes = Pool(Caps(60, 2048), 1, 1), set()
+        try:
+            for most in range(100, 106):  # Each is a game of its own, with the same machine code.
+                state = playtable.load("tic-tac-toe", engine="interpreted", max_actions=most).start(1)
+                job = {"table": table_of("tic-tac-toe", state, most), "seat": 0, "seed": 1, "compiled": True}
+                await pool.run({"do": "think", "spec": "mcts:5", "seconds": 60, **job}, seconds=300)
+                processes.add(pool._workers[0]._process.pid)
+        finally:
+            await pool.close()
+        return processes
+
+    assert len(asyncio.run(think_about_many_games())) == 1
