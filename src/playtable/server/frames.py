@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import json
 import time
-from typing import Final
 
 from playtable.server.judging import undo_step, url_of
 from playtable.server.match import Data, Match
@@ -13,8 +12,6 @@ from playtable.server.messages import Look
 from playtable.server.table import LiveTable
 from playtable.server.tasks import Tasks
 from playtable.server.workers.pool import Failure
-
-_UNDRAWN: Final[Data] = {"picture": None, "acting": [], "prompt": None, "can_undo": False, "result": None}
 
 _drawing = Tasks()
 
@@ -45,6 +42,7 @@ class Framer:
         last = len(match.moves)
         shown = last if look.step is None or not (match.is_over or table.is_watched) else min(look.step, last)
         drawn, trouble = await self._drawn(match, look, shown, own)
+        drawn = drawn or _without_rules(match)
         self._picture = drawn["picture"] or self._picture
         obstacle, fault = table.obstacle, match.fault and match.fault["text"]
         deadline = table.deadline_of(seat if seat in match.acting else next(iter(match.acting), -1))
@@ -92,11 +90,13 @@ class Framer:
         acting = [seat for seat in [*kept, *match.acting] if seat in own and seat in match.acting]
         return next(iter([*acting, *kept, *own]), None)
 
-    async def _drawn(self, match: Match, look: Look, shown: int, own: list[int]) -> tuple[Data, str | None]:
+    async def _drawn(
+        self, match: Match, look: Look, shown: int, own: list[int]
+    ) -> tuple[Data | None, str | None]:
         """What the rules make of a look, or else why they cannot."""
         table = self._table
         if table.obstacle is not None:
-            return _UNDRAWN, None
+            return None, None
         is_own = self._seat in own
         is_live = shown == len(match.moves) and match.fault is None and (is_own or self._seat is None)
         back_to = undo_step(match, own) if is_live and is_own else None
@@ -116,18 +116,18 @@ class Framer:
                 drawn = await self._draw(match, shown, how)
             except Failure as failure:
                 if table.is_obstacle(match, failure):
-                    return _UNDRAWN, None
+                    return None, None
                 failures.append(failure)
             else:
                 return drawn, failures[0].trace if failures and table.is_watched else None
         if table.is_watched:
-            return _UNDRAWN, failures[-1].trace
+            return None, failures[-1].trace
         if match.is_over:
-            return _UNDRAWN, table.game.complaint(failures[-1])
+            return None, table.game.complaint(failures[-1])
         if not is_own:
-            return _UNDRAWN, "The rules cannot draw this game for spectators."
+            return None, "The rules cannot draw this game for spectators."
         await table.stop(match, failures[-1])
-        return _UNDRAWN, None
+        return None, None
 
     async def _draw(self, match: Match, shown: int, look: Data) -> Data:
         table = self._table
@@ -144,6 +144,12 @@ class Framer:
         same = next((place for place, (new, old) in pairs if new != old), min(len(log), len(self._log)))
         self._log = log
         return {"from": same, "entries": log[same:]}
+
+
+def _without_rules(match: Match) -> Data:
+    """What stands in for a drawing, from what is stored."""
+    result = match.result and match.result | {"details": {}, "highlight": None}
+    return {"picture": None, "acting": match.acting, "prompt": None, "can_undo": False, "result": result}
 
 
 def _with_timeouts(log: list[Data], match: Match) -> list[Data]:

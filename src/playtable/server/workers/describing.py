@@ -14,7 +14,7 @@ from playtable.engine.listing import listing_of
 from playtable.engine.options import REQUIRED, Option
 from playtable.engine.pictures import cover_of
 from playtable.engine.sources import is_json
-from playtable.rules.expectations import COLLECTIONS, choices_of, parts_of
+from playtable.rules.expectations import COLLECTIONS, MAPPINGS, choices_of, parts_of
 from playtable.rules.offers import Choice, offer_of
 from playtable.server.match import Data
 from playtable.server.workers.lines import edition_of, latest_edition
@@ -76,12 +76,17 @@ def _field_of(option: Option) -> Data:
         control = "several" if is_several else "choice"
     elif kind is bool and not is_optional:
         control = "flag"
+    expects = option.expects.removesuffix(", or none").capitalize() + "."
+    if is_several:
+        expects = "Put commas between them."
+    elif kind in MAPPINGS:
+        expects = 'In JSON, such as {"name": 3}.'
     return {
         "name": option.name,
         "label": option.name.replace("_", " ").capitalize(),
         "control": control,
         "help": offer.help,
-        "expects": option.expects.removesuffix(", or none"),
+        "expects": expects,
         "start": "" if start is None or start is REQUIRED else Option("", Any, start).default_text,
         "is_preset": offer.preset is not None,
         "is_required": option.default is REQUIRED,
