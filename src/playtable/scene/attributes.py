@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import math
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from playtable.scene.clicks import Click, Play, Remember, Select, Undo
 from playtable.scene.element import Element
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def number(value: float) -> str:
     if type(value) is int:
         return str(value)

@@ -40,6 +40,7 @@ def seat_colour(seat: int) -> str:
     return _SEATS[seat % len(_SEATS)]
 
 
+@functools.lru_cache(maxsize=4096)
 def mixed(colour: str, other: str, share: float) -> str:
     """`colour` with that share of `other` in it, both as `#rrggbb`. Mix in black to shade."""
     share = min(1.0, max(0.0, share))

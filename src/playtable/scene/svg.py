@@ -20,7 +20,7 @@ _PATH: Final = re.compile(r"[MmLlHhVvCcSsQqTtAaZz0-9eE.,+\s-]*")
 
 
 def _points(points: Sequence[Point]) -> str:
-    return " ".join(f"{number(x)},{number(y)}" for x, y in points)
+    return " ".join([f"{number(x)},{number(y)}" for x, y in points])
 
 
 def _geometry(shape: Shape) -> str:
