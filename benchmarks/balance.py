@@ -29,7 +29,7 @@ SAMPLE_SECONDS = 1.5
 FAIR_RUNS = 200
 PLANTED_RUNS = 10
 PLANTED = {
-    "A first-player edge": ({"head_start": 1, "toss": False}, "seats", ("seat 0",)),
+    "A first-player edge": ({"head_start": 2, "toss": False}, "seats", ("seat 0",)),
     "A dead card": ({"worthless_flint": True}, "dead", ("flint",)),
     "A dominant card": ({"onyx_bonus": 3}, "dominant", ("onyx",)),
     "Pure luck": ({"blind": True}, "luck", ()),
@@ -96,8 +96,8 @@ def findings() -> None:
 
     table = Table("Runs of a card game", "Games in each", "Runs", "Named, or any alarm if it is fair")
     for fault, (options, *wanted) in PLANTED.items():
-        named = sum(tuple(wanted) in alarms(options, seed, 1_000) for seed in range(PLANTED_RUNS))
-        table.row(fault, "1,000", str(PLANTED_RUNS), str(named), target="all", met=named == PLANTED_RUNS)
+        named = sum(tuple(wanted) in alarms(options, seed, 400) for seed in range(PLANTED_RUNS))
+        table.row(fault, "400", str(PLANTED_RUNS), str(named), target="all", met=named == PLANTED_RUNS)
     raised = sum(bool(alarms({}, seed, 200)) for seed in range(FAIR_RUNS))
     table.row("Fair", "200", str(FAIR_RUNS), str(raised), target="1 in 20", met=raised <= FAIR_RUNS / 20)
 

@@ -9,10 +9,11 @@ from typing import Final
 from playtable.compiler.live import reachable
 from playtable.engine import LoadedGame
 from playtable.playtest.lineup import Lineup
-from playtable.playtest.matches import play_match
+from playtable.playtest.matches import play_match, playout_match
 from playtable.playtest.measuring.forecasts import PLAYOUTS
 from playtable.playtest.measuring.rows import STAGES
 from playtable.playtest.survey import Survey
+from playtable.rules.chance import derive_seed
 from playtable.rules.gauges import gauges_of
 
 BUDGET_SECONDS: Final = 80
@@ -39,14 +40,15 @@ class Costs:
         self.random_length = max(1.0, float(batch.lengths.mean()))
         is_shared = (batch.returns == batch.returns[:, :1]).all() and batch.returns.any()
         self.together = game.players == 1 or bool(is_shared)
-        snapshot = game.start(_PILOT_SEED)._position.snapshot
         steps = min(self.random_length / 2, game._build.rules._flow.plan.lookahead or math.inf)
-        if isinstance(snapshot, bytes):
-            self.step = (40 + len(snapshot) / 1_000) * 1e-6
-            self.iteration = (len(snapshot) / 1_300 + steps * (0.02 + len(snapshot) / 60_000)) * 1e-6
+        if game.engine == "compiled":
+            size = _largest_position(game)
+            self.step = (40 + size / 1_000) * 1e-6
+            self.iteration = (size / 1_300 + steps * (0.025 + size / 60_000)) * 1e-6
         else:
-            self.step = (60 + sum(1 for _ in reachable(snapshot)) / 2) * 1e-6
-            self.iteration = 2 * self.step + steps * 30e-6
+            objects = sum(1 for _ in reachable(game.start(_PILOT_SEED)._position.snapshot))
+            self.step = (60 + objects / 2) * 1e-6
+            self.iteration = (3 + 0.6 * steps) * self.step
         keeps_score = gauges_of(type(game._build.rules)).running_score is not None
         self.forecast = 1e-9 if self.together or keeps_score else STAGES * PLAYOUTS * self.iteration
 
@@ -68,7 +70,23 @@ class Costs:
             match = play_match(self.game, _PILOT_SEED + len(lengths), [spec] * self.game.players, bool)
             lengths.append(len(match.events))
             spent += 2 * lengths[-1] * self.decision(spec)
-        return max(1.0, sum(lengths) / len(lengths)) if lengths else self.random_length
+        if not lengths:
+            return self.random_length
+        # The run's bots think more than these, so the trend from random play is carried a little further.
+        length = max(1.0, sum(lengths) / len(lengths))
+        return length * math.pow(max(1.0, length / self.random_length), 0.3)
+
+
+def _largest_position(game: LoadedGame) -> int:
+    """In bytes. A machine of its own is used, since when garbage is collected depends on a machine's past."""
+    machine = game._runtime.new_machine()
+    seed = derive_seed(_PILOT_SEED, 0)  # That of a playout which has already run without a fault.
+    position = machine.start(seed, ())
+    largest = len(position.snapshot)
+    for seat, number in playout_match(game, seed).events:
+        position = machine.step(position, seat, number)
+        largest = max(largest, len(position.snapshot))
+    return largest
 
 
 def _iterations(spec: str) -> int:
