@@ -26,6 +26,12 @@ class Dask:
     def __init__(self, folder):
         self.folder = folder
         self.processes = []
+
+    def have_scheduler(self):
+        if self.processes and self.processes[0].poll() is None:
+            return
+        self.stop()
+        self._file.unlink(missing_ok=True)
         self._start("scheduler", "--port", "0")
         deadline = time.monotonic() + 120
         while not (self._file.exists() and self._file.read_text().endswith("}")):
@@ -50,19 +56,25 @@ class Dask:
             client.wait_for_workers(count, timeout=120)
 
     def stop(self):
-        for process in self.processes:
+        while self.processes:
+            process = self.processes.pop()
             process.kill()
             process.wait()
 
 
 @pytest.fixture(scope="module")
-def dask(tmp_path_factory):
+def shared_dask(tmp_path_factory):
     cluster = Dask(tmp_path_factory.mktemp("dask"))
-    try:
-        cluster.have_workers(2)
-        yield cluster
-    finally:
-        cluster.stop()
+    yield cluster
+    cluster.stop()
+
+
+@pytest.fixture
+def dask(shared_dask):
+    """With whatever an earlier test killed started again."""
+    shared_dask.have_scheduler()
+    shared_dask.have_workers(2)
+    return shared_dask
 
 
 def interpreted(rules, **options):
@@ -131,7 +143,6 @@ def test_a_fault_on_the_cluster_has_the_authors_own_line(dask):
 
 
 def test_the_figures_are_the_same_when_a_worker_is_killed(dask):
-    dask.have_workers(2)
     game = playtable.load(Race)
     one, two = (playtest(game, 120, "mcts:3,random", seed=5, workers=count, rotate=True) for count in (1, 2))
     killed_at = []
@@ -147,6 +158,21 @@ def test_the_figures_are_the_same_when_a_worker_is_killed(dask):
     )
     assert killed_at[0] < 120
     assert one == two == there
+
+
+def test_a_run_that_loses_its_scheduler_says_so_and_can_be_finished_here(dask, tmp_path):
+    def kill_the_scheduler(finished):
+        if finished:
+            dask.processes[0].kill()
+            dask.processes[0].wait()
+
+    game, file, counts = interpreted(Race), tmp_path / "run.json", []
+    with pytest.raises(playtable.PlaytableError, match="cluster"):
+        playtest(
+            game, 60, "random", seed=1, cluster=dask.address, checkpoint=file, progress=kill_the_scheduler
+        )
+    resumed = playtest(game, 60, "random", workers=1, checkpoint=file, progress=counts.append)
+    assert counts[0] > 0 and resumed == playtest(game, 60, "random", seed=1, workers=1)
 
 
 def test_rules_that_have_no_file_to_send_are_refused():

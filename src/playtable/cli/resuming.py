@@ -13,7 +13,7 @@ from typing import Final
 
 from playtable.cli.terminal import warn
 from playtable.compiler import cache
-from playtable.errors import BotFault, RulesFault, UsageError
+from playtable.errors import BotFault, PlaytableError, RulesFault, UsageError
 
 _KEPT_DAYS: Final = 30
 
@@ -41,19 +41,20 @@ def resumable(
         yield run
     except (UsageError, RulesFault, BotFault):
         raise
-    except BaseException:
-        _advise(run, checkpoint)
-        raise
+    except PlaytableError as error:
+        raise PlaytableError(f"{error}\n{_advice(run, checkpoint)}".rstrip()) from None
     if not run.is_finished:
-        _advise(run, checkpoint)
+        if advice := _advice(run, checkpoint):
+            warn(advice, "dim")
     elif checkpoint is None and run.file is not None:
         with contextlib.suppress(OSError):
             run.file.unlink()
 
 
-def _advise(run: Run, checkpoint: str | None) -> None:
-    if run.file is not None and run.file.exists():
-        warn(f"To go on from here, run the same command{'' if checkpoint else ' with --resume'}.", "dim")
+def _advice(run: Run, checkpoint: str | None) -> str:
+    if run.file is None or not run.file.exists():
+        return ""
+    return f"To go on from here, run the same command{'' if checkpoint else ' with --resume'}."
 
 
 def _folder() -> Path:

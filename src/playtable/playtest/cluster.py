@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import functools
+import logging
 import operator
 import pickle
 import pkgutil
 import threading
 import time
 import warnings
+import weakref
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from pathlib import Path
 from typing import Any, Final
 
@@ -99,7 +102,7 @@ class Cluster:
                     f"There is no Dask scheduler at {quoted(self._given)}.{cause} "
                     "Start one with `dask scheduler`, and give the address that it prints."
                 ) from None
-            self._closing.callback(client.close)
+            self._closing.callback(_leave, client)
         self._manned_at = time.monotonic()
         return client
 
@@ -107,7 +110,7 @@ class Cluster:
     def hire(self, job: Job[T]) -> Iterator[Workers[T]]:
         parcel = pack(job, self._contents)
         client = self._client
-        executor = client.get_executor(pure=False)
+        pending = weakref.WeakSet[Future[Share[T]]]()
         # The scheduler unpickles every task, and need not have Playtable: it sees only a name and bytes.
         function = client.submit(pkgutil.resolve_name, f"{__name__}:{play_range.__name__}", pure=False)
         sent = self._sent((library_digest(), parcel))
@@ -117,10 +120,10 @@ class Cluster:
         contents = self._sent_files[parcel.folder_name]
 
         def submit(first: int, count: int) -> Future[Share[T]]:
-            future = Future[Share[T]]()
             with _explained():
-                remote = executor.submit(operator.call, function, sent, contents, first, count)
-            remote.add_done_callback(lambda done: _pass_on(done, future))
+                remote = client.submit(operator.call, function, sent, contents, first, count, pure=False)
+                future = asyncio.run_coroutine_threadsafe(_fetched(remote), client.loop.asyncio_loop)
+            pending.add(future)
             return future
 
         try:
@@ -130,8 +133,8 @@ class Cluster:
         else:
             return
         finally:
-            if client.status == "running":
-                executor.shutdown(wait=False)
+            for future in list(pending):
+                future.cancel()  # Dask drops a task once nothing refers to it.
         # Here it fails with the author's own files in the traceback.
         job.play(first, count, bool)
         raise PlaytableError(f"A game failed on the cluster, though not on this machine. {message}")
@@ -157,12 +160,20 @@ class Cluster:
         return 2 * max(1, self._threads)
 
 
-def _pass_on(done: Future[Any], future: Future[Any]) -> None:
+def _leave(client: Any) -> None:
+    """A client that has lost its scheduler would log a traceback as it closes."""
+    logger = logging.getLogger("distributed.client")
+    was_disabled, logger.disabled = logger.disabled, True
     try:
-        with _explained():
-            future.set_result(done.result())
-    except Exception as error:
-        future.set_exception(error)
+        client.close()
+    finally:
+        logger.disabled = was_disabled
+
+
+async def _fetched(remote: Any) -> Any:
+    """Dask's own executor would leave its future waiting for ever if the fetch itself failed."""
+    with _explained():
+        return await remote
 
 
 @contextlib.contextmanager
@@ -179,6 +190,8 @@ def _explained() -> Iterator[None]:
         raise PlaytableError(
             f"A worker lacks this version of Playtable: {printable(str(error))}. Install it on every machine."
         ) from None
+    except (OSError, CancelledError):
+        raise PlaytableError("The connection to the cluster was lost.") from None
     except Exception as error:
         cause = printable(str(error) or type(error).__name__)
-        raise PlaytableError(f"The cluster was lost, or has failed: {cause}") from None
+        raise PlaytableError(f"The cluster has failed: {cause}") from None
