@@ -45,6 +45,7 @@ class DiceMarket(Game):
     The highest score wins.
     """
 
+    title = "Dice Market"
     players = range(2, 6)
     default_players = 3
 

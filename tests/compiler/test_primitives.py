@@ -36,7 +36,7 @@ from tests.compiler.harness import (
 
 WORDS = (SMALLEST, -0x61C8864680B583EB, -1, 0, 1, 2**32, 0x2545F4914F6CDD1D, LARGEST)
 
-every_width = pytest.mark.parametrize("width", [42, 64, 100, 4096])
+every_width = pytest.mark.parametrize("width", [42, 64, 100, 300, 1024, 4096])
 
 
 def places(width):

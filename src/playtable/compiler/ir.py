@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from playtable.compiler.primitives import Inlining
 from playtable.compiler.types import NEVER, Instance, Type
 from playtable.errors import CompileError
 
@@ -138,7 +139,7 @@ class Function:
     entry: Block = field(default_factory=Block)
     refusal: CompileError | None = None
     """Why it could not be lowered. That matters only if it proves to be reachable."""
-    is_rare: bool = False
+    inlining: Inlining = Inlining.IF_SHORT
 
     def blocks(self) -> Iterator[Block]:
         """The reachable blocks, each after those that dominate it."""

@@ -14,6 +14,8 @@ from playtable.compiler import cache
 from playtable.errors import CompileError
 
 _INLINING_THRESHOLD = 400
+_LONGEST_HOT = 1200
+"""In lines of optimised assembly."""
 _HAS_JIT_LINK = sys.platform != "win32"
 """The older linker may put code and constants over 2 GB apart, which needs the slower code model."""
 
@@ -67,10 +69,34 @@ class Host:
         options = llvm.create_pipeline_tuning_options(speed_level=2 if optimise else 0)
         if optimise:
             options.inlining_threshold = _INLINING_THRESHOLD
-            options.loop_vectorization = options.slp_vectorization = False
+            options.loop_vectorization = False
+            options.slp_vectorization = False
         builder = llvm.create_pass_builder(machine, options)
         builder.getModulePassManager().run(module, builder)
+        if optimise:
+            self._inline_hot_functions(module, llvm.create_pass_builder(machine, options))
         return module
+
+    def _inline_hot_functions(self, module: Any, builder: Any) -> None:
+        """Only once a function is optimised, with all that it calls copied in, is its length known."""
+        texts = {function.name: str(function) for function in module.functions if not function.is_declaration}
+        hot = [
+            name
+            for name, text in texts.items()
+            if "inlinehint" in text[:200] and text.count("\n") < _LONGEST_HOT
+        ]
+        callers = [
+            name
+            for name, text in texts.items()
+            if name not in hot and any(f"@{each}(" in text for each in hot)
+        ]
+        for name in hot:
+            module.get_function(name).add_function_attribute("alwaysinline")
+        inliner = self._llvm.create_new_module_pass_manager()
+        inliner.add_always_inliner_pass()
+        inliner.run(module, builder)
+        for name in callers:
+            builder.getFunctionPassManager().run(module.get_function(name), builder)
 
     def settings(self, optimise: bool) -> str:
         """All but the assembly that the machine code depends on."""

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import enum
 import struct
-from collections.abc import Iterable
-from typing import Annotated, Protocol, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Protocol, TypeAlias, TypeVar
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 _WORD = (1 << 64) - 1
 _SIGN = 1 << 63
@@ -19,6 +20,12 @@ _SIGN = 1 << 63
 class Mark(enum.Enum):
     BITS = enum.auto()
     SHOWN = enum.auto()
+
+
+class Inlining(enum.Enum):
+    NEVER = enum.auto()
+    IF_SHORT = enum.auto()
+    EAGERLY = enum.auto()
 
 
 Bits: TypeAlias = Annotated[int, Mark.BITS]
@@ -63,6 +70,18 @@ class Constant:
     """
 
     __slots__ = ()
+
+
+def rare(function: F) -> F:
+    """Marks a function that is kept out of line, so that its callers stay small."""
+    function.inlining = Inlining.NEVER  # type: ignore[attr-defined]
+    return function
+
+
+def hot(function: F) -> F:
+    """Marks a function that runs on every move, and so is copied into its callers unless it is very long."""
+    function.inlining = Inlining.EAGERLY  # type: ignore[attr-defined]
+    return function
 
 
 def is_compiled() -> bool:
@@ -113,6 +132,14 @@ def nth_bit(bits: Bits, n: int) -> int:
     for _ in range(min(n, bits.bit_count())):
         bits &= bits - 1
     return lowest_bit(bits)
+
+
+def clear(items: Floats | Flags, start: int, count: int) -> None:
+    """Zero `count` items of the caller's array."""
+    if not 0 <= start <= start + count <= len(items):
+        raise IndexError("index out of range")
+    view = memoryview(items)[start : start + count].cast("B")  # type: ignore[arg-type]
+    view[:] = bytes(len(view))
 
 
 def float_as_word(value: float) -> int:

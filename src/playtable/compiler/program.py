@@ -30,6 +30,8 @@ _ITEMS: dict[Type, tuple[int, str, str]] = {
 }
 """For each kind of buffer, its items' size, their `struct` formats and their name."""
 _GARBAGE_WORTH_A_CALL = 2048
+_UNRESERVED = getattr(mmap, "MAP_NORESERVE", 0x4000) if sys.platform == "linux" else 0
+"""Without this, Linux counts the untouched pages of every instance against a fork."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def _reserve(size: int) -> mmap.mmap:
     """Pages cost nothing until they are touched."""
     if sys.platform == "win32":
         return mmap.mmap(-1, size)
-    return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+    return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | _UNRESERVED)
 
 
 class Native:

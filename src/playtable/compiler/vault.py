@@ -41,6 +41,9 @@ class Vault(Generic[T]):
     def load(self, slot: int) -> None:
         self.live = self.copier.copy(self._slots[slot])
 
+    def foresee(self, slot: int) -> None:
+        """Start fetching a slot into the processor's cache, for a `load` that is soon to come."""
+
     def duplicate(self, source: int, target: int) -> None:
         self._slots[target] = self._slots[source]
 

@@ -281,6 +281,10 @@ class Simulator:
         if self._flow.decisions.asking:
             self.vault.duplicate(_LEVELS + 2 * level + 1, _CHECKPOINT)
 
+    def foresee(self, level: int) -> None:
+        """Say that this level is soon to be restored."""
+        self.vault.foresee(_LEVELS + 2 * level)
+
     def play_out(self, seed: int, guided: bool) -> None:
         """Play on at random. A guided playout follows the game's weights and stops at its `lookahead`.
 
@@ -302,8 +306,8 @@ class Simulator:
                 follow_journal(flow)
             while lookahead == 0 or flow.decisions.count < horizon:
                 play_at_random(flow)
-                refuel()
                 self.vault.tidy()
+                refuel()
         except GameOver:
             pass
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Final
 
-from playtable.compiler.primitives import is_compiled
+from playtable.compiler.primitives import is_compiled, rare
 from playtable.rules.chance import Generator
 from playtable.rules.ending import CUT_OFF, Ending, GameOver
 from playtable.rules.log import EVERYONE, LogEntry, with_action_for
@@ -96,6 +96,7 @@ class Decisions:
         if not is_compiled():
             self.log = LogEntry(self.log, self.count, seat, number)
 
+    @rare
     def trace(self, seat: int, number: int) -> None:
         self.trail.append(seat)
         self.trail.append(number)

@@ -12,13 +12,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playtable.compiler.live import hints_of
-from playtable.compiler.primitives import in_any_order, ordinal
+from playtable.compiler.primitives import in_any_order, nth_bit, ordinal
 from playtable.rules.boards import Cells
 from playtable.rules.catalogue import Catalogue, Move
 from playtable.rules.decisions import tidy
 from playtable.rules.fingerprints import fold_number, write_fingerprint
 from playtable.rules.game import Game
-from playtable.rules.menus import Menus, listed, place_of, rank, undeclared
+from playtable.rules.menus import Menus, append_marked, listed, place_of, rank, undeclared
+
+_MOST_BITS = 62
 
 
 def _indented(lines: Sequence[str] | Iterator[str], depth: int = 1) -> list[str]:
@@ -43,7 +45,18 @@ class _Writer:
         self.menus = menus
         self.attributes: dict[str, object] = {}
         self.namespace: dict[str, Any] = {"__name__": __name__, "Menus": Menus, "Rules": cls}
-        for helper in (fold_number, in_any_order, listed, ordinal, place_of, rank, tidy, undeclared):
+        for helper in (
+            append_marked,
+            fold_number,
+            in_any_order,
+            listed,
+            nth_bit,
+            ordinal,
+            place_of,
+            rank,
+            tidy,
+            undeclared,
+        ):
             self.namespace[helper.__name__] = helper
 
     def constant(self, value: object) -> str:
@@ -68,9 +81,11 @@ class _Writer:
     def _variables(self, move: Move) -> list[str]:
         return [f"argument_{place}" for place in range(len(move.arguments.parts))]
 
+    def _place(self, move: Move, values: Sequence[str]) -> str:
+        return move.arguments.encode_parts(values, self.constant(f"`{move.attribute}`"), self)
+
     def _number(self, move: Move, values: Sequence[str]) -> str:
-        what = self.constant(f"`{move.attribute}`")
-        return f"{move.base} + {move.arguments.encode_parts(values, what, self)}"
+        return f"{move.base} + {self._place(move, values)}"
 
     def _loop(self, move: Move) -> str:
         legal = f"{self.constant(move.declaration.legal)}(game)"
@@ -87,15 +102,38 @@ class _Writer:
             tests.append(f"{self.constant(move.declaration.legal)}(game)")
         return " and ".join(tests) or "True"
 
+    def _fits_a_word(self, move: Move) -> bool:
+        """Whether the move's legal actions are gathered as the bits of a number, which needs no sorting."""
+        is_listed = move.declaration.legal is not None and bool(move.arguments.parts)
+        return is_listed and move.arguments.size <= _MOST_BITS and not self._returns_cells(move)
+
+    def _mark_one(self, move: Move) -> Iterator[str]:
+        yield f"def mark_{move.base}(self, game: Rules) -> int:"
+        yield "    marks = 0"
+        yield f"    if {self._is_allowed(move)}:"
+        yield f"        {self._loop(move)}"
+        yield f"            marks |= 1 << {self._place(move, self._variables(move))}"
+        yield "    return marks"
+
     def _offer_one(self, move: Move) -> Iterator[str]:
-        yield f"def offer_{move.base}(self, game: Rules, numbers: list[int]) -> None:"
+        """The method says whether it appended its numbers in rising order, which spares `tidy` a look."""
+        yield f"def offer_{move.base}(self, game: Rules, numbers: list[int]) -> bool:"
+        if self._fits_a_word(move):
+            yield f"    append_marked(numbers, {move.base}, self.mark_{move.base}(game))"
+            yield "    return True"
+            yield from self._mark_one(move)
+            return
+        yield "    last, rises = -1, True"
         yield f"    if {self._is_allowed(move)}:"
         if move.declaration.legal is None or not move.arguments.parts:
             yield f"        for number in range({move.base}, {move.base + move.arguments.size}):"
             yield "            numbers.append(number)"
         else:
             yield f"        {self._loop(move)}"
-            yield f"            numbers.append({self._number(move, self._variables(move))})"
+            yield f"            number = {self._number(move, self._variables(move))}"
+            yield "            numbers.append(number)"
+            yield "            last, rises = number, rises & (last < number)"
+        yield "    return rises"
 
     def _offer(self) -> Iterator[str]:
         yield "def offer(self, game: Rules, menu: int, numbers: list[int]) -> None:"
@@ -143,11 +181,23 @@ class _Writer:
                 counts.append((count, found))
             else:
                 others.append(move)
-        if others:
-            yield "spare.clear()"
-            yield from (f"self.offer_{move.base}(game, spare)" for move in others)
-            yield "tidy(spare)"
-            counts.append(("len(spare)", ["return spare[place]"]))
+        # The rest count in order of number, so a move between two that are listed is listed with them.
+        others.sort(key=lambda move: move.base)
+        long = [move.base for move in others if not self._fits_a_word(move)]
+        for move in others:
+            if not long or not long[0] <= move.base <= long[-1]:
+                yield f"marks_{move.base} = self.mark_{move.base}(game)"
+                found = [f"return {move.base} + nth_bit(marks_{move.base}, place)"]
+                counts.append((f"marks_{move.base}.bit_count()", found))
+                continue
+            if move.base == long[0]:
+                yield "spare.clear()"
+                yield "rises = True"
+            yield f"rises &= self.offer_{move.base}(game, spare)"
+            if move.base == long[-1]:
+                yield "if not rises:"
+                yield "    tidy(spare)"
+                counts.append(("len(spare)", ["return spare[place]"]))
         yield f"total = {' + '.join(count for count, _ in counts)}"
         yield "if total == 0:"
         yield "    return -1"

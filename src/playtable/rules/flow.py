@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
-from playtable.compiler.primitives import in_any_order, is_compiled
+from playtable.compiler.primitives import hot, in_any_order, is_compiled
 from playtable.errors import RulesError, suggest
 from playtable.rules.chance import Chance
 from playtable.rules.decisions import Decisions
@@ -87,6 +87,7 @@ class Flow:
         self._open_phase(self.plan.start)
         self.advance()
 
+    @hot
     def play(self, seat: int, number: int) -> None:
         """Make a legal move, and run on to where the next one is due."""
         self.decisions.made(seat, number)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Final
 
+from playtable.compiler.primitives import lowest_bit
 from playtable.errors import RulesError
 from playtable.rules.chance import Generator
 
@@ -51,6 +52,13 @@ class Menus(ABC):
     @abstractmethod
     def stock_answer(self, which: int) -> int:
         """The number of `skip` or `done`."""
+
+
+def append_marked(numbers: list[int], base: int, marks: int) -> None:
+    """Append `base` plus the place of each bit."""
+    while marks:
+        numbers.append(base + lowest_bit(marks))
+        marks &= marks - 1
 
 
 def rank(value: int, low: int, size: int, what: str) -> int:

@@ -20,7 +20,7 @@ def board_of(*rows):
     return board
 
 
-@pytest.mark.parametrize("pieces", [(0, 1, 2), (2, -1, 0, 99), ("a", "b", ("c", 1))])
+@pytest.mark.parametrize("pieces", [(0, 1, 2), (2, -1, 0, 99, 5, 7), ("a", "b", ("c", 1))])
 @pytest.mark.parametrize("size", [2, 9])
 @seeded
 @given(st.integers(0, 10**6))
@@ -53,9 +53,8 @@ def test_a_board_behaves_as_a_dict(pieces, size, seed):
         assert board.cells_where(lambda found, piece=piece: found == piece) == board.cells_of(piece)
 
 
-@pytest.mark.parametrize("size", [4, 9])
-@seeded
-@given(st.integers(0, 10**6))
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("size", [4, 9, 33])
 def test_completed_lines_are_those_that_one_piece_fills(size, seed):
     dice = random.Random(seed)
     names = [str(cell) for cell in Grid(size, size).cells]
@@ -72,6 +71,25 @@ def test_completed_lines_are_those_that_one_piece_fills(size, seed):
         ]
         assert board.completed_lines(cell) == expected
         assert board.completes_line(cell) == bool(expected)
+
+
+def test_runs_are_found_alike_on_boards_of_every_width():
+    """One word, a vector and the widest boards each have their own way."""
+    dice, places = random.Random(1), [(x, y) for x in range(6) for y in range(6)]
+    pieces = [dice.choice([0, 0, 1, None]) for _ in places]
+
+    def findings(size):
+        grid = Grid(size, size)
+        board = Board(grid)
+        for place, piece in zip(places, pieces, strict=True):
+            board[grid.at(*place)] = piece
+        found = [board.flanking(0), board.flanking(1)]
+        for place in places:
+            found += [board.line_through(grid.at(*place), length=3), board.flanked(grid.at(*place), 1)]
+        return [{(cell.x, cell.y) for cell in cells} for cells in found]
+
+    assert any(findings(7))
+    assert findings(7) == findings(20) == findings(33)
 
 
 def test_a_topology_without_lines_has_none_to_complete():
@@ -96,7 +114,7 @@ def test_pieces_that_have_left_take_no_room():
     board = Board(Grid(1, 1))
     for count in range(100):
         board[board.topology.cell(0)] = count
-    assert len(board._pieces) == 1
+    assert not board._pieces
 
 
 def test_items_skips_a_piece_taken_off_during_the_loop():

@@ -2,6 +2,13 @@
 
 from __future__ import annotations
 
+_MOST_WORDS_IN_REGISTERS = 16
+
+
+def words_for(bits: int) -> int:
+    """A power of two, since LLVM takes any other vector apart between one block and the next."""
+    return 1 << ((bits - 1) // 64).bit_length()
+
 
 def _function(name: str, result: str, parameters: str, body: str, inline: bool = True) -> str:
     hint = "alwaysinline" if inline else "noinline"
@@ -106,7 +113,29 @@ def _wide(words: int) -> str:
   %{name}.first = insertelement {kind} poison, i64 {word}, i64 0
   %{name} = shufflevector {kind} %{name}.first, {kind} poison, <{words} x i32> zeroinitializer"""
 
-    def shift(is_left: bool) -> str:
+    def moved(name: str, source: str, by: int) -> str:
+        """A set with its words `by` places higher."""
+        places = (place - by if 0 <= place - by < words else words for place in range(words))
+        order = f"<{words} x i32> <{', '.join(f'i32 {place}' for place in places)}>"
+        return f"\n  %{name} = shufflevector {kind} %{source}, {kind} zeroinitializer, {order}"
+
+    def shift_in_registers(is_left: bool) -> str:
+        """Whole words move by 1, 2, 4... places in turn. For a constant, the other steps fold away."""
+        sign, steps = 1 if is_left else -1, words.bit_length()
+        body = f"""
+  %places = call i64 @llvm.umin.i64(i64 %n, i64 {width})
+  %set0 = or {kind} %a, zeroinitializer"""
+        for step in range(steps):
+            body += f"""{moved(f"moved{step}", f"set{step}", sign << step)}
+  %bit{step} = and i64 %places, {64 << step}
+  %stays{step} = icmp eq i64 %bit{step}, 0
+  %set{step + 1} = select i1 %stays{step}, {kind} %set{step}, {kind} %moved{step}"""
+        high, low = (f"%set{steps}", "%far") if is_left else ("%far", f"%set{steps}")
+        return f"""{body}{moved("far", f"set{steps}", sign)}{splat("amount", "%places")}
+  %r = call {kind} @llvm.fsh{"l" if is_left else "r"}.{suffix}({kind} {high}, {kind} {low}, {kind} %amount)
+  ret {kind} %r"""
+
+    def shift_in_memory(is_left: bool) -> str:
         """The set lies between two runs of zeros, and is read back from a shifted place."""
         high, low = ("%near", "%far") if is_left else ("%far", "%near")
         return f"""
@@ -139,9 +168,19 @@ def _wide(words: int) -> str:
   %r = select <{words} x i1> %is_here, {kind} %bits, {kind} zeroinitializer
   ret {kind} %r"""
     has = f"""
-  %one = call {kind} @bits.one(ptr %base, i64 %i)
-  %both = and {kind} %one, %a
-  %r = call i1 @bits.any(ptr %base, {kind} %both)
+  %place = lshr i64 %i, 6
+  %is_inside = icmp ult i64 %place, {words}
+  %safe = call i64 @llvm.umin.i64(i64 %place, i64 {words - 1})
+  %word = extractelement {kind} %a, i64 %safe
+  %few = and i64 %i, 63
+  %shifted = lshr i64 %word, %few
+  %low = trunc i64 %shifted to i1
+  %r = and i1 %low, %is_inside
+  ret i1 %r"""
+    has_any = f"""
+  %each = icmp ne {kind} %a, zeroinitializer
+  %flags = bitcast <{words} x i1> %each to i{words}
+  %r = icmp ne i{words} %flags, 0
   ret i1 %r"""
     without_lowest = f"""
   %index = call i64 @bits.lowest(ptr %base, {kind} %a)
@@ -177,15 +216,14 @@ none:
         f"  %counts = call {kind} @llvm.ctpop.{suffix}({kind} %a)\n{reduced('add', '%counts')}  ret i64 %all"
     )
     lowest = f"  %r = call i64 @bits.nth(ptr %base, {kind} %a, i64 0)\n  ret i64 %r"
-    is_short = words <= 8
+    is_short = words <= _MOST_WORDS_IN_REGISTERS
+    shift = shift_in_registers if is_short else shift_in_memory
     return "".join(
         [
             _common(kind, "splat (i64 -1)", width),
             _function("from_int", kind, "i64 %a", from_int),
             _function("hash", "i64", f"{kind} %a", f"{reduced('add', '%a')}  ret i64 %all"),
-            _function(
-                "any", "i1", f"{kind} %a", f"{reduced('or', '%a')}  %r = icmp ne i64 %all, 0\n  ret i1 %r"
-            ),
+            _function("any", "i1", f"{kind} %a", has_any),
             _function("one", kind, "i64 %i", one),
             _function("count", "i64", f"{kind} %a", count, is_short),
             _function("without_lowest", kind, f"{kind} %a", without_lowest),

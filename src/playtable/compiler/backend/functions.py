@@ -15,12 +15,18 @@ from playtable.compiler.backend.assembler import Assembler, Leaves
 from playtable.compiler.backend.layout import WORD
 from playtable.compiler.backend.machine_operations import ORIGIN, SHORT_LOOP, TEMPLATES
 from playtable.compiler.ir import Block, Function, Instruction, Op, Site, Slot
+from playtable.compiler.primitives import Inlining
 from playtable.compiler.types import BOOL, FLOAT
 
 if TYPE_CHECKING:
     from playtable.compiler.backend.module import Module
 
 _BASE = f"ptr noalias align 8 dereferenceable({1 << 20}) %base"
+_HINTS = {
+    Inlining.NEVER: " noinline",
+    Inlining.IF_SHORT: "",
+    Inlining.EAGERLY: " inlinehint",
+}
 
 
 class FunctionWriter(Assembler):
@@ -50,7 +56,7 @@ class FunctionWriter(Assembler):
             self._write_landing(handler)
         outlet = ["ptr noalias %outlet"] if module.has_outlet(function) else []
         parameters = ", ".join([_BASE, *self.typed(function.parameters), *outlet])
-        hint = " noinline" if function.is_rare else ""
+        hint = _HINTS[function.inlining]
         head = (
             f"define internal fastcc {self.result} {module.names[function]}({parameters}) nounwind{hint} {{"
         )

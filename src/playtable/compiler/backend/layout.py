@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from playtable.compiler import context
+from playtable.compiler.backend.bit_sets import words_for
 from playtable.compiler.backend.census import Census, Resident
 from playtable.compiler.inference.classes import MISSING, class_default
 from playtable.compiler.inference.declarations import surely_initialised
@@ -73,7 +74,7 @@ class Layout:
     def __init__(self, census: Census) -> None:
         self.census = census
         self.usage = census.usage
-        self.words = aligned(census.classes.widest_bits, 64) // 64
+        self.words = words_for(census.classes.widest_bits)
         self.bits = WORD if self.words == 1 else Leaf(f"<{self.words} x i64>", 8 * self.words)
         self._leaves: dict[Type, tuple[Leaf, ...]] = {}
         self._by_value: dict[Type, bool] = {}

@@ -39,6 +39,7 @@ TEMPLATES: dict[str, str] = {
     "fma": "call double @llvm.fma.f64(double {0}, double {1}, double {2})",
     "add.nsw": "add nsw i64 {0}, {1}",
     "add.sat": "call i64 @llvm.sadd.sat.i64(i64 {0}, i64 {1})",
+    "likely": "call i1 @llvm.expect.i1(i1 {0}, i1 true)",
     "not": "xor i1 {0}, true",
     "fneg": "fneg double {0}",
     "zext": "zext i1 {0} to i64",
@@ -99,6 +100,16 @@ define internal void @move_bytes(ptr %base, i64 %target, i64 %source, i64 %count
   %to = call ptr @at(ptr %base, i64 %target)
   %from = call ptr @at(ptr %base, i64 %source)
   call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %count, i1 false)
+  ret void
+}}
+define internal void @prefetch(ptr %base, i64 %address) alwaysinline {{
+  %place = call ptr @at(ptr %base, i64 %address)
+  call void @llvm.prefetch.p0(ptr %place, i32 1, i32 3, i32 1)
+  ret void
+}}
+define internal void @clear(ptr %base, ptr %items, i64 %length, i64 %offset, i64 %bytes) alwaysinline {{
+  %first = getelementptr i8, ptr %items, i64 %offset
+  call void @llvm.memset.p0.i64(ptr %first, i8 0, i64 %bytes, i1 false)
   ret void
 }}
 define internal i32 @derived(ptr %base, i32 %string, i64 %which) alwaysinline {{

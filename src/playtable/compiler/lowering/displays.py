@@ -24,11 +24,11 @@ from playtable.compiler.lowering import (
 )
 from playtable.compiler.lowering.builder import Builder, DeadEnd, Frame, Label, Position
 from playtable.compiler.lowering.routines import names_bound_by
-from playtable.compiler.lowering.values import Arguments, Body, Spread, Stream
+from playtable.compiler.lowering.values import Arguments, Body, Spread, Stream, integer
 from playtable.compiler.prelude import dicts
 from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.sets import FrozenSet, Set
-from playtable.compiler.types import NONE, STR, Array, Instance, Type, optional, present
+from playtable.compiler.types import INT, NONE, STR, Array, Instance, Type, optional, present
 
 Add: TypeAlias = Callable[..., None]
 """Takes an item, or a key and a value."""
@@ -163,9 +163,33 @@ def lower_spreading(cx: Builder, items: Sequence[ast.expr], expected: Type | Non
     return values
 
 
+def _extended(cx: Builder, values: Sequence[Value], expected: Type | None) -> Value | None:
+    """`(*route, cell)`, made without a list, if the items are all of one type."""
+    first, *more = values
+    of = first.items.type if isinstance(first, Spread) else None
+    if not isinstance(first, Spread) or not isinstance(of, Array) or of.raw or expected not in (None, of):
+        return None
+    if any(value.type is not of.item for value in more):
+        return None
+    count = tuples.length(cx, first.items)
+    array = tuples.new_array(cx, of, cx.raw("add", INT, count, integer(len(more))))
+    iteration.count_to(
+        cx, count, lambda index: _put(cx, array, index, tuples.item_at(cx, first.items, index))
+    )
+    for place, value in enumerate(more):
+        _put(cx, array, cx.raw("add", INT, count, integer(place)), value)
+    return array
+
+
+def _put(cx: Builder, array: Value, index: Value, item: Value) -> None:
+    cx.emit(Op.SET_ITEM, NONE, array, index, item)
+
+
 def tuple_of(cx: Builder, values: Sequence[Value], expected: Type | None) -> Value:
     if not any(isinstance(value, Spread) for value in values):
         return tuples.pack(cx, values)
+    if (joined := _extended(cx, values, expected)) is not None:
+        return joined
 
     def produce(add: Add) -> None:
         for value in values:

@@ -59,7 +59,7 @@ def _lower(cx: Builder, node: ast.expr, expected: Type | None) -> Value:
         case ast.Constant():
             return constants.constant(cx, node.value)
         case ast.Subscript():
-            return targets.lower_subscript(cx, node)
+            return targets.lower_subscript(cx, node, expected)
         case ast.BinOp():
             return _binary(cx, node, expected)
         case ast.Compare() if len(node.ops) == 1:

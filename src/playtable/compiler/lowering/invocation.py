@@ -204,7 +204,7 @@ def _call_specialised(cx: Builder, routine: Routine, bound: dict[str, Value]) ->
     def build(cx: Builder, given: list[Value]) -> Value:
         if routine.is_initialiser and isinstance(given[0], Temp):
             given[0].is_new = True
-        cx.function.is_rare = routine.is_marked("is_rare")
+        cx.function.inlining = getattr(routine.function, "inlining", cx.function.inlining)
         return inline(cx, routine, dict(zip(names, [*fixed, *given], strict=True)), None, stays_inside=True)
 
     name = getattr(routine.function, "__qualname__", routine.__name__)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import enum
 from collections.abc import Callable
 
@@ -31,6 +32,17 @@ from playtable.compiler.types import BOOL, BUFFERS, INT, STR, Array, Instance, T
 
 _PREPAID_STEPS = 1024
 _MOST_UNROLLED = 13
+_MOST_UNROLLED_NODES = 320
+_OPEN_ENDED = (
+    ast.For,
+    ast.While,
+    ast.Yield,
+    ast.YieldFrom,
+    ast.GeneratorExp,
+    ast.ListComp,
+    ast.Lambda,
+    ast.FunctionDef,
+)
 
 
 def is_a(of: Type, cls: type) -> bool:
@@ -100,12 +112,30 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
 
 
 def _is_worth_unrolling(cx: Builder, source: Value) -> bool:
-    """The library's loops over its own small tables are, since each item's fields then fold."""
+    """Loops over small tables or a few directions are, since their look-ups then fold."""
     routine = cx.frame.routine
-    if routine is None or not routine.is_library or routine.is_prelude or not isinstance(source, Const):
+    if routine is None or routine.is_prelude or not isinstance(source, Const):
         return False
-    items = source.value if isinstance(source.value, tuple) else None
-    return items is not None and len(items) <= _MOST_UNROLLED and all(is_frozen(type(item)) for item in items)
+    items = source.value
+    if not isinstance(items, tuple) or len(items) > _MOST_UNROLLED:
+        return False
+    if routine.is_library:
+        return all(is_frozen(type(item)) for item in items)
+    loop = cx.frame.node
+    is_of_members = len({type(item) for item in items}) == 1 and isinstance(items[0], enum.Enum)
+    return is_of_members and isinstance(loop, ast.For) and _is_short(loop, len(items))
+
+
+def _is_short(loop: ast.For, copies: int) -> bool:
+    """A `yield` or an inner loop stands for code of any length."""
+    nodes = [
+        node
+        for statement in loop.body
+        for node in ast.walk(statement)
+        if isinstance(node, ast.expr | ast.stmt)
+    ]
+    has_more = any(isinstance(node, _OPEN_ENDED) for node in nodes)
+    return not has_more and copies * len(nodes) <= _MOST_UNROLLED_NODES
 
 
 def _spend(cx: Builder, stream: Stream) -> None:

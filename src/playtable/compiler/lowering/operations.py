@@ -24,7 +24,7 @@ from playtable.compiler.lowering.values import TRUE, Arguments, integer
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.live import NO_ITEMS
 from playtable.compiler.prelude.raw import Operation
-from playtable.compiler.types import BITS, BOOL, FLOAT, INT, NONE, STR, Array, Type
+from playtable.compiler.types import BITS, BOOL, FLOAT, FLOATS, INT, NONE, STR, Array, Type
 
 _LONGEST_FIXED = 8
 
@@ -75,6 +75,15 @@ def _bit_index(cx: Builder, index: Value) -> Value:
     return index
 
 
+def _clear(cx: Builder, items: Value, *bounds: Value) -> Value:
+    start, count = (conversions.coerce(cx, bound, INT) for bound in bounds)
+    beyond = cx.raw("add", INT, tuples.length(cx, items), integer(1))
+    for number in (start, count, cx.raw("add", INT, start, count)):
+        cx.require(cx.raw("ult", BOOL, number, beyond), IndexError, "index out of range")
+    size = integer(4 if items.type is FLOATS else 1)
+    return cx.raw("clear", NONE, items, cx.raw("mul", INT, start, size), cx.raw("mul", INT, count, size))
+
+
 def _no_items(cx: Builder, kind: Const) -> Value:
     return Const(NO_ITEMS, kind.value)
 
@@ -116,6 +125,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.lowest_bit: _machine("bits.lowest", INT, BITS),
     primitives.without_lowest_bit: _machine("bits.without_lowest", BITS, BITS),
     primitives.nth_bit: _machine("bits.nth", INT, BITS, INT),
+    primitives.clear: _clear,
     primitives.float_as_word: _machine("bitcast", INT, FLOAT),
     primitives.wrap: lambda cx, value: conversions.coerce(cx, value, INT),
     primitives.wrapping_add: _machine("add", INT, INT, INT),

@@ -79,6 +79,6 @@ FUNCTIONS: dict[Any, Any] = {
     },
     **{
         getattr(Vault, name): getattr(memory, name)
-        for name in ("save", "load", "duplicate", "tidy", "stash", "unstash")
+        for name in ("save", "load", "foresee", "duplicate", "tidy", "stash", "unstash")
     },
 }

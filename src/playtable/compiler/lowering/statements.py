@@ -126,16 +126,17 @@ def _if(cx: Builder, node: ast.If) -> None:
 
 
 def _while(cx: Builder, node: ast.While) -> None:
-    inside, exhausted, after = Label(), Label(), Label()
+    inside, again, exhausted, after = Label(), Label(), Label(), Label()
     with variables.Loop(cx) as top:
         conditions.branch_on(cx, node.test, inside, exhausted)
-        cx.frame.loops.append((after, top))
-        with cx.path():
-            cx.enter(inside)
-            variables.burn_fuel(cx)
-            lower_all(cx, node.body)
-            cx.jump(top)
+        cx.frame.loops.append((after, again))
+        run_from(cx, inside, node.body, again)
         cx.frame.loops.pop()
+        # Fuel is burnt on the way back, so that a loop which is left in its first round is free.
+        cx.enter(again)
+        cx.frame.node = node
+        variables.burn_fuel(cx)
+        cx.jump(top)
     run_from(cx, exhausted, node.orelse, after)
     cx.enter(after)
 

@@ -55,7 +55,7 @@ def _bounds(cx: Builder, node: ast.Slice) -> list[Value]:
     ]
 
 
-def lower_subscript(cx: Builder, node: ast.Subscript) -> Value:
+def lower_subscript(cx: Builder, node: ast.Subscript, expected: Type | None) -> Value:
     container = _container(cx, node)
     thing = container.type.thing if isinstance(container.type, Symbol) else None
     if isinstance(thing, enum.EnumType):
@@ -64,6 +64,11 @@ def lower_subscript(cx: Builder, node: ast.Subscript) -> Value:
         return symbol(cx.frame.reader.type_of(source_of(node)) or thing)
     if isinstance(node.slice, ast.Slice):
         return _sliced(cx, container, _bounds(cx, node.slice))
+    if isinstance(expected, Array) and isinstance(container, Const):
+        # Laid out as it is wanted, a row of a table need not be converted each time that it is read.
+        table = Array(expected, False)
+        if cx.world.survey.conforms(container.value, table):
+            container = conversions.coerce(cx, container, table)
     return get_item(cx, container, expressions.lower(cx, node.slice))
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 from playtable.compiler.prelude import raw
-from playtable.compiler.prelude.raw import Array, mutates, rare, returns_new, set_view, view
-from playtable.compiler.primitives import multiply_high, wrapping_multiply
+from playtable.compiler.prelude.raw import Array, mutates, returns_new, set_view, view
+from playtable.compiler.primitives import multiply_high, rare, wrapping_multiply
 
 K = TypeVar("K")
 V = TypeVar("V")

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from playtable.compiler.prelude import raw, sequences
 from playtable.compiler.prelude.ranges import position, positions
-from playtable.compiler.prelude.raw import Array, mutates, rare, returns_new
+from playtable.compiler.prelude.raw import Array, mutates, returns_new
+from playtable.compiler.primitives import rare
 
 T = TypeVar("T")
 
@@ -87,6 +88,10 @@ class List(Generic[T]):
 
     @rare
     def _grow(self, capacity: int) -> None:
+        if capacity <= _FIRST_CAPACITY and len(self.slots) == 0:
+            # Of a constant size, it is cleared without a call.
+            self.slots = Array[T](_FIRST_CAPACITY)
+            return
         slots = Array[T](max(capacity, 2 * len(self.slots), _FIRST_CAPACITY))
         if self.size:
             raw.move_items(slots, 0, self.slots, 0, self.size)
@@ -104,7 +109,7 @@ class List(Generic[T]):
     @mutates
     def append(self, item: T) -> None:
         size = self.size
-        if size == len(self.slots):
+        if not raw.likely(size != len(self.slots)):
             self._grow(0)
         self.slots[size] = item
         self.size = raw.add(size, 1)

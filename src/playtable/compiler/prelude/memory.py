@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from playtable.compiler import context
 from playtable.compiler.prelude import raw
-from playtable.compiler.prelude.raw import Limit, load32, load64, rare, store32, store64
-from playtable.compiler.primitives import wrapping_multiply
+from playtable.compiler.prelude.raw import Limit, load32, load64, store32, store64
+from playtable.compiler.primitives import rare, wrapping_multiply
 from playtable.compiler.vault import SLOTS
 
 _ENTRY = 16
 """The bytes of a slot's entry: its address, size and capacity."""
+_CACHE_LINE = 64
 _STASH = SLOTS
 _TABLE_END = context.SAVED_START + (SLOTS + 1) * _ENTRY
 
@@ -28,12 +29,13 @@ def _entry(slot: int) -> int:
 def _room(entry: int, size: int) -> int:
     """The address of a slot that is to hold `size` bytes."""
     if size > load32(entry + 8):
-        start = max(load64(context.SAVED_TOP), _TABLE_END)
-        if start + 2 * size > context.END:
+        start = (max(load64(context.SAVED_TOP), _TABLE_END) + _CACHE_LINE - 1) & -_CACHE_LINE
+        room = size + size // 4
+        if start + room > context.END:
             raise Limit(MemoryError, "the saved positions take more than 64 MB")
         store32(entry, start)
-        store32(entry + 8, 2 * size)
-        store64(context.SAVED_TOP, start + 2 * size)
+        store32(entry + 8, room)
+        store64(context.SAVED_TOP, start + room)
     store32(entry + 4, size)
     return load32(entry)
 
@@ -51,6 +53,15 @@ def load(vault: object, slot: int) -> None:
         raise KeyError("nothing is saved in this slot")
     raw.move_bytes(0, load32(entry), size)
     store64(context.TOP, size)
+
+
+def foresee(vault: object, slot: int) -> None:
+    entry = _entry(slot)
+    address = load32(entry)
+    end = raw.add(address, load32(entry + 4))
+    while address < end:
+        raw.prefetch(address)
+        address = raw.add(address, _CACHE_LINE)
 
 
 def duplicate(vault: object, source: int, target: int) -> None:

@@ -6,7 +6,8 @@ import math
 from typing import Any
 
 from playtable.compiler.prelude import raw
-from playtable.compiler.prelude.raw import Limit, rare
+from playtable.compiler.prelude.raw import Limit
+from playtable.compiler.primitives import rare
 
 _WORD_RANGE = 2.0**63
 _LEAST = -(2**63)

@@ -52,7 +52,7 @@ class Range:
 
 
 def position(index: int, length: int) -> int:
-    if raw.is_below(index, length):
+    if raw.likely(raw.is_below(index, length)):
         return index
     from_end = raw.add(index, length)
     if not raw.is_below(from_end, length):

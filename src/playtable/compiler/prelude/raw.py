@@ -48,11 +48,6 @@ def set_view(function: F) -> F:
     return _marking("is_set")(view(function))
 
 
-def rare(function: F) -> F:
-    """Kept out of line."""
-    return _marking("is_rare")(function)
-
-
 class Operation:
     """A machine operation, or a step that lowering works out from its arguments' types."""
 
@@ -77,6 +72,8 @@ shift_left: Callable[[int, int], int] = Operation("shl", (int, int), int)
 shift_right: Callable[[int, int], int] = Operation("ashr", (int, int), int)
 is_below: Callable[[int, int], bool] = Operation("ult", (int, int), bool)
 """Unsigned, so a negative number is below nothing."""
+likely: Callable[[bool], bool] = Operation("likely", (bool,), bool)
+"""The same truth, with the advice that it nearly always holds."""
 count_ones: Callable[[int], int] = Operation("ctpop", (int,), int)
 leading_zeros: Callable[[int], int] = Operation("ctlz", (int,), int)
 truncate: Callable[[float], int] = Operation("fptosi", (float,), int)
@@ -107,6 +104,7 @@ load32: Callable[[int], int] = Operation("load32", (int,), int)
 load64: Callable[[int], int] = Operation("load64", (int,), int)
 store32: Callable[[int, int], None] = Operation("store32", (int, int))
 store64: Callable[[int, int], None] = Operation("store64", (int, int))
+prefetch: Callable[[int], None] = Operation("prefetch", (int,))
 move_bytes: Callable[[int, int, int], None] = Operation("move_bytes", (int, int, int))
 """Target, source, count."""
 

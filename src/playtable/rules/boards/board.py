@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import ClassVar, Generic, TypeVar
 
-from playtable.compiler.primitives import Bits, bit, has_bit, same
+from playtable.compiler.primitives import Bits, bit, has_bit, rare, same
 from playtable.errors import RulesError
 from playtable.rules.boards.topology import Cell, Cells, Line, Topology
 
@@ -23,13 +23,22 @@ class Board(Generic[T]):
 
     topology: Topology
     _occupied: Bits
-    # One bit set for each different piece, in step with `_pieces`. An emptied one is used again.
+    # One bit set for each different piece. An emptied one is used again. The first two have attributes of
+    # their own, which spares the many games with two kinds of piece every loop and list.
+    _first_piece: T | None
+    _first: Bits
+    _second_piece: T | None
+    _second: Bits
     _pieces: list[T]
     _groups: list[Bits]
 
     def __init__(self, topology: Topology) -> None:
         self.topology = topology
         self._occupied = 0
+        self._first_piece = None
+        self._first = 0
+        self._second_piece = None
+        self._second = 0
         self._pieces = []
         self._groups = []
 
@@ -37,8 +46,7 @@ class Board(Generic[T]):
         return f"<Board {{{', '.join(f'{cell}: {piece!r}' for cell, piece in self.items())}}}>"
 
     def __getitem__(self, cell: Cell) -> T | None:
-        group = self._group_at(self.topology._index(cell))
-        return None if group < 0 else self._pieces[group]
+        return self._piece_at(self.topology._index(cell))
 
     def __setitem__(self, cell: Cell, piece: T | None) -> None:
         bits = bit(self.topology._index(cell))
@@ -49,9 +57,9 @@ class Board(Generic[T]):
     def items(self) -> Iterator[tuple[Cell, T]]:
         """Each occupied cell with its piece, in ascending order."""
         for cell in self.occupied:
-            group = self._group_at(cell.index)
-            if group >= 0:  # The caller's loop may have taken the piece off.
-                yield cell, self._pieces[group]
+            piece = self._piece_at(cell.index)
+            if piece is not None:  # The caller's loop may have taken it off.
+                yield cell, piece
 
     @property
     def occupied(self) -> Cells:
@@ -65,14 +73,25 @@ class Board(Generic[T]):
         return self._occupied == self.topology._all
 
     def cells_of(self, piece: T) -> Cells:
-        group = self._group_of(piece)
-        return self.topology.no_cells if group < 0 else Cells(self.topology, self._groups[group])
+        if _is_piece(self._first_piece, piece):
+            return Cells(self.topology, self._first)
+        if _is_piece(self._second_piece, piece):
+            return Cells(self.topology, self._second)
+        return Cells(self.topology, self._bits_of_another(piece) if self._pieces else 0)
 
     def cells_where(self, test: Callable[[T], bool]) -> Cells:
         """The cells whose piece passes the test."""
         found: Bits = 0
-        for group, bits in enumerate(self._groups):
-            if bits and test(self._pieces[group]):
+        for group in range(-2, len(self._groups)):
+            bits = self._first if group == -2 else self._second if group == -1 else self._groups[group]
+            piece = (
+                self._first_piece
+                if group == -2
+                else self._second_piece
+                if group == -1
+                else self._pieces[group]
+            )
+            if bits and piece is not None and test(piece):
                 found |= bits
         return Cells(self.topology, found)
 
@@ -89,17 +108,18 @@ class Board(Generic[T]):
         """Move a piece, in place of whatever is on the target."""
         origin = self.topology._index(source)
         landing = bit(self.topology._index(target))
-        group = self._group_at(origin)
-        if group < 0:
+        piece = self._piece_at(origin)
+        if piece is None:
             raise RulesError(f"There is no piece on {source} to move to {target}.")
         self._lift(bit(origin) | landing)
-        self._groups[group] |= landing
-        self._occupied |= landing
+        self._put(landing, piece)
 
     def copy(self) -> Board[T]:
         """Another board with the same pieces, on which to try a move."""
         board: Board[T] = Board(self.topology)
         board._occupied = self._occupied
+        board._first_piece, board._first = self._first_piece, self._first
+        board._second_piece, board._second = self._second_piece, self._second
         board._pieces = self._pieces.copy()
         board._groups = self._groups.copy()
         return board
@@ -130,45 +150,73 @@ class Board(Generic[T]):
     def _alike(self, cell: Cell) -> Bits:
         """The cells that hold the same piece as this one."""
         index = self.topology._index(cell)
+        if has_bit(self._first, index):
+            return self._first
+        if has_bit(self._second, index):
+            return self._second
         found: Bits = 0
         for bits in self._groups:
             found = bits if has_bit(bits, index) else found
         return found
 
-    def _group_at(self, index: int) -> int:
-        if has_bit(self._occupied, index):
+    def _piece_at(self, index: int) -> T | None:
+        if has_bit(self._first | self._second, index):
+            return self._first_piece if has_bit(self._first, index) else self._second_piece
+        if self._groups and has_bit(self._occupied, index):
             for group, bits in enumerate(self._groups):
                 if has_bit(bits, index):
-                    return group
-        return -1
+                    return self._pieces[group]
+        return None
 
     def _group_of(self, piece: T) -> int:
-        # Seats mostly arrive in order, and then each is found without a search.
-        if isinstance(piece, int) and 0 <= piece < len(self._pieces) and same(self._pieces[piece], piece):
-            return int(piece)
         for group, known in enumerate(self._pieces):
             if same(known, piece):
                 return group
         return -1
 
-    def _new_group(self, piece: T) -> int:
-        for group, bits in enumerate(self._groups):
-            if not bits:
-                self._pieces[group] = piece
-                return group
-        self._pieces.append(piece)
-        self._groups.append(0)
-        return len(self._groups) - 1
+    @rare
+    def _bits_of_another(self, piece: T) -> Bits:
+        group = self._group_of(piece)
+        return 0 if group < 0 else self._groups[group]
 
     def _put(self, bits: Bits, piece: T) -> None:
-        group = self._group_of(piece)
-        if group < 0:
-            group = self._new_group(piece)
-        self._groups[group] |= bits
         self._occupied |= bits
+        if _is_piece(self._first_piece, piece):
+            self._first |= bits
+        elif _is_piece(self._second_piece, piece):
+            self._second |= bits
+        elif self._first_piece is None:
+            self._first_piece, self._first = piece, bits
+        elif self._second_piece is None:
+            self._second_piece, self._second = piece, bits
+        else:
+            self._put_another(bits, piece)
+
+    @rare
+    def _put_another(self, bits: Bits, piece: T) -> None:
+        group = self._group_of(piece)
+        if group >= 0:
+            self._groups[group] |= bits
+        elif not self._first:
+            self._first_piece, self._first = piece, bits
+        elif not self._second:
+            self._second_piece, self._second = piece, bits
+        else:
+            for group, others in enumerate(self._groups):
+                if not others:
+                    self._pieces[group], self._groups[group] = piece, bits
+                    return
+            self._pieces.append(piece)
+            self._groups.append(bits)
 
     def _lift(self, bits: Bits) -> None:
         if self._occupied & bits:
             self._occupied = self._occupied & ~bits
+            self._first = self._first & ~bits
+            self._second = self._second & ~bits
             for group in range(len(self._groups)):
                 self._groups[group] = self._groups[group] & ~bits
+
+
+def _is_piece(known: T | None, piece: T) -> bool:
+    return known is not None and same(known, piece)

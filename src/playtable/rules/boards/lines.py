@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from playtable.compiler.primitives import Bits, bit, has_bit
-from playtable.rules.boards.shifts import WORD
+from playtable.rules.boards.shifts import VECTOR, WORD
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,8 @@ class LineTable:
     """`stride` lines for each cell, some repeated, so that the test is a loop of fixed length."""
     stride: int
     on_a_line: Bits
+    wholes: tuple[Bits, ...]
+    """Each line as a set. Empty on boards wider than `VECTOR`, where its few cells are tested instead."""
 
     @staticmethod
     def of(lines: Sequence[Sequence[int]], size: int) -> LineTable:
@@ -29,14 +31,15 @@ class LineTable:
             for index in set(line):
                 through[index].append(number)
         stride = max(map(len, through)) if size <= WORD else 0
+        wholes = tuple(sum(map(bit, set(line))) for line in (lines if size <= VECTOR else ()))
         masks = [
-            sum(map(bit, set(lines[numbers[place % len(numbers)]]))) if numbers else 0
+            wholes[numbers[place % len(numbers)]] if numbers else 0
             for numbers in through
             for place in range(stride)
         ]
         on_a_line = sum(bit(index) for index, numbers in enumerate(through) if numbers)
         members = tuple(map(tuple, lines))
-        return LineTable(members, tuple(map(tuple, through)), tuple(masks), stride, on_a_line)
+        return LineTable(members, tuple(map(tuple, through)), tuple(masks), stride, on_a_line, wholes)
 
     def any_covered(self, bits: Bits, index: int) -> bool:
         """Whether `bits` holds all of some line through the cell."""
@@ -54,4 +57,6 @@ class LineTable:
                 yield number
 
     def _is_covered(self, number: int, bits: Bits) -> bool:
+        if len(self.through) <= VECTOR:
+            return not self.wholes[number] & ~bits
         return all(has_bit(bits, index) for index in self.members[number])

@@ -16,6 +16,9 @@ from playtable.compiler.primitives import Bits, bit, has_bit
 WORD: Final = 64
 """Up to this many cells, work on a whole set is cheaper than a walk over a few of its cells."""
 
+VECTOR: Final = 1024
+"""Up to this many cells, a fixed number of shifts is cheaper than a loop that stops when it can."""
+
 NOWHERE: Final = -1
 """The index of a cell that is off the board."""
 
@@ -61,12 +64,12 @@ class Heading:
     """Where a step from each cell lands. Empty if the topology lacks this direction."""
     step: Leap
     doublings: tuple[Leap, ...]
-    """Leaps of 1, 2, 4... steps, enough to cross the board. Empty on boards wider than a word."""
+    """Leaps of 1, 2, 4... steps, enough to cross the board. Empty on boards wider than `VECTOR`."""
 
     @staticmethod
     def along(targets: Sequence[int]) -> Heading:
         doublings = []
-        if len(targets) <= WORD:
+        if len(targets) <= VECTOR:
             longest = max((_steps_from(start, targets) for start in range(len(targets))), default=0)
             landings = targets
             for _ in range(longest.bit_length()):
@@ -76,7 +79,7 @@ class Heading:
 
     def slide(self, bits: Bits, through: Bits) -> Bits:
         """`bits`, and every cell that they reach by stepping only on cells of `through`."""
-        if len(self.targets) > WORD:
+        if len(self.targets) > VECTOR:
             front = bits
             while front:
                 front = self.step.apply(front) & through & ~bits
@@ -133,7 +136,7 @@ def may_have_run(axes: tuple[Axis, ...], size: int, bits: Bits, index: int, leng
     """A cheap test that is true whenever a run of `length` includes `index`, and seldom otherwise."""
     if length > size or not has_bit(bits, index):
         return False
-    if size > WORD:
+    if size > VECTOR:
         for axis in axes:
             if 1 + axis.forward.count_from(index, bits) + axis.backward.count_from(index, bits) >= length:
                 return True

@@ -23,6 +23,7 @@ from playtable.rules.boards.lines import LineTable
 from playtable.rules.boards.shifts import NOWHERE, WORD, Axis, Heading, Leap, may_have_run
 
 MAX_CELLS: Final = 4096
+_UNLISTED: Final = -2
 
 Point: TypeAlias = tuple[int, int, int]
 LinesByKind: TypeAlias = Mapping[str, Iterable[Iterable[str | Sequence[int]]]]
@@ -49,6 +50,8 @@ class Topology(Constant):
     _rows: tuple[Bits, ...]
     _layers: tuple[Bits, ...]
     _headings: tuple[Heading, ...]
+    _steps: tuple[int, ...]
+    """On a small board, the headings' targets end to end."""
     _axes: tuple[Axis, ...]
     _adjacent: Leap
     _neighbours: tuple[Bits, ...]
@@ -82,6 +85,11 @@ class Topology(Constant):
         self._axes = tuple(Axis(forward, backward) for forward, backward in pairs if forward.targets)
         self._adjacent = Leap.between(joins)
         tabled = range(self.size if self.size <= WORD else 0)
+        self._steps = tuple(
+            heading.targets[index] if heading.targets else _UNLISTED
+            for heading in self._headings
+            for index in tabled
+        )
         self._neighbours = tuple(self._adjacent.apply(bit(index)) for index in tabled)
 
         self.lines = tuple(
@@ -234,7 +242,12 @@ class Cell:
 
     def step(self, direction: Direction) -> Cell | None:
         """The next cell in this direction, or None at the edge."""
-        index = self.topology._heading(direction).targets[self.index]
+        topology = self.topology
+        index = _UNLISTED
+        if topology.size <= WORD:
+            index = topology._steps[ordinal(direction) * topology.size + self.index]
+        if index == _UNLISTED:
+            index = topology._heading(direction).targets[self.index]
         return None if index == NOWHERE else Cell(self.topology, index)
 
     def ray(self, direction: Direction) -> Iterator[Cell]:
@@ -273,7 +286,8 @@ class Cells:
 
     def __contains__(self, cell: Cell | None) -> bool:
         """None is in no set, so that `cell.step(UP) in cells` needs no test for the edge."""
-        return cell is not None and has_bit(self.bits, self.topology._index(cell))
+        # The mask changes no index. It shows that none is negative, so the test compiles without a branch.
+        return cell is not None and has_bit(self.bits, self.topology._index(cell) & MAX_CELLS - 1)
 
     def __and__(self, other: Cells) -> Cells:
         return Cells(self.topology, self.bits & self.topology._bits(other))
