@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from playtable.bagel.runtime.values import EMPTY, Value, constant
-from playtable.compiler.primitives import Constant
+from playtable.compiler.primitives import Bits, Constant
 from playtable.rules.log import EVERYONE
 from playtable.rules.plan import NONE, UNLIMITED
 
@@ -17,6 +17,7 @@ Definition = Mapping[str, Any]
 
 SHARED_BOARD: Final = 1
 """The place of that kind in the bank."""
+_MOST_SIFTED: Final = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,29 @@ class Shape(Constant):
     height: int
     runs: tuple[Run, ...]
     runs_through: tuple[tuple[Run, ...], ...]
+    every: Bits
+    """All its cells as a bit set, or none if the grid is too large to be worth sifting."""
+    leftmost: tuple[Bits, ...]
+    """For each count from 0 to the width, the cells of so many columns."""
+
+    def moved(self, cells: Bits, across: int, down: int) -> Bits:
+        """The cells that have one of these so far from them."""
+        if abs(across) >= self.width or abs(down) >= self.height:
+            return 0
+        places = down * self.width + across
+        within = self.leftmost[self.width - across] if across >= 0 else self.every & ~self.leftmost[-across]
+        return (cells >> places if places >= 0 else (cells & self.every >> -places) << -places) & within
+
+    def has_run(self, cells: Bits, length: int) -> bool:
+        """Whether so many of these cells lie in a row, a column or a diagonal."""
+        width, rows, columns, falling, rising = self.width, cells, cells, cells, cells
+        not_last, not_first = self.leftmost[width - 1], self.every & ~self.leftmost[1]
+        for _ in range(length - 1):
+            rows &= rows >> 1 & not_last
+            columns &= columns >> width
+            falling &= falling >> width + 1 & not_last
+            rising &= rising >> width - 1 & not_first
+        return bool(rows | columns | falling | rising)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +90,9 @@ def shape_of(width: int, height: int) -> Shape:
     for run in runs:
         for place in range(run.length):
             through[run.first + place * run.step].append(run)
-    return Shape(width, height, tuple(runs), tuple(map(tuple, through)))
+    rows = range(height if width * height <= _MOST_SIFTED else 0)
+    leftmost = tuple(sum((1 << count) - 1 << y * width for y in rows) for count in range(width + 1))
+    return Shape(width, height, tuple(runs), tuple(map(tuple, through)), leftmost[-1], leftmost)
 
 
 def _rules(definition: Definition, seats: int) -> Iterator[tuple[dict[str, Any], int]]:

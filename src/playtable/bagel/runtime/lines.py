@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Final
 
 from playtable.bagel.runtime.entities import Entity, Surface
-from playtable.bagel.runtime.kinds import Run
-from playtable.bagel.runtime.values import Value, list_of, references
-from playtable.compiler.primitives import Constant
+from playtable.bagel.runtime.kinds import Bank, Run
+from playtable.bagel.runtime.values import EMPTY, Value, list_of, references
+from playtable.compiler.primitives import Bits, Constant, bit
 from playtable.rules.plan import NONE
+
+_MOST_KINDS: Final = 62
 
 Measure = Callable[[list[Entity], int, int, int], int]
 """Given the cells, a start, a step and how many cells lie that way: how many the match takes, or 0."""
@@ -25,6 +28,30 @@ class Pattern(Constant):
     """If a match depends only on what lies in its cells, a number of its own, from 0."""
     filled: int = 0
     """If no match can take an empty cell, the fewest cells that one takes."""
+
+
+class Likeness(Constant):
+    """Which kinds are alike in some properties that play never changes."""
+
+    def __init__(self, bank: Bank, properties: Value) -> None:
+        samples = [Entity(kind, NONE, EMPTY) for kind in bank.kinds] if len(bank.kinds) <= _MOST_KINDS else []
+        self.likes = tuple(
+            sum(other.is_like(entity, properties) << other.kind.number for other in samples)
+            for entity in samples
+        )
+        """By kind, a bit for each kind that is like it. Empty if there are too many."""
+
+    def may_have_run(self, surface: Surface, length: int, among: Bits) -> bool:
+        """Holds if `length` cells in a line hold like entities and one is `among` these, and seldom else."""
+        if not surface.shape.every or len(self.likes) == 0:
+            return True
+        for kind in surface.kinds:
+            cells: Bits = 0
+            for place, other in enumerate(surface.kinds):
+                cells |= surface.by_kind[place] if self.likes[kind] >> other & 1 else 0
+            if cells & among and surface.shape.has_run(cells, length):
+                return True
+        return False
 
 
 def _is_filled_enough(cells: list[Entity], run: Run, fewest: int) -> bool:
@@ -67,12 +94,34 @@ def _changes_since_quiet(surface: Surface, pattern: Pattern) -> int:
     return 2
 
 
-def has_line(grid: Entity, pattern: Pattern, measure: Measure) -> bool:
+def has_line(grid: Entity, pattern: Pattern, measure: Measure, likeness: Likeness | None = None) -> bool:
+    """`likeness` is what all the cells of a match must have in common, if that is known."""
     surface = grid.surface
     if surface is None:
         return False
     news = _changes_since_quiet(surface, pattern)
-    return news > 0 and _search(grid.children, surface, news, pattern, measure)
+    return news > 0 and _has_new_line(grid.children, surface, news, pattern, measure, likeness)
+
+
+def _has_new_line(
+    cells: list[Entity],
+    surface: Surface,
+    news: int,
+    pattern: Pattern,
+    measure: Measure,
+    likeness: Likeness | None,
+) -> bool:
+    among = surface.shape.every
+    if news == 1 and among:
+        among = bit(surface.last_changed)
+    is_possible = likeness is None or likeness.may_have_run(surface, pattern.room, among)
+    if is_possible and _search(cells, surface, news, pattern, measure):
+        return True
+    if pattern.memory != NONE:
+        while len(surface.quiet_at) <= pattern.memory:
+            surface.quiet_at.append(-2)
+        surface.quiet_at[pattern.memory] = surface.changes
+    return False
 
 
 def _is_completed(cells: list[Entity], run: Run, index: int, pattern: Pattern, measure: Measure) -> bool:
@@ -102,10 +151,6 @@ def _search(cells: list[Entity], surface: Surface, news: int, pattern: Pattern, 
             continue
         for _ in _matches(cells, run, pattern, measure):
             return True
-    if pattern.memory != NONE:
-        while len(surface.quiet_at) <= pattern.memory:
-            surface.quiet_at.append(-2)
-        surface.quiet_at[pattern.memory] = surface.changes
     return False
 
 

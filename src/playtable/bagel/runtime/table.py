@@ -292,7 +292,10 @@ class Table(Viewable):
 
     def _attach(self, entity: Entity, holder: Entity, place: int) -> None:
         entity.parent = holder
-        holder.children.insert(place, entity)
+        if place == len(holder.children):
+            holder.children.append(entity)
+        else:
+            holder.children.insert(place, entity)
         self._touch(holder)
 
     def _detach(self, entity: Entity, why: int) -> None:
@@ -314,6 +317,7 @@ class Table(Viewable):
         if grid is not None and grid.surface is not None:
             grid.surface.changes += 1
             grid.surface.last_changed = holder.kind.index
+            grid.surface.note_contents(holder)
 
     # Trials, for `Would`
 
@@ -385,3 +389,5 @@ class Table(Viewable):
         for grid in self.grids:
             if grid.surface is not None:
                 grid.surface.changes += 2
+                for cell in grid.children:
+                    grid.surface.note_contents(cell)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Final
 
 from playtable.bagel.runtime.numerals import NAN, digits_of, number_in
-from playtable.compiler.primitives import wrapping_add, wrapping_multiply
+from playtable.compiler.primitives import rare, wrapping_add, wrapping_multiply
 
 if TYPE_CHECKING:
     from playtable.bagel.runtime.entities import Entity
@@ -63,6 +63,7 @@ class Value:
     def is_text(self, other: Value) -> bool:
         return self is other or (self.digest == other.digest and self._has_codes_of(other))
 
+    @rare
     def _has_codes_of(self, other: Value) -> bool:
         return self.tag == TEXT and other.tag == TEXT and self.codes == other.codes
 
@@ -72,6 +73,7 @@ class Value:
             return self.is_text(wanted)
         return self._fits_other(wanted)
 
+    @rare
     def _fits_other(self, wanted: Value) -> bool:
         if wanted.tag != LIST and wanted.tag != OBJECT:
             return self.tag != ABSENT and self.equals(wanted)
@@ -107,6 +109,10 @@ class Value:
     def item(self, index: int) -> Value:
         if self.tag == LIST and 0 <= index < len(self.items):
             return self.items[index]
+        return self._item_of_other(index)
+
+    @rare
+    def _item_of_other(self, index: int) -> Value:
         if self.tag == TEXT and 0 <= index < len(self.codes):
             return from_codes([self.codes[index]])
         return self.lookup(number(index).as_text()) if self.tag == OBJECT else MISSING

@@ -102,7 +102,7 @@ def _on_entity(scope: Scope, node: model.Condition, entity: Code) -> str:
         case model.IsFull():
             return f"{entity.text}.is_full"
         case model.HasLine():
-            return f"has_line({entity.text}, {sequences.search(scope, node.sequence)})"
+            return sequences.has_line(scope, entity, node.sequence)
         case model.InLine():
             return f"in_line({entity.text}, {sequences.search(scope, node.sequence)})"
     assert isinstance(node, model.ContainsSame)

@@ -124,11 +124,15 @@ class Module:
     def keys(self, keys: Sequence[str]) -> str:
         return self.constant(identifier(" ".join(keys), "no") + "_keys", f"constant({literal(tuple(keys))})")
 
-    def _attribute(self, stem: str, source: str) -> str:
+    def _attribute(self, stem: str, source: str, annotation: str = "list[Entity]") -> str:
         if source not in self._named:
             self._named[source] = self.fresh(stem)
-            self.attributes.append(f"self.{self._named[source]}: list[Entity] = {source}")
+            self.attributes.append(f"self.{self._named[source]}: {annotation} = {source}")
         return f"self.{self._named[source]}"
+
+    def likeness(self, properties: Sequence[str]) -> str:
+        source = f"Likeness(self.table.bank, {self.keys(properties)})"
+        return self._attribute(f"_same_{identifier(' '.join(properties), 'no')}", source, "Likeness")
 
     def group(self, matcher: Mapping[str, Any]) -> str:
         """The list of the entities in play whose rule matches."""

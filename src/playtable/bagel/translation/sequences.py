@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from playtable.bagel import model
 from playtable.bagel.translation import conditions, values
-from playtable.bagel.translation.code import Type, as_count, negated
+from playtable.bagel.translation.code import Code, Type, as_count, negated
 from playtable.bagel.translation.scope import Scope
 
 
@@ -104,11 +104,20 @@ def search(scope: Scope, sequence: Sequence[model.Segment]) -> str:
     return f"{pattern}, {measure}"
 
 
+def has_line(scope: Scope, grid: Code, sequence: Sequence[model.Segment]) -> str:
+    arguments = [grid.text, search(scope, sequence)]
+    for node in sequence[0].conditions if len(sequence) == 1 and _can_be_remembered(sequence) else ():
+        if isinstance(node, model.ContainsSame) and all(map(scope.module.survey.is_fixed, node.properties)):
+            arguments.append(scope.module.likeness(node.properties))
+            break
+    return f"has_line({', '.join(arguments)})"
+
+
 def forecasts(scope: Scope, node: model.Some) -> list[str]:
     """Quick tests that must hold if any item is to pass: no cell is in a line unless a grid has one."""
     inner, grid = scope.bind("grid", Type.ENTITY)
     return [
-        f"any(has_line({grid.text}, {search(inner, test.sequence)}) for {grid.text} in self.table.grids)"
+        f"any({has_line(inner, grid, test.sequence)} for {grid.text} in self.table.grids)"
         for test in node.conditions
         if isinstance(test, model.InLine) and _can_be_remembered(test.sequence)
     ]
