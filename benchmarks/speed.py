@@ -1,74 +1,44 @@
-"""Playouts and search on one thread, beside OpenSpiel's C++ and beside CPython."""
+"""Playouts and search on one thread, beside OpenSpiel's C++, Pgx and CPython.
+
+Pgx runs in the Python that `PGX_PYTHON` names, or else in this one: `pip install pgx jax`.
+"""
 
 import os
+import random
+import statistics
+import subprocess
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import pyspiel
 
 import playtable
 from benchmarks.reporting import Table, machine
+from benchmarks.timing import Work, actions, playouts, rates, timed
 
-Work = Callable[[int], int]
-"""Does about so many units of work, and says how many it did."""
-
-ROUNDS = 7
-ROUND_SECONDS = 0.25
 SIMULATIONS = 1000
-
+GAMES_FOR_A_MEAN = 10_000
+PGX_ROUNDS = 5
 # The examples of the B.A.G.E.L. language's reference engine are not ours to copy.
 REFERENCE = Path(os.environ.get("BAGEL_REFERENCE", Path(__file__).parents[2] / "shared" / "bagel"))
 JSON_GAME = REFERENCE / "examples" / "connect-four.json"
-
-PEERS = {
-    "tic-tac-toe": "tic_tac_toe",
-    "connect-four": "connect_four",
-    "reversi": "othello",
-    "checkers": "checkers",
-}
-
-
-def timed(work: Work, size: int) -> tuple[int, float]:
-    start = time.thread_time()
-    done = work(size)
-    return done, time.thread_time() - start
-
-
-def rates(*works: Work) -> list[float]:
-    """Units a second of CPU time: the best of several rounds, taken in turn to share out any noise."""
-    sizes = []
-    for work in works:
-        size = 1
-        work(size)
-        while timed(work, size)[1] < ROUND_SECONDS / 2:
-            size *= 2
-        sizes.append(size)
-    rounds = [[timed(*pair) for pair in zip(works, sizes, strict=True)] for _ in range(ROUNDS)]
-    return [max(done / seconds for done, seconds in column) for column in zip(*rounds, strict=True)]
-
-
-def playouts(name: str, engine: str = "compiled") -> Work:
-    game = playtable.load(name, engine=engine)
-    return lambda count: len(game.playouts(count, seed=1).lengths)
 
 
 def searches(name: str) -> Work:
     state = playtable.load(name, engine="compiled").start(seed=1)
 
-    def work(count: int) -> int:
-        bot = playtable.bot(f"mcts:{SIMULATIONS}", seed=1)
-        for _ in range(count):
-            bot.choose(state)
+    def search(seed: int) -> int:
+        # A new bot, since one that has seen this position would go on from its tree.
+        bot = playtable.bot(f"mcts:{SIMULATIONS}", seed=seed)
+        bot.choose(state)
         return bot.simulations
 
-    return work
+    return timed(lambda count: sum(map(search, range(count))))
 
 
 def peer_search(name: str, rollouts: int, simulations: int) -> int:
     """Search from the opening, wholly in C++, and say how many simulations ran."""
-    game = pyspiel.load_game(PEERS[name])
+    game = pyspiel.load_game(name)
     evaluator = pyspiel.RandomRolloutEvaluator(rollouts, 1)
     # The arguments after the evaluator: exploration, simulations, megabytes, solve, seed, verbose.
     bot = pyspiel.MCTSBot(game, evaluator, 2.0, simulations, 1000, False, 1, False)
@@ -77,36 +47,95 @@ def peer_search(name: str, rollouts: int, simulations: int) -> int:
 
 def peer_playouts(name: str) -> Work:
     """A search of one simulation plays all its rollouts from the opening."""
-    return lambda count: count * peer_search(name, count, 1)
+    return timed(lambda count: count * peer_search(name, count, 1))
+
+
+def peer_actions(name: str) -> Work:
+    """Rollouts do not say how long they were, so the mean length is taken from other random games."""
+    game, dice = pyspiel.load_game(name), random.Random(1)
+
+    def length() -> int:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(dice.choice(state.legal_actions()))
+        return len(state.history())
+
+    mean = statistics.fmean(length() for _ in range(GAMES_FOR_A_MEAN))
+    return timed(lambda count: round(mean * count * peer_search(name, count, 1)))
 
 
 def peer_searches(name: str) -> Work:
-    return lambda count: sum(peer_search(name, 1, SIMULATIONS) for _ in range(count))
+    return timed(lambda count: sum(peer_search(name, 1, SIMULATIONS) for _ in range(count)))
 
 
-def compare(table: Table, label: str, ours: Work, theirs: Work, least: float | None) -> None:
-    own, other = rates(ours, theirs)
-    cells = label, f"{own:,.0f}", f"{other:,.0f}", f"{own / other:,.1f}"
+def compare(table: Table, label: str, measured: list[float], least: float | None) -> None:
+    own, other = measured
+    cells = label, f"{own:,.0f}", f"{other:,.0f}", f"{own / other:,.{1 if own > other else 2}f}"
     table.row(*cells, target=f"{least:g}" if least else "", met=own >= (least or 0) * other)
 
 
-def main() -> None:
-    print(machine())
+def beside_openspiel() -> None:
     table = Table("Random playouts a second", "Playtable", "OpenSpiel", "Ratio")
-    for name in PEERS:
-        compare(table, name, playouts(name), peer_playouts(name), 3 if name == "connect-four" else None)
+    for label, name, peer, least in (
+        ("Tic-tac-toe", "tic-tac-toe", "tic_tac_toe", 8),
+        ("Connect Four", "connect-four", "connect_four", 15),
+        ("Reversi", "reversi", "othello", 40),
+        ("TicTacTotem, beside Connect Four", "tictactotem", "connect_four", 25),
+        ("Shapes and Tiles, beside Connect Four", "shapes-and-tiles", "connect_four", 0.1),
+    ):
+        compare(table, label, rates(playouts(name), peer_playouts(peer)), least)
+    compare(table, "Checkers, in actions", rates(actions("checkers"), peer_actions("checkers")), 15)
     if JSON_GAME.exists():
-        compare(table, JSON_GAME.name, playouts(str(JSON_GAME)), peer_playouts("connect-four"), 0.5)
+        measured = rates(playouts(str(JSON_GAME)), peer_playouts("connect_four"))
+        compare(table, "Connect Four from JSON", measured, 1)
     else:
         print(f"{JSON_GAME.name} is left out: the reference engine's examples are not in BAGEL_REFERENCE.")
 
     table = Table("MCTS simulations a second", "Playtable", "OpenSpiel", "Ratio")
-    for name, least in (("connect-four", 2), ("reversi", None)):
-        compare(table, name, searches(name), peer_searches(name), least)
+    for label, name, peer, least in (
+        ("Connect Four", "connect-four", "connect_four", 6),
+        ("Reversi", "reversi", "othello", None),
+    ):
+        compare(table, label, rates(searches(name), peer_searches(peer)), least)
 
+
+def beside_pgx() -> None:
+    command = [os.environ.get("PGX_PYTHON", sys.executable), Path(__file__).with_name("pgx_playouts.py")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
+        if not (versions := peer.stdout.readline().strip()):
+            print("\nPgx is left out: run `pip install pgx jax`, or name a Python that has it in PGX_PYTHON.")
+            return
+
+        def batch(name: str, size: int) -> Work:
+            def play(count: int) -> tuple[int, float]:
+                print(name, size, count, file=peer.stdin, flush=True)
+                return size * count, float(peer.stdout.readline())
+
+            return play
+
+        table = Table("Random playouts a second", "Playtable", versions, "Ratio")
+        for label, name, other, sizes in (
+            ("Tic-tac-toe", "tic-tac-toe", "tic_tac_toe", (1024, 16_384)),
+            ("Reversi", "reversi", "othello", (256, 1024)),
+        ):
+            own, *others = rates(playouts(name), *(batch(other, size) for size in sizes), rounds=PGX_ROUNDS)
+            compare(table, label, [own, max(others)], 1)
+
+
+def beside_cpython() -> None:
     table = Table("Random playouts a second", "Compiled", "Interpreted", "Ratio")
     for name, least in (("tictactotem", 30), ("shapes-and-tiles", 25), ("heist", 25), ("hearts", None)):
-        compare(table, name, playouts(name), playouts(name, "interpreted"), least)
+        compare(table, name, rates(playouts(name), playouts(name, "interpreted"), rounds=5), least)
+
+
+def main() -> None:
+    if hasattr(os, "sched_setaffinity"):
+        # Pgx inherits this, and so starts no more threads than it has cores.
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    print(f"{machine()}, OpenSpiel {pyspiel.__version__}")
+    beside_openspiel()
+    beside_pgx()
+    beside_cpython()
     sys.exit(Table.has_missed)
 
 
