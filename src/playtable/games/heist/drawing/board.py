@@ -24,8 +24,8 @@ _SPAN: Final = 4 * _PITCH - _GAP
 _WALL: Final = "#6675ad"
 _ROUTE: Final = "#ff4d55"
 # The burglars and the guard each keep to a lane of their own, clear of the room's emblem.
-_BURGLARS: Final = (27, 84)
-_GUARD: Final = (103, 80)
+_BURGLARS: Final = (27, 86)
+_GUARD: Final = (103, 77)
 
 
 def board(look: Outlook) -> Canvas:
