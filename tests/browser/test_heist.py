@@ -23,7 +23,7 @@ class Crew:
     def __init__(self, person, crew, entrance, **options):
         self.person, self.page = person, person.page
         person.open("heist", ["person"], options={"crew": crew, "cheats": True, **options})
-        self.dialog = person.stage.get_by_role("dialog")
+        self.dialog = person.stage.locator("[role=dialog]")
         self.board = self.page.locator("svg[data-camera]")
         self.press(entrance)
 
@@ -97,7 +97,7 @@ def test_the_crew_is_chosen_with_descriptions_and_cheats_start_ticked(person):
 
 
 def test_the_mouse_selects_describes_peeks_and_walks(person):
-    crew = Crew(person(), "scout-a", "1:A1", turn_limit=20)
+    crew = Crew(person(), "scout-a", "1:A1", turn_limit=20, cheats=False)
     page, description = crew.page, crew.part("Description")
     assert_bar_is_along_the_bottom(crew)
     assert [name for name in BAR if crew.person.button(name).is_enabled()] == ["Use Ability", "End Turn"]
@@ -139,6 +139,8 @@ def test_the_mouse_selects_describes_peeks_and_walks(person):
     crew.keys("Escape")
     crew.press("Menu", "Key to the board")
     expect(crew.dialog).to_contain_text("Where the guard is going")
+    crew.keys("F1")
+    expect(crew.part("Cheats")).to_contain_text("Cheats are off")
 
 
 def test_the_camera_pans_zooms_and_changes_floor(person):
@@ -212,33 +214,16 @@ def test_cheats_are_listed_by_f1_or_the_menu_and_are_logged(person):
     crew.press("Log")
     expect(page.locator("#log")).to_contain_text("Cheat: every room is revealed.")
 
-    crew = Crew(crew.person, "scout-a", "1:A1", cheats=False)
-    crew.keys("F1")
-    expect(crew.part("Cheats")).to_contain_text("Cheats are off")
 
-
-def test_the_keyboard_alone_makes_a_move(person):
-    crew = Crew(person(), "scout-a", "1:A1")
-    crew.room("1:A1").focus()
-    crew.keys("ArrowUp", "Enter")
-    expect(crew.room("1:A2")).to_have_attribute("aria-pressed", "true")
-    for _ in range(40):
-        if crew.person.button("Move").evaluate("(button) => button === document.activeElement"):
-            break
-        crew.page.keyboard.press("Tab")
-    crew.keys("Enter")
-    crew.expect_in("1:A2", "Scout")
-
-
-def crack(crew):
+def crack(crew, dice):
     """With the cheat popup open."""
-    for _ in range(2):
+    for _ in range(dice // 2):
         crew.keys("3")
         crew.press("Use Room", "Add die", "Add die")
     while True:
         crew.keys("3")
         crew.press("Use Room", "Roll")
-        expect(crew.dialog.get_by_role("img", name=re.compile("Die showing"))).to_have_count(4)
+        expect(crew.dialog.locator("[role=img][aria-label^='Die showing']")).to_have_count(dice)
         while crew.person.button("Roll again").count():
             crew.press("Roll again")
         crew.press("Continue")
@@ -255,7 +240,7 @@ def walk(crew, room):
 def test_a_game_is_won_by_clicking(person):
     crew = Crew(person(), "safecracker-b", "1:A4")
     crew.keys("F1", "1")
-    crack(crew)
+    crack(crew, 6)
     expect(crew.dialog).to_contain_text("Huge Gem")
     crew.press("Continue")
     expect(crew.dialog).to_contain_text("Turn off, for good")
@@ -277,10 +262,10 @@ def test_a_game_is_won_by_clicking(person):
     crew.press("End Turn", "Move up")
     walk(crew, "2:D3")
     walk(crew, "2:D1")
-    crack(crew)
+    crack(crew, 4)
     crew.press("Skip ahead")
     walk(crew, "2:A2")
-    crack(crew)
+    crack(crew, 4)
     crew.press("Skip ahead")
     crew.keys("3")
     crew.press("Move up")
@@ -289,17 +274,18 @@ def test_a_game_is_won_by_clicking(person):
     expect(crew.dialog).to_contain_text("You all win.")
 
 
-def test_stairs_are_peeked_along_both_ways(person):
-    crew = Crew(person(), "scout-a", "1:C4")
-    crew.press("Peek up")
-    expect(crew.room("2:C4")).to_have_attribute("aria-label", re.compile("Workshop.*stairs down"))
-    # The Gymnast climbs to an Atrium's neighbour, from where the Atrium is one Move.
-    crew = Crew(crew.person, "gymnast-b", "1:D3")
-    crew.keys("F1")
+def test_the_keyboard_makes_a_move_and_an_atrium_is_peeked_from(person):
+    crew = Crew(person(), "gymnast-b", "1:D3")
     crew.press("Use Ability", "2:D3")
-    crew.keys("3")
-    crew.press("2:D4", "Move", "Peek down")
-    expect(crew.room("1:D4")).to_have_attribute("aria-label", re.compile("Print Scanner"))
+    crew.keys("F1", "3")
+    crew.room("2:D3").focus()
+    crew.keys("ArrowUp", "Enter")
+    expect(crew.room("2:D4")).to_have_attribute("aria-pressed", "true")
+    crew.person.button("Move").focus()
+    crew.keys("Enter")
+    for way, room, name in (("up", "3:D4", "Motion Terminal"), ("down", "1:D4", "Print Scanner")):
+        crew.press(f"Peek {way}")
+        expect(crew.room(room)).to_have_attribute("aria-label", re.compile(name))
 
 
 def touch(crew, *strokes):

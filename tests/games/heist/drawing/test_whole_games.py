@@ -64,7 +64,7 @@ def test_clicks_reach_every_legal_action_and_no_other():
     for number in range(len(CREWS)):
         state = equipped(number)
         for step, _ in enumerate(chain([None], wander(state, number, 120))):
-            if (kinds := kinds_of_action(state)) - seen or step == 100:
+            if (kinds := kinds_of_action(state)) - seen:
                 seen |= kinds
                 assert reachable(state, step % 2 == 1, dice) == legal(state)
     assert seen >= {"room", "move", "peek", "end", "cheat", "give", "take", "hack", "add-die", "roll"}

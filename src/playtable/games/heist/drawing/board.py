@@ -157,6 +157,10 @@ def _costs(look: Outlook) -> Iterator[Shape]:
         yield Group(step, *_at(room, _BURGLARS), key=f"way {room}")
 
 
+def _shadow(size: float) -> Shape:
+    return Circle(1, 4, size / 2 + 2, fill="#0c122659")
+
+
 def _pawns(look: Outlook) -> Iterator[Shape]:
     now, guard_room = look.now, look.now.guard_room(look.floor)
     for burglar in sorted(look.game.crew, key=lambda each: each is now.active):
@@ -168,12 +172,12 @@ def _pawns(look: Outlook) -> Iterator[Shape]:
         x, y = _at(room, _BURGLARS)
         size = 46 if len(company) < 3 else 38
         halo = Circle(0, 0, size / 2 + 5, fill=pens.GOLD, stroke=NIGHT, stroke_width=2)
-        parts = [halo if burglar is now.active else None, face(burglar.who, 0, 0, size)]
-        yield Group(parts, x + spread * company.index(burglar), y, key=f"pawn {burglar}", shadow=True)
+        parts = [_shadow(size), halo if burglar is now.active else None, face(burglar.who, 0, 0, size)]
+        yield Group(parts, x + spread * company.index(burglar), y, key=f"pawn {burglar}")
     if guard_room is not None:
         snack = medallion(ITEMS["Snack"], -20, 16, 24) if look.game.guards[look.floor].has_snack else None
-        guard = [face(None, 0, 0, 48), snack]
-        yield Group(guard, *_at(guard_room, _GUARD), key=f"guard {look.floor + 1}", shadow=True)
+        guard = [_shadow(48), face(None, 0, 0, 48), snack]
+        yield Group(guard, *_at(guard_room, _GUARD), key=f"guard {look.floor + 1}")
 
 
 def _handle(look: Outlook, room: Cell, patrol: routes.Patrol | None) -> Shape:
