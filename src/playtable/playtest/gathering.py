@@ -91,9 +91,9 @@ def _with_traceback(fault: RulesFault, games: list[LoadedGame]) -> RulesFault:
     if fault.record is None or fault.__cause__ is None or fault.__cause__.__traceback__ is not None:
         return fault
     for game in games:
-        if game.engine == "interpreted" and game._build.source.reference == fault.record["game"]:
+        if game._build.source.reference == fault.record["game"]:
             try:
-                replay(fault.record, game, "interpreted")
+                replay(fault.record, game, game.engine)
             except RulesFault as repeated:
                 return repeated
             except PlaytableError:

@@ -15,6 +15,7 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import Any, Final
 
+from playtable.bots import mcts
 from playtable.engine import LoadedGame
 from playtable.playtest.jobs import (
     Job,
@@ -41,10 +42,17 @@ def core_count() -> int:
 
 
 def hire(job: Job[T], count: int) -> AbstractContextManager[Workers[T]]:
-    """Threads for compiled rules, which run outside the GIL, and processes for any Python that holds it."""
+    """Processes, or for compiled rules threads where a process would be slow or unsafe to start.
+
+    Compiled rules run outside the GIL, but in a small game a third of the time is Python between searches.
+    """
     has_guests = any(lineup.has_guests for lineup in lineups_in(job))
     if not has_guests and all(game.engine == "compiled" for game in games_in(job)):
-        return _threads(job, count)
+        if count == 1 or not _can_fork():
+            return _threads(job, count)
+        if any(kind != "random" for lineup in lineups_in(job) for kind in lineup.kinds):
+            mcts._program()  # Otherwise each process would load the search for itself, or even compile it.
+        return _processes(job, count, "fork")
     job = with_engines_settled(job)
     method = _start_method(job) if count > 1 else None
     return _this_thread(job) if method is None else _processes(job, count, method)
@@ -75,12 +83,17 @@ def _threads(job: Job[T], count: int) -> Iterator[Workers[T]]:
         pool.shutdown(cancel_futures=True)
 
 
+def _can_fork() -> bool:
+    """A fork takes along rules from a notebook or a script, but is safe only without other threads."""
+    is_alone = len(sys._current_frames()) == 1
+    return sys.platform == "linux" and is_alone and not multiprocessing.current_process().daemon
+
+
 def _start_method(job: Job[T]) -> str | None:
     """How to start processes that have these rules, or None if no other process could find them."""
     if multiprocessing.current_process().daemon:
         return None
-    # A fork takes along rules from a notebook or a script, but is safe only without other threads.
-    if sys.platform == "linux" and len(sys._current_frames()) == 1:
+    if _can_fork():
         return "fork"
     if not all(map(_can_be_found, games_in(job))):
         return None
