@@ -231,6 +231,23 @@ def test_a_game_that_does_not_compile_is_observed_under_cpython():
     assert (game.engine, look(game.start(1), 0)["stones"]) == ("interpreted", [4])
 
 
+class Abacus(Game):
+    def __init__(self) -> None:
+        self.beads = np.zeros((2, 3), np.int8)
+
+    @move(over={"rod": range(3)})
+    def slide(self, rod: int) -> None:
+        self.beads[self.current, rod] += 1
+        self.total = self.beads.sum()
+        if self.total == 4:
+            self.finish()
+
+
+def test_numpy_s_arrays_and_numbers_are_observed():
+    seen = look(played(interpreted(Abacus), "slide 2", "slide 0", "slide 2"), 0)
+    assert (seen["beads"], seen["total"]) == ([[0, 0, 2], [1, 0, 0]], [3])
+
+
 class Vast(Game):
     @move(legal=lambda game: [(0, 0)], over={"row": range(10_000), "column": range(10_000)})
     def mark(self, row: int, column: int) -> None:

@@ -23,8 +23,6 @@ _MOST_BYTES: Final = 8 << 30
 _MOST_THREADS: Final = 256
 _SHARD_BYTES: Final = 2 << 20
 """A shard's games start at a thirty-second of what a vault holds, which leaves them room to grow."""
-_SHARD_OUTPUT_BYTES: Final = 1 << 20
-"""So that what was just zeroed is still in the processor's cache when it is filled in."""
 _STEPS_PER_TRIM: Final = 64
 
 
@@ -43,6 +41,7 @@ class Steps(NamedTuple):
 
 
 class _Shard(NamedTuple):
+    number: int
     rows: slice
     stepper: Any
 
@@ -81,6 +80,9 @@ class BatchedEnv:
         self._pool = ThreadPoolExecutor(self.threads, "playtable-batch") if self.threads > 1 else None
         self._is_ready = False
         self._next_seed = checked_seed(None)
+        self._numbers = np.zeros(self.count, np.int64)
+        self._bound: tuple[object, list[list[memoryview]]] = (None, [])
+        """The `out` of the last step, already checked, and each shard's arguments."""
 
     def __repr__(self) -> str:
         return f"<BatchedEnv of {self.count:,} games of {self.game.name}, {self.game.engine}>"
@@ -89,11 +91,14 @@ class BatchedEnv:
         runtime, most = self.game._runtime, MOST_GAMES
         if runtime.is_compiled:
             state_bytes = len(self.game.start(0)._position.snapshot)
-            most = min(most, _SHARD_BYTES // state_bytes, max(64, _SHARD_OUTPUT_BYTES // self._row_bytes))
+            most = min(most, _SHARD_BYTES // state_bytes)
         rounds = -(-self.count // (max(1, most) * self.threads))
         shards = min(self.count, rounds * self.threads)
         edges = [self.count * shard // shards for shard in range(shards + 1)]
-        return [_Shard(slice(*pair), runtime.new_machine().simulator) for pair in itertools.pairwise(edges)]
+        return [
+            _Shard(number, slice(*pair), runtime.new_machine().simulator)
+            for number, pair in enumerate(itertools.pairwise(edges))
+        ]
 
     def arrays(self) -> Steps:
         """New arrays of the right shapes and types, to pass as `out`."""
@@ -104,29 +109,25 @@ class BatchedEnv:
         seed, out = self._next_seed if seed is None else checked_seed(seed), self._checked_arrays(out)
         self._next_seed = derive_seed(seed, -1)
         self._history.clear()
-        for array in out:
+        for array in out[3:]:
             array.fill(0)
-        self._run(
-            lambda rows, stepper: stepper.start_all(seed, rows.start, *_views(rows, (self._book, *out[:3])))
-        )
+        arrays = (self._book, *out[:3])
+        self._run(lambda shard: shard.stepper.start_all(seed, shard.rows.start, *_views(shard.rows, arrays)))
         return out
 
     def step(self, actions: ArrayLike, *, out: Steps | None = None) -> Steps:
         """Play one action number in each game. If any is illegal, none is played."""
         self._require_games()
-        out, numbers = self._checked_arrays(out), self._checked_actions(actions)
+        if out is None or out is not self._bound[0]:
+            out = self._checked_arrays(out)
+            arrays = (self._numbers, self._book, *out)
+            self._bound = out, [_views(shard.rows, arrays) for shard in self._shards]
+        self._take_actions(actions)
         if len(self._history) % _STEPS_PER_TRIM == 0:
             for _ in range(len(self._history) - int(self._book[:, LENGTH].max())):
                 self._history.popleft()
-        self._history.append(numbers.astype(self._action_type))
-
-        def work(rows: slice, stepper: Any) -> None:
-            # NumPy clears bytes quicker than floats.
-            out.observations[rows].view(np.uint8).fill(0)
-            out.masks[rows].fill(False)
-            stepper.step_all(*_views(rows, (numbers, self._book, *out)))
-
-        self._run(work)
+        self._history.append(self._numbers.astype(self._action_type))
+        self._run(lambda shard: shard.stepper.step_all(*self._bound[1][shard.number]))
         return out
 
     def state(self, index: int) -> State:
@@ -144,10 +145,10 @@ class BatchedEnv:
         steps = itertools.islice(reversed(self._history), int(self._book[index, LENGTH]))
         return [int(actions[index]) for actions in steps][::-1]
 
-    def _run(self, work: Callable[[slice, Any], None]) -> None:
+    def _run(self, work: Callable[[_Shard], None]) -> None:
         def attempt(shard: _Shard) -> Exception | None:
             try:
-                work(*shard)
+                work(shard)
             except Exception as error:
                 return error
             return None
@@ -169,7 +170,7 @@ class BatchedEnv:
         if not self._is_ready:
             raise UsageError("No games are under way. Call `reset` first, and again after a fault.")
 
-    def _checked_actions(self, actions: ArrayLike) -> NDArray[np.int64]:
+    def _take_actions(self, actions: ArrayLike) -> None:
         try:
             given = np.asarray(actions)
         except (TypeError, ValueError):
@@ -181,15 +182,13 @@ class BatchedEnv:
                 f"`actions` must be whole numbers in the shape ({self.count},), one for each game, "
                 f"not {given.dtype} in the shape {given.shape}."
             )
-        # A copy, since the caller's array may be one that is about to be filled in.
-        numbers = given.astype(np.int64, order="C")
-        index = self._shards[0].stepper.first_illegal(*_views(slice(None), (numbers, self._book)))
+        self._numbers[:] = given
+        index = self._shards[0].stepper.first_illegal(self._numbers.data, self._book.ravel().data)
         if index >= 0:
             raise IllegalAction(
                 f"`actions[{index}]` is {given[index]}, which is not legal in that game now, so nothing was "
                 f"played. Choose where `masks[{index}]` is true."
             )
-        return numbers
 
     def _checked_arrays(self, out: Steps | None) -> Steps:
         if out is None:
@@ -208,7 +207,7 @@ class BatchedEnv:
                 raise UsageError(f"`out.{name}` must be writable, aligned and contiguous, row after row.")
         if any(np.may_share_memory(*pair) for pair in itertools.combinations(out, 2)):
             raise UsageError("Two arrays of `out` share their memory. Give each its own.")
-        return Steps._make(out)
+        return out if isinstance(out, Steps) else Steps._make(out)
 
     # Copies
 
@@ -226,7 +225,8 @@ class BatchedEnv:
             self._book, self._history = saved["games"][0].copy(), collections.deque(saved["games"][1])
             self._run(self._replay)
 
-    def _replay(self, rows: slice, stepper: Any) -> None:
+    def _replay(self, shard: _Shard) -> None:
+        _, rows, stepper = shard
         for index in range(rows.start, rows.stop):
             actions = np.array(self._actions_of(index), np.int64)
             stepper.replay(index - rows.start, int(self._book[index, SEED]), actions.data)

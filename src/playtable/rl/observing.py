@@ -57,6 +57,8 @@ class Apparatus:
             survey.has_secrets,
             survey.returns,
         )
+        parts = [(part.name, part.shape, part.labels) for part in self.layout.parts]
+        self.digest = hashlib.sha256(repr((parts, self.action_count)).encode()).hexdigest()[:16]
         self.can_all_lose = survey.mentions("lose")
         self._rules = build.copier.copy(build.rules)
         if self.has_chance:
@@ -67,10 +69,12 @@ class Apparatus:
 
     @staticmethod
     def of(build: Build) -> Apparatus:
-        with _lock:
-            if "_apparatus" not in vars(build):
-                vars(build)["_apparatus"] = Apparatus(build)
-            apparatus: Apparatus = vars(build)["_apparatus"]
+        """It is kept in the build, and so lives exactly as long."""
+        if "_apparatus" not in vars(build):
+            with _lock:
+                if "_apparatus" not in vars(build):
+                    vars(build)["_apparatus"] = Apparatus(build)
+        apparatus: Apparatus = vars(build)["_apparatus"]
         return apparatus
 
     def _stepper(self, vault: Vault[Game]) -> Stepper:
@@ -126,6 +130,8 @@ class Observer:
         self._apparatus = Apparatus.of(game._build)
         layout = self._apparatus.layout
         self.size = layout.size
+        self.digest = self._apparatus.digest
+        """It changes with the layout or the count of actions. Keep it with a trained policy."""
         self.parts: Mapping[str, Part] = types.MappingProxyType({part.name: part for part in layout.parts})
         self.omitted: Mapping[str, str] = types.MappingProxyType(layout.omitted)
         """The public attributes that are not observed, each with the reason."""
@@ -152,12 +158,6 @@ class Observer:
     def game(self) -> LoadedGame:
         """The same game, compiled together with its observation. Its states are the quickest to observe."""
         return ObservedGame(self._loaded, self._engine)
-
-    @functools.cached_property
-    def digest(self) -> str:
-        """It changes with the layout or the count of actions. Keep it with a trained policy."""
-        parts = [(part.name, part.shape, part.labels) for part in self.parts.values()]
-        return hashlib.sha256(repr((parts, self._apparatus.action_count)).encode()).hexdigest()[:16]
 
     def bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The least and the greatest value of each entry."""
@@ -204,7 +204,7 @@ class Observer:
         if not isinstance(state, State):
             raise UsageError(f"An observer looks at a state, not {quoted(state)}. `game.start()` makes one.")
         other = state.game
-        if other._build is not self._loaded._build and Observer(other, self._engine).digest != self.digest:
+        if Apparatus.of(other._build).digest != self.digest:
             raise UsageError(
                 f"This state is of {other.title}, with other rules, players or options than the observer's. "
                 "Make its own: `playtable.rl.observer(state.game)`."

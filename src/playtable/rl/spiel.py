@@ -12,7 +12,7 @@ import pyspiel  # type: ignore[import-not-found]
 
 from playtable.engine import Action, State
 from playtable.engine.arguments import as_integer, checked_seed, quoted
-from playtable.engine.options import fingerprint
+from playtable.engine.views import as_data
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.observing import Observer, observer
 from playtable.rl.tree import CHANCE, Node
@@ -194,9 +194,11 @@ def register(observer: Observer, name: str | None, zero_sum: bool | None) -> Any
         if name not in _registered and name in pyspiel.registered_names():
             raise UsageError(f'OpenSpiel already has a game called "{name}". Give another `name`.')
         game_type = _game_type(observer, name, zero_sum)
-        cls = _registered[name] = type(name, (SpielGame,), {"observer": observer, "game_type": game_type})
+        cls = _registered[name] = type(
+            f"Game_{name}", (SpielGame,), {"observer": observer, "game_type": game_type}
+        )
         # Pickle finds a class by its name in its module.
-        globals()[name], cls.__module__ = cls, __name__
+        globals()[cls.__name__], cls.__module__ = cls, __name__
         pyspiel.register_game(game_type, cls)
     return pyspiel.load_game(name)
 
@@ -207,7 +209,8 @@ def _name_of(observer: Observer) -> str:
     name = "playtable_" + "".join(
         letter if letter.isascii() and letter.isalnum() else "_" for letter in game.name
     )
-    settings = (game.players, fingerprint(build.settled), game.max_actions)
+    options = [(key, as_data(value, None)) for key, value in sorted(build.settled.items())]
+    settings = [game.players, game.max_actions, options]
     cls = build.source.cls
     usual = cls.default_players or (cls.players if isinstance(cls.players, int) else cls.players[0])
     if build.settled or game.players != usual or game.max_actions != 10_000:

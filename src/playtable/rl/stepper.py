@@ -2,42 +2,66 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Final
 
-from playtable.compiler.primitives import Buffer, Flags, Floats, refuel
+from playtable.compiler.primitives import (
+    Buffer,
+    Constant,
+    Flags,
+    Floats,
+    clear,
+    hot,
+    refuel,
+    wrap,
+    wrapping_add,
+)
 from playtable.compiler.vault import Vault
 from playtable.engine.simulator import Simulator
 from playtable.errors import RulesError
 from playtable.rl.dice import Dice
 from playtable.rl.encoding.encoder import Encoder
+from playtable.rules.asking import await_move
 from playtable.rules.chance import derive_seed
-from playtable.rules.ending import CUT_OFF, PLAYING
+from playtable.rules.ending import CUT_OFF, PLAYING, GameOver
 from playtable.rules.game import Game
 
 MOST_GAMES: Final = 2_000
 """How many one stepper can hold, each at a level of its own."""
 _MOST_EMPTY_GAMES: Final = 1_000
+_GAMES_AHEAD: Final = 2
+"""How early a game is fetched from memory."""
 
 # The columns of a batch's book, which has a row for each game.
 SEED: Final = 0
 LENGTH: Final = 1
 LEGAL: Final = 2
 """From here on, a bit for each action."""
-WORD_BITS: Final = 32
+_WORD_BITS: Final = 64
+_BITS: Final = tuple(wrap(1 << place) for place in range(_WORD_BITS))
+
+
+@dataclass(frozen=True, eq=False)
+class Sizes(Constant):
+    """Those of a row of each array. As constants they are folded into the machine code."""
+
+    observation: int
+    mask: int
+    book: int
 
 
 class Stepper(Simulator):
     def __init__(self, vault: Vault[Game], encoder: Encoder, action_count: int) -> None:
         super().__init__(vault)
         self.encoder = encoder
-        self.action_count = action_count
-        self.columns = book_columns(action_count)
+        self.sizes = Sizes(encoder.size, action_count, book_columns(action_count))
         self.busy_with = 0
 
     def observe(self, seat: int, out: Floats) -> None:
         """`out` must hold zeros."""
         self.encoder.write(self.vault.live, seat, self._acting(), out, 0)
 
+    @hot
     def _acting(self) -> int:
         """A bit for each seat that may act. Afterwards the first of them has its actions listed."""
         first, flow = self.seat(), self._flow
@@ -51,15 +75,15 @@ class Stepper(Simulator):
             self.list_actions(first)
         return acting
 
-    # Batches. Observations and masks must hold zeros.
+    # Batches
 
     def first_illegal(self, actions: Buffer, book: Buffer) -> int:
         """The first game whose action is not legal, or -1."""
         for index in range(len(actions)):
             action = actions[index]
-            if not 0 <= action < self.action_count:
+            if not 0 <= action < self.sizes.mask:
                 return index
-            if not book[index * self.columns + LEGAL + action // WORD_BITS] >> action % WORD_BITS & 1:
+            if not book[index * self.sizes.book + LEGAL + action // _WORD_BITS] & _BITS[action % _WORD_BITS]:
                 return index
         return -1
 
@@ -67,7 +91,7 @@ class Stepper(Simulator):
         self, seed: int, first: int, book: Buffer, observations: Floats, masks: Flags, seats: Buffer
     ) -> None:
         for index in range(len(seats)):
-            book[index * self.columns + SEED] = derive_seed(seed, first + index)
+            book[index * self.sizes.book + SEED] = derive_seed(seed, first + index)
             self._start(index, book)
             self._keep(index, book, observations, masks, seats)
 
@@ -82,23 +106,39 @@ class Stepper(Simulator):
         terminated: Flags,
         truncated: Flags,
     ) -> None:
-        players = self.seat_count()
-        for index in range(len(actions)):
+        players, count = self.seat_count(), len(actions)
+        clear(rewards, 0, count * players)
+        clear(terminated, 0, count)
+        clear(truncated, 0, count)
+        for index in range(count):
             refuel()
             self.busy_with = index
-            row = index * self.columns
+            row = index * self.sizes.book
             book[row + LENGTH] += 1
             self.restore(index)
-            self.apply(self.seat(), actions[index])
-            outcome = self.outcome()
-            terminated[index] = outcome != PLAYING and outcome != CUT_OFF
-            truncated[index] = outcome == CUT_OFF
-            for seat in range(players):
-                rewards[index * players + seat] = self.return_to(seat)
-            if outcome != PLAYING:
+            self.foresee(index + _GAMES_AHEAD)
+            self._play(actions[index])
+            if self.outcome() != PLAYING:
+                is_cut_off = self.outcome() == CUT_OFF
+                terminated[index], truncated[index] = not is_cut_off, is_cut_off
+                for seat in range(players):
+                    rewards[index * players + seat] = self.return_to(seat)
                 book[row + SEED] = derive_seed(book[row + SEED], 1)
                 self._start(index, book)
             self._keep(index, book, observations, masks, seats)
+
+    @hot
+    def _play(self, action: int) -> None:
+        flow = self._flow
+        if flow.plan.asks or flow.secrets.keepers:
+            self.apply(self.seat(), action)
+            return
+        # Only questions and secrets need the journal.
+        try:
+            flow.play(flow.due, action)
+            await_move(flow)
+        except GameOver:
+            return
 
     def replay(self, index: int, seed: int, actions: Buffer) -> None:
         self.prepare(seed)
@@ -114,7 +154,7 @@ class Stepper(Simulator):
 
     def _start(self, index: int, book: Buffer) -> None:
         self.busy_with = index
-        row = index * self.columns
+        row = index * self.sizes.book
         book[row + LENGTH] = 0
         for _ in range(_MOST_EMPTY_GAMES):
             refuel()
@@ -125,17 +165,27 @@ class Stepper(Simulator):
             book[row + SEED] = derive_seed(book[row + SEED], 1)
         raise RulesError("Every game ends before its first action, so there is nothing to learn.")
 
+    @hot
     def _keep(self, index: int, book: Buffer, observations: Floats, masks: Flags, seats: Buffer) -> None:
         self.save(index)
         seat = seats[index] = self.seat()
-        self.encoder.write(self.vault.live, seat, self._acting(), observations, index * self.encoder.size)
-        legal, mask = index * self.columns + LEGAL, index * self.action_count
-        for word in range(self.columns - LEGAL):
+        sizes, acting = self.sizes, self._acting()
+        start, mask, legal = index * sizes.observation, index * sizes.mask, index * sizes.book + LEGAL
+        clear(observations, start, sizes.observation)
+        self.encoder.write(self.vault.live, seat, acting, observations, start)
+        clear(masks, mask, sizes.mask)
+        bits = 0
+        if sizes.mask <= _WORD_BITS:
+            for action in self._flow.decisions.offered:
+                masks[wrapping_add(mask, action)] = True
+                bits |= _BITS[action]
+            book[legal] = bits
+            return
+        for word in range(sizes.book - LEGAL):
             book[legal + word] = 0
-        for place in range(self.list_actions(seat)):
-            action = self.action(place)
+        for action in self._flow.decisions.offered:
             masks[mask + action] = True
-            book[legal + action // WORD_BITS] |= 1 << action % WORD_BITS
+            book[legal + action // _WORD_BITS] |= _BITS[action % _WORD_BITS]
 
     # Chance that the caller decides (see `Dice`)
 
@@ -156,7 +206,7 @@ class Stepper(Simulator):
 
 
 def book_columns(action_count: int) -> int:
-    return LEGAL + -(-action_count // WORD_BITS)
+    return LEGAL + -(-action_count // _WORD_BITS)
 
 
 ENTRIES: Final = tuple(

@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any, Final
 
+import numpy as np
+
 from playtable.compiler.inference.declarations import surely_initialised
 from playtable.compiler.live import attributes_of, is_foreign, is_unchangeable
 from playtable.engine.views import known_attributes
@@ -47,7 +49,8 @@ class Attributes:
         self.not_by_seat = survey.not_by_seat()
         self._ways: list[tuple[tuple[type, ...], _Writing]] = [
             ((enum.Flag,), self._flag),
-            ((int, float), self._number),
+            ((int, float, np.integer, np.floating, np.bool_), self._number),
+            ((np.ndarray,), self._array),
             ((Board,), self._board),
             ((Cells,), self._cells),
             ((Walls,), self._walls),
@@ -103,9 +106,9 @@ class Attributes:
             raise Unobservable("it is nested too deeply")
         for kinds, write in self._ways:
             if all(issubclass(cls, kinds) for cls in classes):
-                if not present and kinds[0] in (Board, Pile, Pack, Secret, Viewable):
+                if not present and kinds[0] in (np.ndarray, Board, Pile, Pack, Secret, Viewable):
                     raise Unobservable("it never had a value")
-                tested = kinds if kinds[0] is int else classes
+                tested = dict.fromkeys([int, float, *classes] if kinds[0] is int else classes)
                 lines = write(place, present, hint)
                 return block(
                     f"if {self.source.is_a(place.value, tested)}", lines + self._is_set(place, hint, kinds)
@@ -137,7 +140,7 @@ class Attributes:
             width = max(63, max(values).bit_length())
             flags = self.source.part(place, "", "flags", [width])
             return [f"mark_bits(out, {flags}, {width}, int({place.value}))"]
-        return [f"out[{self.source.part(place, '', 'numbers')}] = clamped({place.value})"]
+        return [f"out[{self.source.part(place, '', 'numbers')}] = clamped(float({place.value}))"]
 
     def _flag(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
         cls: Any = type(values[0]) if values else hint.classes[0]
@@ -148,6 +151,18 @@ class Attributes:
             f"out[{flags} + {index}] = int({place.value}.value & {member.value:d} != 0)"
             for index, member in enumerate(members)
         ]
+
+    def _array(self, place: Place, arrays: list[Any], hint: Hint) -> list[str]:
+        first = arrays[0]
+        if any(array.shape != first.shape or array.dtype.kind not in "biuf" for array in arrays):
+            raise Unobservable("it is an array that changes its shape, or holds more than numbers")
+        if all(np.array_equal(array, first) for array in arrays):
+            # Rules that only keep a table in one can still be compiled, which reading it would prevent.
+            raise Unobservable("it is an array that was never seen to change")
+        start = self.source.part(place, "", "numbers", first.shape)
+        index, item = self.source.variable(), self.source.variable()
+        loop = f"for {index}, {item} in enumerate({place.value}.flat[:{first.size}])"
+        return block(loop, [f"out[{start} + {index}] = clamped(float({item}))"])
 
     # Boards
 
@@ -160,6 +175,10 @@ class Attributes:
             not of.classes and {*map(type, pieces)} == {int} and {*pieces} <= {*range(players)}
         ):
             of = replace(of, classes=(int,), is_seat=True)
+        if of.is_seat and players == 2 and cells.is_in_order:
+            flags = self.source.part(place, "", "flags", [*cells.shape, 2], self.words.seats().labels)
+            sides = f"{place.value}.cells_of(seat), {place.value}.cells_of(1 - seat)"
+            return [f"mark_two_sides(out, {flags}, {math.prod(cells.shape)}, {sides})"]
         body = self._with_number(
             cell,
             cells,

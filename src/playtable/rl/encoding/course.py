@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from playtable.compiler.primitives import Constant, Floats
+from playtable.compiler.primitives import Constant, Floats, hot
 from playtable.rl.encoding.marks import relative
 from playtable.rl.encoding.parts import Layout, seat_labels
 from playtable.rl.encoding.survey import Survey
@@ -49,6 +49,7 @@ class Course(Constant):
         self.turn = layout.add("turn", [], "counts") if survey.mentions("turn_number") else NONE
         self.moves_made = layout.add("moves_made", [], "counts") if counts_moves else NONE
 
+    @hot
     def write(self, flow: Flow, seat: int, acting: int, out: Floats, at: int) -> None:
         """`acting` has a bit for each seat that may act."""
         out[at + self.seat + seat] = 1.0

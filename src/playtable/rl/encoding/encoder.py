@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
-from playtable.compiler.primitives import Constant, Floats
+from playtable.compiler.primitives import Constant, Floats, hot
 from playtable.rl.encoding.attributes import Attributes
 from playtable.rl.encoding.course import Course, Question
 from playtable.rl.encoding.parts import Layout
@@ -28,8 +28,8 @@ def write_encoder(survey: Survey) -> tuple[Encoder, Layout]:
     body.append(f"{source.constant(Course(survey, layout))}.write(game._flow, seat, acting, out, at)")
     if survey.rules._flow.plan.asks:
         body.append(f"{source.constant(Question(survey, layout))}.write(game._flow, seat, out, at)")
-    source.namespace.update(Encoder=Encoder, Rules=type(survey.rules), Floats=Floats)
+    source.namespace.update(Encoder=Encoder, Rules=type(survey.rules), Floats=Floats, hot=hot)
     method = block("def write(self, game: Rules, seat: int, acting: int, out: Floats, at: int) -> None", body)
-    encoder: Encoder = source.run(block("class GameEncoder(Encoder)", method))["GameEncoder"]()
+    encoder: Encoder = source.run(block("class GameEncoder(Encoder)", ["@hot", *method]))["GameEncoder"]()
     encoder.size = layout.size
     return encoder, layout

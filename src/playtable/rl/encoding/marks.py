@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from playtable.compiler.primitives import Bits, Floats, has_bit
+from playtable.compiler.primitives import Bits, Floats, has_bit, lowest_bit, without_lowest_bit, wrapping_add
 from playtable.rl.encoding.parts import LARGEST
+from playtable.rules.boards import Cells
 from playtable.rules.secrets import Hand
 
 T = TypeVar("T")
@@ -29,6 +30,16 @@ def clamped(number: float) -> float:
 def mark_bits(out: Floats, start: int, width: int, number: int) -> None:
     for place in range(width):
         out[start + place] = float(number >> place & 1)
+
+
+def mark_two_sides(out: Floats, start: int, size: int, mine: Cells, theirs: Cells) -> None:
+    """Both seats' planes in one loop, since a batch spends much of its time in guessing where loops end."""
+    bits = mine.bits | theirs.bits
+    while bits:
+        index = lowest_bit(bits)
+        if index < size:
+            out[wrapping_add(start, wrapping_add(index, index) | int(has_bit(theirs.bits, index)))] = 1.0
+        bits = without_lowest_bit(bits)
 
 
 def mark_order(out: Floats, order: int, last: int, place: int, length: int) -> None:

@@ -31,6 +31,8 @@ class Vocabulary:
     labels: tuple[str, ...]
     number: Callable[[str], str]
     """From source for a value to source for its flat index, which is -1 for a stranger."""
+    is_in_order: bool = False
+    """For cells, whether that index is their own."""
 
 
 def families(classes: Sequence[type]) -> tuple[type, ...]:
@@ -98,7 +100,7 @@ class Vocabularies:
         if layers * height * width > _SPARSEST_PLANE * topology.size:
             shape, spots = (topology.size,), tuple(range(topology.size))
         if spots == tuple(range(topology.size)):
-            return Vocabulary((Cell,), shape, (), lambda cell: f"below({cell}.index, {topology.size})")
+            return Vocabulary((Cell,), shape, (), lambda cell: f"below({cell}.index, {topology.size})", True)
         table = self.source.constant(spots)
         return Vocabulary((Cell,), shape, (), lambda cell: f"looked_up({table}, {cell}.index)")
 
