@@ -1,6 +1,6 @@
 """Train a masked policy for TicTacTotem with Stable-Baselines3, and seat it as a bot.
 
-    pip install "playtable[rl]" sb3-contrib
+    pip install sb3-contrib
     python examples/learning/masked_ppo.py
     playtable play tictactotem --bots examples/learning/masked_ppo.py:Trained
 

@@ -271,16 +271,16 @@ def test_mistakes_say_what_to_do():
 
 
 @pytest.mark.parametrize(
-    ("function", "module", "extra"),
+    ("function", "module", "package"),
     [
-        (rl.pettingzoo_env, "pettingzoo", "rl"),
-        (rl.pettingzoo_parallel_env, "pettingzoo", "rl"),
-        (rl.gymnasium_env, "gymnasium", "rl"),
-        (rl.openspiel_game, "pyspiel", "openspiel"),
-        (rl.openspiel_bot, "pyspiel", "openspiel"),
+        (rl.pettingzoo_env, "pettingzoo", "pettingzoo"),
+        (rl.pettingzoo_parallel_env, "pettingzoo", "pettingzoo"),
+        (rl.gymnasium_env, "gymnasium", "gymnasium"),
+        (rl.openspiel_game, "pyspiel", "open_spiel"),
+        (rl.openspiel_bot, "pyspiel", "open_spiel"),
     ],
 )
-def test_a_missing_extra_names_the_install_command(monkeypatch, function, module, extra):
+def test_a_missing_extra_names_the_install_command(monkeypatch, function, module, package):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(UsageError, match=rf'pip install "playtable\[{extra}\]"'):
+    with pytest.raises(UsageError, match=f"pip install {package}$"):
         function("tic-tac-toe")

@@ -38,9 +38,9 @@ __all__ = [
 ]
 
 
-def _require(module: str, extra: str) -> None:
+def _require(module: str, package: str) -> None:
     if importlib.util.find_spec(module) is None:
-        raise UsageError(f'This needs the package `{module}`. Install it: pip install "playtable[{extra}]"')
+        raise UsageError(f"This needs a package that is not installed. Run: pip install {package}")
 
 
 def pettingzoo_env(
@@ -53,7 +53,7 @@ def pettingzoo_env(
     render_mode: str | None = None,
 ) -> TurnsEnv:
     """A PettingZoo AEC environment, in which one agent acts at a time."""
-    _require("pettingzoo", "rl")
+    _require("pettingzoo", "pettingzoo")
     from playtable.rl.zoo import TurnsEnv
 
     return TurnsEnv(observer(game, players, options, engine, max_actions), render_mode)
@@ -69,7 +69,7 @@ def pettingzoo_parallel_env(
     render_mode: str | None = None,
 ) -> TogetherEnv:
     """A PettingZoo parallel environment, in which all seats that may act do so in one step."""
-    _require("pettingzoo", "rl")
+    _require("pettingzoo", "pettingzoo")
     from playtable.rl.zoo import TogetherEnv
 
     return TogetherEnv(observer(game, players, options, engine, max_actions), render_mode)
@@ -92,7 +92,7 @@ def gymnasium_env(
         opponents: A bot as `playtable.bot` takes it, or a list of them, going round from the learner.
         seat: The learner's. By default it is drawn for each episode.
     """
-    _require("gymnasium", "rl")
+    _require("gymnasium", "gymnasium")
     from playtable.rl.solo import SoloEnv
 
     return SoloEnv(observer(game, players, options, engine, max_actions), opponents, seat, render_mode)
@@ -128,7 +128,7 @@ def openspiel_game(
         name: For `pyspiel.load_game`. By default it is like `playtable_connect_four`.
         zero_sum: By default, a game for two is taken to be, unless both can win or lose together.
     """
-    _require("pyspiel", "openspiel")
+    _require("pyspiel", "open_spiel")
     from playtable.rl.spiel import register
 
     return register(observer(game, players, options, engine, max_actions), name, zero_sum)
@@ -136,7 +136,7 @@ def openspiel_game(
 
 def openspiel_bot(make: Callable[[Any, int], Any], seed: int | None = None) -> SpielBot:
     """Seat one of OpenSpiel's bots. `make` is given the `pyspiel.Game` and the seat, and returns the bot."""
-    _require("pyspiel", "openspiel")
+    _require("pyspiel", "open_spiel")
     from playtable.rl.spiel import SpielBot
 
     return SpielBot(make, seed)
