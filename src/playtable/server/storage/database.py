@@ -66,7 +66,7 @@ def _postgresql(url: sa.URL) -> sa.Engine:
     try:
         return sa.create_engine(url, pool_pre_ping=True, pool_size=8, connect_args={"connect_timeout": 10})
     except ImportError:
-        raise UsageError('PostgreSQL needs a driver: pip install "playtable[postgres]"') from None
+        raise UsageError('PostgreSQL needs a driver: pip install "psycopg[binary]"') from None
 
 
 def _sqlite(url: sa.URL, create: bool) -> sa.Engine:
