@@ -32,7 +32,7 @@ def test_the_default_amount_repeats_from_the_seed_and_is_stated(command, monkeyp
     monkeypatch.setattr("playtable.playtest.balance.planning.BUDGET_SECONDS", 0.05)
     first, second = (command(*RELAY, "--json", "--out", "r.html").out for _ in range(2))
     assert first == second
-    assert f"--games {json.loads(first)['games']} --seed 1" in Path("r.html").read_text(encoding="utf-8")
+    assert f"--games {json.loads(first)['games']}<" in Path("r.html").read_text(encoding="utf-8")
 
 
 def test_a_report_never_replaces_the_games_cards(command):

@@ -17,6 +17,7 @@ from playtable.rules.boards import Cell
 Counting = TypeVar("Counting", bound=Callable[..., float | Mapping[str, float] | None])
 Scoring = TypeVar("Scoring", bound=Callable[[Any, int], float])
 Naming = TypeVar("Naming", bound=Callable[[Any, Cell], str | None])
+_Method = TypeVar("_Method", bound=Callable[..., object])
 
 _MARK: Final = "__playtable_gauge__"
 
@@ -39,7 +40,7 @@ def tile_name(method: Naming) -> Naming:
     return _marked(method, "tile_name", (2,), "`self` and a cell")
 
 
-def _marked(method: Any, mark: str, counts: tuple[int, ...], wanted: str) -> Any:
+def _marked(method: _Method, mark: str, counts: tuple[int, ...], wanted: str) -> _Method:
     if not isinstance(method, types.FunctionType):
         raise RulesError(f"`@{mark}` goes straight on a plain method, with no arguments of its own.")
     if len(inspect.signature(method).parameters) not in counts:

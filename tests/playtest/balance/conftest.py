@@ -17,5 +17,5 @@ def relay():
 def hostile():
 
     game = playtable.load(Hostile, options={"motto": SCRIPT}, engine="interpreted")
-    tables = [table_of(game, comment=text, rating=3) for text in (SCRIPT, FORMULA, " \t@cmd", "-2+3")]
+    tables = [table_of(game, comment=text, rating=3) for text in (SCRIPT, FORMULA, " \t@cmd", "-2+3", "a;=1")]
     return balance_report(game, 12, "random", seed=1, workers=1, tables=tables)

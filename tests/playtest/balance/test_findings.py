@@ -40,6 +40,11 @@ def test_a_planted_fault_is_named_first_and_alone(options, alarm, words):
     assert "mcts:100" in report.findings[0].detail
 
 
+def test_random_players_show_a_card_by_how_its_takers_fare():
+    assert alarms(bazaar(1_000, "random", worthless_flint=True)) == [("dead", ("flint",))]
+    assert alarms(bazaar(1_000, "random", onyx_bonus=5)) == [("dominant", ("onyx",))]
+
+
 def test_a_fair_game_seldom_raises_an_alarm():
     """At one in twenty, more than 3 of 20 would happen once in 60 choices of seeds."""
     reports = [bazaar(60, "mcts:32", seed) for seed in range(20)]

@@ -92,7 +92,7 @@ def test_a_notebook_gets_the_page_in_a_frame(hostile):
 
 def test_no_cell_of_the_csv_is_a_formula(hostile):
     cells = [cell for row in csv.reader(io.StringIO(hostile.as_csv())) for cell in row]
-    assert {f"'{FORMULA}", "' \t@cmd", "'-2+3", "'@x"} <= set(cells)
+    assert {f"'{FORMULA}", "' \t'@cmd", "'-2+3", "a;'=1", "'@x"} <= set(cells)
     assert not [cell for cell in cells if re.match(r"\s*[=+@]|\s*-(?![\d.e-]+$)", cell)]
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Final
 
 from playtable.playtest.balance.figures import Finding
 from playtable.playtest.balance.reading import Reading
-from playtable.playtest.balance.standouts import standouts
+from playtable.playtest.balance.standouts import by_results, standouts
 from playtable.playtest.balance.wording import amount, capitalised, counted, listed, percent
 from playtable.playtest.estimates import Estimate, Moments, rate, z_for
 from playtable.playtest.measuring.rows import moments_of
@@ -39,6 +39,7 @@ def findings_of(report: BalanceReport, reading: Reading) -> tuple[Finding, ...]:
         *(_table_result(report, bots) if reading.survey.together else _seats(report, reading, bots)),
         *_skill(report, reading),
         *standouts(report.choices, bots, report.measured_games),
+        *(by_results(reading.choices) if reading.series.lineup.kinds == ("random",) else ()),
         *_endings(report, bots),
         *_leads(report, bots),
         *_counters(report, bots),
@@ -64,7 +65,7 @@ def _table_result(report: BalanceReport, bots: str) -> Iterator[Finding]:
 def _seats(report: BalanceReport, reading: Reading, bots: str) -> Iterator[Finding]:
     """A seat's edge is its part of each game, less an even part. With two seats that is the sign test."""
     seats = report.by_seat
-    rates = listed([f"{seat.name} {percent(seat.win_rate)}" for seat in seats], most=8)
+    rates = listed([f"{percent(seat.win_rate)} for {seat.name}" for seat in seats], most=8)
     if len(report.by_bot) > 1:
         shares = listed([f"{bot.name} wins {percent(bot.win_rate)}" for bot in report.by_bot])
         detail = "The bots took turns in every seat." if report.rotate else "Each bot kept its seat."
@@ -159,7 +160,7 @@ def _endings(report: BalanceReport, bots: str) -> Iterator[Finding]:
         yield Finding("warning", "draws", (), headline, f"Played by {bots}. Stronger players may draw more.")
     detail = f"With {bots}, the shortest took {report.shortest:,} and the longest {report.longest:,}."
     if report.shortest == report.longest:
-        detail = f"With {bots}, every game was as long."
+        detail = f"With {bots}, every game had that length."
     if report.choices_per_decision is not None:
         detail += f" A decision has {amount(report.choices_per_decision.mean)} actions to choose from."
     yield Finding("fact", "length", (), f"A game lasts {amount(report.length)} actions", detail)

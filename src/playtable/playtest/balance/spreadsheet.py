@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final
 
@@ -24,7 +25,8 @@ _LABELS: Final = (
 )
 _LAST_LABELS: Final = ("bot", "version", "progress")
 """These keys and those above say which thing a row is about."""
-_FORMULA_STARTS: Final = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+_FORMULA: Final = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])|^(?=\s)""")
+"""Where one could begin. A spreadsheet that expects semicolons or tabs splits a cell at those."""
 
 
 def csv_of(data: Mapping[str, Any]) -> str:
@@ -70,6 +72,4 @@ def _rows(section: str, names: list[str], measure: str, value: Any) -> Iterator[
 
 def _inert(cell: object) -> object:
     """Text that a spreadsheet would work out is marked as text, by a leading apostrophe."""
-    if isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r"))):
-        return f"'{cell}"
-    return cell
+    return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell

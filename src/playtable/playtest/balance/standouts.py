@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
+import statistics
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final, Literal
 
@@ -28,6 +29,8 @@ _SEIZED_BY_WINNERS: Final = 0.1
 _BETTER: Final = 0.1
 """How much more often than their seats takers must win, or less often, for it to count."""
 
+_UNLIKE_FELLOWS: Final = 0.03
+
 _DECLINING: Final = ("pass", "end", "end-turn", "resign", "answer skip", "answer done")
 """That bots seldom make these moves is no news."""
 _MOST_NAMED: Final = 8
@@ -43,6 +46,37 @@ def judged(choices: Mapping[Choice, Counts]) -> tuple[Choice, ...]:
     moves = {choice.move: choice for choice in tested if choice.kind == "move"}
     verdicts = {choice: _verdict(choice, choices[choice], moves.get(choice.move), z) for choice in tested}
     return tuple(dataclasses.replace(choice, verdict=verdicts.get(choice)) for choice in choices)
+
+
+def by_results(choices: Mapping[Choice, Counts]) -> Iterator[Finding]:
+    """Random players prefer nothing, so a card shows only in how its takers fare beside its fellows'."""
+    tested = [choice for choice in choices if choice.kind != "cell" and choice.takers]
+    z, edges = z_for(CHOICE_RISK, len(tested)), dict[tuple[str, str, str], list[float]]()
+
+    def family(choice: Choice) -> tuple[str, str, str]:
+        return choice.kind, choice.move, choice.argument
+
+    for choice in tested:
+        edge = choices[choice].takers.hits / choice.takers - (choice.seat_win_rate or 0)
+        edges.setdefault(family(choice), []).append(edge)
+    found: dict[str, list[Choice]] = {"dominant": [], "dead": []}
+    for choice in tested:
+        takers = choices[choice].takers.rate(z)
+        if len(edges[family(choice)]) >= 3 and takers and takers.low is not None and takers.high is not None:
+            usual = (choice.seat_win_rate or 0) + statistics.median(edges[family(choice)])
+            if takers.low > usual + _UNLIKE_FELLOWS or takers.high < usual - _UNLIKE_FELLOWS:
+                found["dominant" if takers.value > usual else "dead"].append(choice)
+    for topic, words in (("dominant", "Dominant or just strong?"), ("dead", "Dead or just weak?")):
+        if group := found[topic]:
+            how = "more" if topic == "dominant" else "less"
+            lines = [
+                f'"{_action(each)}": its takers win {percent(each.taker_win_rate)}, and their seats '
+                f"{percent(each.seat_win_rate)}."
+                for each in group[:_MOST_NAMED]
+            ]
+            headline = f"{words} Players who choose {_quoted(map(_action, group))} win {how}"
+            detail = "\n".join([*lines, f"Played by random. {_CAUTION}"])
+            yield Finding("note", topic, tuple(dict.fromkeys(each.name for each in group)), headline, detail)
 
 
 def standouts(choices: Sequence[Choice], bots: str, games: int) -> Iterator[Finding]:
