@@ -34,6 +34,7 @@ IDLE_SECONDS: Final = 30
 """How long a cluster may be without any worker."""
 
 _RANGE_SECONDS: Final = 0.5
+_LARGEST_RANGE: Final = 1 << 18
 _CENSUS_SECONDS: Final = 1.0
 _JOBS_KEPT: Final = 4
 
@@ -127,7 +128,7 @@ class Cluster:
             return future
 
         try:
-            yield Workers(submit, self._capacity, _RANGE_SECONDS)
+            yield Workers(submit, self._capacity, _RANGE_SECONDS, _LARGEST_RANGE)
         except _RangeFailed as failure:
             first, count, message = failure.args
         else:

@@ -8,12 +8,12 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from typing import TYPE_CHECKING, Any, Final, Generic, Self, TypeAlias
+from typing import TYPE_CHECKING, Final, Generic, Self, TypeAlias
 
 from playtable.engine import LoadedGame, replay
 from playtable.engine.arguments import checked_number
 from playtable.errors import PlaytableError, RulesFault, UsageError
-from playtable.playtest.jobs import RANGE_SECONDS, Job, Share, T, Workers, games_in
+from playtable.playtest.jobs import Job, Share, T, Workers, games_in
 from playtable.playtest.workers import core_count, hire
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ ClusterSpec: TypeAlias = "str | Client"
 MOST_GAMES: Final = 10**15
 
 _MOST_WORKERS: Final = 256
-_LARGEST_RANGE: Final = 1 << 14
 _BACKLOG: Final = 64
 """How many ranges, for each one in hand, may wait for an earlier and slower range to finish."""
 _POLL_SECONDS: Final = 0.05
@@ -130,7 +129,7 @@ class _Run(Generic[T]):
             finished, busy = wait(busy, _POLL_SECONDS, FIRST_COMPLETED)
             for future in finished:
                 if future.exception() is None:
-                    self._resize(future.result(), workers.range_seconds)
+                    self._resize(future.result(), workers)
             while ranges and ranges[0].done():
                 self.total += ranges.popleft().result().total
         self._progress(self.total)
@@ -139,11 +138,11 @@ class _Run(Generic[T]):
         """Ranges shrink toward the end, so that the workers finish together."""
         return min(self._range_size, left, max(left // capacity, self._range_size // 8, 1))
 
-    def _resize(self, share: Share[Any], seconds: float) -> None:
-        """Aim for ranges that take that long, growing warily as games vary."""
+    def _resize(self, share: Share[T], workers: Workers[T]) -> None:
+        """Aim for ranges of the length that suits the workers, growing warily as games vary."""
         played = share.total.games
-        fitting = int(played * seconds / max(share.seconds, 1e-6))
-        self._range_size = max(1, min(fitting, 4 * played, int(_LARGEST_RANGE * seconds / RANGE_SECONDS)))
+        fitting = int(played * workers.range_seconds / max(share.seconds, 1e-6))
+        self._range_size = max(1, min(fitting, 4 * played, workers.largest_range))
 
     @contextlib.contextmanager
     def noting_interrupts(self, wanted: bool) -> Iterator[None]:

@@ -7,12 +7,10 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any, Final, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from playtable.engine import LoadedGame
 from playtable.playtest.lineup import Lineup
-
-RANGE_SECONDS: Final = 0.1
 
 
 class Total(Protocol):
@@ -45,8 +43,10 @@ class Workers(Generic[T]):
     """Takes the number of the first game, and how many to play."""
     capacity: Callable[[], int]
     """How many ranges to keep in hand just now. With 1, `submit` plays them before it returns."""
-    range_seconds: float = RANGE_SECONDS
+    range_seconds: float = 0.1
     """Long enough to be worth handing out, and short enough that little is lost to Ctrl-C."""
+    largest_range: int = 1 << 14
+    """A range of random games is held in memory, a row each."""
 
 
 def timed_share(job: Job[T], first: int, count: int, cancelled: Callable[[], bool] = bool) -> Share[T]:

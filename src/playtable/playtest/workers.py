@@ -29,6 +29,8 @@ from playtable.playtest.jobs import (
 )
 
 _MOST_WINDOWS_PROCESSES: Final = 61
+_LARGEST_RANGE: Final = 1 << 16
+"""Handing a range to a process takes a millisecond, in which it could play thousands of random games."""
 
 _job: Job[Any]
 """In a worker process, the job that it serves."""
@@ -124,7 +126,7 @@ def _processes(job: Job[T], count: int, method: str) -> Iterator[Workers[T]]:
 
     with stopped, stop:
         try:
-            yield Workers(submit, lambda: 2 * count)
+            yield Workers(submit, lambda: 2 * count, largest_range=_LARGEST_RANGE)
         finally:
             stop.send_bytes(b"stop")
             pool.shutdown()
