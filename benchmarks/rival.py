@@ -1,6 +1,7 @@
 """Matches against OpenSpiel's C++ MCTS, in which both sides get the same CPU time."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 from unittest import mock
@@ -18,6 +19,9 @@ class Clock:
 
     seconds: float = 0
     moves: int = 0
+
+    def __add__(self, other: "Clock") -> "Clock":
+        return Clock(self.seconds + other.seconds, self.moves + other.moves)
 
     def __str__(self) -> str:
         return f"{1000 * self.seconds / self.moves:.1f} ms"
@@ -63,7 +67,7 @@ def _peer_action(name: str, action: playtable.Action) -> int:
     return column if name == "connect-four" else 8 * (int(cell[1]) - 1) + column
 
 
-def play(name: str, rival: Rival, clock: Clock, seat: int, seed: int) -> int:
+def _play(name: str, rival: Rival, clock: Clock, seat: int, seed: int) -> int:
     """Our bot's return from one game. Both programs keep the position, and must agree on it."""
     state, theirs = playtable.load(name).start(seed), rival.game.new_initial_state()
     bot = playtable.bot(f"mcts:{rival.seconds}s", seed)
@@ -83,3 +87,10 @@ def play(name: str, rival: Rival, clock: Clock, seat: int, seed: int) -> int:
         theirs.apply_action(_peer_action(name, action))
     assert list(state.result.returns) == theirs.returns()
     return state.result.returns[seat]
+
+
+def match(name: str, seconds: float, games: range) -> tuple[Counter[int], Clock, Clock]:
+    """Our bot's returns with seats rotated, its time, and the rival's."""
+    playtable.bot("mcts:2").choose(playtable.load(name).start())
+    rival, clock = Rival(name, seconds), Clock()
+    return Counter(_play(name, rival, clock, game % 2, game) for game in games), clock, rival.clock

@@ -5,11 +5,13 @@ connect-four reversi tic-tac-toe threads memory shapes-and-tiles heist hearts
 
 import copy
 import functools
+import multiprocessing
+import operator
 import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import playtable
 from benchmarks import rival
@@ -33,11 +35,14 @@ print(grown * (1 if sys.platform == "darwin" else 1024))
 
 def against_openspiel(name: str, least: float) -> None:
     table = Table("Against OpenSpiel's MCTS", "Won", "Drawn", "Lost", "Our time", "Its time", "Score")
-    playtable.bot("mcts:2").choose(playtable.load(name).start())
-    peer, clock = rival.Rival(name, SECONDS_A_MOVE), rival.Clock()
-    returns = Counter(rival.play(name, peer, clock, game % 2, game) for game in range(2 * GAMES))
+    parts = [range(first, first + GAMES // 2) for first in range(0, 2 * GAMES, GAMES // 2)]
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        played = pool.map(functools.partial(rival.match, name, SECONDS_A_MOVE), parts)
+        returns, ours, theirs = (
+            functools.reduce(operator.add, column) for column in zip(*played, strict=True)
+        )
     score = (returns[1] + returns[0] / 2) / returns.total()
-    cells = *(str(returns[value]) for value in (1, 0, -1)), str(clock), str(peer.clock), f"{score:.1%}"
+    cells = *(str(returns[value]) for value in (1, 0, -1)), str(ours), str(theirs), f"{score:.1%}"
     table.row(name, *cells, target=f"{least:.0%}", met=score >= least)
 
 
