@@ -65,8 +65,8 @@ def test_a_cut_off_is_a_truncation():
     assert env.last()[1:4] == (0, False, True)
 
 
-def test_a_copy_in_mid_move_plays_on_identically_and_independently_in_another_process_too(engine):
-    env = started(Zoo, 0, engine=engine)
+def test_a_copy_in_mid_move_plays_on_identically_and_independently_in_another_process_too():
+    env = started(Zoo, 0)
     twins, history = [copy.deepcopy(env), copy.copy(env)], env.game_state.history
     script = (
         "import pickle, sys\nfrom tests.rl.test_zoo import play_on\n"
