@@ -27,7 +27,7 @@ try:
 
     from playtable.playtest.parcels import Parcel, pack, unpack
 except ImportError:
-    raise UsageError("A cluster needs Dask. Install it with: pip install 'playtable[cluster]'") from None
+    raise UsageError("A cluster needs Dask. Install it with: pip install distributed") from None
 
 CONNECT_SECONDS: Final = 10
 IDLE_SECONDS: Final = 30

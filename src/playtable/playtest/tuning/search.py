@@ -97,7 +97,7 @@ def _optuna() -> ModuleType:
     try:
         import optuna
     except ImportError:
-        raise UsageError("Tuning needs Optuna. Install it with: pip install 'playtable[tune]'") from None
+        raise UsageError("Tuning needs Optuna. Install it with: pip install optuna") from None
     return optuna
 
 
