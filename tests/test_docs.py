@@ -63,3 +63,19 @@ def test_a_page_s_examples_run_in_order_and_compile(page, tmp_path):
     assert run.returncode == 0, run.stderr.replace(str(script), page)
     if importlib.util.find_spec("llvmlite"):
         assert "FallbackWarning" not in run.stderr, run.stderr.replace(str(script), page)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading_that_exist():
+    broken, count = [], 0
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target, count = page.parent / path if path else page, count + 1
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.relative_to(ROOT)}: {path}#{anchor}")
+    assert count > 100 and not broken
