@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import itertools
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterable
@@ -16,6 +17,7 @@ from playtable.errors import CompileError
 _INLINING_THRESHOLD = 400
 _LONGEST_HOT = 1200
 """In lines of optimised assembly."""
+_DEFINITION = re.compile(r"^define [^@]*@([\w.]+)\((.*?)^}", re.MULTILINE | re.DOTALL)
 _HAS_JIT_LINK = sys.platform != "win32"
 """The older linker may put code and constants over 2 GB apart, which needs the slower code model."""
 
@@ -79,16 +81,15 @@ class Host:
 
     def _inline_hot_functions(self, module: Any, builder: Any) -> None:
         """Only once a function is optimised, with all that it calls copied in, is its length known."""
-        texts = {function.name: str(function) for function in module.functions if not function.is_declaration}
-        hot = [
-            name
-            for name, text in texts.items()
-            if "inlinehint" in text[:200] and text.count("\n") < _LONGEST_HOT
-        ]
+        bodies = {
+            name: body for name, body in _DEFINITION.findall(str(module)) if body.count("\n") < _LONGEST_HOT
+        }
+        hot = [name for name in bodies if b"inlinehint" in b" ".join(module.get_function(name).attributes)]
+        # A long caller gains too little from being optimised again to pay for it.
         callers = [
             name
-            for name, text in texts.items()
-            if name not in hot and any(f"@{each}(" in text for each in hot)
+            for name, body in bodies.items()
+            if name not in hot and any(f"@{each}(" in body for each in hot)
         ]
         for name in hot:
             module.get_function(name).add_function_attribute("alwaysinline")

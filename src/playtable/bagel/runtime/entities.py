@@ -118,7 +118,7 @@ class Entity:
 
     def get(self, key: Value) -> Value:
         """An attribute: from the state, or else from the rule."""
-        found = self.state.lookup(key)
+        found = self.state.lookup(key) if self.state.keys else MISSING
         return self.kind.rule.lookup(key) if found.tag == ABSENT else found
 
     def field(self, key: Value) -> Value:

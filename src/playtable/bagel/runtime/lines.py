@@ -64,14 +64,18 @@ def _is_filled_enough(cells: list[Entity], run: Run, fewest: int) -> bool:
 
 
 def _matches(
-    cells: list[Entity], run: Run, pattern: Pattern, measure: Measure
+    cells: list[Entity], run: Run, pattern: Pattern, measure: Measure, index: int = NONE
 ) -> Iterator[tuple[int, int, int]]:
+    """Given the `index` of a cell of the run, matches that start beyond it may be left out."""
     if not _is_filled_enough(cells, run, pattern.filled):
         return
     start, step = run.first, run.step
     for _ in range(2):
         is_found = False
-        for place in range(run.length - pattern.room + 1):
+        starts = run.length - pattern.room + 1
+        if index != NONE and step != 0 and not pattern.is_single:
+            starts = min(starts, (index - start) // step + 1)
+        for place in range(starts):
             taken = measure(cells, start + place * step, step, run.length - place)
             if taken > 0:
                 is_found = True
@@ -162,7 +166,7 @@ def in_line(cell: Entity, pattern: Pattern, measure: Measure) -> bool:
     news = _changes_since_quiet(surface, pattern)
     for way, run in enumerate(surface.shape.runs_through[index]):
         if news > 1 or (news == 1 and run is surface.shape.runs_through[surface.last_changed][way]):
-            for start, step, taken in _matches(grid.children, run, pattern, measure):
+            for start, step, taken in _matches(grid.children, run, pattern, measure, index):
                 if _includes(index, start, step, taken):
                     return True
     return False
@@ -176,7 +180,7 @@ def lines_of(subject: Entity, pattern: Pattern, measure: Measure) -> Value:
     if grid is not None and grid.surface is not None:
         shape, cells = grid.surface.shape, grid.children
         for run in shape.runs if index == NONE else shape.runs_through[index]:
-            for start, step, taken in _matches(cells, run, pattern, measure):
+            for start, step, taken in _matches(cells, run, pattern, measure, index):
                 if index == NONE or _includes(index, start, step, taken):
                     found.append(references([cells[start + place * step] for place in range(taken)]))
     return list_of(found)

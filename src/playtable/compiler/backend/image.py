@@ -108,14 +108,10 @@ class Image:
         # A dict's index is an array of ints, and is filled in only after loading.
         return {of for of, total in totals.items() if total <= _MOST_FOLDED_BYTES} - {STR, Array(INT, True)}
 
-    def _length(self, resident: Resident) -> int:
-        spare = getattr(resident.value, "spare", 0) if resident.region is Region.STATE else 0
-        return len(resident.items) + spare
-
     def _size(self, resident: Resident) -> int:
         if isinstance(resident.type, Instance):
             return self.layout.sizes[resident.type]
-        items = self._length(resident) * self.layout.packing(_item_type(resident)).size
+        items = len(resident.items) * self.layout.packing(_item_type(resident)).size
         derived = 4 * len(self.census.classes.derivations) if resident.type is STR else 0
         return aligned(context.HEADER + items + derived)
 
@@ -159,7 +155,7 @@ class Image:
 
     def _write_resident(self, memory: bytearray, at: int, resident: Resident) -> None:
         layout, of, is_global = self.layout, resident.type, resident.region is Region.GLOBAL
-        second = resident.address if isinstance(of, Instance) else self._length(resident)
+        second = resident.address if isinstance(of, Instance) else len(resident.items)
         struct.pack_into("<ii", memory, at, layout.class_numbers.get(of, 0), second)
         if isinstance(of, Instance):
             for field in self.census.fields_of(of):

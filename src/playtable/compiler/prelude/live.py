@@ -15,8 +15,6 @@ class Storage:
     """The contents of a raw array."""
 
     items: list[Any]
-    spare: int = 0
-    """Room to leave after them, if the container can change."""
 
 
 @dataclass(eq=False)
@@ -33,8 +31,7 @@ class TupleItems(list[Any]):
 def fields_of_container(container: object) -> dict[str, Any] | None:
     if isinstance(container, list | collections.deque):
         items = list(container)
-        slots = Storage(items, spare=0 if items else 4)
-        own = {"size": len(items), "slots": slots, "maxlen": getattr(container, "maxlen", None)}
+        own = {"size": len(items), "slots": Storage(items), "maxlen": getattr(container, "maxlen", None)}
         return {**own, "items": container, "is_tuple": False}
     if type(container) is tuple:
         return {"items": TupleItems(container), "is_tuple": True}

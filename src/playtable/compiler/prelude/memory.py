@@ -51,7 +51,8 @@ def load(vault: object, slot: int) -> None:
     size = load32(entry + 4)
     if size == 0:
         raise KeyError("nothing is saved in this slot")
-    raw.move_bytes(0, load32(entry), size)
+    # Whole cache lines are copied with no stores that overlap, which the first reads would wait for.
+    raw.move_bytes(0, load32(entry), raw.add(size, _CACHE_LINE - 1) & -_CACHE_LINE)
     store64(context.TOP, size)
 
 
