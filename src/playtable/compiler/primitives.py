@@ -142,6 +142,15 @@ def clear(items: Floats | Flags, start: int, count: int) -> None:
     view[:] = bytes(len(view))
 
 
+def spread(items: Floats, start: int, first: Bits, second: Bits) -> None:
+    """Write the lowest eight bits of two sets, in turn, as sixteen floats of the caller's array."""
+    if not 0 <= start <= len(items) - 16:
+        raise IndexError("index out of range")
+    for place in range(8):
+        items[start + 2 * place] = first >> place & 1
+        items[start + 2 * place + 1] = second >> place & 1
+
+
 def float_as_word(value: float) -> int:
     """A float's 64 bits, so that it can travel in a `Buffer`."""
     word: int = struct.unpack("q", struct.pack("d", value))[0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import mmap
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -94,6 +95,14 @@ class Native:
         setattr(self, name, method)
         return method
 
+    def bind(self, name: str, *arguments: Any) -> Callable[[], Any]:
+        """A call that is to be made many times, with its buffers looked into only once."""
+        entry = self._program.entries[name]
+        passed = _with_buffers(entry, arguments)
+        return functools.partial(
+            _method(self._program, entry, self._base, self._words, self._link, True), *passed
+        )
+
     def take(self) -> bytes:
         """The state. It can be put into any instance of the same program."""
         words = self._words
@@ -111,14 +120,14 @@ class Native:
 
 
 def _method(
-    program: Program, entry: Entry, base: int, words: memoryview, link: Native | None
+    program: Program, entry: Entry, base: int, words: memoryview, link: Native | None, is_bound: bool = False
 ) -> Callable[..., Any]:
     """The closure keeps the memory and the code alive without referring to its instance."""
     parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
     result_type = ctypes.c_double if entry.returns is FLOAT else ctypes.c_int64
     function = ctypes.CFUNCTYPE(result_type, ctypes.c_void_p, *parameters)(program.library[entry.symbol])
     status, returns = context.STATUS // 8, entry.returns
-    has_buffers = any(of in BUFFERS for of in entry.parameters)
+    has_buffers = not is_bound and any(of in BUFFERS for of in entry.parameters)
 
     def call(*arguments: Any) -> Any:
         result = function(base, *(_with_buffers(entry, arguments) if has_buffers else arguments))

@@ -40,6 +40,27 @@ done:"""
     return _function("nth_in_word", "i64", "i64 %word, i64 %n", body)
 
 
+def _spread(kind: str, width: int) -> str:
+    lanes = ", ".join(f"i32 {1 << lane // 2 + 8 * (lane % 2)}" for lane in range(16))
+    body = f"""
+  %a.whole = bitcast {kind} %a to i{width}
+  %b.whole = bitcast {kind} %b to i{width}
+  %a.word = trunc i{width} %a.whole to i32
+  %b.word = trunc i{width} %b.whole to i32
+  %low = and i32 %a.word, 255
+  %high = shl i32 %b.word, 8
+  %both = or i32 %low, %high
+  %one = insertelement <16 x i32> poison, i32 %both, i64 0
+  %every = shufflevector <16 x i32> %one, <16 x i32> poison, <16 x i32> zeroinitializer
+  %own = and <16 x i32> %every, <{lanes}>
+  %is_set = icmp ne <16 x i32> %own, zeroinitializer
+  %floats = uitofp <16 x i1> %is_set to <16 x float>
+  %place = getelementptr float, ptr %items, i64 %start
+  store <16 x float> %floats, ptr %place, align 4
+  ret void"""
+    return _function("spread", "void", f"ptr %items, i64 %length, i64 %start, {kind} %a, {kind} %b", body)
+
+
 def _common(kind: str, ones: str, width: int) -> str:
     parts = [
         _function(name, kind, f"{kind} %a, {kind} %b", f"  %r = {name} {kind} %a, %b\n  ret {kind} %r")
@@ -47,6 +68,7 @@ def _common(kind: str, ones: str, width: int) -> str:
     ]
     parts.append(_function("not", kind, f"{kind} %a", f"  %r = xor {kind} %a, {ones}\n  ret {kind} %r"))
     parts.append(_function("holds", "i1", "i64 %i", f"  %r = icmp ult i64 %i, {width}\n  ret i1 %r"))
+    parts.append(_spread(kind, width))
     equal = f"""
   %different = xor {kind} %a, %b
   %any = call i1 @bits.any(ptr %base, {kind} %different)

@@ -75,11 +75,21 @@ def _bit_index(cx: Builder, index: Value) -> Value:
     return index
 
 
-def _clear(cx: Builder, items: Value, *bounds: Value) -> Value:
-    start, count = (conversions.coerce(cx, bound, INT) for bound in bounds)
+def _require_within(cx: Builder, items: Value, start: Value, count: Value) -> None:
     beyond = cx.raw("add", INT, tuples.length(cx, items), integer(1))
     for number in (start, count, cx.raw("add", INT, start, count)):
         cx.require(cx.raw("ult", BOOL, number, beyond), IndexError, "index out of range")
+
+
+def _spread(cx: Builder, items: Value, start: Value, *sets: Value) -> Value:
+    start = conversions.coerce(cx, start, INT)
+    _require_within(cx, items, start, integer(16))
+    return cx.raw("bits.spread", NONE, items, start, *(conversions.coerce(cx, bits, BITS) for bits in sets))
+
+
+def _clear(cx: Builder, items: Value, *bounds: Value) -> Value:
+    start, count = (conversions.coerce(cx, bound, INT) for bound in bounds)
+    _require_within(cx, items, start, count)
     size = integer(4 if items.type is FLOATS else 1)
     return cx.raw("clear", NONE, items, cx.raw("mul", INT, start, size), cx.raw("mul", INT, count, size))
 
@@ -126,6 +136,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.without_lowest_bit: _machine("bits.without_lowest", BITS, BITS),
     primitives.nth_bit: _machine("bits.nth", INT, BITS, INT),
     primitives.clear: _clear,
+    primitives.spread: _spread,
     primitives.float_as_word: _machine("bitcast", INT, FLOAT),
     primitives.wrap: lambda cx, value: conversions.coerce(cx, value, INT),
     primitives.wrapping_add: _machine("add", INT, INT, INT),
