@@ -100,3 +100,12 @@ def test_a_search_repeats_from_its_seed_and_resumes(tmp_path):
 def test_a_bad_range_or_target_is_explained(vary, target, message):
     with pytest.raises(playtable.UsageError, match=message):
         quick(vary, target)
+
+
+def test_even_seats_are_no_target_for_a_game_that_all_win_together():
+    class Escape(Lopsided):
+        def throw(self) -> None:
+            self.finish(winners=self.seats)
+
+    with pytest.raises(playtable.UsageError, match="win or lose together"):
+        quick({"bonus": "0..5"}, game=load(Escape))

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from playtable.cli.files import write_new_json
+from playtable.cli.files import write_new_json, write_text
 from playtable.cli.terminal import counted, out, plain, say
 from playtable.errors import UsageError
 
@@ -60,8 +60,11 @@ def convert(game: str, target: str | None, force: bool) -> None:
     if path.suffix.lower() != ".py":
         raise UsageError(f"The rules are Python, so --out must name a .py file or -, not {path}.")
     try:
-        with path.open("w" if force else "x", encoding="utf-8") as file:
-            file.write(text)
+        if force:
+            write_text(path, text)
+        else:
+            with path.open("x", encoding="utf-8") as file:
+                file.write(text)
     except FileExistsError:
         raise UsageError(
             f"{path} exists already. Name another file with --out, or replace it with --force."

@@ -76,7 +76,8 @@ def _conclusion(tuning: Tuning) -> str:
     if not tuning.confirmation_games:
         return "The best so far, which is not confirmed:"
     if tuning.met:
-        return "This meets the targets:" if len(tuning.targets) > 1 else "This meets the target:"
+        is_sure = all(outcome.verdict == "met" for outcome in tuning.targets)
+        return f"This {'' if is_sure else 'likely '}meets the target{'s' if len(tuning.targets) > 1 else ''}:"
     return "Nothing tried meets every target. Widen the ranges, or raise --trials or --games. The nearest is:"
 
 

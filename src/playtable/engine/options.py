@@ -202,6 +202,11 @@ def fingerprint(value: object) -> str | None:
         return None
 
 
+def plain_options(options: Mapping[str, object]) -> dict[str, Any]:
+    """The options that JSON has a form for, in that form."""
+    return {name: as_json(value) for name, value in options.items() if fingerprint(value)}
+
+
 def _as_typed(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"

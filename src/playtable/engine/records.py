@@ -11,7 +11,7 @@ from playtable.engine.arguments import quoted
 from playtable.engine.builds import Build
 from playtable.engine.history import Opening, Outcomes, Step, checked_outcomes, steps_to
 from playtable.engine.machines import Event
-from playtable.engine.options import as_json, fingerprint, with_defaults
+from playtable.engine.options import as_json, fingerprint, plain_options, with_defaults
 from playtable.engine.results import OUTCOMES
 from playtable.errors import RecordError, UsageError
 from playtable.rules.journal import RESAMPLED
@@ -40,7 +40,7 @@ def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str,
         "format": FORMAT,
         "game": build.source.reference,
         "players": build.players,
-        "options": {name: as_json(value) for name, value in options.items() if fingerprint(value)},
+        "options": plain_options(options),
         "seed": opening.seed,
         "max_actions": build.max_actions,
         "chance": as_json(opening.chance),

@@ -152,9 +152,10 @@ def tune(
     from playtable.cli.loading import Setup, check_bots
     from playtable.cli.resuming import resumable
     from playtable.cli.tuning import ranges_in, show_tuning
-    from playtable.playtest import tune as run_tuning
+    from playtable.playtest.tuning import search
 
     ranges = ranges_in(vary)
+    search.require_optuna()  # Before any time goes into compiling.
     check_bots(bots.split(","))
     paths = outputs.checked_paths(out, [game], checkpoint, pages=False)
     with outputs.kept_out_of_json(json):
@@ -164,7 +165,7 @@ def tune(
             "tune", [game], [players, settings, vary, target, games, bots], resume, checkpoint
         ) as run:
             play = functools.partial(
-                run_tuning,
+                search.tune,
                 loaded,
                 ranges,
                 target or "even",

@@ -65,7 +65,7 @@ def tune(
         confirm: How many to play on fresh seeds. By default, 8 times `games`.
         progress: Called often, on this thread, with the count of finished games and of all that are planned.
     """
-    optuna = _optuna()
+    optuna = require_optuna()
     trials = checked_number(trials, "trials", 1, MOST_TRIALS)
     seed = seed_for(seed, checkpoint)
     if not isinstance(game, LoadedGame):
@@ -93,7 +93,7 @@ def tune(
     return search.result(interrupted=False)
 
 
-def _optuna() -> ModuleType:
+def require_optuna() -> ModuleType:
     try:
         import optuna
     except ImportError:

@@ -12,6 +12,7 @@ from playtable.engine import LoadedGame
 from playtable.errors import UsageError, quoted, suggest
 from playtable.playtest.balance.wording import capitalised
 from playtable.playtest.estimates import Estimate, rate
+from playtable.playtest.fixtures import is_cooperative
 from playtable.playtest.lineup import Lineup
 from playtable.playtest.tally import Tally
 from playtable.rules.expectations import folded
@@ -102,6 +103,11 @@ def _even_seats(game: LoadedGame, text: str, sign: str, rest: str) -> Iterator[T
     if game.players < 2:
         raise UsageError(
             f"{game.title} has one seat, so there are none to even out. Try the target wins=50%."
+        )
+    if is_cooperative(game):
+        raise UsageError(
+            f"In random games of {game.title}, all seats win or lose together, so they are always even. "
+            "Try the target wins=40..60%, or wins.0=50% for one seat."
         )
     tolerance = SHARE_TOLERANCE
     if sign:
