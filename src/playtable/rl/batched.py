@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import functools
 import itertools
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,7 @@ from playtable.engine import State
 from playtable.engine.arguments import checked_number, checked_seed, quoted
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.observing import Observer
-from playtable.rl.stepper import LENGTH, MOST_GAMES, SEED, book_columns
+from playtable.rl.stepper import LENGTH, MOST_GAMES, SEED, Stepper, book_columns
 from playtable.rules.chance import derive_seed
 
 _MOST_IN_A_BATCH: Final = 1 << 20
@@ -44,6 +45,14 @@ class _Shard(NamedTuple):
     number: int
     rows: slice
     stepper: Any
+
+    def bind(self, entry: str, arrays: Iterable[NDArray[Any]]) -> Callable[[], Any]:
+        """A call of the stepper on its own rows of these arrays."""
+        views = _views(self.rows, arrays)
+        if isinstance(self.stepper, Stepper):
+            return functools.partial(getattr(self.stepper, entry), *views)
+        call: Callable[[], Any] = self.stepper.bind(entry, *views)
+        return call
 
 
 class BatchedEnv:
@@ -81,8 +90,10 @@ class BatchedEnv:
         self._is_ready = False
         self._next_seed = checked_seed(None)
         self._numbers = np.zeros(self.count, np.int64)
-        self._bound: tuple[object, list[list[memoryview]]] = (None, [])
-        """The `out` of the last step, already checked, and each shard's arguments."""
+        whole = self._shards[0]._replace(rows=slice(None))
+        self._first_illegal = whole.bind("first_illegal", (self._numbers, self._book))
+        self._bound: tuple[object, list[Callable[[], None]]] = (None, [])
+        """The `out` of the last step, already checked, and each shard's call."""
 
     def __repr__(self) -> str:
         return f"<BatchedEnv of {self.count:,} games of {self.game.name}, {self.game.engine}>"
@@ -121,13 +132,13 @@ class BatchedEnv:
         if out is None or out is not self._bound[0]:
             out = self._checked_arrays(out)
             arrays = (self._numbers, self._book, *out)
-            self._bound = out, [_views(shard.rows, arrays) for shard in self._shards]
+            self._bound = out, [shard.bind("step_all", arrays) for shard in self._shards]
         self._take_actions(actions)
         if len(self._history) % _STEPS_PER_TRIM == 0:
             for _ in range(len(self._history) - int(self._book[:, LENGTH].max())):
                 self._history.popleft()
         self._history.append(self._numbers.astype(self._action_type))
-        self._run(lambda shard: shard.stepper.step_all(*self._bound[1][shard.number]))
+        self._run(lambda shard: self._bound[1][shard.number]())
         return out
 
     def state(self, index: int) -> State:
@@ -183,7 +194,7 @@ class BatchedEnv:
                 f"not {given.dtype} in the shape {given.shape}."
             )
         self._numbers[:] = given
-        index = self._shards[0].stepper.first_illegal(self._numbers.data, self._book.ravel().data)
+        index = self._first_illegal()
         if index >= 0:
             raise IllegalAction(
                 f"`actions[{index}]` is {given[index]}, which is not legal in that game now, so nothing was "
@@ -222,7 +233,7 @@ class BatchedEnv:
         BatchedEnv.__init__(self, *saved["arguments"])
         self._next_seed = saved["next_seed"]
         if saved["games"] is not None:
-            self._book, self._history = saved["games"][0].copy(), collections.deque(saved["games"][1])
+            self._book[:], self._history = saved["games"][0], collections.deque(saved["games"][1])
             self._run(self._replay)
 
     def _replay(self, shard: _Shard) -> None:

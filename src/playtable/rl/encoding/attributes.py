@@ -37,6 +37,7 @@ _LONGEST_RECORD: Final = 4
 _FEWEST_ROWS: Final = 4
 _MOST_SPARE_ROWS: Final = 64
 _EXACT_IN_A_FLOAT: Final = 1 << 24
+_SMALL_BOARD: Final = range(8, 65)
 
 _Writing = Callable[[Place, list[Any], Hint], list[str]]
 
@@ -175,10 +176,8 @@ class Attributes:
             not of.classes and {*map(type, pieces)} == {int} and {*pieces} <= {*range(players)}
         ):
             of = replace(of, classes=(int,), is_seat=True)
-        if of.is_seat and players == 2 and cells.is_in_order:
-            flags = self.source.part(place, "", "flags", [*cells.shape, 2], self.words.seats().labels)
-            sides = f"{place.value}.cells_of(seat), {place.value}.cells_of(1 - seat)"
-            return [f"mark_two_sides(out, {flags}, {math.prod(cells.shape)}, {sides})"]
+        if of.is_seat and players == 2 and cells.is_in_order and math.prod(cells.shape) in _SMALL_BOARD:
+            return self._two_sides(place, cells)
         body = self._with_number(
             cell,
             cells,
@@ -192,6 +191,15 @@ class Attributes:
                 block(f"for {cell} in {place.value}.cells_of({piece})", body),
             )
         return block(f"for {cell}, {piece} in {place.value}.items()", body)
+
+    def _two_sides(self, place: Place, cells: Vocabulary) -> list[str]:
+        """The commonest board of all, by a quicker way to the same numbers."""
+        flags = self.source.part(place, "", "flags", [*cells.shape, 2], self.words.seats().labels)
+        mine, theirs, last = self.source.variable(), self.source.variable(), math.prod(cells.shape) - 8
+        return [
+            f"{mine}, {theirs} = {place.value}.cells_of(seat), {place.value}.cells_of(1 - seat)",
+            *(f"mark_eight(out, {flags}, {cell}, {mine}, {theirs})" for cell in [*range(0, last, 8), last]),
+        ]
 
     def _cells(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
         return self._members(place, self.words.cells(self.words.topology_of(values)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from playtable.compiler.primitives import Bits, Floats, has_bit, lowest_bit, without_lowest_bit, wrapping_add
+from playtable.compiler.primitives import Bits, Floats, has_bit, hot, spread
 from playtable.rl.encoding.parts import LARGEST
 from playtable.rules.boards import Cells
 from playtable.rules.secrets import Hand
@@ -32,14 +32,10 @@ def mark_bits(out: Floats, start: int, width: int, number: int) -> None:
         out[start + place] = float(number >> place & 1)
 
 
-def mark_two_sides(out: Floats, start: int, size: int, mine: Cells, theirs: Cells) -> None:
-    """Both seats' planes in one loop, since a batch spends much of its time in guessing where loops end."""
-    bits = mine.bits | theirs.bits
-    while bits:
-        index = lowest_bit(bits)
-        if index < size:
-            out[wrapping_add(start, wrapping_add(index, index) | int(has_bit(theirs.bits, index)))] = 1.0
-        bits = without_lowest_bit(bits)
+@hot
+def mark_eight(out: Floats, start: int, cell: int, mine: Cells, theirs: Cells) -> None:
+    """Both seats' planes for eight cells from this one on, with no branch for the processor to guess."""
+    spread(out, start + 2 * cell, mine.bits >> cell, theirs.bits >> cell)
 
 
 def mark_order(out: Floats, order: int, last: int, place: int, length: int) -> None:
