@@ -7,12 +7,15 @@ import pytest
 
 import playtable
 from playtable.engine.pictures import cover_of
-from playtable.games.heist.cards import Who
+from playtable.games.heist import Heist
+from playtable.games.heist.cards import Event, Loot, Tool, Who
+from playtable.games.heist.decks import Deck
 from playtable.games.heist.drawing.art import events, items, people, rooms
 from playtable.games.heist.events import EVENTS
 from playtable.games.heist.loot import LOOT
 from playtable.games.heist.rooms import TILES
 from playtable.games.heist.tools import TOOLS
+from playtable.rules import Pack, Pile
 from tests.games.heist.drawing.hands import Hands, words
 from tests.games.heist.scenes import CARDS, at, scene
 
@@ -149,3 +152,42 @@ def test_loot_is_on_the_right_edge_with_its_text():
     assert [each.tip for each in hands.find("Loot").children if each.tip] == [
         f"Crown, carried by Scout. {CARDS['crown'].text}"
     ]
+
+
+class Rope(Tool):
+    """Climb."""
+
+
+class Vase(Loot):
+    """Do not drop it."""
+
+
+class Windfall(Event):
+    """Take a tool and some loot."""
+
+    def resolve(self, game, burglar):
+        game.gain_tool(burglar)
+        game.receive(burglar, game.loot.draw())
+
+
+class Expanded(Heist):
+    def __init__(self):
+        super().__init__(crew=["hacker-a", "scout-a"])
+        self.tools, self.events = Deck(self, [Rope()]), Deck(self, [Windfall()])
+        self.loot = Pile(Pack(self, [Vase()]))
+        self.loot.add_all()
+
+    def usable_tools(self):
+        return iter(())
+
+    trading_partners = usable_tools
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_cards_that_an_author_has_added_are_drawn(compact):
+    state = playtable.load(Expanded, engine="interpreted").start(seed=1)
+    state.apply(state.legal_actions()[0])
+    hands = Hands(state, seat=0, compact=compact).click("End Turn")
+    assert "Windfall Take a tool" in words(hands.scene.dialog)
+    assert "Rope Climb." in words(hands.click("Continue").scene.dialog)
+    assert "Do not drop it." in hands.click("Continue").wait().find("Vase, carried by Hacker").tip

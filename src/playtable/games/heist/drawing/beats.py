@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final, Literal, TypeAlias
 
@@ -12,12 +12,12 @@ from playtable.games.heist.drawing.moment import ROOM, lines_of
 from playtable.games.heist.events import EVENTS
 from playtable.games.heist.loot import LOOT
 from playtable.games.heist.plan import PLAN
+from playtable.games.heist.table import Table
 from playtable.games.heist.tools import TOOLS
 from playtable.rules import Cell
 
 Kind: TypeAlias = Literal["move", "guard", "safe", "keypad", "pet", "event", "loot", "tool", "look"]
 
-CARDS: Final[dict[str, Card]] = {card.name: card for card in (*TOOLS, *LOOT, *EVENTS)}
 CARD_ANSWERS: Final = ("keep", "top", "bottom", "order")
 
 _ROLL: Final = re.compile(r"[\w ]+ rolls ([\d, ]+)\.$")
@@ -48,11 +48,17 @@ class Beat:
     """A room is a patrol card."""
 
 
-def beats_from(log: Sequence[dict[str, Any]], first: int) -> list[Beat]:
+def cards_by_name(game: Table) -> dict[str, Card]:
+    """The usual ones, and any that an author has put in a deck."""
+    dealt = (*game.tools.cards.pack.cards, *game.loot.pack.cards, *game.events.cards.pack.cards)
+    return {card.name: card for card in (*TOOLS, *LOOT, *EVENTS, *dealt)}
+
+
+def beats_from(log: Sequence[dict[str, Any]], first: int, cards: Mapping[str, Card]) -> list[Beat]:
     """Those that begin at this line of the log or later."""
     lines = lines_of(log)
     beats: list[Beat] = []
-    for beat in _starts(log, lines, first):
+    for beat in _starts(log, lines, first, cards):
         # Two tools for an Engineer, or a Forecast's three events, are shown together.
         if (
             beats
@@ -66,22 +72,26 @@ def beats_from(log: Sequence[dict[str, Any]], first: int) -> list[Beat]:
     return [_with_consequences(beat, lines, limit) for beat, limit in zip(beats, limits, strict=False)]
 
 
-def _starts(log: Sequence[dict[str, Any]], lines: Sequence[str], first: int) -> Iterator[Beat]:
+def _starts(
+    log: Sequence[dict[str, Any]], lines: Sequence[str], first: int, cards: Mapping[str, Card]
+) -> Iterator[Beat]:
     seat = next((entry["seat"] for entry in reversed(log[:first]) if "seat" in entry), None)
     for index in range(first, len(lines)):
         seat = log[index].get("seat", seat)
-        if lines[index] and (beat := _beat_at(log, lines, index)) is not None:
+        if lines[index] and (beat := _beat_at(log, lines, index, cards)) is not None:
             yield replace(beat, end=index + 1, seat=seat)
 
 
-def _beat_at(log: Sequence[dict[str, Any]], lines: Sequence[str], index: int) -> Beat | None:
+def _beat_at(
+    log: Sequence[dict[str, Any]], lines: Sequence[str], index: int, cards: Mapping[str, Card]
+) -> Beat | None:
     line = lines[index]
     if found := _GUARD.match(line):
         return Beat("guard", index, floor=int(found[1]) - 1, room=PLAN.named(found[2]) if found[2] else None)
     if found := _MOVE.match(line):
         return Beat("move", index, room=PLAN.named(found[1]))
-    if found := _PET.match(line):
-        return Beat("pet", index, faces=(int(found[1]),), cards=(CARDS[found[2]],))
+    if (found := _PET.match(line)) and found[2] in cards:
+        return Beat("pet", index, faces=(int(found[1]),), cards=(cards[found[2]],))
     if found := _PATROL_CARD.match(line):
         return Beat("look", index, cards=(PLAN.named(found[1]),))
     if line.startswith("That marks"):
@@ -92,8 +102,8 @@ def _beat_at(log: Sequence[dict[str, Any]], lines: Sequence[str], index: int) ->
     ):
         return Beat("keypad", index, room=PLAN.named(gate[1]), faces=faces_before(log, index + 1))
     for kind, pattern in _DRAWS:
-        if found := pattern.match(line):
-            return Beat(kind, index, cards=(CARDS[found[1]],))
+        if (found := pattern.match(line)) and found[1] in cards:
+            return Beat(kind, index, cards=(cards[found[1]],))
     return None
 
 

@@ -6,9 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Final
 
 from playtable.games.heist.cards import Card, Event, Loot
-from playtable.games.heist.drawing.art import pens, signs
-from playtable.games.heist.drawing.art.events import EVENTS
-from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.art import card_emblem, pens, signs
 from playtable.games.heist.drawing.kit import FAINT, PAPER, RAISED, badge, icon, picture, stamp
 from playtable.rules import Cell
 from playtable.scene import Button, Canvas, Column, Gradient, Group, Row, Text, Widget, mixed
@@ -33,9 +31,9 @@ def _parts(card: Card | Cell) -> tuple[str, str, str, pens.Emblem, str]:
     if isinstance(card, Cell):
         return "Patrol", card.name, "The guard's next destination.", _patrol_plan(card), "#f2a196"
     if isinstance(card, Event):
-        return "Event", card.name, card.text, EVENTS[card.name], "#b9a0f5"
+        return "Event", card.name, card.text, card_emblem(card), "#b9a0f5"
     sort, colour = ("Loot", "#f3c94f") if isinstance(card, Loot) else ("Tool", "#7fcfdc")
-    return sort, card.name, card.text, ITEMS[card.name], colour
+    return sort, card.name, card.text, card_emblem(card), colour
 
 
 def card_face(card: Card | Cell, height: int) -> Widget:

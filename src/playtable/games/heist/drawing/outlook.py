@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Final, Literal
 
-from playtable.games.heist.drawing.beats import CARD_ANSWERS, Beat, beats_from, last_line
+from playtable.games.heist.drawing.beats import CARD_ANSWERS, Beat, beats_from, cards_by_name, last_line
 from playtable.games.heist.drawing.moment import Moment, lines_of
 from playtable.games.heist.game import Heist
 from playtable.games.heist.plan import FLOORS, PLAN
@@ -30,8 +30,9 @@ class Outlook:
         self.is_short = viewer.height < _TALL
         self.walls = list(game.building.walls)
         self.lines = lines_of(viewer.log)
+        self.cards = cards_by_name(game)
         self.told = self._told()
-        self.beats = [beat for beat in beats_from(viewer.log, self.told) if self._is_news(beat)]
+        self.beats = [beat for beat in beats_from(viewer.log, self.told, self.cards) if self._is_news(beat)]
         self.beat = self.beats[0] if self.beats else None
         self.now = Moment(game, self.lines, len(self.lines) if self.beat is None else self.beat.end)
         self.actions = [] if self.beats else list(viewer.actions)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from playtable.games.heist.cards import Item, Loot, Tool
 from playtable.games.heist.crew import Burglar
 from playtable.games.heist.drawing import words
-from playtable.games.heist.drawing.art import pens, people, signs
-from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.art import card_emblem, pens, people, signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
 from playtable.games.heist.drawing.kit import (
     DANGER,
@@ -52,6 +51,8 @@ def _stealth(look: Outlook, burglar: Burglar) -> Widget:
 
 
 def _handling(look: Outlook) -> list[Widget]:
+    if look.viewer.still:
+        return []
     can_trade = look.starting("give") or look.starting("take")
     return [
         Button("Trade", Select({"menu": "trade"}) if can_trade else None, kind="small"),
@@ -78,7 +79,7 @@ def _wide_panel(look: Outlook, burglar: Burglar) -> Widget:
     names = Column([Text(burglar.role.name, 15, bold=True), Text(caption, 12, colour=FAINT)], gap=0, grow=1)
     head = Row([portrait(burglar.who, 42), names, _stealth(look, burglar)])
     head.about = f"{burglar.role.name}\n{burglar.role.text}"
-    held: list[Widget] = [badge(ITEMS[tool.name], 26, tool.name, _tip(tool)) for tool in _tools(burglar)]
+    held: list[Widget] = [badge(card_emblem(tool), 26, tool.name, _tip(tool)) for tool in _tools(burglar)]
     foot = [*(_handling(look) if burglar is look.now.active else ()), *held]
     return Column([head, Row(foot, gap=4, wrap=True) if foot else None], gap=6, pad=(6, 8))
 
@@ -86,7 +87,7 @@ def _wide_panel(look: Outlook, burglar: Burglar) -> Widget:
 def _narrow_panel(look: Outlook, burglar: Burglar) -> Widget:
     tools = _tools(burglar)
     head = picture(
-        [face(burglar.who, 24, 24, 46), medallion(ITEMS[tools[-1].name], 39, 39, 22) if tools else None], 34
+        [face(burglar.who, 24, 24, 46), medallion(card_emblem(tools[-1]), 39, 39, 22) if tools else None], 34
     )
     head.label = burglar.role.name
     head.tip = "\n".join(
@@ -120,7 +121,7 @@ def loot(look: Outlook) -> Widget:
     for burglar in look.game.crew:
         for item in burglar.items:
             if isinstance(item, Loot):
-                shapes = [medallion(ITEMS[item.name], 24, 24, 46, "#f9e3a1"), face(burglar.who, 39, 40, 19)]
+                shapes = [medallion(card_emblem(item), 24, 24, 46, "#f9e3a1"), face(burglar.who, 39, 40, 19)]
                 label = f"{item.name}, carried by {burglar}"
                 held.append(picture(shapes, size, label, f"{label}. {item.text}"))
                 held[-1].key = f"loot {burglar} {item.name}"

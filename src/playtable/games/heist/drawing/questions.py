@@ -8,7 +8,7 @@ from playtable.games.heist.cards import Card
 from playtable.games.heist.drawing import words
 from playtable.games.heist.drawing.art import signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
-from playtable.games.heist.drawing.beats import CARDS, beats_from, faces_before, last_line
+from playtable.games.heist.drawing.beats import beats_from, faces_before, last_line
 from playtable.games.heist.drawing.cards import card_entry, card_face, dice, entry
 from playtable.games.heist.drawing.kit import FAINT, badge, icon, plural, portrait
 from playtable.games.heist.drawing.menus import notation
@@ -43,7 +43,7 @@ def question(look: Outlook) -> Dialog | None:
 
 def _cards_in_hand(look: Outlook) -> tuple[Card | Cell, ...]:
     log = look.viewer.log
-    return beats_from(log, last_line(log, ""))[-1].cards
+    return beats_from(log, last_line(log, ""), look.cards)[-1].cards
 
 
 def _sensor(look: Outlook, prompt: str) -> list[Widget]:
@@ -126,7 +126,7 @@ def _forecast(look: Outlook, prompt: str) -> list[Widget]:
 
 
 def _consent(look: Outlook, prompt: str) -> list[Widget]:
-    item = CARDS.get(prompt.rpartition(" the ")[2].rstrip("."))
+    item = look.cards.get(prompt.rpartition(" the ")[2].rstrip("."))
     me = look.game.active
     subject = entry(portrait(me.who, 46), me.role.name, me.role.text) if item is None else card_entry(item)
     answers = [

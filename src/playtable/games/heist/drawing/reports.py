@@ -7,8 +7,7 @@ from typing import Final
 
 from playtable.games.heist.cards import Loot
 from playtable.games.heist.drawing import tiles, words
-from playtable.games.heist.drawing.art import signs
-from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.art import card_emblem, signs
 from playtable.games.heist.drawing.beats import Beat, last_line
 from playtable.games.heist.drawing.cards import card_entry, card_face, dice
 from playtable.games.heist.drawing.kit import FAINT, RAISED, badge, plural, portrait
@@ -125,7 +124,7 @@ def game_over(look: Outlook) -> Dialog | None:
         Row([badge(emblem, 116)], justify="center"),
         _verdict(text),
         Row(
-            [*crew, *(badge(ITEMS[item.name], 40, item.name) for item in loot)],
+            [*crew, *(badge(card_emblem(item), 40, item.name) for item in loot)],
             justify="center",
             wrap=True,
             gap=6,

@@ -8,11 +8,9 @@ from typing import Final
 
 from playtable.games.heist.display import FEW_TURNS
 from playtable.games.heist.drawing import routes
-from playtable.games.heist.drawing.art import pens, signs
-from playtable.games.heist.drawing.art.events import EVENTS
-from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.art import card_emblem, pens, signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
-from playtable.games.heist.drawing.beats import CARDS, last_line
+from playtable.games.heist.drawing.beats import last_line
 from playtable.games.heist.drawing.kit import DANGER, EDGE, FAINT, NIGHT, PANEL, badge, icon, plural
 from playtable.games.heist.drawing.menus import notation
 from playtable.games.heist.drawing.outlook import Outlook
@@ -109,7 +107,9 @@ def effects(look: Outlook) -> Iterator[Widget]:
         "Missed Cue": game.has_missed_cue,
     }
     lasting |= {name: "" for name, holds in flags.items() if holds}
-    listed = [(name, (ITEMS | EVENTS)[name], CARDS[name].text + end) for name, end in lasting.items()]
+    listed = [
+        (name, card_emblem(look.cards[name]), look.cards[name].text + end) for name, end in lasting.items()
+    ]
     if game.has_hacker_token:
         listed.append(("Hacker's token", signs.TOKEN, "Any burglar may spend it on any hackable room."))
     if game.has_held_alarm:
@@ -183,7 +183,7 @@ def _hint(look: Outlook) -> str:
 
 
 def _aimed(look: Outlook) -> str:
-    named = {notation(card): card.name for card in CARDS.values()}
+    named = {notation(card): card.name for card in look.cards.values()}
     named |= {notation(burglar.who): f"Send {burglar}" for burglar in look.game.crew}
     return named.get(look.aim.split()[-1], look.game.active.role.name)
 

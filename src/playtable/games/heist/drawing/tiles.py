@@ -8,8 +8,7 @@ from typing import Final
 from playtable.games.heist import rooms
 from playtable.games.heist.cards import Tile
 from playtable.games.heist.drawing import words
-from playtable.games.heist.drawing.art import pens, signs
-from playtable.games.heist.drawing.art.items import ITEMS
+from playtable.games.heist.drawing.art import card_emblem, pens, signs
 from playtable.games.heist.drawing.art.pens import Emblem
 from playtable.games.heist.drawing.art.rooms import OPEN_SAFE, ROOMS, UNLOCKED_KEYPAD
 from playtable.games.heist.drawing.kit import counted, medallion, stamp
@@ -133,4 +132,4 @@ def _badges(look: Outlook, room: Cell, tile: Tile | None) -> Iterator[Shape]:
         yield Group([medallion(signs.BIRD, 0, 0, 31)], key="bird")
     for lying in building.lying:
         if lying.room == room:
-            yield medallion(ITEMS[lying.item.name], 0, 0, 31)
+            yield medallion(card_emblem(lying.item), 0, 0, 31)
