@@ -140,6 +140,7 @@ def test_people_at_one_screen_pass_it_on_before_a_hand_is_shown(person):
     ann.press(ann.stage.locator("[data-play]").first)
     expect(ann.page.get_by_text("Pass the screen to")).to_be_visible()
     expect(ann.stage).to_be_hidden()
+    expect(ann.page.locator("#status")).to_be_hidden()
     ann.press(ann.button("Show the table"))
     expect(ann.stage.locator("[data-play]").first).to_be_visible()
 

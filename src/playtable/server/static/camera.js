@@ -1,14 +1,14 @@
 // The view onto a canvas that can be panned and zoomed, and the keys and window edges that move it.
 
 import { isSpokenFor, reducedMotion } from "./dom.js";
-import { TRAIL_STEP_MS } from "./motion.js";
 
 /** @typedef {[number, number]} Point */
-/** @typedef {{size: Point, focus: Point | null, cue: string | number, zoom: number, trail: Point[]}} Setting */
+/** @typedef {{size: Point, focus: Point | null, cue: string | number, zoom: number}} Setting */
 
 /** @type {Record<string, Point>} By place on the keyboard, so that other layouts get the same cluster. */
 const KEYS = { KeyW: [0, -1], KeyA: [-1, 0], KeyS: [0, 1], KeyD: [1, 0] };
 const PIXELS_A_SECOND = 600;
+const GLIDE_MS = 250;
 const EDGE_PIXELS = 8;
 const EDGE_DELAY_MS = 150;
 const LEAST_ZOOM = 0.5;
@@ -27,8 +27,8 @@ export class Camera {
   /** @type {Point} */
   #centre = [0, 0];
   #zoom = 1;
-  /** @type {{point: Point, due: number}[]} What the view is still to visit. */
-  #route = [];
+  /** @type {{point: Point, due: number} | null} What the view is gliding to. */
+  #goal = null;
   /** @type {Set<string>} */
   #held = new Set();
   /** @type {Point} */
@@ -69,8 +69,7 @@ export class Camera {
     this.#apply();
     if (!setting.focus || (!isNew && old.cue === setting.cue)) return;
     if (isNew || reducedMotion.matches) return this.#approach(setting.focus, 1);
-    const start = performance.now();
-    this.#route = [...setting.trail, setting.focus].map((point, index) => ({ point, due: start + TRAIL_STEP_MS * (index + 1) }));
+    this.#goal = { point: setting.focus, due: performance.now() + GLIDE_MS };
     this.#wake();
   }
 
@@ -79,7 +78,7 @@ export class Camera {
    * @param {number} y
    */
   pan(x, y) {
-    this.#route = [];
+    this.#goal = null;
     const scale = this.#scale();
     this.#centre = [this.#centre[0] + x / scale, this.#centre[1] + y / scale];
     this.#apply();
@@ -158,12 +157,11 @@ export class Camera {
     for (const [x, y] of pushes) {
       if (x || y) this.pan(x * PIXELS_A_SECOND * seconds, y * PIXELS_A_SECOND * seconds);
     }
-    const [next] = this.#route;
-    if (next) {
-      const left = (next.due - now) / 1000;
-      this.#approach(next.point, left <= seconds ? 1 : seconds / left);
-      if (left <= seconds) this.#route.shift();
+    if (this.#goal) {
+      const left = (this.#goal.due - now) / 1000;
+      this.#approach(this.#goal.point, left <= seconds ? 1 : seconds / left);
+      if (left <= seconds) this.#goal = null;
     }
-    if (this.canvas && (this.#held.size || this.#route.length || this.#edge.some(Boolean))) this.#wake();
+    if (this.canvas && (this.#held.size || this.#goal || this.#edge.some(Boolean))) this.#wake();
   }
 }

@@ -5,8 +5,7 @@ import { around, centreOf, reducedMotion, within } from "./dom.js";
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{element: HTMLElement | SVGElement, parent: Element | null, centre: Point, pose: string}} Place */
 
-export const TRAIL_STEP_MS = 250;
-const GLIDE_MS = 380;
+const GLIDE = { duration: 380, easing: "cubic-bezier(.3, 0, .2, 1)" };
 const MOST_ANIMATED = 400;
 const RAISED = { zIndex: 1 };
 
@@ -19,7 +18,7 @@ const ENTRANCES = {
 };
 
 /** @param {Element} element Changes whenever a group is sent somewhere else. */
-const poseOf = (element) => `${element.getAttribute("data-trail")} ${element.firstElementChild?.getAttribute("transform")}`;
+const poseOf = (element) => element.firstElementChild?.getAttribute("transform") ?? "";
 
 /**
  * Make a change to the stage, and show what it moved, added and took away.
@@ -58,8 +57,7 @@ export function animated(stage, change) {
     if (!own) return () => entering.has(holder) || enter(element);
     const offset = inOwnUnits(element, own.x - carried.x, own.y - carried.y);
     const moved = Math.hypot(own.x - carried.x, own.y - carried.y) > 2;
-    const retraced = element.dataset.trail && before.get(element.dataset.key)?.pose !== poseOf(element);
-    return () => (moved || retraced) && glide(element, offset);
+    return () => moved && glide(element, offset);
   });
   for (const start of starts) start();
   vanished.forEach(fade);
@@ -115,18 +113,10 @@ function inOwnUnits(element, x, y) {
  * @param {Point} from
  */
 function glide(element, from) {
-  /** @type {[number, number][]} */
-  const trail = JSON.parse(element.dataset.trail ?? "[]");
-  const stops = [[from.x, from.y], ...trail, [0, 0]].filter(
-    ([x, y], index, all) => index === 0 || Math.hypot(x - all[index - 1][0], y - all[index - 1][1]) > 1,
-  );
-  const timing = trail.length
-    ? { duration: TRAIL_STEP_MS * (stops.length - 1) }
-    : { duration: GLIDE_MS, easing: "cubic-bezier(.3, 0, .2, 1)" };
-  element.animate(stops.map(([x, y]) => ({ translate: `${x}px ${y}px`, zIndex: 4 })), timing);
+  element.animate([from, { x: 0, y: 0 }].map(({ x, y }) => ({ translate: `${x}px ${y}px`, zIndex: 4 })), GLIDE);
   // A shape has no stacking order of its own, so its canvas is raised in case it comes from outside.
   const canvas = element instanceof SVGGElement ? element.ownerSVGElement : null;
-  if (canvas && !canvas.dataset.camera) canvas.animate([RAISED, RAISED], timing);
+  if (canvas && !canvas.dataset.camera) canvas.animate([RAISED, RAISED], GLIDE);
 }
 
 /** @param {HTMLElement | SVGElement} element */

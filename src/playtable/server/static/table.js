@@ -7,7 +7,7 @@ import { showMenu, wireMenu } from "./menu.js";
 import { showLog } from "./side.js";
 import { Sitting } from "./sitting.js";
 import { Stage } from "./stage.js";
-import { toast } from "./toast.js";
+import { clearToast, toast } from "./toast.js";
 
 /** @import { Frame } from "./protocol.js" */
 
@@ -16,6 +16,8 @@ const hint = byId("hint", HTMLButtonElement);
 const undo = byId("undo", HTMLButtonElement);
 /** @type {number | null} The seat of the last frame. */
 let lastSeat = null;
+/** @type {number | undefined} The version of the table that a hint was last given for. */
+let hinted;
 
 const stage = new Stage(
   (order) => curtain.hidden && sitting.obey(order),
@@ -52,6 +54,10 @@ function drawCurtain(frame) {
 
 /** @param {Frame} frame */
 function show(frame) {
+  if (hinted !== undefined && hinted !== frame.version) {
+    hinted = undefined;
+    clearToast();
+  }
   drawCurtain(frame);
   showHeader(frame);
   showNotice(frame.fault ?? frame.notice);
@@ -69,6 +75,7 @@ async function askForHint() {
   toast("The bot is thinking…");
   const action = (await sitting.ask({ type: "hint", seat: asked?.seat }))?.action;
   if (action === undefined || sitting.frame?.version !== asked?.version) return;
+  hinted = asked?.version;
   stage.pointOut(action);
   toast(`The bot would play: ${action}`, { text: "Play it", act: () => sitting.obey({ play: action }) });
 }
