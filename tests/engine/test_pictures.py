@@ -171,3 +171,13 @@ def test_a_drawing_serves_the_games_that_extend_its_own_and_cannot_change_them()
 def test_a_fault_in_a_drawing_is_a_fault_in_the_rules():
     with pytest.raises(playtable.RulesFault, match="ZeroDivisionError"):
         start(Drawn, "claim c1", "claim d1", "claim e1").picture()
+
+
+@pytest.mark.parametrize(
+    ("name", "control"),
+    [("tictactotem", "Turn the totem"), ("shapes-and-tiles", "Show every"), ("heist", "Floor above")],
+)
+def test_a_still_picture_leaves_the_controls_out(name, control):
+    state = start(name)
+    assert control in picture_of(state, Look(compact=True))["html"]
+    assert control not in state.picture(compact=True).html + state.picture().html

@@ -1,6 +1,8 @@
 """Scenes as markup: what responds, and what stays text."""
 
 import json
+import subprocess
+import sys
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -62,6 +64,9 @@ def test_words_stay_words_wherever_they_go():
         Canvas(1, 1, [Text("a widget among shapes")]),
         Row([Circle(0, 0, 1)]),
         Button("a notation for a click", "pass"),
+        Button("a", Select({"place": (1, 2)})),
+        Button("a", Remember({"open": True})),
+        Button("a", Select({"text": "x" * 201})),
     ],
 )
 def test_what_is_not_a_colour_number_or_part_is_refused(board):
@@ -93,6 +98,7 @@ def test_a_live_scene_has_no_style_attribute_and_a_still_one_needs_no_script():
     page, still = Elements(live(scene)["html"]), Elements(markup.still(scene))
     assert page.values("data-style") and not page.values("style")
     assert still.values("style") and not still.values("data-click") and "Dice" not in still.texts
+    assert "A" in still.texts and "button" not in {tag for tag, _ in still.tags}
 
 
 def test_a_standalone_canvas_is_xml_that_defines_its_gradients():
@@ -100,3 +106,9 @@ def test_a_standalone_canvas_is_xml_that_defines_its_gradients():
     root = ElementTree.fromstring(standalone(Canvas(9, 9, shapes)))
     assert root.find(".//{*}rect").get("fill") == f"url(#{root.find('.//{*}linearGradient').get('id')})"
     assert root.find(".//{*}text").text == NASTY
+
+
+def test_naming_a_drawing_imports_none_of_its_parts():
+    script = "import sys; from playtable.scene import drawn_in; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert [name for name in modules if name.startswith("playtable.scene.")] == ["playtable.scene.registry"]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from playtable.engine.layout import automatic_cover, automatic_scene
 from playtable.engine.views import result_view
+from playtable.errors import RulesError, RulesFault
 from playtable.rules.chance import Generator
 from playtable.scene import Scene, Viewer, markup, seat_colour
 from playtable.scene.attributes import Controls
@@ -36,6 +37,7 @@ class Look:
     room: tuple[int, int] | None = None
     """By default, a laptop's or a phone's."""
     live: bool = True
+    still: bool = False
     can_undo: bool = False
     is_shared: bool = False
     """Whether several seats use this screen."""
@@ -72,6 +74,7 @@ def viewer_of(state: State, look: Look) -> Viewer:
         width=width,
         height=height,
         live=look.live,
+        still=look.still,
         _read_log=lambda: state.log(seat),
     )
 
@@ -98,11 +101,13 @@ def picture_of(state: State, look: Look) -> dict[str, Any]:
 
 def _knows_more(state: State, seat: int) -> bool:
     """Whether the seat has something to hide from somebody who shares its screen."""
-    return state._has_secrets() and state.view(seat)["position"] != state.view()["position"]
+    return state._has_secrets() and (
+        state.log(seat) != state.log() or state.view(seat)["position"] != state.view()["position"]
+    )
 
 
 def still_of(state: State, seat: int | None, compact: bool = False) -> Picture:
-    scene = scene_of(state, viewer_of(state, Look(seat=seat, live=False, compact=compact)))
+    scene = scene_of(state, viewer_of(state, Look(seat=seat, live=False, still=True, compact=compact)))
     with state._watching("describing"):
         return Picture(markup.still(scene))
 
@@ -113,13 +118,22 @@ def cover_of(state: State) -> str:
     if own is not None and own.cover is not None:
         with state._watching("describing"):
             return standalone(own.cover())
+    state = _under_way(state)
+    with state._watching("describing"):
+        return standalone(automatic_cover(state, viewer_of(state, Look(seat=0, live=False))))
+
+
+def _under_way(state: State) -> State:
+    """Some random actions on, but short of the game's end or of a fault, which is for a table to report."""
     dice = Generator(3)
-    for _ in range(_COVER_ACTIONS):
+    for _ in range(_COVER_ACTIONS if state.result is None else 0):
         following = state.copy()
-        if actions := following.legal_actions():
+        try:
+            actions = following.legal_actions()
             following.apply(actions[dice.below(len(actions))])
+        except (RulesError, RulesFault):
+            break
         if following.result is not None:
             break
         state = following
-    with state._watching("describing"):
-        return standalone(automatic_cover(state, viewer_of(state, Look(seat=0, live=False))))
+    return state

@@ -1,23 +1,29 @@
 """What an author imports to draw a game's table."""
 
-from playtable.scene.clicks import After, Click, Play, Remember, Select, Undo
-from playtable.scene.paint import ACCENT, INK, MUTED, PANEL, Gradient, Paint, mixed, seat_colour
-from playtable.scene.registry import Viewer, drawing, drawn_in
-from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Polygon, Polyline, Rect, Shape
-from playtable.scene.tokens import seat_token
-from playtable.scene.widgets import (
-    Button,
-    Camera,
-    Canvas,
-    Column,
-    Dial,
-    Dialog,
-    Row,
-    Scene,
-    Text,
-    Tiles,
-    Widget,
-)
+import importlib
+from typing import TYPE_CHECKING
+
+from playtable.scene.registry import drawing, drawn_in
+
+if TYPE_CHECKING:
+    from playtable.scene.clicks import After, Click, Play, Remember, Select, Undo
+    from playtable.scene.paint import ACCENT, INK, MUTED, PANEL, Gradient, Paint, mixed, seat_colour
+    from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Polygon, Polyline, Rect, Shape
+    from playtable.scene.tokens import seat_token
+    from playtable.scene.viewer import Viewer
+    from playtable.scene.widgets import (
+        Button,
+        Camera,
+        Canvas,
+        Column,
+        Dial,
+        Dialog,
+        Row,
+        Scene,
+        Text,
+        Tiles,
+        Widget,
+    )
 
 __all__ = [
     "ACCENT",
@@ -59,3 +65,16 @@ __all__ = [
     "seat_colour",
     "seat_token",
 ]
+
+if not TYPE_CHECKING:
+    # A game that calls `drawn_in` is loaded far more often than drawn, and must not wait for the rest.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'playtable.scene' has no attribute {name!r}")
+        for part in ("clicks", "paint", "shapes", "tokens", "viewer", "widgets"):
+            home = vars(importlib.import_module(f"{__name__}.{part}"))
+            globals().update({known: home[known] for known in __all__ if known in home})
+        return globals()[name]
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

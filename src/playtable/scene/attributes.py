@@ -9,8 +9,8 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from playtable.errors import RulesError
-from playtable.scene.clicks import Click, Play, Remember, Select, Undo
+from playtable.errors import RulesError, quoted
+from playtable.scene.clicks import LONGEST_NOTE, MOST_NOTES, Click, Notes, Play, Remember, Select, Undo
 from playtable.scene.element import Element
 
 
@@ -30,6 +30,24 @@ def attribute(name: str, value: object) -> str:
 def json_attribute(name: str, value: object) -> str:
     text = escape(json.dumps(value, separators=(",", ":")), quote=False).replace("'", "&#39;")
     return f" {name}='{text}'"
+
+
+def _notes(notes: Notes) -> dict[str, str | int]:
+    """The server would refuse anything else when the page sent it back, and the click would do nothing."""
+    if len(notes) > MOST_NOTES:
+        raise RulesError(f"A click notes {len(notes)} names, and the limit is {MOST_NOTES}.")
+    for name, value in notes.items():
+        is_number = isinstance(value, int) and not isinstance(value, bool) and abs(value) <= 2**53
+        if not _is_word(name) or not (is_number or _is_word(value)):
+            raise RulesError(
+                f"A click cannot note {quoted(value)} under {quoted(name)}. A name is text, and its value "
+                f"is a whole number or up to {LONGEST_NOTE} characters. Use `str` or `int` on it."
+            )
+    return dict(notes)
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str) and len(value) <= LONGEST_NOTE
 
 
 class Controls:
@@ -54,12 +72,12 @@ class Controls:
             case Play(action):
                 if not self._can_play(action):
                     return None
-                order = {"play": action, "select": dict(click.select), "remember": dict(click.remember)}
+                order = {"play": action, "select": _notes(click.select), "remember": _notes(click.remember)}
                 return {name: value for name, value in order.items() if value}
             case Select(values):
-                return {"select": dict(values), "remember": dict(click.remember)}
+                return {"select": _notes(values), "remember": _notes(click.remember)}
             case Remember(values):
-                return {"remember": dict(values)}
+                return {"remember": _notes(values)}
             case Undo():
                 return {"undo": True} if self._can_undo else None
         raise RulesError(f"{click!r} is not a click. Use `Play`, `Select`, `Remember` or `Undo`.")
@@ -67,7 +85,7 @@ class Controls:
     def mark(self, element: Element, order: dict[str, Any] | None) -> str:
         if element.mark is None:
             return "legal" if order is not None and "play" in order else "none"
-        return "selected" if element.mark == "selected" else "legal" if element.mark == "legal" else "none"
+        return element.mark if element.mark in ("selected", "legal") else "none"
 
     def attributes(self, element: Element, order: dict[str, Any] | None, role: str) -> str:
         """`role` is the element's if it has a label or responds. Write its children first."""

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 Notes: TypeAlias = Mapping[str, str | int]
-"""Up to 32 names, each with a number or up to 200 characters."""
+"""Up to `MOST_NOTES` names, each with a whole number or up to `LONGEST_NOTE` characters."""
+
+MOST_NOTES: Final = 32
+LONGEST_NOTE: Final = 200
 
 
 @dataclass(frozen=True)

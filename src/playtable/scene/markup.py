@@ -164,7 +164,7 @@ class _Writer:
         tag, kind, rules, extra, inside = self._parts(widget)
         order = controls.order(widget.click)
         mark = controls.mark(widget, order)
-        if isinstance(widget, Button):
+        if tag == "button":
             role = ""
             extra += " disabled" if order is None else ""
         elif controls.written > before or (tag == "svg" and " role=" in inside):
@@ -187,15 +187,12 @@ class _Writer:
             extra = " data-describes" if widget.describes else ""
             return "span", "pt-text", _text_look(widget), extra, self._inline(widget.content)
         if isinstance(widget, Box):
-            kind = (
-                "pt-row"
-                if isinstance(widget, Row)
-                else "pt-tiles"
-                if isinstance(widget, Tiles)
-                else "pt-column"
-            )
-            return "div", kind, _box_look(widget), "", self.widgets(widget.children)
+            kind = "row" if isinstance(widget, Row) else "tiles" if isinstance(widget, Tiles) else "column"
+            return "div", f"pt-{kind}", _box_look(widget), "", self.widgets(widget.children)
         if isinstance(widget, Button):
+            if not self._controls.scripted:
+                # Its content may be part of the position, as on a board that is made of buttons.
+                return "span", "pt-text", ["text-align:center"], "", self._inline(widget.content)
             return "button", f"pt-button pt-{_word(widget.kind)}", [], "", self._inline(widget.content)
         if isinstance(widget, Canvas):
             across, down = number(widget.across), number(widget.down)

@@ -1,66 +1,22 @@
-"""Which function draws which game, and what it is told about the person looking."""
+"""Which function draws which game."""
 
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from playtable.errors import RulesError
 from playtable.rules import Game
-from playtable.scene.clicks import Notes
-from playtable.scene.widgets import Canvas, Scene
+
+if TYPE_CHECKING:
+    from playtable.scene.viewer import Viewer
+    from playtable.scene.widgets import Canvas, Scene
 
 G = TypeVar("G", bound=Game)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Viewer:
-    """The person that a scene is for. `selection` and `memory` come from their page: check before use."""
-
-    seat: int | None
-    """None for a spectator."""
-    names: Sequence[str]
-    """Of the players, by seat."""
-    acting: Sequence[int]
-    """The seats that may act now."""
-    actions: Sequence[str]
-    """The notations of all that this person can do now."""
-    prompt: str | None
-    """The question that this person is being asked."""
-    step: int
-    """How many actions have been made."""
-    result: Mapping[str, Any] | None
-    """As in a view."""
-    can_undo: bool
-    selection: Notes
-    memory: Notes
-    compact: bool
-    """Whether the page is as narrow as a phone."""
-    width: int
-    height: int
-    """The room that the scene has, in pixels, to the nearest 50 below."""
-    live: bool
-    """False in a replay, a report or a notebook, where no action can be made."""
-    _read_log: Callable[[], list[dict[str, Any]]]
-
-    @cached_property
-    def log(self) -> list[dict[str, Any]]:
-        """As `state.log` gives it for this seat."""
-        return self._read_log()
-
-    @cached_property
-    def _legal(self) -> frozenset[str]:
-        return frozenset(self.actions)
-
-    def can(self, action: str) -> bool:
-        return action in self._legal
-
-
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     draw: Callable[[Any, Viewer], Scene]
     cover: Callable[[], Canvas] | None
 

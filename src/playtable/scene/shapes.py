@@ -89,8 +89,6 @@ class Group(Shape):
     scale: float = 1
     rotate: float = 0
     """Degrees clockwise."""
-    trail: Sequence[Point] = ()
-    """Where a keyed group passes on its way here, at four points a second."""
 
     def __post_init__(self) -> None:
         self.shapes = present(self.shapes)

@@ -10,13 +10,14 @@ from html import escape
 from typing import Final
 
 from playtable.errors import RulesError
-from playtable.scene.attributes import Controls, attribute, json_attribute, number
+from playtable.scene.attributes import Controls, attribute, number
 from playtable.scene.paint import INK, Gradient, Paint, checked_colour
 from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Point, Polygon, Polyline, Rect, Shape
 from playtable.scene.widgets import Canvas
 
 DEFAULTS: Final = ' fill="none" stroke-linecap="round" stroke-linejoin="round"'
 _PATH: Final = re.compile(r"[MmLlHhVvCcSsQqTtAaZz0-9eE.,+\s-]*")
+_NOT_XML: Final = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def _points(points: Sequence[Point]) -> str:
@@ -42,7 +43,11 @@ def _geometry(shape: Shape) -> str:
             return f'<polyline points="{_points(points)}"'
         case Ellipse(x, y, radius_x, radius_y):
             return f'<ellipse cx="{n(x)}" cy="{n(y)}" rx="{n(radius_x)}" ry="{n(radius_y)}"'
-    raise RulesError(f"A canvas holds shapes such as `Rect` and `Label`, not a `{type(shape).__name__}`.")
+    raise _not_a_shape(shape)
+
+
+def _not_a_shape(thing: object) -> RulesError:
+    return RulesError(f"A canvas holds shapes such as `Rect` and `Label`, not a `{type(thing).__name__}`.")
 
 
 def _transform(group: Group) -> str:
@@ -79,7 +84,7 @@ class SvgWriter:
 
     def _shape(self, shape: Shape, filled: bool) -> str:
         if not isinstance(shape, Shape):
-            _geometry(shape)
+            raise _not_a_shape(shape)
         controls, before = self._controls, self._controls.written
         paint = self._paint(shape)
         if isinstance(shape, Group):
@@ -96,8 +101,6 @@ class SvgWriter:
         mark = controls.mark(shape, order)
         role = "group" if controls.written > before else "img" if order is None else "button"
         extra = controls.attributes(shape, order, role)
-        if isinstance(shape, Group) and shape.trail and controls.scripted:
-            extra += json_attribute("data-trail", [[x - shape.x, y - shape.y] for x, y in shape.trail])
         if shape.tip and not controls.scripted:
             drawn = f"<title>{escape(shape.tip)}</title>{drawn}"
         outline = _outline(shape, mark) if order is not None or mark != "none" or shape.twin else ""
@@ -154,7 +157,7 @@ def _gradient(name: str, gradient: Gradient) -> str:
 def standalone(canvas: Canvas) -> str:
     """A canvas as an SVG file that needs no style sheet."""
     writer = SvgWriter(Controls(None, False))
-    inside = writer.shapes(canvas.shapes)
+    inside = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", writer.shapes(canvas.shapes))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {number(canvas.across)} {number(canvas.down)}"'
         f' font-family="system-ui, sans-serif"{DEFAULTS}>{writer.definitions()}{inside}</svg>'

@@ -122,8 +122,6 @@ class Camera:
     """Whenever this changes, the view glides until `focus` is well within it."""
     zoom: float = 1
     """At first. At 1 the whole canvas fits."""
-    trail: Sequence[Point] = ()
-    """Where the view passes on its way to `focus`, at four points a second."""
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ def _inventory(state: State, seat: int | None) -> Inventory:
     found = take_stock(rules, state.game._build.rules, state.game.options, seat)
     if rules.phase is not None:
         found.facts.insert(0, Fact("Phase", titled(rules.phase).lower()))
+    found.trim(seat)
     return found
 
 
@@ -66,7 +67,9 @@ def _marks(state: State, viewer: Viewer) -> Marks:
         latest = {pick.spot for pick in recipe_of(build.actions[entry.number], build.actions.catalogue).picks}
     named = [_NAMED_COLOURS.get(name.casefold()) for name in build.seat_names]
     colours = [colour if colour and all(named) else seat_colour(seat) for seat, colour in enumerate(named)]
-    return Marks(viewer.names, colours, entry.seat if entry else None, latest, set(cells_in(flow.ending.highlight)))
+    return Marks(
+        viewer.names, colours, entry.seat if entry else None, latest, set(cells_in(flow.ending.highlight))
+    )
 
 
 def automatic_scene(state: State, viewer: Viewer) -> Scene:
@@ -85,7 +88,7 @@ def automatic_scene(state: State, viewer: Viewer) -> Scene:
     seats = [seat for seat in order if panels.has_belongings(seat)]
     others = [panels.seat(seat, small) for seat in seats if seat != viewer.seat]
     own = [panels.seat(seat, large) for seat in seats if seat == viewer.seat]
-    boards = [(area.title, board_canvas(area, targets, marks)) for area in found.areas]
+    boards = [(area.called(viewer.names), board_canvas(area, targets, marks)) for area in found.areas]
     facts = Row(panels.facts(None), wrap=True, justify="center", gap=6)
     zones = Row(
         panels.zones(None, small if boards else large), wrap=True, gap=18, justify="center", align="start"

@@ -5,17 +5,27 @@ from __future__ import annotations
 import collections
 import dataclasses
 import enum
-import functools
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from playtable.compiler.live import attributes_of, is_unchangeable
-from playtable.engine.layout.inventory import Area, Face, Fact, Inventory, Zone, in_words, take_owner, titled
+from playtable.engine.layout.inventory import (
+    Area,
+    Face,
+    Fact,
+    Inventory,
+    Zone,
+    in_words,
+    plain_grid,
+    take_owner,
+    titled,
+)
 from playtable.engine.text import holds_seats
 from playtable.engine.views import as_data, known_attributes
-from playtable.rules.boards import Board, Cell, Cells, Grid, Topology, Walls
+from playtable.rules.boards import Board, Cell, Cells, Topology, Walls
+from playtable.rules.boards.topology import MAX_CELLS
 from playtable.rules.domains import notation_of, writes_itself
 from playtable.rules.game import Game
 from playtable.rules.secrets import Hand, Pile, Secret
@@ -27,6 +37,9 @@ _LONGEST_LIST: Final = 120
 _MOST_ENTRIES: Final = 12
 _SCALARS: Final = (int, float, str, enum.Enum, type(None))
 _PARTS: Final = (Board, Pile, Hand, Secret, Walls, Viewable)
+_COLLECTIONS: Final = (list, collections.deque, set, frozenset)
+_UNSEEN: Final = Face("", "?")
+_GAP: Final = Face("", "")
 
 
 def take_stock(rules: Game, blank: Game, options: Mapping[str, object], seat: int | None) -> Inventory:
@@ -43,11 +56,6 @@ def take_stock(rules: Game, blank: Game, options: Mapping[str, object], seat: in
     return survey.found
 
 
-@functools.lru_cache(maxsize=64)
-def plain_grid(width: int, height: int) -> Grid:
-    return Grid(width, height, top_down=True)
-
-
 class _Survey:
     def __init__(self, rules: Game, seat: int | None) -> None:
         self.found = Inventory()
@@ -56,23 +64,20 @@ class _Survey:
         self._players = len(rules.seats)
 
     def add(self, title: str, value: Any, blank: Any, owner: int | None, depth: int) -> None:
-        found = self.found
+        found, value, blank = self.found, _without_numpy(value), _without_numpy(blank)
         if isinstance(value, Board):
             seats = holds_seats(self._rules, value)
             pieces = {
-                cell.index: [self._token(piece) if seats else self._face(piece)]
+                cell.index: [self._token(piece)] if seats else self._pieces(piece)
                 for cell, piece in value.items()
             }
-            named = title if owner is None else f"{title}: {self._rules.name_of(owner)}"
-            found.areas.append(Area(named, value.topology, pieces))
+            found.areas.append(Area(title, value.topology, pieces, seat=owner))
         elif isinstance(value, Pile | Hand):
             faces = [None if card is None else self._face(card) for card in value.known_to(self._seat)]
             found.zones.append(Zone(title, faces, owner))
         elif isinstance(value, Secret):
-            known = value.is_set and value.is_known(self._seat)
-            found.note(
-                title, self._data(value.value) if known else "sealed" if value.is_set else "none", owner
-            )
+            unknown = "sealed" if value.is_set else "none"
+            found.note(title, self._data(value.value) if value.is_known(self._seat) else unknown, owner)
         elif isinstance(value, Walls):
             self._area(value.topology).walls += list(value)
         elif isinstance(value, Cell | Cells):
@@ -83,13 +88,18 @@ class _Survey:
             found.facts.append(Fact(title, "", owner, names_seat=value))
         elif isinstance(value, _SCALARS) or depth >= _DEEPEST:
             found.note(title, self._data(value), owner)
-        elif owner is None and self._is_by_seat(value) and self._is_by_seat(blank):
+        elif (
+            owner is None
+            and self._is_by_seat(value)
+            and self._is_by_seat(blank)
+            and not _is_grid(blank, blank)
+        ):
             for seat in self._rules.seats:
                 self.add(self._own_title(title, value[seat]), value[seat], blank[seat], seat, depth + 1)
         elif isinstance(value, Mapping):
             self._add_mapping(title, value, owner, depth)
-        elif isinstance(value, list | collections.deque | set | frozenset) or type(value) is tuple:
-            self._add_collection(title, value, owner, depth)
+        elif isinstance(value, _COLLECTIONS) or type(value) is tuple:
+            self._add_collection(title, value, blank, owner, depth)
         elif is_unchangeable(value):
             found.note(title, self._data(value), owner)
         else:
@@ -104,7 +114,7 @@ class _Survey:
     def _is_by_seat(self, value: object) -> bool:
         if isinstance(value, Mapping):
             return list(value) == list(self._rules.seats)
-        return isinstance(value, list | tuple) and len(value) == self._players and not _is_matrix(value)
+        return isinstance(value, list | tuple) and len(value) == self._players
 
     def _own_title(self, title: str, value: object) -> str:
         """What one seat's share of `title` is called. A player object's attributes speak for themselves."""
@@ -140,39 +150,56 @@ class _Survey:
     def _add_mapping(self, title: str, value: Mapping[Any, Any], owner: int | None, depth: int) -> None:
         if value and all(isinstance(key, Cell) for key in value):
             for cell, piece in value.items():
-                self._area(cell.topology).pieces.setdefault(cell.index, []).append(self._face(piece))
-        elif len(value) > _MOST_ENTRIES or all(isinstance(item, _SCALARS) for item in value.values()):
-            self.found.note(title, self._data(value), owner)
-        else:
+                self._area(cell.topology).pieces.setdefault(cell.index, []).extend(self._pieces(piece))
+        elif any(isinstance(item, _PARTS) for item in value.values()) or (
+            len(value) <= _MOST_ENTRIES and not all(isinstance(item, _SCALARS) for item in value.values())
+        ):
             for key, item in value.items():
                 self.add(f"{title} {notation_of(key)}", item, None, owner, depth + 1)
+        else:
+            self.found.note(title, self._data(value), owner)
 
-    def _add_collection(self, title: str, value: Any, owner: int | None, depth: int) -> None:
-        items = sorted(value, key=notation_of) if isinstance(value, set | frozenset) else list(value)
-        if _is_matrix(items):
-            area = Area(title, plain_grid(len(items[0]), len(items)), prefix=f"{title} ")
-            entries = (entry for row in items for entry in row)
-            area.pieces = {
-                at: [self._face(item)] for at, item in enumerate(entries) if item not in (None, "")
-            }
-            self.found.areas.append(area)
+    def _add_collection(self, title: str, value: Any, blank: Any, owner: int | None, depth: int) -> None:
+        items = _in_order(value)
+        if _is_grid(items, blank):
+            pieces = dict(enumerate(self._pieces(entry) for row in items for entry in row))
+            grid = plain_grid(len(items[0]), len(items))
+            self.found.areas.append(Area(title, grid, pieces, prefix=f"{title} ", seat=owner))
         elif len(items) > _LONGEST_LIST:
             self.found.note(title, f"{len(items)} in all", owner)
         elif any(isinstance(item, (*_PARTS, list, dict)) or _holds_parts(item) for item in items):
-            for place, item in enumerate(items[: 2 * _MOST_ENTRIES], 1):
+            for place, item in enumerate(items, 1):
                 self.add(f"{title} {place}", item, None, owner, depth + 1)
         else:
-            faces = [self._face(item) for item in items if item is not None]
+            faces = [_GAP if item is None else self._face(item) for item in items]
             self.found.zones.append(Zone(title, faces, owner, is_loose=True))
 
     def _token(self, seat: int) -> Face:
         return Face(f"seat {seat}", "", owner=seat)
 
+    def _pieces(self, value: Any) -> list[Face]:
+        """What lies on one cell."""
+        if isinstance(value, Pile | Hand):
+            return [_UNSEEN if card is None else self._face(card) for card in value.known_to(self._seat)]
+        if isinstance(value, Secret):
+            return [self._face(value.value)] if value.is_known(self._seat) else [_UNSEEN] * value.is_set
+        items = _in_order(value) if isinstance(value, _COLLECTIONS) else [value]
+        return [self._face(item) for item in items if item is not None and not _is_empty_text(item)]
+
     def _face(self, card: Any) -> Face:
+        card = _without_numpy(card)
         name = notation_of(card)
-        if isinstance(card, (*_SCALARS, Cell)) or type(card) is tuple:
+        if isinstance(card, (*_SCALARS, Cell)):
             return Face(name, titled(name) if isinstance(card, enum.Enum) else name)
-        parts = card._asdict() if hasattr(card, "_asdict") else known_attributes(card)
+        if type(card) is tuple:
+            return Face(name, " ".join(in_words(self._data(part)) for part in card))
+        if isinstance(card, Mapping):
+            parts, title = {notation_of(key): part for key, part in card.items()}, "Piece"
+        else:
+            parts = card._asdict() if hasattr(card, "_asdict") else known_attributes(card)
+            # A view does not call `str` on a changing object, and that could spell out what is private.
+            is_open = is_unchangeable(card) or not any(key[0] == "_" for key in attributes_of(card))
+            title = name if is_open and writes_itself(card) else titled(type(card).__name__)
         fields = {
             # A suit's own notation may be one letter, and its name says more.
             key: part.name.lower().replace("_", " ") if isinstance(part, enum.Enum) else self._data(part)
@@ -180,15 +207,39 @@ class _Survey:
             if isinstance(part, _SCALARS)
         }
         owner = take_owner(fields, self._players)
-        title = fields.pop("name", None) or (name if writes_itself(card) else titled(type(card).__name__))
+        title = in_words(fields.pop("name", None) or title)
         text = fields.pop("text", None) or _own_doc(type(card))
-        return Face(name, in_words(title), fields, owner, str(text))
+        return Face(name, title, fields, owner, str(text))
 
 
-def _is_matrix(rows: Any) -> bool:
-    if not 3 <= len(rows) <= 64 or not all(type(row) is list and len(row) == len(rows[0]) for row in rows):
+def _without_numpy(value: Any) -> Any:
+    return value.tolist() if type(value).__module__ == "numpy" and hasattr(value, "tolist") else value
+
+
+def _is_empty_text(value: object) -> bool:
+    return isinstance(value, str) and not value.strip()
+
+
+def _in_order(items: Iterable[Any]) -> list[Any]:
+    return sorted(items, key=notation_of) if isinstance(items, set | frozenset) else list(items)
+
+
+def _size_of(rows: object) -> tuple[int, int] | None:
+    """Of a list of lists that has the shape of a board."""
+    if not isinstance(rows, list | tuple) or len(rows) < 3:
+        return None
+    if not all(type(row) is list and len(row) == len(rows[0]) for row in rows):
+        return None
+    return (len(rows[0]), len(rows)) if 3 <= len(rows[0]) <= MAX_CELLS // len(rows) else None
+
+
+def _is_grid(rows: Any, blank: Any) -> bool:
+    """Rows of objects may be only rows of cards, unless they began with empty places."""
+    if (size := _size_of(rows)) is None:
         return False
-    return 3 <= len(rows[0]) <= 64 and all(isinstance(entry, _SCALARS) for row in rows for entry in row)
+    return all(isinstance(entry, _SCALARS) for row in rows for entry in row) or (
+        _size_of(blank) == size and any(entry is None for row in blank for entry in row)
+    )
 
 
 def _holds_parts(item: object) -> bool:
@@ -199,7 +250,7 @@ def _holds_parts(item: object) -> bool:
 
 def _own_doc(cls: type) -> str:
     """The text of a card that is a class of its own, not the account of a class of many cards."""
-    is_one_card = cls.__base__ is not object and not issubclass(cls, tuple)
+    is_one_card = cls.__base__ is not object and not issubclass(cls, tuple | Mapping)
     doc = vars(cls).get("__doc__") or ""
     return (
         " ".join(inspect.cleandoc(doc).split())

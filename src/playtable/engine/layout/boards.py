@@ -46,7 +46,7 @@ class Marks:
 
 
 def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
-    plan = plan_of(area.topology)
+    plan, title = plan_of(area.topology), area.called(marks.names)
     below: list[Shape] = [
         Rect(0, 0, plan.across, plan.down, 16, fill=_FRAME, stroke="#ffffff22", stroke_width=1.5)
     ]
@@ -60,7 +60,7 @@ def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
         contents = "; ".join(spoken(face, marks.names) for face in faces)
         floor = "#63907a" if name in marks.latest else _DARK if spot.is_dark else _LIGHT
         below.append(Polygon(spot.outline, fill=floor, stroke="#1a2c2d", stroke_width=1.5))
-        pieces += _pieces(f"{area.title} {name}", faces, spot, marks.colours)
+        pieces += _pieces(f"{area.seat} {area.title} {name}", faces, spot, marks.colours)
         if cell in marks.winning:
             above.append(Circle(spot.x, spot.y, spot.room + 3, stroke=ACCENT, stroke_width=5, pulse=True))
         if note:
@@ -84,7 +84,7 @@ def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
     walls = [_wall(plan.spots[first.index], plan.spots[second.index]) for first, second in area.walls]
     shapes = [Group(below, silent=True), Group([*walls, *pieces], silent=True), *above]
     camera = Camera() if area.topology.size > _MOST_CELLS_UNZOOMED else None
-    return Canvas(plan.across, plan.down, shapes, label=area.title or "Board", camera=camera)
+    return Canvas(plan.across, plan.down, shapes, label=title or "Board", camera=camera)
 
 
 def _says_more(faces: Sequence[Face]) -> bool:

@@ -8,9 +8,19 @@ from typing import Any, Final
 
 from playtable.bagel.runtime.display import plain
 from playtable.bagel.runtime.kinds import Kind
+from playtable.bagel.runtime.names import cell_name
 from playtable.bagel.runtime.table import Table
-from playtable.engine.layout.attributes import plain_grid
-from playtable.engine.layout.inventory import Area, Face, Inventory, Zone, in_words, take_owner, titled
+from playtable.engine.layout.inventory import (
+    Area,
+    Face,
+    Inventory,
+    Zone,
+    in_words,
+    plain_grid,
+    take_owner,
+    titled,
+)
+from playtable.rules.boards.topology import MAX_CELLS
 
 _NOT_PRINTED: Final = frozenset(
     {"name", "count", "entityType", "state", "stateGroups", "displayProperties", "width", "height"}
@@ -40,17 +50,14 @@ class _Survey:
         self._rules: dict[str, dict[str, Any]] = {}
 
     def add_board(self, name: str, entries: list[Any], seat: int | None) -> None:
-        loose = self._contents(name, entries, seat, 0)
-        # A piece that only carries numbers, such as a score, reads better as a line than as a card.
-        counters = [
-            face
-            for face in loose
-            if face.fields and "@" not in face.name and self.kinds[face.name].state.keys
-        ]
-        for face in counters:
-            is_single = len(face.fields) == 1
-            self._found.note(face.title, next(iter(face.fields.values())) if is_single else face.fields, seat)
-        pieces = [face for face in loose if face not in counters]
+        pieces = []
+        for face in self._contents(name, entries, seat, 0):
+            # A piece that only carries numbers, such as a score, reads better as a line than as a card.
+            if face.fields and "@" not in face.name and self.kinds[face.name].state.keys:
+                data = next(iter(face.fields.values())) if len(face.fields) == 1 else face.fields
+                self._found.note(face.title, data, seat)
+            else:
+                pieces.append(face)
         if pieces:
             self._found.zones.append(Zone("On the table", pieces, seat, name))
 
@@ -90,9 +97,16 @@ class _Survey:
 
     def _add_grid(self, title: str, name: str, kind: Kind, seat: int | None, depth: int) -> None:
         assert kind.shape is not None
-        grid = plain_grid(kind.shape.width, kind.shape.height)
         prefix = "" if self._table.names.has_one_grid else f"{name}."
-        area = Area(title if seat is None else f"{title}: seat {seat}", grid, prefix=prefix)
+        if (size := kind.shape.width * kind.shape.height) > MAX_CELLS:
+            for called in (prefix + cell_name(kind.shape, index) for index in range(size)):
+                if entries := self._holders.get(called):
+                    self._found.zones.append(
+                        Zone(called, self._contents(called, entries, seat, depth + 1), seat)
+                    )
+            return
+        grid = plain_grid(kind.shape.width, kind.shape.height)
+        area = Area(title, grid, prefix=prefix, seat=seat)
         self._found.areas.append(area)
         for cell in grid.cells:
             called = prefix + cell.name

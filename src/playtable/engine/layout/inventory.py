@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import collections
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
-from playtable.rules.boards import Cell, Topology
+from playtable.rules.boards import Cell, Grid, Topology
+from playtable.rules.boards.topology import MAX_CELLS
 from playtable.rules.domains import notation_of
 
 _LONGEST_FACT: Final = 140
+_MOST_CELLS: Final = 2 * MAX_CELLS
+_MOST_AREAS: Final = 64
+_MOST_NEAR: Final = 120
+"""Of the shared zones, of one's own, and likewise of facts."""
+_MOST_FAR: Final = 24
+"""Of another seat's."""
 _OWNER_FIELDS: Final = ("owner", "seat", "player")
 
 
@@ -19,7 +28,7 @@ class Face:
     """A card or piece."""
 
     name: str
-    """What an action calls it."""
+    """What an action calls it. That may tell of private attributes, so it is never drawn."""
     title: str
     fields: Mapping[str, Any] = field(default_factory=dict)
     """Data to print on it."""
@@ -53,6 +62,10 @@ class Area:
     notes: dict[int, str] = field(default_factory=dict)
     prefix: str = ""
     """What actions write before a cell's name."""
+    seat: int | None = None
+
+    def called(self, names: Sequence[str]) -> str:
+        return self.title if self.seat is None else f"{self.title}: {names[self.seat]}"
 
 
 @dataclass
@@ -64,6 +77,9 @@ class Fact:
     """If set, the fact is this player's name."""
 
 
+Held = TypeVar("Held", Zone, Fact)
+
+
 @dataclass
 class Inventory:
     areas: list[Area] = field(default_factory=list)
@@ -73,6 +89,31 @@ class Inventory:
     def note(self, label: str, data: Any, seat: int | None = None) -> None:
         text = in_words(data)
         self.facts.append(Fact(label, text[:_LONGEST_FACT] + "…" * (len(text) > _LONGEST_FACT), seat))
+
+    def trim(self, seat: int | None) -> None:
+        """Keep what a page can hold. An action on anything else still gets a button."""
+        count, cells = len(self.areas) + len(self.zones) + len(self.facts), 0
+        self.areas = [
+            area for area in self.areas[:_MOST_AREAS] if (cells := cells + area.topology.size) <= _MOST_CELLS
+        ]
+        self.zones, self.facts = _firsts(self.zones, seat), _firsts(self.facts, seat)
+        if left_out := count - len(self.areas) - len(self.zones) - len(self.facts):
+            self.note("Not shown", f"{left_out:,} more")
+
+
+def _firsts(things: list[Held], seat: int | None) -> list[Held]:
+    counts = collections.Counter[int | None]()
+    kept = []
+    for thing in things:
+        counts[thing.seat] += 1
+        if counts[thing.seat] <= (_MOST_NEAR if thing.seat in (None, seat) else _MOST_FAR):
+            kept.append(thing)
+    return kept
+
+
+@functools.lru_cache(maxsize=64)
+def plain_grid(width: int, height: int) -> Grid:
+    return Grid(width, height, top_down=True)
 
 
 def titled(name: str) -> str:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import collections
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
 from playtable.engine.layout.faces import CARD_ACROSS, CARD_DOWN, card, card_back, spoken
 from playtable.engine.layout.inventory import Fact, Inventory, Zone, titled
-from playtable.engine.layout.picking import Picking
+from playtable.engine.layout.picking import Pick, Picking
 from playtable.engine.layout.targets import Targets
 from playtable.scene import (
     ACCENT,
@@ -34,6 +35,8 @@ from playtable.scene import (
 _MOST_LAID_OUT: Final = 20
 """Beyond this many cards, a zone shows only those that can be clicked and counts the rest."""
 _MOST_BUTTONS_UNSCROLLED: Final = 24
+_PAGE: Final = 100
+"""A verb with more than twice this many buttons has them in pages of a multiple of this."""
 
 
 @dataclass(frozen=True)
@@ -107,8 +110,7 @@ class Panels:
                     continue
                 drawn = card(face, height, self.colours, zone.is_loose)
                 drawn.click, drawn.mark = response
-                drawn.label = spoken(face, self.viewer.names)
-                drawn.kin = face.name.partition("@")[0].partition("#")[0]
+                drawn.label = drawn.kin = spoken(face, self.viewer.names) or "empty"
                 seen[drawn.kin] += 1
                 drawn.key = f"{place} {drawn.kin} {seen[drawn.kin]}"
                 if zone.seat is None and self.last_mover is not None:
@@ -150,6 +152,23 @@ def _stack(count: int, is_counted: bool, height: float) -> Canvas:
     return Canvas(CARD_ACROSS + 3 * (depth - 1), CARD_DOWN, shapes, height=height, label=label)
 
 
+def _buttons(picking: Picking, verb: str, picks: Sequence[Pick]) -> list[Button]:
+    back = []
+    if len(picks) > 2 * _PAGE:
+        size = _PAGE * math.ceil(math.sqrt(len(picks)) / _PAGE)
+        pages = {f"{start} {verb}": picks[start : start + size] for start in range(0, len(picks), size)}
+        if picking.page not in pages:
+            return [
+                Button(f"{titled(page[0].name)} to {titled(page[-1].name)}", picking.turning_to(name))
+                for name, page in pages.items()
+            ]
+        picks, back = pages[picking.page], [Button("Back", picking.turning_to(None))]
+    return back + [
+        Button(titled(pick.name), picking.click(pick.spot, [verb]), label=f"{verb} {pick.name}".strip())
+        for pick in picks
+    ]
+
+
 def action_bar(picking: Picking, targets: Targets, viewer: Viewer, colours: Sequence[str]) -> Column | None:
     """It keeps its room while others play, so that the board does not jump."""
     if viewer.seat is None or not viewer.live or viewer.result is not None:
@@ -163,9 +182,7 @@ def action_bar(picking: Picking, targets: Targets, viewer: Viewer, colours: Sequ
         items.append(Text(hint, colour=MUTED))
     for verb, picks in targets.buttons.items():
         items += [Text(titled(" ".join([verb, *picking.made])), bold=True)] if verb or picking.made else []
-        for pick in picks:
-            click = picking.click(pick.spot, [verb])
-            items.append(Button(titled(pick.name), click, label=f"{verb} {pick.name}".strip()))
+        items += _buttons(picking, verb, picks)
     for recipe in picking.complete:
         text = titled(recipe.notation)
         items.append(Button(text, Play(recipe.notation), kind="primary" if picking.made else "plain"))

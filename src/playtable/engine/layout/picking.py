@@ -13,10 +13,12 @@ from playtable.rules.boards import Cell, Topology
 from playtable.rules.catalogue import Catalogue, Move
 from playtable.rules.domains import notation_of, writes_itself
 from playtable.scene import Click, Play, Select
-from playtable.scene.clicks import Notes
+from playtable.scene.clicks import LONGEST_NOTE, MOST_NOTES, Notes
 
-_MOST_PICKS: Final = 30
-_LONGEST_NOTE: Final = 200
+_MOST_PICKS: Final = MOST_NOTES - 2
+"""The verb and the page are noted too."""
+_LONGEST_WORD: Final = LONGEST_NOTE - 10
+"""A page's name is a number and its verb."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def recipe_of(action: Action, catalogue: Catalogue) -> Recipe:
         return Recipe(str(action), str(action), ())
     picks = tuple(_picks_in(value))
     verb = block.declaration.name if isinstance(block, Move) else block.word
-    if len(picks) > _MOST_PICKS or any(len(pick.name) > _LONGEST_NOTE for pick in picks):
+    if len(picks) > _MOST_PICKS or max([len(verb), *(len(pick.name) for pick in picks)]) > _LONGEST_WORD:
         return Recipe(str(action), str(action), ())
     arguments = value if isinstance(block, Move) else (value,)
     is_handful = len(arguments) == 1 and isinstance(arguments[0], tuple | frozenset)
@@ -96,6 +98,8 @@ class Picking:
     def __init__(self, recipes: Sequence[Recipe], selection: Notes) -> None:
         self.made = [str(selection[key]) for key in map(str, range(_MOST_PICKS)) if key in selection]
         self._verb = selection.get("verb")
+        self.page = str(selection.get("page"))
+        """Which part of a long list of buttons is open."""
         self._fitting = self._narrowed(recipes)
         if not self._fitting:
             self.made, self._verb = [], None
@@ -132,6 +136,10 @@ class Picking:
         """What clicking a pick again does: take it back, and those that came after it."""
         earlier = self.made[: len(self.made) - 1 - self.made[::-1].index(spot)]
         return self._selecting(earlier, self._verb if earlier else None)
+
+    def turning_to(self, page: str | None) -> Select:
+        same = self._selecting(self.made, self._verb)
+        return same if page is None else Select({**same.values, "page": page})
 
     def _selecting(self, made: Sequence[str], verb: str | int | None) -> Select:
         notes: dict[str, str | int] = {str(place): spot for place, spot in enumerate(made)}

@@ -22,7 +22,9 @@ _ABOUT: Final = {
 }
 
 
-def action_bar(look: Outlook) -> Widget:
+def action_bar(look: Outlook) -> Widget | None:
+    if look.viewer.still:
+        return actions_left(look) if look.compact else None
     room = look.selected
     peek = None if room is None else look.play(f"peek {room}", floor=room.z, room=room.name)
     can_use_room = any(click is not None for _, _, click in menus.room_uses(look))

@@ -36,7 +36,9 @@ def floors(look: Outlook) -> Widget:
     return Column([above, *reversed(cards), below], gap=6, width=240, label="Floors")
 
 
-def _stepper(look: Outlook, step: int) -> Widget:
+def _stepper(look: Outlook, step: int) -> Widget | None:
+    if look.viewer.still:
+        return None
     name, path, key = ("Floor above", signs.UP, "E") if step > 0 else ("Floor below", signs.DOWN, "Q")
     click = look.show_floor(look.floor + step)
     if look.compact:

@@ -68,7 +68,7 @@ def _on_a_phone(now: Moment) -> Scene:
         Remember({"tiles": "small" if reading else "full"}),
     )
     return Scene(
-        Column([tiles, switch, *_powers(now)], pad=6),
+        Column([tiles, None if now.viewer.still else switch, *_powers(now)], pad=6),
         top=Column([player_panel(now, opponent(now.near)), bonus_track(now)], gap=4, pad=(4, 6)),
         bottom=Column([player_panel(now, now.near), action_bar(now)], gap=4, pad=6, fill=art.SHELF),
         dialog=_opened_tile(now),

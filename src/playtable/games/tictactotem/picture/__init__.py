@@ -48,21 +48,18 @@ def draw(game: TicTacTotem, viewer: Viewer) -> Scene:
         Remember({"turn": notches(viewer) + way * _NOTCHES_PER_PRESS, "turned at": viewer.step})
         for way in (-1, 1)
     )
+    # On a phone the totem's cells are too small to tap safely.
+    carved = totem.Totem(replace(position, may_play=False) if viewer.compact else position)
     pole = Canvas(
         totem.ACROSS,
         totem.DOWN,
-        # On a phone the totem's cells are too small to tap safely.
-        [
-            totem.Totem(replace(position, may_play=False) if viewer.compact else position).shapes(
-                window.pages[2]
-            )
-        ],
+        [carved.shapes(window.pages[2])],
         dial=Dial("turn", 4 if viewer.compact else 10),
         label="The totem. The slices hold the same cells.",
     )
-    turners = [_turner("left", "Q", left), _turner("right", "E", right)]
+    turners = [None, None] if viewer.still else [_turner("left", "Q", left), _turner("right", "E", right)]
     flat = slices(position, window, 1.35 if viewer.compact else 1)
-    pages = pager(position, window, viewer)
+    pages = None if viewer.still else pager(position, window, viewer)
     scene = Scene(
         Row([]),
         top=announcement(position, viewer),
@@ -77,7 +74,7 @@ def draw(game: TicTacTotem, viewer: Viewer) -> Scene:
         scene.board = Column([upper, pages, flat, legend(position, viewer, 2)], pad=(4, 10))
     else:
         pole.grow = flat.grow = 1
-        hint = Text("Drag to turn", 12, colour=art.CREAM)
+        hint = None if viewer.still else Text("Drag to turn", 12, colour=art.CREAM)
         turning = Column([pole, Row([turners[0], hint, turners[1]], justify="center")], grow=5, gap=2)
         picking = Column([flat, pages], grow=6, pad=(14, 0))
         scene.board = Row([turning, picking], align="stretch", pad=(8, 12), grow=1)

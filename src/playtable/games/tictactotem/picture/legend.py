@@ -26,7 +26,7 @@ def legend(position: Position, viewer: Viewer, columns: int) -> Widget:
     counts = Counter(line.kind for line in position.cylinder.lines)
     shown = {line.kind for line in position.lines}
     entries = [_entry(kind, counts[kind], kind in shown, position.cylinder, viewer) for kind in _KINDS]
-    note = "" if winning(viewer) else "Choose a kind to see one."
+    note = "" if viewer.still or winning(viewer) else "Choose a kind to see one."
     heading = [Text("Lines that win", 18, bold=True, serif=True), Text(note, 12, colour=art.FADED)]
     return Column([Column(heading, gap=0), Tiles(entries, columns, gap=7)])
 

@@ -1,0 +1,55 @@
+"""What a drawing is told about the person looking."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from playtable.scene.clicks import Notes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Viewer:
+    """The person that a scene is for. `selection` and `memory` come from their page: check before use."""
+
+    seat: int | None
+    """None for a spectator."""
+    names: Sequence[str]
+    """Of the players, by seat."""
+    acting: Sequence[int]
+    """The seats that may act now."""
+    actions: Sequence[str]
+    """The notations of all that this person can do now."""
+    prompt: str | None
+    """The question that this person is being asked."""
+    step: int
+    """How many actions have been made."""
+    result: Mapping[str, Any] | None
+    """As in a view."""
+    can_undo: bool
+    selection: Notes
+    memory: Notes
+    compact: bool
+    """Whether the page is as narrow as a phone."""
+    width: int
+    height: int
+    """The room that the scene has, in pixels, to the nearest 50 below."""
+    live: bool
+    """False in a replay, a report or a notebook, where no action can be made."""
+    still: bool
+    """True in a report or a notebook, where no click responds, so that controls are best left out."""
+    _read_log: Callable[[], list[dict[str, Any]]]
+
+    @cached_property
+    def log(self) -> list[dict[str, Any]]:
+        """As `state.log` gives it for this seat."""
+        return self._read_log()
+
+    @cached_property
+    def _legal(self) -> frozenset[str]:
+        return frozenset(self.actions)
+
+    def can(self, action: str) -> bool:
+        return action in self._legal
