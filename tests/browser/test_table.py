@@ -73,7 +73,7 @@ def test_a_move_is_built_cancelled_made_and_taken_back(person):
     ann.page.evaluate("""() => {
         const animate = Element.prototype.animate;
         Element.prototype.animate = function (frames, timing) {
-            window.glided = frames[0].translate;
+            window.glided ??= frames[0].translate;
             return animate.call(this, frames, timing);
         };
     }""")
