@@ -29,6 +29,7 @@ class Copier:
             frozenset: self._frozenset,
             collections.deque: self._deque,
             types.MethodType: self._method,
+            types.SimpleNamespace: self._object,
         }
 
     def copy(self, root: T) -> T:
@@ -50,9 +51,8 @@ class Copier:
     def _learn(self, cls: type) -> Callable[[Any, _Memo], Any]:
         way: Callable[[Any, _Memo], Any]
         if issubclass(cls, (*ATOMS, Constant)) or cls.__module__ in ("typing", "types"):
-            way = self._object if cls is types.SimpleNamespace else lambda thing, _: thing
-            if cls is not types.SimpleNamespace:
-                self._atoms.add(cls)
+            way = self._itself
+            self._atoms.add(cls)
         elif issubclass(cls, tuple):
             way = self._tuple
         elif issubclass(cls, dict):
@@ -63,6 +63,9 @@ class Copier:
             way = self._frozen if is_frozen(cls) else self._object
         self._ways[cls] = way
         return way
+
+    def _itself(self, thing: Any, memo: _Memo) -> Any:
+        return thing
 
     def _items(self, items: Iterable[Any], memo: _Memo) -> list[Any]:
         atoms = self._atoms
@@ -124,10 +127,11 @@ class Copier:
 
     def _frozen(self, original: Any, memo: _Memo) -> Any:
         """A frozen object is itself, unless it holds something that can change."""
-        names = (*getattr(original, "__dict__", ()), *slots_of(type(original)))
-        if all(self._is_fixed(getattr(original, name, None)) for name in names):
-            return original
-        return self._object(original, memo)
+        return original if self._holds_only_fixed(original) else self._object(original, memo)
+
+    def _holds_only_fixed(self, thing: Any) -> bool:
+        names = (*getattr(thing, "__dict__", ()), *slots_of(type(thing)))
+        return all(map(self._is_fixed, [getattr(thing, name, None) for name in names]))
 
     def _is_fixed(self, thing: Any) -> bool:
         cls = type(thing)
@@ -137,6 +141,5 @@ class Copier:
         if way in (self._tuple, self._frozenset):
             return all(map(self._is_fixed, thing))
         if way == self._frozen:
-            names = (*getattr(thing, "__dict__", ()), *slots_of(cls))
-            return all(self._is_fixed(getattr(thing, name, None)) for name in names)
+            return self._holds_only_fixed(thing)
         return cls in self._atoms

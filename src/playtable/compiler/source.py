@@ -123,11 +123,6 @@ def own_nodes(definition: ast.AST) -> Iterator[ast.AST]:
             pending.extend(ast.iter_child_nodes(node))
 
 
-@functools.lru_cache(maxsize=8192)
-def is_generator(definition: Definition) -> bool:
-    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(definition))
-
-
 def import_for_checkers(module: dict[str, Any], name: str) -> Any:
     """A builtin, or a name that the module imports under `if TYPE_CHECKING:`. Otherwise KeyError."""
     if hasattr(builtins, name):

@@ -79,6 +79,7 @@ class Layout:
         self._leaves: dict[Type, tuple[Leaf, ...]] = {}
         self._by_value: dict[Type, bool] = {}
         self._packings: dict[Type, Packing] = {}
+        self._exact_types: dict[Instance, list[Instance]] = {}
         self._symbols: dict[Any, int] = {}
         existing = dict.fromkeys([*self.usage.made, *census.by_type])
         self.objects = [of for of in existing if isinstance(of, Instance)]
@@ -95,7 +96,10 @@ class Layout:
 
     def exact_types(self, of: Instance) -> list[Instance]:
         """Those that really have objects."""
-        return [exact for exact in self.census.classes.exact_types(of) if exact in self._existing]
+        if of not in self._exact_types:
+            possible = self.census.classes.exact_types(of)
+            self._exact_types[of] = [exact for exact in possible if exact in self._existing]
+        return self._exact_types[of]
 
     def _find_unset_fields(self, exact: Instance) -> None:
         fields = self.census.fields_of(exact)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections.abc
 import enum
+import functools
 import types
 import typing
 from collections.abc import Mapping
@@ -63,6 +64,7 @@ def variables_of(instance: Instance) -> dict[Any, Type]:
     return dict(zip(parameters_of(instance.cls), instance.arguments, strict=True))
 
 
+@functools.lru_cache(maxsize=4096)
 def upcast(instance: Instance, base: type) -> Instance | None:
     """The same object seen as its base class, with that class's type arguments."""
     if instance.cls is base:

@@ -54,7 +54,7 @@ def join(first: Type, second: Type) -> Type | None:
         return second
     if isinstance(first, Tuple | Array) and isinstance(second, Tuple | Array):
         return _join_tuples(first, second)
-    if _is_sequence(first) and _is_sequence(second) and not _is(first, List) & _is(second, List):
+    if _is_sequence(first) and _is_sequence(second) and not (_is(first, List) and _is(second, List)):
         item = join_all([*inner_types(first), *inner_types(second)])
         return None if item is None or item is NEVER else Instance(ListOrTuple, (item,))
     if isinstance(first, Instance) and isinstance(second, Instance):

@@ -125,13 +125,15 @@ def _get_from_object(cx: Builder, value: Value, of: Instance, name: str) -> Valu
         note_use_of_method(cx, value, name)
         return Bound(value, name)
 
-    def lower(cx: Builder, given: list[Value]) -> Value:
-        found = checked_groups(cx, given[0], name)
-        return members.dispatch(cx, given[0], found, lambda member, own: read_member(cx, member, own, name))
+    def read(cx: Builder, holder: Value, groups: Groups) -> Value:
+        return members.dispatch(cx, holder, groups, lambda member, own: read_member(cx, member, own, name))
+
+    def build(cx: Builder, given: list[Value]) -> Value:
+        return read(cx, given[0], checked_groups(cx, given[0], name))
 
     if len(groups) > members.MOST_INLINE_BRANCHES:
-        return members.outlined(cx, ("attribute", name), f"{of}.{name}", [value], lower)
-    return lower(cx, [value])
+        return members.outlined(cx, ("attribute", name), f"{of}.{name}", [value], build)
+    return read(cx, value, groups)
 
 
 def read_member(cx: Builder, member: Member, receiver: Value, name: str) -> Value:

@@ -32,6 +32,7 @@ from playtable.compiler.lowering import (
     tuples,
 )
 from playtable.compiler.lowering.builder import Builder
+from playtable.compiler.lowering.handlers import HANDLERS
 from playtable.compiler.lowering.members import Groups, Kind, Member
 from playtable.compiler.lowering.routines import Routine
 from playtable.compiler.lowering.values import (
@@ -114,7 +115,7 @@ def call(cx: Builder, callee: Value, arguments: Arguments, expected: Type | None
 def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -> Value:
     if isinstance(thing, Operation):
         return operations.lower_operation(cx, thing, arguments)
-    if thing in builtins.HANDLERS:
+    if thing in HANDLERS:
         return builtins.call(cx, thing, arguments, expected)
     if thing in stand_ins.FUNCTIONS:
         return _call_symbol(cx, stand_ins.FUNCTIONS[thing], arguments, expected)
@@ -157,9 +158,7 @@ def _call_memoised(cx: Builder, function: types.FunctionType, arguments: Argumen
     name = routine.__name__
     if name in routine.scope.free:
         cx.refuse(f"`{name}` is cached and calls itself.", "Make a table of its results in `__init__`.")
-    values = [
-        expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())
-    ]
+    values = _evaluated(cx, arguments)
     result = invocation.call_routine(cx, routine, _spread(values, tuple(arguments.keywords)))
     if not all(is_unchangeable(cx, value.type) for value in (*values, result)):
         cx.refuse(
@@ -184,9 +183,7 @@ def is_unchangeable(cx: Builder, of: Type, within: frozenset[Type] = frozenset()
 
 
 def _call_choice(cx: Builder, callee: Value, arguments: Arguments) -> Value:
-    values = [
-        expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())
-    ]
+    values = _evaluated(cx, arguments)
     names = tuple(arguments.keywords)
 
     def lower(cx: Builder, given: list[Value]) -> Value:
@@ -200,7 +197,12 @@ def _call_choice(cx: Builder, callee: Value, arguments: Arguments) -> Value:
     return members.outlined(cx, ("call", names), "call", [callee, *values], lower)
 
 
+def _evaluated(cx: Builder, arguments: Arguments) -> list[Value]:
+    return [expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())]
+
+
 def _spread(values: list[Value], names: tuple[str, ...]) -> Arguments:
+    """Values as arguments again. The last of them have these names."""
     split = len(values) - len(names)
     return Arguments(list(values[:split]), dict(zip(names, values[split:], strict=True)))
 
@@ -248,9 +250,7 @@ def _call_overridden(cx: Builder, receiver: Value, name: str, groups: Groups, ar
     if routines:
         values = invocation.evaluate_like(cx, routines[0], arguments.after(receiver))[1:]
     else:
-        values = [
-            expressions.evaluate(cx, each) for each in (*arguments.positional, *arguments.keywords.values())
-        ]
+        values = _evaluated(cx, arguments)
     names = tuple(arguments.keywords)
 
     def lower(

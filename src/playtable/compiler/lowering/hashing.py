@@ -35,7 +35,7 @@ from playtable.compiler.types import (
 
 
 def hash_of(cx: Builder, value: Value) -> Value:
-    """Values that are comparisons.equal have the same hash, whatever their types. It is not Python's."""
+    """Values that are equal have the same hash, whatever their types. It is not Python's."""
     of = value.type
     if isinstance(of, Optional):
         inner = of.inner
