@@ -89,7 +89,7 @@ class Result(Node):
 class EndRule(Node):
     """Ends the game, or the phase, as soon as its conditions hold."""
 
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
     result: Result | None = None
 
 

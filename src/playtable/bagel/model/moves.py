@@ -9,7 +9,7 @@ from typing_extensions import TypeAliasType
 
 from playtable.bagel.document import Written
 from playtable.bagel.model import shorthands
-from playtable.bagel.model.base import Amount, Many, Node, edited, expanding, spelled
+from playtable.bagel.model.base import Amount, Many, Node, edited, expanding
 from playtable.bagel.model.context import Context
 from playtable.bagel.model.shorthands import tag
 from playtable.bagel.model.terms import Conditions, Number, Target, Targeting, Value
@@ -27,7 +27,7 @@ class Argument(Node):
 
     # None for a choice. For a query it is the `Query`, whose conditions are the same as those below.
     value: Target | None = None
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
     player_choice: bool = False
 
     @classmethod
@@ -63,7 +63,7 @@ class StateChange(Node):
     source: Value | None = None
     value: Value | None = None
     possible_values: Value | None = None
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
     player_choice: bool = False
 
     @classmethod
@@ -120,7 +120,7 @@ class ForEachArguments(Arguments):
 class NewEntity(Node):
     """Which kind to draw from the bank, and the state to lay over it."""
 
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
     state: dict[str, Value] = {}  # noqa: RUF012
 
 
@@ -183,7 +183,7 @@ class AnyMove(Node):
 
     tolerated: ClassVar[tuple[str, ...] | None] = ("name",)
 
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
     then: Many[Move] = ()
 
 

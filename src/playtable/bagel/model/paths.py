@@ -23,7 +23,7 @@ META_FIELDS = (
     *("state", "passedPlayers", "previousPayloads"),
     *("nextPhase", "isAfterFirstPhase", "currentPhaseHasBeenSetUp"),
 )
-_ENTITY_FIELDS = dict.fromkeys(("attributes", "rule", "state", "entities", "spaces", "entityId", "length"))
+ENTITY_FIELDS = dict.fromkeys(("attributes", "rule", "state", "entities", "spaces", "entityId", "length"))
 _NULL = "The path yields null."
 
 
@@ -40,7 +40,7 @@ def check(data: Written, context: Context) -> None:
         elif steps[0] not in roots:
             context.error((*at, 0), context.unknown(f"{data['type']} root", steps[0], roots))
     elif words[0] is not None and words[0] not in context.attributes and not context.open_attributes:
-        context.doubt((*at, 0), "attribute", words[0], ChainMap(_ENTITY_FIELDS, context.attributes), _NULL)
+        context.doubt((*at, 0), "attribute", words[0], ChainMap(ENTITY_FIELDS, context.attributes), _NULL)
     if data["type"] == "gamePath" and words[0] == "_meta" and words[1] is not None:
         context.doubt((*at, 1), "_meta field", words[1], META_FIELDS, _NULL)
         if words[1] == "previousPayloads" and words[2] is not None:

@@ -60,7 +60,7 @@ class Targeting(Node):
 class Query(Node):
     """The first entity in play that passes the conditions, or with matchMultiple all of them."""
 
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
     match_multiple: bool = False
 
 
@@ -147,7 +147,7 @@ class Count(Node):
     """How many entities in play pass the conditions."""
 
     type: Literal["count"]
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
 
 
 class Map(Targeting):
@@ -242,7 +242,7 @@ class Test(Targeting):
 
 
 class Nesting(Test):
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
 
 
 class Always(Test):
@@ -307,7 +307,7 @@ class IsFull(Test):
 class Segment(Node):
     """A run of cells that pass the conditions. With no count it is one cell."""
 
-    conditions: Annotated[Conditions, spelled("conditions", "thatMatches")] = ()
+    conditions: Conditions = ()
     count: Number | None = None
     min_count: Number | None = None
     max_count: Number | None = None
@@ -430,4 +430,4 @@ Condition = TypeAliasType(
         expanding(shorthands.condition),
     ],
 )
-Conditions = Annotated[Many[Condition], expanding(shorthands.listed)]
+Conditions = Annotated[Many[Condition], expanding(shorthands.listed), spelled("conditions", "thatMatches")]

@@ -6,8 +6,10 @@ import json
 from collections.abc import Callable
 from typing import Any, Final
 
+from playtable.bagel.problems import spell
 from playtable.bagel.runtime import values
 from playtable.bagel.runtime.display import plain
+from playtable.bagel.runtime.faults import path_of
 from playtable.bagel.runtime.names import text_of
 from playtable.bagel.runtime.table import Table
 from playtable.bagel.runtime.values import Value
@@ -22,27 +24,28 @@ _DEEPEST: Final = 1 << 30
 class _Entities(Domain):
     kind = str
 
-    def __init__(self, table: Table, size: int, as_entity: bool) -> None:
+    def __init__(self, table: Table, size: int, as_entity: bool, where: str) -> None:
         self.names = table.names
         self.size = size
         self.as_entity = as_entity
+        self.where = where
 
     def value(self, number: int) -> str:
         return text_of(self.names, number, self.as_entity)
 
     def encode(self, value: str, what: str, names: Names) -> str:
-        return f"game.table.number({value}, {self.as_entity}, {self.size:d})"
+        return f"game.table.number({value}, {self.as_entity}, {self.size:d}, {names.constant(self.where)})"
 
     def decode(self, number: str, names: Names) -> str:
         return f"game.table.named({number})"
 
 
-def place_among(options: Value, chosen: Value) -> int:
+def place_among(options: Value, chosen: Value, where: str) -> int:
     for place, option in enumerate(options.items):
         if option.equals(chosen):
             return place
     raise RulesError(
-        f'possibleValues: "{chosen}" cannot be offered. A computed list may hold seats, whole numbers from '
+        f'{where}: "{chosen}" cannot be offered. A computed list may hold seats, whole numbers from '
         "-100 to 1,000 and values that the file spells out. Write the list out, and give it conditions."
     )
 
@@ -50,8 +53,9 @@ def place_among(options: Value, chosen: Value) -> int:
 class _Options(Domain):
     kind = str
 
-    def __init__(self, table: Table, options: Value) -> None:
+    def __init__(self, table: Table, options: Value, where: str) -> None:
         self.options = options
+        self.where = where
         self.size = max(1, len(options.items))
         self.texts = [
             str(option)
@@ -64,7 +68,8 @@ class _Options(Domain):
         return self.texts[number]
 
     def encode(self, value: str, what: str, names: Names) -> str:
-        return f"{names.constant(place_among)}({names.constant(self.options)}, {value})"
+        options, where = names.constant(self.options), names.constant(self.where)
+        return f"{names.constant(place_among)}({options}, {value}, {where})"
 
     def decode(self, number: str, names: Names) -> str:
         return f"{names.constant(self.options)}.items[{number}]"
@@ -84,8 +89,10 @@ def action(
 
     def domain(game: Any, parameter: str) -> Domain:
         sources = {other: source_of(choice, game) for other, choice in choices.items()}
+        path = path_of(legal.__name__, legal.__globals__) or spell(("moves", name))
+        where = f"{path}.arguments.{parameter}"
         if isinstance(sources[parameter], Value):
-            return _Options(game.table, sources[parameter])
+            return _Options(game.table, sources[parameter], f"{where}.possibleValues")
         room = MOST_ACTIONS // len(declared_moves(type(game)))
         wanted = {}
         for other, source in sources.items():
@@ -98,7 +105,7 @@ def action(
         for place, other in enumerate(sorted(wanted, key=wanted.__getitem__)):
             sizes[other] = max(1, min(wanted[other], int(room ** (1 / (len(wanted) - place)))))
             room //= sizes[other]
-        return _Entities(game.table, sizes[parameter], parameter == "entity")
+        return _Entities(game.table, sizes[parameter], parameter == "entity", where)
 
     def over(parameter: str) -> Any:
         return lambda game: domain(game, parameter)

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Final, NoReturn
 
+from playtable.bagel.problems import spell
 from playtable.bagel.runtime.activity import ActiveSet
 from playtable.bagel.runtime.display import picture_for
 from playtable.bagel.runtime.kinds import Definition
 from playtable.bagel.runtime.schedule import Active, PhaseRules, StageRules
+from playtable.bagel.runtime.steps import Steps
 from playtable.bagel.runtime.table import Table
 from playtable.bagel.runtime.values import LIST, NULL, NUMBER, TEXT, TRUE, Value, constant, is_whole, list_of
 from playtable.errors import RulesError
@@ -27,6 +29,7 @@ _DRAW: Final = constant("draw")
 _WINNER: Final = constant("winner")
 _WINNERS: Final = constant("winners")
 _NEXT: Final = constant("next")
+_PATH: Final = constant("path")
 
 
 @dataclass(eq=False)
@@ -61,6 +64,8 @@ class BagelGame(Game):
         self._passed: list[int] = []
         self._active = ActiveSet()
         self._events: list[_Event] = []
+        self._events_taken = 0
+        self._steps = Steps()
         self._next_phase = NULL
         self._is_set_up = False
         self._has_ended_a_phase = False
@@ -147,6 +152,7 @@ class BagelGame(Game):
         """The last line of every player's move: count it, and see what that ends."""
         self._idle = 0
         self._seated = 0
+        self._steps.taken = 0
         if self.current == self.current_player:
             self._num_moves += 1
         if self._active.actors:
@@ -169,6 +175,7 @@ class BagelGame(Game):
             return False
         rules = self._stage_named(stage if stage != "" else self._current_stage())
         can_move = rules.can_move if rules is not None and rules.has_moves else self._rules.can_move
+        self._steps.take(len(self.table.entities))
         self._is_probing = True
         is_stuck = can_move is None or not can_move(self)
         self._is_probing = False
@@ -209,11 +216,9 @@ class BagelGame(Game):
         result = end_if(self) if end_if is not None and self._is_set_up else NULL
         if not result.is_null and _is_outcome(result):
             self._conclude(result)
-        overall = self.end_if()
-        if not overall.is_null:
-            self._conclude(overall)
+        self._check_overall()
         if not result.is_null:
-            self._end_phase(result.lookup(_NEXT))
+            self._end_phase(result)
         return not result.is_null
 
     def _conclude(self, result: Value) -> NoReturn:
@@ -231,14 +236,17 @@ class BagelGame(Game):
             ):
                 winners.append(int(winner.number))
             elif not winner.is_null:
-                raise RulesError(f'endIf: a result names "{winner}" as a winner, and that is not a seat.')
+                raise RulesError(
+                    f'{_path_of(result)}: this names "{winner}" as a winner, and that is not a seat.'
+                )
         self.finish(winners=winners)
 
     def _note_idle_step(self) -> None:
         self._idle += 1
         if self._idle > _IDLE_LIMIT * len(self._order):
             raise RulesError(
-                f"More than {_IDLE_LIMIT} turns or phases for each seat have passed with no player's action. "
+                f"{spell(('phases', self._rules.name) if self._rules.name else ('turn',))}: more than "
+                f"{_IDLE_LIMIT} turns or phases for each seat have passed with no player's action. "
                 "Add an `endIf` rule that stops this, or give somebody a move."
             )
 
@@ -291,14 +299,15 @@ class BagelGame(Game):
             if not self._check():
                 self.end_turn()
 
-    def _end_phase(self, override: Value) -> None:
+    def _end_phase(self, result: Value) -> None:
+        override = result.lookup(_NEXT)
         following = self._rules.next_value if override.is_null else override
         self._active.clear()
         self._is_set_up = False
         self._has_ended_a_phase = True
         self._rules = self._schedule[-1]
         self._check_overall()
-        self._rules = self._phase_named(following)
+        self._rules = self._phase_named(following, result)
         self._check_overall()
         self.end_phase(self._rules.name)
 
@@ -307,11 +316,11 @@ class BagelGame(Game):
         if not result.is_null:
             self._conclude(result)
 
-    def _phase_named(self, name: Value) -> PhaseRules:
+    def _phase_named(self, name: Value, result: Value) -> PhaseRules:
         for rules in self._schedule:
             if rules.name_value.equals(name):
                 return rules
-        raise RulesError(f'endIf: a result names "{name}" as `next`, and there is no such phase.')
+        raise RulesError(f'{_path_of(result)}: this names "{name}" as `next`, and there is no such phase.')
 
     def _drain(self) -> bool:
         """Take queued events until one ends the turn, and say whether any did. If none, a move is due."""
@@ -321,10 +330,13 @@ class BagelGame(Game):
             self.finish(details={"stuck": self.current_player})
         self._seated = 0
         while not (flow.ending_turn or flow.ending_phase):
-            if not self._events:
+            if self._events_taken == len(self._events):
+                self._events.clear()
+                self._events_taken = 0
                 self._seat_the_active()
                 return False
-            event = self._events.pop(0)
+            event = self._events[self._events_taken]
+            self._events_taken += 1
             if event.what == _PASS:
                 self._end_turn()
             elif event.turn == self.turn_number and event.options is not None:
@@ -354,6 +366,11 @@ class BagelGame(Game):
             self.finish(details={"stuck": self.current_player})
         flow.groups.append(group)
         self._seated = len(group)
+
+
+def _path_of(result: Value) -> str:
+    path = result.lookup(_PATH)
+    return "endIf" if path.is_null else str(path)
 
 
 def _is_outcome(result: Value) -> bool:

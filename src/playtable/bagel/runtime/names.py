@@ -8,12 +8,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Final
 
+from playtable.bagel import limits
 from playtable.bagel.runtime.entities import Entity
 from playtable.bagel.runtime.kinds import Bank, Kind, Shape
 from playtable.compiler.primitives import Constant
 from playtable.rules.plan import NONE
 
-MOST_ENTITIES: Final = 10_000
 _COMFORTABLE: Final = 1 << 17
 """How many names fit in each argument of a move with two, in a game with many moves."""
 
@@ -68,7 +68,9 @@ def names_for(bank: Bank, drawn: Collection[int]) -> Names:
                 are_cells += [True] * (shape.width * shape.height)
     copied = [kind for kind in bank.kinds if kind.supply > 1 and kind.number in drawn]
     is_nested = any(kind.is_holder or kind.shape for kind in copied)
-    most = max(16, min(64 if is_nested else MOST_ENTITIES, _COMFORTABLE // (len(texts) * (len(copied) + 1))))
+    most = max(
+        16, min(64 if is_nested else limits.ENTITIES, _COMFORTABLE // (len(texts) * (len(copied) + 1)))
+    )
     on_cell = min(most, sum(bank.kinds[number].supply for number in drawn)) if grids else 0
     steps = [on_cell + (len(bank.cells) if any(kind.shape for kind in copied) else 0)]
     for kind in bank.kinds:

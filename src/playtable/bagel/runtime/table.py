@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
+from playtable.bagel import limits
 from playtable.bagel.runtime.display import contents_for
 from playtable.bagel.runtime.entities import Entity, Surface, in_creation_order
 from playtable.bagel.runtime.kinds import SHARED_BOARD, Definition, Kind, bank_of
-from playtable.bagel.runtime.names import MOST_ENTITIES, child_at, names_for, number_of
+from playtable.bagel.runtime.names import child_at, names_for, number_of
 from playtable.bagel.runtime.secrecy import Secrecy
 from playtable.bagel.runtime.values import ABSENT, EMPTY, NULL, Value, constant, list_of, reference
 from playtable.compiler.primitives import Constant
@@ -131,17 +132,18 @@ class Table(Viewable):
 
     # Names
 
-    def number(self, entity: Entity, as_entity: bool, count: int) -> int:
+    def number(self, entity: Entity, as_entity: bool, count: int, where: str) -> int:
         if 0 <= entity.number < count:
             return entity.number
-        return self._work_out_number(entity, as_entity, count)
+        return self._work_out_number(entity, as_entity, count, where)
 
-    def _work_out_number(self, entity: Entity, as_entity: bool, count: int) -> int:
+    def _work_out_number(self, entity: Entity, as_entity: bool, count: int, where: str) -> int:
         number = number_of(self.names, entity, as_entity)
         if not 0 <= number < count:
             raise RulesError(
-                f"A player may choose {entity.kind.label}, but it lies too deep, or among too many others, "
-                "for the action to have a number. Narrow the choice, or give its holders names of their own."
+                f"{where}: a player may choose {entity.kind.label}, but it lies too deep, or among too many "
+                "others, for the action to have a number. Narrow the choice, or give its holders names of "
+                "their own."
             )
         return number
 
@@ -263,8 +265,8 @@ class Table(Viewable):
                     if root != NONE:
                         cell.number = root + len(entity.children)
                         self._roots[cell.number] = cell
-        if len(self.entities) > MOST_ENTITIES:
-            raise RulesError(f"{where}: more than {MOST_ENTITIES:,} entities are in play. Place fewer.")
+        if len(self.entities) > limits.ENTITIES:
+            raise RulesError(f"{where}: more than {limits.ENTITIES:,} entities are in play. Place fewer.")
         return entity
 
     def _enter(self, kind: Kind, state: Value) -> Entity:

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Final
 
+from playtable.bagel import limits
+from playtable.bagel.runtime.faults import Excess
 from playtable.bagel.runtime.numerals import NAN, digits_of, number_in
 from playtable.compiler.primitives import rare, wrapping_add, wrapping_multiply
 
@@ -39,6 +41,9 @@ class Value:
     items: tuple[Value, ...] = ()
     keys: tuple[Value, ...] = ()
     entity: Entity | None = None
+    size: int = 1
+    """Its items and letters at any depth. A part that is there twice counts twice, as it does to a reader."""
+    levels: int = 0
 
     @property
     def is_null(self) -> bool:
@@ -158,7 +163,7 @@ class Value:
 
     def picked(self, keys: Value) -> Value:
         found = [key for key in keys.items if self.get(key).tag != ABSENT]
-        return Value(OBJECT, NAN, keys=tuple(found), items=tuple([self.get(key) for key in found]))
+        return _whole(OBJECT, NAN, tuple(found), tuple([self.get(key) for key in found]))
 
     def with_key(self, key: Value, value: Value) -> Value:
         """This object with one key set."""
@@ -167,11 +172,11 @@ class Value:
         for place, known in enumerate(self.keys):
             if known.is_text(key):
                 items[place] = stored
-                return Value(OBJECT, NAN, keys=self.keys, items=tuple(items))
+                return _whole(OBJECT, NAN, self.keys, tuple(items))
         keys = list(self.keys)
         keys.append(key)
         items.append(stored)
-        return Value(OBJECT, NAN, keys=tuple(keys), items=tuple(items))
+        return _whole(OBJECT, NAN, tuple(keys), tuple(items))
 
     def restored(self, key: Value, before: Value) -> Value:
         """This object with a key as `lookup` once found it, which may be absent."""
@@ -218,22 +223,46 @@ def truth(holds: bool) -> Value:
     return TRUE if holds else FALSE
 
 
+def _require_room(size: int) -> None:
+    if size > limits.VALUE_SIZE:
+        raise Excess(
+            f"this makes a value of more than {limits.VALUE_SIZE:,} items and letters. "
+            "Look for a list or text that is joined to itself."
+        )
+
+
+def _whole(tag: int, amount: float, keys: tuple[Value, ...], items: tuple[Value, ...]) -> Value:
+    """A list or an object."""
+    size, levels = 1, 0
+    for item in items:
+        size += item.size
+        levels = max(levels, item.levels)
+    _require_room(size)
+    if levels >= limits.VALUE_LEVELS:
+        raise Excess(
+            f"this makes a value that is more than {limits.VALUE_LEVELS} levels deep. "
+            'To add to a list, join another to it with "||".'
+        )
+    return Value(tag, amount, items=items, keys=keys, size=size, levels=levels + 1)
+
+
 def from_codes(codes: list[int]) -> Value:
+    _require_room(len(codes))
     digest = 1
     for code in codes:
         digest = wrapping_add(wrapping_multiply(digest, 0x100000001B3), code + 1)
-    return Value(TEXT, number_in(codes), digest, tuple(codes))
+    return Value(TEXT, number_in(codes), digest, tuple(codes), size=max(1, len(codes)))
 
 
 def list_of(items: Iterable[Value]) -> Value:
     kept = list(items)
     amount = NAN if len(kept) > 1 else kept[0].number if kept else 0.0
-    return Value(LIST, amount, items=tuple(kept))
+    return _whole(LIST, amount, NULL.keys, tuple(kept))
 
 
 def object_of(keys: Value, items: list[Value]) -> Value:
     """An object, from a list of its keys and a list of their values."""
-    return Value(OBJECT, NAN, keys=keys.items, items=tuple(items))
+    return _whole(OBJECT, NAN, keys.items, tuple(items))
 
 
 def reference(entity: Entity | None) -> Value:
@@ -257,6 +286,7 @@ def joined(separator: Value, parts: Value) -> Value:
             codes.extend(separator.as_text().codes)
         if not part.is_null:
             codes.extend(part.as_text().codes)
+        _require_room(len(codes))
     return from_codes(codes)
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 
 from playtable.bagel import model, runtime
+from playtable.bagel.problems import spell
+from playtable.bagel.runtime.faults import PATHS
 from playtable.bagel.translation import flow, opening
 from playtable.bagel.translation.layout import laid_out
 from playtable.bagel.translation.module import Module, identifier, indented, literal
@@ -27,9 +29,11 @@ def translate(game: model.Game, name: str) -> str:
     module = Module(game)
     title = module.fresh(identifier(name, "game").title().replace("_", ""))
     module.define("def set_out(self) -> None:", opening.lines_of(Scope(module, "set_out"), game))
+    module.paths["set_out"] = ("initialMoves",) if game.initial_moves else ()
     schedule = flow.Schedule(module, game)
     if game.end_if:
         module.define("def end_if(self) -> Value:", flow.end_rules(Scope(module, "end"), game.end_if))
+        module.paths["end_if"] = game.end_if[0].at[:-1]
     boards = "" if game.personal_board is None else ", personal_boards=True"
     start = [
         "def __init__(self) -> None:",
@@ -44,6 +48,8 @@ def translate(game: model.Game, name: str) -> str:
     for block in [start, *module.methods, *([declaration] for declaration in schedule.declarations)]:
         lines += ["", *laid_out(block, 1)]
     words = set(re.findall(r"(?<![\w.])\w+", "\n".join(lines)))
+    paths = {method: spell(path) for method, path in module.paths.items() if path}
+    lines += ["", "", *laid_out([f"{PATHS} = {literal(paths)}"])]
     imports = ["from collections.abc import Iterator", ""] if "Iterator" in words else []
     used = [f"    {word}," for word in runtime.__all__ if word in words]
     head = ['"""Rules for Playtable, converted from JSON."""', "", *imports]

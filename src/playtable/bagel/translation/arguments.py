@@ -28,7 +28,7 @@ _CHOOSING = (model.PlaceNew, model.MoveEntity, model.RemoveEntity, model.TakeFro
 def bank_search(scope: Scope, tests: Sequence[model.Condition], is_multiple: bool) -> queries.Loop:
     """The kinds whose rule passes."""
     fixed, rest = queries.split(tests, lambda key: True)
-    inner, kind = scope.bind("kind", Type.ENTITY)
+    inner, kind = scope.looping("kind", Type.ENTITY)
     test = inner.test("kind_fits", conditions.each(inner, rest, kind))
     having = [
         key
@@ -49,7 +49,7 @@ class Binding:
 
     def __init__(self, scope: Scope, move: model.Move, is_chosen: bool, leave: str) -> None:
         context = {key: code for key, code in scope.context.items() if key != "moveArguments"}
-        self.scope = replace(scope, context=context, effect=None)
+        self.scope = replace(scope, context=context, effect=None, at=move.at)
         self.move = move
         self.leave = leave
         self.lines: list[str] = []

@@ -96,7 +96,7 @@ def _on_entity(scope: Scope, node: model.Condition, entity: Code) -> str:
             loop = children(scope, node, entity)
             if loop.test == "True":
                 return f"(len({loop.source}) > 0)"
-            return f"any({loop.test} for {loop.item.text} in {loop.source})"
+            return f"any({loop.test} {loop.heading})"
         case model.Position():
             return f"{entity.text}.is_first"
         case model.IsFull():
@@ -112,7 +112,7 @@ def _on_entity(scope: Scope, node: model.Condition, entity: Code) -> str:
 
 
 def children(scope: Scope, node: model.Contains, holder: Code) -> queries.Loop:
-    inner, child = scope.bind("child", Type.ENTITY)
+    inner, child = scope.looping("child", Type.ENTITY)
     return queries.Loop(inner, child, f"{holder.text}.children", every(inner, node.conditions, child))
 
 

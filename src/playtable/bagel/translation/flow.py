@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from playtable.bagel import model
-from playtable.bagel.problems import GameFileError
+from playtable.bagel.problems import GameFileError, spell
 from playtable.bagel.translation import conditions, moves, records, values
-from playtable.bagel.translation.code import Code, Type, any_of, bundle
+from playtable.bagel.translation.code import Code, Type, any_of, bundle, known
 from playtable.bagel.translation.module import Module, identifier, indented, literal
 from playtable.bagel.translation.scope import Scope
 from playtable.bagel.translation.survey import paths_from
@@ -17,20 +17,23 @@ from playtable.bagel.translation.survey import paths_from
 def _result(scope: Scope, result: model.Result | None) -> str:
     if result is None:
         return "EMPTY"
+    # Whether a winner is a seat, or `next` a phase, shows only once the result has been returned.
+    path = {"path": known(spell((*scope.at, "result")))}
     if result.source is not None:
-        return f"EMPTY.under({scope.value(values.translate(scope, result.source))})"
+        computed = scope.value(values.translate(scope, result.source))
+        return f"EMPTY.under({computed}).under({scope.value(bundle(path))})"
     written = {"draw": result.draw, "winner": result.winner, "winners": result.winners, "next": result.next}
     fields = {key: values.translate(scope, node) for key, node in written.items() if node is not None}
     if isinstance(result.winners, model.MapMax):
         fields["winners"] = Code(f"self.unless_everybody({scope.value(fields['winners'])})", Type.VALUE)
-    return scope.value(bundle(fields))
+    return scope.value(bundle(fields | path if fields.keys() - {"draw"} else fields))
 
 
 def end_rules(scope: Scope, rules: Sequence[model.EndRule]) -> list[str]:
     """The lines that return the result of the first rule that holds."""
     lines = []
     for number, rule in enumerate(rules, 1):
-        inner, body = scope.about(f"{scope.topic}_rule_{number}"), list[str]()
+        inner, body = replace(scope.about(f"{scope.topic}_rule_{number}"), at=rule.at), list[str]()
         lines.append(f"if {inner.test('', conditions.each(inner, rule.conditions, None))}:")
         own = inner
         if wanted := paths_from("results", [rule.result] if rule.result else []):
@@ -83,7 +86,9 @@ class Schedule:
 
     def _initial_moves(self, scope: Scope, initial: Sequence[model.Move]) -> list[str]:
         lines = moves.in_order(scope, initial)
-        return [f"initial_moves={self.module.method(scope.topic, {}, 'None', lines)}"] if lines else []
+        if not lines:
+            return []
+        return [f"initial_moves={self.module.method(scope.topic, {}, 'None', lines, at=initial[0].at[:-1])}"]
 
     def _turn(self, turn: model.Turn, owner: str) -> str:
         topic = f"{owner}_turn" if owner else "shared_turn"
@@ -99,16 +104,12 @@ class Schedule:
         return self._declare(topic, f"TurnRules({', '.join(settings)})")
 
     def _stage(self, name: str, stage: model.Stage) -> str:
-        if not name:
-            raise GameFileError.at(stage.at, "a stage needs a name.")
         topic = identifier(name, "stage")
         settings = [] if stage.moves is None else self._menu(stage.moves, topic)
         settings += self._initial_moves(Scope(self.module, f"begin_{topic}", stage=name), stage.initial_moves)
         return f"StageRules({', '.join([literal(name), *settings])})"
 
     def _phase(self, name: str, phase: model.Phase, shared_turn: str, is_start: bool) -> str:
-        if not name:
-            raise GameFileError.at(phase.at, "a phase needs a name.")
         game, topic = self.game, identifier(name, "phase")
         scope = Scope(self.module, f"begin_{topic}")
         settings = [literal(name), *["start=True"] * is_start]
@@ -120,7 +121,8 @@ class Schedule:
         settings += self._menu({**(game.moves or {}), **(phase.moves or {})}, topic)
         if phase.end_if:
             lines = end_rules(scope.about(f"end_{topic}"), phase.end_if)
-            settings.append(f"end_if={self.module.method(f'end_{topic}_if', {}, 'Value', lines)}")
+            method = self.module.method(f"end_{topic}_if", {}, "Value", lines, at=phase.end_if[0].at[:-1])
+            settings.append(f"end_if={method}")
         if not (phase.moves or phase.turn or phase.end_if or game.moves or game.turn):
             settings.append("ends_at_once=True")
         if phase.next is not None:

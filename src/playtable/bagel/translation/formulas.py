@@ -52,8 +52,8 @@ _VALUE_FUNCTIONS = {
     "||": ("concatenate", Type.VALUE),
 }
 _OF_SEVERAL = ("min", "max", "hypot")
-_ORDERINGS = {sign: sign for sign in ("<", "<=", ">", ">=")}
-_SUMS = {sign: sign for sign in "+-"}
+_ORDERINGS = ("<", "<=", ">", ">=")
+_SUMS = ("+", "-")
 
 
 def translate(scope: Scope, node: model.Expression | model.Evaluate) -> Code:
@@ -151,12 +151,12 @@ class _Formula:
             return self.call(sign, [left, right])
         if sign in _ORDERINGS and _may_be_text(left) and _may_be_text(right):
             order = f"calc.order({self.scope.value(left)}, {self.scope.value(right)})"
-            return Code(f"({order} {_ORDERINGS[sign]} 0)", Type.BOOL)
+            return Code(f"({order} {sign} 0)", Type.BOOL)
         first, second = as_number(self.module, left), as_number(self.module, right)
         if sign in _ORDERINGS:
-            return Code(f"({first.text} {_ORDERINGS[sign]} {second.text})", Type.BOOL)
+            return Code(f"({first.text} {sign} {second.text})", Type.BOOL)
         return Code(
-            f"({first.text} {_SUMS[sign]} {second.text})",
+            f"({first.text} {sign} {second.text})",
             Type.INT if first.type is second.type is Type.INT else Type.FLOAT,
         )
 

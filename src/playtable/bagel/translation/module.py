@@ -16,6 +16,7 @@ from typing import Any
 from playtable.bagel import runtime
 from playtable.bagel.model import Game
 from playtable.bagel.problems import GameFileError, JsonPath, spell
+from playtable.bagel.runtime.faults import PATHS
 from playtable.bagel.translation.survey import Survey
 
 RESERVED = frozenset(
@@ -28,9 +29,11 @@ RESERVED = frozenset(
         "each",
         "Iterator",
         "ENTITIES",
+        PATHS,
         "annotations",
     }
 )
+_SORTS: dict[type, str] = {str: "text", list: "list", dict: "object"}
 _MEMBERS = frozenset({*dir(runtime.BagelGame), "table"})
 
 
@@ -74,6 +77,8 @@ class Module:
         self.methods: list[list[str]] = []
         self.memories: dict[str, int] = {}
         """For each method that measures a line and can be remembered, its number."""
+        self.paths: dict[str, JsonPath] = {}
+        """Where each method came from. One that serves several places has no path."""
         self._effort_left = 10_000 + 20 * len(self.survey.nodes)
         self._taken = set(RESERVED | _MEMBERS)
         self._last_number: dict[str, int] = {}
@@ -105,18 +110,11 @@ class Module:
         """The name of a constant `Value`. Lists are never shared, since they are compared by identity."""
         if data is None:
             return "NULL"
-        is_whole = not isinstance(data, list | dict)
-        sort = (
-            "text"
-            if isinstance(data, str)
-            else "number"
-            if is_whole
-            else "list"
-            if isinstance(data, list)
-            else "object"
-        )
+        sort = _SORTS.get(type(data), "number")
         words = data if isinstance(data, str) else json.dumps(data)[:40].replace("-", " minus ")
-        return self.constant(identifier(words, sort), f"constant({literal(data)})", shared=is_whole)
+        return self.constant(
+            identifier(words, sort), f"constant({literal(data)})", shared=not isinstance(data, list | dict)
+        )
 
     def values(self, items: list[Any], stem: str) -> str:
         return self.constant(stem, f"constant({literal(items)})")
@@ -148,7 +146,14 @@ class Module:
         return self._attribute(f"_bank_{_words(matcher or {})}", f"self.table.kinds({', '.join(arguments)})")
 
     def method(
-        self, stem: str, parameters: Mapping[str, str], returns: str, body: Sequence[str], decorator: str = ""
+        self,
+        stem: str,
+        parameters: Mapping[str, str],
+        returns: str,
+        body: Sequence[str],
+        decorator: str = "",
+        *,
+        at: JsonPath = (),
     ) -> str:
         """Add a method, unless there is one just like it, and give its name."""
         signature = ", ".join(["self", *(f"{name}: {kind}" for name, kind in parameters.items())])
@@ -156,6 +161,9 @@ class Module:
         if decorator or key not in self._named:
             name = self._named[key] = self.fresh(stem)
             self.define(f"def {name}({signature}) -> {returns}:", body, decorator)
+            self.paths[name] = at
+        elif self.paths[self._named[key]] != at:
+            self.paths[self._named[key]] = ()
         return self._named[key]
 
     def define(self, heading: str, body: Sequence[str], decorator: str = "") -> None:

@@ -35,8 +35,8 @@ def _for_each_entity(scope: Scope, entity: Code, statement: str) -> list[str]:
     """`statement` has a NUL where the entity goes, which no literal does."""
     if entity.type is Type.ENTITY:
         return [statement.replace("\0", entity.text)]
-    _, item = scope.bind("item", Type.ENTITY)
-    return [f"for {item.text} in {entity.text}:", "    " + statement.replace("\0", item.text)]
+    loop = queries.through(scope, entity)
+    return [f"{loop.heading}:", "    " + statement.replace("\0", loop.item.text)]
 
 
 def _effect(binding: Binding, scope: Scope) -> list[str]:
@@ -98,7 +98,8 @@ def _checking(binding: Binding) -> Scope:
     """The scope in which `Would` can try the move."""
     own = binding.scope
     return replace(
-        binding.checking, effect=lambda inner: _effect(binding, replace(own, variables=inner.variables))
+        binding.checking,
+        effect=lambda inner: _effect(binding, replace(own, variables=inner.variables, loops=inner.loops)),
     )
 
 
@@ -152,7 +153,9 @@ def automatic(
         binding.add(f"return {scope.value(made if report else binding.arguments)}")
     elif len(binding.lines) == 1:
         return binding.lines[0]
-    return scope.call(identifier(move.move_type), "Value" if gives else "None", binding.lines)
+    return replace(scope, at=move.at).call(
+        identifier(move.move_type), "Value" if gives else "None", binding.lines
+    )
 
 
 def in_order(scope: Scope, moves: Sequence[model.Move]) -> list[str]:
@@ -196,7 +199,7 @@ def _legal(scope: Scope, move: model.Move) -> tuple[str, dict[str, str]]:
         binding.leave = "continue"
         if name == "state":
             options, sources[name] = binding.options()
-            binding.scope, item = binding.scope.bind("state", Type.VALUE)
+            binding.scope, item = binding.scope.looping("state", Type.VALUE)
             binding.chosen(name, item)
             source, test = f"{options}.listed()", binding.passes(binding.checking, name, tests)
         else:
@@ -204,9 +207,9 @@ def _legal(scope: Scope, move: model.Move) -> tuple[str, dict[str, str]]:
             # The choice can name itself through `moveArguments`, so its variable is known beforehand.
             binding.chosen(name, binding.scope.bind(name, Type.ENTITY)[1])
             loop = queries.search(binding.checking, tests, name)
-            binding.scope, item = binding.scope.bind(name, Type.ENTITY)
+            binding.scope, item = binding.scope.looping(name, Type.ENTITY)
             source, test = loop.source, loop.test
-        binding.add(f"for {item.text} in {source}:")
+        binding.add(f"for {item.text} in {binding.scope.counted(source)}:")
         binding.depth += 1
         binding.require(test)
         chosen.append(item.text)
@@ -225,7 +228,7 @@ def _legal(scope: Scope, move: model.Move) -> tuple[str, dict[str, str]]:
         if not kinds
         else f"Iterator[{kinds[0] if len(kinds) == 1 else f'tuple[{kinds[0]}, {kinds[1]}]'}]"
     )
-    return scope.module.method(f"legal_{scope.topic}", {}, returns, binding.lines), sources
+    return scope.module.method(f"legal_{scope.topic}", {}, returns, binding.lines, at=move.at), sources
 
 
 def of_player(scope: Scope, name: str, move: model.Move) -> tuple[str, str]:
@@ -254,5 +257,6 @@ def of_player(scope: Scope, name: str, move: model.Move) -> tuple[str, str]:
     _carry_out(binding, [])
     settings = "".join(f", {choice}={source}" for choice, source in sources.items())
     decorator = f"@action({literal(name)}, legal={legal}{settings})"
-    method = module.method(scope.topic, parameters, "None", [*binding.lines, "self.moved()"], decorator)
+    body = [*binding.lines, "self.moved()"]
+    method = module.method(scope.topic, parameters, "None", body, decorator, at=move.at)
     return method, f"any(True for _ in self.{legal}())" if sources else f"self.{legal}()"

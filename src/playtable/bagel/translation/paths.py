@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from playtable.bagel import model
+from playtable.bagel.model.paths import ENTITY_FIELDS
 from playtable.bagel.translation import values
 from playtable.bagel.translation.code import NULL, Code, Type, known
 from playtable.bagel.translation.scope import Scope
@@ -32,7 +33,6 @@ _GAME = {
     "personalBoards": Code("self.table.personal_boards", Type.ENTITIES),
     "_meta": Code("self.table.meta", Type.BUNDLE, parts=_META),
 }
-_FIELDS = ("attributes", "rule", "state", "entities", "spaces", "entityId", "length")
 _LARGEST_INDEX = 1 << 31
 
 
@@ -56,7 +56,7 @@ def relative(scope: Scope, target: Code, steps: Sequence[model.Step]) -> Code:
     ):
         return follow(scope, target, steps)
     step = steps[0]
-    if isinstance(step, str) and step not in _FIELDS:
+    if isinstance(step, str) and step not in ENTITY_FIELDS:
         holder = target.text if target.type is Type.ENTITY else scope.value(target)
         return follow(scope, Code(f"{holder}.get({scope.value(known(step))})", Type.VALUE), steps[1:])
     if step in ("entities", "spaces", "rule", "state", "attributes"):
@@ -113,7 +113,8 @@ def _flattened(scope: Scope, code: Code, step: model.Flatten) -> Code:
         return flat
     lines: list[str] = []
     inner, flat = scope.assign("flat", flat, lines)
-    inner, item = inner.bind("item", Type.VALUE)
-    mapped = f"[{inner.value(follow(inner, item, step.map))} for {item.text} in {flat.text}.items]"
+    inner, item = inner.looping("item", Type.VALUE)
+    items = inner.counted(f"{flat.text}.items")
+    mapped = f"[{inner.value(follow(inner, item, step.map))} for {item.text} in {items}]"
     lines.append(f"return NULL if {flat.text}.is_null else list_of({mapped})")
     return Code(scope.call("flattened", "Value", lines), Type.VALUE)

@@ -24,8 +24,12 @@ class Loop:
     test: str = "True"
 
     @property
+    def heading(self) -> str:
+        return f"for {self.item.text} in {self.scope.counted(self.source)}"
+
+    @property
     def clauses(self) -> str:
-        return f"for {self.item.text} in {self.source}" + ("" if self.test == "True" else f" if {self.test}")
+        return self.heading + ("" if self.test == "True" else f" if {self.test}")
 
     @property
     def passing(self) -> str:
@@ -63,7 +67,7 @@ def search(scope: Scope, tests: Tests, stem: str = "") -> Loop:
     """The entities in play that pass, in creation order."""
     fixed, rest = split(tests, scope.module.survey.is_fixed)
     stem = stem or identifier(str(fixed.get("name", fixed.get("entityType", ""))), "candidate")
-    inner, item = scope.bind(stem, Type.ENTITY)
+    inner, item = scope.looping(stem, Type.ENTITY)
     source, extra = "", []
     for test in tests:
         if not source and isinstance(test, model.Is):
@@ -95,7 +99,7 @@ def _holders(scope: Scope, test: model.Is, item: Code) -> str:
     )
     if not fixed or reads_subject:
         return ""
-    inner, holder = scope.bind(identifier(str(fixed.get("name", "")), "holder"), Type.ENTITY)
+    inner, holder = scope.looping(identifier(str(fixed.get("name", "")), "holder"), Type.ENTITY)
     passing = Loop(inner, holder, scope.module.group(fixed), conditions.every(inner, rest, holder)).passing
     return "" if item.text in mentioned(passing) else passing
 
@@ -119,9 +123,9 @@ def over(scope: Scope, node: model.Value) -> Loop:
 
 def through(scope: Scope, code: Code) -> Loop:
     if code.type is Type.ENTITIES:
-        return Loop(*scope.bind("item", Type.ENTITY), code.text)
+        return Loop(*scope.looping("item", Type.ENTITY), code.text)
     if code.type is Type.SEATS:
-        return Loop(*scope.bind("seat", Type.SEAT), code.text)
+        return Loop(*scope.looping("seat", Type.SEAT), code.text)
     if code.type in (Type.ENTITY, Type.MAYBE):
-        return Loop(*scope.bind("item", Type.ENTITY), f"entities_in({scope.value(as_entity(code))})")
-    return Loop(*scope.bind("item", Type.VALUE), f"{scope.value(code)}.each()")
+        return Loop(*scope.looping("item", Type.ENTITY), f"entities_in({scope.value(as_entity(code))})")
+    return Loop(*scope.looping("item", Type.VALUE), f"{scope.value(code)}.each()")

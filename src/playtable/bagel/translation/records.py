@@ -24,7 +24,7 @@ def _of(scope: Scope, node: model.Condition, subject: Code | None, wanted: Wante
     scope = conditions.handed(scope, subject)
     if isinstance(node, model.Some):
         loop, test = conditions.tested_items(scope, node)
-        passing = f"for {loop.item.text} in {loop.source} if {all_of([loop.test, test])}"
+        passing = f"{loop.heading} if {all_of([loop.test, test])}"
         return bundle({"result": Code(f"next(({scope.value(loop.item)} {passing}), NULL)", Type.VALUE)})
     if isinstance(node, model.Every):
         loop, _ = conditions.tested_items(scope, node)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from playtable.bagel.problems import JsonPath
 from playtable.bagel.translation.code import (
     ANNOTATIONS,
     NULL,
@@ -35,6 +36,10 @@ class Scope:
     stage: str = ""
     """The stage whose `initialMoves` these are."""
     is_between_turns: bool = False
+    at: JsonPath = ()
+    """The move or end rule that a fault should name."""
+    loops: int = 0
+    """How many loops this place is inside."""
 
     def bind(self, stem: str, type: Type) -> tuple[Scope, Code]:
         """A scope with one more variable, and the variable."""
@@ -43,6 +48,14 @@ class Scope:
             number += 1
             name = f"{stem}_{number}"
         return replace(self, variables={**self.variables, name: ANNOTATIONS[type]}), Code(name, type)
+
+    def looping(self, stem: str, type: Type) -> tuple[Scope, Code]:
+        """As `bind`, for the body of a loop and its item."""
+        return replace(self, loops=self.loops + 1).bind(stem, type)
+
+    def counted(self, source: str) -> str:
+        """What the innermost loop runs over. If it is inside another, its steps count towards the limit."""
+        return f"self._steps.through({source})" if self.loops > 1 else source
 
     def assign(self, stem: str, code: Code, lines: list[str]) -> tuple[Scope, Code]:
         code = concrete(self.module, code)
@@ -70,7 +83,7 @@ class Scope:
         """Make a method of some lines, and give the call that hands it the variables that they read."""
         used = mentioned("\n".join(body))
         parameters = {**(own or {}), **{name: kind for name, kind in self.variables.items() if name in used}}
-        name = self.module.method(f"{self.topic}_{purpose}".strip("_"), parameters, returns, body)
+        name = self.module.method(f"{self.topic}_{purpose}".strip("_"), parameters, returns, body, at=self.at)
         return f"self.{name}({', '.join(parameters)})"
 
     def test(self, purpose: str, tests: list[str]) -> str:

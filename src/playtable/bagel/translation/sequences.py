@@ -21,9 +21,8 @@ def _limits(segment: model.Segment) -> tuple[model.Value | int, model.Value | in
         return plain(segment.count), plain(segment.count)
     if segment.min_count is None and segment.max_count is None:
         return 1, 1
-    return 0 if segment.min_count is None else plain(
-        segment.min_count
-    ), None if segment.max_count is None else plain(segment.max_count)
+    fewest = 0 if segment.min_count is None else plain(segment.min_count)
+    return fewest, None if segment.max_count is None else plain(segment.max_count)
 
 
 def _is_local(node: model.Condition, is_on_cell: bool = True) -> bool:
@@ -60,6 +59,9 @@ def search(scope: Scope, sequence: Sequence[model.Segment]) -> str:
         inner, variable = inner.bind(stem, {"cells": Type.ENTITIES, "cell": Type.ENTITY}.get(stem, Type.INT))
         names.append(variable.text)
     cells, start, step, room, taken, begun, _ = names
+    # A pattern that can be remembered looks only at what lies on its cells, so it multiplies nothing.
+    # Any other is tested in a loop over cells, inside one over starts.
+    inner = replace(inner, loops=0 if _can_be_remembered(sequence) else max(2, scope.loops + 1))
     inner = replace(inner, earlier_cells=f"{cells}, {start} + {step} * {begun}, {step}, {taken} - {begun}")
 
     def count(limit: model.Value | int) -> str:
@@ -83,6 +85,7 @@ def search(scope: Scope, sequence: Sequence[model.Segment]) -> str:
             f"while {taken} < {room}"
             + ("" if most is None else f" and {taken} - {begun} < {count(most)}")
             + ":",
+            *["    self._steps.take(1)"] * (inner.loops > 1),
             f"    {variable.text} = {cells}[{start} + {step} * {taken}]",
             f"    if {negated(conditions.every(inner, segment.conditions, variable))}:",
             "        break",
