@@ -4,10 +4,12 @@ import pytest
 
 from playtable import RulesFault
 from playtable.bagel import limits
+from playtable.bagel.problems import GameFileError
 
 from .writing import (
     choice,
     cond,
+    context,
     ctx,
     do,
     every,
@@ -146,3 +148,11 @@ CROWD = {
 def test_a_fault_in_the_flow_or_in_an_offer_names_its_path(game, message):
     with pytest.raises(RulesFault, match=message):
         played(**{"moves": {"pass": PASS}, **game})
+
+
+@pytest.mark.parametrize("first", [1, ctx("turn")])
+def test_a_target_that_doubles_at_each_level_is_refused_on_loading(first):
+    doubled = [context("originalTarget")] * 2
+    test = nested(lambda inner: cond("Or", inner, target=doubled), cond("Is", matcher={"name": "box"}), 40)
+    with pytest.raises(GameFileError, match=r"moves\.look\.conditions.*nested too deeply"):
+        load(**BOX, moves={"look": {**PASS, "conditions": cond("Or", test, target=[first])}})

@@ -95,6 +95,14 @@ def listing(items: list[Code]) -> Code:
     return Code("", Type.BUNDLE, parts=dict(enumerate(map(_given, items))), is_list=True)
 
 
+def parts_in(code: Code) -> int:
+    """How many items, at any depth, are written out wherever this is used."""
+    if code.parts is not None:
+        return sum(1 + parts_in(part()) for part in code.parts.values())
+    items = code.data.values() if isinstance(code.data, dict) else code.data
+    return sum(1 + parts_in(known(item)) for item in items) if isinstance(code.data, list | dict) else 0
+
+
 def natural(code: Code) -> Code:
     """A known number or truth as plain Python."""
     if code.type is Type.KNOWN and isinstance(code.data, bool):

@@ -84,9 +84,9 @@ class Module:
         self._last_number: dict[str, int] = {}
         self._named: dict[object, str] = {}
 
-    def spend(self, at: JsonPath) -> None:
-        """Some nodes are translated more than once, which nesting could multiply without end."""
-        self._effort_left -= 1
+    def spend(self, at: JsonPath, effort: int = 1) -> None:
+        """Some nodes are translated or written out twice, which nesting could multiply without end."""
+        self._effort_left -= effort
         if self._effort_left < 0:
             raise GameFileError.at(
                 at, "the queries here are nested too deeply. Keep a result in a meta field."

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from playtable.bagel import model
 from playtable.bagel.model.paths import ENTITY_FIELDS
 from playtable.bagel.translation import values
-from playtable.bagel.translation.code import NULL, Code, Type, known
+from playtable.bagel.translation.code import NULL, Code, Type, known, parts_in
 from playtable.bagel.translation.scope import Scope
 
 _CTX = {
@@ -45,7 +45,9 @@ def rooted(scope: Scope, node: model.CtxPath | model.GamePath | model.ContextPat
         else scope.context
     )
     root = "originalTarget" if node.path[0] == "target" else str(node.path[0])
-    return follow(scope, roots.get(root, NULL), node.path[1:])
+    found = follow(scope, roots.get(root, NULL), node.path[1:])
+    scope.module.spend(node.at, parts_in(found))
+    return found
 
 
 def relative(scope: Scope, target: Code, steps: Sequence[model.Step]) -> Code:
