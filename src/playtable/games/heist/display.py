@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from playtable.games.heist import moving
-from playtable.games.heist.cards import Tile
+from playtable.games.heist.cards import Tile, Who
 from playtable.games.heist.crew import Burglar
 from playtable.games.heist.guards import Guard
 from playtable.games.heist.plan import FLOORS, PLAN, row_and_column
@@ -102,7 +102,7 @@ def _contents(game: Table, room: Cell) -> str:
     return "".join(sign for sign, is_shown in signs.items() if is_shown).center(_ROOM_WIDTH)
 
 
-def _short(room: Cell) -> str:
+def short(room: Cell) -> str:
     return room.name.partition(":")[2]
 
 
@@ -111,12 +111,12 @@ def _guard(game: Table, guard: Guard) -> str:
     if not guard.is_awake:
         return f"{heading}, asleep."
     alarms = game.building.alarms_on(guard.floor)
-    parts = [heading + (f" +{len(alarms)} for alarms in {' '.join(map(_short, alarms))}" if alarms else "")]
-    parts.append(" > ".join(_short(room) for room in dict.fromkeys((guard.room, *guard.route))))
+    parts = [heading + (f" +{len(alarms)} for alarms in {' '.join(map(short, alarms))}" if alarms else "")]
+    parts.append(" > ".join(short(room) for room in dict.fromkeys((guard.room, *guard.route))))
     deck = guard.patrol.cards
     parts.append(f"{len(deck)} patrol cards")
     if deck and deck.is_known(0):
-        parts.append(f"next {_short(deck[0])}")
+        parts.append(f"next {short(deck[0])}")
     if guard.has_snack:
         parts.append("has a Snack")
     return ", ".join(parts) + "."
@@ -132,18 +132,23 @@ def _safes(game: Table) -> Iterator[str]:
             wanted = sorted(str(building.rooms[room].number) for room in rooms - building.hidden)
             wanted += "?" * len(rooms & building.hidden)
             dice = "1 die" if safe.dice == 1 else f"{safe.dice} dice"
-            yield f"Safe {number}: in {_short(safe.room)}, {dice}, needs {' '.join(wanted)}."
+            yield f"Safe {number}: in {short(safe.room)}, {dice}, needs {' '.join(wanted)}."
 
 
-def _fittings(game: Table) -> Iterator[str]:
-    building = game.building
-    tokens = [f"{circuit.name.lower()} {count}" for circuit, count in building.hack_tokens.items() if count]
+def rounds_in_force(game: Table) -> list[tuple[str, Who]]:
+    """The effects that last a round, each with the burglar whose next turn ends it."""
     rounds = {
         "Pulse": game.pulse,
         "Camera Outage": game.camera_outage,
         "Stair Lockdown": game.stair_lockdown,
         "Rope Trick": game.rope_trick,
     }
+    return [(name, who) for name, who in rounds.items() if who]
+
+
+def _fittings(game: Table) -> Iterator[str]:
+    building = game.building
+    tokens = [f"{circuit.name.lower()} {count}" for circuit, count in building.hack_tokens.items() if count]
     known_events = []
     for event in game.events.cards.known_to(None):
         if event is None:
@@ -158,7 +163,7 @@ def _fittings(game: Table) -> Iterator[str]:
         "Lying": [f"{lying.item.name} in {lying.room}" for lying in building.lying],
         "Bird": [] if game.bird is None else [str(game.bird)],
         "Next events": known_events,
-        "In force": [f"{name} until the {who.value} is due" for name, who in rounds.items() if who]
+        "In force": [f"{name} until the {who.value} is due" for name, who in rounds_in_force(game)]
         + ["the Electrician holds an alarm"] * game.has_held_alarm
         + ["Cloak"] * game.this_turn.is_cloaked,
     }

@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
 from playtable.games.heist import rooms, safes
+from playtable.games.heist.actions import MOST_TRADES
 from playtable.games.heist.building import MOST_HACK_TOKENS
 from playtable.games.heist.cards import Card, Tool, Who
+from playtable.games.heist.display import short
 from playtable.games.heist.drawing import legend, words
 from playtable.games.heist.drawing.art import signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
 from playtable.games.heist.drawing.cards import card_entry, entry
 from playtable.games.heist.drawing.kit import FAINT, badge, plural, portrait
 from playtable.games.heist.drawing.outlook import Outlook
-from playtable.games.heist.game import MOST_TRADES
 from playtable.games.heist.plan import FLOORS
 from playtable.scene import Button, Click, Dialog, Select, Text, Widget
 
@@ -147,8 +148,8 @@ def _decks(look: Outlook) -> list[Widget]:
         )
     listed.append(entry(badge(signs.SACK, 40), "Loot", f"{plural(len(game.loot), 'card')}."))
     for guard in game.guards:
-        known = [None if room is None else words.short(room) for room in guard.patrol.cards.known_to(None)]
-        text = _deck_text(known, map(words.short, sorted(guard.patrol.discards)))
+        known = [None if room is None else short(room) for room in guard.patrol.cards.known_to(None)]
+        text = _deck_text(known, map(short, sorted(guard.patrol.discards)))
         listed.append(entry(portrait(None, 40), f"Floor {guard.floor + 1} patrol", text))
     return listed
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from playtable.games.heist.display import FEW_TURNS
+from playtable.games.heist.actions import ACTIONS
+from playtable.games.heist.display import FEW_TURNS, rounds_in_force
 from playtable.games.heist.drawing import routes
 from playtable.games.heist.drawing.art import card_emblem, pens, signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
@@ -14,7 +15,6 @@ from playtable.games.heist.drawing.beats import last_line
 from playtable.games.heist.drawing.kit import DANGER, EDGE, FAINT, NIGHT, PANEL, badge, icon, plural
 from playtable.games.heist.drawing.menus import notation
 from playtable.games.heist.drawing.outlook import Outlook
-from playtable.games.heist.game import ACTIONS
 from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget
 
 _PHASES: Final = {"Burglar": pens.GOLD, "Event": "#b9a0f5", "Guard": "#ff8585"}
@@ -94,13 +94,7 @@ def turns_left(look: Outlook) -> Widget | None:
 
 def effects(look: Outlook) -> Iterator[Widget]:
     game = look.game
-    rounds = {
-        "Pulse": game.pulse,
-        "Camera Outage": game.camera_outage,
-        "Stair Lockdown": game.stair_lockdown,
-        "Rope Trick": game.rope_trick,
-    }
-    lasting = {name: f" It ends when the {who.value} is next due." for name, who in rounds.items() if who}
+    lasting = {name: f" It ends when the {who.value} is next due." for name, who in rounds_in_force(game)}
     flags = {
         "Cloak": game.this_turn.is_cloaked,
         "Head Start": game.has_head_start,

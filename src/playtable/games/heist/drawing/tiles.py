@@ -7,6 +7,7 @@ from typing import Final
 
 from playtable.games.heist import rooms
 from playtable.games.heist.cards import Tile
+from playtable.games.heist.display import short
 from playtable.games.heist.drawing import words
 from playtable.games.heist.drawing.art import card_emblem, pens, signs
 from playtable.games.heist.drawing.art.pens import Emblem
@@ -51,7 +52,7 @@ def ground(look: Outlook, room: Cell) -> Iterator[Shape]:
         yield Rect(*_GROUND, fill=Gradient(("#2a3b72", "#1c2851"), 60))
         yield Path(_CORNERS, stroke="#3b4e8c", stroke_width=2)
         yield Label(SIZE / 2, 56, "?", 46, bold=True, fill="#4a5fa5")
-        yield Label(SIZE / 2, 112, words.short(room), 16, bold=True, fill="#93a4dc")
+        yield Label(SIZE / 2, 112, short(room), 16, bold=True, fill="#93a4dc")
         return
     colour, building = colour_of(tile), look.game.building
     is_spent = room in building.disabled or room in building.emptied_workshops

@@ -6,16 +6,13 @@ from collections.abc import Iterator
 
 from playtable.games.heist import moving
 from playtable.games.heist.cards import Tile
+from playtable.games.heist.display import short
 from playtable.games.heist.drawing.kit import plural
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.drawing.routes import Patrol, patrol_of
 from playtable.games.heist.plan import TOP_FLOOR, row_and_column
 from playtable.games.heist.rooms import Safe, Terminal
 from playtable.rules import BELOW, DOWN, LEFT, RIGHT, UP, Cell
-
-
-def short(room: Cell) -> str:
-    return room.name.partition(":")[2]
 
 
 def tile_in(look: Outlook, room: Cell) -> Tile | None:
