@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -72,6 +73,12 @@ def test_rows_of_pieces_with_gaps_are_a_board():
 
 def test_a_numpy_array_is_a_board():
     assert "Depths b3: 7" in labels(holding(lambda game: {"depths": np.arange(9).reshape(3, 3)}))
+
+
+def test_a_card_with_many_fields_leaves_its_zeros_out():
+    mule = {"name": "Mule", "cost": 3, "coins": 2, "draw": 0, "points": 0}
+    cards = [SimpleNamespace(**mule), SimpleNamespace(name="Egg", cost=0)]
+    assert {"Mule, cost 3, coins 2", "Egg, cost 0"} <= set(labels(holding(lambda game: {"market": cards}, 3)))
 
 
 def test_a_list_keeps_its_empty_places():

@@ -25,6 +25,7 @@ from playtable.scene import (
 
 CARD_ACROSS: Final = 56
 CARD_DOWN: Final = 80
+_FEW_FIELDS: Final = 3
 _PAPER: Final = Gradient(("#fffdf6", "#ece5d3"))
 _PRINT: Final = "#20242e"
 _RED: Final = "#c5302e"
@@ -58,16 +59,17 @@ def _ink_for(word: str) -> str:
 
 
 def _printed(face: Face) -> list[str]:
-    """A field that is merely true is its own name, and one that is false or empty says nothing."""
+    """A false or empty field says nothing, and nor does a zero among many, as in a sheet's columns."""
+    blanks = (None, "", 0) if len(face.fields) > _FEW_FIELDS else (None, "")
     return [
-        titled(key).removeprefix("Is ").lower()
-        if value is True
-        else value
-        if isinstance(value, str)
-        else f"{titled(key).lower()} {in_words(value)}"
-        for key, value in face.fields.items()
-        if value is not False and value not in (None, "")
+        _field(key, value) for key, value in face.fields.items() if value is not False and value not in blanks
     ]
+
+
+def _field(key: str, value: object) -> str:
+    if value is True:
+        return titled(key).removeprefix("Is ").lower()
+    return value if isinstance(value, str) else f"{titled(key).lower()} {in_words(value)}"
 
 
 def spoken(face: Face, names: Sequence[str]) -> str:
@@ -141,7 +143,7 @@ def card(face: Face, height: float, colours: Sequence[str], is_loose: bool) -> W
         return Canvas(44, 44, tile, height=max(30, height * 0.55), radius=8)
     if (front := card_front(face)) is not None:
         return Canvas(CARD_ACROSS, CARD_DOWN, front, height=height, radius=6)
-    is_wordy = bool(face.text) or len(face.fields) > 3
+    is_wordy = bool(face.text) or len(face.fields) > _FEW_FIELDS
     return Column(
         [
             Text(face.title, 13, bold=True, colour=_ink_for(face.title)),
