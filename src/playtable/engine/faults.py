@@ -14,7 +14,7 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
 _GAMES = _PACKAGE + "games" + os.sep
 
 
-def _is_library(file: str) -> bool:
+def is_library(file: str) -> bool:
     return file.startswith(("<playtable", "<frozen")) or (
         file.startswith(_PACKAGE) and not file.startswith(_GAMES)
     )
@@ -26,7 +26,7 @@ def _is_standard(file: str) -> bool:
 
 def _author_frames(error: BaseException) -> list[traceback.FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__)
-    return [frame for frame in frames if not _is_library(frame.filename) and not _is_standard(frame.filename)]
+    return [frame for frame in frames if not is_library(frame.filename) and not _is_standard(frame.filename)]
 
 
 def summary_of(error: BaseException) -> str:

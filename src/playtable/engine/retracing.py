@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from playtable.compiler.vault import Vault
 from playtable.engine.builds import Build
-from playtable.engine.faults import _is_library
+from playtable.engine.faults import is_library
 from playtable.engine.machines import Event
 from playtable.engine.simulator import Simulator
 from playtable.errors import RulesError
@@ -55,7 +55,7 @@ class Retracing:
         except GameOver as over:
             codes = [(frame.f_code, line) for frame, line in traceback.walk_tb(over.__traceback__)]
             self.ended_in = [
-                Call(code.co_name, code.co_filename, line, not _is_library(code.co_filename))
+                Call(code.co_name, code.co_filename, line, not is_library(code.co_filename))
                 for code, line in codes
             ]
             return

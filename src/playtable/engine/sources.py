@@ -24,6 +24,7 @@ from playtable.engine.neighbours import importing_beside, package_of, reinstate,
 from playtable.errors import RecordError, UsageError, suggest
 from playtable.games import BUNDLED
 from playtable.rules.domains import hyphenated
+from playtable.rules.expectations import folded
 from playtable.rules.game import Game
 
 GameSpec: TypeAlias = str | os.PathLike[str] | type[Game]
@@ -65,7 +66,7 @@ def find_source(game: GameSpec) -> Source:
             f"A game is a bundled name, a .py or .json file or a subclass of Game, not {quoted(game)}."
         )
     text = os.fspath(game)
-    name = text.strip().casefold().replace("_", "-").replace(" ", "-")
+    name = folded(text)
     if name in BUNDLED:
         module, _, attribute = BUNDLED[name].partition(":")
         return _of_class(getattr(importlib.import_module(module), attribute))

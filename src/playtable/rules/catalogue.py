@@ -74,17 +74,18 @@ class Catalogue:
         self._blocks: list[Move | Answer] = [*self.moves, *self.answers]
         self._bases = [block.base for block in self._blocks]
 
+    def _block_of(self, number: int) -> Move | Answer:
+        return self._blocks[bisect.bisect_right(self._bases, number) - 1]
+
     def is_for_bots(self, number: int) -> bool:
-        block = (
-            self._blocks[bisect.bisect_right(self._bases, number) - 1] if number < self.first_answer else None
-        )
+        block = self._block_of(number) if number < self.first_answer else None
         return not isinstance(block, Move) or block.declaration.bots
 
     def meaning(self, number: int) -> tuple[Move | Answer | None, Any]:
         """A move with its arguments, an answer with its value, or None with a stock answer's word."""
         if 0 <= number - self.first_answer < len(STOCK_ANSWERS):
             return None, STOCK_ANSWERS[number - self.first_answer]
-        block = self._blocks[bisect.bisect_right(self._bases, number) - 1]
+        block = self._block_of(number)
         domain = block.domain if isinstance(block, Answer) else block.arguments
         return block, domain.value(number - block.base)
 
@@ -93,12 +94,10 @@ class Catalogue:
         if block is None:
             return str(value)
         if isinstance(block, Answer):
-            words = [block.word, notation_of(value)]
-        else:
-            write = block.declaration.notation
-            words = [block.declaration.name, notation_of(value) if write is None else write(*value)]
-            return block.declaration.separator.join(word for word in words if word)
-        return " ".join(word for word in words if word)
+            return " ".join(filter(None, [block.word, notation_of(value)]))
+        write = block.declaration.notation
+        words = [block.declaration.name, notation_of(value) if write is None else write(*value)]
+        return block.declaration.separator.join(filter(None, words))
 
     def check_apart(self, menu: Iterable[Move]) -> None:
         """Refuse two actions with one notation, among those that are always offered together."""

@@ -19,6 +19,7 @@ from playtable.compiler.primitives import (
 )
 from playtable.errors import RulesError, UsageError, suggest
 from playtable.rules.boards.directions import Direction
+from playtable.rules.boards.indexes import index_names, index_points, slices_by
 from playtable.rules.boards.lines import LineTable
 from playtable.rules.boards.shifts import NOWHERE, WORD, Axis, Heading, Leap, may_have_run
 
@@ -69,15 +70,12 @@ class Topology(Constant):
         self.size = len(names)
         self._all = (1 << self.size) - 1
         self._names = tuple(names)
-        self._by_name = _index_names(names)
+        self._by_name = index_names(names)
 
         self._points = tuple(points)
-        self._columns, self._rows, self._layers = (_slices(values) for values in zip(*points, strict=True))
+        self._columns, self._rows, self._layers = (slices_by(values) for values in zip(*points, strict=True))
         self.width, self.height, self.layers = len(self._columns), len(self._rows), len(self._layers)
-        by_point = [NOWHERE] * (self.width * self.height * self.layers)
-        for index, (x, y, z) in enumerate(points):
-            by_point[(z * self.height + y) * self.width + x] = index
-        self._by_point = tuple(by_point)
+        self._by_point = index_points(points, self.width, self.height, self.layers)
 
         self.directions = tuple(steps)
         self._headings = tuple(Heading.along(steps.get(direction, ())) for direction in Direction)
@@ -398,22 +396,3 @@ class Line:
 
     def __str__(self) -> str:
         return f"{self.kind} ({', '.join(cell.name for cell in self.cells)})"
-
-
-def _index_names(names: Sequence[str]) -> dict[str, int]:
-    # Compiled code cannot change a string's case, so the table holds the other spellings.
-    table: dict[str, int] = {}
-    for index, name in enumerate(names):
-        if not isinstance(name, str) or not name.strip() or not name.isprintable():
-            raise UsageError(f"A cell cannot be named {name!r}. Give each a short, printable string.")
-        for spelling in (name, name.lower(), name.upper()):
-            if table.setdefault(spelling, index) != index:
-                raise UsageError(f'Two cells are named "{name}". Names must differ by more than case.')
-    return table
-
-
-def _slices(values: Sequence[int]) -> tuple[Bits, ...]:
-    slices = [0] * (max(values) + 1)
-    for index, value in enumerate(values):
-        slices[value] |= bit(index)
-    return tuple(slices)

@@ -125,7 +125,7 @@ def as_meant(cell: object) -> object:
 
 def decimal_mark_in(cells: Iterable[object]) -> str | None:
     """The decimal mark, if all the numbers that can be read in only one way agree on it."""
-    marks = set()
+    marks: set[str] = set()
     for cell in cells:
         if isinstance(cell, str) and len(readings := _readings(cell)) == 1:
             marks.update(readings)

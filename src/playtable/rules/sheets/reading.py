@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from playtable.errors import UsageError, printable, quoted, suggest
+from playtable.rules.boards.shapes import column_letters
 from playtable.rules.expectations import folded
 from playtable.rules.sheets.cells import (
     Misfit,
@@ -47,7 +48,7 @@ class _Header:
 
 
 def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    return column_letters(column).upper()
 
 
 class Reader:
