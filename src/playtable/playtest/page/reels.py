@@ -83,4 +83,5 @@ class Reels:
         names = [self._game.seat_names[seat] for seat in result.winners]
         said = {"draw": "A draw", "loss": "Everybody loses", "cut-off": "Cut off"}.get(result.outcome)
         said = said or f"{capitalised(listed(names))} win{'s' if len(names) == 1 else ''}"
-        return said + (f", {' to '.join(f'{score:g}' for score in result.scores)}" if result.scores else "")
+        scores = [f"{score:g}" for score in result.scores or ()]
+        return said + (f", with scores of {listed(scores, most=8)}" if scores else "")
