@@ -38,6 +38,12 @@ def test_tune_prints_the_flags_that_give_its_winner(command):
         (["compare", "shop.py", "shop.py", "--out", "data/bonus.json"], "part of the game's rules"),
         (["compare", "shop.py", "shop.py", "--checkpoint", "wares.csv"], "is not a checkpoint"),
         (["compare", "shop.py", "shop.py", "--resume"], "There is no interrupted compare"),
+        (["playtest", "shop.py", "--out", "a.json", "--checkpoint", "a.json"], "is the checkpoint"),
+        (
+            ["tournament", "shop.py", "--bots", "random,mcts", "--out", "data/bonus.json"],
+            "part of the game's",
+        ),
+        (["tournament", "shop.py", "--bots", "random,mcts", "--out", "wares.csv"], "is written as .json"),
         (["tune", "shop.py"], "Say what to vary"),
     ],
 )

@@ -10,10 +10,11 @@ import pytest
 
 import playtable
 from playtable import UsageError
+from playtable.playtest import Interrupted
 from playtable.playtest.fixtures import Fixtures
 from playtable.playtest.lineup import Lineup
 from playtable.playtest.ratings import Ratings
-from playtable.playtest.tournaments import TournamentInterrupted, tournament
+from playtable.playtest.tournaments import tournament
 from playtable.rules import Game, move
 
 
@@ -105,9 +106,9 @@ def test_an_interrupted_tournament_rates_its_whole_rounds():
         if finished > 6:
             raise KeyboardInterrupt
 
-    with pytest.raises(TournamentInterrupted) as caught:
+    with pytest.raises(Interrupted) as caught:
         tournament(highest(), [High, Low, "random"], 1000, seed=1, workers=1, progress=interrupt)
-    partial = caught.value.standings
+    partial = caught.value.report
     assert partial.bots == tournament(highest(), [High, Low, "random"], partial.games // 3, seed=1).bots
 
 

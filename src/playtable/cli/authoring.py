@@ -6,11 +6,11 @@ import importlib.resources
 import os
 import shlex
 import sys
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from playtable.cli.files import write_new_json, write_text
+from playtable.cli.files import write_text
+from playtable.cli.records import keep_record
 from playtable.cli.terminal import counted, out, plain, say
 from playtable.errors import UsageError
 
@@ -35,14 +35,12 @@ def show_verdict(game: str, verdict: Verdict) -> None:
 
 
 def _save(record: dict[str, Any]) -> None:
-    for folder in (Path(), Path(tempfile.gettempdir())):
-        try:
-            path = write_new_json(folder, "playtable-check", record)
-        except UsageError:
-            continue
+    try:
+        path = keep_record("playtable-check", record)
+    except UsageError:
+        say("    The game could not be saved.")
+    else:
         out.print(plain(f"    To see it: playtable replay {shlex.quote(str(path))}"))
-        return
-    say("    The game could not be saved.")
 
 
 def convert(game: str, target: str | None, force: bool) -> None:

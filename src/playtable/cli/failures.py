@@ -7,13 +7,11 @@ import errno
 import os
 import shlex
 import sys
-import tempfile
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from playtable.cli.files import write_new_json
+from playtable.cli.records import keep_record
 from playtable.cli.terminal import err, plain, tolerate_any_encoding, warn
 from playtable.errors import BotFault, FallbackWarning, PlaytableError, RulesFault, UsageError
 
@@ -61,10 +59,7 @@ def show_fault(fault: RulesFault) -> None:
 
 def _save_fault(record: dict[str, Any], failure: str, purpose: str) -> None:
     try:
-        try:
-            path = write_new_json(Path(), "playtable-fault", record)
-        except UsageError:
-            path = write_new_json(Path(tempfile.gettempdir()), "playtable-fault", record)
+        path = keep_record("playtable-fault", record)
     except (UsageError, OSError) as error:
         warn(f"\n{failure}, and the game could not be saved. {error}", "red")
     else:

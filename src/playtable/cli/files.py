@@ -1,54 +1,19 @@
-"""Reading records from files, and writing files so that a failure loses nothing."""
+"""Writing files so that a failure loses nothing."""
 
 from __future__ import annotations
 
-import codecs
 import errno
 import itertools
 import json
 import os
 import secrets
 import shutil
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
-from playtable.errors import RecordError, UsageError
-
-_LARGEST_RECORD_MB: Final = 64
-
-
-def read_record(path: Path) -> Any:
-    """The JSON in a file, or on standard input if the path is `-`."""
-    limit = _LARGEST_RECORD_MB << 20
-    try:
-        with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(content) > limit:
-        raise RecordError(f"{path} is over {_LARGEST_RECORD_MB} MB, which is too large to be a record.")
-    text = _decode(content)
-    if not text.strip():
-        raise RecordError(f"{path} is empty. A record comes from `save` in `playtable play`.")
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise RecordError(
-            f"{path}:{error.lineno}:{error.colno}: this is not valid JSON: {error.msg.removesuffix(' at')}.\n"
-            "    A record comes from `save` in `playtable play`."
-        ) from None
-    except (RecursionError, ValueError):
-        raise RecordError(f"{path} is not a record: its JSON is too deep or a number too long.") from None
-
-
-def _decode(content: bytes) -> str:
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+from playtable.errors import UsageError
 
 
 def to_json(data: Mapping[str, Any]) -> str:
@@ -61,19 +26,6 @@ def require_writable(path: Path) -> None:
         if not _is_stream(path):
             with _draft_of(_target(path)):
                 pass
-
-
-def require_report_target(path: Path) -> None:
-    """As `require_writable`, and never let a slip of the shell's completion replace the rules."""
-    if path.suffix.lower() == ".py":
-        raise UsageError(f"A report is not Python, and {path} names Python. Try {path.with_suffix('.json')}.")
-    require_writable(path)
-
-
-def require_other_than_rules(path: Path, game: str) -> None:
-    """Rules in JSON cannot be told from other output by their suffix."""
-    if os.path.isfile(path) and os.path.realpath(path) == os.path.realpath(os.path.expanduser(game)):
-        raise UsageError(f"{path} holds the game's rules. Name another file.")
 
 
 def write_json(path: Path, data: Mapping[str, Any]) -> None:

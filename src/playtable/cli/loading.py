@@ -88,5 +88,14 @@ def check_bots(specs: Iterable[str]) -> None:
         described(spec)
 
 
+def tables_of_people(database: str | None, game: LoadedGame) -> list[dict[str, Any]]:
+    from playtable.server.results import finished_tables
+
+    tables = finished_tables(database, game.name)
+    if not tables:
+        warn(f"Nobody has finished a table of {game.title} in that database.")
+    return tables
+
+
 def _announce_compiling() -> None:
     warn("Compiling the rules. Later runs will start from the cache.", "dim")

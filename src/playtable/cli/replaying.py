@@ -9,8 +9,8 @@ from pathlib import Path
 from rich.text import Text
 
 from playtable.cli.failures import show_fault
-from playtable.cli.files import read_record
 from playtable.cli.loading import Setup
+from playtable.cli.records import read_record
 from playtable.cli.screen import show_log, show_position, show_standing
 from playtable.cli.terminal import counted, is_conversation, plain, say, warn
 from playtable.engine import State

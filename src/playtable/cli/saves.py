@@ -8,7 +8,8 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from playtable.cli.files import read_record, write_json, write_new_json
+from playtable.cli.files import write_json, write_new_json
+from playtable.cli.records import read_record
 from playtable.cli.terminal import out, plain, say
 from playtable.errors import PlaytableError
 

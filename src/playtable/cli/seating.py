@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Final
 
 from playtable.bots import described, runs_code
-from playtable.cli.files import read_record
 from playtable.cli.loading import Setup
+from playtable.cli.records import read_record
 from playtable.cli.saves import Saves
 from playtable.cli.table import HUMAN, Table
 from playtable.cli.terminal import counted

@@ -11,11 +11,16 @@ from playtable.cli.screen import seat_styles
 from playtable.cli.terminal import counted, plain, say, show_table
 from playtable.playtest import Estimate, Report
 from playtable.playtest.balance.figures import Finding
-from playtable.playtest.balance.wording import brief
 from playtable.playtest.report import Performance
+from playtable.playtest.wording import brief
 
 
-def show_summary(report: Report, engine: str, seconds: float) -> None:
+def show_report(report: Report, engine: str, seconds: float) -> None:
+    _show_summary(report, engine, seconds)
+    _show_findings(getattr(report, "findings", ()))
+
+
+def _show_summary(report: Report, engine: str, seconds: float) -> None:
     _show_heading(report)
     if report.games == 0:
         return
@@ -53,7 +58,7 @@ def show_summary(report: Report, engine: str, seconds: float) -> None:
     say(f"Played in {_rounded(seconds)} s, {engine}: {_rounded(pace)} games a second.", "dim")
 
 
-def show_findings(findings: Sequence[Finding]) -> None:
+def _show_findings(findings: Sequence[Finding]) -> None:
     """Facts are one line each. The rest say why."""
     marks = {"warning": ("Warning: ", "bold red"), "note": ("Note: ", "bold yellow"), "fact": ("", "")}
     for finding in findings:

@@ -11,9 +11,9 @@ from rich.text import Text
 
 from playtable.cli.terminal import Row, counted, out, plain, say, show_table
 from playtable.errors import UsageError, quoted
-from playtable.playtest.balance.wording import amount, brief, listed, percent
 from playtable.playtest.estimates import Estimate
 from playtable.playtest.tuning.results import Outcome, Tuning
+from playtable.playtest.wording import amount, brief, listed, percent
 
 _MOST_TRIALS: Final = 5
 _STYLES: Final = {"met": "green", "likely": "yellow", "missed": "red"}

@@ -13,6 +13,7 @@ from typing import Final, TypeAlias
 from playtable.engine import LoadedGame
 from playtable.playtest.lineup import Lineup
 from playtable.playtest.matches import play_match
+from playtable.playtest.tally import is_together
 from playtable.rules.chance import derive_seed
 
 Returns: TypeAlias = tuple[int, ...]
@@ -26,10 +27,7 @@ _MOST_SEATS_IN_ROTATION: Final = 6
 
 def is_cooperative(game: LoadedGame) -> bool:
     """Whether the seats seem to win or lose only together."""
-    if game.players == 1:
-        return True
-    returns = game.playouts(_TRIAL_GAMES, seed=0).returns
-    return bool(returns.any() and (returns == returns[:, :1]).all())
+    return game.players == 1 or is_together(game.playouts(_TRIAL_GAMES, seed=0).returns)
 
 
 @dataclass(frozen=True)

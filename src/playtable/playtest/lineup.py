@@ -24,6 +24,11 @@ class Lineup:
         return tuple(dict.fromkeys(self.specs))
 
     @property
+    def is_random(self) -> bool:
+        """Whether the games are plain playouts."""
+        return self.kinds == ("random",)
+
+    @property
     def has_guests(self) -> bool:
         """Whether a user's bot plays. It holds the GIL, so it wants processes rather than threads."""
         return any(isinstance(spec, Guest) for spec in self.specs)

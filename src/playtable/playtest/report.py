@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 from dataclasses import dataclass
 from typing import Any, Final
 
-from playtable.engine.options import as_json, fingerprint
+from playtable.engine.options import plain_options
 from playtable.playtest.estimates import CONFIDENCE, Estimate, rate
+from playtable.playtest.forms import json_of
 from playtable.playtest.series import Series
 from playtable.playtest.tally import Standing, Tally
 
@@ -63,7 +63,7 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         """The report in lists and dicts, with the version of its format."""
-        return {"kind": "playtest", "format": FORMAT, **json.loads(json.dumps(dataclasses.asdict(self)))}
+        return json_of(self, "playtest", FORMAT)
 
 
 def report_of(series: Series, tally: Tally, requested: int) -> Report:
@@ -80,7 +80,7 @@ def report_of(series: Series, tally: Tally, requested: int) -> Report:
         game=game.name,
         title=game.title,
         players=game.players,
-        options={name: as_json(value) for name, value in game.options.items() if fingerprint(value)},
+        options=plain_options(game.options),
         max_actions=game.max_actions,
         bots=lineup.specs,
         rotate=lineup.rotate,

@@ -16,8 +16,6 @@ from playtable.playtest.report import Report, report_of
 from playtable.playtest.series import Series
 from playtable.playtest.tally import Tally
 
-__all__ = ["Interrupted", "playtest", "run_series", "seed_for"]
-
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a run. `report` is what the function would have returned, of the games so far.

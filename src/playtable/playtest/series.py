@@ -36,30 +36,40 @@ class Series:
         from playtable.playtest.measuring.surveyor import Surveyor
 
         surveyor = Surveyor(self.game, self.survey, cancelled)
-        if self._is_random:
-            games = self.games(first, count, cancelled)
-            for number in range(first, min(first + count, self.survey.measured_games)):
-                if cancelled():
-                    raise CancelledError
-                surveyor.measure(number, playout_match(self.game, derive_seed(self.seed, number)))
-        else:
-            numbers = range(first, first + count)
-            games = self._gathered(first, (surveyor.measure(n, self._match(n, cancelled)) for n in numbers))
+        games = self.games(first, count, cancelled, surveyor.measure, self.survey.measured_games)
         return dataclasses.replace(Tally.of(games, self.lineup), measures=surveyor.finish())
 
-    def games(self, first: int, count: int, cancelled: Callable[[], bool]) -> Games:
-        """The same games as `play`, a row each, and not measured."""
-        if self._is_random:
-            batch, endings = self.game._playouts(count, self.seed, first)
-            return Games(first, batch.lengths, endings.outcomes, batch.returns, endings.scores)
-        return self._gathered(first, (self._match(n, cancelled) for n in range(first, first + count)))
+    def games(
+        self,
+        first: int,
+        count: int,
+        cancelled: Callable[[], bool],
+        follow: Callable[[int, Match], object] = lambda number, match: None,
+        random_followed: int = 0,
+    ) -> Games:
+        """The same games as `play`, a row each.
 
-    @property
-    def _is_random(self) -> bool:
-        return self.lineup.kinds == ("random",)
+        `follow` is given each game's number and course. Following a random game takes far longer than
+        playing it, so of those it is given only the run's first `random_followed`.
+        """
 
-    def _match(self, number: int, cancelled: Callable[[], bool]) -> Match:
-        return play_match(self.game, derive_seed(self.seed, number), self.lineup.in_game(number), cancelled)
+        def followed(number: int) -> Match:
+            if cancelled():
+                raise CancelledError
+            seed = derive_seed(self.seed, number)
+            if self.lineup.is_random:
+                match = playout_match(self.game, seed)
+            else:
+                match = play_match(self.game, seed, self.lineup.in_game(number), cancelled)
+            follow(number, match)
+            return match
+
+        if not self.lineup.is_random:
+            return self._gathered(first, map(followed, range(first, first + count)))
+        batch, endings = self.game._playouts(count, self.seed, first)
+        for number in range(first, min(first + count, random_followed)):
+            followed(number)
+        return Games(first, batch.lengths, endings.outcomes, batch.returns, endings.scores)
 
     def _gathered(self, first: int, matches: Iterable[Match]) -> Games:
         played: list[tuple[int, Finish]] = [(len(match.events), match.finish) for match in matches]

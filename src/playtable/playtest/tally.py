@@ -71,7 +71,7 @@ class Tally:
             draws=int(np.count_nonzero(games.outcomes == DRAW)),
             losses=int(np.count_nonzero(games.outcomes == LOSS)),
             cut_off=int(np.count_nonzero(games.outcomes == CUT_OFF)),
-            lengths=_moments(games.lengths),
+            lengths=moments_in(games.lengths),
         )
 
     @property
@@ -116,6 +116,11 @@ class Tally:
         return cls(seats, bots, draws, losses, cut_off, lengths, measures)
 
 
+def is_together(returns: NDArray[np.int64]) -> bool:
+    """Whether in these games, a row each, the seats only ever won or lost as one."""
+    return returns.shape[1] == 1 or bool(returns.any() and (returns == returns[:, :1]).all())
+
+
 def _bot_standing(games: Games, lineup: Lineup, kind: str) -> Standing:
     period = len(lineup.specs) if lineup.rotate else 1
     total = Standing()
@@ -133,9 +138,9 @@ def _standing(games: Games, rows: slice, seats: list[int]) -> Standing:
     with np.errstate(all="ignore"):
         # Added column by column, since NumPy's own order of summing depends on the array's shape.
         scores = np.asarray(sum(games.scores[rows, seat] for seat in seats)) / len(seats)
-    return Standing(wins, _moments(scores[np.abs(scores) <= LARGEST_SCORE]))
+    return Standing(wins, moments_in(scores[np.abs(scores) <= LARGEST_SCORE]))
 
 
-def _moments(observed: NDArray[Any]) -> Moments:
+def moments_in(observed: NDArray[Any]) -> Moments:
     values, counts = np.unique(observed, return_counts=True)
     return Moments.of(values.tolist(), counts.tolist())

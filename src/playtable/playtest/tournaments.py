@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import dataclasses
-import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
 from playtable.bots import BotSpec, described_apart
 from playtable.engine import LoadedGame, load
-from playtable.engine.arguments import checked_number, checked_seed, quoted
-from playtable.engine.options import as_json, fingerprint
+from playtable.engine.arguments import checked_number, quoted
+from playtable.engine.options import plain_options
 from playtable.engine.sources import GameSpec
 from playtable.errors import UsageError
+from playtable.playtest.checkpoints import seed_for
 from playtable.playtest.estimates import CONFIDENCE, Estimate
 from playtable.playtest.fixtures import Fixtures, Scoresheet, is_cooperative
+from playtable.playtest.forms import json_of
 from playtable.playtest.gathering import ClusterSpec, Venue
 from playtable.playtest.lineup import Lineup
 from playtable.playtest.ratings import Ratings
+from playtable.playtest.runner import Interrupted
 
 FORMAT: Final = 1
 MOST_BOTS: Final = 32
@@ -65,16 +66,7 @@ class Standings:
     confidence: float = CONFIDENCE
 
     def as_json(self) -> dict[str, Any]:
-        data = dataclasses.asdict(self)
-        return {"kind": "tournament", "format": FORMAT, **data, "bots": list(data["bots"])}
-
-
-class TournamentInterrupted(KeyboardInterrupt):
-    """Ctrl-C during a tournament. `standings` has the rounds that were finished."""
-
-    def __init__(self, standings: Standings) -> None:
-        super().__init__(f"after {standings.games:,} of {standings.requested_games:,} games")
-        self.standings = standings
+        return json_of(self, "tournament", FORMAT)
 
 
 def tournament(
@@ -102,7 +94,7 @@ def tournament(
     """
     entrants = entrants_of(bots)
     games = checked_number(games, "games", 1, MOST_GAMES)
-    seed = secrets.randbelow(10**9) if seed is None else checked_seed(seed)
+    seed = seed_for(seed, None)
     if not isinstance(game, LoadedGame):
         game = load(game)
     if cooperative is None:
@@ -120,7 +112,7 @@ def tournament(
         sheet = venue.gather(fixtures, Scoresheet(), total, watcher)
     standings = _standings(fixtures, sheet, total)
     if standings.interrupted:
-        raise TournamentInterrupted(standings)
+        raise Interrupted(standings)
     return standings
 
 
@@ -144,7 +136,7 @@ def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int) -> Standin
         game=game.name,
         title=game.title,
         players=game.players,
-        options={name: as_json(value) for name, value in game.options.items() if fingerprint(value)},
+        options=plain_options(game.options),
         max_actions=game.max_actions,
         seed=fixtures.seed,
         cooperative=fixtures.cooperative,

@@ -52,7 +52,7 @@ def hire(job: Job[T], count: int) -> AbstractContextManager[Workers[T]]:
     if not has_guests and all(game.engine == "compiled" for game in games_in(job)):
         if count == 1 or not _can_fork():
             return _threads(job, count)
-        if any(kind != "random" for lineup in lineups_in(job) for kind in lineup.kinds):
+        if not all(lineup.is_random for lineup in lineups_in(job)):
             mcts._program()  # Otherwise each process would load the search for itself, or even compile it.
         return _processes(job, count, "fork")
     job = with_engines_settled(job)

@@ -13,8 +13,8 @@ import pytest
 
 import playtable
 from playtable.playtest import Estimate, balance_report
-from playtable.playtest.balance.wording import amount, percent
 from playtable.playtest.page.heat import heat_map
+from playtable.playtest.wording import amount, percent
 from playtable.rules import Cylinder, Floors, Graph, Grid, Hexagon, HexGrid
 from playtable.scene import drawing
 from tests.playtest.balance.games import FORMULA, SCRIPT, Relay

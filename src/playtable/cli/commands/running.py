@@ -1,4 +1,4 @@
-"""The options that say where a long run is played, and how it goes on after an interruption."""
+"""The options that the commands which play many games share."""
 
 from typing import Annotated
 
@@ -6,6 +6,18 @@ import typer
 
 from playtable.cli.commands.shared import whole_number
 
+Bots = Annotated[
+    str,
+    typer.Option(
+        metavar="SPEC[,SPEC...]",
+        help="For all seats, or each: random, mcts:ITERATIONS, mcts:0.5s or FILE.py:NAME.",
+    ),
+]
+Rotate = Annotated[bool, typer.Option("--rotate", help="Move the bots on a seat after each game.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the summary.")]
+MaxActions = Annotated[
+    int, typer.Option(metavar="N", parser=whole_number, help="Cut a game off at this length.")
+]
 WorkerCount = Annotated[
     int | None,
     typer.Option(

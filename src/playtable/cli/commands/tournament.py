@@ -1,13 +1,10 @@
 """The command that rates bots against each other."""
 
-import contextlib
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from playtable.cli.commands.running import Cluster, WorkerCount
+from playtable.cli.commands.running import Cluster, Json, MaxActions, WorkerCount
 from playtable.cli.commands.shared import Engine, Game, Players, Seed, Settings, app, whole_number
 
 
@@ -39,10 +36,8 @@ def tournament(
         ),
     ] = None,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Write the JSON there too.")] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON in place of the tables.")] = False,
-    max_actions: Annotated[
-        int, typer.Option(metavar="N", parser=whole_number, help="Cut a game off at this length.")
-    ] = 10_000,
+    json: Json = False,
+    max_actions: MaxActions = 10_000,
     players: Players = None,
     settings: Settings = None,
     engine: Engine = "auto",
@@ -51,42 +46,17 @@ def tournament(
 
     Ctrl-C stops at once and rates the rounds finished so far.
     """
-    from playtable.cli import INTERRUPTED
-    from playtable.cli.files import require_other_than_rules, require_report_target, to_json, write_json
     from playtable.cli.loading import Setup
+    from playtable.cli.outputs import Outputs
     from playtable.cli.progress import Meter
     from playtable.cli.standings import show_standings
     from playtable.playtest import tournaments
 
-    if out is not None:
-        require_report_target(Path(out))
-        require_other_than_rules(Path(out), game)
-    # Whatever the rules and the bots print must not get into the JSON.
-    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
+    outputs = Outputs(None if out is None else [out], json, [game])
+    with outputs.aside():
         entrants = tournaments.entrants_of(bots)
         loaded = Setup(players, settings, engine, max_actions).load(game)
-        try:
-            with Meter(games) as meter:
-                standings = tournaments.tournament(
-                    loaded,
-                    entrants,
-                    games,
-                    seed=seed,
-                    workers=workers,
-                    cluster=cluster,
-                    cooperative=cooperative,
-                    progress=meter.show,
-                )
-        except tournaments.TournamentInterrupted as interruption:
-            standings = interruption.standings
-    # Neither a full disk nor a closed pipe may cost both copies of the results.
-    try:
-        if out is not None:
-            write_json(Path(out), standings.as_json())
-    finally:
-        if json:
-            sys.stdout.write(to_json(standings.as_json()))
-        else:
-            show_standings(standings)
-    if standings.interrupted:
-        raise typer.Exit(INTERRUPTED)
+        outputs.spare(loaded)
+        how = {"seed": seed, "workers": workers, "cluster": cluster, "cooperative": cooperative}
+        standings = Meter().run(tournaments.tournament, loaded, entrants, games, **how)
+    outputs.deliver(standings, show_standings)

@@ -1,25 +1,21 @@
 """Commands for starting a game, comparing two versions and tuning options."""
 
-import functools
 from typing import Annotated
 
 import typer
 
-from playtable.cli.commands.running import Checkpoint, Cluster, Resume, WorkerCount
+from playtable.cli.commands.running import (
+    Bots,
+    Checkpoint,
+    Cluster,
+    Json,
+    MaxActions,
+    Resume,
+    Rotate,
+    WorkerCount,
+)
 from playtable.cli.commands.shared import Engine, Game, Players, Seed, Settings, app, whole_number
 from playtable.errors import UsageError, quoted
-
-Bots = Annotated[
-    str,
-    typer.Option(
-        metavar="SPEC[,SPEC...]", help="For all seats, or each: random, mcts:ITERATIONS or my_bot.py."
-    ),
-]
-Rotate = Annotated[bool, typer.Option("--rotate", help="Move the bots on a seat after each game.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the summary.")]
-MaxActions = Annotated[
-    int, typer.Option(metavar="N", parser=whole_number, help="Cut a game off at this length.")
-]
 
 
 @app.command(short_help="Start a game of your own from a template.")
@@ -71,9 +67,10 @@ def compare(
 
     The second version is OTHER, or GAME with each --change. --set applies to both.
     """
-    from playtable.cli import outputs, reports
     from playtable.cli.comparing import show_comparison
     from playtable.cli.loading import Setup, check_bots
+    from playtable.cli.outputs import Outputs
+    from playtable.cli.progress import Meter
     from playtable.cli.resuming import resumable
     from playtable.playtest import compare as run_comparison
 
@@ -84,26 +81,16 @@ def compare(
             raise UsageError(f"--change takes OPTION=VALUE, not {quoted(each)}.")
     check_bots(bots.split(","))
     names = [game, other or game]
-    paths = outputs.checked_paths(out, names, checkpoint, pages=True)
-    with outputs.kept_out_of_json(json):
+    outputs = Outputs(out, json, names, checkpoint, ("html", "json"))
+    with outputs.aside():
         before = Setup(players, settings, engine, max_actions).load(game)
         after = Setup(players, [*(settings or ()), *(change or ())], engine, max_actions).load(names[1])
-        for loaded in (before, after):
-            reports.require_other_than_data(paths, loaded)
+        outputs.spare(before, after)
         with resumable("compare", names, [players, settings, change, bots], resume, checkpoint) as run:
-            play = functools.partial(
-                run_comparison,
-                before,
-                after,
-                games,
-                bots,
-                seed=seed,
-                rotate=rotate,
-                workers=workers,
-                cluster=cluster,
-            )
-            comparison = outputs.metered(run, lambda progress: play(progress=progress, checkpoint=run.file))
-    outputs.deliver(comparison, paths, json, show_comparison)
+            how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
+            comparison = Meter().run(run_comparison, before, after, games, bots, checkpoint=run.file, **how)
+            run.is_finished = not comparison.interrupted
+    outputs.deliver(comparison, show_comparison)
 
 
 @app.command(short_help="Search options for a fair game of the right length.")
@@ -148,8 +135,9 @@ def tune(
     engine: Engine = "auto",
 ) -> None:
     """Search options and cards for the values that best meet the targets, and confirm them on fresh seeds."""
-    from playtable.cli import outputs, reports
     from playtable.cli.loading import Setup, check_bots
+    from playtable.cli.outputs import Outputs
+    from playtable.cli.progress import Meter
     from playtable.cli.resuming import resumable
     from playtable.cli.tuning import ranges_in, show_tuning
     from playtable.playtest.tuning import search
@@ -157,26 +145,20 @@ def tune(
     ranges = ranges_in(vary)
     search.require_optuna()  # Before any time goes into compiling.
     check_bots(bots.split(","))
-    paths = outputs.checked_paths(out, [game], checkpoint, pages=False)
-    with outputs.kept_out_of_json(json):
+    outputs = Outputs(out, json, [game], checkpoint)
+    with outputs.aside():
         loaded = Setup(players, settings, engine, max_actions).load(game)
-        reports.require_other_than_data(paths, loaded)
-        with resumable(
-            "tune", [game], [players, settings, vary, target, games, bots], resume, checkpoint
-        ) as run:
-            play = functools.partial(
-                search.tune,
-                loaded,
-                ranges,
-                target or "even",
-                trials=trials,
-                games=games,
-                confirm=confirm,
-                bots=bots,
-                seed=seed,
-                rotate=rotate,
-                workers=workers,
-                cluster=cluster,
-            )
-            tuning = outputs.metered(run, lambda progress: play(progress=progress, checkpoint=run.file))
-    outputs.deliver(tuning, paths, json, show_tuning)
+        outputs.spare(loaded)
+        marks = [players, settings, vary, target, games, bots]
+        with resumable("tune", [game], marks, resume, checkpoint) as run:
+            plan = {
+                "trials": trials,
+                "games": games,
+                "confirm": confirm,
+                "bots": bots,
+                "checkpoint": run.file,
+            }
+            how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
+            tuning = Meter().run(search.tune, loaded, ranges, target or "even", **plan, **how)
+            run.is_finished = not tuning.interrupted
+    outputs.deliver(tuning, show_tuning)

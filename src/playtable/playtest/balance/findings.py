@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Final
 from playtable.playtest.balance.figures import Finding
 from playtable.playtest.balance.reading import Reading
 from playtable.playtest.balance.standouts import by_results, standouts
-from playtable.playtest.balance.wording import amount, capitalised, counted, listed, percent
 from playtable.playtest.estimates import Estimate, Moments, rate, z_for
 from playtable.playtest.measuring.rows import moments_of
+from playtable.playtest.wording import amount, capitalised, counted, listed, percent
 
 if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
@@ -39,7 +39,7 @@ def findings_of(report: BalanceReport, reading: Reading) -> tuple[Finding, ...]:
         *(_table_result(report, bots) if reading.survey.together else _seats(report, reading, bots)),
         *_skill(report, reading),
         *standouts(report.choices, bots, report.measured_games),
-        *(by_results(reading.choices) if reading.series.lineup.kinds == ("random",) else ()),
+        *(by_results(reading.choices) if reading.series.lineup.is_random else ()),
         *_endings(report, bots),
         *_leads(report, bots),
         *_counters(report, bots),

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final, TypeAlias
 
 from playtable.engine import LoadedGame
-from playtable.engine.options import as_json, fingerprint
+from playtable.engine.options import plain_options
 from playtable.engine.origins import digest_of
 from playtable.errors import UsageError
 from playtable.playtest.balance.figures import Comment, People, Share
@@ -24,7 +24,7 @@ _BEST_RATING: Final = 5
 
 def people_of(game: LoadedGame, tables: Iterable[Table]) -> tuple[People, ...]:
     """The current rules come first, and then the most recently played. Tables of bots alone are left out."""
-    current = {name: as_json(value) for name, value in game.options.items() if fingerprint(value)}
+    current = plain_options(game.options)
     groups = collections.defaultdict[tuple[str, bool, int, str], list[Table]](list)
     try:
         for table in tables:

@@ -13,6 +13,7 @@ from playtable.playtest.matches import play_match, playout_match
 from playtable.playtest.measuring.forecasts import PLAYOUTS
 from playtable.playtest.measuring.rows import STAGES
 from playtable.playtest.survey import Survey
+from playtable.playtest.tally import is_together
 from playtable.rules.chance import derive_seed
 from playtable.rules.gauges import gauges_of
 
@@ -38,8 +39,7 @@ class Costs:
         self.game = game
         batch = game.playouts(24, _PILOT_SEED)
         self.random_length = max(1.0, float(batch.lengths.mean()))
-        is_shared = (batch.returns == batch.returns[:, :1]).all() and batch.returns.any()
-        self.together = game.players == 1 or bool(is_shared)
+        self.together = is_together(batch.returns)
         steps = min(self.random_length / 2, game._build.rules._flow.plan.lookahead or math.inf)
         if game.engine == "compiled":
             size = _largest_position(game)
@@ -63,7 +63,7 @@ class Costs:
 
     def length_with(self, lineup: Lineup) -> float:
         """Thinking bots often play far longer games than random ones, so a few quick ones are tried."""
-        if lineup.kinds == ("random",):
+        if lineup.is_random:
             return self.random_length
         spec, lengths, spent = "mcts:50", list[int](), 0.0
         while len(lengths) < 8 and spent + self.random_length * self.decision(spec) < _PILOT_SECONDS:
@@ -113,7 +113,7 @@ def survey_for(costs: Costs, lineup: Lineup) -> Survey:
     measured = max(_LEAST_GAMES, min(_MOST_RANDOM_MEASURED, affordable(costs.random_length * costs.step)))
     forecasts = affordable(costs.forecast)
     return Survey(
-        measured_games=measured if lineup.kinds == ("random",) else _ALL,
+        measured_games=measured if lineup.is_random else _ALL,
         dense_games=_DENSE_GAMES,
         replay_every=every,
         replayed_games=games_holding(max(_LEAST_GAMES, affordable(costs.replay(costs.random_length)))),
@@ -145,3 +145,9 @@ def default_games(costs: Costs, lineup: Lineup, survey: Survey) -> int:
     fitting = [games for games in _AMOUNTS + _LARGE_AMOUNTS if seconds(games) <= BUDGET_SECONDS]
     games = max(fitting, default=_LEAST_GAMES)
     return max(seats, games - games % seats) if lineup.rotate else games
+
+
+def games_in_a_minute(game: LoadedGame, lineup: Lineup) -> int:
+    """On two cores, for a run with a report's measurements."""
+    costs = Costs(game)
+    return default_games(costs, lineup, survey_for(costs, lineup))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import html
 from dataclasses import dataclass
 
 from playtable.engine import LoadedGame
@@ -13,6 +12,7 @@ from playtable.playtest.balance.reading import Reading
 from playtable.playtest.balance.spreadsheet import csv_of
 from playtable.playtest.balance.standouts import judged
 from playtable.playtest.estimates import Estimate
+from playtable.playtest.forms import framed
 from playtable.playtest.report import Report, report_of
 from playtable.playtest.series import Series
 from playtable.playtest.tally import Tally
@@ -63,11 +63,7 @@ class BalanceReport(Report):
         return page_of(self, vars(self)["_game"])
 
     def _repr_html_(self) -> str:
-        # A frame keeps the page's styles and the notebook's apart.
-        return (
-            '<iframe title="Balance report" sandbox="allow-scripts" style="width:100%;height:720px;border:0" '
-            f'srcdoc="{html.escape(self.as_html())}"></iframe>'
-        )
+        return framed(self.as_html(), "Balance report", 720, scripts=True)
 
 
 def balance_report_of(

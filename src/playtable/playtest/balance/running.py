@@ -11,10 +11,10 @@ from playtable.engine.sources import GameSpec
 from playtable.playtest.balance.people import people_of
 from playtable.playtest.balance.planning import Costs, default_games, survey_for
 from playtable.playtest.balance.report import BalanceReport, balance_report_of
-from playtable.playtest.checkpoints import FileSpec
+from playtable.playtest.checkpoints import FileSpec, seed_for
 from playtable.playtest.gathering import ClusterSpec
 from playtable.playtest.lineup import lineup_for
-from playtable.playtest.runner import Interrupted, run_series, seed_for
+from playtable.playtest.runner import Interrupted, run_series
 from playtable.playtest.series import Series
 
 

@@ -13,9 +13,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final, Literal
 
 from playtable.playtest.balance.figures import Choice, Finding
-from playtable.playtest.balance.wording import capitalised, counted, listed, percent
 from playtable.playtest.estimates import z_for
 from playtable.playtest.measuring.choices import Counts
+from playtable.playtest.wording import capitalised, counted, listed, percent
 
 CHOICE_RISK: Final = 0.015
 """Their part of the report's risk of a false alarm."""

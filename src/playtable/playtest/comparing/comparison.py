@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
-import html
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,12 +9,13 @@ from pathlib import Path
 from typing import Any, Final, Literal
 
 from playtable.engine import LoadedGame
-from playtable.engine.options import as_json, fingerprint
+from playtable.engine.options import as_json, fingerprint, plain_options
 from playtable.engine.origins import digest_of, stamps_of
-from playtable.playtest.balance.wording import capitalised
 from playtable.playtest.comparing.pairs import FOLLOWED, Paired, Pairing, PairTally
 from playtable.playtest.estimates import CONFIDENCE, Estimate, rate, z_for
+from playtable.playtest.forms import framed, json_of
 from playtable.playtest.measuring.rows import table
+from playtable.playtest.wording import capitalised
 from playtable.rules.sheets import Rows
 
 FORMAT: Final = 1
@@ -90,7 +89,7 @@ class Comparison:
         return "\n".join([heading, *(f"- {verdict.headline}" for verdict in verdicts_on(self))])
 
     def as_json(self) -> dict[str, Any]:
-        return {"kind": "compare", "format": FORMAT, **json.loads(json.dumps(dataclasses.asdict(self)))}
+        return json_of(self, "compare", FORMAT)
 
     def as_html(self) -> str:
         """A page that needs no other file."""
@@ -101,8 +100,7 @@ class Comparison:
         return page.encode(errors="replace").decode()
 
     def _repr_html_(self) -> str:
-        frame = 'title="Comparison" sandbox style="width:100%;height:600px;border:0"'
-        return f'<iframe {frame} srcdoc="{html.escape(self.as_html())}"></iframe>'
+        return framed(self.as_html(), "Comparison", 600)
 
 
 def comparison_of(pairing: Pairing, tally: PairTally, requested: int) -> Comparison:
@@ -124,7 +122,7 @@ def comparison_of(pairing: Pairing, tally: PairTally, requested: int) -> Compari
 
 
 def _version_of(game: LoadedGame) -> Version:
-    options = {name: as_json(value) for name, value in game.options.items() if fingerprint(value)}
+    options = plain_options(game.options)
     rules = game._build.source.reference.replace("\\", "/").rpartition("/")[2]
     return Version(game.name, game.title, rules, digest_of(game), options)
 

@@ -6,7 +6,6 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from typing import Any, Final, TypeAlias
 
@@ -15,17 +14,15 @@ from numpy.typing import NDArray
 
 from playtable.errors import RecordError
 from playtable.playtest.estimates import Estimate, Moments
-from playtable.playtest.matches import Match, playout_match
+from playtable.playtest.matches import Match
 from playtable.playtest.measuring.rows import table
-from playtable.playtest.measuring.subjects import MOVES, Subjects
+from playtable.playtest.measuring.subjects import Subjects
 from playtable.playtest.series import Series
-from playtable.playtest.tally import LARGEST_SCORE, Games, _moments
-from playtable.rules.chance import derive_seed
+from playtable.playtest.tally import LARGEST_SCORE, Games, moments_in
 from playtable.rules.ending import CUT_OFF, DRAW, LOSS
 
 FORMAT: Final = 1
 RANDOM_GAMES_FOLLOWED: Final = 2_000
-"""Following a random game move by move takes far longer than playing it."""
 
 LENGTH: Final = table("length")
 FOLLOWED: Final = table("followed")
@@ -46,7 +43,7 @@ class Paired:
     def of(cls, before: Column, after: Column) -> Paired:
         given = (np.abs(before) <= LARGEST_SCORE) & (np.abs(after) <= LARGEST_SCORE)
         before, after = before[given], after[given]
-        return cls(_moments(before), _moments(after), _moments(after - before))
+        return cls(moments_in(before), moments_in(after), moments_in(after - before))
 
     def __add__(self, other: Paired) -> Paired:
         return Paired(self.before + other.before, self.after + other.after, self.change + other.change)
@@ -116,21 +113,13 @@ class Pairing:
 def _columns(series: Series, first: int, count: int, cancelled: Callable[[], bool]) -> dict[str, Column]:
     subjects = Subjects.of(series.game._build)
     uses: list[Counter[str]] = []
-
-    def noted(match: Match) -> Match:
-        if cancelled():
-            raise CancelledError
-        uses.append(_uses_in(match, subjects))
-        return match
-
-    if series._is_random:
-        games = series.games(first, count, cancelled)
-        for number in range(first, min(first + count, RANDOM_GAMES_FOLLOWED)):
-            noted(playout_match(series.game, derive_seed(series.seed, number)))
-    else:
-        games = series._gathered(
-            first, (noted(series._match(n, cancelled)) for n in range(first, first + count))
-        )
+    games = series.games(
+        first,
+        count,
+        cancelled,
+        lambda _, match: uses.append(_uses_in(match, subjects)),
+        RANDOM_GAMES_FOLLOWED,
+    )
     columns = {name: np.asarray(column, np.float64) for name, column in _results(series, games)}
     columns[FOLLOWED] = np.ones(len(uses))
     for name in set().union(*uses):
@@ -158,12 +147,8 @@ def _uses_in(match: Match, subjects: Subjects) -> Counter[str]:
     uses = Counter[str]()
     for number, times in Counter(number for _, number in match.events).items():
         meaning = subjects.meaning(number)
-        cards = {name for kind, name in meaning.subjects if kind != MOVES and _is_cards(kind)}
+        cards = {name for kind, name in meaning.subjects if json.loads(kind)[0] == "cards"}
         uses[table("move", meaning.move)] += times
         for card in cards:
             uses[table("card", f"{meaning.move} {card}")] += times
     return uses
-
-
-def _is_cards(kind: str) -> bool:
-    return bool(json.loads(kind)[0] == "cards")

@@ -10,12 +10,12 @@ from playtable.engine import LoadedGame, load
 from playtable.engine.arguments import checked_number
 from playtable.engine.sources import GameSpec
 from playtable.errors import UsageError
-from playtable.playtest.balance.planning import Costs, default_games, survey_for
+from playtable.playtest.balance.planning import games_in_a_minute
 from playtable.playtest.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
 from playtable.playtest.comparing.comparison import Comparison, comparison_of
 from playtable.playtest.comparing.pairs import Pairing, PairTally
 from playtable.playtest.gathering import MOST_GAMES, ClusterSpec, Venue
-from playtable.playtest.lineup import Lineup, lineup_for
+from playtable.playtest.lineup import lineup_for
 from playtable.playtest.runner import Interrupted
 from playtable.playtest.series import Series
 
@@ -64,12 +64,6 @@ def compare(
     if comparison.interrupted:
         raise Interrupted(comparison)
     return comparison
-
-
-def games_in_a_minute(game: LoadedGame, lineup: Lineup) -> int:
-    """On two cores, by the balance report's model. It never depends on a clock."""
-    costs = Costs(game)
-    return default_games(costs, lineup, survey_for(costs, lineup))
 
 
 def _identity(pairing: Pairing) -> dict[str, Any]:

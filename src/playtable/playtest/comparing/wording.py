@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from playtable.playtest.balance.wording import brief, capitalised, counted, listed
 from playtable.playtest.comparing.comparison import Change, Comparison, Edit
+from playtable.playtest.wording import brief, capitalised, counted, listed
 
 _MOST_USES_TOLD: Final = 5
 _LEAST_SHIFT: Final = 0.02

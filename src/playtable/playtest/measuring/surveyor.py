@@ -59,7 +59,7 @@ class Surveyor:
         self._on_tiles: list[Match] = []
         self._tiles: dict[Subject | None, int] = {}
 
-    def measure(self, number: int, match: Match) -> Match:
+    def measure(self, number: int, match: Match) -> None:
         if self._has_moves_for_people:
             allowed = self._catalogue.is_for_bots
             match = match._replace(offered=[list(filter(allowed, each)) or each for each in match.offered])
@@ -71,7 +71,6 @@ class Surveyor:
             self._climb(ladder_game, derive_seed(match.seed, _LADDER_STREAM))
         if len(self._batch) >= _BATCH_GAMES or self._batch_actions >= _BATCH_ACTIONS:
             self._count_batch()
-        return match
 
     def finish(self) -> Measures:
         self._count_batch()

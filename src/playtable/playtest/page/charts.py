@@ -12,8 +12,8 @@ from markupsafe import Markup
 from pygal.etree import etree
 from pygal.style import Style
 
-from playtable.playtest.balance.wording import amount, percent
 from playtable.playtest.estimates import Estimate
+from playtable.playtest.wording import amount, percent
 
 _WIDTH: Final = 400
 """About a phone's, so that text is never scaled down by much."""

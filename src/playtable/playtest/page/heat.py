@@ -9,8 +9,8 @@ from typing import Final, NamedTuple, TypeAlias
 
 from markupsafe import Markup
 
-from playtable.playtest.balance.wording import percent
 from playtable.playtest.estimates import Estimate
+from playtable.playtest.wording import percent
 from playtable.rules import Cell, Cylinder, Floors, Graph, Grid, Hexagon, HexGrid, Topology
 
 Point: TypeAlias = tuple[float, float]

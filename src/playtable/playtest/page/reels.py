@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from playtable.engine import LoadedGame, State
 from playtable.playtest.balance.figures import SampleGame
-from playtable.playtest.balance.wording import capitalised, listed
+from playtable.playtest.wording import capitalised, listed
 
 _MOST_FRAMES: Final = 60
 _MOST_STEPS: Final = 1_000

@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 from playtable.engine import LoadedGame
 from playtable.errors import RulesFault
-from playtable.playtest.balance import wording
+from playtable.playtest import wording
 from playtable.playtest.balance.figures import Choice, Counter
 from playtable.playtest.balance.report import BalanceReport
 from playtable.playtest.measuring.forecasts import PLAYOUTS

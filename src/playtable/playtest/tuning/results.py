@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import dataclasses
-import json
 from dataclasses import dataclass
 from typing import Any, Final
 
 from playtable.playtest.estimates import Estimate
+from playtable.playtest.forms import json_of
 from playtable.playtest.tuning.targets import Verdict
 
 FORMAT: Final = 1
@@ -64,4 +63,4 @@ class Tuning:
     """The best first."""
 
     def as_json(self) -> dict[str, Any]:
-        return {"kind": "tune", "format": FORMAT, **json.loads(json.dumps(dataclasses.asdict(self)))}
+        return json_of(self, "tune", FORMAT)

@@ -17,8 +17,8 @@ from playtable.engine.arguments import checked_number, checked_seed
 from playtable.engine.game import load_source
 from playtable.engine.sources import GameSpec
 from playtable.errors import UsageError
+from playtable.playtest.balance.planning import games_in_a_minute
 from playtable.playtest.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
-from playtable.playtest.comparing.running import games_in_a_minute
 from playtable.playtest.gathering import ClusterSpec, Venue
 from playtable.playtest.lineup import lineup_for
 from playtable.playtest.runner import Interrupted

@@ -10,11 +10,11 @@ from typing import Final, Literal, TypeAlias
 
 from playtable.engine import LoadedGame
 from playtable.errors import UsageError, quoted, suggest
-from playtable.playtest.balance.wording import capitalised
 from playtable.playtest.estimates import Estimate, rate
 from playtable.playtest.fixtures import is_cooperative
 from playtable.playtest.lineup import Lineup
 from playtable.playtest.tally import Tally
+from playtable.playtest.wording import capitalised
 from playtable.rules.expectations import folded
 
 Verdict: TypeAlias = Literal["met", "likely", "missed"]

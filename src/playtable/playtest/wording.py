@@ -1,4 +1,4 @@
-"""Figures and names as a report writes them."""
+"""Figures and names as reports, comparisons and tunings write them."""
 
 from __future__ import annotations
 
