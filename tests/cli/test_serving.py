@@ -18,7 +18,9 @@ from tests.server.serving import PATIENCE, Visitor
 def test_serve_says_where_it_is_seats_a_compiled_bot_and_stops_on_ctrl_c(tmp_path):
     command = [sys.executable, "-m", "playtable", "serve", "Tic Tac Toe", "--port", "0"]
     environment = os.environ | {"PLAYTABLE_DATABASE": str(tmp_path / "new" / "tables.db")}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment
+    ) as process:
         try:
             url = process.stdout.readline().split()[-1]
             assert url.startswith("http://127.0.0.1:")
@@ -60,6 +62,10 @@ def test_a_port_in_use_is_told():
 
 def test_no_browser_is_opened_without_a_display_or_over_ssh(monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")
-    for environment, has_display in (({}, False), ({"DISPLAY": ":0"}, True), ({"DISPLAY": ":0", "SSH_CONNECTION": "x"}, False)):
+    for environment, has_display in (
+        ({}, False),
+        ({"DISPLAY": ":0"}, True),
+        ({"DISPLAY": ":0", "SSH_CONNECTION": "x"}, False),
+    ):
         monkeypatch.setattr(os, "environ", environment)
         assert _has_display() == has_display

@@ -6,8 +6,10 @@ import playtable
 from playtable.playtest import balance_report
 from playtable.playtest.balance.planning import Costs, survey_for
 from playtable.playtest.lineup import lineup_for
+from playtable.rules import Game, move
 from tests.playtest.balance.games import Bazaar
 from tests.playtest.games import Doors, HighRoll
+from tests.playtest.lopsided import Lopsided
 
 
 def bazaar(games=250, bots="mcts:100", seed=1, players=2, rotate=False, **options):
@@ -98,3 +100,30 @@ def test_a_game_won_together_has_a_difficulty_and_no_seat_finding():
     weakest, *_, own = report.ladder.rungs
     assert (own.bot, own.games, own.share.value) == ("mcts:32", 45, 1)
     assert weakest.share.low < 1 / 4 < weakest.share.high
+
+
+def test_a_slight_edge_is_tested_on_all_the_games_and_not_only_the_measured_ones(monkeypatch):
+    monkeypatch.setattr("playtable.playtest.balance.planning._MOST_RANDOM_MEASURED", 10)
+    # Red's die is 5 ahead, and wins 5,440 of the 10,000 throws to Blue's 4,465.
+    game = playtable.load(Lopsided, options={"bonus": 35}, engine="interpreted")
+    report = balance_report(game, 3_000, "random", seed=1, workers=1)
+    assert report.measured_games == 10 and ("seats", ("Red",)) in alarms(report)
+
+
+def test_a_game_that_only_random_players_all_lose_is_not_called_cooperative():
+    class Climb(Game):
+        @move(over={"hold": range(4)})
+        def reach(self, hold: int) -> None:
+            if hold:
+                self.lose()
+            if self.turn_number == 5:
+                self.finish(winner=0)
+
+    class Steady:
+        def choose(self, state, seat):
+            return state.legal_actions(seat)[0]
+
+    game = playtable.load(Climb, engine="interpreted")
+    assert Costs(game).together
+    report = balance_report(game, 10, Steady, seed=1, workers=1)
+    assert not report.together and ("seats", ("seat 0",)) in alarms(report)

@@ -13,7 +13,6 @@ from playtable.playtest.balance.figures import Finding
 from playtable.playtest.balance.reading import Reading
 from playtable.playtest.balance.standouts import by_results, standouts
 from playtable.playtest.estimates import Estimate, Moments, rate, z_for
-from playtable.playtest.measuring.rows import moments_of
 from playtable.playtest.wording import amount, capitalised, counted, listed, percent
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ def findings_of(report: BalanceReport, reading: Reading) -> tuple[Finding, ...]:
         return ()
     bots = listed(reading.series.lineup.kinds)
     found = [
-        *(_table_result(report, bots) if reading.survey.together else _seats(report, reading, bots)),
+        *(_table_result(report, bots) if report.together else _seats(report, reading, bots)),
         *_skill(report, reading),
         *standouts(report.choices, bots, report.measured_games),
         *(by_results(reading.choices) if reading.series.lineup.is_random else ()),
@@ -74,12 +73,12 @@ def _seats(report: BalanceReport, reading: Reading, bots: str) -> Iterator[Findi
             detail = f"Wins: {rates}. Each of {bots} kept its seat. Add --rotate, or use one bot for all."
             yield Finding("note", "seats", (), "A better seat cannot be told from a better bot", detail)
             return
-    first, rows = reading.first_seat(), reading.rows("edges")
+    first, tested = reading.first_seat(), reading.edges()
     z = z_for(_SEAT_RISK, (1 if len(seats) == 2 else len(seats)) + (first is None))
     edges = {
         who: float(edge.total / edge.count)
-        for who, row in rows.items()
-        if abs((edge := moments_of(row)).total) > z * math.sqrt(edge.squares)
+        for who, edge in tested.items()
+        if abs(edge.total) > z * math.sqrt(edge.squares)
     }
     detail = f"Wins with {bots}: {rates}."
     opening = edges.pop("first", None)
@@ -95,7 +94,10 @@ def _seats(report: BalanceReport, reading: Reading, bots: str) -> Iterator[Findi
     if not any(report.wins):
         yield Finding("fact", "seats", (), "No game had a winner", f"Played by {bots}.")
     elif not edges and not opening:
-        detail += " An edge smaller than those margins could still be there."
+        if (games := tested["0"].count) < report.games:
+            detail += f" Only the first {games:,} games were tested, so a small edge could still be there."
+        else:
+            detail += " An edge about as large as those margins could still be there."
         yield Finding("fact", "seats", (), "No seat has a clear advantage", detail)
 
 

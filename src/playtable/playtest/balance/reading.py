@@ -54,6 +54,18 @@ class Reading:
         seats = self.rows("first")
         return int(next(iter(seats))) if len(seats) == 1 else None
 
+    def edges(self) -> dict[str, Moments]:
+        """Each seat's part of a game less an even part, and under "first" that of whoever acts first."""
+        edges = {who: moments_of(row) for who, row in self.rows("edges").items()}
+        tally, even = self.tally, 1 / self.game.players
+        won = tally.games - tally.draws - tally.losses - tally.cut_off
+        # Where no win is shared, the counts of wins give the edges of the games that were not measured too.
+        if self.measured_games < tally.games and sum(seat.wins for seat in tally.seats) == won:
+            for seat, standing in enumerate(tally.seats):
+                counts = [standing.wins, won - standing.wins, tally.games - won]
+                edges[str(seat)] = Moments.of([1 - even, -even, 0], counts)
+        return edges
+
     def first_player_win_rate(self) -> Estimate | None:
         rows = self.rows("first").values()
         return rate(sum(wins for _, wins in rows), sum(games for games, _ in rows))

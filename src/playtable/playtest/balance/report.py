@@ -74,7 +74,8 @@ def balance_report_of(
     report = BalanceReport(
         **{field.name: getattr(basic, field.name) for field in dataclasses.fields(basic)},
         findings=(),
-        together=reading.survey.together,
+        # A few random games can miss that a game has single winners too.
+        together=reading.survey.together and len(set(basic.wins)) == 1,
         measured_games=reading.measured_games,
         replayed_games=reading.replayed_games,
         first_player_win_rate=reading.first_player_win_rate(),
