@@ -50,6 +50,8 @@ def test_only_fragments_and_other_languages_are_left_out():
 
 @pytest.mark.parametrize("page", PROGRAMS)
 def test_a_page_s_examples_run_in_order_and_compile(page, tmp_path):
+    if "import pyspiel" in PROGRAMS[page]:
+        pytest.importorskip("pyspiel")
     # The compiler reads a game's source, so the examples need a real file.
     script = tmp_path / "examples.py"
     script.write_text(PROGRAMS[page], encoding="utf-8")
