@@ -11,6 +11,11 @@ from dataclasses import dataclass
 from tests.compiler.harness import BOTH, SEEDS, SMALL, Trace, agrees, assert_agrees, digest, rolls
 
 CARDS = ("10H", "2s", "AH", "", "Jack of  Clubs ")
+SPOTS = {
+    "forest": {"gives": {"wood": 2}, "room": 2},
+    "river": {"room": 1, "gives": {"fish": 1, "wood": 1}},
+    "market": {"gives": {}, "room": 3, "toll": 4},
+}
 
 
 @dataclass
@@ -217,3 +222,10 @@ def test_an_unannotated_attribute_may_share_an_empty_list():
             return digest([ranks(self.hand), len(self.notes), len(self.player.notes), *self.rows[0]])
 
     assert_agrees(Table, range(3))
+
+
+@agrees(range(3), BOTH, raises=[KeyError])
+def test_a_constant_dict_may_serve_as_a_record(n: int, pays: bool) -> int:
+    spot = list(SPOTS.values())[n]
+    found = [spot["room"], *spot["gives"].values(), spot.get("toll", -1), "toll" in spot]
+    return digest([*found, spot["toll"] if pays else 0, spot == SPOTS["river"], isinstance(spot, dict)])

@@ -101,7 +101,7 @@ class Host:
 
     def settings(self, optimise: bool) -> str:
         """All but the assembly that the machine code depends on."""
-        return f"{self._identity} {optimise} {_INLINING_THRESHOLD}"
+        return f"{self._identity} {optimise} {_INLINING_THRESHOLD} {_LONGEST_HOT}"
 
     def compile(
         self, assembly: str, optimise: bool, on_compile: Callable[[], None] | None

@@ -153,7 +153,7 @@ def field_type(cx: Builder, field: Field) -> Type:
     if field.problem:
         cx.refuse(
             f"`{field.owner}.{field.name}` cannot be compiled: {field.problem}.",
-            "Use numbers, strings, enums, classes, and containers whose items have one type.",
+            "Give a container items of one type. For a dict that serves as a record, use a dataclass.",
         )
     return of
 

@@ -26,6 +26,7 @@ from playtable.compiler.lowering import (
     members,
     mixtures,
     operations,
+    records,
     reflection,
     simple_methods,
     stand_ins,
@@ -230,6 +231,9 @@ def _call_by_name(cx: Builder, receiver: Value, name: str, arguments: Arguments)
         if isinstance(found, Bound) and found.function is None:
             return simple_methods.call(cx, found.receiver, name, arguments)
         return call(cx, found, arguments)
+    if records.is_record(receiver):
+        given = [expressions.evaluate(cx, operand) for operand in arguments.positional]
+        return records.call(cx, receiver, name, given)
     receiver = mixtures.receiver_for(cx, receiver, name)
     groups = attributes.checked_groups(cx, receiver, name)
     if len(groups) == 1:

@@ -24,6 +24,7 @@ from playtable.compiler.lowering import (
     merging,
     mixtures,
     ordering,
+    records,
     text,
     tuples,
 )
@@ -270,6 +271,6 @@ def contains(cx: Builder, container: Value, item: Value) -> Value:
     if count is not None and (count <= _SHORT_TUPLE or not isinstance(container, Const)):
         tests = [functools.partial(equal, cx, each, item) for each in tuples.items_of(cx, container) or ()]
         return merging.all_hold(cx, tests, wanted=False)
-    if members.has_member(cx, container.type, "__contains__"):
+    if records.is_record(container) or members.has_member(cx, container.type, "__contains__"):
         return conditions.truth(cx, calls.call_method(cx, container, "__contains__", item))
     return calls.call_function(cx, sequences.contains, container, item)

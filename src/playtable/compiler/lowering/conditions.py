@@ -20,6 +20,7 @@ from playtable.compiler.lowering import (
     merging,
     mixtures,
     narrowing,
+    records,
     text,
     variables,
 )
@@ -251,6 +252,8 @@ def is_instance(
 
         holds = merging.either(cx, is_none(cx, value), lambda: boolean(takes_none), test_present)
         return holds, narrowed[0], of.inner if takes_none else None
+    if records.is_record(value):
+        return boolean(issubclass(dict, classes)), None, None
     if mixtures.is_mixture(value):
         return mixtures.is_instance(cx, value, classes), None, None
     if not isinstance(of, Instance) or is_prelude(of.cls):

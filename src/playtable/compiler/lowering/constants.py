@@ -10,6 +10,7 @@ from playtable.compiler.inference.hints import SCALARS
 from playtable.compiler.inference.survey import Untypable, is_symbol
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.live import is_foreign
+from playtable.compiler.lowering import records
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.values import Bound, Bundle, symbol
 from playtable.compiler.types import BITS, FLOAT, INT, STR, TEXT, Enumeration, Scalar, Type, is_empty, present
@@ -30,13 +31,16 @@ def constant(cx: Builder, value: object, what: str = "This value", expected: Typ
     try:
         return admitted(cx, Const(value, survey.infer([value], ("constant", id(value)))))
     except Untypable as found:
+        remade = records.laid_out(survey, value, cx.world.records)
+        if remade is not value and records.has_type(survey, remade):
+            return constant(cx, remade, what)
         if type(value) is tuple:
             return Bundle([constant(cx, item, what) for item in value])
         if is_foreign(type(value)) and isinstance(value, Hashable) and not isinstance(value, frozenset):
             return symbol(value)
         cx.refuse(
             f"{what} holds {found}, which compiled code cannot lay out.",
-            "Use numbers, strings, enums, classes, and containers whose items have one type.",
+            "Give a container items of one type. For a dict that serves as a record, use a dataclass.",
         )
 
 

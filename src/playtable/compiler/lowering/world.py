@@ -47,6 +47,8 @@ class World:
         self.survey = self.classes.survey
         self.sources: list[tuple[object, str | None]] = []
         """The functions that were read, and the attributes of classes and modules."""
+        self.records: dict[int, tuple[object, object]] = {}
+        """Each constant that holds records, and what it is laid out as."""
         self._functions: dict[Hashable, Function] = {}
         self._recipes: dict[Function, Recipe] = {}
         self._routines: dict[Hashable, Routine] = {}
