@@ -5,6 +5,7 @@ python -m benchmarks.load [--seconds 60] [--database postgresql://...]
 
 import argparse
 import asyncio
+import gc
 import json
 import random
 import secrets
@@ -129,6 +130,7 @@ async def measure(server, seconds):
                 )
                 await asyncio.sleep(2)
 
+        gc.freeze()  # Or the client's own pauses would be counted against the server.
         weighing, spent = asyncio.create_task(weigh()), processor_seconds(server)
         began = time.perf_counter()
         # Moves are due at random times, however slow the server is, and are timed from when they were due.

@@ -8,6 +8,7 @@ from playtable.scene.registry import drawing, drawn_in
 if TYPE_CHECKING:
     from playtable.scene.clicks import After, Click, Play, Remember, Select, Undo
     from playtable.scene.paint import ACCENT, INK, MUTED, PANEL, Gradient, Paint, mixed, seat_colour
+    from playtable.scene.reuse import reused
     from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Polygon, Polyline, Rect, Shape
     from playtable.scene.tokens import seat_token
     from playtable.scene.viewer import Viewer
@@ -62,6 +63,7 @@ __all__ = [
     "drawing",
     "drawn_in",
     "mixed",
+    "reused",
     "seat_colour",
     "seat_token",
 ]
@@ -71,7 +73,7 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'playtable.scene' has no attribute {name!r}")
-        for part in ("clicks", "paint", "shapes", "tokens", "viewer", "widgets"):
+        for part in ("clicks", "paint", "reuse", "shapes", "tokens", "viewer", "widgets"):
             home = vars(importlib.import_module(f"{__name__}.{part}"))
             globals().update({known: home[known] for known in __all__ if known in home})
         return globals()[name]

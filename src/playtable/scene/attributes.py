@@ -13,6 +13,8 @@ from playtable.errors import RulesError, quoted
 from playtable.scene.clicks import LONGEST_NOTE, MOST_NOTES, Click, Notes, Play, Remember, Select, Undo
 from playtable.scene.element import Element
 
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
 
 @functools.lru_cache(maxsize=1 << 14)
 def number(value: float) -> str:
@@ -28,7 +30,7 @@ def attribute(name: str, value: object) -> str:
 
 
 def json_attribute(name: str, value: object) -> str:
-    text = escape(json.dumps(value, separators=(",", ":")), quote=False).replace("'", "&#39;")
+    text = escape(_as_json(value), quote=False).replace("'", "&#39;")
     return f" {name}='{text}'"
 
 
@@ -58,6 +60,8 @@ class Controls:
         self._can_play = can_play
         self._can_undo = can_undo
         self.written = 0
+        self.seen = 0
+        """Clicks, whether or not they respond."""
 
     @property
     def scripted(self) -> bool:
@@ -67,6 +71,7 @@ class Controls:
         """A click as the page reads it, or None if it must not respond."""
         if click is None or self._can_play is None:
             return None
+        self.seen += 1
         order: dict[str, Any]
         match click:
             case Play(action):

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from playtable.scene.clicks import Click
 
 T = TypeVar("T")
+
+
+class Original(NamedTuple):
+    """What a `@reused` function first made, and how that was written in each setting."""
+
+    fields: dict[str, Any]
+    written: dict[object, Any]
 
 
 @dataclass(kw_only=True)
@@ -35,6 +42,8 @@ class Element:
     silent: bool = False
     """Keeps it and its parts from screen readers and the Tab key, as when it repeats another."""
     opacity: float = 1
+
+    _original: Original | None = field(default=None, init=False, repr=False, compare=False)
 
 
 def present(items: Iterable[T | None]) -> list[T]:

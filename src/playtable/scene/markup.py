@@ -160,6 +160,9 @@ class _Writer:
         return "".join(escape(part) if isinstance(part, str) else self._widget(part) for part in content)
 
     def _widget(self, widget: Widget) -> str:
+        return self._svg.once(self._written, widget)
+
+    def _written(self, widget: Widget) -> str:
         controls, before = self._controls, self._controls.written
         tag, kind, rules, extra, inside = self._parts(widget)
         order = controls.order(widget.click)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Final
 
 from playtable.errors import RulesError
 from playtable.scene.attributes import Controls, attribute, number
+from playtable.scene.element import Element
 from playtable.scene.paint import INK, Gradient, Paint, checked_colour
 from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Point, Polygon, Polyline, Rect, Shape
 from playtable.scene.widgets import Canvas
@@ -80,7 +81,22 @@ class SvgWriter:
 
     def shapes(self, shapes: Iterable[Shape | None], filled: bool = False) -> str:
         """`filled` says whether an enclosing group gives a fill."""
-        return "".join([self._shape(shape, filled) for shape in shapes if shape is not None])
+        return "".join([self.once(self._shape, shape, filled) for shape in shapes if shape is not None])
+
+    def once(self, write: Callable[..., str], part: Element, *surroundings: object) -> str:
+        """A `@reused` part is written once, unless it was changed or holds a click."""
+        original = getattr(part, "_original", None)
+        if original is None or vars(part) != original.fields:
+            return write(part, *surroundings)
+        setting = (self._controls.scripted, surroundings)
+        if (known := original.written.get(setting)) is None:
+            clicks, outer, self._gradients = self._controls.seen, self._gradients, {}
+            known = write(part, *surroundings), self._gradients
+            self._gradients = outer
+            if self._controls.seen == clicks:
+                original.written[setting] = known
+        self._gradients |= known[1]
+        return str(known[0])
 
     def _shape(self, shape: Shape, filled: bool) -> str:
         if not isinstance(shape, Shape):

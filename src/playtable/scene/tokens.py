@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from playtable.scene.paint import Gradient, mixed, seat_colour
+from playtable.scene.reuse import reused
 from playtable.scene.shapes import Circle, Group, Path
 
 _EMBLEMS: Final = (
@@ -19,6 +20,7 @@ _EMBLEMS: Final = (
 )
 
 
+@reused
 def seat_token(seat: int, x: float, y: float, radius: float, colour: str | None = None) -> Group:
     """A disc for a seat: a cross for the first, a ring for the second, and so on. `colour` is `#rrggbb`."""
     colour = colour or seat_colour(seat)

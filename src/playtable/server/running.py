@@ -9,8 +9,11 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import uvicorn
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 
 from playtable.errors import UsageError
 from playtable.server.addresses import is_loopback, listen, origin_of, url_for
@@ -44,7 +47,7 @@ async def _run(hall: Hall, listener: socket.socket, on_ready: Callable[[str], No
         await hall.open()
         config = uvicorn.Config(
             app_for(hall),
-            ws="websockets-sansio",
+            ws=_Socket,
             ws_max_size=settings.limits.message_bytes,
             lifespan="off",
             log_config=None,
@@ -57,10 +60,25 @@ async def _run(hall: Hall, listener: socket.socket, on_ready: Callable[[str], No
         with server.stopping_on_signals():
             # Collections would otherwise walk every imported module, and hold up all tables while they did.
             gc.freeze()
+            gc.set_threshold(5000)
             on_ready(url_for(settings, listener.getsockname()[1]))
             await server.serve([listener])
     finally:
         await hall.close()
+
+
+class _Socket(WebSocketsSansIOProtocol):
+    """Against Uvicorn's own settings, these make a picture as small in under half the time."""
+
+    def __init__(self, *given: Any, **named: Any) -> None:
+        super().__init__(*given, **named)
+        self.conn.available_extensions = [
+            ServerPerMessageDeflateFactory(
+                server_max_window_bits=13,
+                client_max_window_bits=12,
+                compress_settings={"level": 1, "memLevel": 5},
+            )
+        ]
 
 
 class _Server(uvicorn.Server):

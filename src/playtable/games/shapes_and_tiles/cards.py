@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from typing import ClassVar
 
 from playtable.rules import suggest
+
+
+@functools.lru_cache(256)
+def _spaced(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name)
+
+
+@functools.lru_cache(256)
+def _on_one_line(text: str) -> str:
+    return re.sub(r"\b(1 (?:circle|square|triangle|shape|slot))s\b", r"\1", " ".join(text.split()))
 
 
 class Card:
@@ -35,7 +46,7 @@ class Card:
     @classmethod
     def title(cls) -> str:
         """Such as "Red Dwarf"."""
-        return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)
+        return _spaced(cls.__name__)
 
     @classmethod
     def key(cls) -> str:
@@ -62,8 +73,7 @@ class Card:
 
     def filled_in(self, template: str) -> str:
         """A text on one line, with the current numbers."""
-        text = " ".join(template.format_map(vars(self)).split())
-        return re.sub(r"\b(1 (?:circle|square|triangle|shape|slot))s\b", r"\1", text)
+        return _on_one_line(template.format_map(vars(self)))
 
     def __str__(self) -> str:
         return self.title()

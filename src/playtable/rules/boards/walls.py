@@ -28,9 +28,13 @@ class Walls:
 
     def __iter__(self) -> Iterator[tuple[Cell, Cell]]:
         """The two sides of each wall, the lower first."""
-        for first, second in self.topology.cells.pairs():
-            if self.between(first, second):
-                yield first, second
+        blocked: Bits = 0
+        for bits in self._blocked:
+            blocked |= bits
+        for first in Cells(self.topology, blocked):
+            for second in first.neighbours:
+                if first < second and has_bit(self._blocked[self._side(first, second)], first.index):
+                    yield first, second
 
     def __len__(self) -> int:
         return sum(bits.bit_count() for bits in self._blocked) // 2

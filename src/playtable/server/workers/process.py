@@ -9,7 +9,7 @@ import os
 import queue
 import sys
 import threading
-from typing import IO, Any
+from typing import IO, Any, Final
 
 from playtable.engine.faults import fault_of, format_fault
 from playtable.errors import IllegalAction, PlaytableError, RulesFault, UsageError
@@ -18,6 +18,9 @@ from playtable.server.workers import caps
 from playtable.server.workers.jobs import JOBS, BotFailed
 from playtable.server.workers.lines import Outdated, Strayed
 
+_YOUNG_OBJECTS: Final = 2000
+_PASSES_OVER_YOUNG: Final = 400
+
 
 def main() -> None:
     jobs, replies = _take_streams()
@@ -25,12 +28,20 @@ def main() -> None:
     lines = queue.SimpleQueue[bytes]()
     threading.Thread(target=_read, args=(jobs, lines), daemon=True).start()
     gc.freeze()
-    gc.set_threshold(20_000)  # A drawing makes thousands of objects, and frees them all without help.
+    gc.set_threshold(50_000)  # Only a long job need be interrupted.
     reply = "ready"
     while True:
         replies.write(reply.encode() + b"\n")
         replies.flush()
+        _collect_garbage()
         reply = _answer(json.loads(lines.get()))
+
+
+def _collect_garbage() -> None:
+    """Between jobs, little and often. A pass over every kept state takes as long as several moves."""
+    young, _, passes = gc.get_count()
+    if young > _YOUNG_OBJECTS:
+        gc.collect(1 if passes < _PASSES_OVER_YOUNG else 2)
 
 
 def _take_streams() -> tuple[IO[bytes], IO[bytes]]:

@@ -14,7 +14,7 @@ from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.drawing.tiles import SIZE
 from playtable.games.heist.plan import PLAN
 from playtable.rules import Cell
-from playtable.scene import Camera, Canvas, Circle, Group, Label, Path, Polyline, Rect, Select, Shape
+from playtable.scene import Camera, Canvas, Circle, Group, Label, Path, Polyline, Rect, Select, Shape, reused
 
 Point: TypeAlias = tuple[float, float]
 
@@ -34,7 +34,7 @@ def board(look: Outlook) -> Canvas:
     patrol = routes.patrol_of(look, look.floor)
     shapes: list[Shape | None] = [
         Rect(-5, -5, _SPAN + 10, _SPAN + 10, 6, fill="#111936"),
-        None if look.compact else Group(_coordinates(), fill=FAINT),
+        None if look.compact else _coordinates(),
         *(Group(tiles.ground(look, room), *_at(room)) for room in rooms),
         *_shade(look),
         *_walls(look),
@@ -61,11 +61,14 @@ def _at(room: Cell, spot: Point = (0, 0)) -> Point:
     return room.x * _PITCH + spot[0], (3 - room.y) * _PITCH + spot[1]
 
 
-def _coordinates() -> Iterator[Shape]:
+@reused
+def _coordinates() -> Shape:
+    labels = []
     for place in range(4):
         middle = place * _PITCH + SIZE / 2
-        yield Label(middle, _SPAN + 24, "ABCD"[place], 15, bold=True)
-        yield Label(-24, middle, str(4 - place), 15, bold=True)
+        labels.append(Label(middle, _SPAN + 24, "ABCD"[place], 15, bold=True))
+        labels.append(Label(-24, middle, str(4 - place), 15, bold=True))
+    return Group(labels, fill=FAINT)
 
 
 def wall_path(look: Outlook, floor: int, pitch: float) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
+from playtable.games.heist import moving
 from playtable.games.heist.drawing import tiles, words
 from playtable.games.heist.drawing.art import pens, people, signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
@@ -23,7 +24,7 @@ from playtable.games.heist.drawing.kit import (
 )
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.plan import FLOORS, PLAN
-from playtable.scene import Button, Canvas, Circle, Column, Path, Rect, Row, Shape, Text, Widget
+from playtable.scene import Button, Canvas, Circle, Column, Path, Rect, Row, Shape, Text, Widget, reused
 
 _CELL: Final = 24
 
@@ -99,18 +100,18 @@ def _safe(look: Outlook, floor: int) -> Iterator[Widget]:
         yield Canvas(120, 22, tiles.tumblers(look, room), width=112)
 
 
+@reused
+def _square(x: int, y: int, colour: str) -> Shape:
+    return Rect(x + 0.25, y + 0.25, _CELL - 0.5, _CELL - 0.5, fill=colour)
+
+
 def _plan(look: Outlook, floor: int) -> Iterator[Shape]:
     yield Rect(0, 0, 4 * _CELL, 4 * _CELL, fill=NIGHT)
+    stairs, guard_room = moving.lower_ends(look.game), look.now.guard_room(floor)
     for room in PLAN.layer(floor):
         x, y, tile = room.x * _CELL, (3 - room.y) * _CELL, words.tile_in(look, room)
-        yield Rect(
-            x + 0.25,
-            y + 0.25,
-            _CELL - 0.5,
-            _CELL - 0.5,
-            fill="#2a3b72" if tile is None else tiles.colour_of(tile),
-        )
-        if words.links(look, room)[0]:
+        yield _square(x, y, "#2a3b72" if tile is None else tiles.colour_of(tile))
+        if room in stairs:
             yield Path(
                 f"M{x + 5} {y + 18}h5v-5h5v-5h4", stroke=pens.WHITE if tile is None else NIGHT, stroke_width=2
             )
@@ -119,7 +120,7 @@ def _plan(look: Outlook, floor: int) -> Iterator[Shape]:
         for place, burglar in enumerate(look.now.burglars_in(room)):
             colour = people.COLOURS[burglar.who]
             yield Circle(x + 8 + 3 * place, y + 15, 5.5, fill=colour, stroke=NIGHT, stroke_width=1.5)
-        if room == look.now.guard_room(floor):
+        if room == guard_room:
             yield Path(
                 f"M{x + 10} {y + 4}h11v7l-5.5 5-5.5-5z", fill=pens.RED, stroke=pens.WHITE, stroke_width=1.5
             )

@@ -8,7 +8,7 @@ from typing import Final
 from playtable.games.heist.cards import Who
 from playtable.games.heist.drawing.art import pens, people
 from playtable.games.heist.drawing.art.pens import SIDE, Emblem
-from playtable.scene import Canvas, Circle, Group, Label, Path, Shape
+from playtable.scene import Canvas, Circle, Group, Label, Path, Shape, reused
 
 NIGHT: Final = "#0c1226"
 PANEL: Final = "#18213f"
@@ -20,6 +20,7 @@ FAINT: Final = "#a9b4d6"
 DANGER: Final = "#ff6b6b"
 
 
+@reused
 def stamp(emblem: Emblem, x: float, y: float, size: float) -> Group:
     """An emblem, by its centre."""
     paths = [
@@ -29,12 +30,14 @@ def stamp(emblem: Emblem, x: float, y: float, size: float) -> Group:
     return Group(paths, x - size / 2, y - size / 2, scale=size / SIDE)
 
 
+@reused
 def medallion(emblem: Emblem, x: float, y: float, size: float, colour: str = PAPER) -> Group:
     """An emblem on a disc, which its dark outlines need on a dark ground."""
     disc = Circle(x, y, size / 2, fill=colour, stroke=pens.INK, stroke_width=size / 24)
     return Group([disc, stamp(emblem, x, y, size * 0.72)])
 
 
+@reused
 def face(who: Who | None, x: float, y: float, size: float) -> Group:
     """A burglar's round token, or with None the guard's, which has corners."""
     rim = size / 18
@@ -59,18 +62,22 @@ def picture(shapes: Iterable[Shape | None], size: float, label: str = "", tip: s
     return Canvas(SIDE, SIDE, shapes, width=size, height=size, label=label, tip=tip)
 
 
+@reused
 def icon(emblem: Emblem, size: float, label: str = "") -> Canvas:
     return picture([stamp(emblem, SIDE / 2, SIDE / 2, SIDE)], size, label)
 
 
+@reused
 def badge(emblem: Emblem, size: float, label: str = "", tip: str = "", colour: str = PAPER) -> Canvas:
     return picture([medallion(emblem, SIDE / 2, SIDE / 2, SIDE, colour)], size, label, tip)
 
 
+@reused
 def portrait(who: Who | None, size: float) -> Canvas:
     return picture([face(who, SIDE / 2, SIDE / 2, SIDE - 2)], size)
 
 
+@reused
 def glyph(path: str, size: float) -> Canvas:
     """A control's icon, in the colour of the text around it."""
     return picture([Path(path, stroke="currentColor", stroke_width=4.5)], size)

@@ -7,7 +7,7 @@ from typing import Final
 from playtable.games.heist.drawing.art import signs
 from playtable.games.heist.drawing.cards import entry
 from playtable.games.heist.drawing.kit import FAINT, badge
-from playtable.scene import Row, Text, Tiles, Widget
+from playtable.scene import Row, Text, Tiles, Widget, reused
 
 _SIGNS: Final = (
     (signs.DESTINATION, "Destination", "Where the guard is going, along the red route."),
@@ -23,6 +23,7 @@ _SIGNS: Final = (
 )
 
 
+@reused
 def in_brief() -> Widget:
     keys = [
         Row([badge(emblem, 22), Text(name, 12, colour=FAINT)], gap=6, about=f"{name}\n{text}", silent=True)

@@ -15,7 +15,7 @@ from playtable.games.heist.crew import STARTING_STEALTH, Burglar
 from playtable.games.heist.guards import STARTING_SPEEDS
 from playtable.games.heist.plan import PLAN
 from playtable.games.heist.table import Table
-from playtable.rules import Cell
+from playtable.rules import Cell, Cells
 
 Subject: TypeAlias = tuple[str, str]
 """Such as ("stealth", "Scout") or ("alarm", "1:B2")."""
@@ -78,15 +78,20 @@ class Moment:
         self._game = game
         self._then = _values_before(lines, end)
         building = game.building
-        self.hidden = PLAN.cells.where(lambda room: not self._is("shown", room, room not in building.hidden))
-        self.alarms = PLAN.cells.where(lambda room: self._is("alarm", room, room in building.alarms))
-        self.marked = PLAN.cells.where(lambda room: self._is("marked", room, room in building.marked))
+        self.hidden = PLAN.cells - self._rooms("shown", PLAN.cells - building.hidden)
+        self.alarms = self._rooms("alarm", building.alarms)
+        self.marked = self._rooms("marked", building.marked)
+        self._whereabouts = [(burglar, self.room_of(burglar)) for burglar in game.crew]
         name = self._then.get(("turn", ""))
         self.is_current_turn = name is None
         self.active = next((burglar for burglar in game.crew if str(burglar) == name), game.active)
 
-    def _is(self, kind: str, room: Cell, now: bool) -> bool:
-        return bool(self._then.get((kind, room.name), now))
+    def _rooms(self, kind: str, rooms: Cells) -> Cells:
+        """Those that were switched on, given those that now are."""
+        for (changed, name), value in self._then.items():
+            if changed == kind:
+                rooms = rooms.plus(PLAN.named(name)) if value else rooms.minus(PLAN.named(name))
+        return rooms
 
     def _place(self, subject: Subject, now: Cell | None) -> Cell | None:
         name = self._then.get(subject)
@@ -99,7 +104,7 @@ class Moment:
         return burglar.is_on_roof and ("room", str(burglar)) not in self._then
 
     def burglars_in(self, room: Cell) -> list[Burglar]:
-        return [burglar for burglar in self._game.crew if self.room_of(burglar) == room]
+        return [burglar for burglar, place in self._whereabouts if place == room]
 
     def stealth(self, burglar: Burglar) -> int:
         value = self._then.get(("stealth", str(burglar)))

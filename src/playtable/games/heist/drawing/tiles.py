@@ -16,7 +16,7 @@ from playtable.games.heist.drawing.kit import counted, medallion, stamp
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.plan import row_and_column
 from playtable.rules import Cell
-from playtable.scene import Gradient, Group, Label, Path, Rect, Shape, mixed
+from playtable.scene import Gradient, Group, Label, Path, Rect, Shape, mixed, reused
 
 SIZE: Final = 130
 _GROUND: Final = (-4, -4, SIZE + 8, SIZE + 8)
@@ -49,10 +49,7 @@ def ground(look: Outlook, room: Cell) -> Iterator[Shape]:
     """What lies under the routes."""
     tile = words.tile_in(look, room)
     if tile is None:
-        yield Rect(*_GROUND, fill=Gradient(("#2a3b72", "#1c2851"), 60))
-        yield Path(_CORNERS, stroke="#3b4e8c", stroke_width=2)
-        yield Label(SIZE / 2, 56, "?", 46, bold=True, fill="#4a5fa5")
-        yield Label(SIZE / 2, 112, short(room), 16, bold=True, fill="#93a4dc")
+        yield _face_down(short(room))
         return
     colour, building = colour_of(tile), look.game.building
     is_spent = room in building.disabled or room in building.emptied_workshops
@@ -69,6 +66,17 @@ def ground(look: Outlook, room: Cell) -> Iterator[Shape]:
         ribbon: list[Shape] = [Rect(-33, -11, 66, 22, 4, fill=pens.INK), Label(0, 0, word, 15, bold=True)]
         parts.append(Group(ribbon, SIZE / 2, 50, rotate=-12))
     yield Group(parts, key=f"tile {room}", entrance="flip")
+
+
+@reused
+def _face_down(name: str) -> Shape:
+    parts = [
+        Rect(*_GROUND, fill=Gradient(("#2a3b72", "#1c2851"), 60)),
+        Path(_CORNERS, stroke="#3b4e8c", stroke_width=2),
+        Label(SIZE / 2, 56, "?", 46, bold=True, fill="#4a5fa5"),
+        Label(SIZE / 2, 112, name, 16, bold=True, fill="#93a4dc"),
+    ]
+    return Group(parts)
 
 
 def fittings(look: Outlook, room: Cell) -> Iterator[Shape]:

@@ -117,5 +117,6 @@ def _features(look: Outlook, room: Cell, patrol: Patrol | None) -> Iterator[str]
         yield plural(building.hack_tokens[tile.circuit], "hack token")
     yield from (each.item.name for each in building.lying if each.room == room)
     sides = {"north": UP, "east": RIGHT, "south": DOWN, "west": LEFT}
-    ways = [side for side, way in sides.items() if room.step(way) in building.open_neighbours(room)]
+    beyond = building.open_neighbours(room)
+    ways = [side for side, way in sides.items() if room.step(way) in beyond]
     yield f"open to the {' and '.join(ways)}"

@@ -8,7 +8,7 @@ from typing import Final
 from playtable.games.shapes_and_tiles.cards import Card
 from playtable.games.shapes_and_tiles.picture.emblems import EMBLEMS, PLAIN, disc
 from playtable.games.shapes_and_tiles.shapes import BLUE, Shape
-from playtable.scene import Canvas, Gradient, Group, Path, Text, mixed
+from playtable.scene import Canvas, Gradient, Group, Path, Text, mixed, reused
 
 SEAT_COLOURS: Final = ("#f0604d", "#4aa3f0")
 FELT: Final = Gradient(("#21403c", "#182f2e", "#0f1c1e"), radial=True)
@@ -54,6 +54,7 @@ def family_colour(card: Card) -> str:
     return _FAMILIES.get(type(card).__module__.rpartition(".")[2], "#4f5d63")
 
 
+@reused
 def piece(shape: Shape, x: float, y: float, size: float, *, key: str = "", origin: str = "") -> Group:
     """Red's shapes are solid and blue's have a white centre, so that colour is never the only sign."""
     colour = SEAT_COLOURS[shape.owner]
@@ -65,6 +66,7 @@ def piece(shape: Shape, x: float, y: float, size: float, *, key: str = "", origi
     return Group(parts, x, y, scale=size / 20, key=key, origin=origin, kin=str(shape) if key else "")
 
 
+@reused
 def piece_icon(shape: Shape, size: float) -> Canvas:
     return Canvas(20, 20, [piece(shape, 10, 10, 20)], width=size)
 
@@ -75,22 +77,25 @@ def emblem_group(name: str, colour: str, x: float = 0, y: float = 0, size: float
     return Group(parts, x, y, scale=size / 24, stroke=colour, stroke_width=1.45)
 
 
+@reused
 def emblem(name: str, size: float, colour: str = CREAM, *, key: str = "") -> Canvas:
     return Canvas(24, 24, [emblem_group(name, colour)], width=size, key=key)
 
 
+@reused
 def crown(size: float, colour: str = CREAM) -> Canvas:
     return Canvas(24, 24, [Path(EMBLEMS["ruled-tiles"].body, fill=colour)], width=size)
 
 
+@reused
 def hourglass(size: float) -> Canvas:
     glass = Path("M6 3h12c0 6-5 6-5 9s5 3 5 9H6c0-6 5-6 5-9S6 9 6 3z", stroke=CREAM, stroke_width=2.2)
     return Canvas(24, 24, [glass], width=size)
 
 
-def card_text(card: Card, size: float, colour: str, accent: str) -> Text:
+@reused
+def card_text(text: str, size: float, colour: str, accent: str) -> Text:
     """A card's whole text, with the opening of each effect and all points in bold."""
-    text = card.text
     if len(text) < _CROWDED:
         text = _NEXT_EFFECT.sub(".\n", text)
     runs = _EMPHASIS.split(text)

@@ -9,7 +9,7 @@ from playtable.games.shapes_and_tiles.picture.racks import Rack, grave_rack
 from playtable.games.shapes_and_tiles.picture.tiles import cooldown_badge, use_badge
 from playtable.games.shapes_and_tiles.shapes import CIRCLE, COLOURS, Kind, Shape
 from playtable.rules import Seat
-from playtable.scene import ACCENT, Canvas, Column, Gradient, Row, Select, Text, Tiles, Widget
+from playtable.scene import ACCENT, Canvas, Column, Gradient, Row, Select, Text, Tiles, Widget, reused
 
 
 def player_panel(now: Moment, seat: Seat) -> Widget:
@@ -55,6 +55,7 @@ def _tags(now: Moment, seat: Seat) -> list[Widget]:
     return tags
 
 
+@reused
 def _tag(words: str, fill: str, colour: str) -> Widget:
     return Text(words, 10, bold=True, fill=fill, colour=colour, radius=8, pad=(1, 5))
 
@@ -94,7 +95,7 @@ def power_card(now: Moment, number: int) -> Widget:
     return Column(
         [
             Row(heading, gap=5),
-            art.card_text(power, 12 if now.viewer.compact else 11, "#dfe6e0", "#f0d79c"),
+            art.card_text(power.text, 12 if now.viewer.compact else 11, "#dfe6e0", "#f0d79c"),
             Tiles(graves, columns=2, gap=6),
         ],
         gap=5,

@@ -12,7 +12,7 @@ from playtable.games.shapes_and_tiles.picture.moment import Moment, rack_key
 from playtable.games.shapes_and_tiles.players import Grave
 from playtable.games.shapes_and_tiles.shapes import COLOURS, Shape
 from playtable.rules import Seat
-from playtable.scene import Canvas, Group, Path
+from playtable.scene import Canvas, Group, Path, reused
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,19 @@ class Rack:
 
     def wells(self, slots: Iterable[int], fill: str = "#00000070") -> Path:
         """One path for several slots, so that they are outlined and clicked as one."""
-        side = self.pitch - 3
-        edge = f"{side - 8:.1f}"
-        outline = f"h{edge}q4 0 4 4v{edge}q0 4-4 4h-{edge}q-4 0-4-4v-{edge}q0-4 4-4z"
-        corners = (f"M{x - side / 2 + 4:.1f} {y - side / 2:.1f}" for x, y in map(self.centre, slots))
-        return Path("".join(at + outline for at in corners), fill=fill, stroke="#ffffff24", stroke_width=1)
+        return _wells(self, tuple(slots), fill)
 
     def piece(self, slot: int, shape: Shape, key: str, origin: str) -> Group:
         return piece(shape, *self.centre(slot), self.pitch - 5, key=key, origin=origin)
+
+
+@reused
+def _wells(rack: Rack, slots: tuple[int, ...], fill: str) -> Path:
+    side = rack.pitch - 3
+    edge = f"{side - 8:.1f}"
+    outline = f"h{edge}q4 0 4 4v{edge}q0 4-4 4h-{edge}q-4 0-4-4v-{edge}q0-4 4-4z"
+    corners = (f"M{x - side / 2 + 4:.1f} {y - side / 2:.1f}" for x, y in map(rack.centre, slots))
+    return Path("".join(at + outline for at in corners), fill=fill, stroke="#ffffff24", stroke_width=1)
 
 
 def tile_rack(now: Moment, site: Site, rack: Rack, *, animated: bool = True) -> Canvas:

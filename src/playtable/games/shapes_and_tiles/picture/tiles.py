@@ -8,31 +8,48 @@ from playtable.games.shapes_and_tiles.picture import art
 from playtable.games.shapes_and_tiles.picture.moment import Moment, emblem_key
 from playtable.games.shapes_and_tiles.picture.racks import Rack, tile_rack
 from playtable.games.shapes_and_tiles.shapes import BLUE, CIRCLE, COLOURS, RED, Shape
-from playtable.scene import ACCENT, Click, Column, Gradient, Row, Select, Text, Widget, mixed
+from playtable.rules import Seat
+from playtable.scene import ACCENT, Click, Column, Gradient, Row, Select, Text, Widget, mixed, reused
 
 
 def full_tile(now: Moment, site: Site, *, animated: bool = True) -> Widget:
     """A second copy of a tile must not be `animated`, since keys are unique."""
-    colour = art.family_colour(site.tile)
-    heading = [
-        art.emblem(site.tile.key(), 26, key=emblem_key(str(site)) if animated else ""),
-        Text(str(site), 16 if len(str(site)) < 15 else 13.5, bold=True, serif=True),
-        Text([art.crown(10), f" {ruling_of(site.tile)}"], 10.5, align="end", grow=1),
-        Text(str(site.position), 10.5, bold=True, fill="#00000040", radius=9, pad=(1, 5), width=17),
-    ]
-    text = art.card_text(site.tile, _text_size(now, site), art.PRINT, art.darker(colour, 0.15))
-    watermark = art.emblem(site.tile.key(), 62, colour)
-    watermark.pin, watermark.opacity = "bottom-right", 0.16
-    roomy = len(site.tile.text) < 110 and not now.viewer.compact
-    standing = [Text("Power", 10.5, colour=art.FADED), *_powers(site), _ruler(site), _badge(now, site)]
+    tile, colour = site.tile, art.family_colour(site.tile)
+    roomy = len(tile.text) < 110 and not now.viewer.compact
+    standing = [Text("Power", 10.5, colour=art.FADED), *_powers(site), _ruler(site.ruler), _badge(now, site)]
     rack = tile_rack(now, site, Rack.fitting(len(site.slots), 253, 23, 30), animated=animated)
     parts: list[Widget] = [
-        Row(heading, gap=6, pad=(3, 7), fill=_band(colour), radius=6),
-        Column([text], pad=(3, 7)),
-        Column([watermark if roomy else None], grow=1),
+        _heading(tile.key(), str(site), ruling_of(tile), str(site.position), colour, animated),
+        _text(tile.text, _text_size(now, site), colour),
+        _watermark(tile.key() if roomy else None, colour),
         Column([rack, Row(standing, gap=6, pad=(0, 3), height=18)], gap=1, pad=3, fill=_tray(site), radius=6),
     ]
     return _card(now, site, parts, now.picking(site), animated)
+
+
+@reused
+def _heading(emblem: str, name: str, ruling: str, position: str, colour: str, animated: bool) -> Widget:
+    parts = [
+        art.emblem(emblem, 26, key=emblem_key(name) if animated else ""),
+        Text(name, 16 if len(name) < 15 else 13.5, bold=True, serif=True),
+        Text([art.crown(10), f" {ruling}"], 10.5, align="end", grow=1),
+        Text(position, 10.5, bold=True, fill="#00000040", radius=9, pad=(1, 5), width=17),
+    ]
+    return Row(parts, gap=6, pad=(3, 7), fill=_band(colour), radius=6)
+
+
+@reused
+def _text(text: str, size: float, colour: str) -> Widget:
+    return Column([art.card_text(text, size, art.PRINT, art.darker(colour, 0.15))], pad=(3, 7))
+
+
+@reused
+def _watermark(emblem: str | None, colour: str) -> Widget:
+    if emblem is None:
+        return Column([], grow=1)
+    watermark = art.emblem(emblem, 62, colour)
+    watermark.pin, watermark.opacity = "bottom-right", 0.16
+    return Column([watermark], grow=1)
 
 
 def small_tile(now: Moment, site: Site) -> Widget:
@@ -98,17 +115,20 @@ def _tray(site: Site) -> str:
 
 
 def _powers(site: Site) -> list[Widget]:
-    return [
-        Row([art.piece_icon(Shape(seat, CIRCLE), 11), Text(str(site.power(seat)), 13, bold=True)], gap=2)
-        for seat in (RED, BLUE)
-    ]
+    return [_power(seat, site.power(seat)) for seat in (RED, BLUE)]
 
 
-def _ruler(site: Site) -> Widget:
-    if site.ruler is None:
+@reused
+def _power(seat: Seat, power: int) -> Widget:
+    return Row([art.piece_icon(Shape(seat, CIRCLE), 11), Text(str(power), 13, bold=True)], gap=2)
+
+
+@reused
+def _ruler(seat: Seat | None) -> Widget:
+    if seat is None:
         return Text("No ruler", 11, colour=art.FADED, grow=1, align="end")
-    colour = art.lighter(art.SEAT_COLOURS[site.ruler], 0.55)
-    words = f" {COLOURS[site.ruler].title()} rules"
+    colour = art.lighter(art.SEAT_COLOURS[seat], 0.55)
+    words = f" {COLOURS[seat].title()} rules"
     return Text([art.crown(13, colour), words], 11, bold=True, colour=colour, grow=1, align="end")
 
 
@@ -118,6 +138,7 @@ def _badge(now: Moment, site: Site, *, brief: bool = False) -> Widget | None:
     return use_badge() if now.picking(site) and not now.viewer.prompt else None
 
 
+@reused
 def cooldown_badge(*, brief: bool) -> Widget:
     words, told = "" if brief else " Cooldown", "On cooldown until the next round"
     return Text(
@@ -125,5 +146,6 @@ def cooldown_badge(*, brief: bool) -> Widget:
     )
 
 
+@reused
 def use_badge() -> Widget:
     return Text("Use", 10.5, bold=True, fill=ACCENT, colour=art.PRINT, radius=8, pad=(1, 6))

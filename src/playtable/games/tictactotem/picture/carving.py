@@ -6,7 +6,7 @@ import math
 
 from playtable.games.tictactotem.picture import art
 from playtable.games.tictactotem.picture.geometry import Disc, polyline
-from playtable.scene import Circle, Ellipse, Gradient, Group, Label, Path, Shape
+from playtable.scene import Circle, Ellipse, Gradient, Group, Label, Path, Shape, reused
 
 
 def _drum(top: float, bottom: float, radius: float, squash: float) -> str:
@@ -16,6 +16,7 @@ def _drum(top: float, bottom: float, radius: float, squash: float) -> str:
     return f"M{left} {top:.1f}V{bottom:.1f}{arc} 0 {right} {bottom:.1f}V{top:.1f}{arc} 1 {left} {top:.1f}z"
 
 
+@reused
 def plinth(y: float) -> Group:
     stone = Gradient(("#26243a", "#5a5470", "#4a4560", "#201e31"), angle=0)
     parts = [
@@ -26,6 +27,7 @@ def plinth(y: float) -> Group:
     return Group(parts, y=y)
 
 
+@reused
 def pole(top: float, bottom: float, radius: float, squash: float) -> Group:
     parts = [Path(_drum(top, bottom, radius, squash), fill=art.BARK, stroke="#38200d", stroke_width=1)]
     if bottom - top > 60:
@@ -34,6 +36,7 @@ def pole(top: float, bottom: float, radius: float, squash: float) -> Group:
     return Group(parts)
 
 
+@reused
 def rim(disc: Disc, thickness: float, depth: int) -> Group:
     """A disc's edge, with teeth that turn with it and the number of each segment that faces the front."""
     parts: list[Shape] = [
@@ -60,6 +63,7 @@ def rim(disc: Disc, thickness: float, depth: int) -> Group:
     return Group(parts)
 
 
+@reused
 def owl(y: float, turn: float) -> Group:
     """Its wings turn with the totem, but its eyes stay on the players."""
     glance = -3.5 * math.sin(math.radians(turn - 20))

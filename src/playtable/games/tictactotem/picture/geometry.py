@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,12 +27,12 @@ class Disc:
     squash: float = 1
     """Its height over its width."""
 
-    @property
+    @functools.cached_property
     def hub(self) -> float:
         """The radius of the hole, which widens to leave room for many segments."""
         return self.radius * min(0.5, max(0.15, self.cylinder.segments / 45))
 
-    @property
+    @functools.cached_property
     def cell_size(self) -> float:
         """The width of the narrowest cell."""
         around = 2 * math.pi * self.reach(0.5) / self.cylinder.segments
@@ -54,10 +55,14 @@ class Disc:
 
     def wedge(self, ring: int, segment: int) -> str:
         """A cell's outline, as path data."""
+        return _wedge(self, ring, segment)
 
-        def arc(edge: int, start: int, end: int) -> str:
-            (x0, y0), (x1, y1), reach = self.point(edge, start), self.point(edge, end), self.reach(edge)
-            turning = f"{reach:.1f} {reach * self.squash:.1f} 0 0 {int(end > start)}"
-            return f"{x0:.1f} {y0:.1f}A{turning} {x1:.1f} {y1:.1f}"
 
-        return f"M{arc(ring + 1, segment, segment + 1)}L{arc(ring, segment + 1, segment)}z"
+@functools.lru_cache(4096)
+def _wedge(disc: Disc, ring: int, segment: int) -> str:
+    def arc(edge: int, start: int, end: int) -> str:
+        (x0, y0), (x1, y1), reach = disc.point(edge, start), disc.point(edge, end), disc.reach(edge)
+        turning = f"{reach:.1f} {reach * disc.squash:.1f} 0 0 {int(end > start)}"
+        return f"{x0:.1f} {y0:.1f}A{turning} {x1:.1f} {y1:.1f}"
+
+    return f"M{arc(ring + 1, segment, segment + 1)}L{arc(ring, segment + 1, segment)}z"

@@ -8,7 +8,7 @@ from typing import Final
 from playtable.games.tictactotem.picture import art
 from playtable.games.tictactotem.picture.position import Position, ShownLine, winning
 from playtable.rules import Cylinder
-from playtable.scene import Canvas, Column, Path, Row, Select, Text, Tiles, Viewer, Widget, seat_token
+from playtable.scene import Canvas, Column, Path, Row, Select, Text, Tiles, Viewer, Widget, reused, seat_token
 
 _KINDS: Final = {
     "circle": ("All the way round one ring.", "M4 15a12 4 0 0 0 24 0 12 4 0 0 0-24 0"),
@@ -32,16 +32,10 @@ def legend(position: Position, viewer: Viewer, columns: int) -> Widget:
 
 
 def _entry(kind: str, count: int, shown: bool, cylinder: Cylinder, viewer: Viewer) -> Widget:
-    meaning, course = _KINDS[kind]
-    strokes = [
-        Path(_CYLINDER, stroke="#ffffff66", stroke_width=1),
-        Path(course, stroke=art.GOLD, stroke_width=2.6) if count else None,
-    ]
-    title = Text([Text(kind.capitalize(), bold=True), f" · {count or 'none'}"], 13)
-    words = meaning if count else _why_none(cylinder)
+    words = _KINDS[kind][0] if count else _why_none(cylinder)
     click = Select({} if shown else {"example": kind}) if count and not winning(viewer) else None
     return Row(
-        [Canvas(32, 35, strokes, width=32), Column([title, Text(words, 11.5, colour=art.FADED)], gap=1)],
+        [_sketch(kind, count > 0), _caption(kind, count, words)],
         pad=(6, 8),
         radius=9,
         fill=art.GLASS if count else None,
@@ -49,6 +43,21 @@ def _entry(kind: str, count: int, shown: bool, cylinder: Cylinder, viewer: Viewe
         click=click,
         mark="selected" if shown else "none",
     )
+
+
+@reused
+def _sketch(kind: str, exists: bool) -> Widget:
+    strokes = [
+        Path(_CYLINDER, stroke="#ffffff66", stroke_width=1),
+        Path(_KINDS[kind][1], stroke=art.GOLD, stroke_width=2.6) if exists else None,
+    ]
+    return Canvas(32, 35, strokes, width=32)
+
+
+@reused
+def _caption(kind: str, count: int, words: str) -> Widget:
+    title = Text([Text(kind.capitalize(), bold=True), f" · {count or 'none'}"], 13)
+    return Column([title, Text(words, 11.5, colour=art.FADED)], gap=1)
 
 
 def _why_none(cylinder: Cylinder) -> str:

@@ -11,7 +11,7 @@ from playtable.games.tictactotem.picture import art
 from playtable.games.tictactotem.picture.geometry import Disc
 from playtable.games.tictactotem.picture.position import Position, named
 from playtable.games.tictactotem.picture.window import SLICE_SHARE, Window
-from playtable.scene import Canvas, Circle, Group, Label, Path, Rect, Shape
+from playtable.scene import Canvas, Circle, Group, Label, Path, Rect, Shape, reused
 
 _SIDE: Final = 540
 """Of the square that the slices share."""
@@ -45,22 +45,28 @@ def slices(position: Position, window: Window, lettering: float) -> Canvas:
 
 
 def _slice(position: Position, disc: Disc, depth: int, lettering: float) -> list[Shape]:
-    cylinder, rim = position.cylinder, disc.radius * 1.15
+    cylinder, shapes = position.cylinder, [_plate(disc, position.turn, lettering)]
+    for segment, ring in itertools.product(range(cylinder.segments), range(cylinder.radius)):
+        outline, (x, y) = Path(disc.wedge(ring, segment)), disc.middle(ring, segment)
+        shapes.append(_cell(position, (ring, segment, depth), outline, x, y, min(26, disc.cell_size * 0.39)))
+    return shapes
+
+
+@reused
+def _plate(disc: Disc, turn: float, lettering: float) -> Shape:
+    rim = disc.radius * 1.15
     size = min((rim - disc.radius) * 0.8, 13 * lettering)
     shapes: list[Shape] = [
         Circle(0, 4, rim, fill="#00000055"),
         Circle(0, 0, rim, fill="#6b4322", stroke="#38200d", stroke_width=1.5),
         Circle(0, 0, disc.hub, fill=art.GROOVE),
         # The pointer on the hub shows which side of the totem faces the viewer.
-        Group([Path(_POINTER, fill=art.CREAM)], scale=min(disc.hub, 24) / 12, rotate=-position.turn),
+        Group([Path(_POINTER, fill=art.CREAM)], scale=min(disc.hub, 24) / 12, rotate=-turn),
     ]
-    for segment in range(cylinder.segments):
+    for segment in range(disc.cylinder.segments):
         x, y = disc.polar((disc.radius + rim) / 2, disc.angle(segment + 0.5))
         shapes.append(Label(x, y, str(segment), size, bold=True, fill=art.CREAM))
-    for segment, ring in itertools.product(range(cylinder.segments), range(cylinder.radius)):
-        outline, (x, y) = Path(disc.wedge(ring, segment)), disc.middle(ring, segment)
-        shapes.append(_cell(position, (ring, segment, depth), outline, x, y, min(26, disc.cell_size * 0.39)))
-    return shapes
+    return Group(shapes)
 
 
 def _chart(position: Position, rings: range, segments: range, depth: int) -> list[Shape]:

@@ -12,7 +12,7 @@ from playtable.games.tictactotem.game import Place
 from playtable.games.tictactotem.picture import art, carving
 from playtable.games.tictactotem.picture.geometry import Disc, Point, polyline
 from playtable.games.tictactotem.picture.position import Position, ShownLine
-from playtable.scene import Circle, Ellipse, Group, Label, Path, Shape
+from playtable.scene import Circle, Ellipse, Group, Label, Path, Shape, reused
 
 ACROSS: Final = 440
 DOWN: Final = 680
@@ -80,16 +80,9 @@ class Totem:
         yield Ellipse(0, 0, disc.hub, disc.hub * disc.squash, fill="#7d4e27")
         for ring, segment in itertools.product(range(disc.cylinder.radius), range(disc.cylinder.segments)):
             place = (ring, segment, depth)
-            colour = art.cell_colour(position, place)
-            yield Path(
-                disc.wedge(ring, segment),
-                fill=colour,
-                stroke=art.GROOVE,
-                stroke_width=1.3,
-                click=position.click(place),
-                mark="none",
-                twin=position.twin(place),
-            )
+            cell = _cell(disc.wedge(ring, segment), art.cell_colour(position, place), position.twin(place))
+            cell.click = position.click(place)
+            yield cell
 
     def _glass(self, picked: range) -> Iterator[Shape]:
         """Outlines of some depths, those picked in colour, and every piece as a bead."""
@@ -135,6 +128,11 @@ class Totem:
             Path(course, stroke="#5a3a1e", stroke_width=8),
             Path(course, stroke="#fff3c4", stroke_width=5),
         ]
+
+
+@reused
+def _cell(outline: str, colour: str, twin: str) -> Path:
+    return Path(outline, fill=colour, stroke=art.GROOVE, stroke_width=1.3, mark="none", twin=twin)
 
 
 def course_of(line: ShownLine, segments: int) -> list[tuple[float, float, float]]:

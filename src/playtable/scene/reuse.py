@@ -1,0 +1,41 @@
+"""Building and writing a part of a drawing once, however many pictures hold it."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, Final, ParamSpec, TypeVar
+
+from playtable.errors import RulesError
+from playtable.scene.element import Element, Original
+
+P = ParamSpec("P")
+E = TypeVar("E", bound=Element)
+
+_MOST_KEPT: Final = 512
+
+
+def reused(draw: Callable[P, E]) -> Callable[P, E]:
+    """For a function whose widget or shape depends only on its arguments, which must be hashable.
+
+    Each call gives a copy whose own fields may be set. What lies inside is shared, and must not be changed.
+    """
+
+    @functools.lru_cache(_MOST_KEPT, typed=True)
+    def first(*given: Any, **named: Any) -> E:
+        part = draw(*given, **named)
+        if not isinstance(part, Element):
+            raise RulesError(f"`{draw.__name__}` is `@reused`, so it must return one widget or shape.")
+        fields = vars(part)
+        fields.update({name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
+        part._original = Original(fields, {})
+        return part
+
+    @functools.wraps(draw)
+    def again(*given: P.args, **named: P.kwargs) -> E:
+        part = first(*given, **named)
+        twin = object.__new__(type(part))
+        twin.__dict__ = part.__dict__.copy()
+        return twin
+
+    return again
