@@ -2,6 +2,7 @@
 
 import os
 
+from playtable.games.hearts import CARDS, Hearts
 from playtable.rules import Game, Hand, Pack, Pile, Secret, Turn, move
 from playtable.scene import Scene, Text, drawing
 
@@ -93,7 +94,7 @@ class Guess(Game):
 class Trouble(Game):
     """Each move but one goes wrong in its own way."""
 
-    def __init__(self, endless: bool = False) -> None:
+    def __init__(self, endless: bool = False, stake: int = 1) -> None:
         while endless:
             pass
         self.is_drawable = True
@@ -153,3 +154,21 @@ class Stuck:
 class Broken:
     def choose(self, state, seat):
         raise LookupError("no idea")
+
+
+class RiggedHearts(Hearts):
+    """One seat gets the same hand whatever the seed."""
+
+    def __init__(self, rigged: int = 0) -> None:
+        super().__init__()
+        self._rigged = rigged
+
+    def deal(self) -> None:
+        self.deck.add_all(CARDS[::4])
+        self.deck.deal(self.hands[self._rigged], 13)
+        self.deck.add_all([card for card in CARDS if card not in CARDS[::4]])
+        self.deck.shuffle()
+        for seat in self.seats:
+            if seat != self._rigged:
+                self.deck.deal(self.hands[seat], 13)
+        self.deal_number += 1

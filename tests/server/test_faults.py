@@ -1,6 +1,7 @@
 """Rules that raise, loop, hoard or hang stop their own table and no other."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -44,6 +45,21 @@ def test_rules_that_hang_delay_no_other_table(ann, pipe):
     with open(pipe, "w"):
         assert ann.connect(ann.open("count", seats=["person", "person"])).play_out()["result"]
     assert page.answer(sent)["type"] == "done"
+
+
+def test_many_tables_that_a_visitors_options_make_slow_cannot_take_every_worker(ann, pipe):
+    order = {"seats": ["person", "person"], "options": {"stake": 2}}
+    pages = [ann.connect(ann.open("trouble", **order)) for _ in range(12)]  # There are at most 12 workers.
+    plain = pipe.with_name("plain")
+    plain.touch()
+    # Open at both ends, the pipe holds up whoever reads it. A plain file then lets the rest through.
+    with open(pipe, "r+b", buffering=0):
+        sent = [page.send("move", action="hang") for page in pages]
+        assert ann.connect(ann.open("count", seats=["person", "person"])).play_out()["result"]
+        plain.replace(pipe)
+    assert all(page.answer(id)["type"] == "done" for page, id in zip(pages, sent, strict=True))
+    pipe.unlink()
+    os.mkfifo(pipe)
 
 
 def test_options_that_never_load_are_refused(ann):

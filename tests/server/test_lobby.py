@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+from playtable.server.workers import caps
+from playtable.server.workers.describing import describe
 from tests.bagel.files import POND, content
 
 
@@ -40,6 +42,23 @@ def test_one_click_opens_a_table(ann, quick, seats):
     frame = ann.connect(table_from(ann.http.post("/games/bids", data={"quick": quick}))).frame
     assert ["open" if seat["open"] else seat["kind"] for seat in frame["seats"]] == seats
     assert (frame["invitation"] is not None) == (quick == "friend")
+
+
+def test_an_option_offers_the_choices_of_the_games_own_class(tmp_path, monkeypatch):
+    monkeypatch.setattr(caps, "allow", lambda seconds=None: None)
+    (tmp_path / "few.py").write_text(
+        "from playtable.games.shapes_and_tiles import ShapesAndTiles, box\n"
+        "class Few(ShapesAndTiles):\n"
+        "    power_classes = box.POWERS[:4]\n"
+    )
+    fields = {field["name"]: field for field in describe(f"{tmp_path / 'few.py'}:Few")["fields"]}
+    assert [choice["value"] for choice in fields["powers"]["choices"]] == [
+        "well",
+        "garden",
+        "quarry",
+        "forge",
+    ]
+    assert [fields[name]["most"] for name in ("tiles", "powers", "bonuses")] == [9, 3, 6]
 
 
 def test_a_form_sets_seats_options_and_timer(ann):

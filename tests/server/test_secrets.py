@@ -53,6 +53,63 @@ def test_games_that_differ_only_in_what_a_seat_cannot_know_send_it_the_same_byte
     assert first_of_other != second_of_other
 
 
+def told_of_hearts(server, seat, pick):
+    """All that a seat is sent while the others pass every card but the last, and the others' hands."""
+    ann, bob = server.visitor(), server.visitor()
+    kinds = ["invited" if place == seat else "person" for place in range(4)]
+    table = ann.open("rigged-hearts", seats=kinds, options={"rigged": seat})
+    others = ann.connect(table)
+    own, hand = bob.join(table), others.actions
+    for _ in range(3):
+        own.move(id=f"pass {own.frame['step']}")
+    for step in range(4, 12):
+        others.until(lambda frame, step=step: frame["step"] == step - 1)
+        others.move(others.actions[pick])
+        own.until(lambda frame, step=step: frame["step"] == step)
+    own.ask("move", action=hand[0], id="not mine")
+    heard = [text for text in own.heard if '"request-' not in text]
+    return [*heard, *bob.connect(table, compact=True).heard], hand
+
+
+def test_a_seat_at_hearts_gets_the_same_bytes_whatever_the_others_hold_and_pass(tmp_path):
+    with Server(tmp_path, f"{GAMES}:RiggedHearts", seeds=[1, 2]) as server:
+        for seat in (0, 3):
+            (first, hand), (second, other_hand) = (told_of_hearts(server, seat, pick) for pick in (0, -1))
+            assert first == second
+            assert hand != other_hand
+
+
+def twin_heists():
+    """Two seeds whose guard and entrance are alike, and whose buildings are not."""
+    game, seen = playtable.load("heist", players=2, engine="interpreted"), {}
+    for seed in itertools.count():
+        state = game.start(seed)
+        state.apply(state.legal_actions()[0])
+        rules = state.rules
+        guard, tile = rules.guards[0], rules.building.rooms[rules.entrance]
+        other = seen.setdefault((guard.position, guard.destination, tile.name, tile.number), seed)
+        if other != seed:
+            return [other, seed]
+
+
+def test_the_crew_of_a_heist_get_the_same_bytes_whatever_the_hidden_rooms_and_decks(tmp_path):
+    told = []
+    with Server(tmp_path, "heist", seeds=twin_heists()) as server:
+        ann, onlooker = server.visitor(), server.visitor()
+        for _ in range(2):
+            table = ann.open("heist", seats=["person", "person"])
+            page = ann.connect(table)
+            page.move(id="entrance")
+            page.ask("move", action="move 3:D4", id="too far")
+            for look in ({"seat": 1}, {"compact": True}, {"selection": {"menu": "decks", "room": "1:B2"}}):
+                page.look(**look)
+            heard = [*page.heard, *onlooker.connect(table).heard]
+            page.move(next(action for action in page.actions if action.startswith("peek")))
+            told.append((heard, page.log))
+    assert told[0][0] == told[1][0]
+    assert told[0][1] != told[1][1], "The two buildings are alike."
+
+
 def test_a_spectator_gets_the_same_bytes_whatever_is_dealt_and_passed(ann, bob):
     seen, hands = [], []
     for pick in (0, -1):

@@ -3,12 +3,15 @@
 import asyncio
 import json
 import random
+import time
 
 import pytest
 
 import playtable
+from playtable.server.hosted import Build
+from playtable.server.tasks import Shared
 from playtable.server.workers import caps, lines
-from playtable.server.workers.pool import Caps, Failure, Pool
+from playtable.server.workers.pool import Caps, Failure, Lane, Pool
 from tests.server.conftest import GAMES
 
 
@@ -42,6 +45,48 @@ def test_one_long_operation_is_stopped_although_python_cannot_interrupt_it():
     job = {"do": "play", "table": table, "seat": 0, "action": "grind"}
     with pytest.raises(Failure, match="limit of time"):
         asyncio.run(Pool(Caps(0.2, 512), 1, 1).run(job))
+
+
+def test_jobs_whose_callers_have_left_are_dropped_and_free_their_lane(pipe):
+    reference = f"{GAMES}:Trouble"
+    table = table_of(reference, playtable.load(reference, engine="interpreted").start(1))
+
+    async def leave_in_a_queue():
+        pool, shared = Pool(Caps(5, 512), 1, 1), Shared()
+
+        def play(action, lane):
+            job = {"do": "play", "table": table, "seat": 0, "action": action}
+            return asyncio.create_task(
+                shared.result(lane + action, lambda: pool.run(job, lanes=[Lane(lane)]))
+            )
+
+        try:
+            begun = play("hang", "a")
+            with await asyncio.to_thread(open, pipe, "w"):
+                # Any of these would end the worker's process.
+                leaving = [begun, play("vanish", "a"), play("vanish", "b"), play("wait", "b")]
+                staying, process = play("wait", "b"), pool._workers[0]._process
+                while not pool.crowding:
+                    await asyncio.sleep(0)
+                for caller in leaving:
+                    caller.cancel()
+                await asyncio.wait(leaving)
+            answers = await asyncio.gather(staying, play("wait", "a"))
+            assert [answer["action"] for answer in answers] == ["wait", "wait"]
+            assert process.returncode is None
+        finally:
+            await pool.close()
+
+    asyncio.run(leave_in_a_queue())
+
+
+def test_bots_wait_for_a_build_only_while_it_is_new():
+    async def answers():
+        quick, slow = (asyncio.create_task(asyncio.sleep(seconds, True)) for seconds in (0.01, 1000))
+        now = time.monotonic()
+        return [await Build(quick, now + 100).is_compiled(), await Build(slow, now).is_compiled()]
+
+    assert asyncio.run(answers()) == [True, False]
 
 
 def test_memory_that_compiled_games_only_reserve_does_not_count_against_a_worker():

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import typing
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Offer:
     """
 
     help: str = ""
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[Choice, ...] | Callable[[Any], tuple[Choice, ...]] = ()
+    """Or a function of the game's class, where a subclass can add some."""
     most: int | None = None
     """How many `choices` a sequence may hold."""
     preset: object = None

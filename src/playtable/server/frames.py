@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import json
 import time
 
@@ -10,10 +9,7 @@ from playtable.server.judging import undo_step, url_of
 from playtable.server.match import Data, Match
 from playtable.server.messages import Look
 from playtable.server.table import LiveTable
-from playtable.server.tasks import Tasks
 from playtable.server.workers.pool import Failure
-
-_drawing = Tasks()
 
 
 class Framer:
@@ -132,11 +128,9 @@ class Framer:
     async def _draw(self, match: Match, shown: int, look: Data) -> Data:
         table = self._table
         key = json.dumps([match.version, table.game.version, shown, look])
-        if (task := table.drawings.get(key)) is None:
-            task = _drawing.start(table.game.referee("draw", match, step=shown, look=look), awaited=True)
-            table.drawings[key] = task
-            task.add_done_callback(lambda _: table.drawings.pop(key, None))
-        return await asyncio.shield(task)
+        return await table.drawings.result(
+            key, lambda: table.game.referee("draw", match, step=shown, look=look)
+        )
 
     def _news_in(self, log: list[Data]) -> Data:
         """An earlier entry changes when a secret action is revealed, or undone."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import os
+import time
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
@@ -15,7 +16,9 @@ from playtable.server.workers.pool import Failure, Lane, Pool
 
 _LONGEST_COMPLAINT: Final = 2000
 _COMPILING_SECONDS: Final = 600
+_COMPILING_PATIENCE: Final = 3
 _MOST_BUILDS: Final = 200
+_WORKERS_FOR_OPTIONS: Final = 2
 
 _log = logging.getLogger(__name__)
 
@@ -25,6 +28,19 @@ class Staff(NamedTuple):
 
     referees: Pool
     thinkers: Pool
+
+
+class Build(NamedTuple):
+    """Rules being compiled for the bots, for one version, number of players and set of options."""
+
+    task: asyncio.Task[bool]
+    patience_ends: float
+
+    async def is_compiled(self) -> bool:
+        """It waits only while the build is new, so that a slow one does not hold up every move."""
+        if not self.task.done():
+            await asyncio.wait([self.task], timeout=max(0, self.patience_ends - time.monotonic()))
+        return self.task.done() and not self.task.cancelled() and self.task.result()
 
 
 class HostedGame:
@@ -40,7 +56,7 @@ class HostedGame:
         self.on_edit: Callable[[HostedGame], None] = lambda game: None
         self._loading = asyncio.Lock()
         self._cover: tuple[str, str | None] | None = None
-        self._builds: dict[object, asyncio.Task[bool]] = {}
+        self._builds: dict[object, Build] = {}
         self._tasks = Tasks()
 
     @property
@@ -62,7 +78,7 @@ class HostedGame:
             before = (replacing, str(self.problem))
             try:
                 job = {"do": "describe", "reference": self.reference}
-                self.about = await self.staff.referees.run(job, lane=self._lane(None), seconds=30)
+                self.about = await self.staff.referees.run(job, lanes=self._lanes(), seconds=30)
                 self.problem = None
             except Failure as failure:
                 self.problem = failure
@@ -77,9 +93,11 @@ class HostedGame:
             text = text.replace(folder + os.sep, "")
         return text[:_LONGEST_COMPLAINT]
 
-    def _lane(self, lane: Lane | None) -> Lane | None:
-        """However many tables an upload has, it holds one worker at most."""
-        return Lane(self.key) if self.is_upload else lane
+    def _lanes(self, *own: Lane, options: Data | None = None) -> list[Lane]:
+        """Uploads and options come from visitors and may be slow, so all their tables share few workers."""
+        if self.is_upload:
+            return [*own, Lane(self.key)]
+        return [*own, Lane(self.key, _WORKERS_FOR_OPTIONS)] if options else list(own)
 
     def _rules(self) -> Data:
         return {
@@ -90,23 +108,25 @@ class HostedGame:
 
     async def ask(self, do: str, lane: str, **job: Any) -> Any:
         """A job that needs the rules, and no table."""
-        return await self._run(self.staff.referees, None, {"do": do, **job}, self._lane(Lane(lane)))
+        lanes = self._lanes(Lane(lane), options=job.get("options"))
+        return await self._run(self.staff.referees, None, {"do": do, **job}, lanes)
 
     async def referee(self, do: str, match: Match, **job: Any) -> Any:
-        return await self._run(self.staff.referees, match, {"do": do, **job}, self._lane(Lane(match.id, 2)))
+        lanes = self._lanes(Lane(match.id, 2), options=match.setup.options)
+        return await self._run(self.staff.referees, match, {"do": do, **job}, lanes)
 
     async def think(self, match: Match, **job: Any) -> str:
-        action: str = await self._run(self.staff.thinkers, match, {"do": "think", **job}, self._lane(None))
+        action: str = await self._run(self.staff.thinkers, match, {"do": "think", **job}, self._lanes())
         return action
 
     async def _run(
-        self, pool: Pool, match: Match | None, job: Data, lane: Lane | None, seconds: float = 0
+        self, pool: Pool, match: Match | None, job: Data, lanes: list[Lane], seconds: float = 0
     ) -> Any:
         for is_last in (False, True):
             rules = self._rules()
             try:
                 if match is None:
-                    return await pool.run(job | {"rules": rules}, lane=lane)
+                    return await pool.run(job | {"rules": rules}, lanes=lanes)
                 table = {
                     "id": match.id,
                     "rules": rules,
@@ -114,7 +134,7 @@ class HostedGame:
                     "options": match.setup.options,
                 }
                 seconds += len(match.moves) / 50
-                return await pool.run(job | {"table": table}, home=match.id, lane=lane, seconds=seconds)
+                return await pool.run(job | {"table": table}, home=match.id, lanes=lanes, seconds=seconds)
             except Failure as failure:
                 failure.rules_version = rules["version"]
                 if failure.kind != "outdated" or is_last:
@@ -132,19 +152,20 @@ class HostedGame:
                 self._cover = (version, None)
         return self._cover[1]
 
-    def compiling(self, match: Match) -> asyncio.Task[bool]:
-        """Whether bots can think in machine code at such a table. The first call begins to find out."""
+    def build_for(self, match: Match) -> Build:
+        """The first call for such a table begins it."""
         key = (self.version, len(match.seats), repr(match.opening["options"]))
         if key not in self._builds:
-            self._builds[key] = self._tasks.start(self._compile(match))
+            task = self._tasks.start(self._compile(match))
+            self._builds[key] = Build(task, time.monotonic() + _COMPILING_PATIENCE)
             if len(self._builds) > _MOST_BUILDS:
-                del self._builds[next(iter(self._builds))]
+                self._builds.pop(next(iter(self._builds))).task.cancel()
         return self._builds[key]
 
     async def _compile(self, match: Match) -> bool:
         try:
             reason = await self._run(
-                self.staff.thinkers, match, {"do": "prepare"}, Lane("compiling"), _COMPILING_SECONDS
+                self.staff.thinkers, match, {"do": "prepare"}, [Lane("compiling")], _COMPILING_SECONDS
             )
         except (Failure, Refusal) as failure:
             reason = str(failure)

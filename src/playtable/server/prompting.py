@@ -19,8 +19,6 @@ from playtable.server.refusals import Refusal
 from playtable.server.table import Decision, LiveTable
 from playtable.server.workers.pool import Failure
 
-_COMPILING_PATIENCE: Final = 3
-"""Seconds that a bot waits for machine code, before it thinks under CPython for this move."""
 _RETRY_SECONDS: Final = 1
 
 _log = logging.getLogger(__name__)
@@ -34,7 +32,7 @@ async def run_bots(table: LiveTable) -> None:
         if seen is table.match and table.obstacle is None:
             will_search = not seen.is_over and any(seat.bot not in (None, "random") for seat in seen.seats)
             if will_search and table.house.settings.compile_bots:
-                table.game.compiling(seen)
+                table.game.build_for(seen)
             if bots:
                 if not await _move_bot(table, seen, bots[0]) and seen is table.match:
                     await asyncio.sleep(_RETRY_SECONDS)
@@ -105,11 +103,7 @@ def _pause_before(match: Match, seat: int) -> float:
 
 
 async def _think(table: LiveTable, match: Match, seat: int, level: Level, seed: int) -> str:
-    compiled = False
-    if table.house.settings.compile_bots:
-        compiling = table.game.compiling(match)
-        await asyncio.wait([compiling], timeout=_COMPILING_PATIENCE)
-        compiled = compiling.done() and not compiling.cancelled() and compiling.result()
+    compiled = table.house.settings.compile_bots and await table.game.build_for(match).is_compiled()
     # On a crowded server, a weaker move is better than a long queue.
     seconds = level.seconds and level.seconds / (1 + table.game.staff.thinkers.crowding) ** 2
     job = {"seat": seat, "spec": level.spec, "seed": seed, "seconds": seconds, "compiled": compiled}

@@ -16,7 +16,7 @@ from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
 from playtable.server.storage import queries, schema
 from playtable.server.storage.store import Store
-from playtable.server.tasks import Tasks
+from playtable.server.tasks import Shared, Tasks
 from playtable.server.workers.pool import Failure
 
 _GRACE_SECONDS: Final = 10
@@ -59,7 +59,7 @@ class LiveTable:
         self.onlookers: set[Onlooker] = set()
         self.online_elsewhere: set[int] = set()
         self.last_wanted = time.monotonic()
-        self.drawings: dict[str, asyncio.Task[Data]] = {}
+        self.drawings = Shared[Data]()
         """Those in the making, so that all who look alike share one."""
         self._lock = asyncio.Lock()
         self._news = asyncio.Event()

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import collections
 import functools
 import logging
-from collections.abc import Coroutine
-from typing import Any, TypeVar
+from collections.abc import Callable, Coroutine
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -35,3 +36,24 @@ class Tasks:
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
+
+
+class Shared(Generic[T]):
+    """Work that is done once for all who want it at the same time, and dropped when the last has left."""
+
+    def __init__(self) -> None:
+        self._tasks = Tasks()
+        self._by_key: dict[str, asyncio.Task[T]] = {}
+        self._wanted = collections.Counter[str]()
+
+    async def result(self, key: str, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        if key not in self._by_key:
+            self._by_key[key] = self._tasks.start(work(), awaited=True)
+        self._wanted[key] += 1
+        try:
+            return await asyncio.shield(self._by_key[key])
+        finally:
+            self._wanted[key] -= 1
+            if not self._wanted[key]:
+                del self._wanted[key]
+                self._by_key.pop(key).cancel()

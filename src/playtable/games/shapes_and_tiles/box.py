@@ -5,6 +5,9 @@ from typing import Final
 from playtable.games.shapes_and_tiles import bonuses, powers
 from playtable.games.shapes_and_tiles.tiles import attacking, growing, moving, producing, reacting, scoring
 
+ROUNDS: Final = 6
+POWERS_IN_PLAY: Final = 3
+
 # A seed's draw depends on the order of these, and so do saved games.
 TILES: Final = (
     producing.Algebra,

@@ -8,6 +8,7 @@ from typing import ClassVar, Final, TypeVar
 from playtable.games.shapes_and_tiles import box, display, hints, options
 from playtable.games.shapes_and_tiles.board import GRID, Mark, Site
 from playtable.games.shapes_and_tiles.bonuses import Bonus
+from playtable.games.shapes_and_tiles.box import POWERS_IN_PLAY, ROUNDS
 from playtable.games.shapes_and_tiles.players import Grave, PowerNumber, Side
 from playtable.games.shapes_and_tiles.powers import Power
 from playtable.games.shapes_and_tiles.shapes import (
@@ -26,8 +27,6 @@ from playtable.rules import Cell, Phase, Seat, Turn, counter, move, running_scor
 
 T = TypeVar("T")
 
-ROUNDS: Final = 6
-POWERS_IN_PLAY: Final = 3
 CONVERSIONS: Final = ((CIRCLE, SQUARE), (SQUARE, CIRCLE), (SQUARE, TRIANGLE), (TRIANGLE, SQUARE))
 
 
@@ -73,11 +72,11 @@ class ShapesAndTiles(Table):
 
     def __init__(
         self,
-        tiles: Sequence[str] | None = None,
-        powers: Sequence[str] | None = None,
-        bonuses: Sequence[str] | None = None,
-        turn_limit: int = 50,
-        numbers: options.Numbers | None = None,
+        tiles: options.TileNames = None,
+        powers: options.PowerNames = None,
+        bonuses: options.BonusNames = None,
+        turn_limit: options.TurnLimit = 50,
+        numbers: options.VariedNumbers = None,
     ) -> None:
         super().__init__()
         classes = [*self.tile_classes, *self.power_classes, *self.bonus_classes]

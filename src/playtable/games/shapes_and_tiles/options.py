@@ -1,13 +1,15 @@
-"""Checking the game's options, and making the tiles, powers and bonuses that they describe."""
+"""Offering and checking the options, and making the tiles, powers and bonuses that they describe."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Final, TypeAlias, TypeVar
+from typing import Annotated, Final, TypeAlias, TypeVar
 
+from playtable.games.shapes_and_tiles.board import GRID
+from playtable.games.shapes_and_tiles.box import POWERS_IN_PLAY, ROUNDS
 from playtable.games.shapes_and_tiles.cards import Card
-from playtable.rules import suggest
+from playtable.rules import Choice, Offer, suggest
 
 C = TypeVar("C", bound=Card)
 Numbers: TypeAlias = Mapping[str, Mapping[str, int]]
@@ -16,6 +18,24 @@ Numbers: TypeAlias = Mapping[str, Mapping[str, int]]
 MOST_SLOTS: Final = 20
 MOST_POINTS: Final = 999
 MOST_OF_ANYTHING_ELSE: Final = 99
+
+
+def _offer(classes: str, count: int, order: str) -> Offer:
+    def choices(game: type) -> tuple[Choice, ...]:
+        cards = made(getattr(game, classes), {})
+        return tuple(Choice(card.key(), card.title(), card.text, card.key()) for card in cards)
+
+    return Offer(f"Pick {count}, {order}. By default they are drawn at random.", choices, count)
+
+
+_Names: TypeAlias = Sequence[str] | None
+TileNames: TypeAlias = Annotated[_Names, _offer("tile_classes", GRID.size, "row by row")]
+PowerNames: TypeAlias = Annotated[_Names, _offer("power_classes", POWERS_IN_PLAY, "which both players get")]
+BonusNames: TypeAlias = Annotated[_Names, _offer("bonus_classes", ROUNDS, "one for each round")]
+TurnLimit: TypeAlias = Annotated[int, Offer("After this many turns in one round, a player must pass.")]
+VariedNumbers: TypeAlias = Annotated[
+    Numbers | None, Offer('Numbers that differ from the printed ones, such as {"ash": {"points": 3}}.')
+]
 
 
 def checked_numbers(numbers: Numbers, classes: Sequence[type[Card]]) -> Numbers:

@@ -33,7 +33,7 @@ def describe(reference: str) -> Data:
         "players": list(listing.players),
         "default_players": listing.default_players,
         "roles": list(source.cls.seat_names),
-        "fields": [_field_of(option) for option in listing.options if not option.is_sheet],
+        "fields": [_field_of(option, source.cls) for option in listing.options if not option.is_sheet],
         "files": files,
         "version": version,
     }
@@ -61,7 +61,7 @@ def cover(rules: Data) -> str | None:
     return None if usual is None else cover_of(usual.start(1))
 
 
-def _field_of(option: Option) -> Data:
+def _field_of(option: Option, game: type) -> Data:
     offer = offer_of(option.annotation)
     kind, arguments = parts_of(option.annotation)
     is_optional = kind is typing.Union and len(arguments) == 2 and type(None) in arguments
@@ -69,7 +69,8 @@ def _field_of(option: Option) -> Data:
         kind, arguments = parts_of(next(member for member in arguments if member is not type(None)))
     is_several = kind in COLLECTIONS
     words = choices_of(*(parts_of(arguments[0]) if is_several and arguments else (kind, arguments))) or ()
-    choices = offer.choices or [Choice(word, word.replace("-", " ").capitalize()) for word in words]
+    offered = offer.choices(game) if callable(offer.choices) else offer.choices
+    choices = offered or [Choice(word, word.replace("-", " ").capitalize()) for word in words]
     start = option.default if offer.preset is None else offer.preset
     control = "number" if kind is int else "text"
     if choices:

@@ -10,6 +10,7 @@ import signal
 import sys
 import time
 import weakref
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
@@ -141,34 +142,45 @@ class Pool:
         self._tasks = Tasks()
         self._timer: asyncio.TimerHandle | None = None
 
-    async def run(self, job: Data, *, home: str = "", lane: Lane | None = None, seconds: float = 0) -> Any:
-        """A job's value, or a Failure.
+    async def run(self, job: Data, *, home: str = "", lanes: Sequence[Lane] = (), seconds: float = 0) -> Any:
+        """A job's value, or a Failure. A job whose caller leaves before it has begun is dropped.
 
-        Jobs of one `home` go to the same worker if it is free.
+        Jobs of one `home` go to the same worker if it is free. Give `lanes` from the narrowest to the widest.
         `seconds` is extra time by the clock, which backs up the worker's own cap on processor time.
         """
+        with contextlib.ExitStack() as held:
+            for lane in lanes:
+                turn = self._lanes.setdefault(lane, asyncio.Semaphore(lane.width))
+                await turn.acquire()
+                held.callback(turn.release)
+            worker = await self._free_worker(home)
+            held.callback(self._release, worker)
+            asking = self._ask(worker, job, seconds + 60 + 2 * self._caps.seconds, held.pop_all())
         # A worker's reply must be read even if the caller has left.
-        return await asyncio.shield(self._tasks.start(self._run(job, home, lane, seconds), awaited=True))
-
-    async def _run(self, job: Data, home: str, lane: Lane | None, seconds: float) -> Any:
-        seconds += 60 + 2 * self._caps.seconds
-        turn = None if lane is None else self._lanes.setdefault(lane, asyncio.Semaphore(lane.width))
-        async with turn or contextlib.nullcontext():
-            waiter = _Waiter(home, asyncio.get_running_loop().create_future())
-            self._waiters.append(waiter)
-            self._share_out()
-            worker = await waiter.granted
-            try:
-                reply = await worker.ask(job, seconds)
-                if reply.get("retry"):
-                    # What earlier jobs left behind may be to blame, or whoever killed the process.
-                    await worker.start()
-                    reply = await worker.ask(job, seconds)
-            finally:
-                self._release(worker)
+        reply = await asyncio.shield(self._tasks.start(asking, awaited=True))
         if "kind" in reply:
             raise Failure(reply["kind"], reply["text"], reply.get("trace", ""), reply.get("record"))
         return reply["value"]
+
+    async def _free_worker(self, home: str) -> _Worker:
+        granted: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
+        self._waiters.append(_Waiter(home, granted))
+        self._share_out()
+        try:
+            return await granted
+        except asyncio.CancelledError:
+            if not granted.cancelled() and granted.exception() is None:
+                self._release(granted.result())
+            raise
+
+    async def _ask(self, worker: _Worker, job: Data, seconds: float, held: contextlib.ExitStack) -> Data:
+        with held:
+            reply = await worker.ask(job, seconds)
+            if reply.get("retry"):
+                # What earlier jobs left behind may be to blame, or whoever killed the process.
+                await worker.start()
+                reply = await worker.ask(job, seconds)
+            return reply
 
     @property
     def crowding(self) -> float:
@@ -187,6 +199,8 @@ class Pool:
 
     async def close(self) -> None:
         self._most = 0
+        for waiter in self._waiters:
+            waiter.granted.cancel()
         await self._tasks.cancel()
         await asyncio.gather(*(worker.stop() for worker in self._workers))
 
@@ -205,7 +219,8 @@ class Pool:
         except Refusal as refusal:
             waiters, self._waiters = self._waiters, []
             for waiter in waiters:
-                waiter.granted.set_exception(refusal)
+                if not waiter.granted.cancelled():
+                    waiter.granted.set_exception(refusal)
         worker.is_ready = True
         self._release(worker)
 
@@ -214,6 +229,7 @@ class Pool:
             return
         now = time.monotonic()
         self._workers = [worker for worker in self._workers if worker.is_busy or worker.is_alive]
+        self._waiters = [waiter for waiter in self._waiters if not waiter.granted.cancelled()]
         idle = [worker for worker in self._workers if not worker.is_busy]
         while idle and self._waiters:
             home, granted = self._waiters.pop(0)

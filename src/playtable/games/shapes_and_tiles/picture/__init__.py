@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from playtable.games.shapes_and_tiles.game import POWERS_IN_PLAY, ShapesAndTiles
+from playtable.games.shapes_and_tiles.box import POWERS_IN_PLAY
+from playtable.games.shapes_and_tiles.game import ShapesAndTiles
 from playtable.games.shapes_and_tiles.picture import art
 from playtable.games.shapes_and_tiles.picture.controls import action_bar, ending, shortcuts
 from playtable.games.shapes_and_tiles.picture.cover import cover
