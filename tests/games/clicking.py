@@ -5,7 +5,7 @@ from collections import Counter
 from playtable.engine.pictures import Look, scene_of, viewer_of
 from playtable.scene import Button, Dialog, Group, Play, Scene, Select, Shape, Text, Widget
 
-_HOLDERS = (list, Dialog, Widget)
+_HOLDERS = (list, tuple, Dialog, Widget)
 
 
 def scene(state, **look):
@@ -20,7 +20,7 @@ def elements(part):
         for inner in vars(part).values():
             if isinstance(inner, _HOLDERS):
                 yield from elements(inner)
-    elif isinstance(part, list):
+    elif isinstance(part, list | tuple):
         for inner in part:
             yield from elements(inner)
 

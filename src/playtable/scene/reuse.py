@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import Any, Final, ParamSpec, TypeVar
+from typing import Final, ParamSpec, TypeVar
 
 from playtable.errors import RulesError
 from playtable.scene.element import Element, Original
@@ -21,8 +21,7 @@ def reused(draw: Callable[P, E]) -> Callable[P, E]:
     Each call gives a copy whose own fields may be set. What lies inside is shared, and must not be changed.
     """
 
-    @functools.lru_cache(_MOST_KEPT, typed=True)
-    def first(*given: Any, **named: Any) -> E:
+    def drawn(*given: P.args, **named: P.kwargs) -> E:
         part = draw(*given, **named)
         if not isinstance(part, Element):
             raise RulesError(f"`{draw.__name__}` is `@reused`, so it must return one widget or shape.")
@@ -30,6 +29,8 @@ def reused(draw: Callable[P, E]) -> Callable[P, E]:
         fields.update({name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
         part._original = Original(fields, {})
         return part
+
+    first: Callable[..., E] = functools.lru_cache(_MOST_KEPT, typed=True)(drawn)
 
     @functools.wraps(draw)
     def again(*given: P.args, **named: P.kwargs) -> E:
