@@ -81,6 +81,11 @@ def test_a_card_with_many_fields_leaves_its_zeros_out():
     assert {"Mule, cost 3, coins 2", "Egg, cost 0"} <= set(labels(holding(lambda game: {"market": cards}, 3)))
 
 
+def test_copies_of_a_wordy_card_are_counted_in_a_seats_panel():
+    state = holding(lambda game: {"discards": [[SimpleNamespace(name="Egg", cost=1)] * 9, []]})
+    assert [label for label in labels(state) if "Egg" in label] == ["Egg, cost 1, 9 of these"]
+
+
 def test_a_list_keeps_its_empty_places():
     state = holding(lambda game: {"row": ["X", None, None, "O"]})
     assert [label for label in labels(state) if label in ("X", "O", "empty")] == ["X", "empty", "empty", "O"]

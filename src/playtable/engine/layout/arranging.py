@@ -91,7 +91,7 @@ def automatic_scene(state: State, viewer: Viewer) -> Scene:
     boards = [(area.called(viewer.names), board_canvas(area, targets, marks)) for area in found.areas]
     facts = Row(panels.facts(None), wrap=True, justify="center", gap=6)
     zones = Row(
-        panels.zones(None, small if boards else large), wrap=True, gap=18, justify="center", align="start"
+        panels.zones(None, small if boards else large), wrap=True, gap=14, justify="center", align="start"
     )
     shared: list[Widget] = [row for row in (facts, zones) if row.children]
     bar = action_bar(picking, targets, viewer, marks.colours)
@@ -102,7 +102,7 @@ def automatic_scene(state: State, viewer: Viewer) -> Scene:
         rivals: Widget = Row(others, wrap=True, justify="center", align="stretch")
         if viewer.compact and len(others) > 1:
             rivals = Tiles(others, columns=3 if len(others) % 2 else 2, gap=4)
-        middle = Column(shared, gap=18, pad=(12, 0))
+        middle = Column(shared, gap=12)
         centre = Column([rivals, middle, Row([])], pad=10, grow=1, justify="space-between", scroll=True)
     elif viewer.compact or not (others or zones.children):
         is_bare = not (others or zones.children or len(boards) > 1)

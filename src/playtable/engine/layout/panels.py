@@ -34,6 +34,7 @@ from playtable.scene import (
 
 _MOST_LAID_OUT: Final = 20
 """Beyond this many cards, a zone shows only those that can be clicked and counts the rest."""
+_MOST_UNGROUPED: Final = 6
 _MOST_BUTTONS_UNSCROLLED: Final = 24
 _PAGE: Final = 100
 """A verb with more than twice this many buttons has them in pages of a multiple of this."""
@@ -116,6 +117,8 @@ class Panels:
                 if zone.seat is None and self.last_mover is not None:
                     drawn.origin = f"seat {self.last_mover}"
                 shown.append(drawn)
+        if zone.seat is not None and len(shown) > _MOST_UNGROUPED:
+            shown = _grouped(shown)
         if any(drawn.mark == "legal" for drawn in shown):
             for drawn in shown:
                 drawn.opacity = 1 if drawn.click else 0.6
@@ -125,6 +128,19 @@ class Panels:
         heading = Text(zone.title, 12, colour=MUTED)
         cards = Row(shown or [_outline(height)], wrap=True, gap=6, align="stretch" if shown else "start")
         return Column([heading, cards], gap=4, pad=2, radius=8, click=click, mark=mark, label=zone.title)
+
+
+def _grouped(cards: Sequence[Widget]) -> list[Widget]:
+    """A seat's panel has little room, so copies of a wordy card that takes no click are counted."""
+    groups: dict[str | int, list[Widget]] = {}
+    for place, drawn in enumerate(cards):
+        is_idle = isinstance(drawn, Column) and drawn.click is None
+        groups.setdefault(drawn.label if is_idle else place, []).append(drawn)
+    for first, *copies in groups.values():
+        if copies and isinstance(first, Column):
+            first.children = [*first.children, Text(f"{len(copies) + 1} of these", 12, bold=True)]
+            first.label += f", {len(copies) + 1} of these"
+    return [group[0] for group in groups.values()]
 
 
 def _fact(fact: Fact, names: Sequence[str]) -> Text:
