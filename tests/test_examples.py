@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import playtable
+from playtable.playtest import balance_report
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -43,6 +44,13 @@ def test_the_engines_play_and_search_alike(name):
         fast.apply(action, seat)
     assert fast.record() == slow.record()
     assert fast.result.winners == slow.result.winners
+
+
+@pytest.mark.parametrize("name", ["cheat", "dice_market", "hex"])
+def test_searching_bots_play_whole_games_for_a_report(name):
+    pytest.importorskip("llvmlite")
+    report = balance_report(load(name, "compiled"), 6, "mcts:32", seed=1, workers=1)
+    assert sum(report.wins) + report.draws >= 6 and report.ladder is not None
 
 
 def cheat_with_suns_called():

@@ -151,14 +151,10 @@ def tune(
         outputs.spare(loaded)
         marks = [players, settings, vary, target, games, bots]
         with resumable("tune", [game], marks, resume, checkpoint) as run:
-            plan = {
-                "trials": trials,
-                "games": games,
-                "confirm": confirm,
-                "bots": bots,
-                "checkpoint": run.file,
-            }
+            plan = {"trials": trials, "games": games, "confirm": confirm, "bots": bots}
             how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
-            tuning = Meter().run(search.tune, loaded, ranges, target or "even", **plan, **how)
+            tuning = Meter().run(
+                search.tune, loaded, ranges, target or "even", checkpoint=run.file, **plan, **how
+            )
             run.is_finished = not tuning.interrupted
     outputs.deliver(tuning, show_tuning)

@@ -161,11 +161,14 @@ def _endings(report: BalanceReport, bots: str) -> Iterator[Finding]:
         headline = f"{percent(report.draw_rate)} of games are drawn"
         yield Finding("warning", "draws", (), headline, f"Played by {bots}. Stronger players may draw more.")
     detail = f"With {bots}, the shortest took {report.shortest:,} and the longest {report.longest:,}."
+    headline = f"A game lasts {amount(report.length)} actions"
     if report.shortest == report.longest:
         detail = f"With {bots}, every game had that length."
+    else:
+        headline += " on average"
     if report.choices_per_decision is not None:
         detail += f" A decision has {amount(report.choices_per_decision.mean)} actions to choose from."
-    yield Finding("fact", "length", (), f"A game lasts {amount(report.length)} actions", detail)
+    yield Finding("fact", "length", (), headline, detail)
 
 
 def _leads(report: BalanceReport, bots: str) -> Iterator[Finding]:

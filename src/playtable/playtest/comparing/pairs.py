@@ -113,13 +113,11 @@ class Pairing:
 def _columns(series: Series, first: int, count: int, cancelled: Callable[[], bool]) -> dict[str, Column]:
     subjects = Subjects.of(series.game._build)
     uses: list[Counter[str]] = []
-    games = series.games(
-        first,
-        count,
-        cancelled,
-        lambda _, match: uses.append(_uses_in(match, subjects)),
-        RANDOM_GAMES_FOLLOWED,
-    )
+
+    def follow(number: int, match: Match) -> None:
+        uses.append(_uses_in(match, subjects))
+
+    games = series.games(first, count, cancelled, follow, RANDOM_GAMES_FOLLOWED)
     columns = {name: np.asarray(column, np.float64) for name, column in _results(series, games)}
     columns[FOLLOWED] = np.ones(len(uses))
     for name in set().union(*uses):
