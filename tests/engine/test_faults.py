@@ -9,6 +9,7 @@ import pytest
 import playtable
 from playtable import RulesFault
 from playtable.engine import format_fault
+from playtable.rules import Game, Secret, move
 from tests.engine import games
 from tests.engine.games import Flawed
 from tests.engine.playing import everything, play
@@ -127,3 +128,26 @@ def test_a_fault_keeps_its_record_and_its_text_through_pickle(engine):
     sent = pickle.loads(pickle.dumps(caught.value))
     assert (str(sent), sent.record) == (str(caught.value), caught.value.record)
     assert format_fault(sent) == format_fault(caught.value)
+
+
+class Overbid(Game):
+    def __init__(self) -> None:
+        self.bid = Secret(self, range(1000), seen_by=0)
+
+    def setup(self) -> None:
+        self.bid.set(0)
+
+    @move
+    def settle(self) -> None:
+        assert self.bid.show() == 0 and self.turn_number == 1
+
+
+def test_a_fault_after_a_guess_at_hidden_things_says_that_it_was_imagined():
+    state = playtable.load(Overbid, engine="interpreted").start(seed=1)
+    with pytest.raises(playtable.RulesFault, match=r"imagined.*among=") as imagined:
+        state.resample(1, seed=1).apply("settle")
+    assert "among=" in format_fault(imagined.value)
+    state.apply("settle")
+    with pytest.raises(playtable.RulesFault) as real:
+        state.apply("settle")
+    assert "imagined" not in str(real.value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import sysconfig
 import traceback
 from typing import Any
@@ -18,6 +19,12 @@ def is_library(file: str) -> bool:
     return file.startswith(("<playtable", "<frozen")) or (
         file.startswith(_PACKAGE) and not file.startswith(_GAMES)
     )
+
+
+def callers_level() -> int:
+    """The `stacklevel` at which a warning from the calling function names the user's own line."""
+    frames = enumerate(traceback.walk_stack(sys._getframe(1)), 1)
+    return next((level for level, (frame, _) in frames if not is_library(frame.f_code.co_filename)), 1)
 
 
 def _is_standard(file: str) -> bool:
@@ -47,11 +54,11 @@ def _traceback_of(error: BaseException) -> str:
     return "".join([*lines, *traceback.format_exception_only(error)]).rstrip()
 
 
-def fault_of(error: BaseException, record: dict[str, Any] | None = None) -> RulesFault:
+def fault_of(error: BaseException, record: dict[str, Any] | None = None, advice: str = "") -> RulesFault:
     """What to raise from the author's exception. Before a game has begun there is no record."""
-    fault = RulesFault(summary_of(error), record)
+    fault = RulesFault(summary_of(error) + advice, record)
     # Pickle drops `__cause__`, and a fault may have to come back from a worker process.
-    vars(fault)["_traceback"] = _traceback_of(error)
+    vars(fault)["_traceback"] = _traceback_of(error) + advice
     return fault
 
 

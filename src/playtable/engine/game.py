@@ -9,6 +9,7 @@ from typing import Any, Final, Literal, TypeAlias, get_args
 from playtable.engine.arguments import as_integer, checked_number, checked_seed, quoted
 from playtable.engine.batches import MOST_PLAYOUTS, Batch, Endings, run_playouts
 from playtable.engine.builds import Build, build_for
+from playtable.engine.faults import callers_level
 from playtable.engine.history import Opening, checked_outcomes
 from playtable.engine.options import settle, with_defaults
 from playtable.engine.perft import DEEPEST, count_sequences
@@ -89,7 +90,7 @@ class LoadedGame:
         message = (
             f"{self.title} runs under CPython, which is far slower, since it was not compiled.\n{reason}"
         )
-        warnings.warn(message, FallbackWarning, stacklevel=5)
+        warnings.warn(message, FallbackWarning, stacklevel=callers_level())
 
     def __repr__(self) -> str:
         return f"<LoadedGame {self.name}: {self.players} players, {self.engine}>"

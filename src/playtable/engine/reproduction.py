@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import Final, NoReturn
 
 from playtable import compiler
 from playtable.engine.builds import Build
@@ -13,6 +13,12 @@ from playtable.engine.history import Opening, Step, steps_to
 from playtable.engine.machines import Event, Position
 from playtable.engine.records import Activity, extend_to_fault, write_record
 from playtable.errors import UsageError
+from playtable.rules.journal import RESAMPLED
+
+_IMAGINED: Final = (
+    "\nThis happened in a position that a bot imagined. If it could never arise, tell bots what everybody "
+    "knows: `among=` for a Secret, or `rule_out` for a hand."
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,13 @@ class Past:
         if isinstance(cause, UsageError) and self.opening.chance:
             raise UsageError(str(cause)) from None
         record = write_record(self.build, self.opening, self.last)
-        raise fault_of(cause, extend_to_fault(record, self.build, events, activity)) from cause
+        advice = _IMAGINED if self._is_imagined(events) else ""
+        raise fault_of(cause, extend_to_fault(record, self.build, events, activity), advice) from cause
+
+    def _is_imagined(self, events: Sequence[Event]) -> bool:
+        """Whether hidden things were guessed on the way. A failure of the guess itself says so already."""
+        earlier = [*(step.event for step in steps_to(self.last)), *events[:-1]]
+        return bool(self.build.rules._flow.secrets.keepers) and any(seat <= RESAMPLED for seat, _ in earlier)
 
     def _in_python(
         self, fault: compiler.NativeFault, events: Sequence[Event], activity: Activity
