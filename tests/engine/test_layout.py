@@ -194,3 +194,30 @@ def test_a_json_grid_too_large_to_draw_is_still_played(tmp_path):
     state = start(tmp_path / "field.json")
     state.apply(state.legal_actions()[0])
     assert "a1" in labels(state, 1) and len(clicks(state, 1)) == 42
+
+
+class Flip(Game):
+    def __init__(self) -> None:
+        self.board = [["."] * 4 for _ in range(3)]
+        self.history = ["forest", "lake", "forest"]
+
+    @move(over={"r": range(3), "c": range(4)})
+    def put(self, r: int, c: int) -> None:
+        self.board[r][c] = "X"
+
+    @move(over={"place": ["forest"], "count": range(2)})
+    def send(self, place: str, count: int) -> None:
+        pass
+
+
+def test_a_row_and_a_column_are_clicked_on_a_list_of_lists():
+    state = start(Flip, "put 1 3")
+    cells = {tag.get("aria-label"): tag.get("data-play") for _, tag in shown(state, 1).tags}
+    assert (cells["Board d2: X, just played"], cells["Board a3: empty"]) == ("put 1 3", "put 2 0")
+    assert playable(state, 1) == set(map(str, state.legal_actions()))
+
+
+def test_a_word_that_is_also_in_a_list_keeps_its_button_under_its_parameters_name():
+    page = shown(start(Flip), 0)
+    assert "Send: place" in page.texts
+    assert [tag["aria-label"] for name, tag in page.tags if name == "button"] == ["send forest"]

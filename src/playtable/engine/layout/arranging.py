@@ -57,14 +57,15 @@ def _inventory(state: State, seat: int | None) -> Inventory:
     return found
 
 
-def _marks(state: State, viewer: Viewer) -> Marks:
+def _marks(state: State, viewer: Viewer, found: Inventory) -> Marks:
     flow, build = state._shown()._flow, state.game._build
     entry = flow.decisions.log
     while entry is not None and entry.number is None:
         entry = entry.previous
     latest = set()
     if entry is not None and entry.number is not None and entry.is_for(viewer.seat):
-        latest = {pick.spot for pick in recipe_of(build.actions[entry.number], build.actions.catalogue).picks}
+        recipe = recipe_of(build.actions[entry.number], build.actions.catalogue, found.only_rows)
+        latest = {pick.spot for pick in recipe.picks}
     named = [_NAMED_COLOURS.get(name.casefold()) for name in build.seat_names]
     colours = [colour if colour and all(named) else seat_colour(seat) for seat, colour in enumerate(named)]
     return Marks(
@@ -74,9 +75,11 @@ def _marks(state: State, viewer: Viewer) -> Marks:
 
 def automatic_scene(state: State, viewer: Viewer) -> Scene:
     rules, catalogue = state._shown(), state.game._build.actions.catalogue
-    found, marks = _inventory(state, viewer.seat), _marks(state, viewer)
+    found = _inventory(state, viewer.seat)
+    marks = _marks(state, viewer, found)
     legal = state.legal_actions(viewer.seat) if viewer.actions else []
-    picking = Picking([recipe_of(action, catalogue) for action in legal], viewer.selection)
+    rows = found.only_rows
+    picking = Picking([recipe_of(action, catalogue, rows) for action in legal], viewer.selection)
     targets = Targets(found, picking, viewer.seat)
     eliminated = [seat for seat in rules.seats if rules._flow.is_eliminated(seat)]
     panels = Panels(found, targets, viewer, marks.colours, marks.last_mover, eliminated)
@@ -128,7 +131,8 @@ def _boards(boards: Sequence[tuple[str, Canvas]], viewer: Viewer, fills: bool) -
 
 def automatic_cover(state: State, viewer: Viewer) -> Canvas:
     """The board as it stands, or else a fan of the game's cards, or else the seats' pieces."""
-    found, marks = _inventory(state, viewer.seat), _marks(state, viewer)
+    found = _inventory(state, viewer.seat)
+    marks = _marks(state, viewer, found)
     shapes: list[Shape] = [Rect(0, 0, 320, 200, fill=_FELT)]
     known = {face.name: face for zone in found.zones if not zone.is_loose for face in zone.faces if face}
     fronts = [front for face in known.values() if (front := card_front(face))]

@@ -164,7 +164,7 @@ class _Survey:
         if _is_grid(items, blank):
             pieces = dict(enumerate(self._pieces(entry) for row in items for entry in row))
             grid = plain_grid(len(items[0]), len(items))
-            self.found.areas.append(Area(title, grid, pieces, prefix=f"{title} ", seat=owner))
+            self.found.areas.append(Area(title, grid, pieces, prefix=f"{title} ", seat=owner, is_rows=True))
         elif len(items) > _LONGEST_LIST:
             self.found.note(title, f"{len(items)} in all", owner)
         elif any(isinstance(item, (*_PARTS, list, dict)) or _holds_parts(item) for item in items):
@@ -217,7 +217,7 @@ def _without_numpy(value: Any) -> Any:
 
 
 def _is_empty_text(value: object) -> bool:
-    return isinstance(value, str) and not value.strip()
+    return isinstance(value, str) and not value.strip(" .")
 
 
 def _in_order(items: Iterable[Any]) -> list[Any]:

@@ -63,6 +63,8 @@ class Area:
     prefix: str = ""
     """What actions write before a cell's name."""
     seat: int | None = None
+    is_rows: bool = False
+    """Whether it is a list of lists, whose cells an action gives by row and column."""
 
     def called(self, names: Sequence[str]) -> str:
         return self.title if self.seat is None else f"{self.title}: {names[self.seat]}"
@@ -89,6 +91,12 @@ class Inventory:
     def note(self, label: str, data: Any, seat: int | None = None) -> None:
         text = in_words(data)
         self.facts.append(Fact(label, text[:_LONGEST_FACT] + "…" * (len(text) > _LONGEST_FACT), seat))
+
+    @property
+    def only_rows(self) -> Area | None:
+        """The list of lists that a row and a column must be of."""
+        areas = [area for area in self.areas if area.is_rows]
+        return areas[0] if len(areas) == 1 else None
 
     def trim(self, seat: int | None) -> None:
         """Keep what a page can hold. An action on anything else still gets a button."""

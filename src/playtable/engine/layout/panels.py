@@ -197,7 +197,8 @@ def action_bar(picking: Picking, targets: Targets, viewer: Viewer, colours: Sequ
         hint = "Now pick the next." if picking.made else f"Pick one of those marked, to {verbs}."
         items.append(Text(hint, colour=MUTED))
     for verb, picks in targets.buttons.items():
-        items += [Text(titled(" ".join([verb, *picking.made])), bold=True)] if verb or picking.made else []
+        heading = ": ".join(filter(None, [" ".join([verb, *picking.made]), picks[0].parameter]))
+        items += [Text(titled(heading), bold=True)] if heading else []
         items += _buttons(picking, verb, picks)
     for recipe in picking.complete:
         text = titled(recipe.notation)

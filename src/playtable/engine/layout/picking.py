@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import dataclasses
 import enum
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
 from playtable.engine.actions import Action
+from playtable.engine.layout.inventory import Area
 from playtable.rules.boards import Cell, Topology
 from playtable.rules.catalogue import Catalogue, Move
 from playtable.rules.domains import notation_of, writes_itself
@@ -19,6 +23,7 @@ _MOST_PICKS: Final = MOST_NOTES - 2
 """The verb and the page are noted too."""
 _LONGEST_WORD: Final = LONGEST_NOTE - 10
 """A page's name is a number and its verb."""
+_ROW_AND_COLUMN: Final = re.compile(r"(\w+_)?r(ow)?\d? (\w+_)?c(ol|olumn)?\d?")
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Pick:
     """If it is a cell."""
     is_plain: bool = False
     """A number or a word, which may equal a card's name by chance."""
+    parameter: str = dataclasses.field(default="", compare=False)
+    """Its name, if the move has several."""
 
     @property
     def spot(self) -> str:
@@ -78,11 +85,30 @@ def _parts_with_cells(value: object) -> list[object]:
     return parts if any(isinstance(part, Cell) for part in parts) else []
 
 
-def recipe_of(action: Action, catalogue: Catalogue) -> Recipe:
+@functools.lru_cache(maxsize=256)
+def _parameters_of(method: Callable[..., None]) -> list[str]:
+    return list(inspect.signature(method).parameters)[1:]
+
+
+def _picks_of_move(move: Move, arguments: Sequence[object], rows: Area | None) -> Iterator[Pick]:
+    left = list(zip(_parameters_of(move.method), arguments, strict=True))
+    while left:
+        name, value = left.pop(0)
+        if rows is not None and left and _ROW_AND_COLUMN.fullmatch(f"{name} {left[0][0]}"):
+            column = left[0][1]
+            if type(value) is int and type(column) is int and (cell := rows.topology.find(column, value)):
+                del left[0]
+                yield Pick(rows.prefix + cell.name)
+                continue
+        for pick in _picks_in(value):
+            yield dataclasses.replace(pick, parameter=name) if pick.is_plain and len(arguments) > 1 else pick
+
+
+def recipe_of(action: Action, catalogue: Catalogue, rows: Area | None) -> Recipe:
     block, value = catalogue.meaning(action.number)
     if block is None:
         return Recipe(str(action), str(action), ())
-    picks = tuple(_picks_in(value))
+    picks = tuple(_picks_of_move(block, value, rows) if isinstance(block, Move) else _picks_in(value))
     verb = block.declaration.name if isinstance(block, Move) else block.word
     if len(picks) > _MOST_PICKS or max([len(verb), *(len(pick.name) for pick in picks)]) > _LONGEST_WORD:
         return Recipe(str(action), str(action), ())

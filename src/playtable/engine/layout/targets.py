@@ -38,7 +38,8 @@ class Targets:
                 homes = [area for area in self._places if self._has(area, pick)]
             for home in homes:
                 self._verbs.setdefault((id(home), pick.spot), []).append(verb)
-            if not homes:
+            # A number or word in a plain list may be there by chance, so it keeps its button too.
+            if all(pick.is_plain and isinstance(home, Zone) and home.is_loose for home in homes):
                 self.buttons.setdefault(verb, []).append(pick)
             elif verb not in self.verbs_on_table:
                 self.verbs_on_table.append(verb)
