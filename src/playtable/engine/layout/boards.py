@@ -12,6 +12,7 @@ from playtable.engine.layout.geometry import UNIT, Spot, plan_of
 from playtable.engine.layout.inventory import Area, Face
 from playtable.engine.layout.targets import Targets
 from playtable.rules.boards import Cell
+from playtable.rules.boards.topology import Topology
 from playtable.scene import (
     ACCENT,
     Camera,
@@ -24,6 +25,7 @@ from playtable.scene import (
     Polyline,
     Rect,
     Shape,
+    reused,
 )
 
 _FRAME: Final = Gradient(("#27403e", "#1a2c2d"), 70)
@@ -47,10 +49,7 @@ class Marks:
 
 def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
     plan, title = plan_of(area.topology), area.called(marks.names)
-    below: list[Shape] = [
-        Rect(0, 0, plan.across, plan.down, 16, fill=_FRAME, stroke="#ffffff22", stroke_width=1.5)
-    ]
-    below += [Polyline(link, stroke="#7fa79d", stroke_width=4) for link in plan.links]
+    below = [_floor(area.topology)]
     pieces: list[Shape] = []
     above: list[Shape] = []
     for cell, spot in zip(area.topology.cells, plan.spots, strict=True):
@@ -58,9 +57,10 @@ def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
         click, mark = targets.response(area, name)
         note = area.notes.get(cell.index, "")
         contents = "; ".join(spoken(face, marks.names) for face in faces)
-        floor = "#63907a" if name in marks.latest else _DARK if spot.is_dark else _LIGHT
-        below.append(Polygon(spot.outline, fill=floor, stroke="#1a2c2d", stroke_width=1.5))
-        pieces += _pieces(f"{area.seat} {area.title} {name}", faces, spot, marks.colours)
+        if name in marks.latest:
+            below.append(_square(spot, "#63907a"))
+        if faces:
+            pieces += _pieces(f"{area.seat} {area.title} {name}", faces, spot, marks.colours)
         if cell in marks.winning:
             above.append(Circle(spot.x, spot.y, spot.room + 3, stroke=ACCENT, stroke_width=5, pulse=True))
         if note:
@@ -80,11 +80,28 @@ def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
                     tip="\n".join(filter(None, [contents * _says_more(faces), note])),
                 )
             )
-    below += [Label(x, y, text, 13, fill="#c3d8d2") for x, y, text in plan.captions]
+    below.append(_captions(area.topology))
     walls = [_wall(plan.spots[first.index], plan.spots[second.index]) for first, second in area.walls]
     shapes = [Group(below, silent=True), Group([*walls, *pieces], silent=True), *above]
     camera = Camera() if area.topology.size > _MOST_CELLS_UNZOOMED else None
     return Canvas(plan.across, plan.down, shapes, label=title or "Board", camera=camera)
+
+
+def _square(spot: Spot, colour: str) -> Shape:
+    return Polygon(spot.outline, fill=colour, stroke="#1a2c2d", stroke_width=1.5)
+
+
+@reused
+def _floor(topology: Topology) -> Shape:
+    plan = plan_of(topology)
+    frame = Rect(0, 0, plan.across, plan.down, 16, fill=_FRAME, stroke="#ffffff22", stroke_width=1.5)
+    links = [Polyline(link, stroke="#7fa79d", stroke_width=4) for link in plan.links]
+    return Group([frame, *links, *(_square(spot, _DARK if spot.is_dark else _LIGHT) for spot in plan.spots)])
+
+
+@reused
+def _captions(topology: Topology) -> Shape:
+    return Group([Label(x, y, text, 13, fill="#c3d8d2") for x, y, text in plan_of(topology).captions])
 
 
 def _says_more(faces: Sequence[Face]) -> bool:
