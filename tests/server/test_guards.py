@@ -191,3 +191,11 @@ def test_behind_a_proxy_limits_hold_for_each_client(tmp_path):
             page.socket.send('{"type": "ping"}')
         assert closing_code(page) == 1008
         assert 429 in {ann.http.get("/static/logo.svg").status_code for _ in range(20)}
+
+
+def test_rematches_count_as_new_tables(tmp_path):
+    with Server(tmp_path, "tic-tac-toe", limits={"tables": [0.0001, 1]}) as server:
+        ann = server.visitor()
+        page = ann.connect(ann.open("tic-tac-toe", seats=["person", "person"]))
+        page.play_out()
+        assert page.refusal("rematch") == "too-fast"

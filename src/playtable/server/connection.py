@@ -141,7 +141,8 @@ class Connection:
         # No frame may show the new position with the old selection.
         async with self._framing:
             try:
-                event = await table.change(functools.partial(decide, table, self.browser, request), digest)
+                deciding = functools.partial(decide, table, self.browser, self._socket.state.client, request)
+                event = await table.change(deciding, digest)
             except Settled as settled:
                 return settled.answer
             answer = answer_to(event)

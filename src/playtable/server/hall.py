@@ -15,6 +15,7 @@ from playtable.server.match import Match
 from playtable.server.messages import Order
 from playtable.server.opening import new_match, seats_for
 from playtable.server.prompting import run_bots, run_clock
+from playtable.server.rates import Allowances
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
 from playtable.server.shelf import Shelf
@@ -34,7 +35,9 @@ _CLOSING_SECONDS: Final = 5
 
 class Hall:
     def __init__(self, settings: Settings, store: Store) -> None:
-        self.house = House(settings, store, levels_with(settings.bots))
+        self.house = House(
+            settings, store, levels_with(settings.bots), Allowances(settings.limits.tables, "new tables")
+        )
         self.shelf = Shelf(settings, store)
         self.tables: dict[str, LiveTable] = {}
         self._prompters: dict[str, Tasks] = {}
@@ -64,13 +67,13 @@ class Hall:
 
     async def create(self, order: Order, browser: str, client: str) -> Match:
         house = self.house
+        await house.allow_table(client)
         game = await self.shelf.find(order.game)
         if name := one_line(order.name or "", LONGEST_NAME):
             await house.store.write(queries.remember_name, browser, name)
         else:
             order = order.model_copy(update={"name": await house.store.read(queries.name_of, browser)})
         seats = seats_for(order, game, house.levels, browser)
-        await house.require_room()
         match = await new_match(
             game, seats, order.options or {}, order.timer, house.settings, browser, client
         )

@@ -96,7 +96,7 @@ class HostedGame:
     def _lanes(self, *own: Lane, options: Data | None = None) -> list[Lane]:
         """Uploads and options come from visitors and may be slow, so all their tables share few workers."""
         if self.is_upload:
-            return [*own, Lane(self.key)]
+            return [Lane(self.key)]
         return [*own, Lane(self.key, _WORKERS_FOR_OPTIONS)] if options else list(own)
 
     def _rules(self) -> Data:

@@ -63,7 +63,9 @@ def require_turn(table: LiveTable, match: Match, seat: int, version: int) -> Non
         raise Refusal("stale", "The game has moved on since you chose that. Look again.")
 
 
-async def decide(table: LiveTable, browser: str | None, request: messages.Change, match: Match) -> Decision:
+async def decide(
+    table: LiveTable, browser: str | None, client: str, request: messages.Change, match: Match
+) -> Decision:
     if isinstance(request, messages.SeatRequest):
         require_seat(match, browser, request.seat)
     if isinstance(request, messages.Name | messages.Feedback) and match.asides >= MOST_ASIDES:
@@ -79,7 +81,7 @@ async def decide(table: LiveTable, browser: str | None, request: messages.Change
         case messages.Join():
             return await _join(table, match, browser, request.token)
         case messages.Rematch():
-            return await _rematch(table, match, browser)
+            return await _rematch(table, match, browser, client)
         case messages.Name():
             if not (name := one_line(request.name, LONGEST_NAME)):
                 raise Refusal("invalid", "A name cannot be empty.")
@@ -138,17 +140,17 @@ async def _join(table: LiveTable, match: Match, browser: str | None, token: str)
     return Decision(Event("join", {"seat": free[0], "browser": browser, "name": name}))
 
 
-async def _rematch(table: LiveTable, match: Match, browser: str | None) -> Decision:
+async def _rematch(table: LiveTable, match: Match, browser: str | None, client: str) -> Decision:
     if not match.seats_of(browser):
         raise Refusal("forbidden", "Only a player can ask for a rematch.")
     if match.rematch is not None:
         raise Settled(url=url_of(match.rematch))
     if not match.is_over:
         raise Refusal("not-over", "The game is still going.")
-    await table.house.require_room()
+    await table.house.allow_table(client)
     setup = match.setup
     successor = await new_match(
-        table.game, match.seats, setup.options, setup.timer, table.house.settings, browser, match.id
+        table.game, match.seats, setup.options, setup.timer, table.house.settings, browser, client
     )
     return Decision(Event("rematch", {"table": successor.id}), successor)
 

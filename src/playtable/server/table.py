@@ -12,6 +12,7 @@ from typing import Any, Final, NamedTuple, Protocol
 from playtable.server.hosted import HostedGame
 from playtable.server.levels import Level
 from playtable.server.match import Data, Event, Match
+from playtable.server.rates import Allowances
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
 from playtable.server.storage import queries, schema
@@ -32,9 +33,11 @@ class House:
     settings: Settings
     store: Store
     levels: dict[str, Level]
+    new_tables: Allowances
     changes: Tasks = field(default_factory=Tasks)
 
-    async def require_room(self) -> None:
+    async def allow_table(self, client: str) -> None:
+        self.new_tables.take(client)
         if await self.store.read(queries.count_today, schema.tables) >= self.settings.limits.tables_a_day:
             raise Refusal("full", "This server has opened all the tables that it opens in a day.")
 

@@ -35,7 +35,6 @@ class Lobby:
         self._hall = hall
         self._settings = hall.house.settings
         self._store = hall.house.store
-        self._tables = Allowances(self._settings.limits.tables, "new tables")
         self._uploads = Allowances(self._settings.limits.uploads, "uploads")
 
     def add_to(self, app: FastAPI) -> None:
@@ -99,7 +98,6 @@ class Lobby:
         return Response(picture.encode(errors="replace"), headers=_COVER_HEADERS, media_type="image/svg+xml")
 
     async def _open(self, request: Request, order: Order) -> Match:
-        self._tables.take(request.state.client)
         return await self._hall.create(order, request.state.browser, request.state.client)
 
     async def open_from_form(self, request: Request, key: str) -> Response:
