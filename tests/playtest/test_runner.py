@@ -238,3 +238,18 @@ def test_a_worker_that_dies_ends_the_run_with_a_message(tmp_path):
 def test_bad_arguments_are_refused(arguments, message):
     with pytest.raises(playtable.UsageError, match=message):
         playtest(playtable.load(Race, engine="interpreted"), **arguments)
+
+
+def test_a_fault_comes_back_from_a_process_although_dask_would_pickle_its_cause():
+    pytest.importorskip("distributed")
+
+    class Refusal(Exception):
+        def __init__(self, who, why):
+            super().__init__(f"{who} {why}")
+
+    class Refusing(HighRoll):
+        def throw(self) -> None:
+            raise Refusal("the die", "is lost")
+
+    with pytest.raises(playtable.RulesFault, match="the die is lost"):
+        playtest(playtable.load(Refusing, engine="interpreted"), 10, "random", seed=1, workers=2)

@@ -10,6 +10,7 @@ import pickle
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -17,6 +18,7 @@ from typing import Any, Final
 
 from playtable.bots import mcts
 from playtable.engine import LoadedGame
+from playtable.errors import PlaytableError
 from playtable.playtest.jobs import (
     Job,
     Share,
@@ -162,5 +164,11 @@ def _exit_when_unwanted(stopped: Any) -> None:
 def _play_served(first: int, count: int) -> Share[Any]:
     try:
         return timed_share(_job, first, count)
+    except PlaytableError as error:
+        # Once Dask is imported, causes are pickled too, and one that will not unpickle would break the pool.
+        if error.__cause__ is not None:
+            error.__cause__ = Exception("".join(traceback.format_exception(error.__cause__)))
+        error.__context__ = None
+        raise
     finally:
         sys.stdout.flush()  # `os._exit` would drop what the rules printed.
