@@ -1,6 +1,7 @@
 """Checking Python games in which faults have been planted."""
 
 import inspect
+from pathlib import Path
 
 import pytest
 
@@ -179,3 +180,12 @@ def test_a_drawing_that_shows_a_secret_is_an_error():
     assert check(Wager, engine="interpreted", games=3).is_sound
     [finding] = check(Peeping, engine="interpreted", games=3).findings
     assert finding.severity == "error" and "cannot know" in finding.message
+
+
+def test_rules_that_fail_only_in_a_bots_guess_get_a_warning(tmp_path):
+    sound = Path(__file__).parents[2] / "examples" / "dice_market.py"
+    careless = tmp_path / "careless.py"
+    careless.write_text(sound.read_text().replace(", among=self.affordable()", ""))
+    (finding,) = check(careless, 10, players=3, engine="interpreted").findings
+    assert finding.severity == "warning" and "among=" in finding.message
+    assert check(sound, 3, players=3, engine="interpreted").findings == ()

@@ -18,6 +18,8 @@ from playtable.scene.registry import drawing_of
 # there only up to this many actions for each game that was asked for, and the rest are just played.
 _WATCHED_ACTIONS: Final = 20
 _DESCRIBED_EVERY: Final = 20
+_IMAGINED_EVERY: Final = 13
+"""So often a game with secrets is also played on from a bot's guess at them, for this many actions."""
 _ENOUGH_CUT_OFF: Final = 3
 # A quick run begins no game after this many actions. Counting them, not seconds, keeps it repeatable.
 _QUICK_ACTIONS: Final = {"compiled": 30_000, "interpreted": 3_000}
@@ -83,6 +85,8 @@ class Trials:
                 return state
             if self._allowance <= 0:
                 return twin
+            if step % _IMAGINED_EVERY == _IMAGINED_EVERY // 2 and state._has_secrets():
+                self._imagine(twin, seed + step)
             seat = dice.choice(state.seats)
             action = self._pick(state, seat, dice)
             state.apply(action, seat)
@@ -90,6 +94,18 @@ class Trials:
                 twin.apply(action, seat)
             step += 1
             self._allowance -= 1
+
+    def _imagine(self, state: State, seed: int) -> None:
+        """Searching bots play on from guesses, which rules that declare too little let be impossible."""
+        dice = random.Random(seed)
+        try:
+            guess = state.resample(dice.choice(state.seats), seed)
+            for _ in range(_IMAGINED_EVERY):
+                if guess.seat is not None:
+                    guess.apply(dice.choice(guess.legal_actions()))
+        except RulesFault as fault:
+            where, message = self.outline.locate(str(fault))
+            self._found("imagined", "warning", where, message, fault.record)
 
     def _check_drawing(self, state: State) -> None:
         """A game's own drawing must work, and must look the same wherever the unseen things really are."""
@@ -148,6 +164,10 @@ class Trials:
     def findings(self) -> list[Finding]:
         found = []
         for key, example in self.examples.items():
+            if key[0] == "imagined":
+                # A line that fails in real games too says nothing about the guesses.
+                found += [] if ("fault", key[1]) in self.examples else [example]
+                continue
             # Random play can wander for long in a sound game, but then some game ends.
             severity = example.severity if self.ended else "error"
             message = f"{example.message} ({self.counts[key]:,} of {self.played:,} games)"
