@@ -27,7 +27,7 @@ def test_tune_prints_the_flags_that_give_its_winner(command):
     run = command("tune", lopsided.__file__, "--vary", "bonus=0..80:40", "--seed", "1", *QUICK)
     assert (run.status, "    --set bonus=40\n" in run.out) == (0, True)
     # The interval of 480 games is wider than the target.
-    assert "This likely meets the target:" in run.out
+    assert "This may meet the target:" in run.out
 
 
 @pytest.mark.parametrize(

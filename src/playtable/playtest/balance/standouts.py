@@ -126,7 +126,8 @@ def _quoted(names: Iterable[str]) -> str:
 def _action(choice: Choice) -> str:
     if choice.kind == "move":
         return choice.name
-    return f"{choice.move} {f'{choice.argument} ' if choice.kind == 'number' else ''}{choice.name}"
+    words = (choice.move, choice.argument if choice.kind == "number" else "", choice.name)
+    return " ".join(filter(None, words))
 
 
 def _finding(topic: str, kind: str, choices: Sequence[Choice], bots: str) -> Finding:
