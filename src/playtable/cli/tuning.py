@@ -77,9 +77,8 @@ def _conclusion(tuning: Tuning) -> str:
         return "The best so far, which is not confirmed:"
     if tuning.met:
         is_sure = all(outcome.verdict == "met" for outcome in tuning.targets)
-        return (
-            f"This {'meets' if is_sure else 'may meet'} the target{'s' if len(tuning.targets) > 1 else ''}:"
-        )
+        noun = "targets" if len(tuning.targets) > 1 else "target"
+        return f"This {'meets' if is_sure else 'may meet'} the {noun}:"
     return "Nothing tried meets every target. Widen the ranges, or raise --trials or --games. The nearest is:"
 
 
