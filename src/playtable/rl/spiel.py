@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Final
 
 import numpy as np
-import pyspiel  # type: ignore[import-not-found]
+import pyspiel
 
 from playtable.engine import Action, State
 from playtable.engine.arguments import as_integer, checked_seed, quoted

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
-from pettingzoo import AECEnv, ParallelEnv  # type: ignore[import-untyped]
+from pettingzoo import AECEnv, ParallelEnv
 
 from playtable.engine import State
 from playtable.engine.arguments import quoted
