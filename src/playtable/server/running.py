@@ -60,7 +60,8 @@ async def _run(hall: Hall, listener: socket.socket, on_ready: Callable[[str], No
         with server.stopping_on_signals():
             # Collections would otherwise walk every imported module, and hold up all tables while they did.
             gc.freeze()
-            gc.set_threshold(5000)
+            gc.set_threshold(1000, 2, 200)
+            sys.setswitchinterval(0.001)  # A write takes Python's lock several times on its way.
             on_ready(url_for(settings, listener.getsockname()[1]))
             await server.serve([listener])
     finally:

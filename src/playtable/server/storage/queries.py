@@ -18,6 +18,14 @@ _DAY: Final = 86_400
 _ADVANCE: Final = tables.update().where(
     tables.c.id == sa.bindparam("table"), tables.c.revision == sa.bindparam("expected")
 )
+_ADD_EVENT: Final = events.insert()
+# As one row, since SQLite's driver takes Python's lock from the event loop again for each.
+_REVISIONS: Final = sa.select(
+    sa.func.aggregate_strings(tables.c.id + " " + sa.cast(tables.c.revision, sa.String), " ")
+).where(tables.c.id.in_(sa.bindparam("ids", expanding=True)))
+_OTHERS: Final = sa.select(presence.c.seats).where(
+    presence.c.process != sa.bindparam("process"), presence.c.expires > sa.bindparam("now")
+)
 
 
 def _put(connection: sa.Connection, table: sa.Table, **row: Any) -> None:
@@ -41,7 +49,7 @@ def add_event(connection: sa.Connection, after: Match, event: Event, successor: 
     claim = {"table": after.id, "expected": after.revision - 1, "revision": after.revision}
     if not connection.execute(_ADVANCE, claim | {"status": after.status, "updated": after.updated}).rowcount:
         return False
-    connection.execute(events.insert(), {"table_id": after.id, "number": after.revision, **vars(event)})
+    connection.execute(_ADD_EVENT, {"table_id": after.id, "number": after.revision, **vars(event)})
     if event.kind == "join":
         _put(connection, listings, browser=event.data["browser"], table_id=after.id)
     if event.kind == "name" and len(after.seats_of(owner := after.seats[event.data["seat"]].browser)) == 1:
@@ -87,10 +95,9 @@ def news_of(
     connection: sa.Connection, ids: Collection[str], process: str
 ) -> tuple[dict[str, int], list[dict[str, list[int]]]]:
     """These tables' revisions, and for each other process the seats that are connected to it."""
-    rows = connection.execute(sa.select(tables.c.id, tables.c.revision).where(tables.c.id.in_(ids)))
-    revisions = {row.id: row.revision for row in rows}
-    others = (presence.c.process != process) & (presence.c.expires > time.time())
-    return revisions, list(connection.scalars(sa.select(presence.c.seats).where(others)))
+    words = (connection.scalar(_REVISIONS, {"ids": ids}) or "").split()
+    revisions = dict(zip(words[::2], map(int, words[1::2]), strict=True))
+    return revisions, list(connection.scalars(_OTHERS, {"process": process, "now": time.time()}))
 
 
 def unlist(connection: sa.Connection, browser: str, table: str) -> None:

@@ -10,7 +10,7 @@ from playtable.games.heist.drawing.kit import glyph
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.drawing.status import actions_left
 from playtable.rules import ABOVE, BELOW
-from playtable.scene import Button, Click, Column, Row, Select, Text, Widget
+from playtable.scene import Button, Click, Column, Row, Select, Text, Widget, reused
 
 _ABOUT: Final = {
     "Move": "Go to the selected room. Each room on the way costs 1 action, and sometimes more.",
@@ -48,11 +48,17 @@ def action_bar(look: Outlook) -> Widget | None:
 
 
 def _button(look: Outlook, name: str, path: str, click: Click | None, is_urged: bool = False) -> Button:
-    content = Text([glyph(path, 21), "\n", name], 10 if look.compact else 14)
-    button = Button([content], click, kind="primary" if is_urged and click else "plain")
+    button = Button(
+        [_caption(name, path, look.compact)], click, kind="primary" if is_urged and click else "plain"
+    )
     button.about = "" if look.compact else f"{name}\n{_ABOUT[name]}"
     button.pad, button.height, button.grow = 0, 48 if look.compact else 54, 1
     return button
+
+
+@reused
+def _caption(name: str, path: str, compact: bool) -> Text:
+    return Text([glyph(path, 21), "\n", name], 10 if compact else 14)
 
 
 def _ability(look: Outlook) -> Click | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from playtable.games.heist import moving
+from playtable.games.heist.cards import Who
 from playtable.games.heist.drawing import tiles, words
 from playtable.games.heist.drawing.art import pens, people, signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
@@ -24,6 +25,7 @@ from playtable.games.heist.drawing.kit import (
 )
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.plan import FLOORS, PLAN
+from playtable.rules import Cell
 from playtable.scene import Button, Canvas, Circle, Column, Path, Rect, Row, Shape, Text, Widget, reused
 
 _CELL: Final = 24
@@ -79,8 +81,7 @@ def _card(look: Outlook, floor: int) -> Widget:
             Row([*speed, Text("zzz", 12, italic=True, colour=FAINT) if is_asleep else None], gap=5),
             *_safe(look, floor),
         ]
-        plan = Canvas(4 * _CELL, 4 * _CELL, _plan(look, floor), width=96, height=96)
-        card = Row([plan, Column(facts, gap=5, grow=1)], gap=10, pad=9)
+        card = Row([_plan(look, floor), Column(facts, gap=5, grow=1)], gap=10, pad=9)
     card.fill, card.border, card.radius = RAISED if is_shown else PANEL, EDGE, 10
     card.click = look.show_floor(floor)
     card.mark = "selected" if is_shown else "legal" if targets else None
@@ -100,30 +101,45 @@ def _safe(look: Outlook, floor: int) -> Iterator[Widget]:
         yield Canvas(120, 22, tiles.tumblers(look, room), width=112)
 
 
+def _plan(look: Outlook, floor: int) -> Widget:
+    rooms, now = PLAN.layer(floor), look.now
+    building = look.game.building
+    return _small_plan(
+        floor,
+        tuple((room, tiles.colour_of(building.rooms[room])) for room in rooms - now.hidden),
+        tuple(moving.lower_ends(look.game) & rooms),
+        tuple(now.alarms & rooms),
+        tuple((room, each.who) for each in look.game.crew if (room := now.room_of(each)) and room.z == floor),
+        now.guard_room(floor),
+        wall_path(look, floor, _CELL),
+    )
+
+
 @reused
-def _square(x: int, y: int, colour: str) -> Shape:
-    return Rect(x + 0.25, y + 0.25, _CELL - 0.5, _CELL - 0.5, fill=colour)
-
-
-def _plan(look: Outlook, floor: int) -> Iterator[Shape]:
-    yield Rect(0, 0, 4 * _CELL, 4 * _CELL, fill=NIGHT)
-    stairs, guard_room = moving.lower_ends(look.game), look.now.guard_room(floor)
+def _small_plan(
+    floor: int,
+    shown: tuple[tuple[Cell, str], ...],
+    stairs: tuple[Cell, ...],
+    alarms: tuple[Cell, ...],
+    burglars: tuple[tuple[Cell, Who], ...],
+    guard: Cell | None,
+    walls: str,
+) -> Widget:
+    colours = dict(shown)
+    shapes: list[Shape] = [Rect(0, 0, 4 * _CELL, 4 * _CELL, fill=NIGHT)]
     for room in PLAN.layer(floor):
-        x, y, tile = room.x * _CELL, (3 - room.y) * _CELL, words.tile_in(look, room)
-        yield _square(x, y, "#2a3b72" if tile is None else tiles.colour_of(tile))
+        x, y = room.x * _CELL, (3 - room.y) * _CELL
+        shapes.append(Rect(x + 0.25, y + 0.25, _CELL - 0.5, _CELL - 0.5, fill=colours.get(room, "#2a3b72")))
         if room in stairs:
-            yield Path(
-                f"M{x + 5} {y + 18}h5v-5h5v-5h4", stroke=pens.WHITE if tile is None else NIGHT, stroke_width=2
-            )
-        if room in look.now.alarms:
-            yield Path(f"M{x + 12} {y + 5}v8m0 5v.1", stroke="#ff3b3b", stroke_width=4)
-        for place, burglar in enumerate(look.now.burglars_in(room)):
-            colour = people.COLOURS[burglar.who]
-            yield Circle(x + 8 + 3 * place, y + 15, 5.5, fill=colour, stroke=NIGHT, stroke_width=1.5)
-        if room == guard_room:
-            yield Path(
-                f"M{x + 10} {y + 4}h11v7l-5.5 5-5.5-5z", fill=pens.RED, stroke=pens.WHITE, stroke_width=1.5
-            )
-    walls = wall_path(look, floor, _CELL) + pens.slab(0, 0, 4 * _CELL, 4 * _CELL)
-    yield Path(walls, stroke=NIGHT, stroke_width=4.5)
-    yield Path(walls, stroke="#8d9bd0", stroke_width=2)
+            ink = NIGHT if room in colours else pens.WHITE
+            shapes.append(Path(f"M{x + 5} {y + 18}h5v-5h5v-5h4", stroke=ink, stroke_width=2))
+        if room in alarms:
+            shapes.append(Path(f"M{x + 12} {y + 5}v8m0 5v.1", stroke="#ff3b3b", stroke_width=4))
+        for place, colour in enumerate(people.COLOURS[who] for at, who in burglars if at == room):
+            shapes.append(Circle(x + 8 + 3 * place, y + 15, 5.5, fill=colour, stroke=NIGHT, stroke_width=1.5))
+        if room == guard:
+            shield = f"M{x + 10} {y + 4}h11v7l-5.5 5-5.5-5z"
+            shapes.append(Path(shield, fill=pens.RED, stroke=pens.WHITE, stroke_width=1.5))
+    walls += pens.slab(0, 0, 4 * _CELL, 4 * _CELL)
+    shapes += [Path(walls, stroke=NIGHT, stroke_width=4.5), Path(walls, stroke="#8d9bd0", stroke_width=2)]
+    return Canvas(4 * _CELL, 4 * _CELL, shapes, width=96, height=96)

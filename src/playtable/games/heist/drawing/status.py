@@ -15,7 +15,7 @@ from playtable.games.heist.drawing.beats import last_line
 from playtable.games.heist.drawing.kit import DANGER, EDGE, FAINT, NIGHT, PANEL, badge, icon, plural
 from playtable.games.heist.drawing.menus import notation
 from playtable.games.heist.drawing.outlook import Outlook
-from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget
+from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget, reused
 
 _PHASES: Final = {"Burglar": pens.GOLD, "Event": "#b9a0f5", "Guard": "#ff8585"}
 _MISHAP: Final = re.compile(r"is seen|is caught|goes off|falls\.|cannot get|curse|Day breaks")
@@ -26,13 +26,17 @@ _MOST_PIPS: Final = 8
 
 
 def phase(look: Outlook) -> Widget:
-    current = look.phase
+    return _phase(look.phase, look.compact)
+
+
+@reused
+def _phase(current: str, compact: bool) -> Widget:
     pills = [
         Text(name, 12, bold=True, pad=(4, 10), radius=12, fill=colour, colour=NIGHT)
         if name == current
         else Text(name, 12, pad=(4, 8), colour=FAINT)
         for name, colour in _PHASES.items()
-        if name == current or not look.compact
+        if name == current or not compact
     ]
     return Row(pills, gap=0, radius=14, fill=PANEL, label=f"Phase: {current}")
 
@@ -69,17 +73,22 @@ def actions_left(look: Outlook) -> Widget:
 
 
 def tokens(look: Outlook) -> Widget:
+    counts = look.game.building.hack_tokens.items()
+    return _tokens(tuple((circuit.name.title(), count) for circuit, count in counts), look.compact)
+
+
+@reused
+def _tokens(counts: tuple[tuple[str, int], ...], compact: bool) -> Widget:
     chips = []
-    for circuit, count in look.game.building.hack_tokens.items():
-        name = circuit.name.title()
+    for name, count in counts:
         label = f"{name} Terminal: {plural(count, 'hack token')}"
         sensor = next(
             ROOMS[room] for room in ("Laser", "Motion Sensor", "Print Scanner") if room.startswith(name)
         )
-        parts = [badge(sensor, 24 if look.compact else 30, colour="#a5dfb8"), Text(str(count), 15, bold=True)]
+        parts = [badge(sensor, 24 if compact else 30, colour="#a5dfb8"), Text(str(count), 15, bold=True)]
         chips.append(Row(parts, gap=4, label=label, tip=label))
-    heading = None if look.compact else Text("Hack\ntokens", 11, colour=FAINT, align="end")
-    return Row([heading, *chips], gap=8 if look.compact else 12, label="Hack tokens")
+    heading = None if compact else Text("Hack\ntokens", 11, colour=FAINT, align="end")
+    return Row([heading, *chips], gap=8 if compact else 12, label="Hack tokens")
 
 
 def turns_left(look: Outlook) -> Widget | None:

@@ -51,21 +51,27 @@ def ground(look: Outlook, room: Cell) -> Iterator[Shape]:
     if tile is None:
         yield _face_down(short(room))
         return
-    colour, building = colour_of(tile), look.game.building
-    is_spent = room in building.disabled or room in building.emptied_workshops
-    emblem = stamp(emblem_of(look, room, tile), SIZE / 2, 60 if isinstance(tile, rooms.Safe) else 52, 66)
-    emblem.opacity = 0.4 if is_spent else 1
+    building = look.game.building
+    word = "OFF" if room in building.disabled else "EMPTY" if room in building.emptied_workshops else ""
+    height = 60 if isinstance(tile, rooms.Safe) else 52
+    yield _face_up(room, colour_of(tile), emblem_of(look, room, tile), height, word)
+
+
+@reused
+def _face_up(room: Cell, colour: str, sign: Emblem, height: int, word: str) -> Shape:
+    """A room that is spent has a `word` across it."""
+    emblem = stamp(sign, SIZE / 2, height, 66)
+    emblem.opacity = 0.4 if word else 1
     light = Gradient((mixed(colour, "#ffffff", 0.62), colour), radial=True)
     parts: list[Shape] = [
         Rect(*_GROUND, fill=light),
         Path(_FLOORING, stroke="#1b213812", stroke_width=1),
         emblem,
     ]
-    if is_spent:
-        word = "OFF" if room in building.disabled else "EMPTY"
+    if word:
         ribbon: list[Shape] = [Rect(-33, -11, 66, 22, 4, fill=pens.INK), Label(0, 0, word, 15, bold=True)]
         parts.append(Group(ribbon, SIZE / 2, 50, rotate=-12))
-    yield Group(parts, key=f"tile {room}", entrance="flip")
+    return Group(parts, key=f"tile {room}", entrance="flip")
 
 
 @reused

@@ -64,10 +64,11 @@ def _stock(now: Moment, shape: Shape) -> Widget:
     """All the shapes of one kind in a bank. A click picks one up, and another puts it back."""
     count, mine = now.game.sides[shape.owner].bank[shape.kind], shape.owner == now.viewer.seat
     held, free = mine and now.held == shape.kind, mine and now.can_hold(shape.kind)
-    size = 24 if now.viewer.compact else 30
-    icon = Canvas(20, 20, [art.piece(shape, 10, 10, 20)], width=size, key=bank_key(shape))
     return Row(
-        [icon, Text(str(count), 17, bold=True, key=f"{shape} count {count}")],
+        [
+            _bank_icon(shape, 24 if now.viewer.compact else 30),
+            Text(str(count), 17, bold=True, key=f"{shape} count {count}"),
+        ],
         gap=4,
         justify="center",
         height=42,
@@ -80,21 +81,21 @@ def _stock(now: Moment, shape: Shape) -> Widget:
     )
 
 
+@reused
+def _bank_icon(shape: Shape, size: int) -> Widget:
+    return Canvas(20, 20, [art.piece(shape, 10, 10, 20)], width=size, key=bank_key(shape))
+
+
 def power_card(now: Moment, number: int) -> Widget:
     """Both players have the same powers, so one card has the text and a row of slots for each."""
     power = now.game.sides[now.near].grave(number).power
-    heading = [
-        art.emblem(power.key(), 20, "#e6cf9a"),
-        Text(str(power), 14, bold=True, serif=True),
-        Text(f"Takes {accepted_by(power)}", 10, colour=art.FADED, grow=1, align="end"),
-    ]
     use = now.first_legal(f"power {number}") if now.held is None else None
     burial = now.first_legal(f"bury {number}", f"replace {number}")
     graves = [_grave(now, seat, number, use is not None and seat == now.near) for seat in now.game.seats]
     verb = "Use " if use else "Bury it on " if burial else ""
     return Column(
         [
-            Row(heading, gap=5),
+            _power_heading(power.key(), str(power), accepted_by(power)),
             art.card_text(power.text, 12 if now.viewer.compact else 11, "#dfe6e0", "#f0d79c"),
             Tiles(graves, columns=2, gap=6),
         ],
@@ -108,14 +109,24 @@ def power_card(now: Moment, number: int) -> Widget:
     )
 
 
+@reused
+def _power_heading(emblem: str, name: str, accepted: str) -> Widget:
+    takes = Text(f"Takes {accepted}", 10, colour=art.FADED, grow=1, align="end")
+    return Row([art.emblem(emblem, 20, "#e6cf9a"), Text(name, 14, bold=True, serif=True), takes], gap=5)
+
+
+@reused
+def _owner(seat: Seat) -> Widget:
+    return Text([art.piece_icon(Shape(seat, CIRCLE), 10), f" {COLOURS[seat].title()}"], 10, grow=1)
+
+
 def _grave(now: Moment, seat: Seat, number: int, usable: bool) -> Widget:
     grave = now.game.sides[seat].grave(number)
     badge = use_badge() if usable else None if grave.ready else cooldown_badge(brief=True)
-    owner = Text([art.piece_icon(Shape(seat, CIRCLE), 10), f" {COLOURS[seat].title()}"], 10, grow=1)
     slots = grave_rack(now, seat, grave, Rack.fitting(len(grave.slots), 110, 22, 22))
     slots.height = slots.down
     return Column(
-        [Row([owner, badge], gap=2, height=16), slots],
+        [Row([_owner(seat), badge], gap=2, height=16), slots],
         gap=1,
         pad=(2, 3),
         radius=6,
@@ -126,16 +137,22 @@ def _grave(now: Moment, seat: Seat, number: int, usable: bool) -> Widget:
 
 def bonus_track(now: Moment) -> Widget:
     """This round's bonus is spelled out, and the others tell their text when pointed at."""
+    bonuses = tuple((bonus.key(), str(bonus), bonus.text) for bonus in now.game.bonuses)
+    return _bonus_track(bonuses, now.game.round, now.viewer.compact)
+
+
+@reused
+def _bonus_track(bonuses: tuple[tuple[str, str, str], ...], round: int, compact: bool) -> Widget:
     steps = []
-    for number, bonus in enumerate(now.game.bonuses, 1):
-        current = number == now.game.round
-        told = f"Round {number}, {bonus}: {bonus.text}"
-        parts: list[Widget] = [art.emblem(bonus.key(), 20, art.PRINT if current else "#e6cf9a")]
+    for number, (emblem, bonus, text) in enumerate(bonuses, 1):
+        current = number == round
+        told = f"Round {number}, {bonus}: {text}"
+        parts: list[Widget] = [art.emblem(emblem, 20, art.PRINT if current else "#e6cf9a")]
         if current:
             title = Text(f"Round {number}: {bonus}", 12, bold=True)
-            parts = [] if now.viewer.compact else parts
-            parts.append(Column([title, Text(bonus.text, 10.5)], gap=0))
-        elif not now.viewer.compact:
+            parts = [] if compact else parts
+            parts.append(Column([title, Text(text, 10.5)], gap=0))
+        elif not compact:
             parts.append(Text(f"{number}. {bonus}", 10.5, width=65))
         steps.append(
             Row(
@@ -145,13 +162,13 @@ def bonus_track(now: Moment) -> Widget:
                 justify="center",
                 pad=(3, 7) if current else (3, 2),
                 radius=8,
-                grow=(2.7 if current else 1) if not now.viewer.compact else int(current),
+                grow=(2.7 if current else 1) if not compact else int(current),
                 fill=art.PARCHMENT if current else art.GLASS,
                 colour=art.PRINT if current else None,
                 border=ACCENT if current else art.EDGE,
-                opacity=0.55 if number < now.game.round else 1,
+                opacity=0.55 if number < round else 1,
                 label=f"This round's bonus. {told}" if current else told,
                 tip="" if current else told,
             )
         )
-    return Row(steps, gap=3 if now.viewer.compact else 5, align="stretch", label="Bonuses")
+    return Row(steps, gap=3 if compact else 5, align="stretch", label="Bonuses")

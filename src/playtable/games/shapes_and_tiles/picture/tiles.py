@@ -16,13 +16,13 @@ def full_tile(now: Moment, site: Site, *, animated: bool = True) -> Widget:
     """A second copy of a tile must not be `animated`, since keys are unique."""
     tile, colour = site.tile, art.family_colour(site.tile)
     roomy = len(tile.text) < 110 and not now.viewer.compact
-    standing = [Text("Power", 10.5, colour=art.FADED), *_powers(site), _ruler(site.ruler), _badge(now, site)]
+    standing = _standing(site.power(RED), site.power(BLUE), site.ruler, site.ready, _is_usable(now, site))
     rack = tile_rack(now, site, Rack.fitting(len(site.slots), 253, 23, 30), animated=animated)
     parts: list[Widget] = [
         _heading(tile.key(), str(site), ruling_of(tile), str(site.position), colour, animated),
         _text(tile.text, _text_size(now, site), colour),
         _watermark(tile.key() if roomy else None, colour),
-        Column([rack, Row(standing, gap=6, pad=(0, 3), height=18)], gap=1, pad=3, fill=_tray(site), radius=6),
+        Column([rack, standing], gap=1, pad=3, fill=_tray(site), radius=6),
     ]
     return _card(now, site, parts, now.picking(site), animated)
 
@@ -52,6 +52,12 @@ def _watermark(emblem: str | None, colour: str) -> Widget:
     return Column([watermark], grow=1)
 
 
+@reused
+def _standing(red: int, blue: int, ruler: Seat | None, is_ready: bool, is_usable: bool) -> Widget:
+    powers = [Text("Power", 10.5, colour=art.FADED), _power(RED, red), _power(BLUE, blue)]
+    return Row([*powers, _ruler(ruler), _badge(is_ready, is_usable)], gap=6, pad=(0, 3), height=18)
+
+
 def small_tile(now: Moment, site: Site) -> Widget:
     """A tap opens the full card, unless it answers a question."""
     colour = art.family_colour(site.tile)
@@ -61,10 +67,11 @@ def small_tile(now: Moment, site: Site) -> Widget:
     ]
     rack = tile_rack(now, site, Rack.fitting(len(site.slots), 112, 28, 32))
     ruler = None if site.ruler is None else art.crown(15, art.lighter(art.SEAT_COLOURS[site.ruler], 0.4))
-    red, blue = _powers(site)
+    red, blue = (_power(seat, site.power(seat)) for seat in (RED, BLUE))
     standing = [red, ruler, None, blue] if site.ruler == RED else [red, None, ruler, blue]
     test = ruling_of(site.tile)
-    middle = _badge(now, site, brief=True) or Text(test if len(test) < 10 else "", 9, colour=art.FADED)
+    badge = _badge(site.ready, _is_usable(now, site), brief=True)
+    middle = badge or Text(test if len(test) < 10 else "", 9, colour=art.FADED)
     standing.insert(2, Column([middle], grow=1, align="center"))
     tray = [rack, Row(standing, gap=1, height=18, pad=(0, 2))]
     parts: list[Widget] = [
@@ -114,16 +121,11 @@ def _tray(site: Site) -> str:
     return art.WOOD if site.ruler is None else mixed(art.WOOD, art.SEAT_COLOURS[site.ruler], 0.24)
 
 
-def _powers(site: Site) -> list[Widget]:
-    return [_power(seat, site.power(seat)) for seat in (RED, BLUE)]
-
-
 @reused
 def _power(seat: Seat, power: int) -> Widget:
     return Row([art.piece_icon(Shape(seat, CIRCLE), 11), Text(str(power), 13, bold=True)], gap=2)
 
 
-@reused
 def _ruler(seat: Seat | None) -> Widget:
     if seat is None:
         return Text("No ruler", 11, colour=art.FADED, grow=1, align="end")
@@ -132,10 +134,14 @@ def _ruler(seat: Seat | None) -> Widget:
     return Text([art.crown(13, colour), words], 11, bold=True, colour=colour, grow=1, align="end")
 
 
-def _badge(now: Moment, site: Site, *, brief: bool = False) -> Widget | None:
-    if not site.ready:
+def _is_usable(now: Moment, site: Site) -> bool:
+    return now.picking(site) is not None and not now.viewer.prompt
+
+
+def _badge(is_ready: bool, is_usable: bool, *, brief: bool = False) -> Widget | None:
+    if not is_ready:
         return cooldown_badge(brief=brief)
-    return use_badge() if now.picking(site) and not now.viewer.prompt else None
+    return use_badge() if is_usable else None
 
 
 @reused
