@@ -106,6 +106,12 @@ def processor_seconds(server):
     return sum(sum(process.cpu_times()[:2]) for process in processes_of(server))
 
 
+def busy_seconds():
+    """Of the whole machine."""
+    times = psutil.cpu_times()
+    return sum(times) - times.idle - getattr(times, "iowait", 0)
+
+
 async def measure(server, seconds):
     dice, names = random.Random(1), list(BUNDLED)
     delays, memory = [], []
@@ -132,7 +138,7 @@ async def measure(server, seconds):
 
         gc.freeze()  # Or the client's own pauses would be counted against the server.
         weighing, spent = asyncio.create_task(weigh()), processor_seconds(server)
-        began = time.perf_counter()
+        began, own, busy = time.perf_counter(), time.process_time(), busy_seconds()
         # Moves are due at random times, however slow the server is, and are timed from when they were due.
         moments = sorted(dice.uniform(0, seconds) for _ in range(seconds * MOVES_A_SECOND))
         async with asyncio.TaskGroup() as moves:
@@ -141,8 +147,9 @@ async def measure(server, seconds):
                 while not resting:
                     await asyncio.sleep(0.01)
                 moves.create_task(play(resting.pop(dice.randrange(len(resting))), began + moment))
-        rate = len(delays) / (time.perf_counter() - began)
-        spent = processor_seconds(server) - spent
+        elapsed = time.perf_counter() - began
+        rate, spent = len(delays) / elapsed, processor_seconds(server) - spent
+        own, busy = time.process_time() - own, busy_seconds() - busy
         weighing.cancel()
         await asyncio.gather(*(player.socket.close() for pair in resting for player in pair.players))
     median, slow = np.percentile(delays, [50, 99]) * 1000
@@ -153,6 +160,8 @@ async def measure(server, seconds):
     table.row("Median", f"{median:.0f} ms")
     table.row("99th percentile", f"{slow:.0f} ms", target="under 100 ms", met=slow < 100)
     table.row("Server's processor time a move", f"{spent / len(delays) * 1000:.1f} ms")
+    table.row("Client's processor time a move", f"{own / len(delays) * 1000:.1f} ms")
+    table.row("Cores that other programs kept busy", f"{max(0, busy - spent - own) / elapsed:.2f}")
     count = len(processes_of(server))
     table.row(
         f"Peak memory of its {count} processes",

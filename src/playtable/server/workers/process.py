@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import gc
 import json
@@ -9,6 +10,7 @@ import os
 import queue
 import sys
 import threading
+from collections.abc import Iterator
 from typing import IO, Any, Final
 
 from playtable.engine.faults import fault_of, format_fault
@@ -25,8 +27,7 @@ _PASSES_OVER_YOUNG: Final = 400
 def main() -> None:
     jobs, replies = _take_streams()
     caps.impose(**json.loads(sys.argv[1]))
-    lines = queue.SimpleQueue[bytes]()
-    threading.Thread(target=_read, args=(jobs, lines), daemon=True).start()
+    lines = _lines_of(jobs)
     gc.freeze()
     gc.set_threshold(50_000)  # Only a long job need be interrupted.
     reply = "ready"
@@ -34,7 +35,7 @@ def main() -> None:
         replies.write(reply.encode() + b"\n")
         replies.flush()
         _collect_garbage()
-        reply = _answer(json.loads(lines.get()))
+        reply = _answer(json.loads(next(lines)))
 
 
 def _collect_garbage() -> None:
@@ -50,14 +51,30 @@ def _take_streams() -> tuple[IO[bytes], IO[bytes]]:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):  # So that a whole picture is handed over at once.
+            fcntl.fcntl(replies, fcntl.F_SETPIPE_SZ, 1 << 18)
     return jobs, replies
 
 
-def _read(jobs: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
-    """On a thread, so that the worker ends with its server even while rules loop."""
-    for line in jobs:
-        lines.put(line)
-    os._exit(0)
+def _lines_of(jobs: IO[bytes]) -> Iterator[bytes]:
+    """A worker ends with its server even while rules loop. Linux sees to that, and elsewhere a thread."""
+
+    def lines() -> Iterator[bytes]:
+        yield from jobs
+        os._exit(0)
+
+    def read_ahead() -> None:
+        for line in lines():
+            waiting.put(line)
+
+    if sys.platform == "linux":
+        return lines()
+    waiting = queue.SimpleQueue[bytes]()
+    threading.Thread(target=read_ahead, daemon=True).start()
+    return iter(waiting.get, None)
 
 
 def _answer(job: Data) -> str:
