@@ -61,6 +61,7 @@ def _take_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 def _lines_of(jobs: IO[bytes]) -> Iterator[bytes]:
     """A worker ends with its server even while rules loop. Linux sees to that, and elsewhere a thread."""
+    waiting = queue.SimpleQueue[bytes]()
 
     def lines() -> Iterator[bytes]:
         yield from jobs
@@ -72,7 +73,6 @@ def _lines_of(jobs: IO[bytes]) -> Iterator[bytes]:
 
     if sys.platform == "linux":
         return lines()
-    waiting = queue.SimpleQueue[bytes]()
     threading.Thread(target=read_ahead, daemon=True).start()
     return iter(waiting.get, None)
 
