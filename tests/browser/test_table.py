@@ -137,6 +137,7 @@ def test_a_hint_is_pointed_out_and_a_finished_game_is_replayed_and_rated(person)
 def test_people_at_one_screen_pass_it_on_before_a_hand_is_shown(person):
     ann = person()
     ann.open("high-card", TWO_HERE)
+    ann.press(ann.button("Show the table"))
     ann.press(ann.stage.locator("[data-play]").first)
     expect(ann.page.get_by_text("Pass the screen to")).to_be_visible()
     expect(ann.stage).to_be_hidden()

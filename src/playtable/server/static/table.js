@@ -43,8 +43,7 @@ function showNotice(text) {
  * @param {Frame} frame
  */
 function drawCurtain(frame) {
-  const hasPassed = lastSeat !== null && frame.seat !== null && frame.seat !== lastSeat;
-  if (hasPassed && frame.picture?.private && !frame.watching && !frame.result) {
+  if (frame.seat !== lastSeat && frame.picture?.private && !frame.watching && !frame.result) {
     byId("curtain-text").textContent = `Pass the screen to ${frame.seats[frame.seat ?? 0].name}`;
     curtain.hidden = false;
     byId("raise-curtain").focus();
