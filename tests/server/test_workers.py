@@ -11,7 +11,7 @@ import playtable
 from playtable.server.hosted import Build
 from playtable.server.tasks import Shared
 from playtable.server.workers import caps, lines
-from playtable.server.workers.pool import Caps, Failure, Lane, Pool
+from playtable.server.workers.pool import Caps, Failure, Lane, Pool, _Worker
 from tests.server.conftest import GAMES
 
 
@@ -78,6 +78,32 @@ def test_jobs_whose_callers_have_left_are_dropped_and_free_their_lane(pipe):
             await pool.close()
 
     asyncio.run(leave_in_a_queue())
+
+
+def test_a_worker_tidies_between_jobs_and_nobody_is_hired_in_its_place(monkeypatch):
+    table = table_of("reversi", playtable.load("reversi", engine="interpreted").start(1))
+    ask, asked = _Worker.ask, []
+
+    async def ask_and_litter(worker, job, *others):
+        reply = await ask(worker, job, *others)
+        asked.append((worker, job["do"], "value" in reply))
+        worker.is_untidy = job["do"] != "tidy"
+        return reply
+
+    async def play_twice():
+        pool = Pool(Caps(5, 512), 1, 2)
+        try:
+            for _ in range(2):
+                await pool.run({"do": "play", "table": table, "seat": 0, "action": action})
+        finally:
+            await pool.close()
+
+    state = playtable.load("reversi", engine="interpreted").start(1)
+    action = str(state.legal_actions()[0])
+    monkeypatch.setattr(_Worker, "ask", ask_and_litter)
+    asyncio.run(play_twice())
+    first = asked[0][0]
+    assert asked[:3] == [(first, "play", True), (first, "tidy", True), (first, "play", True)]
 
 
 def test_bots_wait_for_a_build_only_while_it_is_new():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import time
 from collections.abc import Callable
@@ -150,6 +151,11 @@ def reload(rules: Data, record: Data, options: Data, actions: list[tuple[int, st
     return {"opening": opening, "marks": marks, "obstacle": obstacle, **_standing(state)}
 
 
+def tidy() -> None:
+    """Free the states that are no longer kept."""
+    gc.collect()
+
+
 JOBS: Final[dict[str, Callable[..., Any]]] = {
-    job.__name__: job for job in (describe, cover, begin, play, go_back, draw, prepare, think, reload)
+    job.__name__: job for job in (describe, cover, begin, play, go_back, draw, prepare, think, reload, tidy)
 }

@@ -55,6 +55,8 @@ class _Worker:
         self._process: asyncio.subprocess.Process | None = None
         self.is_busy = True
         self.is_ready = False
+        """Not while it starts or tidies. That is soon over, so nobody is hired in its place."""
+        self.is_untidy = False
         self.since = time.monotonic()
 
     @property
@@ -111,6 +113,7 @@ class _Worker:
             reply["text"] = f"The rules gave no answer in {seconds:.0f} seconds."
         except ValueError:
             reply["text"] = f"The drawing or the log is over the limit of {_LONGEST_REPLY >> 20} MB."
+        self.is_untidy = reply.get("untidy", False)
         if reply.get("spent"):
             await self.stop()
         return reply
@@ -205,8 +208,18 @@ class Pool:
         await asyncio.gather(*(worker.stop() for worker in self._workers))
 
     def _release(self, worker: _Worker) -> None:
+        if self._most and worker.is_untidy and all(each.is_ready for each in self._workers):
+            worker.is_ready = False
+            self._tasks.start(self._tidy(worker))
+            return
         worker.is_busy, worker.since = False, time.monotonic()
         self._share_out()
+
+    async def _tidy(self, worker: _Worker) -> None:
+        """One at a time, while the others take its jobs."""
+        await worker.ask({"do": "tidy"}, 60 + 2 * self._caps.seconds)
+        worker.is_ready = True
+        self._release(worker)
 
     def _hire(self) -> None:
         worker = _Worker(self._caps)

@@ -34,15 +34,14 @@ def main() -> None:
     while True:
         replies.write(reply.encode() + b"\n")
         replies.flush()
-        _collect_garbage()
+        if gc.get_count()[0] > _YOUNG_OBJECTS:
+            gc.collect(1)
         reply = _answer(json.loads(next(lines)))
 
 
-def _collect_garbage() -> None:
-    """Between jobs, little and often. A pass over every kept state takes as long as several moves."""
-    young, _, passes = gc.get_count()
-    if young > _YOUNG_OBJECTS:
-        gc.collect(1 if passes < _PASSES_OVER_YOUNG else 2)
+def _is_untidy() -> bool:
+    """A pass over every kept state takes as long as dozens of moves, so the pool chooses its moment."""
+    return gc.get_count()[2] >= _PASSES_OVER_YOUNG
 
 
 def _take_streams() -> tuple[IO[bytes], IO[bytes]]:
@@ -82,10 +81,11 @@ def _answer(job: Data) -> str:
         try:
             caps.allow()
             value = JOBS[job.pop("do")](**job)
+            reply = {"value": value, "untidy": _is_untidy()}
             if not isinstance(value, dict) or "picture" not in value:
-                return json.dumps({"value": value})
+                return json.dumps(reply)
             picture = json.dumps(value.pop("picture"), separators=(",", ":"))
-            return json.dumps({"value": value}) + "\t" + picture
+            return json.dumps(reply) + "\t" + picture
         finally:
             caps.allow(0)
     except BaseException as error:
