@@ -18,7 +18,7 @@ from benchmarks.resources import ALLOWED_GROWTH, playtest
 from playtable.games import BUNDLED
 from playtable.playtest import balance_report
 from playtable.playtest.balance.planning import Costs, default_games, survey_for
-from playtable.playtest.jobs import RANGE_SECONDS
+from playtable.playtest.jobs import Workers
 from playtable.playtest.lineup import lineup_for
 from playtable.playtest.series import Series
 from tests.playtest.balance.games import Bazaar
@@ -61,7 +61,7 @@ def overheads(name: str) -> tuple[int, float, float, float]:
             series.play(played, size, bool)
             spent[place] += time.process_time() - began
         played += size
-        size = max(1, int(RANGE_SECONDS * played / spent[0]))
+        size = max(1, int(Workers.range_seconds * played / spent[0]))
     counts, replays, ladder = ((after - before) / spent[0] for before, after in itertools.pairwise(spent))
     replayed = sum(survey.replays(number, game.players) for number in range(games)) / games
     return (
