@@ -17,7 +17,7 @@ from playtable.playtest.tally import is_together
 from playtable.rules.chance import derive_seed
 from playtable.rules.gauges import gauges_of
 
-BUDGET_SECONDS: Final = 80
+BUDGET_SECONDS: Final = 60
 """Of one core, by the model in `Costs`."""
 
 _AMOUNTS: Final = (10, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 600, 800, 1_000)
