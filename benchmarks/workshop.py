@@ -14,7 +14,7 @@ from playtable.playtest import playtest, tune
 from playtable.rules import Game, move
 
 LEAST_SPEED_UP = 1.7
-SECONDS_ON_ONE = 2.5
+SECONDS_ON_ONE = 8
 REPEATS = 3
 SCALED = [
     ("connect-four", "mcts:200", "compiled"),
