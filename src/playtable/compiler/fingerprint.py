@@ -41,6 +41,7 @@ _BOOKKEEPING = (
     "__annotations__",
     "__slotnames__",
     "__annotate_func__",
+    "__annotations_cache__",
 )
 _MOST_PARTS = 300_000
 
