@@ -81,7 +81,8 @@ def test_jobs_whose_callers_have_left_are_dropped_and_free_their_lane(pipe):
 
 
 def test_a_worker_tidies_between_jobs_and_nobody_is_hired_in_its_place(monkeypatch):
-    table = table_of("reversi", playtable.load("reversi", engine="interpreted").start(1))
+    state = playtable.load("reversi", engine="interpreted").start(1)
+    table, action = table_of("reversi", state), str(state.legal_actions()[0])
     ask, asked = _Worker.ask, []
 
     async def ask_and_litter(worker, job, *others):
@@ -98,8 +99,6 @@ def test_a_worker_tidies_between_jobs_and_nobody_is_hired_in_its_place(monkeypat
         finally:
             await pool.close()
 
-    state = playtable.load("reversi", engine="interpreted").start(1)
-    action = str(state.legal_actions()[0])
     monkeypatch.setattr(_Worker, "ask", ask_and_litter)
     asyncio.run(play_twice())
     first = asked[0][0]

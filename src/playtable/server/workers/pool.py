@@ -89,10 +89,11 @@ class _Worker:
                 process.kill()
             await process.communicate()
 
-    async def ask(self, job: Data, seconds: float) -> Data:
+    async def ask(self, job: Data, extra_seconds: float = 0) -> Data:
         """The reply. One that is `spent` ends the process, and one marked `retry` deserves a new one."""
         process = self._process
         assert process is not None and process.stdin is not None and process.stdout is not None
+        seconds = extra_seconds + 60 + 2 * self._caps.seconds
         reply: Data = {"spent": True, "kind": "overrun"}
         try:
             async with asyncio.timeout(seconds):
@@ -158,7 +159,7 @@ class Pool:
                 held.callback(turn.release)
             worker = await self._free_worker(home)
             held.callback(self._release, worker)
-            asking = self._ask(worker, job, seconds + 60 + 2 * self._caps.seconds, held.pop_all())
+            asking = self._ask(worker, job, seconds, held.pop_all())
         # A worker's reply must be read even if the caller has left.
         reply = await asyncio.shield(self._tasks.start(asking, awaited=True))
         if "kind" in reply:
@@ -217,7 +218,7 @@ class Pool:
 
     async def _tidy(self, worker: _Worker) -> None:
         """One at a time, while the others take its jobs."""
-        await worker.ask({"do": "tidy"}, 60 + 2 * self._caps.seconds)
+        await worker.ask({"do": "tidy"})
         worker.is_ready = True
         self._release(worker)
 
