@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 
 from benchmarks.reporting import Table, machine
 
@@ -19,19 +18,24 @@ FIRST_RUN_SECONDS = {
 CACHED_SECONDS = 1
 MOST_MEGABYTES = 400
 ALLOWED_GROWTH = 1.05
+# A process's peak memory starts at its parent's, so a small one must stand between.
+METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def playtest(cache: str, *arguments: str) -> tuple[float, float]:
     """The seconds and the peak megabytes of a whole `playtable playtest` process."""
     command = [sys.executable, "-m", "playtable", "playtest", "--engine", "compiled", *arguments]
     environment = os.environ | {"PLAYTABLE_CACHE_DIR": cache}
-    start = time.perf_counter()
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    metered = subprocess.run([sys.executable, "-c", METER, *command], env=environment, capture_output=True)
+    if metered.returncode:
         sys.exit(f"This failed: {' '.join(command)}")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    seconds, peak = map(float, metered.stdout.split())
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def starts() -> None:
