@@ -102,15 +102,19 @@ def _start_method(job: Job[T]) -> str | None:
     if not all(map(_can_be_found, games_in(job))):
         return None
     try:
-        pickle.dumps(job)
+        pickled = pickle.dumps(job)
     except (pickle.PicklingError, AttributeError, TypeError):
         return None
-    return "spawn"
+    return None if _is_interactive() and b"__main__" in pickled else "spawn"
+
+
+def _is_interactive() -> bool:
+    return not hasattr(sys.modules["__main__"], "__file__")
 
 
 def _can_be_found(game: LoadedGame) -> bool:
     source = game._build.source
-    is_typed_in = source.cls.__module__ == "__main__" and not hasattr(sys.modules["__main__"], "__file__")
+    is_typed_in = source.cls.__module__ == "__main__" and _is_interactive()
     return "<locals>" not in source.reference and not is_typed_in
 
 
@@ -150,7 +154,15 @@ def _serve(job: Job[T], stopped: Any) -> None:
     global _job
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_unwanted, args=(stopped,), daemon=True).start()
+    _keep_to_one_thread()
     _job = job
+
+
+def _keep_to_one_thread() -> None:
+    """Every core has a worker already, and the threads of bots' libraries would spin against each other."""
+    threads = os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if threads == "1" and (torch := sys.modules.get("torch")):
+        torch.set_num_threads(1)  # It reads the variable only when it is imported.
 
 
 def _exit_when_unwanted(stopped: Any) -> None:
