@@ -29,19 +29,24 @@ class Node:
     child: Node | None
     sibling: Node | None
     """Siblings are linked in ascending order of key, which is the order that actions are listed in."""
-    square: float
-    """The mean of the values' squares."""
-    doubt: float
-    """A generous guess at the standard error of the mean."""
-    untried: int
-    """How many of the replies that were legal on the last visit have no node."""
-    winners: int
-    losers: int
-    """Once proved, one bit per seat."""
 
     def __init__(self) -> None:
+        # Not through `reset`: compiled, a field that a method sets first has a flag, and twice the size.
+        self.key = 0
+        self.child = None
+        self.sibling = None
+        self.available = 0
+        self.mean = 0.0
+        self.square = 0.0
+        """The mean of the values' squares."""
         self.doubt = 0.0
-        self.reset(0)
+        """A generous guess at the standard error of the mean."""
+        self.visits = 0
+        self.untried = 0
+        """How many of the replies that were legal on the last visit have no node."""
+        self.winners = _UNPROVED
+        self.losers = 0
+        """Once proved, one bit per seat."""
 
     def reset(self, key: int) -> None:
         self.key = key
