@@ -18,9 +18,9 @@ from benchmarks.resources import ALLOWED_GROWTH, playtest
 from playtable.games import BUNDLED
 from playtable.playtest import balance_report
 from playtable.playtest.balance.planning import Costs, default_games, survey_for
-from playtable.playtest.jobs import Workers
-from playtable.playtest.lineup import lineup_for
-from playtable.playtest.series import Series
+from playtable.playtest.running.jobs import Workers
+from playtable.playtest.running.lineup import lineup_for
+from playtable.playtest.running.series import Series
 from tests.playtest.balance.games import Bazaar
 
 MOST_OVERHEAD = 0.25

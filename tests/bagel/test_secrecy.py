@@ -8,7 +8,7 @@ import pytest
 import playtable
 from playtable.bagel.runtime.display import holders_for
 from playtable.errors import IllegalAction
-from playtable.rules.log import EVERYONE
+from playtable.rules.flow.log import EVERYONE
 from tests.bagel.writing import choice, ctx, do, grid, holders, legal, load, one, place, sample, space, within
 
 MINE = {"name": "hand", "player": ctx("currentPlayer")}

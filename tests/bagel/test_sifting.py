@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from playtable.bagel.translation import module, sieves
+from playtable.bagel.translation import cell_filters, module
 from tests.bagel.writing import choice, cond, ctx, do, formula, grid, legal, load, one, space, within
 
 OWN = {"name": "playerMarker", "player": ctx("currentPlayer")}
@@ -64,6 +64,6 @@ def course(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_a_game_has_the_same_moves_and_end_as_when_every_cell_is_tried(seed, monkeypatch):
     quick = course(seed)
-    monkeypatch.setattr(sieves, "sifted", lambda scope, source, item, tests: source)
+    monkeypatch.setattr(cell_filters, "sifted", lambda scope, source, item, tests: source)
     monkeypatch.setattr(module.Module, "likeness", lambda self, properties: "None")
     assert course(seed) == quick

@@ -14,7 +14,7 @@ import pytest
 import playtable
 from playtable.bagel.loading import python_of
 from playtable.bagel.runtime.display import holders_for
-from playtable.rules.log import EVERYONE
+from playtable.rules.flow.log import EVERYONE
 from tests.bagel.writing import SAMPLES, sample, sample_file
 
 IS_THOROUGH = bool(os.environ.get("BAGEL_THOROUGH"))

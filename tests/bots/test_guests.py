@@ -11,7 +11,7 @@ import playtable
 from playtable import BotFault, UsageError
 from playtable.bots import runs_code
 from playtable.playtest import playtest
-from playtable.playtest.lineup import lineup_for
+from playtable.playtest.running.lineup import lineup_for
 from tests.bots.test_secrets import Cheating
 from tests.engine.games import Nim
 from tests.engine.playing import play

@@ -9,7 +9,7 @@ import pytest
 
 import playtable
 from playtable.bots import make_bot, search, tree
-from playtable.engine import pacing
+from playtable.engine.running import time_slices
 from playtable.rules import Game, Seat, move
 from tests.engine.games import Auction, Nim, Raid
 from tests.engine.playing import play, play_on
@@ -131,7 +131,7 @@ def test_the_action_depends_on_neither_the_engine_nor_the_slicing(engine, rules,
 
     expected = choices("interpreted")
     assert choices(engine) == expected
-    monkeypatch.setattr(pacing, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(time_slices, "SLICE_SECONDS", 0)
     assert choices(engine) == expected
 
 

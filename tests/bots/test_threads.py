@@ -6,7 +6,7 @@ import pytest
 
 import playtable
 from playtable.bots import make_bot
-from playtable.engine import pacing
+from playtable.engine.running import time_slices
 from playtable.rules import Game, move
 from tests.engine.games import Raid
 from tests.engine.playing import play
@@ -46,7 +46,7 @@ def test_neither_the_engine_nor_the_timing_changes_the_action(engine, monkeypatc
         return [playtable.bot("mcts:8x3", seed).choose(state) for seed in range(6)]
 
     expected = choices("interpreted")
-    monkeypatch.setattr(pacing, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(time_slices, "SLICE_SECONDS", 0)
     assert choices(engine) == expected
 
 

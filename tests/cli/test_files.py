@@ -6,7 +6,7 @@ import os
 import pytest
 
 from playtable.cli.files import write_json
-from playtable.cli.saves import Saves
+from playtable.cli.play.saves import Saves
 from playtable.errors import UsageError
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from playtable.cli.matching import matches
+from playtable.cli.play.action_completion import matches
 from playtable.engine import Action
 
 

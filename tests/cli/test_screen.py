@@ -1,6 +1,6 @@
 """Colouring a plain description."""
 
-from playtable.cli.screen import coloured, seat_styles
+from playtable.cli.output.screen import coloured, seat_styles
 
 
 def styled(description, names):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import playtable
-from playtable.cli.keyboard import Keyboard
+from playtable.cli.play.keyboard import Keyboard
 
 CARD = re.compile(r"\b[2-9TJQKA][CDSH]\b")
 DICE = """

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from playtable.compiler import NativeFault
-from playtable.compiler.vault import Vault
+from playtable.compiler.snapshots import Vault
 from tests.compiler.harness import BOTH, SEEDS, SMALL, Trace, agrees, assert_agrees, compiled, digest, rolls
 
 

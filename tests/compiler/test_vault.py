@@ -7,7 +7,7 @@ import pytest
 
 from playtable.compiler import NativeFault, compile_program
 from playtable.compiler.primitives import Buffer, Flags, Floats, refuel
-from playtable.compiler.vault import Vault
+from playtable.compiler.snapshots import Vault
 from tests.compiler.harness import digest
 
 STARTING_HAND = [1, 2]

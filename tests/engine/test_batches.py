@@ -5,7 +5,7 @@ import pytest
 
 import playtable
 from playtable import UsageError
-from playtable.rules.ending import CUT_OFF, WIN
+from playtable.rules.flow.ending import CUT_OFF, WIN
 from tests.engine.games import Nim, Raid
 
 

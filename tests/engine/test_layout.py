@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import playtable
-from playtable.engine.pictures import Look, cover_of, picture_of
+from playtable.engine.display.pictures import Look, cover_of, picture_of
 from playtable.rules import Board, Game, Grid, Pack, Secret, Slot, move
 from tests.engine.test_pictures import start
 from tests.scene.clicking import clicks, playable, shown

@@ -7,7 +7,7 @@ import pickle
 import pytest
 
 import playtable
-from playtable.engine.origins import digest_of, files_of
+from playtable.engine.loading.rules_version import digest_of, files_of
 from tests.engine.shop import FILES, edit, write_shop
 
 EDITS = [

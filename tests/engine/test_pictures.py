@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import playtable
-from playtable.engine.pictures import Look, cover_of, picture_of
+from playtable.engine.display.pictures import Look, cover_of, picture_of
 from playtable.rules import Board, Cell, Cylinder, Floors, Game, Graph, Grid, Hexagon, Seat, Walls, move
 from playtable.scene import Scene, Text, drawing
 from tests.bagel.files import GAMES as JSON_GAMES

@@ -8,7 +8,7 @@ import pytest
 import playtable
 from playtable import RecordError
 from playtable.engine import replay_steps
-from playtable.engine.records import MOST_STEPS
+from playtable.engine.records.format import MOST_STEPS
 from playtable.rules import move
 from tests.engine.games import Auction, Handful, Nim, Raid
 from tests.engine.playing import elsewhere, everything, play, play_on

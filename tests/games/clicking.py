@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from playtable.engine.pictures import Look, scene_of, viewer_of
+from playtable.engine.display.pictures import Look, scene_of, viewer_of
 from playtable.scene import Button, Dialog, Group, Play, Scene, Select, Shape, Text, Widget
 
 _HOLDERS = (list, tuple, Dialog, Widget)

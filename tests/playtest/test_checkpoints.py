@@ -45,7 +45,7 @@ def test_a_finished_run_can_be_made_longer_but_not_shorter(tmp_path):
 
 
 def test_progress_is_saved_along_the_way_in_case_of_a_crash(tmp_path, monkeypatch):
-    monkeypatch.setattr("playtable.playtest.checkpoints._SAVE_SECONDS", 0)
+    monkeypatch.setattr("playtable.playtest.running.checkpoints._SAVE_SECONDS", 0)
     game, file, counts = load(Race), tmp_path / "run.json", []
 
     def copy_once(finished):

@@ -186,7 +186,7 @@ def test_rules_that_have_no_file_to_send_are_refused():
 
 
 def test_an_address_without_a_scheduler_is_explained(monkeypatch):
-    monkeypatch.setattr("playtable.playtest.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("playtable.playtest.running.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(playtable.UsageError, match="There is no Dask scheduler at"):

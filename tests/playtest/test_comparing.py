@@ -8,7 +8,7 @@ import pytest
 import playtable
 from playtable.playtest import Interrupted, compare, playtest
 from playtable.playtest.comparing.pairs import Paired
-from playtable.playtest.estimates import z_for
+from playtable.playtest.statistics.estimates import z_for
 from tests.engine.shop import edit, write_shop
 from tests.playtest.games import HighRoll, Race
 

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from playtable.playtest.estimates import Estimate, Moments, Ratio, rate, z_for
+from playtable.playtest.statistics.estimates import Estimate, Moments, Ratio, rate, z_for
 
 
 def moments(*values):

@@ -14,7 +14,7 @@ import playtable
 from playtable.engine import format_fault
 from playtable.playtest import Interrupted, playtest
 from playtable.rules import Game, move
-from playtable.rules.chance import derive_seed
+from playtable.rules.flow.chance import derive_seed
 from tests.playtest import games
 from tests.playtest.games import Doors, Fragile, HighRoll, Race
 

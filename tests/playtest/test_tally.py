@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from playtable.errors import RecordError
-from playtable.playtest.lineup import Lineup
-from playtable.playtest.measures import Example, Measures
-from playtable.playtest.tally import Games, Tally
-from playtable.rules.ending import WIN
+from playtable.playtest.running.lineup import Lineup
+from playtable.playtest.statistics.measures import Example, Measures
+from playtable.playtest.statistics.tally import Games, Tally
+from playtable.rules.flow.ending import WIN
 
 
 def won(first, returns, scores=None):
@@ -71,7 +71,7 @@ def test_damaged_totals_are_refused(change):
 
 
 def test_a_full_table_holds_the_same_rows_in_any_order(monkeypatch):
-    monkeypatch.setattr("playtable.playtest.measures.MOST_ROWS", 2)
+    monkeypatch.setattr("playtable.playtest.statistics.measures.MOST_ROWS", 2)
     parts = [Measures({"t": dict.fromkeys(names, (1,))}) for names in ("cd", "bd", "ac", "b")]
     totals = [sum(order, Measures()) for order in itertools.permutations(parts)]
     assert all(total.tables == {"t": {"a": (1,), "b": (2,)}} for total in totals)

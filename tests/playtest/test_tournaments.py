@@ -11,10 +11,10 @@ import pytest
 import playtable
 from playtable import UsageError
 from playtable.playtest import Interrupted
-from playtable.playtest.fixtures import Fixtures
-from playtable.playtest.lineup import Lineup
-from playtable.playtest.ratings import Ratings
-from playtable.playtest.tournaments import tournament
+from playtable.playtest.running.lineup import Lineup
+from playtable.playtest.tournaments.pairings import Fixtures
+from playtable.playtest.tournaments.ratings import Ratings
+from playtable.playtest.tournaments.round_robin import tournament
 from playtable.rules import Game, move
 
 

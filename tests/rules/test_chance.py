@@ -4,7 +4,7 @@ import pytest
 
 from playtable.errors import PlaytableError, RulesFault
 from playtable.rules import Game, move
-from playtable.rules.chance import Generator, derive_seed
+from playtable.rules.flow.chance import Generator, derive_seed
 from tests.rules.playing import start
 
 # The first outputs of Vigna's reference splitmix64.c for the seed 1234567.

@@ -12,7 +12,7 @@ import pytest
 import playtable
 from playtable.errors import RulesFault
 from playtable.rules import Board, Cell, Game, Grid, Seat, move
-from playtable.rules.domains import notation_of
+from playtable.rules.actions.domains import notation_of
 from tests.rules.playing import legal, loaded, play, start
 
 

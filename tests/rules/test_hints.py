@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from playtable.compiler.vault import Vault
-from playtable.engine.simulator import Simulator
+from playtable.compiler.snapshots import Vault
+from playtable.engine.running.simulator import Simulator
 from playtable.errors import RulesError
 from playtable.rules import Game, Seat, move
-from playtable.rules.assembly import assemble
+from playtable.rules.building.build import assemble
 from tests.rules.playing import loaded
 
 

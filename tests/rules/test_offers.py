@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from playtable.engine.options import options_of
+from playtable.engine.loading.options import options_of
 from playtable.rules import Game, Offer
-from playtable.rules.offers import offer_of
+from playtable.rules.option_forms import offer_of
 
 
 class Race(Game):

@@ -3,7 +3,7 @@
 import json
 from html.parser import HTMLParser
 
-from playtable.engine.pictures import Look, picture_of
+from playtable.engine.display.pictures import Look, picture_of
 
 
 class Elements(HTMLParser):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import playtable
-from playtable.engine.origins import digest_of
+from playtable.engine.loading.rules_version import digest_of
 from playtable.server.results import finished_tables
 
 

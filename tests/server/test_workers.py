@@ -8,15 +8,15 @@ import time
 import pytest
 
 import playtable
-from playtable.server.hosted import Build
+from playtable.server.games.hosted_game import Build
 from playtable.server.tasks import Shared
-from playtable.server.workers import caps, lines
+from playtable.server.workers import caps, state_cache
 from playtable.server.workers.pool import Caps, Failure, Lane, Pool, _Worker
 from tests.server.conftest import GAMES
 
 
 def table_of(reference, state, id="table"):
-    rules = {"reference": reference, "version": lines.edition_of(reference).version}
+    rules = {"reference": reference, "version": state_cache.edition_of(reference).version}
     return json.loads(json.dumps({"id": id, "rules": rules, "record": state.record(), "options": {}}))
 
 
@@ -34,7 +34,7 @@ def test_the_cache_gives_the_state_that_a_replay_gives_through_moves_undos_and_j
             if state.result is None:
                 state.apply(dice.choice(state.legal_actions()))
         step = dice.choice([len(state.history), dice.randint(0, len(state.history))])
-        line, reached = lines.reach(table_of("reversi", state), step)
+        line, reached = state_cache.reach(table_of("reversi", state), step)
         assert reached.history == state.history[:step]
     assert len(line._states) <= 6 < len(state.history)
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from playtable.bagel import limits
-from playtable.bagel.complaints import complaint
 from playtable.bagel.document import Document, parse
+from playtable.bagel.error_messages import complaint
 from playtable.bagel.model import Game
 from playtable.bagel.model.context import Context
 from playtable.bagel.problems import GameFileError, Problem

@@ -5,7 +5,7 @@ from __future__ import annotations
 from playtable.engine import Action, State
 from playtable.engine.arguments import quoted
 from playtable.errors import UsageError
-from playtable.rules.chance import Generator, derive_seed
+from playtable.rules.flow.chance import Generator, derive_seed
 
 _BOT_STREAM = -2
 """Keeps a bot's dice apart from those of a game that was given the same seed."""

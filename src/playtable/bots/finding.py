@@ -10,8 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final
 
-from playtable.engine import format_fault, sources
+from playtable.engine import format_fault
 from playtable.engine.arguments import quoted
+from playtable.engine.loading import find_game
 from playtable.errors import BotFault, RulesFault, UsageError, suggest
 from playtable.rules.game import Game
 
@@ -67,7 +68,7 @@ def find_guest(spec: object, copied: bool = False) -> Guest:
         return spec
     text = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
     if isinstance(text, str) and (named := _IN_FILE.fullmatch(text.strip())):
-        file = sources._resolved(named[1])
+        file = find_game._resolved(named[1])
         member, _ = _member_of(file, named[2] or "", text)
         return Guest(f"{named[1]}:{member}", file, member)
     if not callable(spec) and not _is_player(spec):
@@ -91,7 +92,7 @@ def _require_choose(thing: object, name: str) -> None:
 
 def _member_of(file: Path, wanted: str, spec: str) -> tuple[str, Any]:
     try:
-        module = sources._module_of(file, sources._read(file))
+        module = find_game._module_of(file, find_game._read(file))
     except RulesFault as fault:
         failure = BotFault(f"The bot {quoted(spec)} could not be loaded. {fault}", str(spec))
         vars(failure)["_traceback"] = format_fault(fault)

@@ -19,10 +19,10 @@ from playtable.bots.reuse import Branch, Keepsake, Packed
 from playtable.bots.search import ENTRIES, Search
 from playtable.bots.tree import ROW
 from playtable.engine import State
-from playtable.engine.machines import Machine
-from playtable.engine.pacing import SLICE_SECONDS, slices
-from playtable.engine.simulator import Simulator
-from playtable.rules.chance import derive_seed
+from playtable.engine.running.backends import Machine
+from playtable.engine.running.simulator import Simulator
+from playtable.engine.running.time_slices import SLICE_SECONDS, slices
+from playtable.rules.flow.chance import derive_seed
 
 MOST_KEPT: Final = 10_000
 """How many nodes of each tree a bot may hold between decisions."""

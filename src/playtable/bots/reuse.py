@@ -13,8 +13,8 @@ from typing import Any, TypeAlias
 
 from playtable.bots.tree import CHILDREN, FIRST_CHILD, KEY, ROW, SEAT_BITS
 from playtable.engine import State
-from playtable.engine.builds import Build
-from playtable.engine.history import Step, steps_to
+from playtable.engine.loading.builds import Build
+from playtable.engine.records.history import Step, steps_to
 
 Packed: TypeAlias = "array[int]"
 Branch: TypeAlias = "tuple[Packed, int]"

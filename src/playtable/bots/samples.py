@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from playtable.engine import Action, State
-from playtable.engine.history import Step, steps_to
-from playtable.engine.machines import Event
-from playtable.engine.records import Activity
-from playtable.engine.reproduction import Past
-from playtable.engine.views import log_of
+from playtable.engine.display.views import log_of
+from playtable.engine.records.fault_replay import Past
+from playtable.engine.records.format import Activity
+from playtable.engine.records.history import Step, steps_to
+from playtable.engine.running.backends import Event
 from playtable.errors import IllegalAction, RulesFault, UsageError
-from playtable.rules.log import LogEntry, entries
+from playtable.rules.flow.log import LogEntry, entries
 
 _TOO_EARLY = "A bot cannot go back beyond the position that it was handed."
 

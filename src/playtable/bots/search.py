@@ -14,9 +14,9 @@ from typing import Final
 
 from playtable.bots.tree import SEAT_BITS, Node, Tree
 from playtable.compiler.primitives import Buffer, refuel
-from playtable.engine.simulator import Simulator
-from playtable.rules.chance import Generator
-from playtable.rules.ending import WIN
+from playtable.engine.running.simulator import Simulator
+from playtable.rules.flow.chance import Generator
+from playtable.rules.flow.ending import WIN
 
 EXPLORATION: Final = 1.0
 """For returns from -1 to 1."""

@@ -9,8 +9,8 @@ from typing import Any, Final, Protocol, TypeAlias
 
 from playtable.bots.base import Bot, RandomBot
 from playtable.bots.finding import Guest, find_guest, runs_code
-from playtable.bots.guests import GuestBot
 from playtable.bots.mcts import MctsBot
+from playtable.bots.user_bots import GuestBot
 from playtable.engine import State
 from playtable.engine.arguments import checked_seed, quoted
 from playtable.errors import UsageError, suggest

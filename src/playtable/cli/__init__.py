@@ -13,7 +13,7 @@ def main() -> None:
     """Run the command that the process's arguments name, and exit."""
     try:
         from playtable.cli.commands import app
-        from playtable.cli.failures import explained
+        from playtable.cli.output.failures import explained
 
         with explained():
             app(prog_name="playtable")

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from playtable.cli.files import write_text
+from playtable.cli.output.terminal import counted, out, plain, say
 from playtable.cli.records import keep_record
-from playtable.cli.terminal import counted, out, plain, say
 from playtable.errors import UsageError
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _save(record: dict[str, Any]) -> None:
 
 
 def convert(game: str, target: str | None, force: bool) -> None:
-    from playtable.engine.sources import is_json, python_of_json
+    from playtable.engine.loading.find_game import is_json, python_of_json
 
     if not is_json(game):
         raise UsageError(f"convert takes a game in a .json file, and {game} is not one.")

@@ -10,12 +10,12 @@ import sys
 from rich.text import Text
 
 from playtable.cli.loading import Setup
-from playtable.cli.screen import show_position
-from playtable.cli.terminal import out, plain, say, show_table
+from playtable.cli.output.screen import show_position
+from playtable.cli.output.terminal import out, plain, say, show_table
 from playtable.engine import GameListing, bundled_games
-from playtable.engine.listing import listing_of
-from playtable.engine.options import REQUIRED
-from playtable.engine.sources import find_source
+from playtable.engine.loading.bundled import listing_of
+from playtable.engine.loading.find_game import find_source
+from playtable.engine.loading.options import REQUIRED
 
 
 def show_games() -> None:

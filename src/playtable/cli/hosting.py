@@ -8,7 +8,7 @@ import sys
 import threading
 import webbrowser
 
-from playtable.cli.terminal import is_conversation, say, warn
+from playtable.cli.output.terminal import is_conversation, say, warn
 from playtable.server.addresses import is_loopback
 from playtable.server.running import serve
 from playtable.server.settings import Settings

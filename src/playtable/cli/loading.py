@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
 from playtable.bots import described
-from playtable.cli.terminal import warn
+from playtable.cli.output.terminal import warn
 from playtable.engine import LoadedGame, State, load, replay_steps
 from playtable.engine.arguments import quoted
 from playtable.engine.game import checked_engine

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from rich.text import Text
 
-from playtable.cli.failures import show_fault
 from playtable.cli.loading import Setup
+from playtable.cli.output.failures import show_fault
+from playtable.cli.output.screen import show_log, show_position, show_standing
+from playtable.cli.output.terminal import counted, is_conversation, plain, say, warn
 from playtable.cli.records import read_record
-from playtable.cli.screen import show_log, show_position, show_standing
-from playtable.cli.terminal import counted, is_conversation, plain, say, warn
 from playtable.engine import State
 from playtable.engine.arguments import quoted
 from playtable.errors import RecordError, RulesFault, UsageError, suggest

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-from playtable.cli.terminal import warn
+from playtable.cli.output.terminal import warn
 from playtable.compiler import cache
 from playtable.errors import BotFault, PlaytableError, RulesFault, UsageError
 

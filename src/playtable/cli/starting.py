@@ -13,7 +13,7 @@ import unicodedata
 from pathlib import Path
 from typing import Final
 
-from playtable.cli.terminal import out, plain, say
+from playtable.cli.output.terminal import out, plain, say
 from playtable.errors import UsageError, quoted, suggest
 
 TEMPLATES: Final = ("board", "deck", "json")

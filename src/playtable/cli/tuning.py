@@ -9,9 +9,9 @@ from typing import Any, Final
 
 from rich.text import Text
 
-from playtable.cli.terminal import Row, counted, out, plain, say, show_table
+from playtable.cli.output.terminal import Row, counted, out, plain, say, show_table
 from playtable.errors import UsageError, quoted
-from playtable.playtest.estimates import Estimate
+from playtable.playtest.statistics.estimates import Estimate
 from playtable.playtest.tuning.results import Outcome, Tuning
 from playtable.playtest.wording import amount, brief, listed, percent
 

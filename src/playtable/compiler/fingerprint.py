@@ -28,7 +28,7 @@ from playtable.compiler.live import (
     raw_annotations,
     stable_order,
 )
-from playtable.compiler.vault import Vault
+from playtable.compiler.snapshots import Vault
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _LAYERS = ("compiler", "rules", "engine")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from playtable.compiler import cache, machine_code, shortcut
+from playtable.compiler import cache, machine_code, program_cache
 from playtable.compiler.faults import internal_error
 from playtable.compiler.fingerprint import Fingerprint, is_library
 from playtable.compiler.live import is_foreign, reachable
 from playtable.compiler.program import Entry, Program
-from playtable.compiler.shortcut import Blueprint
+from playtable.compiler.program_cache import Blueprint
 from playtable.compiler.types import INT, NONE
 from playtable.errors import CompileError
 
@@ -54,7 +54,7 @@ def _compile(
 ) -> Program:
     host = machine_code.host()
     fingerprint = Fingerprint(host.settings(optimise), root, tuple(entries), linked)
-    blueprint = shortcut.fetch(fingerprint)
+    blueprint = program_cache.fetch(fingerprint)
     if blueprint is not None and (code := cache.fetch(blueprint.code_key)) is not None:
         return _loaded(blueprint, code)
 
@@ -68,7 +68,7 @@ def _compile(
         blueprint.image = _with_dicts_indexed(blueprint, code, translation.indexers)
     blueprint.links = tuple(module.usage.links)
     if all(fingerprint.covers(*source) for source in translation.sources):
-        shortcut.keep(fingerprint, blueprint)
+        program_cache.keep(fingerprint, blueprint)
     return _loaded(blueprint, code)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from playtable.compiler import context
+from playtable.compiler import memory_map
 from playtable.compiler.backend.machine_operations import ORIGIN
 from playtable.compiler.faults import NativeFault
 from playtable.compiler.ir import Site
@@ -78,15 +78,15 @@ class Native:
         self._program = program
         self._link = link
         self._zero = -(min(program.start, -ORIGIN) // 64) * 64
-        self._memory = _reserve(self._zero + context.END)
+        self._memory = _reserve(self._zero + memory_map.END)
         first = self._zero + program.start
         self._memory[first : first + len(program.image)] = program.image
-        self._words = memoryview(self._memory)[self._zero + context.START : self._zero].cast("q")
+        self._words = memoryview(self._memory)[self._zero + memory_map.START : self._zero].cast("q")
         self._base = ctypes.addressof(ctypes.c_char.from_buffer(self._memory)) + self._zero - ORIGIN
         if link is not None:
-            self._words[context.LINKED_BASE // 8] = link._base
+            self._words[memory_map.LINKED_BASE // 8] = link._base
             for number, name in enumerate(program.links):
-                self._words[context.LINKS // 8 + number] = link._program.address_of(name)
+                self._words[memory_map.LINKS // 8 + number] = link._program.address_of(name)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("__") or name not in self._program.entries:
@@ -106,17 +106,17 @@ class Native:
     def take(self) -> bytes:
         """The state. It can be put into any instance of the same program."""
         words = self._words
-        if words[context.TOP // 8] > words[context.COLLECT_AT // 8] + _GARBAGE_WORTH_A_CALL:
+        if words[memory_map.TOP // 8] > words[memory_map.COLLECT_AT // 8] + _GARBAGE_WORTH_A_CALL:
             getattr(self, COMPACT)()
-        return self._memory[self._zero : self._zero + words[context.TOP // 8]]
+        return self._memory[self._zero : self._zero + words[memory_map.TOP // 8]]
 
     def put(self, state: bytes) -> None:
         self._memory[self._zero : self._zero + len(state)] = state
-        self._words[context.TOP // 8] = len(state)
+        self._words[memory_map.TOP // 8] = len(state)
 
     def image(self) -> bytes:
         """Memory as it is now, to start other instances from."""
-        return self._memory[self._zero + self._program.start : self._zero + self._words[context.TOP // 8]]
+        return self._memory[self._zero + self._program.start : self._zero + self._words[memory_map.TOP // 8]]
 
 
 def _method(
@@ -126,7 +126,7 @@ def _method(
     parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
     result_type = ctypes.c_double if entry.returns is FLOAT else ctypes.c_int64
     function = ctypes.CFUNCTYPE(result_type, ctypes.c_void_p, *parameters)(program.library[entry.symbol])
-    status, returns = context.STATUS // 8, entry.returns
+    status, returns = memory_map.STATUS // 8, entry.returns
     has_buffers = not is_bound and any(of in BUFFERS for of in entry.parameters)
 
     def call(*arguments: Any) -> Any:
@@ -153,10 +153,10 @@ def _with_buffers(entry: Entry, arguments: Sequence[Any]) -> list[Any]:
 
 
 def _fault(program: Program, words: memoryview, link: Native | None) -> NativeFault:
-    site = program.sites[words[context.STATUS // 8] >> context.CLASS_BITS]
+    site = program.sites[words[memory_map.STATUS // 8] >> memory_map.CLASS_BITS]
     if site.exception is None and link is not None:
         return _fault(link._program, link._words, link._link)
     callers = [
-        program.sites[words[context.TRACE // 8 + at]] for at in range(words[context.TRACE_LENGTH // 8])
+        program.sites[words[memory_map.TRACE // 8 + at]] for at in range(words[memory_map.TRACE_LENGTH // 8])
     ]
     return NativeFault(site, callers)

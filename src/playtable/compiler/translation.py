@@ -10,16 +10,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from playtable.compiler.backend.assembler import spelled
-from playtable.compiler.backend.census import Census
 from playtable.compiler.backend.image import Image
 from playtable.compiler.backend.layout import Layout
+from playtable.compiler.backend.live_objects import Census
 from playtable.compiler.backend.module import Module
-from playtable.compiler.backend.usage import Usage
+from playtable.compiler.backend.reachability import Usage
 from playtable.compiler.live import attributes_of
 from playtable.compiler.lowering.entries import lower_program
 from playtable.compiler.lowering.text import INSPECTED
 from playtable.compiler.program import Entry
-from playtable.compiler.vault import Vault, shared_objects
+from playtable.compiler.snapshots import Vault, shared_objects
 from playtable.errors import CompileError
 
 _STACK_FRAMES = 20_000

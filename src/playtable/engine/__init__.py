@@ -1,12 +1,12 @@
 """Loading a game; its states, views and records."""
 
 from playtable.engine.actions import Action
-from playtable.engine.batches import Batch
-from playtable.engine.faults import format_fault
 from playtable.engine.game import LoadedGame, load
-from playtable.engine.listing import GameListing, bundled_games
-from playtable.engine.replaying import replay, replay_steps
+from playtable.engine.loading.bundled import GameListing, bundled_games
+from playtable.engine.records.fault_messages import format_fault
+from playtable.engine.records.replay import replay, replay_steps
 from playtable.engine.results import Result
+from playtable.engine.running.playouts import Batch
 from playtable.engine.state import State
 
 __all__ = [

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from playtable.engine.arguments import quoted
-from playtable.engine.faults import fault_of
+from playtable.engine.records.fault_messages import fault_of
 from playtable.errors import RulesError, suggest
-from playtable.rules.catalogue import Catalogue
+from playtable.rules.actions.numbering import Catalogue
 
 _MOST_KEPT: Final = 1 << 18
 _MOST_COMPARED: Final = 5_000

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Final, Literal, TypeAlias, get_args
 
 from playtable.engine.arguments import as_integer, checked_number, checked_seed, quoted
-from playtable.engine.batches import MOST_PLAYOUTS, Batch, Endings, run_playouts
-from playtable.engine.builds import Build, build_for
-from playtable.engine.faults import callers_level
-from playtable.engine.history import Opening, checked_outcomes
-from playtable.engine.options import settle, with_defaults
-from playtable.engine.perft import DEEPEST, count_sequences
-from playtable.engine.sources import GameSpec, Source, find_source
+from playtable.engine.loading.builds import Build, build_for
+from playtable.engine.loading.find_game import GameSpec, Source, find_source
+from playtable.engine.loading.options import settle, with_defaults
+from playtable.engine.records.fault_messages import callers_level
+from playtable.engine.records.history import Opening, checked_outcomes
+from playtable.engine.running.perft import DEEPEST, count_sequences
+from playtable.engine.running.playouts import MOST_PLAYOUTS, Batch, Endings, run_playouts
 from playtable.engine.state import State
 from playtable.errors import CompileError, FallbackWarning, UsageError, suggest
 
@@ -177,6 +177,6 @@ class LoadedGame:
 
     def _restore(self, record: Mapping[str, Any], arrange: Callable[[Any], object] | None) -> State:
         """Unpickle a state."""
-        from playtable.engine.replaying import replay
+        from playtable.engine.records.replay import replay
 
         return replay(record, self, arrange=arrange)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal, TypeAlias
 
-from playtable.engine.machines import Finish
-from playtable.rules.ending import CUT_OFF, DRAW, LOSS, WIN
+from playtable.engine.running.backends import Finish
+from playtable.rules.flow.ending import CUT_OFF, DRAW, LOSS, WIN
 
 Outcome: TypeAlias = Literal["win", "draw", "loss", "cut-off"]
 

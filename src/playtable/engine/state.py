@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from playtable.engine.actions import Action
 from playtable.engine.arguments import checked_number, checked_seat, checked_seed, quoted
-from playtable.engine.history import Opening, Step, objection_to_undo, steps_to
-from playtable.engine.machines import Event, Machine, Position
-from playtable.engine.records import Activity, write_record
-from playtable.engine.reproduction import Past, Shadow, repeat
+from playtable.engine.display.text import describe_position
+from playtable.engine.display.views import details_of, log_of, view_of
+from playtable.engine.records.fault_replay import Past, Shadow, repeat
+from playtable.engine.records.format import Activity, write_record
+from playtable.engine.records.history import Opening, Step, objection_to_undo, steps_to
 from playtable.engine.results import Result, result_of
-from playtable.engine.text import describe_position
-from playtable.engine.views import details_of, log_of, view_of
+from playtable.engine.running.backends import Event, Machine, Position
 from playtable.errors import CompileError, IllegalAction
-from playtable.rules.ending import GameOver
+from playtable.rules.flow.ending import GameOver
+from playtable.rules.flow.journal import resampled_for
+from playtable.rules.flow.log import entries
 from playtable.rules.game import Game
-from playtable.rules.journal import resampled_for
-from playtable.rules.log import entries
 
 if TYPE_CHECKING:
+    from playtable.engine.display.pictures import Picture
     from playtable.engine.game import LoadedGame
-    from playtable.engine.pictures import Picture
 
 T = TypeVar("T")
 
@@ -282,7 +282,7 @@ class State:
 
     def picture(self, seat: int | None = None, *, compact: bool = False) -> Picture:
         """The table as a seat or a spectator sees it, for a notebook. `compact` lays it out for a phone."""
-        from playtable.engine.pictures import still_of
+        from playtable.engine.display.pictures import still_of
 
         return still_of(self, None if seat is None else self._checked(seat), compact)
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from playtable.playtest.estimates import Estimate
 from playtable.playtest.report import Report
-from playtable.playtest.runner import Interrupted, playtest
+from playtable.playtest.running.runner import Interrupted, playtest
+from playtable.playtest.statistics.estimates import Estimate
 
 if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
     from playtable.playtest.balance.running import balance_report
     from playtable.playtest.comparing.comparison import Comparison
     from playtable.playtest.comparing.running import compare
-    from playtable.playtest.tournaments import Standings, tournament
+    from playtable.playtest.tournaments.round_robin import Standings, tournament
     from playtable.playtest.tuning.results import Tuning
     from playtable.playtest.tuning.search import tune
 
@@ -40,8 +40,8 @@ _HOMES = {
     "compare": "comparing.running",
     "Tuning": "tuning.results",
     "tune": "tuning.search",
-    "Standings": "tournaments",
-    "tournament": "tournaments",
+    "Standings": "tournaments.round_robin",
+    "tournament": "tournaments.round_robin",
 }
 
 

@@ -6,11 +6,11 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, Final
 
-from playtable.engine.options import plain_options
-from playtable.playtest.estimates import CONFIDENCE, Estimate, rate
+from playtable.engine.loading.options import plain_options
 from playtable.playtest.forms import json_of
-from playtable.playtest.series import Series
-from playtable.playtest.tally import Standing, Tally
+from playtable.playtest.running.series import Series
+from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate, rate
+from playtable.playtest.statistics.tally import Standing, Tally
 
 FORMAT: Final = 1
 

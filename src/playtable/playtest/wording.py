@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import Final
 
-from playtable.playtest.estimates import Estimate
+from playtable.playtest.statistics.estimates import Estimate
 
 _LONGEST_OPTION: Final = 40
 

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from playtable.bots import BotSpec
     from playtable.engine import LoadedGame
     from playtable.engine.game import Engine
-    from playtable.engine.sources import GameSpec
-    from playtable.rl.solo import SoloEnv
-    from playtable.rl.spiel import SpielBot
-    from playtable.rl.zoo import TogetherEnv, TurnsEnv
+    from playtable.engine.loading.find_game import GameSpec
+    from playtable.rl.adapters.gymnasium_env import SoloEnv
+    from playtable.rl.adapters.openspiel import SpielBot
+    from playtable.rl.adapters.pettingzoo_env import TogetherEnv, TurnsEnv
 
 __all__ = [
     "BatchedEnv",
@@ -54,7 +54,7 @@ def pettingzoo_env(
 ) -> TurnsEnv:
     """A PettingZoo AEC environment, in which one agent acts at a time."""
     _require("pettingzoo", "pettingzoo")
-    from playtable.rl.zoo import TurnsEnv
+    from playtable.rl.adapters.pettingzoo_env import TurnsEnv
 
     return TurnsEnv(observer(game, players, options, engine, max_actions), render_mode)
 
@@ -70,7 +70,7 @@ def pettingzoo_parallel_env(
 ) -> TogetherEnv:
     """A PettingZoo parallel environment, in which all seats that may act do so in one step."""
     _require("pettingzoo", "pettingzoo")
-    from playtable.rl.zoo import TogetherEnv
+    from playtable.rl.adapters.pettingzoo_env import TogetherEnv
 
     return TogetherEnv(observer(game, players, options, engine, max_actions), render_mode)
 
@@ -93,7 +93,7 @@ def gymnasium_env(
         seat: The learner's. By default it is drawn for each episode.
     """
     _require("gymnasium", "gymnasium")
-    from playtable.rl.solo import SoloEnv
+    from playtable.rl.adapters.gymnasium_env import SoloEnv
 
     return SoloEnv(observer(game, players, options, engine, max_actions), opponents, seat, render_mode)
 
@@ -129,7 +129,7 @@ def openspiel_game(
         zero_sum: By default, a game for two is taken to be, unless both can win or lose together.
     """
     _require("pyspiel", "open_spiel")
-    from playtable.rl.spiel import register
+    from playtable.rl.adapters.openspiel import register
 
     return register(observer(game, players, options, engine, max_actions), name, zero_sum)
 
@@ -137,6 +137,6 @@ def openspiel_game(
 def openspiel_bot(make: Callable[[Any, int], Any], seed: int | None = None) -> SpielBot:
     """Seat one of OpenSpiel's bots. `make` is given the `pyspiel.Game` and the seat, and returns the bot."""
     _require("pyspiel", "open_spiel")
-    from playtable.rl.spiel import SpielBot
+    from playtable.rl.adapters.openspiel import SpielBot
 
     return SpielBot(make, seed)

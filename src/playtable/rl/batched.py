@@ -17,7 +17,7 @@ from playtable.engine.arguments import checked_number, checked_seed, quoted
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.observing import Observer
 from playtable.rl.stepper import LENGTH, MOST_GAMES, SEED, Stepper, book_columns
-from playtable.rules.chance import derive_seed
+from playtable.rules.flow.chance import derive_seed
 
 _MOST_IN_A_BATCH: Final = 1 << 20
 _MOST_BYTES: Final = 8 << 30

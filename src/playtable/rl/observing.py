@@ -13,17 +13,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from playtable import compiler
-from playtable.compiler.vault import Vault
+from playtable.compiler.snapshots import Vault
 from playtable.engine import LoadedGame, State, load
-from playtable.engine import simulator as base
 from playtable.engine.arguments import quoted
-from playtable.engine.builds import Build
 from playtable.engine.game import Engine, checked_engine
-from playtable.engine.machines import Runtime, compiled_runtime, interpreted_runtime
-from playtable.engine.sources import GameSpec
+from playtable.engine.loading.builds import Build
+from playtable.engine.loading.find_game import GameSpec
+from playtable.engine.running import simulator as base
+from playtable.engine.running.backends import Runtime, compiled_runtime, interpreted_runtime
 from playtable.errors import CompileError, UsageError
 from playtable.rl import stepper
-from playtable.rl.dice import Dice
+from playtable.rl.adapters.explicit_chance import Dice
 from playtable.rl.encoding.encoder import write_encoder
 from playtable.rl.encoding.parts import BOUNDS, Part
 from playtable.rl.encoding.survey import Survey

@@ -16,14 +16,14 @@ from playtable.compiler.primitives import (
     wrap,
     wrapping_add,
 )
-from playtable.compiler.vault import Vault
-from playtable.engine.simulator import Simulator
+from playtable.compiler.snapshots import Vault
+from playtable.engine.running.simulator import Simulator
 from playtable.errors import RulesError
-from playtable.rl.dice import Dice
+from playtable.rl.adapters.explicit_chance import Dice
 from playtable.rl.encoding.encoder import Encoder
-from playtable.rules.asking import await_move
-from playtable.rules.chance import derive_seed
-from playtable.rules.ending import CUT_OFF, PLAYING, GameOver
+from playtable.rules.flow.chance import derive_seed
+from playtable.rules.flow.ending import CUT_OFF, PLAYING, GameOver
+from playtable.rules.flow.questions import await_move
 from playtable.rules.game import Game
 
 MOST_GAMES: Final = 2_000

@@ -33,13 +33,13 @@ from playtable.rules.boards import (
     Walls,
     draw_board,
 )
+from playtable.rules.flow.phases import Phase, Stage, Turn
 from playtable.rules.game import Game, Seat
-from playtable.rules.gauges import counter, running_score, tile_name
+from playtable.rules.metrics import counter, running_score, tile_name
 from playtable.rules.moves import move
-from playtable.rules.offers import Choice, Offer
+from playtable.rules.option_forms import Choice, Offer
 from playtable.rules.secrets import Hand, Pack, Pile, Secret, Slot
 from playtable.rules.sheets import Sheet
-from playtable.rules.structure import Phase, Stage, Turn
 
 __all__ = [
     "ABOVE",

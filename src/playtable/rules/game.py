@@ -7,14 +7,8 @@ from typing import Annotated, Any, ClassVar, NoReturn, TypeAlias, TypeVar
 
 from playtable.compiler.primitives import Shown, in_any_order, is_compiled
 from playtable.errors import RulesError
-from playtable.rules.asking import ask
-from playtable.rules.ending import DRAW, LOSS, WIN, GameOver
-from playtable.rules.flow import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN, IN_TURN, Flow
-from playtable.rules.log import LogEntry
-from playtable.rules.menus import DONE, SKIP
-from playtable.rules.plan import NONE, UNLIMITED
-from playtable.rules.secrets import Hand
-from playtable.rules.stages import (
+from playtable.rules.actions.dispatch import DONE, SKIP
+from playtable.rules.flow.active_seats import (
     acting_part,
     dismiss_seat,
     dismiss_settled,
@@ -22,7 +16,13 @@ from playtable.rules.stages import (
     open_group,
     stage_named,
 )
-from playtable.rules.structure import Phase, Turn
+from playtable.rules.flow.ending import DRAW, LOSS, WIN, GameOver
+from playtable.rules.flow.log import LogEntry
+from playtable.rules.flow.loop import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN, IN_TURN, Flow
+from playtable.rules.flow.phases import Phase, Turn
+from playtable.rules.flow.plan import NONE, UNLIMITED
+from playtable.rules.flow.questions import ask
+from playtable.rules.secrets import Hand
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from playtable.server.match import Match
 from playtable.server.storage import queries
 from playtable.server.storage.database import open_database
+from playtable.server.tables.match import Match
 
 
 def finished_tables(database: str | None = None, game: str | None = None) -> list[dict[str, Any]]:

@@ -17,10 +17,10 @@ from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFact
 
 from playtable.errors import UsageError
 from playtable.server.addresses import is_loopback, listen, origin_of, url_for
-from playtable.server.hall import Hall
 from playtable.server.settings import Settings
 from playtable.server.storage.database import open_database
 from playtable.server.storage.store import Store
+from playtable.server.tables.registry import Hall
 from playtable.server.web.app import app_for
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import playtable
-from playtable.engine.pictures import Look, cover_of, picture_of
+from playtable.engine.display.pictures import Look, cover_of, picture_of
 from playtable.games.shapes_and_tiles import Kind, RuledByCount, ShapesAndTiles, box
 from playtable.games.shapes_and_tiles.picture.emblems import EMBLEMS
 from playtable.scene import Button, Play, Select, Undo

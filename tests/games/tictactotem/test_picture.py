@@ -6,7 +6,7 @@ import random
 import pytest
 
 import playtable
-from playtable.engine.pictures import Look, cover_of, picture_of
+from playtable.engine.display.pictures import Look, cover_of, picture_of
 from playtable.games.tictactotem.picture.position import ShownLine
 from playtable.games.tictactotem.picture.totem import course_of
 from playtable.scene import Group, Play, Select

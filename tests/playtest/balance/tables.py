@@ -1,6 +1,6 @@
 """Finished tables, in the form that the server hands over."""
 
-from playtable.engine.origins import digest_of
+from playtable.engine.loading.rules_version import digest_of
 
 
 def table_of(game, winner=0, actions=4, rating=None, comment="", kinds=("person", "person"), **changes):

@@ -13,11 +13,11 @@ from playtable.engine import format_fault
 from playtable.playtest import Interrupted, balance_report, playtest
 from playtable.playtest.balance.histograms import distribution_of
 from playtable.playtest.balance.planning import Costs, default_games, survey_for
-from playtable.playtest.lineup import lineup_for
-from playtable.playtest.series import Series
-from playtable.playtest.tally import Tally
+from playtable.playtest.running.lineup import lineup_for
+from playtable.playtest.running.series import Series
+from playtable.playtest.statistics.tally import Tally
 from playtable.rules import Seat, counter, running_score
-from playtable.rules.chance import derive_seed
+from playtable.rules.flow.chance import derive_seed
 from tests.playtest.balance import games
 from tests.playtest.balance.games import Bazaar, Relay
 

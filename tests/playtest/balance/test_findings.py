@@ -5,7 +5,7 @@ import pytest
 import playtable
 from playtable.playtest import balance_report
 from playtable.playtest.balance.planning import Costs, survey_for
-from playtable.playtest.lineup import lineup_for
+from playtable.playtest.running.lineup import lineup_for
 from playtable.rules import Game, move
 from tests.playtest.balance.games import Bazaar
 from tests.playtest.games import Doors, HighRoll

@@ -149,7 +149,7 @@ class Careless(Game):
 
 def test_a_move_that_cannot_be_sampled_says_what_to_declare_in_a_record_that_repeats_it(monkeypatch):
     state = play(playtable.load(Careless, engine="interpreted").start(1, chance=[list(range(12))]), "look")
-    monkeypatch.setattr("playtable.engine.simulator.MOST_GUESSES", 10)
+    monkeypatch.setattr("playtable.engine.running.simulator.MOST_GUESSES", 10)
     with pytest.raises(playtable.RulesFault, match="Declare it with `show`") as caught:
         state.resample(0, 1)
     with pytest.raises(playtable.RulesFault, match="Declare it with `show`"):

@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 
 import playtable
-from playtable.rules.chance import Generator
+from playtable.rules.flow.chance import Generator
 from tests.engine.playing import play
 from tests.engine.secret_games import AskedBids, Bench, Market
 

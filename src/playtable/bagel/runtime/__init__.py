@@ -2,12 +2,12 @@
 
 from playtable.bagel.runtime import calc
 from playtable.bagel.runtime.actions import action
+from playtable.bagel.runtime.cell_filters import sifted
 from playtable.bagel.runtime.entities import Entity, entities_in, first, fronts, inside
 from playtable.bagel.runtime.game import BagelGame
 from playtable.bagel.runtime.lines import Likeness, Pattern, has_line, holds_same, in_line, lines_of
 from playtable.bagel.runtime.numerals import INFINITY, NAN
 from playtable.bagel.runtime.schedule import Active, Entry, PhaseRules, StageRules, TurnRules
-from playtable.bagel.runtime.sifting import sifted
 from playtable.bagel.runtime.values import (
     EMPTY,
     NULL,

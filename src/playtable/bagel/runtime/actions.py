@@ -14,8 +14,8 @@ from playtable.bagel.runtime.names import text_of
 from playtable.bagel.runtime.table import Table
 from playtable.bagel.runtime.values import Value
 from playtable.errors import RulesError
-from playtable.rules.catalogue import MOST_ACTIONS, declared_moves
-from playtable.rules.domains import Domain, Names
+from playtable.rules.actions.domains import Domain, Names
+from playtable.rules.actions.numbering import MOST_ACTIONS, declared_moves
 from playtable.rules.moves import Method, move
 
 _DEEPEST: Final = 1 << 30

@@ -10,7 +10,7 @@ from playtable.bagel.runtime.entities import Entity
 from playtable.bagel.runtime.kinds import Shape
 from playtable.bagel.runtime.names import cell_name, name_of
 from playtable.bagel.runtime.values import Value, constant
-from playtable.rules.log import EVERYONE, SPECTATOR
+from playtable.rules.flow.log import EVERYONE, SPECTATOR
 
 if TYPE_CHECKING:
     from playtable.bagel.runtime.table import Table

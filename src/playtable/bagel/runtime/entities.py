@@ -19,8 +19,8 @@ from playtable.bagel.runtime.values import (
     references,
 )
 from playtable.compiler.primitives import Bits, bit
-from playtable.rules.log import EVERYONE
-from playtable.rules.plan import NONE
+from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.plan import NONE
 
 _ATTRIBUTES: Final = constant("attributes")
 _RULE: Final = constant("rule")

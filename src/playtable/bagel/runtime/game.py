@@ -15,10 +15,10 @@ from playtable.bagel.runtime.steps import Steps
 from playtable.bagel.runtime.table import Table
 from playtable.bagel.runtime.values import LIST, NULL, NUMBER, TEXT, TRUE, Value, constant, is_whole, list_of
 from playtable.errors import RulesError
+from playtable.rules.flow.active_seats import Part
+from playtable.rules.flow.phases import NoPhase, Phase, Stage, Turn
+from playtable.rules.flow.plan import NONE, UNLIMITED
 from playtable.rules.game import Game
-from playtable.rules.plan import NONE, UNLIMITED
-from playtable.rules.stages import Part
-from playtable.rules.structure import NoPhase, Phase, Stage, Turn
 
 _SET_ACTIVE: Final = 0
 _END_TURN: Final = 1

@@ -10,8 +10,8 @@ from typing import Any, Final
 
 from playtable.bagel.runtime.values import EMPTY, Value, constant
 from playtable.compiler.primitives import Bits, Constant
-from playtable.rules.log import EVERYONE
-from playtable.rules.plan import NONE, UNLIMITED
+from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.plan import NONE, UNLIMITED
 
 Definition = Mapping[str, Any]
 

@@ -10,7 +10,7 @@ from playtable.bagel.runtime.entities import Entity, Surface
 from playtable.bagel.runtime.kinds import Bank, Run
 from playtable.bagel.runtime.values import EMPTY, Value, list_of, references
 from playtable.compiler.primitives import Bits, Constant, bit
-from playtable.rules.plan import NONE
+from playtable.rules.flow.plan import NONE
 
 _MOST_KINDS: Final = 62
 

@@ -12,7 +12,7 @@ from playtable.bagel import limits
 from playtable.bagel.runtime.entities import Entity
 from playtable.bagel.runtime.kinds import Bank, Kind, Shape
 from playtable.compiler.primitives import Constant
-from playtable.rules.plan import NONE
+from playtable.rules.flow.plan import NONE
 
 _COMFORTABLE: Final = 1 << 17
 """How many names fit in each argument of a move with two, in a game with many moves."""

@@ -8,8 +8,8 @@ from typing import Any
 
 from playtable.bagel.runtime.values import NULL, Value, constant
 from playtable.compiler.primitives import Constant
+from playtable.rules.flow.plan import UNLIMITED
 from playtable.rules.game import Game
-from playtable.rules.plan import UNLIMITED
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from playtable.bagel.runtime.entities import Entity, in_creation_order
 from playtable.bagel.runtime.values import Value
-from playtable.rules.chance import Generator
-from playtable.rules.log import EVERYONE
-from playtable.rules.plan import NONE
+from playtable.rules.flow.chance import Generator
+from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.plan import NONE
 from playtable.rules.secrets.ledger import Keeper, Ledger
 
 if TYPE_CHECKING:

@@ -15,9 +15,9 @@ from playtable.bagel.runtime.secrecy import Secrecy
 from playtable.bagel.runtime.values import ABSENT, EMPTY, NULL, Value, constant, list_of, reference
 from playtable.compiler.primitives import Constant
 from playtable.errors import RulesError
+from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.plan import NONE
 from playtable.rules.game import Game
-from playtable.rules.log import EVERYONE
-from playtable.rules.plan import NONE
 from playtable.rules.viewable import Viewable
 
 _CREATED: Final = 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtable.bagel import model
-from playtable.bagel.translation import conditions, sieves, values
+from playtable.bagel.translation import cell_filters, conditions, values
 from playtable.bagel.translation.code import Code, Type, as_entity
 from playtable.bagel.translation.module import identifier, mentioned
 from playtable.bagel.translation.scope import Scope
@@ -80,7 +80,9 @@ def search(scope: Scope, tests: Tests, stem: str = "") -> Loop:
                     source, rest, extra = f"entities_in({entity})", list(tests), [f"{item.text}.in_play"]
     passes = inner.test(f"{stem}_fits", [*extra, *conditions.each(inner, rest, item)])
     source = source or scope.module.group(fixed)
-    return Loop(inner, item, source if passes == "True" else sieves.sifted(inner, source, item, rest), passes)
+    return Loop(
+        inner, item, source if passes == "True" else cell_filters.sifted(inner, source, item, rest), passes
+    )
 
 
 def _holders(scope: Scope, test: model.Is, item: Code) -> str:

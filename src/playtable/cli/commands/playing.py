@@ -54,7 +54,7 @@ def play(
 ) -> None:
     """Play against bots, or against people at this keyboard. Type `help` during the game."""
     from playtable.cli.loading import Setup
-    from playtable.cli.seating import new_table, resumed_table
+    from playtable.cli.play.seating import new_table, resumed_table
 
     setup = Setup(players, settings, engine)
     if resume is not None:

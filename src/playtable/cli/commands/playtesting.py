@@ -66,10 +66,10 @@ def playtest(
     """
     import playtable.playtest as playtesting
     from playtable.cli.loading import Setup, check_bots, tables_of_people
-    from playtable.cli.outputs import Outputs
-    from playtable.cli.progress import Meter
+    from playtable.cli.output.destinations import Outputs
+    from playtable.cli.output.progress import Meter
+    from playtable.cli.output.summary import show_report
     from playtable.cli.resuming import resumable
-    from playtable.cli.summary import show_report
 
     check_bots(bots.split(","))
     outputs = Outputs(out, json, [game], checkpoint, ("html", "csv", "json"))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from playtable.cli.terminal import say
+from playtable.cli.output.terminal import say
 
 app = typer.Typer(
     add_completion=False,

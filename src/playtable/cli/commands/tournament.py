@@ -47,16 +47,16 @@ def tournament(
     Ctrl-C stops at once and rates the rounds finished so far.
     """
     from playtable.cli.loading import Setup
-    from playtable.cli.outputs import Outputs
-    from playtable.cli.progress import Meter
-    from playtable.cli.standings import show_standings
-    from playtable.playtest import tournaments
+    from playtable.cli.output.destinations import Outputs
+    from playtable.cli.output.progress import Meter
+    from playtable.cli.output.standings import show_standings
+    from playtable.playtest.tournaments import round_robin
 
     outputs = Outputs(None if out is None else [out], json, [game])
     with outputs.aside():
-        entrants = tournaments.entrants_of(bots)
+        entrants = round_robin.entrants_of(bots)
         loaded = Setup(players, settings, engine, max_actions).load(game)
         outputs.spare(loaded)
         how = {"seed": seed, "workers": workers, "cluster": cluster, "cooperative": cooperative}
-        standings = Meter().run(tournaments.tournament, loaded, entrants, games, **how)
+        standings = Meter().run(round_robin.tournament, loaded, entrants, games, **how)
     outputs.deliver(standings, show_standings)

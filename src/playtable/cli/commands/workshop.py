@@ -67,10 +67,10 @@ def compare(
 
     The second version is OTHER, or GAME with each --change. --set applies to both.
     """
-    from playtable.cli.comparing import show_comparison
     from playtable.cli.loading import Setup, check_bots
-    from playtable.cli.outputs import Outputs
-    from playtable.cli.progress import Meter
+    from playtable.cli.output.comparison import show_comparison
+    from playtable.cli.output.destinations import Outputs
+    from playtable.cli.output.progress import Meter
     from playtable.cli.resuming import resumable
     from playtable.playtest import compare as run_comparison
 
@@ -136,8 +136,8 @@ def tune(
 ) -> None:
     """Search options and cards for the values that best meet the targets, and confirm them on fresh seeds."""
     from playtable.cli.loading import Setup, check_bots
-    from playtable.cli.outputs import Outputs
-    from playtable.cli.progress import Meter
+    from playtable.cli.output.destinations import Outputs
+    from playtable.cli.output.progress import Meter
     from playtable.cli.resuming import resumable
     from playtable.cli.tuning import ranges_in, show_tuning
     from playtable.playtest.tuning import search

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from playtable.cli.commands.shared import Engine, Game, Players, Settings, app, whole_number
-from playtable.cli.terminal import say
+from playtable.cli.output.terminal import say
 
 
 @app.command(short_help="Look for mistakes in a game's rules.")

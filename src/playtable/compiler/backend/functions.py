@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from playtable.compiler import context
+from playtable.compiler import memory_map
 from playtable.compiler.backend import objects
 from playtable.compiler.backend.assembler import Assembler, Leaves
 from playtable.compiler.backend.layout import WORD
@@ -76,14 +76,14 @@ class FunctionWriter(Assembler):
                     self.do(f"store i1 false, ptr {self.flags[slot]}")
 
     def _guard_recursion(self) -> None:
-        counter = self.in_context(context.DEPTH)
+        counter = self.in_context(memory_map.DEPTH)
         depth = self.load_leaf(WORD, counter, "depth")
         self.depth = counter, depth
         self.store_leaf(WORD, counter, self.let(f"add i64 {depth}, 1"), "depth")
         stack = self.let(f"ptrtoint ptr {self.let('call ptr @llvm.stacksave.p0()')} to i64")
-        floor = self.load_leaf(WORD, self.in_context(context.STACK_FLOOR), "floor")
+        floor = self.load_leaf(WORD, self.in_context(memory_map.STACK_FLOOR), "floor")
         tests = (
-            self.let(f"icmp sge i64 {depth}, {context.DEEPEST}"),
+            self.let(f"icmp sge i64 {depth}, {memory_map.DEEPEST}"),
             self.let(f"icmp ult i64 {stack}, {floor}"),
         )
         too_deep = Site((), RecursionError, "maximum recursion depth exceeded", is_limit=True)
@@ -156,7 +156,7 @@ class FunctionWriter(Assembler):
         return [self.let(f"extractvalue {{i64, i1}} {pair}, 0")]
 
     def _burn(self, amount: str) -> str:
-        tank = self.in_context(context.FUEL)
+        tank = self.in_context(memory_map.FUEL)
         left = self.let(f"sub i64 {self.load_leaf(WORD, tank, 'fuel')}, {amount}")
         self.store_leaf(WORD, tank, left, "fuel")
         return left
@@ -206,9 +206,11 @@ class FunctionWriter(Assembler):
         assert instruction.result is not None and instruction.site is not None
         returns = instruction.result.type
         number = list(self.module.usage.links).index(instruction.detail)
-        other = self.let(f"load ptr, ptr {self.in_context(context.LINKED_BASE)}, {self.module.tag('link')}")
+        other = self.let(
+            f"load ptr, ptr {self.in_context(memory_map.LINKED_BASE)}, {self.module.tag('link')}"
+        )
         entry = self.let(
-            f"load ptr, ptr {self.in_context(context.LINKS + 8 * number)}, {self.module.tag('link')}"
+            f"load ptr, ptr {self.in_context(memory_map.LINKS + 8 * number)}, {self.module.tag('link')}"
         )
         arguments = [
             f"i64 {self.let(f'zext {value} to i64')}" if value.startswith("i1 ") else value
@@ -216,7 +218,7 @@ class FunctionWriter(Assembler):
         ]
         kind = "double" if returns is FLOAT else "i64"
         result = self.let(f"call {kind} {entry}({', '.join([f'ptr {other}', *arguments])})")
-        status = self.let(f"load i64, ptr {self.offset(other, ORIGIN + context.STATUS)}")
+        status = self.let(f"load i64, ptr {self.offset(other, ORIGIN + memory_map.STATUS)}")
         self.fail_if(self.let(f"icmp ne i64 {status}, 0"), None, self.module.failure(instruction.site))
         if returns is BOOL:
             return [self.let(f"icmp ne i64 {result}, 0")]
@@ -247,13 +249,13 @@ class FunctionWriter(Assembler):
         matched, unmatched = self._targets(instruction)
         forget = self.label_of(len(self.lines))
         failure = self.let(f"trunc i64 {self.word(instruction.operands[0])} to i32")
-        kind = self.let(f"and i32 {failure}, {(1 << context.CLASS_BITS) - 1}")
+        kind = self.let(f"and i32 {failure}, {(1 << memory_map.CLASS_BITS) - 1}")
         caught = [
             number for cls, number in self.module.exceptions.items() if issubclass(cls, instruction.detail)
         ]
         self._switch(kind, unmatched, dict.fromkeys(caught, f"label %{forget}"))
         self.begin(forget)
-        self.do(f"store i64 0, ptr {self.in_context(context.TRACE_LENGTH)}")
+        self.do(f"store i64 0, ptr {self.in_context(memory_map.TRACE_LENGTH)}")
         self.do(f"br {matched}")
 
     def _jump(self, instruction: Instruction) -> None:

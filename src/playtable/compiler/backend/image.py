@@ -10,9 +10,9 @@ import struct
 from collections.abc import Iterable
 from typing import Any
 
-from playtable.compiler import context
-from playtable.compiler.backend.census import Region, Resident
+from playtable.compiler import memory_map
 from playtable.compiler.backend.layout import Layout, Leaf, aligned
+from playtable.compiler.backend.live_objects import Region, Resident
 from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.survey import parts_of_tuple
@@ -49,8 +49,8 @@ class Image:
         self.residents = [each for each in census.residents.values() if not layout.is_by_value(each.type)]
         self.anchored = self._find_anchored()
         self.folded_types = self._find_folded_types()
-        self.start = context.START
-        self.end = context.FIRST_OBJECT
+        self.start = memory_map.START
+        self.end = memory_map.FIRST_OBJECT
         self._place(each for each in self.residents if each.region is Region.ROOT)
         self.writable_start = self.start
         self._place(self.anchored)
@@ -113,7 +113,7 @@ class Image:
             return self.layout.sizes[resident.type]
         items = len(resident.items) * self.layout.packing(_item_type(resident)).size
         derived = 4 * len(self.census.classes.derivations) if resident.type is STR else 0
-        return aligned(context.HEADER + items + derived)
+        return aligned(memory_map.HEADER + items + derived)
 
     def _place(self, residents: Iterable[Resident]) -> None:
         for resident in residents:
@@ -168,8 +168,8 @@ class Image:
             stride = layout.packing(item).size
             items = resident.items if of is not STR else map(self._character, resident.items)
             for index, value in enumerate(items):
-                self._write(memory, at + context.HEADER + index * stride, value, item, is_global)
-            table = at + context.HEADER + len(resident.items) * stride
+                self._write(memory, at + memory_map.HEADER + index * stride, value, item, is_global)
+            table = at + memory_map.HEADER + len(resident.items) * stride
             for index, derive in enumerate(self.census.classes.derivations.values() if of is STR else ()):
                 self._write(memory, table + 4 * index, derive(resident.value), STR, is_global)
 
@@ -195,9 +195,9 @@ class Image:
         start = self.start - len(descriptors)
         memory = self._bytes(start, self.end)
         memory[: len(descriptors)] = descriptors
-        for word in (context.TOP, context.HEAP_START, context.COLLECT_AT):
+        for word in (memory_map.TOP, memory_map.HEAP_START, memory_map.COLLECT_AT):
             struct.pack_into("<q", memory, word - start, self.end)
-        struct.pack_into("<q", memory, context.DESCRIPTORS - start, start)
+        struct.pack_into("<q", memory, memory_map.DESCRIPTORS - start, start)
         return start, bytes(memory)
 
     def _descriptors(self) -> bytes:
@@ -210,7 +210,10 @@ class Image:
                 sizes = [layout.sizes[of], 0]
             else:
                 assert isinstance(of, Array)
-                held, sizes = [(context.HEADER, of.item)], [context.HEADER, layout.packing(of.item).size]
+                held, sizes = (
+                    [(memory_map.HEADER, of.item)],
+                    [memory_map.HEADER, layout.packing(of.item).size],
+                )
             references = [
                 start + offset
                 for start, part in held

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from playtable.compiler import context
+from playtable.compiler import memory_map
 from playtable.compiler.backend.bit_sets import words_for
-from playtable.compiler.backend.census import Census, Resident
+from playtable.compiler.backend.live_objects import Census, Resident
 from playtable.compiler.inference.classes import MISSING, class_default
 from playtable.compiler.inference.declarations import surely_initialised
 from playtable.compiler.ir import Field
@@ -91,7 +91,7 @@ class Layout:
             of: at for at, of in enumerate(sorted(in_memory, key=_order), 1)
         }
         self.offsets: dict[Field, int] = {}
-        self.sizes = dict.fromkeys(self.objects, context.HEADER)
+        self.sizes = dict.fromkeys(self.objects, memory_map.HEADER)
         self._place_fields()
 
     def exact_types(self, of: Instance) -> list[Instance]:
@@ -211,7 +211,7 @@ class Layout:
             holders, key=lambda field: (-len(holders[field]), -self.packing(field.type).alignment)
         ):
             packing = self.packing(field.type)
-            start = max((self.sizes[exact] for exact in holders[field]), default=context.HEADER)
+            start = max((self.sizes[exact] for exact in holders[field]), default=memory_map.HEADER)
             self.offsets[field] = aligned(start, packing.alignment)
             end = self.offsets[field] + packing.size + field.may_be_unset
             self.sizes.update(dict.fromkeys(holders[field], end))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from playtable.compiler import context
+from playtable.compiler import memory_map
 
 ORIGIN = 4096
 """Functions are passed the address of `-ORIGIN`, so that LLVM may read the context ahead of need."""
@@ -118,18 +118,18 @@ define internal i32 @derived(ptr %base, i32 %string, i64 %which) alwaysinline {{
   %length = call i64 @load32(ptr %base, i64 %header)
   %letters = call ptr @at(ptr %base, i64 %address)
   %table = getelementptr i64, ptr %letters, i64 %length
-  %entries = getelementptr i8, ptr %table, i64 {context.HEADER}
+  %entries = getelementptr i8, ptr %table, i64 {memory_map.HEADER}
   %place = getelementptr i32, ptr %entries, i64 %which
   %result = load i32, ptr %place
   ret i32 %result
 }}
 define internal void @refuel(ptr %base) alwaysinline {{
-  %tank = call ptr @at(ptr %base, i64 {context.FUEL})
-  store i64 {context.FULL_TANK}, ptr %tank, !tbaa !3
+  %tank = call ptr @at(ptr %base, i64 {memory_map.FUEL})
+  store i64 {memory_map.FULL_TANK}, ptr %tank, !tbaa !3
   ret void
 }}
 define internal void @burn(ptr %base, i64 %amount) alwaysinline {{
-  %tank = call ptr @at(ptr %base, i64 {context.FUEL})
+  %tank = call ptr @at(ptr %base, i64 {memory_map.FUEL})
   %fuel = load i64, ptr %tank, !tbaa !3
   %left = sub i64 %fuel, %amount
   store i64 %left, ptr %tank, !tbaa !3
@@ -137,14 +137,14 @@ define internal void @burn(ptr %base, i64 %amount) alwaysinline {{
 }}
 
 define internal void @note_site(ptr %base, i32 %site) noinline cold {{
-  %counter = call ptr @at(ptr %base, i64 {context.TRACE_LENGTH})
+  %counter = call ptr @at(ptr %base, i64 {memory_map.TRACE_LENGTH})
   %length = load i64, ptr %counter
-  %has_room = icmp ult i64 %length, {context.TRACE_CAPACITY}
+  %has_room = icmp ult i64 %length, {memory_map.TRACE_CAPACITY}
   %is_authors = icmp ne i32 %site, 0
   %wanted = and i1 %has_room, %is_authors
   br i1 %wanted, label %append, label %done
 append:
-  %trace = call ptr @at(ptr %base, i64 {context.TRACE})
+  %trace = call ptr @at(ptr %base, i64 {memory_map.TRACE})
   %place = getelementptr i64, ptr %trace, i64 %length
   %word = zext i32 %site to i64
   store i64 %word, ptr %place

@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import Hashable
 
-from playtable.compiler import context
+from playtable.compiler import memory_map
 from playtable.compiler.backend import bit_sets
-from playtable.compiler.backend.census import Region
 from playtable.compiler.backend.functions import FunctionWriter
 from playtable.compiler.backend.image import Image
+from playtable.compiler.backend.live_objects import Region
 from playtable.compiler.backend.machine_operations import ORIGIN, SHORT_LOOP, SUPPORT
 from playtable.compiler.faults import internal_error
 from playtable.compiler.ir import Function, Instruction, Op, Site
@@ -81,7 +81,7 @@ class Module:
 
     def failure(self, site: Site) -> int:
         kind = 0 if site.is_limit or site.exception is None else self.exceptions[site.exception]
-        return self.site_number(site) << context.CLASS_BITS | kind
+        return self.site_number(site) << memory_map.CLASS_BITS | kind
 
     def tag(self, kind: Hashable) -> str:
         """Tells LLVM that memory of one kind, such as a field, never overlaps that of another."""
@@ -156,11 +156,14 @@ class Module:
                 f"store i64 {value}, ptr {place}",
             ]
 
-        lines += ["call void @refuel(ptr %base)", *store(context.TRACE_LENGTH, 0)]
+        lines += ["call void @refuel(ptr %base)", *store(memory_map.TRACE_LENGTH, 0)]
         if self.usage.recursive:
             lines += ["%stack = call ptr @llvm.stacksave.p0()", "%stack.top = ptrtoint ptr %stack to i64"]
-            lines += [f"%floor = sub i64 %stack.top, {STACK_BUDGET}", *store(context.STACK_FLOOR, "%floor")]
-            lines += store(context.DEPTH, 0)
+            lines += [
+                f"%floor = sub i64 %stack.top, {STACK_BUDGET}",
+                *store(memory_map.STACK_FLOOR, "%floor"),
+            ]
+            lines += store(memory_map.DEPTH, 0)
         result, leaves = self.result_type(function), self.layout.leaves(function.returns)
         if self.has_outlet(function):
             lines += [
@@ -174,7 +177,7 @@ class Module:
             lines += [f"%value = load {leaf.llvm}, ptr %outlet" for leaf in leaves]
         else:
             lines.append(f"%value = {call}" if leaves else call)
-        lines += store(context.STATUS, "%status" if function in self.fallible else 0)
+        lines += store(memory_map.STATUS, "%status" if function in self.fallible else 0)
         returned, kind = "%value" if leaves else "0", "double" if function.returns is FLOAT else "i64"
         if function.returns is BOOL:
             lines.append("%word = zext i1 %value to i64")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from playtable.compiler import context
+from playtable.compiler import memory_map
 from playtable.compiler.backend.assembler import Assembler, Leaves
-from playtable.compiler.backend.census import Region
 from playtable.compiler.backend.layout import FLAG, SMALL, WORD, Leaf
+from playtable.compiler.backend.live_objects import Region
 from playtable.compiler.inference.classes import MISSING, class_default
 from playtable.compiler.ir import Field, Instruction, Op, Value
 from playtable.compiler.types import (
@@ -102,10 +102,10 @@ def _set(asm: Assembler, instruction: Instruction) -> None:
 
 def _allocate(asm: Assembler, instruction: Instruction, size: str, length: str | None) -> tuple[str, str]:
     """The address of a new object, and a pointer to it. An object's hash is its first address."""
-    top = asm.in_context(context.TOP)
+    top = asm.in_context(memory_map.TOP)
     start = asm.load_leaf(WORD, top, "top")
     end = asm.let(f"add i64 {start}, {size}")
-    asm.raise_if(asm.let(f"icmp ugt i64 {end}, {context.HEAP_END}"), instruction)
+    asm.raise_if(asm.let(f"icmp ugt i64 {end}, {memory_map.HEAP_END}"), instruction)
     asm.store_leaf(WORD, top, end, "top")
     made = asm.let(f"trunc nsw i64 {start} to i32")
     pointer = asm.pointer(made)
@@ -137,13 +137,13 @@ def _item_type(of: Type) -> Type:
 
 def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
     item, length = _item_type(_result_type(instruction)), asm.word(instruction.operands[0])
-    asm.raise_if(asm.let(f"icmp ugt i64 {length}, {context.HEAP_END}"), instruction)
+    asm.raise_if(asm.let(f"icmp ugt i64 {length}, {memory_map.HEAP_END}"), instruction)
     contents = asm.let(f"mul i64 {length}, {asm.layout.packing(item).size}")
-    size = asm.let(f"and i64 {asm.let(f'add i64 {contents}, {context.HEADER + 7}')}, -8")
+    size = asm.let(f"and i64 {asm.let(f'add i64 {contents}, {memory_map.HEADER + 7}')}, -8")
     made, pointer = _allocate(asm, instruction, size, asm.let(f"trunc i64 {length} to i32"))
     if any(leaf.is_reference for leaf in asm.layout.leaves(item)):
         # The collector follows every item, used or not.
-        items = asm.offset(pointer, context.HEADER)
+        items = asm.offset(pointer, memory_map.HEADER)
         asm.do(f"call void @llvm.memset.p0.i64(ptr {items}, i8 0, i64 {contents}, i1 false)")
     return [made]
 
@@ -159,7 +159,7 @@ def _length(asm: Assembler, instruction: Instruction) -> Leaves:
 def _item_pointer(asm: Assembler, pointer: str, array: Value, index: Value) -> str:
     stride = asm.layout.packing(_item_type(array.type)).size
     return asm.let(
-        f"getelementptr [{stride} x i8], ptr {asm.offset(pointer, context.HEADER)}, i64 {asm.word(index)}"
+        f"getelementptr [{stride} x i8], ptr {asm.offset(pointer, memory_map.HEADER)}, i64 {asm.word(index)}"
     )
 
 

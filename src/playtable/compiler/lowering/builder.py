@@ -20,7 +20,7 @@ from playtable.errors import CompileError
 
 if TYPE_CHECKING:
     from playtable.compiler.lowering.merging import Gather
-    from playtable.compiler.lowering.world import World
+    from playtable.compiler.lowering.worklist import World
 
 
 _BEFORE_VOWEL = re.compile(r"\b([Aa]) (?=int\b|[AEIO][a-z])")

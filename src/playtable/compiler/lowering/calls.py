@@ -26,10 +26,10 @@ from playtable.compiler.lowering import (
     members,
     mixtures,
     operations,
+    prelude_calls,
     records,
     reflection,
     simple_methods,
-    stand_ins,
     tuples,
 )
 from playtable.compiler.lowering.builder import Builder
@@ -118,8 +118,8 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         return operations.lower_operation(cx, thing, arguments)
     if thing in HANDLERS:
         return builtins.call(cx, thing, arguments, expected)
-    if thing in stand_ins.FUNCTIONS:
-        return _call_symbol(cx, stand_ins.FUNCTIONS[thing], arguments, expected)
+    if thing in prelude_calls.FUNCTIONS:
+        return _call_symbol(cx, prelude_calls.FUNCTIONS[thing], arguments, expected)
     if isinstance(thing, Routine):
         return invocation.call_routine(cx, thing, arguments)
     if isinstance(thing, Type) or (isinstance(thing, type) and not is_foreign(thing)):

@@ -12,7 +12,7 @@ from playtable.compiler.lowering import calls, conversions
 from playtable.compiler.lowering.builder import Builder
 from playtable.compiler.lowering.routines import parameters_of
 from playtable.compiler.lowering.values import NOTHING
-from playtable.compiler.lowering.world import World
+from playtable.compiler.lowering.worklist import World
 from playtable.compiler.prelude import dicts, memory
 from playtable.compiler.program import COMPACT
 from playtable.compiler.types import BOOL, BUFFERS, FLOAT, INT, NONE, Instance, Type

@@ -18,12 +18,12 @@ from playtable.compiler.lowering import (
     displays,
     expressions,
     members,
-    room,
     statements,
     targets,
     text,
     tuples,
     variables,
+    widening,
 )
 from playtable.compiler.lowering.builder import Builder, Frame
 from playtable.compiler.lowering.merging import Gather
@@ -110,7 +110,7 @@ def _evaluated(
         return text.made_from(cx, operand)
     wanted = None if annotation is None else reader.type_of(annotation)
     value = expressions.evaluate(cx, operand, wanted)
-    room.make_in_advance(cx, value)
+    widening.make_in_advance(cx, value)
     if wanted is None or not converts or isinstance(value, Static):
         return value
     if not routine.is_library and value.type is not NONE:
@@ -171,7 +171,7 @@ def _make_room(cx: Builder, routine: Routine, reader: Reader, bound: dict[str, V
     for name, value in bound.items():
         variable = routine.annotations.get(name)
         if variable in reader.variables and value.type is not reader.variables[variable]:
-            bound[name] = room.make_for(
+            bound[name] = widening.make_for(
                 cx, container, reader.variables[variable], conversions.storable(cx, value)
             )
 

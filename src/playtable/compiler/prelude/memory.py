@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from playtable.compiler import context
+from playtable.compiler import memory_map
 from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.raw import Limit, load32, load64, store32, store64
 from playtable.compiler.primitives import rare, wrapping_multiply
-from playtable.compiler.vault import SLOTS
+from playtable.compiler.snapshots import SLOTS
 
 _ENTRY = 16
 """The bytes of a slot's entry: its address, size and capacity."""
 _CACHE_LINE = 64
 _STASH = SLOTS
-_TABLE_END = context.SAVED_START + (SLOTS + 1) * _ENTRY
+_TABLE_END = memory_map.SAVED_START + (SLOTS + 1) * _ENTRY
 
 _SLACK_WHEN_SAVING = 2048
 _SLACK_WHEN_PLAYING = 48 * 1024
@@ -23,26 +23,26 @@ _MOVED = -1
 def _entry(slot: int) -> int:
     if not raw.is_below(slot, SLOTS + 1):
         raise IndexError("the vault has no such slot")
-    return context.SAVED_START + slot * _ENTRY
+    return memory_map.SAVED_START + slot * _ENTRY
 
 
 def _room(entry: int, size: int) -> int:
     """The address of a slot that is to hold `size` bytes."""
     if size > load32(entry + 8):
-        start = (max(load64(context.SAVED_TOP), _TABLE_END) + _CACHE_LINE - 1) & -_CACHE_LINE
+        start = (max(load64(memory_map.SAVED_TOP), _TABLE_END) + _CACHE_LINE - 1) & -_CACHE_LINE
         room = size + size // 4
-        if start + room > context.END:
+        if start + room > memory_map.END:
             raise Limit(MemoryError, "the saved positions take more than 64 MB")
         store32(entry, start)
         store32(entry + 8, room)
-        store64(context.SAVED_TOP, start + room)
+        store64(memory_map.SAVED_TOP, start + room)
     store32(entry + 4, size)
     return load32(entry)
 
 
 def save(vault: object, slot: int) -> None:
     compact()
-    size = load64(context.TOP)
+    size = load64(memory_map.TOP)
     raw.move_bytes(_room(_entry(slot), size), 0, size)
 
 
@@ -53,7 +53,7 @@ def load(vault: object, slot: int) -> None:
         raise KeyError("nothing is saved in this slot")
     # Whole cache lines are copied with no stores that overlap, which the first reads would wait for.
     raw.move_bytes(0, load32(entry), raw.add(size, _CACHE_LINE - 1) & -_CACHE_LINE)
-    store64(context.TOP, size)
+    store64(memory_map.TOP, size)
 
 
 def foresee(vault: object, slot: int) -> None:
@@ -83,12 +83,12 @@ def unstash(vault: object, numbers: list[int]) -> None:
 
 
 def tidy(vault: object) -> None:
-    if load64(context.TOP) > raw.add(load64(context.COLLECT_AT), _SLACK_WHEN_PLAYING):
+    if load64(memory_map.TOP) > raw.add(load64(memory_map.COLLECT_AT), _SLACK_WHEN_PLAYING):
         _collect()
 
 
 def compact() -> None:
-    if load64(context.TOP) > raw.add(load64(context.COLLECT_AT), _SLACK_WHEN_SAVING):
+    if load64(memory_map.TOP) > raw.add(load64(memory_map.COLLECT_AT), _SLACK_WHEN_SAVING):
         _collect()
 
 
@@ -98,9 +98,9 @@ def _collect() -> None:
 
     Initial objects never move, which is what lets machine code know their addresses.
     """
-    start, copies = load64(context.HEAP_START), load64(context.TOP)
+    start, copies = load64(memory_map.HEAP_START), load64(memory_map.TOP)
     free = copies
-    scanned = context.FIRST_OBJECT
+    scanned = memory_map.FIRST_OBJECT
     while scanned < start:
         free = _scan(scanned, start, copies, free)
         scanned = raw.add(scanned, _size_of(scanned))
@@ -109,13 +109,13 @@ def _collect() -> None:
         free = _scan(scanned, start, copies, free)
         scanned = raw.add(scanned, _size_of(scanned))
     raw.move_bytes(start, copies, free - copies)
-    store64(context.TOP, start + free - copies)
-    store64(context.COLLECT_AT, start + (free - copies) * 3 // 2)
+    store64(memory_map.TOP, start + free - copies)
+    store64(memory_map.COLLECT_AT, start + (free - copies) * 3 // 2)
 
 
 def _descriptor(address: int) -> int:
     """Four bytes each: the fixed size, an item's size, the number of references, and their offsets."""
-    return load32(raw.add(load64(context.DESCRIPTORS), raw.shift_left(load32(address), 2)))
+    return load32(raw.add(load64(memory_map.DESCRIPTORS), raw.shift_left(load32(address), 2)))
 
 
 def _size_of(address: int) -> int:
@@ -137,7 +137,7 @@ def _scan(address: int, start: int, copies: int, free: int) -> int:
             if target >= start:
                 if load32(target) != _MOVED:
                     size = _size_of(target)
-                    if raw.add(free, size) > context.SAVED_START:
+                    if raw.add(free, size) > memory_map.SAVED_START:
                         raise Limit(MemoryError, "the state takes more than 64 MB")
                     raw.move_bytes(free, target, size)
                     store32(target, _MOVED)

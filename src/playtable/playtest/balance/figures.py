@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from playtable.playtest.estimates import Estimate
+from playtable.playtest.statistics.estimates import Estimate
 
 
 @dataclass(frozen=True)

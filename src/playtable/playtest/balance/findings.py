@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
 from playtable.playtest.balance.figures import Finding
+from playtable.playtest.balance.outliers import by_results, standouts
 from playtable.playtest.balance.reading import Reading
-from playtable.playtest.balance.standouts import by_results, standouts
-from playtable.playtest.estimates import Estimate, Moments, rate, z_for
+from playtable.playtest.statistics.estimates import Estimate, Moments, rate, z_for
 from playtable.playtest.wording import amount, capitalised, counted, listed, percent
 
 if TYPE_CHECKING:

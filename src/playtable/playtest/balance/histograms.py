@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from typing import Final
 
 from playtable.playtest.balance.figures import Distribution, Share
-from playtable.playtest.estimates import CONFIDENCE, Estimate, rate, z_for
-from playtable.playtest.measures import Row
+from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate, rate, z_for
+from playtable.playtest.statistics.measures import Row
 
 _MOST_BINS: Final = 20
 

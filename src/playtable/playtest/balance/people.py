@@ -10,12 +10,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final, TypeAlias
 
 from playtable.engine import LoadedGame
-from playtable.engine.options import plain_options
-from playtable.engine.origins import digest_of
+from playtable.engine.loading.options import plain_options
+from playtable.engine.loading.rules_version import digest_of
 from playtable.errors import UsageError
 from playtable.playtest.balance.figures import Comment, People, Share
-from playtable.playtest.estimates import Estimate, Moments, rate
 from playtable.playtest.measuring.rows import is_figure
+from playtable.playtest.statistics.estimates import Estimate, Moments, rate
 
 Table: TypeAlias = Mapping[str, Any]
 

@@ -8,14 +8,14 @@ from typing import Final
 
 from playtable.compiler.live import reachable
 from playtable.engine import LoadedGame
-from playtable.playtest.lineup import Lineup
-from playtable.playtest.matches import play_match, playout_match
 from playtable.playtest.measuring.forecasts import PLAYOUTS
 from playtable.playtest.measuring.rows import STAGES
-from playtable.playtest.survey import Survey
-from playtable.playtest.tally import is_together
-from playtable.rules.chance import derive_seed
-from playtable.rules.gauges import gauges_of
+from playtable.playtest.measuring.schedule import Survey
+from playtable.playtest.running.lineup import Lineup
+from playtable.playtest.running.matches import play_match, playout_match
+from playtable.playtest.statistics.tally import is_together
+from playtable.rules.flow.chance import derive_seed
+from playtable.rules.metrics import gauges_of
 
 BUDGET_SECONDS: Final = 60
 """Of one core, by the model in `Costs`."""

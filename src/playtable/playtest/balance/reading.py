@@ -12,14 +12,14 @@ from playtable.engine import LoadedGame, State
 from playtable.playtest.balance import figures
 from playtable.playtest.balance.figures import Choice, Distribution, Share
 from playtable.playtest.balance.histograms import distribution_of
-from playtable.playtest.estimates import Estimate, Moments, Ratio, rate
-from playtable.playtest.measures import Example, Row
 from playtable.playtest.measuring.choices import Counts
 from playtable.playtest.measuring.rows import CHOICE_BINS, STAGES, moments_of, table
 from playtable.playtest.measuring.subjects import Subjects
-from playtable.playtest.series import Series
-from playtable.playtest.tally import Tally
-from playtable.rules.chance import derive_seed
+from playtable.playtest.running.series import Series
+from playtable.playtest.statistics.estimates import Estimate, Moments, Ratio, rate
+from playtable.playtest.statistics.measures import Example, Row
+from playtable.playtest.statistics.tally import Tally
+from playtable.rules.flow.chance import derive_seed
 
 _KINDS: Final = {"moves": "move", "cards": "card", "tiles": "tile", "numbers": "number", "cells": "cell"}
 _MOST_DETAIL_VALUES: Final = 12

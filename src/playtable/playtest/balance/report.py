@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from playtable.engine import LoadedGame
 from playtable.playtest.balance import figures
 from playtable.playtest.balance.findings import findings_of
+from playtable.playtest.balance.outliers import judged
 from playtable.playtest.balance.reading import Reading
 from playtable.playtest.balance.spreadsheet import csv_of
-from playtable.playtest.balance.standouts import judged
-from playtable.playtest.estimates import Estimate
 from playtable.playtest.forms import framed
 from playtable.playtest.report import Report, report_of
-from playtable.playtest.series import Series
-from playtable.playtest.tally import Tally
+from playtable.playtest.running.series import Series
+from playtable.playtest.statistics.estimates import Estimate
+from playtable.playtest.statistics.tally import Tally
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,15 +7,15 @@ from typing import Any
 
 from playtable.bots import BotSpec
 from playtable.engine import LoadedGame, load
-from playtable.engine.sources import GameSpec
+from playtable.engine.loading.find_game import GameSpec
 from playtable.playtest.balance.people import people_of
 from playtable.playtest.balance.planning import Costs, default_games, survey_for
 from playtable.playtest.balance.report import BalanceReport, balance_report_of
-from playtable.playtest.checkpoints import FileSpec, seed_for
-from playtable.playtest.gathering import ClusterSpec
-from playtable.playtest.lineup import lineup_for
-from playtable.playtest.runner import Interrupted, run_series
-from playtable.playtest.series import Series
+from playtable.playtest.running.checkpoints import FileSpec, seed_for
+from playtable.playtest.running.lineup import lineup_for
+from playtable.playtest.running.runner import Interrupted, run_series
+from playtable.playtest.running.scheduler import ClusterSpec
+from playtable.playtest.running.series import Series
 
 
 def balance_report(

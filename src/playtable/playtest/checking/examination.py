@@ -11,12 +11,12 @@ from playtable.bagel.problems import GameFileError
 from playtable.engine import LoadedGame, load
 from playtable.engine.arguments import checked_number, checked_seed
 from playtable.engine.game import Engine
-from playtable.engine.sources import GameSpec, find_source, is_json
+from playtable.engine.loading.find_game import GameSpec, find_source, is_json
 from playtable.errors import FallbackWarning, PlaytableError, UsageError
 from playtable.playtest.checking.findings import Finding
 from playtable.playtest.checking.outlines import JsonOutline, Outline, python_outline, split_place
 from playtable.playtest.checking.trials import Trials
-from playtable.rules.assembly import seat_counts
+from playtable.rules.building.build import seat_counts
 from playtable.rules.game import Game
 
 _USUAL_GAMES = 100

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from playtable.engine import Action, LoadedGame
-from playtable.rules.catalogue import place_in_source
+from playtable.rules.actions.numbering import place_in_source
 from playtable.rules.game import Game
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from playtable.engine import Action, LoadedGame, State
 from playtable.engine.arguments import quoted
-from playtable.engine.pictures import Look, picture_of
+from playtable.engine.display.pictures import Look, picture_of
 from playtable.errors import RulesFault
 from playtable.playtest.checking.findings import Finding, Severity
 from playtable.playtest.checking.outlines import Outline

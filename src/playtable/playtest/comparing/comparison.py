@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, Final, Literal
 
 from playtable.engine import LoadedGame
-from playtable.engine.options import as_json, fingerprint, plain_options
-from playtable.engine.origins import digest_of, stamps_of
+from playtable.engine.loading.options import as_json, fingerprint, plain_options
+from playtable.engine.loading.rules_version import digest_of, stamps_of
 from playtable.playtest.comparing.pairs import FOLLOWED, Paired, Pairing, PairTally
-from playtable.playtest.estimates import CONFIDENCE, Estimate, rate, z_for
 from playtable.playtest.forms import framed, json_of
 from playtable.playtest.measuring.rows import table
+from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate, rate, z_for
 from playtable.playtest.wording import capitalised
 from playtable.rules.sheets import Rows
 

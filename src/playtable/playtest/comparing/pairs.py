@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playtable.errors import RecordError
-from playtable.playtest.estimates import Estimate, Moments
-from playtable.playtest.matches import Match
 from playtable.playtest.measuring.rows import table
 from playtable.playtest.measuring.subjects import Subjects
-from playtable.playtest.series import Series
-from playtable.playtest.tally import LARGEST_SCORE, Games, moments_in
-from playtable.rules.ending import CUT_OFF, DRAW, LOSS
+from playtable.playtest.running.matches import Match
+from playtable.playtest.running.series import Series
+from playtable.playtest.statistics.estimates import Estimate, Moments
+from playtable.playtest.statistics.tally import LARGEST_SCORE, Games, moments_in
+from playtable.rules.flow.ending import CUT_OFF, DRAW, LOSS
 
 FORMAT: Final = 1
 RANDOM_GAMES_FOLLOWED: Final = 2_000

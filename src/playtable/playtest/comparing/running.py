@@ -8,16 +8,16 @@ from typing import Any
 from playtable.bots import BotSpec
 from playtable.engine import LoadedGame, load
 from playtable.engine.arguments import checked_number
-from playtable.engine.sources import GameSpec
+from playtable.engine.loading.find_game import GameSpec
 from playtable.errors import UsageError
 from playtable.playtest.balance.planning import games_in_a_minute
-from playtable.playtest.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
 from playtable.playtest.comparing.comparison import Comparison, comparison_of
 from playtable.playtest.comparing.pairs import Pairing, PairTally
-from playtable.playtest.gathering import MOST_GAMES, ClusterSpec, Venue
-from playtable.playtest.lineup import lineup_for
-from playtable.playtest.runner import Interrupted
-from playtable.playtest.series import Series
+from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
+from playtable.playtest.running.lineup import lineup_for
+from playtable.playtest.running.runner import Interrupted
+from playtable.playtest.running.scheduler import MOST_GAMES, ClusterSpec, Venue
+from playtable.playtest.running.series import Series
 
 
 def compare(

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from playtable.playtest.estimates import Ratio
-from playtable.playtest.matches import Match
-from playtable.playtest.measures import Measures, Row
 from playtable.playtest.measuring.rows import CHOICE_BINS, UNIT
 from playtable.playtest.measuring.subjects import Subject
+from playtable.playtest.running.matches import Match
+from playtable.playtest.statistics.estimates import Ratio
+from playtable.playtest.statistics.measures import Measures, Row
 
 Array: TypeAlias = NDArray[Any]
 

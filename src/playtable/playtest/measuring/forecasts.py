@@ -8,9 +8,9 @@ from typing import Any, Final
 
 from playtable import compiler
 from playtable.compiler.primitives import refuel
-from playtable.engine.machines import Machine
-from playtable.engine.simulator import Simulator
-from playtable.rules.chance import Generator
+from playtable.engine.running.backends import Machine
+from playtable.engine.running.simulator import Simulator
+from playtable.rules.flow.chance import Generator
 
 PLAYOUTS: Final = 48
 _CLEAR: Final = 2.5

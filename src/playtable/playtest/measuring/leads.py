@@ -7,11 +7,11 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from playtable.engine import LoadedGame
-from playtable.playtest.matches import Match
-from playtable.playtest.measures import Example, Measures
 from playtable.playtest.measuring.forecasts import leaders_on
 from playtable.playtest.measuring.rows import STAGES, observation
-from playtable.rules.chance import derive_seed
+from playtable.playtest.running.matches import Match
+from playtable.playtest.statistics.measures import Example, Measures
+from playtable.rules.flow.chance import derive_seed
 
 _FORECAST_STREAM = -7
 

@@ -11,7 +11,7 @@ from playtable.bagel.runtime.game import BagelGame
 from playtable.bagel.runtime.names import cell_name
 from playtable.compiler.live import attributes_of
 from playtable.rules import Board, Cell, Game, Grid, Topology
-from playtable.rules.catalogue import Catalogue
+from playtable.rules.actions.numbering import Catalogue
 
 
 @dataclass(frozen=True, eq=False)

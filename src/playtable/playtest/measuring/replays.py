@@ -10,23 +10,23 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Final
 
-from playtable.engine.builds import Build
-from playtable.engine.history import Opening
-from playtable.engine.reproduction import Past
+from playtable.engine.display.views import details_of
+from playtable.engine.loading.builds import Build
+from playtable.engine.records.fault_replay import Past
+from playtable.engine.records.history import Opening
 from playtable.engine.results import OUTCOMES
-from playtable.engine.retracing import Retracing
-from playtable.engine.views import details_of
 from playtable.errors import RulesError
-from playtable.playtest.matches import Match
-from playtable.playtest.measures import Measures
 from playtable.playtest.measuring.leads import leaders_by_score, stage_steps
 from playtable.playtest.measuring.maps import held_cells
+from playtable.playtest.measuring.rerun import Retracing
 from playtable.playtest.measuring.rows import is_figure, observation, table
 from playtable.playtest.measuring.subjects import Subject, Subjects
+from playtable.playtest.running.matches import Match
+from playtable.playtest.statistics.measures import Measures
 from playtable.rules import Cell
-from playtable.rules.catalogue import place_in_source
-from playtable.rules.ending import CUT_OFF
-from playtable.rules.flow import LISTING
+from playtable.rules.actions.numbering import place_in_source
+from playtable.rules.flow.ending import CUT_OFF
+from playtable.rules.flow.loop import LISTING
 
 _CAUSES: Final = ("cause", "reason")
 _LONGEST_TEXT: Final = 120

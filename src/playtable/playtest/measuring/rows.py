@@ -8,9 +8,9 @@ import math
 from fractions import Fraction
 from typing import Final
 
-from playtable.playtest.estimates import Moments
-from playtable.playtest.measures import Row
-from playtable.playtest.tally import LARGEST_SCORE
+from playtable.playtest.statistics.estimates import Moments
+from playtable.playtest.statistics.measures import Row
+from playtable.playtest.statistics.tally import LARGEST_SCORE
 
 UNIT: Final = 1 << 20
 """A fraction is summed as a whole number of these parts."""

@@ -12,13 +12,13 @@ from typing import Final, NamedTuple, TypeAlias
 
 from playtable.bagel.runtime.display import plain
 from playtable.bagel.runtime.game import BagelGame
-from playtable.engine.builds import Build
+from playtable.engine.loading.builds import Build
 from playtable.playtest.measuring.maps import maps_of, parts_of
 from playtable.playtest.measuring.rows import table
 from playtable.rules import Cell
-from playtable.rules.catalogue import Catalogue, Move
-from playtable.rules.domains import notation_of
-from playtable.rules.gauges import gauges_of
+from playtable.rules.actions.domains import notation_of
+from playtable.rules.actions.numbering import Catalogue, Move
+from playtable.rules.metrics import gauges_of
 
 Subject: TypeAlias = tuple[str, str]
 """A table of sums, and a row of it."""

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pygal.etree import etree
 from pygal.style import Style
 
-from playtable.playtest.estimates import Estimate
+from playtable.playtest.statistics.estimates import Estimate
 from playtable.playtest.wording import amount, percent
 
 _WIDTH: Final = 400

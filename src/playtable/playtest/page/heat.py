@@ -9,7 +9,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 from markupsafe import Markup
 
-from playtable.playtest.estimates import Estimate
+from playtable.playtest.statistics.estimates import Estimate
 from playtable.playtest.wording import percent
 from playtable.rules import Cell, Cylinder, Floors, Graph, Grid, Hexagon, HexGrid, Topology
 

@@ -23,7 +23,7 @@ from playtable.playtest.measuring.forecasts import PLAYOUTS
 from playtable.playtest.measuring.subjects import Subjects
 from playtable.playtest.page import charts
 from playtable.playtest.page.heat import heat_map
-from playtable.playtest.page.reels import Reels
+from playtable.playtest.page.replays import Reels
 from playtable.rules.sheets import Rows
 from playtable.scene.markup import stylesheet
 

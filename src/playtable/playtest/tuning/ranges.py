@@ -10,9 +10,9 @@ from decimal import Decimal
 from typing import Any, Final, TypeAlias
 
 from playtable.engine import LoadedGame
-from playtable.engine.options import as_json, fingerprint, options_of, settle
+from playtable.engine.loading.options import as_json, fingerprint, options_of, settle
 from playtable.errors import UsageError, quoted
-from playtable.rules.expectations import choices_of, folded, parts_of
+from playtable.rules.annotations import choices_of, folded, parts_of
 from playtable.rules.sheets import Rows
 
 RangeSpec: TypeAlias = str | range | Sequence[object] | None

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Final
 
-from playtable.playtest.estimates import Estimate
 from playtable.playtest.forms import json_of
+from playtable.playtest.statistics.estimates import Estimate
 from playtable.playtest.tuning.targets import Verdict
 
 FORMAT: Final = 1

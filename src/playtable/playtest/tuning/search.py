@@ -15,15 +15,15 @@ from playtable.bots import BotSpec
 from playtable.engine import LoadedGame, load
 from playtable.engine.arguments import checked_number, checked_seed
 from playtable.engine.game import load_source
-from playtable.engine.sources import GameSpec
+from playtable.engine.loading.find_game import GameSpec
 from playtable.errors import UsageError
 from playtable.playtest.balance.planning import games_in_a_minute
-from playtable.playtest.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
-from playtable.playtest.gathering import ClusterSpec, Venue
-from playtable.playtest.lineup import lineup_for
-from playtable.playtest.runner import Interrupted
-from playtable.playtest.series import Series
-from playtable.playtest.tally import Tally
+from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
+from playtable.playtest.running.lineup import lineup_for
+from playtable.playtest.running.runner import Interrupted
+from playtable.playtest.running.scheduler import ClusterSpec, Venue
+from playtable.playtest.running.series import Series
+from playtable.playtest.statistics.tally import Tally
 from playtable.playtest.tuning.ranges import Dimension, RangeSpec, dimensions_of
 from playtable.playtest.tuning.results import Outcome, Trial, Tuning
 from playtable.playtest.tuning.targets import Target, targets_of

@@ -10,12 +10,12 @@ from typing import Final, Literal, TypeAlias
 
 from playtable.engine import LoadedGame
 from playtable.errors import UsageError, quoted, suggest
-from playtable.playtest.estimates import Estimate, rate
-from playtable.playtest.fixtures import is_cooperative
-from playtable.playtest.lineup import Lineup
-from playtable.playtest.tally import Tally
+from playtable.playtest.running.lineup import Lineup
+from playtable.playtest.statistics.estimates import Estimate, rate
+from playtable.playtest.statistics.tally import Tally
+from playtable.playtest.tournaments.pairings import is_cooperative
 from playtable.playtest.wording import capitalised
-from playtable.rules.expectations import folded
+from playtable.rules.annotations import folded
 
 Verdict: TypeAlias = Literal["met", "likely", "missed"]
 _Reader: TypeAlias = Callable[[Tally], Estimate | None]

@@ -17,15 +17,15 @@ import numpy as np
 
 from playtable.compiler.inference.declarations import surely_initialised
 from playtable.compiler.live import attributes_of, is_foreign, is_unchangeable
-from playtable.engine.views import known_attributes
+from playtable.engine.display.views import known_attributes
 from playtable.rl.encoding.hidden import write_cards, write_pack, write_secret
 from playtable.rl.encoding.hints import Hint, attribute_hints, hint_from
 from playtable.rl.encoding.parts import Unobservable
 from playtable.rl.encoding.source import Place, Source, block
 from playtable.rl.encoding.survey import Survey
 from playtable.rl.encoding.vocabularies import Vocabularies, Vocabulary, families
+from playtable.rules.actions.domains import hyphenated
 from playtable.rules.boards import Board, Cells, Topology, Walls
-from playtable.rules.domains import hyphenated
 from playtable.rules.game import Game
 from playtable.rules.secrets import Hand, Pack, Pile, Secret
 from playtable.rules.viewable import Viewable

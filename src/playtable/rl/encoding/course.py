@@ -8,10 +8,10 @@ from playtable.compiler.primitives import Constant, Floats, hot
 from playtable.rl.encoding.marks import relative
 from playtable.rl.encoding.parts import Layout, seat_labels
 from playtable.rl.encoding.survey import Survey
-from playtable.rules.domains import notation_of
-from playtable.rules.ending import PLAYING
-from playtable.rules.flow import Flow
-from playtable.rules.plan import NONE
+from playtable.rules.actions.domains import notation_of
+from playtable.rules.flow.ending import PLAYING
+from playtable.rules.flow.loop import Flow
+from playtable.rules.flow.plan import NONE
 
 _MOST_VALUES: Final = 4096
 """An argument with more values than this is left out, and so are answers if there are more."""

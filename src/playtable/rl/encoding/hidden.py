@@ -7,7 +7,7 @@ from typing import Any
 
 from playtable.rl.encoding.source import Place, Source, block
 from playtable.rl.encoding.vocabularies import MOST_WORDS
-from playtable.rules.domains import notation_of
+from playtable.rules.actions.domains import notation_of
 from playtable.rules.secrets import Hand, Pack, Secret, Slot
 
 

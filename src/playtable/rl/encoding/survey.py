@@ -13,13 +13,13 @@ from typing import Any, Final
 
 from playtable.compiler.fingerprint import Fingerprint
 from playtable.compiler.live import attributes_of, module_constants, parts_of
-from playtable.engine.builds import Build
-from playtable.engine.views import known_attributes
-from playtable.rules.asking import await_move, follow_journal
-from playtable.rules.assembly import assemble, seat_counts
-from playtable.rules.chance import Generator, derive_seed
-from playtable.rules.domain_finder import DomainFinder
-from playtable.rules.ending import PLAYING, GameOver
+from playtable.engine.display.views import known_attributes
+from playtable.engine.loading.builds import Build
+from playtable.rules.actions.domain_finder import DomainFinder
+from playtable.rules.building.build import assemble, seat_counts
+from playtable.rules.flow.chance import Generator, derive_seed
+from playtable.rules.flow.ending import PLAYING, GameOver
+from playtable.rules.flow.questions import await_move, follow_journal
 from playtable.rules.game import Game
 
 # Changing one of these changes layouts, and so spoils trained policies.

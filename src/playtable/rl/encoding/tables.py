@@ -19,7 +19,7 @@ from playtable.compiler.primitives import Constant, Floats
 from playtable.rl.encoding.marks import clamped, mark_order, relative
 from playtable.rl.encoding.parts import Layout, seat_labels
 from playtable.rl.encoding.survey import Survey
-from playtable.rules.plan import NONE
+from playtable.rules.flow.plan import NONE
 
 _PLAYER: Final = constant("player")
 _MOST_TEXTS: Final = 64

@@ -15,9 +15,9 @@ from playtable.rl.encoding.hints import Hint, attribute_hints
 from playtable.rl.encoding.parts import Unobservable, seat_labels
 from playtable.rl.encoding.source import Source
 from playtable.rl.encoding.survey import Survey
+from playtable.rules.actions.domain_finder import Unbounded
+from playtable.rules.actions.domains import Product, notation_of
 from playtable.rules.boards import Cell, Cells, Topology
-from playtable.rules.domain_finder import Unbounded
-from playtable.rules.domains import Product, notation_of
 
 MOST_WORDS: Final = 1024
 _MOST_COMBINATIONS: Final = 256

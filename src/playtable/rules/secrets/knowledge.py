@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from playtable.compiler.primitives import Bits, bit, has_bit, lowest_bit
-from playtable.rules.log import EVERYONE
+from playtable.rules.flow.log import EVERYONE
 
 
 class Token:

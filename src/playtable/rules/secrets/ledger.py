@@ -5,10 +5,10 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 
 from playtable.compiler.primitives import wrapping_add, wrapping_multiply
-from playtable.rules.chance import Generator, derive_seed
-from playtable.rules.decisions import Decisions
+from playtable.rules.flow.chance import Generator, derive_seed
+from playtable.rules.flow.decisions import Decisions
+from playtable.rules.secrets.deal_constraints import Fact, Mixing, Pin, Source
 from playtable.rules.secrets.knowledge import Token, locate
-from playtable.rules.secrets.pins import Fact, Mixing, Pin, Source
 
 
 class Keeper(ABC):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
 from playtable.compiler.primitives import Bits, bit
 from playtable.errors import RulesError
-from playtable.rules.chance import Generator
-from playtable.rules.log import EVERYONE
+from playtable.rules.flow.chance import Generator
+from playtable.rules.flow.log import EVERYONE
 from playtable.rules.secrets.knowledge import Token, mix, settle
 from playtable.rules.secrets.ledger import Keeper, folded_in
 from playtable.rules.secrets.sampling import redeal

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from playtable.compiler.primitives import Bits, bit, lowest_bit, without_lowest_bit
 from playtable.errors import RulesError
-from playtable.rules.log import EVERYONE, SPECTATOR
+from playtable.rules.flow.log import EVERYONE, SPECTATOR
 from playtable.rules.secrets.knowledge import Token
 from playtable.rules.secrets.packs import Pack
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from playtable.compiler.primitives import Bits, bit, has_bit, lowest_bit
-from playtable.rules.chance import Generator
+from playtable.rules.flow.chance import Generator
 from playtable.rules.secrets.knowledge import Lot, Token, spend_quota, union_of
 
 _TRIES: Final = 20

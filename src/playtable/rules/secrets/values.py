@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
 from playtable.errors import RulesError
-from playtable.rules.chance import Generator
-from playtable.rules.log import EVERYONE, SPECTATOR
+from playtable.rules.flow.chance import Generator
+from playtable.rules.flow.log import EVERYONE, SPECTATOR
 from playtable.rules.secrets.knowledge import Token
 from playtable.rules.secrets.ledger import Keeper, folded_in
 

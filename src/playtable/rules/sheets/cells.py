@@ -12,7 +12,7 @@ from decimal import Decimal
 from typing import Annotated, Any, Final
 
 from playtable.errors import quoted, suggest
-from playtable.rules.expectations import (
+from playtable.rules.annotations import (
     COLLECTIONS,
     LARGEST_INT,
     TRUTHS,

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from playtable.errors import UsageError, printable, quoted, suggest
+from playtable.rules.annotations import folded
 from playtable.rules.boards.shapes import column_letters
-from playtable.rules.expectations import folded
 from playtable.rules.sheets.cells import (
     Misfit,
     as_meant,

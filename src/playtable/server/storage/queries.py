@@ -10,8 +10,8 @@ from typing import Any, Final
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from playtable.server.match import Event, Match, Seat, Setup
 from playtable.server.storage.schema import browsers, events, listings, presence, tables, uploads
+from playtable.server.tables.match import Event, Match, Seat, Setup
 
 _DAY: Final = 86_400
 

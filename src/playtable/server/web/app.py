@@ -11,9 +11,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
 from playtable.scene.markup import stylesheet
-from playtable.server.hall import Hall
 from playtable.server.refusals import Refusal
 from playtable.server.storage import queries
+from playtable.server.tables.registry import Hall
 from playtable.server.web.guard import Guard
 from playtable.server.web.lobby import Lobby
 from playtable.server.web.pages import data, refusal_page

@@ -10,11 +10,11 @@ from typing import Any, Final
 from starlette.datastructures import FormData
 
 from playtable.engine.arguments import quoted
-from playtable.server.levels import USUAL
-from playtable.server.match import Data
-from playtable.server.messages import Order
 from playtable.server.refusals import Refusal
-from playtable.server.wording import LONGEST_NAME
+from playtable.server.socket.messages import Order
+from playtable.server.tables.bot_levels import USUAL
+from playtable.server.tables.match import Data
+from playtable.server.user_text import LONGEST_NAME
 
 TIMERS: Final = {
     "": "None",

@@ -11,17 +11,17 @@ from starlette.responses import RedirectResponse
 
 from playtable.bagel.limits import FILE_BYTES
 from playtable.server.addresses import is_loopback
-from playtable.server.hall import Hall
-from playtable.server.hosted import HostedGame
-from playtable.server.judging import url_of
-from playtable.server.match import Data, Match
-from playtable.server.messages import Order, read_order
+from playtable.server.games.hosted_game import HostedGame
 from playtable.server.rates import Allowances
 from playtable.server.refusals import Refusal
+from playtable.server.socket.messages import Order, read_order
 from playtable.server.storage import queries
+from playtable.server.tables.commands import url_of
+from playtable.server.tables.match import Data, Match
+from playtable.server.tables.registry import Hall
+from playtable.server.user_text import LONGEST_NAME
 from playtable.server.web import forms
 from playtable.server.web.pages import data, page
-from playtable.server.wording import LONGEST_NAME
 
 _MOST_TABLES_LISTED: Final = 24
 _COVER_HEADERS: Final = {

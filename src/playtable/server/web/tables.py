@@ -8,10 +8,10 @@ from typing import Final
 
 from fastapi import FastAPI, Response, WebSocket
 
-from playtable.server.connection import TRY_AGAIN, Connection
-from playtable.server.hall import Hall
-from playtable.server.judging import url_of
 from playtable.server.refusals import Refusal
+from playtable.server.socket.connection import TRY_AGAIN, Connection
+from playtable.server.tables.commands import url_of
+from playtable.server.tables.registry import Hall
 from playtable.server.web.pages import data, page
 
 _NO_SUCH_TABLE: Final = 4404

@@ -10,14 +10,14 @@ import typing
 from pathlib import Path
 from typing import Any, Final
 
-from playtable.engine.listing import listing_of
-from playtable.engine.options import REQUIRED, Option
-from playtable.engine.pictures import cover_of
-from playtable.engine.sources import is_json
-from playtable.rules.expectations import COLLECTIONS, MAPPINGS, choices_of, parts_of
-from playtable.rules.offers import Choice, offer_of
-from playtable.server.match import Data
-from playtable.server.workers.lines import edition_of, latest_edition
+from playtable.engine.display.pictures import cover_of
+from playtable.engine.loading.bundled import listing_of
+from playtable.engine.loading.find_game import is_json
+from playtable.engine.loading.options import REQUIRED, Option
+from playtable.rules.annotations import COLLECTIONS, MAPPINGS, choices_of, parts_of
+from playtable.rules.option_forms import Choice, offer_of
+from playtable.server.tables.match import Data
+from playtable.server.workers.state_cache import edition_of, latest_edition
 
 _MOST_PICKS: Final = 12
 _BEFORE_ITEM: Final = re.compile(r"\n(?= *(?:[-*•]|\d+[.)]) )")

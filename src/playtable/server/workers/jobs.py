@@ -10,16 +10,16 @@ from typing import Any, Final
 
 from playtable.bots import make_bot
 from playtable.engine import State
+from playtable.engine.display.pictures import Look, picture_of
+from playtable.engine.display.views import _stage_of, result_view
 from playtable.engine.game import load_source
-from playtable.engine.history import objection_to_undo, steps_to
-from playtable.engine.options import options_of
-from playtable.engine.pictures import Look, picture_of
-from playtable.engine.views import _stage_of, result_view
+from playtable.engine.loading.options import options_of
+from playtable.engine.records.history import objection_to_undo, steps_to
 from playtable.errors import IllegalAction, RulesFault, UsageError
-from playtable.server.match import Data
+from playtable.server.tables.match import Data
 from playtable.server.workers import caps
 from playtable.server.workers.describing import cover, describe
-from playtable.server.workers.lines import MOST_ACTIONS, game_of, latest_edition, mark, reach
+from playtable.server.workers.state_cache import MOST_ACTIONS, game_of, latest_edition, mark, reach
 
 
 class BotFailed(Exception):

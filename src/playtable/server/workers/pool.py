@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
-from playtable.server.match import Data
 from playtable.server.refusals import Refusal
+from playtable.server.tables.match import Data
 from playtable.server.tasks import Tasks
 
 _LONGEST_REPLY: Final = 4 << 20

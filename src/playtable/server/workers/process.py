@@ -13,12 +13,12 @@ import threading
 from collections.abc import Iterator
 from typing import IO, Any, Final
 
-from playtable.engine.faults import fault_of, format_fault
+from playtable.engine.records.fault_messages import fault_of, format_fault
 from playtable.errors import IllegalAction, PlaytableError, RulesFault, UsageError
-from playtable.server.match import Data
+from playtable.server.tables.match import Data
 from playtable.server.workers import caps
 from playtable.server.workers.jobs import JOBS, BotFailed
-from playtable.server.workers.lines import Outdated, Strayed
+from playtable.server.workers.state_cache import Outdated, Strayed
 
 _YOUNG_OBJECTS: Final = 2000
 _PASSES_OVER_YOUNG: Final = 400

@@ -1,6 +1,6 @@
 """Clicking through Heist's scenes as the page would, with no browser."""
 
-from playtable.engine.pictures import Look, scene_of, viewer_of
+from playtable.engine.display.pictures import Look, scene_of, viewer_of
 from playtable.scene import Button, Label, Play, Select, Text
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import playtable
-from playtable.engine.pictures import cover_of
+from playtable.engine.display.pictures import cover_of
 from playtable.games.heist import Heist
 from playtable.games.heist.cards import Event, Loot, Tool, Who
 from playtable.games.heist.decks import Deck

@@ -6,7 +6,7 @@ from itertools import chain, islice
 import pytest
 
 import playtable
-from playtable.engine.pictures import Look, picture_of
+from playtable.engine.display.pictures import Look, picture_of
 from playtable.games.heist.drawing.moment import Moment, lines_of
 from playtable.games.heist.tools import TOOLS
 from playtable.scene import Play, Select

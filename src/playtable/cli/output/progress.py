@@ -1,0 +1,54 @@
+"""A run's progress bar, drawn on standard error if that is a terminal."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any, Final
+
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Column
+
+from playtable.cli.output.terminal import err
+from playtable.playtest import Interrupted
+
+_REDRAW_SECONDS: Final = 0.1
+
+
+class Meter:
+    def __init__(self, games: int = 0) -> None:
+        # It is redrawn by `show`, as a thread of its own would keep the workers from being forked.
+        self._bar = Progress(
+            BarColumn(None, table_column=Column(ratio=1)),
+            TextColumn("{task.completed:,}/{task.total:,} games"),
+            TimeRemainingColumn(compact=True),
+            console=err,
+            auto_refresh=False,
+            transient=True,
+            expand=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._task = self._bar.add_task("", total=games)
+        self._visible = err.is_interactive
+        self._drawn = 0.0
+        self.seconds = 0.0
+
+    def run(self, play: Callable[..., Any], *arguments: object, **keywords: object) -> Any:
+        """What `play` gives, or as much as it had at Ctrl-C. It is also passed `progress`."""
+        began = time.perf_counter()
+        try:
+            return play(*arguments, **keywords, progress=self.show)
+        except Interrupted as interruption:
+            return interruption.report
+        finally:
+            self.seconds = time.perf_counter() - began
+            if self._bar.live.is_started:
+                self._bar.stop()
+
+    def show(self, finished: int, total: int | None = None) -> None:
+        now = time.perf_counter()
+        if self._visible and now - self._drawn >= _REDRAW_SECONDS:
+            self._drawn = now
+            self._bar.start()
+            self._bar.update(self._task, completed=finished, total=total, refresh=True)

@@ -1,0 +1,122 @@
+"""A playtest's report, laid out for the terminal."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from playtable.cli.output.screen import seat_styles
+from playtable.cli.output.terminal import counted, plain, say, show_table
+from playtable.playtest import Estimate, Report
+from playtable.playtest.balance.figures import Finding
+from playtable.playtest.report import Performance
+from playtable.playtest.wording import brief
+
+
+def show_report(report: Report, engine: str, seconds: float) -> None:
+    _show_summary(report, engine, seconds)
+    _show_findings(getattr(report, "findings", ()))
+
+
+def _show_summary(report: Report, engine: str, seconds: float) -> None:
+    _show_heading(report)
+    if report.games == 0:
+        return
+    interval = f"{report.confidence:.0%} interval"
+    styles = seat_styles([seat.name for seat in report.by_seat])
+    seats = [(plain(seat.name, style), seat) for seat, style in zip(report.by_seat, styles, strict=True)]
+    bots = [(_bot_label(bot), bot) for bot in report.by_bot if len(report.by_bot) > 1]
+
+    endings = [("Draws", report.draws, report.draw_rate)]
+    endings += [("All lose", report.losses, report.loss_rate)] if report.losses else []
+    endings += [("Cut off", report.cut_off, report.cut_off_rate)] if report.cut_off else []
+    rows = [_rate_row(label + plain(" wins"), seat.wins, seat.win_rate, report) for label, seat in seats]
+    rows += [_rate_row(plain(label), count, rate, report) for label, count, rate in endings]
+    sections = [(["By seat", "Games", "Share", interval], rows)]
+    if bots:
+        rows = [_rate_row(label + plain(" wins"), bot.wins, bot.win_rate, report) for label, bot in bots]
+        sections.append((["By bot", "Games", "Share", interval], rows))
+    scorers = seats + bots if report.rotate or len(bots) < len(seats) else seats
+    if scored := [(label, who) for label, who in scorers if who.score is not None]:
+        rows = [_mean_row(label, who.scored_games, who.score) for label, who in scored]
+        sections.append((["Score", "Games", "Mean", interval], rows))
+    length = _mean_row(plain("Actions"), report.games, report.length)
+    sections.append((["Length", "Games", "Mean", interval], [length]))
+    show_table(sections, figures=True)
+
+    say()
+    longest = counted(report.longest or 0, "action")
+    if report.shortest == report.longest:
+        say(f"Every game took {longest}.")
+    else:
+        say(f"Games took from {report.shortest:,} to {longest}.")
+    for note in _notes(report):
+        say(note)
+    pace = report.games / max(seconds, 1e-9)
+    say(f"Played in {_rounded(seconds)} s, {engine}: {_rounded(pace)} games a second.", "dim")
+
+
+def _show_findings(findings: Sequence[Finding]) -> None:
+    """Facts are one line each. The rest say why."""
+    marks = {"warning": ("Warning: ", "bold red"), "note": ("Note: ", "bold yellow"), "fact": ("", "")}
+    for finding in findings:
+        mark, style = marks[finding.level]
+        if mark or finding is next(each for each in findings if each.level == "fact"):
+            say()
+        say(Text.assemble(plain(mark, style), plain(f"{finding.headline}.", "bold" if mark else "")))
+        for line in finding.detail.split("\n") if mark else ():
+            say(line, "dim")
+
+
+def _show_heading(report: Report) -> None:
+    games = f": {counted(report.games, 'game')}, {counted(report.players, 'player')}, seed {report.seed}"
+    say(Text.assemble(plain(report.title, "bold"), games))
+    if given := [f"{name}={brief(value)}" for name, value in report.options.items() if value is not None]:
+        say(f"Options: {', '.join(given)}")
+    if len(report.by_bot) == 1:
+        say(f"Bots: {report.bots[0]} in every seat")
+    elif report.rotate:
+        say(f"Bots: {', '.join(report.bots)}, rotating through the seats")
+    else:
+        seated = zip(report.bots, report.by_seat, strict=True)
+        say("Bots: " + ", ".join(f"{spec} as {seat.name}" for spec, seat in seated))
+    if report.interrupted:
+        say(f"Interrupted after {report.games:,} of {counted(report.requested_games, 'game')}.", "yellow")
+
+
+def _notes(report: Report) -> list[str]:
+    notes = []
+    if report.cut_off:
+        notes.append(f"Games were cut off at {counted(report.max_actions, 'action')}; see --max-actions.")
+    if sum(report.wins) + report.draws + report.losses + report.cut_off > report.games:
+        notes.append("A shared win counts for each of its winners.")
+    if len(report.by_bot) > 1 and not report.rotate:
+        notes.append("Each bot kept its seat. To tell a better bot from a better seat, add --rotate.")
+    return notes
+
+
+def _rounded(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.1f}" if number >= 1 else f"{number:.2g}"
+
+
+def _bot_label(bot: Performance) -> Text:
+    return plain(bot.name if bot.seats == 1 else f"{bot.name} (x{bot.seats})")
+
+
+def _rate_row(label: Text, count: int, rate: Estimate | None, report: Report) -> Sequence[Text | str]:
+    assert rate is not None and rate.low is not None and rate.high is not None
+    places = 1 if report.games < 100_000 else 2
+    span = f"{100 * rate.low:.{places}f} to {rate.high:.{places}%}"
+    return [label, f"{count:,}", f"{rate.value:.{places}%}", span]
+
+
+def _mean_row(label: Text, count: int, mean: Estimate | None) -> Sequence[Text | str]:
+    assert mean is not None
+    if mean.low is None or mean.high is None:
+        return [label, f"{count:,}", f"{mean.value:,.1f}", "none"]
+    # As many places as it takes for the two ends to differ.
+    places = 1 if mean.high <= mean.low else min(6, max(1, -math.floor(math.log10(mean.high - mean.low))))
+    span = f"{mean.low:z,.{places}f} to {mean.high:z,.{places}f}"
+    return [label, f"{count:,}", f"{mean.value:z,.{places}f}", span]

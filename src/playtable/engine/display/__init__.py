@@ -1,0 +1,1 @@
+"""Showing a position to one seat: as data, as text and as a picture."""

@@ -1,0 +1,149 @@
+"""What one seat can see on the table, in terms that no longer depend on how the rules hold it."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Final, TypeVar
+
+from playtable.rules.actions.domains import notation_of
+from playtable.rules.boards import Cell, Grid, Topology
+from playtable.rules.boards.topology import MAX_CELLS
+
+_LONGEST_FACT: Final = 140
+_MOST_CELLS: Final = 2 * MAX_CELLS
+_MOST_AREAS: Final = 64
+_MOST_NEAR: Final = 120
+"""Of the shared zones, of one's own, and likewise of facts."""
+_MOST_FAR: Final = 24
+"""Of another seat's."""
+_OWNER_FIELDS: Final = ("owner", "seat", "player")
+
+
+@dataclass(frozen=True)
+class Face:
+    """A card or piece."""
+
+    name: str
+    """What an action calls it. That may tell of private attributes, so it is never drawn."""
+    title: str
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """Data to print on it."""
+    owner: int | None = None
+    text: str = ""
+
+
+@dataclass
+class Zone:
+    """A pile, hand or list."""
+
+    title: str
+    faces: Sequence[Face | None]
+    """None for each that is face down."""
+    seat: int | None = None
+    name: str = ""
+    """What an action calls it, if one can."""
+    is_counted: bool = True
+    is_loose: bool = False
+    """Whether it is a plain list, whose numbers and words are not cards."""
+
+
+@dataclass
+class Area:
+    """A board. Its cells go by their index."""
+
+    title: str
+    topology: Topology
+    pieces: dict[int, list[Face]] = field(default_factory=dict)
+    walls: list[tuple[Cell, Cell]] = field(default_factory=list)
+    notes: dict[int, str] = field(default_factory=dict)
+    prefix: str = ""
+    """What actions write before a cell's name."""
+    seat: int | None = None
+    is_rows: bool = False
+    """Whether it is a list of lists, whose cells an action gives by row and column."""
+
+    def called(self, names: Sequence[str]) -> str:
+        return self.title if self.seat is None else f"{self.title}: {names[self.seat]}"
+
+
+@dataclass
+class Fact:
+    label: str
+    text: str
+    seat: int | None = None
+    names_seat: int | None = None
+    """If set, the fact is this player's name."""
+
+
+Held = TypeVar("Held", Zone, Fact)
+
+
+@dataclass
+class Inventory:
+    areas: list[Area] = field(default_factory=list)
+    zones: list[Zone] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+
+    def note(self, label: str, data: Any, seat: int | None = None) -> None:
+        text = in_words(data)
+        self.facts.append(Fact(label, text[:_LONGEST_FACT] + "…" * (len(text) > _LONGEST_FACT), seat))
+
+    @property
+    def only_rows(self) -> Area | None:
+        """The list of lists that a row and a column must be of."""
+        areas = [area for area in self.areas if area.is_rows]
+        return areas[0] if len(areas) == 1 else None
+
+    def trim(self, seat: int | None) -> None:
+        """Keep what a page can hold. An action on anything else still gets a button."""
+        count, cells = len(self.areas) + len(self.zones) + len(self.facts), 0
+        self.areas = [
+            area for area in self.areas[:_MOST_AREAS] if (cells := cells + area.topology.size) <= _MOST_CELLS
+        ]
+        self.zones, self.facts = _firsts(self.zones, seat), _firsts(self.facts, seat)
+        if left_out := count - len(self.areas) - len(self.zones) - len(self.facts):
+            self.note("Not shown", f"{left_out:,} more")
+
+
+def _firsts(things: list[Held], seat: int | None) -> list[Held]:
+    counts = collections.Counter[int | None]()
+    kept = []
+    for thing in things:
+        counts[thing.seat] += 1
+        if counts[thing.seat] <= (_MOST_NEAR if thing.seat in (None, seat) else _MOST_FAR):
+            kept.append(thing)
+    return kept
+
+
+@functools.lru_cache(maxsize=64)
+def plain_grid(width: int, height: int) -> Grid:
+    return Grid(width, height, top_down=True)
+
+
+def titled(name: str) -> str:
+    """`last_trick` or `lastTrick` as `Last trick`."""
+    words = re.sub(r"(?<=[a-z])([A-Z])(?=[a-z])", lambda found: " " + found[1].lower(), name)
+    words = " ".join(words.replace("_", " ").split())
+    return words[:1].upper() + words[1:]
+
+
+def in_words(data: Any) -> str:
+    if isinstance(data, dict):
+        parts = (f"{key.replace('_', ' ')} {in_words(item)}" for key, item in data.items() if key != "type")
+        return ", ".join(parts) or str(data.get("type", "none"))
+    if isinstance(data, list):
+        parts = (f"({in_words(item)})" if isinstance(item, list | dict) else in_words(item) for item in data)
+        return ", ".join(parts) or "none"
+    return f"{data:g}" if isinstance(data, float) else notation_of(data)
+
+
+def take_owner(fields: dict[str, Any], players: int) -> int | None:
+    """The seat that a piece's fields give as its owner, which is removed from them."""
+    for name in _OWNER_FIELDS:
+        if str(fields.get(name)) in map(str, range(players)):
+            return int(fields.pop(name))
+    return None

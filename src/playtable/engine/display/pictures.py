@@ -1,0 +1,139 @@
+"""Drawing a state for one person: with the game's own drawing, or else the automatic layout."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Final
+
+from playtable.engine.display.layout import automatic_cover, automatic_scene
+from playtable.engine.display.views import result_view
+from playtable.errors import RulesError, RulesFault
+from playtable.rules.flow.chance import Generator
+from playtable.scene import Scene, Viewer, markup, seat_colour
+from playtable.scene.attributes import Controls
+from playtable.scene.clicks import Notes
+from playtable.scene.paint import checked_colour
+from playtable.scene.registry import drawing_of
+from playtable.scene.svg import standalone
+
+if TYPE_CHECKING:
+    from playtable.engine.state import State
+
+_MOST_LISTED: Final = 500
+"""The page's plain list of actions stops here."""
+_COVER_ACTIONS: Final = 14
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """Who is looking, and how. See `Viewer`."""
+
+    seat: int | None = None
+    names: Sequence[str] = ()
+    selection: Notes = field(default_factory=dict)
+    memory: Notes = field(default_factory=dict)
+    compact: bool = False
+    room: tuple[int, int] | None = None
+    """By default, a laptop's or a phone's."""
+    live: bool = True
+    still: bool = False
+    can_undo: bool = False
+    is_shared: bool = False
+    """Whether several seats use this screen."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A position as a seat sees it, which shows itself in a notebook."""
+
+    html: str = field(repr=False)
+    """Without the style sheet that it needs."""
+
+    def _repr_html_(self) -> str:
+        return f"<style>{markup.stylesheet()}</style>{self.html}"
+
+
+def viewer_of(state: State, look: Look) -> Viewer:
+    rules, seat, finish = state._shown(), look.seat, state._position.finish
+    decisions = rules._flow.decisions
+    playing = look.live and seat is not None
+    width, height = look.room or ((350, 750) if look.compact else (1350, 700))
+    return Viewer(
+        seat=seat,
+        names=tuple(look.names) or tuple(name[:1].upper() + name[1:] for name in state.game.seat_names),
+        acting=state.seats,
+        actions=[str(action) for action in state.legal_actions(seat)] if playing else [],
+        prompt=state.prompt if playing and seat == decisions.seat else None,
+        step=decisions.count,
+        result=None if finish is None else result_view(rules, finish),
+        can_undo=playing and look.can_undo,
+        selection=look.selection,
+        memory=look.memory,
+        compact=look.compact,
+        width=width,
+        height=height,
+        live=look.live,
+        still=look.still,
+        _read_log=lambda: state.log(seat),
+    )
+
+
+def scene_of(state: State, viewer: Viewer) -> Scene:
+    own = drawing_of(type(state._shown()))
+    with state._watching("describing"):
+        # An author's function gets a copy, so that a slip in it cannot change the game.
+        return automatic_scene(state, viewer) if own is None else own.draw(state.rules, viewer)
+
+
+def picture_of(state: State, look: Look) -> dict[str, Any]:
+    """What the table's page shows, ready for JSON."""
+    viewer = viewer_of(state, look)
+    scene = scene_of(state, viewer)
+    with state._watching("describing"):
+        picture = markup.live(scene, Controls(viewer.can, viewer.can_undo))
+        colours = scene.seat_colours or [seat_colour(seat) for seat in range(state.game.players)]
+        picture["colours"] = [checked_colour(colour) for colour in colours]
+    picture["actions"] = viewer.actions[:_MOST_LISTED]
+    picture["private"] = look.is_shared and look.seat is not None and _knows_more(state, look.seat)
+    return picture
+
+
+def _knows_more(state: State, seat: int) -> bool:
+    """Whether the seat has something to hide from somebody who shares its screen."""
+    return state._has_secrets() and (
+        state.log(seat) != state.log() or state.view(seat)["position"] != state.view()["position"]
+    )
+
+
+def still_of(state: State, seat: int | None, compact: bool = False) -> Picture:
+    scene = scene_of(state, viewer_of(state, Look(seat=seat, live=False, still=True, compact=compact)))
+    with state._watching("describing"):
+        return Picture(markup.still(scene))
+
+
+def cover_of(state: State) -> str:
+    """A game's picture for the lobby, as an SVG file. It shows seat 0's cards, so give it no live game."""
+    own = drawing_of(type(state._shown()))
+    if own is not None and own.cover is not None:
+        with state._watching("describing"):
+            return standalone(own.cover())
+    state = _under_way(state)
+    with state._watching("describing"):
+        return standalone(automatic_cover(state, viewer_of(state, Look(seat=0, live=False))))
+
+
+def _under_way(state: State) -> State:
+    """Some random actions on, but short of the game's end or of a fault, which is for a table to report."""
+    dice = Generator(3)
+    for _ in range(_COVER_ACTIONS if state.result is None else 0):
+        following = state.copy()
+        try:
+            actions = following.legal_actions()
+            following.apply(actions[dice.below(len(actions))])
+        except (RulesError, RulesFault):
+            break
+        if following.result is not None:
+            break
+        state = following
+    return state

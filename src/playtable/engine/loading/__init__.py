@@ -1,0 +1,1 @@
+"""From a name, a file or a class to rules that are built for some players and options."""

@@ -1,0 +1,92 @@
+"""Rules made ready for one choice of players and options, and kept for the next load."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Mapping
+from typing import Final
+
+from playtable import compiler
+from playtable.compiler.snapshots import Vault
+from playtable.engine.actions import ActionTable
+from playtable.engine.loading.file_tracking import LOADING, Stamps, is_current, noting_reads
+from playtable.engine.loading.find_game import Source
+from playtable.engine.loading.options import fingerprint, with_defaults
+from playtable.engine.records.fault_messages import fault_of
+from playtable.engine.running.backends import Runtime, compiled_runtime, interpreted_runtime
+from playtable.engine.running.simulator import ENTRIES, Simulator
+from playtable.errors import CompileError, PlaytableError, UsageError
+from playtable.rules.building.build import assemble, seat_counts
+from playtable.rules.game import Game
+from playtable.rules.sheets import Rows
+
+_KEPT: Final = 32
+
+_builds: dict[object, Build] = {}
+"""The least recently used comes first."""
+
+
+class Build:
+    """`rules` is the game as `__init__` left it. Machines play copies of it."""
+
+    def __init__(self, source: Source, players: int, settled: Mapping[str, object], max_actions: int) -> None:
+        self.source = source
+        self.players = players
+        self.settled = settled
+        self.max_actions = max_actions
+        self.title = source.cls.title or source.cls.__name__
+        options = with_defaults(source.cls, settled)
+        self.stamps: Stamps = {}
+        """The files that `__init__` read."""
+        try:
+            # A tuple is what the compiler and views know, should the rules keep a sheet's cards as they are.
+            given = {
+                name: tuple(value) if isinstance(value, Rows) else options[name]
+                for name, value in settled.items()
+            }
+            with noting_reads(self.stamps):
+                self.rules, catalogue = assemble(source.cls, players, given, max_actions)
+            self.seat_names = tuple(str(self.rules.name_of(seat)) for seat in range(players))
+        except PlaytableError:
+            raise
+        except ValueError as error:
+            raise UsageError(f"{self.title}: {error}") from error
+        except Exception as error:
+            raise fault_of(error) from error
+        self.actions = ActionTable(catalogue)
+        self.copier = Vault(self.rules).copier
+        self.interpreted = interpreted_runtime(self.rules, self.copier)
+        self._compiled: Runtime | CompileError | None = None
+        self._compiling = threading.Lock()
+
+    def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
+        with self._compiling:
+            if self._compiled is None:
+                try:
+                    self._compiled = self.compile(self.rules, on_compile)
+                except CompileError as error:
+                    self._compiled = error
+            return self._compiled
+
+    def compile(self, rules: Game, on_compile: Callable[[], None] | None = None) -> Runtime:
+        """A runtime whose machines begin with a copy of this rules object."""
+        root = Simulator(Vault(self.copier.copy(rules), self.copier))
+        return compiled_runtime(compiler.compile_program(root, ENTRIES, on_compile=on_compile))
+
+
+def build_for(source: Source, players: int | None, settled: Mapping[str, object], max_actions: int) -> Build:
+    if players is None:
+        players = source.cls.default_players or seat_counts(source.cls)[0]
+    options = fingerprint(settled)
+    if options is None:
+        return Build(source, players, settled, max_actions)
+    sheets = [(value.file, value.changes) for value in settled.values() if isinstance(value, Rows)]
+    key = (source, players, options, max_actions, *sheets)
+    with LOADING:
+        build = _builds.pop(key, None)
+        if build is None or not is_current(build.stamps):
+            build = Build(source, players, settled, max_actions)
+        _builds[key] = build
+        if len(_builds) > _KEPT:
+            del _builds[next(iter(_builds))]
+    return build

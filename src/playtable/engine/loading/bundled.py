@@ -1,0 +1,35 @@
+"""What the bundled games are, without loading any of them."""
+
+from __future__ import annotations
+
+import inspect
+from dataclasses import dataclass
+
+from playtable.engine.loading.find_game import GameSpec, find_source
+from playtable.engine.loading.options import Option, options_of
+from playtable.games import BUNDLED
+from playtable.rules.building.build import seat_counts
+
+
+@dataclass(frozen=True)
+class GameListing:
+    name: str
+    title: str
+    summary: str
+    """The first paragraph of the class's docstring."""
+    players: range
+    default_players: int
+    options: tuple[Option, ...]
+
+
+def listing_of(game: GameSpec) -> GameListing:
+    source = find_source(game)
+    cls, counts = source.cls, seat_counts(source.cls)
+    summary = " ".join(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0].split())
+    options = tuple(options_of(cls).values())
+    title = cls.title or cls.__name__
+    return GameListing(source.name, title, summary, counts, cls.default_players or counts[0], options)
+
+
+def bundled_games() -> list[GameListing]:
+    return [listing_of(name) for name in BUNDLED]

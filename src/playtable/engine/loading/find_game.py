@@ -1,0 +1,268 @@
+"""Finding a game's class from a bundled name, a file or a record's reference."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import hashlib
+import importlib
+import importlib.util
+import linecache
+import os
+import sys
+import types
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Final, TypeAlias
+
+from playtable.bagel import limits
+from playtable.compiler.live import namespace_of
+from playtable.engine.arguments import quoted
+from playtable.engine.loading.file_tracking import LOADING, Stamps, is_current, stamp_of
+from playtable.engine.loading.local_imports import importing_beside, package_of, reinstate, stamps_of_imports
+from playtable.engine.records.fault_messages import fault_of
+from playtable.errors import RecordError, UsageError, suggest
+from playtable.games import BUNDLED
+from playtable.rules.actions.domains import hyphenated
+from playtable.rules.annotations import folded
+from playtable.rules.game import Game
+
+GameSpec: TypeAlias = str | os.PathLike[str] | type[Game]
+
+LARGEST_FILE: Final = 16 << 20
+MODULE_PREFIX: Final = "_playtable_rules_"
+_TRANSLATED: Final = " (as Python)"
+
+_modules: dict[Path, tuple[str, types.ModuleType, Stamps]] = {}
+"""Each file that has been run, with the text that it had and the other files that it drew on."""
+_translations: dict[Path, tuple[bytes, str]] = {}
+"""Each JSON game that has been read, with its Python."""
+_given: dict[str, type[Game]] = {}
+"""The classes that callers passed in, by reference."""
+
+
+@dataclass(frozen=True)
+class Source:
+    cls: type[Game]
+    name: str
+    reference: str
+    """What a record calls the game: a bundled name, a JSON file, or `file:Class`."""
+    stamps: Stamps = field(default_factory=dict, compare=False)
+    """The files that were run or read to make the class. Empty if Python imported it in the usual way."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.reference not in _given:
+            return find_source, (self.reference,)
+        if getattr(sys.modules.get(self.cls.__module__), self.cls.__qualname__, None) is self.cls:
+            return find_source, (self.cls,)
+        return source_in_record, (self.reference,)
+
+
+def find_source(game: GameSpec) -> Source:
+    if isinstance(game, type) and issubclass(game, Game) and game is not Game:
+        return _of_class(game)
+    if not isinstance(game, str | os.PathLike):
+        raise UsageError(
+            f"A game is a bundled name, a .py or .json file or a subclass of Game, not {quoted(game)}."
+        )
+    text = os.fspath(game)
+    name = folded(text)
+    if name in BUNDLED:
+        module, _, attribute = BUNDLED[name].partition(":")
+        return _of_class(getattr(importlib.import_module(module), attribute))
+    if is_json(text):
+        return _of_json(text)
+    file, wanted = _split(text)
+    if file.lower().endswith(".py"):
+        path = _resolved(file)
+        return _of_file(path, _read(path), wanted)
+    for suffix in (".py", ".json"):
+        if os.path.isfile(text + suffix):
+            raise UsageError(f"There is no game {quoted(text)}. Did you mean {quoted(text + suffix)}?")
+    if os.path.exists(text) or os.path.dirname(text):
+        raise UsageError(
+            f"{quoted(text)} is not a game. Give a bundled name, or the path of a .py file or a .json file."
+        )
+    raise UsageError(f"There is no game {quoted(text)}. {suggest(text, BUNDLED)}")
+
+
+def source_in_record(reference: str) -> Source:
+    """The game that a record names. The record may be a stranger's, so only a rules file is ever run."""
+    if reference in BUNDLED:
+        return find_source(reference)
+    if reference in _given:
+        return _of_class(_given[reference])
+    file, wanted = _split(reference)
+    remedy = "Say which game to replay it with."
+    if wanted is None and not is_json(file):
+        raise RecordError(f"The record is of an unknown game, {quoted(reference)}. {remedy}")
+    try:
+        # Merely looking at a network path would make Windows log in to that host.
+        if file.replace("\\", "/").startswith("//"):
+            raise UsageError("It is on another machine.")
+        if wanted is None:
+            return _of_json(file)
+        path = Path(os.path.realpath(file))
+        text = _read(path)
+        if path.suffix.lower() != ".py" or not _declares_game(text, wanted):
+            raise UsageError(f"That file does not import playtable and define the class {quoted(wanted)}.")
+        return _of_file(path, text, wanted)
+    except ValueError as error:
+        raise RecordError(f"The record's game is {quoted(reference)}. {error} {remedy}") from None
+
+
+def is_json(game: str) -> bool:
+    return game.lower().endswith(".json")
+
+
+def python_of_json(file: str) -> str:
+    """The Python rules that a JSON game is translated into."""
+    path = _resolved(file)
+    try:
+        _require_file(path)
+        with path.open("rb") as stream:
+            data = stream.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"{quoted(str(path))} cannot be read: {error.strerror}.") from None
+    with LOADING:
+        if path not in _translations or _translations[path][0] != data:
+            # Pydantic takes longer to import than a Python game takes to start.
+            from playtable.bagel.loading import python_of
+
+            _translations[path] = (data, python_of(data, file, path.stem))
+        return _translations[path][1]
+
+
+def _of_json(file: str) -> Source:
+    path = _resolved(file)
+    # Tracebacks name the translation, whose lines are those that `playtable convert` writes.
+    translation = path.with_name(path.name + _TRANSLATED)
+    with LOADING:
+        source = _of_file(translation, python_of_json(file), None)
+        stamp = hashlib.sha256(_translations[path][0]).hexdigest()
+    return Source(source.cls, source.name, str(path), {path: stamp})
+
+
+def _resolved(file: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(file.replace("\0", ""))))
+
+
+def _split(text: str) -> tuple[str, str | None]:
+    file, _, wanted = text.rpartition(":")
+    return (file, wanted) if file.lower().endswith(".py") else (text, None)
+
+
+def _declares_game(text: str, name: str) -> bool:
+    try:
+        body = ast.parse(text).body
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    imported = [node.module or "" for node in body if isinstance(node, ast.ImportFrom) and not node.level]
+    imported += [alias.name for node in body if isinstance(node, ast.Import) for alias in node.names]
+    return any(module.partition(".")[0] == "playtable" for module in imported) and any(
+        isinstance(node, ast.ClassDef) and node.name == name and node.bases for node in body
+    )
+
+
+def _of_class(cls: type[Game]) -> Source:
+    for name, home in BUNDLED.items():
+        if home == f"{cls.__module__}:{cls.__qualname__}":
+            return Source(cls, name, name)
+    file = namespace_of(cls)[0].get("__file__")
+    reference = stem = f"{os.path.realpath(file) if file else cls.__module__}:{cls.__qualname__}"
+    with LOADING:
+        if "<locals>" in reference:
+            # One function can make many different classes of one name.
+            count = 1
+            while _given.setdefault(reference, cls) is not cls:
+                count += 1
+                reference = f"{stem}#{count}"
+        elif not cls.__module__.startswith(MODULE_PREFIX):
+            _given[reference] = cls
+    return Source(cls, hyphenated(cls.__name__), reference)
+
+
+def _require_file(path: Path) -> None:
+    if not path.is_file():
+        nearby = [other.name for other in path.parent.glob("*.json" if is_json(path.name) else "*.py")]
+        hint = f" {suggest(path.name, nearby)}" if nearby else ""
+        raise UsageError(f"There is no file {quoted(str(path))}.{hint}")
+
+
+def _read(path: Path) -> str:
+    try:
+        _require_file(path)
+        if path.stat().st_size > LARGEST_FILE:
+            raise UsageError(f"{quoted(str(path))} is over the limit of {LARGEST_FILE >> 20} MB for rules.")
+        return importlib.util.decode_source(path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"{quoted(str(path))} cannot be read: {error.strerror}.") from None
+    except (SyntaxError, UnicodeError):
+        raise UsageError(f"{quoted(str(path))} is not Python text. Save it as UTF-8.") from None
+
+
+def _of_file(path: Path, text: str, wanted: str | None) -> Source:
+    with LOADING:
+        module, stamps = _module_of(path, text), stamps_of_file(path)
+    games = {
+        name: value
+        for name, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Game) and value is not Game
+    }
+    if wanted is None:
+        wanted = _only_game(path, {n: cls for n, cls in games.items() if cls.__module__ == module.__name__})
+    if wanted not in games:
+        raise UsageError(f"{path} has no game {quoted(wanted)}. {suggest(wanted, games)}")
+    reference = f"{path}:{wanted}"
+    _given.pop(reference, None)
+    return Source(games[wanted], hyphenated(wanted), reference, stamps)
+
+
+def _only_game(path: Path, games: dict[str, type[Game]]) -> str:
+    """The one class that no other in the file extends."""
+    bases = {base for cls in games.values() for base in cls.__mro__[1:]}
+    leaves = list({cls: name for name, cls in reversed(games.items()) if cls not in bases}.values())[::-1]
+    if not leaves:
+        raise UsageError(f"{path} has no game. Define a subclass of `playtable.rules.Game` in it.")
+    if len(leaves) > 1:
+        raise UsageError(f"{path} has several games: {', '.join(leaves)}. Name one: {path.name}:{leaves[0]}")
+    return leaves[0]
+
+
+def stamps_of_file(path: Path) -> Stamps:
+    """A file that has been run, and all that it drew on."""
+    return _modules[path][2]
+
+
+def _module_of(path: Path, text: str) -> types.ModuleType:
+    with LOADING:
+        if path in _modules and _modules[path][0] == text and is_current(_modules[path][2]):
+            reinstate(path)
+            return _modules[path][1]
+        module = types.ModuleType(MODULE_PREFIX + hashlib.sha256(os.fsencode(path)).hexdigest()[:12])
+        module.__file__ = str(path)
+        stamps: Stamps = {path: stamp_of(path)}
+        _modules[path] = (text, module, stamps)
+        sys.modules[module.__name__] = module
+        try:
+            stamps |= _run(module, path, text)
+        except BaseException:
+            del _modules[path], sys.modules[module.__name__]
+            raise
+        return module
+
+
+def _run(module: types.ModuleType, path: Path, text: str) -> Stamps:
+    """Run a file's text, and give the other files that it drew on."""
+    module.__package__ = package_of(path)[1]
+    # Tracebacks and the compiler must see the text that ran, even once the file is edited.
+    linecache.cache[str(path)] = (len(text), None, [f"{line}\n" for line in text.split("\n")], str(path))
+    # A translation has no neighbours, and loading JSON must never import a file that lies beside it.
+    is_translation = path.name.endswith(_TRANSLATED)
+    stamps: Stamps = {}
+    try:
+        with contextlib.nullcontext() if is_translation else importing_beside(path, stamps):
+            exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise fault_of(error) from error
+    return stamps if is_translation else stamps_of_imports(path) | stamps

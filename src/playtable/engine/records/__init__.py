@@ -1,0 +1,1 @@
+"""A game's past: its history, its stored record, and replaying either."""

@@ -1,0 +1,93 @@
+"""Turning a failure in either engine into the author's own exception, with a record that repeats it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Final, NoReturn
+
+from playtable import compiler
+from playtable.engine.loading.builds import Build
+from playtable.engine.records.fault_messages import fault_of
+from playtable.engine.records.format import Activity, extend_to_fault, write_record
+from playtable.engine.records.history import Opening, Step, steps_to
+from playtable.engine.running.backends import Event, Position
+from playtable.errors import UsageError
+from playtable.rules.flow.journal import RESAMPLED
+
+_IMAGINED: Final = (
+    "\nThis happened in a position that a bot imagined. If it could never arise, tell bots what everybody "
+    "knows: `among=` for a Secret, or `rule_out` for a hand."
+)
+
+
+@dataclass(frozen=True)
+class Shadow:
+    """The position after a step, as CPython has it."""
+
+    step: Step
+    position: Position
+
+
+@dataclass(frozen=True)
+class Past:
+    """All that it takes to reach a position again. `last` is None before the set-up has run."""
+
+    build: Build
+    opening: Opening
+    last: Step | None = None
+    shadow: Shadow | None = None
+
+    def rerun(self, more: Iterable[Event] = ()) -> Position:
+        """Play to the last step under CPython, from the shadow if there is one, and then some more."""
+        machine = self.build.interpreted.machine()
+        if self.shadow is None:
+            position = machine.start(self.opening.seed, self.opening.script())
+            steps = steps_to(self.last)[1:]
+        else:
+            position = self.shadow.position
+            steps = steps_to(self.last, self.shadow.step)
+        for seat, number in [*(step.event for step in steps), *more]:
+            position = machine.step(position, seat, number)
+        return position
+
+    def fail(
+        self, error: Exception, events: Sequence[Event] = (), activity: Activity = "playing"
+    ) -> NoReturn:
+        """Report an error that came after these further events."""
+        cause = self._in_python(error, events, activity) if isinstance(error, compiler.NativeFault) else error
+        if isinstance(cause, UsageError) and self.opening.chance:
+            raise UsageError(str(cause)) from None
+        record = write_record(self.build, self.opening, self.last)
+        advice = _IMAGINED if self._is_imagined(events) else ""
+        raise fault_of(cause, extend_to_fault(record, self.build, events, activity), advice) from cause
+
+    def _is_imagined(self, events: Sequence[Event]) -> bool:
+        """Whether hidden things were guessed on the way. A failure of the guess itself says so already."""
+        earlier = [*(step.event for step in steps_to(self.last)), *events[:-1]]
+        return bool(self.build.rules._flow.secrets.keepers) and any(seat <= RESAMPLED for seat, _ in earlier)
+
+    def _in_python(
+        self, fault: compiler.NativeFault, events: Sequence[Event], activity: Activity
+    ) -> BaseException:
+        if not fault.is_limit:
+            try:
+                repeat(self.rerun(events), activity)
+            except Exception as error:
+                if error.__context__ is fault:
+                    error.__context__ = None
+                return error
+        return fault.exception()
+
+
+def repeat(position: Position, activity: Activity) -> None:
+    """Call the parts of the rules that playing alone does not reach."""
+    if activity in ("listing", "searching"):
+        simulator = position.runtime.machine().enter(position)
+        for seat in range(simulator.seat_count()):
+            simulator.list_actions(seat)
+        if activity == "searching":
+            if position.checkpoint is None:
+                for seat in range(simulator.seat_count()):
+                    simulator.value_to(seat)
+            simulator.play_out(0, True)

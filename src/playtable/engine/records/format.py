@@ -1,0 +1,150 @@
+"""The record format: writing one, and checking one that may have come from anywhere."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Final, Literal, TypeAlias, get_args
+
+from playtable.engine.arguments import quoted
+from playtable.engine.loading.builds import Build
+from playtable.engine.loading.options import as_json, fingerprint, plain_options, with_defaults
+from playtable.engine.records.history import Opening, Outcomes, Step, checked_outcomes, steps_to
+from playtable.engine.results import OUTCOMES
+from playtable.engine.running.backends import Event
+from playtable.errors import RecordError, UsageError
+from playtable.rules.flow.journal import RESAMPLED
+
+FORMAT: Final = 1
+MOST_STEPS: Final = 1_000_000
+
+Activity: TypeAlias = Literal["playing", "listing", "searching", "describing"]
+"""What the rules were doing when they failed. Replay does it again at the record's end."""
+
+
+def mark_of(build: Build, step: Step) -> str:
+    """A digest of a step and where it led. It leaves out whatever adding a move would change."""
+    played = "" if step.previous is None or step.resampled else str(build.actions[step.number])
+    text = " ".join([*played.casefold().split(), str(step.next_seat), str(step.course)])
+    if (finish := step.finish) is not None:
+        scores = [float(score).hex() for score in finish.scores or ()]
+        text = " ".join([text, OUTCOMES[finish.outcome], *map(str, finish.returns), *scores])
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
+
+
+def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str, Any]:
+    steps = steps_to(last)
+    options = with_defaults(build.source.cls, build.settled)
+    record: dict[str, Any] = {
+        "format": FORMAT,
+        "game": build.source.reference,
+        "players": build.players,
+        "options": plain_options(options),
+        "seed": opening.seed,
+        "max_actions": build.max_actions,
+        "chance": as_json(opening.chance),
+        "actions": [_entry(build, step.event) for step in steps[1:]],
+        "course": " ".join(mark_of(build, step) for step in steps),
+    }
+    if opening.arrange is not None:
+        record["arranged"] = True
+    if omitted := [name for name, value in build.settled.items() if fingerprint(value) is None]:
+        record["omitted_options"] = omitted
+    return record
+
+
+def extend_to_fault(
+    record: dict[str, Any], build: Build, events: Sequence[Event], activity: Activity
+) -> dict[str, Any]:
+    """Add the events that led to a fault. They have no marks."""
+    entries = [_entry(build, event) for event in events]
+    return record | {"actions": record["actions"] + entries, "fault": activity}
+
+
+def _entry(build: Build, event: Event) -> list[Any]:
+    seat, number = event
+    if seat <= RESAMPLED:
+        return [RESAMPLED - seat, {"resample": number}]
+    return [seat, str(build.actions[number])]
+
+
+@dataclass(frozen=True)
+class CheckedRecord:
+    game: str
+    players: int
+    options: Mapping[str, object]
+    omitted_options: list[object]
+    seed: int
+    max_actions: int
+    chance: Outcomes
+    arranged: bool
+    entries: list[tuple[int, str | int]]
+    """A seat with its action's notation, or with the seed that it was resampled by."""
+    marks: list[str]
+    fault: Activity | None
+
+
+def check_record(record: object) -> CheckedRecord:
+    if not isinstance(record, Mapping) or "format" not in record:
+        raise RecordError(f"This is not a Playtable record: {quoted(record)}. `state.record()` makes one.")
+    if "seen_by" in record:
+        raise RecordError(
+            f"This record holds only what seat {quoted(record['seen_by'])} saw, without the seed, "
+            "so it cannot be replayed."
+        )
+    version = _field(record, "format", int)
+    if version > FORMAT:
+        raise RecordError(
+            f"The record has format {quoted(version)}, and this Playtable reads up to {FORMAT}. Upgrade it."
+        )
+    if version < 1:
+        raise _damaged(f"there is no format {quoted(version)}")
+    actions, course = _field(record, "actions", list), _field(record, "course", str)
+    chance = _field(record, "chance", list)
+    if max(len(actions), len(chance), len(course) // 7) > MOST_STEPS:
+        raise RecordError(f"The record is too long: the limit is {MOST_STEPS:,} steps.")
+    fault = record.get("fault")
+    if fault is not None and fault not in get_args(Activity):
+        raise _damaged(f"`fault` cannot be {quoted(fault)}")
+    marks = course.split()
+    if len(marks) > len(actions) + 1 or (fault is None and len(marks) <= len(actions)):
+        raise _damaged(f"its {len(actions)} actions need {len(actions) + 1} marks, and it has {len(marks)}")
+    try:
+        outcomes = checked_outcomes(chance)
+    except UsageError:
+        raise _damaged("`chance` is not a list of outcomes") from None
+    return CheckedRecord(
+        game=_field(record, "game", str),
+        players=_field(record, "players", int),
+        options=_field(record, "options", dict),
+        omitted_options=_field(record, "omitted_options", list) if "omitted_options" in record else [],
+        seed=_field(record, "seed", int),
+        max_actions=_field(record, "max_actions", int),
+        chance=outcomes,
+        arranged="arranged" in record and _field(record, "arranged", bool),
+        entries=[_checked_entry(entry, place) for place, entry in enumerate(actions)],
+        marks=marks,
+        fault=fault,
+    )
+
+
+def _damaged(problem: str) -> RecordError:
+    return RecordError(f"The record is damaged: {problem}.")
+
+
+def _field(record: Mapping[Any, Any], name: str, kind: type) -> Any:
+    if name not in record:
+        raise _damaged(f"it has no `{name}`")
+    if type(record[name]) is not kind:
+        raise _damaged(f"`{name}` cannot be {quoted(record[name])}")
+    return record[name]
+
+
+def _checked_entry(entry: object, place: int) -> tuple[int, str | int]:
+    match entry:
+        case [int(seat), str(notation)] if type(seat) is int:
+            return seat, notation
+        case [int(seat), {"resample": int(seed)}] if type(seat) is int:
+            return seat, int(seed)
+    raise _damaged(f"`actions[{place}]` is {quoted(entry)}, not a seat and an action")

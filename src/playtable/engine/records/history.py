@@ -1,0 +1,104 @@
+"""A game's past: how it was opened, and each step since."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from playtable.engine.arguments import as_integer, quoted
+from playtable.engine.running.backends import Event, Position
+from playtable.errors import UsageError
+from playtable.rules.flow.chance import SCRIPTED_NUMBER
+from playtable.rules.flow.journal import resampled_for
+
+Outcomes: TypeAlias = tuple[int | tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Opening:
+    seed: int
+    chance: Outcomes = ()
+    arrange: Callable[[Any], object] | None = None
+
+    def script(self) -> list[int]:
+        """The scripted outcomes in the form that `rules.chance` reads."""
+        words: list[int] = []
+        for outcome in self.chance:
+            words += (SCRIPTED_NUMBER, outcome) if isinstance(outcome, int) else (len(outcome), *outcome)
+        return words
+
+
+def checked_outcomes(chance: object) -> Outcomes:
+    if chance is None:
+        return ()
+    if isinstance(chance, str | dict | set) or not isinstance(chance, Iterable):
+        raise UsageError(
+            f"`chance` must be a list of outcomes, such as [3, [2, 0, 1]], not {quoted(chance)}."
+        )
+    return tuple(_checked_outcome(outcome, place) for place, outcome in enumerate(chance))
+
+
+def _checked_outcome(outcome: object, place: int) -> int | tuple[int, ...]:
+    number = as_integer(outcome)
+    if number is not None and -(1 << 63) <= number < 1 << 63:
+        return number
+    if isinstance(outcome, Sequence) and len(outcome) > 1:
+        order = tuple(index for index in map(as_integer, outcome) if index is not None)
+        if sorted(order) == list(range(len(outcome))):
+            return order
+    raise UsageError(
+        f"`chance[{place}]` is {quoted(outcome)}. Give a number for a roll, or for a shuffle of n things "
+        "(two or more) the numbers 0 to n - 1 in their new order."
+    )
+
+
+class Step:
+    """An event and where it led, linked to the one before so that copies of a state share their past.
+
+    The first step is the opening, and has no event. In a `resampled` step, `number` is the new seed.
+    """
+
+    __slots__ = ("course", "disclosures", "finish", "next_seat", "number", "previous", "resampled", "seat")
+
+    def __init__(
+        self, previous: Step | None, seat: int, number: int, resampled: bool, reached: Position
+    ) -> None:
+        self.previous = previous
+        self.seat = seat
+        self.number = number
+        self.resampled = resampled
+        self.next_seat = reached.seat
+        self.course = reached.course
+        self.disclosures = reached.disclosures
+        self.finish = reached.finish
+
+    @property
+    def event(self) -> Event:
+        return resampled_for(self.seat) if self.resampled else self.seat, self.number
+
+
+def objection_to_undo(last: Step, seat: int | None) -> str | None:
+    """Why a seat may not take back the last action. It depends only on what that seat knows."""
+    while last.resampled and last.previous is not None:
+        last = last.previous
+    before = last.previous
+    if before is None:
+        return "There is nothing to take back."
+    if seat is not None and seat != last.seat:
+        return f"Only seat {last.seat} may take back the last action, since it made it."
+    # This comes first, since whether chance was drawn may depend on the hidden thing.
+    if last.disclosures != before.disclosures:
+        return "The last action cannot be taken back: something hidden has come into play since."
+    if last.course != before.course:
+        return "The last action cannot be taken back: chance has had its say since."
+    return None
+
+
+def steps_to(last: Step | None, since: Step | None = None) -> list[Step]:
+    """The steps after `since`, oldest first. Without it they begin with the opening."""
+    steps = []
+    while last is not None and last is not since:
+        steps.append(last)
+        last = last.previous
+    return steps[::-1]

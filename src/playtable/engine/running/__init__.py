@@ -1,0 +1,1 @@
+"""Playing by action numbers, under CPython or as machine code."""

@@ -1,0 +1,233 @@
+"""The two ways of running, behind one face: machines that turn one frozen position into the next."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from abc import ABC, abstractmethod
+from array import array
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+from playtable.compiler.copying import Copier
+from playtable.compiler.snapshots import Vault
+from playtable.engine.running.simulator import SUMMARY, Simulator
+from playtable.rules.flow.journal import RESAMPLED
+from playtable.rules.game import Game
+
+Event: TypeAlias = tuple[int, int]
+"""A seat and an action's number, or `resampled_for` a seat and a seed."""
+
+
+class Finish(NamedTuple):
+    outcome: int
+    returns: tuple[int, ...]
+    scores: tuple[float, ...] | None
+
+
+class Position:
+    """A moment of a game, never changed once made. Only its `runtime` can read the snapshot."""
+
+    __slots__ = (
+        "checkpoint",
+        "course",
+        "disclosures",
+        "finish",
+        "offered",
+        "offered_to_others",
+        "runtime",
+        "seat",
+        "shared",
+        "snapshot",
+        "waited",
+    )
+
+    runtime: Runtime
+    snapshot: Any
+    checkpoint: Any
+    """While a question waits, the snapshot from which its move runs again. Otherwise None."""
+    waited: int
+    """How many events have come since the checkpoint."""
+    seat: int
+    offered: list[int]
+    offered_to_others: dict[int, list[int]]
+    """Only if `shared`, and filled in as each seat is asked about."""
+    shared: bool
+    """Whether seats other than `seat` may be active."""
+    course: int
+    disclosures: int
+    finish: Finish | None
+
+
+class Runtime:
+    """One way of running one set of rules. Each thread gets a machine of its own."""
+
+    def __init__(self, is_compiled: bool, make: Callable[[Runtime], Machine]) -> None:
+        self.is_compiled = is_compiled
+        self._make = make
+        self._local = threading.local()
+
+    def machine(self) -> Machine:
+        try:
+            machine: Machine = self._local.machine
+        except AttributeError:
+            machine = self._local.machine = self._make(self)
+        return machine
+
+    def new_machine(self) -> Machine:
+        """One for a caller that keeps positions in it from one call to the next."""
+        return self._make(self)
+
+
+def interpreted_runtime(
+    rules: Game, copier: Copier, simulator: Callable[[Vault[Game]], Simulator] = Simulator
+) -> Runtime:
+    return Runtime(False, lambda runtime: _Interpreter(runtime, simulator(Vault(copier.copy(rules), copier))))
+
+
+def compiled_runtime(program: Any) -> Runtime:
+    return Runtime(True, lambda runtime: _Native(runtime, program.instantiate()))
+
+
+class Machine(ABC):
+    """A simulator, and which position it holds. After an exception it holds none."""
+
+    def __init__(self, runtime: Runtime, simulator: Simulator) -> None:
+        self.runtime = runtime
+        self.simulator = simulator
+        self.companions: dict[object, Any] = {}
+        """What higher layers have tied to this simulator, such as a search."""
+        self._resident: Position | None = None
+        self._words = array("q", bytes(8 * 256))
+        simulator.open()
+
+    @abstractmethod
+    def take(self) -> Any:
+        """A snapshot of the live position."""
+
+    @abstractmethod
+    def _put(self, snapshot: Any, changing: bool) -> None:
+        """Make a snapshot live. Unless `changing`, it will only be read."""
+
+    def enter(self, position: Position | None, changing: bool = True) -> Simulator:
+        """The simulator, at this position if one is given, for the caller to do as it likes with."""
+        resident, self._resident = self._resident, None
+        if position is not None and position is not resident:
+            if position.checkpoint is not None:
+                self._put(position.checkpoint, False)
+                self.simulator.keep_checkpoint()
+            self._put(position.snapshot, changing)
+        return self.simulator
+
+    def start(self, seed: int, script: Iterable[int]) -> Position:
+        checkpoint = self._prepare(seed, script)
+        self._put(checkpoint, True)
+        self.simulator.begin()
+        return self._capture(checkpoint, 0)
+
+    def _prepare(self, seed: int, script: Iterable[int]) -> Any:
+        simulator = self.enter(None)
+        simulator.prepare(seed)
+        for word in script:
+            simulator.script(word)
+        return self.take()
+
+    def resume(self, snapshot: Any) -> Position:
+        """Go on from a snapshot that was changed by hand."""
+        self.enter(None)
+        self._put(snapshot, True)
+        self.simulator.refresh()
+        return self._capture(snapshot, 0)
+
+    def step(self, position: Position, seat: int, number: int) -> Position:
+        checkpoint = position.checkpoint
+        if seat <= RESAMPLED:
+            self.enter(position).resample(RESAMPLED - seat, number)
+        else:
+            self.enter(position, checkpoint is None).apply(seat, number)
+        if checkpoint is None:
+            return self._capture(position.snapshot, 1)
+        return self._capture(checkpoint, position.waited + 1)
+
+    def offered_to(self, position: Position, seat: int) -> list[int]:
+        if seat not in position.offered_to_others:
+            self.enter(position)
+            position.offered_to_others[seat] = self._summarise(seat)
+        return position.offered_to_others[seat]
+
+    def trail_of(self, position: Position | None, work: Callable[[], object]) -> list[Event]:
+        """Do some work that failed once more, and give the events from the position to the failure."""
+        simulator = self.enter(position)
+        simulator.trace(True)
+        try:
+            if position is not None:
+                simulator.save(0)
+                simulator.restore(0)
+            with contextlib.suppress(Exception):
+                work()
+            words = [simulator.trail(index) for index in range(simulator.trail_length())]
+        finally:
+            simulator.trace(False)
+        # A waiting move runs again from its checkpoint, so its past is traced too.
+        known = 0 if position is None else position.waited
+        return list(zip(words[::2], words[1::2], strict=True))[known:]
+
+    def _summarise(self, seat: int) -> list[int]:
+        self.simulator.summarise(seat, self._words)
+        end = SUMMARY + self._words[4]
+        if end > len(self._words):
+            self._words = array("q", bytes(16 * end))
+            self.simulator.summarise(seat, self._words)
+        return self._words[SUMMARY:end].tolist()
+
+    def _capture(self, checkpoint: Any, waited: int) -> Position:
+        position = Position()
+        position.runtime = self.runtime
+        position.offered = self._summarise(-1)
+        position.seat, asking, shared, position.course = self._words[:4]
+        position.disclosures = self._words[5]
+        position.shared = shared == 1
+        if position.shared:
+            position.offered_to_others = {}
+        position.checkpoint, position.waited = (checkpoint, waited) if asking else (None, 0)
+        position.finish = self._finish() if position.seat < 0 else None
+        position.snapshot = self.take()
+        if self.runtime.is_compiled:
+            self._resident = position
+        return position
+
+    def _finish(self) -> Finish:
+        simulator = self.simulator
+        seats = range(simulator.seat_count())
+        scores = None
+        if simulator.has_scores():
+            floats = [float(simulator.score(seat)) for seat in seats]
+            scores = tuple(int(score) if score.is_integer() else score for score in floats)
+        return Finish(simulator.outcome(), tuple(simulator.return_to(seat) for seat in seats), scores)
+
+
+class _Interpreter(Machine):
+    """A snapshot is the rules object itself, so it is copied before anything changes it."""
+
+    def __init__(self, runtime: Runtime, simulator: Simulator) -> None:
+        self._vault = simulator.vault
+        super().__init__(runtime, simulator)
+
+    def take(self) -> Game:
+        return self._vault.live
+
+    def _put(self, snapshot: Game, changing: bool) -> None:
+        self._vault.live = self._vault.copier.copy(snapshot) if changing else snapshot
+
+
+class _Native(Machine):
+    def __init__(self, runtime: Runtime, native: Any) -> None:
+        self._native = native
+        super().__init__(runtime, native)
+
+    def take(self) -> bytes:
+        snapshot: bytes = self._native.take()
+        return snapshot
+
+    def _put(self, snapshot: bytes, changing: bool) -> None:
+        self._native.put(snapshot)

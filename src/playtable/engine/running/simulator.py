@@ -1,0 +1,366 @@
+"""Driving one game by numbers alone. CPython runs this class as it is, and the compiler takes it whole."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from playtable.compiler.primitives import Buffer, float_as_word, refuel
+from playtable.compiler.snapshots import Vault
+from playtable.errors import RulesError
+from playtable.rules.flow.chance import derive_seed
+from playtable.rules.flow.decisions import Waiting
+from playtable.rules.flow.ending import PLAYING, GameOver
+from playtable.rules.flow.journal import (
+    ALL_ACTIONS,
+    REFRESH,
+    count_hidden_actions,
+    hides_anything,
+    note_resample,
+    resampled_for,
+    witnessed,
+    write_guess,
+)
+from playtable.rules.flow.loop import IN_TURN, LISTING, Flow
+from playtable.rules.flow.questions import await_move, can_act, first_seat, follow_journal, play_at_random
+from playtable.rules.flow.resampling import MOST_GUESSES, redraw_between_moves
+from playtable.rules.game import Game
+
+_FRESH: Final = 0
+_CHECKPOINT: Final = 1
+_WAITING: Final = 2
+_LEVELS: Final = 3
+"""From this slot on, each level has two: a position and its checkpoint."""
+
+_JOINT_GUESSES: Final = 100
+_SINGLE_GUESSES: Final = 60
+
+SUMMARY: Final = 6
+"""How many numbers `summarise` writes before the actions."""
+
+
+class Simulator:
+    """Holds a live position. While it waits on a question, it also holds that move's checkpoint.
+
+    Every public method is an entry point of the compiled game. None checks its arguments.
+    """
+
+    def __init__(self, vault: Vault[Game]) -> None:
+        self.vault = vault
+        self.tracing = False
+
+    @property
+    def _flow(self) -> Flow:
+        return self.vault.live._flow
+
+    # Starting
+
+    def open(self) -> None:
+        """Remember the game as `__init__` left it. This comes before any other call."""
+        self.vault.save(_FRESH)
+
+    def prepare(self, seed: int) -> None:
+        """Go to the checkpoint from which a game begins."""
+        self._load(_FRESH)
+        self._flow.chance.state = seed
+
+    def script(self, word: int) -> None:
+        """After `prepare`, add to the scripted outcomes (see `rules.chance`)."""
+        self._flow.chance.script.append(word)
+
+    def begin(self) -> None:
+        """After `prepare`, set up and run to the first decision."""
+        self.keep_checkpoint()
+        self._run()
+
+    # Playing
+
+    def apply(self, seat: int, number: int) -> None:
+        """Play a legal action and run to the next decision."""
+        if self._flow.decisions.asking:
+            self._rewind()
+        else:
+            self.keep_checkpoint()
+        self._flow.decisions.note(seat, number)
+        self._run()
+
+    def resample(self, seat: int, seed: int) -> None:
+        """Replace all that a seat does not know by a guess, future chance included."""
+        flow = self._flow
+        if not flow.decisions.asking:
+            note_resample(flow, seat, seed)
+            if flow.secrets.keepers:
+                redraw_between_moves(flow, seat, seed)
+            return
+        flow.decisions.note(resampled_for(seat), seed)
+        if hides_anything(flow) and not self._guess_waiting_move(seat, seed):
+            self._load(_WAITING)
+            self._rewind()
+            self._run()
+            raise RulesError(
+                f"What seat {seat} has seen of this move depends on something that it was not shown. "
+                "Declare it with `show`, `tell`, `rule_out` or `reveal_answers`."
+            )
+
+    def _guess_waiting_move(self, seat: int, seed: int) -> bool:
+        """Run the move again on guesses until one looks the same to the seat, and say whether any did."""
+        wanted = witnessed(self._flow, seat)
+        hidden = count_hidden_actions(self._flow, seat)
+        self.vault.save(_WAITING)
+        if hidden > 0 and self._guess(seat, derive_seed(seed, -1), ALL_ACTIONS, _JOINT_GUESSES, wanted):
+            return True
+        # What the seat has seen all but gives the secret actions away. Those that it leaves open can
+        # still be guessed one at a time.
+        is_guessed = False
+        for which in range(hidden):
+            if self._guess(seat, derive_seed(seed, which + 1), which, _SINGLE_GUESSES, wanted):
+                self.vault.save(_WAITING)
+                is_guessed = True
+        if is_guessed:
+            self._load(_WAITING)
+        return is_guessed or self._guess(seat, seed, hidden, MOST_GUESSES, wanted)
+
+    def _guess(self, seat: int, seed: int, which: int, attempts: int, wanted: int) -> bool:
+        for attempt in range(attempts):
+            refuel()
+            self._load(_WAITING)
+            write_guess(self._flow, seat, derive_seed(seed, attempt), which)
+            self._rewind()
+            try:
+                follow_journal(self._flow)
+                await_move(self._flow)
+            except Waiting:
+                if not self._flow.decisions.is_guessing and witnessed(self._flow, seat) == wanted:
+                    return True
+            except (Exception, GameOver):
+                # A wrong guess can lead the rules anywhere. A true fault shows when play gets there.
+                continue
+        return False
+
+    def refresh(self) -> None:
+        """Test the end conditions and list the moves again, after the position was changed by hand."""
+        if self._flow.ending.outcome == PLAYING:
+            self.apply(REFRESH, 0)
+
+    def keep_checkpoint(self) -> None:
+        """Make the live position the checkpoint."""
+        if self._flow.plan.asks:
+            self.vault.save(_CHECKPOINT)
+
+    def _rewind(self) -> None:
+        self.vault.stash(self._flow.decisions.journal)
+        self._load(_CHECKPOINT)
+        self.vault.unstash(self._flow.decisions.journal)
+
+    def _load(self, slot: int) -> None:
+        self.vault.load(slot)
+        self._flow.decisions.tracing = self.tracing
+
+    def _run(self) -> None:
+        flow = self._flow
+        try:
+            follow_journal(flow)
+            await_move(flow)
+        except Waiting:
+            return
+        except GameOver:
+            pass
+        flow.decisions.journal.clear()
+        flow.decisions.cursor = 0
+        if flow.plan.asks:
+            flow.decisions.guess_end = -1
+            flow.secrets.begin_move()
+
+    # Looking
+
+    def seat_count(self) -> int:
+        return self._flow.seat_count
+
+    def seat(self) -> int:
+        """The first seat that may act, or -1 once the game is over."""
+        return first_seat(self._flow) if self._flow.ending.outcome == PLAYING else -1
+
+    def list_actions(self, seat: int) -> int:
+        """How many actions a seat has now. `action` then gives their numbers, in ascending order."""
+        flow = self._flow
+        return len(flow.decisions.offered) if flow.ending.outcome == PLAYING and can_act(flow, seat) else 0
+
+    def list_bot_actions(self, seat: int) -> int:
+        """As `list_actions`, without the moves that bots never make. Only a search may go on from here."""
+        if self.list_actions(seat) == 0:
+            return 0
+        self._flow.menus.keep_for_bots(self._flow.decisions.offered)
+        return len(self._flow.decisions.offered)
+
+    def has_secrets(self) -> bool:
+        return hides_anything(self._flow)
+
+    def disclosures(self) -> int:
+        """How often somebody has been shown something."""
+        return self._flow.secrets.disclosures
+
+    def audience(self) -> int:
+        """The seats that know what the last action was, as bits."""
+        return self._flow.decisions.last_audience
+
+    def action(self, index: int) -> int:
+        return self._flow.decisions.offered[index]
+
+    def summarise(self, seat: int, words: Buffer) -> None:
+        """All that a step needs, in one call. With a `seat` of -1 it is about the first one to act.
+
+        That is the seat, whether it is being asked, whether others may be active too, the course, the
+        count of its actions, the disclosures, and as many actions as fit.
+        """
+        flow = self._flow
+        if seat < 0:
+            seat = self.seat()
+        count = self.list_actions(seat)
+        words[0] = seat
+        words[1] = int(flow.decisions.asking)
+        words[2] = int(not flow.decisions.asking and len(flow.groups) > 0 and len(flow.groups[-1]) > 1)
+        words[3] = flow.chance.course
+        words[4] = count
+        words[5] = flow.secrets.disclosures
+        for index in range(min(count, len(words) - SUMMARY)):
+            words[SUMMARY + index] = flow.decisions.offered[index]
+
+    def length(self) -> int:
+        return self._flow.decisions.count
+
+    def course(self) -> int:
+        """A digest of the chance outcomes so far."""
+        return self._flow.chance.course
+
+    def outcome(self) -> int:
+        return self._flow.ending.outcome
+
+    def return_to(self, seat: int) -> int:
+        return self._flow.ending.return_to(seat)
+
+    def has_scores(self) -> bool:
+        return len(self._flow.ending.scores) > 0
+
+    def score(self, seat: int) -> float:
+        return self._flow.ending.scores[seat]
+
+    def value_to(self, seat: int) -> float:
+        """A seat's return, or the game's estimate of it if play has not ended."""
+        flow = self._flow
+        if flow.ending.outcome != PLAYING:
+            return float(flow.ending.return_to(seat))
+        moment = flow.moment
+        flow.moment = LISTING
+        estimate = flow.game.estimate(seat)
+        flow.moment = moment
+        return max(-1.0, min(1.0, estimate))
+
+    # Searching
+
+    def guidance(self) -> float:
+        return self._flow.plan.guidance
+
+    def weight(self, index: int) -> float:
+        """The game's weight for one of the listed actions. Answers all have 1."""
+        flow = self._flow
+        if flow.decisions.asking:
+            return 1.0
+        moment, current = flow.moment, flow.current
+        flow.moment, flow.current = LISTING, flow.decisions.seat
+        weight = flow.menus.weight(flow.game, flow.decisions.offered[index])
+        flow.moment, flow.current = moment, current
+        return max(0.0, weight)
+
+    def save(self, level: int) -> None:
+        """Keep the live position, with its checkpoint, under a number from 0 to 2,000."""
+        self.vault.save(_LEVELS + 2 * level)
+        if self._flow.decisions.asking:
+            self.vault.duplicate(_CHECKPOINT, _LEVELS + 2 * level + 1)
+
+    def restore(self, level: int) -> None:
+        self._load(_LEVELS + 2 * level)
+        if self._flow.decisions.asking:
+            self.vault.duplicate(_LEVELS + 2 * level + 1, _CHECKPOINT)
+
+    def foresee(self, level: int) -> None:
+        """Say that this level is soon to be restored."""
+        self.vault.foresee(_LEVELS + 2 * level)
+
+    def play_out(self, seed: int, guided: bool) -> None:
+        """Play on at random. A guided playout follows the game's weights and stops at its `lookahead`.
+
+        Afterwards the position is good only for its result or `value_to`.
+        """
+        if self._flow.ending.outcome != PLAYING:
+            return
+        resuming = self._flow.decisions.asking or self._flow.moment != IN_TURN
+        lookahead = self._flow.plan.lookahead if guided else 0
+        horizon = self._flow.decisions.count + lookahead
+        if self._flow.decisions.asking:
+            self._rewind()
+        flow = self._flow
+        flow.decisions.autoplay = True
+        flow.decisions.guided = guided
+        flow.decisions.dice.state = seed
+        try:
+            if resuming:
+                follow_journal(flow)
+            while lookahead == 0 or flow.decisions.count < horizon:
+                play_at_random(flow)
+                self.vault.tidy()
+                refuel()
+        except GameOver:
+            pass
+
+    def playouts(
+        self, seed: int, first: int, lengths: Buffer, outcomes: Buffer, returns: Buffer, scores: Buffer
+    ) -> None:
+        """Play one random game for each entry of `lengths`. Game `n` has the seed `derive_seed(seed, n)`.
+
+        Unless `scores` is empty, a game that has any leaves them there as the bits of floats.
+        """
+        seats = self.seat_count()
+        for index in range(len(lengths)):
+            own_seed = derive_seed(seed, first + index)
+            self.prepare(own_seed)
+            self.play_out(derive_seed(own_seed, 0), False)
+            lengths[index] = self.length()
+            outcomes[index] = self.outcome()
+            for seat in range(seats):
+                returns[index * seats + seat] = self.return_to(seat)
+                if len(scores) > 0 and self.has_scores():
+                    scores[index * seats + seat] = float_as_word(self.score(seat))
+
+    def perft(self, depth: int) -> int:
+        """The number of action sequences of exactly this length, each by the first seat to act."""
+        if depth == 0:
+            return 1
+        refuel()
+        seat = self.seat()
+        count = self.list_actions(seat)
+        if depth == 1 or count == 0:
+            return count
+        self.save(depth)
+        total = 0
+        for index in range(count):
+            if index > 0:
+                self.restore(depth)
+            self.apply(seat, self.action(index))
+            total += self.perft(depth - 1)
+        return total
+
+    # Reproducing a fault: run the same call again while tracing, and read the trail
+
+    def trace(self, tracing: bool) -> None:
+        """While tracing, each position that is loaded notes the events that follow it."""
+        self.tracing = tracing
+
+    def trail_length(self) -> int:
+        return len(self._flow.decisions.trail)
+
+    def trail(self, index: int) -> int:
+        return self._flow.decisions.trail[index]
+
+
+ENTRIES: Final = tuple(
+    name for name, member in vars(Simulator).items() if callable(member) and not name.startswith("_")
+)

@@ -1,0 +1,157 @@
+"""Measuring a range of games, and playing the ladder games that go with them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from typing import Final
+
+from playtable.engine import LoadedGame
+from playtable.engine.running.backends import Finish
+from playtable.playtest.measuring.choices import count_choices, count_widths
+from playtable.playtest.measuring.leads import count_leads, leaders_by_forecast
+from playtable.playtest.measuring.replays import Replay
+from playtable.playtest.measuring.rows import bucket, is_figure, observation
+from playtable.playtest.measuring.schedule import Survey
+from playtable.playtest.measuring.subjects import Subject, Subjects
+from playtable.playtest.running.matches import Match, play_match
+from playtable.playtest.statistics.measures import Example, Measures
+from playtable.rules.flow.chance import derive_seed
+from playtable.rules.flow.ending import CUT_OFF
+
+KEPT_GAMES: Final = 15
+"""The first games are kept whole, and the typical one is picked from among them."""
+
+_BATCH_GAMES: Final = 64
+_BATCH_ACTIONS: Final = 30_000
+_LADDER_STREAM: Final = -6
+
+
+def share_of(returns: Sequence[int], seat: int) -> float:
+    """A seat's part of a game: the winners share it, and if there are none, everybody does."""
+    winners = returns.count(1)
+    return (returns[seat] > 0) / winners if winners else 1 / len(returns)
+
+
+def edge_of(returns: Sequence[int], seat: int) -> float:
+    return share_of(returns, seat) - 1 / len(returns)
+
+
+def margin_of(finish: Finish) -> float | None:
+    """How far the winners' score is from the nearest loser's, whether high or low scores win."""
+    scored = list(zip(finish.scores or (), finish.returns, strict=False))
+    gaps = [abs(mine - theirs) for mine, won in scored if won > 0 for theirs, lost in scored if lost < 0]
+    return min(gaps) if gaps and all(map(is_figure, gaps)) else None
+
+
+class Surveyor:
+    """Games wait in a batch, since counting their choices is cheap only for many at once."""
+
+    def __init__(self, game: LoadedGame, survey: Survey, cancelled: Callable[[], bool]) -> None:
+        self._game, self._survey, self._cancelled = game, survey, cancelled
+        self._subjects = Subjects.of(game._build)
+        self._catalogue = game._build.actions.catalogue
+        self._has_moves_for_people = not all(move.declaration.bots for move in self._catalogue.moves)
+        self._measures = Measures()
+        self._batch: dict[int, Match] = {}
+        self._batch_actions = 0
+        self._on_tiles: list[Match] = []
+        self._tiles: dict[Subject | None, int] = {}
+
+    def measure(self, number: int, match: Match) -> None:
+        if self._has_moves_for_people:
+            allowed = self._catalogue.is_for_bots
+            match = match._replace(offered=[list(filter(allowed, each)) or each for each in match.offered])
+        self._batch[number] = match
+        self._batch_actions += sum(map(len, match.offered))
+        if self._survey.replays(number, self._game.players):
+            self._replay(number, match)
+        if (ladder_game := self._survey.ladder_game(number)) is not None:
+            self._climb(ladder_game, derive_seed(match.seed, _LADDER_STREAM))
+        if len(self._batch) >= _BATCH_GAMES or self._batch_actions >= _BATCH_ACTIONS:
+            self._count_batch()
+
+    def finish(self) -> Measures:
+        self._count_batch()
+        return Measures() + self._measures
+
+    def _check(self) -> None:
+        if self._cancelled():
+            raise CancelledError
+
+    def _replay(self, number: int, match: Match) -> None:
+        replay = Replay(self._game._build, match, self._measures, self._tiles)
+        self._on_tiles.append(replay.on_tiles)
+        if self._survey.together:
+            return
+        if replay.leaders is not None:
+            count_leads(self._measures, number, match, replay.leaders)
+        elif number < self._survey.forecast_games:
+            count_leads(self._measures, number, match, leaders_by_forecast(self._game, match, self._check))
+
+    def _climb(self, number: int, seed: int) -> None:
+        rungs, seats = self._survey.rungs, self._game.players
+
+        def returns(specs: Sequence[str]) -> Sequence[int]:
+            return play_match(self._game, seed, specs, self._cancelled).finish.returns
+
+        if self._survey.together:
+            rung = rungs[number % (len(rungs) - self._survey.is_own_top_rung)]
+            self._measures.add("ladder", rung, observation(returns([rung] * seats)[0] > 0))
+        elif number % seats == 0:
+            # The same deal from every seat cancels much of the luck, and all of the seats' advantage.
+            *weaker, best = rungs
+            rung = weaker[number // seats % len(weaker)]
+            lineups = [[best if other == seat else rung for other in range(seats)] for seat in range(seats)]
+            shares = [share_of(returns(specs), seat) for seat, specs in enumerate(lineups)]
+            self._measures.add("ladder", rung, observation(sum(shares) / seats))
+
+    def _count_batch(self) -> None:
+        if not self._batch:
+            return
+        matches, tiles = list(self._batch.values()), list(self._tiles)
+        count_choices(self._measures, matches, lambda number: self._subjects.meaning(number).subjects)
+        count_choices(self._measures, self._on_tiles, lambda number: list(filter(None, [tiles[number]])))
+        count_widths(self._measures, matches)
+        self._count_results(matches)
+        self._keep_examples()
+        self._batch, self._batch_actions, self._on_tiles = {}, 0, []
+
+    def _count_results(self, matches: Sequence[Match]) -> None:
+        add = self._measures.add
+        for length, count in Counter(len(match.events) for match in matches).items():
+            add("lengths", bucket(length), [count])
+        openings = Counter((match.events[0][0], match.finish.returns) for match in matches if match.events)
+        for (seat, returns), count in openings.items():
+            add("first", str(seat), [count, count * (returns[seat] > 0)])
+            add("edges", "first", (count * each for each in observation(edge_of(returns, seat))))
+        for finish, count in Counter(match.finish for match in matches).items():
+            if (margin := margin_of(finish)) is not None:
+                add("margins", bucket(margin), [count])
+                add("figures", "margin", (count * each for each in observation(margin)))
+            if (
+                finish.scores
+                and 1 in finish.returns
+                and is_figure(best := finish.scores[finish.returns.index(1)])
+            ):
+                add("winning scores", bucket(best), [count])
+                add("figures", "winning score", (count * each for each in observation(best)))
+        for returns, count in Counter(match.finish.returns for match in matches).items():
+            for seat in range(len(returns)):
+                add("edges", str(seat), (count * each for each in observation(edge_of(returns, seat))))
+
+    def _keep_examples(self) -> None:
+        ranks: dict[str, list[tuple[int, int]]] = {"shortest": [], "longest": [], "widest": []}
+        for number, match in self._batch.items():
+            if number < KEPT_GAMES:
+                ranks[f"game {number}"] = [(0, number)]
+            if match.finish.outcome != CUT_OFF:
+                ranks["shortest"].append((len(match.events), number))
+                ranks["longest"].append((-len(match.events), number))
+            if match.finish.scores and (margin := margin_of(match.finish)):
+                ranks["widest"].append((-observation(margin)[1], number))
+        for name, ranked in ranks.items():
+            if ranked:
+                rank, number = min(ranked)
+                self._measures.offer(name, Example(rank, number, tuple(self._batch[number].events)))

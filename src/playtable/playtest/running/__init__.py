@@ -1,0 +1,1 @@
+"""Playing numbered games on threads, processes or a cluster, and resuming a run."""

@@ -1,0 +1,54 @@
+"""Playing one game between bots, and keeping its course."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from typing import NamedTuple
+
+from playtable.bots import make_bot
+from playtable.engine import LoadedGame
+from playtable.engine.running.backends import Event, Finish
+from playtable.rules.flow.chance import derive_seed
+
+
+class Match(NamedTuple):
+    seed: int
+    events: list[Event]
+    offered: list[list[int]]
+    """For each event, all that its seat could have done."""
+    finish: Finish
+
+
+def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Callable[[], bool]) -> Match:
+    """Play with a bot for each seat, or raise CancelledError soon after `cancelled` is true."""
+    bots = [make_bot(spec, derive_seed(seed, 1 + seat), cancelled) for seat, spec in enumerate(specs)]
+    state = game.start(seed)
+    events, offered = [], []
+    while (seat := state.seat) is not None:
+        action = bots[seat].choose(state)
+        if cancelled():  # The search may have been cut short, so this game must not count.
+            raise CancelledError
+        offered.append(state._position.offered)
+        state.apply(action)
+        events.append((seat, action.number))
+    assert state._position.finish is not None
+    return Match(seed, events, offered, state._position.finish)
+
+
+def playout_match(game: LoadedGame, seed: int) -> Match:
+    """The course of the random playout that has this seed."""
+    machine = game._runtime.machine()
+
+    def play() -> None:
+        machine.simulator.prepare(seed)
+        machine.simulator.play_out(derive_seed(seed, 0), False)
+
+    events = machine.trail_of(None, play)
+    position = machine.start(seed, ())
+    offered = []
+    for seat, number in events:
+        offered.append(position.offered if seat == position.seat else machine.offered_to(position, seat))
+        position = machine.step(position, seat, number)
+    assert position.finish is not None
+    return Match(seed, events, offered, position.finish)

@@ -1,0 +1,1 @@
+"""Exact sums over games, and the estimates that are read from them."""

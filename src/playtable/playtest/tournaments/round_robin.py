@@ -1,0 +1,174 @@
+"""A round robin between bots, and its standings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Final
+
+from playtable.bots import BotSpec, described_apart
+from playtable.engine import LoadedGame, load
+from playtable.engine.arguments import checked_number, quoted
+from playtable.engine.loading.find_game import GameSpec
+from playtable.engine.loading.options import plain_options
+from playtable.errors import UsageError
+from playtable.playtest.forms import json_of
+from playtable.playtest.running.checkpoints import seed_for
+from playtable.playtest.running.lineup import Lineup
+from playtable.playtest.running.runner import Interrupted
+from playtable.playtest.running.scheduler import ClusterSpec, Venue
+from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate
+from playtable.playtest.tournaments.pairings import Fixtures, Scoresheet, is_cooperative
+from playtable.playtest.tournaments.ratings import Ratings
+
+FORMAT: Final = 1
+MOST_BOTS: Final = 32
+MOST_GAMES: Final = 1_000_000
+"""In the whole tournament."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One bot's results."""
+
+    name: str
+    games: int
+    rating: Estimate
+    """In Elo points, about a mean of 0."""
+    lead: Estimate | None
+    """Over the next bot down."""
+    score: Estimate
+    """Its share of the points, from 0 to 1."""
+    against: dict[str, Estimate]
+    """Its share of the points against each other bot."""
+    win_rate: float
+    """How often a seat that it played won."""
+
+
+@dataclass(frozen=True)
+class Standings:
+    """What a tournament found."""
+
+    game: str
+    title: str
+    players: int
+    options: dict[str, Any]
+    max_actions: int
+    seed: int
+    cooperative: bool
+    games: int
+    requested_games: int
+    undecided: int
+    """How many games were drawn or cut off."""
+    interrupted: bool
+    bots: tuple[Standing, ...]
+    """The best first. It is empty if no round was finished."""
+    confidence: float = CONFIDENCE
+
+    def as_json(self) -> dict[str, Any]:
+        return json_of(self, "tournament", FORMAT)
+
+
+def tournament(
+    game: LoadedGame | GameSpec,
+    bots: str | Sequence[BotSpec],
+    games: int = 100,
+    *,
+    seed: int | None = None,
+    workers: int | None = None,
+    cluster: ClusterSpec | None = None,
+    cooperative: bool | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Standings:
+    """Have every bot play every other, with seats exchanged on the same seeds, and rate them.
+
+    Args:
+        game: What `playtable.load` returns, or its first argument.
+        bots: Two or more, as a list or joined by commas.
+        games: How many each pair plays, made even. In a co-operative game, how many each bot plays.
+        seed: Decides every game, unless a bot's budget is a time. Without one, the result has a fresh one.
+        workers: How many games to play at once. By default, one on each core. It changes no figure.
+        cluster: A Dask scheduler's address or client, whose workers then play the games.
+        cooperative: Whether each bot plays all the seats by itself. By default, random games show that.
+        progress: Called often, on this thread, with the count of finished games and of all games.
+    """
+    entrants = entrants_of(bots)
+    games = checked_number(games, "games", 1, MOST_GAMES)
+    seed = seed_for(seed, None)
+    if not isinstance(game, LoadedGame):
+        game = load(game)
+    if cooperative is None:
+        cooperative = is_cooperative(game)
+    elif not cooperative and game.players == 1:
+        raise UsageError(f"This game of {game.title} has one seat, so bots cannot play against each other.")
+    fixtures = Fixtures(game, Lineup(entrants, False), seed, bool(cooperative))
+    total = fixtures.round_size * (games if cooperative else (games + 1) // 2)
+    if total > MOST_GAMES:
+        raise UsageError(
+            f"That makes {total:,} games in all, and the limit is {MOST_GAMES:,}. Ask for fewer."
+        )
+    watcher = None if progress is None else lambda sheet: progress(sheet.games, total)
+    with Venue(workers, cluster) as venue:
+        sheet = venue.gather(fixtures, Scoresheet(), total, watcher)
+    standings = _standings(fixtures, sheet, total)
+    if standings.interrupted:
+        raise Interrupted(standings)
+    return standings
+
+
+def entrants_of(bots: str | Sequence[BotSpec]) -> tuple[str, ...]:
+    entrants = described_apart(bots)
+    if not 2 <= len(entrants) <= MOST_BOTS:
+        raise UsageError(
+            f"A tournament takes from 2 to {MOST_BOTS} bots, not {len(entrants)}. "
+            "Name them as in: random,mcts:200,my_bot.py:MyBot"
+        )
+    for entrant in entrants:
+        if entrants.count(entrant) > 1:
+            raise UsageError(f"The bot {quoted(entrant)} is named twice. Name each once.")
+    return entrants
+
+
+def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int) -> Standings:
+    game = fixtures.game
+    sheet = Scoresheet(sheet.results[: sheet.games - sheet.games % fixtures.round_size])
+    return Standings(
+        game=game.name,
+        title=game.title,
+        players=game.players,
+        options=plain_options(game.options),
+        max_actions=game.max_actions,
+        seed=fixtures.seed,
+        cooperative=fixtures.cooperative,
+        games=sheet.games,
+        requested_games=requested,
+        undecided=sum(not any(returns) for returns in sheet.results),
+        interrupted=sheet.games < requested,
+        bots=_ranked(fixtures, sheet) if sheet.games else (),
+    )
+
+
+def _ranked(fixtures: Fixtures, sheet: Scoresheet) -> tuple[Standing, ...]:
+    names = [str(spec) for spec in fixtures.lineup.specs]
+    games, seats, wins = ([0] * len(names) for _ in range(3))
+    for number, returns in enumerate(sheet.results):
+        seating = fixtures.seating(number)
+        for entrant in set(seating):
+            games[entrant] += 1
+        for entrant, value in zip(seating, returns, strict=True):
+            seats[entrant] += 1
+            wins[entrant] += value > 0
+    ratings = Ratings(fixtures.pairs, fixtures.rounds(sheet))
+    order = sorted(range(len(names)), key=lambda entrant: -ratings.of(entrant).value)
+    return tuple(
+        Standing(
+            name=names[entrant],
+            games=games[entrant],
+            rating=ratings.of(entrant),
+            lead=None if below is None else ratings.lead(entrant, below),
+            score=ratings.score(entrant, [other for other in order if other != entrant]),
+            against={names[other]: ratings.score(entrant, [other]) for other in order if other != entrant},
+            win_rate=wins[entrant] / seats[entrant],
+        )
+        for entrant, below in zip(order, [*order[1:], None], strict=True)
+    )

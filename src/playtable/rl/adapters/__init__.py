@@ -1,0 +1,1 @@
+"""Playtable's games in the interfaces of Gymnasium, PettingZoo and OpenSpiel."""

@@ -1,0 +1,237 @@
+"""A game as a tree in which chance has nodes of its own, so that no search can foresee it."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any, Final, TypeAlias
+
+from playtable import compiler
+from playtable.engine import LoadedGame, State
+from playtable.engine.display.text import describe_position
+from playtable.engine.display.views import log_of, view_of
+from playtable.engine.records.fault_messages import fault_of
+from playtable.engine.records.history import steps_to
+from playtable.engine.running.backends import Event, Position, Runtime
+from playtable.errors import UsageError
+from playtable.rl.observing import Apparatus
+from playtable.rules.flow.journal import RESAMPLED
+from playtable.rules.game import Game
+
+CHANCE: Final = -1
+"""In an event, in place of a seat: the number is the outcome of a draw."""
+
+Past: TypeAlias = tuple[int, tuple[int, ...], tuple[Event, ...]]
+"""The seed, script and events of a state that a tree is grown from."""
+
+
+class Node:
+    """It never changes. At a chance node, `position` is from before the action that is being carried out."""
+
+    __slots__ = (
+        "_recalled",
+        "_shadow",
+        "action",
+        "event",
+        "game",
+        "outcomes",
+        "parent",
+        "past",
+        "position",
+        "runtime",
+        "wanted",
+    )
+
+    def __init__(self, game: LoadedGame, runtime: Runtime, parent: Node | None, event: Event | None) -> None:
+        self.game = game
+        self.runtime = runtime
+        self.parent = parent
+        self.event = event
+        self.past: Past | None = None
+        self.position: Position | None = None
+        self.action: Event | None = None
+        """What is being carried out at a chance node. It is None for the set-up."""
+        self.outcomes: tuple[int, ...] = ()
+        """Those that have been decided for it."""
+        self.wanted = 0
+        """As `Dice.undecided`. It is 0 except at a chance node."""
+        self._shadow: Node | None = None
+        self._recalled: dict[int, str] = {}
+
+    def __deepcopy__(self, memo: object) -> Node:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        line = self.line()
+        return _regrown, (self.game, line[0].past, [node.event for node in line[1:]])
+
+    def line(self) -> list[Node]:
+        """From the root to here."""
+        nodes = [self]
+        while nodes[-1].parent is not None:
+            nodes.append(nodes[-1].parent)
+        return nodes[::-1]
+
+    # Growing
+
+    @staticmethod
+    def root(game: LoadedGame, past: Past | None = None, runtime: Runtime | None = None) -> Node:
+        node = Node(game, runtime or game._runtime, None, None)
+        node.past = past
+        node._settle()
+        return node
+
+    @staticmethod
+    def at(game: LoadedGame, state: State) -> Node:
+        """A root at a state's position."""
+        if state._opening.arrange is not None:
+            raise UsageError("A game that was started with `arrange` cannot be handed to OpenSpiel.")
+        events = tuple(step.event for step in steps_to(state._last)[1:])
+        return Node.root(game, (state._opening.seed, tuple(state._opening.script()), events))
+
+    def child(self, event: Event) -> Node:
+        node = Node(self.game, self.runtime, self, event)
+        node.position = self.position
+        if event[0] != CHANCE:
+            node.action = event
+        else:
+            node.action, node.outcomes = self.action, (*self.outcomes, event[1])
+            if self.wanted < -2:
+                # A shuffle's next draw is among one fewer, which takes no run to find out.
+                node.wanted = self.wanted + 1
+                return node
+        node._settle()
+        return node
+
+    def _settle(self) -> None:
+        """Carry the action out, and arrive unless it needs an outcome that has not been decided."""
+        try:
+            reached = self._resumed(self.past) if self.past else self._attempt()
+        except Exception as error:
+            if not isinstance(error, compiler.NativeFault):
+                raise fault_of(error) from error
+            if not error.is_limit:
+                self.shadow()
+            cause = error.exception()
+            raise fault_of(cause) from cause
+        if Apparatus.of(self.game._build).has_chance:
+            self.wanted = _stepper(reached, False).undecided()
+        if self.wanted == 0:
+            self.position, self.action, self.outcomes = reached, None, ()
+
+    def _attempt(self) -> Position:
+        machine = self.runtime.machine()
+        if self.position is not None and self.action is not None:
+            return machine.step(_amended(self.position, None, self.outcomes), *self.action)
+        stepper: Any = machine.enter(None)
+        stepper.prepare(0)
+        stepper.open_chance(0)
+        for outcome in self.outcomes:
+            stepper.decide(outcome)
+        # Going on from a game that has not been set up sets it up.
+        return machine.resume(machine.take())
+
+    def _resumed(self, past: Past) -> Position:
+        machine = self.runtime.machine()
+        position = machine.start(*past[:2])
+        for event in past[2]:
+            position = machine.step(position, *event)
+        return _amended(position, _stepper(position, False).drawn(), ())
+
+    # Looking
+
+    def offered(self, seat: int) -> list[int]:
+        position = self.position
+        if self.wanted or position is None or position.seat < 0:
+            return []
+        if seat == position.seat or not position.shared:
+            return position.offered if seat == position.seat else []
+        return self.runtime.machine().offered_to(position, seat)
+
+    def observe(self, seat: int, out: memoryview) -> None:
+        """Before the set-up is done, there is nothing to see."""
+        if self.position is not None:
+            _stepper(self.position, self.position.shared).observe(seat, out)
+
+    def shadow(self) -> Node:
+        """The same node under CPython, which alone has the words."""
+        if not self.runtime.is_compiled:
+            return self
+        missing, node = [], self
+        while node._shadow is None and node.parent is not None:
+            missing.append(node)
+            node = node.parent
+        if node._shadow is None:
+            node._shadow = Node.root(self.game, node.past, Apparatus.of(self.game._build).interpreted)
+        shadow = node._shadow
+        for node in reversed(missing):
+            assert node.event is not None
+            shadow = node._shadow = shadow.child(node.event)
+        return shadow
+
+    def _rules(self) -> Game | None:
+        position = self.shadow().position
+        return None if position is None else position.snapshot
+
+    def describe(self, seat: int | None) -> str:
+        rules = self._rules()
+        return "setting up" if rules is None else describe_position(self.game._build.copier.copy(rules), seat)
+
+    def recall(self, seat: int) -> str:
+        """A digest of every view and log that a seat has had, so two are equal only if it knows the same."""
+        missing, node = [], self
+        while seat not in node._recalled:
+            missing.append(node)
+            if node.parent is None:
+                break
+            node = node.parent
+        digest = node._recalled.get(seat, "")
+        for node in reversed(missing):
+            if node.event is not None and node.event[0] <= RESAMPLED:
+                # A sample has no past for the other seats: theirs would be the true one.
+                digest = digest if node.event[0] == RESAMPLED - seat else node._folded("", seat)
+            elif node.wanted == 0:
+                digest = node._folded(digest, seat)
+            node._recalled[seat] = digest
+        return digest
+
+    def _folded(self, digest: str, seat: int) -> str:
+        rules, players = self._rules(), range(self.game.players)
+        assert rules is not None and self.position is not None
+        view = view_of(rules, seat, tuple(filter(self.offered, players)), self.position.finish)
+        known = [digest, view, log_of(rules, seat, self.game._build.actions), self.offered(seat)]
+        return hashlib.sha256(json.dumps(known, default=str).encode()).hexdigest()[:24]
+
+
+def _regrown(game: LoadedGame, past: Past | None, events: Sequence[Event]) -> Node:
+    node = Node.root(game, past)
+    for event in events:
+        node = node.child(event)
+    return node
+
+
+def _stepper(position: Position, changing: bool) -> Any:
+    return position.runtime.machine().enter(position, changing)
+
+
+def _amended(position: Position, open_after: int | None, outcomes: Sequence[int]) -> Position:
+    """The position with its dice told something, in the snapshot from which its next step will run."""
+    if open_after is None and not outcomes:
+        return position
+    origin = copy.copy(position)
+    if position.checkpoint is not None:
+        origin.snapshot, origin.checkpoint = position.checkpoint, None
+    stepper = _stepper(origin, True)
+    if open_after is not None:
+        stepper.open_chance(open_after)
+    for outcome in outcomes:
+        stepper.decide(outcome)
+    amended = copy.copy(position)
+    setattr(
+        amended,
+        "snapshot" if position.checkpoint is None else "checkpoint",
+        position.runtime.machine().take(),
+    )
+    return amended

@@ -1,0 +1,267 @@
+"""Playtable's games as OpenSpiel's, and OpenSpiel's bots as Playtable's."""
+
+from __future__ import annotations
+
+import hashlib
+import threading
+from collections.abc import Callable
+from typing import Any, ClassVar, Final
+
+import numpy as np
+import pyspiel
+
+from playtable.engine import Action, State
+from playtable.engine.arguments import as_integer, checked_seed, quoted
+from playtable.engine.display.views import as_data
+from playtable.errors import IllegalAction, UsageError
+from playtable.rl.adapters.game_tree import CHANCE, Node
+from playtable.rl.observing import Observer, observer
+from playtable.rules.flow.chance import Generator
+from playtable.rules.flow.journal import resampled_for
+
+MOST_OUTCOMES: Final = 10_000
+
+_TYPE: Final = pyspiel.GameType
+_lock = threading.Lock()
+_registered: dict[str, type[SpielGame]] = {}
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    """`register` makes a subclass for each game."""
+
+    observer: ClassVar[Observer]
+    game_type: ClassVar[Any]
+
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        game, utility = self.observer.game, self.game_type.utility
+        info = pyspiel.GameInfo(
+            num_distinct_actions=game.action_count,
+            max_chance_outcomes=MOST_OUTCOMES if self.observer._apparatus.has_chance else 0,
+            num_players=game.players,
+            min_utility=-1.0,
+            max_utility=1.0,
+            utility_sum=0.0 if utility == _TYPE.Utility.ZERO_SUM else None,
+            max_game_length=min(game.max_actions, 1 << 29),
+        )
+        super().__init__(self.game_type, info, params or {})
+        self._root: Node | None = None
+
+    def new_initial_state(self) -> SpielState:
+        self._root = self._root or Node.root(self.observer.game)
+        return SpielState(self, self._root)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return 1 << 29 if self.observer._apparatus.has_chance else 0
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: dict[str, Any] | None = None) -> _Watcher:
+        if params:
+            raise UsageError(f"Playtable's observations take no parameters, but were given {quoted(params)}.")
+        wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        is_own = wanted.public_info and wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if not is_own and (self.observer._apparatus.has_secrets or not wanted.public_info):
+            raise UsageError("Playtable observes all that one seat knows, public and private together.")
+        return _Watcher(self.observer, wanted.perfect_recall)
+
+
+class SpielState(pyspiel.State):  # type: ignore[misc]
+    """Seats that may act together are asked in order, and their secret moves stay secret."""
+
+    def __init__(self, game: SpielGame, node: Node, mover: int | None = None) -> None:
+        super().__init__(game)
+        self._node = node
+        self._mover = mover
+        """The seat to act, if it is not the first of those that may."""
+
+    def current_player(self) -> int:
+        node = self._node
+        if node.wanted or node.position is None:
+            return int(pyspiel.PlayerId.CHANCE)
+        if node.position.seat < 0:
+            return int(pyspiel.PlayerId.TERMINAL)
+        return node.position.seat if self._mover is None else self._mover
+
+    def is_terminal(self) -> bool:
+        return self.current_player() == int(pyspiel.PlayerId.TERMINAL)
+
+    def returns(self) -> list[float]:
+        position = self._node.position
+        if position is None or position.finish is None:
+            return [0.0] * self._node.game.players
+        return list(map(float, position.finish.returns))
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        count = abs(self._node.wanted)
+        if count > MOST_OUTCOMES:
+            raise UsageError(f"A roll has {count:,} outcomes, and a chance node may have {MOST_OUTCOMES:,}.")
+        return [(outcome, 1 / count) for outcome in range(count)]
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return self._node.offered(player)
+
+    def _apply_action(self, action: int) -> None:
+        node, player = self._node, self.current_player()
+        if action not in (range(abs(node.wanted)) if node.wanted else node.offered(player)):
+            raise IllegalAction(f"Action {action} is not legal now. Choose from `legal_actions()`.")
+        self._node, self._mover = node.child((CHANCE if node.wanted else player, action)), None
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        if player == int(pyspiel.PlayerId.CHANCE):
+            return f"outcome {action}"
+        if not 0 <= action < self._node.game.action_count:
+            raise UsageError(f"There is no action {action}.")
+        return str(self._node.game._build.actions[action])
+
+    def __str__(self) -> str:
+        """Every outcome and action so far, secrets and all, which tells any two states apart."""
+        return _course(self._node)
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
+        """A state that the player cannot tell from this one. Its `history` starts here."""
+        if self._node.wanted:
+            raise UsageError("A state cannot be resampled at a chance node.")
+        node = self._node.child((resampled_for(player), int(sampler() * (1 << 53))))
+        return SpielState(self.get_game(), node, self._mover)
+
+
+def _course(node: Node) -> str:
+    line, actions = node.line(), node.game._build.actions
+    words = [f"from {hashlib.sha256(repr(line[0].past).encode()).hexdigest()[:12]}"] if line[0].past else []
+    for seat, number in (each.event for each in line if each.event is not None):
+        words.append(
+            f"{seat}: {actions[number]}"
+            if seat >= 0
+            else f"{'chance' if seat == CHANCE else 'sample'} {number}"
+        )
+    return ", ".join(words)
+
+
+class _Watcher:
+    """What OpenSpiel calls an observer. No array of a fixed size has perfect recall, so that one has none."""
+
+    def __init__(self, observer: Observer, recalls: bool) -> None:
+        self._recalls = recalls
+        self._is_open = not (observer._apparatus.has_secrets or observer._apparatus.has_chance)
+        self.tensor = np.zeros(0 if recalls else observer.size, np.float32)
+        self.dict = {} if recalls else observer.split(self.tensor)
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        if not self._recalls:
+            self.tensor.fill(0)
+            state._node.observe(player, self.tensor.data)
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        node = state._node
+        if not self._recalls:
+            return node.describe(player)
+        if self._is_open:
+            return _course(node)
+        return f"seat {player}\n{node.describe(player)}\nrecall {node.recall(player)}"
+
+
+def _game_type(observer: Observer, name: str, zero_sum: bool | None) -> Any:
+    game, facts = observer._loaded, observer._apparatus
+    if zero_sum is None:
+        zero_sum = game.players == 2 and not facts.can_all_lose and not any(map(sum, facts.returns))
+    information = _TYPE.Information
+    return pyspiel.GameType(
+        short_name=name,
+        long_name=game.title,
+        dynamics=_TYPE.Dynamics.SEQUENTIAL,
+        chance_mode=_TYPE.ChanceMode.EXPLICIT_STOCHASTIC
+        if facts.has_chance
+        else _TYPE.ChanceMode.DETERMINISTIC,
+        information=information.IMPERFECT_INFORMATION
+        if facts.has_secrets
+        else information.PERFECT_INFORMATION,
+        utility=_TYPE.Utility.ZERO_SUM if zero_sum else _TYPE.Utility.GENERAL_SUM,
+        reward_model=_TYPE.RewardModel.TERMINAL,
+        max_num_players=game.players,
+        min_num_players=game.players,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+    )
+
+
+def register(observer: Observer, name: str | None, zero_sum: bool | None) -> Any:
+    """Register a game, and load it."""
+    if name is None:
+        name = _name_of(observer)
+    elif not isinstance(name, str) or not (name.isascii() and name.isidentifier()):
+        raise UsageError(f"OpenSpiel cannot take the name {quoted(name)}. Use letters, digits and `_`.")
+    with _lock:
+        if name not in _registered and name in pyspiel.registered_names():
+            raise UsageError(f'OpenSpiel already has a game called "{name}". Give another `name`.')
+        game_type = _game_type(observer, name, zero_sum)
+        cls = _registered[name] = type(
+            f"Game_{name}", (SpielGame,), {"observer": observer, "game_type": game_type}
+        )
+        # Pickle finds a class by its name in its module.
+        globals()[cls.__name__], cls.__module__ = cls, __name__
+        pyspiel.register_game(game_type, cls)
+    return pyspiel.load_game(name)
+
+
+def _name_of(observer: Observer) -> str:
+    """The game's own name, with a digest of its players and options if they are not the usual ones."""
+    game, build = observer._loaded, observer._loaded._build
+    name = "playtable_" + "".join(
+        letter if letter.isascii() and letter.isalnum() else "_" for letter in game.name
+    )
+    options = [(key, as_data(value, None)) for key, value in sorted(build.settled.items())]
+    settings = [game.players, game.max_actions, options]
+    cls = build.source.cls
+    usual = cls.default_players or (cls.players if isinstance(cls.players, int) else cls.players[0])
+    if build.settled or game.players != usual or game.max_actions != 10_000:
+        name += "_" + hashlib.sha256(repr(settings).encode()).hexdigest()[:8]
+    return name
+
+
+def state_for(game: SpielGame, state: State, seat: int) -> SpielState:
+    return SpielState(game, Node.at(game.observer.game, state), None if seat == state.seat else seat)
+
+
+def _step(bot: Any, state: SpielState) -> object:
+    # Their `step` lets go of the GIL and then copies the state, which crashes on any game in Python.
+    if isinstance(bot, (pyspiel.MCTSBot, pyspiel.ISMCTSBot)):
+        return bot.step_with_policy(state)[1]
+    return bot.step(state)
+
+
+class SpielBot:
+    """One of OpenSpiel's bots, which sees only a sample of what its seat does not know."""
+
+    def __init__(self, make: Callable[[Any, int], Any], seed: int | None = None) -> None:
+        if not callable(make):
+            raise UsageError(
+                f"Give a function from an OpenSpiel game and a seat to a bot, not {quoted(make)}."
+            )
+        self._make = make
+        self._dice = Generator(checked_seed(seed))
+        self._made: dict[tuple[object, int], tuple[SpielGame, Any]] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_made": {}}
+
+    def choose(self, state: State, seat: int | None = None) -> Action:
+        if not isinstance(state, State):
+            raise UsageError(f"A bot chooses from a state, not {quoted(state)}. `game.start()` makes one.")
+        looker = observer(state.game)
+        seat = looker._checked(state, seat)
+        legal = {action.number: action for action in state.legal_actions(seat)}
+        if not legal:
+            raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")
+        key = (state.game._build, seat)
+        if key not in self._made:
+            game = register(looker, None, None)
+            self._made[key] = game, self._make(game, seat)
+        game, bot = self._made[key]
+        if game.observer._apparatus.has_secrets or game.observer._apparatus.has_chance:
+            state = state.resample(seat, self._dice.word())
+        number = as_integer(answer := _step(bot, state_for(game, state, seat)))
+        if number not in legal:
+            raise IllegalAction(
+                f"OpenSpiel's bot answered {quoted(answer)}, which is not legal for seat {seat}."
+            )
+        return legal[number]

@@ -1,0 +1,1 @@
+"""Numbering a game's actions, and calling the move that a number stands for."""

@@ -1,0 +1,99 @@
+"""The bridge between action numbers and a game's own methods."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Final
+
+from playtable.compiler.primitives import lowest_bit
+from playtable.errors import RulesError
+from playtable.rules.flow.chance import Generator
+
+if TYPE_CHECKING:
+    from playtable.rules.game import Game
+
+# The answers that every game with questions has, counted from the first answer's number.
+SKIP: Final = 0
+DONE: Final = 1
+STOCK_ANSWERS: Final = ("skip", "done")
+
+
+class Menus(ABC):
+    """`dispatch` writes a subclass for each game, so that every move is a direct, typed call."""
+
+    @abstractmethod
+    def offer(self, game: Game, menu: int, numbers: list[int]) -> None:
+        """Append the number of each legal move, in any order and perhaps more than once."""
+
+    @abstractmethod
+    def pick(self, game: Game, menu: int, dice: Generator, spare: list[int]) -> int:
+        """The number of a uniformly random legal move that bots may make, or -1 if there is none."""
+
+    @abstractmethod
+    def keep_for_bots(self, numbers: list[int]) -> None:
+        """Take out the moves that bots never make."""
+
+    @abstractmethod
+    def perform(self, game: Game, number: int) -> bool:
+        """Make a move, and say whether it counts toward move limits."""
+
+    @abstractmethod
+    def weight(self, game: Game, number: int) -> float:
+        """How likely a guided playout is to make this move."""
+
+    @abstractmethod
+    def fingerprint(self, game: Game) -> int:
+        """A digest of the game's public numbers and counts."""
+
+    @abstractmethod
+    def answer_number(self, value: object) -> int:
+        """The number of the action that answers a question with this value."""
+
+    @abstractmethod
+    def stock_answer(self, which: int) -> int:
+        """The number of `skip` or `done`."""
+
+
+def append_marked(numbers: list[int], base: int, marks: int) -> None:
+    """Append `base` plus the place of each bit."""
+    while marks:
+        numbers.append(base + lowest_bit(marks))
+        marks &= marks - 1
+
+
+def rank(value: int, low: int, size: int, what: str) -> int:
+    """A number's place in a range."""
+    if not 0 <= value - low < size:
+        raise RulesError(f"{what} was offered {value}, but it is declared from {low} to {low + size - 1}.")
+    return value - low
+
+
+def listed(place: int, value: object, what: str) -> int:
+    """A place that was looked up in a table, where -1 stands for a value that is missing."""
+    if place < 0:
+        raise RulesError(
+            f"{what} was offered {value}, which is not among its declared values. "
+            "Make every such object in `__init__`, or list them all with `over=` or in `answers`."
+        )
+    return place
+
+
+def undeclared(value: object) -> int:
+    raise RulesError(_advice_on_declaring(value))
+
+
+def _advice_on_declaring(value: object) -> str:
+    if value is None:
+        return "None cannot be an answer. To let a seat pick nothing, use `may_choose`."
+    kind = type(value).__name__
+    examples = {"int": "range(10)", "str": f"[{value!r}, ...]", "tuple": f"[{value!r}, ...]"}
+    entry = examples.get(kind, kind)
+    return f"`{kind}` is not among this game's `answers`. Add it to the class: `answers = ({entry},)`."
+
+
+def place_of(piece: object, pieces: tuple[object, ...], places: tuple[int, ...]) -> int:
+    """The number of a changeable object's kind, or -1 if it is not one of `pieces`."""
+    for index, known in enumerate(pieces):
+        if known is piece:
+            return places[index]
+    return -1

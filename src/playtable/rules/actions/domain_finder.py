@@ -1,0 +1,188 @@
+"""Working out a domain from an annotation or from a list of values."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import types
+import typing
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from playtable.compiler.live import attributes_of, hints_of, is_unchangeable, module_constants, reachable
+from playtable.rules.actions.domains import (
+    AllCells,
+    Domain,
+    EditedTable,
+    Maybe,
+    Numbers,
+    Pieces,
+    Product,
+    Table,
+    Truths,
+    is_nameless,
+    notation_of,
+)
+from playtable.rules.boards import Cell, Cells, Topology
+from playtable.rules.building.hooks import as_overridden, unfit
+from playtable.rules.game import SEAT_MARK, Game
+from playtable.rules.sheets.sheet import ROW_CLASSES
+
+MOST_LISTED = 1_000_000
+
+
+class Unbounded(Exception):
+    """The values cannot be counted. The message says why."""
+
+
+def is_annotation(source: object) -> bool:
+    wrapper = type(source).__name__ in ("NewType", "TypeAliasType")
+    return wrapper or isinstance(source, type) or typing.get_origin(source) is not None
+
+
+class DomainFinder:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._objects: list[object] | None = None
+
+    def find(self, source: Any) -> Domain:
+        """The domain of an annotation, of some values, or of a function that gives a game's values."""
+        if isinstance(source, types.FunctionType | types.MethodType | property):
+            function: Any = as_overridden(type(self.game), source)
+            if reason := unfit(function):
+                raise Unbounded(f"its function must take only the game, but {reason}")
+            return self.of_values(function(self.game))
+        if is_annotation(source):
+            return self.of_annotation(source)
+        return self.of_values(source)
+
+    def of_annotation(self, annotation: Any) -> Domain:
+        origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+        if annotation is Any:
+            raise Unbounded("its type is `Any`, or a name that is not defined at the top of the module")
+        if isinstance(annotation, typing.NewType):
+            return self.of_annotation(annotation.__supertype__)
+        if type(annotation).__name__ == "TypeAliasType":
+            return self.of_annotation(annotation.__value__)
+        if origin is Annotated:
+            return self._of_annotated(arguments[0], arguments[1:])
+        if origin is Literal:
+            return self.of_values(arguments)
+        if origin in (typing.Union, types.UnionType):
+            present = [argument for argument in arguments if argument is not type(None)]
+            if len(present) == 1:
+                return Maybe(self.of_annotation(present[0]))
+        if origin is tuple and ... not in arguments:
+            return Product([self.of_annotation(argument) for argument in arguments])
+        if isinstance(origin or annotation, type) and (origin or annotation) is not types.UnionType:
+            return self._of_class(origin or annotation)
+        raise Unbounded(f"`{annotation}` has no fixed set of values")
+
+    def _of_annotated(self, annotation: Any, marks: Iterable[object]) -> Domain:
+        for mark in marks:
+            if isinstance(mark, range):
+                return self.of_values(mark)
+            if mark == SEAT_MARK:
+                return self.of_values(self.game.seats)
+        return self.of_annotation(annotation)
+
+    def _of_class(self, cls: type) -> Domain:
+        if cls is bool:
+            return Truths()
+        if issubclass(cls, enum.Enum):
+            return Table(list(cls))
+        if cls is Cell:
+            return AllCells(self._only_topology())
+        if cls.__module__ == "builtins":
+            raise Unbounded(f"`{cls.__name__}` has no fixed set of values")
+        fields = _value_fields(cls)
+        reason = f"no `{cls.__name__}` exists after `__init__`"
+        if fields and not cls.__subclasses__():
+            hints, parts = hints_of(cls), []
+            try:
+                for field in fields:
+                    parts.append(self.of_annotation(hints.get(field, Any)))
+                return Product(parts, cls, fields)
+            except Unbounded as problem:
+                reason += f", and for its field `{fields[len(parts)]}`, {problem}"
+        if instances := self._instances_of(cls):
+            return self.of_values(instances)
+        raise Unbounded(reason)
+
+    def _instances_of(self, cls: type) -> list[object]:
+        known = self._known_objects()
+        instances = [found for found in known if isinstance(found, cls)]
+        in_sets = reachable(*(found for found in known if isinstance(found, set | frozenset)))
+        if any(isinstance(found, cls) for found in in_sets):
+            # A set's order differs between processes, and an action's number must not.
+            instances.sort(key=notation_of)
+        return instances
+
+    def of_values(self, values: Iterable[Any]) -> Domain:
+        if isinstance(values, Domain):
+            return values
+        if isinstance(values, Topology):
+            return AllCells(values)
+        if isinstance(values, Cells) and values == values.topology.cells:
+            return AllCells(values.topology)
+        if isinstance(values, range) and values.step == 1 and values:
+            return Numbers(values.start, len(values))
+        if isinstance(values, set | frozenset):
+            raise Unbounded("a set has no fixed order, so pass it through `sorted`")
+        if not isinstance(values, Iterable):
+            raise Unbounded(f"`{values!r}` is neither a type nor a list of values")
+        listed = [value for value, _ in zip(values, range(MOST_LISTED + 1), strict=False)]
+        if not 0 < len(listed) <= MOST_LISTED:
+            raise Unbounded(f"it needs from 1 to {MOST_LISTED:,} values")
+        for value in listed:
+            if type(value) in (list, set, dict):
+                raise Unbounded(f"one of its values is a {type(value).__name__}, so use a tuple for that")
+        if not all(is_unchangeable(value) for value in listed):
+            return _pieces(listed)
+        if all(_is_told_by_identity(value) for value in listed) and (pieces := _pieces(listed)).has_copies:
+            return pieces
+        return EditedTable(listed) if type(listed[0]) in ROW_CLASSES else Table(listed)
+
+    def _only_topology(self) -> Topology:
+        for objects in (reachable(self.game), self._known_objects()):
+            topologies = [found for found in objects if isinstance(found, Topology)]
+            if len(topologies) == 1:
+                return topologies[0]
+            if topologies:
+                raise Unbounded("the game has several boards, and it could be a cell of any")
+        raise Unbounded("the game has no board after `__init__`")
+
+    def _known_objects(self) -> list[object]:
+        if self._objects is None:
+            found = [*reachable(self.game), *reachable(*module_constants(self.game))]
+            self._objects = list({id(thing): thing for thing in found}.values())
+        return self._objects
+
+
+def _is_told_by_identity(value: object) -> bool:
+    return dataclasses.is_dataclass(type(value)) and not any(
+        "__eq__" in vars(cls) for cls in type(value).__mro__[:-1]
+    )
+
+
+def _pieces(values: list[object]) -> Pieces:
+    """Pieces with one notation count as copies, which must not happen only for want of a name."""
+    first_of: dict[type, dict[str, object]] = {}
+    for value in values:
+        if is_nameless(value):
+            own = {name: part for name, part in attributes_of(value).items() if is_unchangeable(part)}
+            if first_of.setdefault(type(value), own) != own:
+                raise Unbounded(
+                    f'different `{type(value).__name__}` objects are all written "{notation_of(value)}", '
+                    "so give the class a `__str__` or a `name`"
+                )
+    return Pieces(values)
+
+
+def _value_fields(cls: type) -> tuple[str, ...]:
+    """The fields of a frozen dataclass or a named tuple."""
+    if dataclasses.is_dataclass(cls):
+        parameters = vars(cls).get("__dataclass_params__")
+        if parameters is not None and parameters.frozen and parameters.eq:
+            return tuple(field.name for field in dataclasses.fields(cls) if field.init)
+    return tuple(getattr(cls, "_fields", ())) if issubclass(cls, tuple) else ()

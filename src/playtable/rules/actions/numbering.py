@@ -1,0 +1,278 @@
+"""Every action that a game can ever have, with its number and its notation."""
+
+from __future__ import annotations
+
+import bisect
+import enum
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
+
+from playtable.compiler.live import hints_of
+from playtable.errors import RulesError, suggest
+from playtable.rules.actions.dispatch import STOCK_ANSWERS
+from playtable.rules.actions.domain_finder import MOST_LISTED, DomainFinder, Unbounded, is_annotation
+from playtable.rules.actions.domains import (
+    Domain,
+    Product,
+    Table,
+    Truths,
+    hyphenated,
+    notation_of,
+    writes_itself,
+)
+from playtable.rules.boards import Topology
+from playtable.rules.building.hooks import as_overridden, unfit
+from playtable.rules.game import Game, Seat
+from playtable.rules.moves import MoveDeclaration, declaration_of
+
+MOST_ACTIONS = 1 << 40
+
+_MOST_COMPARED = 2_000
+"""Notations are compared at load only in blocks up to this size, to keep loading quick."""
+
+_SOURCES = (Iterable, Topology, property)
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    attribute: str
+    method: Callable[..., None]
+    declaration: MoveDeclaration
+    arguments: Product
+    base: int
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    word: str
+    domain: Domain
+    base: int
+
+
+def place_in_source(thing: Any) -> str:
+    """`file:line` of a function or class, to begin an error with."""
+    try:
+        return f"{inspect.getsourcefile(thing)}:{inspect.getsourcelines(thing)[1]}"
+    except (OSError, TypeError):
+        return str(getattr(thing, "__qualname__", thing))
+
+
+class Catalogue:
+    """Moves come first, in the order written, and then answers. Each has a block of numbers."""
+
+    def __init__(self, game: Game) -> None:
+        self.count = 0
+        self.moves: list[Move] = []
+        self.answers: list[Answer] = []
+        finder = DomainFinder(game)
+        for attribute, declaration in declared_moves(type(game)).items():
+            declaration = _checked(type(game), attribute, declaration)
+            if declaration.when is None or declaration.when(game):
+                self._add_move(finder, attribute, declaration)
+        self.first_answer = self.count
+        if game.answers:
+            self._add_answers(finder)
+        if self.count > MOST_ACTIONS:
+            raise RulesError(
+                f"{place_in_source(type(game))}: this game has {self.count:,} different actions, and the "
+                f"limit is {MOST_ACTIONS:,}. Split its largest move into a move and a `choose`."
+            )
+        self._blocks: list[Move | Answer] = [*self.moves, *self.answers]
+        self._bases = [block.base for block in self._blocks]
+
+    def _block_of(self, number: int) -> Move | Answer:
+        return self._blocks[bisect.bisect_right(self._bases, number) - 1]
+
+    def is_for_bots(self, number: int) -> bool:
+        block = self._block_of(number) if number < self.first_answer else None
+        return not isinstance(block, Move) or block.declaration.bots
+
+    def meaning(self, number: int) -> tuple[Move | Answer | None, Any]:
+        """A move with its arguments, an answer with its value, or None with a stock answer's word."""
+        if 0 <= number - self.first_answer < len(STOCK_ANSWERS):
+            return None, STOCK_ANSWERS[number - self.first_answer]
+        block = self._block_of(number)
+        domain = block.domain if isinstance(block, Answer) else block.arguments
+        return block, domain.value(number - block.base)
+
+    def notation(self, number: int) -> str:
+        block, value = self.meaning(number)
+        if block is None:
+            return str(value)
+        if isinstance(block, Answer):
+            return " ".join(filter(None, [block.word, notation_of(value)]))
+        write = block.declaration.notation
+        words = [block.declaration.name, notation_of(value) if write is None else write(*value)]
+        return block.declaration.separator.join(filter(None, words))
+
+    def check_apart(self, menu: Iterable[Move]) -> None:
+        """Refuse two actions with one notation, among those that are always offered together."""
+        seen = set()
+        for move in menu:
+            if move.declaration.legal is None and move.arguments.size <= _MOST_COMPARED:
+                for number in range(move.base, move.base + move.arguments.size):
+                    if (text := self.notation(number)) in seen:
+                        raise RulesError(
+                            f"{place_in_source(move.method)}: two legal actions would both be written "
+                            f'"{text}". Tell them apart with `name=`, `notation=` or a `__str__`.'
+                        )
+                    seen.add(text)
+
+    def _add_move(self, finder: DomainFinder, attribute: str, declaration: MoveDeclaration) -> None:
+        method = getattr(type(finder.game), attribute)
+        parameters = list(inspect.signature(method).parameters)[1:]
+        for name in declaration.over:
+            if name not in parameters:
+                raise RulesError(
+                    f'{place_in_source(method)}: `over` names "{name}", which is no parameter of '
+                    f"`{attribute}`. {suggest(name, parameters)}"
+                )
+        hints = hints_of(method)
+        parts = []
+        for name in parameters:
+            try:
+                if name not in declaration.over and name not in hints:
+                    raise Unbounded("it has no annotation")
+                parts.append(finder.find(declaration.over.get(name, hints.get(name))))
+                if declaration.notation is None:
+                    _check_names(parts[-1])
+            except Unbounded as reason:
+                raise RulesError(
+                    f"{place_in_source(method)}: the values of `{name}` cannot be numbered: {reason}.\n"
+                    f'    List them: `@move(over={{"{name}": range(1, 4)}})`, or give a function of the game.'
+                ) from None
+        self.moves.append(Move(attribute, method, declaration, Product(parts), self.count))
+        size = self.moves[-1].arguments.size
+        if declaration.legal is None and size > MOST_LISTED:
+            raise RulesError(
+                f"{place_in_source(method)}: `{attribute}` would offer {size:,} actions at once, and the "
+                f"limit is {MOST_LISTED:,}. Narrow them with `legal=`, or ask for an argument with `choose`."
+            )
+        self.count += size
+
+    def _add_answers(self, finder: DomainFinder) -> None:
+        game = finder.game
+        declared = game.answers
+        self.count += len(STOCK_ANSWERS)
+        entries: list[tuple[str | None, object]] = []
+        if not isinstance(declared, Mapping):
+            entries += [(None, source) for source in _kinds_in(declared)]
+        else:
+            for word, source in declared.items():
+                if not isinstance(word, str):
+                    raise RulesError(
+                        f"{place_in_source(type(game))}: the keys of `answers` are the words that answers "
+                        f'begin with, as in `{{"card": Card}}`, and {word!r} is not a string.'
+                    )
+                several = word == "" and isinstance(source, tuple)
+                entries += [(word, kind) for kind in (_kinds_in(source) if several else [source])]
+        for given, source in entries:
+            try:
+                domain = finder.find(source)
+                _check_names(domain)
+            except Unbounded as reason:
+                raise RulesError(
+                    f"{place_in_source(type(game))}: an entry of `answers` cannot be numbered: {reason}.\n"
+                    "    Give a class, a range, a list of values, or a function of the game that returns one."
+                ) from None
+            self._add_answer(game, _default_word(source, domain) if given is None else given, domain)
+
+    def _add_answer(self, game: Game, word: str, domain: Domain) -> None:
+        if any(known.domain.kind is domain.kind for known in self.answers):
+            raise RulesError(
+                f"{place_in_source(type(game))}: `answers` has `{domain.kind.__name__}` twice, so a value "
+                "would not say which it is. Merge the two, or wrap one in a frozen dataclass."
+            )
+        self.answers.append(Answer(word, domain, self.count))
+        self.count += domain.size
+
+
+def _check_names(domain: Domain) -> None:
+    """A value with a `name` is written by that alone, which must not hide a difference."""
+    if isinstance(domain, Table) and domain.size <= _MOST_COMPARED:
+        named = [value for value in domain.values if hasattr(value, "name") and not writes_itself(value)]
+        firsts: dict[str, object] = {}
+        for value in named:
+            if (first := firsts.setdefault(notation_of(value), value)) is not value:
+                raise Unbounded(
+                    f'{first!r} and {value!r} are both written "{notation_of(value)}", '
+                    "so give the class a `__str__`"
+                )
+
+
+def _kinds_in(declared: Any) -> list[object]:
+    """The entries of `answers`, with the single values among them gathered into a list for each class."""
+    if not isinstance(declared, tuple | list):
+        return [declared]
+    kinds: list[object] = []
+    singles: dict[type, list[object]] = {}
+    for entry in declared:
+        is_value = isinstance(entry, str | enum.Enum) or hasattr(type(entry), "_fields")
+        if not is_value and (is_annotation(entry) or callable(entry) or isinstance(entry, _SOURCES)):
+            kinds.append(entry)
+        elif type(entry) in singles:
+            singles[type(entry)].append(entry)
+        else:
+            kinds.append(singles.setdefault(type(entry), [entry]))
+    return kinds
+
+
+def _default_word(source: object, domain: Domain) -> str:
+    if source is Seat:
+        return "seat"
+    if isinstance(domain, Truths) or domain.kind in (str, tuple):
+        return ""
+    return "number" if domain.kind is int else hyphenated(domain.kind.__name__)
+
+
+def _checked(cls: type, attribute: str, declaration: MoveDeclaration) -> MoveDeclaration:
+    """The declaration with each function as this class has it, once all are known to fit the move."""
+    method = getattr(cls, attribute)
+
+    def fail(problem: str) -> NoReturn:
+        raise RulesError(f"{place_in_source(method)}: {problem}")
+
+    def function(setting: str, count: int, wanted: str) -> Any:
+        found = as_overridden(cls, getattr(declaration, setting))
+        if found is not None and (reason := unfit(found, count)):
+            fail(f"`{setting}` of `{attribute}` must be {wanted}, but {reason}.")
+        return found
+
+    parameters = inspect.signature(method).parameters.values()
+    if not parameters or any(parameter.kind > parameter.POSITIONAL_OR_KEYWORD for parameter in parameters):
+        fail(f"the move `{attribute}` must take `self` and then plain parameters, with no `*` or `**`.")
+    if inspect.isgeneratorfunction(method) or inspect.iscoroutinefunction(method):
+        fail(f"the move `{attribute}` must be a plain method. To wait for a player, call `self.choose`.")
+    if not isinstance(declaration.over, Mapping):
+        fail(f'`over` of `{attribute}` must name its parameters: `over={{"count": range(1, 4)}}`.')
+    if not isinstance(declaration.name, str):
+        fail(f"`name` of `{attribute}` must be a string.")
+    count = len(parameters) - 1
+    returning = "the legal arguments" if count else "a bool"
+    legal = function("legal", 1, f"a function of the game alone that returns {returning}")
+    if count and hints_of(legal).get("return") is bool:
+        fail(f"`legal` of `{attribute}` returns a bool. Return the arguments that are allowed, or none.")
+    weight = declaration.weight
+    if not isinstance(weight, int | float) or not 0 <= weight < float("inf"):
+        weight = function("weight", count + 1, "a number from 0, or a function with the move's parameters")
+    return replace(
+        declaration,
+        legal=legal,
+        weight=1.0 if weight is None else weight,
+        when=function("when", 1, "a function of the game alone"),
+        notation=function("notation", count, "a function of the move's arguments, without the game"),
+    )
+
+
+def declared_moves(cls: type) -> dict[str, MoveDeclaration]:
+    """By attribute. A method that overrides a move is that move, unless it is declared anew."""
+    found: dict[str, MoveDeclaration] = {}
+    for base in reversed(cls.__mro__):
+        for attribute, value in vars(base).items():
+            if (declaration := declaration_of(value)) is not None:
+                found[attribute] = declaration
+            elif not callable(value):
+                found.pop(attribute, None)
+    return found

@@ -1,0 +1,58 @@
+"""Making a game object that is ready to play."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Final
+
+from playtable.errors import RulesError, UsageError
+from playtable.rules.actions.dispatch_writer import write_menus
+from playtable.rules.actions.numbering import Catalogue, place_in_source
+from playtable.rules.building.planner import Planner
+from playtable.rules.building.validation import KEPT, kept_name, vet_class, vet_game
+from playtable.rules.flow.loop import Flow
+from playtable.rules.game import Game
+
+MOST_SEATS: Final = 62
+
+
+def seat_counts(cls: type[Game]) -> range:
+    """How many may play."""
+    counts = range(cls.players, cls.players + 1) if isinstance(cls.players, int) else cls.players
+    if not isinstance(counts, range) or not counts or not 1 <= counts[0] <= counts[-1] <= MOST_SEATS:
+        raise RulesError(
+            f"{place_in_source(cls)}: `players` must be a number or a range, from 1 to {MOST_SEATS}."
+        )
+    return counts
+
+
+def assemble(
+    cls: type[Game], players: int | None, options: Mapping[str, object], max_actions: int
+) -> tuple[Game, Catalogue]:
+    """Run a game's `__init__`, check its structure and number its actions. `setup` has not run yet."""
+    counts = seat_counts(cls)
+    vet_class(cls)
+    if cls.default_players is not None and cls.default_players not in counts:
+        raise RulesError(f"{place_in_source(cls)}: `default_players` must be one of the counts in `players`.")
+    if players is None:
+        players = cls.default_players or counts[0]
+    if isinstance(players, bool) or not isinstance(players, int) or players not in counts:
+        allowed = str(counts[0]) if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
+        if counts.step != 1:
+            allowed = " or ".join(map(str, counts))
+        raise UsageError(f"{cls.title or cls.__name__} is for {allowed} players, not {players!r}.")
+    game = cls.__new__(cls)
+    flow = game._flow = Flow(game, players, max_actions)
+    try:
+        cls.__init__(game, **options)
+    except AttributeError as error:
+        reserved = next((name for name in KEPT if f"property {name!r} of" in str(error)), None)
+        if reserved is None:
+            raise
+        raise kept_name(place_in_source(cls), reserved) from None
+    vet_game(game)
+    catalogue = Catalogue(game)
+    planner = Planner(game, catalogue)
+    flow.plan = planner.plan
+    flow.menus = write_menus(game, catalogue, planner.menus)
+    return game, catalogue

@@ -1,0 +1,149 @@
+"""Where a game's decisions come from: a journal of given answers, or a playout's own dice.
+
+A question in mid-move cannot be paused. The rules unwind with `Waiting` instead, and once the answer
+is in the journal the move runs again from its checkpoint.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Final
+
+from playtable.compiler.primitives import is_compiled, rare
+from playtable.rules.flow.chance import Generator
+from playtable.rules.flow.ending import CUT_OFF, Ending, GameOver
+from playtable.rules.flow.log import EVERYONE, LogEntry, with_action_for
+
+_SHORT_LIST: Final = 24
+
+
+class Waiting(BaseException):
+    """Unwinds the rules when the journal has no answer to a question."""
+
+
+def tidy(numbers: list[int]) -> None:
+    """Sort a list of action numbers and drop its repeats."""
+    for index in range(1, len(numbers)):
+        if numbers[index] <= numbers[index - 1]:
+            break
+    else:
+        return
+    if len(numbers) > _SHORT_LIST:
+        numbers.sort()
+    else:
+        for index in range(1, len(numbers)):
+            number = numbers[index]
+            while index > 0 and numbers[index - 1] > number:
+                numbers[index] = numbers[index - 1]
+                index -= 1
+            numbers[index] = number
+    kept = 1
+    for index in range(1, len(numbers)):
+        if numbers[index] != numbers[kept - 1]:
+            numbers[kept] = numbers[index]
+            kept += 1
+    del numbers[kept:]
+
+
+@dataclass(frozen=True)
+class Veil:
+    """The action at this place in the journal is known only to these seats."""
+
+    place: int
+    step: int
+    audience: int
+    subject: int
+    """If it is hidden only for being a choice from a hand, the card that was chosen. Otherwise -1."""
+
+
+class Decisions:
+    """The decision that is due, and the count and source of all decisions."""
+
+    def __init__(self, ending: Ending, limit: int) -> None:
+        self.ending = ending
+        self.limit = limit
+        self.count = 0
+        self.seat = 0
+        self.offered: list[int] = []
+        self.asking = False
+        self.prompt = ""
+        self.journal: list[int] = []
+        """The events since the checkpoint."""
+        self.cursor = 0
+        self.veils: list[Veil] = []
+        self.guess_end = -1
+        """Up to this place in the journal, the move runs on a guess at what `guess_seat` has not seen."""
+        self.guess_seat = 0
+        self.guess_seed = 0
+        self.autoplay = False
+        self.guided = False
+        """Whether a playout follows the game's weights."""
+        self.dice = Generator(0)
+        self.tracing = False
+        self.trail: list[int] = []
+        """While tracing, every event: what a record needs in order to reproduce a fault."""
+        self.log: LogEntry | None = None
+
+    def check_limit(self) -> None:
+        if self.count >= self.limit:
+            self.ending.outcome = CUT_OFF
+            raise GameOver
+
+    def made(self, seat: int, number: int) -> None:
+        self.count += 1
+        if self.tracing:
+            self.trace(seat, number)
+        if not is_compiled():
+            self.log = LogEntry(self.log, self.count, seat, number)
+
+    @rare
+    def trace(self, seat: int, number: int) -> None:
+        self.trail.append(seat)
+        self.trail.append(number)
+
+    def note(self, who: int, number: int) -> None:
+        """Add an event to the journal."""
+        self.journal.append(who)
+        self.journal.append(number)
+
+    @property
+    def is_playing_out(self) -> bool:
+        return self.autoplay and self.cursor >= len(self.journal)
+
+    @property
+    def is_guessing(self) -> bool:
+        return self.cursor <= self.guess_end
+
+    @property
+    def last_actor(self) -> int:
+        """The seat whose move or answer is being carried out. It is negative if there is none."""
+        return -1 if self.cursor == 0 or self.is_playing_out else self.journal[self.cursor - 2]
+
+    @property
+    def last_audience(self) -> int:
+        """The seats that know what the last action was."""
+        return self.veils[-1].audience if self.veils and self.veils[-1].step == self.count else EVERYONE
+
+    def veil(self, audience: int, subject: int = -1) -> None:
+        """Hide the action just taken from all seats but these, if it was one of theirs."""
+        actor = self.last_actor
+        if actor < 0 or audience == EVERYONE or not audience >> actor & 1:
+            return
+        if self.last_audience != EVERYONE:
+            earlier = self.veils.pop()
+            audience, subject = audience & earlier.audience, earlier.subject
+        self.veils.append(Veil(self.cursor - 2, self.count, audience, subject))
+        if not is_compiled():
+            self.log = with_action_for(self.log, self.count, audience)
+
+    def unveil(self, subject: int) -> None:
+        """Show the action that chose this card from a hand, now that the card is shown."""
+        for index in range(len(self.veils) - 1, -1, -1):
+            if self.veils[index].subject == subject:
+                self.lift_veil(index)
+                return
+
+    def lift_veil(self, index: int) -> None:
+        veil = self.veils.pop(index)
+        if not is_compiled():
+            self.log = with_action_for(self.log, veil.step, EVERYONE)

@@ -1,0 +1,1 @@
+"""The description of a game's state, which every reader of a position shares."""

@@ -1,0 +1,147 @@
+"""The games on offer: bundled ones, the host's own files, and uploads."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Final
+
+from playtable.bagel.limits import FILE_BYTES
+from playtable.compiler import cache
+from playtable.engine.arguments import quoted
+from playtable.errors import PlaytableError, UsageError, suggest
+from playtable.games import BUNDLED
+from playtable.server.games.hosted_game import HostedGame, Staff
+from playtable.server.refusals import Refusal
+from playtable.server.settings import Settings
+from playtable.server.storage import queries, schema
+from playtable.server.storage.store import Store
+from playtable.server.workers.pool import Caps, Pool
+
+_UPLOAD_KEY: Final = re.compile("upload-[0-9a-f]{24}")
+_MOST_UPLOADS_IN_MEMORY: Final = 200
+_MOST_UPLOADS_LISTED: Final = 12
+
+
+class Shelf:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings = settings
+        self._store = store
+        self.pools: list[Pool] = []
+        self.games: dict[str, HostedGame] = {}
+        """Those that everybody is offered."""
+        self._uploads: dict[str, HostedGame] = {}
+        limits = settings.limits
+        self._trusted_staff = self._staff(Caps(limits.rules_seconds, limits.rules_megabytes), 5)
+        self._upload_staff = self._staff(Caps(limits.upload_seconds, limits.upload_megabytes, 5), 10)
+
+    def _staff(self, referees: Caps, niceness_of_bots: int) -> Staff:
+        limits = self._settings.limits
+        cores = min(max(2, os.cpu_count() or 1), 8)
+        thinkers = Caps(limits.bot_seconds, limits.bot_megabytes, niceness_of_bots)
+        staff = Staff(
+            Pool(referees, self._settings.workers or min(cores, 4), cores + 4), Pool(thinkers, 1, cores + 2)
+        )
+        self.pools += staff
+        return staff
+
+    async def stock(self) -> None:
+        """Load the host's own files now, so that a mistake in one is told at once."""
+        self._trusted_staff.referees.warm()
+        for given in dict.fromkeys(self._settings.games or BUNDLED):
+            name = given.strip().casefold().replace("_", "-").replace(" ", "-")
+            if name in BUNDLED:
+                game = HostedGame(name, name, self._trusted_staff)
+            else:
+                game = HostedGame("", _reference_to(given), self._trusted_staff)
+                await game.load(replacing=None)
+                if game.problem is not None:
+                    raise (UsageError if game.problem.kind == "usage" else PlaytableError)(game.problem.trace)
+                game.key = game.about["name"]
+            while self.games.setdefault(game.key, game) is not game:
+                game.key += "-2"
+
+    async def find(self, key: str) -> HostedGame:
+        game = self.games.get(key) or self._uploads.get(key)
+        is_unpacked = game is not None and os.path.exists(game.reference)
+        may_be_stored = not is_unpacked and self._settings.uploads and _UPLOAD_KEY.fullmatch(key)
+        if may_be_stored and (upload := await self._store.read(queries.upload_of, key)) is not None:
+            game = self._remember(await self._unpack(key, *upload))
+        if game is None:
+            raise Refusal("not-found", f"This server has no game {quoted(key)}. {suggest(key, self.games)}")
+        return await game.ready()
+
+    async def offered_to(self, browser: str) -> list[HostedGame]:
+        own = await self._store.read(queries.uploads_of, browser, _MOST_UPLOADS_LISTED)
+
+        async def if_loadable(key: str) -> HostedGame | None:
+            with contextlib.suppress(Refusal):
+                return await self.find(key)
+            return None
+
+        return [game for game in await asyncio.gather(*map(if_loadable, [*own, *self.games])) if game]
+
+    async def upload(self, browser: str, file_name: str, content: bytes) -> HostedGame:
+        if not self._settings.uploads:
+            raise Refusal("forbidden", "This server does not take uploads.")
+        if len(content) > FILE_BYTES:
+            raise Refusal("too-large", f"The file is over the limit of {FILE_BYTES // 10**6} MB for a game.")
+        stem, suffix = os.path.splitext(re.split(r"[\\/]", file_name)[-1])
+        if suffix.lower() == ".py":
+            raise Refusal(
+                "invalid", "Only JSON can be uploaded. For Python rules, run: playtable serve rules.py"
+            )
+        if await self._store.read(queries.count_today, schema.uploads) >= self._settings.limits.uploads_a_day:
+            raise Refusal("full", "This server has taken all the uploads that it takes in a day.")
+        name = ("-".join(re.findall("[A-Za-z0-9]+", stem))[:60] or "game") + ".json"
+        key = "upload-" + hashlib.sha256(f"{browser} {name} ".encode() + content).hexdigest()[:24]
+        game = await self._unpack(key, name, content)
+        try:
+            await game.ready()
+        except Refusal:
+            shutil.rmtree(os.path.dirname(game.reference), ignore_errors=True)
+            raise
+        await self._store.write(queries.add_upload, key, browser, name, content)
+        return self._remember(game)
+
+    async def _unpack(self, key: str, name: str, content: bytes) -> HostedGame:
+        """Workers load games from files. The database has the copy that counts."""
+        path = cache.folder().parent.resolve() / "uploads" / key / name
+        try:
+            await asyncio.to_thread(_write, path, content)
+        except OSError as error:
+            raise Refusal(
+                "unavailable", f"The server cannot write the game's file: {error.strerror}."
+            ) from None
+        return HostedGame(key, str(path), self._upload_staff, is_upload=True)
+
+    def _remember(self, game: HostedGame) -> HostedGame:
+        game = self._uploads.setdefault(game.key, game)
+        if len(self._uploads) > _MOST_UPLOADS_IN_MEMORY:
+            del self._uploads[next(iter(self._uploads))]
+        return game
+
+    def trim(self) -> None:
+        for pool in self.pools:
+            pool.trim(stay_warm=pool is self._trusted_staff.referees)
+
+    async def close(self) -> None:
+        await asyncio.gather(*(pool.close() for pool in self.pools))
+
+
+def _reference_to(given: str) -> str:
+    is_file = re.search(r"\.(json|py(:\w*)?)$", given, re.IGNORECASE)
+    return os.path.realpath(os.path.expanduser(given)) if is_file else given
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as unfinished:
+        unfinished.write(content)
+    os.replace(unfinished.name, path)

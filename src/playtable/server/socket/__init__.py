@@ -1,0 +1,1 @@
+"""What passes between a table and one page."""

@@ -1,0 +1,1 @@
+"""Live tables: what they hold, and how requests, bots and clocks change them."""

@@ -1,0 +1,268 @@
+"""A table that is in memory: the one path by which it changes, and what a failure of its rules does to it."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, Final, NamedTuple, Protocol
+
+from playtable.server.games.hosted_game import HostedGame
+from playtable.server.rates import Allowances
+from playtable.server.refusals import Refusal
+from playtable.server.settings import Settings
+from playtable.server.storage import queries, schema
+from playtable.server.storage.store import Store
+from playtable.server.tables.bot_levels import Level
+from playtable.server.tables.match import Data, Event, Match
+from playtable.server.tasks import Shared, Tasks
+from playtable.server.workers.pool import Failure
+
+_GRACE_SECONDS: Final = 10
+"""A seat whose time ran out while the table was not in memory gets this long."""
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class House:
+    """What all of a server's tables share."""
+
+    settings: Settings
+    store: Store
+    levels: dict[str, Level]
+    new_tables: Allowances
+    changes: Tasks = field(default_factory=Tasks)
+
+    async def allow_table(self, client: str) -> None:
+        self.new_tables.take(client)
+        if await self.store.read(queries.count_today, schema.tables) >= self.settings.limits.tables_a_day:
+            raise Refusal("full", "This server has opened all the tables that it opens in a day.")
+
+
+class Decision(NamedTuple):
+    event: Event
+    successor: Match | None = None
+    """A rematch, which is stored with the event or not at all."""
+
+
+class Onlooker(Protocol):
+    browser: str | None
+
+    def refresh(self) -> None: ...
+
+
+class LiveTable:
+    def __init__(self, match: Match, game: HostedGame, house: House) -> None:
+        self.match = match
+        self.game = game
+        self.house = house
+        self.onlookers: set[Onlooker] = set()
+        self.online_elsewhere: set[int] = set()
+        self.last_wanted = time.monotonic()
+        self.drawings = Shared[Data]()
+        """Those in the making, so that all who look alike share one."""
+        self._lock = asyncio.Lock()
+        self._news = asyncio.Event()
+        self._loaded_at = time.time()
+        self._loaded_version = game.version
+        self._mismatch: tuple[str, str] | None = None
+        """A version of the rules that cannot play this table, and why."""
+
+    @property
+    def is_watched(self) -> bool:
+        return self.house.settings.watch
+
+    @property
+    def is_changing(self) -> bool:
+        return self._lock.locked()
+
+    @property
+    def online_here(self) -> set[int]:
+        browsers = {onlooker.browser for onlooker in self.onlookers} - {None}
+        return {place for place, seat in enumerate(self.match.seats) if seat.browser in browsers}
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why play must wait for the host to mend something. Unlike a fault, it is not stored."""
+        if (problem := self.game.problem) is not None:
+            return (
+                problem.trace
+                if self.is_watched
+                else f"The rules cannot be loaded. {self.game.complaint(problem)}"
+            )
+        for seat in self.match.seats:
+            if seat.bot is not None and seat.bot not in self.house.levels and not self.match.is_over:
+                return f"This table resumes when the server is started with the bot {seat.name} again."
+        if self._mismatch is not None and self._mismatch[0] == self.game.version:
+            return self._mismatch[1]
+        return None
+
+    def deadline_of(self, seat: int) -> float | None:
+        """When a seat's time runs out, in seconds since the epoch."""
+        match, timer = self.match, self.match.setup.timer
+        if timer is None or not match.is_full or seat not in match.acting or self.obstacle is not None:
+            return None
+        return max(match.turns[seat].since_time + timer, self._loaded_at + min(timer, _GRACE_SECONDS))
+
+    def announce(self) -> None:
+        self._news.set()
+        self._news.clear()
+        for onlooker in self.onlookers:
+            onlooker.refresh()
+
+    async def change_from(self, seen: Match) -> None:
+        """Wait until there may be something new, in the match or in its rules."""
+        if seen is self.match:
+            await self._news.wait()
+
+    # Changing
+
+    async def change(
+        self, decide: Callable[[Match], Awaitable[Decision]], request: str | None = None
+    ) -> Event:
+        """Store what `decide` makes of the latest match, and only then show it. A request counts once."""
+        # A caller that leaves must not take the lock away from a write in progress.
+        return await asyncio.shield(self.house.changes.start(self._change(decide, request), awaited=True))
+
+    async def _change(self, decide: Callable[[Match], Awaitable[Decision]], request: str | None) -> Event:
+        async with self._lock:
+            while request is None or request not in self.match.answered:
+                try:
+                    event, successor = await self._decided(decide)
+                except Refusal:
+                    # Another process may know better.
+                    if await self._catch_up():
+                        continue
+                    raise
+                event = Event(event.kind, event.data, request)
+                after = self.match.after(event)
+                if await self.house.store.write(queries.add_event, after, event, successor):
+                    self._adopt(after)
+                    return event
+                if not await self._catch_up():
+                    raise Refusal("not-found", "This table is no longer in the database.")
+            return self.match.answered[request]
+
+    async def _decided(self, decide: Callable[[Match], Awaitable[Decision]]) -> Decision:
+        try:
+            return await decide(self.match)
+        except Failure as failure:
+            if failure.kind in ("illegal", "usage"):
+                raise Refusal("illegal", str(failure)) from None
+            if self.is_obstacle(self.match, failure):
+                raise Refusal("rules", self.obstacle or "The rules have just changed. Try again.") from None
+            return self._fault(self.match, failure)
+
+    async def catch_up(self) -> None:
+        async with self._lock:
+            await self._catch_up()
+
+    async def _catch_up(self) -> bool:
+        events = await self.house.store.read(queries.events_since, self.match)
+        if events:
+            self._adopt(self.match.after(*events))
+        return bool(events)
+
+    def _adopt(self, match: Match) -> None:
+        self.match = match
+        self.announce()
+
+    async def play(self, match: Match, seat: int, action: str | None, **more: Any) -> Decision:
+        version = self.game.version
+        try:
+            data = await self.game.referee("play", match, seat=seat, action=action, **more)
+        except Failure as failure:
+            if failure.kind == "overrun" and action is not None:
+                failure.record = {"actions": [*match.record()["actions"], [seat, action]], "fault": "playing"}
+            raise
+        if version != match.rules_version:
+            data["rules_version"] = version
+        return Decision(Event("move", data))
+
+    # Failures
+
+    def is_obstacle(self, seen: Match, failure: Failure) -> bool:
+        """Whether a failure comes of an edit to the rules. If it lasts, it becomes the table's `obstacle`."""
+        is_current = seen.version == self.match.version and failure.rules_version == self.game.version
+        if failure.kind == "strayed" and is_current and self.obstacle is None and not self.is_behind(seen):
+            _log.warning("Table %s no longer replays. %s", seen.id, failure.trace)
+            self._mismatch = (self.game.version, self._why_strayed(failure))
+            self.announce()
+        return failure.kind in ("strayed", "outdated")
+
+    def _why_strayed(self, failure: Failure) -> str:
+        # The rules' own error may name a secret, and this game may yet go on.
+        cause = failure.trace if self.is_watched or failure.is_discreet else "They now fail on it."
+        if self.match.rules_version == self.game.version:
+            return (
+                f"The rules do not play this game the same way twice. {cause} "
+                "All their chance must come from the game's own dice and shuffles."
+            )
+        return (
+            f"The rules have changed since this game began, and no longer replay it. {cause} "
+            "Nothing is lost: it resumes if the earlier rules come back."
+        )
+
+    def _fault(self, match: Match, failure: Failure) -> Decision:
+        _log.error("Table %s of %s has stopped.\n%s", match.id, match.setup.title, failure.trace)
+        record = failure.record or {"actions": [], "fault": None}
+        data = {
+            "text": failure.trace if self.is_watched else self.game.complaint(failure),
+            "actions": record["actions"][len(match.moves) :],
+            "activity": record["fault"],
+        }
+        return Decision(Event("fault", data))
+
+    async def stop(self, seen: Match, failure: Failure) -> None:
+        """For a failure outside a move. It does not count if the game has gone on since it was `seen`."""
+
+        async def decide(match: Match) -> Decision:
+            if match.is_over or match.version != seen.version:
+                raise Refusal("stale", "The game has gone on.")
+            return self._fault(match, failure)
+
+        await self.attempt(decide)
+
+    async def attempt(self, decide: Callable[[Match], Awaitable[Decision]]) -> bool:
+        """A change that nobody asked for, and so nobody is told if it is refused."""
+        try:
+            await self.change(decide)
+        except Refusal:
+            return False
+        return True
+
+    # Watch mode
+
+    async def follow_edits(self) -> None:
+        """In watch mode, bring the table under the rules as they were last saved."""
+        if self.is_behind(self.match):
+            await self.attempt(self._reload)
+
+    def is_behind(self, match: Match) -> bool:
+        if not self.is_watched or self.obstacle is not None or match.rules_version == self.game.version:
+            return False
+        # A game that was rated, or had ended before the files were edited, is a result to keep.
+        return match.result is None or not (match.feedback or self.game.version == self._loaded_version)
+
+    async def _reload(self, match: Match) -> Decision:
+        if not self.is_behind(match):
+            raise Refusal("stale", "The table has the latest rules.")
+        version, line = self.game.version, match.longer_line or match.moves
+        actions = [(move.seat, move.action) for move in line]
+        try:
+            data = await self.game.ask(
+                "reload", match.id, record=match.opening, options=match.setup.options, actions=actions
+            )
+        except Failure as failure:
+            if failure.kind != "outdated":
+                self._mismatch = (version, failure.trace)
+                self.announce()
+            raise Refusal("rules", failure.trace) from None
+        played, obstacle = len(data["marks"]), data.pop("obstacle")
+        notice = "The rules were reloaded."
+        if obstacle is not None:
+            notice += f" They allow {played} of the {len(line)} actions. {obstacle} The old record is kept."
+        return Decision(Event("reload", data | {"notice": notice, "rules_version": version}))
