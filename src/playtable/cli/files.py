@@ -6,14 +6,14 @@ import errno
 import itertools
 import json
 import os
-import secrets
-import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from playtable.errors import UsageError
+from playtable.files import write_atomically
 
 
 def to_json(data: Mapping[str, Any]) -> str:
@@ -24,8 +24,7 @@ def require_writable(path: Path) -> None:
     """Find out before the work is done whether `write_json` would fail."""
     with _explained(path):
         if not _is_stream(path):
-            with _draft_of(_target(path)):
-                pass
+            tempfile.TemporaryFile(dir=_target(path).parent).close()
 
 
 def write_json(path: Path, data: Mapping[str, Any]) -> None:
@@ -37,16 +36,9 @@ def write_text(path: Path, text: str, *, newline: str | None = None) -> None:
     with _explained(path):
         if _is_stream(path):
             path.write_text(text, "utf-8", "replace", newline)
-            return
-        target = _target(path)
-        with _draft_of(target) as draft:
-            with draft.open("w", encoding="utf-8", errors="replace", newline=newline) as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        else:
+            lines = text.replace("\n", os.linesep) if newline is None else text
+            write_atomically(_target(path), lines.encode(errors="replace"))
 
 
 def write_new_json(folder: Path, stem: str, data: Mapping[str, Any]) -> Path:
@@ -82,16 +74,6 @@ def _target(path: Path) -> Path:
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, "it is read-only")
     return target
-
-
-@contextmanager
-def _draft_of(target: Path) -> Iterator[Path]:
-    draft = target.with_name(f".playtable-{secrets.token_hex(6)}.tmp")
-    draft.touch(exist_ok=False)
-    try:
-        yield draft
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-import tempfile
 from pathlib import Path
 
 import platformdirs
+
+from playtable.files import DRAFT_SUFFIX, write_atomically
 
 _MAGIC = b"playtable code 1\n"
 _MOST_BYTES = 256 << 20
@@ -42,18 +43,12 @@ def keep(key: str, code: bytes) -> None:
     """The file appears whole or not at all, so that several processes can write at once."""
     with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, unfinished = tempfile.mkstemp(".unfinished", dir=folder())
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(_seal(key, code) + code)
-            os.replace(unfinished, folder() / f"{key}.code")
-        finally:
-            Path(unfinished).unlink(missing_ok=True)
+        write_atomically(folder() / f"{key}.code", _seal(key, code) + code, private=True)
         _trim()
 
 
 def _trim() -> None:
-    files = [(path.stat(), path) for path in folder().iterdir() if path.suffix in (".code", ".unfinished")]
+    files = [(path.stat(), path) for path in folder().iterdir() if path.suffix in (".code", DRAFT_SUFFIX)]
     total = 0
     for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
         total += status.st_size

@@ -21,6 +21,7 @@ from playtable.engine.loading.find_game import stamps_of_file
 from playtable.engine.loading.options import as_json, fingerprint
 from playtable.engine.loading.rules_version import digest_of, library_digest
 from playtable.errors import RecordError, UsageError, printable, quoted
+from playtable.files import write_atomically
 from playtable.playtest.running.jobs import Job, Total
 from playtable.playtest.running.scheduler import Venue
 from playtable.playtest.running.series import Series
@@ -165,20 +166,13 @@ class Checkpoint:
             return
         totals = self._stored | {key: total.as_json() for key, total in self._totals.items()}
         text = json.dumps({"kind": "checkpoint", "format": FORMAT, "run": self._run, "totals": totals})
-        draft = self._path.with_name(f".playtable-{secrets.token_hex(6)}.tmp")
         try:
-            with draft.open("x", encoding="ascii") as stream:
-                stream.write(text)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(self._path)
+            write_atomically(self._path, text.encode())
             self._is_saved = True
         except OSError as error:
             # The run itself is worth more than the means to resume it.
             warnings.warn(f"Cannot write {self._shown}: {error.strerror}. The run goes on.", stacklevel=1)
         finally:
-            with contextlib.suppress(OSError):
-                draft.unlink(missing_ok=True)
             self._saved_at = time.monotonic()
 
 

@@ -8,7 +8,6 @@ import hashlib
 import os
 import re
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Final
 
@@ -16,6 +15,7 @@ from playtable.bagel.limits import FILE_BYTES
 from playtable.compiler import cache
 from playtable.engine.arguments import quoted
 from playtable.errors import PlaytableError, UsageError, suggest
+from playtable.files import write_atomically
 from playtable.games import BUNDLED
 from playtable.server.games.hosted_game import HostedGame, Staff
 from playtable.server.refusals import Refusal
@@ -142,6 +142,4 @@ def _reference_to(given: str) -> str:
 
 def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as unfinished:
-        unfinished.write(content)
-    os.replace(unfinished.name, path)
+    write_atomically(path, content, private=True)
