@@ -9,7 +9,7 @@ from playtable.compiler.primitives import Shown, in_any_order, is_compiled
 from playtable.errors import RulesError
 from playtable.rules.actions.dispatch import DONE, SKIP
 from playtable.rules.flow.active_seats import (
-    acting_part,
+    acting_seat,
     dismiss_seat,
     dismiss_settled,
     leave_stage,
@@ -174,16 +174,16 @@ class Game:
         self, seat: Seat, secret: bool, options: Iterable[T], listed: list[T], index: int
     ) -> None:
         if secret:
-            self._flow.decisions.veil(1 << seat)
+            self._flow.decisions.hide_action(1 << seat)
         elif isinstance(options, Hand) and index != NONE:
-            self._flow.decisions.veil(1 << seat, options.pack._subject(listed[index]))
+            self._flow.decisions.hide_action(1 << seat, options.pack._subject(listed[index]))
 
     def reveal_answers(self) -> None:
         """Show everybody the secret actions of this move so far, such as sealed bids."""
         self._flow.require_play("reveal_answers")
         decisions = self._flow.decisions
-        while decisions.veils:
-            decisions.lift_veil(0)
+        while decisions.secret_actions:
+            decisions.reveal_action(0)
             self._flow.secrets.disclosures += 1
 
     def may_choose(
@@ -305,16 +305,16 @@ class Game:
             raise RulesError("`activate` was given no stage, and this phase has no moves. Name a stage.")
         called = [flow.checked_seat(seat) for seat in in_any_order(seats)]
         index = NONE if stage is None else stage_named(flow, stage)
-        for part in open_group(flow, called, index, UNLIMITED if moves is None else moves):
-            part.fresh = True
+        for active in open_group(flow, called, index, UNLIMITED if moves is None else moves):
+            active.fresh = True
 
     def end_stage(self) -> None:
         """Take the acting seat out of its stage, or out of the active seats."""
         flow = self._flow
         flow.require_play("end_stage")
-        part = acting_part(flow)
-        if part is not None:
-            leave_stage(flow, part)
+        active = acting_seat(flow)
+        if active is not None:
+            leave_stage(flow, active)
         elif flow.moment != IN_TURN or not (flow.ending_turn or flow.ending_phase):
             raise RulesError(
                 f"`end_stage()` was called for seat {flow.current}, which is in no stage. "

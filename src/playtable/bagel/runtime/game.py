@@ -15,7 +15,7 @@ from playtable.bagel.runtime.steps import Steps
 from playtable.bagel.runtime.table import Table
 from playtable.bagel.runtime.values import LIST, NULL, NUMBER, TEXT, TRUE, Value, constant, is_whole, list_of
 from playtable.errors import RulesError
-from playtable.rules.flow.active_seats import Part
+from playtable.rules.flow.active_seats import ActiveSeat
 from playtable.rules.flow.phases import NoPhase, Phase, Stage, Turn
 from playtable.rules.flow.plan import NONE, UNLIMITED
 from playtable.rules.game import Game
@@ -352,7 +352,7 @@ class BagelGame(Game):
         flow.groups.clear()
         if not self._active.actors and flow.phase.menu != NONE:
             return
-        group: list[Part] = []
+        group: list[ActiveSeat] = []
         for place in range(len(self._order)):
             actor = self._active.actor(self._order[(self._position + place) % len(self._order)])
             if actor is not None:
@@ -361,7 +361,7 @@ class BagelGame(Game):
                     if stage.name == actor.entry.stage:
                         found = index
                 if found == NONE or not stages[found].is_idle:
-                    group.append(Part(actor.seat, found, UNLIMITED))
+                    group.append(ActiveSeat(actor.seat, found, UNLIMITED))
         if not group:
             self.finish(details={"stuck": self.current_player})
         flow.groups.append(group)

@@ -227,7 +227,7 @@ class Table(Viewable):
             self.secrecy.marking(entity, key.as_text(), list_of([value]), entity.seen)
         elif self.has_secrets:
             witnesses = entity.onlookers() | 1 << self.game.current
-            self.game._flow.decisions.veil(witnesses)
+            self.game._flow.decisions.hide_action(witnesses)
             self.secrecy.marking(entity, key.as_text(), options, witnesses)
         self._restate(entity, entity.state.with_key(key.as_text(), value))
 
@@ -354,7 +354,7 @@ class Table(Viewable):
             self.secrecy.show(entity, 1 << self.game.current)
             witnesses = entity.onlookers() | (0 if destination is None else destination.viewers())
             witnesses |= 1 << self.game.current
-            self.game._flow.decisions.veil(witnesses)
+            self.game._flow.decisions.hide_action(witnesses)
             if entity.parent is not None and entity.parent.surface is not None:
                 entity.parent.surface.followers &= witnesses
 

@@ -139,7 +139,7 @@ def view_of(rules: Game, seat: int | None, seats: tuple[int, ...], finish: Finis
 
 
 def _stage_of(flow: Flow, seat: int) -> str | None:
-    part = flow.part_of(seat)
+    part = flow.active_seat(seat)
     return None if part is None or part.stage == NONE else flow.phase.stages[part.stage].name
 
 

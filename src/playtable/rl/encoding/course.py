@@ -64,7 +64,7 @@ class Course(Constant):
             out[at + self.phase + flow.phase_index] = 1.0
         if self.stage != NONE and acting:
             first = flow.decisions.seat if flow.decisions.asking else flow.due
-            part = flow.part_of(seat if acting >> seat & 1 else first)
+            part = flow.active_seat(seat if acting >> seat & 1 else first)
             if part is not None and part.stage != NONE:
                 out[at + self.stage + self.stage_places[self.first_stages[flow.phase_index] + part.stage]] = (
                     1.0
@@ -121,7 +121,8 @@ class Question(Constant):
                 continue
             number = journal[place + 1]
             is_seen = not any(
-                veil.place == place and not veil.audience >> seat & 1 for veil in decisions.veils
+                action.place == place and not action.audience >> seat & 1
+                for action in decisions.secret_actions
             )
             if number >= self.first_answer:
                 out[at + self.answered] += 1

@@ -16,7 +16,7 @@ from playtable.compiler.primitives import in_any_order, nth_bit, ordinal
 from playtable.rules.actions.dispatch import Menus, append_marked, listed, place_of, rank, undeclared
 from playtable.rules.actions.numbering import Catalogue, Move
 from playtable.rules.boards import Cells
-from playtable.rules.flow.decisions import tidy
+from playtable.rules.flow.decisions import sort_unique
 from playtable.rules.game import Game
 from playtable.rules.schema.digest import fold_number, write_fingerprint
 
@@ -54,7 +54,7 @@ class _Writer:
             ordinal,
             place_of,
             rank,
-            tidy,
+            sort_unique,
             undeclared,
         ):
             self.namespace[helper.__name__] = helper
@@ -116,7 +116,7 @@ class _Writer:
         yield "    return marks"
 
     def _offer_one(self, move: Move) -> Iterator[str]:
-        """The method says whether it appended its numbers in rising order, which spares `tidy` a look."""
+        """The method says whether it appended its numbers in rising order, which spares a sort."""
         yield f"def offer_{move.base}(self, game: Rules, numbers: list[int]) -> bool:"
         if self._fits_a_word(move):
             yield f"    append_marked(numbers, {move.base}, self.mark_{move.base}(game))"
@@ -196,7 +196,7 @@ class _Writer:
             yield f"rises &= self.offer_{move.base}(game, spare)"
             if move.base == long[-1]:
                 yield "if not rises:"
-                yield "    tidy(spare)"
+                yield "    sort_unique(spare)"
                 counts.append(("len(spare)", ["return spare[place]"]))
         yield f"total = {' + '.join(count for count, _ in counts)}"
         yield "if total == 0:"
@@ -229,7 +229,7 @@ class _Writer:
         for move in self.catalogue.moves:
             body = ["game._flow.credit = 0"] if move.declaration.free else []
             if move.declaration.secret:
-                body.append("game._flow.decisions.veil(1 << game.current)")
+                body.append("game._flow.decisions.hide_action(1 << game.current)")
             body.append(self._call(move.method, move))
             if move.declaration.ends_turn:
                 body.append("game.end_turn()")

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(eq=False)
-class Part:
-    """An active seat's share of a turn. On a change of stage it is replaced, never reused."""
+class ActiveSeat:
+    """A seat that may act, with its stage and the moves left to it. A change of stage replaces it."""
 
     seat: int
     stage: int
@@ -31,29 +31,29 @@ def stage_named(flow: Flow, name: str) -> int:
     raise RulesError(f'This turn has no stage "{name}". {suggest(name, names)}')
 
 
-def open_group(flow: Flow, seats: list[int], stage: int, moves: int) -> list[Part]:
+def open_group(flow: Flow, seats: list[int], stage: int, moves: int) -> list[ActiveSeat]:
     """Let only these seats act, going round from the turn's owner, until each is done."""
-    group: list[Part] = []
+    group: list[ActiveSeat] = []
     seat = flow.turn_owner
     for _ in range(flow.seat_count):
         if seat in seats and not flow.is_eliminated(seat):
-            group.append(Part(seat, stage, moves))
+            group.append(ActiveSeat(seat, stage, moves))
         seat = flow.seat_after(seat)
     if group:
         flow.groups.append(group)
     if stage != NONE:
-        for part in group.copy():
-            if part in group:
-                _enter_stage(flow, part)
+        for active in group.copy():
+            if active in group:
+                _enter_stage(flow, active)
     return group
 
 
-def _enter_stage(flow: Flow, part: Part) -> None:
-    stage = flow.phase.stages[part.stage]
-    part.moves_left = stage.max_moves
+def _enter_stage(flow: Flow, active: ActiveSeat) -> None:
+    stage = flow.phase.stages[active.stage]
+    active.moves_left = stage.max_moves
     if stage.on_begin is not None:
         before = flow.current
-        flow.current = part.seat
+        flow.current = active.seat
         stage.on_begin(flow.game)
         flow.current = before
 
@@ -61,57 +61,57 @@ def _enter_stage(flow: Flow, part: Part) -> None:
 def settle(flow: Flow) -> None:
     """Note that the move or hook that called the active seats in is over."""
     for group in flow.groups:
-        for part in group:
-            part.fresh = False
+        for active in group:
+            active.fresh = False
 
 
-def acting_part(flow: Flow) -> Part | None:
-    """The part in which `current` acts, in preference to one that it has only just been given."""
-    fallback: Part | None = None
+def acting_seat(flow: Flow) -> ActiveSeat | None:
+    """The entry under which `current` acts, in preference to one that it has only just been given."""
+    fallback: ActiveSeat | None = None
     for group in reversed(flow.groups):
-        for part in group:
-            if part.seat == flow.current:
-                if not part.fresh:
-                    return part
-                fallback = part
+        for active in group:
+            if active.seat == flow.current:
+                if not active.fresh:
+                    return active
+                fallback = active
     return fallback
 
 
-def spend_move(flow: Flow, part: Part) -> None:
-    part.moves_left -= 1
-    if part.moves_left <= 0:
-        leave_stage(flow, part)
+def spend_move(flow: Flow, active: ActiveSeat) -> None:
+    active.moves_left -= 1
+    if active.moves_left <= 0:
+        leave_stage(flow, active)
 
 
-def leave_stage(flow: Flow, part: Part) -> None:
-    """Go on to the next stage, or stop being active. A part that has already gone is left alone."""
+def leave_stage(flow: Flow, active: ActiveSeat) -> None:
+    """Go on to the next stage, or stop being active. An entry that has already gone is left alone."""
     for group in flow.groups:
-        if part in group:
-            following = NONE if part.stage == NONE else flow.phase.stages[part.stage].next
+        if active in group:
+            following = NONE if active.stage == NONE else flow.phase.stages[active.stage].next
             if following == NONE:
-                _remove(flow, part)
+                _remove(flow, active)
             else:
-                successor = Part(part.seat, following, 0, part.fresh)
-                group[group.index(part)] = successor
+                successor = ActiveSeat(active.seat, following, 0, active.fresh)
+                group[group.index(active)] = successor
                 _enter_stage(flow, successor)
             return
 
 
 def dismiss_seat(flow: Flow, seat: int) -> None:
-    for part in [part for group in flow.groups for part in group if part.seat == seat]:
-        _remove(flow, part)
+    for active in [active for group in flow.groups for active in group if active.seat == seat]:
+        _remove(flow, active)
 
 
 def dismiss_settled(flow: Flow) -> None:
     """Send away every active seat but those that the running move or hook has called in."""
-    for part in [part for group in flow.groups for part in group if not part.fresh]:
-        _remove(flow, part)
+    for active in [active for group in flow.groups for active in group if not active.fresh]:
+        _remove(flow, active)
 
 
-def _remove(flow: Flow, part: Part) -> None:
+def _remove(flow: Flow, active: ActiveSeat) -> None:
     for index, group in enumerate(flow.groups):
-        if part in group:
-            group.remove(part)
+        if active in group:
+            group.remove(active)
             if not group:
                 del flow.groups[index]
             return

@@ -21,7 +21,7 @@ class Waiting(BaseException):
     """Unwinds the rules when the journal has no answer to a question."""
 
 
-def tidy(numbers: list[int]) -> None:
+def sort_unique(numbers: list[int]) -> None:
     """Sort a list of action numbers and drop its repeats."""
     for index in range(1, len(numbers)):
         if numbers[index] <= numbers[index - 1]:
@@ -46,7 +46,7 @@ def tidy(numbers: list[int]) -> None:
 
 
 @dataclass(frozen=True)
-class Veil:
+class SecretAction:
     """The action at this place in the journal is known only to these seats."""
 
     place: int
@@ -70,7 +70,7 @@ class Decisions:
         self.journal: list[int] = []
         """The events since the checkpoint."""
         self.cursor = 0
-        self.veils: list[Veil] = []
+        self.secret_actions: list[SecretAction] = []
         self.guess_end = -1
         """Up to this place in the journal, the move runs on a guess at what `guess_seat` has not seen."""
         self.guess_seat = 0
@@ -122,28 +122,32 @@ class Decisions:
     @property
     def last_audience(self) -> int:
         """The seats that know what the last action was."""
-        return self.veils[-1].audience if self.veils and self.veils[-1].step == self.count else EVERYONE
+        return (
+            self.secret_actions[-1].audience
+            if self.secret_actions and self.secret_actions[-1].step == self.count
+            else EVERYONE
+        )
 
-    def veil(self, audience: int, subject: int = -1) -> None:
+    def hide_action(self, audience: int, subject: int = -1) -> None:
         """Hide the action just taken from all seats but these, if it was one of theirs."""
         actor = self.last_actor
         if actor < 0 or audience == EVERYONE or not audience >> actor & 1:
             return
         if self.last_audience != EVERYONE:
-            earlier = self.veils.pop()
+            earlier = self.secret_actions.pop()
             audience, subject = audience & earlier.audience, earlier.subject
-        self.veils.append(Veil(self.cursor - 2, self.count, audience, subject))
+        self.secret_actions.append(SecretAction(self.cursor - 2, self.count, audience, subject))
         if not is_compiled():
             self.log = with_action_for(self.log, self.count, audience)
 
-    def unveil(self, subject: int) -> None:
+    def reveal_choice_of(self, subject: int) -> None:
         """Show the action that chose this card from a hand, now that the card is shown."""
-        for index in range(len(self.veils) - 1, -1, -1):
-            if self.veils[index].subject == subject:
-                self.lift_veil(index)
+        for index in range(len(self.secret_actions) - 1, -1, -1):
+            if self.secret_actions[index].subject == subject:
+                self.reveal_action(index)
                 return
 
-    def lift_veil(self, index: int) -> None:
-        veil = self.veils.pop(index)
+    def reveal_action(self, index: int) -> None:
+        action = self.secret_actions.pop(index)
         if not is_compiled():
-            self.log = with_action_for(self.log, veil.step, EVERYONE)
+            self.log = with_action_for(self.log, action.step, EVERYONE)

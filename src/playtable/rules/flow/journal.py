@@ -46,8 +46,8 @@ def note_resample(flow: Flow, seat: int, seed: int) -> None:
 def open_journal(flow: Flow) -> None:
     """Make ready to run from the checkpoint, and make the guess if the journal has one."""
     decisions, secrets = flow.decisions, flow.secrets
-    if decisions.veils:
-        decisions.veils.clear()
+    if decisions.secret_actions:
+        decisions.secret_actions.clear()
     if not flow.plan.asks:
         return
     secrets.begin_move()
@@ -100,7 +100,7 @@ def answer(flow: Flow, seat: int) -> int:
         if who >= 0:
             if who != seat:
                 _diverge(flow)
-            if any(not veil.audience >> seat & 1 for veil in decisions.veils):
+            if any(not action.audience >> seat & 1 for action in decisions.secret_actions):
                 # The rules hold another's secret answer, and what follows this one may give it away.
                 flow.secrets.disclosures += 1
             return take_action(flow)
@@ -114,11 +114,11 @@ def answer(flow: Flow, seat: int) -> int:
 
 
 def hides_anything(flow: Flow) -> bool:
-    return len(flow.secrets.keepers) > 0 or len(flow.decisions.veils) > 0
+    return len(flow.secrets.keepers) > 0 or len(flow.decisions.secret_actions) > 0
 
 
 def count_hidden_actions(flow: Flow, seat: int) -> int:
-    return sum(not veil.audience >> seat & 1 for veil in flow.decisions.veils)
+    return sum(not action.audience >> seat & 1 for action in flow.decisions.secret_actions)
 
 
 def write_guess(flow: Flow, seat: int, seed: int, which: int) -> None:
@@ -128,10 +128,10 @@ def write_guess(flow: Flow, seat: int, seed: int, which: int) -> None:
     """
     decisions, secrets = flow.decisions, flow.secrets
     journal = decisions.journal
-    hidden = [veil for veil in decisions.veils if not veil.audience >> seat & 1]
-    for index, veil in enumerate(hidden):
+    hidden = [action for action in decisions.secret_actions if not action.audience >> seat & 1]
+    for index, action in enumerate(hidden):
         if which in (index, ALL_ACTIONS):
-            journal[veil.place + 1] = _UNKNOWN_ANSWER
+            journal[action.place + 1] = _UNKNOWN_ANSWER
     if decisions.guess_end >= 0 and decisions.guess_seat == seat:
         start = decisions.guess_end
         while journal[start] != _GUESSER:
@@ -151,8 +151,8 @@ def witnessed(flow: Flow, seat: int) -> int:
         digest = folded_in(digest, number)
     for number in (flow.phase_index, flow.turn_number, flow.turn_owner):
         digest = folded_in(digest, number)
-    for veil in decisions.veils:
-        digest = folded_in(folded_in(digest, veil.step), veil.audience)
+    for action in decisions.secret_actions:
+        digest = folded_in(folded_in(digest, action.step), action.audience)
     return offer_digest(flow, digest) if decisions.seat == seat else digest
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from playtable.compiler.primitives import hot, in_any_order, is_compiled
 from playtable.errors import RulesError, suggest
-from playtable.rules.flow.active_seats import Part, open_group, settle, spend_move
+from playtable.rules.flow.active_seats import ActiveSeat, open_group, settle, spend_move
 from playtable.rules.flow.chance import Chance
 from playtable.rules.flow.decisions import Decisions
 from playtable.rules.flow.ending import Ending
@@ -60,7 +60,7 @@ class Flow:
         """The first seat that has a legal move."""
         self.eliminated = 0
         """One bit per seat."""
-        self.groups: list[list[Part]] = []
+        self.groups: list[list[ActiveSeat]] = []
         """A stack of active seats, of which the last group acts. With none, the turn's owner does."""
         self.opening_phase = False
         self.ending_turn = False
@@ -92,9 +92,9 @@ class Flow:
         """Make a legal move, and run on to where the next one is due."""
         self.decisions.made(seat, number)
         self.current = seat
-        part: Part | None = None
+        active: ActiveSeat | None = None
         if self.groups:
-            part = self.part_of(seat)
+            active = self.active_seat(seat)
             settle(self)
         if self.phase.min_moves > 0:
             self.credit = 1 if seat == self.turn_owner else 0
@@ -104,8 +104,8 @@ class Flow:
         if counts:
             if seat == self.turn_owner:
                 self.moves_made += 1
-            if part is not None:
-                spend_move(self, part)
+            if active is not None:
+                spend_move(self, active)
         self.current = self.turn_owner
         self.check()
         self.advance()
@@ -261,18 +261,18 @@ class Flow:
 
     # Active seats and their stages
 
-    def part_of(self, seat: int) -> Part | None:
+    def active_seat(self, seat: int) -> ActiveSeat | None:
         if self.groups:
-            for part in self.groups[-1]:
-                if part.seat == seat:
-                    return part
+            for active in self.groups[-1]:
+                if active.seat == seat:
+                    return active
         return None
 
     def menu_of(self, seat: int) -> int:
-        part = self.part_of(seat)
-        if part is None or part.stage == NONE:
+        active = self.active_seat(seat)
+        if active is None or active.stage == NONE:
             return self.phase.menu
-        return self.phase.stages[part.stage].menu
+        return self.phase.stages[active.stage].menu
 
     # Seats
 

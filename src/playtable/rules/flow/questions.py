@@ -7,7 +7,7 @@ from typing import TypeVar
 from playtable.compiler.primitives import Shown, is_compiled
 from playtable.rules.actions.dispatch import SKIP
 from playtable.rules.flow.active_seats import leave_stage, settle
-from playtable.rules.flow.decisions import tidy
+from playtable.rules.flow.decisions import sort_unique
 from playtable.rules.flow.journal import REFRESH, answer, open_journal, take_action
 from playtable.rules.flow.loop import CONSTRUCTING, IN_TURN, LISTING, Flow
 from playtable.rules.flow.plan import NONE, UNLIMITED
@@ -24,7 +24,7 @@ def list_moves(flow: Flow, seat: int) -> bool:
     flow.menus.offer(flow.game, flow.menu_of(seat), offered)
     flow.moment = IN_TURN
     flow.current = flow.turn_owner
-    tidy(offered)
+    sort_unique(offered)
     return len(offered) > 0
 
 
@@ -72,7 +72,7 @@ def can_act(flow: Flow, seat: int) -> bool:
     decisions = flow.decisions
     if seat == decisions.seat:
         return len(decisions.offered) > 0
-    if decisions.asking or (seat != flow.due and flow.part_of(seat) is None):
+    if decisions.asking or (seat != flow.due and flow.active_seat(seat) is None):
         return False
     return list_moves(flow, seat)
 
@@ -155,7 +155,7 @@ def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], way_out: in
     if way_out >= SKIP:
         offered.append(flow.menus.stock_answer(way_out))
     offered.extend(numbers)
-    tidy(offered)
+    sort_unique(offered)
     if not is_compiled():
         decisions.prompt = prompt
     number = answer(flow, seat)

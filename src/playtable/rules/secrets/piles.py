@@ -21,7 +21,7 @@ def _index_in(tokens: list[Token], kind: int) -> int:
     return -1
 
 
-class _Place(Generic[T]):
+class Place(Generic[T]):
     """Where some of a pack's cards lie. The rules can always read them; players see what they are shown."""
 
     pack: Pack[T]
@@ -70,7 +70,7 @@ class _Place(Generic[T]):
             self._tokens.append(token)
         self.pack._ledger.show(token, self._viewers)
 
-    def _send(self, token: Token, to: _Place[T] | None, on_top: bool) -> None:
+    def _send(self, token: Token, to: Place[T] | None, on_top: bool) -> None:
         if to is None:
             self.pack._ledger.show(token, EVERYONE)
             self.pack._box.append(token)
@@ -125,29 +125,29 @@ class _Place(Generic[T]):
         while self.pack._box:
             self._receive(self.pack._box.pop(0), False)
 
-    def play(self, card: T, to: _Place[T] | None = None, *, on_top: bool = False) -> None:
+    def play(self, card: T, to: Place[T] | None = None, *, on_top: bool = False) -> None:
         """Take out a card for all to see, and put it in another place or in none."""
         token = self._take(card)
         self.pack._ledger.show(token, EVERYONE)
-        self._unveil(card)
+        self._reveal_choice_of(card)
         self._send(token, to, on_top)
 
-    def give(self, card: T, to: _Place[T], *, on_top: bool = False) -> None:
+    def give(self, card: T, to: Place[T], *, on_top: bool = False) -> None:
         """Move a card without showing it. If the mover took it unseen by others, that action is hidden."""
         token = self._take(card)
         audience = token.seen or to._viewers
         self._send(token, to, on_top)
         if token.seen == EVERYONE:
-            self._unveil(card)
+            self._reveal_choice_of(card)
         else:
-            self.pack._ledger.decisions.veil(audience)
+            self.pack._ledger.decisions.hide_action(audience)
 
-    def _unveil(self, card: T) -> None:
+    def _reveal_choice_of(self, card: T) -> None:
         decisions = self.pack._ledger.decisions
-        if decisions.veils:
-            decisions.unveil(self.pack._subject(card))
+        if decisions.secret_actions:
+            decisions.reveal_choice_of(self.pack._subject(card))
 
-    def give_all(self, to: _Place[T] | None = None) -> None:
+    def give_all(self, to: Place[T] | None = None) -> None:
         """Move every card, in order, to the bottom of another place. With none, they are turned over."""
         tokens = self._tokens.copy()
         self._tokens.clear()
@@ -183,7 +183,7 @@ class _Place(Generic[T]):
                     news = without_lowest_bit(news)
 
 
-class Pile(_Place[T]):
+class Pile(Place[T]):
     """Cards in order, with the top one at 0. They are face down unless `face_up`, or to the seats `seen_by`.
 
     Whoever has seen a card goes on knowing it wherever it moves, until it is shuffled.
@@ -211,14 +211,14 @@ class Pile(_Place[T]):
             raise RulesError("This pile is empty. Test it first: `if pile:`.")
         return self._tokens.pop(index)
 
-    def draw(self, to: _Place[T] | None = None, *, index: int = 0, on_top: bool = False) -> T:
+    def draw(self, to: Place[T] | None = None, *, index: int = 0, on_top: bool = False) -> T:
         """Turn over the top card, or the one at `index`, and put it in another place or in none."""
         token = self._pop(index)
         self.pack._ledger.show(token, EVERYONE)
         self._send(token, to, on_top)
         return self._card(token)
 
-    def deal(self, to: _Place[T], count: int = 1, *, index: int = 0, on_top: bool = False) -> None:
+    def deal(self, to: Place[T], count: int = 1, *, index: int = 0, on_top: bool = False) -> None:
         """Move cards one by one, face down, from the top or from `index`. `to` may be this pile."""
         for _ in range(count):
             self._send(self._pop(index), to, on_top)
@@ -243,7 +243,7 @@ class Pile(_Place[T]):
         return passes
 
 
-class Hand(_Place[T]):
+class Hand(Place[T]):
     """Cards in no order, which only `owner` sees: a seat, or several. They come up in the pack's order."""
 
     def __init__(self, pack: Pack[T], owner: int | Iterable[int]) -> None:
@@ -287,7 +287,7 @@ class Hand(_Place[T]):
         for index, token in enumerate(self._tokens):
             token.kind = kinds[index]
 
-    def give_all(self, to: _Place[T] | None = None) -> None:
+    def give_all(self, to: Place[T] | None = None) -> None:
         if to is None or to._viewers == EVERYONE:
             self._sort()
         super().give_all(to)
@@ -297,7 +297,7 @@ class Hand(_Place[T]):
             self._sort()
         super().show_all(to)
 
-    def lose_at_random(self, to: _Place[T] | None = None) -> T:
+    def lose_at_random(self, to: Place[T] | None = None) -> T:
         """Move a card that nobody chose to another place. With none, it is turned over."""
         if not self._tokens:
             raise RulesError("This hand is empty. Test it first: `if hand:`.")

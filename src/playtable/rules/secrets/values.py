@@ -80,7 +80,7 @@ class Secret(Keeper, Generic[T]):
         ledger, decisions = self._ledger, self._ledger.decisions
         actor = decisions.last_actor
         if actor >= 0:
-            decisions.veil(self._viewers | 1 << actor)
+            decisions.hide_action(self._viewers | 1 << actor)
             ledger.disclosures += int(self._viewers & ~(1 << actor) != 0)
         # In a sample, a value that follows from a guessed action must stay in step with it.
         is_guessed = actor >= 0 and actor != decisions.guess_seat
