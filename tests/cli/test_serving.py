@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from playtable.cli.hosting import _has_display
+from playtable.cli.commands.serve import _has_display
 from playtable.errors import PlaytableError
 from playtable.server.running import serve
 from playtable.server.settings import Settings

@@ -1,11 +1,16 @@
-"""The commands and their options. Each imports its work only when it runs, to keep starting quick."""
+"""The commands, a file each. To add one, write its file and name it in `_COMMANDS`.
+
+A command imports whatever is slow to load, such as the engine, inside its function, to keep starting quick.
+"""
 
 import importlib
 
-from playtable.cli.commands.shared import app
+from playtable.cli.commands.app import app
 
 __all__ = ["app"]
 
-# Help lists the commands in the order that they join the application.
-for _group in ("serving", "playing", "playtesting", "workshop", "tournament", "writing"):
-    importlib.import_module(f"{__name__}.{_group}")
+_COMMANDS = "serve games play replay playtest new compare tune tournament check perft convert schema"
+"""In the order that help lists them."""
+
+for _command in _COMMANDS.split():
+    importlib.import_module(f"{__name__}.{_command}")

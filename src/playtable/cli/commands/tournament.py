@@ -1,11 +1,12 @@
-"""The command that rates bots against each other."""
+"""`playtable tournament`: rate bots against each other."""
 
 from typing import Annotated
 
 import typer
 
-from playtable.cli.commands.running import Cluster, Json, MaxActions, WorkerCount
-from playtable.cli.commands.shared import Engine, Game, Players, Seed, Settings, app, whole_number
+from playtable.cli.commands.app import app
+from playtable.cli.commands.options import Engine, Game, Players, Seed, Settings, whole_number
+from playtable.cli.commands.run_options import Cluster, Json, MaxActions, WorkerCount
 
 
 @app.command(short_help="Have bots play each other, and rate them.")

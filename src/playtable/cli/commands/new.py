@@ -1,4 +1,4 @@
-"""Writing the files of a new game from a template."""
+"""`playtable new`: start a game from a template."""
 
 from __future__ import annotations
 
@@ -11,23 +11,33 @@ import shlex
 import string
 import unicodedata
 from pathlib import Path
-from typing import Final
+from typing import Annotated, Final
 
+import typer
+
+from playtable.cli.commands.app import app
 from playtable.cli.output.terminal import out, plain, say
 from playtable.errors import UsageError, quoted, suggest
 
 TEMPLATES: Final = ("board", "deck", "json")
 
-_FOLDER: Final = Path(__file__).with_name("starters")
+_FOLDER: Final = Path(__file__).parent.with_name("starters")
 _OTHER_NAMES: Final = {"board-game": "board", "cards": "deck", "deck-builder": "deck", "deckbuilder": "deck"}
 _LONGEST_NAME: Final = 50
 
 
-def start_game(place: str, template: str) -> None:
-    folder = Path(os.path.expanduser(place))
+@app.command(short_help="Start a game of your own from a template.")
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The game's name, and the folder to make.")],
+    template: Annotated[
+        str, typer.Option(metavar="KIND", help="board, deck (cards in a spreadsheet) or json.")
+    ] = "board",
+) -> None:
+    """Make a folder with a game that is ready to play, and its tests. No file is ever replaced."""
+    folder = Path(os.path.expanduser(name))
     files = _files_for(os.path.basename(os.path.abspath(folder)), _checked(template))
     _write_new(folder, files)
-    rules = next(name for name in files if name.endswith((".py", ".json")) and not name.startswith("test_"))
+    rules = next(file for file in files if file.endswith((".py", ".json")) and not file.startswith("test_"))
     say(f"Made {', '.join(files)} in {folder}. To play:")
     for command in (["cd", str(folder)], ["playtable", "serve", rules, "--watch"]):
         if command != ["cd", "."]:

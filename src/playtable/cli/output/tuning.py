@@ -1,34 +1,21 @@
-"""What `playtable tune` reads from its flags, and what it shows."""
+"""What `playtable tune` shows."""
 
 from __future__ import annotations
 
 import json
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, Final
 
 from rich.text import Text
 
 from playtable.cli.output.terminal import Row, counted, out, plain, say, show_table
-from playtable.errors import UsageError, quoted
 from playtable.playtest.statistics.estimates import Estimate
 from playtable.playtest.tuning.results import Outcome, Tuning
 from playtable.playtest.wording import amount, brief, listed, percent
 
 _MOST_TRIALS: Final = 5
 _STYLES: Final = {"met": "green", "likely": "yellow", "missed": "red"}
-
-
-def ranges_in(flags: Sequence[str] | None) -> dict[str, str]:
-    if not flags:
-        raise UsageError("Say what to vary, as in --vary head_start=0..6 or --vary cards.mule.cost=2,3,4.")
-    ranges: dict[str, str] = {}
-    for flag in flags:
-        name, _, values = (part.strip() for part in flag.partition("="))
-        if not name or name in ranges:
-            raise UsageError(f"--vary takes each option once, as OPTION=LOW..HIGH, not {quoted(flag)}.")
-        ranges[name] = values
-    return ranges
 
 
 def show_tuning(tuning: Tuning) -> None:

@@ -1,18 +1,9 @@
-"""The application that commands join, and the options that several of them take."""
+"""The options that several commands take."""
 
 import re
 from typing import Annotated
 
 import typer
-
-from playtable.cli.output.terminal import say
-
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 
 
 def whole_number(text: object) -> int:
@@ -41,18 +32,3 @@ Seed = Annotated[
     int | None,
     typer.Option(metavar="N", parser=whole_number, help="Decides all chance. By default, a fresh one."),
 ]
-
-
-@app.callback(invoke_without_command=True)
-def _playtable(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
-) -> None:
-    """Play, replay and playtest board games whose rules are written in Python or JSON."""
-    if version:
-        import importlib.metadata
-
-        say(f"playtable {importlib.metadata.version('playtable')}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        typer.echo(context.get_help())

@@ -1,4 +1,4 @@
-"""The command that reports on balance."""
+"""`playtable playtest`: report on balance."""
 
 import functools
 from collections.abc import Callable
@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from playtable.cli.commands.running import (
+from playtable.cli.commands.app import app
+from playtable.cli.commands.options import Engine, Game, Players, Seed, Settings, whole_number
+from playtable.cli.commands.run_options import (
     Bots,
     Checkpoint,
     Cluster,
@@ -16,7 +18,6 @@ from playtable.cli.commands.running import (
     Rotate,
     WorkerCount,
 )
-from playtable.cli.commands.shared import Engine, Game, Players, Seed, Settings, app, whole_number
 
 
 @app.command(short_help="Have bots play, and report on balance.")

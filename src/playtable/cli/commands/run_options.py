@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from playtable.cli.commands.shared import whole_number
+from playtable.cli.commands.options import whole_number
 
 Bots = Annotated[
     str,
