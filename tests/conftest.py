@@ -8,6 +8,8 @@ import pytest
 
 # Set on import, so that it holds while tests are collected and in the processes that they start.
 os.environ.setdefault("PLAYTABLE_CACHE_DIR", str(Path(__file__).parents[1] / ".pytest_cache" / "playtable"))
+# Four fifths of a compile is the optimiser. The fixture `optimised` turns it back on.
+os.environ.setdefault("PLAYTABLE_OPTIMISE", "0")
 
 _needs_llvmlite = pytest.mark.skipif(
     importlib.util.find_spec("llvmlite") is None, reason="llvmlite is not installed"
@@ -18,3 +20,11 @@ _needs_llvmlite = pytest.mark.skipif(
 def engine(request):
     """Each way of running a game, as `playtable.load` names it."""
     return request.param
+
+
+@pytest.fixture(scope="module")
+def optimised():
+    """Optimised machine code, as users get it, for the games that a module loads from here on."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLAYTABLE_OPTIMISE", "1")
+        yield

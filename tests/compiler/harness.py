@@ -1,20 +1,17 @@
 """Runs a piece of the subset under CPython and as machine code, and compares the two.
 
-Set PLAYTABLE_TEST_OPTIMISE=1 to put every test through the optimiser.
+Set PLAYTABLE_OPTIMISE=1 to put every test through the optimiser.
 """
 
 import inspect
 import itertools
 import linecache
-import os
 import sys
 import types
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from playtable.compiler import NativeFault, compile_program
-
-OPTIMISE = os.environ.get("PLAYTABLE_TEST_OPTIMISE") == "1"
 
 LARGEST = 2**63 - 1
 SMALLEST = -(2**63)
@@ -92,8 +89,8 @@ def assert_outcomes(entry, calls, expected):
     assert not differences, "\n".join([f"{len(differences)} of {len(calls)} calls differ", *differences[:8]])
 
 
-def compiled(root, entries=("run",), *, optimise=False):
-    return compile_program(root, list(entries), optimise=optimise or OPTIMISE).instantiate()
+def compiled(root, entries=("run",), *, optimise=None):
+    return compile_program(root, list(entries), optimise=optimise).instantiate()
 
 
 def interpreted_outcome(method, arguments):

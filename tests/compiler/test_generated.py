@@ -25,7 +25,7 @@ def test_a_generated_program_agrees(seed):
     # pytest shows this only on failure.
     print("\n".join(f"{number:4} {line}" for number, line in enumerate(source.splitlines(), 1)))
     module = load_source(source)
-    native = compiled(module.Root(), optimise=seed % 8 == 7)
+    native = compiled(module.Root(), optimise=True if seed % 8 == 7 else None)
     assert_outcomes(native.run, CALLS, outcomes_of(module.Root()))
 
 

@@ -10,6 +10,7 @@ import playtable
 from playtable.games import BUNDLED
 
 pytest.importorskip("llvmlite")
+pytestmark = pytest.mark.usefixtures("optimised")
 
 VARIANTS = [
     *((name, {}) for name in BUNDLED),
@@ -22,7 +23,7 @@ LONGEST = 150
 
 
 @pytest.fixture(scope="module", params=VARIANTS, ids=lambda it: "-".join([it[0], *it[1]]))
-def games(request):
+def games(request, optimised):
     """One game, interpreted and compiled."""
     name, options = request.param
     return [

@@ -11,6 +11,7 @@ import pytest
 import playtable
 
 pytest.importorskip("llvmlite")
+pytestmark = pytest.mark.usefixtures("optimised")
 
 PERFT = {
     "tic-tac-toe": [9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872, 0],

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playtable.compiler.faults import NativeFault
-    from playtable.compiler.pipeline import compile_program
+    from playtable.compiler.pipeline import compile_program, optimises_by_default
 
-__all__ = ["NativeFault", "compile_program"]
+__all__ = ["NativeFault", "compile_program", "optimises_by_default"]
 
-_HOMES = {"NativeFault": "faults", "compile_program": "pipeline"}
+_HOMES = {"NativeFault": "faults", "compile_program": "pipeline", "optimises_by_default": "pipeline"}
 
 
 def __getattr__(name: str) -> Any:

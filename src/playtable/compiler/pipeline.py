@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -15,19 +16,27 @@ from playtable.compiler.types import INT, NONE
 from playtable.errors import CompileError
 
 
+def optimises_by_default() -> bool:
+    """Whether machine code goes through LLVM's optimiser, which `PLAYTABLE_OPTIMISE=0` turns off."""
+    return os.environ.get("PLAYTABLE_OPTIMISE") != "0"
+
+
 def compile_program(
     root: object,
     entries: Sequence[str],
     *,
-    optimise: bool = True,
+    optimise: bool | None = None,
     linked: type | None = None,
     on_compile: Callable[[], None] | None = None,
 ) -> Program:
     """Compile the methods of `root` that `entries` names, and all that they can reach.
 
     Attributes annotated with the class `linked` stand for the root of another program. `on_compile`
-    is called if the machine code is not in the cache. Raises `CompileError`.
+    is called if the machine code is not in the cache. `optimise` overrides `optimises_by_default`.
+    Raises `CompileError`.
     """
+    if optimise is None:
+        optimise = optimises_by_default()
     try:
         return _compile(root, entries, optimise, linked, on_compile)
     except CompileError:

@@ -56,17 +56,19 @@ class Build:
         self.actions = ActionTable(catalogue)
         self.copier = Vault(self.rules).copier
         self.interpreted = interpreted_runtime(self.rules, self.copier)
-        self._compiled: Runtime | CompileError | None = None
+        self._compiled: dict[bool, Runtime | CompileError] = {}
+        """By whether the machine code is optimised."""
         self._compiling = threading.Lock()
 
     def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
+        optimised = compiler.optimises_by_default()
         with self._compiling:
-            if self._compiled is None:
+            if optimised not in self._compiled:
                 try:
-                    self._compiled = self.compile(self.rules, on_compile)
+                    self._compiled[optimised] = self.compile(self.rules, on_compile)
                 except CompileError as error:
-                    self._compiled = error
-            return self._compiled
+                    self._compiled[optimised] = error
+            return self._compiled[optimised]
 
     def compile(self, rules: Game, on_compile: Callable[[], None] | None = None) -> Runtime:
         """A runtime whose machines begin with a copy of this rules object."""
