@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from playtable.compiler import NativeFault
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from tests.compiler.harness import BOTH, SEEDS, SMALL, Trace, agrees, assert_agrees, compiled, digest, rolls
 
 
@@ -103,14 +103,14 @@ def undone(change):
 
     class Root:
         def __init__(self) -> None:
-            self.vault = Vault(Table())
+            self.store = SnapshotStore(Table())
 
         def run(self, n: int) -> int:
-            self.vault.save(0)
-            change(self.vault.live, n)
-            changed = self.vault.live.total()
-            self.vault.load(0)
-            return digest([changed, self.vault.live.total(), n])
+            self.store.save(0)
+            change(self.store.live, n)
+            changed = self.store.live.total()
+            self.store.load(0)
+            return digest([changed, self.store.live.total(), n])
 
     return lambda: assert_agrees(Root, range(1, 4))
 

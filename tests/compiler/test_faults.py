@@ -86,7 +86,7 @@ def exceeds(kind, *, on, but_not):
         error = fault_of(native.run, on)
         assert type(error) is kind
         assert lines_of(error)[-1] in marked_lines(function, "fault")
-        if kind is MemoryError:  # Only a vault can take garbage back.
+        if kind is MemoryError:  # Only a snapshot store can take garbage back.
             native = compiled(caller_of(function))
         assert native.run(but_not) == function(but_not)
 

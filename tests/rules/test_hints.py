@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.running.simulator import Simulator
 from playtable.errors import RulesError
 from playtable.rules import Game, Seat, move
@@ -13,7 +13,7 @@ from tests.rules.playing import loaded
 
 
 def after_playout(rules, seed, **options):
-    simulator = Simulator(Vault(assemble(rules, None, options, 100)[0]))
+    simulator = Simulator(SnapshotStore(assemble(rules, None, options, 100)[0]))
     simulator.open()
     simulator.prepare(seed)
     simulator.begin()

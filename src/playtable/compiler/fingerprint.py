@@ -28,7 +28,7 @@ from playtable.compiler.live import (
     raw_annotations,
     stable_order,
 )
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _LAYERS = ("compiler", "rules", "engine")
@@ -159,7 +159,7 @@ class Fingerprint:
             return [cls, getattr(thing, "maxlen", None), *thing]
         if isinstance(thing, set | frozenset):
             return [cls, *sorted(thing, key=stable_order)]
-        if isinstance(thing, Vault):
+        if isinstance(thing, SnapshotStore):
             return [cls, thing.live]
         if typing.get_origin(thing) is not None:
             return [typing.get_origin(thing), *typing.get_args(thing)]

@@ -21,10 +21,10 @@ def shared_objects(root: object) -> list[object]:
     ]
 
 
-class Vault(Generic[T]):
+class SnapshotStore(Generic[T]):
     """Holds `live`, and copies of it in numbered slots. Compiled, a copy is one block of memory.
 
-    The object that owns a vault is not restored with it, so it may assign only numbers and booleans.
+    The object that owns a snapshot store is not restored with it, so it may assign only numbers and booleans.
     A variable that refers into `live` is stale after `load`, and after `save` or `tidy` if its object
     was made during play.
     """

@@ -19,7 +19,7 @@ from playtable.compiler.live import attributes_of
 from playtable.compiler.lowering.entries import lower_program
 from playtable.compiler.lowering.text import INSPECTED
 from playtable.compiler.program import Entry
-from playtable.compiler.snapshots import Vault, shared_objects
+from playtable.compiler.snapshots import SnapshotStore, shared_objects
 from playtable.errors import CompileError
 
 _STACK_FRAMES = 20_000
@@ -65,11 +65,11 @@ def translate(root: object, names: Sequence[str], linked: type | None, *, has_pd
 def _translate(
     root: object, names: Sequence[str], linked: type | None, has_pdep: bool, *, derives_strings: bool
 ) -> Translation:
-    vaults = [held for held in attributes_of(root).values() if isinstance(held, Vault)]
+    stores = [held for held in attributes_of(root).values() if isinstance(held, SnapshotStore)]
     with _translating():
-        lowered = lower_program(root, names, linked, collects=bool(vaults), derives_strings=derives_strings)
+        lowered = lower_program(root, names, linked, collects=bool(stores), derives_strings=derives_strings)
         usage = Usage([*lowered.entries.values(), *lowered.indexers.values()])
-        shared = shared_objects(vaults[0].live if vaults else root)
+        shared = shared_objects(stores[0].live if stores else root)
         census = Census(lowered.world.classes, usage, lowered.root, shared)
         module = Module(Image(Layout(census)))
         literals = module.image.literal(root, lowered.root.type, False)

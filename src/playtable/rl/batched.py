@@ -23,7 +23,7 @@ _MOST_IN_A_BATCH: Final = 1 << 20
 _MOST_BYTES: Final = 8 << 30
 _MOST_THREADS: Final = 256
 _SHARD_BYTES: Final = 2 << 20
-"""A shard's games start at a thirty-second of what a vault holds, which leaves them room to grow."""
+"""A shard's games start at a thirty-second of what a snapshot store holds, which leaves them room to grow."""
 _STEPS_PER_TRIM: Final = 64
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from playtable import compiler
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine import LoadedGame, State, load
 from playtable.engine.arguments import quoted
 from playtable.engine.game import Engine, checked_engine
@@ -77,13 +77,13 @@ class Apparatus:
         apparatus: Apparatus = vars(build)["_apparatus"]
         return apparatus
 
-    def _stepper(self, vault: Vault[Game]) -> Stepper:
-        return Stepper(vault, self.encoder, self.action_count)
+    def _stepper(self, store: SnapshotStore[Game]) -> Stepper:
+        return Stepper(store, self.encoder, self.action_count)
 
     def compiled(self) -> Runtime | CompileError:
         with self._compiling:
             if self._compiled is None:
-                root = self._stepper(Vault(self.build.copier.copy(self._rules), self.build.copier))
+                root = self._stepper(SnapshotStore(self.build.copier.copy(self._rules), self.build.copier))
                 try:
                     program = compiler.compile_program(root, (*base.ENTRIES, *stepper.ENTRIES))
                     self._compiled = compiled_runtime(program)

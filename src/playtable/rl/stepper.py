@@ -16,7 +16,7 @@ from playtable.compiler.primitives import (
     wrap,
     wrapping_add,
 )
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.running.simulator import Simulator
 from playtable.errors import RulesError
 from playtable.rl.adapters.explicit_chance import Dice
@@ -51,15 +51,15 @@ class Sizes(Constant):
 
 
 class Stepper(Simulator):
-    def __init__(self, vault: Vault[Game], encoder: Encoder, action_count: int) -> None:
-        super().__init__(vault)
+    def __init__(self, store: SnapshotStore[Game], encoder: Encoder, action_count: int) -> None:
+        super().__init__(store)
         self.encoder = encoder
         self.sizes = Sizes(encoder.size, action_count, book_columns(action_count))
         self.busy_with = 0
 
     def observe(self, seat: int, out: Floats) -> None:
         """`out` must hold zeros."""
-        self.encoder.write(self.vault.live, seat, self._acting(), out, 0)
+        self.encoder.write(self.store.live, seat, self._acting(), out, 0)
 
     @hot
     def _acting(self) -> int:
@@ -172,7 +172,7 @@ class Stepper(Simulator):
         sizes, acting = self.sizes, self._acting()
         start, mask, legal = index * sizes.observation, index * sizes.mask, index * sizes.book + LEGAL
         clear(observations, start, sizes.observation)
-        self.encoder.write(self.vault.live, seat, acting, observations, start)
+        self.encoder.write(self.store.live, seat, acting, observations, start)
         clear(masks, mask, sizes.mask)
         bits = 0
         if sizes.mask <= _WORD_BITS:

@@ -11,7 +11,7 @@ import operator
 from typing import Any
 
 from playtable.compiler.prelude import combinatorics, dicts, iterables, memory, numbers, ordered, raw
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 
 FUNCTIONS: dict[Any, Any] = {
     abs: numbers.absolute,
@@ -78,7 +78,7 @@ FUNCTIONS: dict[Any, Any] = {
         for name in ("isqrt", "log", "log2", "log10", "sin", "sqrt", "tan")
     },
     **{
-        getattr(Vault, name): getattr(memory, name)
+        getattr(SnapshotStore, name): getattr(memory, name)
         for name in ("save", "load", "foresee", "duplicate", "tidy", "stash", "unstash")
     },
 }

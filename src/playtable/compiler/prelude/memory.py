@@ -1,4 +1,4 @@
-"""A vault in compiled form: saving the state block, and collecting its garbage."""
+"""A snapshot store in compiled form: saving the state block, and collecting its garbage."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _MOVED = -1
 
 def _entry(slot: int) -> int:
     if not raw.is_below(slot, SLOTS + 1):
-        raise IndexError("the vault has no such slot")
+        raise IndexError("the snapshot store has no such slot")
     return memory_map.SAVED_START + slot * _ENTRY
 
 
@@ -40,13 +40,13 @@ def _room(entry: int, size: int) -> int:
     return load32(entry)
 
 
-def save(vault: object, slot: int) -> None:
+def save(store: object, slot: int) -> None:
     compact()
     size = load64(memory_map.TOP)
     raw.move_bytes(_room(_entry(slot), size), 0, size)
 
 
-def load(vault: object, slot: int) -> None:
+def load(store: object, slot: int) -> None:
     entry = _entry(slot)
     size = load32(entry + 4)
     if size == 0:
@@ -56,7 +56,7 @@ def load(vault: object, slot: int) -> None:
     store64(memory_map.TOP, size)
 
 
-def foresee(vault: object, slot: int) -> None:
+def foresee(store: object, slot: int) -> None:
     entry = _entry(slot)
     address = load32(entry)
     end = raw.add(address, load32(entry + 4))
@@ -65,24 +65,24 @@ def foresee(vault: object, slot: int) -> None:
         address = raw.add(address, _CACHE_LINE)
 
 
-def duplicate(vault: object, source: int, target: int) -> None:
+def duplicate(store: object, source: int, target: int) -> None:
     size = load32(_entry(source) + 4)
     raw.move_bytes(_room(_entry(target), size), load32(_entry(source)), size)
 
 
-def stash(vault: object, numbers: list[int]) -> None:
+def stash(store: object, numbers: list[int]) -> None:
     start = _room(_entry(_STASH), 8 * len(numbers))
     for index, number in enumerate(numbers):
         store64(start + 8 * index, number)
 
 
-def unstash(vault: object, numbers: list[int]) -> None:
+def unstash(store: object, numbers: list[int]) -> None:
     entry = _entry(_STASH)
     for address in range(load32(entry), load32(entry) + load32(entry + 4), 8):
         numbers.append(load64(address))
 
 
-def tidy(vault: object) -> None:
+def tidy(store: object) -> None:
     if load64(memory_map.TOP) > raw.add(load64(memory_map.COLLECT_AT), _SLACK_WHEN_PLAYING):
         _collect()
 

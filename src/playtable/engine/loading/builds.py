@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 from playtable import compiler
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.actions import ActionTable
 from playtable.engine.loading.file_tracking import LOADING, Stamps, is_current, noting_reads
 from playtable.engine.loading.find_game import Source
@@ -54,7 +54,7 @@ class Build:
         except Exception as error:
             raise fault_of(error) from error
         self.actions = ActionTable(catalogue)
-        self.copier = Vault(self.rules).copier
+        self.copier = SnapshotStore(self.rules).copier
         self.interpreted = interpreted_runtime(self.rules, self.copier)
         self._compiled: dict[bool, Runtime | CompileError] = {}
         """By whether the machine code is optimised."""
@@ -72,7 +72,7 @@ class Build:
 
     def compile(self, rules: Game, on_compile: Callable[[], None] | None = None) -> Runtime:
         """A runtime whose machines begin with a copy of this rules object."""
-        root = Simulator(Vault(self.copier.copy(rules), self.copier))
+        root = Simulator(SnapshotStore(self.copier.copy(rules), self.copier))
         return compiled_runtime(compiler.compile_program(root, ENTRIES, on_compile=on_compile))
 
 

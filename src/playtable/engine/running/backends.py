@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from playtable.compiler.copying import Copier
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.running.simulator import SUMMARY, Simulator
 from playtable.rules.flow.journal import RESAMPLED
 from playtable.rules.game import Game
@@ -80,9 +80,11 @@ class Runtime:
 
 
 def interpreted_runtime(
-    rules: Game, copier: Copier, simulator: Callable[[Vault[Game]], Simulator] = Simulator
+    rules: Game, copier: Copier, simulator: Callable[[SnapshotStore[Game]], Simulator] = Simulator
 ) -> Runtime:
-    return Runtime(False, lambda runtime: _Interpreter(runtime, simulator(Vault(copier.copy(rules), copier))))
+    return Runtime(
+        False, lambda runtime: _Interpreter(runtime, simulator(SnapshotStore(copier.copy(rules), copier)))
+    )
 
 
 def compiled_runtime(program: Any) -> Runtime:
@@ -210,14 +212,14 @@ class _Interpreter(Machine):
     """A snapshot is the rules object itself, so it is copied before anything changes it."""
 
     def __init__(self, runtime: Runtime, simulator: Simulator) -> None:
-        self._vault = simulator.vault
+        self._store = simulator.store
         super().__init__(runtime, simulator)
 
     def take(self) -> Game:
-        return self._vault.live
+        return self._store.live
 
     def _put(self, snapshot: Game, changing: bool) -> None:
-        self._vault.live = self._vault.copier.copy(snapshot) if changing else snapshot
+        self._store.live = self._store.copier.copy(snapshot) if changing else snapshot
 
 
 class _Native(Machine):

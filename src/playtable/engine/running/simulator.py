@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from playtable.compiler.primitives import Buffer, float_as_word, refuel
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from playtable.errors import RulesError
 from playtable.rules.flow.chance import derive_seed
 from playtable.rules.flow.decisions import Waiting
@@ -44,19 +44,19 @@ class Simulator:
     Every public method is an entry point of the compiled game. None checks its arguments.
     """
 
-    def __init__(self, vault: Vault[Game]) -> None:
-        self.vault = vault
+    def __init__(self, store: SnapshotStore[Game]) -> None:
+        self.store = store
         self.tracing = False
 
     @property
     def _flow(self) -> Flow:
-        return self.vault.live._flow
+        return self.store.live._flow
 
     # Starting
 
     def open(self) -> None:
         """Remember the game as `__init__` left it. This comes before any other call."""
-        self.vault.save(_FRESH)
+        self.store.save(_FRESH)
 
     def prepare(self, seed: int) -> None:
         """Go to the checkpoint from which a game begins."""
@@ -105,7 +105,7 @@ class Simulator:
         """Run the move again on guesses until one looks the same to the seat, and say whether any did."""
         wanted = witnessed(self._flow, seat)
         hidden = count_hidden_actions(self._flow, seat)
-        self.vault.save(_WAITING)
+        self.store.save(_WAITING)
         if hidden > 0 and self._guess(seat, derive_seed(seed, -1), ALL_ACTIONS, _JOINT_GUESSES, wanted):
             return True
         # What the seat has seen all but gives the secret actions away. Those that it leaves open can
@@ -113,7 +113,7 @@ class Simulator:
         is_guessed = False
         for which in range(hidden):
             if self._guess(seat, derive_seed(seed, which + 1), which, _SINGLE_GUESSES, wanted):
-                self.vault.save(_WAITING)
+                self.store.save(_WAITING)
                 is_guessed = True
         if is_guessed:
             self._load(_WAITING)
@@ -144,15 +144,15 @@ class Simulator:
     def keep_checkpoint(self) -> None:
         """Make the live position the checkpoint."""
         if self._flow.plan.asks:
-            self.vault.save(_CHECKPOINT)
+            self.store.save(_CHECKPOINT)
 
     def _rewind(self) -> None:
-        self.vault.stash(self._flow.decisions.journal)
+        self.store.stash(self._flow.decisions.journal)
         self._load(_CHECKPOINT)
-        self.vault.unstash(self._flow.decisions.journal)
+        self.store.unstash(self._flow.decisions.journal)
 
     def _load(self, slot: int) -> None:
-        self.vault.load(slot)
+        self.store.load(slot)
         self._flow.decisions.tracing = self.tracing
 
     def _run(self) -> None:
@@ -272,18 +272,18 @@ class Simulator:
 
     def save(self, level: int) -> None:
         """Keep the live position, with its checkpoint, under a number from 0 to 2,000."""
-        self.vault.save(_LEVELS + 2 * level)
+        self.store.save(_LEVELS + 2 * level)
         if self._flow.decisions.asking:
-            self.vault.duplicate(_CHECKPOINT, _LEVELS + 2 * level + 1)
+            self.store.duplicate(_CHECKPOINT, _LEVELS + 2 * level + 1)
 
     def restore(self, level: int) -> None:
         self._load(_LEVELS + 2 * level)
         if self._flow.decisions.asking:
-            self.vault.duplicate(_LEVELS + 2 * level + 1, _CHECKPOINT)
+            self.store.duplicate(_LEVELS + 2 * level + 1, _CHECKPOINT)
 
     def foresee(self, level: int) -> None:
         """Say that this level is soon to be restored."""
-        self.vault.foresee(_LEVELS + 2 * level)
+        self.store.foresee(_LEVELS + 2 * level)
 
     def play_out(self, seed: int, guided: bool) -> None:
         """Play on at random. A guided playout follows the game's weights and stops at its `lookahead`.
@@ -306,7 +306,7 @@ class Simulator:
                 follow_journal(flow)
             while lookahead == 0 or flow.decisions.count < horizon:
                 play_at_random(flow)
-                self.vault.tidy()
+                self.store.tidy()
                 refuel()
         except GameOver:
             pass

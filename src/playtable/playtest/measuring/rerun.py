@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.loading.builds import Build
 from playtable.engine.records.fault_messages import is_library
 from playtable.engine.running.backends import Event
@@ -32,7 +32,7 @@ class Retracing:
         self.rules._flow.chance.state = seed
         self.ended_in: list[Call] = []
         """The calls that were running when the game ended, the innermost last."""
-        self._simulator = Simulator(Vault(self.rules, build.copier))
+        self._simulator = Simulator(SnapshotStore(self.rules, build.copier))
         self._events = events
         self._first_answer = build.actions.catalogue.first_answer
 

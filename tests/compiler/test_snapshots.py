@@ -7,7 +7,7 @@ import pytest
 
 from playtable.compiler import NativeFault, compile_program
 from playtable.compiler.primitives import Buffer, Flags, Floats, refuel
-from playtable.compiler.snapshots import Vault
+from playtable.compiler.snapshots import SnapshotStore
 from tests.compiler.harness import digest
 
 STARTING_HAND = [1, 2]
@@ -54,33 +54,33 @@ class Tangle:
 
 class Keeper:
     def __init__(self) -> None:
-        self.vault = Vault(Tangle())
+        self.store = SnapshotStore(Tangle())
         self.calls = 0
 
     def open(self) -> None:
-        self.vault.save(0)
-        self.vault.load(0)
+        self.store.save(0)
+        self.store.load(0)
 
     def churn(self, first: int, count: int) -> int:
         self.calls += 1
         for number in range(first, first + count):
-            self.vault.live.churn(number)
-            self.vault.tidy()
+            self.store.live.churn(number)
+            self.store.tidy()
             refuel()
-        return self.vault.live.summary()
+        return self.store.live.summary()
 
     def save(self, slot: int) -> None:
-        self.vault.save(slot)
+        self.store.save(slot)
 
     def load(self, slot: int) -> int:
-        self.vault.load(slot)
+        self.store.load(slot)
         return self.calls
 
     def card(self, index: int) -> int:
-        return self.vault.live.hand[index]
+        return self.store.live.hand[index]
 
     def copy_hand(self, out: Buffer) -> int:
-        for index, card in enumerate(self.vault.live.hand):
+        for index, card in enumerate(self.store.live.hand):
             out[index] = card
         return len(out)
 
