@@ -1,9 +1,14 @@
 """The seeded generator, and scripted outcomes."""
 
+import struct
+
 import pytest
 
+import playtable
+from playtable.engine import secret_seed
 from playtable.errors import PlaytableError, RulesFault
 from playtable.rules import Game, move
+from playtable.rules.flow.chacha import ChaCha20
 from playtable.rules.flow.chance import Generator, derive_seed
 from tests.rules.playing import start
 
@@ -63,6 +68,39 @@ class Casino(Game):
 
 def test_a_roll_is_the_high_word_of_the_product(engine):
     assert start(Casino, engine, "dice", seed=SEED).result.scores == tuple(1 + below(w, 2**50) for w in WORDS)
+
+
+# RFC 8439, appendix A.1: vectors 1 and 2 are blocks 0 and 1 of the key of zeros.
+ZERO_KEY_STREAM = (
+    "76b8e0ada0f13d90405d6ae55386bd28bdd219b8a08ded1aa836efcc8b770dc7"
+    "da41597c5157488d7724e03fb8d84a376a43b8f41518a11cc387b669b2ee6586"
+    "9f07e7be5551387a98ba977c732d080dcb0f29a048e3656912c6533e32ee7aed"
+    "29b721769ce64e43d57133b074d839d531ed1f28510afb45ace10a1f4b794d6f"
+)
+# From `openssl enc -chacha20` on zeros, with the key 00 01 ... 1f and an IV of zeros.
+COUNTING_KEY_STREAM = "39fd2b7dd9c5196a8dbd0377b8dc4a498a35d86fbcde6accb2cc7d4cd8ea24922b23cce7a26023ab"
+
+
+def words_of(stream):
+    return struct.unpack(f"<{len(stream) // 16}Q", bytes.fromhex(stream))
+
+
+def test_the_cipher_gives_chacha20_s_published_stream():
+    cipher = ChaCha20([0] * 8)
+    assert tuple(cipher.word() % 2**64 for _ in range(16)) == words_of(ZERO_KEY_STREAM)
+
+
+def test_a_secret_seed_is_the_key_of_chacha20(engine):
+    state = playtable.load(Casino, engine=engine).start(bytes(range(32)).hex())
+    state.apply("dice")
+    assert state.result.scores == tuple(1 + below(word, 2**50) for word in words_of(COUNTING_KEY_STREAM))
+    assert playtable.replay(state.record(), engine="interpreted").result == state.result
+
+
+def test_a_sample_forgets_the_secret_seed(engine):
+    sample = playtable.load(Casino, engine=engine).start(secret_seed()).resample(0, SEED)
+    sample.apply("dice")
+    assert sample.result.scores == tuple(1 + below(word, 2**50) for word in WORDS)
 
 
 def test_a_shuffle_is_fisher_yates_from_the_top(engine):

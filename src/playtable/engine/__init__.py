@@ -1,6 +1,7 @@
 """Loading a game; its states, views and records."""
 
 from playtable.engine.actions import Action
+from playtable.engine.arguments import secret_seed
 from playtable.engine.game import LoadedGame, load
 from playtable.engine.loading.bundled import GameListing, bundled_games
 from playtable.engine.records.fault_messages import format_fault
@@ -21,4 +22,5 @@ __all__ = [
     "load",
     "replay",
     "replay_steps",
+    "secret_seed",
 ]

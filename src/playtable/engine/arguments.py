@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import operator
 import os
-from typing import Any
+import re
+import secrets
+from typing import Any, TypeGuard
 
 from playtable.compiler.primitives import wrap
 from playtable.errors import UsageError, printable, quoted
 
-__all__ = ["as_integer", "checked_number", "checked_seat", "checked_seed", "printable", "quoted"]
+__all__ = [
+    "as_integer",
+    "checked_number",
+    "checked_seat",
+    "checked_seed",
+    "is_secret_seed",
+    "printable",
+    "quoted",
+    "secret_seed",
+]
 
 
 def as_integer(value: Any) -> int | None:
@@ -37,6 +48,20 @@ def checked_seed(seed: object) -> int:
     if number is None:
         raise UsageError(f"`seed` must be a whole number, not {quoted(seed)}.")
     return wrap(number)
+
+
+def secret_seed() -> str:
+    """Make a seed for a game among people who may not trust each other: 256 random bits, in hex.
+
+    A game started from it draws its chance from ChaCha20, so the outcomes that players have seen tell them
+    nothing of the rest. Its record holds the seed, and replays like any other.
+    """
+    return secrets.token_hex(32)
+
+
+def is_secret_seed(seed: object) -> TypeGuard[str]:
+    """Return whether a value has the form of what `secret_seed` makes."""
+    return isinstance(seed, str) and re.fullmatch("[0-9a-f]{64}", seed) is not None
 
 
 def checked_seat(seat: object, players: int) -> int:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Final, Literal, TypeAlias, get_args
 
-from playtable.engine.arguments import as_integer, checked_number, checked_seed, quoted
+from playtable.engine.arguments import as_integer, checked_number, checked_seed, is_secret_seed, quoted
 from playtable.engine.loading.builds import Build, build_for
 from playtable.engine.loading.find_game import GameSpec, Source, find_source
 from playtable.engine.loading.options import settle, with_defaults
@@ -144,7 +144,7 @@ class LoadedGame:
 
     def start(
         self,
-        seed: int | None = None,
+        seed: int | str | None = None,
         *,
         chance: Iterable[int | Sequence[int]] | None = None,
         arrange: Callable[[Any], object] | None = None,
@@ -153,13 +153,15 @@ class LoadedGame:
 
         Args:
             seed: Decides all chance. Without one, a fresh seed is picked and kept in the record.
+                One from `secret_seed` makes the game draw from a cryptographic generator.
             chance: Outcomes to use first: a number for a roll, and for a shuffle the list `p` with
                 `new[i] = old[p[i]]`.
             arrange: Given the rules object when the first move is due, changes it.
         """
         if arrange is not None and not callable(arrange):
             raise UsageError(f"`arrange` must be a function of the rules object, not {quoted(arrange)}.")
-        return State(self, Opening(checked_seed(seed), checked_outcomes(chance), arrange))
+        seed = seed if is_secret_seed(seed) else checked_seed(seed)
+        return State(self, Opening(seed, checked_outcomes(chance), arrange))
 
     def playouts(self, count: int, seed: int | None = None) -> Batch:
         """Play uniformly random games on this thread. Each has a seed of its own, made from this one."""

@@ -44,7 +44,7 @@ class State:
         """Until the arrangement is made, play stays under CPython."""
         runtime = game._build.interpreted if self._arranging else game._runtime
         try:
-            position = runtime.machine().start(opening.seed, opening.script())
+            position = opening.start(runtime.machine())
         except Exception as error:
             Past(game._build, opening).fail(error)
         self._position: Position

@@ -55,7 +55,8 @@ class Table:
         self._players = list(players)
         self._saves = saves
         self._undoable = [state for state in states[:-1] if self._awaits_person(state)]
-        self._seed: int = self._state.record()["seed"]
+        seed = self._state.record()["seed"]
+        self._seed: int = seed if isinstance(seed, int) else int(seed[:15], 16)
         self._guests: dict[int, Bot] = {
             seat: bot(who, derive_seed(self._seed, -1 - seat))
             for seat, who in enumerate(players)

@@ -42,7 +42,7 @@ class Past:
         """Play to the last step under CPython, from the shadow if there is one, and then some more."""
         machine = self.build.interpreted.machine()
         if self.shadow is None:
-            position = machine.start(self.opening.seed, self.opening.script())
+            position = self.opening.start(machine)
             steps = steps_to(self.last)[1:]
         else:
             position = self.shadow.position

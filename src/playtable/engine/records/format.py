@@ -7,16 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Literal, TypeAlias, get_args
 
-from playtable.engine.arguments import quoted
+from playtable.engine.arguments import checked_seed, is_secret_seed, quoted
 from playtable.engine.loading.builds import Build
 from playtable.engine.loading.options import as_json, fingerprint, plain_options, with_defaults
-from playtable.engine.records.history import Opening, Outcomes, Step, checked_outcomes, steps_to
+from playtable.engine.records.history import Opening, Step, checked_outcomes, steps_to
 from playtable.engine.results import OUTCOMES
 from playtable.engine.running.backends import Event
 from playtable.errors import RecordError, UsageError
 from playtable.rules.flow.journal import RESAMPLED
+from playtable.rules.flow.loop import RECORD_FORMAT
 
-FORMAT: Final = 1
 MOST_STEPS: Final = 1_000_000
 
 Activity: TypeAlias = Literal["playing", "listing", "searching", "describing"]
@@ -37,7 +37,7 @@ def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str,
     steps = steps_to(last)
     options = with_defaults(build.source.cls, build.settled)
     record: dict[str, Any] = {
-        "format": FORMAT,
+        "format": opening.record_format,
         "game": build.source.reference,
         "players": build.players,
         "options": plain_options(options),
@@ -75,9 +75,8 @@ class CheckedRecord:
     players: int
     options: Mapping[str, object]
     omitted_options: list[object]
-    seed: int
     max_actions: int
-    chance: Outcomes
+    opening: Opening
     arranged: bool
     entries: list[tuple[int, str | int]]
     """A seat with its action's notation, or with the seed that it was resampled by."""
@@ -94,15 +93,15 @@ def check_record(record: object) -> CheckedRecord:
             "so it cannot be replayed."
         )
     version = _field(record, "format", int)
-    if version > FORMAT:
+    if version > RECORD_FORMAT:
         raise RecordError(
-            f"The record has format {quoted(version)}, and this Playtable reads up to {FORMAT}. Upgrade it."
+            f"The record has format {quoted(version)}, and this Playtable reads up to {RECORD_FORMAT}. "
+            "Upgrade it."
         )
     if version < 1:
         raise _damaged(f"there is no format {quoted(version)}")
     actions, course = _field(record, "actions", list), _field(record, "course", str)
-    chance = _field(record, "chance", list)
-    if max(len(actions), len(chance), len(course) // 7) > MOST_STEPS:
+    if max(len(actions), len(_field(record, "chance", list)), len(course) // 7) > MOST_STEPS:
         raise RecordError(f"The record is too long: the limit is {MOST_STEPS:,} steps.")
     fault = record.get("fault")
     if fault is not None and fault not in get_args(Activity):
@@ -110,23 +109,29 @@ def check_record(record: object) -> CheckedRecord:
     marks = course.split()
     if len(marks) > len(actions) + 1 or (fault is None and len(marks) <= len(actions)):
         raise _damaged(f"its {len(actions)} actions need {len(actions) + 1} marks, and it has {len(marks)}")
-    try:
-        outcomes = checked_outcomes(chance)
-    except UsageError:
-        raise _damaged("`chance` is not a list of outcomes") from None
     return CheckedRecord(
         game=_field(record, "game", str),
         players=_field(record, "players", int),
         options=_field(record, "options", dict),
         omitted_options=_field(record, "omitted_options", list) if "omitted_options" in record else [],
-        seed=_field(record, "seed", int),
         max_actions=_field(record, "max_actions", int),
-        chance=outcomes,
+        opening=opening_of(record),
         arranged="arranged" in record and _field(record, "arranged", bool),
         entries=[_checked_entry(entry, place) for place, entry in enumerate(actions)],
         marks=marks,
         fault=fault,
     )
+
+
+def opening_of(record: Mapping[str, Any]) -> Opening:
+    """Return how a record's game was started: its seed, its scripted chance and its format."""
+    seed = record.get("seed")
+    if not is_secret_seed(seed):
+        seed = checked_seed(_field(record, "seed", int))
+    try:
+        return Opening(seed, checked_outcomes(record["chance"]), record_format=record["format"])
+    except UsageError:
+        raise _damaged("`chance` is not a list of outcomes") from None
 
 
 def _damaged(problem: str) -> RecordError:

@@ -7,19 +7,28 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from playtable.engine.arguments import as_integer, quoted
-from playtable.engine.running.backends import Event, Position
+from playtable.engine.running.backends import Event, Machine, Position
 from playtable.errors import UsageError
 from playtable.rules.flow.chance import SCRIPTED_NUMBER
 from playtable.rules.flow.journal import resampled_for
+from playtable.rules.flow.loop import RECORD_FORMAT
 
 Outcomes: TypeAlias = tuple[int | tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
 class Opening:
-    seed: int
+    """How a game was started."""
+
+    seed: int | str
+    """A 64-bit integer, or a secret seed."""
     chance: Outcomes = ()
     arrange: Callable[[Any], object] | None = None
+    record_format: int = RECORD_FORMAT
+
+    def start(self, machine: Machine) -> Position:
+        """Set the game up on a machine, and run to its first decision."""
+        return machine.start(self.seed, self.script(), self.record_format)
 
     def script(self) -> list[int]:
         """The scripted outcomes in the form that `rules.chance` reads."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import dataclasses
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -69,7 +70,7 @@ def _follow(
     record: CheckedRecord, game: LoadedGame, arrange: Callable[[Any], object] | None
 ) -> Iterator[State]:
     try:
-        state = game.start(record.seed, chance=record.chance, arrange=arrange)
+        state = State(game, dataclasses.replace(record.opening, arrange=arrange))
     except UsageError as error:
         raise _strayed(record, 0, str(error)) from None
     for place in range(len(record.entries) + 1):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import struct
 import threading
 from abc import ABC, abstractmethod
 from array import array
@@ -13,6 +14,7 @@ from playtable.compiler.copying import Copier
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.running.simulator import SUMMARY, Simulator
 from playtable.rules.flow.journal import RESAMPLED
+from playtable.rules.flow.loop import RECORD_FORMAT
 from playtable.rules.game import Game
 
 Event: TypeAlias = tuple[int, int]
@@ -121,15 +123,19 @@ class Machine(ABC):
             self._put(position.snapshot, changing)
         return self.simulator
 
-    def start(self, seed: int, script: Iterable[int]) -> Position:
-        checkpoint = self._prepare(seed, script)
+    def start(self, seed: int | str, script: Iterable[int], record_format: int = RECORD_FORMAT) -> Position:
+        """Set a game up. A `seed` that is text is a secret seed: a ChaCha20 key in hex."""
+        checkpoint = self._prepare(seed, script, record_format)
         self._put(checkpoint, True)
         self.simulator.begin()
         return self._capture(checkpoint, 0)
 
-    def _prepare(self, seed: int, script: Iterable[int]) -> Any:
+    def _prepare(self, seed: int | str, script: Iterable[int], record_format: int) -> Any:
         simulator = self.enter(None)
-        simulator.prepare(seed)
+        simulator.prepare(seed if isinstance(seed, int) else 0)
+        if isinstance(seed, str):
+            simulator.use_key(array("q", struct.unpack("<8I", bytes.fromhex(seed))))
+        simulator.use_format(record_format)
         for word in script:
             simulator.script(word)
         return self.take()

@@ -7,6 +7,7 @@ from typing import Final
 from playtable.compiler.primitives import Buffer, float_as_word, refuel
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.errors import RulesError
+from playtable.rules.flow.chacha import ChaCha20
 from playtable.rules.flow.chance import derive_seed
 from playtable.rules.flow.decisions import Waiting
 from playtable.rules.flow.ending import PLAYING, GameOver
@@ -66,6 +67,14 @@ class Simulator:
     def script(self, word: int) -> None:
         """After `prepare`, add to the scripted outcomes (see `rules.chance`)."""
         self._flow.chance.script.append(word)
+
+    def use_key(self, key: Buffer) -> None:
+        """After `prepare`, draw chance from ChaCha20 with these eight words in place of the seed."""
+        self._flow.chance.cipher = ChaCha20([key[place] for place in range(8)])
+
+    def use_format(self, record_format: int) -> None:
+        """After `prepare`, play as the games of this record format did."""
+        self._flow.record_format = record_format
 
     def begin(self) -> None:
         """After `prepare`, set up and run to the first decision."""

@@ -13,7 +13,7 @@ from playtable.engine import LoadedGame, State
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import log_of, view_of
 from playtable.engine.records.fault_messages import fault_of
-from playtable.engine.records.history import steps_to
+from playtable.engine.records.history import Opening, steps_to
 from playtable.engine.running.backends import Event, Position, Runtime
 from playtable.errors import UsageError
 from playtable.rl.observing import Apparatus
@@ -23,8 +23,8 @@ from playtable.rules.game import Game
 CHANCE: Final = -1
 """In an event, in place of a seat: the number is the outcome of a draw."""
 
-Past: TypeAlias = tuple[int, tuple[int, ...], tuple[Event, ...]]
-"""The seed, script and events of a state that a tree is grown from."""
+Past: TypeAlias = tuple[Opening, tuple[Event, ...]]
+"""The opening and the events of a state that a tree is grown from."""
 
 
 class Node:
@@ -89,7 +89,7 @@ class Node:
         if state._opening.arrange is not None:
             raise UsageError("A game that was started with `arrange` cannot be handed to OpenSpiel.")
         events = tuple(step.event for step in steps_to(state._last)[1:])
-        return Node.root(game, (state._opening.seed, tuple(state._opening.script()), events))
+        return Node.root(game, (state._opening, events))
 
     def child(self, event: Event) -> Node:
         node = Node(self.game, self.runtime, self, event)
@@ -135,8 +135,8 @@ class Node:
 
     def _resumed(self, past: Past) -> Position:
         machine = self.runtime.machine()
-        position = machine.start(*past[:2])
-        for event in past[2]:
+        position = past[0].start(machine)
+        for event in past[1]:
             position = machine.step(position, *event)
         return _amended(position, _stepper(position, False).drawn(), ())
 

@@ -12,6 +12,7 @@ from playtable.compiler.primitives import (
     wrapping_multiply,
 )
 from playtable.errors import UsageError
+from playtable.rules.flow.chacha import ChaCha20
 
 T = TypeVar("T")
 
@@ -54,18 +55,30 @@ class Generator:
         return shift_right_unsigned(self.word(), 11) / 9007199254740992.0
 
 
-class Chance(Generator):
-    """A game's luck: scripted outcomes first, then the generator's."""
+class Chance:
+    """A game's source of chance: scripted outcomes first, then those of SplitMix64 or of ChaCha20."""
 
     def __init__(self) -> None:
         self.state = 0
+        """SplitMix64's state."""
+        self.cipher: ChaCha20 | None = None
+        """Takes the place of SplitMix64 in a game that was started from a secret seed."""
         self.script: list[int] = []
         self.course = 0
         """A running digest of every outcome, by which a replay notices a change in the rules."""
 
     def reseed(self, seed: int) -> None:
+        """Go on from this seed with SplitMix64, and forget any script or key."""
         self.state = seed
+        self.cipher = None
         self.script.clear()
+
+    def below(self, count: int) -> int:
+        """Draw a number from 0 to `count - 1`."""
+        if self.cipher is not None:
+            return multiply_high(self.cipher.word(), count)
+        self.state = wrapping_add(self.state, _STEP)
+        return multiply_high(_mix(self.state), count)
 
     def number(self, low: int, high: int) -> int:
         """A number from `low` to `high`, both included."""

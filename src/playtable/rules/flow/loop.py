@@ -27,6 +27,9 @@ IN_TURN: Final = 3
 CLOSING_TURN: Final = 4
 CLOSING_PHASE: Final = 5
 
+RECORD_FORMAT: Final = 2
+"""The format of the records of new games."""
+
 IDLE_LIMIT: Final = 10_000
 """How many turns and phases may pass in a row without an action."""
 
@@ -44,6 +47,8 @@ class Flow:
     def __init__(self, game: Game, seat_count: int, max_actions: int) -> None:
         self.game = game
         self.seating = Seating(seat_count)
+        self.record_format: int = RECORD_FORMAT
+        """A game that was begun under an earlier format keeps that format's course to its end."""
         self.chance = Chance()
         self.ending = Ending()
         self.decisions = Decisions(self.ending, max_actions)
