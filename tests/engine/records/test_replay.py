@@ -13,7 +13,7 @@ from playtable.rules import move
 from tests.engine.games import Auction, Handful, Nim, Raid
 from tests.engine.playing import elsewhere, everything, play, play_on
 
-FIXTURES = Path(__file__).parent / "records"
+FIXTURES = Path(__file__).parent / "format_1"
 
 
 def start(rules, seed=1):
@@ -39,7 +39,7 @@ def test_a_record_replays_through_json_in_either_engine(engine, rules):
 
 
 def test_a_record_holds_every_option(record):
-    assert (record["format"], record["players"], record["options"]) == (1, 2, {"stones": 10})
+    assert (record["format"], record["players"], record["options"]) == (2, 2, {"stones": 10})
     assert record["actions"][:2] == [[0, "take 3"], [1, "take 3"]]
 
 
@@ -158,7 +158,7 @@ def test_a_damaged_field_is_a_record_error(record, field):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        ({"format": 2}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
         ({"seed": "1"}, "`seed`"),
         ({"chance": [[5, 5]]}, "`chance`"),
         ({"fault": "x"}, "`fault`"),
