@@ -9,14 +9,14 @@ import pytest
 
 import playtable
 from playtable.server.games.hosted_game import Build
-from playtable.server.tasks import Shared
+from playtable.server.tasks import SingleFlight
 from playtable.server.workers import caps, state_cache
 from playtable.server.workers.pool import Caps, Failure, Lane, Pool, _Worker
 from tests.server.conftest import GAMES
 
 
 def table_of(reference, state, id="table"):
-    rules = {"reference": reference, "version": state_cache.edition_of(reference).version}
+    rules = {"reference": reference, "version": state_cache.load_rules(reference).version}
     return json.loads(json.dumps({"id": id, "rules": rules, "record": state.record(), "options": {}}))
 
 
@@ -34,9 +34,9 @@ def test_the_cache_gives_the_state_that_a_replay_gives_through_moves_undos_and_j
             if state.result is None:
                 state.apply(dice.choice(state.legal_actions()))
         step = dice.choice([len(state.history), dice.randint(0, len(state.history))])
-        line, reached = state_cache.reach(table_of("reversi", state), step)
+        cache, reached = state_cache.reach(table_of("reversi", state), step)
         assert reached.history == state.history[:step]
-    assert len(line._states) <= 6 < len(state.history)
+    assert len(cache._states) <= 6 < len(state.history)
 
 
 def test_one_long_operation_is_stopped_although_python_cannot_interrupt_it():
@@ -52,7 +52,7 @@ def test_jobs_whose_callers_have_left_are_dropped_and_free_their_lane(pipe):
     table = table_of(reference, playtable.load(reference, engine="interpreted").start(1))
 
     async def leave_in_a_queue():
-        pool, shared = Pool(Caps(5, 512), 1, 1), Shared()
+        pool, shared = Pool(Caps(5, 512), 1, 1), SingleFlight()
 
         def play(action, lane):
             job = {"do": "play", "table": table, "seat": 0, "action": action}
@@ -66,7 +66,7 @@ def test_jobs_whose_callers_have_left_are_dropped_and_free_their_lane(pipe):
                 # Any of these would end the worker's process.
                 leaving = [begun, play("vanish", "a"), play("vanish", "b"), play("wait", "b")]
                 staying, process = play("wait", "b"), pool._workers[0]._process
-                while not pool.crowding:
+                while not pool.backlog:
                     await asyncio.sleep(0)
                 for caller in leaving:
                     caller.cancel()
@@ -80,7 +80,7 @@ def test_jobs_whose_callers_have_left_are_dropped_and_free_their_lane(pipe):
     asyncio.run(leave_in_a_queue())
 
 
-def test_a_worker_tidies_between_jobs_and_nobody_is_hired_in_its_place(monkeypatch):
+def test_a_worker_collects_garbage_between_jobs_and_none_is_spawned_in_its_place(monkeypatch):
     state = playtable.load("reversi", engine="interpreted").start(1)
     table, action = table_of("reversi", state), str(state.legal_actions()[0])
     ask, asked = _Worker.ask, []
@@ -88,7 +88,7 @@ def test_a_worker_tidies_between_jobs_and_nobody_is_hired_in_its_place(monkeypat
     async def ask_and_litter(worker, job, *others):
         reply = await ask(worker, job, *others)
         asked.append((worker, job["do"], "value" in reply))
-        worker.is_untidy = job["do"] != "tidy"
+        worker.needs_collection = job["do"] != "collect_garbage"
         return reply
 
     async def play_twice():
@@ -102,7 +102,7 @@ def test_a_worker_tidies_between_jobs_and_nobody_is_hired_in_its_place(monkeypat
     monkeypatch.setattr(_Worker, "ask", ask_and_litter)
     asyncio.run(play_twice())
     first = asked[0][0]
-    assert asked[:3] == [(first, "play", True), (first, "tidy", True), (first, "play", True)]
+    assert asked[:3] == [(first, "play", True), (first, "collect_garbage", True), (first, "play", True)]
 
 
 def test_bots_wait_for_a_build_only_while_it_is_new():

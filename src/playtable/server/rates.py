@@ -6,13 +6,15 @@ import ipaddress
 import time
 from typing import Final
 
+from cachetools import LRUCache
+
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Rate
 
 _MOST_ADDRESSES: Final = 20_000
 
 
-class Allowance:
+class TokenBucket:
     def __init__(self, rate: Rate) -> None:
         self._rate = rate
         self._left = float(rate.burst)
@@ -28,21 +30,16 @@ class Allowance:
         return True
 
 
-class Allowances:
-    """One for each client."""
+class RateLimiter:
+    """A token bucket for each client."""
 
     def __init__(self, rate: Rate, what: str) -> None:
         self._rate = rate
         self._what = what
-        self._by_client: dict[str, Allowance] = {}
-        """The least recently used comes first."""
+        self._by_client = LRUCache[str, TokenBucket](_MOST_ADDRESSES)
 
     def take(self, client: str) -> None:
-        allowance = self._by_client.pop(client, None) or Allowance(self._rate)
-        self._by_client[client] = allowance
-        if len(self._by_client) > _MOST_ADDRESSES:
-            del self._by_client[next(iter(self._by_client))]
-        if not allowance.take():
+        if not self._by_client.setdefault(client, TokenBucket(self._rate)).take():
             raise Refusal("too-fast", f"That is too many {self._what} at once. Wait a moment, and try again.")
 
 

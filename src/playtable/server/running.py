@@ -20,7 +20,7 @@ from playtable.server.addresses import is_loopback, listen, origin_of, url_for
 from playtable.server.settings import Settings
 from playtable.server.storage.database import open_database
 from playtable.server.storage.store import Store
-from playtable.server.tables.registry import Hall
+from playtable.server.tables.registry import Registry
 from playtable.server.web.app import app_for
 
 
@@ -34,19 +34,19 @@ def serve(settings: Settings, on_ready: Callable[[str], None] = print) -> None:
     with listen(settings.host, settings.port) as listener:
         store = Store(open_database(settings.database))
         try:
-            asyncio.run(_run(Hall(settings, store), listener, on_ready))
+            asyncio.run(_run(Registry(settings, store), listener, on_ready))
         finally:
             store.close()
 
 
-async def _run(hall: Hall, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
-    settings = hall.house.settings
+async def _run(registry: Registry, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
+    settings = registry.context.settings
     # Accepted sockets inherit it. Without it, an answer can wait 40 ms behind its frame.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     try:
-        await hall.open()
+        await registry.open()
         config = uvicorn.Config(
-            app_for(hall),
+            app_for(registry),
             ws=_Socket,
             ws_max_size=settings.limits.message_bytes,
             lifespan="off",
@@ -65,7 +65,7 @@ async def _run(hall: Hall, listener: socket.socket, on_ready: Callable[[str], No
             on_ready(url_for(settings, listener.getsockname()[1]))
             await server.serve([listener])
     finally:
-        await hall.close()
+        await registry.close()
 
 
 class _Socket(WebSocketsSansIOProtocol):

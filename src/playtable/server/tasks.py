@@ -38,7 +38,7 @@ class Tasks:
         await asyncio.gather(*self._running, return_exceptions=True)
 
 
-class Shared(Generic[T]):
+class SingleFlight(Generic[T]):
     """Work that is done once for all who want it at the same time, and dropped when the last has left."""
 
     def __init__(self) -> None:

@@ -11,13 +11,15 @@ import shutil
 from pathlib import Path
 from typing import Final
 
+from cachetools import LRUCache
+
 from playtable.bagel.limits import FILE_BYTES
 from playtable.compiler import cache
 from playtable.engine.arguments import quoted
 from playtable.errors import PlaytableError, UsageError, suggest
 from playtable.files import write_atomically
 from playtable.games import BUNDLED
-from playtable.server.games.hosted_game import HostedGame, Staff
+from playtable.server.games.hosted_game import HostedGame, Pools
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
 from playtable.server.storage import queries, schema
@@ -29,37 +31,38 @@ _MOST_UPLOADS_IN_MEMORY: Final = 200
 _MOST_UPLOADS_LISTED: Final = 12
 
 
-class Shelf:
+class Catalog:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
         self._store = store
-        self.pools: list[Pool] = []
+        self._all_pools: list[Pool] = []
         self.games: dict[str, HostedGame] = {}
         """Those that everybody is offered."""
-        self._uploads: dict[str, HostedGame] = {}
+        self._uploads = LRUCache[str, HostedGame](_MOST_UPLOADS_IN_MEMORY)
         limits = settings.limits
-        self._trusted_staff = self._staff(Caps(limits.rules_seconds, limits.rules_megabytes), 5)
-        self._upload_staff = self._staff(Caps(limits.upload_seconds, limits.upload_megabytes, 5), 10)
+        self._trusted_pools = self._new_pools(Caps(limits.rules_seconds, limits.rules_megabytes), 5)
+        self._upload_pools = self._new_pools(Caps(limits.upload_seconds, limits.upload_megabytes, 5), 10)
 
-    def _staff(self, referees: Caps, niceness_of_bots: int) -> Staff:
+    def _new_pools(self, rule_workers: Caps, niceness_of_bots: int) -> Pools:
         limits = self._settings.limits
         cores = min(max(2, os.cpu_count() or 1), 8)
-        thinkers = Caps(limits.bot_seconds, limits.bot_megabytes, niceness_of_bots)
-        staff = Staff(
-            Pool(referees, self._settings.workers or min(cores, 4), cores + 4), Pool(thinkers, 1, cores + 2)
+        bot_workers = Caps(limits.bot_seconds, limits.bot_megabytes, niceness_of_bots)
+        pools = Pools(
+            Pool(rule_workers, self._settings.workers or min(cores, 4), cores + 4),
+            Pool(bot_workers, 1, cores + 2),
         )
-        self.pools += staff
-        return staff
+        self._all_pools += pools
+        return pools
 
-    async def stock(self) -> None:
+    async def load_games(self) -> None:
         """Load the host's own files now, so that a mistake in one is told at once."""
-        self._trusted_staff.referees.warm()
+        self._trusted_pools.rule_workers.warm()
         for given in dict.fromkeys(self._settings.games or BUNDLED):
             name = given.strip().casefold().replace("_", "-").replace(" ", "-")
             if name in BUNDLED:
-                game = HostedGame(name, name, self._trusted_staff)
+                game = HostedGame(name, name, self._trusted_pools)
             else:
-                game = HostedGame("", _reference_to(given), self._trusted_staff)
+                game = HostedGame("", _reference_to(given), self._trusted_pools)
                 await game.load(replacing=None)
                 if game.problem is not None:
                     raise (UsageError if game.problem.kind == "usage" else PlaytableError)(game.problem.trace)
@@ -72,7 +75,7 @@ class Shelf:
         is_unpacked = game is not None and os.path.exists(game.reference)
         may_be_stored = not is_unpacked and self._settings.uploads and _UPLOAD_KEY.fullmatch(key)
         if may_be_stored and (upload := await self._store.read(queries.upload_of, key)) is not None:
-            game = self._remember(await self._unpack(key, *upload))
+            game = self._uploads.setdefault(key, await self._unpack(key, *upload))
         if game is None:
             raise Refusal("not-found", f"This server has no game {quoted(key)}. {suggest(key, self.games)}")
         return await game.ready()
@@ -108,7 +111,7 @@ class Shelf:
             shutil.rmtree(os.path.dirname(game.reference), ignore_errors=True)
             raise
         await self._store.write(queries.add_upload, key, browser, name, content)
-        return self._remember(game)
+        return self._uploads.setdefault(key, game)
 
     async def _unpack(self, key: str, name: str, content: bytes) -> HostedGame:
         """Workers load games from files. The database has the copy that counts."""
@@ -119,20 +122,14 @@ class Shelf:
             raise Refusal(
                 "unavailable", f"The server cannot write the game's file: {error.strerror}."
             ) from None
-        return HostedGame(key, str(path), self._upload_staff, is_upload=True)
-
-    def _remember(self, game: HostedGame) -> HostedGame:
-        game = self._uploads.setdefault(game.key, game)
-        if len(self._uploads) > _MOST_UPLOADS_IN_MEMORY:
-            del self._uploads[next(iter(self._uploads))]
-        return game
+        return HostedGame(key, str(path), self._upload_pools, is_upload=True)
 
     def trim(self) -> None:
-        for pool in self.pools:
-            pool.trim(stay_warm=pool is self._trusted_staff.referees)
+        for pool in self._all_pools:
+            pool.trim(stay_warm=pool is self._trusted_pools.rule_workers)
 
     async def close(self) -> None:
-        await asyncio.gather(*(pool.close() for pool in self.pools))
+        await asyncio.gather(*(pool.close() for pool in self._all_pools))
 
 
 def _reference_to(given: str) -> str:

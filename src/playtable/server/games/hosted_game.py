@@ -9,12 +9,14 @@ import time
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
+from cachetools import LRUCache
+
 from playtable.server.refusals import Refusal
 from playtable.server.tables.match import Data, Match
 from playtable.server.tasks import Tasks
 from playtable.server.workers.pool import Failure, Lane, Pool
 
-_LONGEST_COMPLAINT: Final = 2000
+_LONGEST_ERROR: Final = 2000
 _COMPILING_SECONDS: Final = 600
 _COMPILING_PATIENCE: Final = 3
 _MOST_BUILDS: Final = 200
@@ -23,11 +25,11 @@ _WORKERS_FOR_OPTIONS: Final = 2
 _log = logging.getLogger(__name__)
 
 
-class Staff(NamedTuple):
+class Pools(NamedTuple):
     """Games that share workers trust each other equally."""
 
-    referees: Pool
-    thinkers: Pool
+    rule_workers: Pool
+    bot_workers: Pool
 
 
 class Build(NamedTuple):
@@ -44,10 +46,10 @@ class Build(NamedTuple):
 
 
 class HostedGame:
-    def __init__(self, key: str, reference: str, staff: Staff, *, is_upload: bool = False) -> None:
+    def __init__(self, key: str, reference: str, pools: Pools, *, is_upload: bool = False) -> None:
         self.key = key
         self.reference = reference
-        self.staff = staff
+        self.pools = pools
         self.is_upload = is_upload
         self.about: Data = {}
         """What `describe` last said. It is empty until the game has loaded."""
@@ -56,7 +58,7 @@ class HostedGame:
         self.on_edit: Callable[[HostedGame], None] = lambda game: None
         self._loading = asyncio.Lock()
         self._cover: tuple[str, str | None] | None = None
-        self._builds: dict[object, Build] = {}
+        self._builds = LRUCache[object, Build](_MOST_BUILDS)
         self._tasks = Tasks()
 
     @property
@@ -67,7 +69,7 @@ class HostedGame:
         if not self.about or self.problem is not None:
             await self.load(replacing=self.about.get("version"))
         if self.problem is not None and not self.about:
-            raise Refusal("rules", self.complaint(self.problem))
+            raise Refusal("rules", self.error_text(self.problem))
         return self
 
     async def load(self, replacing: str | None) -> None:
@@ -78,20 +80,20 @@ class HostedGame:
             before = (replacing, str(self.problem))
             try:
                 job = {"do": "describe", "reference": self.reference}
-                self.about = await self.staff.referees.run(job, lanes=self._lanes(), seconds=30)
+                self.about = await self.pools.rule_workers.run(job, lanes=self._lanes(), seconds=30)
                 self.problem = None
             except Failure as failure:
                 self.problem = failure
             if (self.about.get("version"), str(self.problem)) != before:
                 self.on_edit(self)
 
-    def complaint(self, failure: Failure) -> str:
+    def error_text(self, failure: Failure) -> str:
         """A failure's text for strangers, without the server's folders."""
         text = str(failure)
         folders = {os.path.dirname(file) for file in [self.reference, *self.about.get("files", ())]}
         for folder in sorted(filter(os.path.isabs, folders), key=len, reverse=True):
             text = text.replace(folder + os.sep, "")
-        return text[:_LONGEST_COMPLAINT]
+        return text[:_LONGEST_ERROR]
 
     def _lanes(self, *own: Lane, options: Data | None = None) -> list[Lane]:
         """Uploads and options come from visitors and may be slow, so all their tables share few workers."""
@@ -109,14 +111,14 @@ class HostedGame:
     async def ask(self, do: str, lane: str, **job: Any) -> Any:
         """A job that needs the rules, and no table."""
         lanes = self._lanes(Lane(lane), options=job.get("options"))
-        return await self._run(self.staff.referees, None, {"do": do, **job}, lanes)
+        return await self._run(self.pools.rule_workers, None, {"do": do, **job}, lanes)
 
-    async def referee(self, do: str, match: Match, **job: Any) -> Any:
+    async def run_rules(self, do: str, match: Match, **job: Any) -> Any:
         lanes = self._lanes(Lane(match.id, 2), options=match.setup.options)
-        return await self._run(self.staff.referees, match, {"do": do, **job}, lanes)
+        return await self._run(self.pools.rule_workers, match, {"do": do, **job}, lanes)
 
     async def think(self, match: Match, **job: Any) -> str:
-        action: str = await self._run(self.staff.thinkers, match, {"do": "think", **job}, self._lanes())
+        action: str = await self._run(self.pools.bot_workers, match, {"do": "think", **job}, self._lanes())
         return action
 
     async def _run(
@@ -134,7 +136,7 @@ class HostedGame:
                     "options": match.setup.options,
                 }
                 seconds += len(match.moves) / 50
-                return await pool.run(job | {"table": table}, home=match.id, lanes=lanes, seconds=seconds)
+                return await pool.run(job | {"table": table}, affinity=match.id, lanes=lanes, seconds=seconds)
             except Failure as failure:
                 failure.rules_version = rules["version"]
                 if failure.kind != "outdated" or is_last:
@@ -158,14 +160,12 @@ class HostedGame:
         if key not in self._builds:
             task = self._tasks.start(self._compile(match))
             self._builds[key] = Build(task, time.monotonic() + _COMPILING_PATIENCE)
-            if len(self._builds) > _MOST_BUILDS:
-                self._builds.pop(next(iter(self._builds))).task.cancel()
         return self._builds[key]
 
     async def _compile(self, match: Match) -> bool:
         try:
             reason = await self._run(
-                self.staff.thinkers, match, {"do": "prepare"}, [Lane("compiling")], _COMPILING_SECONDS
+                self.pools.bot_workers, match, {"do": "prepare"}, [Lane("compiling")], _COMPILING_SECONDS
             )
         except (Failure, Refusal) as failure:
             reason = str(failure)

@@ -1,56 +1,74 @@
-"""Noticing that a designer has saved a game's files."""
+"""Reloading a game when its author saves one of its files."""
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import logging
 import os
 from typing import Final
 
+import watchfiles
+
 from playtable.server.games.hosted_game import HostedGame
 from playtable.server.refusals import Refusal
 
-_LOOK_SECONDS: Final = 0.25
-_AUTHORED: Final = (".py", ".json", ".csv", ".tsv", ".xlsx", ".txt", ".toml", ".yaml", ".yml")
+_QUIET_MS: Final = 120
+"""A file that changed more recently than this may be half written."""
+_AUTHORED: Final = (".py", ".json", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".txt", ".toml", ".yaml", ".yml")
 
 _log = logging.getLogger(__name__)
 
 
 async def watch(game: HostedGame, always: bool) -> None:
-    """Unless `always`, only while the rules do not load. Polling works however an editor saves."""
-    tried, last = None, None
+    """Reload the game on each save or, unless `always`, only while its rules do not load."""
+
+    def matters(_change: watchfiles.Change, path: str) -> bool:
+        # While the rules do not load, the mend may be in a file that they have never read.
+        if game.problem is not None and path.lower().endswith(_AUTHORED):
+            return True
+        return (always or game.problem is not None) and path in _files_of(game)
+
     while True:
-        await asyncio.sleep(_LOOK_SECONDS)
-        if not always and game.problem is None:
-            continue
-        before, last = last, _stamps_of(game)
-        # A file that is still changing may be half written.
-        if last == tried or last != before:
-            continue
-        was = (game.version, str(game.problem))
-        with contextlib.suppress(Refusal):
-            await game.load(replacing=game.version)
-            tried = last
-        if (game.version, str(game.problem)) == was:
-            continue
-        if game.problem is None:
-            _log.info("Reloaded %s.", game.about["title"])
-        else:
-            _log.error("%s", game.problem.trace)
+        # Folders are watched, since many editors save by replacing the file.
+        folders = _folders_of(game)
+        is_first = True
+        async for changes in watchfiles.awatch(
+            *folders,
+            watch_filter=matters,
+            recursive=False,
+            step=_QUIET_MS,
+            rust_timeout=500,
+            yield_on_timeout=True,
+        ):
+            # A save may have come between the last load and the start of this watch.
+            if changes or (is_first and always):
+                await _reload(game)
+            is_first = False
+            if _folders_of(game) != folders:
+                break
 
 
-def _stamps_of(game: HostedGame) -> dict[str, tuple[int, int]]:
-    """While the rules do not load, the mend may be in a file that they have never read."""
-    files = set(game.about["files"])
-    if game.problem is not None:
-        for folder in {os.path.dirname(file) for file in files}:
-            with contextlib.suppress(OSError):
-                names = [name for name in os.listdir(folder) if name.lower().endswith(_AUTHORED)]
-                files.update(os.path.join(folder, name) for name in names)
-    stamps = {}
-    for file in files:
-        with contextlib.suppress(OSError):
-            status = os.stat(file)
-            stamps[file] = (status.st_mtime_ns, status.st_size)
-    return stamps
+def _files_of(game: HostedGame) -> set[str]:
+    return {os.path.realpath(file) for file in game.about["files"]}
+
+
+def _folders_of(game: HostedGame) -> set[str]:
+    """Return the folders of the game's files. For one that is missing, the nearest that holds it."""
+    folders = set()
+    for path in _files_of(game):
+        while not os.path.isdir(path):
+            path = os.path.dirname(path)
+        folders.add(path)
+    return folders
+
+
+async def _reload(game: HostedGame) -> None:
+    before = (game.version, str(game.problem))
+    with contextlib.suppress(Refusal):
+        await game.load(replacing=game.version)
+    if (game.version, str(game.problem)) == before:
+        return
+    if game.problem is None:
+        _log.info("Reloaded %s.", game.about["title"])
+    else:
+        _log.error("%s", game.problem.trace)

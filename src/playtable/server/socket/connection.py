@@ -12,12 +12,12 @@ from typing import Final
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from playtable.server.rates import Allowance
+from playtable.server.rates import TokenBucket
 from playtable.server.refusals import Refusal
 from playtable.server.socket import messages
-from playtable.server.socket.frames import Framer
+from playtable.server.socket.frames import FrameBuilder
 from playtable.server.tables.bots_and_timers import hint
-from playtable.server.tables.commands import Settled, answer_to, decide, require_seat
+from playtable.server.tables.commands import AlreadyDone, answer_to, decide, require_seat
 from playtable.server.tables.match import Data
 from playtable.server.tables.table import LiveTable
 from playtable.server.tasks import Tasks
@@ -33,7 +33,7 @@ class Connection:
         self.browser = browser
         self._socket = socket
         self._table = table
-        self._framer = Framer(table, browser)
+        self._frames = FrameBuilder(table, browser)
         self._look: messages.Look | None = None
         self._is_stale = asyncio.Event()
         self._framing = asyncio.Lock()
@@ -47,18 +47,18 @@ class Connection:
     async def run(self) -> None:
         table = self._table
         before = table.online_here
-        table.onlookers.add(self)
+        table.subscribers.add(self)
         if table.online_here != before:
-            table.announce()
+            table.notify()
         self._tasks.start(self._or_close(self._show_frames))
         self._tasks.start(self._or_close(self._make_changes))
         try:
             await self._listen()
         finally:
             before = table.online_here
-            table.onlookers.remove(self)
+            table.subscribers.remove(self)
             if table.online_here != before:
-                table.announce()
+                table.notify()
             await self._tasks.cancel()
 
     async def _or_close(self, work: Callable[[], Awaitable[None]]) -> None:
@@ -84,7 +84,7 @@ class Connection:
     # Listening
 
     async def _listen(self) -> None:
-        allowance = Allowance(self._table.house.settings.limits.messages)
+        allowance = TokenBucket(self._table.context.settings.limits.messages)
         while (received := await self._socket.receive())["type"] == "websocket.receive":
             if not allowance.take():
                 return await self._close(_TOO_FAST, "Too many messages.")
@@ -143,7 +143,7 @@ class Connection:
             try:
                 deciding = functools.partial(decide, table, self.browser, self._socket.state.client, request)
                 event = await table.change(deciding, digest)
-            except Settled as settled:
+            except AlreadyDone as settled:
                 return settled.answer
             answer = answer_to(event)
             if isinstance(request, messages.Move) and self._look is not None:
@@ -168,7 +168,7 @@ class Connection:
             self._is_stale.clear()
             if self._look is not None:
                 try:
-                    await self._send(await self._framer.frame(self._look))
+                    await self._send(await self._frames.frame(self._look))
                 except Refusal as refusal:
                     await self._close(TRY_AGAIN, str(refusal))
 

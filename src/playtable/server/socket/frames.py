@@ -12,7 +12,7 @@ from playtable.server.tables.table import LiveTable
 from playtable.server.workers.pool import Failure
 
 
-class Framer:
+class FrameBuilder:
     def __init__(self, table: LiveTable, browser: str | None) -> None:
         self._table = table
         self._browser = browser
@@ -40,7 +40,7 @@ class Framer:
         drawn, trouble = await self._drawn(match, look, shown, own)
         drawn = drawn or _without_rules(match)
         self._picture = drawn["picture"] or self._picture
-        obstacle, fault = table.obstacle, match.fault and match.fault["text"]
+        blocker, fault = table.blocker, match.fault and match.fault["text"]
         deadline = table.deadline_of(seat if seat in match.acting else next(iter(match.acting), -1))
         online = table.online_here | table.online_elsewhere
         is_host = self._browser is not None and self._browser == match.setup.host
@@ -74,9 +74,9 @@ class Framer:
             "record": _record_link(match, table.is_watched),
             "rematch": match.rematch and url_of(match.rematch),
             "rated": any(place in match.feedback for place in own),
-            "fault": fault or (None if table.is_watched else obstacle or trouble),
+            "fault": fault or (None if table.is_watched else blocker or trouble),
             "watching": table.is_watched,
-            "notice": obstacle or trouble or match.notice if table.is_watched else None,
+            "notice": blocker or trouble or match.notice if table.is_watched else None,
         }
 
     def _seat_for(self, match: Match, look: Look, own: list[int], mine: list[int]) -> int | None:
@@ -91,7 +91,7 @@ class Framer:
     ) -> tuple[Data | None, str | None]:
         """What the rules make of a look, or else why they cannot."""
         table = self._table
-        if table.obstacle is not None:
+        if table.blocker is not None:
             return None, None
         is_own = self._seat in own
         is_live = shown == len(match.moves) and match.fault is None and (is_own or self._seat is None)
@@ -111,7 +111,7 @@ class Framer:
             try:
                 drawn = await self._draw(match, shown, how)
             except Failure as failure:
-                if table.is_obstacle(match, failure):
+                if table.is_blocker(match, failure):
                     return None, None
                 failures.append(failure)
             else:
@@ -119,7 +119,7 @@ class Framer:
         if table.is_watched:
             return None, failures[-1].trace
         if match.is_over:
-            return None, table.game.complaint(failures[-1])
+            return None, table.game.error_text(failures[-1])
         if not is_own:
             return None, "The rules cannot draw this game for spectators."
         await table.stop(match, failures[-1])
@@ -129,7 +129,7 @@ class Framer:
         table = self._table
         key = json.dumps([match.version, table.game.version, shown, look])
         return await table.drawings.result(
-            key, lambda: table.game.referee("draw", match, step=shown, look=look)
+            key, lambda: table.game.run_rules("draw", match, step=shown, look=look)
         )
 
     def _news_in(self, log: list[Data]) -> Data:

@@ -96,7 +96,7 @@ Message: TypeAlias = Ping | Look | Hint | Change
 _MESSAGE: Final = TypeAdapter[Message](Annotated[Message, Field(discriminator="type")])
 
 
-class Order(_Strict):
+class TableRequest(_Strict):
     """What a new table is to be."""
 
     model_config = ConfigDict(extra="forbid")
@@ -117,9 +117,9 @@ def read_message(text: str) -> Message:
         raise _malformed(error, skipped=1) from None
 
 
-def read_order(body: bytes) -> Order:
+def read_table_request(body: bytes) -> TableRequest:
     try:
-        return Order.model_validate_json(body)
+        return TableRequest.model_validate_json(body)
     except ValidationError as error:
         raise _malformed(error, skipped=0) from None
 

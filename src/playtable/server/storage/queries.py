@@ -138,11 +138,13 @@ def disown_upload(connection: sa.Connection, browser: str, key: str) -> None:
     connection.execute(mine.values(browser=None))
 
 
-def announce(connection: sa.Connection, process: str, seats: dict[str, list[int]], expires: float) -> None:
+def put_presence(
+    connection: sa.Connection, process: str, seats: dict[str, list[int]], expires: float
+) -> None:
     _put(connection, presence, process=process, seats=seats, expires=expires)
 
 
-def withdraw(connection: sa.Connection, process: str) -> None:
+def remove_presence(connection: sa.Connection, process: str) -> None:
     gone = (presence.c.process == process) | (presence.c.expires < time.time() - _DAY)
     connection.execute(presence.delete().where(gone))
 

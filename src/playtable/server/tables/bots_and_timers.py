@@ -29,9 +29,9 @@ async def run_bots(table: LiveTable) -> None:
         seen = table.match
         await table.follow_edits()
         bots = [seat for seat in seen.acting if seen.seats[seat].bot is not None]
-        if seen is table.match and table.obstacle is None:
+        if seen is table.match and table.blocker is None:
             will_search = not seen.is_over and any(seat.bot not in (None, "random") for seat in seen.seats)
-            if will_search and table.house.settings.compile_bots:
+            if will_search and table.context.settings.compile_bots:
                 table.game.build_for(seen)
             if bots:
                 if not await _move_bot(table, seen, bots[0]) and seen is table.match:
@@ -71,7 +71,7 @@ async def _time_out(table: LiveTable, seen: Match, seat: int) -> bool:
 
 
 async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
-    level = table.house.levels[str(seen.seats[seat].bot)]
+    level = table.context.levels[str(seen.seats[seat].bot)]
     action = None
     try:
         if level != BUILT_IN["random"]:
@@ -85,7 +85,7 @@ async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
             await table.stop(seen, failure)
             return False
         _log.warning("A bot at table %s could not finish a search, and plays at random. %s", seen.id, failure)
-    pause = _pause_before(seen, seat) * table.house.settings.bot_pause
+    pause = _pause_before(seen, seat) * table.context.settings.bot_pause
     await asyncio.sleep(pause - max(0, time.time() - seen.updated))
 
     async def decide(match: Match) -> Decision:
@@ -103,9 +103,9 @@ def _pause_before(match: Match, seat: int) -> float:
 
 
 async def _think(table: LiveTable, match: Match, seat: int, level: Level, seed: int) -> str:
-    compiled = table.house.settings.compile_bots and await table.game.build_for(match).is_compiled()
+    compiled = table.context.settings.compile_bots and await table.game.build_for(match).is_compiled()
     # On a crowded server, a weaker move is better than a long queue.
-    seconds = level.seconds and level.seconds / (1 + table.game.staff.thinkers.crowding) ** 2
+    seconds = level.seconds and level.seconds / (1 + table.game.pools.bot_workers.backlog) ** 2
     job = {"seat": seat, "spec": level.spec, "seed": seed, "seconds": seconds, "compiled": compiled}
     return await table.game.think(match, **job)
 

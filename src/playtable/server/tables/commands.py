@@ -31,7 +31,7 @@ def answer_to(event: Event) -> Data:
     return {"url": url_of(event.data["table"])} if event.kind == "rematch" else {}
 
 
-class Settled(Refusal):
+class AlreadyDone(Refusal):
     """What was asked for is so already. `answer` says so to the page."""
 
     def __init__(self, **answer: object) -> None:
@@ -47,8 +47,8 @@ def require_seat(match: Match, browser: str | None, seat: int) -> None:
 def require_play(table: LiveTable, match: Match) -> None:
     if match.is_over:
         raise Refusal("over", "The game is over." if match.fault is None else "This table has stopped.")
-    if table.obstacle is not None:
-        raise Refusal("rules", table.obstacle)
+    if table.blocker is not None:
+        raise Refusal("rules", table.blocker)
     if table.is_behind(match):
         raise Refusal("stale", "The rules have just changed. Look again.")
 
@@ -112,7 +112,7 @@ async def _undo(table: LiveTable, match: Match, own: list[int], version: int) ->
         raise Refusal("stale", "It is too late to take that back: the game has moved on.")
     if (step := undo_step(match, own)) is None:
         raise Refusal("illegal", "You can take back only your own action, until someone else acts.")
-    return Decision(Event("back", await table.game.referee("go_back", match, step=step, if_fair=True)))
+    return Decision(Event("back", await table.game.run_rules("go_back", match, step=step, if_fair=True)))
 
 
 async def _rewind(table: LiveTable, match: Match, step: int) -> Decision:
@@ -120,13 +120,13 @@ async def _rewind(table: LiveTable, match: Match, step: int) -> Decision:
         raise Refusal("forbidden", "A table can be rewound only under `playtable serve --watch`.")
     if step > len(match.moves):
         raise Refusal("invalid", f"There is no step {step}. The game has had {len(match.moves)} actions.")
-    data = await table.game.referee("go_back", match, step=step, if_fair=False)
+    data = await table.game.run_rules("go_back", match, step=step, if_fair=False)
     return Decision(Event("back", data | {"rewound": True}))
 
 
 async def _join(table: LiveTable, match: Match, browser: str | None, token: str) -> Decision:
     if own := match.seats_of(browser):
-        raise Settled(seat=own[0])
+        raise AlreadyDone(seat=own[0])
     if not secrets.compare_digest(token.encode(), match.setup.invitation.encode()):
         raise Refusal("forbidden", "This invitation is not complete. Ask for the link again.")
     if browser is None:
@@ -134,7 +134,7 @@ async def _join(table: LiveTable, match: Match, browser: str | None, token: str)
     free = [place for place, seat in enumerate(match.seats) if seat.is_open]
     if not free:
         raise Refusal("full", "All the seats are taken, but you can watch.")
-    name = await table.house.store.read(queries.name_of, browser)
+    name = await table.context.store.read(queries.name_of, browser)
     if name is None or any(name == seat.name for seat in match.seats):
         name = match.seats[free[0]].name
     return Decision(Event("join", {"seat": free[0], "browser": browser, "name": name}))
@@ -144,13 +144,13 @@ async def _rematch(table: LiveTable, match: Match, browser: str | None, client: 
     if not match.seats_of(browser):
         raise Refusal("forbidden", "Only a player can ask for a rematch.")
     if match.rematch is not None:
-        raise Settled(url=url_of(match.rematch))
+        raise AlreadyDone(url=url_of(match.rematch))
     if not match.is_over:
         raise Refusal("not-over", "The game is still going.")
-    await table.house.allow_table(client)
+    await table.context.allow_table(client)
     setup = match.setup
     successor = await new_match(
-        table.game, match.seats, setup.options, setup.timer, table.house.settings, browser, client
+        table.game, match.seats, setup.options, setup.timer, table.context.settings, browser, client
     )
     return Decision(Event("rematch", {"table": successor.id}), successor)
 

@@ -13,7 +13,7 @@ from playtable.errors import suggest
 from playtable.server.games.hosted_game import HostedGame
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
-from playtable.server.socket.messages import Order
+from playtable.server.socket.messages import TableRequest
 from playtable.server.tables.bot_levels import USUAL, Level
 from playtable.server.tables.match import Data, Match, Seat, Setup
 from playtable.server.user_text import LONGEST_NAME, one_line
@@ -22,7 +22,7 @@ from playtable.server.workers.pool import Failure
 LONGEST_TIMER: Final = 7 * 86_400
 
 
-def seats_for(order: Order, game: HostedGame, levels: Mapping[str, Level], browser: str) -> list[Seat]:
+def seats_for(order: TableRequest, game: HostedGame, levels: Mapping[str, Level], browser: str) -> list[Seat]:
     """They have no roles yet."""
     counts = game.about["players"]
     players = order.players
@@ -80,7 +80,7 @@ async def new_match(
     try:
         begun = await game.ask("begin", lane, players=len(seats), options=options, seed=settings.seeds())
     except Failure as failure:
-        reason = game.complaint(failure)
+        reason = game.error_text(failure)
         if failure.kind == "overrun" and options:
             reason = "With these options the game needs more time or memory than a table may have."
         raise Refusal("invalid" if failure.kind == "usage" else "rules", reason, "options") from None

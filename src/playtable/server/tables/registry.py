@@ -9,20 +9,20 @@ import time
 from typing import Final
 
 from playtable.games import BUNDLED
-from playtable.server.games.catalog import Shelf
+from playtable.server.games.catalog import Catalog
 from playtable.server.games.hosted_game import HostedGame
 from playtable.server.games.watching import watch
-from playtable.server.rates import Allowances
+from playtable.server.rates import RateLimiter
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
-from playtable.server.socket.messages import Order
+from playtable.server.socket.messages import TableRequest
 from playtable.server.storage import queries
 from playtable.server.storage.store import Store
 from playtable.server.tables.bot_levels import levels_with
 from playtable.server.tables.bots_and_timers import run_bots, run_clock
 from playtable.server.tables.match import Match
 from playtable.server.tables.opening import new_match, seats_for
-from playtable.server.tables.table import House, LiveTable
+from playtable.server.tables.table import Context, LiveTable
 from playtable.server.tasks import Tasks
 from playtable.server.user_text import LONGEST_NAME, one_line
 
@@ -33,62 +33,62 @@ _PRESENCE_SECONDS: Final = 30
 _CLOSING_SECONDS: Final = 5
 
 
-class Hall:
+class Registry:
     def __init__(self, settings: Settings, store: Store) -> None:
-        self.house = House(
-            settings, store, levels_with(settings.bots), Allowances(settings.limits.tables, "new tables")
+        self.context = Context(
+            settings, store, levels_with(settings.bots), RateLimiter(settings.limits.tables, "new tables")
         )
-        self.shelf = Shelf(settings, store)
+        self.catalog = Catalog(settings, store)
         self.tables: dict[str, LiveTable] = {}
-        self._prompters: dict[str, Tasks] = {}
+        self._table_tasks: dict[str, Tasks] = {}
         self._tasks = Tasks()
         self._process = secrets.token_hex(8)
 
     async def open(self) -> None:
-        await self.shelf.stock()
-        self._tasks.start(self._keep_in_step())
+        await self.catalog.load_games()
+        self._tasks.start(self._sync_with_database())
         self._tasks.start(self._show_presence())
-        for game in self.shelf.games.values():
+        for game in self.catalog.games.values():
             if game.reference not in BUNDLED:
-                game.on_edit = self._announce_edit
-                self._tasks.start(watch(game, always=self.house.settings.watch))
+                game.on_edit = self._notify_edit
+                self._tasks.start(watch(game, always=self.context.settings.watch))
 
-    def _announce_edit(self, game: HostedGame) -> None:
+    def _notify_edit(self, game: HostedGame) -> None:
         for table in self.tables.values():
             if table.game is game:
-                table.announce()
+                table.notify()
 
     async def close(self) -> None:
-        await asyncio.gather(*(tasks.cancel() for tasks in [self._tasks, *self._prompters.values()]))
-        await self.house.changes.cancel(after=_CLOSING_SECONDS)
-        await self.shelf.close()
+        await asyncio.gather(*(tasks.cancel() for tasks in [self._tasks, *self._table_tasks.values()]))
+        await self.context.changes.cancel(after=_CLOSING_SECONDS)
+        await self.catalog.close()
         with contextlib.suppress(Refusal):
-            await self.house.store.write(queries.withdraw, self._process)
+            await self.context.store.write(queries.remove_presence, self._process)
 
-    async def create(self, order: Order, browser: str, client: str) -> Match:
-        house = self.house
-        await house.allow_table(client)
-        game = await self.shelf.find(order.game)
+    async def create(self, order: TableRequest, browser: str, client: str) -> Match:
+        context = self.context
+        await context.allow_table(client)
+        game = await self.catalog.find(order.game)
         if name := one_line(order.name or "", LONGEST_NAME):
-            await house.store.write(queries.remember_name, browser, name)
+            await context.store.write(queries.remember_name, browser, name)
         else:
-            order = order.model_copy(update={"name": await house.store.read(queries.name_of, browser)})
-        seats = seats_for(order, game, house.levels, browser)
+            order = order.model_copy(update={"name": await context.store.read(queries.name_of, browser)})
+        seats = seats_for(order, game, context.levels, browser)
         match = await new_match(
-            game, seats, order.options or {}, order.timer, house.settings, browser, client
+            game, seats, order.options or {}, order.timer, context.settings, browser, client
         )
-        await house.store.write(queries.add_match, match)
+        await context.store.write(queries.add_match, match)
         return match
 
     async def stored(self, id: str) -> Match:
-        match = await self.house.store.read(queries.match_of, id) if id.isascii() and id.isalnum() else None
+        match = await self.context.store.read(queries.match_of, id) if id.isascii() and id.isalnum() else None
         if match is None:
             raise Refusal("not-found", "There is no such table. Check that you have the whole link.")
         return match
 
     async def game_of(self, match: Match) -> HostedGame:
         try:
-            return await self.shelf.find(match.setup.game)
+            return await self.catalog.find(match.setup.game)
         except Refusal as refusal:
             if refusal.code != "not-found":
                 raise
@@ -104,47 +104,47 @@ class Hall:
         match = await self.stored(id)
         game = await self.game_of(match)
         if id not in self.tables:
-            self._seat(LiveTable(match, game, self.house))
+            self._seat(LiveTable(match, game, self.context))
         return self.tables[id]
 
     def _seat(self, table: LiveTable) -> None:
-        if len(self.tables) >= self.house.settings.limits.live_tables:
+        if len(self.tables) >= self.context.settings.limits.live_tables:
             raise Refusal("full", "The server has as many tables in play as it can hold. Try again shortly.")
         match = table.match
         self.tables[match.id] = table
-        prompters = self._prompters[match.id] = Tasks()
+        tasks = self._table_tasks[match.id] = Tasks()
         if any(seat.bot is not None for seat in match.seats):
-            prompters.start(run_bots(table))
+            tasks.start(run_bots(table))
         if match.setup.timer is not None:
-            prompters.start(run_clock(table))
+            tasks.start(run_clock(table))
 
-    async def _keep_in_step(self) -> None:
+    async def _sync_with_database(self) -> None:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            await self._put_away()
+            await self._evict_idle()
             if self.tables:
                 with contextlib.suppress(Refusal):
                     await self._poll()
 
     async def _poll(self) -> None:
-        revisions, presence = await self.house.store.read(queries.news_of, list(self.tables), self._process)
+        revisions, presence = await self.context.store.read(queries.news_of, list(self.tables), self._process)
         for id, table in self.tables.items():
             if revisions.get(id, 0) > table.match.revision and not table.is_changing:
                 self._tasks.start(table.catch_up(), awaited=True)
             online = {seat for process in presence for seat in process.get(id, ())}
             if online != table.online_elsewhere:
                 table.online_elsewhere = online
-                table.announce()
+                table.notify()
 
-    async def _put_away(self) -> None:
+    async def _evict_idle(self) -> None:
         now = time.monotonic()
-        self.shelf.trim()
+        self.catalog.trim()
         for id, table in list(self.tables.items()):
-            if table.onlookers:
+            if table.subscribers:
                 table.last_wanted = now
             elif now - table.last_wanted > _LINGER_SECONDS:
                 del self.tables[id]
-                await self._prompters.pop(id).cancel()
+                await self._table_tasks.pop(id).cancel()
 
     async def _show_presence(self) -> None:
         shown: dict[str, list[int]] = {}
@@ -155,5 +155,5 @@ class Hall:
             if seats != shown or (seats and time.time() > renew_at):
                 with contextlib.suppress(Refusal):
                     expires = time.time() + _PRESENCE_SECONDS
-                    await self.house.store.write(queries.announce, self._process, seats, expires)
+                    await self.context.store.write(queries.put_presence, self._process, seats, expires)
                     shown, renew_at = seats, expires - _PRESENCE_SECONDS / 2

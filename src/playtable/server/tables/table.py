@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple, Protocol
 
 from playtable.server.games.hosted_game import HostedGame
-from playtable.server.rates import Allowances
+from playtable.server.rates import RateLimiter
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
 from playtable.server.storage import queries, schema
 from playtable.server.storage.store import Store
 from playtable.server.tables.bot_levels import Level
 from playtable.server.tables.match import Data, Event, Match
-from playtable.server.tasks import Shared, Tasks
+from playtable.server.tasks import SingleFlight, Tasks
 from playtable.server.workers.pool import Failure
 
 _GRACE_SECONDS: Final = 10
@@ -27,13 +27,13 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class House:
+class Context:
     """What all of a server's tables share."""
 
     settings: Settings
     store: Store
     levels: dict[str, Level]
-    new_tables: Allowances
+    new_tables: RateLimiter
     changes: Tasks = field(default_factory=Tasks)
 
     async def allow_table(self, client: str) -> None:
@@ -48,21 +48,21 @@ class Decision(NamedTuple):
     """A rematch, which is stored with the event or not at all."""
 
 
-class Onlooker(Protocol):
+class Subscriber(Protocol):
     browser: str | None
 
     def refresh(self) -> None: ...
 
 
 class LiveTable:
-    def __init__(self, match: Match, game: HostedGame, house: House) -> None:
+    def __init__(self, match: Match, game: HostedGame, context: Context) -> None:
         self.match = match
         self.game = game
-        self.house = house
-        self.onlookers: set[Onlooker] = set()
+        self.context = context
+        self.subscribers: set[Subscriber] = set()
         self.online_elsewhere: set[int] = set()
         self.last_wanted = time.monotonic()
-        self.drawings = Shared[Data]()
+        self.drawings = SingleFlight[Data]()
         """Those in the making, so that all who look alike share one."""
         self._lock = asyncio.Lock()
         self._news = asyncio.Event()
@@ -73,7 +73,7 @@ class LiveTable:
 
     @property
     def is_watched(self) -> bool:
-        return self.house.settings.watch
+        return self.context.settings.watch
 
     @property
     def is_changing(self) -> bool:
@@ -81,20 +81,20 @@ class LiveTable:
 
     @property
     def online_here(self) -> set[int]:
-        browsers = {onlooker.browser for onlooker in self.onlookers} - {None}
+        browsers = {subscriber.browser for subscriber in self.subscribers} - {None}
         return {place for place, seat in enumerate(self.match.seats) if seat.browser in browsers}
 
     @property
-    def obstacle(self) -> str | None:
+    def blocker(self) -> str | None:
         """Why play must wait for the host to mend something. Unlike a fault, it is not stored."""
         if (problem := self.game.problem) is not None:
             return (
                 problem.trace
                 if self.is_watched
-                else f"The rules cannot be loaded. {self.game.complaint(problem)}"
+                else f"The rules cannot be loaded. {self.game.error_text(problem)}"
             )
         for seat in self.match.seats:
-            if seat.bot is not None and seat.bot not in self.house.levels and not self.match.is_over:
+            if seat.bot is not None and seat.bot not in self.context.levels and not self.match.is_over:
                 return f"This table resumes when the server is started with the bot {seat.name} again."
         if self._mismatch is not None and self._mismatch[0] == self.game.version:
             return self._mismatch[1]
@@ -103,15 +103,15 @@ class LiveTable:
     def deadline_of(self, seat: int) -> float | None:
         """When a seat's time runs out, in seconds since the epoch."""
         match, timer = self.match, self.match.setup.timer
-        if timer is None or not match.is_full or seat not in match.acting or self.obstacle is not None:
+        if timer is None or not match.is_full or seat not in match.acting or self.blocker is not None:
             return None
         return max(match.turns[seat].since_time + timer, self._loaded_at + min(timer, _GRACE_SECONDS))
 
-    def announce(self) -> None:
+    def notify(self) -> None:
         self._news.set()
         self._news.clear()
-        for onlooker in self.onlookers:
-            onlooker.refresh()
+        for subscriber in self.subscribers:
+            subscriber.refresh()
 
     async def change_from(self, seen: Match) -> None:
         """Wait until there may be something new, in the match or in its rules."""
@@ -125,7 +125,7 @@ class LiveTable:
     ) -> Event:
         """Store what `decide` makes of the latest match, and only then show it. A request counts once."""
         # A caller that leaves must not take the lock away from a write in progress.
-        return await asyncio.shield(self.house.changes.start(self._change(decide, request), awaited=True))
+        return await asyncio.shield(self.context.changes.start(self._change(decide, request), awaited=True))
 
     async def _change(self, decide: Callable[[Match], Awaitable[Decision]], request: str | None) -> Event:
         async with self._lock:
@@ -139,7 +139,7 @@ class LiveTable:
                     raise
                 event = Event(event.kind, event.data, request)
                 after = self.match.after(event)
-                if await self.house.store.write(queries.add_event, after, event, successor):
+                if await self.context.store.write(queries.add_event, after, event, successor):
                     self._adopt(after)
                     return event
                 if not await self._catch_up():
@@ -152,8 +152,8 @@ class LiveTable:
         except Failure as failure:
             if failure.kind in ("illegal", "usage"):
                 raise Refusal("illegal", str(failure)) from None
-            if self.is_obstacle(self.match, failure):
-                raise Refusal("rules", self.obstacle or "The rules have just changed. Try again.") from None
+            if self.is_blocker(self.match, failure):
+                raise Refusal("rules", self.blocker or "The rules have just changed. Try again.") from None
             return self._fault(self.match, failure)
 
     async def catch_up(self) -> None:
@@ -161,19 +161,19 @@ class LiveTable:
             await self._catch_up()
 
     async def _catch_up(self) -> bool:
-        events = await self.house.store.read(queries.events_since, self.match)
+        events = await self.context.store.read(queries.events_since, self.match)
         if events:
             self._adopt(self.match.after(*events))
         return bool(events)
 
     def _adopt(self, match: Match) -> None:
         self.match = match
-        self.announce()
+        self.notify()
 
     async def play(self, match: Match, seat: int, action: str | None, **more: Any) -> Decision:
         version = self.game.version
         try:
-            data = await self.game.referee("play", match, seat=seat, action=action, **more)
+            data = await self.game.run_rules("play", match, seat=seat, action=action, **more)
         except Failure as failure:
             if failure.kind == "overrun" and action is not None:
                 failure.record = {"actions": [*match.record()["actions"], [seat, action]], "fault": "playing"}
@@ -184,18 +184,18 @@ class LiveTable:
 
     # Failures
 
-    def is_obstacle(self, seen: Match, failure: Failure) -> bool:
-        """Whether a failure comes of an edit to the rules. If it lasts, it becomes the table's `obstacle`."""
+    def is_blocker(self, seen: Match, failure: Failure) -> bool:
+        """Whether a failure comes of an edit to the rules. If it lasts, it becomes the table's `blocker`."""
         is_current = seen.version == self.match.version and failure.rules_version == self.game.version
-        if failure.kind == "strayed" and is_current and self.obstacle is None and not self.is_behind(seen):
+        if failure.kind == "diverged" and is_current and self.blocker is None and not self.is_behind(seen):
             _log.warning("Table %s no longer replays. %s", seen.id, failure.trace)
-            self._mismatch = (self.game.version, self._why_strayed(failure))
-            self.announce()
-        return failure.kind in ("strayed", "outdated")
+            self._mismatch = (self.game.version, self._why_diverged(failure))
+            self.notify()
+        return failure.kind in ("diverged", "outdated")
 
-    def _why_strayed(self, failure: Failure) -> str:
+    def _why_diverged(self, failure: Failure) -> str:
         # The rules' own error may name a secret, and this game may yet go on.
-        cause = failure.trace if self.is_watched or failure.is_discreet else "They now fail on it."
+        cause = failure.trace if self.is_watched or failure.is_safe_to_show else "They now fail on it."
         if self.match.rules_version == self.game.version:
             return (
                 f"The rules do not play this game the same way twice. {cause} "
@@ -210,7 +210,7 @@ class LiveTable:
         _log.error("Table %s of %s has stopped.\n%s", match.id, match.setup.title, failure.trace)
         record = failure.record or {"actions": [], "fault": None}
         data = {
-            "text": failure.trace if self.is_watched else self.game.complaint(failure),
+            "text": failure.trace if self.is_watched else self.game.error_text(failure),
             "actions": record["actions"][len(match.moves) :],
             "activity": record["fault"],
         }
@@ -242,7 +242,7 @@ class LiveTable:
             await self.attempt(self._reload)
 
     def is_behind(self, match: Match) -> bool:
-        if not self.is_watched or self.obstacle is not None or match.rules_version == self.game.version:
+        if not self.is_watched or self.blocker is not None or match.rules_version == self.game.version:
             return False
         # A game that was rated, or had ended before the files were edited, is a result to keep.
         return match.result is None or not (match.feedback or self.game.version == self._loaded_version)
@@ -259,10 +259,10 @@ class LiveTable:
         except Failure as failure:
             if failure.kind != "outdated":
                 self._mismatch = (version, failure.trace)
-                self.announce()
+                self.notify()
             raise Refusal("rules", failure.trace) from None
-        played, obstacle = len(data["marks"]), data.pop("obstacle")
+        played, blocker = len(data["marks"]), data.pop("blocker")
         notice = "The rules were reloaded."
-        if obstacle is not None:
-            notice += f" They allow {played} of the {len(line)} actions. {obstacle} The old record is kept."
+        if blocker is not None:
+            notice += f" They allow {played} of the {len(line)} actions. {blocker} The old record is kept."
         return Decision(Event("reload", data | {"notice": notice, "rules_version": version}))

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Scope
 from playtable.scene.markup import stylesheet
 from playtable.server.refusals import Refusal
 from playtable.server.storage import queries
-from playtable.server.tables.registry import Hall
+from playtable.server.tables.registry import Registry
 from playtable.server.web.guard import Guard
 from playtable.server.web.lobby import Lobby
 from playtable.server.web.pages import data, refusal_page
@@ -30,14 +30,14 @@ class _Assets(StaticFiles):
         return response
 
 
-def app_for(hall: Hall) -> ASGIApp:
+def app_for(registry: Registry) -> ASGIApp:
     app = FastAPI(openapi_url=None, exception_handlers=dict.fromkeys((Refusal, HTTPException, 500), _explain))
 
     @app.api_route("/health", methods=["GET", "HEAD"])
     async def health() -> Response:
-        await hall.house.store.read(queries.ping)
-        sockets = sum(len(table.onlookers) for table in hall.tables.values())
-        return data({"status": "ok", "tables": len(hall.tables), "sockets": sockets})
+        await registry.context.store.read(queries.ping)
+        sockets = sum(len(table.subscribers) for table in registry.tables.values())
+        return data({"status": "ok", "tables": len(registry.tables), "sockets": sockets})
 
     @app.get("/static/scene.css")
     async def scene_styles(request: Request) -> Response:
@@ -50,10 +50,10 @@ def app_for(hall: Hall) -> ASGIApp:
             return Response(status_code=304, headers=headers)
         return Response(styles, headers=headers, media_type="text/css")
 
-    Lobby(hall).add_to(app)
-    TableRoutes(hall).add_to(app)
+    Lobby(registry).add_to(app)
+    TableRoutes(registry).add_to(app)
     app.mount("/static", _Assets(packages=[("playtable.server", "static")]))
-    return Guard(GZipMiddleware(app, compresslevel=4), hall.house.settings)
+    return Guard(GZipMiddleware(app, compresslevel=4), registry.context.settings)
 
 
 async def _explain(request: Request, error: Exception) -> Response:

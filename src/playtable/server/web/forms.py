@@ -11,7 +11,7 @@ from starlette.datastructures import FormData
 
 from playtable.engine.arguments import quoted
 from playtable.server.refusals import Refusal
-from playtable.server.socket.messages import Order
+from playtable.server.socket.messages import TableRequest
 from playtable.server.tables.bot_levels import USUAL
 from playtable.server.tables.match import Data
 from playtable.server.user_text import LONGEST_NAME
@@ -77,7 +77,7 @@ def filled_form(about: Data, posted: FormData) -> Form:
     return Form(text("name"), text("players", blank.players), seats, text("timer"), options)
 
 
-def order_from(key: str, about: Data, form: Form) -> Order:
+def table_request_from(key: str, about: Data, form: Form) -> TableRequest:
     if not re.fullmatch("[0-9]{1,4}", form.players):
         raise Refusal("invalid", f"The number of players cannot be {quoted(form.players)}.", "players")
     try:
@@ -94,7 +94,7 @@ def order_from(key: str, about: Data, form: Form) -> Order:
             options[field["name"]] = typed if field["control"] == "several" else typed[0]
     players = int(form.players)
     seats = [kind[:200] for kind in form.seats[:players]]
-    return Order(
+    return TableRequest(
         game=key,
         players=players,
         options=options,

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from playtable.bagel.limits import FILE_BYTES
 from playtable.engine.arguments import quoted
 from playtable.server.addresses import is_own_name, origin_of
-from playtable.server.rates import Allowances, client_at
+from playtable.server.rates import RateLimiter, client_at
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
 from playtable.server.web.pages import refusal_page
@@ -42,7 +42,7 @@ class Guard:
         self._app = app
         self._settings = settings
         self._public = settings.public_url and origin_of(settings.public_url)
-        self._requests = Allowances(settings.limits.requests, "requests")
+        self._requests = RateLimiter(settings.limits.requests, "requests")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         connection = HTTPConnection(scope)

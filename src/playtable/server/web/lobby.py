@@ -12,13 +12,13 @@ from starlette.responses import RedirectResponse
 from playtable.bagel.limits import FILE_BYTES
 from playtable.server.addresses import is_loopback
 from playtable.server.games.hosted_game import HostedGame
-from playtable.server.rates import Allowances
+from playtable.server.rates import RateLimiter
 from playtable.server.refusals import Refusal
-from playtable.server.socket.messages import Order, read_order
+from playtable.server.socket.messages import TableRequest, read_table_request
 from playtable.server.storage import queries
 from playtable.server.tables.commands import url_of
 from playtable.server.tables.match import Data, Match
-from playtable.server.tables.registry import Hall
+from playtable.server.tables.registry import Registry
 from playtable.server.user_text import LONGEST_NAME
 from playtable.server.web import forms
 from playtable.server.web.pages import data, page
@@ -31,11 +31,11 @@ _COVER_HEADERS: Final = {
 
 
 class Lobby:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
-        self._settings = hall.house.settings
-        self._store = hall.house.store
-        self._uploads = Allowances(self._settings.limits.uploads, "uploads")
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._settings = registry.context.settings
+        self._store = registry.context.store
+        self._uploads = RateLimiter(self._settings.limits.uploads, "uploads")
 
     def add_to(self, app: FastAPI) -> None:
         app.add_api_route("/", self.lobby, methods=["GET", "HEAD"])
@@ -51,9 +51,9 @@ class Lobby:
         return await self._lobby(request.state.browser)
 
     async def _lobby(self, browser: str, refusal: Refusal | None = None) -> Response:
-        games = await self._hall.shelf.offered_to(browser)
+        games = await self._registry.catalog.offered_to(browser)
         matches = await self._store.read(queries.matches_of, browser, _MOST_TABLES_LISTED)
-        offered = self._hall.shelf.games
+        offered = self._registry.catalog.games
         tables = [
             _summary_of(match, browser)
             for match in matches
@@ -73,7 +73,7 @@ class Lobby:
         )
 
     async def game(self, request: Request, key: str) -> Response:
-        game = await self._hall.shelf.find(key)
+        game = await self._registry.catalog.find(key)
         name = await self._store.read(queries.name_of, request.state.browser)
         return self._game_page(game, forms.blank_form(game.about, name or ""))
 
@@ -83,7 +83,7 @@ class Lobby:
             200 if refusal is None else refusal.status,
             game=game,
             form=form,
-            levels=self._hall.house.levels,
+            levels=self._registry.context.levels,
             timers=forms.TIMERS,
             longest_name=LONGEST_NAME,
             settings=self._settings,
@@ -92,26 +92,26 @@ class Lobby:
         )
 
     async def cover(self, key: str) -> Response:
-        picture = await (await self._hall.shelf.find(key)).cover()
+        picture = await (await self._registry.catalog.find(key)).cover()
         if picture is None:
             return RedirectResponse("/static/lobby.svg")
         return Response(picture.encode(errors="replace"), headers=_COVER_HEADERS, media_type="image/svg+xml")
 
-    async def _open(self, request: Request, order: Order) -> Match:
-        return await self._hall.create(order, request.state.browser, request.state.client)
+    async def _open(self, request: Request, order: TableRequest) -> Match:
+        return await self._registry.create(order, request.state.browser, request.state.client)
 
     async def open_from_form(self, request: Request, key: str) -> Response:
-        game = await self._hall.shelf.find(key)
+        game = await self._registry.catalog.find(key)
         async with request.form() as posted:
             form = forms.filled_form(game.about, posted)
         try:
-            match = await self._open(request, forms.order_from(key, game.about, form))
+            match = await self._open(request, forms.table_request_from(key, game.about, form))
         except Refusal as refusal:
             return self._game_page(game, form, refusal)
         return RedirectResponse(url_of(match.id), 303)
 
     async def open_from_json(self, request: Request) -> Response:
-        match = await self._open(request, read_order(await request.body()))
+        match = await self._open(request, read_table_request(await request.body()))
         url = url_of(match.id)
         invitation = None if match.is_full else f"{url}#seat={match.setup.invitation}"
         return data({"id": match.id, "url": url, "socket": f"{url}/socket", "invitation": invitation}, 201)
@@ -123,19 +123,21 @@ class Lobby:
                 file = posted.get("file")
                 if not isinstance(file, UploadFile) or not file.filename:
                     raise Refusal("invalid", "Choose a game's JSON file first.")
-                game = await self._hall.shelf.upload(request.state.browser, file.filename, await file.read())
+                game = await self._registry.catalog.upload(
+                    request.state.browser, file.filename, await file.read()
+                )
         except Refusal as refusal:
             return await self._lobby(request.state.browser, refusal)
         return RedirectResponse(f"/games/{game.key}", 303)
 
     async def remove_upload(self, request: Request, key: str) -> Response:
         await self._store.write(
-            queries.disown_upload, request.state.browser, (await self._hall.shelf.find(key)).key
+            queries.disown_upload, request.state.browser, (await self._registry.catalog.find(key)).key
         )
         return RedirectResponse("/", 303)
 
     async def remove_table(self, request: Request, id: str) -> Response:
-        await self._store.write(queries.unlist, request.state.browser, (await self._hall.stored(id)).id)
+        await self._store.write(queries.unlist, request.state.browser, (await self._registry.stored(id)).id)
         return RedirectResponse("/", 303)
 
 

@@ -11,15 +11,15 @@ from fastapi import FastAPI, Response, WebSocket
 from playtable.server.refusals import Refusal
 from playtable.server.socket.connection import TRY_AGAIN, Connection
 from playtable.server.tables.commands import url_of
-from playtable.server.tables.registry import Hall
+from playtable.server.tables.registry import Registry
 from playtable.server.web.pages import data, page
 
 _NO_SUCH_TABLE: Final = 4404
 
 
 class TableRoutes:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
         self._sockets = collections.Counter[str]()
         """By client."""
 
@@ -29,7 +29,7 @@ class TableRoutes:
         app.add_api_websocket_route("/tables/{id}/socket", self.socket)
 
     async def table(self, id: str) -> Response:
-        about = (await self._hall.game_of(await self._hall.stored(id))).about
+        about = (await self._registry.game_of(await self._registry.stored(id))).about
         return page(
             "table.html",
             title=about["title"],
@@ -39,8 +39,8 @@ class TableRoutes:
         )
 
     async def record(self, id: str, kept: str = "") -> Response:
-        match = await self._hall.stored(id)
-        is_watched = self._hall.house.settings.watch
+        match = await self._registry.stored(id)
+        is_watched = self._registry.context.settings.watch
         if not match.is_over and not is_watched:
             raise Refusal("not-over", "A record shows every secret, so it is kept until the game is over.")
         records = {str(place): record for place, record in enumerate(match.kept, 1)}
@@ -51,16 +51,16 @@ class TableRoutes:
         return data(records[kept] if kept else match.full_record(), headers=headers)
 
     async def socket(self, socket: WebSocket, id: str) -> None:
-        limits, client = self._hall.house.settings.limits, socket.state.client
+        limits, client = self._registry.context.settings.limits, socket.state.client
         await socket.accept()
         self._sockets[client] += 1
         try:
             if self._sockets[client] > limits.sockets_an_address or self._sockets.total() > limits.sockets:
                 raise Refusal("full", "There are too many connections.")
-            table = await self._hall.table(id)
+            table = await self._registry.table(id)
             # Spectators must not be able to keep a player out.
             room = limits.sockets_a_table * (2 if table.match.seats_of(socket.state.browser) else 1)
-            if len(table.onlookers) >= room:
+            if len(table.subscribers) >= room:
                 raise Refusal("full", "This table has too many spectators.")
             await Connection(socket, table, socket.state.browser).run()
         except Refusal as refusal:

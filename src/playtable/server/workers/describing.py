@@ -17,14 +17,14 @@ from playtable.engine.loading.options import REQUIRED, Option
 from playtable.rules.annotations import COLLECTIONS, MAPPINGS, choices_of, parts_of
 from playtable.rules.option_forms import Choice, offer_of
 from playtable.server.tables.match import Data
-from playtable.server.workers.state_cache import edition_of, latest_edition
+from playtable.server.workers.state_cache import load_rules, rules_at_version
 
 _MOST_PICKS: Final = 12
 _BEFORE_ITEM: Final = re.compile(r"\n(?= *(?:[-*•]|\d+[.)]) )")
 
 
 def describe(reference: str) -> Data:
-    source, version, files, _ = edition_of(reference)
+    source, version, files, _ = load_rules(reference)
     listing = listing_of(reference)
     return {
         "name": listing.name,
@@ -57,7 +57,7 @@ def _paragraphs_of(docstring: str) -> list[str]:
 
 
 def cover(rules: Data) -> str | None:
-    usual = latest_edition(rules["reference"], rules["version"]).usual
+    usual = rules_at_version(rules["reference"], rules["version"]).usual
     return None if usual is None else cover_of(usual.start(1))
 
 

@@ -19,7 +19,7 @@ from playtable.errors import IllegalAction, RulesFault, UsageError
 from playtable.server.tables.match import Data
 from playtable.server.workers import caps
 from playtable.server.workers.describing import cover, describe
-from playtable.server.workers.state_cache import MOST_ACTIONS, game_of, latest_edition, mark, reach
+from playtable.server.workers.state_cache import MOST_ACTIONS, game_of, mark, reach, rules_at_version
 
 
 class BotFailed(Exception):
@@ -37,7 +37,7 @@ def _standing(state: State) -> Data:
 
 
 def _start(rules: Data, players: int | None, options: Data, seed: int) -> State:
-    source = latest_edition(rules["reference"], rules["version"]).source
+    source = rules_at_version(rules["reference"], rules["version"]).source
     sheets = {name.casefold() for name, option in options_of(source.cls).items() if option.is_sheet}
     if named := sorted(sheets & set(map(_option_in, options))):
         raise UsageError(f"The option `{named[0]}` names a file, so it cannot be set from a browser.")
@@ -63,10 +63,10 @@ def begin(rules: Data, players: int | None, options: Data, seed: int) -> Data:
 
 def play(table: Data, seat: int, action: str | None, seed: int = 0) -> Data:
     """With no action, a random one."""
-    line, state = reach(table)
+    cache, state = reach(table)
     state.apply(make_bot("random", seed).choose(state, seat) if action is None else action, seat)
     played = str(state.game._build.actions[state._last.number])
-    line.extend(seat, played, state)
+    cache.extend(seat, played, state)
     return {"seat": seat, "action": played, "mark": mark(state), **_standing(state)}
 
 
@@ -121,41 +121,42 @@ def prepare(table: Data) -> str | None:
 def think(table: Data, seat: int, spec: str, seed: int, seconds: float | None, compiled: bool) -> str:
     """A search is cut short after `seconds`. A user's own bot has none, and lasts from move to move."""
     caps.renew_memory()
-    line, state = reach(table, engine="auto" if compiled else "interpreted")
+    cache, state = reach(table, engine="auto" if compiled else "interpreted")
     if seconds is not None:
         deadline = time.monotonic() + seconds
         return str(make_bot(spec, seed, lambda: time.monotonic() > deadline).choose(state, seat))
     try:
-        if (seat, spec) not in line.bots:
-            line.bots[seat, spec] = make_bot(spec, seed)
-        return str(line.bots[seat, spec].choose(state, seat))
+        if (seat, spec) not in cache.bots:
+            cache.bots[seat, spec] = make_bot(spec, seed)
+        return str(cache.bots[seat, spec].choose(state, seat))
     except (Exception, caps.Overtime) as error:
         raise BotFailed from error
 
 
 def reload(rules: Data, record: Data, options: Data, actions: list[tuple[int, str]]) -> Data:
     """Play the actions under edited rules, as far as they are legal, and with their new defaults."""
-    source = latest_edition(rules["reference"], rules["version"]).source
+    source = rules_at_version(rules["reference"], rules["version"]).source
     known = {name.casefold() for name in options_of(source.cls)}
     options = {key: value for key, value in options.items() if _option_in(key) in known}
     state = _start(rules, record["players"], options, record["seed"])
-    opening, marks, obstacle = state.record(), [], None
+    opening, marks, blocker = state.record(), [], None
     for seat, action in actions:
         caps.allow()
         try:
             state.apply(action, seat)
         except (IllegalAction, RulesFault, UsageError) as error:
-            obstacle = str(error)
+            blocker = str(error)
             break
         marks.append(mark(state))
-    return {"opening": opening, "marks": marks, "obstacle": obstacle, **_standing(state)}
+    return {"opening": opening, "marks": marks, "blocker": blocker, **_standing(state)}
 
 
-def tidy() -> None:
+def collect_garbage() -> None:
     """Free the states that are no longer kept."""
     gc.collect()
 
 
 JOBS: Final[dict[str, Callable[..., Any]]] = {
-    job.__name__: job for job in (describe, cover, begin, play, go_back, draw, prepare, think, reload, tidy)
+    job.__name__: job
+    for job in (describe, cover, begin, play, go_back, draw, prepare, think, reload, collect_garbage)
 }

@@ -14,6 +14,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
+from cachetools import LRUCache
+
 from playtable.server.refusals import Refusal
 from playtable.server.tables.match import Data
 from playtable.server.tasks import Tasks
@@ -21,14 +23,14 @@ from playtable.server.tasks import Tasks
 _LONGEST_REPLY: Final = 4 << 20
 _SLOW_SECONDS: Final = 0.25
 _IDLE_SECONDS: Final = 600
-_HOMES: Final = 4000
+_MOST_AFFINITIES: Final = 4000
 _ONE_THREAD: Final = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 
 
 class Failure(Exception):
     """A job that did not succeed.
 
-    `kind` is `illegal`, `usage`, `outdated` (the files are another version), `strayed` (the rules no longer
+    `kind` is `illegal`, `usage`, `outdated` (the files are another version), `diverged` (the rules no longer
     replay the record), `fault`, `bot` (a user's bot failed) or `overrun` (of time or memory).
     """
 
@@ -38,7 +40,7 @@ class Failure(Exception):
         self.trace = trace or text
         self.record = record
         self.rules_version = ""
-        self.is_discreet = not trace
+        self.is_safe_to_show = not trace
         """Whether the text is Playtable's own. An exception from the rules may name a secret."""
 
 
@@ -55,8 +57,8 @@ class _Worker:
         self._process: asyncio.subprocess.Process | None = None
         self.is_busy = True
         self.is_ready = False
-        """Not while it starts or tidies. That is soon over, so nobody is hired in its place."""
-        self.is_untidy = False
+        """Not while it starts or collects garbage. That is soon over, so nobody is spawned in its place."""
+        self.needs_collection = False
         self.since = time.monotonic()
 
     @property
@@ -114,7 +116,7 @@ class _Worker:
             reply["text"] = f"The rules gave no answer in {seconds:.0f} seconds."
         except ValueError:
             reply["text"] = f"The drawing or the log is over the limit of {_LONGEST_REPLY >> 20} MB."
-        self.is_untidy = reply.get("untidy", False)
+        self.needs_collection = reply.get("needs_collection", False)
         if reply.get("spent"):
             await self.stop()
         return reply
@@ -128,7 +130,7 @@ class Lane(NamedTuple):
 
 
 class _Waiter(NamedTuple):
-    home: str
+    affinity: str
     granted: asyncio.Future[_Worker]
 
 
@@ -141,15 +143,17 @@ class Pool:
         self._most = most
         self._workers: list[_Worker] = []
         self._waiters: list[_Waiter] = []
-        self._homes: dict[str, _Worker] = {}
+        self._affinities = LRUCache[str, _Worker](_MOST_AFFINITIES)
         self._lanes = weakref.WeakValueDictionary[Lane, asyncio.Semaphore]()
         self._tasks = Tasks()
         self._timer: asyncio.TimerHandle | None = None
 
-    async def run(self, job: Data, *, home: str = "", lanes: Sequence[Lane] = (), seconds: float = 0) -> Any:
+    async def run(
+        self, job: Data, *, affinity: str = "", lanes: Sequence[Lane] = (), seconds: float = 0
+    ) -> Any:
         """A job's value, or a Failure. A job whose caller leaves before it has begun is dropped.
 
-        Jobs of one `home` go to the same worker if it is free. Give `lanes` from the narrowest to the widest.
+        Jobs of one `affinity` go to the same worker if it is free. Give the narrowest of `lanes` first.
         `seconds` is extra time by the clock, which backs up the worker's own cap on processor time.
         """
         with contextlib.ExitStack() as held:
@@ -157,7 +161,7 @@ class Pool:
                 turn = self._lanes.setdefault(lane, asyncio.Semaphore(lane.width))
                 await turn.acquire()
                 held.callback(turn.release)
-            worker = await self._free_worker(home)
+            worker = await self._free_worker(affinity)
             held.callback(self._release, worker)
             asking = self._ask(worker, job, seconds, held.pop_all())
         # A worker's reply must be read even if the caller has left.
@@ -166,10 +170,10 @@ class Pool:
             raise Failure(reply["kind"], reply["text"], reply.get("trace", ""), reply.get("record"))
         return reply["value"]
 
-    async def _free_worker(self, home: str) -> _Worker:
+    async def _free_worker(self, affinity: str) -> _Worker:
         granted: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
-        self._waiters.append(_Waiter(home, granted))
-        self._share_out()
+        self._waiters.append(_Waiter(affinity, granted))
+        self._dispatch()
         try:
             return await granted
         except asyncio.CancelledError:
@@ -187,13 +191,13 @@ class Pool:
             return reply
 
     @property
-    def crowding(self) -> float:
+    def backlog(self) -> float:
         """How many jobs are waiting, for each worker that there may be."""
         return len(self._waiters) / max(1, self._most)
 
     def warm(self) -> None:
         while len(self._workers) < self._usual:
-            self._hire()
+            self._spawn()
 
     def trim(self, *, stay_warm: bool) -> None:
         for worker in self._workers[self._usual if stay_warm else 0 :]:
@@ -209,20 +213,20 @@ class Pool:
         await asyncio.gather(*(worker.stop() for worker in self._workers))
 
     def _release(self, worker: _Worker) -> None:
-        if self._most and worker.is_untidy and all(each.is_ready for each in self._workers):
+        if self._most and worker.needs_collection and all(each.is_ready for each in self._workers):
             worker.is_ready = False
-            self._tasks.start(self._tidy(worker))
+            self._tasks.start(self._collect_garbage(worker))
             return
         worker.is_busy, worker.since = False, time.monotonic()
-        self._share_out()
+        self._dispatch()
 
-    async def _tidy(self, worker: _Worker) -> None:
+    async def _collect_garbage(self, worker: _Worker) -> None:
         """One at a time, while the others take its jobs."""
-        await worker.ask({"do": "tidy"})
+        await worker.ask({"do": "collect_garbage"})
         worker.is_ready = True
         self._release(worker)
 
-    def _hire(self) -> None:
+    def _spawn(self) -> None:
         worker = _Worker(self._caps)
         self._workers.append(worker)
         self._tasks.start(self._start(worker))
@@ -238,7 +242,7 @@ class Pool:
         worker.is_ready = True
         self._release(worker)
 
-    def _share_out(self) -> None:
+    def _dispatch(self) -> None:
         if not self._most:
             return
         now = time.monotonic()
@@ -246,20 +250,18 @@ class Pool:
         self._waiters = [waiter for waiter in self._waiters if not waiter.granted.cancelled()]
         idle = [worker for worker in self._workers if not worker.is_busy]
         while idle and self._waiters:
-            home, granted = self._waiters.pop(0)
-            # Taking the first leaves those that were hired in a rush to go idle.
-            worker = self._homes.pop(home) if self._homes.get(home) in idle else idle[0]
+            affinity, granted = self._waiters.pop(0)
+            # Taking the first leaves those that were spawned in a rush to go idle.
+            worker = self._affinities.pop(affinity) if self._affinities.get(affinity) in idle else idle[0]
             idle.remove(worker)
-            self._homes[home] = worker
-            if len(self._homes) > _HOMES:
-                del self._homes[next(iter(self._homes))]
+            self._affinities[affinity] = worker
             worker.is_busy, worker.since = True, now
             granted.set_result(worker)
         if not self._waiters:
             return
         moving = sum(not worker.is_ready or now - worker.since < _SLOW_SECONDS for worker in self._workers)
         if moving < self._usual and len(self._workers) < self._most:
-            self._hire()
+            self._spawn()
         if self._timer is not None:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS / 4, self._share_out)
+        self._timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS / 4, self._dispatch)

@@ -18,7 +18,7 @@ from playtable.errors import IllegalAction, PlaytableError, RulesFault, UsageErr
 from playtable.server.tables.match import Data
 from playtable.server.workers import caps
 from playtable.server.workers.jobs import JOBS, BotFailed
-from playtable.server.workers.state_cache import Outdated, Strayed
+from playtable.server.workers.state_cache import Diverged, Outdated
 
 _YOUNG_OBJECTS: Final = 2000
 _PASSES_OVER_YOUNG: Final = 400
@@ -39,7 +39,7 @@ def main() -> None:
         reply = _answer(json.loads(next(lines)))
 
 
-def _is_untidy() -> bool:
+def _needs_collection() -> bool:
     """A pass over every kept state takes as long as dozens of moves, so the pool chooses its moment."""
     return gc.get_count()[2] >= _PASSES_OVER_YOUNG
 
@@ -81,7 +81,7 @@ def _answer(job: Data) -> str:
         try:
             caps.allow()
             value = JOBS[job.pop("do")](**job)
-            reply = {"value": value, "untidy": _is_untidy()}
+            reply = {"value": value, "needs_collection": _needs_collection()}
             if not isinstance(value, dict) or "picture" not in value:
                 return json.dumps(reply)
             picture = json.dumps(value.pop("picture"), separators=(",", ":"))
@@ -89,14 +89,14 @@ def _answer(job: Data) -> str:
         finally:
             caps.allow(0)
     except BaseException as error:
-        return json.dumps(_complaint(error))
+        return json.dumps(_error_reply(error))
 
 
-def _complaint(error: BaseException) -> Data:
-    kinds: dict[Any, str] = {Outdated: "outdated", Strayed: "strayed", BotFailed: "bot"}
+def _error_reply(error: BaseException) -> Data:
+    kinds: dict[Any, str] = {Outdated: "outdated", Diverged: "diverged", BotFailed: "bot"}
     kind = kinds.get(type(error))
     if kind is not None and error.__cause__ is not None:
-        cause = _complaint(error.__cause__)
+        cause = _error_reply(error.__cause__)
         return {"trace": cause["text"]} | cause | {"kind": kind, "record": None}
     if _is_out_of_memory(error) or _is_out_of_memory(error.__cause__):
         text = "The rules ran past their limit of memory."

@@ -7,6 +7,8 @@ import hashlib
 import warnings
 from typing import Any, Final, NamedTuple, TypeAlias
 
+from cachetools import LRUCache
+
 from playtable.engine import LoadedGame, State
 from playtable.engine.game import Engine, load_source
 from playtable.engine.loading.find_game import Source, find_source
@@ -24,7 +26,7 @@ MOST_ACTIONS: Final = 10_000
 
 _LOADING_SECONDS: Final = 10
 _COMPILING_SECONDS: Final = 120
-_MOST_LINES: Final = 400
+_MOST_TABLES: Final = 400
 _MOST_STATES: Final = 6
 
 
@@ -32,11 +34,11 @@ class Outdated(Exception):
     """The files on disk are not the version that the server asked for."""
 
 
-class Strayed(Exception):
+class Diverged(Exception):
     """The rules do not play a record as they did."""
 
 
-class Edition(NamedTuple):
+class LoadedRules(NamedTuple):
     """Rules as their files now stand."""
 
     source: Source
@@ -46,33 +48,33 @@ class Edition(NamedTuple):
     """With default options, unless one has no default."""
 
 
-def edition_of(reference: str) -> Edition:
+def load_rules(reference: str) -> LoadedRules:
     caps.allow(_LOADING_SECONDS)
     source = find_source(reference)
     if any(option.default is REQUIRED for option in options_of(source.cls).values()):
         version = hashlib.sha256(repr(sorted(map(str, source.stamps.values()))).encode()).hexdigest()[:16]
-        return Edition(source, version, list(map(str, source.stamps)), None)
+        return LoadedRules(source, version, list(map(str, source.stamps)), None)
     usual = load_source(source, None, None, "interpreted", MOST_ACTIONS)
-    return Edition(source, digest_of(usual), list(map(str, files_of(usual))), usual)
+    return LoadedRules(source, digest_of(usual), list(map(str, files_of(usual))), usual)
 
 
-def latest_edition(reference: str, version: str) -> Edition:
+def rules_at_version(reference: str, version: str) -> LoadedRules:
     """The files as they now stand, which must be that version."""
     try:
-        edition = edition_of(reference)
+        loaded = load_rules(reference)
     except PlaytableError as error:
         raise Outdated from error
-    if edition.version != version:
+    if loaded.version != version:
         raise Outdated("The rules' files are changing. Try again in a moment.")
-    return edition
+    return loaded
 
 
-_known_edition = functools.lru_cache(32)(latest_edition)
+_cached_rules = functools.lru_cache(32)(rules_at_version)
 
 
 def game_of(rules: Data, record: Data, options: Data, engine: Engine = "interpreted") -> LoadedGame:
     """`options` are those that were typed, which stand in for any that a record cannot hold."""
-    source = _known_edition(rules["reference"], rules["version"]).source
+    source = _cached_rules(rules["reference"], rules["version"]).source
     options = record["options"] | {name: options[name] for name in record.get("omitted_options", ())}
     caps.allow(_LOADING_SECONDS if engine == "interpreted" else _COMPILING_SECONDS)
     with warnings.catch_warnings(action="ignore", category=FallbackWarning):
@@ -83,13 +85,13 @@ def mark(state: State) -> str:
     return mark_of(state.game._build, state._last)
 
 
-class Line:
+class StateCache:
     """Some states along one table's actions."""
 
     def __init__(self, game: LoadedGame, record: Data) -> None:
         opening = game.start(record["seed"])
         if mark(opening) != record["course"].partition(" ")[0]:
-            raise Strayed("The set-up now goes another way.")
+            raise Diverged("The set-up now goes another way.")
         self._entries: list[Entry] = []
         self._states = {0: opening}
         self.bots: dict[object, Any] = {}
@@ -109,9 +111,9 @@ class Line:
                 state.apply(action, seat)
             except IllegalAction:
                 # The engine's message would name an action that may still be secret.
-                raise Strayed(f"Action {at} of {len(entries)} is no longer legal.") from None
+                raise Diverged(f"Action {at} of {len(entries)} is no longer legal.") from None
             if mark(state) != expected:
-                raise Strayed(f"Action {at} of {len(entries)} now leads somewhere else.")
+                raise Diverged(f"Action {at} of {len(entries)} now leads somewhere else.")
             self._keep(at, state)
         return state
 
@@ -133,25 +135,22 @@ class Line:
             del self._states[min(spans, key=spans.__getitem__)]
 
 
-_lines: dict[object, Line] = {}
-"""The least recently used comes first."""
+_caches = LRUCache[object, StateCache](_MOST_TABLES)
 
 
-def reach(table: Data, step: int | None = None, engine: Engine = "interpreted") -> tuple[Line, State]:
+def reach(table: Data, step: int | None = None, engine: Engine = "interpreted") -> tuple[StateCache, State]:
     """A table's state after a step, by default its last. The caller may change it."""
     rules, record = table["rules"], table["record"]
     marks = record["course"].split()
     entries = list(zip(record["actions"], marks[1:], strict=True))
     key = (table["id"], rules["version"], marks[0], repr(record["options"]), engine)
     try:
-        line = _lines.pop(key, None) or Line(game_of(rules, record, table["options"], engine), record)
-        _lines[key] = line
-        if len(_lines) > _MOST_LINES:
-            del _lines[next(iter(_lines))]
-        state = line.reach(entries, len(entries) if step is None else step)
-    except (Outdated, Strayed):
+        if (cache := _caches.get(key)) is None:
+            cache = _caches[key] = StateCache(game_of(rules, record, table["options"], engine), record)
+        state = cache.reach(entries, len(entries) if step is None else step)
+    except (Outdated, Diverged):
         raise
     except (Exception, caps.Overtime) as error:
-        raise Strayed from error
+        raise Diverged from error
     caps.allow()
-    return line, state
+    return cache, state
