@@ -460,7 +460,11 @@ def fail(*_arguments, **_keywords):
 
 @pytest.mark.parametrize(
     "stage",
-    ["lowering.operators.unary", "backend.functions.FunctionWriter.raise_if", "machine_code.Host.compile"],
+    [
+        "lowering.values.operators.unary",
+        "backend.functions.FunctionWriter.raise_if",
+        "machine_code.Host.compile",
+    ],
 )
 def test_a_fault_in_the_compiler_is_a_refusal_in_the_authors_file(stage, monkeypatch, tmp_path):
     monkeypatch.setenv("PLAYTABLE_CACHE_DIR", str(tmp_path))

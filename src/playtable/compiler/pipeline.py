@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from playtable.compiler import cache, machine_code, program_cache
 from playtable.compiler.faults import internal_error
-from playtable.compiler.fingerprint import Fingerprint, is_library
 from playtable.compiler.live import is_foreign, reachable
 from playtable.compiler.program import Entry, Program
-from playtable.compiler.program_cache import Blueprint
+from playtable.compiler.program_cache import StoredProgram
+from playtable.compiler.program_key import ProgramKey, is_library
 from playtable.compiler.types import INT, NONE
 from playtable.errors import CompileError
 
@@ -62,36 +62,34 @@ def _compile(
     on_compile: Callable[[], None] | None,
 ) -> Program:
     host = machine_code.host()
-    fingerprint = Fingerprint(host.settings(optimise), root, tuple(entries), linked)
-    blueprint = program_cache.fetch(fingerprint)
-    if blueprint is not None and (code := cache.fetch(blueprint.code_key)) is not None:
-        return _loaded(blueprint, code)
+    key = ProgramKey(host.settings(optimise), root, tuple(entries), linked)
+    unloaded = program_cache.fetch(key)
+    if unloaded is not None and (code := cache.fetch(unloaded.code_key)) is not None:
+        return _loaded(unloaded, code)
 
     from playtable.compiler.translation import translate
 
     translation = translate(root, entries, linked, has_pdep=host.has_pdep)
     code_key, code = host.compile(translation.assembly, optimise, on_compile)
     module = translation.module
-    blueprint = Blueprint(code_key, translation.entries, *module.image.whole(), module.sites, ())
+    unloaded = StoredProgram(code_key, translation.entries, *module.image.whole(), module.sites, ())
     if translation.indexers:
-        blueprint.image = _with_dicts_indexed(blueprint, code, translation.indexers)
-    blueprint.links = tuple(module.usage.links)
-    if all(fingerprint.covers(*source) for source in translation.sources):
-        program_cache.keep(fingerprint, blueprint)
-    return _loaded(blueprint, code)
+        unloaded.image = _with_dicts_indexed(unloaded, code, translation.indexers)
+    unloaded.links = tuple(module.reachability.links)
+    if all(key.covers(*source) for source in translation.sources):
+        program_cache.keep(key, unloaded)
+    return _loaded(unloaded, code)
 
 
-def _loaded(blueprint: Blueprint, code: bytes) -> Program:
-    library = machine_code.host().load(code, [entry.symbol for entry in blueprint.entries.values()])
-    return Program(
-        blueprint.entries, blueprint.start, blueprint.image, blueprint.sites, blueprint.links, library
-    )
+def _loaded(unloaded: StoredProgram, code: bytes) -> Program:
+    library = machine_code.host().load(code, [entry.symbol for entry in unloaded.entries.values()])
+    return Program(unloaded.entries, unloaded.start, unloaded.image, unloaded.sites, unloaded.links, library)
 
 
-def _with_dicts_indexed(blueprint: Blueprint, code: bytes, indexers: dict[str, list[int]]) -> bytes:
+def _with_dicts_indexed(unloaded: StoredProgram, code: bytes, indexers: dict[str, list[int]]) -> bytes:
     """Only compiled code knows its own hashes, so it is run once over the image."""
     entries = {symbol: Entry(symbol, (INT,), NONE) for symbol in indexers}
-    native = _loaded(replace(blueprint, entries=entries), code).instantiate()
+    native = _loaded(replace(unloaded, entries=entries), code).instantiate()
     for symbol, addresses in indexers.items():
         for address in addresses:
             getattr(native, symbol)(address)

@@ -1,4 +1,4 @@
-"""Whole programs kept under their fingerprint, so that a second run need not even translate."""
+"""Whole programs kept under their key, so that a second run need not even translate."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtable.compiler import cache
-from playtable.compiler.fingerprint import Fingerprint, is_library
 from playtable.compiler.ir import Place, Site
 from playtable.compiler.live import is_foreign
 from playtable.compiler.program import Entry
+from playtable.compiler.program_key import ProgramKey, is_library
 from playtable.compiler.types import Scalar
 
 
 @dataclass
-class Blueprint:
+class StoredProgram:
     """A program, less the addresses that loading gives it."""
 
     code_key: str
@@ -30,34 +30,34 @@ class Blueprint:
     links: Sequence[str]
 
 
-def _name_of(cls: type | None, fingerprint: Fingerprint) -> Any:
+def _name_of(cls: type | None, key: ProgramKey) -> Any:
     if cls is None:
         return None
     if is_foreign(cls) or is_library(cls):
         return [cls.__module__, cls.__name__]
-    return fingerprint.visited[id(cls)][0]
+    return key.visited[id(cls)][0]
 
 
-def keep(fingerprint: Fingerprint, blueprint: Blueprint) -> None:
+def keep(key: ProgramKey, unloaded: StoredProgram) -> None:
     try:
-        sites = [[site.places, _name_of(site.exception, fingerprint), *site[2:]] for site in blueprint.sites]
+        sites = [[site.places, _name_of(site.exception, key), *site[2:]] for site in unloaded.sites]
     except KeyError:
         return
     entries = {
         name: [entry.symbol, list(map(str, entry.parameters)), str(entry.returns)]
-        for name, entry in blueprint.entries.items()
+        for name, entry in unloaded.entries.items()
     }
-    image = base64.b64encode(zlib.compress(blueprint.image, 1)).decode()
-    stored = [blueprint.code_key, entries, blueprint.start, image, sites, blueprint.links]
-    if fingerprint.digest is not None:
-        cache.keep(fingerprint.digest, json.dumps(stored).encode())
+    image = base64.b64encode(zlib.compress(unloaded.image, 1)).decode()
+    stored = [unloaded.code_key, entries, unloaded.start, image, sites, unloaded.links]
+    if key.digest is not None:
+        cache.keep(key.digest, json.dumps(stored).encode())
 
 
-def fetch(fingerprint: Fingerprint) -> Blueprint | None:
-    stored = None if fingerprint.digest is None else cache.fetch(fingerprint.digest)
+def fetch(key: ProgramKey) -> StoredProgram | None:
+    stored = None if key.digest is None else cache.fetch(key.digest)
     if stored is None:
         return None
-    met = [thing for _, thing in fingerprint.visited.values()]
+    met = [thing for _, thing in key.visited.values()]
 
     def named(name: Any) -> Any:
         if isinstance(name, list):
@@ -65,7 +65,7 @@ def fetch(fingerprint: Fingerprint) -> Blueprint | None:
         return None if name is None else met[name]
 
     code_key, entries, start, image, sites, links = json.loads(stored)
-    return Blueprint(
+    return StoredProgram(
         code_key,
         {
             name: Entry(symbol, tuple(map(Scalar, parameters)), Scalar(returns))

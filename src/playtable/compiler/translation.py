@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from playtable.compiler.backend.assembler import spelled
 from playtable.compiler.backend.image import Image
 from playtable.compiler.backend.layout import Layout
-from playtable.compiler.backend.live_objects import Census
+from playtable.compiler.backend.live_objects import LiveObjects
 from playtable.compiler.backend.module import Module
-from playtable.compiler.backend.reachability import Usage
+from playtable.compiler.backend.reachability import Reachability
 from playtable.compiler.live import attributes_of
-from playtable.compiler.lowering.entries import lower_program
-from playtable.compiler.lowering.text import INSPECTED
+from playtable.compiler.lowering.syntax.entries import lower_program
+from playtable.compiler.lowering.values.text import INSPECTED
 from playtable.compiler.program import Entry
 from playtable.compiler.snapshots import SnapshotStore, shared_objects
 from playtable.errors import CompileError
@@ -68,10 +68,10 @@ def _translate(
     stores = [held for held in attributes_of(root).values() if isinstance(held, SnapshotStore)]
     with _translating():
         lowered = lower_program(root, names, linked, collects=bool(stores), derives_strings=derives_strings)
-        usage = Usage([*lowered.entries.values(), *lowered.indexers.values()])
+        reachability = Reachability([*lowered.entries.values(), *lowered.indexers.values()])
         shared = shared_objects(stores[0].live if stores else root)
-        census = Census(lowered.world.classes, usage, lowered.root, shared)
-        module = Module(Image(Layout(census)))
+        live_objects = LiveObjects(lowered.worklist.classes, reachability, lowered.root, shared)
+        module = Module(Image(Layout(live_objects)))
         literals = module.image.literal(root, lowered.root.type, False)
         own = [spelled(*pair) for pair in zip(module.layout.leaves(lowered.root.type), literals, strict=True)]
         entries, indexers = {}, {}
@@ -80,5 +80,9 @@ def _translate(
                 module.export(function, own), function.parameter_types[1:], function.returns
             )
         for of, function in lowered.indexers.items():
-            indexers[module.export(function, None)] = [each.address for each in census.by_type.get(of, ())]
-        return Translation(module, module.text(has_pdep=has_pdep), entries, indexers, lowered.world.sources)
+            indexers[module.export(function, None)] = [
+                each.address for each in live_objects.by_type.get(of, ())
+            ]
+        return Translation(
+            module, module.text(has_pdep=has_pdep), entries, indexers, lowered.worklist.sources
+        )

@@ -48,7 +48,7 @@ class FunctionWriter(Assembler):
         self.begin("start")
         self.do(f"%origin = getelementptr i8, ptr %base, i64 {ORIGIN}")
         self._declare_variables()
-        if function in module.usage.recursive:
+        if function in module.reachability.recursive:
             self._guard_recursion()
         self.do(f"br label %{self.label_of(function.entry)}")
         self._write_blocks()
@@ -64,7 +64,7 @@ class FunctionWriter(Assembler):
 
     def _declare_variables(self) -> None:
         self.do("%caught = alloca i32")
-        for instruction in self.module.usage.bodies[self.function]:
+        for instruction in self.module.reachability.bodies[self.function]:
             slot = instruction.detail
             if instruction.op is Op.LOAD:
                 if slot not in self.variables:
@@ -205,7 +205,7 @@ class FunctionWriter(Assembler):
     def _call_linked(self, instruction: Instruction) -> Leaves:
         assert instruction.result is not None and instruction.site is not None
         returns = instruction.result.type
-        number = list(self.module.usage.links).index(instruction.detail)
+        number = list(self.module.reachability.links).index(instruction.detail)
         other = self.let(
             f"load ptr, ptr {self.in_context(memory_map.LINKED_BASE)}, {self.module.tag('link')}"
         )

@@ -12,10 +12,10 @@ from typing import Any
 
 from playtable.compiler import memory_map
 from playtable.compiler.backend.layout import Layout, Leaf, aligned
-from playtable.compiler.backend.live_objects import Region, Resident
+from playtable.compiler.backend.live_objects import Region, StaticObject
 from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.declarations import declarations_of
-from playtable.compiler.inference.survey import parts_of_tuple
+from playtable.compiler.inference.live_types import parts_of_tuple
 from playtable.compiler.ir import Const, Field
 from playtable.compiler.primitives import ordinal
 from playtable.compiler.types import (
@@ -45,84 +45,84 @@ Literal = int | float
 class Image:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.census = census = layout.census
-        self.residents = [each for each in census.residents.values() if not layout.is_by_value(each.type)]
+        self.live_objects = live_objects = layout.live_objects
+        self.statics = [each for each in live_objects.statics.values() if not layout.is_by_value(each.type)]
         self.anchored = self._find_anchored()
         self.folded_types = self._find_folded_types()
         self.start = memory_map.START
         self.end = memory_map.FIRST_OBJECT
-        self._place(each for each in self.residents if each.region is Region.ROOT)
+        self._place(each for each in self.statics if each.region is Region.ROOT)
         self.writable_start = self.start
         self._place(self.anchored)
         self.folded_end = self.start
         self._place(
-            each for each in self.residents if each.region is Region.GLOBAL and each.type in self.folded_types
+            each for each in self.statics if each.region is Region.GLOBAL and each.type in self.folded_types
         )
         self.folded_start = self.start
-        self._place(each for each in self.residents if each.region is Region.GLOBAL)
-        self._place(self.residents)
-        self.by_address = {each.address: each for each in self.residents}
+        self._place(each for each in self.statics if each.region is Region.GLOBAL)
+        self._place(self.statics)
+        self.by_address = {each.address: each for each in self.statics}
         if self.end - self.start > _LARGEST:
             raise CompileError(
                 "The game's objects take more than 64 MB.", "Work large tables out as they are needed."
             )
 
-    def _find_anchored(self) -> dict[Resident, None]:
+    def _find_anchored(self) -> dict[StaticObject, None]:
         """The only objects of their class, and what those hold in fields that are never assigned."""
-        found = [each for each in self.residents if each.region is not Region.GLOBAL]
+        found = [each for each in self.statics if each.region is not Region.GLOBAL]
         found = [each for each in found if self.layout.only_object(each.type)]
         found.sort(key=lambda each: self.layout.class_numbers[each.type])
         for holder in found:
             assert isinstance(holder.type, Instance)
-            for field in self.census.fields_of(holder.type):
+            for field in self.live_objects.fields_of(holder.type):
                 held = self.always_in(holder, field)
                 if held is not None and held.region is not Region.GLOBAL and held not in found:
                     found.append(held)
         return dict.fromkeys(found)
 
-    def always_in(self, holder: Resident, field: Field) -> Resident | None:
+    def always_in(self, holder: StaticObject, field: Field) -> StaticObject | None:
         """The object that a field always refers to, if there is one."""
         is_address = isinstance(field.type, Instance) and self.layout.is_nullable(field.type)
-        if not is_address or field in self.census.usage.assigned or field.may_be_unset:
+        if not is_address or field in self.live_objects.reachability.assigned or field.may_be_unset:
             return None
-        value = self.census.value_of(holder.value, field)
-        return self.census.resident(value, field.type, holder.region is Region.GLOBAL)
+        value = self.live_objects.value_of(holder.value, field)
+        return self.live_objects.static(value, field.type, holder.region is Region.GLOBAL)
 
-    def literal_in(self, holder: Resident, field: Field) -> object:
+    def literal_in(self, holder: StaticObject, field: Field) -> object:
         """The number that a field always holds, if the source says so and no option can. Else None."""
         if field.type not in (INT, BOOL):
             return None
-        assigned = self.census.usage.assigned.get(field)
+        assigned = self.live_objects.reachability.assigned.get(field)
         if assigned is None:
             written = [declarations_of(field.owner.cls).literals.get(field.name)]
         else:
             written = [value.value if isinstance(value, Const) else None for value in assigned]
-        held = self.census.value_of(holder.value, field)
+        held = self.live_objects.value_of(holder.value, field)
         return held if all(number == held for number in written) else None
 
     def _find_folded_types(self) -> set[Type]:
         totals: dict[Type, int] = {}
-        for resident in self.residents:
-            if resident.region is Region.GLOBAL:
-                totals[resident.type] = totals.get(resident.type, 0) + self._size(resident)
+        for static in self.statics:
+            if static.region is Region.GLOBAL:
+                totals[static.type] = totals.get(static.type, 0) + self._size(static)
         # A dict's index is an array of ints, and is filled in only after loading.
         return {of for of, total in totals.items() if total <= _MOST_FOLDED_BYTES} - {STR, Array(INT, True)}
 
-    def _size(self, resident: Resident) -> int:
-        if isinstance(resident.type, Instance):
-            return self.layout.sizes[resident.type]
-        items = len(resident.items) * self.layout.packing(_item_type(resident)).size
-        derived = 4 * len(self.census.classes.derivations) if resident.type is STR else 0
+    def _size(self, static: StaticObject) -> int:
+        if isinstance(static.type, Instance):
+            return self.layout.sizes[static.type]
+        items = len(static.items) * self.layout.packing(_item_type(static)).size
+        derived = 4 * len(self.live_objects.classes.derivations) if static.type is STR else 0
         return aligned(memory_map.HEADER + items + derived)
 
-    def _place(self, residents: Iterable[Resident]) -> None:
-        for resident in residents:
-            if resident.address == 0 and resident.region is Region.STATE:
-                resident.address = self.end
-                self.end += self._size(resident)
-            elif resident.address == 0:
-                self.start -= self._size(resident)
-                resident.address = self.start
+    def _place(self, statics: Iterable[StaticObject]) -> None:
+        for static in statics:
+            if static.address == 0 and static.region is Region.STATE:
+                static.address = self.end
+                self.end += self._size(static)
+            elif static.address == 0:
+                self.start -= self._size(static)
+                static.address = self.start
 
     def literal(self, value: Any, of: Type, is_global: bool) -> list[Literal]:
         """The leaves of a live value."""
@@ -134,13 +134,16 @@ class Image:
                 return [0] * len(layout.leaves(of))
             return [*([] if layout.is_nullable(of.inner) else [1]), *self.literal(value, of.inner, is_global)]
         if layout.is_nullable(of):
-            return [self.census.resident(value, of, is_global).address]
+            return [self.live_objects.static(value, of, is_global).address]
         if isinstance(of, Tuple):
             pairs = zip(parts_of_tuple(value), of.items, strict=True)
             return [leaf for part, item in pairs for leaf in self.literal(part, item, is_global)]
         if isinstance(of, Instance):
-            is_global = self.census.resident(value, of, is_global).region is Region.GLOBAL
-            held = [(self.census.value_of(value, field), field.type) for field in self.census.fields_of(of)]
+            is_global = self.live_objects.static(value, of, is_global).region is Region.GLOBAL
+            held = [
+                (self.live_objects.value_of(value, field), field.type)
+                for field in self.live_objects.fields_of(of)
+            ]
             return [leaf for part, item in held for leaf in self.literal(part, item, is_global)]
         if isinstance(of, Enumeration):
             return [value.value if is_flag(of) else ordinal(value)]
@@ -153,36 +156,42 @@ class Image:
         for leaf, offset, literal in zip(leaves, offsets, self.literal(value, of, is_global), strict=True):
             _write_leaf(memory, at + offset, leaf, literal)
 
-    def _write_resident(self, memory: bytearray, at: int, resident: Resident) -> None:
-        layout, of, is_global = self.layout, resident.type, resident.region is Region.GLOBAL
-        second = resident.address if isinstance(of, Instance) else len(resident.items)
+    def _write_static(self, memory: bytearray, at: int, static: StaticObject) -> None:
+        layout, of, is_global = self.layout, static.type, static.region is Region.GLOBAL
+        second = static.address if isinstance(of, Instance) else len(static.items)
         struct.pack_into("<ii", memory, at, layout.class_numbers.get(of, 0), second)
         if isinstance(of, Instance):
-            for field in self.census.fields_of(of):
-                if (value := self.census.value_of(resident.value, field)) is not MISSING:
+            for field in self.live_objects.fields_of(of):
+                if (value := self.live_objects.value_of(static.value, field)) is not MISSING:
                     self._write(memory, at + layout.offsets[field], value, field.type, is_global)
                     if field.may_be_unset:
                         memory[at + layout.flag_offset(field)] = 1
         else:
-            item = _item_type(resident)
+            item = _item_type(static)
             stride = layout.packing(item).size
-            items = resident.items if of is not STR else map(self._character, resident.items)
+            items = static.items if of is not STR else map(self._character, static.items)
             for index, value in enumerate(items):
                 self._write(memory, at + memory_map.HEADER + index * stride, value, item, is_global)
-            table = at + memory_map.HEADER + len(resident.items) * stride
-            for index, derive in enumerate(self.census.classes.derivations.values() if of is STR else ()):
-                self._write(memory, table + 4 * index, derive(resident.value), STR, is_global)
+            table = at + memory_map.HEADER + len(static.items) * stride
+            for index, derive in enumerate(
+                self.live_objects.classes.derivations.values() if of is STR else ()
+            ):
+                self._write(memory, table + 4 * index, derive(static.value), STR, is_global)
 
     def _character(self, letter: str) -> int:
         """Its code in the upper half and, if the code takes strings apart, its own string in the lower."""
-        address = self.census.resident(letter, STR, True).address if self.census.usage.takes_letters else 0
+        address = (
+            self.live_objects.static(letter, STR, True).address
+            if self.live_objects.reachability.takes_letters
+            else 0
+        )
         return ord(letter) << 32 | address & 0xFFFFFFFF
 
     def _bytes(self, start: int, end: int) -> bytearray:
         memory = bytearray(end - start)
-        for resident in self.residents:
-            if start <= resident.address < end:
-                self._write_resident(memory, resident.address - start, resident)
+        for static in self.statics:
+            if start <= static.address < end:
+                self._write_static(memory, static.address - start, static)
         return memory
 
     def folded_bytes(self) -> bytes:
@@ -206,7 +215,7 @@ class Image:
         described = []
         for of in layout.class_numbers:
             if isinstance(of, Instance):
-                held = [(layout.offsets[field], field.type) for field in self.census.fields_of(of)]
+                held = [(layout.offsets[field], field.type) for field in self.live_objects.fields_of(of)]
                 sizes = [layout.sizes[of], 0]
             else:
                 assert isinstance(of, Array)
@@ -229,8 +238,8 @@ class Image:
         return struct.pack(f"<{len(table) + len(bodies)}i", *table, *bodies).ljust(4 * count, b"\0")
 
 
-def _item_type(resident: Resident) -> Type:
-    return resident.type.item if isinstance(resident.type, Array) else INT
+def _item_type(static: StaticObject) -> Type:
+    return static.type.item if isinstance(static.type, Array) else INT
 
 
 def _write_leaf(memory: bytearray, at: int, leaf: Leaf, literal: Literal) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from playtable.compiler import memory_map
 from playtable.compiler.backend.bit_sets import words_for
-from playtable.compiler.backend.live_objects import Census, Resident
+from playtable.compiler.backend.live_objects import LiveObjects, StaticObject
 from playtable.compiler.inference.classes import MISSING, class_default
 from playtable.compiler.inference.declarations import surely_initialised
 from playtable.compiler.ir import Field
@@ -71,17 +71,17 @@ def _pack(leaves: Sequence[Leaf]) -> Packing:
 
 
 class Layout:
-    def __init__(self, census: Census) -> None:
-        self.census = census
-        self.usage = census.usage
-        self.words = words_for(census.classes.widest_bits)
+    def __init__(self, live_objects: LiveObjects) -> None:
+        self.live_objects = live_objects
+        self.reachability = live_objects.reachability
+        self.words = words_for(live_objects.classes.widest_bits)
         self.bits = WORD if self.words == 1 else Leaf(f"<{self.words} x i64>", 8 * self.words)
         self._leaves: dict[Type, tuple[Leaf, ...]] = {}
         self._by_value: dict[Type, bool] = {}
         self._packings: dict[Type, Packing] = {}
         self._exact_types: dict[Instance, list[Instance]] = {}
         self._symbols: dict[Any, int] = {}
-        existing = dict.fromkeys([*self.usage.made, *census.by_type])
+        existing = dict.fromkeys([*self.reachability.made, *live_objects.by_type])
         self.objects = [of for of in existing if isinstance(of, Instance)]
         self._existing = set(self.objects)
         for exact in self.objects:
@@ -97,32 +97,32 @@ class Layout:
     def exact_types(self, of: Instance) -> list[Instance]:
         """Those that really have objects."""
         if of not in self._exact_types:
-            possible = self.census.classes.exact_types(of)
+            possible = self.live_objects.classes.exact_types(of)
             self._exact_types[of] = [exact for exact in possible if exact in self._existing]
         return self._exact_types[of]
 
     def _find_unset_fields(self, exact: Instance) -> None:
-        fields = self.census.fields_of(exact)
-        sure = surely_initialised(exact.cls) if exact in self.usage.made and fields else set()
+        fields = self.live_objects.fields_of(exact)
+        sure = surely_initialised(exact.cls) if exact in self.reachability.made and fields else set()
         for field in fields:
-            is_missing = exact in self.usage.made and field.name not in sure
+            is_missing = exact in self.reachability.made and field.name not in sure
             if is_missing and class_default(exact.cls, field.name) is MISSING:
                 field.may_be_unset = True
-            lives = self.census.by_type.get(exact, ())
-            if any(self.census.value_of(live.value, field) is MISSING for live in lives):
+            lives = self.live_objects.by_type.get(exact, ())
+            if any(self.live_objects.value_of(live.value, field) is MISSING for live in lives):
                 field.may_be_unset = True
 
     # Representations
 
-    def only_object(self, of: Type) -> Resident | None:
+    def only_object(self, of: Type) -> StaticObject | None:
         """The object, if a type has exactly one. Values of such a type take no room."""
         if not isinstance(of, Instance) or is_prelude(of.cls) or self.is_by_value(of):
             return None
         exacts = self.exact_types(of)
-        if len(exacts) != 1 or exacts[0] in self.usage.made:
+        if len(exacts) != 1 or exacts[0] in self.reachability.made:
             return None
-        residents = self.census.by_type[exacts[0]]
-        return residents[0] if len(residents) == 1 else None
+        statics = self.live_objects.by_type[exacts[0]]
+        return statics[0] if len(statics) == 1 else None
 
     def is_by_value(self, of: Type) -> bool:
         """Small frozen dataclasses are, if nothing tells their copies apart."""
@@ -131,21 +131,23 @@ class Layout:
         return self._by_value[of]
 
     def _could_be_value(self, of: Type) -> bool:
-        if not isinstance(of, Instance) or not is_frozen(of.cls) or of in self.usage.known_by_identity:
+        if not isinstance(of, Instance) or not is_frozen(of.cls) or of in self.reachability.known_by_identity:
             return False
-        fields = self.census.fields_of(of)
+        fields = self.live_objects.fields_of(of)
         return (
             all(is_foreign(base) for base in of.cls.__mro__[1:])
-            and self.census.classes.exact_types(of) == [of]
-            and of not in self.census.classes.exact_types(MIXED)
+            and self.live_objects.classes.exact_types(of) == [of]
+            and of not in self.live_objects.classes.exact_types(MIXED)
             and len(fields) <= _MOST_FIELDS_BY_VALUE
-            and not any(field.may_be_unset or field in self.usage.assigned for field in fields)
+            and not any(field.may_be_unset or field in self.reachability.assigned for field in fields)
         )
 
     def _holds(self, whole: Type, part: Type, seen: set[Type]) -> bool:
         if isinstance(whole, Instance):
             inner = (
-                [field.type for field in self.census.fields_of(whole)] if self._could_be_value(whole) else []
+                [field.type for field in self.live_objects.fields_of(whole)]
+                if self._could_be_value(whole)
+                else []
             )
         else:
             inner = list(whole.items) if isinstance(whole, Tuple) else []
@@ -163,7 +165,7 @@ class Layout:
         if isinstance(of, Tuple):
             return of.items
         assert isinstance(of, Instance)
-        return [field.type for field in self.census.fields_of(of)]
+        return [field.type for field in self.live_objects.fields_of(of)]
 
     def leaves(self, of: Type) -> tuple[Leaf, ...]:
         if of not in self._leaves:
@@ -203,9 +205,9 @@ class Layout:
 
     def _place_fields(self) -> None:
         """A field has one offset in every class that has it. Those of more classes come first."""
-        holders: dict[Field, list[Instance]] = {field: [] for field in self.usage.fields}
+        holders: dict[Field, list[Instance]] = {field: [] for field in self.reachability.fields}
         for exact in self.objects:
-            for field in self.census.fields_of(exact):
+            for field in self.live_objects.fields_of(exact):
                 holders[field].append(exact)
         for field in sorted(
             holders, key=lambda field: (-len(holders[field]), -self.packing(field.type).alignment)

@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from playtable.compiler.backend.reachability import Usage
+from playtable.compiler.backend.reachability import Reachability
 from playtable.compiler.inference.classes import MISSING, Classes, class_default
 from playtable.compiler.inference.hints import upcast
-from playtable.compiler.inference.survey import parts_of_tuple
+from playtable.compiler.inference.live_types import parts_of_tuple
 from playtable.compiler.ir import Const, Field
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.live import Contents, Storage, TupleItems
@@ -34,7 +34,7 @@ class Region(enum.Enum):
 
 
 @dataclass(eq=False)
-class Resident:
+class StaticObject:
     value: Any
     type: Type
     region: Region
@@ -46,22 +46,27 @@ class Resident:
         return self.value.items if isinstance(self.value, Storage) else self.value
 
 
-class Census:
-    def __init__(self, classes: Classes, usage: Usage, root: Const, shared: Iterable[object]) -> None:
+class LiveObjects:
+    def __init__(
+        self, classes: Classes, reachability: Reachability, root: Const, shared: Iterable[object]
+    ) -> None:
         self.classes = classes
-        self.usage = usage
-        self.residents: dict[Hashable, Resident] = {}
-        self.by_type: dict[Type, list[Resident]] = {}
+        self.reachability = reachability
+        self.statics: dict[Hashable, StaticObject] = {}
+        self.by_type: dict[Type, list[StaticObject]] = {}
         self._root = root.value
         self._derived_letters = 0
         self._shared = {id(thing) for thing in shared}
         self._fields: dict[Instance, list[Field]] = {}
         self._changing: dict[int, Type] = {}
         self._mutable = {
-            exact for of in usage.mutated if isinstance(of, Instance) for exact in classes.exact_types(of)
+            exact
+            for of in reachability.mutated
+            if isinstance(of, Instance)
+            for exact in classes.exact_types(of)
         }
-        named = [(constant.value, constant.type) for constant in usage.constants]
-        for exact in usage.made:
+        named = [(constant.value, constant.type) for constant in reachability.constants]
+        for exact in reachability.made:
             if isinstance(exact, Instance):
                 named += [(class_default(exact.cls, each.name), each.type) for each in self.fields_of(exact)]
         self._walk((value, of, Region.GLOBAL) for value, of in named)
@@ -71,10 +76,12 @@ class Census:
         """Those that the code uses."""
         if exact not in self._fields:
             if is_prelude(exact.cls):
-                self._fields[exact] = [field for field in self.usage.fields if field.owner is exact]
+                self._fields[exact] = [field for field in self.reachability.fields if field.owner is exact]
             else:
                 self._fields[exact] = [
-                    field for field in self.usage.fields if upcast(exact, field.owner.cls) is field.owner
+                    field
+                    for field in self.reachability.fields
+                    if upcast(exact, field.owner.cls) is field.owner
                 ]
         return self._fields[exact]
 
@@ -94,8 +101,8 @@ class Census:
             return id(value)
         return id(value), of, is_global
 
-    def resident(self, value: object, of: Type, is_global: bool) -> Resident:
-        return self.residents[self._key(value, of, is_global)]
+    def static(self, value: object, of: Type, is_global: bool) -> StaticObject:
+        return self.statics[self._key(value, of, is_global)]
 
     def _walk(self, roots: Iterable[tuple[Any, Type, Region]]) -> None:
         pending = deque(roots)
@@ -123,14 +130,14 @@ class Census:
                 "The rules take strings apart, and the game's strings have too many parts to list.",
                 "Keep the parts in attributes or tuples, made in `__init__`.",
             )
-        return [*derived, *(string if self.usage.takes_letters else ())]
+        return [*derived, *(string if self.reachability.takes_letters else ())]
 
-    def _enrol(self, value: Any, of: Type, holder: Region) -> Resident | None:
+    def _enrol(self, value: Any, of: Type, holder: Region) -> StaticObject | None:
         key = self._key(value, of, holder is Region.GLOBAL)
         if isinstance(of, Instance):
-            of = self.classes.survey.exact_type(value, of)
+            of = self.classes.live_types.exact_type(value, of)
         region = self._region(value, of, holder)
-        if (known := self.residents.get(key)) is not None:
+        if (known := self.statics.get(key)) is not None:
             if known.region is Region.GLOBAL and region in (Region.STATE, Region.ROOT):
                 _refuse(of, "is both part of the state and kept by a local function or a constant")
             return None
@@ -140,9 +147,9 @@ class Census:
                 _refuse(
                     Instance(type(self._root), ()), f"holds one container both as a {of} and as a {other}"
                 )
-        self.residents[key] = resident = Resident(str.__str__(value) if of is STR else value, of, region)
-        self.by_type.setdefault(of, []).append(resident)
-        return resident
+        self.statics[key] = static = StaticObject(str.__str__(value) if of is STR else value, of, region)
+        self.by_type.setdefault(of, []).append(static)
+        return static
 
     def _region(self, value: object, of: Type, holder: Region) -> Region:
         if holder is Region.GLOBAL or isinstance(value, Constant) or id(value) in self._shared:

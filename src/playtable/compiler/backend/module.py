@@ -27,7 +27,7 @@ class Module:
     def __init__(self, image: Image) -> None:
         self.image = image
         self.layout = image.layout
-        self.usage = image.census.usage
+        self.reachability = image.live_objects.reachability
         self.sites: list[Site] = [Site(())]
         """By number. Machine code holds only the numbers, so moving a line does not change it."""
         self.exceptions: dict[type[BaseException], int] = {}
@@ -35,11 +35,11 @@ class Module:
         self._tags: dict[Hashable, int] = {"fuel": 0}
         self.names = {
             function: f"@{re.sub('[^A-Za-z0-9_.]+', '_', function.name)[:60]}.{number}".replace("@", "@f.")
-            for number, function in enumerate(self.usage.bodies)
+            for number, function in enumerate(self.reachability.bodies)
         }
-        self.fallible = set(self.usage.recursive)
+        self.fallible = set(self.reachability.recursive)
         self._find_fallible()
-        for body in self.usage.bodies.values():
+        for body in self.reachability.bodies.values():
             for instruction in body:
                 if instruction.site and instruction.site.exception and not instruction.site.is_limit:
                     self.exceptions.setdefault(instruction.site.exception, len(self.exceptions) + 1)
@@ -48,7 +48,7 @@ class Module:
         count = -1
         while count < len(self.fallible):
             count = len(self.fallible)
-            for function, body in self.usage.bodies.items():
+            for function, body in self.reachability.bodies.items():
                 if function not in self.fallible and any(
                     not each.handler and self.can_fail(each) for each in body
                 ):
@@ -72,8 +72,8 @@ class Module:
     def regions(self, of: Type) -> set[Region]:
         """Where objects of a type can be. Those made during play are in the state."""
         exacts = self.exact_types(of)
-        found = {each.region for exact in exacts for each in self.image.census.by_type.get(exact, ())}
-        return found | {Region.STATE for exact in exacts if exact in self.usage.made}
+        found = {each.region for exact in exacts for each in self.image.live_objects.by_type.get(exact, ())}
+        return found | {Region.STATE for exact in exacts if exact in self.reachability.made}
 
     def site_number(self, site: Site) -> int:
         self.sites.append(site)
@@ -113,7 +113,7 @@ class Module:
             f'@folded = internal unnamed_addr constant [{len(folded)} x i8] c"{escaped}", align 8',
             SUPPORT,
             bit_sets.definitions(self.layout.words, has_pdep),
-            *map(self._function, self.usage.bodies),
+            *map(self._function, self.reachability.bodies),
             *self._exports,
             '!0 = !{!"memory"}',
             _UNLIKELY,
@@ -129,9 +129,11 @@ class Module:
             return FunctionWriter(self, function).text()
         except Exception as error:
             own = [
-                each.site.places[0] for each in self.usage.bodies[function] if each.site and each.site.places
+                each.site.places[0]
+                for each in self.reachability.bodies[function]
+                if each.site and each.site.places
             ]
-            place = own[0] if own else self.usage.called_from[function]
+            place = own[0] if own else self.reachability.called_from[function]
             raise internal_error(error, *(place[:2] if place else ())) from error
 
     def _entry(self, name: str, function: Function, first: list[str] | None) -> str:
@@ -157,7 +159,7 @@ class Module:
             ]
 
         lines += ["call void @refuel(ptr %base)", *store(memory_map.TRACE_LENGTH, 0)]
-        if self.usage.recursive:
+        if self.reachability.recursive:
             lines += ["%stack = call ptr @llvm.stacksave.p0()", "%stack.top = ptrtoint ptr %stack to i64"]
             lines += [
                 f"%floor = sub i64 %stack.top, {STACK_BUDGET}",

@@ -69,7 +69,7 @@ def _part(asm: Assembler, instruction: Instruction, index: int) -> Leaves:
 def _get(asm: Assembler, instruction: Instruction) -> Leaves:
     holder, field = instruction.operands[0], instruction.detail
     if isinstance(holder.type, Instance) and asm.layout.is_by_value(holder.type):
-        return _part(asm, instruction, asm.image.census.fields_of(holder.type).index(field))
+        return _part(asm, instruction, asm.image.live_objects.fields_of(holder.type).index(field))
     where = address(asm, holder)
     known = None if where.startswith("%") else asm.image.by_address.get(int(where))
     if known in asm.image.anchored and (held := asm.image.always_in(known, field)) is not None:
@@ -96,7 +96,7 @@ def _set(asm: Assembler, instruction: Instruction) -> None:
     (holder, value), field = instruction.operands, instruction.detail
     only = asm.layout.only_object(field.owner)
     is_pointless = only in asm.image.anchored and asm.image.literal_in(only, field) is not None
-    if field in asm.module.usage.read and not is_pointless:
+    if field in asm.module.reachability.read and not is_pointless:
         _fill(asm, asm.pointer(address(asm, holder)), field, asm.leaves(value))
 
 
@@ -118,7 +118,7 @@ def _new(asm: Assembler, instruction: Instruction) -> Leaves:
     exact = _result_type(instruction)
     assert isinstance(exact, Instance)
     given = dict(zip(instruction.detail, map(asm.leaves, instruction.operands), strict=True))
-    fields = asm.image.census.fields_of(exact)
+    fields = asm.image.live_objects.fields_of(exact)
     for field in fields:
         if field not in given and (default := class_default(exact.cls, field.name)) is not MISSING:
             given[field] = asm.literal(default, field.type)

@@ -36,7 +36,7 @@ class _Effects:
         return False
 
 
-class Usage:
+class Reachability:
     """Dicts stand in for sets here, so that the same program always gives the same machine code."""
 
     def __init__(self, entries: Iterable[Function]) -> None:

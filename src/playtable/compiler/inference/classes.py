@@ -11,8 +11,8 @@ from typing import Any
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.facts import Facts
 from playtable.compiler.inference.hints import Reader, upcast, variables_of
+from playtable.compiler.inference.live_types import LiveTypes, Untypable, parts_of_tuple
 from playtable.compiler.inference.relations import join, join_or_mix
-from playtable.compiler.inference.survey import Survey, Untypable, parts_of_tuple
 from playtable.compiler.ir import Field
 from playtable.compiler.live import attributes_of, is_foreign, parts_of
 from playtable.compiler.prelude import STAND_INS, is_prelude
@@ -40,7 +40,7 @@ class Classes:
     def __init__(self, facts: Facts, linked: type | None) -> None:
         self.facts = facts
         self.linked = linked
-        self.survey = Survey(facts)
+        self.live_types = LiveTypes(facts)
         self.widest_bits = 1
         self.lives: dict[Instance, list[object]] = {}
         """The live objects of each exact type."""
@@ -154,7 +154,7 @@ class Classes:
             field.type, field.is_annotated = stated, True
         elif stated is not None or values:
             guess = stated or replace(reader, settles=True).type_of(annotation)
-            if guess is not None and all(self.survey.conforms(value, guess) for value in values):
+            if guess is not None and all(self.live_types.conforms(value, guess) for value in values):
                 field.type = guess
 
     def type_of(self, field: Field) -> Type:
@@ -206,14 +206,14 @@ class Classes:
         """Make sure that a field's type describes a live value."""
         if value is MISSING or field.problem:
             return
-        if self.survey.conforms(value, field.type):
+        if self.live_types.conforms(value, field.type):
             self._pending.append((value, field.type))
             if isinstance(value, _CHANGEABLE) and not is_prelude(field.owner.cls):
                 self._agree_with_aliases(field, value)
             return
         values = self._live_values(field)
         try:
-            found = self.survey.infer(values, field)
+            found = self.live_types.infer(values, field)
         except Untypable as what:
             field.problem = f"it holds {what}"
         else:
@@ -222,7 +222,7 @@ class Classes:
                     candidate is found and field.type is not NEVER and field.is_annotated
                 ):
                     continue
-                if all(self.survey.conforms(each, candidate) for each in values):
+                if all(self.live_types.conforms(each, candidate) for each in values):
                     self._retype(field, candidate)
                     return
             unfit = "a value that is too large or of a refused kind"
@@ -236,7 +236,7 @@ class Classes:
         aliases = self._aliases.setdefault(id(container), {})
         aliases[field] = None
         for one, other in [pair for alias in aliases for pair in ((field, alias), (alias, field))]:
-            if one is not other and not self.survey.identify(present(one.type), present(other.type)):
+            if one is not other and not self.live_types.identify(present(one.type), present(other.type)):
                 is_of_numbers = any(isinstance(item, int | float) for item in parts_of(container))
                 if not one.is_annotated and not is_of_numbers:
                     self.widen(one, self.facts.resolve(present(other.type)))
@@ -280,7 +280,7 @@ class Classes:
             items = value.items if isinstance(value, Storage) else value
             self._pending += [(item, of.item) for item in reversed(items)]
         elif isinstance(of, Instance):
-            exact = self.survey.exact_type(value, of)
+            exact = self.live_types.exact_type(value, of)
             if exact is of or (id(value), exact) not in self._admitted:
                 self._admitted[id(value), exact] = value
                 self._add_live(value, exact)
@@ -291,7 +291,7 @@ class Classes:
         self.register(exact)
         self.lives[exact].append(live)
         if type(live) in STAND_INS and isinstance(live, _CHANGEABLE) and exact.cls is not ListOrTuple:
-            self.survey.identify(exact, self._first_seen_as.setdefault(id(live), exact))
+            self.live_types.identify(exact, self._first_seen_as.setdefault(id(live), exact))
         if isinstance(live, Constant):
             self.facts.changed(("objects", exact))
         attributes = self.attributes(live)

@@ -1,1 +1,4 @@
-"""Syntax trees to the typed intermediate form. Types are inferred on the way."""
+"""Syntax trees to the typed intermediate form. Types are inferred on the way.
+
+Imports point down the folders: `syntax`, `library`, `values`, `core`.
+"""

@@ -11,8 +11,8 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any, Final
 
-from playtable.compiler.fingerprint import Fingerprint
 from playtable.compiler.live import attributes_of, module_constants, parts_of
+from playtable.compiler.program_key import ProgramKey
 from playtable.engine.display.views import known_attributes
 from playtable.engine.loading.builds import Build
 from playtable.rules.actions.domain_finder import DomainFinder
@@ -37,7 +37,7 @@ class Survey:
         self.rules = build.rules
         self.players = build.players
         self.finder = DomainFinder(build.rules)
-        self._met = [thing for _, thing in Fingerprint(build.rules).visited.values()]
+        self._met = [thing for _, thing in ProgramKey(build.rules).visited.values()]
         functions = [thing for thing in self._met if isinstance(thing, types.FunctionType)]
         self._code = [code for each in functions if _is_authors(each) for code in _codes_in(each.__code__)]
         self._names = {name for code in self._code for name in code.co_names}

@@ -1,0 +1,1 @@
+"""Calls of builtins and of the standard library."""

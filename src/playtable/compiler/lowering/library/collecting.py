@@ -1,0 +1,164 @@
+"""The functions of the standard library that make a container, or go through several."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import itertools
+from typing import Any
+
+from playtable.compiler.ir import Const, Value
+from playtable.compiler.lowering.core.builder import Builder, Label, Position
+from playtable.compiler.lowering.core.static_values import (
+    FALSE,
+    NOTHING,
+    Arguments,
+    Stream,
+    boolean,
+    integer,
+    symbol,
+)
+from playtable.compiler.lowering.library.handlers import handles
+from playtable.compiler.lowering.values import (
+    construction,
+    containers,
+    conversions,
+    iteration,
+    members,
+    tuples,
+)
+from playtable.compiler.prelude import (
+    combinatorics,
+    dicts,
+    iterables,
+    lists,
+    sequences,
+    sets,
+)
+from playtable.compiler.types import (
+    NONE,
+    Array,
+    Instance,
+    Tuple,
+    Type,
+    present,
+)
+
+
+def call_spreading(cx: Builder, thing: Any, values: list[Value], keywords: dict[str, Any]) -> Value:
+    """A call with `*items` of unknown length."""
+    if thing not in (min, max, zip, itertools.product):
+        conversions.refuse_spread(cx)
+    whole = containers.tuple_of(cx, values, None)
+    if thing is itertools.product:
+        return cx.call_function(combinatorics.product_of_many, whole, keywords.get("repeat", integer(1)))
+    return cx.call(symbol(iterables.transposed if thing is zip else thing), Arguments([whole], keywords))
+
+
+def _container_maker(cls: Any) -> None:
+    @handles(cls.stands_for)
+    def make(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
+        return containers.from_iterable(cx, cls, items, expected)
+
+
+for _cls in (lists.List, sets.Set, sets.FrozenSet):
+    _container_maker(_cls)
+
+
+@handles(dict)
+def _dict(cx: Builder, expected: Type | None, items: Value | None = None, /, **named: Value) -> Value:
+    return containers.dict_of(cx, items, named, expected)
+
+
+@handles(collections.deque)
+def _deque(
+    cx: Builder, expected: Type | None, iterable: Value | None = None, maxlen: Value = NOTHING
+) -> Value:
+    made = containers.from_iterable(cx, lists.Deque, iterable, expected)
+    cx.call_method(made, "limit_to", maxlen)
+    return made
+
+
+@handles(tuple)
+def _tuple(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
+    items = tuples.pack(cx, []) if items is None else iteration.as_iterable(cx, items)
+    if isinstance(items.type, Array):
+        return items
+    if isinstance(items.type, Tuple):
+        return tuples.pack(cx, tuples.items_of(cx, items) or [])
+    if not iteration.is_a(items.type, lists.List):
+        items = containers.from_iterable(cx, lists.List, items, containers.list_expected_for(expected))
+    return tuples.frozen(cx, items)
+
+
+@handles(collections.Counter)
+def _counter(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
+    if items is None:
+        return containers.from_iterable(cx, dicts.Counter, None, expected)
+    return cx.call_function(dicts.count_items, items)
+
+
+@handles(collections.defaultdict)
+def _defaultdict(cx: Builder, expected: Type | None, factory: Value, /) -> Value:
+    wanted = None if expected is None else present(expected)
+    if not isinstance(wanted, Instance) or wanted.cls is not dicts.DefaultDict:
+        # The factory is lowered in a block that nothing jumps to, only to learn its result's type.
+        before = Position(cx)
+        cx.block = Label().block
+        sample = cx.call(factory, Arguments())
+        before.resume()
+        wanted = Instance(dicts.DefaultDict, (cx.facts.hole((cx.here(), "key")), sample.type))
+    return cx.call_function(
+        dicts.with_factory, construction.construct(cx, wanted, Arguments(), None), factory
+    )
+
+
+def _extreme(greatest: bool) -> None:
+    @handles(max if greatest else min)
+    def extreme(
+        cx: Builder, first: Value, *others: Value, key: Value = NOTHING, default: Value | None = None
+    ) -> Value:
+        if others and key.type is NONE:
+            pick = iterables.greater if greatest else iterables.lesser
+            return functools.reduce(lambda best, other: cx.call_function(pick, best, other), others, first)
+        items = tuples.pack(cx, [first, *others]) if others else first
+        fallback = [] if default is None else [default]
+        return cx.call_function(iterables.extreme, items, key, boolean(greatest), *fallback)
+
+
+_extreme(False)
+_extreme(True)
+
+
+@handles(zip)
+def _zip(cx: Builder, first: Value, *more: Value, strict: Value = FALSE) -> Value:
+    """One source runs the loop, and the others are indexed: so a second generator is run to its end first."""
+    sources = [first, *more]
+    ranks = [2 * each.may_be_endless + 1 if isinstance(each, Stream) else 0 for each in sources]
+    if ranks.count(3) > 1:
+        cx.refuse(
+            "`zip` is given two generators that may never end.", "Cut one short with `islice`, into a list."
+        )
+    leader = ranks.index(max(ranks))
+    others = [iteration.indexable(cx, each) for place, each in enumerate(sources) if place != leader]
+    return cx.call_function(iterables.zipped, strict, integer(leader), sources[leader], *others)
+
+
+@handles(reversed)
+def _reversed(cx: Builder, items: Value) -> Value:
+    if members.has_member(cx, items.type, "__reversed__"):
+        return cx.call_method(items, "__reversed__")
+    is_sequence = members.has_member(cx, items.type, "__getitem__")
+    return cx.call_function(sequences.backwards, items if is_sequence else iteration.indexable(cx, items))
+
+
+@handles(itertools.product)
+def _product(cx: Builder, *sources: Value, repeat: Value = integer(1)) -> Value:  # noqa: B008
+    if not isinstance(repeat, Const):
+        pools = [containers.from_iterable(cx, lists.List, source, None) for source in sources]
+        return cx.call_function(combinatorics.product_of_many, tuples.pack(cx, pools), repeat)
+    pools = [containers.from_iterable(cx, lists.List, source, None) for source in sources] * repeat.value
+    combined = tuples.pack(cx, [tuples.pack(cx, [])])
+    for pool in pools:
+        combined = cx.call_function(combinatorics.crossed, combined, pool)
+    return combined

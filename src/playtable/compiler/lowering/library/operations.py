@@ -1,0 +1,141 @@
+"""The prelude's raw operations, and the library's primitives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from playtable.compiler import primitives
+from playtable.compiler.inference.hints import SCALARS
+from playtable.compiler.ir import Const, Op, Value
+from playtable.compiler.lowering.core.builder import Builder
+from playtable.compiler.lowering.core.static_values import TRUE, Arguments, integer
+from playtable.compiler.lowering.values import (
+    comparisons,
+    construction,
+    containers,
+    conversions,
+    enums,
+    iteration,
+    text,
+    tuples,
+)
+from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.live import NO_ITEMS
+from playtable.compiler.prelude.raw import Operation
+from playtable.compiler.types import BITS, BOOL, FLOAT, FLOATS, INT, NONE, Type
+
+_LONGEST_FIXED = 8
+
+
+def lower_operation(cx: Builder, operation: Operation, arguments: Arguments) -> Value:
+    values = [cx.evaluate(operand) for operand in arguments.positional]
+    if operation.parameters is None:
+        return _BY_NAME[operation.__name__](cx, *values)
+    wanted = [SCALARS[cls] for cls in operation.parameters]
+    return _machine(operation.__name__, SCALARS[operation.result or type(None)], *wanted)(cx, *values)
+
+
+def _machine(name: str, result: Type, *wanted: Type) -> Callable[..., Value]:
+    def lower(cx: Builder, *values: Value) -> Value:
+        return cx.raw(
+            name, result, *(conversions.coerce(cx, *pair) for pair in zip(values, wanted, strict=True))
+        )
+
+    return lower
+
+
+def _fixed(cx: Builder, function: Value, length: Value) -> Value:
+    def item(index: Value) -> Value:
+        return cx.call(function, Arguments([index]))
+
+    if isinstance(length, Const) and length.value <= _LONGEST_FIXED:
+        return tuples.pack(cx, [item(integer(index)) for index in range(length.value)])
+    items = containers.build(
+        cx, List, lambda add: iteration.count_to(cx, length, lambda index: add(item(index))), None
+    )
+    return tuples.frozen(cx, items)
+
+
+def _bit(cx: Builder, index: Value) -> Value:
+    index = _bit_index(cx, index)
+    site = cx.limit(OverflowError, "this bit lies beyond the widest bit set that existed when compiling")
+    cx.emit(Op.CHECK, NONE, cx.raw("bits.holds", BOOL, index), site=site)
+    return cx.raw("bits.one", BITS, index)
+
+
+def _bit_index(cx: Builder, index: Value) -> Value:
+    index = conversions.coerce(cx, index, INT)
+    cx.require(cx.raw("sge", BOOL, index, integer(0)), ValueError, "negative shift count")
+    return index
+
+
+def _require_within(cx: Builder, items: Value, start: Value, count: Value) -> None:
+    beyond = cx.raw("add", INT, tuples.length(cx, items), integer(1))
+    for number in (start, count, cx.raw("add", INT, start, count)):
+        cx.require(cx.raw("ult", BOOL, number, beyond), IndexError, "index out of range")
+
+
+def _spread(cx: Builder, items: Value, start: Value, *sets: Value) -> Value:
+    start = conversions.coerce(cx, start, INT)
+    _require_within(cx, items, start, integer(16))
+    return cx.raw("bits.spread", NONE, items, start, *(conversions.coerce(cx, bits, BITS) for bits in sets))
+
+
+def _clear(cx: Builder, items: Value, *bounds: Value) -> Value:
+    start, count = (conversions.coerce(cx, bound, INT) for bound in bounds)
+    _require_within(cx, items, start, count)
+    size = integer(4 if items.type is FLOATS else 1)
+    return cx.raw("clear", NONE, items, cx.raw("mul", INT, start, size), cx.raw("mul", INT, count, size))
+
+
+def _no_items(cx: Builder, kind: Const) -> Value:
+    return Const(NO_ITEMS, kind.value)
+
+
+def _blank_like(cx: Builder, model: Value) -> Value:
+    return construction.construct(cx, model.type, Arguments(), None)
+
+
+def _unordered(cx: Builder, items: Value) -> Value:
+    return iteration.in_any_order(cx, items)
+
+
+def _equal(cx: Builder, left: Value, right: Value) -> Value:
+    return comparisons.equal(cx, left, right)
+
+
+_BY_NAME: dict[str, Callable[..., Value]] = {
+    "move_items": lambda cx, *values: cx.emit(Op.MOVE_ITEMS, NONE, *values),
+    "no_items": _no_items,
+    "blank_like": _blank_like,
+    "characters": text.characters,
+    "fixed": _fixed,
+    "unordered": _unordered,
+    "equal": _equal,
+}
+
+PRIMITIVES: dict[Any, Callable[..., Value]] = {
+    primitives.is_compiled: lambda cx: TRUE,
+    primitives.refuel: _machine("refuel", NONE),
+    primitives.same: lambda cx, left, right: comparisons.same(cx, left, right),
+    primitives.ordinal: lambda cx, member: enums.ordinal(
+        cx, conversions.unwrap(cx, member, TypeError, "None")
+    ),
+    primitives.in_any_order: _unordered,
+    primitives.bit: _bit,
+    primitives.has_bit: lambda cx, bits, index: cx.raw(
+        "bits.has", BOOL, conversions.coerce(cx, bits, BITS), _bit_index(cx, index)
+    ),
+    primitives.lowest_bit: _machine("bits.lowest", INT, BITS),
+    primitives.without_lowest_bit: _machine("bits.without_lowest", BITS, BITS),
+    primitives.nth_bit: _machine("bits.nth", INT, BITS, INT),
+    primitives.clear: _clear,
+    primitives.spread: _spread,
+    primitives.float_as_word: _machine("bitcast", INT, FLOAT),
+    primitives.wrap: lambda cx, value: conversions.coerce(cx, value, INT),
+    primitives.wrapping_add: _machine("add", INT, INT, INT),
+    primitives.wrapping_multiply: _machine("mul", INT, INT, INT),
+    primitives.multiply_high: _machine("multiply_high", INT, INT, INT),
+    primitives.shift_right_unsigned: _machine("lshr", INT, INT, INT),
+}

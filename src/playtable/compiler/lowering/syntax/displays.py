@@ -1,0 +1,131 @@
+"""Displays and comprehensions."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from playtable.compiler.ir import Value
+from playtable.compiler.lowering.core.builder import Builder, Frame, Label, Position
+from playtable.compiler.lowering.core.routines import names_bound_by
+from playtable.compiler.lowering.core.static_values import Body, Spread, Stream
+from playtable.compiler.lowering.syntax import branching, expressions, targets
+from playtable.compiler.lowering.values import containers, iteration, subscripts, tuples, variables
+from playtable.compiler.lowering.values.containers import Add
+from playtable.compiler.prelude import dicts
+from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.sets import Set
+from playtable.compiler.types import Array, Type, present
+
+
+def lower_items(cx: Builder, cls: type, items: Sequence[ast.expr], expected: Type | None) -> Value:
+    (wanted,) = containers.expected_arguments(cls, expected)
+
+    def produce(add: Add) -> None:
+        for item in items:
+            if isinstance(item, ast.Starred):
+                containers.add_all(cx, cls, expressions.lower(cx, item.value), add)
+            else:
+                add(expressions.lower(cx, item, wanted))
+
+    return containers.build(cx, cls, produce, expected)
+
+
+def lower_spreading(cx: Builder, items: Sequence[ast.expr], expected: Type | None) -> list[Value]:
+    """The items of a tuple or a call, with each `*` opened out if its length is known."""
+    wanted = None if expected is None else present(expected)
+    values: list[Value] = []
+    for place, item in enumerate(items):
+        if not isinstance(item, ast.Starred):
+            values.append(expressions.lower(cx, item, tuples.expected_item(wanted, place, len(items))))
+            continue
+        source = iteration.as_iterable(cx, expressions.lower(cx, item.value))
+        if (known := tuples.items_of(cx, source)) is not None:
+            values += known
+        else:
+            values.append(
+                Spread(
+                    source
+                    if isinstance(source.type, Array)
+                    else containers.from_iterable(cx, List, source, None)
+                )
+            )
+    return values
+
+
+def lower_dict(cx: Builder, node: ast.Dict, expected: Type | None) -> Value:
+    wanted_key, wanted_value = containers.expected_arguments(dicts.Dict, expected)
+
+    def produce(add: Add) -> None:
+        for key, value in zip(node.keys, node.values, strict=True):
+            if key is None:
+                containers.add_all(cx, dicts.Dict, expressions.lower(cx, value), add)
+            else:
+                add(expressions.lower(cx, key, wanted_key), expressions.lower(cx, value, wanted_value))
+
+    return containers.build(cx, dicts.Dict, produce, expected)
+
+
+def _comprehension(
+    cx: Builder, clauses: Sequence[ast.comprehension], element: Callable[[], Value]
+) -> Callable[[Body, bool], None]:
+    """As in Python, the first iterable is evaluated at once and the rest when the loops run."""
+    home = cx.frame
+    path = (home.path, home.node)
+    first = expressions.lower(cx, clauses[0].iter)
+    names = Counter(name for clause in clauses for name in names_bound_by(clause.target))
+
+    def run(body: Body, unordered: bool) -> None:
+        frame = Frame(home.routine, names, path, home, home, home.reader, home.owner, True, clauses[0].iter)
+
+        def loop(depth: int, source: Value) -> None:
+            def inside(item: Value) -> None:
+                following = Label()
+                with cx.path():
+                    targets.assign(cx, clauses[depth].target, item)
+                    for test in clauses[depth].ifs:
+                        passed = Label()
+                        branching.branch_on(cx, test, passed, following)
+                        cx.enter(passed)
+                    if depth + 1 < len(clauses):
+                        loop(depth + 1, expressions.lower(cx, clauses[depth + 1].iter))
+                    else:
+                        body(element())
+                    cx.jump(following)
+                cx.enter(following)
+
+            iteration.iterate(cx, source, inside, unordered=unordered)
+
+        outside = Position(cx)
+        variables.declare(cx, frame, {})
+        loop(0, first)
+        variables.forget(cx, frame)
+        outside.restore_frame()
+
+    return run
+
+
+def lower_generator(cx: Builder, node: ast.GeneratorExp) -> Value:
+    return Stream(_comprehension(cx, node.generators, lambda: expressions.lower(cx, node.elt)), cx.loop_depth)
+
+
+def lower_comprehension(cx: Builder, node: ast.ListComp | ast.SetComp, expected: Type | None) -> Value:
+    cls = List if isinstance(node, ast.ListComp) else Set
+    (wanted,) = containers.expected_arguments(cls, expected)
+    run = _comprehension(cx, node.generators, lambda: expressions.lower(cx, node.elt, wanted))
+    return containers.build(cx, cls, lambda add: run(add, cls is Set), expected)
+
+
+def lower_dict_comprehension(cx: Builder, node: ast.DictComp, expected: Type | None) -> Value:
+    key, value = containers.expected_arguments(dicts.Dict, expected)
+
+    def entry() -> Value:
+        return tuples.pack(
+            cx, [expressions.lower(cx, node.key, key), expressions.lower(cx, node.value, value)]
+        )
+
+    run = _comprehension(cx, node.generators, entry)
+    return containers.build(
+        cx, dicts.Dict, lambda add: run(lambda pair: add(*subscripts.unpacked(cx, pair, 2)), False), expected
+    )

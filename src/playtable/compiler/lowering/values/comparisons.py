@@ -1,0 +1,273 @@
+"""Equality, identity and membership."""
+
+from __future__ import annotations
+
+import ast
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from playtable.compiler.inference.relations import join
+from playtable.compiler.ir import Const, Op, Value
+from playtable.compiler.live import is_frozen
+from playtable.compiler.lowering.core.builder import Builder
+from playtable.compiler.lowering.core.static_values import FALSE, TRUE, Stream, boolean, integer
+from playtable.compiler.lowering.values import (
+    attributes,
+    conditions,
+    constants,
+    containers,
+    conversions,
+    enums,
+    iteration,
+    members,
+    merging,
+    mixtures,
+    ordering,
+    records,
+    text,
+    tuples,
+)
+from playtable.compiler.lowering.values.members import Kind, Member
+from playtable.compiler.prelude import numbers, sequences, strings
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    INT,
+    NONE,
+    STR,
+    TEXT,
+    Array,
+    Choice,
+    Enumeration,
+    Instance,
+    Optional,
+    Symbol,
+    Tuple,
+    is_flag,
+    is_number,
+    plain,
+    present,
+)
+
+_ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+REFLECTED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_SHORT_TUPLE = 8
+
+
+def compare(cx: Builder, op: ast.cmpop, left: Value, right: Value) -> Value:
+    if not isinstance(op, ast.In | ast.NotIn | ast.Is | ast.IsNot):
+        left, right = containers.as_set_if_view(cx, left), containers.as_set_if_view(cx, right)
+        if isinstance(left, Stream) or isinstance(right, Stream):
+            cx.refuse("A generator equals only itself.", "Make it a list first: `list(...)`.")
+    if isinstance(op, ast.NotEq):
+        return conditions.negated(cx, _not_unequal(cx, left, right))
+    if type(op) in _ORDERS:
+        return ordering.ordered(cx, _ORDERS[type(op)], left, right)
+    if isinstance(op, ast.In | ast.NotIn):
+        holds = contains(cx, right, left)
+    else:
+        holds = identical(cx, left, right) if isinstance(op, ast.Is | ast.IsNot) else equal(cx, left, right)
+    return conditions.negated(cx, holds) if isinstance(op, ast.NotIn | ast.IsNot) else holds
+
+
+def _not_unequal(cx: Builder, left: Value, right: Value) -> Value:
+    if found := _with_none(cx, left, right, _not_unequal):
+        return found
+    if not members.has_member(cx, left.type, "__ne__"):
+        return equal(cx, left, right)
+    differs = cx.call_method(
+        left, "__ne__", right, otherwise=lambda own: conditions.negated(cx, equal(cx, own, right))
+    )
+    return conditions.negated(cx, conditions.truth(cx, differs))
+
+
+def _with_none(
+    cx: Builder, left: Value, right: Value, test: Callable[[Builder, Value, Value], Value]
+) -> Value | None:
+    """The result of an equality test, if either side may be None."""
+    for one, other in ((left, right), (right, left)):
+        if one.type is NONE:
+            return conditions.is_none(cx, other)
+    for place, one in enumerate((left, right)):
+        if isinstance(one.type, Optional):
+
+            def when_present(place: int = place, one: Value = one) -> Value:
+                inner = conversions.reinterpret(cx, one, present(one.type))
+                return test(cx, inner, right) if place == 0 else test(cx, left, inner)
+
+            other = right if place == 0 else left
+            return merging.either(
+                cx,
+                conditions.is_none(cx, one),
+                functools.partial(conditions.is_none, cx, other),
+                when_present,
+            )
+    return None
+
+
+def identical(cx: Builder, left: Value, right: Value) -> Value:
+    if found := _with_none(cx, left, right, identical):
+        return found
+    mixtures.refuse_identity(cx, left, right)
+    if isinstance(left.type, Instance) and isinstance(right.type, Instance):
+        return cx.emit(Op.IS, BOOL, left, right)
+    if all(isinstance(side.type, Tuple | Array) or side.type in (INT, FLOAT) for side in (left, right)):
+        cx.refuse(f"`is` compares {left.type} values, whose identity Python does not promise.", "Use `==`.")
+    for wide, narrow in ((left, right), (right, left)):
+        is_mixed = wide.type is not narrow.type and join(wide.type, narrow.type) is wide.type
+        if is_mixed and wide.type in (INT, FLOAT, STR) and not isinstance(wide, Const):
+            cx.refuse(
+                f"`is` compares a {narrow.type} with a {wide.type}, which compiled code holds alike.",
+                "Use `==`.",
+            )
+    is_alike = left.type is right.type or all(
+        isinstance(side.type, Symbol | Choice) for side in (left, right)
+    )
+    return equal(cx, left, right) if is_alike else FALSE
+
+
+def same(cx: Builder, left: Value, right: Value) -> Value:
+    of = present(left.type)
+    if not isinstance(of, Instance):
+        return equal(cx, left, right)
+    is_unhashable = getattr(of.cls, "stands_for", of.cls).__hash__ is None
+    return identical(cx, left, right) if is_unhashable else equal(cx, left, right)
+
+
+def numeric(cx: Builder, test: str, left: Value, right: Value) -> Value:
+    common = FLOAT if FLOAT in (plain(left.type), plain(right.type)) else INT
+    for whole, other, own_test in ((left, right, test), (right, left, REFLECTED.get(test, test))):
+        is_small = isinstance(whole, Const) and abs(whole.value) <= 1 << 53
+        if common is FLOAT and plain(whole.type) is INT and not is_small:
+            excess = cx.call_function(numbers.excess, whole, other)
+            return cx.raw(f"o{own_test}", BOOL, excess, Const(0.0, FLOAT))
+    name = f"o{test}" if common is FLOAT else test if test == "eq" else f"s{test}"
+    return cx.raw(name, BOOL, conversions.coerce(cx, left, common), conversions.coerce(cx, right, common))
+
+
+def equal(cx: Builder, left: Value, right: Value) -> Value:
+    if found := _with_none(cx, left, right, equal):
+        return found
+    if (
+        isinstance(left, Const)
+        and isinstance(right, Const)
+        and all(map(constants.is_comparable, (left, right)))
+    ):
+        return boolean(left.value == right.value)
+    left, right = conversions.at_run_time(cx, left), conversions.at_run_time(cx, right)
+    first, second = left.type, right.type
+    if first is second and (first is STR or isinstance(first, Enumeration)):
+        return cx.emit(Op.IS, BOOL, left, right)
+    if is_number(first) and is_number(second):
+        return numeric(cx, "eq", left, right)
+    if mixtures.is_mixture(right):
+        return _objects_equal(cx, right, left)
+    if isinstance(first, Instance) or isinstance(second, Instance):
+        return _objects_equal(cx, *((left, right) if isinstance(first, Instance) else (right, left)))
+    if isinstance(first, Tuple | Array) and isinstance(second, Tuple | Array):
+        return _tuples_equal(cx, left, right)
+    if isinstance(first, Symbol) and isinstance(second, Symbol):
+        return boolean(first is second)
+    common = join(first, second)
+    if common is TEXT:
+        text.refuse_inspection(cx)
+    if common is None:
+        return FALSE
+    if isinstance(common, Choice):
+        return cx.emit(Op.IS, BOOL, *(conversions.reinterpret(cx, side, common) for side in (left, right)))
+    left, right = conversions.coerce(cx, left, common), conversions.coerce(cx, right, common)
+    return cx.raw("bits.eq", BOOL, left, right) if common is BITS else cx.emit(Op.IS, BOOL, left, right)
+
+
+def _all_equal(cx: Builder, count: int, left: Callable[[int], Value], right: Callable[[int], Value]) -> Value:
+    def test(place: int) -> Value:
+        return equal(cx, left(place), right(place))
+
+    return merging.all_hold(cx, [functools.partial(test, place) for place in range(count)])
+
+
+def _tuples_equal(cx: Builder, left: Value, right: Value) -> Value:
+    if not isinstance(left.type, Tuple):
+        is_fixed = isinstance(right.type, Tuple)
+        return (
+            _tuples_equal(cx, right, left) if is_fixed else cx.call_function(sequences.are_equal, left, right)
+        )
+    count = len(left.type.items)
+    return merging.either(
+        cx,
+        equal(cx, tuples.length(cx, right), integer(count)),
+        lambda: _all_equal(
+            cx,
+            count,
+            lambda at: tuples.part(cx, left, at),
+            lambda at: tuples.subscript(cx, right, integer(at)),
+        ),
+        lambda: FALSE,
+    )
+
+
+def compared_fields(cx: Builder, value: Value, cls: Any) -> list[Callable[[], Value]]:
+    names = [field.name for field in dataclasses.fields(cls) if field.compare]
+    return [functools.partial(attributes.get, cx, value, name) for name in names]
+
+
+def _objects_equal(cx: Builder, left: Value, right: Value) -> Value:
+    assert isinstance(left.type, Instance)
+    groups = members.groups_for(cx, left.type, "__eq__")
+    if all(member.kind is Kind.MISSING for member in groups):
+        is_reflected = members.has_member(cx, right.type, "__eq__")
+        return _objects_equal(cx, right, left) if is_reflected else identical(cx, left, right)
+
+    def build(cx: Builder, given: list[Value]) -> Value:
+        def by_member(member: Member, own: Value) -> Value:
+            if member.kind is Kind.MISSING:
+                return identical(cx, own, given[1])
+            if member.kind is Kind.GENERATED:
+                return _dataclasses_equal(cx, own, given[1])
+            return conditions.truth(cx, cx.call_function(member.thing, own, given[1]))
+
+        return members.dispatch(cx, given[0], members.groups_for(cx, given[0].type, "__eq__"), by_member)
+
+    return members.outlined(cx, "equal", f"{left.type}.equal", [left, right], build, BOOL)
+
+
+def _dataclasses_equal(cx: Builder, left: Value, right: Value) -> Value:
+    own = left.type
+    assert isinstance(own, Instance)
+    if not isinstance(right.type, Instance) or join(own, right.type) is None:
+        return FALSE
+
+    def by_fields() -> Value:
+        other = (
+            right if getattr(right.type, "cls", None) is own.cls else conversions.reinterpret(cx, right, own)
+        )
+        mine, theirs = compared_fields(cx, left, own.cls), compared_fields(cx, other, own.cls)
+        return _all_equal(cx, len(mine), lambda at: mine[at](), lambda at: theirs[at]())
+
+    def of_one_class() -> Value:
+        classes = (attributes.get(cx, side, "__class__") for side in (left, right))
+        return merging.either(cx, equal(cx, *classes), by_fields, lambda: FALSE)
+
+    if is_frozen(own.cls):
+        return of_one_class()
+    return merging.either(cx, identical(cx, left, right), lambda: TRUE, of_one_class)
+
+
+def contains(cx: Builder, container: Value, item: Value) -> Value:
+    if text.is_string(container.type):
+        if TEXT in (container.type, item.type):
+            text.refuse_inspection(cx)
+        return cx.call_function(strings.has_substring, container, item)
+    if is_flag(container.type):
+        return enums.has_flags(cx, container, item)
+    container = iteration.as_iterable(cx, container)
+    count = tuples.known_length(container)
+    if count is not None and (count <= _SHORT_TUPLE or not isinstance(container, Const)):
+        tests = [functools.partial(equal, cx, each, item) for each in tuples.items_of(cx, container) or ()]
+        return merging.all_hold(cx, tests, wanted=False)
+    if records.is_record(container) or members.has_member(cx, container.type, "__contains__"):
+        return conditions.truth(cx, cx.call_method(container, "__contains__", item))
+    return cx.call_function(sequences.contains, container, item)

@@ -1,0 +1,251 @@
+"""Making a value of one type into another, and learning from the places where that is needed."""
+
+from __future__ import annotations
+
+import types
+from collections.abc import Iterable
+from typing import NoReturn
+
+from playtable.compiler.inference.facts import Retry
+from playtable.compiler.inference.relations import Fit, fit, holes_between, join, mentions
+from playtable.compiler.ir import Const, Field, Op, Temp, Value
+from playtable.compiler.lowering.core.builder import Builder
+from playtable.compiler.lowering.core.static_values import (
+    NOTHING,
+    Bound,
+    Bundle,
+    Spread,
+    Static,
+    Stream,
+)
+from playtable.compiler.lowering.values import (
+    attributes,
+    conditions,
+    constants,
+    containers,
+    enums,
+    merging,
+    mixtures,
+    text,
+    tuples,
+    variables,
+)
+from playtable.compiler.prelude import is_prelude
+from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.mixtures import ListOrTuple
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    INT,
+    MIXED,
+    NONE,
+    STR,
+    TEXT,
+    Array,
+    Choice,
+    Enumeration,
+    Hole,
+    Instance,
+    Optional,
+    Symbol,
+    Tuple,
+    Type,
+    optional,
+    present,
+)
+
+
+def fits(cx: Builder, value: Value, target: Type) -> Fit:
+    if value.type is target:
+        return Fit.SAFE
+    if (
+        isinstance(value, Const)
+        and value.type is not TEXT
+        and cx.worklist.live_types.conforms(value.value, target)
+    ):
+        return Fit.SAFE
+    wanted = present(target)
+    if isinstance(value, Temp) and value.parts and isinstance(value.type, Tuple):
+        parts = list(value.parts.values())
+        if isinstance(wanted, Array) and not wanted.raw:
+            return min(fits(cx, part, wanted.item) for part in parts)
+        if (
+            isinstance(wanted, Tuple)
+            and len(parts) == len(wanted.items)
+            and wanted.cls in (tuple, value.type.cls)
+        ):
+            return min(fits(cx, *pair) for pair in zip(parts, wanted.items, strict=True))
+    return fit(value.type, target, unshared=isinstance(value, Temp) and value.is_unshared)
+
+
+def allowing_none(declared: Type, values: Iterable[Value]) -> Type:
+    """An author's annotation, with the None that it forgot. CPython would not mind."""
+    may_be_none = any(value.type is NONE or isinstance(value.type, Optional) for value in values)
+    return optional(declared) if may_be_none else declared
+
+
+def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value:
+    value = at_run_time(cx, value)
+    source = value.type
+    if source is target:
+        return value
+    if (
+        isinstance(value, Const)
+        and source is not TEXT
+        and cx.worklist.live_types.conforms(value.value, target)
+    ):
+        return constants.admitted(cx, constants.typed(value.value, target))
+    if isinstance(target, Hole):
+        _learn(cx, [(target, optional(Hole((target.site, None))) if source is NONE else source)])
+    if not fits(cx, value, target):
+        widen_origin(cx, value, target)
+        _refuse_misfit(cx, what, source, target)
+    if isinstance(target, Optional):
+        return _to_optional(cx, value, target)
+    if target is NONE:
+        cx.require(conditions.is_none(cx, value), TypeError, "this must be None")
+        return NOTHING
+    if source is NONE or isinstance(source, Optional):
+        problem = f"this is None, not {target}; if it may be, annotate it as `{target} | None`"
+        return coerce(cx, unwrap(cx, value, TypeError, problem), target)
+    return _convert(cx, value, target)
+
+
+def _refuse_misfit(cx: Builder, what: str, source: Type, target: Type) -> NoReturn:
+    remedy = "Give both the same type. If a container is meant to hold more, say so in its annotation."
+    if present(source) is TEXT and present(target) is STR:
+        text.refuse_inspection(cx)
+    if present(source) is FLOAT and present(target) is INT:
+        remedy = "Convert it with `int(...)`. What holds both ints and floats is a float in compiled code."
+    cx.refuse(f"{what} is a {source}, where a {target} is needed.", remedy)
+
+
+def _to_optional(cx: Builder, value: Value, target: Optional) -> Value:
+    if not isinstance(value.type, Optional):
+        return reinterpret(cx, coerce(cx, value, target.inner), target)
+    return merging.either(
+        cx,
+        conditions.is_none(cx, value),
+        lambda: Const(None, target),
+        lambda: coerce(cx, reinterpret(cx, value, present(value.type)), target),
+        target,
+    )
+
+
+def _convert(cx: Builder, value: Value, target: Type) -> Value:
+    source = value.type
+    if isinstance(target, Tuple | Array):
+        return tuples.convert(cx, value, target)
+    if isinstance(target, Instance) and target.cls is ListOrTuple and not mixtures.is_mixture(value):
+        return mixtures.convert(cx, value, target)
+    if isinstance(source, Instance) and isinstance(target, Instance):
+        return _convert_object(cx, value, source, target)
+    if isinstance(target, Choice):
+        for member in [source.thing] if isinstance(source, Symbol) else cx.facts.members(source):
+            cx.facts.add(target, member)
+        return reinterpret(cx, value, target)
+    if isinstance(source, Enumeration):
+        return coerce(cx, enums.value_of(cx, value), target)
+    if target is TEXT:
+        return Const("", TEXT)
+    if source is BOOL:
+        return coerce(cx, cx.raw("zext", INT, value), target)
+    if target is BITS:
+        return cx.raw("bits.from_int", BITS, value)
+    return cx.raw("sitofp", FLOAT, value)
+
+
+def _convert_object(cx: Builder, value: Value, source: Instance, target: Instance) -> Value:
+    if source.cls is target.cls and (holes := holes_between(source, target)):
+        _learn(cx, holes)
+    if is_prelude(target.cls):
+        return containers.copy_as(cx, value, target)
+    if target is MIXED:
+        for exact in cx.classes.exact_types(source):
+            cx.classes.note_mixed(exact)
+    elif target.cls not in source.cls.__mro__:
+        holds, _, _ = conditions.is_instance(cx, value, (target.cls,))
+        cx.require(holds, TypeError, f"this is no {target}; if it need not be, annotate it with a base class")
+    return reinterpret(cx, value, target)
+
+
+def _learn(cx: Builder, holes: list[tuple[Hole, Type]]) -> NoReturn:
+    for hole, content in holes:
+        content = cx.facts.resolve(content)
+        if cx.facts.resolve(hole) is hole and content is not hole:
+            if mentions(content, hole):
+                cx.refuse("This container would hold its own type.", "Wrap the inner one in a class.")
+            cx.facts.set(hole, content)
+    raise Retry
+
+
+def widen_origin(cx: Builder, container: Value, to: Type) -> None:
+    """If a container came from a variable or field that could have a wider type, start again with that."""
+    origin = container.origin if isinstance(container, Temp) else None
+    to, own = present(to), present(container.type)
+    if isinstance(to, Instance) and to.cls is ListOrTuple and isinstance(own, Instance):
+        to = Instance(own.cls, to.arguments)
+    wider = join(container.type, to)
+    if wider is None or wider is container.type:
+        return
+    if isinstance(origin, Field) and cx.classes.widen(origin, wider):
+        raise Retry
+    if isinstance(origin, list) and origin:
+        stored = join(origin[0].value.type, wider)
+        if stored is not None and variables.widen(cx, origin, stored):
+            raise Retry
+
+
+def reinterpret(cx: Builder, value: Value, target: Type) -> Value:
+    """A value that is known to be of the target type as well."""
+    if value.type is target:
+        return value
+    if isinstance(value, Const):
+        return Const(value.value, target)
+    result = cx.emit(Op.CONVERT, target, value)
+    if isinstance(result, Temp) and isinstance(value, Temp):
+        result.is_new, result.is_unshared, result.origin = value.is_new, value.is_unshared, value.origin
+    return result
+
+
+def unwrap(cx: Builder, value: Value, exception: type[Exception], message: str) -> Value:
+    """A value that must not be None."""
+    if value.type is not NONE and not isinstance(value.type, Optional):
+        return value
+    cx.require(conditions.negated(cx, conditions.is_none(cx, value)), exception, message)
+    return reinterpret(cx, value, present(value.type))
+
+
+def at_run_time(cx: Builder, value: Value) -> Value:
+    """A value that can be stored or passed. A generator is run to its end, into a list."""
+    if not isinstance(value, Static):
+        return value
+    if isinstance(value, Stream):
+        return containers.from_iterable(cx, List, value, None)
+    if isinstance(value, Spread):
+        refuse_spread(cx)
+    if isinstance(value, Bundle):
+        return tuples.pack(cx, [at_run_time(cx, item) for item in value.items])
+    if isinstance(value, Bound) and (function := value.function or attributes.method_of(cx, value)):
+        return tuples.pack(cx, [function, value.receiver], types.MethodType)
+    cx.refuse(
+        "This function uses local variables, so it cannot be stored or returned.",
+        "Make it a method or a module-level function, and pass what it needs as arguments.",
+    )
+
+
+def storable(cx: Builder, value: Value) -> Value:
+    """A value for an attribute or a container, which would run a generator later than compiled code can."""
+    if isinstance(value, Stream):
+        cx.refuse(
+            "A generator cannot be stored, because a state must be copied.", "Store a list: `list(...)`."
+        )
+    return at_run_time(cx, value)
+
+
+def refuse_spread(cx: Builder) -> NoReturn:
+    cx.refuse(
+        "This `*` has no fixed length, so it cannot be spread into this call.",
+        "Pass the items whole, or unpack them into variables first.",
+    )

@@ -1,0 +1,86 @@
+"""Hashes for the keys of dicts and sets."""
+
+from __future__ import annotations
+
+from playtable.compiler.ir import Op, Value
+from playtable.compiler.lowering.core.builder import Builder
+from playtable.compiler.lowering.core.static_values import Static, integer
+from playtable.compiler.lowering.values import (
+    comparisons,
+    conditions,
+    conversions,
+    members,
+    merging,
+    text,
+    tuples,
+)
+from playtable.compiler.lowering.values.members import Kind, Member
+from playtable.compiler.prelude import is_prelude, numbers, sequences
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    INT,
+    NONE,
+    TEXT,
+    Array,
+    Choice,
+    Instance,
+    Optional,
+    Symbol,
+    Tuple,
+    plain,
+)
+
+
+def hash_of(cx: Builder, value: Value) -> Value:
+    """Values that are equal have the same hash, whatever their types. It is not Python's."""
+    of = value.type
+    if isinstance(of, Optional):
+        inner = of.inner
+        return merging.either(
+            cx,
+            conditions.is_none(cx, value),
+            lambda: integer(0),
+            lambda: hash_of(cx, conversions.reinterpret(cx, value, inner)),
+        )
+    if of is TEXT:
+        text.refuse_inspection(cx)
+    if plain(of) is not of or of is BOOL:
+        return hash_of(cx, conversions.coerce(cx, value, INT if of is BOOL else plain(of)))
+    if of is INT or of is NONE:
+        return value if of is INT else integer(0)
+    if of is FLOAT:
+        return cx.call_function(numbers.hash_float, value)
+    if of is BITS:
+        return cx.raw("bits.hash", INT, value)
+    if isinstance(of, Array):
+        return cx.call_function(sequences.hash_all, value)
+    if isinstance(of, Tuple) or isinstance(value, Static):
+        return _hash_items(cx, tuples.items_of(cx, conversions.at_run_time(cx, value)) or [])
+    if isinstance(of, Instance):
+        return members.outlined(cx, "hash", f"{of}.hash", [value], _hash_object, INT)
+    return cx.emit(
+        Op.NUMBER, INT, conversions.reinterpret(cx, value, Choice(None)) if isinstance(of, Symbol) else value
+    )
+
+
+def _hash_items(cx: Builder, items: list[Value]) -> Value:
+    so_far: Value = integer(0)
+    for item in items:
+        so_far = cx.call_function(sequences.mix_hash, so_far, hash_of(cx, item))
+    return so_far
+
+
+def _hash_object(cx: Builder, given: list[Value]) -> Value:
+    def by_member(member: Member, own: Value) -> Value:
+        assert isinstance(own.type, Instance)
+        if member.kind is Kind.GENERATED:
+            return _hash_items(cx, [get() for get in comparisons.compared_fields(cx, own, own.type.cls)])
+        if member.kind is Kind.METHOD:
+            return cx.call_function(member.thing, own)
+        if member.kind is Kind.MISSING and not is_prelude(own.type.cls):
+            return cx.emit(Op.NUMBER, INT, own)
+        cx.fail(cx.site(TypeError, f"unhashable type: '{own.type}'"))
+
+    return members.dispatch(cx, given[0], members.groups_for(cx, given[0].type, "__hash__"), by_member)

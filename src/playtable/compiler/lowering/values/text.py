@@ -1,0 +1,120 @@
+"""Text that only people see. Compiled code never builds it, but keeps any effects of working it out."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from collections.abc import Callable, Hashable, Sequence
+from typing import NoReturn
+
+from playtable.compiler.inference.facts import Retry
+from playtable.compiler.ir import Const, Instruction, Op, Value
+from playtable.compiler.lowering.core.bindings import Environment, reaching
+from playtable.compiler.lowering.core.builder import Builder, Label, Position
+from playtable.compiler.lowering.core.static_values import (
+    SOME_TEXT,
+    Operand,
+    Stream,
+    integer,
+)
+from playtable.compiler.lowering.values import constants, conversions, iteration
+from playtable.compiler.types import INT, STR, TEXT, Array, Type, plain
+
+INSPECTED = "This looks at text that was made during play, which compiled code never builds."
+
+_TRANSPARENT = (ast.JoinedStr, ast.FormattedValue, ast.Dict, ast.List, ast.Tuple, ast.BinOp, ast.Attribute)
+_CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+def is_string(of: Type) -> bool:
+    return plain(of) in (STR, TEXT)
+
+
+def refuse_inspection(cx: Builder) -> NoReturn:
+    cx.refuse(INSPECTED, "Use an enum, a tuple, or a table of strings made in `__init__`.")
+
+
+def derivation(cx: Builder, key: Hashable, derive: Callable[[str], str]) -> Value:
+    """The number of a function that is worked out, when compiling, for every string of the program."""
+    known = cx.classes.derivations
+    known.setdefault(key, derive)
+    return integer(list(known).index(key))
+
+
+def derived(cx: Builder, string: Value, name: str, operands: Sequence[Value]) -> Value | None:
+    """A slice or a method of a string as a string, not as text, if the program needs that and can have it."""
+    known = tuple(each.value for each in operands if isinstance(each, Const) and constants.is_simple(each))
+    if not cx.worklist.derives_strings or plain(string.type) is not STR or len(known) < len(operands):
+        return None
+
+    def derive(whole: str) -> str:
+        return whole[slice(*known)] if name == "slice" else str(getattr(whole, name)(*known))
+
+    if constants.folded(cx, derive, Const("", STR)) is None:
+        return None
+    return cx.raw("derived", STR, conversions.coerce(cx, string, STR), derivation(cx, (name, known), derive))
+
+
+@functools.lru_cache(maxsize=8192)
+def _has_call(node: ast.AST) -> bool:
+    return any(isinstance(inner, ast.Call | ast.NamedExpr) for inner in ast.walk(node))
+
+
+def made_from(cx: Builder, *operands: Operand) -> Value:
+    for operand in operands:
+        skim(cx, operand)
+    return SOME_TEXT
+
+
+def skim(cx: Builder, operand: Operand) -> None:
+    """Lower the calls in an expression whose value is not wanted. They run only if they change something."""
+    if isinstance(operand, Value):
+        if isinstance(operand, Stream):
+            _probe(cx, operand)
+    elif isinstance(operand, ast.NamedExpr):
+        cx.evaluate(operand)
+    elif _has_call(operand) and (isinstance(operand, _TRANSPARENT) or not _probe(cx, operand)):
+        for child in () if isinstance(operand, _CONDITIONAL) else ast.iter_child_nodes(operand):
+            inner = child.value if isinstance(child, ast.keyword) else child
+            if isinstance(inner, ast.expr):
+                skim(cx, inner)
+
+
+def _assigns_variables(before: Environment, after: Environment) -> bool:
+    return any(
+        set(reaching(after[variable].sources).assignments) != set(reaching(binding.sources).assignments)
+        for variable, binding in before.items()
+        if after.get(variable, binding) is not binding
+    )
+
+
+def _probe(cx: Builder, operand: Operand) -> bool:
+    """Say whether the expression could be lowered."""
+    before, inside, after = Position(cx), Label(), Label()
+    first = len(cx.emitted)
+    cx.block = inside.block
+    cx.age()
+    try:
+        with cx.path():
+            value = cx.evaluate(operand)
+            if isinstance(value, Stream):
+                iteration.iterate(cx, value, lambda item: None, unordered=True)
+            cx.jump(after)
+    except Retry:
+        raise
+    except Exception:
+        # Text may be any Python, so neither a refusal nor a fault in the compiler matters here.
+        before.resume()
+        return False
+    region: list[Instruction] = cx.emitted[first:]
+    before.resume()
+    if any(_assigns_variables(cx.environment, end) for end in after.incoming):
+        cx.jump(inside)
+    else:
+        cx.terminate(Op.PROBE, to=[inside, after], detail=region)
+    cx.enter(after)
+    return True
+
+
+def characters(cx: Builder, string: Value) -> Value:
+    return cx.emit(Op.CONVERT, Array(INT, True), conversions.coerce(cx, string, STR))
