@@ -81,6 +81,10 @@ class Sample(State):
             return super().log(seat)
         return log_of(self.rules, seat, self._game._build.actions)
 
+    def events(self, seat: int | None = None, **how: Any) -> list[Any]:
+        """Another seat's events would hold the true past, so they are given as a spectator's."""
+        return super().events(seat if seat is None or self._checked(seat) == self._knower else None, **how)
+
     def record(self) -> dict[str, Any]:
         """Never with the true seed. So it replays only if no chance or secret came before the bot's turn."""
         record = super().record() | {"seed": 0, "chance": []}

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from playtable.engine.actions import Action
 from playtable.engine.arguments import checked_number, checked_seat, checked_seed, quoted
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import details_of, log_of, view_of
+from playtable.engine.events.narration import events_of, sentence_of
 from playtable.engine.records.fault_replay import Past, Shadow, repeat
 from playtable.engine.records.format import Activity, write_record
 from playtable.engine.records.history import Opening, Step, objection_to_undo, steps_to
 from playtable.engine.results import Result, result_of
 from playtable.engine.running.backends import Event, Machine, Position
 from playtable.errors import CompileError, IllegalAction
+from playtable.rules import events
 from playtable.rules.flow.ending import GameOver
 from playtable.rules.flow.journal import resampled_for
-from playtable.rules.flow.log import entries
+from playtable.rules.flow.log import entries, last_shared_step
 from playtable.rules.game import Game
 
 if TYPE_CHECKING:
@@ -272,6 +274,39 @@ class State:
         """The actions and the rules' own lines that a seat or a spectator has seen, ready for JSON."""
         seat = None if seat is None else self._checked(seat)
         return log_of(self._shown(), seat, self._game._build.actions)
+
+    def events(
+        self, seat: int | None = None, *, names: Sequence[str] | None = None, since: int = -1
+    ) -> list[events.Event]:
+        """Return what has happened, as a seat or a spectator saw it. Each event has its sentence as `text`.
+
+        Args:
+            names: The players' names, by seat. By default the game's own.
+            since: Leave out the events up to this step. The set-up is step 0.
+        """
+        seat = None if seat is None else self._checked(seat)
+        with self._watching("describing"):
+            return events_of(self, seat, names, since)
+
+    def sentence(
+        self, action: Action | str, seat: int | None = None, *, names: Sequence[str] | None = None
+    ) -> str:
+        """Return a legal action in words, without playing it: "Red marches the Archers from c4 to e3."
+
+        Raises:
+            IllegalAction: If the seat cannot make the action now.
+        """
+        seat = self._position.seat if seat is None else self._checked(seat)
+        number = self._number_of(action, seat, self._offered(seat))
+        with self._watching("describing"):
+            return sentence_of(self, seat, number, names)
+
+    def last_step_shared_with(self, other: State) -> int:
+        """Return a step up to which this state has the same log and events as a relative of it, or -1.
+
+        It is earlier than the other's last step after an undo, or once a secret action has been revealed.
+        """
+        return last_shared_step(self._shown()._flow.decisions.log, other._shown()._flow.decisions.log)
 
     def describe(self, seat: int | None = None) -> str:
         """The position as plain text, for a seat or a spectator."""

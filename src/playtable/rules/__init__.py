@@ -33,6 +33,7 @@ from playtable.rules.boards import (
     Walls,
     draw_board,
 )
+from playtable.rules.events import Event
 from playtable.rules.flow.phases import Phase, Stage, Turn
 from playtable.rules.game import Game, Seat
 from playtable.rules.metrics import counter, running_score, tile_name
@@ -64,6 +65,7 @@ __all__ = [
     "Choice",
     "Cylinder",
     "Direction",
+    "Event",
     "Floors",
     "Game",
     "Graph",

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, NoReturn, TypeAlias, TypeVar
 from playtable.compiler.primitives import Shown, in_any_order, is_compiled
 from playtable.errors import RulesError
 from playtable.rules.actions.dispatch import DONE, SKIP
+from playtable.rules.events import Event, Rolled
 from playtable.rules.flow.active_seats import (
     acting_seat,
     dismiss_seat,
@@ -17,7 +18,7 @@ from playtable.rules.flow.active_seats import (
     stage_named,
 )
 from playtable.rules.flow.ending import DRAW, LOSS, WIN, GameOver
-from playtable.rules.flow.log import LogEntry
+from playtable.rules.flow.log import LogEntry, Trace
 from playtable.rules.flow.loop import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN, IN_TURN, Flow
 from playtable.rules.flow.phases import Phase, Turn
 from playtable.rules.flow.plan import NONE, UNLIMITED
@@ -123,12 +124,17 @@ class Game:
         names = self.seat_names
         return names[seat] if seat < len(names) else f"seat {seat}"
 
-    def log(self, text: Shown[str], *, to: Shown[Seat | Iterable[Seat] | None] = None) -> None:
-        """Tell everybody, or only some seats, what happened. Compiled rules do not even build the text."""
+    def log(self, text: Shown[str | Event], *, to: Shown[Seat | Iterable[Seat] | None] = None) -> None:
+        """Tell what happened, as a line of text or an `Event`. Compiled rules do not even build it.
+
+        Args:
+            to: The seats that are told. By default everybody is, spectators too.
+        """
         if not is_compiled():
-            decisions = self._flow.decisions
+            decisions, event = self._flow.decisions, text if isinstance(text, Event) else None
+            line = str(text) if event is None else event.sentence(self.name_of)
             decisions.log = LogEntry(
-                decisions.log, decisions.count, text=str(text), audience=self._flow.audience(to)
+                decisions.log, decisions.count, text=line, audience=self._flow.audience(to), event=event
             )
 
     # Chance
@@ -138,7 +144,10 @@ class Game:
         self._flow.require_play("roll")
         if sides < 1:
             raise RulesError(f"`roll` was given {sides} sides. A die needs at least one.")
-        return self._flow.chance.number(1, sides)
+        face = self._flow.chance.number(1, sides)
+        if not is_compiled():
+            self._flow.decisions.log_trace(Trace(Rolled, sides, value=face))
+        return face
 
     def pick(self, options: Iterable[T]) -> T:
         """One of these, at random."""

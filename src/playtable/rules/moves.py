@@ -22,6 +22,7 @@ class MoveDeclaration:
     legal: Callable[[Any], object] | None = None
     over: Mapping[str, Values] = field(default_factory=dict)
     notation: Callable[..., str] | None = None
+    says: str | Callable[..., str] | None = None
     free: bool = False
     ends_turn: bool = False
     when: Callable[[Any], bool] | None = None
@@ -41,6 +42,7 @@ def move(
     name: str | None = None,
     over: Mapping[str, Values] | None = None,
     notation: Callable[..., str] | None = None,
+    says: str | Callable[..., str] | None = None,
     free: bool = False,
     ends_turn: bool = False,
     when: Callable[[Any], bool] | None = None,
@@ -65,6 +67,8 @@ def move(
         over: Every value that a parameter can ever take, where its annotation does not say. Each entry
             is the values, or a function of the new game that returns them.
         notation: Given the arguments, returns what is written after the name.
+        says: The move's sentence in logs and hints, where the automatic one reads badly. It is a template
+            such as "{player} sends a worker to the {space}", or a function of the game and the arguments.
         free: The move does not count toward the move limits of a turn or stage.
         ends_turn: The move ends the turn, and so is offered only if the turn will then have had its
             `min_moves`. The move itself is one of those, unless it is `free`.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from playtable.rules.events import Event
 from playtable.scene.clicks import Notes
 
 
@@ -41,11 +42,17 @@ class Viewer:
     still: bool
     """True in a report or a notebook, where no click responds, so that controls are best left out."""
     _read_log: Callable[[], list[dict[str, Any]]]
+    _read_events: Callable[[], list[Event]]
 
     @cached_property
     def log(self) -> list[dict[str, Any]]:
         """As `state.log` gives it for this seat."""
         return self._read_log()
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """As `state.events` gives them for this seat, with the players' names."""
+        return self._read_events()
 
     @cached_property
     def _legal(self) -> frozenset[str]:

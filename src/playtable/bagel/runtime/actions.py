@@ -9,13 +9,16 @@ from typing import Any, Final
 from playtable.bagel.problems import spell
 from playtable.bagel.runtime import values
 from playtable.bagel.runtime.display import plain
+from playtable.bagel.runtime.entities import Entity
 from playtable.bagel.runtime.faults import path_of
-from playtable.bagel.runtime.names import text_of
+from playtable.bagel.runtime.names import name_of, text_of
 from playtable.bagel.runtime.table import Table
 from playtable.bagel.runtime.values import Value
 from playtable.errors import RulesError
 from playtable.rules.actions.domains import Domain, Names
 from playtable.rules.actions.numbering import MOST_ACTIONS, declared_moves
+from playtable.rules.events.english import Mention, component, definite, spaced
+from playtable.rules.flow.log import EVERYONE, SPECTATOR
 from playtable.rules.moves import Method, move
 
 _DEEPEST: Final = 1 << 30
@@ -33,11 +36,40 @@ class _Entities(Domain):
     def value(self, number: int) -> str:
         return text_of(self.names, number, self.as_entity)
 
+    def mention(self, game: Any, number: int) -> Mention:
+        table, text = game.table, self.value(number)
+        entity = table.named(number)
+        if entity.is_cell:
+            is_seen = entity.children and entity.viewers() == EVERYONE
+            return Mention(_noun(table, entity.children[-1]) if is_seen else "", text)
+        holder = entity.parent
+        cell = name_of(table.names, holder) if holder is not None and holder.is_cell else ""
+        # The notation is public, so an entity is named if that names it, or if it lies in plain sight.
+        is_named = entity.kind.label in text or entity.onlookers() == EVERYONE
+        return Mention(_noun(table, entity) if is_named else "a piece", cell)
+
     def encode(self, value: str, what: str, names: Names) -> str:
         return f"game.table.number({value}, {self.as_entity}, {self.size:d}, {names.constant(self.where)})"
 
     def decode(self, number: str, names: Names) -> str:
         return f"game.table.named({number})"
+
+
+def _noun(table: Table, entity: Entity) -> str:
+    """An entity by its name and by what tells its kind from others of that name."""
+    rule = plain(entity.kind.rule, table, SPECTATOR)
+    name = str(rule.get("name", "piece"))
+    if entity.kind.is_holder:
+        return definite(spaced(name))
+    family = [plain(kind.rule, table) for kind in table.bank.kinds if kind.label.startswith(f"{name}[")]
+    return component(
+        name,
+        {
+            key: rule[key]
+            for key in rule
+            if any(other.get(key) != rule[key] for other in family) and key != "count"
+        },
+    )
 
 
 def place_among(options: Value, chosen: Value, where: str) -> int:

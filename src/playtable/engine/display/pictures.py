@@ -76,6 +76,7 @@ def viewer_of(state: State, look: Look) -> Viewer:
         live=look.live,
         still=look.still,
         _read_log=lambda: state.log(seat),
+        _read_events=lambda: state.events(seat, names=look.names),
     )
 
 

@@ -68,12 +68,24 @@ class Step:
     The first step is the opening, and has no event. In a `resampled` step, `number` is the new seed.
     """
 
-    __slots__ = ("course", "disclosures", "finish", "next_seat", "number", "previous", "resampled", "seat")
+    __slots__ = (
+        "chapter",
+        "course",
+        "disclosures",
+        "finish",
+        "next_seat",
+        "number",
+        "previous",
+        "resampled",
+        "seat",
+    )
 
     def __init__(
         self, previous: Step | None, seat: int, number: int, resampled: bool, reached: Position
     ) -> None:
         self.previous = previous
+        self.chapter: Any = None
+        """What `engine.events` has worked out about the step, once somebody has asked."""
         self.seat = seat
         self.number = number
         self.resampled = resampled

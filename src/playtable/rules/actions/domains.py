@@ -12,9 +12,12 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from playtable.rules.boards import Topology
+
+if TYPE_CHECKING:
+    from playtable.rules.events.english import Mention
 
 
 class Names(Protocol):
@@ -77,6 +80,10 @@ class Domain(ABC):
 
     @abstractmethod
     def value(self, number: int) -> object: ...
+
+    def mention(self, game: Any, number: int) -> Mention | None:
+        """How a sentence refers to a value in this position, if the value alone does not say."""
+        return None
 
     @abstractmethod
     def encode(self, value: str, what: str, names: Names) -> str:

@@ -254,12 +254,16 @@ def _checked(cls: type, attribute: str, declaration: MoveDeclaration) -> MoveDec
     legal = function("legal", 1, f"a function of the game alone that returns {returning}")
     if count and hints_of(legal).get("return") is bool:
         fail(f"`legal` of `{attribute}` returns a bool. Return the arguments that are allowed, or none.")
+    says = declaration.says
+    if not isinstance(says, str):
+        says = function("says", count + 1, "a sentence, or a function with the move's parameters")
     weight = declaration.weight
     if not isinstance(weight, int | float) or not 0 <= weight < float("inf"):
         weight = function("weight", count + 1, "a number from 0, or a function with the move's parameters")
     return replace(
         declaration,
         legal=legal,
+        says=says,
         weight=1.0 if weight is None else weight,
         when=function("when", 1, "a function of the game alone"),
         notation=function("notation", count, "a function of the move's arguments, without the game"),

@@ -12,7 +12,7 @@ from typing import Final
 from playtable.compiler.primitives import is_compiled, rare
 from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.ending import CUT_OFF, Ending, GameOver
-from playtable.rules.flow.log import EVERYONE, LogEntry, with_action_for
+from playtable.rules.flow.log import EVERYONE, LogEntry, Trace, with_action_for
 
 _SHORT_LIST: Final = 24
 
@@ -95,6 +95,11 @@ class Decisions:
             self.trace(seat, number)
         if not is_compiled():
             self.log = LogEntry(self.log, self.count, seat, number)
+
+    def log_trace(self, trace: Trace, audience: int = EVERYONE) -> None:
+        """Note a card, die or secret for `state.events`. Call it under `if not is_compiled()`."""
+        if not self.is_playing_out:
+            self.log = LogEntry(self.log, self.count, audience=audience, trace=trace)
 
     @rare
     def trace(self, seat: int, number: int) -> None:

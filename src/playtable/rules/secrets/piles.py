@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
-from playtable.compiler.primitives import Bits, bit, lowest_bit, without_lowest_bit
+from playtable.compiler.primitives import Bits, bit, is_compiled, lowest_bit, without_lowest_bit
 from playtable.errors import RulesError
-from playtable.rules.flow.log import EVERYONE, SPECTATOR
+from playtable.rules.events import CardsMoved, Event, Revealed, Shuffled
+from playtable.rules.flow.log import EVERYONE, SPECTATOR, Trace
 from playtable.rules.secrets.knowledge import Token
 from playtable.rules.secrets.packs import Pack
 
@@ -32,6 +33,7 @@ class Place(Generic[T]):
         self._viewers = viewers
         self._tokens: list[Token] = []
         pack._places.append(self._tokens)
+        self.trace_key = pack._tokens[0].serial << 20 | len(pack._places)
 
     def __len__(self) -> int:
         return len(self._tokens)
@@ -78,6 +80,14 @@ class Place(Generic[T]):
             raise RulesError("These piles belong to different packs, so no card can pass between them.")
         else:
             to._receive(token, on_top)
+        if not is_compiled():
+            self._trace(CardsMoved, token, token.seen, self.trace_key, 0 if to is None else to.trace_key)
+
+    def _trace(self, kind: type[Event], token: Token, audience: int, source: int, target: int = 0) -> None:
+        is_picked = kind is CardsMoved and isinstance(self, Hand) and audience != EVERYONE
+        self.pack._ledger.decisions.log_trace(
+            Trace(kind, source, target, self._card(token), is_picked), audience
+        )
 
     def _take(self, card: T) -> Token:
         """Take a card by name. Those who cannot see here do not learn which of the unknown ones went."""
@@ -114,6 +124,8 @@ class Place(Generic[T]):
         index = _index_in(box, self.pack._numbers.get(card, -1))
         if index < 0:
             raise RulesError(f"{card} is already in a pile, or is not of this pack. Use `give` to move it.")
+        if not is_compiled():
+            self._trace(CardsMoved, box[index], EVERYONE, 0, self.trace_key)
         self._receive(box.pop(index), on_top)
 
     def add_all(self, cards: Iterable[T] | None = None) -> None:
@@ -159,10 +171,14 @@ class Place(Generic[T]):
         seats = self.pack._game._flow.audience(to)
         for token in self._tokens:
             self.pack._ledger.show(token, seats)
+            if not is_compiled():
+                self._trace(Revealed, token, seats, self.trace_key)
 
     def shuffle(self) -> None:
         """Afterwards only those who can see here know where any card is."""
         self.pack._shuffle(self._tokens, self._viewers)
+        if not is_compiled() and len(self._tokens) > 1 and not isinstance(self, Hand):
+            self.pack._ledger.decisions.log_trace(Trace(Shuffled, self.trace_key))
 
     def rule_out(self, test: Callable[[T], bool]) -> None:
         """Tell everybody that no card now here passes this test: "this hand has no spades"."""
@@ -225,7 +241,10 @@ class Pile(Place[T]):
 
     def show(self, index: int = 0, to: int | Iterable[int] | None = None) -> T:
         """Show a card where it lies, to some seats or to everybody."""
-        self.pack._ledger.show(self._tokens[index], self.pack._game._flow.audience(to))
+        seats = self.pack._game._flow.audience(to)
+        self.pack._ledger.show(self._tokens[index], seats)
+        if not is_compiled():
+            self._trace(Revealed, self._tokens[index], seats, self.trace_key)
         return self[index]
 
     def reorder(self, order: Sequence[int]) -> None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
+from playtable.compiler.primitives import is_compiled
 from playtable.errors import RulesError
+from playtable.rules.events import Revealed
 from playtable.rules.flow.chance import Generator
-from playtable.rules.flow.log import EVERYONE, SPECTATOR
+from playtable.rules.flow.log import EVERYONE, SPECTATOR, Trace
 from playtable.rules.secrets.knowledge import Token
 from playtable.rules.secrets.ledger import Keeper, folded_in
 
@@ -40,6 +42,7 @@ class Secret(Keeper, Generic[T]):
         self._ledger = game._flow.secrets
         self._viewers = game._flow.audience(seen_by)
         self._token = Token(self._ledger.next_serial(), _UNSET, 0)
+        self.trace_key = self._token.serial << 20
         self._candidates: list[int] = []
         """The values that others think possible, or none for all."""
         self._ledger.keepers.append(self)
@@ -98,7 +101,10 @@ class Secret(Keeper, Generic[T]):
     def show(self, to: int | Iterable[int] | None = None) -> T:
         """Show the value to some seats, or to everybody."""
         value = self.value
-        self._ledger.show(self._token, self._game._flow.audience(to))
+        seats = self._game._flow.audience(to)
+        self._ledger.show(self._token, seats)
+        if not is_compiled():
+            self._ledger.decisions.log_trace(Trace(Revealed, self.trace_key, value=value), seats)
         return value
 
     def tell(self, test: Callable[[T], bool]) -> bool:
@@ -122,6 +128,8 @@ class Secret(Keeper, Generic[T]):
         ledger.note_mixing([token], by_chance=True, is_fresh=True)
         token.kind = number
         token.seen = self._viewers
+        if not is_compiled():
+            ledger.decisions.log_trace(Trace(None, is_secret=True))
         if ledger.decisions.is_guessing and not is_guessed:
             self._guess(ledger.guessing_dice())
         ledger.note_fact(token, token.kind, False, self._viewers)

@@ -1,0 +1,133 @@
+"""Putting a game's values and names into English, for sentences that its author did not write."""
+
+from __future__ import annotations
+
+import collections
+import dataclasses
+import enum
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Final
+
+from playtable.rules.actions.domains import hyphenated, notation_of, writes_itself
+
+_SUITS: Final = ("clubs", "diamonds", "hearts", "spades")
+_RANKS: Final = "- ace two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
+_RANK_LETTERS: Final = {"a": 1, "t": 10, "j": 11, "q": 12, "k": 13}
+_NO_ARTICLE: Final = re.compile(
+    r"(north|south)? ?(east|west)?|(up|down)? ?(left|right)?|above|below|.*clockwise|.*ward"
+    r"|red|blue|green|yellow|black|white|purple|orange|high|low|odd|even|yes|no|.*[^su]s"
+)
+_OWNERS: Final = ("owner", "player", "seat", "side")
+_MOST_LISTED: Final = 6
+
+
+@dataclasses.dataclass(frozen=True)
+class Mention:
+    """How a sentence refers to one argument of a move: as a thing, a cell, or a thing on a cell."""
+
+    thing: str = ""
+    cell: str = ""
+
+
+def spaced(name: str) -> str:
+    """`placeDisc`, `place_disc` or `place-disc` as "place disc"."""
+    return hyphenated(name).replace("-", " ")
+
+
+def third_person(verb: str) -> str:
+    """`march` as "marches"."""
+    if verb in ("be", "have"):
+        return "is" if verb == "be" else "has"
+    if re.search(r"[^aeiou]y$", verb):
+        return verb[:-1] + "ies"
+    return verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else "s")
+
+
+def is_plural(name: str) -> bool:
+    return name.endswith("s") and not name.endswith(("ss", "us", "is"))
+
+
+def listed(items: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(values: Iterable[object]) -> str:
+    """Such as "3 Coppers, Silver and 2 cards". None is a card that cannot be seen."""
+    counts = collections.Counter("a card" if value is None else noun(value) for value in values)
+    if len(counts) > _MOST_LISTED:
+        return f"{counts.total()} cards"
+    return listed([name if count == 1 else several(name, count) for name, count in counts.items()])
+
+
+def several(name: str, count: int) -> str:
+    name = re.sub(r"^(an?|the) ", "", name)
+    if not name.isalpha():
+        return f"{count} \N{MULTIPLICATION SIGN} {name}"
+    return f"{count} {name if count == 1 or is_plural(name) else third_person(name).replace('oes', 'os')}"
+
+
+def definite(name: str) -> str:
+    """`a pawn` or `Archers` as "the pawn" or "the Archers"."""
+    return "the " + re.sub(r"^(an?|the) ", "", name, flags=re.IGNORECASE)
+
+
+def indefinite(name: str) -> str:
+    if not name[:1].islower() or _NO_ARTICLE.fullmatch(name):
+        return name
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+
+def noun(value: object) -> str:
+    """What a sentence calls a value: "the ten of hearts", "Silver", "a circle", "c4"."""
+    if value is None:
+        return "nothing"
+    if isinstance(value, enum.Enum):
+        is_word = writes_itself(value) and len(str(value)) > 2
+        return indefinite(str(value) if is_word else spaced(str(value.name)))
+    if isinstance(value, str | int | float | type):
+        return notation_of(value)
+    if card := playing_card(getattr(value, "rank", None), getattr(value, "suit", None)):
+        return card
+    if isinstance(name := getattr(value, "name", None), str):
+        return indefinite(name) if re.fullmatch(r"[a-z ]{3,}", name) else name
+    if writes_itself(value):
+        return str(value)
+    if isinstance(value, tuple | frozenset) and not hasattr(value, "_asdict"):
+        if all(isinstance(part, int) and not isinstance(part, enum.Enum) for part in value):
+            return f"({', '.join(map(str, value))})"
+        return counted(value if isinstance(value, tuple) else sorted(value, key=notation_of))
+    if (kind := getattr(value, "kind", getattr(value, "type", None))) is not None:
+        return noun(kind)
+    if dataclasses.is_dataclass(value):
+        parts = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    else:
+        parts = value._asdict() if hasattr(value, "_asdict") else {}
+    return component(type(value).__name__, parts)
+
+
+def component(name: str, traits: Mapping[str, object]) -> str:
+    """A card or piece by its sort and what tells it from others: "a red circle", "a ware with worth 4"."""
+    if card := playing_card(traits.get("rank", traits.get("value")), traits.get("suit")):
+        return card
+    traits = {key: value for key, value in traits.items() if key not in _OWNERS and value is not False}
+    words = [
+        noun(value).removeprefix("an ").removeprefix("a ") for value in traits.values() if _is_word(value)
+    ]
+    words += [spaced(key) for key, value in traits.items() if value is True]
+    figures = [f"{spaced(key)} {value}" for key, value in traits.items() if type(value) in (int, float)]
+    return indefinite(" ".join([*words, spaced(name)])) + (f" with {listed(figures)}" if figures else "")
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str | enum.Enum)
+
+
+def playing_card(rank: object, suit: object) -> str:
+    """The usual name of a card of the French pack, or "" if this is none."""
+    suit_word, rank_word = (str(getattr(part, "name", part)).lower() for part in (suit, rank))
+    suits = [name for name in _SUITS if suit_word in (name, name[:-1], name[0])]
+    number = int(rank_word) if rank_word.isdecimal() else _RANK_LETTERS.get(rank_word, 0)
+    rank_word = _RANKS[number] if 0 < number < len(_RANKS) else rank_word
+    return f"the {rank_word} of {suits[0]}" if suits and rank_word in _RANKS[1:] else ""
