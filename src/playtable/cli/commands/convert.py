@@ -20,7 +20,6 @@ def convert(
     target: Annotated[
         str | None,
         typer.Option("--out", metavar="FILE", help="Where to write, or - to print. By default, GAME.py."),
-        typer.Option("--out", metavar="FILE", help="Where to write, or - to print. By default, GAME.py."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
