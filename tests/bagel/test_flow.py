@@ -71,7 +71,7 @@ def test_revert_restores_the_set_with_its_counts():
     assert legal(played("ask", "reply", "ask", "reply", **game)) == ["done", "tick"]
 
 
-def test_a_seat_with_no_legal_action_is_passed_over_and_with_none_it_is_a_draw():
+def test_a_seat_with_no_legal_action_is_passed_over_and_with_none_it_is_stuck():
     stages = {
         "idle": {"moves": {}},
         "once": {"moves": {"go": store("gone", True, when=[holds("not gone", gone=field("gone"))])}},
@@ -82,7 +82,7 @@ def test_a_seat_with_no_legal_action_is_passed_over_and_with_none_it_is_a_draw()
         "numPlayers": 3,
     }
     assert played(**game).seat == 1
-    assert played("go", **game).result.outcome == "draw"
+    assert played("go", **game).result.outcome == "stuck"
 
 
 @pytest.mark.parametrize("entry", ["next", {"stage": "next"}])
@@ -142,7 +142,7 @@ def test_moves_merge_by_name_and_play_goes_on_in_no_phase():
 def test_after_the_last_phase_a_game_with_no_shared_moves_is_stuck():
     assert (
         played("go", phases={"a": {"moves": {"go": store("over", 1)}, "endIf": once("over")}}).result.outcome
-        == "draw"
+        == "stuck"
     )
 
 

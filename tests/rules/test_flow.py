@@ -367,9 +367,9 @@ class Dry(Game):
         self.left[self.current] -= 1
 
 
-def test_a_stuck_position_is_a_draw(engine):
+def test_a_stuck_position_is_called_stuck(engine):
     result = start(Dry, engine, "drink", "drink").result
-    assert (result.outcome, result.details) == ("draw", {"stuck": 0})
+    assert (result.outcome, result.details) == ("stuck", {"stuck": 0})
 
 
 class Skipping(Dry):

@@ -5,6 +5,9 @@ so an action is judged against the times that it was available (Cowling, Powley 
 Where no chance lies between the root and the game's end, results are proved rather than sampled
 (Winands, Björnsson and Saito, 2008). Actions are picked by a form of UCB1-Tuned (Auer, Cesa-Bianchi and
 Fischer, 2002), or in a game with `guidance` by PUCT, with its moves' weights as the prior.
+
+A seat plays to win, unless the ending is *graded*: it has stakes, or a score that all seats share with their
+fate. Then the seat maximises the expected payoff, and nothing is proved, since one win may beat another.
 """
 
 from __future__ import annotations
@@ -12,11 +15,12 @@ from __future__ import annotations
 import math
 from typing import Final
 
+from playtable.bots.payoffs import PayoffScale
 from playtable.bots.tree import SEAT_BITS, Node, Tree
 from playtable.compiler.primitives import Buffer, refuel
 from playtable.engine.running.simulator import Simulator
 from playtable.rules.flow.chance import Generator
-from playtable.rules.flow.ending import WIN
+from playtable.rules.flow.ending import PLAYING, WIN
 
 EXPLORATION: Final = 1.0
 """For returns from -1 to 1."""
@@ -36,9 +40,20 @@ _LONG: Final = 30
 _EVEN_SHARE: Final = 0.15
 """The part of a guided search's prior that is spread evenly, so that no weight rules an action out."""
 
+_PILOT_GAMES: Final = 8
+"""How many playouts from the root set the scale of graded endings."""
+
+_TIE_NOISE: Final = 1e-6
+"""The most that is added at random to a value, so that the order of the actions never breaks a tie."""
+
+_UNFINISHED: Final = 2
+"""In place of a verdict, for a playout that stopped at the game's `lookahead`."""
+
 _LOST: Final = -1e9
 _TABULATED: Final = 4096
-_URGES: Final = tuple(EXPLORATION * math.sqrt(math.log(max(count, 1))) for count in range(_TABULATED))
+_EXPLORATION_BY_COUNT: Final = tuple(
+    EXPLORATION * math.sqrt(math.log(max(count, 1))) for count in range(_TABULATED)
+)
 
 
 class Search:
@@ -64,6 +79,18 @@ class Search:
         self.scored = 0
         self.spread = 0.0
         """How far from the table's mean a score has been, on average, in so many `scored` games."""
+        self.replies: list[int] = []
+        self.scale = PayoffScale()
+        self.payoffs: list[float] = []
+        self.is_calibrated = False
+        self.has_stakes = False
+        self.is_contested = False
+        """Whether an imagined game has had both winners and losers."""
+        self.verdicts = 0
+        """Until then, a bit for each verdict that the seats have shared."""
+        self.sure_number = -1
+        self.sure_value = 0.0
+        """The best graded ending that the seats can reach together without luck, and the action toward it."""
 
     def begin(self, seat: int, seed: int) -> None:
         self.game.save(0)
@@ -78,9 +105,13 @@ class Search:
         self.course = self.game.course()
         self.is_guessing = self.game.has_secrets()
         self.guidance = self.game.guidance()
+        self.is_calibrated, self.has_stakes, self.is_contested = False, False, False
+        self.verdicts, self.sure_number = 0, -1
         self.values.clear()
+        self.payoffs.clear()
         for _ in range(self.game.seat_count()):
             self.values.append(0.0)
+            self.payoffs.append(0.0)
 
     def graft(self, words: Buffer, top: int) -> None:
         """Add what another search learnt about this position, from the packed node at `top`."""
@@ -99,22 +130,28 @@ class Search:
         return iterations
 
     def best(self) -> int:
-        """A proved win; or the most visited action that is not a proved loss; or the most hopeful loss."""
-        number, best_rank, best_weight = -1, -2, 0.0
+        """Return a proved win, or the most visited action that is no proved loss, or the likeliest escape.
+
+        An action that surely leads to a better graded ending than that one's mean takes its place.
+        """
+        number, best_rank, best_weight, best_mean = -1, -2, 0.0, 0.0
         node = self.tree.root.child
         while node is not None:
-            rank = node.proved_return(self.seat) if node.proved else 0
+            rank = node.proved_verdict(self.seat) if node.proved else 0
             weight = node.visits + node.mean / 4 if rank >= 0 else node.visits * (2 + node.mean)
             if rank > best_rank or (rank == best_rank and weight > best_weight):
-                number, best_rank, best_weight = node.number, rank, weight
+                number, best_rank, best_weight, best_mean = node.number, rank, weight, node.mean
             node = node.sibling
-        return number
+        is_surer = self.sure_number >= 0 and best_rank <= 0 and self.sure_value > best_mean
+        return self.sure_number if is_surer and not self.is_contested else number
 
     def pack_choices(self, words: Buffer) -> int:
         return self.tree.pack(self.tree.root, False, words)
 
     def pack_sequel(self, number: int, words: Buffer) -> int:
         """Pack what follows one of the root's actions, and give the size."""
+        if self.is_calibrated and (self.has_stakes or not self.is_contested):
+            return 0  # The next search will have another scale.
         node = self.tree.root.child
         while node is not None and node.number != number:
             node = node.sibling
@@ -126,7 +163,7 @@ class Search:
         game.resample(self.seat, self.dice.word())
         self.path.clear()
         node, seat = self.tree.root, self.seat
-        informed = -1
+        informed, is_sure = -1, False
         while True:
             if self.guidance > 0:
                 chosen = self._select_by_weight(node, seat)
@@ -145,7 +182,8 @@ class Search:
             game.apply(seat, node.number)
             seat = game.seat()
             if seat < 0:
-                if self._is_certain():
+                is_sure = self._is_certain()
+                if is_sure and not self._is_graded():
                     self._prove(node)
                 break
             # A node stands for the actions before it, so a seat that missed one must not choose there.
@@ -156,9 +194,17 @@ class Search:
                 node = self._try_for_win(node, seat)
                 break
         self._evaluate(node)
+        noise = _TIE_NOISE * self.dice.fraction()
+        if is_sure and not node.proved:
+            self._note_sure_ending(self.values[self.seat] + noise)
         self.tree.root.visits += 1
         for visited in self.path:
-            visited.learn(self.values[visited.seat])
+            visited.learn(self.values[visited.seat] + noise)
+
+    def _note_sure_ending(self, value: float) -> None:
+        has_rivals = self.has_stakes and len(self.values) > 1
+        if not has_rivals and (self.sure_number < 0 or value > self.sure_value):
+            self.sure_number, self.sure_value = self.path[0].number, value
 
     def _is_certain(self) -> bool:
         """Whether the actions since the root always lead here."""
@@ -169,12 +215,17 @@ class Search:
         game = self.game
         if not 0 < self.usual_length < _SHORT or not self._is_certain() or self.tree.is_full:
             return leaf
-        count = game.list_bot_actions(seat)
+        replies = self.replies
+        replies.clear()
+        for index in range(game.list_bot_actions(seat)):
+            replies.append(game.action(index))
         game.save(1)
-        for index in range(count):
-            number = game.action(index)
+        for left in range(len(replies), 0, -1):
+            # They are tried in a random order, since the first win that is found will be played.
+            index = self.dice.below(left)
+            number, replies[index] = replies[index], replies[left - 1]
             game.apply(seat, number)
-            if game.return_to(seat) > 0 and self._is_certain():
+            if game.verdict(seat) > 0 and self._is_certain() and not self._is_graded():
                 self.path.append(self.tree.add(leaf, None, number << SEAT_BITS | seat))
                 self._prove(self.path[-1])
                 return self.path[-1]
@@ -187,7 +238,7 @@ class Search:
         best: Node | None = None
         best_score = -math.inf
         untried = 0
-        urged, urge = 0, 0.0
+        last_count, exploration = 0, 0.0
         node = parent.child
         for index in range(game.list_bot_actions(seat)):
             key = game.action(index) << SEAT_BITS | seat
@@ -198,11 +249,11 @@ class Search:
                 continue
             node.available += 1
             if node.available < _TABULATED:
-                urged, urge = node.available, _URGES[node.available]
-            elif node.available >> 6 != urged >> 6:
+                last_count, exploration = node.available, _EXPLORATION_BY_COUNT[node.available]
+            elif node.available >> 6 != last_count >> 6:
                 # Counts this large and this close have all but the same logarithm.
-                urged, urge = node.available, EXPLORATION * math.sqrt(math.log(node.available))
-            score = node.mean + urge * node.doubt
+                last_count, exploration = node.available, EXPLORATION * math.sqrt(math.log(node.available))
+            score = node.mean + exploration * node.standard_error
             if node.losers >> seat & 1:
                 score = _LOST
             if score > best_score:
@@ -215,12 +266,16 @@ class Search:
     def _select_among_all(self, parent: Node, seat: int) -> Node | None:
         """As `_select`, but quicker, where the actions are always the same and each has its node."""
         visits = parent.visits
-        urge = _URGES[visits] if visits < _TABULATED else EXPLORATION * math.sqrt(math.log(visits))
+        exploration = (
+            _EXPLORATION_BY_COUNT[visits]
+            if visits < _TABULATED
+            else EXPLORATION * math.sqrt(math.log(visits))
+        )
         best: Node | None = None
         best_score = -math.inf
         node = parent.child
         while node is not None:
-            score = _LOST if node.losers >> seat & 1 else node.mean + urge * node.doubt
+            score = _LOST if node.losers >> seat & 1 else node.mean + exploration * node.standard_error
             if score > best_score:
                 best, best_score = node, score
             node = node.sibling
@@ -245,21 +300,25 @@ class Search:
 
         best: Node | None = None
         best_score = -math.inf
-        untried, passed = 0, 0
+        untried, passed, ties = 0, 0, 0
         node = parent.child
         for index in range(count):
             key = game.action(index) << SEAT_BITS | seat
             while node is not None and node.key < key:
                 node = node.sibling
             share = weights[index] / total if total > 0 else 1 / count
-            urge = self.guidance * ((1 - _EVEN_SHARE) * share + _EVEN_SHARE / count)
+            exploration = self.guidance * ((1 - _EVEN_SHARE) * share + _EVEN_SHARE / count)
             if node is None or node.key != key:
-                score = returns / max(visits, 1) + urge * math.sqrt(visits + 1)
+                score = returns / max(visits, 1) + exploration * math.sqrt(visits + 1)
                 if score > best_score:
-                    best, best_score, passed = None, score, untried
+                    best, best_score, passed, ties = None, score, untried, 1
+                elif score == best_score and best is None:
+                    ties += 1
+                    if self.dice.below(ties) == 0:
+                        passed = untried
                 untried += 1
                 continue
-            score = node.mean + urge * math.sqrt(visits + 1) / (node.visits + 1)
+            score = node.mean + exploration * math.sqrt(visits + 1) / (node.visits + 1)
             if node.losers >> seat & 1:
                 score = _LOST
             if score > best_score:
@@ -290,7 +349,7 @@ class Search:
         """Note a result that no chance led to."""
         winners, losers = 0, 0
         for seat in range(len(self.values)):
-            value = self.game.return_to(seat)
+            value = self.game.verdict(seat)
             if value > 0:
                 winners |= 1 << seat
             elif value < 0:
@@ -307,12 +366,14 @@ class Search:
     def _evaluate(self, leaf: Node) -> None:
         if leaf.proved:
             for seat in range(len(self.values)):
-                self.values[seat] = float(leaf.proved_return(seat))
+                self.values[seat] = float(leaf.proved_verdict(seat))
         else:
             self.game.play_out(self.dice.word(), True)
             for seat in range(len(self.values)):
                 self.values[seat] = self.game.value_to(seat)
-            if self.game.outcome() == WIN:
+            if self._is_graded():
+                self._grade()
+            elif self.game.outcome() == WIN:
                 length = self.game.length() - self.start
                 self.timed += 1
                 self.usual_length += (length - self.usual_length) / self.timed
@@ -320,6 +381,65 @@ class Search:
                     self._add_margins()
                 elif self.usual_length >= _LONG and self.guidance == 0:
                     self._add_haste(length)
+
+    def _is_graded(self) -> bool:
+        """Return whether the live position is a graded ending, and note what it shows about the game."""
+        game = self.game
+        if self.has_stakes or game.has_stakes():
+            self.has_stakes = True
+            return game.outcome() != PLAYING
+        if self.is_contested:
+            return False
+        verdict = game.verdict(0)
+        for seat in range(1, len(self.values)):
+            if game.verdict(seat) != verdict:
+                self.is_contested = True
+                return False
+        verdicts = self.verdicts | 1 << 1 + (_UNFINISHED if game.outcome() == PLAYING else verdict)
+        if verdicts != self.verdicts:
+            self.verdicts, self.sure_number = verdicts, -1
+        return game.has_scores()
+
+    def _read_payoffs(self, payoffs: list[float]) -> None:
+        """Write each seat's stake, or else the table's mean score."""
+        game, seats = self.game, len(payoffs)
+        shared = 0.0
+        if not self.has_stakes:
+            for seat in range(seats):
+                shared += game.score(seat) / seats
+        for seat in range(seats):
+            payoffs[seat] = game.return_to(seat) if self.has_stakes else shared
+
+    def _grade(self) -> None:
+        """Turn the values of a graded ending, which are its returns, into standardised ones."""
+        values, verdict, had_stakes = self.values, self.game.verdict(0), self.has_stakes
+        self._read_payoffs(values)
+        if not self.is_calibrated:
+            self._calibrate()
+        for seat in range(len(values)):
+            gain = self.scale.standardised(seat, values[seat])
+            if had_stakes:
+                values[seat] = gain
+            elif self.is_contested:
+                values[seat] = float(verdict)
+            elif self.verdicts & (self.verdicts - 1) == 0:
+                values[seat] = verdict + gain / 2
+            else:
+                # Where the seats' fate is open, no score may make a loss as good as a win.
+                values[seat] = verdict + gain / (1 + abs(gain)) / 2
+
+    def _calibrate(self) -> None:
+        game = self.game
+        self.is_calibrated = True
+        self.scale.clear(len(self.values))
+        self.scale.observe(self.values)
+        for _ in range(_PILOT_GAMES):
+            game.restore(0)
+            game.resample(self.seat, self.dice.word())
+            game.play_out(self.dice.word(), True)
+            if self._is_graded():
+                self._read_payoffs(self.payoffs)
+                self.scale.observe(self.payoffs)
 
     def _add_haste(self, length: int) -> None:
         """A quick win is surer than a slow one, and a slow loss leaves more hope."""

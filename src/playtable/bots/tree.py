@@ -13,8 +13,8 @@ MOST_NODES: Final = 1_000_000
 SEAT_BITS: Final = 6
 _SEAT_MASK: Final = (1 << SEAT_BITS) - 1
 
-_CAUTION: Final = 4.0
-"""Over the root of the visits, this is added to a variance, which few visits may have made seem small."""
+_VARIANCE_BONUS: Final = 4.0
+"""Added to a node's variance, divided by sqrt(visits), so that a rarely visited node is still explored."""
 
 # A packed node is a row of these numbers. Its children are rows next to each other, in order of key.
 KEY, FIRST_CHILD, CHILDREN, _VISITS, _AVAILABLE, _MEAN, _SQUARE, _WINNERS, _LOSERS = range(9)
@@ -39,7 +39,7 @@ class Node:
         self.mean = 0.0
         self.square = 0.0
         """The mean of the values' squares."""
-        self.doubt = 0.0
+        self.standard_error = 0.0
         """A generous guess at the standard error of the mean."""
         self.visits = 0
         self.untried = 0
@@ -72,7 +72,7 @@ class Node:
     def proved(self) -> bool:
         return self.winners != _UNPROVED
 
-    def proved_return(self, seat: int) -> int:
+    def proved_verdict(self, seat: int) -> int:
         return (self.winners >> seat & 1) - (self.losers >> seat & 1)
 
     def learn(self, value: float) -> None:
@@ -80,19 +80,19 @@ class Node:
         share = 1.0 / self.visits
         self.mean += (value - self.mean) * share
         self.square += (value * value - self.square) * share
-        self._reckon_doubt(share)
+        self._update_error(share)
 
-    def _reckon_doubt(self, share: float) -> None:
-        self.doubt = math.sqrt(share)
-        variance = self.square - self.mean * self.mean + _CAUTION * self.doubt
+    def _update_error(self, share: float) -> None:
+        self.standard_error = math.sqrt(share)
+        variance = self.square - self.mean * self.mean + _VARIANCE_BONUS * self.standard_error
         if variance < 1:
-            self.doubt *= math.sqrt(variance)
+            self.standard_error *= math.sqrt(variance)
 
     def prove(self, winners: int, losers: int) -> None:
         """A loss keeps its mean, which tells how likely the others are to miss their win."""
         self.winners, self.losers = winners, losers
         if not losers >> self.seat & 1:
-            self.mean = self.square = float(self.proved_return(self.seat))
+            self.mean = self.square = float(self.proved_verdict(self.seat))
 
     def prove_from_replies(self) -> bool:
         """Take the result of the best reply, if that one wins or all are proved."""
@@ -102,10 +102,10 @@ class Node:
         while reply is not None:
             if not reply.proved:
                 complete = False
-            elif best is None or reply.proved_return(reply.seat) > best.proved_return(best.seat):
+            elif best is None or reply.proved_verdict(reply.seat) > best.proved_verdict(best.seat):
                 best = reply
             reply = reply.sibling
-        if best is not None and (complete or best.proved_return(best.seat) > 0):
+        if best is not None and (complete or best.proved_verdict(best.seat) > 0):
             self.prove(best.winners, best.losers)
         return self.proved
 
@@ -125,7 +125,7 @@ class Node:
         share = words[at + _VISITS] / self.visits
         self.mean += (words[at + _MEAN] / _UNIT - self.mean) * share
         self.square += (words[at + _SQUARE] / _UNIT - self.square) * share
-        self._reckon_doubt(1.0 / self.visits)
+        self._update_error(1.0 / self.visits)
         if words[at + _WINNERS] != _UNPROVED:
             self.prove(words[at + _WINNERS], words[at + _LOSERS])
 

@@ -8,21 +8,28 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Literal, TypeAlias
 
 from playtable.engine.running.backends import Finish
-from playtable.rules.flow.ending import CUT_OFF, DRAW, LOSS, WIN
+from playtable.rules.flow.ending import CUT_OFF, DRAW, LOSS, STUCK, WIN
 
-Outcome: TypeAlias = Literal["win", "draw", "loss", "cut-off"]
+Outcome: TypeAlias = Literal["win", "draw", "loss", "cut-off", "stuck"]
 
-OUTCOMES: Final[dict[int, Outcome]] = {WIN: "win", DRAW: "draw", LOSS: "loss", CUT_OFF: "cut-off"}
+OUTCOMES: Final[dict[int, Outcome]] = {
+    WIN: "win",
+    DRAW: "draw",
+    LOSS: "loss",
+    CUT_OFF: "cut-off",
+    STUCK: "stuck",
+}
 
 
 @dataclass(frozen=True)
 class Result:
     outcome: Outcome
-    """`loss` is when everybody loses, and `cut-off` when `max_actions` ran out."""
+    """`loss` is when everybody loses, `cut-off` when `max_actions` ran out, and `stuck` when nobody could
+    move and no rule had ended the game."""
     winners: tuple[int, ...]
     scores: tuple[float, ...] | None
-    returns: tuple[int, ...]
-    """By seat: 1, 0 for a draw or cut-off, or -1."""
+    returns: tuple[float, ...]
+    """By seat: the stakes that the rules gave, or else 1 for a win, -1 for a loss, and otherwise 0."""
     _account: Callable[[], dict[str, Any]] = field(default=dict, repr=False, compare=False)
 
     @property
@@ -36,5 +43,5 @@ class Result:
 
 
 def result_of(finish: Finish, account: Callable[[], dict[str, Any]] = dict) -> Result:
-    winners = tuple(seat for seat, value in enumerate(finish.returns) if value > 0)
+    winners = tuple(seat for seat, value in enumerate(finish.verdicts) if value > 0)
     return Result(OUTCOMES[finish.outcome], winners, finish.scores, finish.returns, account)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, NoReturn, TypeAlias, TypeVar
 
@@ -17,7 +18,7 @@ from playtable.rules.flow.active_seats import (
     open_group,
     stage_named,
 )
-from playtable.rules.flow.ending import DRAW, LOSS, WIN, GameOver
+from playtable.rules.flow.ending import DRAW, LOSS, STUCK, WIN, GameOver, best_seats
 from playtable.rules.flow.log import LogEntry, Trace
 from playtable.rules.flow.loop import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN, IN_TURN, Flow
 from playtable.rules.flow.phases import Phase, Turn
@@ -66,8 +67,8 @@ class Game:
         """Call `finish` if the game is over. This runs after every move and hook, in every phase."""
 
     def on_stuck(self) -> None:
-        """Runs when the seat whose turn it is has no legal move. By default the game is drawn."""
-        self.finish(details={"stuck": self.current})
+        """Runs when the seat whose turn it is has no legal move. By default the game ends as `stuck`."""
+        self._end_stuck(self.current)
 
     def estimate(self, seat: Seat) -> float:
         """How well a seat stands, from -1 (lost) to 1 (won). See `lookahead`."""
@@ -345,58 +346,76 @@ class Game:
         *,
         winners: Iterable[Seat] | None = None,
         scores: Scores | None = None,
+        returns: Scores | None = None,
         details: Shown[Mapping[str, object] | None] = None,
         highlight: Shown[object] = None,
     ) -> NoReturn:
-        """End the game at once.
+        """End the game at once. With nobody winning, it is a draw.
 
-        Name a `winner` or several `winners`; otherwise the best of `scores` win, unless all are level.
-        With nobody winning it is a draw. `details` is the game's own account, and `highlight` the cells
-        to show.
+        Args:
+            winner: The seat that wins.
+            winners: The seats that win. If neither is given, the seats still in the game that have the best
+                `scores`, or else the best `returns`, win, unless that is every seat.
+            scores: A score for each seat. Where all seats share one fate, bots maximise it.
+            returns: Each seat's stake, such as the chips that it won or lost, in place of 1 for a win and
+                -1 for a loss. Bots maximise it, and learners get it as their reward.
+            details: The game's own account of the result.
+            highlight: The cells to show.
         """
         flow = self._flow
         flow.require_play("finish")
         ending = flow.ending
         if scores is not None:
-            self._keep_scores(scores)
+            self._keep_by_seat(scores, ending.scores, "scores")
+        if returns is not None:
+            self._keep_stakes(returns)
         if winner is not None:
             ending.winners = 1 << flow.checked_seat(winner)
         if winners is not None:
             for seat in in_any_order(winners):
                 ending.winners |= 1 << flow.checked_seat(seat)
-        elif winner is None and scores is not None:
-            self._crown_best_scores()
+        elif winner is None and (scores is not None or returns is not None):
+            eliminated = 0 if flow.record_format == 1 else flow.eliminated
+            ending.winners = best_seats(ending.stakes if scores is None else ending.scores, eliminated)
         self._end(WIN if ending.winners else DRAW, details, highlight)
 
     def lose(
-        self, *, scores: Scores | None = None, details: Shown[Mapping[str, object] | None] = None
+        self,
+        *,
+        scores: Scores | None = None,
+        returns: Scores | None = None,
+        details: Shown[Mapping[str, object] | None] = None,
     ) -> NoReturn:
-        """End the game at once, with everybody losing."""
+        """End the game at once, with everybody losing. The arguments are as for `finish`."""
         self._flow.require_play("lose")
         if scores is not None:
-            self._keep_scores(scores)
+            self._keep_by_seat(scores, self._flow.ending.scores, "scores")
+        if returns is not None:
+            self._keep_stakes(returns)
         self._end(LOSS, details, None)
 
-    def _keep_scores(self, scores: Scores) -> None:
-        kept = self._flow.ending.scores
-        if isinstance(scores, dict):
-            if len(scores) != self._flow.seat_count or not all(seat in scores for seat in self.seats):
-                raise RulesError(
-                    "`scores` is a dict whose keys are not the seats. Give a score for each seat."
-                )
-            kept.extend(float(scores[seat]) for seat in self.seats)
-        else:
-            kept.extend(float(score) for score in scores)
-        if len(kept) != self._flow.seat_count:
-            raise RulesError(f"`scores` has {len(kept)} entries. Give one for each seat, in order.")
+    def _keep_stakes(self, returns: Scores) -> None:
+        stakes = self._flow.ending.stakes
+        self._keep_by_seat(returns, stakes, "returns")
+        for stake in stakes:
+            if math.isinf(stake):
+                raise RulesError("`returns` holds an infinite stake. Give each seat a finite number.")
 
-    def _crown_best_scores(self) -> None:
-        ending = self._flow.ending
-        best = max(ending.scores)
-        if min(ending.scores) < best:
-            for seat, score in enumerate(ending.scores):
-                if score == best:
-                    ending.winners |= 1 << seat
+    def _keep_by_seat(self, given: Scores, kept: list[float], name: str) -> None:
+        if isinstance(given, dict):
+            if len(given) != self._flow.seat_count or not all(seat in given for seat in self.seats):
+                raise RulesError(f"`{name}` is a dict whose keys are not the seats. Give one for each seat.")
+            kept.extend(float(given[seat]) for seat in self.seats)
+        else:
+            kept.extend(float(figure) for figure in given)
+        if len(kept) != self._flow.seat_count:
+            raise RulesError(f"`{name}` has {len(kept)} entries. Give one for each seat, in order.")
+        for figure in kept:
+            if math.isnan(figure) and self._flow.record_format != 1:
+                raise RulesError(f"`{name}` holds NaN, which cannot be ranked. Give each seat a number.")
+
+    def _end_stuck(self, seat: Seat) -> NoReturn:
+        self._end(DRAW if self._flow.record_format == 1 else STUCK, {"stuck": seat}, None)
 
     def _end(
         self, outcome: int, details: Shown[Mapping[str, object] | None], highlight: Shown[object]

@@ -327,7 +327,7 @@ class BagelGame(Game):
         flow = self._flow
         if self._seated > 0 and (not flow.groups or len(flow.groups[-1]) < self._seated):
             # The flow sends an active seat away only when none of them can move.
-            self.finish(details={"stuck": self.current_player})
+            self._end_stuck(self.current_player)
         self._seated = 0
         while not (flow.ending_turn or flow.ending_phase):
             if self._events_taken == len(self._events):
@@ -363,7 +363,7 @@ class BagelGame(Game):
                 if found == NONE or not stages[found].is_idle:
                     group.append(ActiveSeat(actor.seat, found, UNLIMITED))
         if not group:
-            self.finish(details={"stuck": self.current_player})
+            self._end_stuck(self.current_player)
         flow.groups.append(group)
         self._seated = len(group)
 

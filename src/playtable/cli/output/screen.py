@@ -21,6 +21,7 @@ _NAMED_COLOURS: Final = {colour: colour for colour in _PALETTE} | {
     "purple": "medium_purple1",
 }
 _LEGEND_SYMBOLS: Final = "XOYZ" + string.ascii_uppercase
+_WITHOUT_WINNERS = {"draw": "Drawn", "loss": "Everybody loses", "cut-off": "Cut off", "stuck": "Stuck"}
 _LONGEST_DETAIL: Final = 200
 
 
@@ -92,10 +93,18 @@ def show_standing(state: State) -> None:
     if result is None:
         say(Text.assemble(f"Unfinished after {length}, with ", _listed(state, state.seats), " to act."))
         return
-    verdict: Text | str = {"draw": "Drawn", "loss": "Everybody loses", "cut-off": "Cut off"}.get(
-        result.outcome
-    ) or _listed(state, result.winners) + (" wins" if len(result.winners) == 1 else " win")
+    if result.winners:
+        verdict = _listed(state, result.winners) + (" wins" if len(result.winners) == 1 else " win")
+    else:
+        is_solo = state.game.players == 1 and result.outcome == "draw"
+        verdict = Text("Finished" if is_solo else _WITHOUT_WINNERS[result.outcome])
     say(Text.assemble(verdict, f" after {length}.", style="bold"))
+    if result.outcome == "stuck":
+        say("Nobody can move, and no rule ends the game.")
+        return
+    if result.returns != result.scores and not set(result.returns) <= {-1, 0, 1}:
+        stakes = (seat_label(state, seat) + f" {stake:+,.12g}" for seat, stake in enumerate(result.returns))
+        say(Text.assemble("Returns: ", Text(", ").join(stakes)))
     if result.scores is not None:
         scores = (seat_label(state, seat) + f" {score:,.12g}" for seat, score in enumerate(result.scores))
         say(Text.assemble("Scores: ", Text(", ").join(scores)))

@@ -22,9 +22,17 @@ Event: TypeAlias = tuple[int, int]
 
 
 class Finish(NamedTuple):
+    """How a game ended. Each tuple has an entry for each seat."""
+
     outcome: int
-    returns: tuple[int, ...]
+    verdicts: tuple[int, ...]
+    """1 for a win, -1 for a loss, and otherwise 0."""
     scores: tuple[float, ...] | None
+    stakes: tuple[float, ...] | None = None
+
+    @property
+    def returns(self) -> tuple[float, ...]:
+        return self.stakes or self.verdicts
 
 
 class Position:
@@ -207,11 +215,13 @@ class Machine(ABC):
     def _finish(self) -> Finish:
         simulator = self.simulator
         seats = range(simulator.seat_count())
-        scores = None
-        if simulator.has_scores():
-            floats = [float(simulator.score(seat)) for seat in seats]
-            scores = tuple(int(score) if score.is_integer() else score for score in floats)
-        return Finish(simulator.outcome(), tuple(simulator.return_to(seat) for seat in seats), scores)
+
+        def figures(of_seat: Callable[[int], float]) -> tuple[float, ...]:
+            return tuple(int(each) if each.is_integer() else each for each in map(float, map(of_seat, seats)))
+
+        scores = figures(simulator.score) if simulator.has_scores() else None
+        stakes = figures(simulator.return_to) if simulator.has_stakes() else None
+        return Finish(simulator.outcome(), tuple(map(simulator.verdict, seats)), scores, stakes)
 
 
 class _Interpreter(Machine):

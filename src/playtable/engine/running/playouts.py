@@ -24,16 +24,18 @@ _UNFINISHED: Final = -1
 class Batch:
     lengths: NDArray[np.int64]
     """The actions in each game, in shape (games,)."""
-    returns: NDArray[np.int64]
-    """1, 0 or -1, in shape (games, players)."""
+    returns: NDArray[Any]
+    """In shape (games, players): the integers 1, 0 or -1, or floats if the rules gave stakes."""
 
 
 @dataclass(frozen=True, eq=False)
 class Endings:
     outcomes: NDArray[np.int64]
     """Codes from `rules.ending`."""
+    verdicts: NDArray[np.int64]
+    """1 for a win, -1 for a loss and otherwise 0, in shape (games, players)."""
     scores: NDArray[np.float64] | None
-    """In shape (games, players), with NaN where a game gave none."""
+    """In that shape, with NaN where a game gave none."""
 
 
 def run_playouts(
@@ -44,22 +46,31 @@ def run_playouts(
 
     lengths: Any = np.full(count, _UNFINISHED, np.int64)
     outcomes: Any = np.empty(count, np.int64)
-    returns: Any = np.empty(count * build.players, np.int64)
-    scores = np.full(returns.size if with_scores else 0, np.nan)
-    words: Any = scores.view(np.int64)
+    verdicts: Any = np.empty(count * build.players, np.int64)
+    scores: Any = np.full(verdicts.size if with_scores else 0, np.nan)
+    stakes: Any = np.empty(0)
     machine = runtime.machine()
     simulator = machine.enter(None)
+
+    def play(done: int, size: int) -> bool:
+        games, seats = slice(done, done + size), slice(done * build.players, (done + size) * build.players)
+        floats = scores[seats].view(np.int64), stakes[seats].view(np.int64)
+        return simulator.playouts(
+            seed, first + done, lengths[games], outcomes[games], verdicts[seats], *floats
+        )
+
     for done, size in slices(count):
         try:
-            games = slice(done, done + size)
-            seats = slice(done * build.players, (done + size) * build.players)
-            simulator.playouts(
-                seed, first + done, lengths[games], outcomes[games], returns[seats], words[seats]
-            )
+            if play(done, size) and not stakes.size:
+                # Most games have no stakes, and so pay for no array of them.
+                stakes = verdicts.astype(np.float64)
+                play(done, size)
         except Exception as error:
             _fail(build, machine, derive_seed(seed, first + int(lengths.argmin())), error)
-    by_seat = None if np.isnan(scores).all() else scores.reshape(count, build.players)
-    return Batch(lengths, returns.reshape(count, build.players)), Endings(outcomes, by_seat)
+    shape = (count, build.players)
+    by_seat = None if np.isnan(scores).all() else scores.reshape(shape)
+    batch = Batch(lengths, (stakes if stakes.size else verdicts).reshape(shape))
+    return batch, Endings(outcomes, verdicts.reshape(shape), by_seat)
 
 
 def _fail(build: Build, machine: Machine, seed: int, error: Exception) -> NoReturn:

@@ -243,8 +243,14 @@ class Simulator:
     def outcome(self) -> int:
         return self._flow.ending.outcome
 
-    def return_to(self, seat: int) -> int:
+    def verdict(self, seat: int) -> int:
+        return self._flow.ending.verdict(seat)
+
+    def return_to(self, seat: int) -> float:
         return self._flow.ending.return_to(seat)
+
+    def has_stakes(self) -> bool:
+        return len(self._flow.ending.stakes) > 0
 
     def has_scores(self) -> bool:
         return len(self._flow.ending.scores) > 0
@@ -256,7 +262,7 @@ class Simulator:
         """A seat's return, or the game's estimate of it if play has not ended."""
         flow = self._flow
         if flow.ending.outcome != PLAYING:
-            return float(flow.ending.return_to(seat))
+            return flow.ending.return_to(seat)
         moment = flow.moment
         flow.moment = LISTING
         estimate = flow.game.estimate(seat)
@@ -321,13 +327,21 @@ class Simulator:
             pass
 
     def playouts(
-        self, seed: int, first: int, lengths: Buffer, outcomes: Buffer, returns: Buffer, scores: Buffer
-    ) -> None:
+        self,
+        seed: int,
+        first: int,
+        lengths: Buffer,
+        outcomes: Buffer,
+        verdicts: Buffer,
+        scores: Buffer,
+        stakes: Buffer,
+    ) -> bool:
         """Play one random game for each entry of `lengths`. Game `n` has the seed `derive_seed(seed, n)`.
 
         Unless `scores` is empty, a game that has any leaves them there as the bits of floats.
+        Unless `stakes` is empty, every game's returns go there likewise. Return whether any had stakes.
         """
-        seats = self.seat_count()
+        seats, any_stakes = self.seat_count(), False
         for index in range(len(lengths)):
             own_seed = derive_seed(seed, first + index)
             self.prepare(own_seed)
@@ -335,9 +349,13 @@ class Simulator:
             lengths[index] = self.length()
             outcomes[index] = self.outcome()
             for seat in range(seats):
-                returns[index * seats + seat] = self.return_to(seat)
+                verdicts[index * seats + seat] = self.verdict(seat)
                 if len(scores) > 0 and self.has_scores():
                     scores[index * seats + seat] = float_as_word(self.score(seat))
+                if len(stakes) > 0:
+                    stakes[index * seats + seat] = float_as_word(self.return_to(seat))
+            any_stakes = any_stakes or self.has_stakes()
+        return any_stakes
 
     def perft(self, depth: int) -> int:
         """The number of action sequences of exactly this length, each by the first seat to act."""

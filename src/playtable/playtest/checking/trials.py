@@ -144,10 +144,8 @@ class Trials:
             message = f"the game had not ended after {state.game.max_actions:,} actions."
             self._found("endless", "warning", self.outline.ending, message, state.record())
             return True
-        if result.outcome == "draw" and "stuck" in result.details:
-            message = (
-                "the game is stuck: no rule has ended it, and nobody has a legal move. It counts as a draw."
-            )
+        if result.outcome == "stuck":
+            message = "the game is stuck: no rule has ended it, and nobody has a legal move."
             self._found("stuck", "error", self.outline.ending, message, state.record())
         else:
             self.ended += 1

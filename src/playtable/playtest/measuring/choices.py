@@ -64,7 +64,7 @@ def count_choices(
 
     decisions = np.arange(len(lists))
     offers, ways = np.unique(pairs(np.repeat(decisions, widths), numbers), return_counts=True)
-    shape = (len(matches), len(matches[0].finish.returns), len(subjects))
+    shape = (len(matches), len(matches[0].finish.verdicts), len(subjects))
     players = np.repeat(np.arange(shape[0]), [len(match.events) for match in matches]) * shape[1] + seats
 
     def by_player(pairs: Array) -> Array:
@@ -75,7 +75,7 @@ def count_choices(
     offered, took = by_player(offers), by_player(pairs(decisions, taken))
     decision, subject = np.divmod(offers, shape[2])
     shares = np.where(widths[decision] > 1, ways * UNIT // widths[decision], 0)
-    won = (np.array([match.finish.returns for match in matches]) > 0)[:, :, None]
+    won = (np.array([match.finish.verdicts for match in matches]) > 0)[:, :, None]
     takers, passers = took > 0, (offered > 0) & (took == 0)
     rows = [
         np.bincount(subject, minlength=shape[2]),

@@ -41,7 +41,7 @@ def leaders_by_forecast(game: LoadedGame, match: Match, check: Callable[[], None
 
 def count_leads(measures: Measures, number: int, match: Match, leaders: Sequence[int]) -> None:
     """`leaders` has a set of seats as bits for each stage but the last, with 0 where nobody led."""
-    winners = sum(1 << seat for seat, value in enumerate(match.finish.returns) if value > 0)
+    winners = sum(1 << seat for seat, value in enumerate(match.finish.verdicts) if value > 0)
     held = [seats for seats in [*leaders, winners] if seats]
     changes = sum(not before & after for before, after in itertools.pairwise(held))
     measures.add("figures", "lead changes", observation(changes))

@@ -28,19 +28,19 @@ _BATCH_ACTIONS: Final = 30_000
 _LADDER_STREAM: Final = -6
 
 
-def share_of(returns: Sequence[int], seat: int) -> float:
+def share_of(verdicts: Sequence[int], seat: int) -> float:
     """A seat's part of a game: the winners share it, and if there are none, everybody does."""
-    winners = returns.count(1)
-    return (returns[seat] > 0) / winners if winners else 1 / len(returns)
+    winners = verdicts.count(1)
+    return (verdicts[seat] > 0) / winners if winners else 1 / len(verdicts)
 
 
-def edge_of(returns: Sequence[int], seat: int) -> float:
-    return share_of(returns, seat) - 1 / len(returns)
+def edge_of(verdicts: Sequence[int], seat: int) -> float:
+    return share_of(verdicts, seat) - 1 / len(verdicts)
 
 
 def margin_of(finish: Finish) -> float | None:
     """How far the winners' score is from the nearest loser's, whether high or low scores win."""
-    scored = list(zip(finish.scores or (), finish.returns, strict=False))
+    scored = list(zip(finish.scores or (), finish.verdicts, strict=False))
     gaps = [abs(mine - theirs) for mine, won in scored if won > 0 for theirs, lost in scored if lost < 0]
     return min(gaps) if gaps and all(map(is_figure, gaps)) else None
 
@@ -93,18 +93,18 @@ class Surveyor:
     def _climb(self, number: int, seed: int) -> None:
         rungs, seats = self._survey.rungs, self._game.players
 
-        def returns(specs: Sequence[str]) -> Sequence[int]:
-            return play_match(self._game, seed, specs, self._cancelled).finish.returns
+        def verdicts(specs: Sequence[str]) -> Sequence[int]:
+            return play_match(self._game, seed, specs, self._cancelled).finish.verdicts
 
         if self._survey.together:
             rung = rungs[number % (len(rungs) - self._survey.is_own_top_rung)]
-            self._measures.add("ladder", rung, observation(returns([rung] * seats)[0] > 0))
+            self._measures.add("ladder", rung, observation(verdicts([rung] * seats)[0] > 0))
         elif number % seats == 0:
             # The same deal from every seat cancels much of the luck, and all of the seats' advantage.
             *weaker, best = rungs
             rung = weaker[number // seats % len(weaker)]
             lineups = [[best if other == seat else rung for other in range(seats)] for seat in range(seats)]
-            shares = [share_of(returns(specs), seat) for seat, specs in enumerate(lineups)]
+            shares = [share_of(verdicts(specs), seat) for seat, specs in enumerate(lineups)]
             self._measures.add("ladder", rung, observation(sum(shares) / seats))
 
     def _count_batch(self) -> None:
@@ -122,24 +122,24 @@ class Surveyor:
         add = self._measures.add
         for length, count in Counter(len(match.events) for match in matches).items():
             add("lengths", bucket(length), [count])
-        openings = Counter((match.events[0][0], match.finish.returns) for match in matches if match.events)
-        for (seat, returns), count in openings.items():
-            add("first", str(seat), [count, count * (returns[seat] > 0)])
-            add("edges", "first", (count * each for each in observation(edge_of(returns, seat))))
+        openings = Counter((match.events[0][0], match.finish.verdicts) for match in matches if match.events)
+        for (seat, verdicts), count in openings.items():
+            add("first", str(seat), [count, count * (verdicts[seat] > 0)])
+            add("edges", "first", (count * each for each in observation(edge_of(verdicts, seat))))
         for finish, count in Counter(match.finish for match in matches).items():
             if (margin := margin_of(finish)) is not None:
                 add("margins", bucket(margin), [count])
                 add("figures", "margin", (count * each for each in observation(margin)))
             if (
                 finish.scores
-                and 1 in finish.returns
-                and is_figure(best := finish.scores[finish.returns.index(1)])
+                and 1 in finish.verdicts
+                and is_figure(best := finish.scores[finish.verdicts.index(1)])
             ):
                 add("winning scores", bucket(best), [count])
                 add("figures", "winning score", (count * each for each in observation(best)))
-        for returns, count in Counter(match.finish.returns for match in matches).items():
-            for seat in range(len(returns)):
-                add("edges", str(seat), (count * each for each in observation(edge_of(returns, seat))))
+        for verdicts, count in Counter(match.finish.verdicts for match in matches).items():
+            for seat in range(len(verdicts)):
+                add("edges", str(seat), (count * each for each in observation(edge_of(verdicts, seat))))
 
     def _keep_examples(self) -> None:
         ranks: dict[str, list[tuple[int, int]]] = {"shortest": [], "longest": [], "widest": []}

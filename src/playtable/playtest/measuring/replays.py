@@ -25,7 +25,7 @@ from playtable.playtest.running.matches import Match
 from playtable.playtest.statistics.measures import Measures
 from playtable.rules import Cell
 from playtable.rules.actions.numbering import place_in_source
-from playtable.rules.flow.ending import CUT_OFF
+from playtable.rules.flow.ending import CUT_OFF, STUCK
 from playtable.rules.flow.loop import LISTING
 
 _CAUSES: Final = ("cause", "reason")
@@ -125,12 +125,12 @@ class Replay:
         for key in _CAUSES:
             if isinstance(cause := details.get(key), str):
                 return cause[:_LONGEST_TEXT], where
-        if "stuck" in details or any(call.function == "on_stuck" for call in calls):
+        if self._match.finish.outcome == STUCK or any(call.function == "on_stuck" for call in calls):
             return "no legal move", where
         return "during the set-up" if last_move is None else f'after "{last_move}"', where
 
     def _count(self, name: str, method: Callable[..., Any]) -> None:
-        rules, returns = self._rules, self._match.finish.returns
+        rules, verdicts = self._rules, self._match.finish.verdicts
         is_by_seat = len(inspect.signature(method).parameters) == 2
         readings = [method(rules, seat) for seat in rules.seats] if is_by_seat else [method(rules)]
         by_subject: dict[str, dict[int, float]] = {}
@@ -141,10 +141,10 @@ class Replay:
         for subject, values in by_subject.items():
             tops = [seat for seat, value in values.items() if value == max(values.values())]
             has_top = len(tops) == 1 < len(values)
-            row = [*observation(sum(values.values()) / len(values)), int(returns[0] > 0)]
-            row += [int(has_top), int(has_top and returns[tops[0]] > 0)]
+            row = [*observation(sum(values.values()) / len(values)), int(verdicts[0] > 0)]
+            row += [int(has_top), int(has_top and verdicts[tops[0]] > 0)]
             for has_won in (True, False):
-                own = [value for seat, value in values.items() if (returns[seat] > 0) == has_won]
+                own = [value for seat, value in values.items() if (verdicts[seat] > 0) == has_won]
                 row += observation(sum(own) / len(own)) if own else (0, 0, 0)
             self._measures.add(table("counter", name), subject, row)
 

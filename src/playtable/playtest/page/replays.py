@@ -81,7 +81,9 @@ class Reels:
         if (result := state.result) is None:
             return f"The first {_MOST_STEPS:,} are shown"
         names = [self._game.seat_names[seat] for seat in result.winners]
-        said = {"draw": "A draw", "loss": "Everybody loses", "cut-off": "Cut off"}.get(result.outcome)
+        said = {"draw": "A draw", "loss": "Everybody loses", "cut-off": "Cut off", "stuck": "Stuck"}.get(
+            result.outcome
+        )
         said = said or f"{capitalised(listed(names))} win{'s' if len(names) == 1 else ''}"
         scores = [f"{score:g}" for score in result.scores or ()]
         return said + (f", with scores of {listed(scores, most=8)}" if scores else "")

@@ -69,7 +69,7 @@ class Series:
         batch, endings = self.game._playouts(count, self.seed, first)
         for number in range(first, min(first + count, random_followed)):
             followed(number)
-        return Games(first, batch.lengths, endings.outcomes, batch.returns, endings.scores)
+        return Games(first, batch.lengths, endings.outcomes, endings.verdicts, endings.scores)
 
     def _gathered(self, first: int, matches: Iterable[Match]) -> Games:
         played: list[tuple[int, Finish]] = [(len(match.events), match.finish) for match in matches]
@@ -78,6 +78,6 @@ class Series:
             first,
             np.array([length for length, _ in played], np.int64),
             np.array([finish.outcome for _, finish in played], np.int64),
-            np.array([finish.returns for _, finish in played], np.int64),
+            np.array([finish.verdicts for _, finish in played], np.int64),
             np.array([finish.scores or unscored for _, finish in played], np.float64),
         )

@@ -65,7 +65,7 @@ class Fixtures:
         for number in range(first, first + count):
             specs = [self.lineup.specs[entrant] for entrant in self.seating(number)]
             seed = derive_seed(self.seed, number // self.round_size)
-            results.append(play_match(self.game, seed, specs, cancelled).finish.returns)
+            results.append(play_match(self.game, seed, specs, cancelled).finish.verdicts)
         return Scoresheet(results)
 
     def rounds(self, sheet: Scoresheet) -> Counter[tuple[Fraction, ...]]:

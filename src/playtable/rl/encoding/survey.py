@@ -93,7 +93,7 @@ class Survey:
     def returns(self) -> list[tuple[int, ...]]:
         """Of the games that were played to the end."""
         endings = [rules._flow.ending for rules in self.positions if rules._flow.ending.outcome != PLAYING]
-        return [tuple(map(ending.return_to, range(self.players))) for ending in endings]
+        return [tuple(map(ending.verdict, range(self.players))) for ending in endings]
 
     def _play(self) -> None:
         left = _MOVES_IN_ALL

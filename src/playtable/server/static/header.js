@@ -31,7 +31,8 @@ function outcome({ result, seats, mine }) {
   const { winners } = result;
   if (result.outcome === "loss") return seats.length === 1 ? `You lose${scores}` : `Everybody loses${scores}`;
   if (result.outcome === "cut-off") return "The game was stopped at its length limit";
-  if (result.outcome === "draw") return `It is a draw${scores}`;
+  if (result.outcome === "stuck") return "The game is stuck: nobody can move, and no rule ends it";
+  if (result.outcome === "draw") return seats.length === 1 ? `The game is over${scores}` : `It is a draw${scores}`;
   if (winners.length === seats.length && seats.length > 1) return `Everybody wins!${scores}`;
   if (mine.length === 1 && String(winners) === String(mine)) return `You win!${scores}`;
   return `${listed.format(winners.map((seat) => seats[seat].name))} ${winners.length > 1 ? "win" : "wins"}${scores}`;

@@ -168,7 +168,7 @@ def _standing_of(match: Match, own: list[int]) -> str:
         return "Their turn" if match.is_full else "Waiting for a friend"
     winners = match.result["winners"]
     if not winners:
-        return {"loss": "Lost", "draw": "Drawn"}.get(match.result["outcome"], "Ended")
+        return {"loss": "Lost", "draw": "Drawn", "stuck": "Stuck"}.get(match.result["outcome"], "Ended")
     if own and all(seat in winners for seat in own):
         return "You won"
     return " and ".join(match.seats[seat].name for seat in winners) + " won"
