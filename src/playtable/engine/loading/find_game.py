@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import hashlib
 import importlib
@@ -20,6 +19,7 @@ from playtable.compiler.live import namespace_of
 from playtable.engine.arguments import quoted
 from playtable.engine.loading.file_tracking import LOADING, Stamps, is_current, stamp_of
 from playtable.engine.loading.local_imports import importing_beside, package_of, reinstate, stamps_of_imports
+from playtable.engine.loading.trust import is_trusted, trust
 from playtable.engine.records.fault_messages import fault_of
 from playtable.errors import RecordError, UsageError, suggest
 from playtable.games import BUNDLED
@@ -75,7 +75,9 @@ def find_source(game: GameSpec) -> Source:
     file, wanted = _split(text)
     if file.lower().endswith(".py"):
         path = _resolved(file)
-        return _of_file(path, _read(path), wanted)
+        source = _of_file(path, _read(path), wanted)
+        trust(path)
+        return source
     for suffix in (".py", ".json"):
         if os.path.isfile(text + suffix):
             raise UsageError(f"There is no game {quoted(text)}. Did you mean {quoted(text + suffix)}?")
@@ -87,7 +89,7 @@ def find_source(game: GameSpec) -> Source:
 
 
 def source_in_record(reference: str) -> Source:
-    """The game that a record names. The record may be a stranger's, so only a rules file is ever run."""
+    """Find the game that a record names. It may be a stranger's record, so it cannot choose what runs."""
     if reference in BUNDLED:
         return find_source(reference)
     if reference in _given:
@@ -104,8 +106,8 @@ def source_in_record(reference: str) -> Source:
             return _of_json(file)
         path = Path(os.path.realpath(file))
         text = _read(path)
-        if path.suffix.lower() != ".py" or not _declares_game(text, wanted):
-            raise UsageError(f"That file does not import playtable and define the class {quoted(wanted)}.")
+        if not is_trusted(path):
+            raise UsageError("That file is a program, and you have not loaded it before, so it is not run.")
         return _of_file(path, text, wanted)
     except ValueError as error:
         raise RecordError(f"The record's game is {quoted(reference)}. {error} {remedy}") from None
@@ -152,23 +154,13 @@ def _split(text: str) -> tuple[str, str | None]:
     return (file, wanted) if file.lower().endswith(".py") else (text, None)
 
 
-def _declares_game(text: str, name: str) -> bool:
-    try:
-        body = ast.parse(text).body
-    except (SyntaxError, ValueError, RecursionError):
-        return False
-    imported = [node.module or "" for node in body if isinstance(node, ast.ImportFrom) and not node.level]
-    imported += [alias.name for node in body if isinstance(node, ast.Import) for alias in node.names]
-    return any(module.partition(".")[0] == "playtable" for module in imported) and any(
-        isinstance(node, ast.ClassDef) and node.name == name and node.bases for node in body
-    )
-
-
 def _of_class(cls: type[Game]) -> Source:
     for name, home in BUNDLED.items():
         if home == f"{cls.__module__}:{cls.__qualname__}":
             return Source(cls, name, name)
     file = namespace_of(cls)[0].get("__file__")
+    if file and not cls.__module__.startswith(MODULE_PREFIX):
+        trust(Path(os.path.realpath(file)))
     reference = stem = f"{os.path.realpath(file) if file else cls.__module__}:{cls.__qualname__}"
     with LOADING:
         if "<locals>" in reference:
