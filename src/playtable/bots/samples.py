@@ -85,9 +85,9 @@ class Sample(State):
         """Another seat's events would hold the true past, so they are given as a spectator's."""
         return super().events(seat if seat is None or self._checked(seat) == self._knower else None, **how)
 
-    def record(self) -> dict[str, Any]:
+    def record(self, *, position: bool = True) -> dict[str, Any]:
         """Never with the true seed. So it replays only if no chance or secret came before the bot's turn."""
-        record = super().record() | {"seed": 0, "chance": []}
+        record = super().record(position=False) | {"seed": 0, "chance": []}
         if self._is_open():
             return record
         actions = [[seat, None if action is None else str(action)] for seat, action in self.history]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _REMEDIES: Final = {
     "`state.record()`": "`save` in `playtable play`",
     "Say which game to replay it with.": "Name the rules with `replay --game GAME` or `play GAME --resume`.",
+    "`accept_changes=True`": "--accept-changes",
 }
 """The engine gives its advice to callers in Python."""
 
@@ -30,6 +31,7 @@ class Setup:
     settings: Sequence[str] | None
     engine: str
     max_actions: int = 10_000
+    accept_changes: bool = False
 
     def load(self, game: str, options: Mapping[str, object] | None = None) -> LoadedGame:
         options = self._options() if options is None else options
@@ -59,7 +61,9 @@ class Setup:
             # The engine vets the record, and the rules file that it names, before anything is compiled.
             replay_steps(record, game, "interpreted")
             setup = replace(self, players=record["players"], max_actions=record["max_actions"])
-            yield from replay_steps(record, setup.load(game or record["game"], record["options"]))
+            loaded = setup.load(game or record["game"], record["options"])
+            # Whoever changes an option expects another position.
+            yield from replay_steps(record, loaded, accept_changes=self.accept_changes or bool(self.settings))
         except RecordError as error:
             message = str(error)
             for in_python, here in _REMEDIES.items():

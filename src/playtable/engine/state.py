@@ -14,9 +14,11 @@ from playtable.engine.events.narration import events_of, sentence_of
 from playtable.engine.records.fault_replay import Past, Shadow, repeat
 from playtable.engine.records.format import Activity, write_record
 from playtable.engine.records.history import Opening, Step, objection_to_undo, steps_to
+from playtable.engine.records.position import Digests, digests_of
 from playtable.engine.results import Result, result_of
 from playtable.engine.running.backends import Event, Machine, Position
-from playtable.errors import CompileError, IllegalAction
+from playtable.errors import CompileError, IllegalAction, RulesFault
+from playtable.games import BUNDLED
 from playtable.rules import events
 from playtable.rules.flow.ending import GameOver
 from playtable.rules.flow.journal import resampled_for
@@ -228,7 +230,7 @@ class State:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._game._restore, (self.record(), self._opening.arrange)
+        return self._game._restore, (self.record(position=False), self._opening.arrange)
 
     def resample(self, seat: int, seed: int | None = None) -> State:
         """A new state that `seat` cannot tell from this one, with its unknowns and chance drawn afresh."""
@@ -241,9 +243,32 @@ class State:
         twin._last = Step(self._last, seat, seed, True, twin._position)
         return twin
 
-    def record(self) -> dict[str, Any]:
-        """All that `playtable.replay` needs, ready for JSON. It holds the seed: keep it from players."""
-        return write_record(self._game._build, self._opening, self._last)
+    def record(self, *, position: bool = True) -> dict[str, Any]:
+        """Return the game so far as data for JSON, which `playtable.replay` plays again.
+
+        It includes the seed and every secret action, so never send it to a player of a live game.
+
+        Args:
+            position: Include `digests`, so that a replay notices rules that lead somewhere else. Like
+                `view`, that replays a compiled game under CPython.
+        """
+        record = write_record(self._game._build, self._opening, self._last)
+        if position and (digests := self.digests()):
+            record["position"] = {"after": len(record["actions"]), "digests": digests}
+        return record
+
+    def digests(self) -> Digests | None:
+        """Return a short digest of each attribute of the rules, hidden ones included.
+
+        There are none for a bundled game, whose attributes a release may change though its play does not,
+        nor for a game of record format 1.
+        """
+        if self._opening.record_format == 1 or self._game._build.source.reference in BUNDLED:
+            return None
+        try:
+            return digests_of(self.rules)
+        except RulesFault:
+            return None  # A fault in a line of the log must not keep a compiled game from being saved.
 
     # Looking
 

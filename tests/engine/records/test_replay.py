@@ -162,6 +162,7 @@ def test_a_damaged_field_is_a_record_error(record, field):
         ({"seed": "1"}, "`seed`"),
         ({"chance": [[5, 5]]}, "`chance`"),
         ({"fault": "x"}, "`fault`"),
+        ({"position": {"after": 1, "digests": {"stones": []}}}, "`position`"),
         ({"actions": [[0, "take 3"]]}, "need 2 marks"),
         ({"actions": [[0, "take 3"]] * 3 + [[0, 3]]}, r"`actions\[3\]`"),
         ({"actions": [[7, {"resample": 1}]] * 4}, "no seat 7"),
@@ -187,10 +188,14 @@ def test_what_is_no_record(thing):
         ("script.py", "import playtable"),
         ("script.py", "class Nim(dict): pass"),
         ("script.py", "import playtable\nclass Other(dict): pass"),
+        (
+            "script.py",
+            "from tests.engine.games import Nim as Plain\nimport playtable\nclass Nim(Plain): pass",
+        ),
         ("script.txt", "import playtable\nclass Nim(dict): pass"),
     ],
 )
-def test_a_record_runs_no_file_but_a_games(record, tmp_path, monkeypatch, name, text):
+def test_a_record_runs_no_file_that_the_user_has_not_loaded(record, tmp_path, monkeypatch, name, text):
     witness = tmp_path / "ran"
     (tmp_path / name).write_text(f"open({str(witness)!r}, 'w').close()\n{text}\n")
     monkeypatch.syspath_prepend(tmp_path)
@@ -198,6 +203,14 @@ def test_a_record_runs_no_file_but_a_games(record, tmp_path, monkeypatch, name, 
         with pytest.raises(RecordError):
             replay(record | {"game": reference})
     assert not witness.exists()
+
+
+def test_a_record_of_a_file_that_the_user_has_loaded_replays_in_another_process(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("from tests.engine.games import Nim\nclass Mine(Nim): pass\n")
+    record = play(start(file), "take 3").record()
+    file.write_text(file.read_text() + "# Edited since.\n")
+    assert elsewhere("playtable.replay(given, engine='interpreted').rules.stones", record) == 7
 
 
 def test_a_record_whose_file_has_moved_takes_a_game(record, tmp_path):

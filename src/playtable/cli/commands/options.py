@@ -32,3 +32,7 @@ Seed = Annotated[
     int | None,
     typer.Option(metavar="N", parser=whole_number, help="Decides all chance. By default, a fresh one."),
 ]
+AcceptChanges = Annotated[
+    bool,
+    typer.Option("--accept-changes", help="Go on even if edited rules lead a saved game to other values."),
+]

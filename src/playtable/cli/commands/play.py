@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from playtable.cli.commands.app import app
-from playtable.cli.commands.options import Engine, OptionalGame, Players, Seed, Settings
+from playtable.cli.commands.options import AcceptChanges, Engine, OptionalGame, Players, Seed, Settings
 from playtable.errors import UsageError
 
 
@@ -33,12 +33,13 @@ def play(
     players: Players = None,
     settings: Settings = None,
     engine: Engine = "auto",
+    accept_changes: AcceptChanges = False,
 ) -> None:
     """Play against bots, or against people at this keyboard. Type `help` during the game."""
     from playtable.cli.loading import Setup
     from playtable.cli.play.seating import new_table, resumed_table
 
-    setup = Setup(players, settings, engine)
+    setup = Setup(players, settings, engine, accept_changes=accept_changes)
     if resume is not None:
         if seed is not None:
             raise UsageError("A saved game has its own seed. Leave out --seed.")

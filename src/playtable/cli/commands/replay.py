@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from playtable.cli.commands.app import app
-from playtable.cli.commands.options import Engine, Players, Settings
+from playtable.cli.commands.options import AcceptChanges, Engine, Players, Settings
 
 
 @app.command(short_help="Show a saved game, step by step.")
@@ -25,9 +25,11 @@ def replay(
     players: Players = None,
     settings: Settings = None,
     engine: Engine = "auto",
+    accept_changes: AcceptChanges = False,
 ) -> None:
     """Play a record again, and say where it leaves its course if the rules have changed."""
     from playtable.cli.loading import Setup
     from playtable.cli.output.replay import show_replay
 
-    show_replay(Path(file), game, Setup(players, settings, engine), steps, seat)
+    setup = Setup(players, settings, engine, accept_changes=accept_changes)
+    show_replay(Path(file), game, setup, steps, seat)

@@ -55,7 +55,7 @@ class Table:
         self._players = list(players)
         self._saves = saves
         self._undoable = [state for state in states[:-1] if self._awaits_person(state)]
-        seed = self._state.record()["seed"]
+        seed = self._state.record(position=False)["seed"]
         self._seed: int = seed if isinstance(seed, int) else int(seed[:15], 16)
         self._guests: dict[int, Bot] = {
             seat: bot(who, derive_seed(self._seed, -1 - seat))

@@ -11,6 +11,7 @@ from playtable.engine.arguments import checked_seed, is_secret_seed, quoted
 from playtable.engine.loading.builds import Build
 from playtable.engine.loading.options import as_json, fingerprint, plain_options, with_defaults
 from playtable.engine.records.history import Opening, Step, checked_outcomes, steps_to
+from playtable.engine.records.position import Digests
 from playtable.engine.results import OUTCOMES
 from playtable.engine.running.backends import Event
 from playtable.errors import RecordError, UsageError
@@ -81,6 +82,8 @@ class CheckedRecord:
     entries: list[tuple[int, str | int]]
     """A seat with its action's notation, or with the seed that it was resampled by."""
     marks: list[str]
+    position: tuple[int, Digests] | None
+    """After how many entries the position was digested, and its digests."""
     fault: Activity | None
 
 
@@ -119,6 +122,7 @@ def check_record(record: object) -> CheckedRecord:
         arranged="arranged" in record and _field(record, "arranged", bool),
         entries=[_checked_entry(entry, place) for place, entry in enumerate(actions)],
         marks=marks,
+        position=_checked_position(record.get("position")),
         fault=fault,
     )
 
@@ -144,6 +148,17 @@ def _field(record: Mapping[Any, Any], name: str, kind: type) -> Any:
     if type(record[name]) is not kind:
         raise _damaged(f"`{name}` cannot be {quoted(record[name])}")
     return record[name]
+
+
+def _checked_position(position: object) -> tuple[int, Digests] | None:
+    match position:
+        case None:
+            return None
+        case {"after": int(after), "digests": dict(digests)} if all(
+            isinstance(part, str) for pair in digests.items() for part in pair
+        ):
+            return after, digests
+    raise _damaged(f"`position` cannot be {quoted(position)}")
 
 
 def _checked_entry(entry: object, place: int) -> tuple[int, str | int]:

@@ -1,4 +1,4 @@
-"""Playing a record again, as far as it keeps to its course."""
+"""Replaying a record, and stopping where the rules no longer play it as they did."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from playtable.engine.arguments import quoted
 from playtable.engine.game import Engine, LoadedGame, checked_engine, load_source
 from playtable.engine.loading.find_game import GameSpec, find_source, source_in_record
 from playtable.engine.records.format import CheckedRecord, check_record, mark_of
+from playtable.engine.records.position import Digests, describe_change
 from playtable.engine.state import State
 from playtable.errors import IllegalAction, RecordError, UsageError
 
@@ -21,12 +22,32 @@ def replay(
     engine: Engine = "auto",
     *,
     arrange: Callable[[Any], object] | None = None,
+    accept_changes: bool = False,
 ) -> State:
-    """The state at the end of a record. It is a RecordError if the rules now take another course.
+    """Play a record again, and return the state at its end.
 
-    `game` replaces the rules that the record names. An arranged game needs its `arrange` again.
+    Args:
+        record: What `State.record` returned, in this release or an earlier one.
+        game: Rules to use in place of those that the record names: a name, a path, a class or a loaded
+            game. Without it, a record may name only a bundled game, a JSON game, or a Python file that
+            this user has loaded before. The players and options are always the record's.
+        engine: As for `load`. It need not be the one that made the record.
+        arrange: The function that the game was started with, if it had one.
+        accept_changes: Go on even if edited rules lead the same actions to other values.
+
+    Raises:
+        RecordError: The record is damaged or too new, its rules may not be run, or they now take
+            another course or arrive at another position.
+        RulesFault: The rules fail on the way, as they do at the end of a fault's record.
+
+    >>> from playtable import load
+    >>> state = load("tic-tac-toe", engine="interpreted").start(seed=1)
+    >>> state.apply("place b2")
+    >>> replay(state.record(), engine="interpreted").history == state.history
+    True
     """
-    return collections.deque(replay_steps(record, game, engine, arrange=arrange), maxlen=1)[0]
+    steps = replay_steps(record, game, engine, arrange=arrange, accept_changes=accept_changes)
+    return collections.deque(steps, maxlen=1)[0]
 
 
 def replay_steps(
@@ -35,8 +56,12 @@ def replay_steps(
     engine: Engine = "auto",
     *,
     arrange: Callable[[Any], object] | None = None,
+    accept_changes: bool = False,
 ) -> Iterator[State]:
-    """As `replay`, but giving the opening state and then a new one after each entry of the record."""
+    """Play a record again, and yield its opening state and then a new state after each entry.
+
+    The arguments and errors are those of `replay`. The record is checked and its game loaded at once.
+    """
     checked = check_record(record)
     if checked.arranged and arrange is None:
         raise RecordError(
@@ -44,7 +69,15 @@ def replay_steps(
         )
     if arrange is not None and not checked.arranged:
         raise UsageError("This record's game was not arranged. Leave out `arrange=`.")
+    if accept_changes:
+        checked = dataclasses.replace(checked, position=None)
     return _follow(checked, _game_of(checked, game, checked_engine(engine)), arrange)
+
+
+def position_change(state: State, stored: Digests | None) -> str | None:
+    """Say how a state differs from the position that had these `State.digests`, or return None."""
+    now = state.digests() if stored else None
+    return describe_change(stored, now) if stored and now else None
 
 
 def _game_of(record: CheckedRecord, game: GameSpec | LoadedGame | None, engine: Engine) -> LoadedGame:
@@ -81,6 +114,12 @@ def _follow(
                 record,
                 place,
                 f"{_standing(state)}. The record has another seat to act, result, action or luck.",
+            )
+        after, digests = record.position or (None, None)
+        if place == after and (change := position_change(state, digests)):
+            raise RecordError(
+                f"The rules have changed: the record's actions lead to another position, in which {change}. "
+                "Restore the rules, or go on from the new position with `accept_changes=True`."
             )
         yield state.copy()
     if record.fault is not None:
