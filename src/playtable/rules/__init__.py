@@ -39,7 +39,7 @@ from playtable.rules.game import Game, Seat
 from playtable.rules.metrics import counter, running_score, tile_name
 from playtable.rules.moves import move
 from playtable.rules.option_forms import Choice, Offer
-from playtable.rules.secrets import Hand, Pack, Pile, Secret, Slot
+from playtable.rules.secrets import Deck, Hand, Pack, Pile, Secret, Slot
 from playtable.rules.sheets import Sheet
 
 __all__ = [
@@ -64,6 +64,7 @@ __all__ = [
     "Cells",
     "Choice",
     "Cylinder",
+    "Deck",
     "Direction",
     "Event",
     "Floors",

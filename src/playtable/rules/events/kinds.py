@@ -113,14 +113,18 @@ class Answered(Event):
     """What was chosen. None for `skip` and `done`."""
 
 
-class Rolled(Event):
+class Detail(Event):
+    """The base of the events that the library records about components: dice, cards, pieces and numbers."""
+
+
+class Rolled(Detail):
     """Dice were rolled, one after another."""
 
     faces: tuple[int, ...]
     sides: int
 
 
-class CardsMoved(Event):
+class CardsMoved(Detail):
     """Cards went from one pile, hand or slot to another. A place is None if it is none that has a name."""
 
     cards: tuple[Any, ...]
@@ -129,20 +133,20 @@ class CardsMoved(Event):
     target: Location | None
 
 
-class Revealed(Event):
+class Revealed(Detail):
     """Cards were shown where they lie, or a secret value was. Only those who saw it get this event."""
 
     values: tuple[Any, ...]
     place: Location | None
 
 
-class Shuffled(Event):
+class Shuffled(Detail):
     """A pile was shuffled."""
 
     place: Location | None
 
 
-class PiecePlaced(Event):
+class PiecePlaced(Detail):
     """A piece appeared on a cell of a board, or under a key of a dict."""
 
     piece: Any
@@ -150,7 +154,7 @@ class PiecePlaced(Event):
     cell: Any
 
 
-class PieceMoved(Event):
+class PieceMoved(Detail):
     """A piece left one cell, and one like it appeared on another."""
 
     piece: Any
@@ -159,7 +163,7 @@ class PieceMoved(Event):
     target: Any
 
 
-class PieceTaken(Event):
+class PieceTaken(Detail):
     """A piece left a cell, or was replaced."""
 
     piece: Any
@@ -167,7 +171,7 @@ class PieceTaken(Event):
     cell: Any
 
 
-class Changed(Event):
+class Changed(Detail):
     """A public value changed, such as a score or a count of goods."""
 
     place: Location
