@@ -9,8 +9,9 @@ from playtable.games.heist import moving, patrols, safes
 from playtable.games.heist.building import MOST_HACK_TOKENS, Circuit, Lying
 from playtable.games.heist.cards import Item, Tool, Who
 from playtable.games.heist.crew import Burglar
+from playtable.games.heist.happenings import Announced, Escaped, EventDrawn
 from playtable.games.heist.hints import weights
-from playtable.games.heist.loot import LOOT, MIRROR
+from playtable.games.heist.loot import LOOT
 from playtable.games.heist.plan import FLOORS, NOWHERE, PLAN
 from playtable.games.heist.rooms import Terminal
 from playtable.games.heist.table import Table
@@ -24,13 +25,14 @@ MOST_TRADES: Final = 8
 MOST_CHEATS: Final = 20
 ITEMS: Final[tuple[Item, ...]] = (*TOOLS, *LOOT)
 WAYS: Final = ("up", "down")
+ABILITY: Final = "{player} uses the {game.active}'s ability"
 
 
 class Actions(Table):
     allows_cheats: bool
 
     def full_actions(self) -> int:
-        return ACTIONS - 1 if self.active.carries(MIRROR) else ACTIONS
+        return ACTIONS + sum(item.extra_actions for item in self.active.items)
 
     # Moving and peeking
 
@@ -48,12 +50,19 @@ class Actions(Table):
     def can_escape(self) -> bool:
         return self.this_turn.actions > 0 and moving.can_reach_roof(self, self.active)
 
-    @move(name="move", notation=lambda: "roof", legal=can_escape, ends_turn=True, weight=weights.escape)
+    @move(
+        name="move",
+        notation=lambda: "roof",
+        legal=can_escape,
+        ends_turn=True,
+        weight=weights.escape,
+        says="{player} climbs out",
+    )
     def escape(self) -> None:
         self.this_turn.spend(1)
         self.active.position = None
         self.active.is_on_roof = True
-        self.log(f"{self.active} reaches the roof.")
+        self.log(Escaped(self.active.who))
 
     def peekable_rooms(self) -> Cells:
         return moving.within_peek(self, self.active.room) if self.this_turn.actions > 0 else NOWHERE
@@ -87,7 +96,7 @@ class Actions(Table):
                 if safes.can_work_on(self, self.active, floor) and self.safes[floor].dice < safes.MOST_DICE:
                     yield floor + 1
 
-    @move(legal=safes_to_add_to, weight=weights.add_die)
+    @move(legal=safes_to_add_to, weight=weights.add_die, says="{player} adds a die on floor {floor}")
     def add_die(self, floor: FloorNumber) -> None:
         self.this_turn.spend(safes.DIE_PRICE)
         self.safes[floor - 1].dice += 1
@@ -103,7 +112,7 @@ class Actions(Table):
             ):
                 yield floor + 1
 
-    @move(legal=safes_to_roll, weight=weights.roll)
+    @move(legal=safes_to_roll, weight=weights.roll, says="{player} rolls for the floor {floor} safe")
     def roll_(self, floor: FloorNumber) -> None:
         self.this_turn.spend(1)
         safes.roll_for(self, self.active, floor - 1)
@@ -121,7 +130,7 @@ class Actions(Table):
     def can_use_ability(self) -> bool:
         return self.is_ability_ready() and self.active.role.can_use(self, self.active)
 
-    @move(legal=can_use_ability, weight=weights.ability)
+    @move(legal=can_use_ability, weight=weights.ability, says=ABILITY)
     def ability(self) -> None:
         me = self.start_ability()
         me.role.use(self, me)
@@ -129,7 +138,13 @@ class Actions(Table):
     def ability_rooms(self) -> Cells:
         return self.active.role.rooms(self, self.active) if self.is_ability_ready() else NOWHERE
 
-    @move(name="ability", legal=ability_rooms, over={"room": PLAN.cells}, weight=weights.ability_on)
+    @move(
+        name="ability",
+        legal=ability_rooms,
+        over={"room": PLAN.cells},
+        weight=weights.ability_on,
+        says=ABILITY + " on {room}",
+    )
     def ability_on(self, room: Cell) -> None:
         me = self.start_ability()
         me.role.use_on(self, me, room)
@@ -140,7 +155,12 @@ class Actions(Table):
             if other is not me and self.is_ability_ready() and me.role.can_use_with(self, me, other):
                 yield other.who
 
-    @move(name="ability", legal=ability_partners, weight=weights.ability_with)
+    @move(
+        name="ability",
+        legal=ability_partners,
+        weight=weights.ability_with,
+        says=ABILITY + " with the {who.value}",
+    )
     def ability_with(self, who: Who) -> None:
         me = self.start_ability()
         me.role.use_with(self, me, self.burglar(who))
@@ -151,7 +171,13 @@ class Actions(Table):
                 for room in self.active.role.rooms_for(self, other):
                     yield other.who, room
 
-    @move(name="ability", legal=ability_errands, over={"room": PLAN.cells}, weight=weights.ability_to_send)
+    @move(
+        name="ability",
+        legal=ability_errands,
+        over={"room": PLAN.cells},
+        weight=weights.ability_to_send,
+        says="{player} directs the {who.value} to {room}",
+    )
     def ability_to_send(self, who: Who, room: Cell) -> None:
         # The role takes its cost itself, since a refusal costs no action.
         self.this_turn.has_used_ability = True
@@ -190,7 +216,13 @@ class Actions(Table):
                 if SNACK.can_feed(guard):
                     yield guard.floor + 1
 
-    @move(name="use", notation=lambda floor: f"snack {floor}", legal=hungry_guards, weight=weights.use_snack)
+    @move(
+        name="use",
+        notation=lambda floor: f"snack {floor}",
+        legal=hungry_guards,
+        weight=weights.use_snack,
+        says="{player} feeds the floor {floor} guard",
+    )
     def use_snack(self, floor: FloorNumber) -> None:
         self.use_up(self.active, SNACK)
         SNACK.feed(self, self.guards[floor - 1])
@@ -207,6 +239,7 @@ class Actions(Table):
         legal=ways_to_cut,
         over={"way": WAYS},
         weight=weights.use_floor_cutter,
+        says="{player} cuts a way {way}",
     )
     def use_floor_cutter(self, way: str) -> None:
         self.use_up(self.active, FLOOR_CUTTER)
@@ -226,7 +259,12 @@ class Actions(Table):
                 if self.can_hold(other, item):
                     yield item, other.who
 
-    @move(legal=gifts, over={"item": ITEMS}, weight=weights.trade)
+    @move(
+        legal=gifts,
+        over={"item": ITEMS},
+        weight=weights.trade,
+        says="{player} offers the {item} to the {who.value}",
+    )
     def give(self, item: Item, who: Who) -> None:
         other = self.burglar(who)
         self.this_turn.trades += 1
@@ -239,7 +277,12 @@ class Actions(Table):
                 if self.can_hold(self.active, item):
                     yield item, other.who
 
-    @move(legal=requests, over={"item": ITEMS}, weight=weights.trade)
+    @move(
+        legal=requests,
+        over={"item": ITEMS},
+        weight=weights.trade,
+        says="{player} asks the {who.value} for the {item}",
+    )
     def take(self, item: Item, who: Who) -> None:
         other = self.burglar(who)
         self.this_turn.trades += 1
@@ -265,9 +308,8 @@ class Actions(Table):
         if tile is not None:
             tile.on_actions_end(self, burglar.room)
         if self.is_event_due():
-            self.events.rebuild_if_empty()
-            event = self.events.cards.draw(self.events.discards)
-            self.log(f"Event: {event.name}. {event.text}")
+            event = self.events.draw(self.events.discards)
+            self.log(EventDrawn(event))
             event.resolve(self, burglar)
         patrols.move_guards(self)
 
@@ -280,16 +322,16 @@ class Actions(Table):
     def cheat(self, key: int) -> None:
         self.this_turn.cheats += 1
         if key == 1:
-            self.log("Cheat: every room is revealed.")
+            self.log(Announced("Cheat: every room is revealed."))
             for room in self.building.hidden:
                 self.reveal(room)
         elif key == 2:
-            self.log("Cheat: each Terminal gains a hack token.")
+            self.log(Announced("Cheat: each Terminal gains a hack token."))
             for circuit in Circuit:
                 self.building.add_hack_tokens(circuit, 1)
         elif key == 3:
             self.this_turn.actions = self.full_actions()
-            self.log(f"Cheat: {self.active} has {self.this_turn.actions} actions again.")
+            self.log(Announced(f"Cheat: {self.active} has {self.this_turn.actions} actions again."))
         else:
-            self.log("Cheat: +1 stealth.")
+            self.log(Announced("Cheat: +1 stealth."))
             self.gain_stealth(self.active)

@@ -11,6 +11,7 @@ from playtable.games.heist.plan import NOWHERE
 from playtable.rules import Cell, Cells
 
 if TYPE_CHECKING:
+    from playtable.games.heist.building import Lock
     from playtable.games.heist.crew import Burglar
     from playtable.games.heist.table import Table
 
@@ -132,7 +133,38 @@ class Role(Card):
 
 
 class Item(Card):
-    """Something to carry: a tool or a piece of loot."""
+    """Something to carry: a tool or a piece of loot. By default, carrying it changes nothing."""
+
+    allows_tools: ClassVar[bool] = True
+    extra_actions: ClassVar[int] = 0
+    is_bulky: ClassVar[bool] = False
+    """Whether it keeps its holder out of Ducts and Wall Hatches."""
+
+    def can_be_held_by(self, burglar: Burglar) -> bool:
+        return True
+
+    def extra_price(self, game: Table, room: Cell) -> int:
+        """The actions that it adds to its holder's Move into a room."""
+        return 0
+
+    def foils(self, tile: Tile) -> bool:
+        """Whether its holder is spared a tile's entry effect."""
+        return False
+
+    def on_entry(self, game: Table, tile: Tile, room: Cell) -> None:
+        """Its holder has Moved into a room, whose own effect is over."""
+
+    def exposed_to(self, game: Table, room: Cell) -> Cells:
+        """The further rooms from which a guard sees its holder Move into this one."""
+        return NOWHERE
+
+    def allows_roll(self, holder: Burglar | None, roller: Burglar, safe: Lock) -> bool:
+        """Whether anybody may roll for a safe. With no holder, the item lies in a room."""
+        return True
+
+    def brings_event(self, actions_left: int) -> bool:
+        """Whether its holder draws an event for ending a turn with fewer actions than usually bring one."""
+        return False
 
     def on_receipt(self, game: Table, holder: Burglar) -> None:
         """A burglar has just got it, by any means."""
@@ -155,6 +187,9 @@ class Tool(Item):
 
 class Loot(Item):
     """What a safe holds. Its effect applies to whoever carries it."""
+
+    def on_draw(self, game: Table, room: Cell) -> None:
+        """It has just come out of the safe in this room."""
 
     def on_turn_start(self, game: Table, holder: Burglar) -> None:
         """The holder has just taken their actions."""

@@ -6,6 +6,7 @@ from playtable.games.heist import display, hints, options, safes
 from playtable.games.heist.actions import ACTIONS, ITEMS, MOST_CHEATS, MOST_TRADES, WAYS, Actions, FloorNumber
 from playtable.games.heist.cards import Who
 from playtable.games.heist.events import EVENTS, NEEDING_COMPANY
+from playtable.games.heist.happenings import Announced, DayBroke, TurnBegan
 from playtable.games.heist.hints.estimate import estimate
 from playtable.games.heist.loot import CAT, DOG, GOLD_BAR, LOOT
 from playtable.games.heist.plan import FLOORS, OUTER_ROOMS, PLAN, put_up_beginner_walls, put_up_random_walls
@@ -93,11 +94,11 @@ class Heist(Actions):
                 put_up_random_walls(self, self.building.walls, floor)
         else:
             put_up_beginner_walls(self.building.walls)
-        self.tools.cards.shuffle()
+        self.tools.shuffle()
         self.loot.shuffle()
-        self.events.cards.shuffle()
+        self.events.shuffle()
         for guard in self.guards:
-            guard.patrol.cards.shuffle()
+            guard.patrol.shuffle()
         for burglar, side in zip(self.crew, self._sides, strict=True):
             burglar.role = ROLES[side]
             burglar.role.on_setup(self, burglar)
@@ -138,7 +139,7 @@ class Heist(Actions):
         burglar = self.active
         self.this_turn.reset(self.full_actions() + (1 if self.has_head_start else 0))
         self.has_head_start = False
-        self.log(f"Turn {self.turns_played + 1}: {burglar}, with {self.this_turn.actions} actions.")
+        self.log(TurnBegan(self.turns_played + 1, burglar.who, self.this_turn.actions))
         if not burglar.is_inside and self.entrance is not None:
             self.place(burglar, self.entrance)
         if burglar.carries(DOG):
@@ -149,10 +150,10 @@ class Heist(Actions):
     def close_turn(self) -> None:
         self.turns_played += 1
         if all(burglar.is_on_roof for burglar in self.crew):
-            self.log("The crew gets away.")
+            self.log(Announced("The crew gets away."))
             self.finish(winners=self.seats, details=self.progress())
         if self.turns_played >= self.turn_limit:
-            self.log("Day breaks.")
+            self.log(DayBroke())
             self.lose(details={"cause": "turn-limit", **self.progress()})
         for burglar in self.crew:
             burglar.has_armed_sensor = False
@@ -168,21 +169,21 @@ class Heist(Actions):
             if not self.has_missed_cue:
                 return
             self.has_missed_cue = False
-            self.log(f"{self.active} misses a turn.")
+            self.log(Announced(f"{self.active} misses a turn."))
 
     def end_effects_of(self, who: Who) -> None:
         if self.pulse is who:
             self.pulse = None
-            self.log("The Pulse ends.")
+            self.log(Announced("The Pulse ends."))
         if self.camera_outage is who:
             self.camera_outage = None
-            self.log("The Camera Outage ends.")
+            self.log(Announced("The Camera Outage ends."))
         if self.stair_lockdown is who:
             self.stair_lockdown = None
-            self.log("The Stair Lockdown ends.")
+            self.log(Announced("The Stair Lockdown ends."))
         if self.rope_trick is who:
             self.rope_trick = None
-            self.log("The Rope Trick ends.")
+            self.log(Announced("The Rope Trick ends."))
 
     def active_seat(self) -> Seat:
         return self.active.seat

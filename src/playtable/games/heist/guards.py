@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from playtable.games.heist.decks import Deck
+from playtable.games.heist.happenings import GuardPosted, GuardSpedUp, GuardTurned
 from playtable.games.heist.plan import PLAN
-from playtable.rules import Cell, Game
+from playtable.rules import Cell, Deck, Game, Pack
 
 if TYPE_CHECKING:
     from playtable.games.heist.table import Table
@@ -27,7 +27,7 @@ class Guard:
         self.route: list[Cell] = []
         self.is_chasing_alarm = False
         self.has_snack = False
-        self.patrol = Deck(game, PLAN.layer(floor))
+        self.patrol = Deck(Pack(game, PLAN.layer(floor)))
 
     def __str__(self) -> str:
         return f"The floor {self.floor + 1} guard"
@@ -48,11 +48,11 @@ class Guard:
     def speed_up(self, game: Table) -> None:
         if self.speed < TOP_SPEED:
             self.speed += 1
-            game.log(f"{self} now has speed {self.speed}.")
+            game.log(GuardSpedUp(self.floor + 1, self.speed))
 
     def take_post(self, game: Table) -> None:
         self.position = self.draw_card(game)
-        game.log(f"{self} starts in {self.room}.")
+        game.log(GuardPosted(self.floor + 1, self.room))
 
     def wake(self, game: Table) -> None:
         if not self.is_awake:
@@ -63,8 +63,7 @@ class Guard:
         if not self.patrol.cards:
             game.log(f"{self} has run out of patrol cards, which are shuffled.")
             self.speed_up(game)
-            self.patrol.rebuild_if_empty()
-        return self.patrol.cards.draw(self.patrol.discards)
+        return self.patrol.draw(self.patrol.discards)
 
     def draw_destination(self, game: Table) -> None:
         card = self.draw_card(game)
@@ -75,7 +74,7 @@ class Guard:
 
     def head_for(self, game: Table, destination: Cell) -> None:
         if destination != self.destination:
-            game.log(f"{self} heads for {destination}.")
+            game.log(GuardTurned(self.floor + 1, destination))
         self.destination = destination
         self.route = game.building.route(self.room, destination)
         self.is_chasing_alarm = destination in game.building.alarms

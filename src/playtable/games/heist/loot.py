@@ -1,13 +1,17 @@
-"""The thirteen loot cards. One with no code here is named by the rule that it changes."""
+"""The thirteen loot cards."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from playtable.games.heist.cards import Loot
+from playtable.games.heist.cards import Loot, Tile
+from playtable.games.heist.happenings import Cursed, PetRolled
 from playtable.games.heist.plan import PLAN
+from playtable.games.heist.rooms import HeatSensor, Laser
+from playtable.rules import Cell, Cells
 
 if TYPE_CHECKING:
+    from playtable.games.heist.building import Lock
     from playtable.games.heist.crew import Burglar
     from playtable.games.heist.table import Table
 
@@ -15,13 +19,15 @@ if TYPE_CHECKING:
 class Statue(Loot):
     """You cannot use tools, though you may carry and trade them."""
 
+    allows_tools = False
+
 
 class Dog(Loot):
     """At the start of your turn, roll a die. On a 6, raise an alarm in your room."""
 
     def on_turn_start(self, game: Table, holder: Burglar) -> None:
         face = game.roll()
-        game.log(f"{holder} rolls {face} for the Dog, which {'barks' if face == 6 else 'keeps quiet'}.")
+        game.log(PetRolled(holder.who, face, self, "barks" if face == 6 else "keeps quiet"))
         if face == 6:
             game.raise_alarm(holder.room)
 
@@ -36,7 +42,7 @@ class Cat(Loot):
         others = (PLAN.layer(here.z) - building.hidden).minus(here)
         sensors = others.where(lambda room: building.rooms[room].is_sensor)
         runs = face <= 2 and bool(sensors)
-        game.log(f"{holder} rolls {face} for the Cat, which {'runs off' if runs else 'stays'}.")
+        game.log(PetRolled(holder.who, face, self, "runs off" if runs else "stays"))
         if runs:
             holder.items.remove(self)
             game.lay(self, building.route(here, building.nearest(here, sensors))[0])
@@ -49,66 +55,91 @@ class CursedCup(Loot):
         if not game.is_curse_spent:
             game.is_curse_spent = True
             holder.stealth = max(holder.stealth - 1, 0)
-            game.log(f"The curse leaves {holder} with {holder.stealth} stealth.")
+            game.log(Cursed(holder.who, holder.stealth))
 
 
 class HugeGem(Loot):
     """A Move into a room that holds another burglar costs you 1 more action."""
 
+    def extra_price(self, game: Table, room: Cell) -> int:
+        return 1 if game.has_burglar(room) else 0
+
 
 class GoldBar(Loot):
     """When one is drawn, the other is laid in the Safe room. Nobody may hold both."""
 
+    def on_draw(self, game: Table, room: Cell) -> None:
+        game.loot.play(self)
+        game.lay(self, room)
+
+    def can_be_held_by(self, burglar: Burglar) -> bool:
+        return not burglar.carries(self)
+
 
 class HotSample(Loot):
     """Heat Sensors also trip when you enter them."""
+
+    def on_entry(self, game: Table, tile: Tile, room: Cell) -> None:
+        if isinstance(tile, HeatSensor):
+            game.raise_alarm(room)
 
 
 class VaultPass(Loot):
     """A safe can be rolled only if you are in its room, or are Safecracker B and do the rolling. While
     this lies in a room, no safe can be rolled."""
 
+    def allows_roll(self, holder: Burglar | None, roller: Burglar, safe: Lock) -> bool:
+        if holder is None:
+            return False
+        return holder.position == safe.room or (holder is roller and roller.role.cracks_through_floors)
+
 
 class Mirror(Loot):
     """You start each turn with one action fewer. Lasers never trip for you."""
+
+    extra_actions = -1
+
+    def foils(self, tile: Tile) -> bool:
+        return isinstance(tile, Laser)
 
 
 class LargeCanvas(Loot):
     """You cannot travel between Ducts, or through a Wall Hatch's wall."""
 
+    is_bulky = True
+
 
 class RareStamp(Loot):
     """You draw an event when you end your turn with 1 or more actions left."""
+
+    def brings_event(self, actions_left: int) -> bool:
+        return actions_left >= 1
 
 
 class Crown(Loot):
     """Your Moves are also seen by a guard in an open neighbour."""
 
+    def exposed_to(self, game: Table, room: Cell) -> Cells:
+        return game.building.open_neighbours(room)
 
-STATUE: Final = Statue()
+
 DOG: Final = Dog()
 CAT: Final = Cat()
-HUGE_GEM: Final = HugeGem()
 GOLD_BAR: Final = GoldBar()
-HOT_SAMPLE: Final = HotSample()
 VAULT_PASS: Final = VaultPass()
-MIRROR: Final = Mirror()
-LARGE_CANVAS: Final = LargeCanvas()
-RARE_STAMP: Final = RareStamp()
-CROWN: Final = Crown()
 
 LOOT: Final[tuple[Loot, ...]] = (
-    STATUE,
+    Statue(),
     DOG,
     CAT,
     CursedCup(),
-    HUGE_GEM,
+    HugeGem(),
     GOLD_BAR,
     GOLD_BAR,
-    HOT_SAMPLE,
+    HotSample(),
     VAULT_PASS,
-    MIRROR,
-    LARGE_CANVAS,
-    RARE_STAMP,
-    CROWN,
+    Mirror(),
+    LargeCanvas(),
+    RareStamp(),
+    Crown(),
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from playtable.games.heist.cards import Entry
 from playtable.games.heist.crew import Burglar
-from playtable.games.heist.loot import CROWN, HUGE_GEM, LARGE_CANVAS
+from playtable.games.heist.happenings import Blocked, Dropped, Moved
 from playtable.games.heist.plan import TOP_FLOOR, above_and_below, only
 from playtable.games.heist.rooms import Atrium, Duct, Walkway, WallHatch
 from playtable.games.heist.table import Table
@@ -43,7 +43,7 @@ def ways_out(game: Table, burglar: Burglar, room: Cell) -> Cells:
     ways = on_foot(game, room)
     if isinstance(tile, Walkway):
         ways |= only(room).shifted(BELOW)
-    if not burglar.carries(LARGE_CANVAS):
+    if not any(item.is_bulky for item in burglar.items):
         for walled_off in building.behind_walls(room):
             if isinstance(building.working_tile(walled_off), WallHatch):
                 ways = ways.plus(walled_off)
@@ -74,7 +74,7 @@ def price(game: Table, burglar: Burglar, target: Cell) -> int:
         return 1
     tile = game.building.working_tile(target)
     actions = 1 if tile is None else tile.price(game, target)
-    return actions + 1 if burglar.carries(HUGE_GEM) and game.has_burglar(target) else actions
+    return actions + sum(item.extra_price(game, target) for item in burglar.items)
 
 
 def can_reach_roof(game: Table, burglar: Burglar) -> bool:
@@ -100,19 +100,21 @@ def make_move(
     cost = 0 if is_assisted else price(game, burglar, target)
     if cost > game.this_turn.actions or (tile is not None and not tile.admits(game, entry)):
         game.this_turn.spend(0 if is_assisted else 1)
-        game.log(f"{burglar} cannot get into {target}.")
+        game.log(Blocked(burglar.who, target))
         return
 
     game.this_turn.spend(cost)
-    game.log(f"{burglar} {'drops' if drops else 'moves'} to {target}.")
+    game.log(Dropped(burglar.who, target) if drops else Moved(burglar.who, target))
     left = building.working_tile(origin)
     if left is not None:
         left.on_exit(game, burglar, origin)
 
     game.arrive(burglar, target)
 
-    if tile is not None:
+    if tile is not None and not any(item.foils(tile) for item in burglar.items):
         tile.on_entry(game, entry)
+        for item in burglar.items:
+            item.on_entry(game, tile, target)
     has_fallen = burglar.room != target
 
     if not has_fallen and not is_unseen and is_seen_entering(game, burglar, target):
@@ -121,6 +123,6 @@ def make_move(
 
 def is_seen_entering(game: Table, burglar: Burglar, room: Cell) -> bool:
     lines = game.sight_lines(room)
-    if burglar.carries(CROWN):
-        lines |= game.building.open_neighbours(room)
+    for item in burglar.items:
+        lines |= item.exposed_to(game, room)
     return not game.is_cloaked(burglar) and any(guard.position in lines for guard in game.guards)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from playtable.games.heist.guards import Guard
+from playtable.games.heist.happenings import Announced, GuardStepped, GuardStopped
 from playtable.games.heist.plan import only
 from playtable.games.heist.rooms import watch
 from playtable.games.heist.table import Table
@@ -27,18 +28,18 @@ def guard_phase(game: Table, guard: Guard) -> None:
     alarms = game.building.alarms_on(guard.floor)
     if guard.has_snack:
         guard.has_snack = False
-        game.log(f"{guard} stops to eat the Snack.")
+        game.log(GuardStopped(guard.floor + 1, "eat the Snack"))
         return
     if game.bird == guard.room and not alarms and any(each.role.bird_distracts for each in game.crew):
         game.bird = None
-        game.log(f"{guard} stops to watch the bird, which then flies back.")
+        game.log(GuardStopped(guard.floor + 1, "watch the bird, which then flies back"))
         return
     steps = guard.speed + len(alarms) + game.this_turn.extra_guard_steps
     while steps > 0:
         step(game, guard, guard.route[0])
         steps -= 1
         if game.bird == guard.room and steps > 0 and any(each.role.bird_delays for each in game.crew):
-            game.log("The bird costs it a step.")
+            game.log(Announced("The bird costs it a step."))
             steps -= 1
 
 
@@ -50,7 +51,7 @@ def step(game: Table, guard: Guard, room: Cell) -> None:
 def land(game: Table, guard: Guard, room: Cell) -> None:
     """All of a step but the new destination."""
     guard.position = room
-    game.log(f"{guard} steps into {room}.")
+    game.log(GuardStepped(guard.floor + 1, room))
     game.remove_alarms(only(room))
 
     seen = [burglar for burglar in game.inside() if room in game.sight_lines(burglar.room)]

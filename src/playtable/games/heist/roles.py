@@ -6,6 +6,7 @@ from typing import Final
 
 from playtable.games.heist.cards import Role, Who
 from playtable.games.heist.crew import Burglar
+from playtable.games.heist.happenings import Announced, Foreseen, PatrolForeseen, StealthPaid
 from playtable.games.heist.moving import make_move, on_foot, one_hop
 from playtable.games.heist.plan import NOWHERE, OUTER_ROOMS, PLAN, above_and_below, only
 from playtable.games.heist.table import Table
@@ -150,7 +151,7 @@ class BirdHandlerA(Role):
 
     def use_on(self, game: Table, me: Burglar, room: Cell) -> None:
         game.bird = room
-        game.log(f"The bird settles in {room}.")
+        game.log(Announced(f"The bird settles in {room}."))
 
 
 class BirdHandlerB(Role):
@@ -165,7 +166,7 @@ class BirdHandlerB(Role):
 
     def use(self, game: Table, me: Burglar) -> None:
         game.bird = me.room
-        game.log(f"The bird settles in {me.room}.")
+        game.log(Announced(f"The bird settles in {me.room}."))
 
 
 class EngineerA(Role):
@@ -188,7 +189,7 @@ class EngineerB(Role):
 
     def use(self, game: Table, me: Burglar) -> None:
         me.stealth -= 1
-        game.log(f"{me} pays 1 stealth and has {me.stealth} left.")
+        game.log(StealthPaid(me.who, me.stealth))
         game.gain_tool(me)
 
 
@@ -235,7 +236,7 @@ class LookoutA(Role):
     def use(self, game: Table, me: Burglar) -> None:
         deck = game.guard_of(me).patrol.cards
         card = deck.show()
-        game.log(f"The next patrol card is {card}.")
+        game.log(PatrolForeseen(card))
         if game.choose(me.seat, f"Where does the patrol card {card} go?", PLACES) == "bottom":
             deck.deal(deck)
 
@@ -250,10 +251,9 @@ class LookoutB(Role):
         return True
 
     def use(self, game: Table, me: Burglar) -> None:
-        game.events.rebuild_if_empty()
-        deck = game.events.cards
+        deck = game.events.refilled()
         event = deck.show()
-        game.log(f"The next event is {event.name}. {event.text}")
+        game.log(Foreseen(event))
         if game.choose(me.seat, f"Where does {event.name} go?", PLACES) == "bottom":
             deck.deal(deck)
 

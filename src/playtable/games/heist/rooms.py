@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from playtable.games.heist.building import Circuit
 from playtable.games.heist.cards import Entry, Tile
-from playtable.games.heist.loot import HOT_SAMPLE, MIRROR
+from playtable.games.heist.happenings import Fell, KeypadTried
 from playtable.games.heist.plan import above_and_below
 from playtable.rules import BELOW, Cell, Cells
 
@@ -37,7 +37,7 @@ class Walkway(Tile):
     def on_entry(self, game: Table, entry: Entry) -> None:
         below = entry.room.step(BELOW)
         if entry.was_hidden and below is not None:
-            game.log(f"{entry.burglar} falls.")
+            game.log(Fell(entry.burglar.who))
             game.place(entry.burglar, below)
 
 
@@ -69,7 +69,9 @@ class Keypad(Gate):
         building = game.building
         if entry.room in building.unlocked_keypads:
             return True
-        if 6 in game.throw(entry.burglar, 1 + game.this_turn.failed_keypads.count(entry.room)):
+        faces = game.throw(entry.burglar, 1 + game.this_turn.failed_keypads.count(entry.room))
+        game.log(KeypadTried(entry.burglar.who, tuple(faces), entry.room))
+        if 6 in faces:
             building.unlocked_keypads = building.unlocked_keypads.plus(entry.room)
             game.log(f"The Keypad in {entry.room} is unlocked.")
             return True
@@ -87,7 +89,7 @@ class Laser(Sensor):
     def on_entry(self, game: Table, entry: Entry) -> None:
         was_revealed = not entry.was_hidden
         is_paid_by_planner = was_revealed and entry.burglar is not game.active
-        if not entry.burglar.carries(MIRROR) and not is_paid_by_planner:
+        if not is_paid_by_planner:
             may_pay = was_revealed and not entry.is_assisted and game.this_turn.actions > 0
             game.trip_hackable(entry.burglar, entry.room, Circuit.LASER, may_pay)
 
@@ -120,10 +122,6 @@ class MetalDetector(Sensor):
 
 class HeatSensor(Sensor):
     """Trips if you end your actions here."""
-
-    def on_entry(self, game: Table, entry: Entry) -> None:
-        if entry.burglar.carries(HOT_SAMPLE):
-            game.raise_alarm(entry.room)
 
     def on_actions_end(self, game: Table, room: Cell) -> None:
         game.raise_alarm(room)

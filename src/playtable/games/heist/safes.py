@@ -7,7 +7,7 @@ from typing import Final
 
 from playtable.games.heist.cards import Item
 from playtable.games.heist.crew import Burglar
-from playtable.games.heist.loot import GOLD_BAR, VAULT_PASS
+from playtable.games.heist.happenings import DiceThrown, LootDrawn, Marked
 from playtable.games.heist.plan import above_and_below, row_and_column
 from playtable.games.heist.table import Table
 from playtable.games.heist.tools import STETHOSCOPE
@@ -37,18 +37,18 @@ def can_work_on(game: Table, burglar: Burglar, floor: int) -> bool:
 
 
 def has_clearance(game: Table, roller: Burglar, floor: int) -> bool:
-    """Whether the Vault Pass allows a Roll."""
-    for carrier in game.crew:
-        if carrier.carries(VAULT_PASS):
-            is_there = carrier.position == game.safes[floor].room
-            return is_there or (carrier is roller and roller.role.cracks_through_floors)
-    return not any(lying.item is VAULT_PASS for lying in game.building.lying)
+    """Whether every item, carried or lying about, allows a Roll."""
+    safe = game.safes[floor]
+    return all(
+        item.allows_roll(carrier, roller, safe) for carrier in game.crew for item in carrier.items
+    ) and all(lying.item.allows_roll(None, roller, safe) for lying in game.building.lying)
 
 
 def roll_for(game: Table, roller: Burglar, floor: int) -> None:
     building, safe = game.building, game.safes[floor]
     assert safe.room is not None
     faces = game.throw(roller, safe.dice)
+    game.log(DiceThrown(roller.who, tuple(faces), safe.room))
     if game.can_use(roller, STETHOSCOPE):
         _offer_stethoscope(game, roller, faces)
 
@@ -56,7 +56,7 @@ def roll_for(game: Table, roller: Burglar, floor: int) -> None:
     unmarked = combination - building.hidden - building.marked
     matched = unmarked.where(lambda room: building.rooms[room].number in faces)
     building.marked |= matched
-    game.log(f"That marks {matched or 'nothing'}: {len(combination & building.marked)} of 6.")
+    game.log(Marked(safe.room, tuple(faces), matched, len(combination & building.marked)))
     if combination <= building.marked:
         _open(game, roller, safe.room)
 
@@ -72,11 +72,9 @@ def _offer_stethoscope(game: Table, roller: Burglar, faces: list[int]) -> None:
 def _open(game: Table, roller: Burglar, room: Cell) -> None:
     game.safes[room.z].is_open = True
     loot = game.loot.draw()
-    game.log(f"The floor {room.z + 1} safe opens. Loot drawn: {loot.name}. {loot.text}")
+    game.log(LootDrawn(loot, room.z + 1))
     _take_out(game, roller, loot, room)
-    if loot is GOLD_BAR:
-        game.loot.play(GOLD_BAR)
-        game.lay(GOLD_BAR, room)
+    loot.on_draw(game, room)
     tool = game.draw_tool(roller)
     if tool is not None:
         _take_out(game, roller, tool, room)

@@ -8,12 +8,22 @@ from typing import Final
 from playtable.games.heist.building import Building, Circuit, Lock, Lying
 from playtable.games.heist.cards import Event, Item, Loot, Tile, Tool, Who
 from playtable.games.heist.crew import Burglar, TurnSoFar
-from playtable.games.heist.decks import Deck
 from playtable.games.heist.guards import Guard
-from playtable.games.heist.loot import GOLD_BAR, RARE_STAMP, STATUE
+from playtable.games.heist.happenings import (
+    AboutToTrip,
+    AlarmRaised,
+    AlarmsStopped,
+    Caught,
+    Placed,
+    RoomRevealed,
+    Seen,
+    SeenUnderCover,
+    StealthChanged,
+    ToolDrawn,
+)
 from playtable.games.heist.plan import FLOORS, NOWHERE, ROOMS_PER_FLOOR, only
 from playtable.games.heist.rooms import OTHER_TILES, SAFES, STAIRS, TILES, Stairs
-from playtable.rules import BELOW, Cell, Cells, Game, Pack, Pile
+from playtable.rules import BELOW, Cell, Cells, Deck, Game, Pack, Pile
 
 HACKS: Final = ("pay", "token", "hacker-token", "alarm")
 CONSENT: Final = ("agree", "refuse")
@@ -48,10 +58,10 @@ class Table(Game):
         tiles = Pack(self, TILES)
         self._stack = Pile(tiles)
         self._tiles = [Pile(tiles) for _ in FLOORS]
-        self.tools = Deck(self, tools)
+        self.tools = Deck(Pack(self, tools))
         self.loot = Pile(Pack(self, loot))
         self.loot.add_all()
-        self.events = Deck(self, events)
+        self.events = Deck(Pack(self, events))
 
         self.bird: Cell | None = None
         self.has_hacker_token = False
@@ -93,7 +103,8 @@ class Table(Game):
         return self.this_turn.is_cloaked and burglar is self.active
 
     def is_event_due(self) -> bool:
-        return self.this_turn.actions >= (1 if self.active.carries(RARE_STAMP) else 2)
+        left = self.this_turn.actions
+        return left >= 2 or any(item.brings_event(left) for item in self.active.items)
 
     # Rooms
 
@@ -118,7 +129,7 @@ class Table(Game):
         tile = self._tiles[room.z].show(place)
         building.hidden = building.hidden.minus(room)
         building.rooms[room] = tile
-        self.log(f"{room} is revealed: {tile}.")
+        self.log(RoomRevealed(room, tile))
         tile.on_reveal(self, room)
         below = room.step(BELOW)
         if below is not None and below in building.hidden and self._tiles[below.z].tell(place, _is_stairs):
@@ -128,7 +139,7 @@ class Table(Game):
     def place(self, burglar: Burglar, room: Cell) -> None:
         """Put a burglar in a room with no price, no room effect and no sight check."""
         self.reveal(room)
-        self.log(f"{burglar} is placed in {room}.")
+        self.log(Placed(burglar.who, room))
         self.arrive(burglar, room)
 
     def arrive(self, burglar: Burglar, room: Cell) -> None:
@@ -145,13 +156,13 @@ class Table(Game):
     def raise_alarm(self, room: Cell) -> None:
         if self.can_raise_alarm(room):
             self.building.alarms = self.building.alarms.plus(room)
-            self.log(f"An alarm goes off in {room}.")
+            self.log(AlarmRaised(room))
             self.guards[room.z].update_destination(self)
 
     def remove_alarms(self, rooms: Cells) -> None:
         """The guards' destinations are left to the caller."""
         if rooms & self.building.alarms:
-            self.log(f"The alarm stops in {rooms & self.building.alarms}.")
+            self.log(AlarmsStopped(rooms & self.building.alarms))
             self.building.alarms -= rooms
 
     def is_jammed(self, mover: Burglar, room: Cell) -> bool:
@@ -169,7 +180,9 @@ class Table(Game):
             ways.append("hacker-token")
         way = "alarm"
         if ways:
-            prompt = f"The {self.building.rooms[room].name} in {room} is about to trip."
+            sensor = self.building.rooms[room]
+            self.log(AboutToTrip(sensor, room, circuit))
+            prompt = f"The {sensor.name} in {room} is about to trip."
             way = self.choose(mover.seat, prompt, [*ways, "alarm"])
         if way == "pay":
             self.this_turn.spend(1)
@@ -191,12 +204,12 @@ class Table(Game):
         cover, room = self.building.cover, burglar.room
         if cover.get(room, 0) > 0:
             cover[room] -= 1
-            self.log(f"{burglar} is seen in {room} and uses up a cover token, leaving {cover[room]}.")
+            self.log(SeenUnderCover(burglar.who, room, cover[room]))
         elif burglar.stealth > 0:
             burglar.stealth -= 1
-            self.log(f"{burglar} is seen in {room} and has {burglar.stealth} stealth left.")
+            self.log(Seen(burglar.who, burglar.stealth, room))
         else:
-            self.log(f"{burglar} is caught in {room}.")
+            self.log(Caught(burglar.who, room))
             self.lose(details={"cause": "caught", "burglar": burglar.who, "room": room, **self.progress()})
 
     def progress(self) -> dict[str, int]:
@@ -204,25 +217,23 @@ class Table(Game):
 
     def gain_stealth(self, burglar: Burglar) -> None:
         burglar.stealth += 1
-        self.log(f"{burglar} now has {burglar.stealth} stealth.")
+        self.log(StealthChanged(burglar.who, burglar.stealth))
 
     # Dice and items
 
     def throw(self, roller: Burglar, dice: int) -> list[int]:
         """Roll for a safe or a Keypad."""
-        faces = [self.roll() for _ in range(dice + roller.role.extra_dice)]
-        self.log(f"{roller} rolls {', '.join(map(str, faces))}.")
-        return faces
+        return [self.roll() for _ in range(dice + roller.role.extra_dice)]
 
     def agrees(self, other: Burglar, request: str) -> bool:
         """Only a burglar whom another seat runs is asked."""
         return other.seat == self.active.seat or self.choose(other.seat, request, CONSENT) == "agree"
 
     def can_hold(self, burglar: Burglar, item: Item) -> bool:
-        return not (item is GOLD_BAR and burglar.carries(GOLD_BAR))
+        return item.can_be_held_by(burglar)
 
     def can_use(self, burglar: Burglar, tool: Tool) -> bool:
-        return burglar.carries(tool) and not burglar.carries(STATUE)
+        return burglar.carries(tool) and all(item.allows_tools for item in burglar.items)
 
     def receive(self, burglar: Burglar, item: Item) -> None:
         burglar.items.append(item)
@@ -259,11 +270,10 @@ class Table(Game):
         return kept
 
     def _turn_over_tool(self) -> Tool | None:
-        self.tools.rebuild_if_empty()
-        if not self.tools.cards:
+        if not self.tools:
             return None
-        tool = self.tools.cards.draw()
-        self.log(f"Tool drawn: {tool.name}. {tool.text}")
+        tool = self.tools.draw()
+        self.log(ToolDrawn(tool))
         return tool
 
 

@@ -10,6 +10,7 @@ from playtable.games.heist.building import MOST_HACK_TOKENS
 from playtable.games.heist.cards import Tool
 from playtable.games.heist.crew import Burglar
 from playtable.games.heist.guards import Guard
+from playtable.games.heist.happenings import Forecasted
 from playtable.games.heist.moving import one_hop
 from playtable.games.heist.plan import NOWHERE
 from playtable.games.heist.rooms import Terminal
@@ -60,12 +61,11 @@ class Forecast(Tool):
     needs_no_target = True
 
     def use(self, game: Table, me: Burglar) -> None:
-        game.events.rebuild_if_empty()
-        deck = game.events.cards
+        deck = game.events.refilled()
         count = min(len(deck), 3)
         for place in range(count):
             event = deck.show(place)
-            game.log(f"Event {place + 1}: {event.name}. {event.text}")
+            game.log(Forecasted(event, place + 1))
         orders = [order for order in ORDERS if len(order.places) == count]
         deck.reorder(game.choose(me.seat, "Put the events in which order, from the top?", orders).places)
 

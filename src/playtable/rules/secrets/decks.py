@@ -12,9 +12,9 @@ T = TypeVar("T")
 
 
 class Deck(Generic[T]):
-    """A face-down pile, `cards`, and a face-up one, `discards`. Make it in `__init__`, and shuffle it in `setup`.
+    """A face-down pile, `cards`, and a face-up one, `discards`. Make it in `__init__`.
 
-    Whenever a card is wanted and there is none, the discards are shuffled to make a new pile.
+    Shuffle it in `setup`. Whenever a card is wanted and there is none, the discards become the new pile.
 
     Args:
         cards: What it starts with. By default, every card of the pack that is in no pile.

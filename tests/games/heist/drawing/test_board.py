@@ -9,13 +9,12 @@ import playtable
 from playtable.engine.display.pictures import cover_of
 from playtable.games.heist import Heist
 from playtable.games.heist.cards import Event, Loot, Tool, Who
-from playtable.games.heist.decks import Deck
 from playtable.games.heist.drawing.art import events, items, people, rooms
 from playtable.games.heist.events import EVENTS
 from playtable.games.heist.loot import LOOT
 from playtable.games.heist.rooms import TILES
 from playtable.games.heist.tools import TOOLS
-from playtable.rules import Pack, Pile
+from playtable.rules import Deck, Pack, Pile
 from tests.games.heist.drawing.hands import Hands, words
 from tests.games.heist.scenes import CARDS, at, scene
 
@@ -173,7 +172,7 @@ class Windfall(Event):
 class Expanded(Heist):
     def __init__(self):
         super().__init__(crew=["hacker-a", "scout-a"])
-        self.tools, self.events = Deck(self, [Rope()]), Deck(self, [Windfall()])
+        self.tools, self.events = Deck(Pack(self, [Rope()])), Deck(Pack(self, [Windfall()]))
         self.loot = Pile(Pack(self, [Vase()]))
         self.loot.add_all()
 

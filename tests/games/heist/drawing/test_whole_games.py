@@ -7,7 +7,7 @@ import pytest
 
 import playtable
 from playtable.engine.display.pictures import Look, picture_of
-from playtable.games.heist.drawing.moment import Moment, lines_of
+from playtable.games.heist.drawing.moment import Moment
 from playtable.games.heist.tools import TOOLS
 from playtable.scene import Play, Select
 from tests.games.heist.drawing.hands import Hands, parts
@@ -104,9 +104,9 @@ def facts(moment, game):
 def test_the_log_gives_back_each_earlier_position(number):
     state, earlier = equipped(number), {}
     for _ in islice(wander(state, number, 100), 0, None, 3):
-        game, lines = state.rules, lines_of(state.log())
-        earlier[len(lines)] = facts(Moment(game, lines, len(lines)), game)
-    assert {end: facts(Moment(game, lines, end), game) for end in earlier} == earlier
+        game, events = state.rules, state.events()
+        earlier[len(events)] = facts(Moment(game, events, len(events)), game)
+    assert {end: facts(Moment(game, events, end), game) for end in earlier} == earlier
 
 
 @pytest.mark.parametrize("junk", ["", "use", "ability", "room", "<b>", -1, 10**30, 1])

@@ -58,7 +58,7 @@ def _after(look: Outlook) -> After | None:
         return After(_WALKING_SECONDS, move)
     # A page that has just opened, or has seen an undo, must know where the news will begin.
     told = look.viewer.memory.get("told")
-    if look.viewer.live and not (isinstance(told, int) and told <= len(look.lines)):
+    if look.viewer.live and not (isinstance(told, int) and told <= len(look.events)):
         return After(0, look.catch_up())
     return None
 

@@ -1,121 +1,107 @@
-"""The moving parts of the position as they stood at an earlier line of the log.
+"""The moving parts of the position as they stood at an earlier event.
 
-One action can hold an event, a whole guard phase and the start of the next turn, and the table shows those
-one after another.
+One action can hold an event card, a whole guard phase and the start of the next turn, and the table shows
+those one after another.
 """
 
 from __future__ import annotations
 
-import functools
-import re
 from collections.abc import Sequence
-from typing import Any, Final, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
+from playtable.games.heist import happenings as told
 from playtable.games.heist.crew import STARTING_STEALTH, Burglar
 from playtable.games.heist.guards import STARTING_SPEEDS
 from playtable.games.heist.plan import PLAN
 from playtable.games.heist.table import Table
-from playtable.rules import Cell, Cells
+from playtable.rules import Cell, Cells, Event
 
-Subject: TypeAlias = tuple[str, str]
-"""Such as ("stealth", "Scout") or ("alarm", "1:B2")."""
-
-ROOM: Final = r"\d:[A-D]\d"
-_CHANGES: Final = tuple(
-    (kind, re.compile(pattern))
-    for kind, pattern in (
-        ("room", rf"(?P<of>[\w ]+?) (?:moves to|drops to|is placed in|reaches the) (?P<to>{ROOM}|roof)"),
-        ("guard", rf"The floor (?P<of>\d) guard (?:starts in|steps into) (?P<to>{ROOM})"),
-        ("goal", rf"The floor (?P<of>\d) guard heads for (?P<to>{ROOM})"),
-        ("speed", r"The floor (?P<of>\d) guard now has speed (?P<to>\d)"),
-        ("stealth", r"(?P<of>[\w ]+?) (?:now|is seen in \S+ and|pays 1 stealth and) has (?P<to>\d+) "),
-        ("stealth", r"The curse leaves (?P<of>[\w ]+) with (?P<to>\d+)"),
-        ("turn", r"Turn \d+: (?P<of>)(?P<to>[\w ]+),"),
-    )
-)
-_SWITCHES: Final = (
-    ("alarm", "An alarm goes off", "on"),
-    ("alarm", "The alarm stops", ""),
-    ("shown", " is revealed: ", "on"),
-    ("marked", "That marks", "on"),
-)
+T = TypeVar("T")
+Subject: TypeAlias = tuple[str, Any]
+"""Such as ("stealth", who) or ("alarm", room)."""
 
 
-@functools.lru_cache(maxsize=4096)
-def _changes_in(line: str) -> dict[Subject, str]:
-    for kind, pattern in _CHANGES:
-        if found := pattern.match(line):
-            return {(kind, found["of"]): found["to"]}
-    for kind, words, value in _SWITCHES:
-        if words in line:
-            return {(kind, room): value for room in re.findall(ROOM, line)}
+def _changes_in(event: Event) -> dict[Subject, Any]:
+    match event:
+        case told.Placed(who, room):
+            return {("room", who): room}
+        case told.Escaped(who):
+            return {("room", who): None}
+        case told.StealthChanged(who, stealth):
+            return {("stealth", who): stealth}
+        case told.GuardPosted(floor, room) | told.GuardStepped(floor, room):
+            return {("guard", floor - 1): room}
+        case told.GuardTurned(floor, room):
+            return {("goal", floor - 1): room}
+        case told.GuardSpedUp(floor, speed):
+            return {("speed", floor - 1): speed}
+        case told.TurnBegan(who=who):
+            return {("turn", None): who}
+        case told.AlarmRaised(room):
+            return {("alarm", room): True}
+        case told.AlarmsStopped(rooms):
+            return {("alarm", room): False for room in rooms}
+        case told.RoomRevealed(room):
+            return {("shown", room): True}
+        case told.Marked(rooms=rooms):
+            return {("marked", room): True for room in rooms}
     return {}
 
 
-def _values_before(lines: Sequence[str], end: int) -> dict[Subject, str]:
-    """Of whatever has changed since. What had no value yet is empty."""
-    wanted = {subject for line in lines[end:] for subject in _changes_in(line)}
-    values = dict.fromkeys(wanted, "")
-    for line in reversed(lines[:end]):
+def _values_before(events: Sequence[Event], end: int) -> dict[Subject, Any]:
+    """Of whatever has changed since. What had no value yet is None."""
+    wanted = {subject for event in events[end:] for subject in _changes_in(event)}
+    values: dict[Subject, Any] = dict.fromkeys(wanted)
+    for event in reversed(events[:end]):
         if not wanted:
             break
-        for subject, value in _changes_in(line).items():
-            if subject in wanted:
-                wanted.remove(subject)
-                values[subject] = value
+        values |= {subject: value for subject, value in _changes_in(event).items() if subject in wanted}
+        wanted -= _changes_in(event).keys()
     return values
 
 
-def lines_of(log: Sequence[dict[str, Any]]) -> list[str]:
-    """An action's line is empty."""
-    return [entry.get("text", "") for entry in log]
-
-
 class Moment:
-    """The position once `end` lines had been logged."""
+    """The position after the first `end` events."""
 
-    def __init__(self, game: Table, lines: Sequence[str], end: int) -> None:
+    def __init__(self, game: Table, events: Sequence[Event], end: int) -> None:
         self._game = game
-        self._then = _values_before(lines, end)
+        self._then = _values_before(events, end)
         building = game.building
         self.hidden = PLAN.cells - self._rooms("shown", PLAN.cells - building.hidden)
         self.alarms = self._rooms("alarm", building.alarms)
         self.marked = self._rooms("marked", building.marked)
         self._whereabouts = [(burglar, self.room_of(burglar)) for burglar in game.crew]
-        name = self._then.get(("turn", ""))
-        self.is_current_turn = name is None
-        self.active = next((burglar for burglar in game.crew if str(burglar) == name), game.active)
+        self.is_current_turn = ("turn", None) not in self._then
+        self.active = game.burglar(self._then.get(("turn", None)) or game.active.who)
 
     def _rooms(self, kind: str, rooms: Cells) -> Cells:
         """Those that were switched on, given those that now are."""
-        for (changed, name), value in self._then.items():
+        for (changed, room), was_on in self._then.items():
             if changed == kind:
-                rooms = rooms.plus(PLAN.named(name)) if value else rooms.minus(PLAN.named(name))
+                rooms = rooms.plus(room) if was_on else rooms.minus(room)
         return rooms
 
-    def _place(self, subject: Subject, now: Cell | None) -> Cell | None:
-        name = self._then.get(subject)
-        return now if name is None else None if name in ("", "roof") else PLAN.named(name)
+    def _value(self, subject: Subject, now: T, at_first: T) -> T:
+        value: T | None = self._then.get(subject, now)
+        return at_first if value is None else value
 
     def room_of(self, burglar: Burglar) -> Cell | None:
-        return self._place(("room", str(burglar)), burglar.position)
+        return self._value(("room", burglar.who), burglar.position, None)
 
     def is_on_roof(self, burglar: Burglar) -> bool:
-        return burglar.is_on_roof and ("room", str(burglar)) not in self._then
+        return burglar.is_on_roof and ("room", burglar.who) not in self._then
 
     def burglars_in(self, room: Cell) -> list[Burglar]:
         return [burglar for burglar, place in self._whereabouts if place == room]
 
     def stealth(self, burglar: Burglar) -> int:
-        value = self._then.get(("stealth", str(burglar)))
-        return burglar.stealth if value is None else int(value or STARTING_STEALTH)
+        return self._value(("stealth", burglar.who), burglar.stealth, STARTING_STEALTH)
 
     def guard_room(self, floor: int) -> Cell | None:
-        return self._place(("guard", str(floor + 1)), self._game.guards[floor].position)
+        return self._value(("guard", floor), self._game.guards[floor].position, None)
 
     def destination(self, floor: int) -> Cell | None:
-        return self._place(("goal", str(floor + 1)), self._game.guards[floor].destination)
+        return self._value(("goal", floor), self._game.guards[floor].destination, None)
 
     def speed(self, floor: int) -> int:
-        value = self._then.get(("speed", str(floor + 1)))
-        return self._game.guards[floor].speed if value is None else int(value or STARTING_SPEEDS[floor])
+        return self._value(("speed", floor), self._game.guards[floor].speed, STARTING_SPEEDS[floor])

@@ -2,19 +2,26 @@
 
 The page's selection holds `room`; `menu`, an open dialog; `aim`, the start of an action that wants a room;
 and during a walk `via` and `step`, the room and step that it should have reached. Its memory holds `told`,
-how much of the log has been shown; `floor`, which counts while `floor_for` is current; `cheats` and `closed`.
+how many events have been shown; `floor`, which counts while `floor_for` is current; `cheats` and `closed`.
 """
 
 from __future__ import annotations
 
-from typing import Final, Literal
+import bisect
+from typing import Final, Literal, TypeVar
 
-from playtable.games.heist.drawing.beats import CARD_ANSWERS, Beat, beats_from, cards_by_name, last_line
-from playtable.games.heist.drawing.moment import Moment, lines_of
+from playtable.games.heist.drawing.beats import Beat, beats_from
+from playtable.games.heist.drawing.moment import Moment
+from playtable.games.heist.events import EVENTS
 from playtable.games.heist.game import Heist
+from playtable.games.heist.happenings import EventDrawn, GuardStepped, GuardStopped, TurnBegan
 from playtable.games.heist.plan import FLOORS, PLAN
-from playtable.rules import Cell
+from playtable.games.heist.tools import TOOLS
+from playtable.rules import Cell, Event
+from playtable.rules.events import Answered, Detail
 from playtable.scene import Play, Remember, Select, Viewer
+
+E = TypeVar("E", bound=Event)
 
 ROOMS_BY_NAME: Final = {room.name: room for room in PLAN.cells}
 _WIDE: Final = (1050, 550)
@@ -29,12 +36,12 @@ class Outlook:
         self.compact = viewer.compact or viewer.width < _WIDE[0] or viewer.height < _WIDE[1]
         self.is_short = viewer.height < _TALL
         self.walls = list(game.building.walls)
-        self.lines = lines_of(viewer.log)
-        self.cards = cards_by_name(game)
+        self.events = [event for event in viewer.events if not isinstance(event, Detail)]
+        self.cards = {card.name: card for card in (*TOOLS, *EVENTS, *game.tools.cards.pack.cards)}
         self.told = self._told()
-        self.beats = [beat for beat in beats_from(viewer.log, self.told, self.cards) if self._is_news(beat)]
+        self.beats = [beat for beat in beats_from(self.events, self.told) if self._is_news(beat)]
         self.beat = self.beats[0] if self.beats else None
-        self.now = Moment(game, self.lines, len(self.lines) if self.beat is None else self.beat.end)
+        self.now = Moment(game, self.events, len(self.events) if self.beat is None else self.beat.end)
         self.actions = [] if self.beats else list(viewer.actions)
         """Nothing can be played until the table has caught up."""
         self.selected = ROOMS_BY_NAME.get(str(viewer.selection.get("room")))
@@ -48,12 +55,21 @@ class Outlook:
         chosen = viewer.memory.get("floor") if viewer.memory.get("floor_for") == self._occasion else None
         self.floor = chosen if isinstance(chosen, int) and chosen in FLOORS else home
 
+    def latest(self, kind: type[E]) -> E:
+        return next(event for event in reversed(self.events) if isinstance(event, kind))
+
+    @property
+    def last_action(self) -> int:
+        """Where the events of the latest action begin."""
+        return bisect.bisect_left(self.events, self.viewer.step, key=lambda event: event.step)
+
     def _told(self) -> int:
-        told, log = self.viewer.memory.get("told"), self.viewer.log
+        told = self.viewer.memory.get("told")
         if not self.viewer.live or not isinstance(told, int):
-            return len(log)
+            return len(self.events)
         # Somebody who has been away is shown the last round, and no more.
-        return min(max(told, last_line(log, "Turn ", len(self.game.crew) + 1)), len(log))
+        turns = [index for index, event in enumerate(self.events) if isinstance(event, TurnBegan)]
+        return min(max(told, [0, *turns][-len(self.game.crew) - 1 :][0]), len(self.events))
 
     def _is_news(self, beat: Beat) -> bool:
         viewer = self.viewer
@@ -62,10 +78,10 @@ class Outlook:
         if beat.kind not in ("tool", "look"):
             return True
         # Whoever is asked about cards sees them in the question.
-        if beat.end == len(viewer.log):
-            return not any(action.startswith(CARD_ANSWERS) for action in viewer.actions)
-        answer = viewer.log[beat.end]
-        return not (answer.get("action", "").startswith(CARD_ANSWERS) and answer["seat"] == viewer.seat)
+        if beat.end == len(self.events):
+            return viewer.prompt is None
+        answer = self.events[beat.end]
+        return not (isinstance(answer, Answered) and answer.seat == viewer.seat)
 
     def _focus(self) -> Cell | None:
         if self.beat is not None and self.beat.floor is not None:
@@ -85,13 +101,12 @@ class Outlook:
 
     @property
     def phase(self) -> Literal["Burglar", "Event", "Guard"]:
-        end = len(self.lines) if self.beat is None else self.beat.end
-        for line in reversed(self.lines[:end]):
-            if line.startswith("Turn "):
+        for event in reversed(self.events[: None if self.beat is None else self.beat.end]):
+            if isinstance(event, TurnBegan):
                 break
-            if line.startswith("Event: "):
+            if isinstance(event, EventDrawn):
                 return "Event"
-            if " guard steps " in line or " guard stops " in line:
+            if isinstance(event, GuardStepped | GuardStopped):
                 return "Guard"
         return "Burglar"
 
@@ -112,7 +127,7 @@ class Outlook:
         """Afterwards the view is on `floor`, or else on the active burglar's."""
         if action not in self.actions:
             return None
-        return Play(action, select=selection, remember={"told": len(self.lines), **self._viewing(floor)})
+        return Play(action, select=selection, remember={"told": len(self.events), **self._viewing(floor)})
 
     def _viewing(self, floor: int | None) -> dict[str, str | int]:
         return {"floor_for": ""} if floor is None else {"floor": floor, "floor_for": self._occasion}
@@ -136,4 +151,4 @@ class Outlook:
         return Remember({"closed": -1 if self.is_put_aside else self.viewer.step})
 
     def catch_up(self) -> Remember:
-        return Remember({"told": len(self.lines)})
+        return Remember({"told": len(self.events)})

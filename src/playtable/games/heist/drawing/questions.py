@@ -8,13 +8,15 @@ from playtable.games.heist.cards import Card
 from playtable.games.heist.drawing import words
 from playtable.games.heist.drawing.art import signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
-from playtable.games.heist.drawing.beats import beats_from, faces_before, last_line
+from playtable.games.heist.drawing.beats import beats_from
 from playtable.games.heist.drawing.cards import card_entry, card_face, dice, entry
 from playtable.games.heist.drawing.kit import FAINT, badge, icon, plural, portrait
 from playtable.games.heist.drawing.menus import notation
 from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.happenings import AboutToTrip, DiceThrown
 from playtable.games.heist.safes import FACES
 from playtable.rules import Cell
+from playtable.rules.events import Acted
 from playtable.scene import Button, Dialog, Row, Select, Text, Widget
 
 _WIDTH: Final = 440
@@ -35,21 +37,17 @@ def question(look: Outlook) -> Dialog | None:
     }
     for word, (title, contents) in kinds.items():
         if look.starting(word):
-            return Dialog(
-                title, [Text(prompt, 15), *contents(look, prompt)], close=look.put_aside(), width=_WIDTH
-            )
+            return Dialog(title, [Text(prompt, 15), *contents(look)], close=look.put_aside(), width=_WIDTH)
     return None
 
 
 def _cards_in_hand(look: Outlook) -> tuple[Card | Cell, ...]:
-    log = look.viewer.log
-    return beats_from(log, last_line(log, ""), look.cards)[-1].cards
+    return beats_from(look.events, look.last_action)[-1].cards
 
 
-def _sensor(look: Outlook, prompt: str) -> list[Widget]:
-    game = look.game
-    circuit = next(each for each in game.building.hack_tokens if each.name.title() in prompt)
-    sensor = next(emblem for name, emblem in ROOMS.items() if f"The {name} in" in prompt)
+def _sensor(look: Outlook) -> list[Widget]:
+    game, trip = look.game, look.latest(AboutToTrip)
+    circuit, sensor = trip.circuit, ROOMS[trip.sensor.name]
     actions, tokens = plural(game.this_turn.actions, "action"), game.building.hack_tokens[circuit]
     ways = (
         ("pay", sensor, "Slip through", f"Spend 1 more action. You have {actions}.", "Pay"),
@@ -72,9 +70,9 @@ def _sensor(look: Outlook, prompt: str) -> list[Widget]:
     ]
 
 
-def _stethoscope(look: Outlook, prompt: str) -> list[Widget]:
-    log = look.viewer.log
-    faces, floor = faces_before(log, len(log)), int(log[last_line(log, "")]["action"][-1]) - 1
+def _stethoscope(look: Outlook) -> list[Widget]:
+    throw = look.latest(DiceThrown)
+    faces, floor = throw.faces, throw.room.z
     rows: list[Widget] = []
     for old in sorted(set(faces)):
         buttons = [
@@ -91,10 +89,15 @@ def _stethoscope(look: Outlook, prompt: str) -> list[Widget]:
             button.pad = (4, 0)
         rows.append(Row([icon(signs.die(old), 30), Text("into", 13, colour=FAINT), *buttons], gap=6))
     keep = Button("Keep it for later", look.play("skip"))
-    return [dice(faces, (), len(log)), Text(words.safe_status(look, floor), 13, colour=FAINT), *rows, keep]
+    return [
+        dice(faces, (), len(look.events)),
+        Text(words.safe_status(look, floor), 13, colour=FAINT),
+        *rows,
+        keep,
+    ]
 
 
-def _two_tools(look: Outlook, prompt: str) -> list[Widget]:
+def _two_tools(look: Outlook) -> list[Widget]:
     return [
         card_entry(tool, [Button("Keep", look.play(f"keep {notation(tool)}"), label=f"Keep the {tool.name}")])
         for tool in _cards_in_hand(look)
@@ -102,7 +105,7 @@ def _two_tools(look: Outlook, prompt: str) -> list[Widget]:
     ]
 
 
-def _lookout(look: Outlook, prompt: str) -> list[Widget]:
+def _lookout(look: Outlook) -> list[Widget]:
     places = [
         Button("Leave on top", look.play("top"), grow=1),
         Button("Send to bottom", look.play("bottom"), grow=1),
@@ -110,7 +113,7 @@ def _lookout(look: Outlook, prompt: str) -> list[Widget]:
     return [card_face(_cards_in_hand(look)[0], look.viewer.height), Row(places)]
 
 
-def _forecast(look: Outlook, prompt: str) -> list[Widget]:
+def _forecast(look: Outlook) -> list[Widget]:
     cards, orders = _cards_in_hand(look), look.starting("order")
     chosen = str(look.viewer.selection.get("order"))
     chosen = chosen if chosen in orders else min(orders)
@@ -125,8 +128,8 @@ def _forecast(look: Outlook, prompt: str) -> list[Widget]:
     return [*listed, Button("Put them back in this order", look.play(chosen), kind="primary")]
 
 
-def _consent(look: Outlook, prompt: str) -> list[Widget]:
-    item = look.cards.get(prompt.rpartition(" the ")[2].rstrip("."))
+def _consent(look: Outlook) -> list[Widget]:
+    item = look.latest(Acted).arguments.get("item")
     me = look.game.active
     subject = entry(portrait(me.who, 46), me.role.name, me.role.text) if item is None else card_entry(item)
     answers = [
@@ -136,7 +139,7 @@ def _consent(look: Outlook, prompt: str) -> list[Widget]:
     return [subject, Row(answers)]
 
 
-def _regroup(look: Outlook, prompt: str) -> list[Widget]:
+def _regroup(look: Outlook) -> list[Widget]:
     return [
         entry(
             portrait(other.who, 46),

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
 from playtable.games.heist.cards import Loot
 from playtable.games.heist.drawing import tiles, words
 from playtable.games.heist.drawing.art import card_emblem, signs
-from playtable.games.heist.drawing.beats import Beat, last_line
+from playtable.games.heist.drawing.beats import Beat
 from playtable.games.heist.drawing.cards import card_entry, card_face, dice
 from playtable.games.heist.drawing.kit import FAINT, RAISED, badge, plural, portrait
-from playtable.games.heist.drawing.moment import ROOM
-from playtable.games.heist.drawing.outlook import ROOMS_BY_NAME, Outlook
+from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.happenings import Marked, Mishap
+from playtable.rules.events import Acted
 from playtable.scene import After, Button, Canvas, Column, Dialog, Play, Row, Text, Widget
 
 _STEP_SECONDS: Final = 0.4
@@ -26,8 +26,8 @@ def pause(look: Outlook, beat: Beat) -> After | None:
     """A player dismisses their own dice and cards, and any card that holds up their turn."""
     viewer = look.viewer
     if beat.kind in ("move", "guard"):
-        told = " ".join(look.lines[beat.start : beat.end])
-        is_mishap = beat.room is None or re.search("is seen|is caught|goes off|falls", told)
+        told = look.events[beat.start : beat.end]
+        is_mishap = beat.room is None or any(isinstance(event, Mishap) for event in told)
         return After(_MISHAP_SECONDS if is_mishap else _STEP_SECONDS, look.go_past(beat))
     if beat.seat == viewer.seat or (not beat.faces and viewer.seat in viewer.acting):
         return None
@@ -44,7 +44,11 @@ def report(look: Outlook, beat: Beat) -> Dialog | None:
         title, (body, again) = "Keypad", _keypad_roll(look, beat)
     elif beat.kind == "pet":
         title = f"The {beat.cards[0].name}"
-        body = [dice(beat.faces, (), beat.start), _verdict(look.lines[beat.start]), card_entry(beat.cards[0])]
+        body = [
+            dice(beat.faces, (), beat.start),
+            _verdict(look.events[beat.start].text),
+            card_entry(beat.cards[0]),
+        ]
     else:
         title = _TITLES[beat.kind]
         body = (
@@ -63,16 +67,17 @@ def _verdict(text: str) -> Widget:
 
 
 def _safe_roll(look: Outlook, beat: Beat) -> tuple[list[Widget], str]:
-    line, rooms = look.lines[beat.start], look.game.building.rooms
-    hits = {rooms[ROOMS_BY_NAME[name]].number for name in re.findall(ROOM, line)}
-    actions = (entry.get("action", "") for entry in reversed(look.viewer.log[: beat.start]))
-    action = next(action for action in actions if action.startswith("roll "))
-    safe = words.safe_on(look, int(action[-1]) - 1)
-    assert safe is not None
+    marks = look.events[beat.start]
+    assert isinstance(marks, Marked)
+    safe, hits = marks.safe, {look.game.building.rooms[room].number for room in marks.rooms}
     combination = Canvas(
         120, 27, tiles.tumblers(look, safe), width=216, label=words.safe_status(look, safe.z)
     )
-    return [dice(beat.faces, hits, beat.start), Row([combination], justify="center"), _verdict(line)], action
+    return [
+        dice(beat.faces, hits, beat.start),
+        Row([combination], justify="center"),
+        _verdict(marks.text),
+    ], f"roll {safe.z + 1}"
 
 
 def _keypad_roll(look: Outlook, beat: Beat) -> tuple[list[Widget], str | None]:
@@ -82,7 +87,8 @@ def _keypad_roll(look: Outlook, beat: Beat) -> tuple[list[Widget], str | None]:
         if is_unlocked
         else f"No 6. The Keypad in {beat.room} stays locked."
     )
-    was_own_move = look.viewer.log[last_line(look.viewer.log, "")].get("action") == f"move {beat.room}"
+    last = look.events[look.last_action]
+    was_own_move = isinstance(last, Acted) and last.action == f"move {beat.room}"
     again = f"move {beat.room}" if was_own_move and not is_unlocked else None
     return [dice(beat.faces, {6}, beat.start), _verdict(text)], again
 
@@ -95,7 +101,7 @@ def game_over(look: Outlook) -> Dialog | None:
     if result["outcome"] == "win":
         title, emblem, text = "A clean getaway", signs.GETAWAY, "The whole crew is on the roof. You all win."
     elif details.get("cause") == "caught":
-        title, emblem, text = "Caught!", signs.BARS, f"{look.lines[-1]} You all lose."
+        title, emblem, text = "Caught!", signs.BARS, f"{look.events[-1].text} You all lose."
     elif result["outcome"] == "loss":
         title, emblem, text = "Day breaks", signs.DAWN, "The turns have run out. You all lose."
     else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import Final
 
@@ -11,17 +10,13 @@ from playtable.games.heist.display import FEW_TURNS, rounds_in_force
 from playtable.games.heist.drawing import routes
 from playtable.games.heist.drawing.art import card_emblem, pens, signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
-from playtable.games.heist.drawing.beats import last_line
 from playtable.games.heist.drawing.kit import DANGER, EDGE, FAINT, NIGHT, PANEL, badge, icon, plural
 from playtable.games.heist.drawing.menus import notation
 from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.happenings import Mishap, News
 from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget, reused
 
 _PHASES: Final = {"Burglar": pens.GOLD, "Event": "#b9a0f5", "Guard": "#ff8585"}
-_MISHAP: Final = re.compile(r"is seen|is caught|goes off|falls\.|cannot get|curse|Day breaks")
-_NEWS: Final = re.compile(
-    r"^Cheat|^The bird|guard stops|guard starts|has speed|misses a|ends\.|the roof\.$|gets away"
-)
 _MOST_PIPS: Final = 8
 
 
@@ -158,15 +153,12 @@ def _message(look: Outlook) -> tuple[str, str, Button | None]:
     button = Button("Skip ahead", look.catch_up(), kind="small") if is_waiting else None
     if beat is None and look.selected is not None and look.starting("end") and look.selected != look.focus:
         return _advice(look), FAINT, None
-    told = look.lines[last_line(viewer.log, "") :] if beat is None else look.lines[look.told : beat.end]
-    for pattern, colour in ((_MISHAP, DANGER), (_NEWS, pens.WHITE)):
-        # A card's own text can hold the same words.
-        if found := [
-            line for line in told if pattern.search(line) and not re.search(r"[Ee]vent|drawn:", line)
-        ]:
+    told = look.events[look.last_action :] if beat is None else look.events[look.told : beat.end]
+    for kind, colour in ((Mishap, DANGER), (News, pens.WHITE)):
+        if found := [event.text for event in told if isinstance(event, kind)]:
             return " ".join(found[-1 if look.compact else -2 :]), colour, button
     if beat is not None:
-        return look.lines[beat.start] if beat.kind in ("move", "guard") else "", FAINT, button
+        return look.events[beat.start].text if beat.kind in ("move", "guard") else "", FAINT, button
     if viewer.result is not None:
         return "The game is over.", FAINT, None
     if look.starting("end"):
