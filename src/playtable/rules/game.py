@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, NoReturn, TypeAlias, TypeVar
 
 from playtable.compiler.primitives import Shown, in_any_order, is_compiled
@@ -27,6 +27,7 @@ from playtable.rules.flow.questions import ask
 from playtable.rules.secrets import Hand
 
 T = TypeVar("T")
+P = TypeVar("P")
 
 SEAT_MARK = "seat"
 Seat: TypeAlias = Annotated[int, SEAT_MARK]
@@ -251,6 +252,26 @@ class Game:
                 break
             picked.append(left.pop(index))
         return picked
+
+    def choose_part(
+        self, seat: Seat, prompt: Shown[str], plans: list[P], part: Callable[[P], T], *, secret: bool = False
+    ) -> T:
+        """Ask a seat for one part of a plan, and take the plans that differ in it out of the list.
+
+        This makes a move that is legal only if its choices can be completed. List every complete plan in
+        one generator: the move is legal if there is any, and no answer then leads to a dead end.
+
+            plans = list(self.voyages())
+            ship = self.choose_part(seat, "Which ship?", plans, lambda plan: plan.ship)
+            port = self.choose_part(seat, "To which port?", plans, lambda plan: plan.port)
+        """
+        options: list[T] = []
+        for plan in plans:
+            if not options or part(plan) != options[-1]:
+                options.append(part(plan))
+        chosen = self.choose(seat, prompt, options, secret=secret)
+        plans[:] = [plan for plan in plans if part(plan) == chosen]
+        return chosen
 
     def confirm(self, seat: Seat, prompt: Shown[str], *, secret: bool = False) -> bool:
         """Ask a seat for `yes` or `no`."""
