@@ -105,13 +105,13 @@ def test_the_interval_of_a_length_never_goes_below_zero():
     assert min(playtest(game, 2, "random", seed=seed, workers=1).length.low for seed in range(5)) == 0
 
 
-def test_bots_keep_their_seats_unless_they_rotate(engine):
+def test_different_bots_rotate_unless_told_not_to(engine):
     game = playtable.load(Doors, engine=engine, max_actions=1)
-    kept = playtest(game, 40, ["mcts:50", "random"], seed=1, workers=1)
+    kept = playtest(game, 40, ["mcts:50", "random"], seed=1, workers=1, rotate=False)
     assert kept.wins == (40, 0)
     assert [(bot.name, bot.wins) for bot in kept.by_bot] == [("mcts:50", 40), ("random", 0)]
 
-    rotated = playtest(game, 40, ["mcts:50", "random"], seed=1, workers=1, rotate=True)
+    rotated = playtest(game, 40, ["mcts:50", "random"], seed=1, workers=1)
     searcher, guesser = rotated.by_bot
     assert searcher.wins == 20 + rotated.wins[1]
     assert 0 < guesser.wins == rotated.wins[0] - 20 < 20

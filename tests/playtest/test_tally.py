@@ -18,7 +18,7 @@ from playtable.rules.flow.ending import WIN
 def won(first, returns, scores=None):
     count = len(returns)
     scores = None if scores is None else np.array(scores, float)
-    return Games(first, np.full(count, 5), np.full(count, WIN), np.array(returns), scores)
+    return Games(first, np.full(count, 5), np.full(count, WIN), np.array(returns), np.array(returns), scores)
 
 
 def test_rotation_moves_each_bot_to_the_next_seat():
@@ -37,7 +37,7 @@ def test_a_bot_in_two_seats_counts_once_a_game():
     assert (tally.bots[0].wins, tally.bots[0].scores.count, tally.bots[0].scores.mean().value) == (1, 1, 5.5)
 
 
-def test_missing_and_endless_scores_are_left_out_of_the_mean():
+def test_missing_and_infinite_scores_are_kept_out_of_the_sums():
     scores = [[2, 2], [math.nan, math.nan], [4, -math.inf]]
     tally = Tally.of(won(0, [[1, -1]] * 3, scores), Lineup(("a", "a"), rotate=False))
     assert [(seat.scores.count, seat.scores.mean().value) for seat in tally.seats] == [(2, 3.0), (1, 2.0)]
@@ -63,7 +63,7 @@ def test_a_tally_comes_back_from_json_exactly():
 
 
 @pytest.mark.parametrize(
-    "change", [{"format": 2}, {"seats": 3}, {"lengths": [1, "1/0", "1"]}, {"measures": {}}]
+    "change", [{"format": 3}, {"seats": 3}, {"lengths": [1, "1/0", "1"]}, {"measures": {}}]
 )
 def test_damaged_totals_are_refused(change):
     with pytest.raises(RecordError, match="saved totals"):

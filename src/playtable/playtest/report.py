@@ -26,6 +26,12 @@ class Performance:
     win_rate: Estimate | None
     scored_games: int
     score: Estimate | None
+    """The mean over `scored_games`. There is none if any score was infinite."""
+    infinite_scores: int
+    finite_score: Estimate | None
+    """If some scores were infinite, the mean of the others."""
+    mean_return: Estimate | None
+    """The mean stake, in a game that has stakes."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class Report:
     draws: int
     losses: int
     cut_off: int
+    stuck: int
     mean_length: float | None
     confidence: float
     by_seat: tuple[Performance, ...]
@@ -57,6 +64,7 @@ class Report:
     draw_rate: Estimate | None
     loss_rate: Estimate | None
     cut_off_rate: Estimate | None
+    stuck_rate: Estimate | None
     length: Estimate | None
     shortest: int | None
     longest: int | None
@@ -73,8 +81,17 @@ def report_of(series: Series, tally: Tally, requested: int) -> Report:
         length = dataclasses.replace(length, low=0.0)
 
     def performance(name: str, seats: int, standing: Standing) -> Performance:
-        wins, scores = standing.wins, standing.scores
-        return Performance(name, seats, wins, rate(wins, games), scores.count, scores.mean())
+        return Performance(
+            name=name,
+            seats=seats,
+            wins=standing.wins,
+            win_rate=rate(standing.wins, games),
+            scored_games=standing.scores.count + standing.infinite_scores,
+            score=standing.mean_score(),
+            infinite_scores=standing.infinite_scores,
+            finite_score=standing.scores.mean() if standing.infinite_scores else None,
+            mean_return=standing.returns.mean() if tally.has_stakes else None,
+        )
 
     return Report(
         game=game.name,
@@ -92,6 +109,7 @@ def report_of(series: Series, tally: Tally, requested: int) -> Report:
         draws=tally.draws,
         losses=tally.losses,
         cut_off=tally.cut_off,
+        stuck=tally.stuck,
         mean_length=None if length is None else length.value,
         confidence=CONFIDENCE,
         by_seat=tuple(
@@ -105,6 +123,7 @@ def report_of(series: Series, tally: Tally, requested: int) -> Report:
         draw_rate=rate(tally.draws, games),
         loss_rate=rate(tally.losses, games),
         cut_off_rate=rate(tally.cut_off, games),
+        stuck_rate=rate(tally.stuck, games),
         length=length,
         shortest=int(tally.lengths.least) if games else None,
         longest=int(tally.lengths.most) if games else None,

@@ -419,8 +419,8 @@ class Game:
         stakes = self._flow.ending.stakes
         self._keep_by_seat(returns, stakes, "returns")
         for stake in stakes:
-            if math.isinf(stake):
-                raise RulesError("`returns` holds an infinite stake. Give each seat a finite number.")
+            if abs(stake) > 1e30:
+                raise RulesError("`returns` holds an infinite stake. Give each seat a number within 1e30.")
 
     def _keep_by_seat(self, given: Scores, kept: list[float], name: str) -> None:
         if isinstance(given, dict):

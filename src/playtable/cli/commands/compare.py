@@ -36,7 +36,7 @@ def compare(
         typer.Option(metavar="N", parser=whole_number, help="Games of each. By default, about a minute's."),
     ] = None,
     bots: Bots = "mcts:200",
-    rotate: Rotate = False,
+    rotate: Rotate = None,
     seed: Seed = None,
     workers: WorkerCount = None,
     out: Annotated[

@@ -32,7 +32,7 @@ def playtest(
         ),
     ] = None,
     bots: Bots = "mcts:200",
-    rotate: Rotate = False,
+    rotate: Rotate = None,
     seed: Seed = None,
     workers: WorkerCount = None,
     out: Annotated[

@@ -13,7 +13,14 @@ Bots = Annotated[
         help="For all seats, or each: random, mcts:ITERATIONS, mcts:0.5s or FILE.py:NAME.",
     ),
 ]
-Rotate = Annotated[bool, typer.Option("--rotate", help="Move the bots on a seat after each game.")]
+Rotate = Annotated[
+    bool | None,
+    typer.Option(
+        "--rotate/--no-rotate",
+        help="Move the bots on a seat after each game. By default they do if they differ.",
+        show_default=False,
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the summary.")]
 MaxActions = Annotated[
     int, typer.Option(metavar="N", parser=whole_number, help="Cut a game off at this length.")

@@ -32,7 +32,7 @@ def tournament(
         bool | None,
         typer.Option(
             "--cooperative/--competitive",
-            help="Whether each bot plays all seats by itself. By default, random games show that.",
+            help="Whether each bot plays all seats by itself. By default, if all seats share one fate.",
             show_default=False,
         ),
     ] = None,

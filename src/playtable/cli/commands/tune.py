@@ -48,7 +48,7 @@ def tune(
         ),
     ] = None,
     bots: Bots = "mcts:200",
-    rotate: Rotate = False,
+    rotate: Rotate = None,
     seed: Seed = None,
     workers: WorkerCount = None,
     out: Annotated[list[str] | None, typer.Option(metavar="FILE", help="Write the JSON there too.")] = None,

@@ -29,6 +29,7 @@ def show_standings(standings: Standings) -> None:
         return
     labels = [plain(f"{place} {bot.name}") for place, bot in enumerate(bots, 1)]
     heading = ["Bot", "Elo", f"{standings.confidence:.0%} interval", "Score", "Wins", "Games"]
+    heading += ["Return"] * (bots[0].mean_return is not None)
     show_table(
         [(heading, [[label, *_figures(bot)] for label, bot in zip(labels, bots, strict=True)])], figures=True
     )
@@ -39,7 +40,7 @@ def show_standings(standings: Standings) -> None:
     for bot, below in itertools.pairwise(bots):
         say(_verdict(bot, below))
     if standings.undecided:
-        say(f"Drawn or cut off: {counted(standings.undecided, 'game')}.", "dim")
+        say(f"Without a winner or a loser: {counted(standings.undecided, 'game')}.", "dim")
 
 
 def _figures(bot: Standing) -> Row:
@@ -50,6 +51,7 @@ def _figures(bot: Standing) -> Row:
         f"{bot.score.value:.1%}",
         f"{bot.win_rate:.1%}",
         f"{bot.games:,}",
+        *([] if bot.mean_return is None else [f"{bot.mean_return:+z.3g}"]),
     ]
 
 

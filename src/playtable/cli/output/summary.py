@@ -29,9 +29,10 @@ def _show_summary(report: Report, engine: str, seconds: float) -> None:
     seats = [(plain(seat.name, style), seat) for seat, style in zip(report.by_seat, styles, strict=True)]
     bots = [(_bot_label(bot), bot) for bot in report.by_bot if len(report.by_bot) > 1]
 
-    endings = [("Draws", report.draws, report.draw_rate)]
+    endings = [("Draws" if report.players > 1 else "No win or loss", report.draws, report.draw_rate)]
     endings += [("All lose", report.losses, report.loss_rate)] if report.losses else []
     endings += [("Cut off", report.cut_off, report.cut_off_rate)] if report.cut_off else []
+    endings += [("Stuck", report.stuck, report.stuck_rate)] if report.stuck else []
     rows = [_rate_row(label + plain(" wins"), seat.wins, seat.win_rate, report) for label, seat in seats]
     rows += [_rate_row(plain(label), count, rate, report) for label, count, rate in endings]
     sections = [(["By seat", "Games", "Share", interval], rows)]
@@ -42,6 +43,9 @@ def _show_summary(report: Report, engine: str, seconds: float) -> None:
     if scored := [(label, who) for label, who in scorers if who.score is not None]:
         rows = [_mean_row(label, who.scored_games, who.score) for label, who in scored]
         sections.append((["Score", "Games", "Mean", interval], rows))
+    if staked := [(label, who) for label, who in scorers if who.mean_return is not None]:
+        rows = [_mean_row(label, report.games, who.mean_return) for label, who in staked]
+        sections.append((["Return", "Games", "Mean", interval], rows))
     length = _mean_row(plain("Actions"), report.games, report.length)
     sections.append((["Length", "Games", "Mean", interval], [length]))
     show_table(sections, figures=True)
@@ -90,10 +94,18 @@ def _notes(report: Report) -> list[str]:
     notes = []
     if report.cut_off:
         notes.append(f"Games were cut off at {counted(report.max_actions, 'action')}; see --max-actions.")
-    if sum(report.wins) + report.draws + report.losses + report.cut_off > report.games:
+    if report.stuck:
+        notes.append("In a stuck game nobody can move, and no rule ends it. `playtable check` shows one.")
+    for seat in report.by_seat:
+        if seat.infinite_scores:
+            games = counted(seat.infinite_scores, "game")
+            notes.append(f"The score of {seat.name} was infinite in {games}, so it has no mean.")
+    if sum(report.wins) + report.draws + report.losses + report.cut_off + report.stuck > report.games:
         notes.append("A shared win counts for each of its winners.")
     if len(report.by_bot) > 1 and not report.rotate:
-        notes.append("Each bot kept its seat. To tell a better bot from a better seat, add --rotate.")
+        notes.append(
+            "Each bot kept its seat. To tell a better bot from a better seat, leave out --no-rotate."
+        )
     return notes
 
 

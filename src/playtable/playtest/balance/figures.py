@@ -111,6 +111,8 @@ class Rung:
     bot: str
     games: int
     share: Estimate | None
+    payoff: Estimate | None
+    """The mean shared score, or the champion's mean stake beside the table's, in a game that has one."""
 
 
 @dataclass(frozen=True)

@@ -9,25 +9,26 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
-from playtable.playtest.balance.figures import Finding
+from playtable.playtest.balance.figures import Finding, Ladder
 from playtable.playtest.balance.outliers import by_results, standouts
 from playtable.playtest.balance.reading import Reading
+from playtable.playtest.balance.seats import seat_findings
 from playtable.playtest.statistics.estimates import Estimate, Moments, rate, z_for
 from playtable.playtest.wording import amount, capitalised, counted, listed, percent
 
 if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
 
-_SEAT_RISK: Final = 0.02
 _OTHER_RISK: Final = 0.005
 """For each of endings, counters and people."""
 
-_SLIGHT_EDGE: Final = 0.02
 _MANY_DRAWS: Final = 0.3
 _MANY_CUT_OFF: Final = 0.01
 _TOO_HARD: Final = 0.05
 _LUCK_LIMIT: Final = 0.3
 """A game is one of luck if thinking surely gains less than this part of what there is to gain."""
+_LUCK_DEVIATIONS: Final = 0.5
+"""Or, in a game for a score or stakes, less than this many standard deviations of random play's."""
 
 
 def findings_of(report: BalanceReport, reading: Reading) -> tuple[Finding, ...]:
@@ -35,7 +36,7 @@ def findings_of(report: BalanceReport, reading: Reading) -> tuple[Finding, ...]:
         return ()
     bots = listed(reading.series.lineup.kinds)
     found = [
-        *(_table_result(report, bots) if report.together else _seats(report, reading, bots)),
+        *seat_findings(report, reading, bots),
         *_skill(report, reading),
         *standouts(report.choices, bots, report.measured_games),
         *(by_results(reading.choices) if reading.series.lineup.is_random else ()),
@@ -55,63 +56,6 @@ def _high(estimate: Estimate | None) -> float:
     return math.inf if estimate is None or estimate.high is None else estimate.high
 
 
-def _table_result(report: BalanceReport, bots: str) -> Iterator[Finding]:
-    headline = f"The bots win {percent(report.by_seat[0].win_rate)} of games"
-    together = "All seats win or lose together. " if report.players > 1 else ""
-    yield Finding("fact", "difficulty", (), headline, f"{together}Played by {bots}; people may do better.")
-
-
-def _seats(report: BalanceReport, reading: Reading, bots: str) -> Iterator[Finding]:
-    """A seat's edge is its part of each game, less an even part. With two seats that is the sign test."""
-    seats = report.by_seat
-    rates = listed([f"{percent(seat.win_rate)} for {seat.name}" for seat in seats], most=8)
-    if len(report.by_bot) > 1:
-        shares = listed([f"{bot.name} wins {percent(bot.win_rate)}" for bot in report.by_bot])
-        detail = "The bots took turns in every seat." if report.rotate else "Each bot kept its seat."
-        yield Finding("fact", "bots", (), f"{shares} of games", detail)
-        if not report.rotate:
-            detail = f"Wins: {rates}. Each of {bots} kept its seat. Add --rotate, or use one bot for all."
-            yield Finding("note", "seats", (), "A better seat cannot be told from a better bot", detail)
-            return
-    first, tested = reading.first_seat(), reading.edges()
-    z = z_for(_SEAT_RISK, (1 if len(seats) == 2 else len(seats)) + (first is None))
-    edges = {
-        who: float(edge.total / edge.count)
-        for who, edge in tested.items()
-        if abs(edge.total) > z * math.sqrt(edge.squares)
-    }
-    detail = f"Wins with {bots}: {rates}."
-    opening = edges.pop("first", None)
-    if first is not None:  # Then it is that seat's own edge.
-        opening = None
-    if edges:
-        who = max(edges, key=lambda who: (edges[who] > 0, abs(edges[who])))
-        seat, kind = seats[int(who)], "first-player" if int(who) == first else "seat"
-        yield _edge(seat.name, seat.win_rate, edges[who], kind, detail)
-    if opening:
-        detail = f"The seat that acts first varies from game to game. Played by {bots}."
-        yield _edge("the first player", report.first_player_win_rate, opening, "first-player", detail)
-    if not any(report.wins):
-        yield Finding("fact", "seats", (), "No game had a winner", f"Played by {bots}.")
-    elif not edges and not opening:
-        if (games := tested["0"].count) < report.games:
-            detail += f" Only the first {games:,} games were tested, so a small edge could still be there."
-        else:
-            detail += " An edge about as large as those margins could still be there."
-        yield Finding("fact", "seats", (), "No seat has a clear advantage", detail)
-
-
-def _edge(name: str, win_rate: Estimate | None, edge: float, kind: str, detail: str) -> Finding:
-    what = f"a {kind} {'advantage' if edge > 0 else 'disadvantage'}"
-    return Finding(
-        "warning" if abs(edge) >= _SLIGHT_EDGE else "note",
-        "seats",
-        (name,),
-        f"{capitalised(name)} wins {percent(win_rate)} of games: {what}",
-        f"{detail} That is too uneven for chance.",
-    )
-
-
 def _skill(report: BalanceReport, reading: Reading) -> Iterator[Finding]:
     ladder, results = report.ladder, reading.rung_results()
     if report.choices_per_decision is None or len(report.choices_per_decision.bins) == 1:
@@ -121,7 +65,10 @@ def _skill(report: BalanceReport, reading: Reading) -> Iterator[Finding]:
     if ladder is None or len(ladder.rungs) < 2:
         return
     weakest, strongest = ladder.rungs[0], ladder.rungs[-1]
-    decided = report.games - report.draws - report.cut_off - report.losses
+    if skill := _skill_by_payoff(ladder, reading.rung_payoffs()):
+        yield skill
+        return
+    decided = reading.tally.won
     if ladder.even_share is None:
         shown = f"{strongest.bot} wins {percent(strongest.share)} of games"
         shown += f", and random play {percent(weakest.share)}."
@@ -150,6 +97,32 @@ def _skill(report: BalanceReport, reading: Reading) -> Iterator[Finding]:
         yield Finding("fact", "skill", (), headline, shown)
 
 
+def _skill_by_payoff(ladder: Ladder, payoffs: dict[str, Moments]) -> Finding | None:
+    """Judge skill by a shared score or by stakes. Return None where the wins have to tell."""
+    weakest, strongest = ladder.rungs[0], ladder.rungs[-1]
+    if weakest.payoff is None or strongest.payoff is None:
+        return None
+    if ladder.champion is None:
+        shown = (
+            f"{strongest.bot} scores {amount(strongest.payoff)}, and random play {amount(weakest.payoff)}."
+        )
+        least, most = (
+            _low(strongest.payoff) - _high(weakest.payoff),
+            _high(strongest.payoff) - _low(weakest.payoff),
+        )
+    else:
+        shown = f"{ladder.champion} gains {amount(weakest.payoff)} a game on a table of random players."
+        least, most = _low(weakest.payoff), _high(weakest.payoff)
+    if least > 0:
+        return Finding("fact", "skill", (), "Skill matters", shown)
+    if ladder.champion is None and len({rung.share.value for rung in ladder.rungs if rung.share}) > 1:
+        return None
+    if most <= _LUCK_DEVIATIONS * payoffs[weakest.bot].deviation():
+        detail = f"{shown} More thought gains nothing that can be measured, at least for these bots."
+        return Finding("warning", "luck", (), "It looks like pure luck: skill makes no difference", detail)
+    return Finding("fact", "skill", (), "These games do not show how much skill matters", shown)
+
+
 def _endings(report: BalanceReport, bots: str) -> Iterator[Finding]:
     z = z_for(_OTHER_RISK, 2)
     if report.cut_off:
@@ -157,7 +130,23 @@ def _endings(report: BalanceReport, bots: str) -> Iterator[Finding]:
         headline = f"{percent(report.cut_off_rate)} of games do not end"
         detail = f"With {bots}, they were cut off at {counted(report.max_actions, 'action')}."
         yield Finding("warning" if is_many else "note", "cut-off", (), headline, detail)
-    if _low(rate(report.draws, report.games, z)) > _MANY_DRAWS:
+    if report.stuck:
+        detail = (
+            f"With {bots}, nobody had a legal move and no rule had ended the game. Add that rule: in "
+            "`on_stuck`, or in a JSON game's `endIf`. `playtable check` saves such a game to replay."
+        )
+        yield Finding("warning", "stuck", (), f"{percent(report.stuck_rate)} of games get stuck", detail)
+    if unbounded := [seat for seat in report.by_seat if seat.infinite_scores]:
+        lines = [
+            f"{capitalised(seat.name)}: infinite in {counted(seat.infinite_scores, 'game')}"
+            + (f", and a mean of {amount(seat.finite_score)} in the rest." if seat.finite_score else ".")
+            for seat in unbounded
+        ]
+        names = tuple(seat.name for seat in unbounded)
+        yield Finding(
+            "note", "scores", names, "Some scores are infinite, so they have no mean", "\n".join(lines)
+        )
+    if not report.is_for_score and _low(rate(report.draws, report.games, z)) > _MANY_DRAWS:
         headline = f"{percent(report.draw_rate)} of games are drawn"
         yield Finding("warning", "draws", (), headline, f"Played by {bots}. Stronger players may draw more.")
     detail = f"With {bots}, the shortest took {report.shortest:,} and the longest {report.longest:,}."

@@ -90,5 +90,7 @@ def _people(
 
 
 def _mean(values: Sequence[Any]) -> Estimate | None:
-    kept = [value for value in values if isinstance(value, int | float) and is_figure(value)]
-    return Moments.of(kept, [1] * len(kept)).mean()
+    """Return the mean, of which there is none if any value is infinite."""
+    if not all(isinstance(value, int | float) and is_figure(value) for value in values):
+        return None
+    return Moments.of(values, [1] * len(values)).mean()

@@ -13,7 +13,7 @@ from playtable.playtest.measuring.rows import STAGES
 from playtable.playtest.measuring.schedule import Survey
 from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.matches import play_match, playout_match
-from playtable.playtest.statistics.tally import is_together
+from playtable.playtest.running.series import random_games
 from playtable.rules.flow.chance import derive_seed
 from playtable.rules.metrics import gauges_of
 
@@ -37,9 +37,9 @@ class Costs:
 
     def __init__(self, game: LoadedGame) -> None:
         self.game = game
-        batch = game.playouts(24, _PILOT_SEED)
-        self.random_length = max(1.0, float(batch.lengths.mean()))
-        self.together = is_together(batch.returns)
+        pilot = random_games(game, 24, _PILOT_SEED)
+        self.random_length = max(1.0, float(pilot.lengths.mean()))
+        self.together = pilot.is_cooperative
         steps = min(self.random_length / 2, game._build.rules._flow.plan.lookahead or math.inf)
         if game.engine == "compiled":
             size = _largest_position(game)

@@ -55,12 +55,15 @@ class Reading:
         return int(next(iter(seats))) if len(seats) == 1 else None
 
     def edges(self) -> dict[str, Moments]:
-        """Each seat's part of a game less an even part, and under "first" that of whoever acts first."""
-        edges = {who: moments_of(row) for who, row in self.rows("edges").items()}
-        tally, even = self.tally, 1 / self.game.players
-        won = tally.games - tally.draws - tally.losses - tally.cut_off
+        """Return how far each seat, and under "first" whoever acts first, is above the table's mean.
+
+        That is in returns if the game has stakes, and otherwise in wins.
+        """
+        tally, even, won = self.tally, 1 / self.game.players, self.tally.won
+        rows = self.rows("stake edges" if tally.has_stakes else "win edges")
+        edges = {who: moments_of(row) for who, row in rows.items()}
         # Where no win is shared, the counts of wins give the edges of the games that were not measured too.
-        if self.measured_games < tally.games and sum(seat.wins for seat in tally.seats) == won:
+        if not tally.has_stakes and sum(seat.wins for seat in tally.seats) == won:
             for seat, standing in enumerate(tally.seats):
                 counts = [standing.wins, won - standing.wins, tally.games - won]
                 edges[str(seat)] = Moments.of([1 - even, -even, 0], counts)
@@ -196,10 +199,22 @@ class Reading:
             results[rungs[-1]] = Moments.of([0, 1], [self.tally.games - wins, wins])
         return results
 
+    def rung_payoffs(self) -> dict[str, Moments]:
+        """Return, by bot, the shared score or the champion's edge in stakes. Most games have neither."""
+        rows, rungs = self.rows("ladder payoffs"), self.survey.rungs
+        payoffs = {rung: moments_of(rows[rung]) for rung in rungs if rung in rows}
+        table = self.tally.bots[0]
+        if self.survey.is_own_top_rung and payoffs and not table.infinite_scores:
+            payoffs[rungs[-1]] = table.returns if self.tally.has_stakes else table.scores
+        return payoffs
+
     def ladder(self) -> figures.Ladder | None:
         seats = 1 if self.survey.together else self.game.players
-        results = self.rung_results().items()
-        rungs = tuple(figures.Rung(bot, seats * result.count, result.share()) for bot, result in results)
+        payoffs = self.rung_payoffs()
+        rungs = tuple(
+            figures.Rung(bot, seats * result.count, result.share(), payoffs.get(bot, Moments()).mean())
+            for bot, result in self.rung_results().items()
+        )
         if not rungs:
             return None
         if self.survey.together:

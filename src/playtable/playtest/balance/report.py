@@ -25,6 +25,8 @@ class BalanceReport(Report):
     findings: tuple[figures.Finding, ...]
     together: bool
     """Whether all seats win or lose as one."""
+    table_score: Estimate | None
+    """If they do, the mean of their scores."""
     measured_games: int
     replayed_games: int
     first_player_win_rate: Estimate | None
@@ -52,6 +54,12 @@ class BalanceReport(Report):
         heading = f"<BalanceReport of {self.title}: {self.games:,} games, seed {self.seed}>"
         return "\n".join([heading, *(f"- {finding.headline}" for finding in self.findings)])
 
+    @property
+    def is_for_score(self) -> bool:
+        """Whether all seats share one fate and play for a score or a stake, so that a draw is no fault."""
+        seat = self.by_seat[0]
+        return self.together and (seat.mean_return is not None or seat.scored_games >= max(1, self.draws))
+
     def as_csv(self) -> str:
         """A row for each figure, with its interval."""
         return csv_of(self.as_json())
@@ -71,11 +79,14 @@ def balance_report_of(
 ) -> BalanceReport:
     basic, reading = report_of(series, tally, requested), Reading(series, tally)
     lengths = reading.distribution("lengths", basic.length)
+    # The run itself overrules the few random games that it was planned by.
+    together = set(basic.wins) == {tally.won} and (reading.survey.together or tally.won > 0)
+    table_score = basic.by_bot[0].score if len(basic.by_bot) == 1 else basic.by_seat[0].score
     report = BalanceReport(
         **{field.name: getattr(basic, field.name) for field in dataclasses.fields(basic)},
         findings=(),
-        # A few random games can miss that a game has single winners too.
-        together=reading.survey.together and len(set(basic.wins)) == 1,
+        together=together,
+        table_score=table_score if together else None,
         measured_games=reading.measured_games,
         replayed_games=reading.replayed_games,
         first_player_win_rate=reading.first_player_win_rate(),

@@ -25,7 +25,7 @@ def balance_report(
     *,
     seed: int | None = None,
     workers: int | None = None,
-    rotate: bool = False,
+    rotate: bool | None = None,
     progress: Callable[[int, int], object] | None = None,
     tables: Iterable[Mapping[str, Any]] = (),
     cluster: ClusterSpec | None = None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any, Final, Literal
 from playtable.engine import LoadedGame
 from playtable.engine.loading.options import as_json, fingerprint, plain_options
 from playtable.engine.loading.rules_version import digest_of, stamps_of
-from playtable.playtest.comparing.pairs import FOLLOWED, Paired, Pairing, PairTally
+from playtable.playtest.comparing.pairs import FOLLOWED, STAKED, Paired, Pairing, PairTally
 from playtable.playtest.forms import framed, json_of
 from playtable.playtest.measuring.rows import table
 from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate, rate, z_for
@@ -20,9 +21,22 @@ from playtable.rules.sheets import Rows
 
 FORMAT: Final = 1
 
-Kind = Literal["wins", "bot", "draws", "losses", "cut-off", "length", "score", "move", "card"]
+Kind = Literal[
+    "wins",
+    "bot",
+    "draws",
+    "losses",
+    "cut-off",
+    "stuck",
+    "length",
+    "score",
+    "infinite",
+    "return",
+    "move",
+    "card",
+]
 
-_SHARES: Final = ("wins", "bot", "draws", "losses", "cut-off")
+_SHARES: Final = ("wins", "bot", "draws", "losses", "cut-off", "stuck", "infinite")
 _USES: Final = ("move", "card")
 
 
@@ -161,7 +175,9 @@ def _edits_within(path: str, before: Mapping[str, Any], after: Mapping[str, Any]
 
 
 def _changes(pairing: Pairing, tally: PairTally) -> Iterator[Change]:
-    results = [figure for figure in _results(pairing, tally) if figure[-1].change.count]
+    results = [
+        figure for figure in _results(pairing, tally) if figure[-1].before.count and figure[-1].after.count
+    ]
     followed = tally.figures[FOLLOWED].change.count
     uses = [
         (kind, subject[0], subject[0], paired.with_zeros_up_to(followed))
@@ -176,23 +192,32 @@ def _changes(pairing: Pairing, tally: PairTally) -> Iterator[Change]:
 
 
 def _results(pairing: Pairing, tally: PairTally) -> Iterator[tuple[Any, str, str, Paired]]:
-    figures, kinds = tally.figures, pairing.before.lineup.kinds
+    figures, kinds = defaultdict(Paired, tally.figures), pairing.before.lineup.kinds
     seats = list(enumerate(pairing.after.game.seat_names))
     wins = [figures[table("wins", seat)] for seat, _ in seats]
     is_together = all(each == wins[0] for each in wins) and not figures[table("draws")].after.total
-    if is_together and any(
-        each.total for each in (figures[table("losses")].before, figures[table("losses")].after)
-    ):
+    if is_together and figures[table("losses")].ever_happened:
         yield "wins", "", "Wins", wins[0]
     else:
         yield from (("wins", name, f"{capitalised(name)} wins", wins[seat]) for seat, name in seats)
     for kind in kinds if len(kinds) > 1 else ():
         yield "bot", str(kind), f"{kind} wins", figures[table("bot", str(kind))]
-    for ending, label in (("draws", "Draws"), ("losses", "All lose"), ("cut-off", "Cut off")):
-        if (paired := figures[table(ending)]).before.total or paired.after.total:
+    for ending, label in (
+        ("draws", "Draws"),
+        ("losses", "All lose"),
+        ("cut-off", "Cut off"),
+        ("stuck", "Stuck"),
+    ):
+        if (paired := figures[table(ending)]).ever_happened:
             yield ending, "", label, paired
     yield "length", "", "Length in actions", figures[table("length")]
-    yield from (("score", name, f"Score of {name}", figures[table("score", seat)]) for seat, name in seats)
+    for seat, name in seats:
+        if (infinite := figures[table("infinite", seat)]).ever_happened:  # Then the scores have no mean.
+            yield "infinite", name, f"Infinite score of {name}", infinite
+        else:
+            yield "score", name, f"Score of {name}", figures[table("score", seat)]
+    for seat, name in seats if figures[STAKED].ever_happened else ():
+        yield "return", name, f"Return of {name}", figures[table("return", seat)]
 
 
 def _change(kind: Kind, subject: str, label: str, paired: Paired, z: float) -> Change:
@@ -211,4 +236,5 @@ def _change(kind: Kind, subject: str, label: str, paired: Paired, z: float) -> C
     is_clear = difference.low > 0 or difference.high < 0
     if is_share:
         difference = Estimate(difference.value, max(-1.0, difference.low), min(1.0, difference.high))
-    return Change(kind, subject, label, is_share, paired.change.count, before, after, difference, is_clear)
+    games = min(paired.before.count, paired.after.count)
+    return Change(kind, subject, label, is_share, games, before, after, difference, is_clear)

@@ -19,12 +19,14 @@ from playtable.playtest.running.matches import Match
 from playtable.playtest.running.series import Series
 from playtable.playtest.statistics.estimates import Estimate, Moments
 from playtable.playtest.statistics.tally import LARGEST_SCORE, Games, moments_in
-from playtable.rules.flow.ending import CUT_OFF, DRAW, LOSS
+from playtable.rules.flow.ending import CUT_OFF, DRAW, LOSS, STUCK
 
 FORMAT: Final = 1
 RANDOM_GAMES_FOLLOWED: Final = 2_000
 
 LENGTH: Final = table("length")
+STAKED: Final = table("staked")
+"""The games whose returns were stakes."""
 FOLLOWED: Final = table("followed")
 """The games whose moves and cards were counted."""
 
@@ -33,7 +35,7 @@ Column: TypeAlias = NDArray[Any]
 
 @dataclass(frozen=True)
 class Paired:
-    """One figure over the games in which both versions gave it."""
+    """One figure under each version, and its change in the pairs of games in which both gave it."""
 
     before: Moments = field(default_factory=Moments)
     after: Moments = field(default_factory=Moments)
@@ -41,12 +43,19 @@ class Paired:
 
     @classmethod
     def of(cls, before: Column, after: Column) -> Paired:
-        given = (np.abs(before) <= LARGEST_SCORE) & (np.abs(after) <= LARGEST_SCORE)
-        before, after = before[given], after[given]
-        return cls(moments_in(before), moments_in(after), moments_in(after - before))
+        was_given, is_given = np.abs(before) <= LARGEST_SCORE, np.abs(after) <= LARGEST_SCORE
+        both = was_given & is_given
+        return cls(
+            moments_in(before[was_given]), moments_in(after[is_given]), moments_in(after[both] - before[both])
+        )
 
     def __add__(self, other: Paired) -> Paired:
         return Paired(self.before + other.before, self.after + other.after, self.change + other.change)
+
+    @property
+    def ever_happened(self) -> bool:
+        """Whether a share is above zero under either version."""
+        return bool(self.before.total or self.after.total)
 
     def with_zeros_up_to(self, count: int) -> Paired:
         zeros = Moments.of([0], [count - self.change.count])
@@ -59,11 +68,25 @@ class Paired:
         the versions part in only a few games, where the plain variance is too small.
         """
         change = self.change
+        if not self.before.count == self.after.count == change.count:
+            return self._difference_of_means(z)
         step = max(least_step, abs(change.least), abs(change.most))
         count = change.count + z**2 / 2
         mean, centre = float(change.total / change.count), change.total / count
         reach = z * math.sqrt(max(0.0, (change.squares + z**2 / 2 * step**2) / count - centre**2) / count)
         return Estimate(mean, min(mean, centre - reach), max(mean, centre + reach))
+
+    def _difference_of_means(self, z: float) -> Estimate:
+        """Compare all that each version gave. The pairs in which both gave the figure are no fair sample."""
+        before, after = self.before, self.after
+        mean = float(after.total / after.count - before.total / before.count)
+        # As for pairs, a few imagined observations keep a small sample from seeming certain.
+        span = max(before.most, after.most) - min(before.least, after.least)
+        variances = [
+            (each.deviation() ** 2 + z**2 / 4 * span**2 / each.count) / each.count for each in (before, after)
+        ]
+        reach = z * math.sqrt(sum(variances))
+        return Estimate(mean, mean - reach, mean + reach)
 
 
 @dataclass(frozen=True)
@@ -126,14 +149,17 @@ def _columns(series: Series, first: int, count: int, cancelled: Callable[[], boo
 
 
 def _results(series: Series, games: Games) -> Iterator[tuple[str, Column | Sequence[bool]]]:
-    won, lineup = games.returns > 0, series.lineup
+    won, lineup = games.verdicts > 0, series.lineup
     scores = np.full(won.shape, np.nan) if games.scores is None else games.scores
     yield LENGTH, games.lengths
-    for name, outcome in (("draws", DRAW), ("losses", LOSS), ("cut-off", CUT_OFF)):
+    for name, outcome in (("draws", DRAW), ("losses", LOSS), ("cut-off", CUT_OFF), ("stuck", STUCK)):
         yield table(name), games.outcomes == outcome
+    yield STAKED, (games.returns != games.verdicts).any(axis=1)
     for seat in range(series.game.players):
         yield table("wins", seat), won[:, seat]
         yield table("score", seat), scores[:, seat]
+        yield table("infinite", seat), np.abs(scores[:, seat]) > LARGEST_SCORE
+        yield table("return", seat), games.returns[:, seat]
     if len(lineup.kinds) > 1:
         seated = np.array([lineup.in_game(games.first + row) for row in range(len(won))], object)
         for kind in lineup.kinds:

@@ -28,7 +28,7 @@ def compare(
     *,
     seed: int | None = None,
     workers: int | None = None,
-    rotate: bool = False,
+    rotate: bool | None = None,
     progress: Callable[[int, int], object] | None = None,
     cluster: ClusterSpec | None = None,
     checkpoint: FileSpec | None = None,

@@ -96,6 +96,9 @@ def _headline(change: Change) -> str:
         "draws": f"Games are drawn {often}",
         "losses": f"Everybody loses {often}",
         "cut-off": f"Games are cut off {often}",
+        "stuck": f"Games get stuck {often}",
+        "infinite": f"The score of {change.subject} is infinite {often}",
+        "return": f"{capitalised(change.subject)} gains {'more' if is_up else 'less'}",
         "length": f"Games are {'longer' if is_up else 'shorter'}",
         "score": f"{capitalised(change.subject)} scores {'more' if is_up else 'less'}",
     }.get(change.kind, f'"{change.subject}" is played {often}')

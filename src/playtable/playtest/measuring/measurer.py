@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from statistics import fmean
 from typing import Final
 
 from playtable.engine import LoadedGame
@@ -34,8 +35,17 @@ def share_of(verdicts: Sequence[int], seat: int) -> float:
     return (verdicts[seat] > 0) / winners if winners else 1 / len(verdicts)
 
 
-def edge_of(verdicts: Sequence[int], seat: int) -> float:
-    return share_of(verdicts, seat) - 1 / len(verdicts)
+def edges_of(finish: Finish) -> tuple[list[float], list[float]]:
+    """Return how far each seat is above the table's mean in wins, shared or not, and in returns."""
+    wins = [verdict > 0 for verdict in finish.verdicts]
+    mean_win, mean_return = fmean(wins), fmean(finish.returns)
+    return [won - mean_win for won in wins], [each - mean_return for each in finish.returns]
+
+
+def shared_payoff(finish: Finish) -> float | None:
+    """Return what seats that share a fate play for: their mean stake, or else their mean score."""
+    figures = finish.stakes or finish.scores
+    return payoff if figures and is_figure(payoff := sum(figures) / len(figures)) else None
 
 
 def margin_of(finish: Finish) -> float | None:
@@ -93,19 +103,29 @@ class Surveyor:
     def _climb(self, number: int, seed: int) -> None:
         rungs, seats = self._survey.rungs, self._game.players
 
-        def verdicts(specs: Sequence[str]) -> Sequence[int]:
-            return play_match(self._game, seed, specs, self._cancelled).finish.verdicts
+        def finish_of(specs: Sequence[str]) -> Finish:
+            return play_match(self._game, seed, specs, self._cancelled).finish
 
+        add = self._measures.add
         if self._survey.together:
             rung = rungs[number % (len(rungs) - self._survey.is_own_top_rung)]
-            self._measures.add("ladder", rung, observation(verdicts([rung] * seats)[0] > 0))
+            finish = finish_of([rung] * seats)
+            add("ladder", rung, observation(finish.verdicts[0] > 0))
+            if (payoff := shared_payoff(finish)) is not None:
+                add("ladder payoffs", rung, observation(payoff))
         elif number % seats == 0:
             # The same deal from every seat cancels much of the luck, and all of the seats' advantage.
             *weaker, best = rungs
             rung = weaker[number // seats % len(weaker)]
             lineups = [[best if other == seat else rung for other in range(seats)] for seat in range(seats)]
-            shares = [share_of(verdicts(specs), seat) for seat, specs in enumerate(lineups)]
-            self._measures.add("ladder", rung, observation(sum(shares) / seats))
+            finishes = list(enumerate(map(finish_of, lineups)))
+            add("ladder", rung, observation(fmean(share_of(each.verdicts, seat) for seat, each in finishes)))
+            if any(each.stakes for _, each in finishes):
+                add(
+                    "ladder payoffs",
+                    rung,
+                    observation(fmean(edges_of(each)[1][seat] for seat, each in finishes)),
+                )
 
     def _count_batch(self) -> None:
         if not self._batch:
@@ -122,24 +142,26 @@ class Surveyor:
         add = self._measures.add
         for length, count in Counter(len(match.events) for match in matches).items():
             add("lengths", bucket(length), [count])
-        openings = Counter((match.events[0][0], match.finish.verdicts) for match in matches if match.events)
-        for (seat, verdicts), count in openings.items():
-            add("first", str(seat), [count, count * (verdicts[seat] > 0)])
-            add("edges", "first", (count * each for each in observation(edge_of(verdicts, seat))))
-        for finish, count in Counter(match.finish for match in matches).items():
+        openings = Counter((match.events[0][0] if match.events else None, match.finish) for match in matches)
+        for (first, finish), count in openings.items():
+            if first is not None:
+                add("first", str(first), [count, count * (finish.verdicts[first] > 0)])
+            for name, edges in zip(("win edges", "stake edges"), edges_of(finish), strict=True):
+                for seat, edge in enumerate(edges):
+                    for who in [str(seat), "first"][: 1 + (seat == first)]:
+                        add(name, who, (count * each for each in observation(edge)))
             if (margin := margin_of(finish)) is not None:
                 add("margins", bucket(margin), [count])
                 add("figures", "margin", (count * each for each in observation(margin)))
-            if (
-                finish.scores
-                and 1 in finish.verdicts
-                and is_figure(best := finish.scores[finish.verdicts.index(1)])
-            ):
+            if (best := self._winning_score(finish)) is not None and is_figure(best):
                 add("winning scores", bucket(best), [count])
                 add("figures", "winning score", (count * each for each in observation(best)))
-        for verdicts, count in Counter(match.finish.verdicts for match in matches).items():
-            for seat in range(len(verdicts)):
-                add("edges", str(seat), (count * each for each in observation(edge_of(verdicts, seat))))
+
+    def _winning_score(self, finish: Finish) -> float | None:
+        """Return a winner's score or, where all share one fate, the table's mean score whatever that fate."""
+        if finish.scores and self._survey.together and len(set(finish.verdicts)) == 1:
+            return sum(finish.scores) / len(finish.scores)
+        return finish.scores[finish.verdicts.index(1)] if finish.scores and 1 in finish.verdicts else None
 
     def _keep_examples(self) -> None:
         ranks: dict[str, list[tuple[int, int]]] = {"shortest": [], "longest": [], "widest": []}

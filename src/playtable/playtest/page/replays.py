@@ -84,6 +84,7 @@ class Reels:
         said = {"draw": "A draw", "loss": "Everybody loses", "cut-off": "Cut off", "stuck": "Stuck"}.get(
             result.outcome
         )
+        said = "Finished" if said == "A draw" and self._game.players == 1 else said
         said = said or f"{capitalised(listed(names))} win{'s' if len(names) == 1 else ''}"
         scores = [f"{score:g}" for score in result.scores or ()]
         return said + (f", with scores of {listed(scores, most=8)}" if scores else "")

@@ -91,7 +91,7 @@ def _command(report: BalanceReport, game: LoadedGame) -> str:
     words = ["playtable", "playtest", build.source.reference.replace("\\", "/").rpartition("/")[2]]
     words += ["--games", str(report.games), "--seed", str(report.seed)]
     words += ["--bots", ",".join(report.bots if len(report.by_bot) > 1 else report.bots[:1])]
-    words += ["--rotate"] * report.rotate
+    words += ["--no-rotate"] * (len(report.by_bot) > 1 and not report.rotate)
     words += [] if isinstance(build.source.cls.players, int) else ["--players", str(report.players)]
     words += [] if report.max_actions == 10_000 else ["--max-actions", str(report.max_actions)]
     for name, given in build.settled.items():

@@ -53,12 +53,19 @@ class Lineup:
         return tuple(self.specs[(seat - shift) % seats] for seat in range(seats))
 
 
-def lineup_for(game: LoadedGame, bots: BotSpec | Sequence[BotSpec], rotate: bool) -> Lineup:
-    """`bots` is one description for every seat, or one for each, as a list or joined by commas."""
+def lineup_for(game: LoadedGame, bots: BotSpec | Sequence[BotSpec], rotate: bool | None) -> Lineup:
+    """Seat the bots.
+
+    Args:
+        bots: One description for every seat, or one for each, as a list or joined by commas.
+        rotate: Whether they move on a seat after each game. With None they do if they differ.
+    """
     specs = described_apart(bots)
     if len(specs) not in (1, game.players):
         raise UsageError(
             f"{len(specs)} bots were named, and this game of {game.title} has {game.players} "
             f"seat{'' if game.players == 1 else 's'}. Name one bot for all seats, or one for each."
         )
+    if rotate is None:
+        rotate = len(set(specs)) > 1
     return Lineup(specs * game.players if len(specs) == 1 else specs, bool(rotate))

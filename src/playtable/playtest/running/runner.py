@@ -35,7 +35,7 @@ def playtest(
     *,
     seed: int | None = None,
     workers: int | None = None,
-    rotate: bool = False,
+    rotate: bool | None = None,
     progress: Callable[[int], object] | None = None,
     cluster: ClusterSpec | None = None,
     checkpoint: FileSpec | None = None,
@@ -48,7 +48,8 @@ def playtest(
         bots: One description for every seat, or one for each.
         seed: Decides every game, unless a bot's budget is a time. Without one, the report has a fresh one.
         workers: How many games to play at once. By default, one on each core. It changes no figure.
-        rotate: Move every bot on by one seat after each game.
+        rotate: Move every bot on by one seat after each game. By default they do if they differ, so that
+            a better bot does not pass for a better seat.
         progress: Called often, on this thread, with the count of finished games.
         cluster: The address of a Dask scheduler, or a `Client`, whose workers play instead.
         checkpoint: A file to keep the progress in. If it exists, the run goes on from there.

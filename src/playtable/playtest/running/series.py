@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 
@@ -65,19 +65,27 @@ class Series:
             return match
 
         if not self.lineup.is_random:
-            return self._gathered(first, map(followed, range(first, first + count)))
+            matches = map(followed, range(first, first + count))
+            return games_of(first, [(len(match.events), match.finish) for match in matches])
         batch, endings = self.game._playouts(count, self.seed, first)
         for number in range(first, min(first + count, random_followed)):
             followed(number)
-        return Games(first, batch.lengths, endings.outcomes, endings.verdicts, endings.scores)
+        return Games(first, batch.lengths, endings.outcomes, endings.verdicts, batch.returns, endings.scores)
 
-    def _gathered(self, first: int, matches: Iterable[Match]) -> Games:
-        played: list[tuple[int, Finish]] = [(len(match.events), match.finish) for match in matches]
-        unscored = (math.nan,) * self.game.players
-        return Games(
-            first,
-            np.array([length for length, _ in played], np.int64),
-            np.array([finish.outcome for _, finish in played], np.int64),
-            np.array([finish.verdicts for _, finish in played], np.int64),
-            np.array([finish.scores or unscored for _, finish in played], np.float64),
-        )
+
+def games_of(first: int, played: Sequence[tuple[int, Finish]]) -> Games:
+    """Return consecutive games as arrays, from the length and the ending of each."""
+    finishes = [finish for _, finish in played]
+    return Games(
+        first,
+        np.array([length for length, _ in played], np.int64),
+        np.array([finish.outcome for finish in finishes], np.int64),
+        np.array([finish.verdicts for finish in finishes], np.int64),
+        np.array([finish.returns for finish in finishes], np.float64),
+        np.array([finish.scores or [math.nan] * len(finish.verdicts) for finish in finishes], np.float64),
+    )
+
+
+def random_games(game: LoadedGame, count: int, seed: int) -> Games:
+    """Play the first games of a random run."""
+    return Series(game, Lineup(("random",) * game.players, False), seed).games(0, count, bool)

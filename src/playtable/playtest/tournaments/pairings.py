@@ -8,26 +8,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Final, TypeAlias
+from statistics import fmean
+from typing import Final
 
 from playtable.engine import LoadedGame
+from playtable.engine.running.backends import Finish
 from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.matches import play_match
-from playtable.playtest.statistics.tally import is_together
 from playtable.rules.flow.chance import derive_seed
 
-Returns: TypeAlias = tuple[int, ...]
-"""How one game ended, by seat."""
-
 _HALF: Final = Fraction(1, 2)
-_TRIAL_GAMES: Final = 32
 _MOST_SEATS_IN_ROTATION: Final = 6
 """With more, there are too many ways to share the seats for a tournament to go through them all."""
-
-
-def is_cooperative(game: LoadedGame) -> bool:
-    """Whether the seats seem to win or lose only together."""
-    return game.players == 1 or is_together(game.playouts(_TRIAL_GAMES, seed=0).returns)
 
 
 @dataclass(frozen=True)
@@ -65,31 +57,42 @@ class Fixtures:
         for number in range(first, first + count):
             specs = [self.lineup.specs[entrant] for entrant in self.seating(number)]
             seed = derive_seed(self.seed, number // self.round_size)
-            results.append(play_match(self.game, seed, specs, cancelled).finish.verdicts)
+            results.append(play_match(self.game, seed, specs, cancelled).finish)
         return Scoresheet(results)
 
     def rounds(self, sheet: Scoresheet) -> Counter[tuple[Fraction, ...]]:
         """How many complete rounds went each way. A way has, for each pair, the first one's mean score."""
         size = self.round_size
+        has_stakes = any(finish.stakes for finish in sheet.results)
+        widest = max(max(each.returns) - min(each.returns) for each in sheet.results) if has_stakes else 0
         return Counter(
-            self._scores(first, sheet.results[first : first + size])
+            self._scores(first, sheet.results[first : first + size], widest)
             for first in range(0, sheet.games - size + 1, size)
         )
 
-    def _scores(self, first: int, results: Sequence[Returns]) -> tuple[Fraction, ...]:
+    def _scores(self, first: int, results: Sequence[Finish], widest: float) -> tuple[Fraction, ...]:
         if self.cooperative:
-            sums = [sum(returns) for returns in results]
+            sums = [(sum(finish.returns), sum(finish.scores or ())) for finish in results]
             return tuple(_HALF if sums[a] == sums[b] else Fraction(sums[a] > sums[b]) for a, b in self.pairs)
         shares = [
-            _share(self.pairs[place // 2][0], self.seating(first + place), returns)
-            for place, returns in enumerate(results)
+            _share(self.pairs[place // 2][0], self.seating(first + place), finish, widest)
+            for place, finish in enumerate(results)
         ]
         return tuple((there + back) / 2 for there, back in zip(shares[::2], shares[1::2], strict=True))
 
 
-def _share(entrant: int, seating: Sequence[int], returns: Returns) -> Fraction:
-    """A game's point is split among its winning seats, or between the two bots if nobody wins."""
-    winners = [who for who, value in zip(seating, returns, strict=True) if value > 0]
+def _share(entrant: int, seating: Sequence[int], finish: Finish, widest: float) -> Fraction:
+    """Return an entrant's part of a game's point, which its winning seats split, or else the two bots.
+
+    In a game with stakes, the part grows with its seats' lead, from 0 to 1 at the `widest` of the tournament.
+    """
+    if widest:
+        seated = list(zip(seating, finish.returns, strict=True))
+        own, other = (
+            fmean(stake for who, stake in seated if (who == entrant) == side) for side in (True, False)
+        )
+        return _HALF + Fraction((own - other) / widest) / 2
+    winners = [who for who, verdict in zip(seating, finish.verdicts, strict=True) if verdict > 0]
     return Fraction(winners.count(entrant), len(winners)) if winners else _HALF
 
 
@@ -97,7 +100,7 @@ def _share(entrant: int, seating: Sequence[int], returns: Returns) -> Fraction:
 class Scoresheet:
     """The results of consecutive games."""
 
-    results: list[Returns] = field(default_factory=list)
+    results: list[Finish] = field(default_factory=list)
 
     @property
     def games(self) -> int:

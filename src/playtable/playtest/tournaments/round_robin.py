@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from playtable.bots import BotSpec, described_apart
@@ -17,14 +17,16 @@ from playtable.playtest.running.checkpoints import seed_for
 from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.runner import Interrupted
 from playtable.playtest.running.scheduler import ClusterSpec, Venue
+from playtable.playtest.running.series import games_of, random_games
 from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate
-from playtable.playtest.tournaments.pairings import Fixtures, Scoresheet, is_cooperative
+from playtable.playtest.tournaments.pairings import Fixtures, Scoresheet
 from playtable.playtest.tournaments.ratings import Ratings
 
 FORMAT: Final = 1
 MOST_BOTS: Final = 32
 MOST_GAMES: Final = 1_000_000
 """In the whole tournament."""
+_PILOT_GAMES: Final = 32
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Standing:
     """Its share of the points against each other bot."""
     win_rate: float
     """How often a seat that it played won."""
+    mean_return: float | None
+    """The mean stake of a seat that it played, in a game that has stakes."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Standings:
     games: int
     requested_games: int
     undecided: int
-    """How many games were drawn or cut off."""
+    """How many games were drawn, stuck or cut off."""
     interrupted: bool
     bots: tuple[Standing, ...]
     """The best first. It is empty if no round was finished."""
@@ -89,7 +93,8 @@ def tournament(
         seed: Decides every game, unless a bot's budget is a time. Without one, the result has a fresh one.
         workers: How many games to play at once. By default, one on each core. It changes no figure.
         cluster: A Dask scheduler's address or client, whose workers then play the games.
-        cooperative: Whether each bot plays all the seats by itself. By default, random games show that.
+        cooperative: Whether each bot plays all the seats by itself. By default, it does if the seats win,
+            lose or score as one in every game that is played.
         progress: Called often, on this thread, with the count of finished games and of all games.
     """
     entrants = entrants_of(bots)
@@ -97,23 +102,37 @@ def tournament(
     seed = seed_for(seed, None)
     if not isinstance(game, LoadedGame):
         game = load(game)
-    if cooperative is None:
-        cooperative = is_cooperative(game)
-    elif not cooperative and game.players == 1:
+    if cooperative is not None and not cooperative and game.players == 1:
         raise UsageError(f"This game of {game.title} has one seat, so bots cannot play against each other.")
-    fixtures = Fixtures(game, Lineup(entrants, False), seed, bool(cooperative))
-    total = fixtures.round_size * (games if cooperative else (games + 1) // 2)
+    pilot = random_games(game, _PILOT_GAMES, 0) if cooperative is None else None
+    fixtures = Fixtures(
+        game, Lineup(entrants, False), seed, pilot.is_cooperative if pilot else bool(cooperative)
+    )
+    with Venue(workers, cluster) as venue:
+        sheet, total = _play(venue, fixtures, games, progress)
+        if pilot and not pilot.is_contested and sheet.games == total:
+            # Random players may never get far enough to show what kind of game it is. The bots' games do.
+            played = games_of(0, [(0, finish) for finish in sheet.results])
+            if played.is_contested if fixtures.cooperative else played.is_cooperative:
+                fixtures = replace(fixtures, cooperative=not fixtures.cooperative)
+                sheet, total = _play(venue, fixtures, games, progress)
+    standings = _standings(fixtures, sheet, total)
+    if standings.interrupted:
+        raise Interrupted(standings)
+    return standings
+
+
+def _play(
+    venue: Venue, fixtures: Fixtures, games: int, progress: Callable[[int, int], object] | None
+) -> tuple[Scoresheet, int]:
+    """Play a tournament's games, and return them with how many were planned."""
+    total = fixtures.round_size * (games if fixtures.cooperative else (games + 1) // 2)
     if total > MOST_GAMES:
         raise UsageError(
             f"That makes {total:,} games in all, and the limit is {MOST_GAMES:,}. Ask for fewer."
         )
     watcher = None if progress is None else lambda sheet: progress(sheet.games, total)
-    with Venue(workers, cluster) as venue:
-        sheet = venue.gather(fixtures, Scoresheet(), total, watcher)
-    standings = _standings(fixtures, sheet, total)
-    if standings.interrupted:
-        raise Interrupted(standings)
-    return standings
+    return venue.gather(fixtures, Scoresheet(), total, watcher), total
 
 
 def entrants_of(bots: str | Sequence[BotSpec]) -> tuple[str, ...]:
@@ -142,7 +161,7 @@ def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int) -> Standin
         cooperative=fixtures.cooperative,
         games=sheet.games,
         requested_games=requested,
-        undecided=sum(not any(returns) for returns in sheet.results),
+        undecided=sum(not any(finish.verdicts) for finish in sheet.results),
         interrupted=sheet.games < requested,
         bots=_ranked(fixtures, sheet) if sheet.games else (),
     )
@@ -151,13 +170,16 @@ def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int) -> Standin
 def _ranked(fixtures: Fixtures, sheet: Scoresheet) -> tuple[Standing, ...]:
     names = [str(spec) for spec in fixtures.lineup.specs]
     games, seats, wins = ([0] * len(names) for _ in range(3))
-    for number, returns in enumerate(sheet.results):
+    returns = [0.0] * len(names)
+    for number, finish in enumerate(sheet.results):
         seating = fixtures.seating(number)
         for entrant in set(seating):
             games[entrant] += 1
-        for entrant, value in zip(seating, returns, strict=True):
+        for entrant, verdict, stake in zip(seating, finish.verdicts, finish.returns, strict=True):
             seats[entrant] += 1
-            wins[entrant] += value > 0
+            wins[entrant] += verdict > 0
+            returns[entrant] += stake
+    has_stakes = any(finish.stakes for finish in sheet.results)
     ratings = Ratings(fixtures.pairs, fixtures.rounds(sheet))
     order = sorted(range(len(names)), key=lambda entrant: -ratings.of(entrant).value)
     return tuple(
@@ -169,6 +191,7 @@ def _ranked(fixtures: Fixtures, sheet: Scoresheet) -> tuple[Standing, ...]:
             score=ratings.score(entrant, [other for other in order if other != entrant]),
             against={names[other]: ratings.score(entrant, [other]) for other in order if other != entrant},
             win_rate=wins[entrant] / seats[entrant],
+            mean_return=returns[entrant] / seats[entrant] if has_stakes else None,
         )
         for entrant, below in zip(order, [*order[1:], None], strict=True)
     )

@@ -48,7 +48,7 @@ def tune(
     bots: BotSpec | Sequence[BotSpec] = "mcts:200",
     seed: int | None = None,
     workers: int | None = None,
-    rotate: bool = False,
+    rotate: bool | None = None,
     progress: Callable[[int, int], object] | None = None,
     cluster: ClusterSpec | None = None,
     checkpoint: FileSpec | None = None,

@@ -11,9 +11,9 @@ from typing import Final, Literal, TypeAlias
 from playtable.engine import LoadedGame
 from playtable.errors import UsageError, quoted, suggest
 from playtable.playtest.running.lineup import Lineup
+from playtable.playtest.running.series import Series, random_games
 from playtable.playtest.statistics.estimates import Estimate, rate
 from playtable.playtest.statistics.tally import Tally
-from playtable.playtest.tournaments.pairings import is_cooperative
 from playtable.playtest.wording import capitalised
 from playtable.rules.annotations import folded
 
@@ -24,7 +24,7 @@ SHARE_TOLERANCE: Final = 0.03
 AMOUNT_TOLERANCE: Final = 0.05
 """As a part of the amount."""
 
-_FIGURES: Final = ("even", "length", "draws", "losses", "cut-off", "wins", "score")
+_FIGURES: Final = ("even", "length", "draws", "losses", "cut-off", "stuck", "wins", "score", "return")
 _OTHER_NAMES: Final = {
     "even-seats": "even",
     "fair": "even",
@@ -88,25 +88,29 @@ def _parsed(game: LoadedGame, lineup: Lineup, text: str) -> Iterator[Target]:
     name, sign, rest = [*re.split(r"(<=?|>=?|=)", text, maxsplit=1), "", ""][:3]
     figure, _, who = name.strip().partition(".")
     figure = _OTHER_NAMES.get(folded(figure), folded(figure))
-    if figure not in _FIGURES or (who and figure not in ("wins", "score")):
+    if figure not in _FIGURES or (who and figure not in ("wins", "score", "return")):
         raise UsageError(f"There is no target {quoted(name)}. {suggest(figure, _FIGURES)} {_FORMS}")
     if figure == "even":
-        yield from _even_seats(game, text, sign, rest)
+        yield from _even_seats(game, lineup, text, sign, rest)
         return
-    is_share = figure not in ("length", "score")
+    is_share = figure not in ("length", "score", "return")
     label, read = _reader(game, lineup, figure, who)
     yield Target(label, is_share, *_band(text, sign, rest, is_share), read)
 
 
-def _even_seats(game: LoadedGame, text: str, sign: str, rest: str) -> Iterator[Target]:
+def _even_seats(game: LoadedGame, lineup: Lineup, text: str, sign: str, rest: str) -> Iterator[Target]:
     """Draws are left aside: each seat should have its part of the wins."""
     if game.players < 2:
         raise UsageError(
             f"{game.title} has one seat, so there are none to even out. Try the target wins=50%."
         )
-    if is_cooperative(game):
+    # Random players may all lose a game that bots contest.
+    if (
+        random_games(game, 32, 0).is_cooperative
+        and not Series(game, lineup, 0).games(0, 8, bool).is_contested
+    ):
         raise UsageError(
-            f"In random games of {game.title}, all seats win or lose together, so they are always even. "
+            f"In trial games of {game.title}, all seats win or lose together, so they are always even. "
             "Try the target wins=40..60%, or wins.0=50% for one seat."
         )
     tolerance = SHARE_TOLERANCE
@@ -136,7 +140,9 @@ def _reader(game: LoadedGame, lineup: Lineup, figure: str, who: str) -> tuple[st
         if (place := places.get(folded(who))) is None:
             raise UsageError(f"There is no seat or bot {quoted(who)}. {suggest(who, names)}")
         if figure == "score":
-            return f"Score of {names[place]}", lambda t: (*t.seats, *t.bots)[place].scores.mean()
+            return f"Score of {names[place]}", lambda t: (*t.seats, *t.bots)[place].mean_score()
+        if figure == "return":
+            return f"Return of {names[place]}", lambda t: (*t.seats, *t.bots)[place].returns.mean()
         label = names[place] if place >= game.players else capitalised(names[place])
         return f"{label} wins", lambda t: rate((*t.seats, *t.bots)[place].wins, t.games)
     readers: dict[str, tuple[str, _Reader]] = {
@@ -144,10 +150,11 @@ def _reader(game: LoadedGame, lineup: Lineup, figure: str, who: str) -> tuple[st
         "draws": ("Draws", lambda t: rate(t.draws, t.games)),
         "losses": ("All lose", lambda t: rate(t.losses, t.games)),
         "cut-off": ("Cut off", lambda t: rate(t.cut_off, t.games)),
-        "wins": ("Games won", lambda t: rate(t.games - t.draws - t.losses - t.cut_off, t.games)),
+        "stuck": ("Stuck", lambda t: rate(t.stuck, t.games)),
+        "wins": ("Games won", lambda t: rate(t.won, t.games)),
     }
     if figure not in readers:
-        raise UsageError("Say whose score is meant, as in score.0=20..30.")
+        raise UsageError(f"Say whose {figure} is meant, as in {figure}.0=20..30.")
     return readers[figure]
 
 
