@@ -30,7 +30,7 @@ def test_a_view_has_the_flow_and_the_public_attributes(asked):
         "eliminated": [],
         "stage": None,
         "prompt": "Fight a 4?",
-        "position": {"deck": [4, 3, 2, 1], "gold": [2, 0, 0], "rolls": [4]},
+        "position": {"deck": [None] * 4, "gold": [2, 0, 0], "rolls": [4]},
         "result": None,
     }
 

@@ -293,7 +293,7 @@ class State:
         seat = None if seat is None else self._checked(seat)
         rules, seats = self._shown(), self.seats
         with self._watching("describing"):
-            return view_of(rules, seat, seats, self._position.finish)
+            return view_of(self._game._build.schema, rules, seat, seats, self._position.finish)
 
     def log(self, seat: int | None = None) -> list[dict[str, Any]]:
         """The actions and the rules' own lines that a seat or a spectator has seen, ready for JSON."""
@@ -338,7 +338,7 @@ class State:
         seat = None if seat is None else self._checked(seat)
         rules = self.rules
         with self._watching("describing"):
-            return describe_position(rules, seat)
+            return describe_position(self._game._build.schema, rules, seat)
 
     def picture(self, seat: int | None = None, *, compact: bool = False) -> Picture:
         """The table as a seat or a spectator sees it, for a notebook. `compact` lays it out for a phone."""

@@ -1,6 +1,7 @@
 """What an author imports to write a game."""
 
 from playtable.errors import suggest
+from playtable.rules.annotations import Open, PerSeat, Shared
 from playtable.rules.boards import (
     ABOVE,
     ANTICLOCKWISE,
@@ -76,11 +77,14 @@ __all__ = [
     "Hexagon",
     "Line",
     "Offer",
+    "Open",
     "Pack",
+    "PerSeat",
     "Phase",
     "Pile",
     "Seat",
     "Secret",
+    "Shared",
     "Sheet",
     "Slot",
     "Stage",

@@ -1,4 +1,4 @@
-"""What an annotation on an option or a card's field asks for."""
+"""Reading annotations: those of options, cards' fields, moves' parameters and the state."""
 
 from __future__ import annotations
 
@@ -6,7 +6,21 @@ import enum
 import types
 import typing
 from collections import abc
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Final, Literal, TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+SEAT_MARK: Final = "seat"
+OPEN_MARK: Final = "open"
+PER_SEAT_MARK: Final = "per-seat"
+SHARED_MARK: Final = "shared"
+
+Open: TypeAlias = Annotated[T, OPEN_MARK]
+"""Marks lists that everybody sees in full, though they were shuffled or dealt: `Open[list[Tile]]`."""
+PerSeat: TypeAlias = Annotated[list[T], PER_SEAT_MARK]
+"""A list with one entry for each seat, in seat order: `PerSeat[int]`."""
+Shared: TypeAlias = Annotated[T, SHARED_MARK]
+"""Marks a list that belongs to no seat, or a number that names none: `Shared[list[int]]`."""
 
 TRUTHS: Final = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(
     ("off", "no", "false", "0"), False
@@ -33,19 +47,28 @@ _IN_WORDS: Final[dict[Any, str]] = {
 LARGEST_INT: Final = (1 << 63) - 1
 
 
-def parts_of(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
-    """An annotation's kind and arguments, with aliases and marks taken off."""
+def read_annotation(annotation: Any) -> tuple[Any, tuple[Any, ...], tuple[Any, ...]]:
+    """Return an annotation's kind, its arguments and its `Annotated` marks, with aliases taken off.
+
+    `list[int]` gives `(list, (int,), ())`, and `Seat` gives `(int, (), ("seat",))`. The kind of every
+    union is `typing.Union`.
+    """
+    marks: tuple[Any, ...] = ()
     while True:
-        if typing.get_origin(annotation) is Annotated:
-            annotation = typing.get_args(annotation)[0]
+        origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+        if origin in (Annotated, Final):
+            annotation, marks = arguments[0], marks + arguments[1:]
         elif type(annotation).__name__ == "TypeAliasType":
             annotation = annotation.__value__
         elif isinstance(annotation, typing.NewType):
             annotation = annotation.__supertype__
         else:
-            break
-    kind = typing.get_origin(annotation) or annotation
-    return typing.Union if kind is types.UnionType else kind, typing.get_args(annotation)
+            return typing.Union if origin is types.UnionType else origin or annotation, arguments, marks
+
+
+def parts_of(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
+    """Return an annotation's kind and arguments."""
+    return read_annotation(annotation)[:2]
 
 
 def choices_of(kind: Any, arguments: tuple[Any, ...]) -> dict[str, Any] | None:

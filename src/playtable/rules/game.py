@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, NoReturn, TypeAlias, TypeVar
 from playtable.compiler.primitives import Shown, in_any_order, is_compiled
 from playtable.errors import RulesError
 from playtable.rules.actions.dispatch import DONE, SKIP
+from playtable.rules.annotations import SEAT_MARK
 from playtable.rules.events import Event, Rolled
 from playtable.rules.flow.active_seats import (
     acting_seat,
@@ -29,7 +30,6 @@ from playtable.rules.secrets import Hand
 T = TypeVar("T")
 P = TypeVar("P")
 
-SEAT_MARK = "seat"
 Seat: TypeAlias = Annotated[int, SEAT_MARK]
 """A player's number, from 0. As a move's parameter it ranges over the seats."""
 

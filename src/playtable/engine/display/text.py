@@ -5,15 +5,17 @@ from __future__ import annotations
 import itertools
 import string
 import textwrap
-import typing
 from collections.abc import Iterable
 from typing import Any, Final
 
 from playtable.engine.arguments import printable
-from playtable.engine.display.views import Reader, converted, known_attributes
+from playtable.engine.display.views import data_of
 from playtable.rules.actions.domains import notation_of
-from playtable.rules.boards import Board, Cell, Cells, draw_board
-from playtable.rules.game import Game, Seat
+from playtable.rules.boards import Board, Cell, draw_board
+from playtable.rules.game import Game
+from playtable.rules.schema.infer import Schema
+from playtable.rules.schema.nodes import Kind
+from playtable.rules.schema.project import Part, project
 
 _SYMBOLS: Final = "".join(dict.fromkeys("XOYZ" + string.ascii_letters + string.digits))
 _PAGE_WIDTH: Final = 80
@@ -22,39 +24,24 @@ _MOST_MARKS: Final = 3
 """More unknown cards in a row than this are counted."""
 
 
-def describe_position(rules: Game, seat: int | None) -> str:
+def describe_position(schema: Schema, rules: Game, seat: int | None) -> str:
+    """Return the game's own description for a seat, or else one laid out from the seat's projection."""
     text = rules.describe(seat)
     if text is None:
-        text = _laid_out(rules, seat)
+        text = _laid_out(rules, project(schema, rules, seat), seat)
     return "\n".join(printable(line.expandtabs()) for line in str(text).splitlines())
 
 
-class _InWords(Reader):
-    def cards(self, known: list[Any]) -> str:
-        words = []
-        for is_unknown, run in itertools.groupby(known, lambda card: card is None):
-            cards = list(run)
-            if is_unknown and len(cards) > _MOST_MARKS:
-                words.append(f"{len(cards)} unseen")
-            else:
-                words += ["?" if card is None else _in_words(card) for card in cards]
-        return f"[{', '.join(words)}]"
-
-    def secret(self, is_set: bool, is_known: bool, value: Any) -> str:
-        return _in_words(value) if is_known else "?" if is_set else "-"
-
-
-def _laid_out(rules: Game, seat: int | None) -> str:
-    attributes = known_attributes(rules)
-    boards = {name: value for name, value in attributes.items() if isinstance(value, Board)}
+def _laid_out(rules: Game, position: Part, seat: int | None) -> str:
+    boards = {name: part for name, part in position.items() if part.kind is Kind.BOARD}
     blocks = [
-        (f"{_label(name)}:\n" if len(boards) > 1 else "") + _drawn(rules, board)
+        (f"{_label(name)}:\n" if len(boards) > 1 else "") + _drawn(rules, board, seat)
         for name, board in boards.items()
     ]
     facts = [] if rules.phase is None else [f"phase: {rules.phase}"]
-    for name, value in attributes.items():
+    for name, part in position.items():
         if name not in boards:
-            fact = f"{_label(name)}: {_in_words(converted(value, _InWords(seat)), outermost=True)}"
+            fact = f"{_label(name)}: {_in_words(rules, part, seat, outermost=True)}"
             fact = fact if len(fact) <= _LONGEST_VALUE else fact[:_LONGEST_VALUE] + "..."
             facts.append(textwrap.fill(fact, _PAGE_WIDTH, subsequent_indent="    ", break_on_hyphens=False))
     return "\n\n".join(block for block in [*blocks, "\n".join(facts)] if block)
@@ -64,27 +51,24 @@ def _label(name: str) -> str:
     return name.replace("_", " ")
 
 
-def _drawn(rules: Game, board: Board[Any]) -> str:
-    highlight = board.topology.no_cells
-    for cell in cells_in(rules._flow.ending.highlight):
-        if cell.topology is board.topology:
-            highlight |= Cells(board.topology, 1 << cell.index)
-    if not holds_seats(rules, board):
-        return draw_board(board, lambda piece: printable(notation_of(piece)), highlight)
-    names = [rules.name_of(seat) for seat in rules.seats]
-    if all(len(name) == 1 for name in names):
-        return draw_board(board, names.__getitem__, highlight)
-    legend = "   ".join(f"{symbol} {name}" for symbol, name in zip(_SYMBOLS, names, strict=False))
-    return f"{draw_board(board, _SYMBOLS.__getitem__, highlight)}\n\n{legend}"
-
-
-def holds_seats(rules: Game, board: Board[Any]) -> bool:
-    """Whether it was made as `Board[Seat]`, or else looks as if it was."""
-    declared = typing.get_args(getattr(board, "__orig_class__", None))
-    pieces = [piece for _, piece in board.items()]
-    if not all(type(piece) is int and piece in rules.seats for piece in pieces):
-        return False
-    return declared == (Seat,) if declared else bool(pieces)
+def _drawn(rules: Game, board: Part, seat: int | None) -> str:
+    topology = board.value.topology
+    highlight = topology.select(
+        each for each in cells_in(rules._flow.ending.highlight) if each.topology is topology
+    )
+    names = [rules.name_of(each) for each in rules.seats]
+    symbols = names if all(len(name) == 1 for name in names) else _SYMBOLS
+    words = Board[str](topology)
+    for cell, piece in board.items():
+        is_named = piece.kind is Kind.RECORD and not any(part.node.is_shuffled for _, part in piece.walk())
+        text = notation_of(piece.value) if is_named else _in_words(rules, piece, seat, outermost=True)
+        words[cell] = symbols[piece.value] if piece.kind is Kind.SEAT else printable(text)
+    drawn = draw_board(words, str, highlight)
+    if symbols is names or board.node.item is None or board.node.item.kind is not Kind.SEAT:
+        return drawn
+    return (
+        drawn + "\n\n" + "   ".join(f"{symbol} {name}" for symbol, name in zip(symbols, names, strict=False))
+    )
 
 
 def cells_in(highlight: object) -> Iterable[Cell]:
@@ -95,11 +79,35 @@ def cells_in(highlight: object) -> Iterable[Cell]:
             yield from cells_in(part)
 
 
-def _in_words(data: Any, outermost: bool = False) -> str:
+def _in_words(rules: Game, part: Part | None, seat: int | None, outermost: bool = False) -> str:
+    if part is None:
+        return "?"
+    if part.kind is Kind.SEAT:
+        return rules.name_of(part.value)
+    if part.kind is Kind.SECRET:
+        return _in_words(rules, part.parts[0], seat) if part.parts else "-"
+    if part.kind in (Kind.PILE, Kind.HAND) or part.node.is_shuffled:
+        words = []
+        for is_unseen, run in itertools.groupby(part.parts, lambda card: card is None):
+            cards = [_in_words(rules, card, seat) for card in run]
+            words += [f"{len(cards)} unseen"] if is_unseen and len(cards) > _MOST_MARKS else cards
+        return f"[{', '.join(words)}]"
+    if part.name or not part.parts:
+        return _data_in_words(data_of(part, seat), outermost)
+    if part.kind is Kind.PER_SEAT:
+        words = [f"{rules.name_of(owner)}: {_in_words(rules, item, seat)}" for owner, item in part.items()]
+    elif part.keys is None:
+        words = [_in_words(rules, item, seat) for item in part.parts]
+    else:
+        words = [f"{notation_of(key)} {_in_words(rules, item, seat)}" for key, item in part.items()]
+    return ", ".join(words) if outermost else f"({', '.join(words)})"
+
+
+def _data_in_words(data: Any, outermost: bool = False) -> str:
     if not isinstance(data, list | dict):
         return notation_of(data)
     if isinstance(data, list):
-        text = ", ".join(map(_in_words, data))
+        text = ", ".join(map(_data_in_words, data))
     else:
-        text = ", ".join(f"{key} {_in_words(item)}" for key, item in data.items())
+        text = ", ".join(f"{key} {_data_in_words(item)}" for key, item in data.items())
     return (text or "none") if outermost else f"({text})"

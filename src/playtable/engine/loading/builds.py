@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Callable, Mapping
 from typing import Final
@@ -18,6 +19,8 @@ from playtable.engine.running.simulator import ENTRIES, Simulator
 from playtable.errors import CompileError, PlaytableError, UsageError
 from playtable.rules.building.build import assemble, seat_counts
 from playtable.rules.game import Game
+from playtable.rules.schema.infer import Schema, check_nesting
+from playtable.rules.schema.shuffles import may_shuffle_a_list
 from playtable.rules.sheets import Rows
 
 _KEPT: Final = 32
@@ -53,12 +56,20 @@ class Build:
             raise UsageError(f"{self.title}: {error}") from error
         except Exception as error:
             raise fault_of(error) from error
+        check_nesting(self.rules)
+        if may_shuffle_a_list(self.rules):
+            _ = self.schema  # It refuses a deal whose intent cannot be known.
         self.actions = ActionTable(catalogue)
         self.copier = SnapshotStore(self.rules).copier
         self.interpreted = interpreted_runtime(self.rules, self.copier)
         self._compiled: dict[bool, Runtime | CompileError] = {}
         """By whether the machine code is optimised."""
         self._compiling = threading.Lock()
+
+    @functools.cached_property
+    def schema(self) -> Schema:
+        """The description of the state. It is worked out when first needed, which playouts never do."""
+        return Schema(self.rules)
 
     def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
         optimised = compiler.optimises_by_default()

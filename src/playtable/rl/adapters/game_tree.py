@@ -177,7 +177,10 @@ class Node:
 
     def describe(self, seat: int | None) -> str:
         rules = self._rules()
-        return "setting up" if rules is None else describe_position(self.game._build.copier.copy(rules), seat)
+        build = self.game._build
+        return (
+            "setting up" if rules is None else describe_position(build.schema, build.copier.copy(rules), seat)
+        )
 
     def recall(self, seat: int) -> str:
         """A digest of every view and log that a seat has had, so two are equal only if it knows the same."""
@@ -200,7 +203,9 @@ class Node:
     def _folded(self, digest: str, seat: int) -> str:
         rules, players = self._rules(), range(self.game.players)
         assert rules is not None and self.position is not None
-        view = view_of(rules, seat, tuple(filter(self.offered, players)), self.position.finish)
+        view = view_of(
+            self.game._build.schema, rules, seat, tuple(filter(self.offered, players)), self.position.finish
+        )
         known = [digest, view, log_of(rules, seat, self.game._build.actions), self.offered(seat)]
         return hashlib.sha256(json.dumps(known, default=str).encode()).hexdigest()[:24]
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.live import evaluate_annotation, hints_of, namespace_of
-from playtable.rules.game import SEAT_MARK
+from playtable.rules.annotations import SEAT_MARK
 
 
 @dataclass(frozen=True)

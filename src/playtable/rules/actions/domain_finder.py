@@ -23,9 +23,10 @@ from playtable.rules.actions.domains import (
     is_nameless,
     notation_of,
 )
+from playtable.rules.annotations import SEAT_MARK
 from playtable.rules.boards import Cell, Cells, Topology
 from playtable.rules.building.hooks import as_overridden, unfit
-from playtable.rules.game import SEAT_MARK, Game
+from playtable.rules.game import Game
 from playtable.rules.sheets.sheet import ROW_CLASSES
 
 MOST_LISTED = 1_000_000

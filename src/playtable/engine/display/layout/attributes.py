@@ -22,7 +22,6 @@ from playtable.engine.display.layout.inventory import (
     take_owner,
     titled,
 )
-from playtable.engine.display.text import holds_seats
 from playtable.engine.display.views import as_data, known_attributes
 from playtable.rules.actions.domains import notation_of, writes_itself
 from playtable.rules.boards import Board, Cell, Cells, Topology, Walls
@@ -66,7 +65,7 @@ class _Survey:
     def add(self, title: str, value: Any, blank: Any, owner: int | None, depth: int) -> None:
         found, value, blank = self.found, _without_numpy(value), _without_numpy(blank)
         if isinstance(value, Board):
-            seats = holds_seats(self._rules, value)
+            seats = all(type(piece) is int and piece in self._rules.seats for _, piece in value.items())
             pieces = {
                 cell.index: [self._token(piece)] if seats else self._pieces(piece)
                 for cell, piece in value.items()

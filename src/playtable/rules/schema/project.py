@@ -1,0 +1,170 @@
+"""A seat's projection: the state as that seat knows it, read through the schema.
+
+Views, text, the table, events and the report all start from this, so it alone decides what a seat is sent.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Final
+
+from playtable.compiler.live import is_unchangeable
+from playtable.errors import RulesError
+from playtable.rules.actions.domains import hyphenated, notation_of, writes_itself
+from playtable.rules.game import Game
+from playtable.rules.schema.infer import DEEPEST, Schema, fields_of, kind_of
+from playtable.rules.schema.nodes import Audience, Kind, Node
+from playtable.rules.viewable import Viewable
+
+_DEEPEST_RECORD: Final = 3
+"""Objects within objects are only named from this depth on."""
+_ANY: Final = Node(Kind.OPAQUE)
+_LEAVES: Final = frozenset({Kind.FLAG, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.CELLS, Kind.WALLS})
+_UNSENT: Final = frozenset({None, Kind.OPAQUE, Kind.PACK})
+
+
+@dataclass(slots=True, eq=False)
+class Part:
+    """One value in a projection, with what it holds."""
+
+    kind: Kind
+    """That of the value itself. None, and whatever is never sent, is `OPAQUE`."""
+    node: Node
+    value: Any
+    """The live value. Read it only where there are no `parts`: a pile's is there to tell piles apart."""
+    owner: int | None = None
+    parts: Sequence[Part | None] = ()
+    """Its items or fields, with None for each that the seat has not seen. A set secret has one."""
+    keys: Sequence[Any] | None = None
+    """For each of `parts`, its field's name, its cell or its key. Lists, sets and piles have none."""
+    name: str = ""
+    """The notation of an object that is known by it, such as a card."""
+
+    def items(self) -> Iterator[tuple[Any, Part]]:
+        """Yield each part that is seen, after its key or else its place."""
+        for key, part in zip(self.keys or range(len(self.parts)), self.parts, strict=True):
+            if part is not None:
+                yield key, part
+
+    def walk(self, path: str = "") -> Iterator[tuple[str, Part]]:
+        """Yield this part and all within it, after paths such as `clans[1].goods`. A card is not entered."""
+        yield path, self
+        for key, part in () if self.name else self.items():
+            step = f".{key}" if self.kind is Kind.RECORD else f"[{notation_of(key)}]"
+            yield from part.walk((path + step).removeprefix("."))
+
+
+def project(schema: Schema, game: Game, seat: int | None) -> Part:
+    """Return a position as a seat knows it, or with no seat as a spectator does."""
+    return _Projector(schema, seat).fields(Part(Kind.RECORD, schema.root, game), 0)
+
+
+def project_value(schema: Schema | None, value: Any, seat: int | None) -> Part:
+    """Return any value as a seat knows it. With a schema, its objects' seats and shuffled lists are known."""
+    return _Projector(schema, seat).part(_ANY, value, None, 0)
+
+
+class _Projector:
+    def __init__(self, schema: Schema | None, seat: int | None) -> None:
+        self.schema = schema
+        self.seat = seat
+        self.seats = range(schema.players if schema else 0)
+        self.around: list[int] = []
+        """The identities of the objects and collections that the value at hand lies in."""
+
+    def part(self, node: Node, value: Any, owner: int | None, depth: int) -> Part:
+        kind = kind_of(type(value))
+        if kind is Kind.NUMBER:
+            is_seat = node.kind is Kind.SEAT and value in self.seats
+            return Part(Kind.SEAT if is_seat else kind, node, value, owner)
+        if kind in _LEAVES:
+            return Part(kind, node, value, owner)
+        if node.is_shuffled and kind is Kind.LIST:
+            return Part(kind, node, None, owner, [None] * len(value))
+        if kind is None or kind in _UNSENT or (node.kind is Kind.OPAQUE and node.seen_by is Audience.NOBODY):
+            return Part(Kind.OPAQUE, node, None, owner)
+        part = Part(kind, node, value, owner if node.owner is None else node.owner)
+        if kind is Kind.RECORD:
+            return self._record(part, depth)
+        if id(value) in self.around and self.around[-1] != id(value):
+            return Part(Kind.OPAQUE, node, None, owner)  # An object points back at the list that it is in.
+        if len(self.around) > DEEPEST:
+            raise RulesError(f"A {type(value).__name__} holds itself, or is nested more than {DEEPEST} deep.")
+        self.around.append(id(value))
+        self._fill(part, depth)
+        self.around.pop()
+        return part
+
+    def _fill(self, part: Part, depth: int) -> None:
+        kind, node, value, owner = part.kind, part.node, part.value, part.owner
+        item = node.item or _ANY
+        if kind is Kind.PILE or kind is Kind.HAND:
+            known = value.known_to(self.seat)
+            part.parts = [None if card is None else self.part(item, card, None, depth) for card in known]
+        elif kind is Kind.SECRET:
+            if value.is_set:
+                part.parts = [
+                    self.part(item, value.value, owner, depth) if value.is_known(self.seat) else None
+                ]
+        elif kind is Kind.MAP or kind is Kind.BOARD:
+            entries = dict(value.items())
+            part.keys = list(entries)
+            if node.kind is Kind.PER_SEAT and all(key in self.seats for key in entries):
+                part.kind = Kind.PER_SEAT
+                part.parts = [self.part(item, each, seat, depth) for seat, each in entries.items()]
+            else:
+                part.parts = [self.part(item, each, owner, depth) for each in entries.values()]
+        elif node.kind is Kind.PER_SEAT and kind is Kind.LIST and len(value) == len(self.seats):
+            part.kind = Kind.PER_SEAT
+            part.parts = [self.part(item, each, seat, depth) for seat, each in enumerate(value)]
+        elif node.kind is Kind.TUPLE and kind is Kind.LIST and len(value) == len(node.fields):
+            part.kind = Kind.TUPLE
+            part.parts = [
+                self.part(*pair, owner, depth) for pair in zip(node.fields.values(), value, strict=True)
+            ]
+        else:
+            listed = sorted(value, key=notation_of) if kind is Kind.SET else value
+            part.parts = [self.part(item, each, owner, depth) for each in listed]
+
+    def _record(self, part: Part, depth: int) -> Part:
+        value = part.value
+        if isinstance(value, Viewable):
+            return part
+        is_card = _has_name(value) and is_unchangeable(value)
+        if is_card:
+            part.name = notation_of(value)
+        if depth >= _DEEPEST_RECORD + is_card or id(value) in self.around:
+            part.kind = Kind.REFERENCE
+            # A changing object's own `__str__` could spell out what is hidden in it.
+            is_discreet = is_card or not writes_itself(value) or not self._hides_something(value)
+            part.name = notation_of(value) if is_discreet else hyphenated(type(value).__name__)
+            return part
+        if part.node.owner_field is not None and getattr(value, part.node.owner_field, None) in self.seats:
+            part.owner = getattr(value, part.node.owner_field)
+        self.around.append(id(value))
+        self.fields(part, depth + 1)
+        self.around.pop()
+        return part
+
+    def _hides_something(self, value: object) -> bool:
+        below = self.schema.record(type(value)).walk() if self.schema else ()
+        return any(node.seen_by is not Audience.EVERYONE for node in below)
+
+    def fields(self, part: Part, depth: int) -> Part:
+        """Fill in the public attributes of an object."""
+        nodes, keys, parts = part.node.fields, [], []
+        for name, value in fields_of(part.value).items():
+            if name[:1] != "_" and (value is None or kind_of(type(value)) not in _UNSENT):
+                node = nodes.get(name) or self._unforeseen(type(part.value), name)
+                keys.append(name)
+                parts.append(self.part(node, value, part.owner, depth))
+        part.keys, part.parts = keys, parts
+        return part
+
+    def _unforeseen(self, cls: type, name: str) -> Node:
+        return _ANY if self.schema is None else self.schema.record(cls).fields.get(name, _ANY)
+
+
+def _has_name(value: object) -> bool:
+    return writes_itself(value) or isinstance(getattr(value, "name", None), str)

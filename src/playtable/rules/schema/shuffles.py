@@ -1,0 +1,74 @@
+"""Following shuffled lists through a flow graph: where they are kept, and where their items are dealt."""
+
+from __future__ import annotations
+
+import linecache
+import re
+from collections.abc import Callable, Iterable
+from types import FunctionType
+from typing import Final
+
+from playtable.compiler.live import namespace_of, reachable
+from playtable.rules.annotations import OPEN_MARK
+from playtable.rules.game import Game
+from playtable.rules.schema.flows import Var, is_authors
+from playtable.rules.schema.reading import Reader
+
+_SHUFFLE_OF_A_LIST: Final = re.compile(r"\.shuffle\b(?!\(\))")
+
+
+def may_shuffle_a_list(game: Game) -> bool:
+    """Whether the rules' files hold a call such as `self.shuffle(cards)`. It takes no analysis to tell."""
+    classes = {base for thing in reachable(game) for base in type(thing).__mro__ if is_authors(base)}
+    spaces = [namespace_of(cls)[0] for cls in classes]
+    code = [each for space in spaces for each in space.values() if isinstance(each, type | FunctionType)]
+    spaces += [namespace_of(each)[0] for each in set(code) - classes if is_authors(each)]
+    files = {space.get("__file__") or "": space for space in spaces}
+    texts = ["".join(linecache.getlines(file, space)) for file, space in files.items()]
+    return any(not text or _SHUFFLE_OF_A_LIST.search(text) for text in texts)
+
+
+def closure(start: Iterable[Var], following: Callable[[Var], Iterable[Var]]) -> dict[Var, Var]:
+    """Return each variable that can be reached, with the one at the start from which it first was."""
+    found = {var: var for var in start}
+    pending = list(found)
+    for var in pending:
+        for other in following(var):
+            if other not in found:
+                found[other] = found[var]
+                pending.append(other)
+    return found
+
+
+def origins(start: Iterable[Var]) -> dict[Var, Var]:
+    """Return the variables that these were read from, back to the attributes and collections."""
+    return closure(start, lambda var: () if var.is_place else var.sources)
+
+
+def shuffled_lists(reader: Reader) -> set[Var]:
+    """Return the variables that can hold a list in a shuffled order."""
+    operations = reader.operations
+    extended: dict[Var, list[Var]] = {}
+    for kept, source in operations.extensions if operations.shuffled else ():
+        extended.setdefault(source, []).append(kept)
+
+    def following(var: Var) -> list[Var]:
+        if OPEN_MARK in var.marks:
+            return []
+        return [*var.targets, *var.copies, *origins(extended.get(var, ()))]
+
+    kept_lists = origins(var for var in operations.shuffled if var not in reader.emptied)
+    moved = origins(var for var in operations.shuffled if var in reader.emptied)
+    return set(closure([*kept_lists, *(other for var in moved for other in following(var))], following))
+
+
+def dealt_places(shuffled: Iterable[Var], public: set[Var]) -> dict[Var, str]:
+    """Return the variables that an item of a shuffled list can reach unannounced, with the line of the deal.
+
+    An item goes no further than a `public` place, since everybody sees it there.
+    """
+    reads = sorted((read for var in shuffled for read in var.reads), key=lambda read: read.where)
+    found = closure(
+        reads, lambda var: () if var in public else (each for each in var.targets if not each.is_announced)
+    )
+    return {var: read.where for var, read in found.items()}
