@@ -125,15 +125,19 @@ class MctsBot(Bot):
         seed = self._dice.word()
         if len(offered) == 1:
             return offered[0]
+        starts = self._kept.move_to(state, seat)
+        return state._with_fallback(lambda: self._search(state, seat, seed, starts))
+
+    def _search(self, state: State, seat: int, seed: int, starts: Sequence[Branch | None]) -> int:
         benches = self._benches(state)
         deadline = math.inf if self._seconds is None else time.perf_counter() + self._seconds
         seeds = [seed, *(derive_seed(seed, thread) for thread in range(1, self._threads))]
         efforts = [
             _Effort(seat, own, start, self._iterations, deadline, self._cancelled)
-            for own, start in itertools.zip_longest(seeds, self._kept.move_to(state, seat))
+            for own, start in itertools.zip_longest(seeds, starts)
         ]
         if self._threads == 1:
-            state._explore(efforts[0].make, "searching")
+            state._explore_in_one_engine(efforts[0].make, "searching")
         else:
             self._share_out(state, efforts, benches[0].helpers)
         self.simulations += sum(effort.ran for effort in efforts)
@@ -174,7 +178,7 @@ class MctsBot(Bot):
                     effort.is_unwanted = stop.is_set
                     machine.enter(state._position)
                     futures.append(pool.submit(make, effort, machine))
-                state._explore(functools.partial(make, efforts[0]), "searching")
+                state._explore_in_one_engine(functools.partial(make, efforts[0]), "searching")
                 while wait(futures, SLICE_SECONDS).not_done:
                     is_unwanted()
             finally:
@@ -182,5 +186,5 @@ class MctsBot(Bot):
         for effort, future in zip(efforts[1:], futures, strict=True):
             if future.exception() is not None:
                 # It fails again on this thread, where it can be traced.
-                state._explore(effort.make, "searching")
+                state._explore_in_one_engine(effort.make, "searching")
                 future.result()

@@ -25,7 +25,9 @@ class Site(NamedTuple):
     exception: type[BaseException] | None = None
     message: str = ""
     is_limit: bool = False
-    """Whether only compiled code fails here. No `except` catches such a fault."""
+    """Whether CPython may not fail here. No `except` catches such a fault, and CPython takes over."""
+    is_final: bool = False
+    """Whether it is a limit that CPython is not to go past either, such as an endless loop."""
 
 
 class Value:

@@ -22,7 +22,9 @@ DESCRIPTORS: Final = -56
 COLLECT_AT: Final = -64
 SAVED_TOP: Final = -72
 TRACE_LENGTH: Final = -80
-LINKED_BASE: Final = -88
+STACK_BUDGET: Final = -88
+"""How many bytes of its thread's stack a call may use."""
+LINKED_BASE: Final = -96
 TRACE_CAPACITY: Final = 48
 TRACE: Final = LINKED_BASE - 8 * TRACE_CAPACITY
 """The author's call sites that a failure has passed, innermost first."""
@@ -40,6 +42,7 @@ HEAP_END: Final = 256 << 20
 SAVED_START: Final = HEAP_END + (64 << 20)
 END: Final = SAVED_START + (64 << 20)
 
+LONGEST_ARRAY: Final = 1 << 23
 FULL_TANK: Final = 200_000_000
 DEEPEST: Final = 900
 

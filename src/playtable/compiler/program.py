@@ -6,6 +6,7 @@ import ctypes
 import functools
 import mmap
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -69,6 +70,21 @@ def _reserve(size: int) -> mmap.mmap:
     return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | _UNRESERVED)
 
 
+def _stack_budget() -> int:
+    """How much stack a call may use on this thread, or on one of the default size.
+
+    Linux sizes stacks by `ulimit -s`, but gives a thread only 2 MB if that is unlimited.
+    """
+    if sys.platform != "linux":
+        return 384 << 10
+    libc, attributes, size = ctypes.CDLL(None), (ctypes.c_int64 * 16)(), ctypes.c_size_t(0)
+    if libc.pthread_getattr_np(ctypes.c_ulong(threading.get_ident()), attributes) == 0:
+        libc.pthread_attr_getstacksize(attributes, ctypes.byref(size))
+        libc.pthread_attr_destroy(attributes)
+    # A search and the game that it is linked to share the stack with CPython.
+    return min(size.value or sys.maxsize, 2 << 20) // 3
+
+
 class Native:
     """A program's memory, with its entry points as methods. Use it from one thread at a time."""
 
@@ -83,6 +99,7 @@ class Native:
         self._memory[first : first + len(program.image)] = program.image
         self._words = memoryview(self._memory)[self._zero + memory_map.START : self._zero].cast("q")
         self._base = ctypes.addressof(ctypes.c_char.from_buffer(self._memory)) + self._zero - ORIGIN
+        self._words[memory_map.STACK_BUDGET // 8] = _stack_budget()
         if link is not None:
             self._words[memory_map.LINKED_BASE // 8] = link._base
             for number, name in enumerate(program.links):

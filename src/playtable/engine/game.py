@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import mmap
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Final, Literal, TypeAlias, get_args
+from typing import Any, Final, Literal, TypeAlias, TypeVar, get_args
 
 from playtable.engine.arguments import as_integer, checked_number, checked_seed, is_secret_seed, quoted
 from playtable.engine.loading.builds import Build, build_for
 from playtable.engine.loading.find_game import GameSpec, Source, find_source
 from playtable.engine.loading.options import settle, with_defaults
-from playtable.engine.records.fault_messages import callers_level
+from playtable.engine.records.fault_messages import CompiledOnlyFault, callers_level
 from playtable.engine.records.history import Opening, checked_outcomes
+from playtable.engine.running.backends import Runtime
 from playtable.engine.running.perft import DEEPEST, count_sequences
 from playtable.engine.running.playouts import MOST_PLAYOUTS, Batch, Endings, run_playouts
+from playtable.engine.running.watchdog import WATCHDOG
 from playtable.engine.state import State
 from playtable.errors import CompileError, FallbackWarning, UsageError, suggest
 
+T = TypeVar("T")
 Engine: TypeAlias = Literal["auto", "compiled", "interpreted"]
 
 _MOST_ACTIONS: Final = 10**18
@@ -42,6 +46,7 @@ def load(
         on_compile: Called before a compilation that is not in the cache, which takes some seconds.
     """
     engine = checked_engine(engine)
+    WATCHDOG.start()
     return load_source(find_source(game), players, options, engine, max_actions, on_compile)
 
 
@@ -61,6 +66,7 @@ def load_source(
     max_actions: int,
     on_compile: Callable[[], None] | None = None,
 ) -> LoadedGame:
+    WATCHDOG.start()
     count = as_integer(players)
     if players is not None and (count is None or abs(count) > 1 << 62):
         raise UsageError(f"`players` must be a number of seats, not {quoted(players)}.")
@@ -69,12 +75,17 @@ def load_source(
 
 
 class LoadedGame:
-    """Rules with their players and options settled. It never changes, and threads may share it."""
+    """Rules with their players and options settled. Threads may share it.
+
+    It never changes, except that `auto` leaves machine code for CPython if that cannot go on.
+    """
 
     def __init__(self, build: Build, engine: Engine, on_compile: Callable[[], None] | None = None) -> None:
         self._build = build
         self._requested = engine
-        self._runtime = build.interpreted
+        self._runtime = self._interpreted = build.interpreted
+        self._has_warned = mmap.mmap(-1, 1)
+        """A flag that forked workers share, so that only one of them warns."""
         self._fallback_reason: CompileError | None = None
         if engine != "interpreted":
             compiled = build.compiled(on_compile)
@@ -91,6 +102,25 @@ class LoadedGame:
             f"{self.title} runs under CPython, which is far slower, since it was not compiled.\n{reason}"
         )
         warnings.warn(message, FallbackWarning, stacklevel=callers_level())
+
+    def _leave_machine_code(self, fault: CompiledOnlyFault) -> None:
+        """Run under CPython from now on, or raise the fault if the compiled engine was asked for."""
+        if self._requested == "compiled":
+            raise fault
+        if self._runtime.is_compiled:
+            self._runtime, self._fallback_reason = self._interpreted, fault.as_refusal()
+        if not self._has_warned[0]:
+            self._has_warned[0] = 1
+            message = f"{self.title} goes on under CPython, which is far slower.\n{self._fallback_reason}"
+            warnings.warn(message, FallbackWarning, stacklevel=callers_level())
+
+    def _with_fallback(self, work: Callable[[Runtime], T]) -> T:
+        """Do some work in the game's engine, and again under CPython if only machine code fails at it."""
+        try:
+            return work(self._runtime)
+        except CompiledOnlyFault as fault:
+            self._leave_machine_code(fault)
+        return work(self._runtime)
 
     def __repr__(self) -> str:
         return f"<LoadedGame {self.name}: {self.players} players, {self.engine}>"
@@ -139,7 +169,7 @@ class LoadedGame:
 
     @property
     def fallback_reason(self) -> CompileError | None:
-        """Why `auto` could not compile the rules, if it could not."""
+        """Why `auto` runs the rules under CPython, if it does."""
         return self._fallback_reason
 
     def start(
@@ -166,11 +196,16 @@ class LoadedGame:
     def playouts(self, count: int, seed: int | None = None) -> Batch:
         """Play uniformly random games on this thread. Each has a seed of its own, made from this one."""
         count = checked_number(count, "count", 0, MOST_PLAYOUTS)
-        return run_playouts(self._build, self._runtime, checked_seed(seed), 0, count, with_scores=False)[0]
+        return self._playouts(count, checked_seed(seed), with_scores=False)[0]
 
-    def _playouts(self, count: int, seed: int, first: int = 0) -> tuple[Batch, Endings]:
+    def _playouts(
+        self, count: int, seed: int, first: int = 0, *, with_scores: bool = True
+    ) -> tuple[Batch, Endings]:
         """Games `first` onward of the seed's series, with how each ended."""
-        return run_playouts(self._build, self._runtime, checked_seed(seed), first, count, with_scores=True)
+        seed = checked_seed(seed)
+        return self._with_fallback(
+            lambda runtime: run_playouts(self._build, runtime, seed, first, count, with_scores=with_scores)
+        )
 
     def perft(self, depth: int, seed: int = 0) -> int:
         """The number of action sequences of exactly this length, each action by `state.seat`."""

@@ -6,17 +6,19 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from playtable import compiler
 from playtable.engine.actions import Action
 from playtable.engine.arguments import checked_number, checked_seat, checked_seed, quoted
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import details_of, log_of, view_of
 from playtable.engine.events.narration import events_of, sentence_of
+from playtable.engine.records.fault_messages import CompiledOnlyFault
 from playtable.engine.records.fault_replay import Past, Shadow, repeat
 from playtable.engine.records.format import Activity, write_record
 from playtable.engine.records.history import Opening, Step, objection_to_undo, steps_to
 from playtable.engine.records.position import Digests, digests_of
 from playtable.engine.results import Result, result_of
-from playtable.engine.running.backends import Event, Machine, Position
+from playtable.engine.running.backends import Event, Machine, Position, Runtime
 from playtable.errors import CompileError, IllegalAction, RulesFault
 from playtable.games import BUNDLED
 from playtable.rules import events
@@ -46,11 +48,14 @@ class State:
         self._shadow: Shadow | None = None
         self._arranging = opening.arrange is not None
         """Until the arrangement is made, play stays under CPython."""
-        runtime = game._build.interpreted if self._arranging else game._runtime
-        try:
-            position = opening.start(runtime.machine())
-        except Exception as error:
-            Past(game._build, opening).fail(error)
+
+        def start(runtime: Runtime) -> Position:
+            try:
+                return opening.start(runtime.machine())
+            except Exception as error:
+                Past(game._build, opening).fail(error)
+
+        position = start(game._build.interpreted) if self._arranging else game._with_fallback(start)
         self._position: Position
         self._last: Step
         self._arrive(None, 0, 0, position)
@@ -114,7 +119,7 @@ class State:
         try:
             reached = position.runtime.machine().step(position, seat, number)
         except Exception as error:
-            self._past().fail(error, [(seat, number)])
+            reached = self._step_after(error, seat, number)
         self._arrive(self._last, seat, number, reached)
 
     def _checked(self, seat: object) -> int:
@@ -126,8 +131,12 @@ class State:
             return position.offered
         if not position.shared or position.seat < 0:
             return []
-        with self._watching("listing"):
-            return position.runtime.machine().offered_to(position, seat)
+
+        def offered() -> list[int]:
+            with self._watching("listing"):
+                return self._position.runtime.machine().offered_to(self._position, seat)
+
+        return self._with_fallback(offered)
 
     def _number_of(self, action: object, seat: int, offered: list[int]) -> int:
         if not isinstance(action, Action | str):
@@ -176,7 +185,11 @@ class State:
         except CompileError as error:
             game._fall_back(error)
             return interpreted, interpreted
-        return machine.resume(machine.take()), interpreted
+        try:
+            return machine.resume(machine.take()), interpreted
+        except compiler.NativeFault as error:
+            game._fall_back(CompileError(f"The arranged position fails in compiled code: {error}."))
+            return interpreted, interpreted
 
     # Going back
 
@@ -239,7 +252,7 @@ class State:
         try:
             twin._position = self._position.runtime.machine().step(self._position, resampled_for(seat), seed)
         except Exception as error:
-            self._past().fail(error, [(resampled_for(seat), seed)])
+            twin._position = self._step_after(error, resampled_for(seat), seed)
         twin._last = Step(self._last, seat, seed, True, twin._position)
         return twin
 
@@ -384,17 +397,46 @@ class State:
         except Exception as error:
             self._past().fail(error, (), activity)
 
+    def _with_fallback(self, work: Callable[[], T]) -> T:
+        """Do some work here, and again under CPython if only machine code fails at it."""
+        try:
+            return work()
+        except CompiledOnlyFault as fault:
+            self._leave_machine_code(fault)
+        return work()
+
+    def _leave_machine_code(self, fault: CompiledOnlyFault) -> None:
+        self._game._leave_machine_code(fault)
+        with self._watching("describing"):
+            self._position = self._past().rerun()
+
+    def _step_after(self, error: Exception, seat: int, number: int) -> Position:
+        """Raise the fault of a step that failed, unless only machine code has it: then CPython makes it."""
+        try:
+            self._past().fail(error, [(seat, number)])
+        except CompiledOnlyFault as fault:
+            self._leave_machine_code(fault)
+        return self._position.runtime.machine().step(self._position, seat, number)
+
     def _repeat(self, activity: Activity) -> None:
         """Do again what a fault's record says that the rules were doing."""
         if activity == "describing":
             for seat in (None, *range(self._game.players)):
                 self.view(seat)
                 self.describe(seat)
-        with self._watching(activity):
-            repeat(self._position, activity)
+
+        def work() -> None:
+            with self._watching(activity):
+                repeat(self._position, activity)
+
+        self._with_fallback(work)
 
     def _explore(self, work: Callable[[Machine], T], activity: Activity) -> T:
         """Let `work` drive a machine on from here. If it fails, it is called again and must fail alike."""
+        return self._with_fallback(lambda: self._explore_in_one_engine(work, activity))
+
+    def _explore_in_one_engine(self, work: Callable[[Machine], T], activity: Activity) -> T:
+        """As `_explore`, for work that keeps something in the machine. Its caller does the fallback."""
         machine = self._position.runtime.machine()
         machine.enter(self._position)
         try:

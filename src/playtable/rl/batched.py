@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from playtable.engine import State
 from playtable.engine.arguments import checked_number, checked_seed, quoted
+from playtable.engine.records.fault_messages import CompiledOnlyFault
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.observing import Observer
 from playtable.rl.stepper import LENGTH, MOST_GAMES, SEED, Stepper, book_columns
@@ -85,31 +86,31 @@ class BatchedEnv:
         self._history: collections.deque[NDArray[Any]] = collections.deque()
         """The actions of the last steps, as far back as the longest game under way."""
         self._action_type = np.min_scalar_type(actions)
-        self._shards = self._make_shards()
         self._pool = ThreadPoolExecutor(self.threads, "playtable-batch") if self.threads > 1 else None
         self._is_ready = False
         self._next_seed = checked_seed(None)
         self._numbers = np.zeros(self.count, np.int64)
-        whole = self._shards[0]._replace(rows=slice(None))
-        self._first_illegal = whole.bind("first_illegal", (self._numbers, self._book))
-        self._bound: tuple[object, list[Callable[[], None]]] = (None, [])
-        """The `out` of the last step, already checked, and each shard's call."""
+        self._make_shards()
 
     def __repr__(self) -> str:
         return f"<BatchedEnv of {self.count:,} games of {self.game.name}, {self.game.engine}>"
 
-    def _make_shards(self) -> list[_Shard]:
+    def _make_shards(self) -> None:
+        opening = self.game.start(0)._position if self.game._runtime.is_compiled else None
         runtime, most = self.game._runtime, MOST_GAMES
-        if runtime.is_compiled:
-            state_bytes = len(self.game.start(0)._position.snapshot)
-            most = min(most, _SHARD_BYTES // state_bytes)
+        if opening is not None and runtime.is_compiled:
+            most = min(most, _SHARD_BYTES // len(opening.snapshot))
         rounds = -(-self.count // (max(1, most) * self.threads))
         shards = min(self.count, rounds * self.threads)
         edges = [self.count * shard // shards for shard in range(shards + 1)]
-        return [
+        self._shards = [
             _Shard(number, slice(*pair), runtime.new_machine().simulator)
             for number, pair in enumerate(itertools.pairwise(edges))
         ]
+        whole = self._shards[0]._replace(rows=slice(None))
+        self._first_illegal = whole.bind("first_illegal", (self._numbers, self._book))
+        self._bound: tuple[object, list[Callable[[], None]]] = (None, [])
+        """The `out` of the last step, already checked, and each shard's call."""
 
     def arrays(self) -> Steps:
         """New arrays of the right shapes and types, to pass as `out`."""
@@ -123,7 +124,12 @@ class BatchedEnv:
         for array in out[3:]:
             array.fill(0)
         arrays = (self._book, *out[:3])
-        self._run(lambda shard: shard.stepper.start_all(seed, shard.rows.start, *_views(shard.rows, arrays)))
+
+        def start(shard: _Shard) -> None:
+            shard.stepper.start_all(seed, shard.rows.start, *_views(shard.rows, arrays))
+
+        if self._run(start):
+            self._run(start)
         return out
 
     def step(self, actions: ArrayLike, *, out: Steps | None = None) -> Steps:
@@ -138,7 +144,10 @@ class BatchedEnv:
             for _ in range(len(self._history) - int(self._book[:, LENGTH].max())):
                 self._history.popleft()
         self._history.append(self._numbers.astype(self._action_type))
-        self._run(lambda shard: self._bound[1][shard.number]())
+        if stopped := self._run(lambda shard: self._bound[1][shard.number]()):
+            for rows in stopped:
+                self._book[rows, LENGTH] += 1
+            self._run(lambda shard: self._take_over(shard, out))
         return out
 
     def state(self, index: int) -> State:
@@ -156,7 +165,13 @@ class BatchedEnv:
         steps = itertools.islice(reversed(self._history), int(self._book[index, LENGTH]))
         return [int(actions[index]) for actions in steps][::-1]
 
-    def _run(self, work: Callable[[_Shard], None]) -> None:
+    def _run(self, work: Callable[[_Shard], None]) -> list[slice]:
+        """Do some work on every shard.
+
+        If only machine code fails at it, the shards are replaced by empty ones under CPython, and the
+        result has the rows that each failing shard had not come to. Otherwise it is empty.
+        """
+
         def attempt(shard: _Shard) -> Exception | None:
             try:
                 work(shard)
@@ -166,10 +181,24 @@ class BatchedEnv:
 
         self._is_ready = False
         errors = list((map if self._pool is None else self._pool.map)(attempt, self._shards))
+        stopped: list[slice] = []
         for shard, error in zip(self._shards, errors, strict=True):
             if error is not None:
-                self._fail(shard.rows.start + shard.stepper.reached(), error)
-        self._is_ready = True
+                index = shard.rows.start + shard.stepper.reached()
+                try:
+                    self._fail(index, error)
+                except CompiledOnlyFault as fault:
+                    self.game._leave_machine_code(fault)
+                stopped.append(slice(index + 1, shard.rows.stop))
+        if stopped:
+            self._make_shards()
+        self._is_ready = not stopped
+        return stopped
+
+    def _take_over(self, shard: _Shard, out: Steps) -> None:
+        views = _views(shard.rows, (self._book, *out))
+        for index in range(shard.rows.start, shard.rows.stop):
+            shard.stepper._take_over(index - shard.rows.start, self._actions_of(index), *views)
 
     def _fail(self, index: int, error: Exception) -> NoReturn:
         """Playing the game again raises the fault with its record, unless it came from observing."""
@@ -234,7 +263,8 @@ class BatchedEnv:
         self._next_seed = saved["next_seed"]
         if saved["games"] is not None:
             self._book[:], self._history = saved["games"][0], collections.deque(saved["games"][1])
-            self._run(self._replay)
+            if self._run(self._replay):
+                self._run(self._replay)
 
     def _replay(self, shard: _Shard) -> None:
         _, rows, stepper = shard

@@ -110,6 +110,7 @@ class ObservedGame(LoadedGame):
         super().__init__(game._build, "interpreted")
         self._requested = engine
         apparatus = Apparatus.of(game._build)
+        self._interpreted = apparatus.interpreted
         runtime = apparatus.interpreted if engine == "interpreted" else apparatus.compiled()
         if isinstance(runtime, CompileError):
             self._fallback_reason = runtime
@@ -168,7 +169,11 @@ class Observer:
 
     def observe(self, state: State, seat: int | None = None) -> NDArray[np.float32]:
         """What a seat knows, in shape (size,). The default is `state.seat`."""
-        seat, position = self._checked(state, seat), state._position
+        checked = self._checked(state, seat)
+        return state._with_fallback(lambda: self._observe(state, checked))
+
+    def _observe(self, state: State, seat: int) -> NDArray[np.float32]:
+        position = state._position
         observation = np.zeros(self.size, np.float32)
         out: Any = observation.data
         with state._watching("describing"):

@@ -106,26 +106,55 @@ class Stepper(Simulator):
         terminated: Flags,
         truncated: Flags,
     ) -> None:
-        players, count = self.seat_count(), len(actions)
-        clear(rewards, 0, count * players)
+        count = len(actions)
+        clear(rewards, 0, count * self.seat_count())
         clear(terminated, 0, count)
         clear(truncated, 0, count)
         for index in range(count):
             refuel()
             self.busy_with = index
-            row = index * self.sizes.book
-            book[row + LENGTH] += 1
+            book[index * self.sizes.book + LENGTH] += 1
             self.restore(index)
             self.foresee(index + _GAMES_AHEAD)
             self._play(actions[index])
             if self.outcome() != PLAYING:
-                is_cut_off = self.outcome() == CUT_OFF
-                terminated[index], truncated[index] = not is_cut_off, is_cut_off
-                for seat in range(players):
-                    rewards[index * players + seat] = self.return_to(seat)
-                book[row + SEED] = derive_seed(book[row + SEED], 1)
-                self._start(index, book)
+                self._start_next(index, book, rewards, terminated, truncated)
             self._keep(index, book, observations, masks, seats)
+
+    @hot
+    def _start_next(
+        self, index: int, book: Buffer, rewards: Floats, terminated: Flags, truncated: Flags
+    ) -> None:
+        """Report the game that has ended, and start another in its place."""
+        players, row = self.seat_count(), index * self.sizes.book
+        is_cut_off = self.outcome() == CUT_OFF
+        terminated[index], truncated[index] = not is_cut_off, is_cut_off
+        for seat in range(players):
+            rewards[index * players + seat] = self.return_to(seat)
+        book[row + SEED] = derive_seed(book[row + SEED], 1)
+        self._start(index, book)
+
+    def _take_over(
+        self,
+        index: int,
+        actions: Buffer,
+        book: Buffer,
+        observations: Floats,
+        masks: Flags,
+        seats: Buffer,
+        rewards: Floats,
+        terminated: Flags,
+        truncated: Flags,
+    ) -> None:
+        """Under CPython, finish a step that machine code could not, for the game with these actions."""
+        self.busy_with = index
+        if len(actions) == 0:
+            self._start(index, book)
+        else:
+            self.replay(index, book[index * self.sizes.book + SEED], actions)
+            if self.outcome() != PLAYING:
+                self._start_next(index, book, rewards, terminated, truncated)
+        self._keep(index, book, observations, masks, seats)
 
     @hot
     def _play(self, action: int) -> None:
@@ -141,6 +170,7 @@ class Stepper(Simulator):
             return
 
     def replay(self, index: int, seed: int, actions: Buffer) -> None:
+        self.busy_with = index
         self.prepare(seed)
         self.begin()
         for step in range(len(actions)):

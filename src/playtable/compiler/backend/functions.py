@@ -88,7 +88,7 @@ class FunctionWriter(Assembler):
         )
         too_deep = Site((), RecursionError, "maximum recursion depth exceeded", is_limit=True)
         self.fail_if(self.let(f"or i1 {tests[0]}, {tests[1]}"), None, self.module.failure(too_deep))
-        endless = Site((), TimeoutError, "this recursion seems never to end", is_limit=True)
+        endless = Site((), TimeoutError, "this recursion seems never to end", is_limit=True, is_final=True)
         self.fail_if(self.let(f"icmp slt i64 {self._burn('1')}, 0"), None, self.module.failure(endless))
 
     def _write_blocks(self) -> None:

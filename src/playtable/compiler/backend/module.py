@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Hashable
 
 from playtable.compiler import memory_map
@@ -15,9 +14,6 @@ from playtable.compiler.backend.machine_operations import ORIGIN, SHORT_LOOP, SU
 from playtable.compiler.faults import internal_error
 from playtable.compiler.ir import Function, Instruction, Op, Site
 from playtable.compiler.types import BOOL, FLOAT, Instance, Type
-
-STACK_BUDGET = 4 << 20 if sys.platform == "linux" else 384 << 10
-"""How much of its thread's stack a call may use."""
 
 _UNLIKELY = '!1 = !{!"branch_weights", i32 1, i32 100000}'
 _SHORT_LOOP = f'{SHORT_LOOP} = distinct !{{{SHORT_LOOP}, !{{!"llvm.loop.unroll.runtime.disable"}}}}'
@@ -162,7 +158,9 @@ class Module:
         if self.reachability.recursive:
             lines += ["%stack = call ptr @llvm.stacksave.p0()", "%stack.top = ptrtoint ptr %stack to i64"]
             lines += [
-                f"%floor = sub i64 %stack.top, {STACK_BUDGET}",
+                f"%budget.place = getelementptr i8, ptr %base, i64 {ORIGIN + memory_map.STACK_BUDGET}",
+                "%budget = load i64, ptr %budget.place",
+                "%floor = sub i64 %stack.top, %budget",
                 *store(memory_map.STACK_FLOOR, "%floor"),
             ]
             lines += store(memory_map.DEPTH, 0)

@@ -137,7 +137,12 @@ def _item_type(of: Type) -> Type:
 
 def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
     item, length = _item_type(_result_type(instruction)), asm.word(instruction.operands[0])
-    asm.raise_if(asm.let(f"icmp ugt i64 {length}, {memory_map.HEAP_END}"), instruction)
+    assert instruction.site is not None
+    # Under CPython, a list that grows without end would take all of the machine's memory.
+    too_long = instruction.site._replace(message="this container has grown too long", is_final=True)
+    asm.fail_if(
+        asm.let(f"icmp ugt i64 {length}, {memory_map.LONGEST_ARRAY}"), None, asm.module.failure(too_long)
+    )
     contents = asm.let(f"mul i64 {length}, {asm.layout.packing(item).size}")
     size = asm.let(f"and i64 {asm.let(f'add i64 {contents}, {memory_map.HEADER + 7}')}, -8")
     made, pointer = _allocate(asm, instruction, size, asm.let(f"trunc i64 {length} to i32"))

@@ -10,10 +10,24 @@ from pathlib import Path
 from typing import Any
 
 from playtable.engine.arguments import printable
-from playtable.errors import PlaytableError, RulesFault
+from playtable.errors import CompileError, PlaytableError, RulesFault
 
 _PACKAGE = str(Path(__file__).absolute().parents[2]) + os.sep
 _GAMES = _PACKAGE + "games" + os.sep
+_STANDARD = sysconfig.get_path("stdlib")
+
+
+class CompiledOnlyFault(RulesFault):
+    """A fault of machine code that CPython does not have, such as an integer outside 64 bits."""
+
+    def as_refusal(self) -> CompileError:
+        """The same, as the reason why the rules are left to CPython."""
+        assert self.__cause__ is not None
+        file, line = next(((it.filename, it.lineno) for it in _author_frames(self.__cause__)[::-1]), ("", 0))
+        problem = f"Compiled code cannot go on here: {self.__cause__}."
+        return CompileError(
+            problem, "The results are the same. Avoid this to regain the speed.", file, line or 0
+        )
 
 
 def is_library(file: str) -> bool:
@@ -28,13 +42,14 @@ def callers_level() -> int:
     return next((level for level, (frame, _) in frames if not is_library(frame.f_code.co_filename)), 1)
 
 
-def _is_standard(file: str) -> bool:
-    return file.startswith(sysconfig.get_path("stdlib")) and "-packages" not in file
+def is_authors(file: str) -> bool:
+    """Whether a file is neither Playtable's, bundled games apart, nor the standard library's."""
+    return not is_library(file) and not (file.startswith(_STANDARD) and "-packages" not in file)
 
 
 def _author_frames(error: BaseException) -> list[traceback.FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__)
-    return [frame for frame in frames if not is_library(frame.filename) and not _is_standard(frame.filename)]
+    return [frame for frame in frames if is_authors(frame.filename)]
 
 
 def summary_of(error: BaseException) -> str:
@@ -55,9 +70,14 @@ def _traceback_of(error: BaseException) -> str:
     return "".join([*lines, *traceback.format_exception_only(error)]).rstrip()
 
 
-def fault_of(error: BaseException, record: dict[str, Any] | None = None, advice: str = "") -> RulesFault:
+def fault_of(
+    error: BaseException,
+    record: dict[str, Any] | None = None,
+    advice: str = "",
+    kind: type[RulesFault] = RulesFault,
+) -> RulesFault:
     """What to raise from the author's exception. Before a game has begun there is no record."""
-    fault = RulesFault(summary_of(error) + advice, record)
+    fault = kind(summary_of(error) + advice, record)
     # Pickle drops `__cause__`, and a fault may have to come back from a worker process.
     vars(fault)["_traceback"] = _traceback_of(error) + advice
     return fault

@@ -8,11 +8,11 @@ from typing import Final, NoReturn
 
 from playtable import compiler
 from playtable.engine.loading.builds import Build
-from playtable.engine.records.fault_messages import fault_of
+from playtable.engine.records.fault_messages import CompiledOnlyFault, fault_of
 from playtable.engine.records.format import Activity, extend_to_fault, write_record
 from playtable.engine.records.history import Opening, Step, steps_to
 from playtable.engine.running.backends import Event, Position
-from playtable.errors import UsageError
+from playtable.errors import RulesFault, UsageError
 from playtable.rules.flow.journal import RESAMPLED
 
 _IMAGINED: Final = (
@@ -54,13 +54,19 @@ class Past:
     def fail(
         self, error: Exception, events: Sequence[Event] = (), activity: Activity = "playing"
     ) -> NoReturn:
-        """Report an error that came after these further events."""
-        cause = self._in_python(error, events, activity) if isinstance(error, compiler.NativeFault) else error
+        """Report an error that came after these further events. CPython judges one from machine code."""
+        cause: BaseException = error
+        kind = RulesFault
+        if isinstance(error, compiler.NativeFault):
+            repeated = None if error.is_final else self._in_python(error, events, activity)
+            cause = repeated or error.exception()
+            if repeated is None and not error.is_final:
+                kind = CompiledOnlyFault
         if isinstance(cause, UsageError) and self.opening.chance:
             raise UsageError(str(cause)) from None
         record = write_record(self.build, self.opening, self.last)
         advice = _IMAGINED if self._is_imagined(events) else ""
-        raise fault_of(cause, extend_to_fault(record, self.build, events, activity), advice) from cause
+        raise fault_of(cause, extend_to_fault(record, self.build, events, activity), advice, kind) from cause
 
     def _is_imagined(self, events: Sequence[Event]) -> bool:
         """Whether hidden things were guessed on the way. A failure of the guess itself says so already."""
@@ -69,15 +75,14 @@ class Past:
 
     def _in_python(
         self, fault: compiler.NativeFault, events: Sequence[Event], activity: Activity
-    ) -> BaseException:
-        if not fault.is_limit:
-            try:
-                repeat(self.rerun(events), activity)
-            except Exception as error:
-                if error.__context__ is fault:
-                    error.__context__ = None
-                return error
-        return fault.exception()
+    ) -> Exception | None:
+        try:
+            repeat(self.rerun(events), activity)
+        except Exception as error:
+            if error.__context__ is fault:
+                error.__context__ = None
+            return error
+        return None
 
 
 def repeat(position: Position, activity: Activity) -> None:

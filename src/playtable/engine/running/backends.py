@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from playtable.compiler.copying import Copier
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.running.simulator import SUMMARY, Simulator
+from playtable.engine.running.watchdog import WATCHDOG
 from playtable.rules.flow.journal import RESAMPLED
 from playtable.rules.flow.loop import RECORD_FORMAT
 from playtable.rules.game import Game
@@ -124,6 +125,8 @@ class Machine(ABC):
     def enter(self, position: Position | None, changing: bool = True) -> Simulator:
         """The simulator, at this position if one is given, for the caller to do as it likes with."""
         resident, self._resident = self._resident, None
+        if not self.runtime.is_compiled:
+            WATCHDOG.start()
         if position is not None and position is not resident:
             if position.checkpoint is not None:
                 self._put(position.checkpoint, False)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, NoReturn
 from playtable.engine.loading.builds import Build
 from playtable.engine.records.fault_replay import Past
 from playtable.engine.records.history import Opening
-from playtable.engine.running.backends import Machine, Runtime
+from playtable.engine.running.backends import Event, Machine, Runtime
 from playtable.engine.running.time_slices import slices
 from playtable.rules.flow.chance import derive_seed
 
@@ -73,9 +73,29 @@ def run_playouts(
     return batch, Endings(outcomes, verdicts.reshape(shape), by_seat)
 
 
-def _fail(build: Build, machine: Machine, seed: int, error: Exception) -> NoReturn:
-    def play() -> None:
-        machine.simulator.prepare(seed)
-        machine.simulator.play_out(derive_seed(seed, 0), False)
+def events_of_playout(build: Build, machine: Machine, seed: int) -> list[Event]:
+    """The actions of the random game that has this seed of its own."""
+    has_ended = False
 
-    Past(build, Opening(seed)).fail(error, machine.trail_of(None, play))
+    def play() -> None:
+        nonlocal has_ended
+        _play(machine, seed)
+        has_ended = True
+
+    events = machine.trail_of(None, play)
+    if not has_ended:
+        try:
+            play()
+        except Exception as error:
+            Past(build, Opening(seed)).fail(error, events)
+    return events
+
+
+def _play(machine: Machine, seed: int) -> None:
+    simulator = machine.enter(None)
+    simulator.prepare(seed)
+    simulator.play_out(derive_seed(seed, 0), False)
+
+
+def _fail(build: Build, machine: Machine, seed: int, error: Exception) -> NoReturn:
+    Past(build, Opening(seed)).fail(error, machine.trail_of(None, lambda: _play(machine, seed)))

@@ -77,9 +77,12 @@ def check(
                     break  # The options need not suit every number of players.
                 raise
             outline = outline or python_outline(loaded)
-            findings += _refusal(loaded, outline)
             trials = trials or Trials(outline, seed, is_quick=is_quick)
-            trials.play(loaded, -(-games // 10) if place else games, only_watched=place > 0)
+            with warnings.catch_warnings(action="ignore", category=FallbackWarning):
+                trials.play(loaded, -(-games // 10) if place else games, only_watched=place > 0)
+            findings += _refusal(loaded, outline)
+            if trials.has_overrun:
+                break
     except UsageError:
         raise
     except GameFileError as error:

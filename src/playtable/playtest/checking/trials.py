@@ -33,6 +33,8 @@ class Trials:
         self.played = 0
         self.watched = 0
         self.ended = 0
+        self.has_overrun = False
+        """Whether the rules ran out of time or memory, after which each further game could take seconds."""
         self.phases: set[str | None] = set()
         self.moves: set[str | None] = set()
         self.counts: Counter[tuple[str, str]] = Counter()
@@ -62,14 +64,17 @@ class Trials:
             except RulesFault as fault:
                 where, message = self.outline.locate(str(fault))
                 self._found("fault", "error", where, message, fault.record)
+                if isinstance(fault.__cause__, TimeoutError | MemoryError):
+                    self.has_overrun = True
+                    return
             if cut_off >= _ENOUGH_CUT_OFF or (only_watched and self._allowance <= 0):
                 return
 
     def _watch(self, reference: LoadedGame, game: LoadedGame, seed: int, dice: random.Random) -> State:
         """Play under CPython, in step with the machine code if there is any, and give the faster state."""
         self.watched += 1
-        state = reference.start(seed)
-        twin = state if game is reference else game.start(seed)
+        twin = game.start(seed)
+        state = twin if game is reference else reference.start(seed)
         step = 0
         while True:
             self.phases.add(state._shown().phase)
@@ -89,9 +94,10 @@ class Trials:
                 self._imagine(twin, seed + step)
             seat = dice.choice(state.seats)
             action = self._pick(state, seat, dice)
-            state.apply(action, seat)
+            # Machine code goes first, since it notices an endless loop sooner.
             if twin is not state:
                 twin.apply(action, seat)
+            state.apply(action, seat)
             step += 1
             self._allowance -= 1
 

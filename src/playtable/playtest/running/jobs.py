@@ -76,7 +76,9 @@ def with_engines_settled(job: Any) -> Any:
     changes = {}
     for name, value in _fields_of(job).items():
         if isinstance(value, LoadedGame):
-            changes[name] = LoadedGame(value._build, value.engine)
+            changes[name] = LoadedGame(
+                value._build, value._requested if value.engine == "compiled" else value.engine
+            )
         elif hasattr(value, "play"):
             changes[name] = with_engines_settled(value)
     return dataclasses.replace(job, **changes)

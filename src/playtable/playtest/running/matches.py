@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from playtable.bots import make_bot
 from playtable.engine import LoadedGame
-from playtable.engine.running.backends import Event, Finish
+from playtable.engine.running.backends import Event, Finish, Machine
+from playtable.engine.running.playouts import events_of_playout
 from playtable.rules.flow.chance import derive_seed
 
 
@@ -38,13 +39,11 @@ def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Cal
 
 def playout_match(game: LoadedGame, seed: int) -> Match:
     """The course of the random playout that has this seed."""
-    machine = game._runtime.machine()
+    return game._with_fallback(lambda runtime: _playout_match(game, runtime.machine(), seed))
 
-    def play() -> None:
-        machine.simulator.prepare(seed)
-        machine.simulator.play_out(derive_seed(seed, 0), False)
 
-    events = machine.trail_of(None, play)
+def _playout_match(game: LoadedGame, machine: Machine, seed: int) -> Match:
+    events = events_of_playout(game._build, machine, seed)
     position = machine.start(seed, ())
     offered = []
     for seat, number in events:

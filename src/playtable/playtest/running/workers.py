@@ -18,6 +18,7 @@ from typing import Any, Final
 
 from playtable.bots import mcts
 from playtable.engine import LoadedGame
+from playtable.engine.running.watchdog import WATCHDOG
 from playtable.errors import PlaytableError
 from playtable.playtest.running.jobs import (
     Job,
@@ -89,8 +90,7 @@ def _threads(job: Job[T], count: int) -> Iterator[Workers[T]]:
 
 def _can_fork() -> bool:
     """A fork takes along rules from a notebook or a script, but is safe only without other threads."""
-    is_alone = len(sys._current_frames()) == 1
-    return sys.platform == "linux" and is_alone and not multiprocessing.current_process().daemon
+    return sys.platform == "linux" and WATCHDOG.is_alone() and not multiprocessing.current_process().daemon
 
 
 def _start_method(job: Job[T]) -> str | None:

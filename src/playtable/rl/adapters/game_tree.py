@@ -12,7 +12,7 @@ from playtable import compiler
 from playtable.engine import LoadedGame, State
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import log_of, view_of
-from playtable.engine.records.fault_messages import fault_of
+from playtable.engine.records.fault_messages import CompiledOnlyFault, fault_of, summary_of
 from playtable.engine.records.history import Opening, steps_to
 from playtable.engine.running.backends import Event, Position, Runtime
 from playtable.errors import UsageError
@@ -112,14 +112,25 @@ class Node:
         except Exception as error:
             if not isinstance(error, compiler.NativeFault):
                 raise fault_of(error) from error
-            if not error.is_limit:
-                self.shadow()
-            cause = error.exception()
-            raise fault_of(cause) from cause
+            if error.is_final:
+                cause = error.exception()
+                raise fault_of(cause) from cause
+            self._leave_machine_code(error)
+            return
         if Apparatus.of(self.game._build).has_chance:
             self.wanted = _stepper(reached, False).undecided()
         if self.wanted == 0:
             self.position, self.action, self.outcomes = reached, None, ()
+
+    def _leave_machine_code(self, error: compiler.NativeFault) -> None:
+        """Become the same node under CPython, unless that fails too."""
+        shadow = self.shadow()
+        cause = error.exception()
+        fault = CompiledOnlyFault(summary_of(cause))
+        fault.__cause__ = cause
+        self.game._leave_machine_code(fault)
+        self.runtime, self.position, self.wanted = shadow.runtime, shadow.position, shadow.wanted
+        self.action, self.outcomes = shadow.action, shadow.outcomes
 
     def _attempt(self) -> Position:
         machine = self.runtime.machine()

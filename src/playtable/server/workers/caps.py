@@ -10,6 +10,8 @@ import sys
 from pathlib import Path
 from typing import Final
 
+from playtable.engine.running.watchdog import WATCHDOG
+
 _PR_SET_PDEATHSIG: Final = 1
 _GRACE: Final = 1
 
@@ -34,6 +36,7 @@ def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
             os._exit(0)
     if sys.platform != "win32":
         signal.signal(signal.SIGPROF, _interrupt)
+        WATCHDOG.disable()
         os.nice(niceness)
     renew_memory()
 

@@ -194,8 +194,8 @@ class Builder(ABC):
     def site(self, exception: type[BaseException] | None = None, message: str = "") -> Site:
         return Site(self.places(), exception, message)
 
-    def limit(self, exception: type[BaseException], message: str) -> Site:
-        return Site(self.places(), exception, message, is_limit=True)
+    def limit(self, exception: type[BaseException], message: str, *, is_final: bool = False) -> Site:
+        return Site(self.places(), exception, message, is_limit=True, is_final=is_final)
 
     def refuse(self, problem: str, remedy: str) -> NoReturn:
         raise self.located(CompileError(_BEFORE_VOWEL.sub(r"\1n ", problem), remedy))

@@ -239,7 +239,7 @@ def note_mutation(cx: Builder, value: Value, *, even_in_prelude: bool = False) -
             SHARED_BY_ALL_GAMES,
         )
     problem = "this changes an object that is kept in a global or a class attribute; make it in `__init__`"
-    cx.emit(Op.MUTATES, NONE, value, site=cx.limit(RuntimeError, problem))
+    cx.emit(Op.MUTATES, NONE, value, site=cx.limit(RuntimeError, problem, is_final=True))
 
 
 def assign(cx: Builder, receiver: Value, name: str, value: Value, *, even_if_frozen: bool = False) -> None:

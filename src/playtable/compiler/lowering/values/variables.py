@@ -245,7 +245,7 @@ class Loop:
 def burn_fuel(cx: Builder, amount: Value | None = None) -> None:
     """Count one step of a loop that might never end, or pay in advance for one that must."""
     if amount is None:
-        site = cx.limit(TimeoutError, "this loop seems never to end")
+        site = cx.limit(TimeoutError, "this loop seems never to end", is_final=True)
         cx.emit(Op.TICK, NONE, Const(1, INT), site=site)
     else:
         cx.emit(Op.TICK, NONE, amount)
