@@ -194,3 +194,26 @@ def test_help_loads_neither_the_engine_nor_numpy():
     assert b"playtest" in done.stdout
     assert b"playtable.cli.commands" in done.stderr
     assert not re.search(rb"numpy|llvmlite|playtable\.engine", done.stderr)
+
+
+def test_a_game_is_saved_when_its_terminal_closes(start, tmp_path):
+    flags = "--seats", "human", "--engine", "interpreted"
+    terminal = start("play", "tic-tac-toe", *flags, streams=("stdin", "stdout", "stderr"))
+    terminal.wait_for("X> ")
+    os.write(terminal.master, b"b2\n")
+    terminal.wait_for("O> ")
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), terminal.master)
+    terminal.process.send_signal(signal.SIGHUP)
+    terminal.process.wait(PATIENCE)
+    assert json.loads((tmp_path / "tic-tac-toe.json").read_text())["actions"] == [[0, "place b2"]]
+
+
+def test_a_run_that_is_told_to_stop_writes_its_games_so_far(start, tmp_path):
+    flags = "--games", "1e12", "--bots", "random", "--workers", "2", "--engine", "interpreted"
+    terminal = start("playtest", f"{games.__file__}:Race", *flags, "--out", "report.json")
+    terminal.wait_for(r"[1-9][\d,]*/1,000,000,000,000 games")
+    os.killpg(terminal.process.pid, signal.SIGTERM)
+    terminal.finish()
+    assert terminal.process.returncode == -signal.SIGTERM
+    assert json.loads((tmp_path / "report.json").read_text())["games"] > 0

@@ -39,7 +39,7 @@ def test_a_report_never_replaces_the_games_cards(command):
     command("new", "caravans", "--template", "deck", engine=None)
     cards = Path("caravans/cards.csv").read_bytes()
     run = command("playtest", "caravans/caravans.py", "--out", "caravans/cards.csv")
-    assert run.status == 2 and "part of the game's rules" in run.err
+    assert run.status == 2 and "so it is kept" in run.err
     assert Path("caravans/cards.csv").read_bytes() == cards
 
 

@@ -35,13 +35,13 @@ def test_tune_prints_the_flags_that_give_its_winner(command):
     [
         (["compare", "shop.py"], "Say what to compare it with"),
         (["compare", "shop.py", "--change", "wares"], "--change takes OPTION=VALUE"),
-        (["compare", "shop.py", "shop.py", "--out", "data/bonus.json"], "part of the game's rules"),
+        (["compare", "shop.py", "shop.py", "--out", "data/bonus.json"], "earlier `compare`, so it is kept"),
         (["compare", "shop.py", "shop.py", "--checkpoint", "wares.csv"], "is not a checkpoint"),
         (["compare", "shop.py", "shop.py", "--resume"], "There is no interrupted compare"),
         (["playtest", "shop.py", "--out", "a.json", "--checkpoint", "a.json"], "is the checkpoint"),
         (
             ["tournament", "shop.py", "--bots", "random,mcts", "--out", "data/bonus.json"],
-            "part of the game's",
+            "so it is kept",
         ),
         (["tournament", "shop.py", "--bots", "random,mcts", "--out", "wares.csv"], "is written as .json"),
         (["tune", "shop.py"], "Say what to vary"),

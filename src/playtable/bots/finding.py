@@ -24,25 +24,25 @@ class Guest(str):
 
     file: Path | None
     _member: str
-    _given: Any
+    given: Any
     _copied: bool
 
     def __new__(
         cls, name: str, file: Path | None = None, member: str = "", given: Any = None, copied: bool = False
     ) -> Guest:
         guest = super().__new__(cls, name)
-        guest.file, guest._member, guest._given, guest._copied = file, member, given, copied
+        guest.file, guest._member, guest.given, guest._copied = file, member, given, copied
         return guest
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Guest, (str(self), self.file, self._member, self._given, self._copied)
+        return Guest, (str(self), self.file, self._member, self.given, self._copied)
 
     @property
     def identity(self) -> object:
-        return (self.file, self._member) if self.file else id(self._given)
+        return (self.file, self._member) if self.file else id(self.given)
 
     def renamed(self, name: str) -> Guest:
-        return Guest(name, self.file, self._member, self._given, self._copied)
+        return Guest(name, self.file, self._member, self.given, self._copied)
 
     def relocated(self, file: Path) -> Guest:
         return Guest(str(self), file, self._member, None, self._copied)
@@ -50,7 +50,7 @@ class Guest(str):
     @functools.cached_property
     def maker(self) -> Callable[..., Any]:
         """It is found once, so that editing the file does not change a run that has begun."""
-        found = self._given if self.file is None else _member_of(self.file, self._member, self)[1]
+        found = self.given if self.file is None else _member_of(self.file, self._member, self)[1]
         if not _is_player(found):
             maker: Callable[..., Any] = found
             return maker

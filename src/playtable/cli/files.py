@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import itertools
 import json
 import os
 import tempfile
@@ -41,22 +40,36 @@ def write_text(path: Path, text: str, *, newline: str | None = None) -> None:
             write_atomically(_target(path), lines.encode(errors="replace"))
 
 
-def write_new_json(folder: Path, stem: str, data: Mapping[str, Any]) -> Path:
-    """Write to STEM.json, or to the first of STEM-2.json, STEM-3.json... that is free."""
-    for number in itertools.count(1):
-        path = folder / (f"{stem}.json" if number == 1 else f"{stem}-{number}.json")
-        with _explained(path):
-            try:
-                path.touch(exist_ok=False)
-            except FileExistsError:
-                continue
-        break
+def create_text(path: Path, text: str, *, newline: str | None = None) -> None:
+    """Write a new file whole, or leave none.
+
+    Raises:
+        FileExistsError: If something has that name already.
+    """
+    with _explained(path):
+        path.touch(exist_ok=False)
     try:
-        write_json(path, data)
-    except UsageError:
+        write_text(path, text, newline=newline)
+    except BaseException:
         path.unlink()
         raise
-    return path
+
+
+def write_under_free_name(path: Path, text: str, *, newline: str | None = None) -> Path:
+    """Write to a path such as game.json, or to the first of game-2.json, game-3.json... that is free."""
+    free, number = path, 1
+    while True:
+        try:
+            create_text(free, text, newline=newline)
+        except FileExistsError:
+            number += 1
+            free = path.with_stem(f"{path.stem}-{number}")
+        else:
+            return free
+
+
+def write_new_json(folder: Path, stem: str, data: Mapping[str, Any]) -> Path:
+    return write_under_free_name(folder / f"{stem}.json", to_json(data))
 
 
 def _is_stream(path: Path) -> bool:
@@ -80,7 +93,7 @@ def _target(path: Path) -> Path:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
+    except (BrokenPipeError, FileExistsError):
         raise
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None

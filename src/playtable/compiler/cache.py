@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+import re
 from pathlib import Path
 
 import platformdirs
@@ -14,6 +15,8 @@ from playtable.files import DRAFT_SUFFIX, write_atomically
 _MAGIC = b"playtable code 1\n"
 _MOST_BYTES = 256 << 20
 """Past this, the files that have gone longest unused are removed."""
+_OWN_NAME = re.compile(rf"[0-9a-f]{{64}}\.code|\.playtable-\w+\{DRAFT_SUFFIX}")
+"""Nothing else is ever removed, since the folder may be one that the user keeps other things in."""
 
 
 def folder() -> Path:
@@ -48,7 +51,7 @@ def keep(key: str, code: bytes) -> None:
 
 
 def _trim() -> None:
-    files = [(path.stat(), path) for path in folder().iterdir() if path.suffix in (".code", DRAFT_SUFFIX)]
+    files = [(path.stat(), path) for path in folder().iterdir() if _OWN_NAME.fullmatch(path.name)]
     total = 0
     for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
         total += status.st_size

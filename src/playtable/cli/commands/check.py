@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,6 +11,7 @@ from playtable.cli.commands.options import Engine, Game, Players, Settings, whol
 from playtable.cli.output.terminal import counted, out, plain, say
 from playtable.cli.records import keep_record
 from playtable.errors import UsageError
+from playtable.shell import shell_words
 
 if TYPE_CHECKING:
     from playtable.playtest.checking import Verdict
@@ -63,4 +63,4 @@ def _save(record: dict[str, Any]) -> None:
     except UsageError:
         say("    The game could not be saved.")
     else:
-        out.print(plain(f"    To see it: playtable replay {shlex.quote(str(path))}"))
+        out.print(plain(f"    To see it: playtable replay {shell_words(path)}"))

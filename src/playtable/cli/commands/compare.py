@@ -69,13 +69,12 @@ def compare(
             raise UsageError(f"--change takes OPTION=VALUE, not {quoted(each)}.")
     check_bots(bots.split(","))
     names = [game, other or game]
-    outputs = Outputs(out, json, names, checkpoint, ("html", "json"))
-    with outputs.aside():
-        before = Setup(players, settings, engine, max_actions).load(game)
-        after = Setup(players, [*(settings or ()), *(change or ())], engine, max_actions).load(names[1])
-        outputs.spare(before, after)
-        with resumable("compare", names, [players, settings, change, bots], resume, checkpoint) as run:
+    outputs = Outputs("compare", out, json, checkpoint, ("html", "json"))
+    with resumable("compare", names, [players, settings, change, bots], resume, checkpoint) as run:
+        with outputs.aside():
+            before = Setup(players, settings, engine, max_actions).load(game)
+            after = Setup(players, [*(settings or ()), *(change or ())], engine, max_actions).load(names[1])
             how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
             comparison = Meter().run(run_comparison, before, after, games, bots, checkpoint=run.file, **how)
-            run.is_finished = not comparison.interrupted
-    outputs.deliver(comparison, show_comparison)
+        run.is_finished = not comparison.interrupted
+        outputs.deliver(comparison, show_comparison)

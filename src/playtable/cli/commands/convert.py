@@ -1,7 +1,6 @@
 """`playtable convert`: turn a JSON game into Python."""
 
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +8,10 @@ from typing import Annotated
 import typer
 
 from playtable.cli.commands.app import app
-from playtable.cli.files import write_text
+from playtable.cli.files import create_text, write_text
 from playtable.cli.output.terminal import out, plain
 from playtable.errors import UsageError
+from playtable.shell import shell_words
 
 
 @app.command(short_help="Turn a JSON game into Python.")
@@ -38,15 +38,9 @@ def convert(
     if path.suffix.lower() != ".py":
         raise UsageError(f"The rules are Python, so --out must name a .py file or -, not {path}.")
     try:
-        if force:
-            write_text(path, text)
-        else:
-            with path.open("x", encoding="utf-8") as file:
-                file.write(text)
+        (write_text if force else create_text)(path, text)
     except FileExistsError:
         raise UsageError(
             f"{path} exists already. Name another file with --out, or replace it with --force."
         ) from None
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
-    out.print(plain(f"Wrote {path}. To play it: playtable play {shlex.quote(str(path))}"))
+    out.print(plain(f"Wrote {path}. To play it: playtable play {shell_words(path)}"))

@@ -7,7 +7,6 @@ import importlib.util
 import keyword
 import os
 import re
-import shlex
 import string
 import unicodedata
 from pathlib import Path
@@ -18,6 +17,7 @@ import typer
 from playtable.cli.commands.app import app
 from playtable.cli.output.terminal import out, plain, say
 from playtable.errors import UsageError, quoted, suggest
+from playtable.shell import shell_words
 
 TEMPLATES: Final = ("board", "deck", "json")
 
@@ -41,7 +41,7 @@ def new(
     say(f"Made {', '.join(files)} in {folder}. To play:")
     for command in (["cd", str(folder)], ["playtable", "serve", rules, "--watch"]):
         if command != ["cd", "."]:
-            out.print(plain(f"    {shlex.join(command)}", "cyan"))
+            out.print(plain(f"    {shell_words(*command)}", "cyan"))
     say("README.md says how to test it and balance it.", "dim")
 
 

@@ -48,4 +48,4 @@ def play(
         table = new_table(game, setup, seed, seats, bots)
     else:
         raise UsageError("Name a game to play, or a saved one with --resume. `playtable games` lists them.")
-    table.run(None if save is None else Path(save))
+    table.run(None if save is None else Path(save).expanduser())

@@ -73,20 +73,19 @@ def playtest(
     from playtable.cli.resuming import resumable
 
     check_bots(bots.split(","))
-    outputs = Outputs(out, json, [game], checkpoint, ("html", "csv", "json"))
+    outputs = Outputs("playtest", out, json, checkpoint, ("html", "csv", "json"))
     people = people or database is not None
     full = full or people or not outputs.is_only_json
-    with outputs.aside():
-        loaded = Setup(players, settings, engine, max_actions).load(game)
-        outputs.spare(loaded)
-        if full:
-            tables = tables_of_people(database, loaded) if people else []
-            play: Callable[..., object] = functools.partial(playtesting.balance_report, tables=tables)
-        else:
-            play, games = playtesting.playtest, 1_000 if games is None else games
-        with resumable("playtest", [game], [players, settings, bots, full], resume, checkpoint) as run:
+    with resumable("playtest", [game], [players, settings, bots, full], resume, checkpoint) as run:
+        with outputs.aside():
+            loaded = Setup(players, settings, engine, max_actions).load(game)
+            if full:
+                tables = tables_of_people(database, loaded) if people else []
+                play: Callable[..., object] = functools.partial(playtesting.balance_report, tables=tables)
+            else:
+                play, games = playtesting.playtest, 1_000 if games is None else games
             how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
             meter = Meter(games or 0)
             report = meter.run(play, loaded, games, bots, checkpoint=run.file, **how)
-            run.is_finished = not report.interrupted
-    outputs.deliver(report, functools.partial(show_report, engine=loaded.engine, seconds=meter.seconds))
+        run.is_finished = not report.interrupted
+        outputs.deliver(report, functools.partial(show_report, engine=loaded.engine, seconds=meter.seconds))

@@ -6,7 +6,7 @@ import typer
 
 from playtable.cli.commands.app import app
 from playtable.cli.commands.options import Engine, Game, Players, Seed, Settings, whole_number
-from playtable.cli.commands.run_options import Cluster, Json, MaxActions, WorkerCount
+from playtable.cli.commands.run_options import Checkpoint, Cluster, Json, MaxActions, Resume, WorkerCount
 
 
 @app.command(short_help="Have bots play each other, and rate them.")
@@ -39,6 +39,8 @@ def tournament(
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Write the JSON there too.")] = None,
     json: Json = False,
     max_actions: MaxActions = 10_000,
+    resume: Resume = False,
+    checkpoint: Checkpoint = None,
     players: Players = None,
     settings: Settings = None,
     engine: Engine = "auto",
@@ -51,13 +53,17 @@ def tournament(
     from playtable.cli.output.destinations import Outputs
     from playtable.cli.output.progress import Meter
     from playtable.cli.output.standings import show_standings
+    from playtable.cli.resuming import resumable
     from playtable.playtest.tournaments import round_robin
 
-    outputs = Outputs(None if out is None else [out], json, [game])
-    with outputs.aside():
-        entrants = round_robin.entrants_of(bots)
-        loaded = Setup(players, settings, engine, max_actions).load(game)
-        outputs.spare(loaded)
-        how = {"seed": seed, "workers": workers, "cluster": cluster, "cooperative": cooperative}
-        standings = Meter().run(round_robin.tournament, loaded, entrants, games, **how)
-    outputs.deliver(standings, show_standings)
+    outputs = Outputs("tournament", None if out is None else [out], json, checkpoint)
+    with resumable("tournament", [game], [players, settings, bots], resume, checkpoint) as run:
+        with outputs.aside():
+            entrants = round_robin.entrants_of(bots)
+            loaded = Setup(players, settings, engine, max_actions).load(game)
+            how = {"seed": seed, "workers": workers, "cluster": cluster, "cooperative": cooperative}
+            standings = Meter().run(
+                round_robin.tournament, loaded, entrants, games, checkpoint=run.file, **how
+            )
+        run.is_finished = not standings.interrupted
+        outputs.deliver(standings, show_standings)

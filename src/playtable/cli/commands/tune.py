@@ -72,19 +72,17 @@ def tune(
     ranges = _ranges_in(vary)
     search.require_optuna()  # Before any time goes into compiling.
     check_bots(bots.split(","))
-    outputs = Outputs(out, json, [game], checkpoint)
-    with outputs.aside():
-        loaded = Setup(players, settings, engine, max_actions).load(game)
-        outputs.spare(loaded)
-        marks = [players, settings, vary, target, games, bots]
-        with resumable("tune", [game], marks, resume, checkpoint) as run:
+    outputs = Outputs("tune", out, json, checkpoint)
+    with resumable("tune", [game], [players, settings, vary, target, games, bots], resume, checkpoint) as run:
+        with outputs.aside():
+            loaded = Setup(players, settings, engine, max_actions).load(game)
             plan = {"trials": trials, "games": games, "confirm": confirm, "bots": bots}
             how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
             tuning = Meter().run(
                 search.tune, loaded, ranges, target or "even", checkpoint=run.file, **plan, **how
             )
-            run.is_finished = not tuning.interrupted
-    outputs.deliver(tuning, show_tuning)
+        run.is_finished = not tuning.interrupted
+        outputs.deliver(tuning, show_tuning)
 
 
 def _ranges_in(flags: Sequence[str] | None) -> dict[str, str]:

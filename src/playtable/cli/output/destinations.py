@@ -5,22 +5,21 @@ from __future__ import annotations
 import codecs
 import contextlib
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Final
 
-import typer
-
-from playtable.cli import INTERRUPTED
-from playtable.cli.files import require_writable, to_json, write_json, write_text
-from playtable.cli.output.terminal import say
-from playtable.engine import LoadedGame
-from playtable.engine.loading.rules_version import files_of
+from playtable.cli.files import require_writable, to_json, write_text, write_under_free_name
+from playtable.cli.output.terminal import say, warn
 from playtable.errors import PlaytableError, UsageError
+from playtable.playtest.balance.spreadsheet import COLUMNS
 
 _FORMS: Final = {".html": "html", ".htm": "html", ".csv": "csv"}
 """By suffix. Any other file gets JSON."""
+_PAGE_TITLES: Final = {"playtest": "balance report", "compare": "comparison"}
+_OPENING_BYTES: Final = 1 << 14
 
 
 def _form_of(path: Path) -> str:
@@ -28,17 +27,21 @@ def _form_of(path: Path) -> str:
 
 
 class Outputs:
-    """Making one finds out, before the work is done, whether its result could be written."""
+    """The places that a command's result goes to. Making one checks them, before the work is done.
+
+    A file is replaced only if the same command wrote it, and only by a finished result.
+    """
 
     def __init__(
         self,
+        command: str,
         out: Sequence[str] | None,
         json: bool,
-        games: Sequence[str],
         checkpoint: str | None = None,
         forms: Sequence[str] = ("json",),
     ) -> None:
-        self._paths, self._json = [Path(each) for each in out or ()], json
+        self._command, self._json = command, json
+        self._paths = [Path(os.path.expanduser(each)) for each in out or ()]
         for path in self._paths:
             # A slip of the shell's completion must never replace the rules.
             if path.suffix.lower() == ".py":
@@ -48,58 +51,91 @@ class Outputs:
             if _form_of(path) not in forms:
                 raise UsageError(f"This is written as .{' or .'.join(forms)}, not {path.suffix}.")
             require_writable(path)
-            if path.is_file() and any(_is_same(path, game) for game in games):
-                raise UsageError(f"{path} holds the game's rules. Name another file.")
             if checkpoint is not None and _is_same(path, checkpoint):
                 raise UsageError(f"{path} is the checkpoint. Name another file.")
+            if not self._may_replace(path):
+                raise UsageError(
+                    f"{path} exists, and is not the result of an earlier `{command}`, so it is kept. "
+                    "Name another file."
+                )
 
     @property
     def is_only_json(self) -> bool:
         return all(_form_of(path) == "json" for path in self._paths)
-
-    def spare(self, *games: LoadedGame) -> None:
-        """Refuse the files that only loading shows to be a game's, such as its cards."""
-        for path in self._paths:
-            if any(_is_same(path, file) for game in games for file in files_of(game)):
-                raise UsageError(f"{path} is part of the game's rules. Name another file.")
 
     def aside(self) -> contextlib.AbstractContextManager[object]:
         """Whatever the rules and the bots print must not get into the JSON."""
         return contextlib.redirect_stdout(sys.stderr if self._json else sys.stdout)
 
     def deliver(self, result: Any, show: Callable[[Any], None]) -> None:
+        """Write the result to every file, and show it or print its JSON.
+
+        Raises:
+            UsageError: If a file cannot be written. The others still are.
+        """
+        written, failures = [], []
         # Neither a full disk nor a closed pipe may cost both copies of the results.
         try:
             with self.aside():
-                self._write(result)
+                for path in self._paths:
+                    try:
+                        written.append(self._write(path, result))
+                    except PlaytableError as error:
+                        failures.append(error)
         finally:
             if self._json:
                 sys.stdout.write(to_json(result.as_json()))
             else:
                 show(result)
-        if not self._json and (pages := [path for path in self._paths if _form_of(path) == "html"]):
-            say()
-            say(f"The charts are in {pages[0]}.")
-        if result.interrupted:
-            raise typer.Exit(INTERRUPTED)
-
-    def _write(self, result: Any) -> None:
-        """A file that fails does not cost the others."""
-        failures = []
-        for path in self._paths:
-            try:
-                match _form_of(path):
-                    case "html":
-                        write_text(path, result.as_html())
-                    case "csv":
-                        # Without the mark, Excel would not take it for UTF-8.
-                        write_text(path, codecs.BOM_UTF8.decode() + result.as_csv(), newline="")
-                    case _:
-                        write_json(path, result.as_json())
-            except PlaytableError as error:
-                failures.append(error)
         if failures:
             raise failures[0]
+        if not self._json and (pages := [path for path in written if path and _form_of(path) == "html"]):
+            say()
+            say(f"The charts are in {pages[0]}.")
+        sys.stdout.flush()
+
+    def _write(self, path: Path, result: Any) -> Path | None:
+        """Write one file, and return where the result went."""
+        newline = None
+        match _form_of(path):
+            case "html":
+                text = result.as_html()
+            case "csv":
+                # Without the mark, Excel would not take it for UTF-8.
+                text, newline = codecs.BOM_UTF8.decode() + result.as_csv(), ""
+            case _:
+                text = to_json(result.as_json())
+        if _is_vacant(path) or (not result.interrupted and self._may_replace(path)):
+            write_text(path, text, newline=newline)
+            return path
+        if result.games == 0:
+            return None
+        beside = path.with_stem(f"{path.stem}-partial") if result.interrupted else path
+        beside = write_under_free_name(beside, text, newline=newline)
+        warn(f"{path} is kept as it was, and this result is in {beside}.", "yellow")
+        return beside
+
+    def _may_replace(self, path: Path) -> bool:
+        """Return whether the path is free, or begins as this command's own files of that form do."""
+        if _is_vacant(path):
+            return True
+        own = {
+            "json": rf'\s*{{\s*"kind":\s*"{self._command}",\s*"format":',
+            "csv": '"' + '","'.join(COLUMNS) + r'"\r?\n',
+            "html": r'\s*<!doctype html>.*<meta name="generator" content="Playtable">\s*'
+            rf"<title>[^<]*: {_PAGE_TITLES.get(self._command)}</title>",
+        }
+        try:
+            with path.open("rb") as file:
+                opening = file.read(_OPENING_BYTES).decode("utf-8-sig", "replace")
+        except OSError:
+            return False
+        return re.match(own[_form_of(path)], opening, re.DOTALL) is not None
+
+
+def _is_vacant(path: Path) -> bool:
+    """Return whether writing there could lose nothing: there is no file, an empty one, or a device."""
+    return not path.is_file() or path.stat().st_size == 0
 
 
 def _is_same(path: Path, other: str | Path) -> bool:

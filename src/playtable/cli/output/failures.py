@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
-import shlex
 import sys
 import warnings
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from typing import Any
 from playtable.cli.output.terminal import err, plain, tolerate_any_encoding, warn
 from playtable.cli.records import keep_record
 from playtable.errors import BotFault, FallbackWarning, PlaytableError, RulesFault, UsageError
+from playtable.shell import shell_words
 
 
 @contextlib.contextmanager
@@ -64,7 +64,7 @@ def _save_fault(record: dict[str, Any], failure: str, purpose: str) -> None:
         warn(f"\n{failure}, and the game could not be saved. {error}", "red")
     else:
         warn(f"\n{failure}. The game is saved in {path}; {purpose}:", "red")
-        err.print(plain(f"    playtable replay {shlex.quote(str(path))}"))
+        err.print(plain(f"    playtable replay {shell_words(path)}"))
 
 
 @contextlib.contextmanager

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import re
-import shlex
 import sys
 
 from rich.text import Text
@@ -16,6 +15,7 @@ from playtable.engine import GameListing, bundled_games
 from playtable.engine.loading.bundled import listing_of
 from playtable.engine.loading.find_game import find_source
 from playtable.engine.loading.options import REQUIRED
+from playtable.shell import shell_words
 
 
 def show_games() -> None:
@@ -53,7 +53,7 @@ def show_game(name: str, setup: Setup) -> None:
     if opening is not None:
         show_position(opening, None)
     say()
-    out.print(plain(f"To play: playtable play {shlex.quote(name)}", "dim"))
+    out.print(plain(f"To play: playtable play {shell_words(name)}", "dim"))
     if listing.options:
         say("To change an option, add --set OPTION=VALUE.", "dim")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shlex
 from collections.abc import Mapping
 from typing import Any, Final
 
@@ -13,6 +12,7 @@ from playtable.cli.output.terminal import Row, counted, out, plain, say, show_ta
 from playtable.playtest.statistics.estimates import Estimate
 from playtable.playtest.tuning.results import Outcome, Tuning
 from playtable.playtest.wording import amount, brief, listed, percent
+from playtable.shell import shell_words
 
 _MOST_TRIALS: Final = 5
 _STYLES: Final = {"met": "green", "likely": "yellow", "missed": "red"}
@@ -93,4 +93,4 @@ def _flags(settings: Mapping[str, Any]) -> str:
     values = {
         name: value if isinstance(value, str) else json.dumps(value) for name, value in settings.items()
     }
-    return " ".join(f"--set {shlex.quote(f'{name}={value}')}" for name, value in values.items())
+    return " ".join(f"--set {shell_words(f'{name}={value}')}" for name, value in values.items())

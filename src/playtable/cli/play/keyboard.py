@@ -26,6 +26,11 @@ class Keyboard:
                 libedit = "libedit" in (readline.__doc__ or "")
                 readline.parse_and_bind("bind ^I rl_complete" if libedit else "tab: complete")
 
+    @property
+    def is_gone(self) -> bool:
+        """Whether a person's terminal has closed, so that nothing more can be asked."""
+        return self.has_person and not is_conversation()
+
     def ask(self, prompt: str, choices: Sequence[str] = ()) -> str | None:
         """A line without its outer spaces, or None at the end of the input."""
         prompt = plain(prompt).plain.encode(out.encoding, "replace").decode(out.encoding)

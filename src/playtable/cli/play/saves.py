@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from playtable.cli.files import write_json, write_new_json
 from playtable.cli.output.terminal import out, plain, say
 from playtable.cli.records import read_record
 from playtable.errors import PlaytableError
+from playtable.shell import shell_words
 
 
 class Saves:
@@ -37,7 +37,7 @@ class Saves:
         else:
             taken, path = path, write_new_json(path.parent, path.stem, record)
             say(f"{taken} already exists, so it is kept and the game is saved in {path}.", "yellow")
-        out.print(plain(f"To resume: playtable play --resume {shlex.quote(str(path))}", "dim"))
+        out.print(plain(f"To resume: playtable play --resume {shell_words(path)}", "dim"))
         self.adopt(path, record)
 
     def _is_own(self, path: Path) -> bool:

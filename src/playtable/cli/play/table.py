@@ -19,6 +19,8 @@ from playtable.cli.play.action_completion import matches
 from playtable.cli.play.hot_seat import Onlookers
 from playtable.cli.play.keyboard import Keyboard
 from playtable.cli.play.saves import Saves
+from playtable.cli.records import keep_record
+from playtable.cli.signals import interrupted_by_hangup
 from playtable.engine import Action, State
 from playtable.engine.arguments import quoted
 from playtable.errors import IllegalAction, UsageError
@@ -72,14 +74,22 @@ class Table:
             require_writable(save_in)
         self._introduce()
         opened_at = self._record()
-        try:
-            with contextlib.suppress(_Leaving):
-                self._play()
-        except KeyboardInterrupt:
-            say()
-            self._leave(save_in, opened_at)
-            raise
-        self._leave(save_in, opened_at)
+        with interrupted_by_hangup():
+            try:
+                with contextlib.suppress(_Leaving):
+                    self._play()
+            except KeyboardInterrupt:
+                with contextlib.suppress(OSError):
+                    say()
+                raise
+            finally:
+                # Whatever ends the game, be it a fault, a closed pipe or a closed terminal.
+                try:
+                    self._leave(save_in, opened_at)
+                except KeyboardInterrupt:
+                    if save_in is not None or self._keyboard.is_gone:
+                        self._leave(save_in, opened_at)  # The end of the input came just before its signal.
+                    raise
 
     def _introduce(self) -> None:
         state = self._state
@@ -110,9 +120,14 @@ class Table:
     def _leave(self, save_in: Path | None, opened_at: dict[str, Any]) -> None:
         record = self._record()
         if save_in is not None:
-            self._saves.save(record, save_in)
+            try:
+                self._saves.save(record, save_in)
+            except UsageError as error:
+                raise UsageError(f"{error} The game is in {keep_record(save_in.stem, record)}.") from None
         elif self._state.result is None and record not in (opened_at, self._saves.latest):
-            if not self._keyboard.has_person:
+            if self._keyboard.is_gone:
+                self._saves.adopt(keep_record(self._saves.default.stem, record), record)
+            elif not self._keyboard.has_person:
                 say("The game is unfinished, and was not saved.")
             elif (self._keyboard.ask("Save the game first? [y/N] ") or "").lower().startswith("y"):
                 self._save_somewhere(record)

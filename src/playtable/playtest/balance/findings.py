@@ -117,7 +117,7 @@ def _skill_by_payoff(ladder: Ladder, payoffs: dict[str, Moments]) -> Finding | N
         return Finding("fact", "skill", (), "Skill matters", shown)
     if ladder.champion is None and len({rung.share.value for rung in ladder.rungs if rung.share}) > 1:
         return None
-    if most <= _LUCK_DEVIATIONS * payoffs[weakest.bot].deviation():
+    if most <= _LUCK_DEVIATIONS * math.sqrt(payoffs[weakest.bot].variance()):
         detail = f"{shown} More thought gains nothing that can be measured, at least for these bots."
         return Finding("warning", "luck", (), "It looks like pure luck: skill makes no difference", detail)
     return Finding("fact", "skill", (), "These games do not show how much skill matters", shown)

@@ -11,7 +11,7 @@ from playtable.engine.loading.find_game import GameSpec
 from playtable.playtest.balance.people import people_of
 from playtable.playtest.balance.planning import Costs, default_games, survey_for
 from playtable.playtest.balance.report import BalanceReport, balance_report_of
-from playtable.playtest.running.checkpoints import FileSpec, seed_for
+from playtable.playtest.running.checkpoints import FileSpec, rotation_for, seed_for, stored_run
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.runner import Interrupted, run_series
 from playtable.playtest.running.scheduler import ClusterSpec
@@ -41,8 +41,12 @@ def balance_report(
     seed = seed_for(seed, checkpoint)
     if not isinstance(game, LoadedGame):
         game = load(game)
-    lineup, people, costs = lineup_for(game, bots, rotate), people_of(game, tables), Costs(game)
-    survey = survey_for(costs, lineup)
+    lineup, people, costs = (
+        lineup_for(game, bots, rotation_for(rotate, checkpoint)),
+        people_of(game, tables),
+        Costs(game),
+    )
+    survey = survey_for(costs, lineup).as_stored(stored_run(checkpoint).get("measurements"))
     wanted = default_games(costs, lineup, survey) if games is None else games
     series = Series(game, lineup, seed, survey)
     shown = None if progress is None else lambda finished: progress(finished, wanted)

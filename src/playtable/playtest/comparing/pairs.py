@@ -83,7 +83,7 @@ class Paired:
         # As for pairs, a few imagined observations keep a small sample from seeming certain.
         span = max(before.most, after.most) - min(before.least, after.least)
         variances = [
-            (each.deviation() ** 2 + z**2 / 4 * span**2 / each.count) / each.count for each in (before, after)
+            (each.variance() + z**2 / 4 * span**2 / each.count) / each.count for each in (before, after)
         ]
         reach = z * math.sqrt(sum(variances))
         return Estimate(mean, mean - reach, mean + reach)

@@ -13,7 +13,8 @@ from playtable.errors import UsageError
 from playtable.playtest.balance.planning import games_in_a_minute
 from playtable.playtest.comparing.comparison import Comparison, comparison_of
 from playtable.playtest.comparing.pairs import Pairing, PairTally
-from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
+from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, rotation_for, seed_for
+from playtable.playtest.running.identity import identity_of
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.runner import Interrupted
 from playtable.playtest.running.scheduler import MOST_GAMES, ClusterSpec, Venue
@@ -48,7 +49,7 @@ def compare(
             f"One version has {old.players} seats and the other {new.players}, so they cannot be paired. "
             "Give both the same number of players."
         )
-    lineup = lineup_for(old, bots, rotate)
+    lineup = lineup_for(old, bots, rotation_for(rotate, checkpoint))
     if games is None:
         games = max(1, min(games_in_a_minute(game, lineup) for game in (old, new)) // 2)
         games += -games % old.players if lineup.rotate else 0

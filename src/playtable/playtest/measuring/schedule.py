@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Final
+from dataclasses import dataclass, replace
+from typing import Any, Final
 
 _LADDER_EVERY: Final = 6
 
@@ -28,6 +28,18 @@ class Survey:
     """Whether all seats win or lose as one. Then a ladder game has one rung in every seat."""
     is_own_top_rung: bool
     """Whether they do, and the run's own games are those of the last rung."""
+
+    def as_stored(self, stored: Any) -> Survey:
+        """Return the plan that a checkpoint's run was begun with, or else this one.
+
+        A plan depends on the engine and the version of Playtable, and a run must keep to one throughout.
+        """
+        match stored:
+            case [{"rungs": list(rungs), **rest}] if tuple(rungs) == self.rungs:
+                fields = vars(self).keys() - {"rungs"}
+                if rest.keys() == fields and all(isinstance(value, int) for value in rest.values()):
+                    return replace(self, **{name: stored[0][name] for name in fields})
+        return self
 
     def replays(self, number: int, seats: int) -> bool:
         # Whole rounds of rotation are taken, so that the sample has each bot in each seat.

@@ -7,7 +7,6 @@ import functools
 import gzip
 import json
 import re
-import shlex
 from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
@@ -26,6 +25,7 @@ from playtable.playtest.page.heat import heat_map
 from playtable.playtest.page.replays import Reels
 from playtable.rules.sheets import Rows
 from playtable.scene.markup import stylesheet
+from playtable.shell import shell_words
 
 _FIGURE: Final = re.compile(r"(\d[\d.,]{0,20}(?: % ± [\d.]+| % \([\d.]+ to [\d.]+\)| %| ± [\d.,]+))")
 
@@ -101,7 +101,7 @@ def _command(report: BalanceReport, game: LoadedGame) -> str:
         elif name in report.options:
             value = report.options[name]
             words += ["--set", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
-    return shlex.join([*words, "--out", "report.html"])
+    return shell_words(*words, "--out", "report.html")
 
 
 def _grouped(choices: Iterable[Choice]) -> list[list[Choice]]:

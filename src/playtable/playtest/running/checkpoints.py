@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
-import hashlib
 import json
 import os
-import pickle
 import secrets
 import time
 import warnings
@@ -15,18 +12,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Final, Protocol, Self, TypeAlias, TypeVar
 
-from playtable.bots.finding import Guest
 from playtable.engine.arguments import checked_seed
-from playtable.engine.loading.find_game import stamps_of_file
-from playtable.engine.loading.options import as_json, fingerprint
-from playtable.engine.loading.rules_version import digest_of, library_digest
+from playtable.engine.loading.rules_version import library_digest
 from playtable.errors import RecordError, UsageError, printable, quoted
 from playtable.files import write_atomically
-from playtable.playtest.running.jobs import Job, Total
+from playtable.playtest.running.identity import IN_MEMORY, VERSION, upgraded_from_format_1
+from playtable.playtest.running.jobs import Job, Total, games_in, lineups_in
 from playtable.playtest.running.scheduler import Venue
-from playtable.playtest.running.series import Series
+from playtable.playtest.running.series import random_games
+from playtable.rules.flow.ending import STUCK
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 
 FileSpec: TypeAlias = str | os.PathLike[str]
 
@@ -43,42 +39,21 @@ class Storable(Total, Protocol):
 S = TypeVar("S", bound=Storable)
 
 
+def stored_run(checkpoint: FileSpec | None) -> Mapping[str, Any]:
+    """Return the identity of the run in a checkpoint, which is empty if there is none yet."""
+    stored = None if checkpoint is None else _read(Path(checkpoint))
+    return stored["run"] if stored else {}
+
+
 def seed_for(seed: int | None, checkpoint: FileSpec | None) -> int:
-    """The seed that was given, or else that of the run in the file, or else a fresh one."""
-    if seed is None and checkpoint is not None and (stored := _read(Path(checkpoint))):
-        seed = stored["run"].get("seed")
+    """Return the seed that was given, or else that of the run in the file, or else a fresh one."""
+    seed = stored_run(checkpoint).get("seed") if seed is None else seed
     return secrets.randbelow(10**9) if seed is None else checked_seed(seed)
 
 
-def identity_of(series: Series) -> dict[str, Any]:
-    """All that decides a series' totals, under the words by which a refusal names it."""
-    game, lineup = series.game, series.lineup
-    return {
-        "seed": series.seed,
-        "players": game.players,
-        **{f"option `{name}`": _option(value) for name, value in game.options.items()},
-        "rules": [digest_of(game)],
-        "max_actions": game.max_actions,
-        "bots": ",".join(lineup.specs),
-        "bots' code": [_code_of(spec) for spec in lineup.kinds if isinstance(spec, Guest)],
-        "rotate": lineup.rotate,
-        "measurements": [series.survey and dataclasses.asdict(series.survey)],
-    }
-
-
-def _option(value: object) -> object:
-    return as_json(value) if fingerprint(value) else [_pickled(value)]
-
-
-def _code_of(bot: Guest) -> object:
-    return sorted(map(str, stamps_of_file(bot.file).values())) if bot.file else _pickled(bot)
-
-
-def _pickled(value: object) -> str:
-    try:
-        return hashlib.sha256(pickle.dumps(value)).hexdigest()
-    except (pickle.PicklingError, AttributeError, TypeError):
-        return type(value).__name__
+def rotation_for(rotate: bool | None, checkpoint: FileSpec | None) -> bool | None:
+    """Return whether bots rotate, as it was given or else as the run in the file has it."""
+    return stored_run(checkpoint).get("rotate") if rotate is None else rotate
 
 
 class Checkpoint:
@@ -91,13 +66,15 @@ class Checkpoint:
         self._shown = printable(os.fspath(file or ""))
         self._stored: dict[str, Any] = {}
         self._totals: dict[str, Storable] = {}
-        self._saved_at = time.monotonic()
+        self._save_at = time.monotonic() + _SAVE_SECONDS
         self._is_saved = True
+        self._is_of_other_version = False
         if self._path is None:
             return
-        run = {"command": command, **identity(), "version of Playtable": [library_digest()]}
+        run = {"command": command, **identity(), VERSION: [library_digest()]}
         self._run = json.loads(json.dumps(run))
         if stored := _read(self._path):
+            self._is_of_other_version = stored["run"].get(VERSION) != self._run[VERSION]
             self._require_same(stored["run"])
             self._stored = stored["totals"]
         if not os.access(self._path.parent, os.W_OK) or not self._path.parent.is_dir():
@@ -137,11 +114,17 @@ class Checkpoint:
             raise UsageError(
                 f"{self._shown} already holds {start.games:,} games. Ask for that many, or start afresh."
             )
+        if self._is_of_other_version and start.games < games and not _plays_alike_in_every_version(job):
+            held = f"Its {start.games:,} games still give their result, if you ask for just those. "
+            raise UsageError(
+                f"The run in {self._shown} cannot go on, since another version of Playtable began it.\n"
+                f"    {held if self._run['command'] != 'tune' else ''}For more games, start afresh."
+            )
 
         def note(total: S) -> None:
             if total.games > self._totals.get(key, empty).games:
                 self._totals[key], self._is_saved = total, False
-            if time.monotonic() - self._saved_at >= _SAVE_SECONDS:
+            if time.monotonic() >= self._save_at:
                 self._save()
             if progress is not None:
                 progress(total.games)
@@ -153,7 +136,7 @@ class Checkpoint:
     def _require_same(self, before: Mapping[str, Any]) -> None:
         for name in {**self._run, **before}:
             old, new = before.get(name), self._run.get(name)
-            if old != new:
+            if old != new and not (self._is_of_other_version and name.endswith((VERSION, IN_MEMORY))):
                 is_plain = not any(isinstance(value, list | dict) for value in (old, new))
                 change = f", from {quoted(old)} to {quoted(new)}" if is_plain else ""
                 raise UsageError(
@@ -164,6 +147,7 @@ class Checkpoint:
     def _save(self) -> None:
         if self._path is None or self._is_saved:
             return
+        began = time.monotonic()
         totals = self._stored | {key: total.as_json() for key, total in self._totals.items()}
         text = json.dumps({"kind": "checkpoint", "format": FORMAT, "run": self._run, "totals": totals})
         try:
@@ -173,7 +157,15 @@ class Checkpoint:
             # The run itself is worth more than the means to resume it.
             warnings.warn(f"Cannot write {self._shown}: {error.strerror}. The run goes on.", stacklevel=1)
         finally:
-            self._saved_at = time.monotonic()
+            # Large totals are saved less often, so that saving stays a small part of the run.
+            self._save_at = time.monotonic() + _SAVE_SECONDS * max(1, 10 * (time.monotonic() - began))
+
+
+def _plays_alike_in_every_version(job: Job[Any]) -> bool:
+    """Return whether a job's games follow from the seed and the rules alone. Bots change between versions."""
+    is_random = all(lineup.is_random for lineup in lineups_in(job))
+    # Before format 2, a stuck game was counted as a draw.
+    return is_random and not any(STUCK in random_games(game, 100, 0).outcomes for game in games_in(job))
 
 
 def _read(path: Path) -> dict[str, Any] | None:
@@ -192,10 +184,10 @@ def _read(path: Path) -> dict[str, Any] | None:
         raise UsageError(f"Cannot read {shown}: {error.strerror}.") from None
     if not isinstance(stored, dict) or stored.get("kind") != "checkpoint":
         raise UsageError(f"{shown} is not a checkpoint, or is damaged. Name another file.")
-    if stored.get("format") != FORMAT:
+    if stored.get("format") not in (1, FORMAT):
         raise RecordError(
-            f"{shown} has format {quoted(stored.get('format'))}, and this Playtable reads {FORMAT}."
+            f"{shown} has format {quoted(stored.get('format'))}, and this Playtable reads up to {FORMAT}."
         )
     if not isinstance(stored.get("run"), dict) or not isinstance(stored.get("totals"), dict):
         raise RecordError(f"{shown} is damaged. Delete it to start afresh.")
-    return stored
+    return stored | {"run": upgraded_from_format_1(stored["run"])} if stored["format"] == 1 else stored

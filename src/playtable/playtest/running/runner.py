@@ -10,7 +10,8 @@ from playtable.engine import LoadedGame, load
 from playtable.engine.arguments import checked_number
 from playtable.engine.loading.find_game import GameSpec
 from playtable.playtest.report import Report, report_of
-from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
+from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, rotation_for, seed_for
+from playtable.playtest.running.identity import identity_of
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.scheduler import MOST_GAMES, ClusterSpec, Venue
 from playtable.playtest.running.series import Series
@@ -58,7 +59,7 @@ def playtest(
     seed = seed_for(seed, checkpoint)
     if not isinstance(game, LoadedGame):
         game = load(game)
-    series = Series(game, lineup_for(game, bots, rotate), seed)
+    series = Series(game, lineup_for(game, bots, rotation_for(rotate, checkpoint)), seed)
     tally = run_series(
         series, games, workers=workers, progress=progress, cluster=cluster, checkpoint=checkpoint
     )

@@ -123,14 +123,14 @@ class Moments:
         mean = float(self.total / self.count)
         if self.count == 1:
             return Estimate(mean, None, None)
-        reach = _student(self.count - 1) * self.deviation() / math.sqrt(self.count)
+        reach = _student(self.count - 1) * math.sqrt(self.variance() / self.count)
         return Estimate(mean, mean - reach, mean + reach)
 
-    def deviation(self) -> float:
-        """Return the sample standard deviation, or 0 for fewer than two observations."""
+    def variance(self) -> Fraction:
+        """Return the sample variance, or 0 for fewer than two observations."""
         if self.count < 2:
-            return 0.0
-        return math.sqrt(max(0.0, float(self.squares - self.total**2 / self.count)) / (self.count - 1))
+            return Fraction(0)
+        return max(Fraction(0), (self.squares - self.total**2 / self.count) / (self.count - 1))
 
     def share(self, z: float = _Z) -> Estimate | None:
         """The mean of observations from 0 to 1, by Agresti and Coull: as if with a few more at each end."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from statistics import fmean
-from typing import Final
+from typing import Any, Final
 
 from playtable.engine import LoadedGame
 from playtable.engine.running.backends import Finish
@@ -108,3 +108,17 @@ class Scoresheet:
 
     def __add__(self, later: Scoresheet) -> Scoresheet:
         return Scoresheet(self.results + later.results)
+
+    def as_json(self) -> dict[str, Any]:
+        """Return each different result once, and for each game its place among those."""
+        places: dict[Finish, int] = {}
+        games = [places.setdefault(finish, len(places)) for finish in self.results]
+        return {"results": list(places), "games": games}
+
+    @classmethod
+    def from_json(cls, data: Any) -> Scoresheet:
+        results = [
+            Finish(int(outcome), tuple(verdicts), scores and tuple(scores), stakes and tuple(stakes))
+            for outcome, verdicts, scores, stakes in data["results"]
+        ]
+        return cls([results[place] for place in data["games"]])

@@ -13,11 +13,12 @@ from playtable.engine.loading.find_game import GameSpec
 from playtable.engine.loading.options import plain_options
 from playtable.errors import UsageError
 from playtable.playtest.forms import json_of
-from playtable.playtest.running.checkpoints import seed_for
+from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, seed_for
+from playtable.playtest.running.identity import identity_of
 from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.runner import Interrupted
 from playtable.playtest.running.scheduler import ClusterSpec, Venue
-from playtable.playtest.running.series import games_of, random_games
+from playtable.playtest.running.series import Series, games_of, random_games
 from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate
 from playtable.playtest.tournaments.pairings import Fixtures, Scoresheet
 from playtable.playtest.tournaments.ratings import Ratings
@@ -83,6 +84,7 @@ def tournament(
     cluster: ClusterSpec | None = None,
     cooperative: bool | None = None,
     progress: Callable[[int, int], object] | None = None,
+    checkpoint: FileSpec | None = None,
 ) -> Standings:
     """Have every bot play every other, with seats exchanged on the same seeds, and rate them.
 
@@ -96,10 +98,11 @@ def tournament(
         cooperative: Whether each bot plays all the seats by itself. By default, it does if the seats win,
             lose or score as one in every game that is played.
         progress: Called often, on this thread, with the count of finished games and of all games.
+        checkpoint: A file to keep the progress in. If it exists, the tournament goes on from there.
     """
     entrants = entrants_of(bots)
     games = checked_number(games, "games", 1, MOST_GAMES)
-    seed = seed_for(seed, None)
+    seed = seed_for(seed, checkpoint)
     if not isinstance(game, LoadedGame):
         game = load(game)
     if cooperative is not None and not cooperative and game.players == 1:
@@ -108,14 +111,18 @@ def tournament(
     fixtures = Fixtures(
         game, Lineup(entrants, False), seed, pilot.is_cooperative if pilot else bool(cooperative)
     )
-    with Venue(workers, cluster) as venue:
-        sheet, total = _play(venue, fixtures, games, progress)
+    series = Series(game, fixtures.lineup, seed)
+    with (
+        Venue(workers, cluster) as venue,
+        Checkpoint(checkpoint, "tournament", lambda: identity_of(series)) as kept,
+    ):
+        sheet, total = _play(venue, kept, fixtures, games, progress)
         if pilot and not pilot.is_contested and sheet.games == total:
             # Random players may never get far enough to show what kind of game it is. The bots' games do.
             played = games_of(0, [(0, finish) for finish in sheet.results])
             if played.is_contested if fixtures.cooperative else played.is_cooperative:
                 fixtures = replace(fixtures, cooperative=not fixtures.cooperative)
-                sheet, total = _play(venue, fixtures, games, progress)
+                sheet, total = _play(venue, kept, fixtures, games, progress)
     standings = _standings(fixtures, sheet, total)
     if standings.interrupted:
         raise Interrupted(standings)
@@ -123,7 +130,11 @@ def tournament(
 
 
 def _play(
-    venue: Venue, fixtures: Fixtures, games: int, progress: Callable[[int, int], object] | None
+    venue: Venue,
+    kept: Checkpoint,
+    fixtures: Fixtures,
+    games: int,
+    progress: Callable[[int, int], object] | None,
 ) -> tuple[Scoresheet, int]:
     """Play a tournament's games, and return them with how many were planned."""
     total = fixtures.round_size * (games if fixtures.cooperative else (games + 1) // 2)
@@ -131,8 +142,9 @@ def _play(
         raise UsageError(
             f"That makes {total:,} games in all, and the limit is {MOST_GAMES:,}. Ask for fewer."
         )
-    watcher = None if progress is None else lambda sheet: progress(sheet.games, total)
-    return venue.gather(fixtures, Scoresheet(), total, watcher), total
+    watcher = None if progress is None else lambda finished: progress(finished, total)
+    key = "co-operative" if fixtures.cooperative else "competitive"
+    return kept.gather(venue, fixtures, key, Scoresheet(), total, watcher), total
 
 
 def entrants_of(bots: str | Sequence[BotSpec]) -> tuple[str, ...]:

@@ -18,7 +18,8 @@ from playtable.engine.game import load_source
 from playtable.engine.loading.find_game import GameSpec
 from playtable.errors import UsageError
 from playtable.playtest.balance.planning import games_in_a_minute
-from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, identity_of, seed_for
+from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, rotation_for, seed_for
+from playtable.playtest.running.identity import identity_of
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.runner import Interrupted
 from playtable.playtest.running.scheduler import ClusterSpec, Venue
@@ -70,7 +71,7 @@ def tune(
     seed = seed_for(seed, checkpoint)
     if not isinstance(game, LoadedGame):
         game = load(game)
-    lineup = lineup_for(game, bots, rotate)
+    lineup = lineup_for(game, bots, rotation_for(rotate, checkpoint))
     dimensions, aims = dimensions_of(game, vary), targets_of(game, lineup, targets)
     if games is None:
         games = min(max(games_in_a_minute(game, lineup) // _CONFIRMATION, _USUAL_GAMES[0]), _USUAL_GAMES[1])
