@@ -1,6 +1,7 @@
 """Questions in the middle of a move or a hook."""
 
 import enum
+import io
 from dataclasses import dataclass
 
 import pytest
@@ -323,7 +324,7 @@ def test_a_waiting_state_replays_from_its_record(engine):
     assert again.result == state.result
 
 
-calls = []
+calls = io.StringIO()  # A change to one of Python's own objects goes unnoticed.
 
 
 class Unsteady(Game):
@@ -331,8 +332,8 @@ class Unsteady(Game):
 
     @move
     def go(self) -> None:
-        calls.append(1)
-        self.choose(0, "Which?", [len(calls)])
+        calls.write(".")
+        self.choose(0, "Which?", [calls.tell()])
 
 
 def test_rules_that_depend_on_a_global_are_told_so():

@@ -143,9 +143,9 @@ def test_chance_with_no_outcomes_is_a_fault(engine, action, message):
 class Unordered(Game):
     @move
     def draw(self) -> None:
-        self.pick({"ace", "king"})
+        self.finish(scores=[len(self.pick({"king", "ace", "queen"})), 0])
 
 
-def test_picking_from_a_set_is_refused_because_it_would_not_replay():
-    with pytest.raises(RulesFault, match="Use `sorted`"):
-        start(Unordered, "interpreted", "draw")
+def test_picking_from_a_set_is_picking_from_its_sorted_items():
+    picked = [start(Unordered, "interpreted", "draw", chance=[place]).result.scores[0] for place in range(3)]
+    assert picked == [len("ace"), len("king"), len("queen")]

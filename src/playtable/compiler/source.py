@@ -10,6 +10,7 @@ import inspect
 import linecache
 import types
 import warnings
+import weakref
 from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
 from typing import Any, TypeAlias
@@ -19,6 +20,9 @@ from playtable.errors import CompileError
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 
 _NO_SOURCE = "Keep the rules in a .py file, and load them again after editing it."
+
+ORIGINAL_CODE: weakref.WeakKeyDictionary[types.CodeType, types.CodeType] = weakref.WeakKeyDictionary()
+"""Code that was rewritten without changing what compiled code would do, with the code that its text gives."""
 
 
 @functools.lru_cache(maxsize=256)
@@ -65,7 +69,7 @@ def check_source(function: types.FunctionType) -> None:
 
     Other loaders than the plain one may rewrite code, as pytest's does, so theirs is taken on trust.
     """
-    code, module = function.__code__, function.__globals__
+    code, module = ORIGINAL_CODE.get(function.__code__, function.__code__), function.__globals__
     file = code.co_filename
     is_plain = type(module.get("__loader__")) is SourceFileLoader and module.get("__file__") == file
     if is_plain and code not in _codes_in(_text_of(file, module)):

@@ -48,7 +48,9 @@ class Build:
                 for name, value in settled.items()
             }
             with noting_reads(self.stamps):
-                self.rules, catalogue = assemble(source.cls, players, given, max_actions)
+                self.rules, catalogue, self.copier, self._guard = assemble(
+                    source.cls, players, given, max_actions
+                )
             self.seat_names = tuple(str(self.rules.name_of(seat)) for seat in range(players))
         except PlaytableError:
             raise
@@ -60,8 +62,9 @@ class Build:
         if may_shuffle_a_list(self.rules):
             _ = self.schema  # It refuses a deal whose intent cannot be known.
         self.actions = ActionTable(catalogue)
-        self.copier = SnapshotStore(self.rules).copier
-        self.interpreted = interpreted_runtime(self.rules, self.copier)
+        self.interpreted = interpreted_runtime(
+            self.rules, self.copier, lambda store: self.guarded(Simulator(store))
+        )
         self._compiled: dict[bool, Runtime | CompileError] = {}
         """By whether the machine code is optimised."""
         self._compiling = threading.Lock()
@@ -70,6 +73,12 @@ class Build:
     def schema(self) -> Schema:
         """The description of the state. It is worked out when first needed, which playouts never do."""
         return Schema(self.rules)
+
+    def guarded(self, simulator: Simulator) -> Simulator:
+        """Make a simulator under CPython refuse, and undo, any change to what all games share."""
+        for entry in ("begin", "apply", "play_out"):
+            setattr(simulator, entry, self._guard.around(getattr(simulator, entry)))
+        return simulator
 
     def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
         optimised = compiler.optimises_by_default()

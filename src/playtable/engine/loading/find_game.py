@@ -6,7 +6,6 @@ import contextlib
 import hashlib
 import importlib
 import importlib.util
-import linecache
 import os
 import sys
 import types
@@ -18,7 +17,13 @@ from playtable.bagel import limits
 from playtable.compiler.live import namespace_of
 from playtable.engine.arguments import quoted
 from playtable.engine.loading.file_tracking import LOADING, Stamps, is_current, stamp_of
-from playtable.engine.loading.local_imports import importing_beside, package_of, reinstate, stamps_of_imports
+from playtable.engine.loading.local_imports import (
+    importing_beside,
+    package_of,
+    reinstate,
+    run_source,
+    stamps_of_imports,
+)
 from playtable.engine.loading.trust import is_trusted, trust
 from playtable.engine.records.fault_messages import fault_of
 from playtable.errors import RecordError, UsageError, suggest
@@ -247,14 +252,12 @@ def _module_of(path: Path, text: str) -> types.ModuleType:
 def _run(module: types.ModuleType, path: Path, text: str) -> Stamps:
     """Run a file's text, and give the other files that it drew on."""
     module.__package__ = package_of(path)[1]
-    # Tracebacks and the compiler must see the text that ran, even once the file is edited.
-    linecache.cache[str(path)] = (len(text), None, [f"{line}\n" for line in text.split("\n")], str(path))
     # A translation has no neighbours, and loading JSON must never import a file that lies beside it.
     is_translation = path.name.endswith(_TRANSLATED)
     stamps: Stamps = {}
     try:
         with contextlib.nullcontext() if is_translation else importing_beside(path, stamps):
-            exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
+            run_source(text, str(path), module)
     except (Exception, SystemExit) as error:
         raise fault_of(error) from error
     return stamps if is_translation else stamps_of_imports(path) | stamps

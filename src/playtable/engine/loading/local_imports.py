@@ -12,11 +12,12 @@ import sys
 import types
 import warnings
 from collections.abc import Iterable, Iterator
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playtable.engine.loading.file_tracking import Stamps, is_authors, is_current, noting_reads, stamp_of
+from playtable.rules.building.repeatability.set_order import run_with_ordered_sets
 
 
 class _Imported(NamedTuple):
@@ -31,6 +32,18 @@ _imported: dict[Path, _Imported] = {}
 """What loading has imported, by the root folder of the rules. The caller's own imports are never touched."""
 
 
+def run_source(text: str, file: str, module: types.ModuleType) -> None:
+    """Run the text of one of the author's files as a module, with its sets in a fixed order."""
+    # Tracebacks and the compiler must see the text that ran, even once the file is edited.
+    linecache.cache[file] = (len(text), None, [f"{line}\n" for line in text.split("\n")], file)
+    run_with_ordered_sets(text, file, vars(module))
+
+
+class _NeighbourLoader(SourceFileLoader):
+    def exec_module(self, module: types.ModuleType) -> None:
+        run_source(self.get_source(self.name) or "", str(self.path), module)
+
+
 class _NearestFirst:
     """A neighbour comes after what is installed, but before the author's other files of its name.
 
@@ -40,10 +53,19 @@ class _NearestFirst:
     def __init__(self, folders: list[str]) -> None:
         self._folders = folders
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
         near = None if path is not None else PathFinder.find_spec(name, self._folders)
-        usual = near and near.origin and PathFinder.find_spec(name)
-        return near if usual and usual.origin and is_authors(Path(os.path.realpath(usual.origin))) else None
+        usual = PathFinder.find_spec(name, path)
+        if usual is None or usual.origin is None or not is_authors(Path(os.path.realpath(usual.origin))):
+            return usual
+        spec = near if near and near.origin else usual
+        if (
+            spec.origin
+            and type(spec.loader) is SourceFileLoader
+            and spec.origin.startswith(tuple(self._folders))
+        ):
+            spec.loader = _NeighbourLoader(name, spec.origin)
+        return spec
 
 
 def package_of(path: Path) -> tuple[Path, str]:
@@ -112,11 +134,6 @@ def _forget_stale_and_foreign(root: Path, folders: Iterable[Path]) -> None:
             )
             if (is_stale or clashes) and sys.modules.get(name) is module:
                 del sys.modules[name]
-            if is_stale and (file := file_of(module)) and stamp_of(file) != imported.stamps.get(file):
-                linecache.cache.pop(module.__file__ or "", None)
-                # Python trusts its bytecode after an edit that keeps the size, within the same second.
-                with contextlib.suppress(OSError):
-                    os.unlink(importlib.util.cache_from_source(str(file)))
         if is_stale:
             del _imported[other]
 

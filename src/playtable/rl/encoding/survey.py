@@ -125,7 +125,7 @@ class Survey:
         build, found = self.build, set[str]()
         for players in [count for count in seat_counts(type(self.rules)) if count != self.players][:1]:
             with contextlib.suppress(Exception):  # The options may not suit that number.
-                rules, _ = assemble(type(self.rules), players, build.settled, build.max_actions)
+                rules = assemble(type(self.rules), players, build.settled, build.max_actions).game
                 next(_moves(rules, 0), None)
                 found = {name for name, length in _lengths(rules, "", 0) if length != players}
         return found

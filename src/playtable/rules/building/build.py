@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping
-from typing import Final
+from typing import Final, NamedTuple
 
+from playtable.compiler.copying import Copier
 from playtable.errors import RulesError, UsageError
 from playtable.rules.actions.dispatch_writer import write_menus
 from playtable.rules.actions.numbering import Catalogue, place_in_source
 from playtable.rules.building.planner import Planner
+from playtable.rules.building.repeatability.construction import construct
+from playtable.rules.building.repeatability.guard import Guard
 from playtable.rules.building.validation import KEPT, kept_name, vet_class, vet_game
 from playtable.rules.flow.loop import Flow
 from playtable.rules.game import Game
 
 MOST_SEATS: Final = 62
+
+
+class Assembly(NamedTuple):
+    """A game that is ready to play. `setup` has not run yet."""
+
+    game: Game
+    catalogue: Catalogue
+    copier: Copier
+    guard: Guard
 
 
 def seat_counts(cls: type[Game]) -> range:
@@ -28,8 +41,8 @@ def seat_counts(cls: type[Game]) -> range:
 
 def assemble(
     cls: type[Game], players: int | None, options: Mapping[str, object], max_actions: int
-) -> tuple[Game, Catalogue]:
-    """Run a game's `__init__`, check its structure and number its actions. `setup` has not run yet."""
+) -> Assembly:
+    """Run a game's `__init__`, check its structure and number its actions."""
     counts = seat_counts(cls)
     vet_class(cls)
     if cls.default_players is not None and cls.default_players not in counts:
@@ -42,7 +55,22 @@ def assemble(
             allowed = " or ".join(map(str, counts))
         raise UsageError(f"{cls.title or cls.__name__} is for {allowed} players, not {players!r}.")
     game = cls.__new__(cls)
-    flow = game._flow = Flow(game, players, max_actions)
+    game._flow = Flow(game, players, max_actions)
+    made = construct(game, options, lambda: _initialise(game, options))
+    catalogue = Catalogue(made.game)
+    planner = Planner(made.game, catalogue)
+    made.game._flow.plan = planner.plan
+    made.game._flow.menus = write_menus(made.game, catalogue, planner.menus)
+    return Assembly(made.game, catalogue, Copier(made.constants), made.guard)
+
+
+def _initialise(game: Game, options: Mapping[str, object]) -> None:
+    cls = type(game)
+    # A record holds the options as they were given, whatever `__init__` does to its lists.
+    options = {
+        name: copy.copy(value) if type(value) in (list, dict, set) else value
+        for name, value in options.items()
+    }
     try:
         cls.__init__(game, **options)
     except AttributeError as error:
@@ -51,8 +79,3 @@ def assemble(
             raise
         raise kept_name(place_in_source(cls), reserved) from None
     vet_game(game)
-    catalogue = Catalogue(game)
-    planner = Planner(game, catalogue)
-    flow.plan = planner.plan
-    flow.menus = write_menus(game, catalogue, planner.menus)
-    return game, catalogue

@@ -1,0 +1,239 @@
+"""Giving the author's sets the same order in every process.
+
+A set of strings, enum members or objects is ordered by hashes that differ from run to run. So wherever the
+author's code takes things from what may be a set, its syntax tree is given a call that sorts such a set
+first. A set of numbers has one order already, and keeps it. The compiler reads the text as it was written,
+and takes a set only where its order cannot show.
+"""
+
+from __future__ import annotations
+
+import ast
+import enum
+import functools
+import hashlib
+import itertools
+import linecache
+import numbers
+import sys
+import traceback
+import types
+import warnings
+from collections.abc import Iterable
+from typing import Any, Final
+
+from playtable.compiler.live import attributes_of, is_frozen, parts_of
+from playtable.compiler.source import ORIGINAL_CODE
+from playtable.errors import RulesError
+from playtable.rules.boards import Cell
+from playtable.rules.building.repeatability.reach import Code, codes_in, last_word
+from playtable.rules.game import Game
+
+_HELPERS: Final = "__playtable_order__"
+_RAN_ORDERED: Final = "__playtable_ran_ordered__"
+_TAKING_IN_ORDER: Final = frozenset(
+    name
+    for names in (
+        "list tuple iter enumerate zip map filter sorted min max sum join extend update fromkeys dict",
+        "deque extendleft Counter OrderedDict reduce nlargest nsmallest chain from_iterable",
+        "product permutations combinations combinations_with_replacement groupby zip_longest pairwise",
+        "islice cycle accumulate Pack Secret Graph add_all pick choose may_choose choose_several",
+    )
+    for name in names.split()
+)
+_NEVER_SETS: Final = (
+    *(ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp, ast.GeneratorExp),
+    *(ast.Constant, ast.JoinedStr, ast.Lambda, ast.Starred),
+)
+_NEVER_GIVING_SETS: Final = frozenset(
+    {"range", "len", "sorted", "list", "enumerate", "zip", "items", "values"}
+)
+
+
+def has_stable_hash(value: object) -> bool:
+    """Return whether a value hashes alike in every process."""
+    if isinstance(value, tuple | frozenset) or (
+        is_frozen(type(value)) and type(value).__eq__ is not object.__eq__
+    ):
+        return type(value) is not Cell and all(map(has_stable_hash, parts_of(value)))
+    return isinstance(value, numbers.Number) and hash(value) != hash(getattr(value, "_name_", "?"))
+
+
+def _key(value: object, depth: int = 0) -> tuple[Any, ...]:
+    """What to sort by: a value itself, or as much of an object as lies near its surface."""
+    if isinstance(value, enum.Enum):
+        names, name = list(type(value).__members__), str(value.name)
+        return 0, type(value).__name__, names.index(name) if name in names else -1, name
+    if isinstance(value, str):
+        return 1, value
+    if isinstance(value, int | float):
+        return 2, value
+    if isinstance(value, Cell):
+        return 3, value.index
+    if isinstance(value, tuple):
+        return 4, [_key(part, depth) for part in value]
+    if isinstance(value, frozenset) and depth < 2:
+        return 5, sorted(_key(part, depth + 1) for part in value)
+    if isinstance(value, type | types.FunctionType | bytes):
+        return 6, getattr(value, "__qualname__", None) or repr(value)
+    parts = attributes_of(value).values() if depth < 2 else ()
+    return 7, type(value).__name__, [_key(part, depth + 1) for part in parts]
+
+
+def _places_in_game() -> dict[int, int]:
+    """Number the objects of the game whose rules are running, to tell apart those that look alike."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    games = (each for frame in frames for each in frame.f_locals.values() if isinstance(each, Game))
+    found: list[object] = [next(games, None)]
+    places: dict[int, int] = {}
+    for thing in found:
+        if not isinstance(thing, set | frozenset) and id(thing) not in places:
+            places[id(thing)] = len(places)
+            found.extend(parts_of(thing))
+    return places
+
+
+class _Helpers:
+    """What rewritten code calls."""
+
+    @staticmethod
+    def ordered(items: Any) -> Any:
+        if not isinstance(items, set | frozenset) or all(map(has_stable_hash, items)):
+            return items
+        if all(type(item) is str for item in items):
+            return sorted(items)
+        keyed = sorted(((_key(item), item) for item in items), key=lambda pair: pair[0])
+        if any(first[0] == second[0] for first, second in itertools.pairwise(keyed)):
+            places = _places_in_game()
+            keyed.sort(key=lambda pair: (pair[0], places.get(id(pair[1]), -1)))
+        return [item for _, item in keyed]
+
+    @staticmethod
+    def pop(items: Any) -> Any:
+        if isinstance(items, set) and items and (listed := _Helpers.ordered(items)) is not items:
+            items.remove(listed[0])
+            return listed[0]
+        return items.pop()
+
+    @staticmethod
+    def hash(value: Any) -> int:
+        usual = hash(value)
+        if has_stable_hash(value):
+            return usual
+        return int.from_bytes(hashlib.sha256(ascii(_key(value)).encode()).digest()[:7])
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, tree: ast.AST) -> None:
+        self._own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+
+    def _helper(self, name: str, like: ast.expr) -> ast.expr:
+        helper = ast.Attribute(ast.Name(_HELPERS, ast.Load()), name, ast.Load())
+        return ast.fix_missing_locations(ast.copy_location(helper, like))
+
+    def _ordered(self, node: ast.expr) -> ast.expr:
+        called = last_word(node.func) if isinstance(node, ast.Call) else ""
+        if isinstance(node, _NEVER_SETS) or called in _NEVER_GIVING_SETS:
+            return node
+        return ast.copy_location(ast.Call(self._helper("ordered", node), [node], []), node)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        return node if node.name == "__hash__" else self.generic_visit(node)
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        super().generic_visit(node)
+        match node:
+            case ast.For() | ast.comprehension():
+                node.iter = self._ordered(node.iter)
+            case ast.YieldFrom() | ast.Starred(ctx=ast.Load()) | ast.AugAssign(op=ast.Add()):
+                node.value = self._ordered(node.value)
+            case ast.Assign(targets=[ast.Tuple() | ast.List()]):
+                node.value = self._ordered(node.value)
+            case ast.Call(func=ast.Name(id="hash"), args=[_]) if "hash" not in self._own:
+                node.func = self._helper("hash", node.func)
+            case ast.keyword(arg="key", value=ast.Name(id="hash")):
+                node.value = self._helper("hash", node.value)
+            case ast.Call(func=ast.Attribute(attr="pop") as method, args=[], keywords=[]):
+                node.func, node.args = self._helper("pop", method), [method.value]
+            case ast.Call() if (name := last_word(node.func)) in _TAKING_IN_ORDER and name not in self._own:
+                if name not in ("min", "max") or len(node.args) == 1:
+                    node.args = [self._ordered(argument) for argument in node.args]
+        return node
+
+
+def _may_meet_sets(tree: ast.AST) -> bool:
+    """Whether a file makes a set, or imports from one that might."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Set | ast.SetComp) or last_word(node) in ("set", "frozenset", "keys", "hash"):
+            return True
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = (
+                [alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module or ""]
+            )
+            if any(name.partition(".")[0] not in ("playtable", *sys.stdlib_module_names) for name in names):
+                return True
+    return False
+
+
+@functools.lru_cache(maxsize=64)
+def _compiled(text: str, file: str) -> tuple[types.CodeType, dict[types.CodeType, types.CodeType]]:
+    """A file's rewritten code, and each of its functions' by the code that it replaces."""
+    tree = ast.parse(text, file)
+    plain = compile(tree, file, "exec", dont_inherit=True)
+    if not _may_meet_sets(tree):
+        return plain, {}
+    with warnings.catch_warnings(action="ignore"):
+        rewritten = compile(_Rewriter(tree).visit(tree), file, "exec", dont_inherit=True)
+    pairs = dict(zip(codes_in(plain), codes_in(rewritten), strict=True))
+    ORIGINAL_CODE.update({new: old for old, new in pairs.items() if new != old})
+    return rewritten, pairs
+
+
+def run_with_ordered_sets(text: str, file: str, namespace: dict[str, Any]) -> None:
+    """Run a file's text as a module."""
+    namespace[_HELPERS] = _Helpers
+    namespace[_RAN_ORDERED] = True
+    exec(_compiled(text, file)[0], namespace)
+
+
+def refuse_unordered(top: Iterable[Code]) -> None:
+    """Raise `RulesError` if a module that Python imported in the usual way has made a list from a set."""
+    for code in (code for code in top if _RAN_ORDERED not in code.namespace):
+        if "sorted" in map(last_word, code.nodes):
+            continue
+        stored = [code.resolve(node) for node in code.nodes if isinstance(getattr(node, "ctx", 0), ast.Store)]
+        made = [each for each in stored if isinstance(each, list | tuple | dict)]
+        for node in code.nodes:
+            match node:
+                case (
+                    ast.Call(ast.Name("list" | "tuple" | "enumerate"), [source])
+                    | ast.ListComp(generators=[ast.comprehension(iter=source), *_])
+                    | ast.DictComp(generators=[ast.comprehension(iter=source), *_])
+                ):
+                    items = code.resolve(source)
+                    if (
+                        isinstance(source, ast.Set | ast.SetComp)
+                        or last_word(getattr(source, "func", node)) == "set"
+                    ):
+                        items = {None} if any(not all(map(has_stable_hash, each)) for each in made) else set()
+                    if isinstance(items, set | frozenset) and not all(map(has_stable_hash, items)):
+                        raise RulesError(
+                            f"{code.place(node)}: this takes things from a set, whose order differs between "
+                            f"runs, so a saved game would not replay. Write `sorted({ast.unparse(source)})`."
+                        )
+
+
+def order_sets_in(functions: Iterable[types.FunctionType]) -> None:
+    """Rewrite functions that Python has imported in the usual way, if their files still hold their source."""
+    for function in functions:
+        code, namespace = function.__code__, function.__globals__
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                _, rewritten = _compiled(
+                    "".join(linecache.getlines(code.co_filename, namespace)), code.co_filename
+                )
+        except (SyntaxError, ValueError):
+            continue
+        if rewritten.get(code, code) != code:
+            namespace[_HELPERS] = _Helpers
+            function.__code__ = rewritten[code]
