@@ -1,8 +1,9 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Reading the text of users' files, and writing a file so that it appears whole or not at all."""
 
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import secrets
 import shutil
@@ -11,6 +12,29 @@ from typing import Final
 
 DRAFT_SUFFIX: Final = ".unfinished"
 """Ends the name of a file that is still being written, or whose writer was killed."""
+
+
+class NotText(ValueError):
+    """Bytes that are not in the expected encoding. `line` is where they first go wrong, from 1."""
+
+    def __init__(self, line: int) -> None:
+        super().__init__(line)
+        self.line = line
+
+
+def decode_text(data: bytes, encoding: str | None = None) -> str:
+    """Return the text of a sheet, a record or a JSON game.
+
+    Old code pages cannot be told apart, so none is guessed: without `encoding`, it is UTF-8, 16 or 32.
+
+    Raises:
+        NotText: If the bytes are in another encoding.
+        LookupError: If there is no such `encoding`.
+    """
+    try:
+        return data.decode(encoding or json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise NotText(len(error.object[: error.start + 1].splitlines())) from None
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:

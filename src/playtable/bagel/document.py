@@ -5,7 +5,6 @@ The standard parser keeps no positions, lets keys repeat, and names none of the 
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from bisect import bisect_right
@@ -15,6 +14,7 @@ from typing import Any, NoReturn
 
 from playtable.bagel import limits
 from playtable.bagel.problems import GameFileError, JsonPath, Problem, quoted
+from playtable.files import NotText, decode_text
 
 _SPACE = re.compile(r"[ \t\n]*")
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"')
@@ -58,13 +58,11 @@ def parse(data: bytes, file: str) -> Document:
 
 
 def _decode(data: bytes, file: str) -> str:
-    encoding = json.detect_encoding(data)
     try:
-        text = codecs.decode(data, encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].count(b"\n") + 1
-        message = f"this is not {encoding.upper().removesuffix('-SIG')} text. Save the file as UTF-8."
-        raise GameFileError(Problem((), message, file, line)) from None
+        text = decode_text(data)
+    except NotText as error:
+        message = "this is not UTF-8 text. Save the file as UTF-8."
+        raise GameFileError(Problem((), message, file, error.line)) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from typing import Any, Final
 
 from playtable.cli.files import write_new_json
 from playtable.errors import RecordError, UsageError
+from playtable.files import NotText, decode_text
 
 _LARGEST_RECORD_MB: Final = 64
 
@@ -26,7 +26,10 @@ def read_record(path: Path) -> Any:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     if len(content) > limit:
         raise RecordError(f"{path} is over {_LARGEST_RECORD_MB} MB, which is too large to be a record.")
-    text = _decode(content)
+    try:
+        text = decode_text(content)
+    except NotText as error:
+        raise RecordError(f"{path}:{error.line}: this is not UTF-8 text. Save the file as UTF-8.") from None
     if not text.strip():
         raise RecordError(f"{path} is empty. A record comes from `save` in `playtable play`.")
     try:
@@ -38,13 +41,6 @@ def read_record(path: Path) -> Any:
         ) from None
     except (RecursionError, ValueError):
         raise RecordError(f"{path} is not a record: its JSON is too deep or a number too long.") from None
-
-
-def _decode(content: bytes) -> str:
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
 
 
 def keep_record(stem: str, record: Mapping[str, Any]) -> Path:

@@ -46,19 +46,6 @@ TYPED = [
 ]
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, kind=Card, file="cards.csv", **manner):
-        path = tmp_path / file
-        if isinstance(content, openpyxl.Workbook):
-            content.save(path := path.with_suffix(".xlsx"))
-        else:
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(Sheet(path, kind, **manner))
-
-    return read
-
-
 def workbook(rows=TYPED, **cells):
     book = openpyxl.Workbook()
     for row in rows:
@@ -71,7 +58,6 @@ def workbook(rows=TYPED, **cells):
 MESSY = {
     "clean": CLEAN,
     "BOM and CRLF": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "Windows-1252": CLEAN.encode("cp1252"),
     "UTF-16 with tabs": CLEAN.replace(",", "\t").replace("red\t", "red,").encode("utf-16"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
@@ -104,13 +90,11 @@ def test_an_ordinary_file_gives_the_same_cards_as_a_clean_one(read, manner):
         (",3,", ",13,", "row 2: nothing costs 13."),
         ("0.5", "nan", 'row 2, column C (drop_rate): "nan" is not a number.'),
         ("Mule", "#REF!", "row 3, column A (name): its formula failed, with #REF!."),
-        ("Mule", "", "row 3, column A (name): it is empty, and every row needs a name."),
-        ("Mule", "CAFÉ NOIR", 'row 3, column A (name): "CAFÉ NOIR" is also in row 2.'),
         ("action", "acton", 'row 2, column D (kind): it cannot be "acton". Did you mean "action"?'),
         ("no,\n", "no,a,b\n", 'row 3, column G: "b" is under no heading.'),
         ('blue"', "blue", "row 2 opens a quotation mark that is not closed"),
-        ("cost", "price", 'row 1: there is no column "cost".'),
-        ("tags", "tag", 'row 1, column F: "tag" is not a field. Did you mean "tags"?'),
+        ("cost", "price", 'row 1, column B: there is no column "cost", and "price" could be it.'),
+        ("tags", "tag", 'row 1, column F: there is no column "tags", and "tag" could be it.'),
         ("tags", "Cost", 'row 1, column F: "cost" is also column B.'),
         (BODY, "", "there are no rows below the header in row 1."),
         (HEADER, "", "no row names the columns. It needs a header with name, cost, drop_rate"),
@@ -144,11 +128,15 @@ def test_a_number_that_reads_two_ways_is_never_guessed(read):
     assert read(text + "Inn;3;0,5\n")[0].drop_rate == 1.25
 
 
-def test_another_alphabet_needs_its_encoding_named(read):
-    data = CLEAN.replace("Mule", "Кузница").encode("cp1251", errors="replace")
-    with pytest.raises(UsageError, match="name its encoding"):
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Кузница", "cp1251"), ("Épée", "cp1252"), ("König", "mac_roman"), ("Łoś", "cp1250")],
+)
+def test_an_old_code_page_is_never_guessed(read, name, encoding):
+    data = f"name,cost,drop rate\nMule,1,1\n{name},2,1\n".encode(encoding)
+    with pytest.raises(UsageError, match=r'line 3 is not UTF-8.*old code page.*"CSV UTF-8".*encoding='):
         read(data)
-    assert read(data, encoding="cp1251")[1].name == "Кузница"
+    assert read(data, encoding=encoding)[1].name == name
 
 
 def test_a_card_may_be_called_total(read):
@@ -183,7 +171,7 @@ def test_a_workbook_is_read_from_the_tab_that_fits(read):
     assert read(book) == CARDS
     old = book.copy_worksheet(book["Sheet"])
     old.title, old["B4"] = "Old", 9
-    with pytest.raises(UsageError, match='the tabs "Sheet" and "Old" have the same columns'):
+    with pytest.raises(UsageError, match='the tabs "Sheet" and "Old" could each hold the cards'):
         read(book)
     assert read(book, tab="old")[0].cost == 9
 
@@ -224,7 +212,7 @@ def test_files_past_the_limits_or_of_other_kinds_are_refused(read, tmp_path):
     with pytest.raises(UsageError, match="damaged"):
         read(b"PK\x03\x04 and no more", file="cards.xlsx")
     with pytest.raises(UsageError, match=r"a sheet is a \.csv"):
-        read(CLEAN, file="cards.ods")
+        read(CLEAN, file="cards.numbers")
     with pytest.raises(UsageError, match=r'no such file\. Did you mean "cards\.csv"'):
         list(Sheet(tmp_path / "card.csv", Card))
     with zipfile.ZipFile(tmp_path / "huge.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

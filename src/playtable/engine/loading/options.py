@@ -21,6 +21,7 @@ from playtable.errors import PlaytableError, UsageError, suggest
 from playtable.rules.annotations import expectation
 from playtable.rules.game import Game
 from playtable.rules.sheets import Rows, Sheet
+from playtable.rules.sheets.direct_use import direct_use
 
 REQUIRED: Any = inspect.Parameter.empty
 
@@ -96,6 +97,8 @@ def settle(cls: type[Game], given: Mapping[str, object] | None) -> dict[str, obj
     for name, option in options.items():
         if option.is_sheet:
             settled[name] = _settled_sheet(option, raw.get(name, option.default), cells[name])
+            if name in raw or cells[name]:
+                _check_sheet_is_not_bypassed(cls, option, settled[name])
         elif name not in raw:
             if option.default is REQUIRED:
                 raise UsageError(f"{cls.title or cls.__name__} needs the option `{name}`: {option.expects}.")
@@ -129,6 +132,15 @@ def _settled_sheet(option: Option, value: object, cells: Mapping[str, object]) -
         raise
     except Exception as error:
         raise fault_of(error) from error
+
+
+def _check_sheet_is_not_bypassed(cls: type[Game], option: Option, rows: object) -> None:
+    if (place := direct_use(cls, option.default)) and rows != option.default._read():
+        raise UsageError(
+            f"{place}: this reads {option.default} as it is now, and not the other cards that the option "
+            f"`{option.name}` was given.\n    Read the parameter `{option.name}` in `__init__`, "
+            "and keep what you need of it in attributes."
+        )
 
 
 def _sheet_named(text: str, usual: Path) -> Path:

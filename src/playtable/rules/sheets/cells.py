@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import functools
 import math
 import re
 import typing
@@ -52,8 +53,9 @@ _TRUTHS: Final = (
     | dict.fromkeys(["n", "f", "☐", "0.0", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"], False)
 )
 _FAILED: Final = re.compile(
-    r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT)!|NAME\?)|#{5,}"
+    r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT)!|NAME\?)|#{5,}|Err:5\d\d"
 )
+_SPACING: Final = re.compile(r"(?<=[^\W\d]) ?- ?(?=\w)|(?<=\w) ?- ?(?=[^\W\d])|(?<!\d)[.,/:]|[.,/:](?!\d)")
 _CURRENCY: Final = "$\u20ac\u00a3\u00a5"
 _LONGEST_NUMBER: Final = 100
 
@@ -62,10 +64,18 @@ class Misfit(Exception):
     """A value that a field cannot take. The message says why."""
 
 
-def key_of(text: object) -> str:
-    """What is left of a heading or a name without its letter case, accents, spacing and punctuation."""
-    letters = unicodedata.normalize("NFKD", str(text)).casefold()
-    return "".join(letter for letter in letters if letter.isalnum())
+@functools.lru_cache(maxsize=4096)
+def key_of(text: str) -> str:
+    """Return a heading or a name without letter case, accents, spacing and punctuation.
+
+    Symbols and the parts of a number stay, since "Gold+" is not "Gold" and "-1" is not "1".
+    """
+    letters = unicodedata.normalize("NFKD", text).casefold().replace("\u2212", "-")
+    return "".join(
+        letter
+        for letter in _SPACING.sub("", letters)
+        if letter.isalnum() or letter in "#%*&@-.,/:" or unicodedata.category(letter).startswith("S")
+    )
 
 
 def is_supported(annotation: Any) -> bool:
@@ -82,6 +92,28 @@ def is_supported(annotation: Any) -> bool:
 def is_numeric(annotation: Any) -> bool:
     kind, arguments = parts_of(annotation)
     return kind in (int, float) or (kind is typing.Union and any(map(is_numeric, arguments)))
+
+
+def is_free_text(annotation: Any) -> bool:
+    """Whether any words fit, so that a cell's fitting says nothing about what it is."""
+    kind, arguments = parts_of(annotation)
+    return kind is str or (
+        (kind is typing.Union or kind in COLLECTIONS) and any(map(is_free_text, arguments))
+    )
+
+
+def fits(cell: object, annotation: Any) -> bool:
+    """Whether a file's cell gives a value for an annotation."""
+    try:
+        fitted(as_meant(cell), annotation)
+    except Misfit:
+        return False
+    return not is_blank(cell, annotation)
+
+
+def has_failed(cell: object) -> bool:
+    """Whether a cell shows a formula's error, such as #N/A."""
+    return isinstance(cell, str) and _FAILED.fullmatch(cell) is not None
 
 
 def is_blank(cell: object, annotation: Any) -> bool:
@@ -115,10 +147,10 @@ def as_meant(cell: object) -> object:
     if isinstance(cell, Spoilt):
         raise Misfit(cell.cause)
     if isinstance(cell, str):
-        if _FAILED.fullmatch(cell):
+        if has_failed(cell):
             hint = " If it is text that begins with + or =, put ' before it." if cell == "#NAME?" else ""
             raise Misfit(f"its formula failed, with {cell}.{hint}")
-        if found := re.fullmatch(r"""'([-+=@\d].*)|="([^"]*)\"""", cell, re.DOTALL):
+        if found := re.fullmatch(r"""'([-+=@#/\d].*)|="([^"]*)\"""", cell, re.DOTALL):
             return found[1] or found[2]
     return cell
 
@@ -173,6 +205,10 @@ def _choice(value: object, choices: dict[str, Any]) -> Any:
     for fold in (str, folded, key_of):
         for word, choice in spellings:
             if fold(word) == fold(text) != "":
+                return choice
+    if (number := _number(value, float, ".")) is not None:
+        for choice in choices.values():
+            if type(choice) in (int, float) and choice == number:
                 return choice
     raise Misfit(f"it cannot be {quoted(text)}. {suggest(text, choices)}")
 

@@ -15,9 +15,15 @@ from playtable.rules.sheets.cells import is_supported
 
 @dataclass(frozen=True)
 class Field:
+    """A parameter of a row's class, which one column fills."""
+
     name: str
     annotation: Any
-    is_required: bool
+    default: Any
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is inspect.Parameter.empty
 
 
 def fields_of(kind: type) -> dict[str, Field]:
@@ -32,10 +38,10 @@ def fields_of(kind: type) -> dict[str, Field]:
     fields = {}
     for parameter in parameters:
         if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
-            annotation, is_required = hints.get(parameter.name, Any), parameter.default is parameter.empty
+            annotation = hints.get(parameter.name, Any)
             if is_supported(annotation):
-                fields[parameter.name] = Field(parameter.name, annotation, is_required)
-            elif is_required:
+                fields[parameter.name] = Field(parameter.name, annotation, parameter.default)
+            elif parameter.default is parameter.empty:
                 raise _refusal(
                     kind,
                     f"a cell cannot fill `{kind.__name__}.{parameter.name}`. Annotate it as `int`, `float`, "

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import itertools
-import json
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, TypeAlias
 
+from playtable.errors import quoted
+from playtable.files import NotText, decode_text
+
 MOST_BYTES: Final = 20 << 20
 MOST_ROWS: Final = 10_000
 MOST_COLUMNS: Final = 500
+ZIP: Final = b"PK\x03\x04"
+OLD_OFFICE: Final = b"\xd0\xcf\x11\xe0"
+"""How workbooks begin: xlsx and ods, and xls or anything with a password."""
 
 _SEPARATORS: Final = ",;\t|"
 _END: Final = "\0"
 _INVISIBLE: Final = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a")) | {0xA0: " "}
-_NOT_WESTERN: Final = r"[^\x00-\x7f\u2013\u2014\u2022\u2026]{4}"
-"""Other alphabets read as Windows-1252 give runs of accented letters that no Western word has."""
 
 
 class Unreadable(Exception):
@@ -35,13 +36,38 @@ class Spoilt:
     cause: str
 
 
+UNCALCULATED: Final = Spoilt(
+    "its formula has never been worked out. Open the file in a spreadsheet, recalculate it and save it."
+)
+DATE: Final = Spoilt(
+    "the spreadsheet has turned it into a date or time. Format it as text and type it again."
+)
+MERGED: Final = Spoilt("it is merged with the cell to its left. Unmerge them, and give each its value.")
+
 Cell: TypeAlias = str | int | float | bool | Spoilt
 
 
 @dataclass(frozen=True)
+class Row:
+    """A row that is not empty. Every column past its end reads as empty."""
+
+    number: int
+    """As a spreadsheet shows it."""
+    cells: Sequence[Cell]
+    """Up to the last that is not empty."""
+    width: int
+    """How many cells were written, with the empty ones at the end."""
+
+    def at(self, column: int) -> Cell:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
 class Grid:
-    rows: Sequence[tuple[int, Sequence[Cell]]]
-    """Those that are not empty, each with the number that a spreadsheet shows beside it."""
+    """One tab of a workbook, or one way of splitting a text file."""
+
+    rows: Sequence[Row]
+    """Those that are not empty."""
     tab: str | None = None
     separator: str | None = None
     problem: str | None = None
@@ -55,7 +81,7 @@ def tidied(text: str) -> str:
 
 
 def grid_of(rows: Iterable[Sequence[Cell]], tab: str | None = None, separator: str | None = None) -> Grid:
-    kept: list[tuple[int, Sequence[Cell]]] = []
+    kept: list[Row] = []
     number, problem = 0, None
     try:
         for number, row in enumerate(rows, 1):
@@ -67,7 +93,7 @@ def grid_of(rows: Iterable[Sequence[Cell]], tab: str | None = None, separator: s
             elif cells and len(kept) > MOST_ROWS:
                 problem = f"it is over the limit of {MOST_ROWS:,} rows."
             elif cells:
-                kept.append((number, cells))
+                kept.append(Row(number, cells, len(row)))
             if problem:
                 break
     except csv.Error:
@@ -97,16 +123,14 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _decoded(data: bytes, encoding: str | None) -> str:
-    remedy = 'Save it as "CSV UTF-8", or name its encoding: Sheet(..., encoding="cp1251").'
+    remedy = 'Save it as "CSV UTF-8", or name its encoding: Sheet(..., encoding="cp1252").'
     try:
-        text = data.decode(encoding or json.detect_encoding(data))
+        text = decode_text(data, encoding)
     except LookupError:
-        raise Unreadable(f'there is no encoding "{encoding}". {remedy}') from None
-    except UnicodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-        if encoding or "\ufffd" in text or re.search(_NOT_WESTERN, text):
-            expected = encoding or "UTF-8, UTF-16 or Windows-1252"
-            raise Unreadable(f"its text is not {expected}. {remedy}") from None
+        raise Unreadable(f"there is no encoding {quoted(encoding)}. {remedy}") from None
+    except NotText as error:
+        cause = encoding or "UTF-8, as happens when a spreadsheet saves plain CSV in an old code page"
+        raise Unreadable(f"line {error.line} is not {cause}. {remedy}") from None
     if "\0" in text:
         raise Unreadable("it is not text. Save it as CSV or xlsx.")
     return text

@@ -1,17 +1,14 @@
-"""Finding the header in a grid, and turning the rows below it into the values of cards."""
+"""Turning a file's grids into cards: choosing the tab, checking its header, fitting each row."""
 
 from __future__ import annotations
 
-import difflib
-import itertools
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from playtable.errors import UsageError, printable, quoted, suggest
 from playtable.rules.annotations import folded
 from playtable.rules.boards.shapes import column_letters
+from playtable.rules.sheets.card_rows import CardRows
 from playtable.rules.sheets.cells import (
     Misfit,
     as_meant,
@@ -23,36 +20,31 @@ from playtable.rules.sheets.cells import (
     when_blank,
 )
 from playtable.rules.sheets.fields import Field
-from playtable.rules.sheets.grids import Cell, Grid
+from playtable.rules.sheets.grids import Grid, Row
+from playtable.rules.sheets.headers import Header, HeaderFinder, Table
+from playtable.rules.sheets.lookalikes import lookalike_of
 
-_HEADER_WITHIN: Final = 100
 _MOST_PROBLEMS: Final = 10
-_TOTALS: Final = ("total", "totals", "sum", "grandtotal", "summe", "gesamt")
-
-
-@dataclass(frozen=True)
-class _Header:
-    grid: Grid
-    place: int
-    """Among the grid's rows."""
-    columns: Mapping[str, Sequence[int]]
-    """For each field that it names, the columns that do."""
-
-    @property
-    def number(self) -> int:
-        return self.grid.rows[self.place][0]
-
-    @property
-    def cells(self) -> Sequence[Cell]:
-        return self.grid.rows[self.place][1]
 
 
 def _letters(column: int) -> str:
     return column_letters(column).upper()
 
 
+def _merit(tables: Sequence[Table]) -> int:
+    return max((len(table.header.columns) for table in tables), default=0)
+
+
 class Reader:
-    """Reads one file. `headings` has the heading of each field's column."""
+    """Reads the cards of one file.
+
+    Args:
+        file: What messages call the file.
+        kind: The class of a row.
+        fields: Its fields, by name.
+        headings: The heading of each field that may have a column.
+        decimal: The decimal mark, if the rules give one.
+    """
 
     def __init__(
         self,
@@ -66,26 +58,32 @@ class Reader:
         self._kind = kind
         self._fields = fields
         self._headings = headings
-        self._by_key = {key_of(heading): name for name, heading in headings.items()}
         self._decimal = decimal
         self._problems: list[str] = []
 
     def read(self, grids: Sequence[Grid], tab: str | None) -> list[dict[str, Any]]:
-        """The values for each card. A field that is left to its default is absent."""
-        header = self._best_header(self._on_tab(grids, tab))
-        if header.grid.tab is not None and len(grids) > 1:
-            self._where += f", tab {quoted(header.grid.tab)}"
-        if header.grid.problem is not None:
-            raise self._refusal(header.grid.problem)
-        self._check_header(header)
+        """Return the values for each card. A field that is left to its default is absent.
+
+        Raises:
+            UsageError: With up to ten mistakes, each with its row and column.
+        """
+        grid, tables = self._best_grid(self._on_tab(grids, tab))
+        if grid.tab is not None and len(grids) > 1:
+            self._where += f", tab {quoted(grid.tab)}"
+        if grid.problem is not None:
+            raise self._refusal(grid.problem)
+        decimal = self._decimal or self._decimal_mark(grid, tables)
+        sorted_rows = [CardRows(table, self._fields, decimal) for table in tables]
+        tables = [Table(table.header, cards.rows) for table, cards in zip(tables, sorted_rows, strict=True)]
+        for table in tables:
+            self._check_header(table)
         self._raise_problems()
-        rows = self._body(header)
-        if not rows:
-            raise self._refusal(f"there are no rows below the header in row {header.number}.")
-        decimal = self._decimal or self._decimal_mark(header, rows)
-        names: dict[str, int] = {}
-        cards = [self._card(header, number, cells, decimal, names) for number, cells in rows]
+        for row, advice in (unclear for cards in sorted_rows for unclear in cards.unclear):
+            self._note(row.number, None, advice)
+        cards = [self._card(grid, table.header, row, decimal) for table in tables for row in table.rows]
         self._raise_problems()
+        if not cards:
+            raise self._refusal(f"there are no rows below the header in row {tables[0].header.number}.")
         return cards
 
     def _refusal(self, problem: str) -> UsageError:
@@ -101,162 +99,127 @@ class Reader:
                 "\n".join(self._problems[:_MOST_PROBLEMS] + [f"And {more:,} more."] * (more > 0))
             )
 
+    # The tab
+
     def _on_tab(self, grids: Sequence[Grid], tab: str | None) -> Sequence[Grid]:
         tabs = [grid.tab for grid in grids if grid.tab is not None]
         if tab is None or not tabs:
             return grids
-        if wanted := [grid for grid in grids if folded(grid.tab or "") == folded(tab)]:
-            return wanted
+        for fold in (str, folded):
+            if wanted := [grid for grid in grids if fold(grid.tab or "") == fold(tab)]:
+                return wanted
         raise self._refusal(f"there is no tab {quoted(tab)}. {printable(suggest(tab, tabs))}")
 
-    def _best_header(self, grids: Sequence[Grid]) -> _Header:
-        """The first row that names the most fields."""
-        bests = [max(self._headers(grid), key=self._merit) for grid in grids if grid.rows]
-        best = max(bests, key=self._merit, default=None)
-        if best is None or not best.columns:
+    def _best_grid(self, grids: Sequence[Grid]) -> tuple[Grid, list[Table]]:
+        """The grid whose header names the most fields, unless another tab could hold the cards too."""
+        finder = HeaderFinder(self._fields, self._headings)
+        found = [(grid, finder.tables_in(grid)) for grid in grids if grid.rows]
+        if not any(tables for _, tables in found):
             problem = next((grid.problem for grid in grids if grid.problem), None)
-            lack = "it is empty" if best is None else "no row names the columns"
+            lack = "no row names the columns" if found else "it is empty"
             raise self._refusal(
                 problem or f"{lack}. It needs a header with {', '.join(self._headings.values())}."
             )
-        rivals = [h.grid.tab for h in bests if h.grid.tab and self._merit(h) == self._merit(best)]
-        if len(rivals) > 1:
-            raise self._refusal(
-                f"the tabs {' and '.join(map(quoted, rivals))} have the same columns. "
-                f"Say which to read: Sheet(..., tab={quoted(rivals[0])})."
-            )
-        return best
+        best, tables = max(found, key=lambda each: _merit(each[1]))
+        rivals = {
+            grid.tab: _merit(others)
+            for grid, others in found
+            if grid.tab and grid is not best and others and self._could_be_cards(others[0], _merit(tables))
+        }
+        if best.tab is None or not rivals:
+            return best, tables
+        word = key_of(self._kind.__name__)
+        is_plain = word in key_of(best.tab) and not any(word in key_of(title) for title in rivals)
+        if is_plain and max(rivals.values()) < _merit(tables):
+            return best, tables
+        raise self._refusal(
+            f"the tabs {' and '.join(map(quoted, [best.tab, *rivals]))} could each hold the cards. "
+            f"Say which to read: Sheet(..., tab={quoted(best.tab)})."
+        )
 
-    @staticmethod
-    def _merit(header: _Header) -> int:
-        return len(header.columns)
+    def _could_be_cards(self, table: Table, best_merit: int) -> bool:
+        """Whether a table has every field that a card needs, perhaps under other headings."""
+        present = {
+            name
+            for name, heading in self._headings.items()
+            if name in table.header.columns or lookalike_of(self._fields[name], heading, table) is not None
+        }
+        needed = {name for name in self._headings if self._fields[name].is_required}
+        return bool(table.rows) and present >= needed and len(present) >= min(2, best_merit)
 
-    def _headers(self, grid: Grid) -> Iterator[_Header]:
-        for place, (_, cells) in enumerate(grid.rows[:_HEADER_WITHIN]):
-            yield _Header(grid, place, self._named_in(cells))
+    # The header
 
-    def _named_in(self, cells: Sequence[Cell]) -> dict[str, list[int]]:
-        exact: dict[str, list[int]] = {}
-        loose: dict[str, list[int]] = {}
-        for column, cell in enumerate(cells):
-            if isinstance(cell, str) and len(cell) < 200:
-                without_unit = re.sub(r"\s*[(\[].*[)\]]$", "", cell, flags=re.DOTALL)
-                if (name := self._by_key.get(key_of(cell))) is not None:
-                    exact.setdefault(name, []).append(column)
-                elif (name := self._by_key.get(key_of(without_unit))) is not None:
-                    loose.setdefault(name, []).append(column)
-        return loose | exact
-
-    def _check_header(self, header: _Header) -> None:
-        used = set(itertools.chain(*header.columns.values()))
-        others = {key_of(cell): place for place, cell in enumerate(header.cells) if place not in used}
-        for name, field in self._fields.items():
-            heading, columns = self._headings[name], header.columns.get(name, ())
+    def _check_header(self, table: Table) -> None:
+        header = table.header
+        for name, heading in self._headings.items():
+            field, columns = self._fields[name], header.columns.get(name, ())
             if len(columns) > 1:
-                problem = f"{quoted(heading)} is also column {_letters(columns[0])}. Rename one of them."
+                problem = (
+                    f"{quoted(heading)} is also column {_letters(columns[0])}. Rename one of them, or name "
+                    f'the one that is meant in full, with any group above it: columns={{"{name}": "..."}}.'
+                )
                 self._note(header.number, _letters(columns[1]), problem)
-            elif not columns:
-                # A misspelt heading must not quietly leave every card with the default.
-                if near := difflib.get_close_matches(key_of(heading), others, 1, 0.75):
-                    place = others[near[0]]
-                    problem = f"{quoted(header.cells[place])} is not a field. Did you mean {quoted(heading)}?"
-                    self._note(header.number, _letters(place), problem)
-                elif field.is_required:
-                    problem = (
-                        f"there is no column {quoted(heading)}. Add one, or say what it is called: "
-                        f'Sheet(..., columns={{"{name}": "..."}}).'
-                    )
-                    self._note(header.number, None, problem)
+            elif columns:
+                continue
+            elif (column := lookalike_of(field, heading, table)) is not None:
+                title = quoted(header.titles[column])
+                problem = (
+                    f"there is no column {quoted(heading)}, and {title} could be it. "
+                    f'If it is, rename it or write Sheet(..., columns={{"{name}": {title}}}).'
+                )
+                if not field.is_required:
+                    problem += f' If it is not, write columns={{"{name}": None}}.'
+                self._note(header.number, _letters(column), problem)
+            elif field.is_required:
+                problem = (
+                    f"there is no column {quoted(heading)}. Add one, or say what it is called: "
+                    f'Sheet(..., columns={{"{name}": "..."}}).'
+                )
+                self._note(header.number, None, problem)
 
-    def _body(self, header: _Header) -> list[tuple[int, Sequence[Cell]]]:
-        rows = [row for row in header.grid.rows[header.place + 1 :] if self._is_card(header, row[1])]
-        if len(rows) > 1 and self._is_total(header, rows[-1][1], [cells for _, cells in rows[:-1]]):
-            rows.pop()
-        return rows
+    # The cards
 
-    def _is_card(self, header: _Header, cells: Sequence[Cell]) -> bool:
-        """Other rows are comments, notes in unused columns, rules of dashes and the header over again."""
-        filled = [cell for cell in self._by_field(header, cells).values() if cell != ""]
-        if isinstance(cells[0], str) and re.match(r"#(?:\s|$)|//", cells[0]):
-            return False
-        if all(isinstance(cell, str) and re.fullmatch(r"[-=_]{3,}", cell) for cell in filled):
-            return False
-        first = next(iter(header.columns.values()))[0]
-        is_alike = first < len(cells) and key_of(cells[first]) == key_of(header.cells[first])
-        return not (is_alike and self._named_in(cells) == header.columns)
-
-    def _is_total(self, header: _Header, cells: Sequence[Cell], above: Sequence[Sequence[Cell]]) -> bool:
-        """A card may be called Total, but then its numbers are not the sums of their columns."""
-        if key_of(next(cell for cell in cells if cell != "")) not in _TOTALS:
-            return False
-
-        def amount(row: Sequence[Cell], name: str) -> float:
-            cell = self._by_field(header, row)[name]
-            return 0.0 if is_blank(cell, float) else float(fitted(cell, float, self._decimal))
-
-        try:
-            return all(
-                abs(amount(cells, name) - sum(amount(row, name) for row in above)) < 0.01
-                for name, cell in self._by_field(header, cells).items()
-                if is_numeric(self._fields[name].annotation) and cell != "" and key_of(cell) not in _TOTALS
-            )
-        except Misfit:
-            return False
-
-    @staticmethod
-    def _by_field(header: _Header, cells: Sequence[Cell]) -> dict[str, Cell]:
-        return {name: cells[at[0]] if at[0] < len(cells) else "" for name, at in header.columns.items()}
-
-    def _decimal_mark(self, header: _Header, rows: Sequence[tuple[int, Sequence[Cell]]]) -> str | None:
-        numeric = [name for name in header.columns if is_numeric(self._fields[name].annotation)]
-        written = [
-            by_field[name]
-            for _, row in rows
-            for by_field in [self._by_field(header, row)]
-            for name in numeric
-        ]
+    def _decimal_mark(self, grid: Grid, tables: Sequence[Table]) -> str | None:
+        numeric = {name for name, field in self._fields.items() if is_numeric(field.annotation)}
+        written = {
+            cell
+            for table in tables
+            for row in table.rows
+            for name, cell in table.header.cells_of(row).items()
+            if name in numeric
+        }
         has_commas = any(isinstance(cell, str) and "," in cell for cell in written)
         # Where the comma separates cells, the point separates decimals.
-        return decimal_mark_in(written) or ("." if header.grid.separator == "," and not has_commas else None)
+        return decimal_mark_in(written) or ("." if grid.separator == "," and not has_commas else None)
 
-    def _card(
-        self, header: _Header, number: int, cells: Sequence[Cell], decimal: str | None, names: dict[str, int]
-    ) -> dict[str, Any]:
-        if header.grid.separator is not None and len(cells) > len(header.cells):
+    def _card(self, grid: Grid, header: Header, row: Row, decimal: str | None) -> dict[str, Any]:
+        # A spreadsheet saves every row at one width, so a longer row was typed, with a separator in a cell.
+        is_too_long = row.width > max(each.width for each in header.rows)
+        if grid.separator is not None and is_too_long and row.at(len(header.titles)) != "":
             problem = (
-                f"{quoted(cells[-1])} is under no heading. Give the column one, or if a cell in this row "
-                f"holds {quoted(header.grid.separator)}, put that cell in quotes."
+                f"{quoted(row.cells[-1])} is under no heading. Give the column one, or if a cell in this row "
+                f"holds {quoted(grid.separator)}, put that cell in quotes."
             )
-            self._note(number, _letters(len(cells) - 1), problem)
+            self._note(row.number, _letters(len(row.cells) - 1), problem)
             return {}
         known = len(self._problems)
         values: dict[str, Any] = {}
-        for name, cell in self._by_field(header, cells).items():
+        for name, cell in header.cells_of(row).items():
             field = self._fields[name]
             try:
-                if name == "name" and cell == "":
-                    raise Misfit("it is empty, and every row needs a name.")
                 if not is_blank(cell, field.annotation):
                     values[name] = fitted(as_meant(cell), field.annotation, decimal)
                 elif field.is_required:
                     values[name] = when_blank(field.annotation, cell)
-                if name == "name" and (first := names.setdefault(name_key(cell), number)) != number:
-                    raise Misfit(f"{quoted(cell)} is also in row {first}. Give each row its own name.")
             except Misfit as problem:
-                self._note(
-                    number, f"{_letters(header.columns[name][0])} ({self._headings[name]})", str(problem)
-                )
+                column = f"{_letters(header.columns[name][0])} ({self._headings[name]})"
+                self._note(row.number, column, str(problem))
         if len(self._problems) == known:
             try:
                 self._kind(**values)
             except ValueError as error:
-                self._note(number, None, printable(str(error)))
-        elif sum(cell != "" for cell in cells) == 1:
+                self._note(row.number, None, printable(str(error)))
+        elif sum(cell != "" for cell in row.cells) == 1:
             del self._problems[known + 1 :]
             self._problems[known] += ' If the row is a note, begin it with "# ".'
         return values
-
-
-def name_key(name: object) -> str:
-    """Names that players would type alike are one name."""
-    return "-".join(str(getattr(name, "name", name)).casefold().replace("_", " ").split())

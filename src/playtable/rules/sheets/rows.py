@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 import dataclasses
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,14 +15,13 @@ from playtable.errors import UsageError, printable, quoted, suggest
 from playtable.rules.sheets.cells import Misfit, fitted, key_of, when_blank
 from playtable.rules.sheets.fields import Field, fields_of
 from playtable.rules.sheets.grids import MOST_ROWS
-from playtable.rules.sheets.reading import name_key
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True, repr=False)
 class Rows(Sequence[T]):
-    """It holds plain values and makes each card when asked, so no two games share one."""
+    """The cards of a sheet. Each is made from plain values when asked for, so no two games share one."""
 
     kind: type[T]
     values: tuple[Mapping[str, Any], ...]
@@ -84,8 +84,19 @@ class Rows(Sequence[T]):
 
     @property
     def names(self) -> list[str]:
-        """What `--set` calls each row: its name, or in a sheet without names its place from 1."""
-        return [name_key(row.get("name", place)) for place, row in enumerate(self.values, 1)]
+        """What `--set` calls each row: its name, numbered if it is repeated, or else its place from 1."""
+        written = self._written_names()
+        totals, so_far = Counter(written), Counter[str]()
+        names = []
+        for name in written:
+            so_far[name] += 1
+            while totals[name] > 1 and f"{name}-{so_far[name]}" in totals:
+                so_far[name] += 1
+            names.append(f"{name}-{so_far[name]}" if totals[name] > 1 else name)
+        return names
+
+    def _written_names(self) -> list[str]:
+        return [_name_key(row.get("name") or place) for place, row in enumerate(self.values, 1)]
 
     def locate(self, path: str, option: str) -> tuple[int, Field]:
         """The row and the field that `NAME.FIELD` means."""
@@ -95,8 +106,14 @@ class Rows(Sequence[T]):
         if not name:
             example = f"{option}.{names[0]}.{list(fields)[-1]}"
             raise UsageError(f"{where} needs a row and a column, as in {printable(example)}.")
-        places = [place for place, known in enumerate(names) if known == name_key(name)]
+        places = [place for place, known in enumerate(names) if known == _name_key(name)]
         places = places or [place for place, known in enumerate(names) if key_of(known) == key_of(name)]
+        sharing = [names[at] for at, each in enumerate(self._written_names()) if each == _name_key(name)]
+        if len(sharing) > 1:
+            raise UsageError(
+                f"{where}: {len(sharing)} rows of {self.file.name} have that name. "
+                f"Say which, from {quoted(sharing[0])} to {quoted(sharing[-1])}."
+            )
         if len(places) != 1:
             raise UsageError(
                 f"{where}: {self.file.name} has no row {quoted(name)}. {printable(suggest(name, names))}"
@@ -119,10 +136,12 @@ class Rows(Sequence[T]):
             touched.add(place)
         for place in sorted(touched):
             _vetted(self.kind, values[place], quoted(f"{option}.{self.names[place]}"))
-        rows = Rows(self.kind, tuple(values), self.file, tuple(changes))
-        if len(set(rows.names)) < len(set(self.names)):
-            raise UsageError(f"That would give two rows of `{option}` one name.")
-        return rows
+        return Rows(self.kind, tuple(values), self.file, tuple(changes))
+
+
+def _name_key(name: object) -> str:
+    """Names that players would type alike are one name."""
+    return "-".join(str(getattr(name, "name", name)).casefold().replace("_", " ").split())
 
 
 def _fitted(value: object, field: Field, where: str) -> Any:

@@ -12,23 +12,20 @@ from typing import Final, Literal, TypeVar, overload
 
 from playtable.errors import RulesError, UsageError, printable, quoted, suggest
 from playtable.rules.sheets.fields import fields_of
-from playtable.rules.sheets.grids import MOST_BYTES, Unreadable, grids_of_text
+from playtable.rules.sheets.grids import MOST_BYTES, OLD_OFFICE, ZIP, Unreadable, grids_of_text
 from playtable.rules.sheets.reading import Reader
 from playtable.rules.sheets.rows import Rows
 
 T = TypeVar("T")
 
-SUFFIXES: Final = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm")
+SUFFIXES: Final = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
 ROW_CLASSES: Final = weakref.WeakSet[type]()
 """Every class that a sheet fills."""
 
-_ZIP: Final = b"PK\x03\x04"
-_OLD_OFFICE: Final = b"\xd0\xcf\x11\xe0"
-
 
 class Sheet(Sequence[T]):
-    """A CSV, TSV or xlsx file with a row for each card. Make it the default of an option.
+    """A CSV, TSV, xlsx, xls or ods file with a row for each card. Make it the default of an option.
 
         CARDS = Sheet("cards.csv", Card)
 
@@ -42,8 +39,13 @@ class Sheet(Sequence[T]):
         kind: The class of a row. Its fields name the columns, and their annotations say what those hold.
         tab: Which tab of a workbook to read. By default, the one whose header fits.
         columns: The headings of fields that the sheet calls something else: `{"points": "VP"}`.
+            None says that a field with a default has no column.
         decimal: The decimal mark, for a file whose numbers could all be read in two ways.
-        encoding: For text other than UTF-8, UTF-16 or Windows-1252.
+        encoding: For text other than UTF-8 or UTF-16, such as `"cp1252"`.
+
+    Raises:
+        UsageError: When it is read, if the file is missing, a cell does not fit its field, or it is
+            unclear which tab, column or rows are meant.
     """
 
     def __init__(
@@ -52,7 +54,7 @@ class Sheet(Sequence[T]):
         kind: type[T],
         *,
         tab: str | None = None,
-        columns: Mapping[str, str] | None = None,
+        columns: Mapping[str, str | None] | None = None,
         decimal: Literal[".", ","] | None = None,
         encoding: str | None = None,
     ) -> None:
@@ -100,7 +102,7 @@ def _shown(file: Path) -> str:
 
 def _contents(file: Path) -> bytes:
     if file.suffix.lower() not in SUFFIXES:
-        raise Unreadable("a sheet is a .csv, .tsv or .xlsx file. Save it as one of those.")
+        raise Unreadable("a sheet is a .csv, .tsv, .xlsx, .xls or .ods file. Save it as one of those.")
     try:
         if not file.is_file():
             nearby = [other.name for other in file.parent.glob("*") if other.suffix.lower() in SUFFIXES]
@@ -123,25 +125,24 @@ def _rows_in(
     file: Path,
     kind: type[T],
     tab: str | None,
-    columns: tuple[tuple[str, str], ...],
+    columns: tuple[tuple[str, str | None], ...],
     decimal: str | None,
     encoding: str | None,
 ) -> Rows[T]:
     fields = fields_of(kind)
-    for name, _ in columns:
+    for name, heading in columns:
         if name not in fields:
             raise RulesError(
                 f"`columns`: a {kind.__name__} has no field {quoted(name)}. {suggest(name, fields)}"
             )
-    if data.startswith(_OLD_OFFICE):
-        raise Unreadable(
-            "it has a password, or is in Excel's old format. Save it as xlsx or CSV without one."
-        )
-    if data.startswith(_ZIP):
+        if heading is None and fields[name].is_required:
+            raise RulesError(f"`columns`: `{kind.__name__}.{name}` has no default, so it needs a column.")
+    if data.startswith((ZIP, OLD_OFFICE)):
         from playtable.rules.sheets.workbooks import grids_of_workbook
 
         grids = grids_of_workbook(data, tab)
     else:
         grids = grids_of_text(data, encoding)
-    reader = Reader(_shown(file), kind, fields, {name: name for name in fields} | dict(columns), decimal)
-    return Rows.of(kind, reader.read(grids, tab), file)
+    named = {name: name for name in fields} | dict(columns)
+    headings = {name: heading for name, heading in named.items() if heading is not None}
+    return Rows.of(kind, Reader(_shown(file), kind, fields, headings, decimal).read(grids, tab), file)
