@@ -110,6 +110,7 @@ class Op(enum.Enum):
     CLASS_SWITCH = enum.auto()  # object; a list of exact types for each target but the last
     CATCH = enum.auto()  # failure; exception classes
     PROBE = enum.auto()  # ; instructions. The first target runs them, and is taken only if they have effects
+    ATTEMPT = enum.auto()  # ; instructions. As PROBE, but the first target is taken unless it is refused
     RETURN = enum.auto()  # value
     RAISE = enum.auto()
     RERAISE = enum.auto()  # failure

@@ -20,6 +20,7 @@ _SIGN = 1 << 63
 class Mark(enum.Enum):
     BITS = enum.auto()
     SHOWN = enum.auto()
+    AUDIENCE = enum.auto()
 
 
 class Inlining(enum.Enum):
@@ -37,6 +38,9 @@ shows, use `~` only as in `a & ~b`, and mask before shifting left.
 
 Shown: TypeAlias = Annotated[T, Mark.SHOWN]
 """A parameter that only people see. Compiled callers do not work its argument out."""
+
+Audience: TypeAlias = Annotated[T, Mark.SHOWN, Mark.AUDIENCE]
+"""A `Shown` parameter that says who sees some text. A program that digests text works it out in full."""
 
 
 class Buffer(Protocol):

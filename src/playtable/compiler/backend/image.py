@@ -13,6 +13,7 @@ from typing import Any
 from playtable.compiler import memory_map
 from playtable.compiler.backend.layout import Layout, Leaf, aligned
 from playtable.compiler.backend.live_objects import Region, StaticObject
+from playtable.compiler.digests import name_code
 from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.live_types import parts_of_tuple
@@ -23,6 +24,7 @@ from playtable.compiler.types import (
     FLOAT,
     INT,
     STR,
+    TEXT,
     Array,
     Choice,
     Enumeration,
@@ -147,6 +149,8 @@ class Image:
             return [leaf for part, item in held for leaf in self.literal(part, item, is_global)]
         if isinstance(of, Enumeration):
             return [value.value if is_flag(of) else ordinal(value)]
+        if of is TEXT:
+            return [name_code(value)]
         if isinstance(of, Choice):
             return [layout.symbol_number(value)]
         return [float(value) if of is FLOAT else int(value)]

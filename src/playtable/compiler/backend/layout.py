@@ -21,6 +21,7 @@ from playtable.compiler.types import (
     INT,
     MIXED,
     STR,
+    TEXT,
     Array,
     Choice,
     Enumeration,
@@ -186,6 +187,7 @@ class Layout:
             FLOAT: (DOUBLE,),
             BOOL: (FLAG,),
             BITS: (self.bits,),
+            TEXT: (WORD,) if self.live_objects.classes.digests_text else (),
         }
         return (Leaf("ptr", 8), WORD) if of in BUFFERS else scalars.get(of, ())
 

@@ -15,6 +15,21 @@ def _instructions(function: Function) -> Iterator[Instruction]:
     return (instruction for block in function.blocks() for instruction in block.instructions)
 
 
+def _calls_refused(instructions: Iterable[Instruction]) -> bool:
+    """Whether code can reach a function that could not be lowered."""
+    seen: set[Function] = set()
+    pending = [instructions]
+    while pending:
+        for instruction in pending.pop():
+            callee = instruction.detail
+            if instruction.op is Op.CALL and callee not in seen:
+                if callee.refusal is not None:
+                    return True
+                seen.add(callee)
+                pending.append(_instructions(callee))
+    return False
+
+
 class _Effects:
     """Whether code can change anything that existed before it ran."""
 
@@ -77,6 +92,9 @@ class Reachability:
             last = block.instructions[-1]
             if last.op is Op.PROBE:
                 taken = last.targets[0 if self._effects.within(last.detail) else 1]
+                block.instructions[-1] = Instruction(Op.JUMP, None, (), targets=(taken,))
+            elif last.op is Op.ATTEMPT:
+                taken = last.targets[1 if _calls_refused(last.detail) else 0]
                 block.instructions[-1] = Instruction(Op.JUMP, None, (), targets=(taken,))
             body += block.instructions
         for instruction in body:

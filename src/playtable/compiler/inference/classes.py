@@ -42,6 +42,8 @@ class Classes:
         self.linked = linked
         self.live_types = LiveTypes(facts)
         self.widest_bits = 1
+        self.digests_text = False
+        """Whether text made during play is held as a digest, in place of nothing."""
         self.lives: dict[Instance, list[object]] = {}
         """The live objects of each exact type."""
         self._attributes: dict[int, dict[str, Any]] = {}

@@ -51,6 +51,10 @@ _WRAPPERS = (typing.Final, typing.ClassVar)
 _DEEPEST = 12
 
 
+def is_audience(annotation: Any) -> bool:
+    return Mark.AUDIENCE in getattr(annotation, "__metadata__", ())
+
+
 def is_shown(annotation: Any) -> bool:
     return Mark.SHOWN in getattr(annotation, "__metadata__", ())
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from playtable.compiler import primitives
+from playtable.compiler import digests, primitives
 from playtable.compiler.inference.hints import SCALARS
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import TRUE, Arguments, integer
+from playtable.compiler.lowering.core.static_values import TRUE, Arguments, boolean, integer
 from playtable.compiler.lowering.values import (
     comparisons,
     construction,
@@ -20,6 +20,7 @@ from playtable.compiler.lowering.values import (
     text,
     tuples,
 )
+from playtable.compiler.lowering.values import digests as lowered_digests
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.live import NO_ITEMS
 from playtable.compiler.prelude.raw import Operation
@@ -117,6 +118,11 @@ _BY_NAME: dict[str, Callable[..., Value]] = {
 
 PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.is_compiled: lambda cx: TRUE,
+    digests.keeps_text: lambda cx: boolean(cx.classes.digests_text),
+    digests.combine: lowered_digests.combine,
+    digests.atom_digest: lowered_digests.atom_digest,
+    digests.has_fields: lowered_digests.has_fields,
+    digests.visit_fields: lowered_digests.visit_fields,
     primitives.refuel: _machine("refuel", NONE),
     primitives.same: lambda cx, left, right: comparisons.same(cx, left, right),
     primitives.ordinal: lambda cx, member: enums.ordinal(

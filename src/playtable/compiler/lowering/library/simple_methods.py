@@ -45,10 +45,12 @@ def call(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value
         if not arguments.positional and (found := constants.folded(cx, getattr(str, name), receiver)):
             return found
         operands = [*arguments.positional, *arguments.keywords.values()]
+        # What is left after stripping or replacing says less than the string did.
+        mentioned = [] if "strip" in name or name.startswith("re") else [receiver]
         if name in _DERIVING and cx.worklist.derives_strings:
             values = [cx.evaluate(operand) for operand in operands]
-            return text.derived(cx, receiver, name, values) or text.made_from(cx, *values)
-        return text.made_from(cx, *operands)
+            return text.derived(cx, receiver, name, values) or text.made_from(cx, *mentioned, *values)
+        return text.made_from(cx, *mentioned, *operands)
     if of is TEXT:
         text.refuse_inspection(cx)
     if plain(of) is STR and name == "split":

@@ -55,6 +55,7 @@ def lower_program(
     root: object, names: Sequence[str], linked: type | None, *, collects: bool, derives_strings: bool
 ) -> Lowered:
     worklist = Worklist(SyntaxBuilder, linked, derives_strings)
+    worklist.classes.digests_text = getattr(root, "digests_text", False)
     own = Instance(type(root), ())
     worklist.classes.admit(root, own)
     entries = {name: _entry(worklist, own, name) for name in names}

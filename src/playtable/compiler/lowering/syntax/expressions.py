@@ -114,7 +114,7 @@ def _binary(cx: Builder, node: ast.BinOp, expected: Type | None) -> Value:
     is_container = isinstance(node.left, ast.List | ast.ListComp)
     left = lower(cx, node.left, expected if is_container else None)
     if isinstance(node.op, ast.Mod) and text.is_string(left.type):
-        return text.made_from(cx, node.right)
+        return text.made_from(cx, left, node.right)
     return operators.binary(cx, node.op, left, lower(cx, node.right))
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from playtable.compiler.inference.hints import Reader, is_shown, upcast, variables_of
+from playtable.compiler.inference.hints import Reader, is_audience, is_shown, upcast, variables_of
 from playtable.compiler.inference.relations import Fit
 from playtable.compiler.ir import Const, Temp, Value
 from playtable.compiler.live import is_frozen
@@ -98,7 +98,7 @@ def _evaluated(
     converts: bool = True,
 ) -> Value:
     annotation = routine.annotations.get(name or "")
-    if is_shown(annotation):
+    if is_shown(annotation) and not (cx.classes.digests_text and is_audience(annotation)):
         return text.made_from(cx, operand)
     wanted = None if annotation is None else reader.type_of(annotation)
     value = cx.evaluate(operand, wanted)

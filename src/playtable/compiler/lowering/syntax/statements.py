@@ -186,7 +186,8 @@ def _raise(cx: Builder, node: ast.Raise) -> NoReturn:
     if exception is Limit:
         cx.fail(cx.limit(_exception_classes(cx, arguments[0])[0], _message(arguments[1:])))
     if cx.frame.is_authors:
-        text.made_from(cx, *arguments)
+        for argument in arguments:
+            text.skim(cx, argument)
     cx.fail(cx.site(exception, _message(arguments)))
 
 

@@ -148,7 +148,7 @@ def _convert(cx: Builder, value: Value, target: Type) -> Value:
     if isinstance(source, Enumeration):
         return coerce(cx, enums.value_of(cx, value), target)
     if target is TEXT:
-        return Const("", TEXT)
+        return text.made_from(cx, value)
     if source is BOOL:
         return coerce(cx, cx.raw("zext", INT, value), target)
     if target is BITS:

@@ -8,7 +8,7 @@ from typing import Any
 
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import SOME_TEXT, integer, symbol
+from playtable.compiler.lowering.core.static_values import integer, symbol
 from playtable.compiler.lowering.values import (
     constants,
     containers,
@@ -130,7 +130,7 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     if BITS in (first, second) and (found := _on_bits(cx, name, left, right)):
         return found
     if name in ("add", "mul") and (text.is_string(first) or text.is_string(second)):
-        return SOME_TEXT
+        return text.made_from(cx, left, right)
     if name == "mul" and isinstance(second, Tuple | Array):
         left, right, first = right, left, second
     if isinstance(first, Tuple | Array) and (found := _on_tuples(cx, name, left, right)):

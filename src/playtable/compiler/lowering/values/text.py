@@ -17,7 +17,7 @@ from playtable.compiler.lowering.core.static_values import (
     Stream,
     integer,
 )
-from playtable.compiler.lowering.values import constants, conversions, iteration
+from playtable.compiler.lowering.values import constants, conversions, digests, iteration
 from playtable.compiler.types import INT, STR, TEXT, Array, Type, plain
 
 INSPECTED = "This looks at text that was made during play, which compiled code never builds."
@@ -61,6 +61,9 @@ def _has_call(node: ast.AST) -> bool:
 
 
 def made_from(cx: Builder, *operands: Operand) -> Value:
+    """Text that mentions these values."""
+    if cx.classes.digests_text:
+        return digests.text_from(cx, operands, skim)
     for operand in operands:
         skim(cx, operand)
     return SOME_TEXT
