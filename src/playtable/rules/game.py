@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, NoReturn, TypeAlias, TypeVar
 
-from playtable.compiler.primitives import Shown, in_any_order, is_compiled
+from playtable.compiler.digests import atom_digest, keeps_text
+from playtable.compiler.primitives import Audience, Shown, in_any_order, is_compiled
 from playtable.errors import RulesError
 from playtable.rules.actions.dispatch import DONE, SKIP
 from playtable.rules.annotations import SEAT_MARK
@@ -126,7 +127,7 @@ class Game:
         names = self.seat_names
         return names[seat] if seat < len(names) else f"seat {seat}"
 
-    def log(self, text: Shown[str | Event], *, to: Shown[Seat | Iterable[Seat] | None] = None) -> None:
+    def log(self, text: Shown[str | Event], *, to: Audience[Seat | Iterable[Seat] | None] = None) -> None:
         """Tell what happened, as a line of text or an `Event`. Compiled rules do not even build it.
 
         Args:
@@ -134,10 +135,12 @@ class Game:
         """
         if not is_compiled():
             decisions, event = self._flow.decisions, text if isinstance(text, Event) else None
-            line = str(text) if event is None else event.sentence(self.name_of)
+            text = str(text) if event is None else event.sentence(self.name_of)
             decisions.log = LogEntry(
-                decisions.log, decisions.count, text=line, audience=self._flow.audience(to), event=event
+                decisions.log, decisions.count, text=text, audience=self._flow.audience(to), event=event
             )
+        if keeps_text() and self._flow.secrets.observer is not None:
+            self._flow.secrets.observer.line_logged(atom_digest(text), self._flow.audience(to))
 
     # Chance
 

@@ -20,6 +20,7 @@ from playtable.bagel.runtime.values import (
 )
 from playtable.compiler.primitives import Bits, bit
 from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.observer import Identified
 from playtable.rules.flow.plan import NONE
 
 _ATTRIBUTES: Final = constant("attributes")
@@ -84,7 +85,7 @@ def _steps(location: Value) -> tuple[int, int] | None:
     return int(across.number), int(down.number)
 
 
-class Entity:
+class Entity(Identified):
     """Change one only through the `Table`."""
 
     parent: Entity | None
@@ -115,6 +116,9 @@ class Entity:
 
     def __repr__(self) -> str:
         return f"<{self.kind.label} {self.serial}>"
+
+    def identity(self) -> int:
+        return (self.kind.number + 1) << 32
 
     def get(self, key: Value) -> Value:
         """An attribute: from the state, or else from the rule."""

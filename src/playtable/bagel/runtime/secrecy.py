@@ -7,13 +7,16 @@ mixed with, so that a tile from a bag never turns up in a deck.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from playtable.bagel.runtime.entities import Entity, in_creation_order
-from playtable.bagel.runtime.values import Value
+from playtable.bagel.runtime.values import NUMBER, TEXT, TRUTH, Value
+from playtable.compiler.digests import atom_digest, combine
 from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.observer import Observer
 from playtable.rules.flow.plan import NONE
 from playtable.rules.secrets.ledger import Keeper, Ledger
 
@@ -39,6 +42,11 @@ def _mix_up(entities: list[Entity], dice: Generator) -> None:
     for last in range(len(entities) - 1, 0, -1):
         other = dice.below(last + 1)
         entities[last], entities[other] = entities[other], entities[last]
+
+
+def _number_digest(value: Value) -> int:
+    is_number = value.tag in (NUMBER, TRUTH) and not math.isnan(value.number)
+    return atom_digest(value.number) if is_number else 0
 
 
 class Secrecy(Keeper):
@@ -120,6 +128,39 @@ class Secrecy(Keeper):
             self.marks.append(Mark(entity, key, before, options, witnesses))
 
     def _outline(self, digest: int) -> int:
+        return digest
+
+    def _show_to(self, observer: Observer) -> None:
+        table = self.table
+        observer.look(0, self._digest(table.meta.state, observer))
+        for entity in table.entities:
+            if not observer.sees(entity.onlookers()):
+                continue
+            key = combine(entity.kind.number, entity.serial if entity.kind.is_holder else 0)
+            if entity.is_cell:
+                observer.look(key, self._digest(entity.state, observer))
+            if not observer.sees(entity.kind.viewers):
+                holders = entity.children if entity.is_grid else [entity]
+                count = 0 if entity.kind.hides_length else sum(len(each.children) for each in holders)
+                observer.look(key + 1, count)
+            elif not entity.is_grid:
+                for place, child in enumerate(entity.children):
+                    observer.look(combine(key, place), child.identity())
+                    observer.look(combine(key, place) + 1, self._digest(child.state, observer))
+
+    def _digest(self, value: Value, observer: Observer) -> int:
+        """A digest of a value, in which an entity that the observer cannot see counts for nothing."""
+        if (entity := value.entity) is not None:
+            return (
+                entity.identity()
+                if observer.sees(entity.onlookers() if entity.in_play else entity.seen)
+                else 0
+            )
+        digest = combine(value.tag, value.digest if value.tag == TEXT else _number_digest(value))
+        for key in value.keys:
+            digest = combine(digest, self._digest(key, observer))
+        for item in value.items:
+            digest = combine(digest, self._digest(item, observer))
         return digest
 
     def _redraw(self, seat: int, dice: Generator) -> None:

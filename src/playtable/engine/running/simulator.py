@@ -166,13 +166,16 @@ class Simulator:
 
     def _run(self) -> None:
         flow = self._flow
+        flow.secrets.is_running = True
         try:
             follow_journal(flow)
             await_move(flow)
         except Waiting:
+            flow.secrets.is_running = False
             return
         except GameOver:
             pass
+        flow.secrets.is_running = False
         flow.decisions.journal.clear()
         flow.decisions.cursor = 0
         if flow.plan.asks:

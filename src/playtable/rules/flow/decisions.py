@@ -71,6 +71,8 @@ class Decisions:
         """The events since the checkpoint."""
         self.cursor = 0
         self.secret_actions: list[SecretAction] = []
+        self.kept_in_the_dark = 0
+        """The seats from which some action has been hidden."""
         self.guess_end = -1
         """Up to this place in the journal, the move runs on a guess at what `guess_seat` has not seen."""
         self.guess_seat = 0
@@ -138,6 +140,7 @@ class Decisions:
         actor = self.last_actor
         if actor < 0 or audience == EVERYONE or not audience >> actor & 1:
             return
+        self.kept_in_the_dark |= ~audience
         if self.last_audience != EVERYONE:
             earlier = self.secret_actions.pop()
             audience, subject = audience & earlier.audience, earlier.subject

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TypeVar
 
+from playtable.compiler.digests import atom_digest, keeps_text
 from playtable.compiler.primitives import Shown, is_compiled
 from playtable.rules.actions.dispatch import SKIP
 from playtable.rules.flow.active_seats import leave_stage, settle
@@ -158,6 +159,8 @@ def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], way_out: in
     sort_unique(offered)
     if not is_compiled():
         decisions.prompt = prompt
+    if keeps_text() and flow.secrets.observer is not None:
+        flow.secrets.observer.question_asked(flow, seat, atom_digest(str(prompt)))
     number = answer(flow, seat)
     if number == NONE:
         number = offered[decisions.dice.below(len(offered))]

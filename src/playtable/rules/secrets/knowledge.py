@@ -49,6 +49,8 @@ class Lot:
     members: list[Member]
     has_had_members: bool = False
     """Unlike which members are left, this is public, so the shape of the lots may depend on it."""
+    has_split_another: bool = False
+    """Whether making it took only some cards of another lot, so that what that one held is forgotten."""
 
 
 def spend_quota(quotas: list[Bits], kind: int) -> None:
@@ -104,6 +106,7 @@ def mix(tokens: list[Token], viewers: int) -> Lot:
                 merged.append(lot)
             else:
                 _dissolve(lot)
+                mixed.has_split_another = True
     for lot in merged:
         possible = union_of([other.allowed for other in lot.tokens])
         mixed.quotas.extend(quota & possible for quota in lot.quotas)

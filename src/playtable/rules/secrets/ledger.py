@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
+from playtable.compiler.digests import keeps_text
 from playtable.compiler.primitives import wrapping_add, wrapping_multiply
 from playtable.rules.flow.chance import Generator, derive_seed
 from playtable.rules.flow.decisions import Decisions
+from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.observer import Observer
 from playtable.rules.secrets.deal_constraints import Fact, Mixing, Pin, Source
 from playtable.rules.secrets.knowledge import Token, locate
 
@@ -22,12 +25,20 @@ class Keeper(ABC):
     def _outline(self, digest: int) -> int:
         """Fold what everybody can see of it, such as the sizes of piles, into a digest."""
 
+    @abstractmethod
+    def _show_to(self, observer: Observer) -> None:
+        """Have an observer look at all that its seat can see of it."""
+
 
 def folded_in(digest: int, number: int) -> int:
     return wrapping_add(wrapping_multiply(digest, 0x100000001B3), wrapping_add(number, 1))
 
 
 class Ledger:
+    """A game's hidden state, and who has learned what about it."""
+
+    observer: Observer | None
+
     def __init__(self, decisions: Decisions) -> None:
         self.decisions = decisions
         self.keepers: list[Keeper] = []
@@ -45,6 +56,13 @@ class Ledger:
         """While a move runs again for a sample, what must come out the same."""
         self.luck = 0
         """The course of chance when the last action was taken."""
+        self.observer = None
+        self.is_running = False
+        """Whether the rules are at work, and not merely being drawn or described."""
+        self.inferring = 0
+        """The seats that may infer more than the tokens say, as the rules used what they had not seen."""
+        self.inferring_from_hands = 0
+        """Likewise for what `rule_out` is meant to cover: reading hands, and losing track of mixed cards."""
 
     def next_serial(self) -> int:
         self.token_count += 1
@@ -69,6 +87,25 @@ class Ledger:
             self.disclosures += 1
             self.note_fact(token, token.kind, False, news)
             locate(token, news)
+            if keeps_text() and self.observer is not None:
+                self.observer.token_shown(token, news)
+
+    def announce(self, key: int, value: int, audience: int = EVERYONE) -> None:
+        """Tell an observer of something that these seats learn, though no token shows it."""
+        if keeps_text() and self.observer is not None:
+            self.observer.announce(key, value, audience)
+
+    def note_drawn(self, tokens: list[Token], first_serial: int) -> None:
+        """Tell an observer that chance has just given these tokens their kinds."""
+        if keeps_text() and self.observer is not None:
+            self.observer.tokens_drawn(tokens, first_serial)
+
+    def note_use(self, token: Token, *, is_in_hand: bool = False) -> None:
+        """The rules use a token, so what they do next may tell those who have not seen it about it."""
+        if self.is_running and is_in_hand:
+            self.inferring_from_hands |= ~token.seen
+        elif self.is_running:
+            self.inferring |= ~token.seen
 
     def note_fact(self, token: Token, kind: int, is_denial: bool, seats: int) -> None:
         if self.may_wait and self.is_tracking:
@@ -88,6 +125,10 @@ class Ledger:
 
     def pins_on(self, token: Token) -> list[Pin]:
         return [pin for pin in self.pins if pin.serial == token.serial and pin.epoch == self.epoch]
+
+    def show_to(self, observer: Observer) -> None:
+        for keeper in self.keepers:
+            keeper._show_to(observer)
 
     def redraw(self, seat: int, dice: Generator) -> None:
         for keeper in self.keepers:

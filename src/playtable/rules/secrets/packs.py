@@ -9,6 +9,7 @@ from playtable.compiler.primitives import Bits, bit
 from playtable.errors import RulesError
 from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.observer import Observer
 from playtable.rules.secrets.knowledge import Token, mix, settle
 from playtable.rules.secrets.ledger import Keeper, folded_in
 from playtable.rules.secrets.sampling import redeal
@@ -38,7 +39,15 @@ class _Stock(Keeper):
         self._tokens = [Token(self._ledger.next_serial(), kind, self._every_kind) for kind in kinds]
         self._box = self._tokens.copy()
         self._places: list[list[Token]] = []
+        self._hands: list[int] = []
+        """Which of the places keep their cards in no order."""
         self._ledger.keepers.append(self)
+
+    def _show_to(self, observer: Observer) -> None:
+        key = self._tokens[0].serial << 20
+        observer.look_at_tokens(key - 1, self._box, False)
+        for index, place in enumerate(self._places):
+            observer.look_at_tokens(key + index, place, index not in self._hands)
 
     def _outline(self, digest: int) -> int:
         for place in self._places:
@@ -75,7 +84,10 @@ class _Stock(Keeper):
         if self._ledger.is_tracking:
             self._ledger.note_mixing(tokens, by_chance=is_shuffle)
             if viewers != EVERYONE:
-                settle(mix(tokens, viewers), is_whole=is_shuffle and self._is_whole(tokens))
+                lot = mix(tokens, viewers)
+                if lot.has_split_another:
+                    self._ledger.inferring_from_hands |= ~viewers
+                settle(lot, is_whole=is_shuffle and self._is_whole(tokens))
         for token in tokens:
             token.seen = viewers
 
@@ -88,6 +100,7 @@ class _Stock(Keeper):
         for index, token in enumerate(tokens):
             token.kind = kinds[index]
         ledger = self._ledger
+        ledger.note_drawn(tokens, self._tokens[0].serial)
         if viewers == EVERYONE:
             for token in tokens:
                 token.allowed = self._every_kind

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
+from playtable.compiler.digests import atom_digest, keeps_text
 from playtable.compiler.primitives import Bits, bit, is_compiled, lowest_bit, without_lowest_bit
 from playtable.errors import RulesError
 from playtable.rules.events import CardsMoved, Event, Revealed, Shuffled
@@ -54,6 +55,7 @@ class Place(Generic[T]):
                 self._note_reading_of(token)
 
     def _note_reading_of(self, token: Token) -> None:
+        self.pack._ledger.note_use(token, is_in_hand=isinstance(self, Hand))
         if not self.pack._game._flow.is_listing:
             self.pack._ledger.note_reading(token)
 
@@ -187,6 +189,8 @@ class Place(Generic[T]):
 
     def _rule_out(self, tokens: list[Token], kinds: Bits) -> None:
         ledger = self.pack._ledger
+        if keeps_text() and tokens:
+            ledger.announce(tokens[0].serial, atom_digest(kinds))
         for token in tokens:
             if kinds & bit(token.kind):
                 raise RulesError(f"`rule_out` was told that {self._card(token)} is not here, but it is.")
@@ -255,7 +259,9 @@ class Pile(Place[T]):
 
     def tell(self, index: int, test: Callable[[T], bool]) -> bool:
         """Tell everybody whether the card at a place passes a test, and nothing more about it."""
+        inferring = self.pack._ledger.inferring
         passes = test(self[index])
+        self.pack._ledger.inferring = inferring  # The token keeps all that this use gives away.
         if self.pack._ledger.is_tracking:
             kinds = self.pack._kinds_where(test)
             self._rule_out([self._tokens[index]], self.pack._every_kind & ~kinds if passes else kinds)
@@ -266,6 +272,7 @@ class Hand(Place[T]):
     """Cards in no order, which only `owner` sees: a seat, or several. They come up in the pack's order."""
 
     def __init__(self, pack: Pack[T], owner: int | Iterable[int]) -> None:
+        pack._hands.append(len(pack._places))
         super().__init__(pack, pack._game._flow.audience(owner))
 
     def __iter__(self) -> Iterator[T]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
+from playtable.compiler.digests import keeps_text
 from playtable.compiler.primitives import is_compiled
 from playtable.errors import RulesError
 from playtable.rules.events import Revealed
 from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.log import EVERYONE, SPECTATOR, Trace
+from playtable.rules.flow.observer import Observer
 from playtable.rules.secrets.knowledge import Token
 from playtable.rules.secrets.ledger import Keeper, folded_in
 
@@ -62,6 +64,7 @@ class Secret(Keeper, Generic[T]):
         """The rules can always read it. That shows it to nobody."""
         if not self.is_set:
             raise RulesError("This secret has no value yet. Test `is_set` first.")
+        self._ledger.note_use(self._token)
         if not self._game._flow.is_listing:
             self._ledger.note_reading(self._token)
         return self.values[self._token.kind]
@@ -81,6 +84,9 @@ class Secret(Keeper, Generic[T]):
             if self._number(value) not in self._candidates:
                 raise RulesError(f"This secret is set to {value}, which is not in `among`.")
         ledger, decisions = self._ledger, self._ledger.decisions
+        ledger.inferring |= ~self._viewers
+        for number in self._candidates:
+            ledger.announce(-self._token.serial, number)
         actor = decisions.last_actor
         if actor >= 0:
             decisions.hide_action(self._viewers | 1 << actor)
@@ -93,6 +99,8 @@ class Secret(Keeper, Generic[T]):
         """Seal one of the values, at random."""
         self._candidates.clear()
         self._seal(self._game.roll(len(self.values)) - 1, False)
+        if keeps_text():
+            self._ledger.note_drawn([self._token], 0)
 
     def clear(self) -> None:
         self._token.kind = _UNSET
@@ -103,13 +111,17 @@ class Secret(Keeper, Generic[T]):
         value = self.value
         seats = self._game._flow.audience(to)
         self._ledger.show(self._token, seats)
+        self._ledger.announce(self.trace_key, self._token.kind, seats)
         if not is_compiled():
             self._ledger.decisions.log_trace(Trace(Revealed, self.trace_key, value=value), seats)
         return value
 
     def tell(self, test: Callable[[T], bool]) -> bool:
         """Tell everybody whether the value passes a test, and nothing more about it."""
+        inferring = self._ledger.inferring
         passes = test(self.value)
+        self._ledger.inferring = inferring  # The candidates keep all that this use gives away.
+        self._ledger.announce(self.trace_key + 1, int(passes))
         if self._ledger.is_tracking and not self.is_known():
             before = self._candidates or list(range(len(self.values)))
             self._candidates = [number for number in before if test(self.values[number]) == passes]
@@ -136,6 +148,9 @@ class Secret(Keeper, Generic[T]):
 
     def _outline(self, digest: int) -> int:
         return folded_in(digest, int(self.is_set))
+
+    def _show_to(self, observer: Observer) -> None:
+        observer.look_at_tokens(self.trace_key, [self._token], True)
 
     def _redraw(self, seat: int, dice: Generator) -> None:
         if not self._token.is_seen_by(seat):
