@@ -10,22 +10,19 @@ import pytest
 
 import playtable
 from playtable.engine.display.pictures import Look, cover_of, picture_of
-from playtable.rules import Board, Game, Grid, Pack, Secret, Slot, move
+from playtable.rules import Board, Game, Grid, Pack, Seat, Secret, Slot, move
 from tests.engine.test_pictures import start
 from tests.scene.clicking import clicks, playable, shown
 
 
-def holding(made, players=2, dealt=dict):
-    """A game with these attributes from `__init__`, and those from its set-up."""
+def holding(made, players=2):
+    """A game with these attributes, which its rules never use."""
 
     class Holder(Game):
         players = range(1, 9)
 
         def __init__(self):
             vars(self).update(made(self))
-
-        def setup(self):
-            vars(self).update(dealt())
 
         @move
         def wait(self) -> None:
@@ -63,7 +60,7 @@ def test_a_private_attribute_is_nowhere_in_the_markup():
 @dataclass
 class Man:
     kind: str
-    owner: int
+    owner: Seat
 
 
 def test_rows_of_pieces_with_gaps_are_a_board():
@@ -82,7 +79,14 @@ def test_a_card_with_many_fields_leaves_its_zeros_out():
 
 
 def test_copies_of_a_wordy_card_are_counted_in_a_seats_panel():
-    state = holding(lambda game: {"discards": [[SimpleNamespace(name="Egg", cost=1)] * 9, []]})
+    class Nests(Game):
+        def __init__(self):
+            self.discards = [[SimpleNamespace(name="Egg", cost=1)] * 9 * (1 - seat) for seat in self.seats]
+
+        @move
+        def wait(self) -> None: ...
+
+    state = start(Nests)
     assert [label for label in labels(state) if "Egg" in label] == ["Egg, cost 1, 9 of these"]
 
 
@@ -92,8 +96,16 @@ def test_a_list_keeps_its_empty_places():
 
 
 def test_three_hands_of_three_numbers_stay_with_their_seats():
-    state = holding(lambda game: {"dice": [[], [], []]}, 3, lambda: {"dice": [[1, 2, 3] for _ in range(3)]})
-    assert labels(state).count("Dice") == 3
+    class Cups(Game):
+        players = 3
+
+        def setup(self):
+            self.dice = [[1, 2, 3] for _ in self.seats]
+
+        @move
+        def wait(self) -> None: ...
+
+    assert labels(start(Cups)).count("Dice") == 3
 
 
 class Memory(Game):

@@ -1,12 +1,29 @@
-"""Parts of a position that say for themselves what each seat sees of them."""
+"""State that supplies its own schema and projections, as the table of a game in JSON does."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from playtable.rules.schema.nodes import Node, Part
 
 
 class Viewable(ABC):
+    """An attribute of a game whose source is not read, because a translator wrote it."""
+
+    @abstractmethod
+    def schema(self, steps: tuple[str, ...]) -> Node:
+        """Return a record that lies at `steps`. Its `values` are the names of the kinds of piece."""
+
+    @abstractmethod
+    def fields(self) -> dict[str, Any]:
+        """Return the true values of that record's boards and maps, whoever sees them."""
+
+    @abstractmethod
+    def project(self, node: Node, seat: int | None) -> Part:
+        """Return what a seat, or with none a spectator, knows of it. `node` is what `schema` returned."""
+
     @abstractmethod
     def as_seen_by(self, seat: int | None) -> Any:
-        """Plain data, ready for JSON. With no seat, for a spectator."""
+        """Return the same knowledge in the form that a view holds, ready for JSON."""

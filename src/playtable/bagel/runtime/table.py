@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from playtable.bagel import limits
+from playtable.bagel.runtime import description
 from playtable.bagel.runtime.display import contents_for
 from playtable.bagel.runtime.entities import Entity, Surface, in_creation_order
 from playtable.bagel.runtime.kinds import SHARED_BOARD, Definition, Kind, bank_of
@@ -18,6 +19,7 @@ from playtable.errors import RulesError
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.plan import NONE
 from playtable.rules.game import Game
+from playtable.rules.schema.nodes import Node, Part
 from playtable.rules.viewable import Viewable
 
 _CREATED: Final = 0
@@ -129,6 +131,15 @@ class Table(Viewable):
 
     def as_seen_by(self, seat: int | None) -> Any:
         return contents_for(self, seat)
+
+    def schema(self, steps: tuple[str, ...]) -> Node:
+        return description.schema_of(self, steps)
+
+    def fields(self) -> dict[str, Any]:
+        return description.fields_of(self)
+
+    def project(self, node: Node, seat: int | None) -> Part:
+        return description.Projection(self, node, seat).part
 
     # Names
 

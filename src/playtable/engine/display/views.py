@@ -17,8 +17,8 @@ from playtable.rules.flow.loop import Flow
 from playtable.rules.flow.plan import NONE
 from playtable.rules.game import Game
 from playtable.rules.schema.infer import Schema, fields_of, kind_of
-from playtable.rules.schema.nodes import Kind
-from playtable.rules.schema.project import Part, project, project_value
+from playtable.rules.schema.nodes import Kind, Part
+from playtable.rules.schema.project import project, project_value
 from playtable.rules.viewable import Viewable
 
 

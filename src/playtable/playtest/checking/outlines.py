@@ -6,11 +6,10 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from playtable.engine import Action, LoadedGame
 from playtable.rules.actions.numbering import place_in_source
-from playtable.rules.game import Game
 
 if TYPE_CHECKING:
     from playtable.bagel import model
@@ -75,10 +74,7 @@ def _place_of_phase(cls: type, name: str) -> str | None:
 
 
 class JsonOutline(Outline):
-    def __init__(self, reading: Reading, cls: type[Game]) -> None:
-        from playtable.bagel.runtime import BagelGame
-
-        assert issubclass(cls, BagelGame)
+    def __init__(self, reading: Reading, cls: Any) -> None:
         self.document = reading.document
         game = reading.game
         super().__init__(self._place(()), self._place(game.end_if[0].at if game.end_if else ()))

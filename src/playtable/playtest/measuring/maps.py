@@ -1,4 +1,4 @@
-"""A game's boards, found without its author's help: their cells, and which of them hold a piece."""
+"""The boards in a game's schema, for heat maps: their cells, and which of them hold a piece."""
 
 from __future__ import annotations
 
@@ -7,17 +7,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from playtable.bagel.runtime.game import BagelGame
-from playtable.bagel.runtime.names import cell_name
-from playtable.compiler.live import attributes_of
 from playtable.rules import Board, Cell, Game, Grid, Topology
 from playtable.rules.actions.numbering import Catalogue
+from playtable.rules.boards.topology import MAX_CELLS
+from playtable.rules.schema.infer import Schema, values_at
+from playtable.rules.schema.nodes import ITEM, Kind, Node, plain_grid
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
+    """The cells that a heat map is drawn on."""
+
     name: str
     topology: Topology
+    nodes: list[Node] = dataclasses.field(default_factory=list)
+    """The boards that lie on them."""
 
 
 def parts_of(name: str, value: Any) -> Iterator[tuple[str, object]]:
@@ -36,43 +40,40 @@ def parts_of(name: str, value: Any) -> Iterator[tuple[str, object]]:
         yield name, value
 
 
-def maps_of(rules: Game, catalogue: Catalogue) -> list[Map]:
-    """Each topology that the rules keep a board on, or whose cells their actions name."""
-    if isinstance(rules, BagelGame):
-        return list(_grids_of(rules))
-    found: dict[int, Map] = {}
-    for name, board in _boards_of(rules):
-        found.setdefault(id(board.topology), Map(name, board.topology))
+def maps_of(schema: Schema, catalogue: Catalogue) -> list[Map]:
+    """Return each topology that the rules keep a board on, or whose cells their actions name."""
+    found: dict[object, Map] = {}
+    for node in schema.nodes():
+        name = next(step for step in reversed(node.steps) if step != ITEM)
+        if node.kind is Kind.BOARD and (grid := node.topology) and schema.supplied:
+            cells = [node.address + cell.name for cell in grid.cells]
+            found[node] = Map(name, Grid(grid.width, grid.height, top_down=True, names=cells), [node])
+        elif node.kind is Kind.BOARD and node.topology:
+            found.setdefault(
+                node.topology, Map(name.strip("_").replace("_", " "), node.topology)
+            ).nodes.append(node)
+        elif node.is_grid and (rows := node.item) and rows.item and rows.item.may_be_none:
+            width, height = rows.length or 0, node.length or 0
+            if width * height <= MAX_CELLS:
+                found[node] = Map(name.strip("_").replace("_", " "), plain_grid(width, height), [node])
     domains = [part for move in catalogue.moves for part in move.arguments.parts]
-    for domain in domains + [answer.domain for answer in catalogue.answers]:
+    for domain in [] if schema.supplied else domains + [answer.domain for answer in catalogue.answers]:
         for number in range(domain.size)[:: max(1, domain.size - 1)]:
             for _, part in parts_of("", domain.value(number)):
                 if isinstance(part, Cell):
                     name = f"board {len(found) + 1}" if found else "board"
-                    found.setdefault(id(part.topology), Map(name, part.topology))
+                    found.setdefault(part.topology, Map(name, part.topology))
     return list(found.values())
 
 
-def _boards_of(rules: Game) -> Iterator[tuple[str, Board[Any]]]:
-    for name, value in attributes_of(rules).items():
-        for board in value if isinstance(value, list | tuple) else [value]:
-            if isinstance(board, Board):
-                yield name.strip("_").replace("_", " "), board
-
-
-def _grids_of(rules: BagelGame) -> Iterator[Map]:
-    names = rules.table.names
-    for kind in rules.table.bank.kinds:
-        if (shape := kind.shape) is not None and kind.supply == 1:
-            prefix = "" if names.has_one_grid else f"{kind.label}."
-            cells = [prefix + cell_name(shape, index) for index in range(shape.width * shape.height)]
-            yield Map(kind.label, Grid(shape.width, shape.height, top_down=True, names=cells))
-
-
 def held_cells(rules: Game, of: Map) -> list[int] | None:
-    """The indexes of the cells that hold a piece, or None if the rules keep no board on this map."""
-    if isinstance(rules, BagelGame):
-        grid = next((grid for grid in rules.table.grids if grid.kind.label == of.name), None)
-        return None if grid is None else [index for index, cell in enumerate(grid.children) if cell.children]
-    boards = [board for _, board in _boards_of(rules) if board.topology is of.topology]
-    return sorted({cell.index for board in boards for cell in board.occupied}) if boards else None
+    """Return the indexes of the cells that hold a piece, or None if no board on this map ever changes."""
+    held: set[int] = set()
+    boards = [board for node in of.nodes if node.can_change for board in values_at(rules, node)]
+    for board in boards:
+        if isinstance(board, Board):
+            held.update(cell.index for cell in board.occupied)
+        else:
+            entries = [entry for row in board for entry in row][: of.topology.size]
+            held.update(index for index, entry in enumerate(entries) if entry is not None)
+    return sorted(held) if boards else None

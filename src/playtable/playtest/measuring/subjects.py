@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import functools
 import inspect
 import re
 import weakref
 from collections.abc import Iterator
 from typing import Final, NamedTuple, TypeAlias
 
-from playtable.bagel.runtime.display import plain
-from playtable.bagel.runtime.game import BagelGame
 from playtable.engine.loading.builds import Build
 from playtable.playtest.measuring.maps import maps_of, parts_of
 from playtable.playtest.measuring.rows import table
-from playtable.rules import Cell
+from playtable.rules import Cell, Game
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.actions.numbering import Catalogue, Move
 from playtable.rules.metrics import gauges_of
+from playtable.rules.schema.infer import values_at
+from playtable.rules.schema.nodes import Node
 
 Subject: TypeAlias = tuple[str, str]
 """A table of sums, and a row of it."""
@@ -43,21 +44,19 @@ class Meaning(NamedTuple):
 class Subjects:
     def __init__(self, build: Build) -> None:
         catalogue = build.actions.catalogue
-        self.maps = maps_of(build.rules, catalogue)
+        self.maps = maps_of(build.schema, catalogue)
         self.gauges = gauges_of(type(build.rules))
         self._catalogue: Catalogue = weakref.proxy(catalogue)
         self._places = {id(each.topology): place for place, each in enumerate(self.maps)}
         self.move_names = list(
             dict.fromkeys(_name_of(each) for each in catalogue.moves if each.declaration.bots)
         )
-        self._is_json = isinstance(build.rules, BagelGame)
+        self._is_json = build.schema.supplied is not None
         self._pieces_in_json = None
-        if isinstance(build.rules, BagelGame):
-            self.gauges = dataclasses.replace(
-                self.gauges, counters={"meta": _meta_fields, **self.gauges.counters}
-            )
-            kinds = build.rules.table.bank.declared
-            self._pieces_in_json = [kind.label for kind in kinds if not (kind.is_holder or kind.shape)]
+        if (supplied := build.schema.supplied) is not None:
+            meta = functools.partial(_meta_fields, supplied.fields["meta"])
+            self.gauges = dataclasses.replace(self.gauges, counters={"meta": meta, **self.gauges.counters})
+            self._pieces_in_json = supplied.values
         self._cells_in_json = {
             cell.name: cell for each in self.maps if self._is_json for cell in each.topology.cells
         }
@@ -132,9 +131,9 @@ class Subjects:
         return self._cells_in_json.get(name.strip("[]"), name)
 
 
-def _meta_fields(rules: BagelGame) -> dict[str, float]:
+def _meta_fields(node: Node, rules: Game) -> dict[str, float]:
     """The numbers that the game keeps in its meta fields."""
-    fields = plain(rules.table.meta.state, rules.table)
+    (fields,) = values_at(rules, node)
     return {name: value for name, value in fields.items() if isinstance(value, int | float)}
 
 

@@ -20,10 +20,10 @@ from playtable.compiler.live import attributes_of, evaluate_annotation, is_forei
 from playtable.rules.annotations import COLLECTIONS, MAPPINGS, PER_SEAT_MARK, SEAT_MARK, read_annotation
 from playtable.rules.boards import Board, Topology
 from playtable.rules.game import Game
-from playtable.rules.secrets import Hand, Pack, Pile, Secret
+from playtable.rules.secrets import Deck, Hand, Pack, Pile, Secret
 
 PLAIN_COLLECTIONS: Final = (list, tuple, set, frozenset, dict, collections.deque, range)
-HOLDERS: Final = (Board, Pack, Pile, Hand, Secret)
+HOLDERS: Final = (Board, Deck, Pack, Pile, Hand, Secret)
 """The library's classes that hold values of the author's."""
 _LONGEST_TUPLE: Final = 6
 """A live tuple that is longer than this is taken for a list."""
@@ -317,6 +317,8 @@ def _admitted(annotation: Any) -> tuple[type, ...]:
 
 def contents_of(value: Any) -> Iterable[Any]:
     """Return what a live collection holds. For a pile or a secret, that is all that it could hold."""
+    if isinstance(value, Deck):
+        return value.cards.pack.cards
     if isinstance(value, Pile | Hand | Pack):
         return (value if isinstance(value, Pack) else value.pack).cards
     if isinstance(value, Secret):

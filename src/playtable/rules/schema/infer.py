@@ -23,7 +23,7 @@ from playtable.rules.schema import shuffles
 from playtable.rules.schema.flows import Collection, Fact, Known, Var, contents_of, family_of, is_authors
 from playtable.rules.schema.nodes import ITEM, Audience, Kind, Node
 from playtable.rules.schema.reading import Reader
-from playtable.rules.secrets import Hand, Pack, Pile, Secret
+from playtable.rules.secrets import Deck, Hand, Pack, Pile, Secret
 from playtable.rules.viewable import Viewable
 
 DEEPEST: Final = 100
@@ -46,7 +46,7 @@ _KINDS: Final[tuple[tuple[Any, Kind], ...]] = (
     (Mapping, Kind.MAP),
     (set | frozenset, Kind.SET),
     (list | tuple | range | collections.deque, Kind.LIST),
-    (Line | Viewable, Kind.RECORD),
+    (Deck | Line | Viewable, Kind.RECORD),
 )
 _HIDDEN: Final = (Kind.PILE, Kind.HAND, Kind.SECRET)
 
@@ -72,7 +72,7 @@ def fields_of(thing: Any) -> dict[str, Any]:
     """Return an object's attributes, without those by which a game declares its structure."""
     if isinstance(thing, tuple):
         return dict(zip(getattr(thing, "_fields", map(str, range(len(thing)))), thing, strict=True))
-    found = attributes_of(thing)
+    found = thing.fields() if isinstance(thing, Viewable) else attributes_of(thing)
     if isinstance(thing, Game):
         return {name: value for name, value in found.items() if name not in Game.__annotations__}
     return found
@@ -116,6 +116,8 @@ class Schema:
         self._find_seats()
         self._shuffled = shuffles.shuffled_lists(reader)
         self._vars: dict[Node, Sequence[Var]] = {}
+        self.supplied: Node | None = None
+        """The node of a state that describes itself, as the table of a game in JSON does."""
         self._records: dict[type, Node] = {}
         self.root = self._record(Node(Kind.RECORD, classes=(type(game),)), [game], _Context())
         self._check_deals()
@@ -242,7 +244,7 @@ class Schema:
         is_changed = (is_changed or node.is_shuffled) and not all(
             issubclass(c, tuple | frozenset) for c in node.classes
         )
-        is_resized = any(each.is_resized for each in held)
+        node.is_resized = is_resized = any(each.is_resized for each in held)
         lengths = {len(each) for each in examples} if node.kind in (Kind.LIST, Kind.MAP) else set()
         if self._is_per_seat(node, held, lengths, is_resized, marks):
             node.kind = Kind.PER_SEAT
@@ -312,7 +314,8 @@ class Schema:
             node.kind = Kind.REFERENCE
             return node
         if examples and isinstance(examples[0], Viewable):
-            return node
+            self.supplied = examples[0].schema(node.steps)
+            return self.supplied
         reader, columns = self._reader, collections.defaultdict[str, list[Any]](list)
         for example in examples:
             for name, value in fields_of(example).items():

@@ -204,12 +204,12 @@ class Operations:
             elif value is Fact.UNLISTED:
                 flows.add(found, value)
             elif isinstance(cls := value.cls if isinstance(value, Collection) else value, type):
-                self._look_up(cls, name, found)
+                self._look_up(cls, name, found, value.items if isinstance(value, Collection) else Var())
 
         flows.watch(var, look_up)
         return found
 
-    def _look_up(self, cls: type, name: str, found: Var) -> None:
+    def _look_up(self, cls: type, name: str, found: Var, contents: Var) -> None:
         flows, member = self.flows, member_of(cls, name)
         if issubclass(cls, Game) and name == "seats":
             flows.flow(self._range(flows.new(Fact.SEAT_COUNT)), found)
@@ -217,7 +217,10 @@ class Operations:
             flows.add(found, int, Fact.AMOUNT, Fact.SEAT_COUNT)
         elif isinstance(member, property | functools.cached_property):
             getter = member.fget if isinstance(member, property) else member.func
-            self._call_known(Known(getter, True), [], {}, found)
+            if isinstance(getter, FunctionType) and issubclass(cls, HOLDERS) and not is_authors(getter):
+                self._call_library(getter, [], {}, found, contents)
+            else:
+                self._call_known(Known(getter, True), [], {}, found)
         elif isinstance(member, FunctionType | staticmethod | classmethod):
             flows.add(found, Known(getattr(member, "__func__", member), not isinstance(member, staticmethod)))
         elif is_authors(cls):
@@ -225,7 +228,7 @@ class Operations:
             if member is not None and not hasattr(member, "__get__"):
                 flows.lift(member, found)
         elif cls is not NoneType and name in (hints := _library_hints(cls)):
-            flows.declare(hints[name], found)
+            flows.declare(hints[name], found, dict.fromkeys(getattr(cls, "__parameters__", ()), contents))
 
     def assign(self, var: Var, name: str, value: Var) -> None:
         def store(owner: object) -> None:

@@ -5,8 +5,6 @@ Views, text, the table, events and the report all start from this, so it alone d
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, Final
 
 from playtable.compiler.live import is_unchangeable
@@ -14,7 +12,7 @@ from playtable.errors import RulesError
 from playtable.rules.actions.domains import hyphenated, notation_of, writes_itself
 from playtable.rules.game import Game
 from playtable.rules.schema.infer import DEEPEST, Schema, fields_of, kind_of
-from playtable.rules.schema.nodes import Audience, Kind, Node
+from playtable.rules.schema.nodes import Audience, Kind, Node, Part
 from playtable.rules.viewable import Viewable
 
 _DEEPEST_RECORD: Final = 3
@@ -22,37 +20,6 @@ _DEEPEST_RECORD: Final = 3
 _ANY: Final = Node(Kind.OPAQUE)
 _LEAVES: Final = frozenset({Kind.FLAG, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.CELLS, Kind.WALLS})
 _UNSENT: Final = frozenset({None, Kind.OPAQUE, Kind.PACK})
-
-
-@dataclass(slots=True, eq=False)
-class Part:
-    """One value in a projection, with what it holds."""
-
-    kind: Kind
-    """That of the value itself. None, and whatever is never sent, is `OPAQUE`."""
-    node: Node
-    value: Any
-    """The live value. Read it only where there are no `parts`: a pile's is there to tell piles apart."""
-    owner: int | None = None
-    parts: Sequence[Part | None] = ()
-    """Its items or fields, with None for each that the seat has not seen. A set secret has one."""
-    keys: Sequence[Any] | None = None
-    """For each of `parts`, its field's name, its cell or its key. Lists, sets and piles have none."""
-    name: str = ""
-    """The notation of an object that is known by it, such as a card."""
-
-    def items(self) -> Iterator[tuple[Any, Part]]:
-        """Yield each part that is seen, after its key or else its place."""
-        for key, part in zip(self.keys or range(len(self.parts)), self.parts, strict=True):
-            if part is not None:
-                yield key, part
-
-    def walk(self, path: str = "") -> Iterator[tuple[str, Part]]:
-        """Yield this part and all within it, after paths such as `clans[1].goods`. A card is not entered."""
-        yield path, self
-        for key, part in () if self.name else self.items():
-            step = f".{key}" if self.kind is Kind.RECORD else f"[{notation_of(key)}]"
-            yield from part.walk((path + step).removeprefix("."))
 
 
 def project(schema: Schema, game: Game, seat: int | None) -> Part:
@@ -130,7 +97,7 @@ class _Projector:
     def _record(self, part: Part, depth: int) -> Part:
         value = part.value
         if isinstance(value, Viewable):
-            return part
+            return value.project(part.node, self.seat)
         is_card = _has_name(value) and is_unchangeable(value)
         if is_card:
             part.name = notation_of(value)

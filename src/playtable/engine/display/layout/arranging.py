@@ -6,14 +6,16 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from playtable.engine.display.layout.attributes import take_stock
 from playtable.engine.display.layout.boards import Marks, board_canvas
 from playtable.engine.display.layout.faces import CARD_ACROSS, CARD_DOWN, card_back, card_front
-from playtable.engine.display.layout.inventory import Fact, Inventory, titled
+from playtable.engine.display.layout.inventory import Fact, Inventory
 from playtable.engine.display.layout.panels import Panels, action_bar
 from playtable.engine.display.layout.picking import Picking, recipe_of
+from playtable.engine.display.layout.stock import take_stock
 from playtable.engine.display.layout.targets import Targets
 from playtable.engine.display.text import cells_in
+from playtable.rules.schema.nodes import titled
+from playtable.rules.schema.project import project
 from playtable.scene import (
     MUTED,
     Canvas,
@@ -48,9 +50,9 @@ _NAMED_COLOURS: Final = {
 }
 
 
-def _inventory(state: State, seat: int | None) -> Inventory:
-    rules = state._shown()
-    found = take_stock(rules, state.game._build.rules, state.game.options, seat)
+def _inventory(state: State, viewer: Viewer) -> Inventory:
+    rules, seat = state._shown(), viewer.seat
+    found = take_stock(project(state.game._build.schema, rules, seat), state.game.options, viewer.names, seat)
     if rules.phase is not None:
         found.facts.insert(0, Fact("Phase", titled(rules.phase).lower()))
     found.trim(seat)
@@ -75,7 +77,7 @@ def _marks(state: State, viewer: Viewer, found: Inventory) -> Marks:
 
 def automatic_scene(state: State, viewer: Viewer) -> Scene:
     rules, catalogue = state._shown(), state.game._build.actions.catalogue
-    found = _inventory(state, viewer.seat)
+    found = _inventory(state, viewer)
     marks = _marks(state, viewer, found)
     legal = state.legal_actions(viewer.seat) if viewer.actions else []
     rows = found.only_rows
@@ -131,7 +133,7 @@ def _boards(boards: Sequence[tuple[str, Canvas]], viewer: Viewer, fills: bool) -
 
 def automatic_cover(state: State, viewer: Viewer) -> Canvas:
     """The board as it stands, or else a fan of the game's cards, or else the seats' pieces."""
-    found = _inventory(state, viewer.seat)
+    found = _inventory(state, viewer)
     marks = _marks(state, viewer, found)
     shapes: list[Shape] = [Rect(0, 0, 320, 200, fill=_FELT)]
     known = {face.name: face for zone in found.zones if not zone.is_loose for face in zone.faces if face}

@@ -6,7 +6,8 @@ import zlib
 from collections.abc import Sequence
 from typing import Final
 
-from playtable.engine.display.layout.inventory import Face, in_words, titled
+from playtable.engine.display.layout.inventory import Face, in_words
+from playtable.rules.schema.nodes import titled
 from playtable.scene import (
     Canvas,
     Circle,

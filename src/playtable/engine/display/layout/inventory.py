@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import collections
-import functools
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final, TypeVar
 
 from playtable.rules.actions.domains import notation_of
-from playtable.rules.boards import Cell, Grid, Topology
+from playtable.rules.boards import Cell, Topology
 from playtable.rules.boards.topology import MAX_CELLS
 
 _LONGEST_FACT: Final = 140
@@ -20,7 +18,6 @@ _MOST_NEAR: Final = 120
 """Of the shared zones, of one's own, and likewise of facts."""
 _MOST_FAR: Final = 24
 """Of another seat's."""
-_OWNER_FIELDS: Final = ("owner", "seat", "player")
 
 
 @dataclass(frozen=True)
@@ -75,8 +72,6 @@ class Fact:
     label: str
     text: str
     seat: int | None = None
-    names_seat: int | None = None
-    """If set, the fact is this player's name."""
 
 
 Held = TypeVar("Held", Zone, Fact)
@@ -88,8 +83,7 @@ class Inventory:
     zones: list[Zone] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
 
-    def note(self, label: str, data: Any, seat: int | None = None) -> None:
-        text = in_words(data)
+    def note(self, label: str, text: str, seat: int | None = None) -> None:
         self.facts.append(Fact(label, text[:_LONGEST_FACT] + "…" * (len(text) > _LONGEST_FACT), seat))
 
     @property
@@ -119,18 +113,6 @@ def _firsts(things: list[Held], seat: int | None) -> list[Held]:
     return kept
 
 
-@functools.lru_cache(maxsize=64)
-def plain_grid(width: int, height: int) -> Grid:
-    return Grid(width, height, top_down=True)
-
-
-def titled(name: str) -> str:
-    """`last_trick` or `lastTrick` as `Last trick`."""
-    words = re.sub(r"(?<=[a-z])([A-Z])(?=[a-z])", lambda found: " " + found[1].lower(), name)
-    words = " ".join(words.replace("_", " ").split())
-    return words[:1].upper() + words[1:]
-
-
 def in_words(data: Any) -> str:
     if isinstance(data, dict):
         parts = (f"{key.replace('_', ' ')} {in_words(item)}" for key, item in data.items() if key != "type")
@@ -139,11 +121,3 @@ def in_words(data: Any) -> str:
         parts = (f"({in_words(item)})" if isinstance(item, list | dict) else in_words(item) for item in data)
         return ", ".join(parts) or "none"
     return f"{data:g}" if isinstance(data, float) else notation_of(data)
-
-
-def take_owner(fields: dict[str, Any], players: int) -> int | None:
-    """The seat that a piece's fields give as its owner, which is removed from them."""
-    for name in _OWNER_FIELDS:
-        if str(fields.get(name)) in map(str, range(players)):
-            return int(fields.pop(name))
-    return None

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from typing import Final
 
 from playtable.engine.display.layout.faces import CARD_ACROSS, CARD_DOWN, card, card_back, spoken
-from playtable.engine.display.layout.inventory import Fact, Inventory, Zone, titled
+from playtable.engine.display.layout.inventory import Fact, Inventory, Zone
 from playtable.engine.display.layout.picking import Pick, Picking
 from playtable.engine.display.layout.targets import Targets
+from playtable.rules.schema.nodes import titled
 from playtable.scene import (
     ACCENT,
     MUTED,
@@ -50,7 +51,7 @@ class Panels:
     eliminated: Sequence[int]
 
     def facts(self, seat: int | None) -> list[Widget]:
-        return [_fact(fact, self.viewer.names) for fact in self.found.facts if fact.seat == seat]
+        return [_fact(fact) for fact in self.found.facts if fact.seat == seat]
 
     def zones(self, seat: int | None, height: float) -> list[Widget]:
         """Of a seat's zones only the first is shown while empty, unless an action may name one."""
@@ -143,9 +144,8 @@ def _grouped(cards: Sequence[Widget]) -> list[Widget]:
     return [group[0] for group in groups.values()]
 
 
-def _fact(fact: Fact, names: Sequence[str]) -> Text:
-    text = fact.text if fact.names_seat is None else names[fact.names_seat]
-    parts: list[str | Text] = [Text(f"{fact.label} ", colour=MUTED), Text(text, bold=True)]
+def _fact(fact: Fact) -> Text:
+    parts: list[str | Text] = [Text(f"{fact.label} ", colour=MUTED), Text(fact.text, bold=True)]
     return Text(parts, 13, pad=(3, 9), radius=12, fill="#ffffff12")
 
 
