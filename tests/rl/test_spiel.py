@@ -11,15 +11,24 @@ import pytest
 
 import playtable
 from playtable import IllegalAction, RulesFault, UsageError, rl
+from playtable.rules import Game, move
 from tests.bagel.files import MARKET
 from tests.engine.games import Auction, Raid
 from tests.engine.secret_games import AskedBids
 from tests.rl.games import Kuhn, Matching, Wager, Zoo, played
 from tests.rl.test_batched import Pit
+from tests.shared import PROTOTYPES, needs_shared
 
 pyspiel = pytest.importorskip("pyspiel")
 
-from open_spiel.python.algorithms import cfr, exploitability, get_all_states, ismcts, mcts  # noqa: E402
+from open_spiel.python.algorithms import (  # noqa: E402
+    cfr,
+    expected_game_score,
+    exploitability,
+    get_all_states,
+    ismcts,
+    mcts,
+)
 
 
 def registered(game, engine="interpreted", **arguments):
@@ -217,3 +226,28 @@ def test_its_bot_can_take_up_a_move_that_has_already_rolled():
     assert str(rl.openspiel_bot(lambda *_: Spy()).choose(state)) == "yes"
     fought = handed[0].child(handed[0].legal_actions()[1]).child(1)
     assert rl.observer(Raid).split(fought.observation_tensor(0))["rolls"][:3].tolist() == [6, 2, 0]
+
+
+class Truce(Game):
+    """Both win if the first seat names 700, which random games all but never do."""
+
+    @move(over={"number": range(5_000)})
+    def name_(self, number: int) -> None:
+        self.finish(winners=[0, 1] if number == 700 else [0])
+
+
+def test_a_game_in_which_both_may_win_is_not_called_zero_sum():
+    assert registered(Truce).get_type().utility == pyspiel.GameType.Utility.GENERAL_SUM
+    with pytest.raises(UsageError, match="zero_sum=False"):
+        after(registered(Truce, name="declared_truce", zero_sum=True), 700).returns()
+
+
+@needs_shared
+def test_kuhn_poker_with_stakes_is_worth_an_eighteenth_to_the_second_seat():
+    game = registered(str(PROTOTYPES / "kuhn.py"), name="staked_kuhn")
+    assert (game.min_utility(), game.max_utility(), game.utility_sum()) == (-2, 2, 0)
+    solver = cfr.CFRPlusSolver(game)
+    for _ in range(25):
+        solver.evaluate_and_update_policy()
+    value = expected_game_score.policy_value(game.new_initial_state(), [solver.average_policy()] * 2)[0]
+    assert value == pytest.approx(-1 / 18, abs=0.004)

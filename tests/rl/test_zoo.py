@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from playtable import IllegalAction, UsageError, rl
+from playtable.rules import Game, Turn, move
 from tests.engine.games import Auction
 from tests.engine.secret_games import Market, SealedBids
 from tests.rl.games import Matching, Scramble, Zoo
@@ -147,3 +148,33 @@ def test_an_action_that_an_earlier_seat_forestalls_is_dropped_and_asked_for_agai
         "player_1": {"to_act": True, "dropped": True},
     }
     assert [each["action_mask"].tolist() for each in observations.values()] == [[0, 0, 0], [1, 1, 0]]
+
+
+class Toast(Game):
+    """Both raise a glass at once, and each is then asked whether to drink."""
+
+    turn = Turn(simultaneous=True)
+    answers = (bool,)
+
+    def __init__(self) -> None:
+        self.raised = 0
+
+    @move
+    def toast(self) -> None:
+        self.confirm(self.current, "Drink?")
+        self.raised += 1
+        if self.raised == 2:
+            self.finish()
+
+
+def test_an_action_waits_while_an_earlier_seat_answers_a_question():
+    env = started(Toast, make=rl.pettingzoo_parallel_env)
+    toast = env.game_state.legal_actions()[0].number
+    *_, infos = env.step({"player_0": toast, "player_1": toast})
+    assert infos["player_1"] == {"to_act": False, "dropped": False}
+    env.step({"player_0": env.game_state.legal_actions()[0].number})
+    assert [(seat, str(action)) for seat, action in env.game_state.history] == [
+        (0, "toast"),
+        (0, "no"),
+        (1, "toast"),
+    ]

@@ -126,7 +126,8 @@ def openspiel_game(
 
     Args:
         name: For `pyspiel.load_game`. By default it is like `playtable_connect_four`.
-        zero_sum: By default, a game for two is taken to be, unless both can win or lose together.
+        zero_sum: By default, a game for two is, unless its rules have a way for both to win or lose. A game
+            with stakes is if they sum to zero in random games.
     """
     _require("pyspiel", "open_spiel")
     from playtable.rl.adapters.openspiel import register

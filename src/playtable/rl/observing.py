@@ -59,7 +59,8 @@ class Apparatus:
         )
         parts = [(part.name, part.shape, part.labels) for part in self.layout.parts]
         self.digest = hashlib.sha256(repr((parts, self.action_count)).encode()).hexdigest()[:16]
-        self.can_all_lose = survey.mentions("lose")
+        self.can_all_lose = survey.mentions("lose", "eliminate")
+        self.can_all_win, self.has_stakes = survey.passes("winners"), survey.passes("returns")
         self._rules = build.copier.copy(build.rules)
         if self.has_chance:
             self._rules._flow.chance = Dice()

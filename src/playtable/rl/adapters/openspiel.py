@@ -15,6 +15,7 @@ from playtable.engine.arguments import as_integer, checked_seed, quoted
 from playtable.engine.display.views import as_data
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.adapters.game_tree import CHANCE, Node
+from playtable.rl.adapters.utility import Utility, sums_to_zero, utility_of
 from playtable.rl.observing import Observer, observer
 from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.journal import resampled_for
@@ -31,16 +32,17 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     observer: ClassVar[Observer]
     game_type: ClassVar[Any]
+    utility: ClassVar[Utility]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        game, utility = self.observer.game, self.game_type.utility
+        game, utility = self.observer.game, self.utility
         info = pyspiel.GameInfo(
             num_distinct_actions=game.action_count,
             max_chance_outcomes=MOST_OUTCOMES if self.observer._apparatus.has_chance else 0,
             num_players=game.players,
-            min_utility=-1.0,
-            max_utility=1.0,
-            utility_sum=0.0 if utility == _TYPE.Utility.ZERO_SUM else None,
+            min_utility=utility.least,
+            max_utility=utility.most,
+            utility_sum=0.0 if utility.is_zero_sum else None,
             max_game_length=min(game.max_actions, 1 << 29),
         )
         super().__init__(self.game_type, info, params or {})
@@ -87,7 +89,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         position = self._node.position
         if position is None or position.finish is None:
             return [0.0] * self._node.game.players
-        return list(map(float, position.finish.returns))
+        returns = list(map(float, position.finish.returns))
+        if not sums_to_zero(returns) and self.get_game().utility.is_zero_sum:
+            raise UsageError(
+                f"{self._node.game.title} is registered as zero-sum, but a game has ended with returns of "
+                f"{returns}. Register it with `zero_sum=False`."
+            )
+        return returns
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         count = abs(self._node.wanted)
@@ -158,10 +166,8 @@ class _Watcher:
         return f"seat {player}\n{node.describe(player)}\nrecall {node.recall(player)}"
 
 
-def _game_type(observer: Observer, name: str, zero_sum: bool | None) -> Any:
+def _game_type(observer: Observer, name: str, zero_sum: bool) -> Any:
     game, facts = observer._loaded, observer._apparatus
-    if zero_sum is None:
-        zero_sum = game.players == 2 and not facts.can_all_lose and not any(map(sum, facts.returns))
     information = _TYPE.Information
     return pyspiel.GameType(
         short_name=name,
@@ -193,9 +199,10 @@ def register(observer: Observer, name: str | None, zero_sum: bool | None) -> Any
     with _lock:
         if name not in _registered and name in pyspiel.registered_names():
             raise UsageError(f'OpenSpiel already has a game called "{name}". Give another `name`.')
-        game_type = _game_type(observer, name, zero_sum)
+        utility = utility_of(observer, zero_sum)
+        game_type = _game_type(observer, name, utility.is_zero_sum)
         cls = _registered[name] = type(
-            f"Game_{name}", (SpielGame,), {"observer": observer, "game_type": game_type}
+            f"Game_{name}", (SpielGame,), {"observer": observer, "game_type": game_type, "utility": utility}
         )
         # Pickle finds a class by its name in its module.
         globals()[cls.__name__], cls.__module__ = cls, __name__

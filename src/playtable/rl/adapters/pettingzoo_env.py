@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv, ParallelEnv
 
-from playtable.engine import State
+from playtable.engine import Action, State
 from playtable.engine.arguments import quoted
 from playtable.errors import IllegalAction, UsageError, suggest
 from playtable.rl.adapters.episodes import RENDER_MODES, Episodes, LegalActions, observation_box
@@ -120,6 +120,8 @@ class TogetherEnv(_Seats, ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         self._episodes.start(seed)
+        self._held: dict[int, tuple[Action, int]] = {}
+        """By seat, an action that waits for an interruption to end, and the turn that it was given in."""
         self._arrive()
         return self._look(())
 
@@ -133,14 +135,21 @@ class TogetherEnv(_Seats, ParallelEnv):  # type: ignore[misc]
         if missing := [self.possible_agents[seat] for seat in state.seats if seat not in given]:
             raise IllegalAction(f"{' and '.join(missing)} must act now. Give an action for each such agent.")
         chosen = {seat: self._episodes.action(seat, given[seat]) for seat in state.seats}
-        dropped = []
+        held, dropped = self._held.copy(), []
         for seat, action in chosen.items():
-            # An earlier seat may have taken what this one wanted, raised a question or ended the game.
             if action.number in state._offered(seat):
+                state.apply(action, seat)
+            else:
+                held[seat] = action, _turn_of(self._episodes.state)
+        # An earlier seat may have raised a question, taken what this one wanted, or ended the turn.
+        while due := [seat for seat, (_, turn) in held.items() if not _must_wait(state, seat, turn)]:
+            action, turn = held.pop(seat := due[0])
+            if turn == _turn_of(state) and action.number in state._offered(seat):
                 state.apply(action, seat)
             else:
                 dropped.append(seat)
         self._episodes.advance(state)
+        self._held = held
         rewards, terminations, truncations = self._arrive()
         observations, infos = self._look(tuple(dropped))
         return observations, rewards, terminations, truncations, infos
@@ -152,3 +161,15 @@ class TogetherEnv(_Seats, ParallelEnv):  # type: ignore[misc]
             agent: {"to_act": seat in acting, "dropped": seat in dropped} for seat, agent in enumerate(agents)
         }
         return {agent: self.observe(agent) for agent in agents}, infos
+
+
+def _turn_of(state: State) -> int:
+    turn: int = state.view(None)["turn"]
+    return turn
+
+
+def _must_wait(state: State, seat: int, turn: int) -> bool:
+    """Return whether a question or a reaction has interrupted the turn that a seat is to act in."""
+    if state.result is not None or _turn_of(state) != turn:
+        return False
+    return seat not in state.seats or state.view(seat)["prompt"] is not None

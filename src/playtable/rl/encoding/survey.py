@@ -50,6 +50,12 @@ class Survey:
         """Whether the author's code uses an attribute or a global with one of these names."""
         return not self._names.isdisjoint(names)
 
+    def passes(self, keyword: str) -> bool:
+        """Whether the author's code passes an argument by this name."""
+        return any(
+            isinstance(each, tuple) and keyword in each for code in self._code for each in code.co_consts
+        )
+
     def is_assigned_in_play(self, name: str) -> bool:
         if any("setattr" in code.co_names and name in code.co_consts for code in self._code):
             return True
@@ -80,11 +86,7 @@ class Survey:
         return (
             bool(self.rules._flow.secrets.keepers)
             or any(move.declaration.secret for move in self.build.actions.catalogue.moves)
-            or any(
-                isinstance(keywords, tuple) and "secret" in keywords
-                for code in self._code
-                for keywords in code.co_consts
-            )
+            or self.passes("secret")
         )
 
     # The games
