@@ -219,7 +219,7 @@ class Purse(Game):
     @move(legal=own)
     def spend(self, coin: Coin) -> None:
         self.own().remove(coin)
-        self.spent = 10 * self.spent + coin.mint
+        self.spent += 1
 
     def on_stuck(self) -> None:
         self.finish(scores=[self.spent, 0])
@@ -234,7 +234,7 @@ def test_copies_of_a_card_share_one_action(engine):
 
 
 def test_a_move_gets_the_first_copy_that_legal_offered(engine):
-    assert start(Purse, engine, "spend gold", "spend gold", "spend gold").result.scores[0] == 142
+    assert [coin.mint for coin in start(Purse, engine, "spend gold").rules.purses[0]] == [2, 3]
 
 
 @dataclass(frozen=True, eq=False)

@@ -93,12 +93,6 @@ class Unmade:
     rank: int
 
 
-@dataclass(frozen=True)
-class Named:
-    name: str
-    suit: str
-
-
 class Nameless:
     def __init__(self, rank):
         self.rank = rank
@@ -135,7 +129,6 @@ def taking(annotation, **settings):
         (int, {"over": {"value": [[1], [2]]}}, "one of its values is a list, so use a tuple"),
         (int, {"over": {"value": lambda: [1]}}, "its function must take only the game"),
         (Nameless, {"over": {"value": [Nameless(1), Nameless(2)]}}, 'are all written "nameless"'),
-        (Named, {"over": {"value": [Named("Ace", "x"), Named("Ace", "y")]}}, 'are both written "ace"'),
         (Seat, {"legal": [0, 1]}, "a function of the game alone that returns the legal arguments, but it is"),
         (Seat, {"legal": lambda game, seat: True}, "`<lambda>` takes (game, seat)"),
         (Seat, {"legal": is_even}, "`legal` of `act` returns a bool. Return the arguments"),
@@ -299,6 +292,8 @@ def test_a_clash_of_notation_that_depends_on_legal_is_refused_when_it_is_played(
     state = start(taking(Seat, legal=lambda game: [0, 1], notation=lambda seat: "it"), "interpreted")
     with pytest.raises(RulesError, match='Several legal actions are written "act it"'):
         state.apply("act it")
+    with pytest.raises(RulesError, match='Several legal actions are written "act it"'):
+        state.legal_actions()
 
 
 class OwnScores(SharesScores):

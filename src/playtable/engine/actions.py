@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 from collections.abc import Sequence
 from typing import Any, Final
 
@@ -15,18 +16,28 @@ _MOST_COMPARED: Final = 5_000
 
 
 class Action:
-    """A move with its arguments, or one answer to a question. `str(action)` is its notation."""
+    """A move with its arguments, or one answer to a question. `str(action)` is its notation.
 
-    __slots__ = ("_notation", "_number")
+    Where different pieces have one name, the notation of all but the first ends in an ordinal, as in
+    `hit goblin #2`. Actions are equal whether or not they show it.
+    """
 
-    def __init__(self, number: int, notation: str) -> None:
+    __slots__ = ("_notation", "_number", "_plain")
+
+    def __init__(self, number: int, plain: str, suffix: str = "") -> None:
         self._number = number
-        self._notation = notation
+        self._plain = plain
+        self._notation = plain + suffix
 
     @property
     def number(self) -> int:
-        """Below `game.action_count`, and with the same meaning in every state of that game."""
+        """The action's number, which is below `game.action_count` and means the same in every state."""
         return self._number
+
+    @property
+    def plain(self) -> str:
+        """The notation without any ordinal."""
+        return self._plain
 
     def __str__(self) -> str:
         return self._notation
@@ -37,13 +48,13 @@ class Action:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Action):
             return NotImplemented
-        return self._number == other._number and self._notation == other._notation
+        return self._number == other._number and self._plain == other._plain
 
     def __hash__(self) -> int:
         return hash(self._number)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Action, (self._number, self._notation)
+        return Action, (self._number, self._plain, self._notation[len(self._plain) :])
 
 
 class ActionTable(dict[int, Action]):
@@ -51,31 +62,65 @@ class ActionTable(dict[int, Action]):
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
+        self._numbers: dict[str, int] = {}
+        self._has_namesakes = False
+        """Whether any action made so far has an ordinal, or another's notation."""
 
     def __missing__(self, number: int) -> Action:
         if len(self) >= _MOST_KEPT:
             self.clear()
+            self._numbers.clear()
         try:
-            notation = self.catalogue.notation(number)
+            plain, suffix = self.catalogue.notation(number), self.catalogue.suffix(number)
         except Exception as error:
             raise fault_of(error) from error
-        action = self[number] = Action(number, notation)
+        if suffix or self._numbers.setdefault(plain, number) != number:
+            self._has_namesakes = True
+        action = self[number] = Action(number, plain, suffix)
         return action
 
+    def listed(self, offered: Sequence[int]) -> list[Action]:
+        """Return the actions with these numbers. Each shows its ordinal only if a namesake is among them.
+
+        Raises:
+            RulesError: Two of them have one notation.
+        """
+        actions = list(map(self.__getitem__, offered))
+        if not self._has_namesakes:
+            return actions
+        if len(set(map(str, actions))) < len(actions):
+            raise _clash(collections.Counter(map(str, actions)).most_common(1)[0][0])
+        counts = collections.Counter(action._plain for action in actions)
+        return [
+            each
+            if counts[each._plain] > 1 or each._plain == each._notation
+            else Action(each._number, each._plain)
+            for each in actions
+        ]
+
     def matching(self, text: str, offered: Sequence[int]) -> list[int]:
-        """The offered actions with this notation, or else those that differ only in case and spacing."""
+        """Return the offered actions with this notation, or else those that differ only in case and spacing.
+
+        Text without an ordinal means the first of the namesakes that is offered.
+        """
         if exact := [number for number in offered if self[number]._notation == text]:
             if len(exact) > 1:
-                raise RulesError(
-                    f"Several legal actions are written {quoted(text)}, so a record cannot tell them apart. "
-                    "Give the moves different names, or their arguments different `__str__`."
-                )
+                raise _clash(text)
             return exact
         words = text.casefold().split()
-        return [number for number in offered if self[number]._notation.casefold().split() == words]
+        close = [number for number in offered if self[number]._notation.casefold().split() == words]
+        return close or [number for number in offered if self[number]._plain.casefold().split() == words][:1]
 
     def hint(self, text: str, offered: Sequence[int]) -> str:
+        """Return a sentence that names the offered action which is nearest to some text."""
         notations = [str(self[number]) for number in offered[:_MOST_COMPARED]]
         ending = " " + text.strip().casefold()
         completions = [notation for notation in notations if notation.casefold().endswith(ending)]
         return f'Did you mean "{completions[0]}"?' if completions else suggest(text, notations)
+
+
+def _clash(text: str) -> RulesError:
+    return RulesError(
+        f"Several legal actions are written {quoted(text)}, so a record cannot tell them apart. "
+        "Give the moves different names, or their arguments different `__str__`."
+    )

@@ -98,7 +98,7 @@ class State:
     def legal_actions(self, seat: int | None = None) -> list[Action]:
         """What a seat may do now, in order of number. It is empty if the seat is not to act."""
         offered = self._position.offered if seat is None else self._offered(self._checked(seat))
-        return list(map(self._game._build.actions.__getitem__, offered))
+        return self._game._build.actions.listed(offered)
 
     def apply(self, action: Action | str, seat: int | None = None) -> None:
         """Play an action, or its notation. If this raises, the state is as it was."""

@@ -26,7 +26,7 @@ Activity: TypeAlias = Literal["playing", "listing", "searching", "describing"]
 
 def mark_of(build: Build, step: Step) -> str:
     """A digest of a step and where it led. It leaves out whatever adding a move would change."""
-    played = "" if step.previous is None or step.resampled else str(build.actions[step.number])
+    played = "" if step.previous is None or step.resampled else build.actions[step.number].plain
     text = " ".join([*played.casefold().split(), str(step.next_seat), str(step.course)])
     if (finish := step.finish) is not None:
         scores = [float(score).hex() for score in finish.scores or ()]

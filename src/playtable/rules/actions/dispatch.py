@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
 
 from playtable.compiler.primitives import lowest_bit
 from playtable.errors import RulesError
@@ -89,6 +90,23 @@ def _advice_on_declaring(value: object) -> str:
     examples = {"int": "range(10)", "str": f"[{value!r}, ...]", "tuple": f"[{value!r}, ...]"}
     entry = examples.get(kind, kind)
     return f"`{kind}` is not among this game's `answers`. Add it to the class: `answers = ({entry},)`."
+
+
+def place_of_alike(
+    piece: object,
+    pieces: tuple[object, ...],
+    places: tuple[int, ...],
+    families: tuple[int, ...],
+    alike: Callable[[Any, Any], bool],
+) -> int:
+    """The number of the first of a piece's family that is now like it, or -1 if it is not one of `pieces`."""
+    for index, known in enumerate(pieces):
+        if known is piece:
+            for other in range(families[index], index):
+                if families[other] == families[index] and alike(pieces[other], known):
+                    return places[other]
+            return places[index]
+    return -1
 
 
 def place_of(piece: object, pieces: tuple[object, ...], places: tuple[int, ...]) -> int:

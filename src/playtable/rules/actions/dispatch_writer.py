@@ -12,8 +12,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playtable.compiler.live import hints_of
-from playtable.compiler.primitives import in_any_order, nth_bit, ordinal
-from playtable.rules.actions.dispatch import Menus, append_marked, listed, place_of, rank, undeclared
+from playtable.compiler.primitives import in_any_order, nth_bit, ordinal, same
+from playtable.rules.actions.dispatch import (
+    Menus,
+    append_marked,
+    listed,
+    place_of,
+    place_of_alike,
+    rank,
+    undeclared,
+)
 from playtable.rules.actions.numbering import Catalogue, Move
 from playtable.rules.boards import Cells
 from playtable.rules.flow.decisions import sort_unique
@@ -44,6 +52,7 @@ class _Writer:
         self.catalogue = catalogue
         self.menus = menus
         self.attributes: dict[str, object] = {}
+        self.functions: dict[object, list[str]] = {}
         self.namespace: dict[str, Any] = {"__name__": __name__, "Menus": Menus, "Rules": cls}
         for helper in (
             append_marked,
@@ -53,7 +62,9 @@ class _Writer:
             nth_bit,
             ordinal,
             place_of,
+            place_of_alike,
             rank,
+            same,
             sort_unique,
             undeclared,
         ):
@@ -64,6 +75,11 @@ class _Writer:
 
     def state(self, value: object) -> str:
         return "self." + self._name(self.attributes, "pieces", value)
+
+    def function(self, owner: object, parameters: str, body: Sequence[str]) -> str:
+        name = f"function_{[*self.functions, owner].index(owner)}"
+        self.functions[owner] = [f"def {name}({parameters}):", *_indented(body)]
+        return name
 
     @staticmethod
     def _name(table: dict[str, Any], stem: str, value: object) -> str:
@@ -76,7 +92,8 @@ class _Writer:
         methods += self._keep_for_bots()
         for move in self.catalogue.moves:
             methods += self._offer_one(move)
-        return ["class GameMenus(Menus):", *_indented(methods)]
+        functions = [line for lines in self.functions.values() for line in lines]
+        return [*functions, "class GameMenus(Menus):", *_indented(methods)]
 
     def _variables(self, move: Move) -> list[str]:
         return [f"argument_{place}" for place in range(len(move.arguments.parts))]

@@ -16,16 +16,17 @@ from playtable.rules.actions.domains import (
     EditedTable,
     Maybe,
     Numbers,
-    Pieces,
     Product,
     Table,
     Truths,
     is_nameless,
     notation_of,
 )
+from playtable.rules.actions.pieces import AttributeUse, Pieces
 from playtable.rules.annotations import SEAT_MARK
 from playtable.rules.boards import Cell, Cells, Topology
 from playtable.rules.building.hooks import as_overridden, unfit
+from playtable.rules.building.repeatability.set_order import order_key
 from playtable.rules.game import Game
 from playtable.rules.sheets.sheet import ROW_CLASSES
 
@@ -42,8 +43,9 @@ def is_annotation(source: object) -> bool:
 
 
 class DomainFinder:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, use: AttributeUse | None = None) -> None:
         self.game = game
+        self._use = use or AttributeUse()
         self._objects: list[object] | None = None
 
     def find(self, source: Any) -> Domain:
@@ -116,7 +118,7 @@ class DomainFinder:
         in_sets = reachable(*(found for found in known if isinstance(found, set | frozenset)))
         if any(isinstance(found, cls) for found in in_sets):
             # A set's order differs between processes, and an action's number must not.
-            instances.sort(key=notation_of)
+            instances.sort(key=lambda each: (notation_of(each), order_key(each)))
         return instances
 
     def of_values(self, values: Iterable[Any]) -> Domain:
@@ -139,10 +141,17 @@ class DomainFinder:
             if type(value) in (list, set, dict):
                 raise Unbounded(f"one of its values is a {type(value).__name__}, so use a tuple for that")
         if not all(is_unchangeable(value) for value in listed):
-            return _pieces(listed)
-        if all(_is_told_by_identity(value) for value in listed) and (pieces := _pieces(listed)).has_copies:
+            return self._pieces(listed)
+        if (
+            all(_is_told_by_identity(value) for value in listed)
+            and (pieces := self._pieces(listed)).has_copies
+        ):
             return pieces
         return EditedTable(listed) if type(listed[0]) in ROW_CLASSES else Table(listed)
+
+    def _pieces(self, values: list[object]) -> Pieces:
+        _require_names(values)
+        return Pieces(values, self._use, self.game._flow)
 
     def _only_topology(self) -> Topology:
         for objects in (reachable(self.game), self._known_objects()):
@@ -166,8 +175,8 @@ def _is_told_by_identity(value: object) -> bool:
     )
 
 
-def _pieces(values: list[object]) -> Pieces:
-    """Pieces with one notation count as copies, which must not happen only for want of a name."""
+def _require_names(values: list[object]) -> None:
+    """Refuse different pieces of which all that a player would be told is their class."""
     first_of: dict[type, dict[str, object]] = {}
     for value in values:
         if is_nameless(value):
@@ -177,7 +186,6 @@ def _pieces(values: list[object]) -> Pieces:
                     f'different `{type(value).__name__}` objects are all written "{notation_of(value)}", '
                     "so give the class a `__str__` or a `name`"
                 )
-    return Pieces(values)
 
 
 def _value_fields(cls: type) -> tuple[str, ...]:

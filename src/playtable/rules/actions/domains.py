@@ -6,6 +6,7 @@ that convert between a value and its number during play.
 
 from __future__ import annotations
 
+import collections
 import dataclasses
 import enum
 import math
@@ -20,11 +21,16 @@ if TYPE_CHECKING:
     from playtable.rules.events.english import Mention
 
 
+_MOST_COMPARED = 20_000
+"""Namesakes are looked for only among so many values, to keep loading quick."""
+
+
 class Names(Protocol):
     """How generated code refers to objects, since no author's text may enter it."""
 
     def constant(self, value: object) -> str: ...
     def state(self, value: object) -> str: ...
+    def function(self, owner: object, parameters: str, body: Sequence[str]) -> str: ...
 
 
 def notation_of(value: object) -> str:
@@ -77,9 +83,15 @@ class Domain(ABC):
     """The class by which an answer is known to be of this domain."""
     has_copies = False
     """Whether a number can stand for several distinct objects, so that `decode` may give the wrong one."""
+    has_namesakes = False
+    """Whether different numbers may be written alike."""
 
     @abstractmethod
     def value(self, number: int) -> object: ...
+
+    def ordinals(self, number: int) -> tuple[int, ...]:
+        """For each part of a value that may have namesakes, which of them it is, from 1."""
+        return ()
 
     def mention(self, game: Any, number: int) -> Mention | None:
         """How a sentence refers to a value in this position, if the value alone does not say."""
@@ -148,10 +160,21 @@ class Table(Domain):
     def __init__(self, values: Sequence[object]) -> None:
         self.values = tuple(dict.fromkeys(values))
         self.size = len(self.values)
-        self.kind = _common_class(self.values)
+        self.kind = common_class(self.values)
+        self._ordinals: list[int] = []
+        named = (each for each in self.values if hasattr(each, "name") or writes_itself(each))
+        if self.size <= _MOST_COMPARED and self.kind is not str and next(named, None) is not None:
+            counts: collections.Counter[str] = collections.Counter()
+            for text in map(notation_of, self.values):
+                counts[text] += 1
+                self._ordinals.append(counts[text])
+            self.has_namesakes = len(counts) < self.size
 
     def value(self, number: int) -> object:
         return self.values[number]
+
+    def ordinals(self, number: int) -> tuple[int, ...]:
+        return (self._ordinals[number],) if self.has_namesakes else ()
 
     def encode(self, value: str, what: str, names: Names) -> str:
         if issubclass(self.kind, enum.Enum) and self.values == tuple(self.kind):
@@ -174,32 +197,6 @@ class EditedTable(Table):
         return f"{names.state(self.values)}[{number}]"
 
 
-class Pieces(Domain):
-    """Objects made in `__init__`, found by identity. Those with the same notation are copies of one kind."""
-
-    def __init__(self, pieces: Sequence[object]) -> None:
-        self.pieces = tuple(pieces)
-        firsts: dict[str, object] = {}
-        for piece in pieces:
-            firsts.setdefault(notation_of(piece), piece)
-        places = {text: place for place, text in enumerate(firsts)}
-        self.places = tuple(places[notation_of(piece)] for piece in pieces)
-        self.firsts = tuple(firsts.values())
-        self.size = len(firsts)
-        self.kind = _common_class(pieces)
-        self.has_copies = self.size < len(self.pieces)
-
-    def value(self, number: int) -> object:
-        return self.firsts[number]
-
-    def encode(self, value: str, what: str, names: Names) -> str:
-        found = f"place_of({value}, {names.state(self.pieces)}, {names.constant(self.places)})"
-        return f"listed({found}, {value}, {what})"
-
-    def decode(self, number: str, names: Names) -> str:
-        return f"{names.state(self.firsts)}[{number}]"
-
-
 class Maybe(Domain):
     """Another domain, and then None."""
 
@@ -208,6 +205,10 @@ class Maybe(Domain):
         self.size = inner.size + 1
         self.kind = inner.kind
         self.has_copies = inner.has_copies
+        self.has_namesakes = inner.has_namesakes
+
+    def ordinals(self, number: int) -> tuple[int, ...]:
+        return self.inner.ordinals(0 if number == self.inner.size else number)
 
     def value(self, number: int) -> object:
         return None if number == self.inner.size else self.inner.value(number)
@@ -229,6 +230,11 @@ class Product(Domain):
         self.size = math.prod(part.size for part in parts)
         self.strides = [math.prod(part.size for part in parts[place + 1 :]) for place in range(len(parts))]
         self.has_copies = any(part.has_copies for part in parts)
+        self.has_namesakes = any(part.has_namesakes for part in parts)
+
+    def ordinals(self, number: int) -> tuple[int, ...]:
+        pairs = zip(self.parts, self.strides, strict=True)
+        return tuple(each for part, stride in pairs for each in part.ordinals(number // stride % part.size))
 
     def value(self, number: int) -> Any:
         values = [
@@ -264,7 +270,7 @@ class Product(Domain):
         return values
 
 
-def _common_class(values: Sequence[object]) -> type:
+def common_class(values: Sequence[object]) -> type:
     present = [value for value in values if value is not None]
     if not present:
         return type(None)

@@ -16,12 +16,11 @@ from playtable.rules.actions.domain_finder import MOST_LISTED, DomainFinder, Unb
 from playtable.rules.actions.domains import (
     Domain,
     Product,
-    Table,
     Truths,
     hyphenated,
     notation_of,
-    writes_itself,
 )
+from playtable.rules.actions.pieces import AttributeUse
 from playtable.rules.boards import Topology
 from playtable.rules.building.hooks import as_overridden, unfit
 from playtable.rules.game import Game, Seat
@@ -62,11 +61,11 @@ def place_in_source(thing: Any) -> str:
 class Catalogue:
     """Moves come first, in the order written, and then answers. Each has a block of numbers."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, use: AttributeUse) -> None:
         self.count = 0
         self.moves: list[Move] = []
         self.answers: list[Answer] = []
-        finder = DomainFinder(game)
+        finder = DomainFinder(game, use)
         for attribute, declaration in declared_moves(type(game)).items():
             declaration = _checked(type(game), attribute, declaration)
             if declaration.when is None or declaration.when(game):
@@ -97,7 +96,21 @@ class Catalogue:
         domain = block.domain if isinstance(block, Answer) else block.arguments
         return block, domain.value(number - block.base)
 
+    def suffix(self, number: int) -> str:
+        """Return what tells an action from others of its notation: nothing for the first, then ` #2`."""
+        if 0 <= number - self.first_answer < len(STOCK_ANSWERS):
+            return ""
+        block = self._block_of(number)
+        domain = block.domain if isinstance(block, Answer) else block.arguments
+        if not domain.has_namesakes:
+            return ""
+        if isinstance(block, Move) and block.declaration.notation is not None and not domain.has_copies:
+            return ""
+        ordinals = domain.ordinals(number - block.base)
+        return " #" + ".".join(map(str, ordinals)) if max(ordinals) > 1 else ""
+
     def notation(self, number: int) -> str:
+        """Return an action as players write it, without its `suffix`."""
         block, value = self.meaning(number)
         if block is None:
             return str(value)
@@ -113,7 +126,7 @@ class Catalogue:
         for move in menu:
             if move.declaration.legal is None and move.arguments.size <= _MOST_COMPARED:
                 for number in range(move.base, move.base + move.arguments.size):
-                    if (text := self.notation(number)) in seen:
+                    if (text := self.notation(number) + self.suffix(number)) in seen:
                         raise RulesError(
                             f"{place_in_source(move.method)}: two legal actions would both be written "
                             f'"{text}". Tell them apart with `name=`, `notation=` or a `__str__`.'
@@ -136,8 +149,6 @@ class Catalogue:
                 if name not in declaration.over and name not in hints:
                     raise Unbounded("it has no annotation")
                 parts.append(finder.find(declaration.over.get(name, hints.get(name))))
-                if declaration.notation is None:
-                    _check_names(parts[-1])
             except Unbounded as reason:
                 raise RulesError(
                     f"{place_in_source(method)}: the values of `{name}` cannot be numbered: {reason}.\n"
@@ -171,7 +182,6 @@ class Catalogue:
         for given, source in entries:
             try:
                 domain = finder.find(source)
-                _check_names(domain)
             except Unbounded as reason:
                 raise RulesError(
                     f"{place_in_source(type(game))}: an entry of `answers` cannot be numbered: {reason}.\n"
@@ -187,19 +197,6 @@ class Catalogue:
             )
         self.answers.append(Answer(word, domain, self.count))
         self.count += domain.size
-
-
-def _check_names(domain: Domain) -> None:
-    """A value with a `name` is written by that alone, which must not hide a difference."""
-    if isinstance(domain, Table) and domain.size <= _MOST_COMPARED:
-        named = [value for value in domain.values if hasattr(value, "name") and not writes_itself(value)]
-        firsts: dict[str, object] = {}
-        for value in named:
-            if (first := firsts.setdefault(notation_of(value), value)) is not value:
-                raise Unbounded(
-                    f'{first!r} and {value!r} are both written "{notation_of(value)}", '
-                    "so give the class a `__str__`"
-                )
 
 
 def _kinds_in(declared: Any) -> list[object]:

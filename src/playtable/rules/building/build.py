@@ -57,7 +57,7 @@ def assemble(
     game = cls.__new__(cls)
     game._flow = Flow(game, players, max_actions)
     made = construct(game, options, lambda: _initialise(game, options))
-    catalogue = Catalogue(made.game)
+    catalogue = Catalogue(made.game, made.use)
     planner = Planner(made.game, catalogue)
     made.game._flow.plan = planner.plan
     made.game._flow.menus = write_menus(made.game, catalogue, planner.menus)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from playtable.compiler.copying import Copier
 from playtable.compiler.live import reachable
 from playtable.compiler.snapshots import shared_objects
+from playtable.rules.actions.pieces import AttributeUse
 from playtable.rules.building.repeatability.guard import Guard
 from playtable.rules.building.repeatability.outside_chance import refuse_outside_chance
 from playtable.rules.building.repeatability.reach import (
@@ -36,10 +37,7 @@ class Constructed:
     constants: list[object]
     """The objects that its copies share."""
     guard: Guard
-    mentioned: frozenset[str]
-    """The attributes that play may look at."""
-    changed: frozenset[str]
-    """The attributes of pieces that play may change."""
+    use: AttributeUse
 
 
 def construct(game: Game, options: Mapping[str, object], initialise: Callable[[], None]) -> Constructed:
@@ -68,7 +66,7 @@ def construct(game: Game, options: Mapping[str, object], initialise: Callable[[]
     constants = constants_of(game, played)
     known = {id(each) for each in constants}
     guard = Guard(played, [each for each in reachable(game) if id(each) in known], ignoring=logs)
-    return Constructed(game, constants, guard, frozenset(played.names), frozenset(changed_attributes(played)))
+    return Constructed(game, constants, guard, AttributeUse(played.names, changed_attributes(played)))
 
 
 def _detached(game: Game, guard: Guard, played: Reach) -> Game:

@@ -59,7 +59,7 @@ def has_stable_hash(value: object) -> bool:
     return isinstance(value, numbers.Number) and hash(value) != hash(getattr(value, "_name_", "?"))
 
 
-def _key(value: object, depth: int = 0) -> tuple[Any, ...]:
+def order_key(value: object, depth: int = 0) -> tuple[Any, ...]:
     """What to sort by: a value itself, or as much of an object as lies near its surface."""
     if isinstance(value, enum.Enum):
         names, name = list(type(value).__members__), str(value.name)
@@ -71,13 +71,13 @@ def _key(value: object, depth: int = 0) -> tuple[Any, ...]:
     if isinstance(value, Cell):
         return 3, value.index
     if isinstance(value, tuple):
-        return 4, [_key(part, depth) for part in value]
+        return 4, [order_key(part, depth) for part in value]
     if isinstance(value, frozenset) and depth < 2:
-        return 5, sorted(_key(part, depth + 1) for part in value)
+        return 5, sorted(order_key(part, depth + 1) for part in value)
     if isinstance(value, type | types.FunctionType | bytes):
         return 6, getattr(value, "__qualname__", None) or repr(value)
     parts = attributes_of(value).values() if depth < 2 else ()
-    return 7, type(value).__name__, [_key(part, depth + 1) for part in parts]
+    return 7, type(value).__name__, [order_key(part, depth + 1) for part in parts]
 
 
 def _places_in_game() -> dict[int, int]:
@@ -102,7 +102,7 @@ class _Helpers:
             return items
         if all(type(item) is str for item in items):
             return sorted(items)
-        keyed = sorted(((_key(item), item) for item in items), key=lambda pair: pair[0])
+        keyed = sorted(((order_key(item), item) for item in items), key=lambda pair: pair[0])
         if any(first[0] == second[0] for first, second in itertools.pairwise(keyed)):
             places = _places_in_game()
             keyed.sort(key=lambda pair: (pair[0], places.get(id(pair[1]), -1)))
@@ -120,7 +120,7 @@ class _Helpers:
         usual = hash(value)
         if has_stable_hash(value):
             return usual
-        return int.from_bytes(hashlib.sha256(ascii(_key(value)).encode()).digest()[:7])
+        return int.from_bytes(hashlib.sha256(ascii(order_key(value)).encode()).digest()[:7])
 
 
 class _Rewriter(ast.NodeTransformer):
