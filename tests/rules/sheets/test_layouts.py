@@ -199,7 +199,6 @@ def test_a_change_that_the_rules_would_not_see_is_refused(tmp_path, kept, line):
         market(tmp_path, "Mule,1\n", kept, **{"cards.mule.points": 9})
 
 
-@pytest.mark.xfail(strict=True, reason="values that share a notation are refused")
 def test_rows_that_share_a_name_or_have_none_can_each_be_changed_and_chosen(tmp_path):
     rows = "Storm,1\nStorm,2\n,3\n,4\n"
     game = market(tmp_path, rows, **{"cards.storm-2.points": 7, "cards.4.points": 9})

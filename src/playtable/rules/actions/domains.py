@@ -47,14 +47,19 @@ def notation_of(value: object) -> str:
         return str(value.name).lower().replace("_", "-")
     if isinstance(value, int | float):
         return str(value)
-    if isinstance(name := getattr(value, "name", None), str):
+    if isinstance(name := getattr(value, "name", None), str) and name.strip():
         return "-".join(name.lower().split())
     if isinstance(value, tuple):
         return " ".join(notation_of(part) for part in value)
     if isinstance(value, frozenset):
         return " ".join(sorted(notation_of(part) for part in value))
     if dataclasses.is_dataclass(value) and dataclasses.fields(value):
-        return " ".join(notation_of(getattr(value, field.name)) for field in dataclasses.fields(value))
+        text = " ".join(notation_of(getattr(value, field.name)) for field in dataclasses.fields(value))
+        return (
+            text
+            if getattr(value, "name", None) != ""
+            else " ".join([hyphenated(type(value).__name__), *text.split()])
+        )
     return hyphenated(type(value).__name__)
 
 
