@@ -1,6 +1,6 @@
 """Shapes and Tiles, designed by adoliner1, and what a new tile, power or bonus is made from."""
 
-from playtable.games.shapes_and_tiles.board import Mark, Site
+from playtable.games.shapes_and_tiles.board import Mark, Plan, Site
 from playtable.games.shapes_and_tiles.bonuses import Bonus
 from playtable.games.shapes_and_tiles.game import ShapesAndTiles
 from playtable.games.shapes_and_tiles.players import Grave
@@ -20,6 +20,7 @@ __all__ = [
     "Grave",
     "Kind",
     "Mark",
+    "Plan",
     "Power",
     "RuledByCount",
     "RuledByPower",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final
 
@@ -72,6 +73,12 @@ class Site:
     def first(self, shape: Shape) -> Mark:
         return Mark(self, self.slots.index(shape), shape)
 
+    def payments(self, seat: Seat) -> Iterator[Mark]:
+        """A player's first shape of each kind here."""
+        for kind in Kind:
+            if self.count(seat, kind) > 0:
+                yield self.first(Shape(seat, kind))
+
     def add(self, shape: Shape) -> Mark:
         """Put a shape in the first empty slot."""
         slot = self.slots.index(None)
@@ -103,6 +110,15 @@ class Mark:
         return self.site.slots[self.slot] == self.shape
 
 
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """One way to make the choices of a Use: a shape to pay with, a shape to act on, and where it may go."""
+
+    paid: Mark | None
+    mark: Mark
+    destinations: Cells = GRID.no_cells
+
+
 class Board:
     """The sites. A method that takes `paid` answers as if that shape were already gone."""
 
@@ -125,20 +141,25 @@ class Board:
         tiles = GRID.select(site.position for site in self.sites if site.has_room)
         return tiles if paid is None else tiles.plus(paid.site.position)
 
-    def with_shapes(self, paid: Mark | None = None) -> Cells:
-        tiles = GRID.select(site.position for site in self.sites if site.filled > 0)
-        if paid is not None and paid.site.filled == 1:
-            return tiles.minus(paid.site.position)
-        return tiles
-
     def where_present(self, seat: Seat, paid: Mark | None = None) -> Cells:
         tiles = GRID.select(site.position for site in self.sites if site.total(seat) > 0)
         if paid is not None and paid.shape.owner == seat and paid.site.total(seat) == 1:
             return tiles.minus(paid.site.position)
         return tiles
 
-    def shapes_on(self, tiles: Cells, paid: Mark | None = None) -> list[Mark]:
-        return [mark for position in tiles for mark in self[position].marks() if mark != paid]
+    def shapes_on(self, tiles: Cells, paid: Mark | None = None) -> Iterator[Mark]:
+        for position in tiles:
+            site = self[position]
+            for slot, shape in enumerate(site.slots):
+                if shape is not None and not (paid is not None and paid.site is site and paid.slot == slot):
+                    yield Mark(site, slot, shape)
+
+    def journeys(self, origins: Cells, destinations: Cells, paid: Mark | None = None) -> Iterator[Plan]:
+        """Each shape on the origins that could move to another of the destinations, which must have room."""
+        with_room = destinations & self.with_room(paid)
+        for mark in self.shapes_on(origins, paid):
+            if ways := with_room.minus(mark.site.position):
+                yield Plan(paid, mark, ways)
 
     def ruled_by(self, seat: Seat) -> Cells:
         return GRID.select(site.position for site in self.sites if site.ruler == seat)

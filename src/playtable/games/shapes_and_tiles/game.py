@@ -9,6 +9,7 @@ from playtable.games.shapes_and_tiles import box, display, hints, options
 from playtable.games.shapes_and_tiles.board import GRID, Mark, Site
 from playtable.games.shapes_and_tiles.bonuses import Bonus
 from playtable.games.shapes_and_tiles.box import POWERS_IN_PLAY, ROUNDS
+from playtable.games.shapes_and_tiles.happenings import Placed, Trumped, Used
 from playtable.games.shapes_and_tiles.players import Grave, PowerNumber, Side
 from playtable.games.shapes_and_tiles.powers import Power
 from playtable.games.shapes_and_tiles.shapes import (
@@ -209,26 +210,32 @@ class ShapesAndTiles(Table):
 
     # The moves
 
-    @move(legal=conversions, free=True, weight=hints.conversion_weight)
+    def _conversion_sentence(self, old: Kind, new: Kind) -> str:
+        return f"{{player}} converts {old.counted(price(old, new))} to a {new}"
+
+    @move(legal=conversions, free=True, weight=hints.conversion_weight, says=_conversion_sentence)
     def convert(self, old: Kind, new: Kind) -> None:
         self.mover.bank[old] -= price(old, new)
         self.mover.bank[new] += 1
 
-    @move(legal=placements)
+    @move(legal=placements, says=lambda game, kind, at: f"{{player}} places a {kind} on {game.board[at]}")
     def place(self, kind: Kind, position: Cell) -> None:
         site = self.board[position]
         self.mover.bank[kind] -= 1
         placed = site.add(Shape(self.current, kind))
-        self.log(f"{COLOURS[self.current].title()} places a {kind} on {site}.")
+        self.log(Placed(self.current, placed.shape, site.tile))
         self.resolve_placement(placed)
 
-    @move(legal=trumps, weight=hints.trump_weight)
+    def _trump_sentence(self, kind: Kind, position: Cell, weaker: Shape) -> str:
+        return f"{{player}} trumps a {weaker.words} on {self.board[position]} with a {kind}"
+
+    @move(legal=trumps, weight=hints.trump_weight, says=_trump_sentence)
     def trump(self, kind: Kind, position: Cell, weaker: Shape) -> None:
         site = self.board[position]
         self.mover.bank[kind] -= 1
         placed = Mark(site, site.first(weaker).slot, Shape(self.current, kind))
         site.put(placed.slot, placed.shape)
-        self.log(f"{COLOURS[self.current].title()} trumps a {weaker.words} on {site} with a {kind}.")
+        self.log(Trumped(self.current, placed.shape, site.tile, weaker))
         self.offer_burial(weaker)
         self.resolve_placement(placed)
 
@@ -246,16 +253,22 @@ class ShapesAndTiles(Table):
         for here in self.board.sites:
             here.tile.after_place(self, here, placed)
 
-    @move(legal=usable_tiles, weight=hints.USE_WEIGHT)
+    @move(
+        legal=usable_tiles, weight=hints.USE_WEIGHT, says=lambda game, at: f"{{player}} uses {game.board[at]}"
+    )
     def use(self, position: Cell) -> None:
         site = self.board[position]
-        self.log(f"{COLOURS[self.current].title()} uses {site}.")
+        self.log(Used(self.current, site.tile))
         site.tile.use(self, site, self.current)
 
-    @move(legal=usable_powers, weight=hints.USE_WEIGHT)
+    @move(
+        legal=usable_powers,
+        weight=hints.USE_WEIGHT,
+        says=lambda game, number: f"{{player}} uses {game.mover.grave(number).power}",
+    )
     def power(self, number: PowerNumber) -> None:
         grave = self.mover.grave(number)
-        self.log(f"{COLOURS[self.current].title()} uses {grave.power}.")
+        self.log(Used(self.current, grave.power))
         grave.power.use(self, grave, self.current)
 
     @move(weight=hints.PASS_WEIGHT)

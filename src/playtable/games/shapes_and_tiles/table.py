@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from playtable.games.shapes_and_tiles.board import GRID, Board, Mark, Site
+from playtable.games.shapes_and_tiles.board import GRID, Board, Mark, Plan, Site
 from playtable.games.shapes_and_tiles.cards import Card
+from playtable.games.shapes_and_tiles.happenings import Received
 from playtable.games.shapes_and_tiles.players import Burial, Side
 from playtable.games.shapes_and_tiles.shapes import COLOURS, RED, Kind, Shape, opponent
 from playtable.games.shapes_and_tiles.tiles.base import Tile
@@ -75,7 +77,7 @@ class Table(Game):
         for _ in range(count):
             if site.has_room:
                 received = site.add(Shape(seat, kind))
-                self.log(f"{source}: {COLOURS[seat]} receives a {kind} on {site}.")
+                self.log(Received(seat, received.shape, site.tile, source))
                 for here in self.board.sites:
                     here.tile.after_receive(self, here, received)
             else:
@@ -126,25 +128,38 @@ class Table(Game):
         others = GRID.cells.minus(first.position)
         return first, self.choose_tile(source, seat, f"exchange {first} with which tile?", others)
 
-    def choose_destination(self, source: Card, seat: Seat, mark: Mark, tiles: Cells) -> Site:
-        """One of these tiles, but not the one that the shape is on."""
-        others = tiles.minus(mark.site.position)
-        return self.choose_tile(source, seat, f"move the {mark.shape.words} where?", others)
-
     def may_choose_destination(self, source: Card, mark: Mark, tiles: Cells) -> Site | None:
         """Let a shape's owner pick another of these tiles that has room."""
         others = (tiles & self.board.with_room()).minus(mark.site.position)
         return self.may_choose_tile(source, mark.shape.owner, f"move the new {mark.shape.kind}?", others)
 
-    def choose_shape(self, source: Card, seat: Seat, prompt: str, marks: list[Mark]) -> Mark:
+    def choose_shape(self, source: Card, seat: Seat, prompt: str, shapes: Iterable[Mark]) -> Mark:
+        marks = list(shapes)
         names = [_named(mark) for mark in marks]
         return marks[names.index(self.choose(seat, f"{source}: {prompt}", names))]
 
-    def may_choose_shape(self, source: Card, seat: Seat, prompt: str, marks: list[Mark]) -> Mark | None:
+    def may_choose_shape(self, source: Card, seat: Seat, prompt: str, shapes: Iterable[Mark]) -> Mark | None:
+        marks = list(shapes)
         names = [_named(mark) for mark in marks]
         name = self.may_choose(seat, f"{source}: {prompt}", names)
         return None if name is None else marks[names.index(name)]
 
+    def choose_plan(self, source: Card, seat: Seat, prompt: str, plans: Iterable[Plan]) -> Plan:
+        """Ask for the payment, if these plans have one, and then for the shape."""
+        left = list(plans)
+        if left[0].paid is not None:
+            paying = f"{source}: pay with which shape?"
+            self.choose_part(seat, paying, left, lambda plan: _named(plan.paid or plan.mark))
+        self.choose_part(seat, f"{source}: {prompt}", left, lambda plan: _named(plan.mark))
+        return left[0]
+
+    def choose_destination(self, source: Card, seat: Seat, plan: Plan) -> Site:
+        return self.choose_tile(source, seat, f"move the {plan.mark.shape.words} where?", plan.destinations)
+
+    def pay(self, source: Card, plan: Plan) -> None:
+        if plan.paid is not None:
+            self.burn(source, plan.paid)
+
     def choose_payment(self, here: Site, seat: Seat) -> Mark:
         """One of the user's shapes here, for the caller to burn once the other choices are made."""
-        return self.choose_shape(here.tile, seat, "pay with which shape?", here.marks(seat))
+        return self.choose_shape(here.tile, seat, "pay with which shape?", here.payments(seat))

@@ -57,7 +57,8 @@ class Event:
         }
         if not self.says:
             return f"{type(self).__name__}{': ' if values else ''}{', '.join(map(str, values.values()))}."
-        return filled_in(self.says, values, type(self).__name__)
+        text = filled_in(self.says, values, type(self).__name__)
+        return text[:1].upper() + text[1:] if self.says.startswith("{") and self.seat_fields else text
 
 
 def _is_seat(hint: object) -> bool:

@@ -2,30 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
 from playtable.games.shapes_and_tiles.board import Mark, Site
 from playtable.games.shapes_and_tiles.game import ShapesAndTiles
+from playtable.games.shapes_and_tiles.happenings import Placed, Received, Trumped, Used
 from playtable.games.shapes_and_tiles.players import Grave
 from playtable.games.shapes_and_tiles.shapes import COLOURS, RED, Kind, Shape
-from playtable.rules import Seat
+from playtable.games.shapes_and_tiles.table import ShapeAt
+from playtable.rules import Cell, Seat
+from playtable.rules.events import Answered, Detail
 from playtable.scene import Play, Viewer
 
-_KIND: Final = "(?P<kind>circle|square|triangle)"
-_ARRIVALS: Final = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?P<owner>Red|Blue) places a {_KIND} on (?P<to>.+)\.",
-        rf"(?P<owner>Red|Blue) trumps a \w+ \w+ on (?P<to>.+) with a {_KIND}\.",
-        rf"(?P<source>.+): (?P<owner>red|blue) receives a {_KIND} on (?P<to>.+)\.",
-    )
-]
-_TRUMP: Final = re.compile(r"\w+ trumps a \w+ \w+ on (?P<tile>.+) with a \w+\.")
-_USE: Final = re.compile(r"(?P<verb>use|power) (?P<number>\d)")
-_ANSWER: Final = re.compile(r"(?:tile|shape) (?P<position>\d)(?: (?P<shape>\S+))?")
 _RECENT: Final = 60
-"""How many lines of the log can bear on what is moving now."""
+"""How many events can bear on what is moving now."""
 
 
 def bank_key(shape: Shape) -> str:
@@ -41,7 +31,7 @@ def emblem_key(title: str) -> str:
 
 
 class Moment:
-    """Shapes have no identity in the rules, so where a new one came from is read from the log."""
+    """Shapes have no identity in the rules, so where a new one came from is read from the events."""
 
     def __init__(self, game: ShapesAndTiles, viewer: Viewer) -> None:
         self.game = game
@@ -57,6 +47,7 @@ class Moment:
         self.chosen_shapes: list[Mark] = []
         self._origins: dict[tuple[str, Shape], str] = {}
         self._trumped_on = ""
+        self._recent = [event for event in viewer.events if not isinstance(event, Detail)][-_RECENT:]
         self._read_open_use()
         self._read_arrivals()
 
@@ -89,33 +80,33 @@ class Moment:
 
     def _read_open_use(self) -> None:
         """A Use asks all its choices first, so it is open while only answers follow its announcement."""
-        log, sites = self.viewer.log, self.game.board.sites
-        told = next((at for at in reversed(range(1, len(log))) if "text" in log[at]), None)
-        use = None if told is None else _USE.fullmatch(log[told - 1].get("action") or "")
-        if told is None or use is None:
+        events = self._recent.copy()
+        answers: list[object] = []
+        while events and isinstance(last := events[-1], Answered):
+            answers.insert(0, last.value)
+            events.pop()
+        if not events or not isinstance(used := events[-1], Used):
             return
-        answers = [_ANSWER.fullmatch(entry["action"] or "") for entry in log[told + 1 :]]
-        number, side = int(use["number"]), self.game.sides[log[told - 1]["seat"]]
-        source = sites[number - 1] if use["verb"] == "use" else side.grave(number)
+        graves, board = self.game.sides[used.seat].graveyard, self.game.board
+        sources: list[Site | Grave] = [site for site in board.sites if str(site) == str(used.card)]
+        sources += [grave for grave in graves if str(grave.power) == str(used.card)]
         # A Use that had nothing to tell has still begun its cooldown.
-        if not source.ready or not all(answers):
+        if not sources[0].ready:
             return
-        self.in_use = source
-        for answer in filter(None, answers):
-            site = sites[int(answer["position"]) - 1]
-            if answer["shape"] is None:
-                self.chosen_tiles.append(site)
-            alike = [mark for mark in site.marks() if str(mark.shape) == answer["shape"]]
-            self.chosen_shapes += [mark for mark in alike if mark not in self.chosen_shapes][:1]
+        self.in_use = sources[0]
+        for answer in answers:
+            if isinstance(answer, ShapeAt):
+                alike = board[answer.position].marks(answer.shape.owner, answer.shape.kind)
+                self.chosen_shapes += [mark for mark in alike if mark not in self.chosen_shapes][:1]
+            elif isinstance(answer, Cell):
+                self.chosen_tiles.append(board[answer])
 
     def _read_arrivals(self) -> None:
-        for entry in self.viewer.log[-_RECENT:]:
-            text = entry.get("text", "")
-            if trump := _TRUMP.fullmatch(text):
-                self._trumped_on = trump["tile"]
-            for pattern in _ARRIVALS:
-                if found := pattern.fullmatch(text):
-                    parts = found.groupdict()
-                    shape = Shape(COLOURS.index(parts["owner"].lower()), Kind[parts["kind"].upper()])
-                    origin = emblem_key(parts["source"]) if "source" in parts else bank_key(shape)
-                    self._origins[parts["to"], shape] = origin
+        for event in self._recent:
+            if isinstance(event, Trumped):
+                self._trumped_on = str(event.tile)
+            if isinstance(event, Placed):
+                origin = (
+                    emblem_key(str(event.source)) if isinstance(event, Received) else bank_key(event.shape)
+                )
+                self._origins[str(event.tile), event.shape] = origin

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from playtable.games.shapes_and_tiles.board import Mark, Site
+from collections.abc import Iterator
+
+from playtable.games.shapes_and_tiles.board import GRID, Plan, Site
 from playtable.games.shapes_and_tiles.table import Table
 from playtable.games.shapes_and_tiles.tiles.base import RuledByPower
-from playtable.rules import Cells, Seat
+from playtable.rules import Seat
 
 
 class Spear(RuledByPower):
@@ -18,22 +20,22 @@ class Spear(RuledByPower):
     needs = 3
     points = -2
 
-    def reach(self, game: Table, here: Site, seat: Seat, paid: Mark) -> Cells:
-        return game.board.with_shapes(paid) if here.ruler == seat else game.board.where_present(seat, paid)
+    def plans(self, game: Table, here: Site, seat: Seat) -> Iterator[Plan]:
+        if here.ready and here.power(seat) >= self.needs:
+            for paid in here.payments(seat):
+                reach = GRID.cells if here.ruler == seat else game.board.where_present(seat, paid)
+                for victim in game.board.shapes_on(reach, paid):
+                    yield Plan(paid, victim)
 
     def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        if not here.ready or here.power(seat) < self.needs:
-            return False
-        return any(self.reach(game, here, seat, paid) for paid in here.marks(seat))
+        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
         began_as_ruler = here.ruler == seat
-        paid = game.choose_payment(here, seat)
-        shapes = game.board.shapes_on(self.reach(game, here, seat, paid), paid)
-        victim = game.choose_shape(self, seat, "burn which shape?", shapes)
+        plan = game.choose_plan(self, seat, "burn which shape?", self.plans(game, here, seat))
         here.ready = False
-        game.burn(self, paid)
-        game.burn(self, victim)
+        game.pay(self, plan)
+        game.burn(self, plan.mark)
         if not began_as_ruler:
             game.score(self, seat, self.points)
 
@@ -44,11 +46,16 @@ class Sword(RuledByPower):
     slots = 3
     to_rule = 2
 
+    def plans(self, game: Table, here: Site, seat: Seat) -> Iterator[Plan]:
+        if here.ruler == seat:
+            for victim in game.board.shapes_on(here.adjacent):
+                for paid in here.payments(seat):
+                    yield Plan(paid, victim)
+
     def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        return here.ruler == seat and any(game.board[position].filled > 0 for position in here.adjacent)
+        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
-        paid = game.choose_payment(here, seat)
-        victim = game.choose_shape(self, seat, "burn which shape?", game.board.shapes_on(here.adjacent))
-        game.burn(self, paid)
-        game.burn(self, victim)
+        plan = game.choose_plan(self, seat, "burn which shape?", self.plans(game, here, seat))
+        game.pay(self, plan)
+        game.burn(self, plan.mark)

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from playtable.games.shapes_and_tiles.board import GRID, Mark, Site
+from collections.abc import Iterator
+
+from playtable.games.shapes_and_tiles.board import GRID, Plan, Site
 from playtable.games.shapes_and_tiles.table import Table
 from playtable.games.shapes_and_tiles.tiles.base import RuledByCount, RuledByPower
-from playtable.rules import Cells, Seat
-
-
-def with_a_way_out(origins: Cells, destinations: Cells) -> Cells:
-    """Those origins from which a shape could go to a different tile among the destinations."""
-    return origins.where(lambda origin: bool(destinations.minus(origin)))
+from playtable.rules import Seat
 
 
 class Aqueduct(RuledByPower):
@@ -22,25 +19,21 @@ class Aqueduct(RuledByPower):
     slots = 5
     to_rule = 3
 
-    def origins(self, game: Table, seat: Seat, paid: Mark) -> Cells:
-        return with_a_way_out(game.board.where_present(seat, paid), self.destinations(game, seat, paid))
-
-    def destinations(self, game: Table, seat: Seat, paid: Mark) -> Cells:
-        return game.board.where_present(seat, paid) & game.board.with_room(paid)
+    def plans(self, game: Table, here: Site, seat: Seat) -> Iterator[Plan]:
+        if here.ready and here.ruler == seat:
+            for paid in here.payments(seat):
+                present = game.board.where_present(seat, paid)
+                yield from game.board.journeys(present, present, paid)
 
     def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        if not here.ready or here.ruler != seat:
-            return False
-        return any(self.origins(game, seat, paid) for paid in here.marks(seat))
+        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
-        paid = game.choose_payment(here, seat)
-        shapes = game.board.shapes_on(self.origins(game, seat, paid), paid)
-        sample = game.choose_shape(self, seat, "move which shapes?", shapes)
-        there = game.choose_destination(self, seat, sample, self.destinations(game, seat, paid))
+        plan = game.choose_plan(self, seat, "move which shapes?", self.plans(game, here, seat))
+        there = game.choose_destination(self, seat, plan)
         here.ready = False
-        game.burn(self, paid)
-        for mark in sample.site.marks(sample.shape.owner, sample.shape.kind):
+        game.pay(self, plan)
+        for mark in plan.mark.site.marks(plan.mark.shape.owner, plan.mark.shape.kind):
             game.move_shape(self, mark, there)
 
 
@@ -53,25 +46,23 @@ class Highway(RuledByPower):
     to_rule = 5
     needs = 3
 
-    def origins(self, game: Table, paid: Mark | None) -> Cells:
-        return with_a_way_out(game.board.with_shapes(paid), game.board.with_room(paid))
+    def plans(self, game: Table, here: Site, seat: Seat) -> Iterator[Plan]:
+        if here.ready and here.power(seat) >= self.needs:
+            if here.ruler == seat:
+                yield from game.board.journeys(GRID.cells, GRID.cells)
+            else:
+                for paid in here.payments(seat):
+                    yield from game.board.journeys(GRID.cells, GRID.cells, paid)
 
     def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        if not here.ready or here.power(seat) < self.needs:
-            return False
-        if here.ruler == seat:
-            return bool(self.origins(game, None))
-        return any(self.origins(game, paid) for paid in here.marks(seat))
+        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
-        paid = None if here.ruler == seat else game.choose_payment(here, seat)
-        shapes = game.board.shapes_on(self.origins(game, paid), paid)
-        traveller = game.choose_shape(self, seat, "move which shape?", shapes)
-        there = game.choose_destination(self, seat, traveller, game.board.with_room(paid))
+        plan = game.choose_plan(self, seat, "move which shape?", self.plans(game, here, seat))
+        there = game.choose_destination(self, seat, plan)
         here.ready = False
-        if paid is not None:
-            game.burn(self, paid)
-        game.move_shape(self, traveller, there)
+        game.pay(self, plan)
+        game.move_shape(self, plan.mark, there)
 
 
 class Road(RuledByPower):
@@ -86,23 +77,23 @@ class Road(RuledByPower):
     middle_power = 5
     high_power = 7
 
-    def origins(self, game: Table, here: Site, seat: Seat) -> Cells:
-        reach = here.adjacent
-        if here.power(seat) >= self.high_power:
-            reach = GRID.cells
-        elif here.power(seat) >= self.middle_power:
-            reach |= game.board.where_present(seat)
-        return with_a_way_out(reach & game.board.with_shapes(), game.board.with_room())
+    def plans(self, game: Table, here: Site, seat: Seat) -> Iterator[Plan]:
+        if here.ready and here.power(seat) >= self.needs:
+            reach = here.adjacent
+            if here.power(seat) >= self.high_power:
+                reach = GRID.cells
+            elif here.power(seat) >= self.middle_power:
+                reach |= game.board.where_present(seat)
+            yield from game.board.journeys(reach, GRID.cells)
 
     def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        return here.ready and here.power(seat) >= self.needs and bool(self.origins(game, here, seat))
+        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
-        shapes = game.board.shapes_on(self.origins(game, here, seat))
-        traveller = game.choose_shape(self, seat, "move which shape?", shapes)
-        there = game.choose_destination(self, seat, traveller, game.board.with_room())
+        plan = game.choose_plan(self, seat, "move which shape?", self.plans(game, here, seat))
+        there = game.choose_destination(self, seat, plan)
         here.ready = False
-        game.move_shape(self, traveller, there)
+        game.move_shape(self, plan.mark, there)
 
 
 class TeleportingCabinet(RuledByCount):
@@ -113,12 +104,17 @@ class TeleportingCabinet(RuledByCount):
     slots = 5
     to_rule = 1
 
-    def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
+    def plans(self, game: Table, here: Site, seat: Seat) -> Iterator[Plan]:
         # The ruler's own shape here will always do for the second choice.
-        return here.ready and here.ruler == seat and bool(here.adjacent & game.board.with_shapes())
+        if here.ready and here.ruler == seat:
+            for mark in game.board.shapes_on(here.adjacent):
+                yield Plan(None, mark)
+
+    def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
+        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
-        first = game.choose_shape(self, seat, "exchange which shape?", game.board.shapes_on(here.adjacent))
+        first = game.choose_plan(self, seat, "exchange which shape?", self.plans(game, here, seat)).mark
         others = game.board.shapes_on(GRID.cells.minus(first.site.position))
         second = game.choose_shape(self, seat, f"exchange the {first.shape.words} with which shape?", others)
         here.ready = False
