@@ -15,12 +15,14 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from playtable.compiler.live import hints_of
-from playtable.engine.events.changes import pieces_on
-from playtable.rules import Cell, Game, Seat
+from playtable.engine.events.changes import piece_on
+from playtable.rules import Cell, Seat
 from playtable.rules.actions.domains import writes_itself
 from playtable.rules.actions.numbering import Answer, Catalogue, Move
+from playtable.rules.events import Event, PieceMoved, PiecePlaced
 from playtable.rules.events.english import Mention, definite, indefinite, listed, noun, several, spaced
 from playtable.rules.events.kinds import filled_in
+from playtable.rules.schema.project import Part
 
 
 def _words(text: str) -> frozenset[str]:
@@ -31,6 +33,7 @@ _GOING: Final = _words("go step jump hop leap walk run travel retreat return swi
 _MOVING: Final = _GOING | _words("move march slide send sail fly ride drive advance push shift")
 _PLACING: Final = _words("place put drop lay set")
 _STRIKING: Final = _words("attack shoot hit strike fight capture charge bombard raid heal")
+_VERBS: Final = _words("take keep give pay buy sell play discard draw bid pick trash place")
 _NOT_VERBS: Final = _words(
     "ability action power special option yes no next nothing none left right up down north south east west "
     "higher lower high low all heads tails rock paper scissors"
@@ -49,6 +52,7 @@ _PREPOSITIONS: Final = {
     **{word: word for word in _words("at on in into onto with for against by over under via")},
 }
 _AXES: Final = (("x", "y", "z"), ("x", "y"), ("q", "r"), ("row", "col"), ("row", "column"))
+_HEADINGS: Final = _words("dx dy direction way heading")
 _AMOUNTS: Final = _words("n count amount number value quantity how_many")
 
 
@@ -68,8 +72,9 @@ def arguments_of(move: Move, values: Sequence[object]) -> dict[str, Any]:
     return dict(zip(code.co_varnames[1:], values, strict=False))
 
 
-def phrase_of(rules: Game, catalogue: Catalogue, seat: int, number: int) -> Phrase:
-    """Word an action that a seat is about to make in this position."""
+def phrase_of(position: Part, catalogue: Catalogue, seat: int, number: int) -> Phrase:
+    """Word an action that a seat is about to make, given a spectator's projection of the position."""
+    rules = position.value
     block, value = catalogue.meaning(number)
     if not isinstance(block, Move):
         return answer_phrase(catalogue, number)
@@ -87,8 +92,20 @@ def phrase_of(rules: Game, catalogue: Catalogue, seat: int, number: int) -> Phra
     if verb in _NOT_VERBS or not verb.isalpha():
         verb, rest = "choose", name
     verb, rest = _IDIOMS.get(name, (verb, rest))
-    mentions = dict(_mentions(rules, block, number, arguments | seats, verb))
+    mentions = dict(_mentions(position, block, number, arguments | seats, verb))
     return Phrase(verb, " ".join(filter(None, _complement(verb, rest, mentions, set(seats)))))
+
+
+def refined(phrase: Phrase, changes: Sequence[Event]) -> Phrase:
+    """Once an action has been made, name the piece or the way that bare coordinates left open."""
+    match [change for change in changes if isinstance(change, PiecePlaced | PieceMoved)]:
+        case [PiecePlaced(piece, None, _, cell), *_] if f"a piece on {noun(cell)}" in phrase.rest:
+            return Phrase(phrase.verb, phrase.rest.replace("a piece", noun(piece), 1))
+        case [PieceMoved(source=source, target=target)] if phrase.rest.startswith(
+            f"from {noun(source)} with "
+        ):
+            return Phrase(phrase.verb, f"from {noun(source)} to {noun(target)}")
+    return phrase
 
 
 def answer_phrase(catalogue: Catalogue, number: int) -> Phrase:
@@ -97,8 +114,10 @@ def answer_phrase(catalogue: Catalogue, number: int) -> Phrase:
         return Phrase("decline") if value == "skip" else Phrase("choose", "no more")
     if isinstance(value, bool):
         return Phrase("say", noun(value))
-    is_labelled = type(value) is int and block.word not in ("", "number")
-    return Phrase("choose", f"{block.word} {value}" if is_labelled else noun(value))
+    if block.word in _VERBS:
+        return Phrase(block.word, noun(value))
+    is_labelled = block.word not in ("", "number") and noun(value).isdecimal()
+    return Phrase("choose", f"{block.word} {noun(value)}" if is_labelled else noun(value))
 
 
 class _Nouns(string.Formatter):
@@ -115,24 +134,24 @@ def _is_seat(hint: object, value: object) -> bool:
 
 
 def _mentions(
-    rules: Game, move: Move, number: int, arguments: dict[str, Any], verb: str
+    position: Part, move: Move, number: int, arguments: dict[str, Any], verb: str
 ) -> Iterator[tuple[str, Mention]]:
     """Each argument in words, under its parameter's name. Coordinates become one cell."""
     axes = next((axes for axes in _AXES if all(type(arguments.get(axis)) is int for axis in axes)), ())
     product = move.arguments
     for (name, value), domain, stride in zip(arguments.items(), product.parts, product.strides, strict=True):
-        if (own := domain.mention(rules, (number - move.base) // stride % domain.size)) is not None:
+        if (own := domain.mention(position.value, (number - move.base) // stride % domain.size)) is not None:
             yield name, own
         elif name in axes:
             yield "cell", Mention(cell=noun(tuple(arguments[axis] for axis in axes)))
         elif isinstance(value, Cell):
-            yield name, Mention(pieces_on(rules, value), value.name)
+            yield name, Mention(piece_on(position, value), value.name)
         elif isinstance(value, tuple) and len(value) > 1 and all(isinstance(part, Cell) for part in value):
             way = f"{value[0]} by way of {listed([cell.name for cell in value[1:-1]])}"
-            yield "from", Mention(pieces_on(rules, value[0]), way if len(value) > 2 else value[0].name)
+            yield "from", Mention(piece_on(position, value[0]), way if len(value) > 2 else value[0].name)
             yield "to", Mention(cell=value[-1].name)
         elif type(value) is int and (name in _PREPOSITIONS or name == "target") and len(arguments) > 1:
-            yield name, Mention(pieces_on(rules, value, domain.size), str(value))
+            yield name, Mention(piece_on(position, value, domain.size), str(value))
         elif value is not None:
             yield name, Mention(_thing(move, name, value, verb))
 
@@ -202,13 +221,17 @@ def _complement(verb: str, rest: str, mentions: Mapping[str, Mention], seats: se
         yield _at(cells[0], "")
     elif cells:
         yield "a piece" if verb in _PLACING and not has_object else ""
-        yield "to" if verb in _MOVING else "on" if has_object or verb in _PLACING else "at"
+        if verb in _MOVING:
+            yield "from" if things.keys() & _HEADINGS else "to"
+        else:
+            yield "on" if has_object or verb in _PLACING or verb in ("play", "land", "build") else "at"
         yield cells[0].cell
     for place, (name, thing) in enumerate(sorted(things.items(), key=lambda item: item[0] in seats)):
         word = _preposition(verb, name, name in seats, is_only=len(mentions) == 1)
         if word == "to" and len(mentions) == 1 and name not in seats:
-            thing = definite(thing) if thing.startswith(("a ", "an ")) else thing
+            thing = definite(thing) if thing[:1].islower() and not thing[-1].isdigit() else thing
         is_another = place > 0 and word == "with" and list(things)[place - 1] not in _PREPOSITIONS
+        yield "a piece" if verb == "send" and len(mentions) == 1 and not has_object else ""
         yield thing if thing.startswith("(") and ":" in thing else f"{'and' if is_another else word} {thing}"
 
 
@@ -222,7 +245,13 @@ def _direct_object(verb: str, things: Mapping[str, str], seats: set[str], has_ce
         elif name == "old" or not (
             name in _PREPOSITIONS
             or (is_figure and (has_cells or verb in _PLACING))
-            or (verb in _MOVING and len(things) == 1 and not has_cells and (is_figure or " " in thing))
+            or (
+                verb in _MOVING
+                and len(things) == 1
+                and not has_cells
+                and name not in _HEADINGS | _AMOUNTS
+                and not thing[:1].isdigit()
+            )
         ):
             return name
     return ""

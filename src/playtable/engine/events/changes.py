@@ -1,24 +1,169 @@
-"""What a step changed, found by comparing what a spectator sees before it and after it."""
+"""What a step changed, found by comparing a spectator's projections before it and after it.
+
+A spectator sees both, so these events are public.
+"""
 
 from __future__ import annotations
 
-from playtable.rules import Board, Cell, Game
-from playtable.rules.events import Event, Location
-from playtable.rules.events.english import noun
+import types
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Final, TypeAlias
+
+from playtable.compiler.live import is_unchangeable
+from playtable.rules import Cell, Deck
+from playtable.rules.actions.domains import notation_of
+from playtable.rules.events import CardsMoved, Changed, Event, Location, PieceMoved, PiecePlaced, PieceTaken
+from playtable.rules.events.english import noun, singular, spaced
+from playtable.rules.schema.nodes import Kind
+from playtable.rules.schema.project import Part
+
+Trail: TypeAlias = tuple[tuple[Part, Any], ...]
+"""The way to a part: each part around it, with the key that leads on."""
+
+_HIDING: Final = (Kind.PILE, Kind.HAND, Kind.SECRET)
+_NESTED: Final = (Kind.RECORD, Kind.PER_SEAT, Kind.MAP, Kind.LIST, Kind.BOARD, *_HIDING)
 
 
-class Outline:
-    def __init__(self, rules: Game) -> None:
+class Comparison:
+    """The `changes` from one projection to the next, and the `places` of the later by their `trace_key`."""
+
+    def __init__(self, before: Part, after: Part) -> None:
+        self.changes: list[Event] = []
         self.places: dict[int, Location] = {}
-        self.has_private_values = any(name.startswith("_") and name != "_flow" for name in vars(rules))
+        self._left: list[tuple[Location, Any]] = []
+        self._arrived: list[tuple[Location, Any]] = []
+        self._compare(before, after, ())
+        self._pair_cards()
 
-    def changes_since(self, earlier: Outline) -> list[Event]:
-        return []
+    def _compare(self, old: Part | None, new: Part, trail: Trail) -> None:
+        if new.kind in _HIDING and hasattr(new.value, "trace_key"):
+            self.places[new.value.trace_key] = _location(new, trail)
+        elif new.kind not in _NESTED or new.name:
+            before = 0 if old is None and new.kind is Kind.NUMBER else _public(old)
+            if before != (after := _public(new)):
+                self.changes.append(Changed(_location(new, trail), before, after))
+        elif (pieces := _pieces(new)) is not None:
+            self._compare_boards(_location(new, trail), (old and _pieces(old)) or {}, pieces)
+        elif new.keys is None and new.kind is not Kind.PER_SEAT and _holds_cards(new, old):
+            self._compare_cards(old, new, trail)
+        else:
+            olds = dict(old.items()) if old else {}
+            for key, part in new.items():
+                self._compare(olds.pop(key, None), part, (*trail, (new, key)))
+            # A `Counter` drops what falls to nothing.
+            for key, part in olds.items():
+                if part.kind is Kind.NUMBER and new.kind is Kind.MAP:
+                    self._compare(part, replace(part, value=0), (*trail, (new, key)))
+
+    def _compare_boards(self, board: Location, old: dict[Any, Part], new: dict[Any, Part]) -> None:
+        before, after = ({cell: _identity(part) for cell, part in each.items()} for each in (old, new))
+        gone = [cell for cell in old if before[cell] != after.get(cell)]
+        for cell, part in new.items():
+            if after[cell] == before.get(cell):
+                continue
+            source = next((other for other in gone if before[other] == after[cell]), None)
+            if source is None:
+                self.changes.append(PiecePlaced(_public(part), _owner(part), board, cell))
+            else:
+                gone.remove(source)
+                self.changes.append(PieceMoved(_public(part), _owner(part), board, source, cell))
+        self.changes += (PieceTaken(_public(old[cell]), _owner(old[cell]), board, cell) for cell in gone)
+
+    def _compare_cards(self, old: Part | None, new: Part, trail: Trail) -> None:
+        before, after = ([_public(card) for card in each.parts] if each else [] for each in (old, new))
+        if before != after:
+            place = _location(new, trail)
+            for card in after:
+                before.remove(card) if card in before else self._arrived.append((place, card))
+            self._left += ((place, card) for card in before)
+
+    def _pair_cards(self) -> None:
+        """A card that left one list and came to another has moved. An unseen one may be any."""
+        moves: dict[tuple[Location | None, Location | None], list[Any]] = {}
+        for target, card in sorted(self._arrived, key=lambda arrival: arrival[1] is None):
+            fitting = [each for each in self._left if each[1] == card]
+            fitting += [each for each in self._left if each[1] is None or card is None]
+            source, seen = self._left.pop(self._left.index(fitting[0])) if fitting else (None, None)
+            moves.setdefault((source, target), []).append(seen if card is None else card)
+        for source, card in self._left:
+            moves.setdefault((source, None), []).append(card)
+        self.changes += (CardsMoved(tuple(cards), *way) for way, cards in moves.items() if way[0] != way[1])
 
 
-def pieces_on(rules: Game, cell: Cell | int, size: int = 0) -> str:
-    boards = [board for name, board in vars(rules).items() if isinstance(board, Board) and name[0] != "_"]
-    pieces = [board[cell] for board in boards if isinstance(cell, Cell) and board.topology is cell.topology]
-    return next(
-        (noun(piece) for piece in reversed(pieces) if piece is not None and type(piece) is not int), ""
-    )
+def piece_on(position: Part, cell: Cell | int, size: int = 0) -> str:
+    """Name the piece on a cell, or at a place in a list of this size. A seat's plain marker has no name."""
+    for part in _boards(position):
+        if part.node.can_change and (part.kind is Kind.BOARD or len(part.parts) == size):
+            piece = (_pieces(part) or {}).get(cell)
+            if piece is not None and piece.kind not in (Kind.SEAT, Kind.NUMBER):
+                return noun(_public(piece)).removesuffix("a piece")
+    return ""
+
+
+def _boards(part: Part) -> Iterator[Part]:
+    if part.kind in (Kind.BOARD, Kind.LIST):
+        yield part
+    elif part.kind in (Kind.RECORD, Kind.PER_SEAT) and not part.name:
+        for _, inner in part.items():
+            yield from _boards(inner)
+
+
+def _pieces(part: Part) -> dict[Any, Part] | None:
+    """What stands where, if this is a `Board`, a list of rows, a list with gaps, or a dict by place."""
+    node = part.node
+    cells: Any = part.items()
+    if node.is_grid:
+        cells = (((x, y), piece) for y, row in cells for x, piece in row.items())
+    elif (
+        (part.kind is Kind.LIST and not (node.item and node.item.may_be_none))
+        or (part.kind is Kind.MAP and not (node.key and node.key.kind in (Kind.CELL, Kind.TUPLE)))
+        or part.kind not in (Kind.BOARD, Kind.LIST, Kind.MAP)
+    ):
+        return None
+    pieces = {cell: piece for cell, piece in cells if piece.value is not None}
+    return None if any(piece.kind in _HIDING for piece in pieces.values()) else pieces
+
+
+def _holds_cards(*lists: Part | None) -> bool:
+    """Whether these hold things that never change, which are known by value and not by their place."""
+    items = [item for each in lists if each for item in each.parts]
+    return all(item is None or item.name or item.kind in (Kind.ENUM, Kind.TEXT) for item in items)
+
+
+def _public(part: Part | None) -> Any:
+    """A part's value, or for an object that can change a stand-in with only its public attributes."""
+    if part is None or part.kind in _HIDING:
+        return None
+    if part.kind is Kind.REFERENCE:
+        return part.name
+    if part.kind not in _NESTED or is_unchangeable(part.value):
+        return part.value
+    if part.kind is not Kind.RECORD:
+        return tuple(map(_public, part.parts))
+    fields = {name: _public(field) for name, field in part.items()}
+    return types.SimpleNamespace(**{"type": spaced(type(part.value).__name__), **fields})
+
+
+def _identity(piece: Part) -> tuple[str, int | None]:
+    return noun(_public(piece)), _owner(piece)
+
+
+def _owner(piece: Part) -> int | None:
+    owner: int | None = piece.value if piece.kind is Kind.SEAT else piece.owner
+    return owner
+
+
+def _location(part: Part, trail: Trail) -> Location:
+    path, name = "", ""
+    for outer, key in trail:
+        path += f".{key}" if outer.kind is Kind.RECORD else f"[{notation_of(key)}]"
+        if outer.kind is Kind.RECORD and not (isinstance(outer.value, Deck) and key == "cards"):
+            name = spaced(key)
+        elif outer.kind is Kind.MAP and part.kind is Kind.NUMBER:
+            name = noun(key).removeprefix("a ").removeprefix("an ")
+        elif outer.kind is Kind.PER_SEAT and part.kind in _HIDING:
+            name = singular(name)
+        elif outer.kind is Kind.LIST and part.kind is Kind.NUMBER:
+            name += f" {key}"
+    return Location(path.removeprefix("."), name, part.owner, is_count=trail[-1][0].kind is Kind.MAP)

@@ -8,35 +8,49 @@ first asks.
 from __future__ import annotations
 
 import copy
+import functools
 import itertools
+import linecache
 import re
+import sys
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from playtable.engine.events.actions import Phrase, answer_phrase, arguments_of, phrase_of
-from playtable.engine.events.changes import Outline
-from playtable.engine.events.sentences import Narrator
+from playtable.engine.events.actions import Phrase, answer_phrase, arguments_of, phrase_of, refined
+from playtable.engine.events.changes import Comparison
+from playtable.engine.events.sentences import Narrator, is_holding
 from playtable.errors import UsageError
 from playtable.rules.actions.numbering import Move
 from playtable.rules.events import (
     Acted,
     Answered,
     CardsMoved,
+    Changed,
+    Detail,
     Event,
     Location,
+    PieceMoved,
+    PiecePlaced,
+    PieceTaken,
     Revealed,
     Rolled,
     Said,
     Shuffled,
 )
-from playtable.rules.events.english import third_person
+from playtable.rules.events.english import noun, third_person
 from playtable.rules.flow.log import LogEntry, Trace, entries
+from playtable.rules.schema.infer import Schema
+from playtable.rules.schema.nodes import Audience, Kind
+from playtable.rules.schema.project import Part, project
 
 if TYPE_CHECKING:
     from playtable.engine.state import State
 
+_PLAIN: Final = (Kind.NUMBER, Kind.SEAT, Kind.FLAG, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.OPAQUE)
+_MOST_TOLD: Final = 3
+"""If more pieces than this change at once, the board shows it better than words."""
 _TOLD: Final[weakref.WeakKeyDictionary[LogEntry, dict[object, list[Event]]]] = weakref.WeakKeyDictionary()
 """A step's events for each seat and set of names, under its last entry. A changed log has new entries."""
 
@@ -50,10 +64,36 @@ class Chapter:
     changes: Sequence[Event] = ()
     places: Mapping[int, Location] = field(default_factory=dict)
     """The piles and secrets that have public names, by their `serial`."""
-    hides_dice: bool = False
-    """Whether a roll may have gone into a private attribute or a question."""
-    reached: tuple[State, Outline] | None = None
+    question: str = ""
+    """What the action answered."""
+    is_question_public: bool = False
+    hides_dice: bool = True
+    """Whether a roll may have gone into a private attribute, or a variable of a move that waits."""
+    reached: tuple[State, Part] | None = None
     """Kept for the last two steps only, to go on from."""
+
+
+class _Secrecy(NamedTuple):
+    has_holdings: bool
+    """Whether one seat can hold something that the others do not see."""
+    has_private_values: bool
+    source: str
+    """The rules' code. A question that is spelled out there has no hidden value filled into it."""
+
+
+@functools.lru_cache(16)
+def _secrecy_of(schema: Schema, module: str) -> _Secrecy:
+    nodes = [node for node in schema.nodes() if node.can_change]
+    is_private = any(node.seen_by is Audience.NOBODY and node.kind in _PLAIN for node in nodes)
+    has_holdings = is_private or any(
+        node.is_owned and node.seen_by is not Audience.EVERYONE for node in nodes
+    )
+    has_holdings |= any(node.kind in (Kind.HAND, Kind.SECRET) for node in nodes)
+    return _Secrecy(
+        has_holdings,
+        is_private,
+        "".join(linecache.getlines(getattr(sys.modules.get(module), "__file__", ""))),
+    )
 
 
 def narrator_for(state: State, names: Sequence[str] | None) -> Narrator:
@@ -66,7 +106,11 @@ def narrator_for(state: State, names: Sequence[str] | None) -> Narrator:
 def sentence_of(state: State, seat: int, number: int, names: Sequence[str] | None) -> str:
     """Word an action that a seat could make now."""
     catalogue = state._game._build.actions.catalogue
-    return narrator_for(state, names).action(seat, phrase_of(state._shown(), catalogue, seat, number))
+    return narrator_for(state, names).action(seat, phrase_of(_position(state), catalogue, seat, number))
+
+
+def _position(state: State) -> Part:
+    return project(state._game._build.schema, state._shown(), None)
 
 
 def events_of(state: State, seat: int | None, names: Sequence[str] | None, since: int) -> list[Event]:
@@ -94,15 +138,16 @@ def _write_chapters(state: State) -> None:
     from playtable.engine.state import State
 
     actions, steps = state._game._build.actions, [state._last]
+    secrecy = _secrecy_of(state._game._build.schema, type(state._shown()).__module__)
     while steps[-1].previous is not None and not (steps[-1].chapter and steps[-1].chapter.reached):
         steps.append(steps[-1].previous)
     if not (steps[-1].chapter and steps[-1].chapter.reached):
         reached = State.copy(state) if len(steps) == 1 else State(state._game, state._opening)
-        outline = Outline(reached._shown())
-        steps[-1].chapter = Chapter(places=outline.places, hides_dice=True, reached=(reached, outline))
-    reached, outline = steps[-1].chapter.reached
+        position = _position(reached)
+        steps[-1].chapter = Chapter(places=Comparison(position, position).places, reached=(reached, position))
+    reached, position = steps[-1].chapter.reached
     for previous, step in itertools.pairwise(reversed(steps)):
-        before, earlier = reached._shown(), outline
+        before, question = position, reached.prompt or ""
         if step is state._last:
             reached = State.copy(state)
         elif step.resampled:
@@ -110,18 +155,21 @@ def _write_chapters(state: State) -> None:
         else:
             reached = reached.copy()
             reached.apply(actions[step.number], step.seat)
-        outline = Outline(reached._shown())
+        position = _position(reached)
         if step.resampled:
-            step.chapter = Chapter()
+            step.chapter = Chapter(places=previous.chapter.places)
         elif step.chapter is None:
+            comparison, places = Comparison(before, position), previous.chapter.places
             step.chapter = Chapter(
                 step.number,
-                phrase_of(before, actions.catalogue, step.seat, step.number),
-                outline.changes_since(earlier),
-                earlier.places if outline.places == earlier.places else outline.places,
-                outline.has_private_values or reached.prompt is not None,
+                refined(phrase_of(before, actions.catalogue, step.seat, step.number), comparison.changes),
+                comparison.changes,
+                places if comparison.places == places else comparison.places,
+                question,
+                not secrecy.has_holdings and f'"{question}"' in secrecy.source,
+                secrecy.has_private_values or reached.prompt is not None,
             )
-        step.chapter.reached = reached, outline
+        step.chapter.reached = reached, position
         if previous.previous is not None:
             previous.previous.chapter.reached = None
 
@@ -135,29 +183,33 @@ class _Telling:
         self.actions = state._game._build.actions
         self.seat, self.narrator, self.chapter, self.lines = seat, narrator, chapter, lines
         self.actor = lines[0].seat
-        self.own_lines = [
-            line.text for line in lines if line.number is None and line.trace is None and line.is_for(seat)
-        ]
+        self.own = {
+            line: self._own(line)
+            for line in lines
+            if line.number is None and not line.trace and line.is_for(seat)
+        }
 
     def events(self) -> list[Event]:
         events: list[Event] = []
         for is_trace, group in itertools.groupby(self.lines, lambda line: line.trace is not None):
             if is_trace:
                 events += map(self._detail, self._traced(list(group)))
-            else:
-                events += (
-                    self._line(line) for line in group if line.number is not None or line.is_for(self.seat)
-                )
-        return events + [self._detail(change) for change in self.chapter.changes]
+                continue
+            for line in group:
+                if line.seat is not None and line.number is not None:
+                    events.append(self._action(line.seat, line.number, line.is_for(self.seat)))
+                elif line in self.own:
+                    events.append(self.own[line])
+        events += map(self._detail, self.chapter.changes)
+        self.narrator.join_alike([event for event in events if isinstance(event, Detail) and not event.quiet])
+        return events
 
     def _stamped(self, event: Event, text: str, quiet: bool = False) -> Event:
         event = copy.copy(event)
         vars(event).update(step=self.lines[0].step, actor=self.actor, text=text, quiet=quiet)
         return event
 
-    def _line(self, line: LogEntry) -> Event:
-        if line.seat is not None and line.number is not None:
-            return self._action(line.seat, line.number, line.is_for(self.seat))
+    def _own(self, line: LogEntry) -> Event:
         if line.event is not None and line.event.seat_fields:
             return self._stamped(line.event, line.event.sentence(self.narrator.names.__getitem__))
         return self._stamped(line.event or Said(), self.narrator.with_names(line.text))
@@ -171,12 +223,15 @@ class _Telling:
         notation = str(self.actions[number])
         if not isinstance(block, Move):
             answered = Answered(seat, notation, None if block is None else value)
-            return self._stamped(answered, narrator.action(seat, answer_phrase(catalogue, number)))
+            text, question = narrator.action(seat, answer_phrase(catalogue, number)), self.chapter.question
+            if question and (seat == self.seat or self.chapter.is_question_public):
+                text = f"{narrator.with_names(question)}{'' if question[-1] in '.?!' else ':'} {text}"
+            return self._stamped(answered, text)
         # In a sample, a secret move that is still under way may have been replaced by a guess.
         phrase = (self.chapter.number == number and self.chapter.phrase) or Phrase("choose", notation)
         text = narrator.action(seat, phrase)
-        verb = re.compile(rf"\b{re.escape(third_person(phrase.verb))}\b" if phrase.verb else re.escape(text))
-        is_retold = any(verb.search(narrator.with_names(line)) for line in self.own_lines)
+        verb = rf"\b{re.escape(third_person(phrase.verb))}\b" if phrase.verb else re.escape(text)
+        is_retold = any(re.search(verb, event.text) for event in self.own.values())
         acted = Acted(seat, notation, block.attribute, arguments_of(block, value))
         return self._stamped(acted, text, is_retold)
 
@@ -206,24 +261,43 @@ class _Telling:
     def _detail(self, event: Event) -> Event:
         """Where the rules tell a step in their own words, the library's account of it is quiet."""
         text = self.narrator.sentence(event, self.actor)
-        return self._stamped(event, text, event.quiet or bool(self.own_lines) or self._is_routine(event))
+        return self._stamped(event, text, bool(self.own) or self._is_routine(event))
 
     def _is_routine(self, event: Event) -> bool:
-        number = self.lines[0].number
-        if not isinstance(event, CardsMoved):
-            return number is None and not isinstance(event, Revealed)
-        is_to_hand = (
-            event.target is not None and event.target.owner == self.seat and event.cards[0] is not None
-        )
-        if number is None:
-            return not is_to_hand
-        value = self.actions.catalogue.meaning(number)[1]
-        return (
-            self.lines[0].is_for(self.seat)
-            and len(event.cards) == 1
-            and isinstance(value, tuple)
-            and event.cards[0] in value
-        )
+        """Whether it is part of the set-up, bookkeeping, or what the action's own sentence says."""
+        placed = [change for change in self.chapter.changes if isinstance(change, PiecePlaced)]
+        shuffled = [
+            self.chapter.places.get(line.trace.source)
+            for line in self.lines
+            if line.trace and line.trace.kind is Shuffled
+        ]
+        match event:
+            case CardsMoved(_, source, target) if target in shuffled and target is not None:
+                return self.actor is None or (source is not None and source.owner == target.owner)
+            case CardsMoved(cards, _, target) if self.actor is None:
+                return target is None or target.owner is None or target.owner != self.seat or cards[0] is None
+            case CardsMoved(cards, source, target):
+                is_tidying = target is None and (source is None or source.owner is None)
+                return is_tidying or (len(cards) == 1 and cards[0] is not None and self._says(cards[0]))
+            case Shuffled():
+                return self.actor is None
+            case Changed():
+                return not is_holding(event)
+            case PiecePlaced(cell=cell) | PieceMoved(target=cell):
+                return (
+                    self._says(cell)
+                    or len(placed) > _MOST_TOLD
+                    or any(self._says(each.cell) for each in placed)
+                )
+            case PieceTaken(cell=cell):
+                taken = sum(isinstance(change, PieceTaken) for change in self.chapter.changes)
+                return taken > _MOST_TOLD or any(cell == each.cell for each in placed)
+        return False
+
+    def _says(self, value: object) -> bool:
+        phrase = self.chapter.phrase
+        words = phrase.rest if phrase and self.lines[0].is_for(self.seat) else ""
+        return re.search(rf"(?<!\w){re.escape(noun(value))}(?!\w)", words) is not None
 
 
 def _trace(line: LogEntry) -> Trace:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 from typing import Final
@@ -19,10 +20,35 @@ from playtable.rules.events import (
     Rolled,
     Shuffled,
 )
-from playtable.rules.events.english import counted, definite, is_plural, listed, noun, third_person
+from playtable.rules.events.english import (
+    counted,
+    definite,
+    indefinite,
+    is_plural,
+    listed,
+    noun,
+    singular,
+    third_person,
+)
 
 _SEAT: Final = re.compile(r"\b[Ss]eat (\d+)\b")
+_BOARDS: Final = re.compile("cells|squares|spaces|hexes|rows|columns|points|tiles")
 _SCORES: Final = ("score", "scores", "points", "vp", "victory points")
+_HOLDINGS: Final = re.compile(
+    r"banked|paid|spare|coins|money|gold|silver|cash|chips|credits|lives|health|energy|mana|stamina|"
+    r"workers|tokens|gems|food|wood|stone|ore|grain|wounds|damage|tricks|wins|stars|fame|prestige|influence"
+)
+
+
+def is_holding(change: Changed) -> bool:
+    """Whether a change is to a seat's score or goods, and so worth a sentence. Most are bookkeeping."""
+    place = change.place
+    is_number = all(type(value) in (int, float) for value in (change.before, change.after))
+    return (
+        is_number
+        and place.owner is not None
+        and (place.is_count or place.name in _SCORES or bool(_HOLDINGS.fullmatch(place.name)))
+    )
 
 
 class Narrator:
@@ -55,6 +81,17 @@ class Narrator:
     def sentence(self, event: Event, actor: int | None) -> str:
         return _as_sentence(self._words(event, actor))
 
+    def join_alike(self, events: Sequence[Event]) -> None:
+        """Tell neighbours with one subject and verb in the first one's sentence, and make the others quiet."""
+        opening = re.compile(rf"(?:{'|'.join(map(re.escape, self.names))}) \w+ ")
+        for found, group in itertools.groupby(events, lambda event: opening.findall(event.text)[:1]):
+            first, *others = alike = list(group)
+            if others and found and all(event.text.startswith(found[0]) for event in alike):
+                rests = [event.text.removeprefix(found[0]).removesuffix(".") for event in alike]
+                first.text = f"{found[0]}{listed(rests)}."
+                for event in others:
+                    event.quiet = True
+
     def _words(self, event: Event, actor: int | None) -> str:
         match event:
             case Rolled(faces, sides):
@@ -68,12 +105,14 @@ class Narrator:
                 return f"Shown: {counted(values)}"
             case Shuffled(place):
                 return f"{self._subject(place) if place else 'A pile'} is shuffled"
-            case PiecePlaced(piece, board, cell):
-                return f"{self._subject(board)}: {self._piece(piece)} on {noun(cell)}"
-            case PieceMoved(piece, _, source, target):
-                return f"From {noun(source)} to {noun(target)}: {self._piece(piece)}"
-            case PieceTaken(piece, _, cell):
-                return f"Off the board from {noun(cell)}: {self._piece(piece)}"
+            case PiecePlaced(piece, owner, board, cell):
+                return self._deed(actor, "put", f"{self._piece(piece, board, owner, actor)} on {noun(cell)}")
+            case PieceMoved(piece, owner, board, source, target):
+                way = f"from {noun(source)} to {noun(target)}"
+                return self._deed(actor, "move", f"{self._piece(piece, board, owner, actor)} {way}")
+            case PieceTaken(piece, owner, board, cell):
+                verb = "lose" if owner == actor else "take"
+                return self._deed(actor, verb, f"{self._piece(piece, board, owner, actor)} on {noun(cell)}")
             case Changed():
                 return self._change(event)
         raise AssertionError(event)
@@ -98,12 +137,28 @@ class Narrator:
 
     def _change(self, event: Changed) -> str:
         place, before, after = event.place, event.before, event.after
-        if place.owner is not None and place.name in _SCORES and after > before:
-            return self.clause(place.owner, "score", f"{after - before:g}, and now has {after:g}")
-        return f"{self._subject(place)}: {noun(after)} (was {noun(before)})"
+        if place.owner is None or not is_holding(event):
+            return f"{self._subject(place)}: {noun(after)} (was {noun(before)})"
+        gain = after - before
+        if place.name in _SCORES:
+            points = f"{abs(gain):g} {'point' if abs(gain) == 1 else 'points'}"
+            return self.clause(place.owner, "score" if gain > 0 else "lose", f"{points}, making {after:g}")
+        if place.is_count:
+            return self.clause(place.owner, "gain" if gain > 0 else "lose", f"{abs(gain):g} {place.name}")
+        amount = f"{after:g} {singular(place.name) if after == 1 else place.name}"
+        return self.clause(place.owner, "have", f"{amount} now")
 
-    def _piece(self, piece: object) -> str:
-        return f"{self._owners(piece)} piece" if type(piece) is int else definite(noun(piece))
+    def _deed(self, actor: int | None, verb: str, rest: str) -> str:
+        return f"The set-up {third_person(verb)} {rest}" if actor is None else self.clause(actor, verb, rest)
+
+    def _piece(self, piece: object, board: Location, owner: int | None, actor: int | None) -> str:
+        marker = singular(board.name) if is_plural(board.name) and not _BOARDS.search(board.name) else "piece"
+        name = indefinite(marker) if type(piece) is int else noun(piece)
+        return (
+            name
+            if owner is None or owner == actor
+            else self._owners(owner) + definite(name).removeprefix("the")
+        )
 
     def _owners(self, seat: int) -> str:
         return self.names[seat] + ("'" if self._plural[seat] else "'s")

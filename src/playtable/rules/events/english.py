@@ -48,6 +48,10 @@ def is_plural(name: str) -> bool:
     return name.endswith("s") and not name.endswith(("ss", "us", "is"))
 
 
+def singular(name: str) -> str:
+    return name[:-1] if is_plural(name) and not name.endswith(("cards", "dice")) else name
+
+
 def listed(items: Sequence[str]) -> str:
     """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
@@ -55,15 +59,27 @@ def listed(items: Sequence[str]) -> str:
 
 def counted(values: Iterable[object]) -> str:
     """Such as "3 Coppers, Silver and 2 cards". None is a card that cannot be seen."""
-    counts = collections.Counter("a card" if value is None else noun(value) for value in values)
+    counts = collections.Counter(map(_card, values))
     if len(counts) > _MOST_LISTED:
         return f"{counts.total()} cards"
-    return listed([name if count == 1 else several(name, count) for name, count in counts.items()])
+    is_tally = max(counts.values(), default=0) > 1
+    return listed(
+        [
+            several(name, count) if count > 1 or (is_tally and name[:1].isupper()) else name
+            for name, count in counts.items()
+        ]
+    )
+
+
+def _card(value: object) -> str:
+    if type(value) is int:
+        return f"{'an' if value in (8, 11, 18) else 'a'} {value}"
+    return "a card" if value is None else noun(value)
 
 
 def several(name: str, count: int) -> str:
     name = re.sub(r"^(an?|the) ", "", name)
-    if not name.isalpha():
+    if not name.replace(" ", "").isalpha() or " of " in name:
         return f"{count} \N{MULTIPLICATION SIGN} {name}"
     return f"{count} {name if count == 1 or is_plural(name) else third_person(name).replace('oes', 'os')}"
 
@@ -92,7 +108,8 @@ def noun(value: object) -> str:
         return card
     if isinstance(name := getattr(value, "name", None), str):
         return indefinite(name) if re.fullmatch(r"[a-z ]{3,}", name) else name
-    if writes_itself(value):
+    # One letter stands for a piece on a text board, and its fields say more.
+    if writes_itself(value) and not (dataclasses.is_dataclass(value) and len(str(value)) == 1):
         return str(value)
     if isinstance(value, tuple | frozenset) and not hasattr(value, "_asdict"):
         if all(isinstance(part, int) and not isinstance(part, enum.Enum) for part in value):
@@ -111,11 +128,11 @@ def component(name: str, traits: Mapping[str, object]) -> str:
     """A card or piece by its sort and what tells it from others: "a red circle", "a ware with worth 4"."""
     if card := playing_card(traits.get("rank", traits.get("value")), traits.get("suit")):
         return card
-    traits = {key: value for key, value in traits.items() if key not in _OWNERS and value is not False}
+    traits = {key: value for key, value in traits.items() if key not in _OWNERS and key[:1] != "_"}
     words = [
         noun(value).removeprefix("an ").removeprefix("a ") for value in traits.values() if _is_word(value)
     ]
-    words += [spaced(key) for key, value in traits.items() if value is True]
+    words += [spaced(key).removeprefix("is ") for key, value in traits.items() if value is True]
     figures = [f"{spaced(key)} {value}" for key, value in traits.items() if type(value) in (int, float)]
     return indefinite(" ".join([*words, spaced(name)])) + (f" with {listed(figures)}" if figures else "")
 

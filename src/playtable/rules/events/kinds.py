@@ -87,6 +87,8 @@ class Location:
     name: str
     """Such as "hand"."""
     owner: int | None = None
+    is_count: bool = False
+    """Whether it is an entry of a dict, such as the count of one kind of goods."""
 
 
 class Said(Event):
@@ -151,6 +153,7 @@ class PiecePlaced(Detail):
     """A piece appeared on a cell of a board, or under a key of a dict."""
 
     piece: Any
+    owner: int | None
     board: Location
     cell: Any
 
@@ -159,6 +162,7 @@ class PieceMoved(Detail):
     """A piece left one cell, and one like it appeared on another."""
 
     piece: Any
+    owner: int | None
     board: Location
     source: Any
     target: Any
@@ -168,6 +172,7 @@ class PieceTaken(Detail):
     """A piece left a cell, or was replaced."""
 
     piece: Any
+    owner: int | None
     board: Location
     cell: Any
 
