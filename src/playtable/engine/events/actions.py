@@ -16,7 +16,7 @@ from typing import Any, Final
 
 from playtable.compiler.live import hints_of
 from playtable.engine.events.changes import piece_on
-from playtable.rules import Cell, Seat
+from playtable.rules import Cell, Game, Seat
 from playtable.rules.actions.domains import writes_itself
 from playtable.rules.actions.numbering import Answer, Catalogue, Move
 from playtable.rules.events import Event, PieceMoved, PiecePlaced
@@ -87,13 +87,22 @@ def phrase_of(position: Part, catalogue: Catalogue, seat: int, number: int) -> P
     if says is not None:
         known = {"player": f"seat {seat}", "game": rules, **arguments, **seats}
         return Phrase("", filled_in(says, known, f"`{block.attribute}`", _Nouns()))
-    name = spaced(block.declaration.name)
-    verb, _, rest = name.partition(" ")
-    if verb in _NOT_VERBS or not verb.isalpha():
-        verb, rest = "choose", name
-    verb, rest = _IDIOMS.get(name, (verb, rest))
+    verb, rest = _verb_of(block)
     mentions = dict(_mentions(position, block, number, arguments | seats, verb))
     return Phrase(verb, " ".join(filter(None, _complement(verb, rest, mentions, set(seats)))))
+
+
+def _verb_of(move: Move) -> tuple[str, str]:
+    """A move's name as a verb and the words after it."""
+    name = spaced(move.declaration.name)
+    verb, _, rest = name.partition(" ")
+    return _IDIOMS.get(name, ("choose", name) if verb in _NOT_VERBS or not verb.isalpha() else (verb, rest))
+
+
+def secret_phrase(rules: Game, catalogue: Catalogue, seat: int) -> Phrase:
+    """Word a move for those who do not see it. They know its name if the phase or stage has no other."""
+    menu = catalogue.menus[rules._flow.menu_of(seat)]
+    return Phrase(_verb_of(menu[0])[0], "in secret") if len(menu) == 1 else Phrase("make", "a secret move")
 
 
 def refined(phrase: Phrase, changes: Sequence[Event]) -> Phrase:

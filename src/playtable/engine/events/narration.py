@@ -18,7 +18,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from playtable.engine.events.actions import Phrase, answer_phrase, arguments_of, phrase_of, refined
+from playtable.engine.events.actions import (
+    Phrase,
+    answer_phrase,
+    arguments_of,
+    phrase_of,
+    refined,
+    secret_phrase,
+)
 from playtable.engine.events.changes import Comparison
 from playtable.engine.events.sentences import Narrator, is_holding
 from playtable.errors import UsageError
@@ -49,6 +56,7 @@ if TYPE_CHECKING:
     from playtable.engine.state import State
 
 _PLAIN: Final = (Kind.NUMBER, Kind.SEAT, Kind.FLAG, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.OPAQUE)
+_SECRET_ANSWER: Final = Phrase("choose", "in secret")
 _MOST_TOLD: Final = 3
 """If more pieces than this change at once, the board shows it better than words."""
 _TOLD: Final[weakref.WeakKeyDictionary[LogEntry, dict[object, list[Event]]]] = weakref.WeakKeyDictionary()
@@ -61,6 +69,7 @@ class Chapter:
 
     number: int = -1
     phrase: Phrase | None = None
+    secret_phrase: Phrase = _SECRET_ANSWER
     changes: Sequence[Event] = ()
     places: Mapping[int, Location] = field(default_factory=dict)
     """The piles and secrets that have public names, by their `serial`."""
@@ -147,7 +156,7 @@ def _write_chapters(state: State) -> None:
         steps[-1].chapter = Chapter(places=Comparison(position, position).places, reached=(reached, position))
     reached, position = steps[-1].chapter.reached
     for previous, step in itertools.pairwise(reversed(steps)):
-        before, question = position, reached.prompt or ""
+        before, question, was_asked = position, reached.prompt or "", reached.prompt is not None
         if step is state._last:
             reached = State.copy(state)
         elif step.resampled:
@@ -163,6 +172,7 @@ def _write_chapters(state: State) -> None:
             step.chapter = Chapter(
                 step.number,
                 refined(phrase_of(before, actions.catalogue, step.seat, step.number), comparison.changes),
+                _SECRET_ANSWER if was_asked else secret_phrase(before.value, actions.catalogue, step.seat),
                 comparison.changes,
                 places if comparison.places == places else comparison.places,
                 question,
@@ -219,7 +229,7 @@ class _Telling:
         block, value = catalogue.meaning(number)
         if not is_known:
             hidden = Acted(seat, None, None, {}) if isinstance(block, Move) else Answered(seat, None, None)
-            return self._stamped(hidden, narrator.action(seat, Phrase("choose", "in secret")))
+            return self._stamped(hidden, narrator.action(seat, self.chapter.secret_phrase))
         notation = str(self.actions[number])
         if not isinstance(block, Move):
             answered = Answered(seat, notation, None if block is None else value)

@@ -82,7 +82,7 @@ class Narrator:
         return _as_sentence(self._words(event, actor))
 
     def join_alike(self, events: Sequence[Event]) -> None:
-        """Tell neighbours with one subject and verb in the first one's sentence, and make the others quiet."""
+        """Tell neighbours with one subject and verb in the first one's sentence, and quieten the rest."""
         opening = re.compile(rf"(?:{'|'.join(map(re.escape, self.names))}) \w+ ")
         for found, group in itertools.groupby(events, lambda event: opening.findall(event.text)[:1]):
             first, *others = alike = list(group)

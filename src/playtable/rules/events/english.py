@@ -58,23 +58,19 @@ def listed(items: Sequence[str]) -> str:
 
 
 def counted(values: Iterable[object]) -> str:
-    """Such as "3 Coppers, Silver and 2 cards". None is a card that cannot be seen."""
+    """Such as "3 Coppers, a Silver and 2 cards". None is a card that cannot be seen."""
     counts = collections.Counter(map(_card, values))
     if len(counts) > _MOST_LISTED:
         return f"{counts.total()} cards"
-    is_tally = max(counts.values(), default=0) > 1
-    return listed(
-        [
-            several(name, count) if count > 1 or (is_tally and name[:1].isupper()) else name
-            for name, count in counts.items()
-        ]
-    )
+    return listed([name if count == 1 else several(name, count) for name, count in counts.items()])
 
 
 def _card(value: object) -> str:
     if type(value) is int:
         return f"{'an' if value in (8, 11, 18) else 'a'} {value}"
-    return "a card" if value is None else noun(value)
+    name = "a card" if value is None else noun(value)
+    is_common = re.fullmatch("[A-Z][a-z]+", name) and not is_plural(name)
+    return f"{'an' if name[0] in 'AEIOU' else 'a'} {name}" if is_common else name
 
 
 def several(name: str, count: int) -> str:

@@ -8,8 +8,7 @@ from typing import Literal, TypeAlias
 
 from playtable.games.heist import happenings as told
 from playtable.games.heist.cards import Card
-from playtable.rules import Cell, Event
-from playtable.rules.events import Acted, Answered
+from playtable.rules import Acted, Answered, Cell, Event
 
 Kind: TypeAlias = Literal["move", "guard", "safe", "keypad", "pet", "event", "loot", "tool", "look"]
 

@@ -17,8 +17,7 @@ from playtable.games.heist.game import Heist
 from playtable.games.heist.happenings import EventDrawn, GuardStepped, GuardStopped, TurnBegan
 from playtable.games.heist.plan import FLOORS, PLAN
 from playtable.games.heist.tools import TOOLS
-from playtable.rules import Cell, Event
-from playtable.rules.events import Answered, Detail
+from playtable.rules import Answered, Cell, Detail, Event
 from playtable.scene import Play, Remember, Select, Viewer
 
 E = TypeVar("E", bound=Event)

@@ -15,8 +15,7 @@ from playtable.games.heist.drawing.menus import notation
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.happenings import AboutToTrip, DiceThrown
 from playtable.games.heist.safes import FACES
-from playtable.rules import Cell
-from playtable.rules.events import Acted
+from playtable.rules import Acted, Cell
 from playtable.scene import Button, Dialog, Row, Select, Text, Widget
 
 _WIDTH: Final = 440

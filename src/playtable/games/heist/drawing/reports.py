@@ -12,7 +12,7 @@ from playtable.games.heist.drawing.cards import card_entry, card_face, dice
 from playtable.games.heist.drawing.kit import FAINT, RAISED, badge, plural, portrait
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.happenings import Marked, Mishap
-from playtable.rules.events import Acted
+from playtable.rules import Acted
 from playtable.scene import After, Button, Canvas, Column, Dialog, Play, Row, Text, Widget
 
 _STEP_SECONDS: Final = 0.4

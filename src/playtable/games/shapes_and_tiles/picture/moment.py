@@ -10,8 +10,7 @@ from playtable.games.shapes_and_tiles.happenings import Placed, Received, Trumpe
 from playtable.games.shapes_and_tiles.players import Grave
 from playtable.games.shapes_and_tiles.shapes import COLOURS, RED, Kind, Shape
 from playtable.games.shapes_and_tiles.table import ShapeAt
-from playtable.rules import Cell, Seat
-from playtable.rules.events import Answered, Detail
+from playtable.rules import Answered, Cell, Detail, Seat
 from playtable.scene import Play, Viewer
 
 _RECENT: Final = 60

@@ -1,0 +1,164 @@
+"""Which events each seat gets."""
+
+import random
+
+import pytest
+
+import playtable
+from playtable.errors import RulesError
+from playtable.rules import (
+    Acted,
+    CardsMoved,
+    Deck,
+    Event,
+    Game,
+    Hand,
+    Pack,
+    Revealed,
+    Rolled,
+    Seat,
+    Secret,
+    move,
+)
+from tests.engine.events.test_sentences import War, start, told
+from tests.engine.playing import ROOT, play
+
+
+class Spied(Event):
+    says = "{spy} has spied {times} times."
+    spy: Seat
+    times: int
+
+
+class Den(Game):
+    answers = (bool,)
+
+    def __init__(self):
+        pack = Pack(self, ["Ruby", "Opal", "Jade", "Onyx"])
+        self.deck = Deck(pack)
+        self.hands = [Hand(pack, seat) for seat in self.seats]
+        self.cups = [Secret(self, range(1, 7), seen_by=seat) for seat in self.seats]
+        self.spyings = 0
+
+    @move(legal=lambda game: len(game.deck) > 0)
+    def draw(self):
+        self.deck.deal(self.hands[self.current], 2)
+
+    @move(legal=lambda game: len(game.deck.cards) > 0)
+    def spy(self):
+        self.spyings += 1
+        self.deck.cards.show(0, to=self.current)
+        self.log(Spied(self.current, self.spyings), to=self.current)
+
+    @move
+    def throw(self):
+        self.roll()
+        self.roll()
+
+    @move
+    def shake(self):
+        self.cups[self.current].roll()
+
+    @move
+    def bluff(self):
+        self.confirm(self.current, f"You have a {self.roll()}. Lie?")
+
+    def check_end(self):
+        if self.turn_number > 12:
+            self.finish()
+
+
+def of_kind(kind, state, seat):
+    return [event for event in state.events(seat) if isinstance(event, kind)]
+
+
+def test_a_card_is_named_only_to_those_who_saw_it():
+    state = play(start(Den), "draw")
+    assert told(state, 0) == ["Ann draws.", "Ann draws a Ruby and an Opal."]
+    assert told(state, 1) == told(state, None) == ["Ann draws.", "Ann draws 2 cards."]
+    (moved,) = of_kind(CardsMoved, state, 1)
+    assert (moved.cards, moved.source.path, moved.target.path) == ((None, None), "deck.cards", "hands[0]")
+
+
+def test_a_look_and_a_private_event_reach_only_their_seat():
+    state = play(start(Den), "spy")
+    assert [event.values for event in of_kind(Revealed, state, 0)] == [("Ruby",)]
+    assert of_kind(Spied, state, 0) == [Spied(0, 1)]
+    assert state.events(1) == state.events() == [Acted(0, "spy", "spy", {})]
+
+
+def test_an_authors_event_is_a_line_of_the_log_and_takes_the_players_names():
+    state = play(start(Den), "spy")
+    assert state.log(0) == [
+        {"step": 1, "seat": 0, "action": "spy"},
+        {"step": 1, "text": "Seat 0 has spied 1 times."},
+    ]
+    assert told(state, 0)[-1] == "Ann has spied 1 times."
+
+
+def test_open_dice_are_told():
+    state = play(start(Den, chance=[3, 5]), "throw")
+    assert of_kind(Rolled, state, None) == [Rolled((3, 5), 6)]
+    assert told(state) == ["Ann throws.", "The dice show 3 and 5."]
+
+
+@pytest.mark.parametrize("actions", [["shake"], ["bluff"], ["bluff", "yes"]])
+def test_a_roll_that_goes_under_a_cup_or_into_a_question_is_not_told(actions):
+    one, other = (play(start(Den, chance=[face]), *actions) for face in (2, 5))
+    assert [event.text for event in one.events(1)] == [event.text for event in other.events(1)]
+    assert of_kind(Rolled, one, 1) == []
+
+
+def test_a_roll_kept_in_a_private_attribute_is_not_told():
+    class Mine(Game):
+        def __init__(self):
+            self._mine = 0
+
+        @move
+        def bury(self):
+            self._mine = self.roll()
+            if self.turn_number > 3:
+                self.finish()
+
+    assert told(play(start(Mine), "bury")) == ["Ann buries."]
+
+
+def test_a_secret_move_is_told_without_its_card():
+    state = start("hearts")
+    state.apply(state.legal_actions()[0])
+    assert state.events(1, since=0)[0] == Acted(0, None, None, {})
+    assert told(state, 1, names=None)[0] == "North passes in secret."
+    assert of_kind(CardsMoved, state, 1)[-1].cards == (None,)
+
+
+@pytest.mark.parametrize("game", [Den, "hearts", ROOT / "examples/json/night-market.json"], ids=str)
+def test_events_are_the_same_whether_asked_for_at_each_step_or_at_the_end(game):
+    eager, dice = start(game), random.Random(1)
+    for _ in range(20):
+        if eager.result is None:
+            eager.apply(dice.choice(eager.legal_actions()))
+            eager.events(0)
+    late = start(game)
+    for seat, action in eager.history:
+        late.apply(str(action), seat)
+    assert [vars(event) for event in late.events(0)] == [vars(event) for event in eager.events(0)]
+    assert late.events(0, since=2) == [event for event in late.events(0) if event.step > 2]
+
+
+def test_compiled_rules_have_the_same_events():
+    compiled = play(playtable.load(Den, engine="compiled").start(1), "draw", "spy", "throw")
+    assert told(compiled, 1) == told(play(start(Den), "draw", "spy", "throw"), 1)
+
+
+def test_only_the_steps_after_a_shared_one_need_telling_again():
+    earlier = play(start(War), "march c4 e3", "march a1 a2")
+    later = play(earlier.copy(), "march e3 e4")
+    assert later.last_step_shared_with(earlier) == 2
+    assert play(earlier.copy(), "march e3 e2").last_step_shared_with(later) == 2
+
+
+def test_an_event_may_not_take_the_name_of_a_stamp():
+    with pytest.raises(RulesError, match="field `text`"):
+
+        class Shouted(Event):
+            text: str
