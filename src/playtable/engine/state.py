@@ -11,7 +11,7 @@ from playtable.engine.actions import Action
 from playtable.engine.arguments import checked_number, checked_seat, checked_seed, quoted
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import details_of, log_of, view_of
-from playtable.engine.events.narration import events_of, sentence_of
+from playtable.engine.events.narration import events_of, narrator_for, sentence_of
 from playtable.engine.records.fault_messages import CompiledOnlyFault
 from playtable.engine.records.fault_replay import Past, Shadow, repeat
 from playtable.engine.records.format import Activity, write_record
@@ -323,8 +323,9 @@ class State:
             since: Leave out the events up to this step. The set-up is step 0.
         """
         seat = None if seat is None else self._checked(seat)
+        narrator = narrator_for(self, names)
         with self._watching("describing"):
-            return events_of(self, seat, names, since)
+            return events_of(self, seat, narrator, since)
 
     def sentence(
         self, action: Action | str, seat: int | None = None, *, names: Sequence[str] | None = None
@@ -336,8 +337,9 @@ class State:
         """
         seat = self._position.seat if seat is None else self._checked(seat)
         number = self._number_of(action, seat, self._offered(seat))
+        narrator = narrator_for(self, names)
         with self._watching("describing"):
-            return sentence_of(self, seat, number, names)
+            return sentence_of(self, seat, number, narrator)
 
     def last_step_shared_with(self, other: State) -> int:
         """Return a step up to which this state has the same log and events as a relative of it, or -1.

@@ -23,11 +23,13 @@ from playtable.rules import (
 from tests.engine.events.test_sentences import War, start, told
 from tests.engine.playing import ROOT, play
 
+KEPT = [0, 1, 2, 3]
+
 
 class Spied(Event):
-    says = "{spy} has spied {times} times."
+    says = "{spy} looks at one of {cards} cards."
     spy: Seat
-    times: int
+    cards: int
 
 
 class Den(Game):
@@ -38,7 +40,9 @@ class Den(Game):
         self.deck = Deck(pack)
         self.hands = [Hand(pack, seat) for seat in self.seats]
         self.cups = [Secret(self, range(1, 7), seen_by=seat) for seat in self.seats]
-        self.spyings = 0
+
+    def setup(self):
+        self.deck.shuffle()
 
     @move(legal=lambda game: len(game.deck) > 0)
     def draw(self):
@@ -46,9 +50,8 @@ class Den(Game):
 
     @move(legal=lambda game: len(game.deck.cards) > 0)
     def spy(self):
-        self.spyings += 1
         self.deck.cards.show(0, to=self.current)
-        self.log(Spied(self.current, self.spyings), to=self.current)
+        self.log(Spied(self.current, len(self.deck)), to=self.current)
 
     @move
     def throw(self):
@@ -73,7 +76,7 @@ def of_kind(kind, state, seat):
 
 
 def test_a_card_is_named_only_to_those_who_saw_it():
-    state = play(start(Den), "draw")
+    state = play(start(Den, chance=[KEPT]), "draw")
     assert told(state, 0) == ["Ann draws.", "Ann draws a Ruby and an Opal."]
     assert told(state, 1) == told(state, None) == ["Ann draws.", "Ann draws 2 cards."]
     (moved,) = of_kind(CardsMoved, state, 1)
@@ -81,30 +84,30 @@ def test_a_card_is_named_only_to_those_who_saw_it():
 
 
 def test_a_look_and_a_private_event_reach_only_their_seat():
-    state = play(start(Den), "spy")
+    state = play(start(Den, chance=[KEPT]), "spy")
     assert [event.values for event in of_kind(Revealed, state, 0)] == [("Ruby",)]
-    assert of_kind(Spied, state, 0) == [Spied(0, 1)]
-    assert state.events(1) == state.events() == [Acted(0, "spy", "spy", {})]
+    assert of_kind(Spied, state, 0) == [Spied(0, 4)]
+    assert state.events(1, since=0) == state.events(since=0) == [Acted(0, "spy", "spy", {})]
 
 
 def test_an_authors_event_is_a_line_of_the_log_and_takes_the_players_names():
     state = play(start(Den), "spy")
     assert state.log(0) == [
         {"step": 1, "seat": 0, "action": "spy"},
-        {"step": 1, "text": "Seat 0 has spied 1 times."},
+        {"step": 1, "text": "Seat 0 looks at one of 4 cards."},
     ]
-    assert told(state, 0)[-1] == "Ann has spied 1 times."
+    assert told(state, 0)[-1] == "Ann looks at one of 4 cards."
 
 
 def test_open_dice_are_told():
-    state = play(start(Den, chance=[3, 5]), "throw")
+    state = play(start(Den, chance=[KEPT, 3, 5]), "throw")
     assert of_kind(Rolled, state, None) == [Rolled((3, 5), 6)]
     assert told(state) == ["Ann throws.", "The dice show 3 and 5."]
 
 
 @pytest.mark.parametrize("actions", [["shake"], ["bluff"], ["bluff", "yes"]])
 def test_a_roll_that_goes_under_a_cup_or_into_a_question_is_not_told(actions):
-    one, other = (play(start(Den, chance=[face]), *actions) for face in (2, 5))
+    one, other = (play(start(Den, chance=[KEPT, face]), *actions) for face in (2, 5))
     assert [event.text for event in one.events(1)] == [event.text for event in other.events(1)]
     assert of_kind(Rolled, one, 1) == []
 

@@ -28,7 +28,7 @@ def told(state, seat=None, names=NAMES, since=0):
 @dataclass
 class Troop:
     name: str
-    owner: int
+    owner: Seat
     health: int = 2
 
 

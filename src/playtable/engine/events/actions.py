@@ -87,21 +87,21 @@ def phrase_of(position: Part, catalogue: Catalogue, seat: int, number: int) -> P
     if says is not None:
         known = {"player": f"seat {seat}", "game": rules, **arguments, **seats}
         return Phrase("", filled_in(says, known, f"`{block.attribute}`", _Nouns()))
-    verb, rest = _verb_of(block)
+    verb, rest = _verb_of(block.declaration.name)
     mentions = dict(_mentions(position, block, number, arguments | seats, verb))
     return Phrase(verb, " ".join(filter(None, _complement(verb, rest, mentions, set(seats)))))
 
 
-def _verb_of(move: Move) -> tuple[str, str]:
+def _verb_of(move_name: str) -> tuple[str, str]:
     """A move's name as a verb and the words after it."""
-    name = spaced(move.declaration.name)
+    name = spaced(move_name)
     verb, _, rest = name.partition(" ")
     return _IDIOMS.get(name, ("choose", name) if verb in _NOT_VERBS or not verb.isalpha() else (verb, rest))
 
 
-def secret_phrase(rules: Game, catalogue: Catalogue, seat: int) -> Phrase:
+def secret_phrase(rules: Game, seat: int) -> Phrase:
     """Word a move for those who do not see it. They know its name if the phase or stage has no other."""
-    menu = catalogue.menus[rules._flow.menu_of(seat)]
+    menu = rules._flow.plan.move_names[rules._flow.menu_of(seat)]
     return Phrase(_verb_of(menu[0])[0], "in secret") if len(menu) == 1 else Phrase("make", "a secret move")
 
 

@@ -112,18 +112,18 @@ def narrator_for(state: State, names: Sequence[str] | None) -> Narrator:
     return Narrator(tuple(names or (role[:1].upper() + role[1:] for role in roles)), roles)
 
 
-def sentence_of(state: State, seat: int, number: int, names: Sequence[str] | None) -> str:
+def sentence_of(state: State, seat: int, number: int, narrator: Narrator) -> str:
     """Word an action that a seat could make now."""
     catalogue = state._game._build.actions.catalogue
-    return narrator_for(state, names).action(seat, phrase_of(_position(state), catalogue, seat, number))
+    return narrator.action(seat, phrase_of(_position(state), catalogue, seat, number))
 
 
 def _position(state: State) -> Part:
     return project(state._game._build.schema, state._shown(), None)
 
 
-def events_of(state: State, seat: int | None, names: Sequence[str] | None, since: int) -> list[Event]:
-    decisions, narrator = state._shown()._flow.decisions, narrator_for(state, names)
+def events_of(state: State, seat: int | None, narrator: Narrator, since: int) -> list[Event]:
+    decisions = state._shown()._flow.decisions
     if state._last.chapter is None:
         _write_chapters(state)
     chapters, step = dict[int, Chapter](), state._last
@@ -172,7 +172,7 @@ def _write_chapters(state: State) -> None:
             step.chapter = Chapter(
                 step.number,
                 refined(phrase_of(before, actions.catalogue, step.seat, step.number), comparison.changes),
-                _SECRET_ANSWER if was_asked else secret_phrase(before.value, actions.catalogue, step.seat),
+                _SECRET_ANSWER if was_asked else secret_phrase(before.value, step.seat),
                 comparison.changes,
                 places if comparison.places == places else comparison.places,
                 question,

@@ -42,6 +42,7 @@ class Planner:
             weighted=any(move.declaration.weight != 1 for move in catalogue.moves),
             lookahead=game.lookahead,
             guidance=float(game.guidance),
+            move_names=tuple(tuple(move.declaration.name for move in menu) for menu in self.menus),
         )
         if not catalogue.count:
             self._fail("this game has no moves. Mark a method with `@move`.")

@@ -64,3 +64,5 @@ class Plan(Constant):
     weighted: bool
     lookahead: int
     guidance: float
+    move_names: tuple[tuple[str, ...], ...]
+    """Of each menu."""
