@@ -154,6 +154,7 @@ class Narrator:
     def _piece(self, piece: object, board: Location, owner: int | None, actor: int | None) -> str:
         marker = singular(board.name) if is_plural(board.name) and not _BOARDS.search(board.name) else "piece"
         name = indefinite(marker) if type(piece) is int else noun(piece)
+        name = definite(name) if name[:1].isupper() else name
         return (
             name
             if owner is None or owner == actor
