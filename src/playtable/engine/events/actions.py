@@ -22,7 +22,7 @@ from playtable.rules.actions.numbering import Answer, Catalogue, Move
 from playtable.rules.events import Event, PieceMoved, PiecePlaced
 from playtable.rules.events.english import Mention, definite, indefinite, listed, noun, several, spaced
 from playtable.rules.events.kinds import filled_in
-from playtable.rules.schema.project import Part
+from playtable.rules.schema.nodes import Part
 
 
 def _words(text: str) -> frozenset[str]:

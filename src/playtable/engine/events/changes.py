@@ -15,8 +15,7 @@ from playtable.rules import Cell, Deck
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.events import CardsMoved, Changed, Event, Location, PieceMoved, PiecePlaced, PieceTaken
 from playtable.rules.events.english import noun, singular, spaced
-from playtable.rules.schema.nodes import Kind
-from playtable.rules.schema.project import Part
+from playtable.rules.schema.nodes import Kind, Part
 
 Trail: TypeAlias = tuple[tuple[Part, Any], ...]
 """The way to a part: each part around it, with the key that leads on."""

@@ -49,8 +49,8 @@ from playtable.rules.events import (
 from playtable.rules.events.english import noun, third_person
 from playtable.rules.flow.log import LogEntry, Trace, entries
 from playtable.rules.schema.infer import Schema
-from playtable.rules.schema.nodes import Audience, Kind
-from playtable.rules.schema.project import Part, project
+from playtable.rules.schema.nodes import Audience, Kind, Part
+from playtable.rules.schema.project import project
 
 if TYPE_CHECKING:
     from playtable.engine.state import State
