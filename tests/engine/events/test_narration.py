@@ -77,8 +77,8 @@ def of_kind(kind, state, seat):
 
 def test_a_card_is_named_only_to_those_who_saw_it():
     state = play(start(Den, chance=[KEPT]), "draw")
-    assert told(state, 0) == ["Ann draws.", "Ann draws a Ruby and an Opal."]
-    assert told(state, 1) == told(state, None) == ["Ann draws.", "Ann draws 2 cards."]
+    assert told(state, 0) == ["Ann draws a Ruby and an Opal."]
+    assert told(state, 1) == told(state, None) == ["Ann draws 2 cards."]
     (moved,) = of_kind(CardsMoved, state, 1)
     assert (moved.cards, moved.source.path, moved.target.path) == ((None, None), "deck.cards", "hands[0]")
 

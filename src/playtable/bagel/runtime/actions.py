@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from playtable.bagel.problems import spell
 from playtable.bagel.runtime import values
+from playtable.bagel.runtime.description import Projection
 from playtable.bagel.runtime.display import plain
 from playtable.bagel.runtime.entities import Entity
 from playtable.bagel.runtime.faults import path_of
@@ -18,8 +19,9 @@ from playtable.errors import RulesError
 from playtable.rules.actions.domains import Domain, Names
 from playtable.rules.actions.numbering import MOST_ACTIONS, declared_moves
 from playtable.rules.events.english import Mention, component, definite, spaced
-from playtable.rules.flow.log import EVERYONE, SPECTATOR
+from playtable.rules.flow.log import EVERYONE
 from playtable.rules.moves import Method, move
+from playtable.rules.schema.nodes import Kind, Node
 
 _DEEPEST: Final = 1 << 30
 
@@ -56,20 +58,12 @@ class _Entities(Domain):
 
 
 def _noun(table: Table, entity: Entity) -> str:
-    """An entity by its name and by what tells its kind from others of that name."""
-    rule = plain(entity.kind.rule, table, SPECTATOR)
-    name = str(rule.get("name", "piece"))
+    piece = Projection(table, Node(Kind.RECORD), None).piece("", entity.kind, {})
+    traits = {key: field.value for key, field in piece.items()}
     if entity.kind.is_holder:
-        return definite(spaced(name))
-    family = [plain(kind.rule, table) for kind in table.bank.kinds if kind.label.startswith(f"{name}[")]
-    return component(
-        name,
-        {
-            key: rule[key]
-            for key in rule
-            if any(other.get(key) != rule[key] for other in family) and key != "count"
-        },
-    )
+        name = spaced(piece.node.title)
+        return " ".join([name, *map(str, traits.values())]) if traits else definite(name)
+    return component(piece.node.title, traits)
 
 
 def place_among(options: Value, chosen: Value, where: str) -> int:

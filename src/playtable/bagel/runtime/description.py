@@ -112,7 +112,7 @@ class Projection:
         """Return the pieces in a holder. The holders and grids in it become fields of the table."""
         pieces = []
         for name, kind, state in self._named(holder, entries):
-            piece = self._piece(name, kind, state)
+            piece = self.piece(name, kind, state)
             if not (kind.is_holder or kind.shape) or depth > _DEEPEST:
                 pieces.append(piece)
                 continue
@@ -151,7 +151,8 @@ class Projection:
                     cells[topology.cell(index)] = cell
         part.kind, part.keys, part.parts = Kind.BOARD, list(cells), list(cells.values())
 
-    def _piece(self, name: str, kind: kinds.Kind, state: dict[str, Any]) -> Part:
+    def piece(self, name: str, kind: kinds.Kind, state: dict[str, Any]) -> Part:
+        """Return an entity as a record of what is printed on it."""
         if kind.label not in self._rules:
             self._rules[kind.label] = plain(kind.rule, self._table)
         rule = self._rules[kind.label]

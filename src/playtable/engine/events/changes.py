@@ -14,7 +14,7 @@ from playtable.compiler.live import is_unchangeable
 from playtable.rules import Cell, Deck
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.events import CardsMoved, Changed, Event, Location, PieceMoved, PiecePlaced, PieceTaken
-from playtable.rules.events.english import noun, singular, spaced
+from playtable.rules.events.english import component, noun, singular, spaced
 from playtable.rules.schema.nodes import Kind, Part
 
 Trail: TypeAlias = tuple[tuple[Part, Any], ...]
@@ -78,11 +78,12 @@ class Comparison:
             self._left += ((place, card) for card in before)
 
     def _pair_cards(self) -> None:
-        """A card that left one list and came to another has moved. An unseen one may be any."""
+        """A card that left one list and came to another has moved. An unseen one counts if it had only one way."""
         moves: dict[tuple[Location | None, Location | None], list[Any]] = {}
         for target, card in sorted(self._arrived, key=lambda arrival: arrival[1] is None):
             fitting = [each for each in self._left if each[1] == card]
-            fitting += [each for each in self._left if each[1] is None or card is None]
+            unsure = [each for each in self._left if each[1] is None or card is None]
+            fitting += unsure if len({place for place, _ in unsure}) == 1 else []
             source, seen = self._left.pop(self._left.index(fitting[0])) if fitting else (None, None)
             moves.setdefault((source, target), []).append(seen if card is None else card)
         for source, card in self._left:
@@ -120,7 +121,9 @@ def _pieces(part: Part) -> dict[Any, Part] | None:
         or part.kind not in (Kind.BOARD, Kind.LIST, Kind.MAP)
     ):
         return None
-    pieces = {cell: piece for cell, piece in cells if piece.value is not None}
+    # In a game in JSON each cell is a stack, of which the top counts.
+    tops = ((cell, each.parts[-1] if each.value is None and each.parts else each) for cell, each in cells)
+    pieces = {cell: piece for cell, piece in tops if piece is not None and piece.value is not None}
     return None if any(piece.kind in _HIDING for piece in pieces.values()) else pieces
 
 
@@ -134,6 +137,9 @@ def _public(part: Part | None) -> Any:
     """A part's value, or for an object that can change a stand-in with only its public attributes."""
     if part is None or part.kind in _HIDING:
         return None
+    if part.kind is Kind.RECORD and isinstance(part.value, str):  # An entity of a game in JSON.
+        traits = {key: field.value for key, field in part.items()}
+        return types.SimpleNamespace(**{**traits, "name": component(part.node.title, traits)})
     if part.kind is Kind.REFERENCE:
         return part.name
     if part.kind not in _NESTED or is_unchangeable(part.value):
@@ -165,4 +171,5 @@ def _location(part: Part, trail: Trail) -> Location:
             name = singular(name)
         elif outer.kind is Kind.LIST and part.kind is Kind.NUMBER:
             name += f" {key}"
+    name = spaced(part.node.title).removeprefix("on the ") or name
     return Location(path.removeprefix("."), name, part.owner, is_count=trail[-1][0].kind is Kind.MAP)

@@ -78,7 +78,10 @@ class Narrator:
         rest = self.with_names(phrase.rest)
         return _as_sentence(self.clause(seat, phrase.verb, rest) if phrase.verb else _capitalised(rest))
 
-    def sentence(self, event: Event, actor: int | None) -> str:
+    def sentence(self, event: Event, actor: int | None, verb: str = "") -> str:
+        """Word one of the library's events, given who acted and the verb of that action."""
+        if isinstance(event, Rolled) and actor is not None and verb == "roll":
+            return self.clause(actor, verb, listed([counted([face]) for face in event.faces])) + "."
         return _as_sentence(self._words(event, actor))
 
     def join_alike(self, events: Sequence[Event]) -> None:
@@ -133,7 +136,8 @@ class Narrator:
             return self.clause(source.owner, "move", f"{cards} to {where}")
         if target is None:
             return f"Turned over{self._from(source)}: {cards}"
-        return f"To {self._place(target)}{self._from(source)}: {cards}"
+        verb = "goes" if len(event.cards) == 1 else "go"
+        return _capitalised(f"{cards} {verb}{self._from(source)} to {self._place(target)}")
 
     def _change(self, event: Changed) -> str:
         place, before, after = event.place, event.before, event.after
@@ -165,7 +169,9 @@ class Narrator:
         return self.names[seat] + ("'" if self._plural[seat] else "'s")
 
     def _place(self, place: Location) -> str:
-        return f"{'the' if place.owner is None else self._owners(place.owner)} {place.name}"
+        if place.owner is not None:
+            return f"{self._owners(place.owner)} {place.name}"
+        return place.name if re.search(r" (\w|\d+)$", place.name) else f"the {place.name}"
 
     def _subject(self, place: Location) -> str:
         return _capitalised(self._place(place)) if place.owner is None else self._place(place)

@@ -81,6 +81,7 @@ class TicTacTotem(Game):
     @move(
         legal=open_columns,
         when=lambda game: game.gravity,
+        says="{player} drops a piece in ring {ring}, segment {segment}",
         over={
             "ring": lambda game: range(game.cylinder.radius),
             "segment": lambda game: range(game.cylinder.segments),

@@ -46,23 +46,18 @@ class Reels:
         actions = sample.record["actions"][:_MOST_STEPS]
         every = math.ceil(len(actions) / _MOST_FRAMES) or 1
         state, limit = self._game.start(sample.record["seed"]), self._characters + _MOST_CHARACTERS
-        frames, told, picture = [], 0, ""
+        frames, told, picture = [], -1, ""
         for step in range(len(actions) + 1):
             if step:
                 seat, action = actions[step - 1]
                 state.apply(action, seat)
             if step == len(actions) or (step % every == 0 and self._characters < limit):
-                log, picture = state.log(), state.picture().html
-                lines = [self._line(entry) for entry in log[told:]]
+                lines = [event.text for event in state.events(since=told) if not event.quiet]
+                picture = state.picture().html
                 narrow = state.picture(compact=True).html
                 frames.append((step, lines[-_MOST_LINES:], self._runs(picture), self._runs(narrow)))
-                told = len(log)
+                told = step
         self.reels.append(Reel(sample, self._result(state), frames, picture))
-
-    def _line(self, entry: dict[str, Any]) -> str:
-        if "text" in entry:
-            return str(entry["text"])
-        return f"{capitalised(self._game.seat_names[entry['seat']])}: {entry['action'] or 'a secret action'}"
 
     def _runs(self, picture: str) -> list[int]:
         runs: list[int] = []

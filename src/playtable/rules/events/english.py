@@ -60,6 +60,11 @@ def listed(items: Sequence[str]) -> str:
 def counted(values: Iterable[object]) -> str:
     """Such as "3 Coppers, a Silver and 2 cards". None is a card that cannot be seen."""
     counts = collections.Counter(map(_card, values))
+    sorts = {re.sub(r"-?\d+$", "", name) for name in counts}
+    if len(counts) > 1 and len(sorts) == 1 and (found := re.fullmatch(r"an? (.+)( with \w+ )", min(sorts))):
+        figures = [name.rpartition(" ")[2] for name in counts.elements()]
+        if len(figures) <= _MOST_LISTED:
+            return several(found[1], len(figures)) + found[2] + listed(figures)
     if len(counts) > _MOST_LISTED:
         return f"{counts.total()} cards"
     return listed([name if count == 1 else several(name, count) for name, count in counts.items()])
@@ -86,7 +91,7 @@ def definite(name: str) -> str:
 
 
 def indefinite(name: str) -> str:
-    if not name[:1].islower() or _NO_ARTICLE.fullmatch(name):
+    if not name[:1].islower() or name.startswith(("a ", "an ", "the ")) or _NO_ARTICLE.fullmatch(name):
         return name
     return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
 

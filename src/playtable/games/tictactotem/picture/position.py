@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
 from playtable.games.tictactotem.game import Place, TicTacTotem
-from playtable.rules import Cylinder, Seat
+from playtable.rules import Cylinder, PiecePlaced, Seat
 from playtable.scene import Play, Viewer
 
 DEGREES_PER_NOTCH: Final = 5
@@ -83,7 +84,7 @@ def position_of(game: TicTacTotem, viewer: Viewer) -> Position:
         owners,
         turn,
         lines,
-        _latest(owners, viewer),
+        _latest(viewer),
         gravity=game.gravity,
         may_play=bool(viewer.actions),
         still=viewer.memory.get("turned at") != viewer.step,
@@ -105,12 +106,7 @@ def example(cylinder: Cylinder, viewer: Viewer) -> list[ShownLine]:
     return [ShownLine(line.kind, [cell.coordinates for cell in line]) for line in of_kind[-1:]]
 
 
-def _latest(owners: Mapping[Place, Seat], viewer: Viewer) -> list[Place]:
-    places: list[Place] = []
-    for action in [entry["action"] for entry in reversed(viewer.log[-2:]) if entry.get("action")]:
-        verb, *numbers = action.split()
-        if verb in ("place", "drop") and all(number.isdigit() for number in numbers):
-            # A dropped piece is the highest in its column, but for any dropped since.
-            wanted = tuple(map(int, numbers))
-            places += sorted(it for it in owners if it[: len(wanted)] == wanted and it not in places)[:1]
-    return places
+def _latest(viewer: Viewer) -> list[Place]:
+    """The last two pieces, the newer first."""
+    placed = (event for event in reversed(viewer.events) if isinstance(event, PiecePlaced))
+    return [event.cell.coordinates for event in itertools.islice(placed, 2)]
