@@ -78,7 +78,7 @@ class Comparison:
             self._left += ((place, card) for card in before)
 
     def _pair_cards(self) -> None:
-        """A card that left one list and came to another has moved. An unseen one counts if it had only one way."""
+        """A card that left one list and came to another has moved. So has an unseen one with one way."""
         moves: dict[tuple[Location | None, Location | None], list[Any]] = {}
         for target, card in sorted(self._arrived, key=lambda arrival: arrival[1] is None):
             fitting = [each for each in self._left if each[1] == card]
