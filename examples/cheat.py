@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
 from itertools import combinations, combinations_with_replacement
+from typing import Annotated
 
-from playtable.rules import Game, Hand, Pack, Pile, Seat, move
+from playtable.rules import Game, Hand, Pack, Pile, Seat, at_least, move
 
 
 class Card(Enum):
@@ -44,9 +45,7 @@ class Cheat(Game):
     players = range(2, 6)
     default_players = 3
 
-    def __init__(self, lives: int = 3) -> None:
-        if lives < 1:
-            raise ValueError("lives must be at least 1")
+    def __init__(self, lives: Annotated[int, at_least(1)] = 3) -> None:
         self.lives = dict.fromkeys(self.seats, lives)
         self.pack = Pack(self, Counter(COPIES).elements())
         self.deck = Pile(self.pack)

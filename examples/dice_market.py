@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Annotated
 
-from playtable.rules import Game, Phase, Secret, Turn, move
+from playtable.rules import Game, Phase, Secret, Turn, at_least, move
 
 FACES = range(1, 7)
 SET_POINTS = {2: 2, 3: 6, 4: 12, 5: 20}
@@ -49,9 +50,9 @@ class DiceMarket(Game):
     players = range(2, 6)
     default_players = 3
 
-    def __init__(self, rounds: int = 5, coins: int = 12) -> None:
-        if rounds < 1 or coins < 0:
-            raise ValueError("there must be at least one round, and coins cannot be negative")
+    def __init__(
+        self, rounds: Annotated[int, at_least(1)] = 5, coins: Annotated[int, at_least(0)] = 12
+    ) -> None:
         self.rounds_left = rounds
         self.traders = [Trader(coins) for _ in self.seats]
         self.bids = [Secret(self, range(coins + 1), seen_by=seat) for seat in self.seats]

@@ -1,5 +1,7 @@
 """Hex, the connection game of Piet Hein and John Nash."""
 
+from typing import Annotated
+
 from playtable.rules import LEFT, RIGHT, Board, Cell, Cells, Game, HexGrid, Seat, move
 
 
@@ -16,9 +18,7 @@ class Hex(Game):
     players = 2
     seat_names = ("Red", "Blue")
 
-    def __init__(self, size: int = 7, swap_rule: bool = True) -> None:
-        if not 2 <= size <= 26:
-            raise ValueError("size must be from 2 to 26")
+    def __init__(self, size: Annotated[int, range(2, 27)] = 7, swap_rule: bool = True) -> None:
         self.grid = HexGrid(size, size)
         self.board = Board[Seat](self.grid)
         self.swap_rule = swap_rule

@@ -95,7 +95,7 @@ def test_blocking_with_the_last_quiet_move_still_wins():
 
 
 def test_the_draw_count_must_be_positive():
-    with pytest.raises(ValueError, match="draw_after must be at least 1"):
+    with pytest.raises(ValueError, match="`draw_after` takes a whole number of at least 1"):
         start("checkers", draw_after=0)
 
 

@@ -45,7 +45,7 @@ def test_the_game_ends_without_passes_when_neither_can_place():
 
 @pytest.mark.parametrize("size", [2, 7])
 def test_the_size_must_leave_a_centre(size):
-    with pytest.raises(ValueError, match="even number of at least 4"):
+    with pytest.raises(ValueError, match="from 4 to 64, in steps of 2"):
         start("reversi", size=size)
 
 

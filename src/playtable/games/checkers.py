@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Annotated
 
 from playtable.rules import (
     DOWN_LEFT,
@@ -16,6 +17,7 @@ from playtable.rules import (
     Game,
     Grid,
     Seat,
+    at_least,
     draw_board,
     move,
 )
@@ -77,9 +79,7 @@ class Checkers(Game):
     players = 2
     seat_names = ("Black", "White")
 
-    def __init__(self, draw_after: int = 40) -> None:
-        if draw_after < 1:
-            raise ValueError(f"draw_after must be at least 1 move each, not {draw_after}.")
+    def __init__(self, draw_after: Annotated[int, at_least(1)] = 40) -> None:
         self.board = Board[Piece](GRID)
         self.draw_after = draw_after
         self.quiet_moves = 0  # by both players, since a capture or a man's move

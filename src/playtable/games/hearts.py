@@ -3,8 +3,9 @@
 import enum
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
-from playtable.rules import Game, Hand, Pack, Phase, Pile, Seat, Turn, move
+from playtable.rules import Game, Hand, Pack, Phase, Pile, Seat, Turn, at_least, move
 
 
 class Suit(enum.Enum):
@@ -53,14 +54,14 @@ class Hearts(Game):
     players = 4
     seat_names = ("north", "east", "south", "west")
 
-    def __init__(self, deals: int = 1, limit: int = 100) -> None:
+    def __init__(
+        self, deals: Annotated[int, at_least(1)] = 1, limit: Annotated[int, at_least(1)] = 100
+    ) -> None:
         """
         Args:
             deals: The most deals that are played.
             limit: The game also ends once somebody has this many points.
         """
-        if deals < 1 or limit < 1:
-            raise ValueError("deals and limit must be at least 1")
         self.deals = deals
         self.limit = limit
         self.pack = Pack(self, CARDS)

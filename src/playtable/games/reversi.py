@@ -1,5 +1,7 @@
 """Reversi, by Lewis Waterman and John Mollett, with the fixed opening of the modern game."""
 
+from typing import Annotated
+
 from playtable.rules import Board, Cell, Cells, Game, Grid, Seat, Turn, draw_board, move
 
 BLACK, WHITE = 0, 1
@@ -12,9 +14,7 @@ class Reversi(Game):
     players = 2
     seat_names = ("Black", "White")
 
-    def __init__(self, size: int = 8) -> None:
-        if size < 4 or size % 2:
-            raise ValueError(f"size must be an even number of at least 4, not {size}.")
+    def __init__(self, size: Annotated[int, range(4, 65, 2)] = 8) -> None:
         self.grid = Grid(size, size, top_down=True)
         self.board = Board[Seat](self.grid)
         self.openings = self.grid.no_cells

@@ -54,7 +54,7 @@ from playtable.rules.flow.phases import Phase, Stage, Turn
 from playtable.rules.game import Game, Seat
 from playtable.rules.metrics import counter, running_score, tile_name
 from playtable.rules.moves import move
-from playtable.rules.option_forms import Choice, Offer
+from playtable.rules.option_forms import Among, Choice, Offer, at_least
 from playtable.rules.secrets import Deck, Hand, Pack, Pile, Secret, Slot
 from playtable.rules.sheets import Sheet
 
@@ -76,6 +76,7 @@ __all__ = [
     "UP_LEFT",
     "UP_RIGHT",
     "Acted",
+    "Among",
     "Answered",
     "Board",
     "CardsMoved",
@@ -119,6 +120,7 @@ __all__ = [
     "Topology",
     "Turn",
     "Walls",
+    "at_least",
     "counter",
     "draw_board",
     "move",

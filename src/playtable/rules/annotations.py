@@ -88,9 +88,23 @@ def folded(text: str) -> str:
     return text.strip().casefold().replace("_", "-").replace(" ", "-")
 
 
+def range_of(annotation: Any) -> range | None:
+    """Return the range that marks a number, as in `Annotated[int, range(1, 7)]`, or None."""
+    return next((mark for mark in read_annotation(annotation)[2] if isinstance(mark, range) and mark), None)
+
+
+def _range_in_words(allowed: range, kind: Any) -> str:
+    low, high = sorted((allowed[0], allowed[-1]))
+    span = f"of at least {low}" if high == LARGEST_INT else f"from {low} to {high}"
+    steps = f", in steps of {abs(allowed.step)}" if abs(allowed.step) > 1 and kind is not float else ""
+    return f"{'a number' if kind is float else 'a whole number'} {span}{steps}"
+
+
 def expectation(annotation: Any) -> str:
     """What fits an annotation, in words."""
     kind, arguments = parts_of(annotation)
+    if (allowed := range_of(annotation)) is not None and kind is not typing.Union:
+        return _range_in_words(allowed, kind)
     if (choices := choices_of(kind, arguments)) is not None:
         return "one of " + ", ".join(choices)
     if kind is typing.Union:

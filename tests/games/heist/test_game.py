@@ -62,14 +62,14 @@ def _ended_quietly(state):
 @pytest.mark.parametrize(
     ("players", "options", "message"),
     [
-        (1, {"crew": "hakcer-a"}, 'unknown burglar, "hakcer-a". Did you mean "hacker-a"'),
+        (1, {"crew": "hakcer-a"}, 'cannot name "hakcer-a". Did you mean "hacker-a"'),
         (1, {"crew": "hacker"}, 'Write "hacker-a" or "hacker-b"'),
         (2, {"crew": "scout-a,scout-b"}, "the Scout more than once"),
         (2, {"crew": "scout-a,scout-a"}, "the Scout more than once"),
         (3, {"crew": "scout-a,hacker-a"}, "a burglar for each player"),
-        (1, {"crew": []}, "a burglar for each player"),
+        (1, {"crew": []}, "1 to 4 names, not 0"),
         (1, {"crew": "planner-b"}, "Planner alone"),
-        (1, {"crew": "scout-a,hacker-a,planner-a,lookout-a,gymnast-a"}, "at most 4"),
+        (1, {"crew": "scout-a,hacker-a,planner-a,lookout-a,gymnast-a"}, "1 to 4 names, not 5"),
         (2, {"turn_limit": 0}, "at least 1"),
         (2, {"walls": "expert"}, "walls"),
         (5, {}, "1 to 4"),

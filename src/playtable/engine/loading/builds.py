@@ -12,7 +12,7 @@ from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.actions import ActionTable
 from playtable.engine.loading.file_tracking import LOADING, Stamps, is_current, noting_reads
 from playtable.engine.loading.find_game import Source
-from playtable.engine.loading.options import fingerprint, with_defaults
+from playtable.engine.loading.options import arguments_for, fingerprint
 from playtable.engine.records.fault_messages import fault_of
 from playtable.engine.running.backends import Runtime, compiled_runtime, interpreted_runtime
 from playtable.engine.running.simulator import ENTRIES, Simulator
@@ -38,15 +38,10 @@ class Build:
         self.settled = settled
         self.max_actions = max_actions
         self.title = source.cls.title or source.cls.__name__
-        options = with_defaults(source.cls, settled)
         self.stamps: Stamps = {}
         """The files that `__init__` read."""
         try:
-            # A tuple is what the compiler and views know, should the rules keep a sheet's cards as they are.
-            given = {
-                name: tuple(value) if isinstance(value, Rows) else options[name]
-                for name, value in settled.items()
-            }
+            given = arguments_for(source.cls, settled)
             with noting_reads(self.stamps):
                 self.rules, catalogue, self.copier, self._guard = assemble(
                     source.cls, players, given, max_actions

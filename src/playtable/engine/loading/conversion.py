@@ -9,7 +9,7 @@ import math
 import numbers
 import typing
 from collections import abc
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from playtable.engine.arguments import as_integer, quoted
 from playtable.errors import UsageError, suggest
@@ -22,11 +22,21 @@ from playtable.rules.annotations import (
     expectation,
     folded,
     parts_of,
+    range_of,
 )
 
 
 def convert(value: Any, annotation: Any, name: str) -> Any:
     """The value in the form that the annotation asks for, or a UsageError about the option `name`."""
+    converted = _converted(value, annotation, name)
+    if (allowed := range_of(annotation)) is not None and type(converted) in (int, float):
+        low, high = sorted((allowed[0], allowed[-1]))
+        if not (converted in allowed if type(converted) is int else low <= converted <= high):
+            raise _misfit(converted, Annotated[type(converted), allowed], name)
+    return converted
+
+
+def _converted(value: Any, annotation: Any, name: str) -> Any:
     kind, arguments = parts_of(annotation)
     if (choices := choices_of(kind, arguments)) is not None:
         return _choice(value, choices, name)

@@ -8,6 +8,7 @@ import inspect
 import json
 import math
 import os
+import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,10 +17,12 @@ from typing import Any
 from playtable.compiler.live import hints_of
 from playtable.engine.arguments import quoted
 from playtable.engine.loading.conversion import convert
+from playtable.engine.loading.named_cards import cards_named, names_in
 from playtable.engine.records.fault_messages import fault_of
 from playtable.errors import PlaytableError, UsageError, suggest
-from playtable.rules.annotations import expectation
+from playtable.rules.annotations import COLLECTIONS, expectation, parts_of
 from playtable.rules.game import Game
+from playtable.rules.option_forms import Among, among_of
 from playtable.rules.sheets import Rows, Sheet
 from playtable.rules.sheets.direct_use import direct_use
 
@@ -38,7 +41,22 @@ class Option:
         """What it takes, in words."""
         if self.is_sheet:
             return f"a spreadsheet, or one cell of it as {self.name}.NAME.COLUMN"
+        if self.among is not None:
+            count = f"{self.among.count_in_words} names".strip()
+            return f"a list of {count}" if self.is_list else "a name"
         return expectation(self.annotation)
+
+    @property
+    def among(self) -> Among | None:
+        """The cards that it names, if it is such an option. Its value is then their names."""
+        return among_of(self.annotation)
+
+    @property
+    def is_list(self) -> bool:
+        """Whether it takes several values."""
+        kind, arguments = parts_of(self.annotation)
+        kinds = [parts_of(each)[0] for each in arguments] if kind is typing.Union else [kind]
+        return any(each in COLLECTIONS for each in kinds)
 
     @property
     def is_sheet(self) -> bool:
@@ -64,7 +82,10 @@ def options_of(cls: type[Game]) -> dict[str, Option]:
                 annotation = hints.get(parameter.name, Any)
                 if annotation is Any:
                     annotation = _annotation_like(parameter.default)
-                found.setdefault(parameter.name, Option(parameter.name, annotation, parameter.default))
+                option = Option(parameter.name, annotation, parameter.default)
+                if option.among is not None and option.default is not REQUIRED:
+                    option = Option(option.name, annotation, names_in(option.default, option.is_list))
+                found.setdefault(parameter.name, option)
         if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
             break
     return found
@@ -103,7 +124,12 @@ def settle(cls: type[Game], given: Mapping[str, object] | None) -> dict[str, obj
             if option.default is REQUIRED:
                 raise UsageError(f"{cls.title or cls.__name__} needs the option `{name}`: {option.expects}.")
         elif not _is_default(raw[name], option):
-            value = convert(raw[name], option.annotation, name)
+            if option.among is not None:
+                value = names_in(raw[name], option.is_list)
+                if value is None and option.default is not None:
+                    raise UsageError(f"The option `{name}` takes {option.expects}, not none.")
+            else:
+                value = convert(raw[name], option.annotation, name)
             if not _is_default(value, option):
                 settled[name] = value
     return settled
@@ -173,6 +199,25 @@ def with_defaults(cls: type[Game], settled: Mapping[str, object]) -> dict[str, o
     """Every option's value. Plain data is copied, so that whoever gets it may change it."""
     values = {name: settled.get(name, option.default) for name, option in options_of(cls).items()}
     return {name: _detached(value) for name, value in values.items()}
+
+
+def arguments_for(cls: type[Game], settled: Mapping[str, object]) -> dict[str, object]:
+    """Return what `__init__` is called with: cards in place of sheets and of names, and no other default."""
+    options = options_of(cls)
+    # A tuple is what the compiler and views know, should the rules keep a sheet's cards as they are.
+    given: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, Rows) else _detached(value) for name, value in settled.items()
+    }
+    for name, option in options.items():
+        if option.among is not None and (names := given.get(name, option.default)) is not None:
+            cards = option.among.cards_of(cls)
+            cards = next(
+                (given[each.name] for each in options.values() if each.is_sheet and each.default is cards),
+                cards,
+            )
+            chosen = cards_named(name, names if option.is_list else [names], option.among, cards)
+            given[name] = chosen if option.is_list else chosen[0]
+    return given
 
 
 def _detached(value: object) -> object:

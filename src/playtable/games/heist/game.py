@@ -70,9 +70,7 @@ class Heist(Actions):
         is_alone = len(roles) == 1
         loot = [card for card in LOOT if not (is_alone and card is GOLD_BAR)]
         events = [card for card in EVENTS if not (is_alone and isinstance(card, NEEDING_COMPANY))]
-        super().__init__(
-            [role.who for role in roles], TOOLS, loot, events, options.checked_turn_limit(turn_limit)
-        )
+        super().__init__([role.who for role in roles], TOOLS, loot, events, turn_limit)
         # Held as numbers until the set-up, the crew can be varied without compiling again.
         self._sides = [ROLES.index(role) for role in roles]
         self._has_random_walls = walls == "random"

@@ -82,7 +82,7 @@ class ShapesAndTiles(Table):
         super().__init__()
         classes = [*self.tile_classes, *self.power_classes, *self.bonus_classes]
         numbers = options.checked_numbers({} if numbers is None else numbers, classes)
-        self.turn_limit = options.checked_turn_limit(turn_limit)
+        self.turn_limit = turn_limit
         self._all_tiles: list[Tile] = options.made(self.tile_classes, numbers)
         self._all_powers: list[Power] = options.made(self.power_classes, numbers)
         self._all_bonuses: list[Bonus] = options.made(self.bonus_classes, numbers)

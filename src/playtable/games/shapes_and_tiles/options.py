@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Final, TypeAlias, TypeVar
 
 from playtable.games.shapes_and_tiles.board import GRID
 from playtable.games.shapes_and_tiles.box import POWERS_IN_PLAY, ROUNDS
 from playtable.games.shapes_and_tiles.cards import Card
-from playtable.rules import Choice, Offer, suggest
+from playtable.rules import Among, Offer, at_least, suggest
 
 C = TypeVar("C", bound=Card)
 Numbers: TypeAlias = Mapping[str, Mapping[str, int]]
@@ -20,19 +19,25 @@ MOST_POINTS: Final = 999
 MOST_OF_ANYTHING_ELSE: Final = 99
 
 
-def _offer(classes: str, count: int, order: str) -> Offer:
-    def choices(game: type) -> tuple[Choice, ...]:
-        cards = made(getattr(game, classes), {})
-        return tuple(Choice(card.key(), card.title(), card.text, card.key()) for card in cards)
-
-    return Offer(f"Pick {count}, {order}. By default they are drawn at random.", choices, count)
+def _among(classes: str, count: int) -> Among:
+    return Among(lambda game: made(getattr(game, classes), {}), count=count)
 
 
-_Names: TypeAlias = Sequence[str] | None
-TileNames: TypeAlias = Annotated[_Names, _offer("tile_classes", GRID.size, "row by row")]
-PowerNames: TypeAlias = Annotated[_Names, _offer("power_classes", POWERS_IN_PLAY, "which both players get")]
-BonusNames: TypeAlias = Annotated[_Names, _offer("bonus_classes", ROUNDS, "one for each round")]
-TurnLimit: TypeAlias = Annotated[int, Offer("After this many turns in one round, a player must pass.")]
+def _offer(count: int, order: str) -> Offer:
+    return Offer(f"Pick {count}, {order}. By default they are drawn at random.")
+
+
+_Cards: TypeAlias = Sequence[Card] | None
+TileNames: TypeAlias = Annotated[_Cards, _among("tile_classes", GRID.size), _offer(GRID.size, "row by row")]
+PowerNames: TypeAlias = Annotated[
+    _Cards, _among("power_classes", POWERS_IN_PLAY), _offer(POWERS_IN_PLAY, "which both players get")
+]
+BonusNames: TypeAlias = Annotated[
+    _Cards, _among("bonus_classes", ROUNDS), _offer(ROUNDS, "one for each round")
+]
+TurnLimit: TypeAlias = Annotated[
+    int, at_least(1), Offer("After this many turns in one round, a player must pass.")
+]
 VariedNumbers: TypeAlias = Annotated[
     Numbers | None, Offer('Numbers that differ from the printed ones, such as {"ash": {"points": 3}}.')
 ]
@@ -86,13 +91,6 @@ def _limits(name: str) -> tuple[int, int]:
     return 1, MOST_SLOTS if name == "slots" else MOST_OF_ANYTHING_ELSE
 
 
-def checked_turn_limit(limit: int) -> int:
-    if type(limit) is not int or limit < 1:
-        raise ValueError(f"turn_limit must be a whole number of at least 1, not {limit!r}.")
-    # No round lasts this long, and compiled rules hold no larger number.
-    return min(limit, sys.maxsize)
-
-
 def made(classes: Sequence[type[C]], numbers: Numbers) -> list[C]:
     """One of each, with its numbers."""
     cards = [cls(**numbers.get(cls.key(), {})) for cls in classes]
@@ -101,26 +99,11 @@ def made(classes: Sequence[type[C]], numbers: Numbers) -> list[C]:
     return cards
 
 
-def named(option: str, names: Sequence[str] | None, count: int, cards: Sequence[C]) -> list[C]:
-    """The cards that an option lists, or none if they are to be drawn."""
+def named(option: str, chosen: Sequence[Card] | None, count: int, cards: Sequence[C]) -> list[C]:
+    """Return this game's copies, with their numbers, of the cards that an option names, if any."""
     if len(cards) < count:
         raise ValueError(f"A game needs {count} {option}, and this one has only {len(cards)} to draw from.")
-    if names is None:
-        return []
-    if isinstance(names, str) or not isinstance(names, Sequence):
-        raise ValueError(f"{option} must be a list of {count} names, not {names!r}.")
-    by_key = {card.key(): card for card in cards}
-    listed: list[C] = []
-    for name in names:
-        card = by_key.get(_key(name))
-        if card is None:
-            raise ValueError(f'{option}: there is no "{name}". {suggest(_key(name), by_key)}')
-        if card in listed:
-            raise ValueError(f'{option}: "{card.key()}" is listed twice. Give {count} different names.')
-        listed.append(card)
-    if len(listed) != count:
-        raise ValueError(f"{option} must list exactly {count} names, not {len(listed)}.")
-    return listed
+    return [card for each in chosen or () for card in cards if type(card) is type(each)]
 
 
 def _key(name: object) -> str:

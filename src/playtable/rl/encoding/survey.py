@@ -15,6 +15,7 @@ from playtable.compiler.live import attributes_of, module_constants, parts_of
 from playtable.compiler.program_key import ProgramKey
 from playtable.engine.display.views import known_attributes
 from playtable.engine.loading.builds import Build
+from playtable.engine.loading.options import arguments_for
 from playtable.rules.actions.domain_finder import DomainFinder
 from playtable.rules.building.build import assemble, seat_counts
 from playtable.rules.flow.chance import Generator, derive_seed
@@ -127,7 +128,12 @@ class Survey:
         build, found = self.build, set[str]()
         for players in [count for count in seat_counts(type(self.rules)) if count != self.players][:1]:
             with contextlib.suppress(Exception):  # The options may not suit that number.
-                rules = assemble(type(self.rules), players, build.settled, build.max_actions).game
+                rules = assemble(
+                    type(self.rules),
+                    players,
+                    arguments_for(build.source.cls, build.settled),
+                    build.max_actions,
+                ).game
                 next(_moves(rules, 0), None)
                 found = {name for name, length in _lengths(rules, "", 0) if length != players}
         return found

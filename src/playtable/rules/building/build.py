@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping
 from typing import Final, NamedTuple
 
@@ -66,11 +65,6 @@ def assemble(
 
 def _initialise(game: Game, options: Mapping[str, object]) -> None:
     cls = type(game)
-    # A record holds the options as they were given, whatever `__init__` does to its lists.
-    options = {
-        name: copy.copy(value) if type(value) in (list, dict, set) else value
-        for name, value in options.items()
-    }
     try:
         cls.__init__(game, **options)
     except AttributeError as error:

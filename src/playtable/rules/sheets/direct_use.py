@@ -83,13 +83,15 @@ def _changed_by(node: ast.AST) -> str | None:
 
 
 def _mentions(statement: ast.stmt) -> Iterator[ast.Name | ast.Attribute]:
-    """The names that a statement reads, but for the defaults of an `__init__`."""
+    """The names that a statement reads, but for the defaults of an `__init__` and the cards of an `Among`."""
     defaults = {
         default
         for node in ast.walk(statement)
         if isinstance(node, ast.FunctionDef) and node.name == "__init__"
         for default in (*node.args.defaults, *node.args.kw_defaults)
     }
+    calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+    defaults.update(each for call in calls if ast.unparse(call.func).endswith("Among") for each in call.args)
     for node in ast.walk(statement):
         if (
             isinstance(node, ast.Name | ast.Attribute)
