@@ -30,6 +30,9 @@ def check(
     max_actions: Annotated[
         int, typer.Option(metavar="N", parser=whole_number, help="Call a game endless at this length.")
     ] = 10_000,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Only print what each part of the state is taken to be.")
+    ] = False,
     players: Players = None,
     settings: Settings = None,
     engine: Engine = "auto",
@@ -37,6 +40,12 @@ def check(
     """Load the rules, play them at random, and report what goes wrong. Exit with 1 if there are errors."""
     from playtable.cli.loading import Setup
 
+    if schema:
+        from playtable.rules.schema.outline import outline
+
+        for line in outline(Setup(players, settings, "interpreted").load(game)._build.schema):
+            say(line)
+        return
     verdict = Setup(players, settings, engine, max_actions).check(game, games, seed)
     _show_verdict(game, verdict)
     if not verdict.is_sound:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import math
 import numbers
+import threading
 from typing import Any
+
+import cachetools
 
 from playtable.engine.actions import ActionTable
 from playtable.engine.results import result_of
 from playtable.engine.running.backends import Finish
 from playtable.rules.actions.domains import hyphenated, notation_of
-from playtable.rules.boards import Line
+from playtable.rules.boards import Line, Walls
 from playtable.rules.flow.log import entries
 from playtable.rules.flow.loop import Flow
 from playtable.rules.flow.plan import NONE
@@ -31,6 +35,9 @@ def known_attributes(thing: object) -> dict[str, Any]:
     }
 
 
+_type_name = functools.lru_cache(maxsize=1024)(hyphenated)
+
+
 def as_data(value: Any, seat: int | None) -> Any:
     """Return a value as a seat knows it, in the types of JSON."""
     return data_of(project_value(None, value, seat), seat)
@@ -41,19 +48,24 @@ def data_of(part: Part | None, seat: int | None) -> Any:
     if part is None:
         return None
     value = part.value
+    if type(value) in (int, bool, str) and not part.name:
+        return value
+    if part.name and type(value) is not Line:
+        return part.name
     if value is None and not part.parts:
         return [] if part.kind is Kind.LIST else None
-    if type(value) in (int, bool, str):
-        return value
     match part.kind:
-        case Kind.RECORD | Kind.REFERENCE:
+        case Kind.RECORD:
             if isinstance(value, Viewable):
                 return value.as_seen_by(seat)
             if isinstance(value, Line):
                 return {"kind": value.kind, "cells": [cell.name for cell in value.cells]}
-            fields = {} if part.name else {name: data_of(field, seat) for name, field in part.items()}
-            return part.name or {"type": hyphenated(type(value).__name__), **fields}
-        case Kind.ENUM | Kind.CELL | Kind.TEXT:
+            return {"type": _type_name(type(value).__name__)} | {
+                name: data_of(each, seat) for name, each in part.items()
+            }
+        case Kind.CELL:
+            return value.name
+        case Kind.ENUM | Kind.TEXT:
             return notation_of(value)
         case Kind.FLAG:
             return bool(value)
@@ -64,13 +76,18 @@ def data_of(part: Part | None, seat: int | None) -> Any:
         case Kind.CELLS:
             return [cell.name for cell in value]
         case Kind.WALLS:
-            return [[first.name, second.name] for first, second in value]
+            return list(map(list, _wall_names(value)))
         case Kind.SECRET:
             return {"is_set": bool(part.parts), "value": data_of(part.parts[0], seat) if part.parts else None}
     if part.keys is not None:
         return {notation_of(key): data_of(item, seat) for key, item in part.items()}
     listed = [data_of(item, seat) for item in part.parts]
     return sorted(listed, key=_set_order) if part.kind is Kind.SET else listed
+
+
+@cachetools.cached(cachetools.FIFOCache(256), key=lambda walls: walls.arrangement, lock=threading.Lock())
+def _wall_names(walls: Walls) -> list[tuple[str, str]]:
+    return [(first.name, second.name) for first, second in walls]
 
 
 def _set_order(item: object) -> tuple[float, str]:

@@ -18,6 +18,7 @@ from playtable.playtest.checking.outlines import JsonOutline, Outline, python_ou
 from playtable.playtest.checking.trials import Trials
 from playtable.rules.building.build import seat_counts
 from playtable.rules.game import Game
+from playtable.rules.schema.outline import opaque_notes
 
 _USUAL_GAMES = 100
 _ORDER = ("error", "warning", "note")
@@ -81,6 +82,8 @@ def check(
             with warnings.catch_warnings(action="ignore", category=FallbackWarning):
                 trials.play(loaded, -(-games // 10) if place else games, only_watched=place > 0)
             findings += _refusal(loaded, outline)
+            for line, note in [] if place else opaque_notes(loaded._build.schema):
+                findings.append(Finding("note", *outline.locate(f"{line}: {note}" if line else note)))
             if trials.has_overrun:
                 break
     except UsageError:

@@ -11,7 +11,7 @@ from playtable.rules import Board, Cell, Game, Grid, Topology
 from playtable.rules.actions.numbering import Catalogue
 from playtable.rules.boards.topology import MAX_CELLS
 from playtable.rules.schema.infer import Schema, values_at
-from playtable.rules.schema.nodes import ITEM, Kind, Node, plain_grid
+from playtable.rules.schema.nodes import Kind, Node, plain_grid
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,18 +44,16 @@ def maps_of(schema: Schema, catalogue: Catalogue) -> list[Map]:
     """Return each topology that the rules keep a board on, or whose cells their actions name."""
     found: dict[object, Map] = {}
     for node in schema.nodes():
-        name = next(step for step in reversed(node.steps) if step != ITEM)
+        name = node.steps[-1] if schema.supplied else node.attribute.strip("_").replace("_", " ")
         if node.kind is Kind.BOARD and (grid := node.topology) and schema.supplied:
             cells = [node.address + cell.name for cell in grid.cells]
             found[node] = Map(name, Grid(grid.width, grid.height, top_down=True, names=cells), [node])
         elif node.kind is Kind.BOARD and node.topology:
-            found.setdefault(
-                node.topology, Map(name.strip("_").replace("_", " "), node.topology)
-            ).nodes.append(node)
+            found.setdefault(node.topology, Map(name, node.topology)).nodes.append(node)
         elif node.is_grid and (rows := node.item) and rows.item and rows.item.may_be_none:
             width, height = rows.length or 0, node.length or 0
             if width * height <= MAX_CELLS:
-                found[node] = Map(name.strip("_").replace("_", " "), plain_grid(width, height), [node])
+                found[node] = Map(name, plain_grid(width, height), [node])
     domains = [part for move in catalogue.moves for part in move.arguments.parts]
     for domain in [] if schema.supplied else domains + [answer.domain for answer in catalogue.answers]:
         for number in range(domain.size)[:: max(1, domain.size - 1)]:

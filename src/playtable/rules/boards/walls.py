@@ -39,6 +39,11 @@ class Walls:
     def __len__(self) -> int:
         return sum(bits.bit_count() for bits in self._blocked) // 2
 
+    @property
+    def arrangement(self) -> tuple[object, ...]:
+        """A hashable value that is equal for the same walls on the same topology."""
+        return (self.topology, *self._blocked)
+
     def add(self, first: Cell, second: Cell) -> None:
         self._blocked[self._side(first, second)] |= bit(first.index)
         self._blocked[self._side(second, first)] |= bit(second.index)

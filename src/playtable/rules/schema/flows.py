@@ -53,11 +53,6 @@ class Known:
 class Var:
     """The abstract values of one place or expression: classes, facts, collections and known things."""
 
-    __slots__ = (
-        "admits", "constants", "copies", "is_announced", "is_place", "marks", "reads", "sources",
-        "targets", "values", "watchers", "where",
-    )  # fmt: skip
-
     def __init__(self, is_place: bool = False) -> None:
         self.values: dict[Any, None] = {}
         self.targets: dict[Var, None] = {}
@@ -73,11 +68,18 @@ class Var:
         """From annotations: the marks of `Annotated`, and the values of a `Literal` as a frozenset."""
         self.copies: tuple[Var, ...] = ()
         """The lists that are made from this one in its order."""
+        self.inputs: tuple[Var, ...] = ()
+        """What was given to the code that made it, where that code was not followed."""
         self.reads: tuple[Var, ...] = ()
         """The expressions that take items out of this one."""
         self.is_announced = False
         """Whether everybody is told its value, by the log or by an action."""
         self.where = ""
+
+    def contents(self) -> list[Var]:
+        """Return the places in the collections that it holds."""
+        held = [value for value in self.values if isinstance(value, Collection)]
+        return [place for each in held for place in (each.items, *(each.parts or ()))]
 
 
 @dataclass(eq=False)

@@ -21,7 +21,7 @@ from playtable.rules.flow.loop import Flow
 from playtable.rules.game import Game
 from playtable.rules.schema import shuffles
 from playtable.rules.schema.flows import Collection, Fact, Known, Var, contents_of, family_of, is_authors
-from playtable.rules.schema.nodes import ITEM, Audience, Kind, Node
+from playtable.rules.schema.nodes import ITEM, Audience, Kind, Node, Part
 from playtable.rules.schema.reading import Reader
 from playtable.rules.secrets import Deck, Hand, Pack, Pile, Secret
 from playtable.rules.viewable import Viewable
@@ -116,6 +116,10 @@ class Schema:
         self._find_seats()
         self._shuffled = shuffles.shuffled_lists(reader)
         self._vars: dict[Node, Sequence[Var]] = {}
+        self.constants = {id(each) for each in reader.flows.live_objects}
+        """The identities of the author's objects that exist before play, which the schema keeps alive."""
+        self.cards: dict[tuple[Node, int], Part] = {}
+        """The projections of those that are cards, by node and identity. They are the same for every seat."""
         self.supplied: Node | None = None
         """The node of a state that describes itself, as the table of a game in JSON does."""
         self._records: dict[type, Node] = {}
@@ -134,6 +138,10 @@ class Schema:
                 Node(Kind.RECORD, classes=(cls,)), [], _Context(is_replaced=True)
             )
         return self._records[cls]
+
+    def line_of(self, node: Node) -> str | None:
+        """Return `file:line` of an assignment to the attribute that holds a node, if the source has one."""
+        return self._reader.lines.get(node.attribute)
 
     def shuffled_lists(self, game: Game) -> list[Any]:
         """Return the lists of a position whose order no seat knows, each once."""
@@ -183,7 +191,7 @@ class Schema:
         if len(context.steps) > _DEEPEST_NODE:
             node.kind = Kind.OPAQUE
         if node.kind is Kind.OPAQUE:
-            inside = shuffles.closure(places, _contents) if held or not classes else ()
+            inside = shuffles.closure(places, Var.contents) if held or not classes else ()
             is_hidden = not context.is_open and not self._shuffled.isdisjoint(inside)
             node.is_shuffled = is_hidden and not classes
             is_hidden |= any(kind_of(cls) in (None, Kind.OPAQUE) for cls in classes) and len(classes) == 1
@@ -272,6 +280,7 @@ class Schema:
             if node.kind is Kind.MAP:
                 keys = [key for example in examples for key in example]
                 node.key = self._node([each.keys for each in held], keys, context.into("keys()", is_changed))
+                node.key.may_be_none = None in keys
             elif node.kind is Kind.BOARD:
                 node.topology, node.item.may_be_none = self._topology(examples), False
             elif node.kind is Kind.LIST and len(lengths) == 1 and not is_resized:
@@ -339,7 +348,9 @@ class Schema:
                 for value in var.values
                 if value is not NoneType or columns[name]
             }
-            if kinds <= {None} or (is_game and name in Game.__annotations__):
+            if kinds <= {None} or (
+                is_game and (name in Game.__annotations__ or (self.supplied and name[0] == "_"))
+            ):
                 continue
             is_assigned = name in reader.assigned or reader.operations.is_reflective
             inner = context.into(
@@ -380,7 +391,7 @@ class Schema:
 
 
 def _ambiguous_deal(where: str, node: Node) -> str:
-    name = [step for step in node.steps if step != ITEM][-1]
+    name = node.attribute
     annotation = "list[list[Card]]" if node.steps[-1] == ITEM else "list[Card]"
     return (
         f"{where}: a shuffled list is dealt into `{node.path}`, plain lists that every seat would see. "
@@ -390,10 +401,6 @@ def _ambiguous_deal(where: str, node: Node) -> str:
         "`self.deck.shuffle()` and `self.deck.deal(hand, count)`.\n"
         f"    Open: import `Open` from `playtable.rules`, and annotate it: `{name}: Open[{annotation}]`."
     )
-
-
-def _contents(var: Var) -> list[Var]:
-    return [value.items for value in var.values if isinstance(value, Collection)]
 
 
 def _in_order(values: set[Any]) -> list[Any]:

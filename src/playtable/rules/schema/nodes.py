@@ -113,6 +113,11 @@ class Node:
         return "".join(step if step == ITEM else f".{step}" for step in self.steps).removeprefix(".")
 
     @property
+    def attribute(self) -> str:
+        """The name of the nearest attribute that holds it."""
+        return next((step for step in reversed(self.steps) if step.isidentifier()), "")
+
+    @property
     def is_grid(self) -> bool:
         """Whether it is a list of rows of one fixed length, which the rules use as a board."""
         rows = self.item

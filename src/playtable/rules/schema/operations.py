@@ -13,7 +13,17 @@ from typing import Any, Final
 from playtable.compiler.live import hints_of
 from playtable.rules.annotations import SEAT_MARK, read_annotation
 from playtable.rules.game import Game
-from playtable.rules.schema.flows import HOLDERS, Collection, Fact, Flows, Known, Signature, Var, is_authors
+from playtable.rules.schema.flows import (
+    HOLDERS,
+    Collection,
+    Fact,
+    Flows,
+    Known,
+    Signature,
+    Var,
+    family_of,
+    is_authors,
+)
 
 _ADDING: Final = frozenset({"append", "appendleft", "add", "insert"})
 _MERGING: Final = frozenset({"extend", "extendleft", "update", "subtract"})
@@ -97,6 +107,7 @@ class Operations:
                 flows.flow(value.keys if issubclass(value.cls, dict) else value.items, read)
             elif value is str or value is Fact.UNLISTED:
                 flows.add(read, value, Fact.UNLISTED)
+                read.inputs = (var,)
             elif isinstance(value, Known) and isinstance(value.thing, type):
                 flows.add(read, flows.instance(value.thing))
             elif isinstance(value, type) and member_of(value, "__iter__") and not hasattr(value, "_fields"):
@@ -120,6 +131,7 @@ class Operations:
                     self._note_key(value, key)
             elif value is str or value is Fact.UNLISTED:
                 flows.add(read, value, Fact.UNLISTED)
+                read.inputs = (var,)
             elif isinstance(value, Known) and isinstance(value.thing, type) and key is not None:
                 flows.watch(key, lambda argument: flows.add(read, _specialised(value, argument)))
             elif isinstance(value, type) and hasattr(value, "_fields"):
@@ -188,6 +200,11 @@ class Operations:
 
     def list_of(self, items: Var, cls: type = list) -> Var:
         return self.flows.new(self.flows.collection(cls, items))
+
+    def in_order_of(self, source: Var, items: Var) -> Var:
+        """Return a list that has an item for each of another's."""
+        source.copies += (made := self.list_of(items),)
+        return made
 
     def tuple_of(self, parts: list[Var]) -> Var:
         return self.flows.new(self.flows.collection(tuple, parts=parts))
@@ -265,6 +282,8 @@ class Operations:
         def connect(value: object) -> None:
             nonlocal is_made
             member = member_of(value.cls, name) if isinstance(value, Collection) else None
+            if value is Fact.UNLISTED and name not in ("pop", "popleft", "get"):
+                var.copies += (result,)
             if value is str:
                 flows.add(result, *([] if name.startswith(("is", "split")) else [str]), Fact.UNLISTED)
             elif not isinstance(value, Collection) or (
@@ -340,6 +359,8 @@ class Operations:
         self.flows.add(result, Fact.UNLISTED)
         for argument in arguments:
             self.change(argument)
+            argument.copies += (result,)
+        result.inputs += tuple(arguments)
 
     def _call_library(
         self,
@@ -368,6 +389,8 @@ class Operations:
 
         for name, given in [*zip(names, arguments, strict=False), *keywords.items()]:
             match(hints.get(name), given)
+            if method is Game.finish and name in ("scores", "returns"):
+                self.put(given, self.flows.new(Fact.SEAT), Var())
         for parameter in getattr(hints.get("return"), "__parameters__", [hints.get("return")]):
             variables[parameter] = variables[parameter]
         self.flows.declare(hints.get("return"), result, variables)
@@ -394,8 +417,10 @@ class Operations:
             return whole
         if thing in _COPIERS:
             return self.copy(first, thing if thing in (tuple, collections.deque) else list)
-        if thing in (set, frozenset, sorted, filter):
-            return self.copy([first, *arguments][-1], thing if thing in (set, frozenset) else list, False)
+        if thing in (set, frozenset, sorted):
+            return self.copy(first, list if thing is sorted else thing, False)
+        if thing is filter and arguments:
+            return self.copy(arguments[-1], list)
         if thing in (dict, collections.Counter, collections.defaultdict, collections.OrderedDict):
             return self._mapping(thing, first, keywords)
         if thing == dict.fromkeys:
@@ -411,11 +436,13 @@ class Operations:
             self.if_per_seat(
                 first, place := flows.new(int), *([] if arguments[1:] or keywords else [Fact.SEAT])
             )
-            return self.list_of(self.tuple_of([place, self.items(first)]))
+            return self.in_order_of(first, self.tuple_of([place, self.items(first)]))
         if thing is zip:
             return self.list_of(self.tuple_of([self.items(each) for each in arguments]))
-        if thing is map:
-            return self.list_of(self.call(first, [self.items(each) for each in arguments[1:]], {}))
+        if thing is map and arguments:
+            return self.in_order_of(
+                arguments[-1], self.call(first, [self.items(each) for each in arguments[1:]], {})
+            )
         if thing in (min, max, next):
             listed = arguments if thing is not next and arguments[1:] else [self.items(first), *arguments[1:]]
             if "key" in keywords:
@@ -427,8 +454,25 @@ class Operations:
             for name, value in keywords.items():
                 self.assign(first, name, value)
             return first
-        self.is_reflective |= thing in (getattr, setattr, vars)
+        self.is_reflective |= thing in (setattr, vars)
+        if thing is getattr and arguments[1:]:
+            return self._computed_attribute(first, arguments[1].constants, arguments[2:])
         return None
+
+    def _computed_attribute(self, owner: Var, names: Sequence[str], default: Sequence[Var]) -> Var:
+        """Return what `getattr` gives: any of the object's attributes, unless the name is written out."""
+        found = self.flows.join([*default, *(self.attribute(owner, name) for name in names)])
+
+        def gather(cls: object) -> None:
+            for field in (
+                list(self.flows.fields.get(family_of(cls), {}).values()) if isinstance(cls, type) else ()
+            ):
+                self.flows.flow(field, found)
+
+        if not names:
+            self.flows.watch(owner, gather)
+            self.flows.add(found, Fact.UNLISTED)
+        return found
 
     def _mapping(self, cls: type, source: Var, keywords: Mapping[str, Var]) -> Var:
         made = self.list_of(Var(), cls)

@@ -40,7 +40,7 @@ def _row(node: Node) -> tuple[str, str, str, str, str]:
 
 def _kind(node: Node) -> str:
     words: str = node.kind
-    if node.kind in (Kind.RECORD, Kind.REFERENCE, Kind.ENUM):
+    if node.kind in (Kind.RECORD, Kind.REFERENCE, Kind.ENUM) and node.classes:
         names = [cls.__name__ for cls in node.classes]
         words = " or ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
     elif node.kind is Kind.TUPLE:
@@ -56,10 +56,10 @@ def _kind(node: Node) -> str:
     return words + "?" * node.may_be_none
 
 
-def opaque_notes(schema: Schema) -> list[str]:
-    """Return a note for each public place that fits no node, with the annotation that would describe it."""
+def opaque_notes(schema: Schema) -> list[tuple[str | None, str]]:
+    """Return the line of each public place that fits no node, and the annotation that would describe it."""
     return [
-        _note(node)
+        (schema.line_of(node), _note(node))
         for node in schema.nodes()
         if node.kind is Kind.OPAQUE
         and (node.can_change or node.classes)
@@ -68,7 +68,7 @@ def opaque_notes(schema: Schema) -> list[str]:
 
 
 def _note(node: Node) -> str:
-    name = next(step for step in reversed(node.steps) if step != ITEM and not step.isdigit())
+    name = node.attribute
     example = "list[Card]" if node.steps[-1] == ITEM else "Card | None"
     by_kind = {kind_of(cls): cls for cls in node.classes}
     held = " and ".join(f"`{cls.__name__}`" for cls in by_kind.values())

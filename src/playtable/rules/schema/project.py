@@ -5,6 +5,7 @@ Views, text, the table, events and the report all start from this, so it alone d
 
 from __future__ import annotations
 
+import dataclasses
 from typing import Any, Final
 
 from playtable.compiler.live import is_unchangeable
@@ -18,7 +19,7 @@ from playtable.rules.viewable import Viewable
 _DEEPEST_RECORD: Final = 3
 """Objects within objects are only named from this depth on."""
 _ANY: Final = Node(Kind.OPAQUE)
-_LEAVES: Final = frozenset({Kind.FLAG, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.CELLS, Kind.WALLS})
+_LEAVES: Final = frozenset({Kind.FLAG, Kind.NUMBER, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.CELLS, Kind.WALLS})
 _UNSENT: Final = frozenset({None, Kind.OPAQUE, Kind.PACK})
 
 
@@ -37,16 +38,25 @@ class _Projector:
         self.schema = schema
         self.seat = seat
         self.seats = range(schema.players if schema else 0)
+        self.cards = schema.cards if schema else {}
         self.around: list[int] = []
         """The identities of the objects and collections that the value at hand lies in."""
 
     def part(self, node: Node, value: Any, owner: int | None, depth: int) -> Part:
         kind = kind_of(type(value))
-        if kind is Kind.NUMBER:
-            is_seat = node.kind is Kind.SEAT and value in self.seats
-            return Part(Kind.SEAT if is_seat else kind, node, value, owner)
         if kind in _LEAVES:
-            return Part(kind, node, value, owner)
+            is_seat = type(value) is int and node.kind is Kind.SEAT and value in self.seats
+            return Part(Kind.SEAT if is_seat else kind, node, value, owner)
+        if (card := self.cards.get((node, id(value)))) is not None:
+            return Part(
+                card.kind,
+                node,
+                value,
+                owner if card.owner is None else card.owner,
+                card.parts,
+                card.keys,
+                card.name,
+            )
         if node.is_shuffled and kind is Kind.LIST:
             return Part(kind, node, None, owner, [None] * len(value))
         if kind is None or kind in _UNSENT or (node.kind is Kind.OPAQUE and node.seen_by is Audience.NOBODY):
@@ -107,11 +117,14 @@ class _Projector:
             is_discreet = is_card or not writes_itself(value) or not self._hides_something(value)
             part.name = notation_of(value) if is_discreet else hyphenated(type(value).__name__)
             return part
-        if part.node.owner_field is not None and getattr(value, part.node.owner_field, None) in self.seats:
-            part.owner = getattr(value, part.node.owner_field)
+        own = getattr(value, part.node.owner_field or "", None)
+        own = own if type(own) is int and own in self.seats else None
+        part.owner = part.owner if own is None else own
         self.around.append(id(value))
         self.fields(part, depth + 1)
         self.around.pop()
+        if is_card and self.schema and id(value) in self.schema.constants:
+            self.cards[part.node, id(value)] = dataclasses.replace(part, owner=own)
         return part
 
     def _hides_something(self, value: object) -> bool:

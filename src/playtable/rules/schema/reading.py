@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import FunctionType, NoneType
 from typing import Any, Final
 
-from playtable.compiler.inference.declarations import mangled
+from playtable.compiler.inference.declarations import has_generated, mangled
 from playtable.compiler.live import evaluate_annotation, hints_of, namespace_of, reachable
 from playtable.compiler.source import Definition, definition_of
 from playtable.errors import CompileError
@@ -43,6 +43,8 @@ class Reader:
         self.operations = Operations(self.flows, self._call)
         self.assigned: set[str] = set()
         """The names of the attributes that are assigned anywhere but in their own object's constructor."""
+        self.lines: dict[str, str] = {}
+        """By an attribute's name, the file and line where it is first assigned."""
         self.emptied: set[Var] = set()
         """Lists that are shuffled only to be moved elsewhere, as a discard pile is."""
         self._signatures: dict[FunctionType, Signature] = {}
@@ -78,8 +80,11 @@ class Reader:
         if function.__name__ not in _CONSTRUCTORS:
             self.assigned.update(names)
         if "shuffle" in names:
-            for fields in self.flows.fields.values():
-                self.operations.shuffled += [fields[name] for name in names if name in fields]
+            self.flows.later(
+                lambda: self.operations.shuffled.extend(
+                    fields[name] for fields in self.flows.fields.values() for name in names if name in fields
+                )
+            )
 
     def _call(
         self, callee: Known, arguments: Sequence[Var], keywords: Mapping[str, Var], result: Var
@@ -122,7 +127,7 @@ class Reader:
             for name, member in vars(base).items():
                 if isinstance(member, property | functools.cached_property):
                     member = member.fget if isinstance(member, property) else member.func
-                is_written = isinstance(member, FunctionType) and member.__code__.co_filename != "<string>"
+                is_written = isinstance(member, FunctionType) and not has_generated(base, name)
                 if is_written and is_authors(member) and name not in _ONLY_LOOKING:
                     self._call(Known(member), [own], {}, Var())
                     self._read_move(member, own)
@@ -256,6 +261,7 @@ class _Body:
             case ast.Attribute(owner, name):
                 held, name = self.value(owner), self._mangled(name)
                 operations.assign(held, name, value)
+                self.reader.lines.setdefault(name, operations.where)
                 is_own = held is next(iter(self.signature.parameters.values()), None)
                 if not (is_own and self.function.__name__ in _CONSTRUCTORS):
                     self.reader.assigned.add(name)
@@ -427,6 +433,8 @@ class _Body:
                 return flows.flow(operations.copy(flows.join([left, right]), None, False), result)
         held = [Var(), Var()]
         is_repeat = isinstance(node.op, ast.Mult)
+        if is_repeat and isinstance(node.right, ast.List):
+            left, right = right, left
         result = self._computed(left) if is_repeat else self._computed(left, right)
         for operand, kept in zip((left, right), held, strict=True):
             operations.each_collection(operand, functools.partial(flows.add, kept))

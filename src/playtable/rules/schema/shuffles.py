@@ -11,7 +11,7 @@ from typing import Final
 from playtable.compiler.live import namespace_of, reachable
 from playtable.rules.annotations import OPEN_MARK
 from playtable.rules.game import Game
-from playtable.rules.schema.flows import Var, is_authors
+from playtable.rules.schema.flows import Collection, Var, is_authors
 from playtable.rules.schema.reading import Reader
 
 _SHUFFLE_OF_A_LIST: Final = re.compile(r"\.shuffle\b(?!\(\))")
@@ -49,17 +49,34 @@ def shuffled_lists(reader: Reader) -> set[Var]:
     """Return the variables that can hold a list in a shuffled order."""
     operations = reader.operations
     extended: dict[Var, list[Var]] = {}
-    for kept, source in operations.extensions if operations.shuffled else ():
-        extended.setdefault(source, []).append(kept)
+    for target, source in operations.extensions if operations.shuffled else ():
+        extended.setdefault(source, []).append(target)
+
+    attributes = [var for fields in reader.flows.fields.values() for var in fields.values()]
+    state = closure(attributes, Var.contents) if operations.shuffled else {}
+
+    def kept_in(lists: Iterable[Var]) -> dict[Var, Var]:
+        """Go back through variables and passing collections, as far as the places in the state."""
+        return closure(lists, lambda var: () if var in state else [*var.sources, *_within(var.inputs)])
 
     def following(var: Var) -> list[Var]:
-        if OPEN_MARK in var.marks:
-            return []
-        return [*var.targets, *var.copies, *origins(extended.get(var, ()))]
+        return [] if OPEN_MARK in var.marks else [*var.targets, *var.copies, *kept_in(extended.get(var, ()))]
 
-    kept_lists = origins(var for var in operations.shuffled if var not in reader.emptied)
-    moved = origins(var for var in operations.shuffled if var in reader.emptied)
-    return set(closure([*kept_lists, *(other for var in moved for other in following(var))], following))
+    kept = list(kept_in(var for var in operations.shuffled if var not in reader.emptied))
+    # A list of the author's own class is shuffled as `self`, which was read from no place.
+    own = {
+        each
+        for var in operations.shuffled
+        for each in var.values
+        if isinstance(each, Collection) and is_authors(each.cls)
+    }
+    kept += [var for var in state if not own.isdisjoint(var.values)]
+    moved = kept_in(var for var in operations.shuffled if var in reader.emptied)
+    return set(closure([*kept, *(other for var in moved for other in following(var))], following))
+
+
+def _within(lists: Iterable[Var]) -> Iterable[Var]:
+    return closure(lists, Var.contents)
 
 
 def dealt_places(shuffled: Iterable[Var], public: set[Var]) -> dict[Var, str]:
