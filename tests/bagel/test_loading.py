@@ -164,6 +164,6 @@ def test_the_check_finds_phases_that_follow_each_other_for_ever(tmp_path):
     assert (severity, "phases" in message) == ("error", True)
 
 
-def test_the_check_passes_on_the_reader_s_warnings(tmp_path):
-    [(severity, line, _)] = findings(tmp_path, '"minPlayers"', '"designer": "me", "minPlayers"')
-    assert (severity, line) == ("warning", 3)
+def test_the_check_names_a_mistyped_word(tmp_path):
+    [(severity, line, _)] = findings(tmp_path, '"minPlayers"', '"minPlayer"')
+    assert (severity, line) == ("error", 3)

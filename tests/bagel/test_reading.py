@@ -8,7 +8,7 @@ import pytest
 
 from playtable.bagel import model
 from playtable.bagel.problems import GameFileError
-from playtable.bagel.reading import examine, read
+from playtable.bagel.reading import read
 
 from .files import GAMES, MARKET, POND, content, errors_in, mutated, replaced
 
@@ -21,11 +21,6 @@ def meaning(game):
 
 def ending(conditions, **more):
     return content(POND) | {"endIf": [{"conditions": conditions, **more}]}
-
-
-@pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
-def test_a_sound_game_has_no_warnings(path):
-    assert examine(path).warnings == ()
 
 
 @pytest.mark.parametrize(
@@ -104,14 +99,14 @@ def test_all_of_a_file_s_mistakes_come_together_in_order():
     assert [hint in error for hint, error in zip(hints, errors, strict=True)] == [True] * len(hints)
 
 
-def test_what_play_would_ignore_is_only_a_warning():
-    game = ending([{"name": "heron"}, {"player": 0}], colour="green") | {"$schema": "s.json"}
-    warnings = [problem.text for problem in examine(json.dumps(game).encode()).warnings]
-    assert [text.partition(":")[0] for text in warnings] == [
+def test_what_play_would_ignore_is_refused_unless_the_file_says_not_to_check():
+    game = ending([{"name": "heron"}, {"player": 0}], colour="green") | {"$schema": "s.json", "author": "A"}
+    assert sorted(error.split(": ")[1] for error in errors_in(game)) == [
         "endIf[0].colour",
         "endIf[0].conditions[0].name",
         "endIf[0].conditions[1].player",
     ]
+    assert read(json.dumps(game | {"checkSpelling": False}).encode()).end_if
 
 
 def test_placing_an_undeclared_entity_is_an_error():
@@ -119,10 +114,10 @@ def test_placing_an_undeclared_entity_is_an_error():
     assert 'sharedBoard[0].name: unknown entity "lake"' in error
 
 
-def test_a_choice_in_an_automatic_move_gets_a_warning():
+def test_a_choice_in_an_automatic_move_is_refused():
     game = content(POND)
-    [warning] = examine(json.dumps(game | {"initialMoves": [game["moves"]["land"]]}).encode()).warnings
-    assert warning.path == ("initialMoves", 0, "arguments", "destination", "playerChoice")
+    [error] = errors_in(game | {"initialMoves": [game["moves"]["land"]]})
+    assert "initialMoves[0].arguments.destination.playerChoice: no player chooses here" in error
 
 
 def test_a_move_needs_a_name():

@@ -28,9 +28,10 @@ def sample(name, engine="interpreted", players=None):
 
 
 def load(engine="interpreted", **game):
+    """Tests of the language read what is not there on purpose, so spelling is not checked."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "game.json"
-        path.write_text(dumps(game), encoding="utf-8")
+        path.write_text(dumps(game | {"checkSpelling": False}), encoding="utf-8")
         return playtable.load(path, engine=engine)
 
 

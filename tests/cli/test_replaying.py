@@ -45,7 +45,7 @@ def test_steps_show_every_position(command, record):
     assert [line for line in out.splitlines() if "total" in line] == [f"total: {n}" for n in range(5)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_any_ordinary_encoding_and_line_ending_is_read(command, record, encoding):
     text = json.dumps(record, indent=1, ensure_ascii=False).replace("\n", "\r\n")
     Path("game.json").write_bytes(text.encode(encoding))
@@ -74,7 +74,7 @@ def test_moved_rules_can_be_named(command, record):
     [
         (b"", "game.json is empty"),
         (b'{\n"format": 1,\n"game"', "game.json:3:7"),
-        (b"\x89PNG\r\n\x1a\n\x00\xff", "not valid JSON"),
+        (b"\x89PNG\r\n\x1a\n\x00\xff", "game.json:1: this is not UTF-8 text"),
         (b"[" * 1_000_000, "too deep"),
         (b"[1, 2]", "not a Playtable record"),
         (b'{"format": 99}', "Upgrade"),

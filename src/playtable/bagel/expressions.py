@@ -160,12 +160,16 @@ def parts(tree: Tree) -> tuple[Tree, ...]:
     return ()
 
 
+def walk(tree: Tree) -> Iterator[Tree]:
+    """An expression and every part inside it."""
+    yield tree
+    for part in parts(tree):
+        yield from walk(part)
+
+
 def names(tree: Tree) -> Iterator[str]:
     """The arguments that an expression reads."""
-    if isinstance(tree, Name):
-        yield tree.name
-    for part in parts(tree):
-        yield from names(part)
+    return (part.name for part in walk(tree) if isinstance(part, Name))
 
 
 class _Parser:

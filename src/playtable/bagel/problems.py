@@ -45,7 +45,35 @@ def misspelt(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is so close to that it must have been meant, if there is one."""
     by_folded = {choice.casefold(): choice for choice in choices}
     nearest = difflib.get_close_matches(word[:200].casefold(), by_folded, n=1, cutoff=0.8)
-    return by_folded[nearest[0]] if nearest else None
+    slips = (choice for choice in by_folded.values() if is_slip(word, choice))
+    return by_folded[nearest[0]] if nearest else next(slips, None)
+
+
+def is_slip(word: str, meant: str) -> bool:
+    """Whether a word is another with its case changed, two letters swapped, or one added, lost or wrong.
+
+    Short words, numbered ones and those that rhyme differ by a letter too often to count.
+
+    >>> is_slip("wroth", "worth"), is_slip("night", "light"), is_slip("level1", "level2")
+    (True, False, False)
+    """
+    if word == meant or abs(len(word) - len(meant)) > 1 or min(len(word), len(meant)) < 3:
+        return False
+    start = _shared_start(word, meant)
+    end = _shared_start(word[start:][::-1], meant[start:][::-1])
+    typed, right = word[start : len(word) - end], meant[start : len(meant) - end]
+    if word.casefold() == meant.casefold():
+        return True
+    if not (typed + right).isalpha():
+        return False
+    if len(typed) == 2 and typed == right[::-1]:
+        return True
+    return start > 0 and len(typed) <= 1 and len(right) <= 1 and len(meant) >= (5 if typed and right else 4)
+
+
+def _shared_start(one: str, other: str) -> int:
+    differing = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 @dataclass(frozen=True)

@@ -9,23 +9,23 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from playtable.bagel import limits
-from playtable.bagel.document import Document, parse
+from playtable.bagel.document import Document, Written, parse
 from playtable.bagel.error_messages import complaint
 from playtable.bagel.model import Game
 from playtable.bagel.model.context import Context
 from playtable.bagel.problems import GameFileError, Problem
 from playtable.bagel.sizes import oversized
+from playtable.bagel.spelling import check_spelling
 
 _MOST_COMPLAINTS = 1_000
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A game that is fit to translate. `warnings` are about the parts of it that do nothing."""
+    """A game that is fit to translate, and the file that it was read from."""
 
     game: Game
     document: Document
-    warnings: tuple[Problem, ...]
 
 
 def read(source: bytes | str | os.PathLike[str]) -> Game:
@@ -34,13 +34,13 @@ def read(source: bytes | str | os.PathLike[str]) -> Game:
 
 
 def examine(source: bytes | str | os.PathLike[str], file: str = "game.json") -> Reading:
-    """As `read`, with the warnings and line numbers. `file` names bytes in messages."""
+    """As `read`, with the line numbers. `file` names bytes in messages."""
     if not isinstance(source, bytes):
         file = os.fspath(source)
         with open(source, "rb") as stream:
             source = stream.read(limits.FILE_BYTES + 1)
     document = parse(source, file)
-    if not isinstance(document.root, dict):
+    if not isinstance(document.root, Written):
         raise refusal(document, [Problem((), 'a game is one JSON object: {"entities": [...], ...}.')])
     if "format" in document.root and not document.root.keys() & {"entities", "moves", "phases"}:
         message = (
@@ -53,17 +53,20 @@ def examine(source: bytes | str | os.PathLike[str], file: str = "game.json") -> 
     except ValidationError as error:
         details = error.errors(include_url=False)[:_MOST_COMPLAINTS]
         found = [complaint(detail, document.root, context) for detail in details]
-        raise refusal(document, [*context.errors, *filter(None, found)]) from None
+        raise refusal(
+            document, [*context.errors, *context.misspellings.values(), *filter(None, found)]
+        ) from None
     errors = [*context.errors, *oversized(game)]
+    if game.check_spelling:
+        if not errors:
+            check_spelling(game, document.root, context)
+        errors += context.misspellings.values()
     if errors or document.slips:
         raise refusal(document, errors)
-    return Reading(game, document, _located(document, context.warnings))
+    return Reading(game, document)
 
 
 def refusal(document: Document, problems: Iterable[Problem]) -> GameFileError:
     """The error for these problems and the file's slips of syntax, in the order of the file."""
-    return GameFileError(*_located(document, [*document.slips, *problems]))
-
-
-def _located(document: Document, problems: Iterable[Problem]) -> tuple[Problem, ...]:
-    return tuple(sorted(dict.fromkeys(map(document.locate, problems)), key=lambda problem: problem.line))
+    located = dict.fromkeys(map(document.locate, [*document.slips, *problems]))
+    return GameFileError(*sorted(located, key=lambda problem: problem.line))

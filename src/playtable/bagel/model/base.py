@@ -85,7 +85,8 @@ def keys_of(node: type[Node]) -> tuple[str, ...]:
             keys += map(str, field.validation_alias.choices)
         elif name != "at":
             keys.append(to_camel(name))
-    return tuple(keys)
+    # Until a model is built, a field whose annotation is defined further down shows no alias.
+    return tuple(dict.fromkeys([*keys, *["thatMatches"] * ("conditions" in keys)]))
 
 
 def spelled(*keys: str) -> Any:

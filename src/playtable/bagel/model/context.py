@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationInfo
 
-from playtable.bagel.problems import JsonPath, Problem, misspelt, quoted
+from playtable.bagel.problems import JsonPath, Problem, is_slip, misspelt, quoted
 from playtable.errors import suggest
 
 NOTES = ("$comment", "comment", "description")
@@ -15,6 +15,7 @@ _BUILT_IN_NAMES = ("sharedBoard", "personalBoard", "playerMarker")
 _BUILT_IN_ATTRIBUTES = ("name", "entityType", "index", "player", "count", "property", "value")
 # Finding the nearest word takes time, so a file with thousands of unknown words gets only so many hints.
 _HINTS = 60
+_COMPARISONS = 2_000_000
 
 
 class Context:
@@ -22,12 +23,13 @@ class Context:
 
     def __init__(self, root: Mapping[str, Any]) -> None:
         self.errors: list[Problem] = []
-        self.warnings: list[Problem] = []
+        self.misspellings: dict[JsonPath, Problem] = {}
+        """Words that play would pass over. They are errors unless the file says `"checkSpelling": false`."""
         self.latest: JsonPath = ()
         self.hints_left = _HINTS
-        self._likenesses: dict[str, str | None] = {}
-        objects = list(_objects(root))
-        definitions = list(_objects(root.get("entities")))
+        self._comparisons_left = _COMPARISONS
+        objects = list(objects_in(root))
+        definitions = list(objects_in(root.get("entities")))
         states = [item["state"] for item in objects if isinstance(item.get("state"), dict)]
         written = [state["property"] for state in states if "property" in state]
         state_keys = [*(key for state in states for key in state), *_texts(written)]
@@ -51,53 +53,52 @@ class Context:
     def error(self, path: JsonPath, message: str) -> None:
         self.errors.append(Problem(path, message))
 
-    def warn(self, path: JsonPath, message: str) -> None:
-        self.warnings.append(Problem(path, message))
+    def misspell(self, path: JsonPath, message: str) -> None:
+        self.misspellings.setdefault(path, Problem(path, message))
 
     def meant(self, word: str, choices: Collection[str]) -> str | None:
         """The choice of which `word` is plainly a misspelling."""
         self.hints_left -= 1
         return misspelt(word, _some(choices)) if self.hints_left > 0 else None
 
-    def like(self, key: str, keys: Collection[str]) -> str | None:
-        """As `meant`, for the keys that a file repeats in each of its definitions."""
-        if key not in self._likenesses and len(self._likenesses) < 500:
-            self._likenesses[key] = misspelt(key, keys)
-        meant = self._likenesses.get(key)
-        return meant if meant in keys else None
+    def slip_for(self, word: str, choices: Collection[str]) -> str | None:
+        """The choice that is one slip of the fingers from a word, which might also be a word of its own."""
+        for choice in choices if self._comparisons_left > 0 else ():
+            self._comparisons_left -= 1
+            if is_slip(word, choice):
+                return choice
+        return None
 
     def unknown(self, noun: str, word: object, choices: Collection[str]) -> str:
         self.hints_left -= 1
         hint = suggest(str(word), _some(choices), listed=16) if self.hints_left > 0 else ""
         return f"unknown {noun} {quoted(word)}. {hint}".rstrip()
 
-    def doubt(self, path: JsonPath, noun: str, word: str, choices: Collection[str], effect: str) -> None:
-        """Report an undeclared name that play could survive: an error only if it is plainly misspelt."""
-        if word in choices:
-            return
-        if meant := self.meant(word, choices):
-            self.error(path, f"unknown {noun} {quoted(word)}. Did you mean {quoted(meant)}?")
-        else:
-            self.warn(path, f"{self.unknown(noun, word, choices)} {effect}")
+    def check_word(self, path: JsonPath, noun: str, word: str, choices: Collection[str]) -> None:
+        """Report a name that nothing in the file declares."""
+        if word not in choices:
+            self.misspell(path, self.unknown(noun, word, choices))
 
     def check_keys(
         self, path: JsonPath, data: Mapping[str, Any], known: Collection[str], tolerated: Collection[str]
     ) -> None:
+        """Report each key that would be ignored."""
         for key in data:
             if key in known or key in tolerated or key in NOTES:
                 continue
             if meant := self.meant(key, [other for other in known if other not in data]):
-                self.error((*path, key), f"unknown key {quoted(key)}. Did you mean {quoted(meant)}?")
+                hint = f"Did you mean {quoted(meant)}?"
             else:
-                hint = f" {suggest(key, known, listed=16)}" if known and self.hints_left > 0 else ""
-                self.warn((*path, key), f"the key {quoted(key)} means nothing here, and is ignored.{hint}")
+                hint = f'A note goes under "comment". The keys here are: {", ".join(known)}.'
+            self.misspell((*path, key), f"unknown key {quoted(key)}. {hint}")
 
 
 def _some(choices: Collection[str]) -> list[str]:
     return [choice for choice in choices if len(choice) <= 100][:500]
 
 
-def _objects(data: object) -> Iterator[dict[str, Any]]:
+def objects_in(data: object) -> Iterator[dict[str, Any]]:
+    """Every object in some JSON, at any depth, in the order of the file."""
     waiting = [data]
     while waiting:
         item = waiting.pop()

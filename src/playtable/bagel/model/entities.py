@@ -11,7 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 from playtable.bagel import limits
 from playtable.bagel.document import Written
 from playtable.bagel.model import shorthands
-from playtable.bagel.model.base import Many, Node, expanding, keys_of
+from playtable.bagel.model.base import Many, Node, expanding
 from playtable.bagel.model.context import Context
 from playtable.bagel.model.terms import Matcher
 from playtable.bagel.problems import quoted
@@ -57,12 +57,6 @@ class Variant(Node):
         if not isinstance(data, Written):
             return data
         data = shorthands.with_entity_type(data)
-        # Short words are too like ordinary properties: "counts" and "states" are the author's own.
-        unused = [key for key in keys_of(Definition) if len(key) > 7 and key not in data]
-        for key in data:
-            if len(key) > 6 and key not in keys_of(Definition) and (meant := context.like(key, unused)):
-                message = f"{quoted(key)} is taken as a property of your own. Did you mean {quoted(meant)}?"
-                context.warn((*data.at, key), message)
         rule = {key: _plain(value) for key, value in data.items() if key not in ("variants", "perPlayer")}
         return {**data, "rule": rule}
 

@@ -108,7 +108,10 @@ class Phase(Node):
 class Game(Node):
     """A board game in the B.A.G.E.L. language."""
 
-    tolerated: ClassVar[tuple[str, ...] | None] = ("$schema", "name", "DEBUG_DISABLE_SECRET_STATE")
+    tolerated: ClassVar[tuple[str, ...] | None] = (
+        *("$schema", "name", "title", "author", "designer", "version", "license"),
+        "DEBUG_DISABLE_SECRET_STATE",
+    )
 
     # Where None is allowed it means that the key is absent, which differs from an empty list or object.
     entities: Many[Definition] = ()
@@ -123,6 +126,7 @@ class Game(Node):
     turn: Turn | None = None
     phases: ByName[Phase] = {}  # noqa: RUF012
     end_if: Annotated[Many[EndRule], spelled("endIf", "endConditions")] = ()
+    check_spelling: bool = True
 
     @property
     def seats(self) -> range:

@@ -43,7 +43,7 @@ class Argument(Node):
                 message = (
                     "no player chooses here. Only a named move's entity, source and destination are chosen."
                 )
-                context.warn((*data.at, "playerChoice"), message)
+                context.misspell((*data.at, "playerChoice"), message)
             context.check_keys(data.at, data, _ARGUMENT_KEYS, ("position",))
             return own
         rest = {key: value for key, value in data.items() if key not in ("playerChoice", "position")}
@@ -136,7 +136,8 @@ class Entry(Node):
     def expand(cls, data: Any, context: Context) -> Any:
         if isinstance(data, Written) and isinstance(stage := data.get("stage"), str):
             at = data.at if isinstance(data, _Named) else (*data.at, "stage")
-            context.doubt(at, "stage", stage, context.stages, "A seat in it has the phase's moves.")
+            # In a game without stages, a name only says that the seat is active.
+            context.check_word(at, "stage", stage, context.stages or [stage])
         return data
 
 

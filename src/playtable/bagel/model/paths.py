@@ -24,7 +24,6 @@ META_FIELDS = (
     *("nextPhase", "isAfterFirstPhase", "currentPhaseHasBeenSetUp"),
 )
 ENTITY_FIELDS = dict.fromkeys(("attributes", "rule", "state", "entities", "spaces", "entityId", "length"))
-_NULL = "The path yields null."
 
 
 def check(data: Written, context: Context) -> None:
@@ -40,10 +39,10 @@ def check(data: Written, context: Context) -> None:
         elif steps[0] not in roots:
             context.error((*at, 0), context.unknown(f"{data['type']} root", steps[0], roots))
     elif words[0] is not None and words[0] not in context.attributes and not context.open_attributes:
-        context.doubt((*at, 0), "attribute", words[0], ChainMap(ENTITY_FIELDS, context.attributes), _NULL)
+        context.check_word((*at, 0), "attribute", words[0], ChainMap(ENTITY_FIELDS, context.attributes))
     if data["type"] == "gamePath" and words[0] == "_meta" and words[1] is not None:
-        context.doubt((*at, 1), "_meta field", words[1], META_FIELDS, _NULL)
+        context.check_word((*at, 1), "_meta field", words[1], META_FIELDS)
         if words[1] == "previousPayloads" and words[2] is not None:
-            context.doubt((*at, 2), "move", words[2], context.moves, _NULL)
+            context.check_word((*at, 2), "move", words[2], context.moves)
         if words[1] == "state" and words[2] is not None and not context.open_attributes:
-            context.doubt((*at, 2), "meta field", words[2], context.attributes, _NULL)
+            context.check_word((*at, 2), "meta field", words[2], context.attributes)

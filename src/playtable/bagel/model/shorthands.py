@@ -7,7 +7,7 @@ from typing import Any
 from playtable.bagel.document import Written
 from playtable.bagel.model.base import edited
 from playtable.bagel.model.context import Context
-from playtable.bagel.problems import JsonPath, misspelt, quoted
+from playtable.bagel.problems import JsonPath, is_slip, misspelt, quoted
 
 ENTITY_TYPES = ("Grid", "Space", "Board")
 VALUE_TYPES = (
@@ -51,12 +51,22 @@ def has_conditions(data: Any) -> bool:
 def value(data: Any, context: Context) -> Any:
     if data == OWNER:
         return Written({"type": "contextPath", "path": _OWNER_PATH}, context.latest)
+    if isinstance(data, str) and is_slip(data, OWNER):
+        context.misspell(context.latest, f"unknown value {quoted(data)}. Did you mean {quoted(OWNER)}?")
     if is_computed(data):
         return edited(data, {"type": CAPITALISED[data["type"]]}) if data["type"] in CAPITALISED else data
     if isinstance(data, Written) and isinstance(data.get("type"), str) and _looks_computed(data):
         context.error((*data.at, "type"), context.unknown("type", data["type"], VALUE_TYPES))
         return None
+    if isinstance(data, Written) and "type" not in data:
+        for key, word in data.items():
+            if word in (*VALUE_TYPES, *CAPITALISED) and key not in context.attributes and _is_like_type(key):
+                context.misspell((*data.at, key), f'unknown key {quoted(key)}. Did you mean "type"?')
     return data
+
+
+def _is_like_type(key: str) -> bool:
+    return len(key) < 6 and len(set(key.casefold()) & set("type")) >= 3
 
 
 def _looks_computed(data: Written) -> bool:
@@ -64,6 +74,8 @@ def _looks_computed(data: Written) -> bool:
     if data.keys() & _VALUE_FIELDS:
         return True
     fields = data.keys() & {"target", "location", "properties", "conditions"}
+    if len(data) == 1:
+        return any(is_slip(data["type"].casefold(), word) for word in ("parent", "coordinates"))
     return bool(fields) and misspelt(data["type"], VALUE_TYPES) is not None
 
 

@@ -176,6 +176,19 @@ class Formula(Targeting):
     def tree(self) -> expressions.Tree:
         return expressions.parse(self.expression)
 
+    @property
+    def texts(self) -> list[str]:
+        """The quoted texts of the expression."""
+        literals = (
+            part.value for part in expressions.walk(self.tree) if isinstance(part, expressions.Literal)
+        )
+        return [value for value in literals if isinstance(value, str)]
+
+    @property
+    def members(self) -> list[str]:
+        """The keys that the expression reads with a dot."""
+        return [part.key for part in expressions.walk(self.tree) if isinstance(part, expressions.Member)]
+
     @classmethod
     def expand(cls, data: Any, context: Context) -> Any:
         text, arguments = data.get("expression"), data.get("arguments", {})
@@ -218,20 +231,21 @@ class Matcher(Node):
         fields = dict(shorthands.with_entity_type(data))
         state = fields.pop("state", {})
         fields.pop("stateGroups", None)
-        never = "It never matches."
         for key, value in fields.items():
             at = (*data.at, key)
             if not context.open_attributes:
-                context.doubt(at, "attribute", key, context.attributes, never)
+                context.check_word(at, "attribute", key, context.attributes)
             if key == "name" and isinstance(value, str) and data.at[0] in _PLACING:
                 if value not in context.entities:
                     context.error(at, context.unknown("entity", value, context.entities))
             elif key == "name" and isinstance(value, str) and not context.open_entities:
-                context.doubt(at, "entity", value, context.entities, never)
+                context.check_word(at, "entity", value, context.entities)
             if key == "entityType" and isinstance(value, str) and value not in context.entity_types:
-                context.doubt(at, "entityType", value, shorthands.ENTITY_TYPES, never)
+                context.check_word(at, "entityType", value, shorthands.ENTITY_TYPES)
             if key == "player" and type(value) is int:
-                context.warn(at, f'seats are text, so the number {value} matches no seat. Write "{value}".')
+                context.misspell(
+                    at, f'seats are text, so the number {value} matches no seat. Write "{value}".'
+                )
         return {"fields": fields, "state": state}
 
 

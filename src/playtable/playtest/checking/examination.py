@@ -59,7 +59,7 @@ def check(
     try:
         cls = find_source(game).cls
         if is_json(name):
-            outline = _json_outline(name, cls, findings)
+            outline = _json_outline(name, cls)
         counts = seat_counts(cls)
         tables = (
             list(dict.fromkeys([cls.default_players or counts[0], counts[-1]]))
@@ -102,14 +102,10 @@ def check(
     return Verdict(tuple(findings), trials.played if trials else 0)
 
 
-def _json_outline(file: str, cls: type[Game], findings: list[Finding]) -> Outline:
+def _json_outline(file: str, cls: type[Game]) -> Outline:
     from playtable.bagel.reading import examine
 
-    reading = examine(os.path.expanduser(file))
-    findings += [
-        Finding("warning", f"{problem.file}:{problem.line}", problem.text) for problem in reading.warnings
-    ]
-    return JsonOutline(reading, cls)
+    return JsonOutline(examine(os.path.expanduser(file)), cls)
 
 
 def _refusal(game: LoadedGame, outline: Outline) -> list[Finding]:
