@@ -351,9 +351,9 @@ class State:
     def describe(self, seat: int | None = None) -> str:
         """The position as plain text, for a seat or a spectator."""
         seat = None if seat is None else self._checked(seat)
-        rules = self.rules
+        rules = self._shown()
         with self._watching("describing"):
-            return describe_position(self._game._build.schema, rules, seat)
+            return describe_position(self._game._build, rules, seat)
 
     def picture(self, seat: int | None = None, *, compact: bool = False) -> Picture:
         """The table as a seat or a spectator sees it, for a notebook. `compact` lays it out for a phone."""

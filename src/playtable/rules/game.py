@@ -26,7 +26,8 @@ from playtable.rules.flow.loop import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN
 from playtable.rules.flow.phases import Phase, Turn
 from playtable.rules.flow.plan import NONE, UNLIMITED
 from playtable.rules.flow.questions import ask
-from playtable.rules.secrets import Hand
+from playtable.rules.secrets.concealment import SECRET_CHOICES, SECRET_CONFIRMATIONS, SECRET_NUMBERS
+from playtable.rules.secrets.piles import Hand, Place
 
 T = TypeVar("T")
 P = TypeVar("P")
@@ -77,7 +78,10 @@ class Game:
         return 0.0
 
     def describe(self, seat: Seat | None) -> str | None:
-        """The position as text for a seat or a spectator. By default it is laid out from the attributes."""
+        """Return the position as text for a seat or a spectator, or None to have it laid out automatically.
+
+        It is called on a copy of the game in which whatever the seat has not seen reads as `?`.
+        """
         return None
 
     # Where play stands
@@ -174,23 +178,24 @@ class Game:
     def choose(self, seat: Seat, prompt: Shown[str], options: Iterable[T], *, secret: bool = False) -> T:
         """Ask a seat for one of these. It is asked even if there is only one.
 
-        Others do not learn a `secret` answer, nor one that is chosen from a `Hand` until it is played.
+        Others do not learn a `secret` answer, nor one that may name a hidden card until that is shown.
         """
         self._flow.require_play("choose")
+        return self._choose(seat, prompt, options, secret, SECRET_CHOICES)
+
+    def _choose(self, seat: Seat, prompt: Shown[str], options: Iterable[T], secret: bool, kind: int) -> T:
         listed = list(in_any_order(options))
         if not listed:
             raise RulesError("`choose` was given nothing to choose from. Test first, or use `may_choose`.")
         index = ask(self._flow, seat, prompt, listed, NONE)
-        self._hide_answer(seat, secret, options, listed, index)
+        self._hide_answer(seat, secret, options, kind)
         return listed[index]
 
-    def _hide_answer(
-        self, seat: Seat, secret: bool, options: Iterable[T], listed: list[T], index: int
-    ) -> None:
+    def _hide_answer(self, seat: Seat, secret: bool, options: Iterable[T], kind: int) -> None:
         if secret:
             self._flow.decisions.hide_action(1 << seat)
-        elif isinstance(options, Hand) and index != NONE:
-            self._flow.decisions.hide_action(1 << seat, options.pack._subject(listed[index]))
+        else:
+            self._flow.concealment.after_answer(seat, kind, isinstance(options, Hand))
 
     def reveal_answers(self) -> None:
         """Show everybody the secret actions of this move so far, such as sealed bids."""
@@ -211,14 +216,15 @@ class Game:
     ) -> T | None:
         """Ask a seat for one of these, or `skip`.
 
-        With nothing to pick it is not asked, unless `always`: then being asked betrays nothing.
+        With nothing to pick it is still asked if the move has read a hidden card or secret, so that being
+        asked betrays nothing, or if `always`.
         """
         self._flow.require_play("may_choose")
         listed = list(in_any_order(options))
-        if not listed and not always:
+        if not listed and not always and not self._flow.concealment.has_read_unseen:
             return None
         index = ask(self._flow, seat, prompt, listed, SKIP)
-        self._hide_answer(seat, secret, options, listed, index)
+        self._hide_answer(seat, secret, options, SECRET_CHOICES)
         return None if index == NONE else listed[index]
 
     def choose_number(
@@ -228,7 +234,7 @@ class Game:
         self._flow.require_play("choose_number")
         if high < low:
             raise RulesError(f"`choose_number` was given no numbers: from {low} to {high}. Test first.")
-        return self.choose(seat, prompt, range(low, high + 1), secret=secret)
+        return self._choose(seat, prompt, range(low, high + 1), secret, SECRET_NUMBERS)
 
     def choose_several(
         self,
@@ -248,9 +254,11 @@ class Game:
         if at_most is not None and at_most < at_least:
             raise RulesError(f"`choose_several` was given `at_most={at_most}`, below `at_least={at_least}`.")
         picked: list[T] = []
-        while left and (at_most is None or len(picked) < at_most):
+        # To stop when the options run out would tell everybody how many there were.
+        is_count_secret = self._flow.concealment.has_read_unseen and not isinstance(options, Place)
+        while (left or is_count_secret) and (at_most is None or len(picked) < at_most):
             index = ask(self._flow, seat, prompt, left, DONE if len(picked) >= at_least else NONE)
-            self._hide_answer(seat, secret, options, left, index)
+            self._hide_answer(seat, secret, options, SECRET_CHOICES)
             if index == NONE:
                 break
             picked.append(left.pop(index))
@@ -279,7 +287,7 @@ class Game:
     def confirm(self, seat: Seat, prompt: Shown[str], *, secret: bool = False) -> bool:
         """Ask a seat for `yes` or `no`."""
         self._flow.require_play("confirm")
-        return self.choose(seat, prompt, (False, True), secret=secret)
+        return self._choose(seat, prompt, (False, True), secret, SECRET_CONFIRMATIONS)
 
     # Commands. All but `finish` and `lose` let the rest of the move or hook run first.
 

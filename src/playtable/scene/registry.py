@@ -30,8 +30,8 @@ def drawing(
 ) -> Callable[[Callable[[G, Viewer], Scene]], Callable[[G, Viewer], Scene]]:
     """Make the decorated function the table of a game, and of those that extend it.
 
-    It is given the rules object, secrets and all, and must neither change it nor show more than
-    `viewer.seat` knows. `cover` makes the game's picture for the lobby, best 320 by 200.
+    It is given a copy of the rules object in which whatever `viewer.seat` has not seen reads as `?`.
+    `cover` makes the game's picture for the lobby, best 320 by 200.
     """
     if not (isinstance(game, type) and issubclass(game, Game)):
         raise RulesError("`@drawing` needs the game's class, as in `@drawing(MyGame)`.")

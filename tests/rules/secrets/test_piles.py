@@ -31,8 +31,8 @@ def test_taking_one_of_two_peeked_cards_keeps_the_other_in_its_place():
 def test_a_card_taken_openly_is_known_until_its_holder_parts_with_one_unseen():
     rules = bench()
     hand = rules.hands[1]
-    rules.deck.draw(hand)
-    rules.deck.deal(hand, 2)
+    rules.deck.show()
+    rules.deck.deal(hand, 3)
     hand.play(2)
     assert hand.known_to(None) == [0, None]
     hand.give(1, rules.other)
@@ -41,8 +41,8 @@ def test_a_card_taken_openly_is_known_until_its_holder_parts_with_one_unseen():
 
 def test_text_made_from_a_hidden_thing_is_what_a_spectator_sees():
     rules = bench()
-    rules.deck.draw(rules.hands[1])
-    rules.deck.deal(rules.hands[1])
+    rules.deck.show()
+    rules.deck.deal(rules.hands[1], 2)
     rules.code.set(2)
     assert f"{rules.hands[1]} {rules.hands[:2]} {rules.code}" == "0 ? [-, 0 ?] ?"
 

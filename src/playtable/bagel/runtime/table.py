@@ -368,6 +368,25 @@ class Table(Viewable):
             self.game._flow.decisions.hide_action(witnesses)
             if entity.parent is not None and entity.parent.surface is not None:
                 entity.parent.surface.followers &= witnesses
+            if entity.kind.is_holder and not entity.viewers() >> self.game.current & 1:
+                self.note_peek()
+
+    def choose_holder(self, holder: Entity) -> None:
+        """As `choose`, for a source or destination. If its length is hidden, nothing shows which it was."""
+        self.choose(holder)
+        flow = self.game._flow
+        if holder.kind.hides_length and flow.concealment.is_on:
+            flow.decisions.hide_action(holder.viewers() | 1 << self.game.current)
+
+    def note_peek(self) -> None:
+        """Keep the move from being taken back, since what follows it may depend on hidden contents."""
+        flow = self.game._flow
+        if flow.secrets.is_tracking and flow.concealment.is_on:
+            flow.secrets.disclosures += any(
+                (len(each.children) > 0 or each.kind.hides_length)
+                and not each.kind.viewers >> flow.current & 1
+                for each in self.entities
+            )
 
     def note_payload(self, move: Value, payload: Value) -> None:
         self.payloads = self.payloads.with_key(move, payload)

@@ -250,7 +250,9 @@ def of_player(scope: Scope, name: str, move: model.Move) -> tuple[str, str]:
         elif choice == "entity" and isinstance(move, model.MoveEntity):
             binding.add(f"self.table.choose(entity, {binding.entities['destination'].text})")
         else:
-            binding.add(f"self.table.choose({choice})")
+            binding.add(f"self.table.{'choose' if choice == 'entity' else 'choose_holder'}({choice})")
+    if module.survey.may_look_at_secrets(move):
+        binding.add("self.table.note_peek()")
     if under(module.survey.payloads, name):
         payload = scope.value(bundle({"arguments": binding.arguments}))
         binding.add(f"self.table.note_payload({module.value(name)}, {payload})")

@@ -8,6 +8,7 @@ from typing import Any
 
 from playtable.bagel import expressions, model
 from playtable.bagel.model import Node
+from playtable.bagel.model.moves import AnyMove
 
 Wanted = list[tuple[model.Step, ...]]
 """The paths that are followed into some value. The empty path stands for all of it."""
@@ -79,6 +80,27 @@ class Survey:
     def is_fixed(self, key: str) -> bool:
         """Whether every entity's rule alone settles this attribute."""
         return not self.may_change_any and key not in self.changing
+
+    def may_look_at_secrets(self, move: model.Move) -> bool:
+        """Whether a rule that runs after a player's move tests a hidden holder, or computes from one."""
+        hidden = {
+            variant.name or definition.name
+            for definition in self.game.entities
+            for variant in (definition, *(definition.variants or ()))
+            if variant.contents_hidden_from or definition.contents_hidden_from
+        }
+        if not hidden:
+            return False
+        rules: list[Node] = [node for node in self.nodes if isinstance(node, model.EndRule)]
+        for node in nodes_in(move.then):
+            if isinstance(node, model.SetState):
+                rules.append(node)
+            elif isinstance(node, AnyMove):
+                rules += node.conditions
+        return any(
+            isinstance(node, model.Constant) and isinstance(node.value, str) and node.value in hidden
+            for node in nodes_in(rules)
+        )
 
     @cached_property
     def vocabulary(self) -> list[Any]:

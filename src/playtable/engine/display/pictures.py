@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Final
@@ -10,6 +11,7 @@ from playtable.engine.display.layout import automatic_cover, automatic_scene
 from playtable.engine.display.views import result_view
 from playtable.errors import RulesError, RulesFault
 from playtable.rules.flow.chance import Generator
+from playtable.rules.secrets.redaction import Unseen
 from playtable.scene import Scene, Viewer, markup, seat_colour
 from playtable.scene.attributes import Controls
 from playtable.scene.clicks import Notes
@@ -80,11 +82,19 @@ def viewer_of(state: State, look: Look) -> Viewer:
     )
 
 
-def scene_of(state: State, viewer: Viewer) -> Scene:
-    own = drawing_of(type(state._shown()))
+def scene_of(state: State, viewer: Viewer, unseen: Unseen | None = None) -> Scene:
+    """Draw a position with the game's own drawing, which reads the viewer's copy of it, or automatically.
+
+    Args:
+        unseen: What stands for hidden things in that copy. Give one to learn whether the drawing used it.
+    """
+    rules, automatic = state._shown(), functools.partial(automatic_scene, state, viewer)
+    own = drawing_of(type(rules))
     with state._watching("describing"):
-        # An author's function gets a copy, so that a slip in it cannot change the game.
-        return automatic_scene(state, viewer) if own is None else own.draw(state.rules, viewer)
+        if own is None:
+            return automatic()
+        redactor = state.game._build.redactor
+        return redactor.show(rules, viewer.seat, lambda copy: own.draw(copy, viewer), automatic, unseen)
 
 
 def picture_of(state: State, look: Look) -> dict[str, Any]:

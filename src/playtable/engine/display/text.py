@@ -11,12 +11,13 @@ from typing import Any, Final
 
 from playtable.engine.arguments import printable
 from playtable.engine.display.views import data_of
+from playtable.engine.loading.builds import Build
 from playtable.rules.actions.domains import notation_of, writes_itself
 from playtable.rules.boards import Board, Cell, draw_board
 from playtable.rules.game import Game
-from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import Kind, Part
 from playtable.rules.schema.project import project
+from playtable.rules.secrets.redaction import Unseen
 
 _SYMBOLS: Final = "".join(dict.fromkeys("XOYZ" + string.ascii_letters + string.digits))
 _PAGE_WIDTH: Final = 80
@@ -25,11 +26,17 @@ _MOST_MARKS: Final = 3
 """More unknown cards in a row than this are counted."""
 
 
-def describe_position(schema: Schema, rules: Game, seat: int | None) -> str:
-    """Return the game's own description for a seat, or else one laid out from the seat's projection."""
-    text = rules.describe(seat)
+def describe_position(build: Build, rules: Game, seat: int | None, unseen: Unseen | None = None) -> str:
+    """Return the game's own description of a seat's copy of it, or else one laid out from its projection.
+
+    Args:
+        unseen: What stands for hidden things in that copy. Give one to learn whether `describe` used it.
+    """
+    text = None
+    if type(rules).describe is not Game.describe:
+        text = build.redactor.show(rules, seat, lambda copy: copy.describe(seat), lambda: None, unseen)
     if text is None:
-        text = _laid_out(rules, project(schema, rules, seat), seat)
+        text = _laid_out(rules, project(build.schema, rules, seat), seat)
     return "\n".join(printable(line.expandtabs()) for line in str(text).splitlines())
 
 

@@ -21,6 +21,7 @@ from playtable.rules.building.build import assemble, seat_counts
 from playtable.rules.game import Game
 from playtable.rules.schema.infer import Schema, check_nesting
 from playtable.rules.schema.shuffles import may_shuffle_a_list
+from playtable.rules.secrets.redaction import Redactor
 from playtable.rules.sheets import Rows
 
 _KEPT: Final = 32
@@ -74,6 +75,11 @@ class Build:
         for entry in ("begin", "apply", "play_out"):
             setattr(simulator, entry, self._guard.around(getattr(simulator, entry)))
         return simulator
+
+    @functools.cached_property
+    def redactor(self) -> Redactor:
+        """What makes the seats' copies of a position that an author's drawing and `describe` are given."""
+        return Redactor(self.rules, self.schema, self.copier)
 
     def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
         optimised = compiler.optimises_by_default()

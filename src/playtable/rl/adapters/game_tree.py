@@ -189,9 +189,7 @@ class Node:
     def describe(self, seat: int | None) -> str:
         rules = self._rules()
         build = self.game._build
-        return (
-            "setting up" if rules is None else describe_position(build.schema, build.copier.copy(rules), seat)
-        )
+        return "setting up" if rules is None else describe_position(build, rules, seat)
 
     def recall(self, seat: int) -> str:
         """A digest of every view and log that a seat has had, so two are equal only if it knows the same."""

@@ -15,6 +15,7 @@ from playtable.rules.building.repeatability.guard import Guard
 from playtable.rules.building.validation import KEPT, kept_name, vet_class, vet_game
 from playtable.rules.flow.loop import Flow
 from playtable.rules.game import Game
+from playtable.rules.secrets.policy import policy_for
 
 MOST_SEATS: Final = 62
 
@@ -60,6 +61,7 @@ def assemble(
     planner = Planner(made.game, catalogue)
     made.game._flow.plan = planner.plan
     made.game._flow.menus = write_menus(made.game, catalogue, planner.menus)
+    made.game._flow.concealment.policy = policy_for(made.game, catalogue, planner.menus)
     return Assembly(made.game, catalogue, Copier(made.constants), made.guard)
 
 

@@ -21,6 +21,8 @@ class ActiveSeat:
     moves_left: int
     fresh: bool = False
     """Whether the move or hook that is now running called this seat in."""
+    has_skipped: bool = False
+    """Whether it has said that it has no move. It stays active, since another seat's move may give it one."""
 
 
 def stage_named(flow: Flow, name: str) -> int:

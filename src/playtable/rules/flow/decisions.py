@@ -53,7 +53,7 @@ class SecretAction:
     step: int
     audience: int
     subject: int
-    """If it is hidden only for being a choice from a hand, the card that was chosen. Otherwise -1."""
+    """If it is hidden only until the card that it names is shown, its action number. Otherwise -1."""
 
 
 class Decisions:
@@ -153,6 +153,13 @@ class Decisions:
         for index in range(len(self.secret_actions) - 1, -1, -1):
             if self.secret_actions[index].subject == subject:
                 self.reveal_action(index)
+                return
+
+    def seal_choice_of(self, subject: int) -> None:
+        """Keep the action that chose this card hidden, whatever card is shown later."""
+        for index, action in enumerate(self.secret_actions):
+            if action.subject == subject:
+                self.secret_actions[index] = SecretAction(action.place, action.step, action.audience, -1)
                 return
 
     def reveal_action(self, index: int) -> None:

@@ -13,6 +13,7 @@ from playtable.rules.flow.decisions import Decisions
 from playtable.rules.flow.ending import Ending
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.plan import NONE, UNLIMITED, PhasePlan, Plan, Seating
+from playtable.rules.secrets.concealment import Concealment
 from playtable.rules.secrets.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ class Flow:
         self.ending = Ending()
         self.decisions = Decisions(self.ending, max_actions)
         self.secrets = Ledger(self.decisions)
+        self.concealment = Concealment(self)
         self.moment: int = CONSTRUCTING
         self.phase_index = 0
         self.turn_number = 0
@@ -87,6 +89,7 @@ class Flow:
     def begin(self) -> None:
         self.moment = BETWEEN_TURNS
         self.phase_index = self.plan.start
+        self.concealment.begin_hook()
         self.game.setup()
         self.game.check_end()
         self._open_phase(self.plan.start)
@@ -101,6 +104,12 @@ class Flow:
         if self.groups:
             active = self.active_seat(seat)
             settle(self)
+            if active is not None and number == self.concealment.policy.skip:
+                active.has_skipped = True
+                self.current = self.turn_owner
+                return
+        if self.concealment.policy.is_active:
+            self.concealment.begin_move(seat, number)
         if self.phase.min_moves > 0:
             self.credit = 1 if seat == self.turn_owner else 0
         counts = self.menus.perform(self.game, number)
@@ -122,6 +131,8 @@ class Flow:
             self.ending_phase = True
             self.groups.clear()
         self.game.check_end()
+        if self.concealment.policy.is_active:
+            self.concealment.begin_hook()
 
     def advance(self) -> None:
         """Close and open turns and phases until a move is due."""
@@ -205,6 +216,7 @@ class Flow:
         return self.checked_seat(seat) if self.next_seat == NONE else self.next_seat
 
     def _close_turn(self) -> None:
+        self.concealment.end_turn()
         on_end = self.phase.on_turn_end
         if on_end is not None:
             self.moment = CLOSING_TURN

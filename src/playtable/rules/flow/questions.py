@@ -22,7 +22,15 @@ def list_moves(flow: Flow, seat: int) -> bool:
     offered.clear()
     flow.decisions.seat = flow.current = seat
     flow.moment = LISTING
+    concealment = flow.concealment
+    if concealment.policy.skip != NONE:
+        concealment.forget_reads()
     flow.menus.offer(flow.game, flow.menu_of(seat), offered)
+    if concealment.policy.skip != NONE and not offered and concealment.has_read_unseen:
+        # To pass over the seat would tell everybody what it does not hold.
+        active = flow.active_seat(seat)
+        if active is not None and not active.has_skipped:
+            offered.append(concealment.policy.skip)
     flow.moment = IN_TURN
     flow.current = flow.turn_owner
     sort_unique(offered)
@@ -89,6 +97,8 @@ def _active_seat(flow: Flow, place: int) -> int:
 def _pass_over(flow: Flow) -> None:
     """Deal with there being no legal move for any seat that may act."""
     flow.note_idle_step()
+    if flow.concealment.policy.is_active:
+        flow.concealment.begin_hook()
     flow.current = flow.turn_owner
     # A seat that cannot move is not held to `min_moves`.
     flow.credit = UNLIMITED
@@ -115,6 +125,9 @@ def play_at_random(flow: Flow) -> None:
             flow.moment = LISTING
             number = flow.menus.pick(flow.game, flow.menu_of(seat), decisions.dice, decisions.offered)
             flow.moment = IN_TURN
+            skip = flow.concealment.policy.skip
+            if skip != NONE and number == NONE and list_moves(flow, seat) and decisions.offered[0] == skip:
+                number = skip
         if number != NONE:
             break
         place += 1
@@ -151,6 +164,8 @@ def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], way_out: in
     decisions = flow.decisions
     flow.checked_seat(seat)
     numbers = [flow.menus.answer_number(option) for option in options]
+    if flow.concealment.policy.is_active:
+        flow.concealment.before_question(seat)
     offered = decisions.offered
     offered.clear()
     if way_out >= SKIP:

@@ -11,16 +11,15 @@ from playtable.errors import RulesError
 from playtable.rules.events import CardsMoved, Event, Revealed, Shuffled
 from playtable.rules.flow.log import EVERYONE, SPECTATOR, Trace
 from playtable.rules.secrets.knowledge import Token
+from playtable.rules.secrets.loose_cards import index_of_kind, take_loose
 from playtable.rules.secrets.packs import Pack
 
 T = TypeVar("T")
 
 
-def _index_in(tokens: list[Token], kind: int) -> int:
-    for index, token in enumerate(tokens):
-        if token.kind == kind:
-            return index
-    return -1
+def pack_bit(pack: Pack[T]) -> int:
+    """Return a pack's bit in `Concealment.unseen_reads`. Packs that share one only hide a little more."""
+    return 1 << pack._tokens[0].serial % 61
 
 
 class Place(Generic[T]):
@@ -32,6 +31,7 @@ class Place(Generic[T]):
         pack._game._flow.require_construction("A pile, hand or slot")
         self.pack = pack
         self._viewers = viewers
+        self._concealment = pack._game._flow.concealment
         self._tokens: list[Token] = []
         pack._places.append(self._tokens)
         self.trace_key = pack._tokens[0].serial << 20 | len(pack._places)
@@ -40,7 +40,7 @@ class Place(Generic[T]):
         return len(self._tokens)
 
     def __contains__(self, card: object) -> bool:
-        self._note_reading()
+        self._note_reading_all()
         return any(self._card(token) == card for token in self._tokens)
 
     def __str__(self) -> str:
@@ -48,6 +48,21 @@ class Place(Generic[T]):
         return " ".join("?" if card is None else str(card) for card in self.known_to(None)) or "-"
 
     __repr__ = __str__
+
+    def _note_unseen(self, count: int) -> None:
+        """Note that the rules have read so many cards here that not everybody knows."""
+        self._concealment.note_unseen(pack_bit(self.pack), count)
+
+    def _note_reading_all(self) -> None:
+        self._note_reading()
+        if self._concealment.policy.is_active and any(token.seen != EVERYONE for token in self._tokens):
+            self._note_unseen(len(self._tokens))
+
+    def _read(self, token: Token) -> T:
+        self._note_reading_of(token)
+        if token.seen != EVERYONE:
+            self._note_unseen(1)
+        return self._card(token)
 
     def _note_reading(self) -> None:
         if self.pack._ledger.is_tracking:
@@ -94,7 +109,7 @@ class Place(Generic[T]):
     def _take(self, card: T) -> Token:
         """Take a card by name. Those who cannot see here do not learn which of the unknown ones went."""
         kind = self.pack._numbers.get(card, -1)
-        index = _index_in(self._tokens, kind)
+        index = index_of_kind(self._tokens, kind)
         if index < 0:
             raise RulesError(f"{card} is not in this {type(self).__name__.lower()}.")
         self._note_reading()
@@ -121,14 +136,17 @@ class Place(Generic[T]):
         return last
 
     def add(self, card: T, *, on_top: bool = False) -> None:
-        """Put in a card that is in no pile, at the bottom unless `on_top`. Everybody sees which."""
-        box = self.pack._box
-        index = _index_in(box, self.pack._numbers.get(card, -1))
-        if index < 0:
-            raise RulesError(f"{card} is already in a pile, or is not of this pack. Use `give` to move it.")
-        if not is_compiled():
-            self._trace(CardsMoved, box[index], EVERYONE, 0, self.trace_key)
-        self._receive(box.pop(index), on_top)
+        """Put in a card that is in no place, at the bottom unless `on_top`.
+
+        Everybody sees which, unless the card has just been drawn or the rules' own chance chose it.
+        """
+        token = take_loose(self.pack, card, is_face_up=self._viewers == EVERYONE)
+        self._receive(token, on_top)
+        if token.seen == EVERYONE:
+            self._concealment.card_shown(self.pack._subject(card))
+        # Where chance chooses the places, even the order in which they get their cards could tell.
+        if not is_compiled() and (token.seen == EVERYONE or not self._concealment.policy.adds_by_chance):
+            self._trace(CardsMoved, token, token.seen, 0, self.trace_key)
 
     def add_all(self, cards: Iterable[T] | None = None) -> None:
         """`add` each of these, or else every card of the pack that is in no pile."""
@@ -143,7 +161,7 @@ class Place(Generic[T]):
         """Take out a card for all to see, and put it in another place or in none."""
         token = self._take(card)
         self.pack._ledger.show(token, EVERYONE)
-        self._reveal_choice_of(card)
+        self._concealment.card_shown(self.pack._subject(card))
         self._send(token, to, on_top)
 
     def give(self, card: T, to: Place[T], *, on_top: bool = False) -> None:
@@ -152,14 +170,10 @@ class Place(Generic[T]):
         audience = token.seen or to._viewers
         self._send(token, to, on_top)
         if token.seen == EVERYONE:
-            self._reveal_choice_of(card)
+            self._concealment.card_shown(self.pack._subject(card))
         else:
             self.pack._ledger.decisions.hide_action(audience)
-
-    def _reveal_choice_of(self, card: T) -> None:
-        decisions = self.pack._ledger.decisions
-        if decisions.secret_actions:
-            decisions.reveal_choice_of(self.pack._subject(card))
+            self._concealment.card_given(self.pack._subject(card))
 
     def give_all(self, to: Place[T] | None = None) -> None:
         """Move every card, in order, to the bottom of another place. With none, they are turned over."""
@@ -214,13 +228,10 @@ class Pile(Place[T]):
 
     def __iter__(self) -> Iterator[T]:
         for token in self._tokens:
-            self._note_reading_of(token)
-            yield self._card(token)
+            yield self._read(token)
 
     def __getitem__(self, index: int) -> T:
-        token = self._tokens[index]
-        self._note_reading_of(token)
-        return self._card(token)
+        return self._read(self._tokens[index])
 
     def is_known(self, index: int, seat: int | None = None) -> bool:
         """Whether a seat, or with none everybody, knows the card at this place."""
@@ -229,14 +240,27 @@ class Pile(Place[T]):
     def _pop(self, index: int) -> Token:
         if not self._tokens:
             raise RulesError("This pile is empty. Test it first: `if pile:`.")
-        return self._tokens.pop(index)
+        token, concealment = self._tokens.pop(index), self._concealment
+        if concealment.policy.is_active and token.seen == EVERYONE and concealment.is_on:
+            concealment.card_shown(self.pack._subject(self._card(token)))
+        return token
 
     def draw(self, to: Place[T] | None = None, *, index: int = 0, on_top: bool = False) -> T:
-        """Turn over the top card, or the one at `index`, and put it in another place or in none."""
-        token = self._pop(index)
-        self.pack._ledger.show(token, EVERYONE)
-        self._send(token, to, on_top)
-        return self._card(token)
+        """Move the top card, or the one at `index`, to another place, and return it.
+
+        Those who can see that place see the card. With no place, it is turned over for everybody.
+        """
+        token, concealment = self._pop(index), self._concealment
+        if not concealment.is_on:
+            self.pack._ledger.show(token, EVERYONE)
+        if to is None and concealment.policy.adds_drawn_cards and token.seen != EVERYONE:
+            self.pack._box.append(token)
+            concealment.drawn.append(token)
+            if not is_compiled():
+                self._trace(CardsMoved, token, token.seen, self.trace_key)
+        else:
+            self._send(token, to, on_top)
+        return self._read(token)
 
     def deal(self, to: Place[T], count: int = 1, *, index: int = 0, on_top: bool = False) -> None:
         """Move cards one by one, face down, from the top or from `index`. `to` may be this pile."""
@@ -260,7 +284,8 @@ class Pile(Place[T]):
     def tell(self, index: int, test: Callable[[T], bool]) -> bool:
         """Tell everybody whether the card at a place passes a test, and nothing more about it."""
         inferring = self.pack._ledger.inferring
-        passes = test(self[index])
+        self._note_reading_of(self._tokens[index])
+        passes = test(self._card(self._tokens[index]))
         self.pack._ledger.inferring = inferring  # The token keeps all that this use gives away.
         if self.pack._ledger.is_tracking:
             kinds = self.pack._kinds_where(test)
@@ -276,7 +301,7 @@ class Hand(Place[T]):
         super().__init__(pack, pack._game._flow.audience(owner))
 
     def __iter__(self) -> Iterator[T]:
-        self._note_reading()
+        self._note_reading_all()
         kinds: Bits = 0
         for token in self._tokens:
             kinds |= bit(token.kind)
@@ -331,6 +356,8 @@ class Hand(Place[T]):
         self.shuffle()
         token = self._tokens.pop()
         self._send(token, to, False)
+        if token.seen != EVERYONE:
+            self._note_unseen(1)
         return self._card(token)
 
 

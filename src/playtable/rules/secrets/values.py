@@ -12,6 +12,7 @@ from playtable.rules.events import Revealed
 from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.log import EVERYONE, SPECTATOR, Trace
 from playtable.rules.flow.observer import Observer
+from playtable.rules.secrets.concealment import NO_PACK
 from playtable.rules.secrets.knowledge import Token
 from playtable.rules.secrets.ledger import Keeper, folded_in
 
@@ -67,6 +68,8 @@ class Secret(Keeper, Generic[T]):
         self._ledger.note_use(self._token)
         if not self._game._flow.is_listing:
             self._ledger.note_reading(self._token)
+        if self._token.seen != EVERYONE:
+            self._game._flow.concealment.note_unseen(NO_PACK, 0)
         return self.values[self._token.kind]
 
     def is_known(self, seat: int | None = None) -> bool:

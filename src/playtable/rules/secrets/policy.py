@@ -1,0 +1,297 @@
+"""Working out, from a game's source and objects, what the flow must hide for it."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import functools
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final
+
+from cachetools import LRUCache, cached
+
+from playtable.compiler.live import hints_of, reachable
+from playtable.compiler.source import Definition
+from playtable.errors import RulesError
+from playtable.rules.actions.dispatch import SKIP
+from playtable.rules.actions.numbering import Catalogue, Move, declared_moves
+from playtable.rules.flow.plan import NONE
+from playtable.rules.game import Game, Seat
+from playtable.rules.secrets.concealment import (
+    NO_PACK,
+    READS_PLAIN_SECRET,
+    SECRET_AFTER_READING,
+    SECRET_CHOICES,
+    SECRET_CONFIRMATIONS,
+    SECRET_MOVE,
+    SECRET_MOVE_IF_IT_ASKS,
+    SECRET_NUMBERS,
+    MoveFlags,
+    Policy,
+)
+from playtable.rules.secrets.dataflow import Call, Dataflow, Node, holder_of, parameters_of
+from playtable.rules.secrets.packs import Pack
+from playtable.rules.secrets.piles import pack_bit
+
+_FLAG_OF_QUESTION: Final = {
+    "choose": SECRET_CHOICES,
+    "may_choose": SECRET_CHOICES,
+    "choose_part": SECRET_CHOICES,
+    "choose_several": SECRET_CHOICES,
+    "choose_number": SECRET_NUMBERS,
+    "confirm": SECRET_CONFIRMATIONS,
+}
+_HIDING_CLASSES: Final = ("Pile", "Hand", "Slot", "Secret", "Deck")
+
+
+def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> Policy:
+    """Return the policy of a game whose plan and menus are made. It may give `skip` an action number."""
+    plan, source = game._flow.plan, _analysis_of(type(game))
+    together = {move for phase in plan.phases if phase.simultaneous for move in _menu(menus, phase.menu)}
+    staged = {move for phase in plan.phases for stage in phase.stages for move in _menu(menus, stage.menu)}
+    flags = {move: source.flags_of(move, move in together) for move in catalogue.moves}
+    if not plan.asks:
+        flags = {move: own & ~SECRET_MOVE_IF_IT_ASKS for move, own in flags.items()}
+    secret_attributes = source.secret_attributes(
+        move for move in flags if move.declaration.secret or flags[move] & SECRET_MOVE
+    )
+    readers = source.readers_of(secret_attributes)
+    tests = [
+        type(game).check_end,
+        *(test for phase in plan.phases for test in (phase.end_if, phase.end_turn_if)),
+    ]
+    hooks = [hook for phase in plan.phases for hook in vars(phase).values() if callable(hook)]
+    for move in flags:
+        flags[move] |= READS_PLAIN_SECRET if source.may_call(readers, move.method, *tests) else 0
+    hook_flags = source.hook_flags | (READS_PLAIN_SECRET if source.may_call(readers, *hooks) else 0)
+
+    reactions = catalogue.moves if source.graph.calls.get("activate") else together | staged
+    skip = NONE
+    if any(source.may_secretly_be_illegal(move) for move in reactions):
+        skip = catalogue.first_answer + SKIP
+        catalogue.count = max(catalogue.count, skip + 1)
+
+    packs_by_answer: dict[int, int] = {}
+    answer_by_card = {}
+    packs = [thing for thing in reachable(game) if isinstance(thing, Pack)] if plan.asks else []
+    for pack in packs:
+        for card in pack.cards:
+            with contextlib.suppress(RulesError):
+                number = answer_by_card[pack._subject(card)] = game._flow.menus.answer_number(card)
+                packs_by_answer[number] = packs_by_answer.get(number, 0) | pack_bit(pack)
+
+    offers_secrets = source.offers_plain_secrets(reactions)
+    may_ask_secretly = plan.asks and (bool(game._flow.secrets.keepers) or offers_secrets)
+    return Policy(
+        is_active=may_ask_secretly
+        or skip != NONE
+        or source.adds_drawn_cards
+        or any([hook_flags, *flags.values()]),
+        moves=tuple(
+            MoveFlags(move.base, move.base + move.arguments.size, flags[move])
+            for move in flags
+            if flags[move]
+        ),
+        hook_flags=hook_flags,
+        packs_by_answer=packs_by_answer,
+        answer_by_card=answer_by_card,
+        standing_reads=NO_PACK if offers_secrets else 0,
+        skip=skip,
+        adds_by_chance=source.adds_by_chance,
+        adds_drawn_cards=source.adds_drawn_cards,
+        secret_attributes=secret_attributes,
+    )
+
+
+def _menu(menus: Sequence[Sequence[Move]], index: int) -> Sequence[Move]:
+    return () if index == NONE else menus[index]
+
+
+class _Analysis:
+    """What a game's source does with chance, hidden cards and its players' choices.
+
+    A public attribute passes nothing on, since what is put there is announced. One that is shuffled, or
+    that holds a pile or a `Secret`, is not public in that sense.
+    """
+
+    def __init__(self, cls: type[Game]) -> None:
+        graph = self.graph = Dataflow(cls)
+        stored = {store.target for store in graph.stores if store.target.kind == "attribute"}
+        self._private = {node for node in stored if node.name.startswith("_")} - set(self._announced())
+        makers = self._calls(*_HIDING_CLASSES)
+        self._holders = {call.result for call in makers if not _is_face_up(call)}
+        self._holders |= {store.target for store in graph.stores if store.sources & self._holders}
+        self._chance = {call.result for call in self._calls("roll", "pick")}
+        for call in self._calls("shuffle"):
+            if len(call.syntax.args) == 1 and (items := holder_of(call.syntax.args[0], call.function)):
+                self._chance |= graph.aliases_of(items)
+        self._by_chance = self._reach(self._chance, conditions=True)
+        self._unseen = self._reach(self._chance | self._holders, conditions=True)
+
+        places = graph.reached_from((call.result for call in makers), through=None)
+        adds = [call for call in self._calls("add", "add_all") if call.arguments and call.receiver & places]
+        self.adds_by_chance = any(
+            call.arguments[0].union(call.receiver, call.conditions) & self._by_chance for call in adds
+        )
+        drawn = self._reach(call.result for call in self._calls("draw") if not call.syntax.args)
+        drawn |= self._reach(call.result for call in self._questions() if drawn & _options(call))
+        has_hands = any(call.result.name == "Hand" or call.keyword("seen_by") for call in makers)
+        self.adds_drawn_cards = has_hands and any(call.arguments[0] & drawn for call in adds)
+
+        self._secret_questions = {call: self._flags_of_question(call) for call in self._questions()}
+        moves = {self._definition_of(getattr(cls, name)) for name in declared_moves(cls)}
+        mentioned = set().union(*graph.mentions.values())
+        self._unmentioned = [
+            definition
+            for name, definitions in graph.named.items()
+            for definition in definitions
+            if name not in mentioned and definition not in moves
+        ]
+        self.hook_flags = self._flags_within(self._unmentioned)
+
+    def flags_of(self, move: Move, is_simultaneous: bool) -> int:
+        definition = self._definition_of(move.method)
+        if definition is None:
+            return 0
+        flags = self._flags_within([definition])
+        hints = hints_of(move.method)
+        arguments = {node for node in self._arguments_of(move) if hints.get(node.name) != Seat}
+        at_once = self.graph.reached_from(arguments, through=())
+        if self._is_kept_secretly(arguments, is_simultaneous):
+            return flags | SECRET_MOVE
+        return flags | SECRET_MOVE_IF_IT_ASKS if self._passes_to(at_once, "give", "set") else flags
+
+    def may_secretly_be_illegal(self, move: Move) -> bool:
+        """Whether `legal` tests something unseen. Whether a whole hand is empty is no secret."""
+        legal = self._definition_of(move.declaration.legal)
+        tests = (ast.Compare, ast.Call, ast.comprehension, ast.If, ast.IfExp)
+        return (
+            legal is not None
+            and Node("function", "", legal) in self._unseen
+            and any(isinstance(node, tests) for node in ast.walk(legal))
+        )
+
+    def offers_plain_secrets(self, reactions: Iterable[Move]) -> bool:
+        """Whether the options of a question, or the legal reactions, come from an ordinary hidden list."""
+        kept = self._reach((self._by_chance & self._private) - self._holders, conditions=True)
+        legals = {Node("function", "", self._definition_of(move.declaration.legal)) for move in reactions}
+        offered = map(_options, self._calls("may_choose", "choose_several"))
+        return bool(kept & legals.union(*offered))
+
+    def secret_attributes(self, secret_moves: Iterable[Move]) -> frozenset[str]:
+        choices = {node for move in secret_moves for node in self._arguments_of(move)}
+        choices |= {
+            call.result for call, flags in self._secret_questions.items() if flags or call.keyword("secret")
+        }
+        unseen = self._unseen | self._reach(choices, conditions=True)
+        return frozenset(node.name for node in (unseen & self._private) - self._holders)
+
+    def readers_of(self, secret_attributes: frozenset[str]) -> set[Definition]:
+        """The functions that look into one of these attributes, or into a list that is shuffled and kept."""
+        names = secret_attributes | {node.name for node in self._chance if node.kind == "attribute"}
+        return {
+            definition
+            for definition, mentions in self.graph.mentions.items()
+            if not names.isdisjoint(mentions) and not names.isdisjoint(_attributes_read(definition))
+        }
+
+    def may_call(self, targets: set[Definition], *functions: object) -> bool:
+        roots = [definition for function in functions if (definition := self._definition_of(function))]
+        return bool(targets) and not targets.isdisjoint(self._callees(roots))
+
+    def _flags_of_question(self, call: Call) -> int:
+        reached = self.graph.reached_from([call.result], through=())
+        own = {store.target for store in self.graph.stores if call.result in store.sources} | {call.result}
+        if self._passes_to(reached, "set") or self._is_kept_secretly(own, is_simultaneous=False):
+            return _FLAG_OF_QUESTION[call.result.name]
+        return SECRET_AFTER_READING if self._passes_to(reached, "give") else 0
+
+    def _is_kept_secretly(self, choices: set[Node], is_simultaneous: bool) -> bool:
+        """Whether a choice is put in a `_` attribute as a secret, and in no public attribute.
+
+        It is a secret if it is later played, given or sealed, if it joins other secrets there, or if the
+        other seats have yet to choose.
+        """
+        reached = self.graph.reached_from(choices, through=())
+        if any(node.kind == "attribute" and node not in self._private for node in reached):
+            return False
+        later = self._reach(reached & self._private) - reached
+        copies = {store.target for store in self.graph.stores if store.is_copy and store.sources & choices}
+        kept = (copies | choices) & self._private
+        is_hidden_there = bool(kept) and (is_simultaneous or bool(kept & self._by_chance))
+        return is_hidden_there or self._passes_to(later | kept, "give", "set", "play")
+
+    def _flags_within(self, roots: list[Definition]) -> int:
+        """The flags of the questions that these functions may come to ask."""
+        questions = {call: flags for call, flags in self._secret_questions.items() if flags}
+        callees = self._callees(roots) if questions else ()
+        return functools.reduce(
+            operator.or_, (questions[call] for call in questions if call.function in callees), 0
+        )
+
+    def _callees(self, roots: list[Definition]) -> set[Definition]:
+        """These functions, and all that they may call at any remove."""
+        found, pending = set(roots), list(roots)
+        while pending:
+            for name in self.graph.mentions[pending.pop()]:
+                callees = self._unmentioned if name in ("", "getattr") else self.graph.named.get(name, ())
+                pending += set(callees) - found
+                found.update(callees)
+        return found
+
+    def _announced(self) -> Iterator[Node]:
+        """The attributes that a function both assigns and writes, as they are, in a line for everybody."""
+        for call in self._calls("log"):
+            for part in ast.walk(call.syntax) if call.keyword("to") is None else ():
+                name = getattr(part.value, "attr", "") if isinstance(part, ast.FormattedValue) else ""
+                if name.startswith("_") and any(
+                    isinstance(node, ast.Attribute) and node.attr == name and type(node.ctx) is ast.Store
+                    for node in ast.walk(call.function)
+                ):
+                    yield Node("attribute", name)
+
+    def _reach(self, sources: Iterable[Node], *, conditions: bool = False) -> set[Node]:
+        return self.graph.reached_from(sources, through=self._private, conditions=conditions)
+
+    def _passes_to(self, nodes: set[Node], *methods: str) -> bool:
+        calls = [call for call in self._calls(*methods) if isinstance(call.syntax.func, ast.Attribute)]
+        return any(call.arguments and call.arguments[0] & nodes for call in calls)
+
+    def _calls(self, *names: str) -> list[Call]:
+        return [call for name in names for call in self.graph.calls.get(name, ())]
+
+    def _questions(self) -> list[Call]:
+        return self._calls(*_FLAG_OF_QUESTION)
+
+    def _definition_of(self, function: object) -> Definition | None:
+        return self.graph.definitions.get(function)
+
+    def _arguments_of(self, move: Move) -> set[Node]:
+        definition = self._definition_of(move.method)
+        parameters = [] if definition is None else parameters_of(definition)[1:]
+        return {Node("variable", parameter.arg, definition) for parameter in parameters}
+
+
+_analysis_of = cached(LRUCache[object, _Analysis](32))(_Analysis)
+
+
+def _options(question: Call) -> frozenset[Node]:
+    return frozenset().union(*question.arguments[2:])
+
+
+def _is_face_up(call: Call) -> bool:
+    return getattr(call.keyword("face_up"), "value", False) is True
+
+
+def _attributes_read(node: ast.AST) -> Iterator[str]:
+    """The attributes that code reads, but for their lengths and the acting seat's own entries."""
+    match node:
+        case ast.Call(func=ast.Name(id="len")) | ast.UnaryOp(op=ast.Not(), operand=ast.Attribute()):
+            return
+        case ast.Subscript(value=ast.Attribute(), slice=ast.Attribute(attr="current")):
+            return
+        case ast.Attribute(attr=name, ctx=ast.Load()):
+            yield name
+    for child in ast.iter_child_nodes(node):
+        yield from _attributes_read(child)
