@@ -120,6 +120,15 @@ class Fair(Game):
     @move
     def done(self): ...
 
+    @move(over={"town": ["York"]})
+    def build_station(self, town: str): ...
+
+    @move(over={"town": ["York"]})
+    def look_at(self, town: str): ...
+
+    @move
+    def take_face_up(self, good: Good): ...
+
     @move
     def gather(self):
         self.goods[self.current].update(["fish", "fish", "clay"])
@@ -150,6 +159,9 @@ class Fair(Game):
         ("rob 1", ["Ann robs Bob."]),
         ("drop 2", ["Ann drops in column 2."]),
         ("draw-card", ["Ann draws a card."]),
+        ("build-station York", ["Ann builds a station in York."]),
+        ("look-at York", ["Ann looks at York."]),
+        ("take-face-up iron-ore", ["Ann takes an iron ore face up."]),
         ("done", ["Ann is done."]),
         ("gather", ["Ann gathers.", "Ann gains 2 fish and 1 clay."]),
         ("ship iron-ore 1", ["Ann ships iron ore to Bob."]),

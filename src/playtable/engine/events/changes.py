@@ -167,7 +167,7 @@ def _location(part: Part, trail: Trail) -> Location:
             name = spaced(key)
         elif outer.kind is Kind.MAP and part.kind is Kind.NUMBER:
             name = noun(key).removeprefix("a ").removeprefix("an ")
-        elif outer.kind is Kind.PER_SEAT and part.kind in _HIDING:
+        elif outer.kind is Kind.PER_SEAT and part.kind in _HIDING and not name.endswith("cards"):
             name = singular(name)
         elif outer.kind is Kind.LIST and part.kind is Kind.NUMBER:
             name += f" {key}"

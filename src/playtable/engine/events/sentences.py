@@ -44,11 +44,8 @@ def is_holding(change: Changed) -> bool:
     """Whether a change is to a seat's score or goods, and so worth a sentence. Most are bookkeeping."""
     place = change.place
     is_number = all(type(value) in (int, float) for value in (change.before, change.after))
-    return (
-        is_number
-        and place.owner is not None
-        and (place.is_count or place.name in _SCORES or bool(_HOLDINGS.fullmatch(place.name)))
-    )
+    is_goods = place.owner is not None and (place.is_count or _HOLDINGS.fullmatch(place.name) is not None)
+    return is_number and (is_goods or place.name in _SCORES)
 
 
 class Narrator:
@@ -91,7 +88,8 @@ class Narrator:
             first, *others = alike = list(group)
             if others and found and all(event.text.startswith(found[0]) for event in alike):
                 rests = [event.text.removeprefix(found[0]).removesuffix(".") for event in alike]
-                first.text = f"{found[0]}{listed(rests)}."
+                is_list = not any(" and " in rest for rest in rests[:-1])
+                first.text = f"{found[0]}{listed(rests) if is_list else ', then '.join(rests)}."
                 for event in others:
                     event.quiet = True
 
@@ -103,7 +101,7 @@ class Narrator:
             case CardsMoved():
                 return self._cards(event, actor)
             case Revealed(values, place) if place is not None:
-                return f"{self._subject(place)}: {counted(values)}"
+                return f"{self._subject(place)}: {noun(values[0]) if len(values) == 1 else counted(values)}"
             case Revealed(values, _):
                 return f"Shown: {counted(values)}"
             case Shuffled(place):
@@ -123,7 +121,11 @@ class Narrator:
     def _cards(self, event: CardsMoved, actor: int | None) -> str:
         cards, source, target = counted(event.cards), event.source, event.target
         if target is not None and target.owner is not None:
-            if source is not None and source.owner == target.owner and "discard" in target.name:
+            if (
+                source
+                and "discard" in target.name
+                and (source.owner == target.owner or "play" in source.name)
+            ):
                 return self.clause(target.owner, "discard", cards)
             if "hand" in target.name and (source is None or re.search("deck|stock|draw|bag", source.name)):
                 return self.clause(target.owner, "draw" if target.owner == actor else "get", cards)
@@ -169,6 +171,8 @@ class Narrator:
         return self.names[seat] + ("'" if self._plural[seat] else "'s")
 
     def _place(self, place: Location) -> str:
+        if place.name == "in play":
+            return "play"
         if place.owner is not None:
             return f"{self._owners(place.owner)} {place.name}"
         return place.name if re.search(r" (\w|\d+)$", place.name) else f"the {place.name}"

@@ -175,10 +175,13 @@ class Telling:
             case CardsMoved(_, source, target) if target in shuffled and target is not None:
                 return self.actor is None or (source is not None and source.owner == target.owner)
             case CardsMoved(cards, _, target) if self.actor is None:
-                return target is None or target.owner is None or target.owner != self.seat or cards[0] is None
+                is_own = target is not None and target.owner == self.seat and "discard" not in target.name
+                return not is_own or self.seat is None or cards[0] is None
             case CardsMoved(cards, source, target):
                 if target is None and (source is None or source.owner is None or cards[0] is None or placed):
                     return True
+                if self.phrase is self.chapter.secret_phrase and source and source.owner == self.actor:
+                    return cards == (None,)
                 return len(cards) == 1 and self._says("a card" if cards[0] is None else cards[0])
             case Shuffled():
                 return self.actor is None
@@ -190,7 +193,9 @@ class Telling:
                     or len(placed) > _MOST_TOLD
                     or any(self._says(each.cell) for each in placed)
                 )
-            case PieceTaken(cell=cell):
+            case PieceTaken(owner=owner, cell=cell):
+                if any(each.owner == owner and each.board == event.board for each in placed):
+                    return True  # It was promoted.
                 taken = sum(isinstance(change, PieceTaken) for change in self.chapter.changes)
                 return taken > _MOST_TOLD or any(cell == each.cell for each in placed)
         return False

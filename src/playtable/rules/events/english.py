@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 from playtable.rules.actions.domains import hyphenated, notation_of, writes_itself
+from playtable.rules.boards import Cell
 
 _SUITS: Final = ("clubs", "diamonds", "hearts", "spades")
 _RANKS: Final = "- ace two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
@@ -49,7 +50,7 @@ def is_plural(name: str) -> bool:
 
 
 def singular(name: str) -> str:
-    return name[:-1] if is_plural(name) and not name.endswith(("cards", "dice")) else name
+    return name[:-1] if is_plural(name) and not name.endswith("ies") else name
 
 
 def listed(items: Sequence[str]) -> str:
@@ -74,8 +75,8 @@ def _card(value: object) -> str:
     if type(value) is int:
         return f"{'an' if value in (8, 11, 18) else 'a'} {value}"
     name = "a card" if value is None else noun(value)
-    is_common = re.fullmatch("[A-Z][a-z]+", name) and not is_plural(name)
-    return f"{'an' if name[0] in 'AEIOU' else 'a'} {name}" if is_common else name
+    is_common = re.fullmatch("[A-Za-z][a-z]{2,}", name) and not is_plural(name)
+    return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}" if is_common else name
 
 
 def several(name: str, count: int) -> str:
@@ -83,6 +84,11 @@ def several(name: str, count: int) -> str:
     if not name.replace(" ", "").isalpha() or " of " in name:
         return f"{count} \N{MULTIPLICATION SIGN} {name}"
     return f"{count} {name if count == 1 or is_plural(name) else third_person(name).replace('oes', 'os')}"
+
+
+def amount(count: object, label: str) -> str:
+    """`coins=3` as "3 coins", and `pile=3` as "pile 3"."""
+    return f"{count} {singular(label) if count == 1 else label}" if is_plural(label) else f"{label} {count}"
 
 
 def definite(name: str) -> str:
@@ -134,7 +140,16 @@ def component(name: str, traits: Mapping[str, object]) -> str:
         noun(value).removeprefix("an ").removeprefix("a ") for value in traits.values() if _is_word(value)
     ]
     words += [spaced(key).removeprefix("is ") for key, value in traits.items() if value is True]
-    figures = [f"{spaced(key)} {value}" for key, value in traits.items() if type(value) in (int, float)]
+    figures = [amount(value, spaced(key)) for key, value in traits.items() if type(value) in (int, float)]
+    others = [
+        value for value in traits.values() if not isinstance(value, str | enum.Enum | int | float | None)
+    ]
+    things = [noun(value) for value in others if not isinstance(value, Cell)]
+    if things and not words and not figures:
+        # It only ties other things together, such as a piece and its cell.
+        return " on ".join([listed(things), *(str(value) for value in others if isinstance(value, Cell))])
+    if len(words) > 1 and words[0].istitle() and words[1].istitle():
+        words[:2] = ["the", f"{words[0]}\N{EN DASH}{words[1]}"]
     return indefinite(" ".join([*words, spaced(name)])) + (f" with {listed(figures)}" if figures else "")
 
 
