@@ -35,6 +35,8 @@ self.out += [self.pick(spices), hash(first) % 1000, [colour.name for colour in s
 self.out += [list({(name, None) for name in spices}), list(Counter(spices))]
 self.out += {"a": 1, "b": 2}.keys() & "abc"
 self.out += spices - {"dill"}
+roads = {frozenset(pair): 1 for pair in zip(ROW, ROW[1:])}
+self.out += [[start for start, end in roads], [start for (start, end), length in roads.items()]]
 for count, imp in enumerate(set(self.imps)):
     imp.hits += count % 3
 self.out.append([imp.hits for imp in self.imps])

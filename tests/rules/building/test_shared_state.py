@@ -46,6 +46,15 @@ REFUSED = {
         "        nonlocal n\n        n += 1  # here\n        return n\n    return up\nUP = counter()",
         "go": "self.out.append(UP())",
     },
+    "a list in a piece's class": {
+        "top": "class Player:\n    hand = []",
+        "init": "self.player = Player()",
+        "go": "self.player.hand.append(1)  # here",
+    },
+    "a cached list": {
+        "top": "@functools.cache\ndef deck():\n    return [1, 2]",
+        "setup": "self.deck = deck()\nself.shuffle(self.deck)  # here",
+    },
     "an iterator": {"top": "IDS = itertools.count()", "go": "self.out.append(next(IDS))  # here"},
     "an enum member": {
         "top": "class Suit(enum.Enum):\n    RED = 1",
@@ -135,6 +144,26 @@ UNDONE = {
     "a cached function": (
         {"top": "@functools.cache\ndef twice(n):\n    return 2 * n", "go": "self.out.append(twice(2))"},
         [4, 4, 4],
+    ),
+    "a field that the game has too": (
+        {
+            "top": "@dataclass\nclass Card:\n    coins: int\nCARDS = [Card(2)]\n"
+            "def pay(game):\n    game.coins += CARDS[0].coins",
+            "setup": "self.coins = 0",
+            "go": "pay(self)\nself.out.append(self.coins)",
+        },
+        [2, 4, 6],
+    ),
+    "a default that is always given": (
+        {
+            "top": "def count(seen=[]):\n    seen.append(1)\n    return len(seen)",
+            "go": "self.out.append(count([]))",
+        },
+        [1, 1, 1],
+    ),
+    "a cached number": (
+        {"top": "@functools.cache\ndef two():\n    return 2", "go": "n = two()\nn += 1\nself.out.append(n)"},
+        [3, 3, 3],
     ),
     "a copy of a list": (
         {"top": "DECK = [1, 2]", "go": "deck = list(DECK)\nself.out.append(deck.pop())"},

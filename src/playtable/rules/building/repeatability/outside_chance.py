@@ -48,8 +48,9 @@ def refuse_outside_chance(
     helpers = Reach(type(game)).add(*(each for each in named if isinstance(each, types.FunctionType)))
     values = {name: value for function in built.functions for name, value in captured_by(function).items()}
     values |= attributes_of(game) | dict(options)
-    unset = {name for name, value in values.items() if value is None}
-    generators = _generators_in(game, played)
+    assigned = {change.attribute for code in played.code for change in changes_in(code)}
+    unset = {name for name, value in values.items() if value is None and name not in assigned}
+    generators = _generators_in(game, played) - assigned
     for code in played.code:
         _check([code], unset, generators, in_play=True)
     _check(built.code, unset, set(), in_play=False)
@@ -58,13 +59,12 @@ def refuse_outside_chance(
 
 def _generators_in(game: Game, played: Reach) -> set[str]:
     """The attributes in which `__init__` left a generator, which would roll alike whatever the seed."""
-    replaced = {change.attribute for code in played.code for change in changes_in(code)}
     return {
         name
         for thing in reachable(game)
         if type(thing) in played.holders
         for name, value in attributes_of(thing).items()
-        if _is_generator(value) and name not in replaced
+        if _is_generator(value)
     }
 
 

@@ -66,18 +66,19 @@ def order_key(value: object, depth: int = 0) -> tuple[Any, ...]:
         return 0, type(value).__name__, names.index(name) if name in names else -1, name
     if isinstance(value, str):
         return 1, value
-    if isinstance(value, int | float):
+    if isinstance(value, numbers.Real):
         return 2, value
     if isinstance(value, Cell):
         return 3, value.index
     if isinstance(value, tuple):
         return 4, [order_key(part, depth) for part in value]
-    if isinstance(value, frozenset) and depth < 2:
-        return 5, sorted(order_key(part, depth + 1) for part in value)
+    if isinstance(value, frozenset):
+        return 5, sorted(order_key(part, depth) for part in value)
     if isinstance(value, type | types.FunctionType | bytes):
         return 6, getattr(value, "__qualname__", None) or repr(value)
-    parts = attributes_of(value).values() if depth < 2 else ()
-    return 7, type(value).__name__, [order_key(part, depth + 1) for part in parts]
+    depth += not is_frozen(type(value))
+    parts = attributes_of(value).values() if depth <= 2 else ()
+    return 7, type(value).__name__, [order_key(part, depth) for part in parts]
 
 
 def _places_in_game() -> dict[int, int]:
@@ -109,6 +110,11 @@ class _Helpers:
         return [item for _, item in keyed]
 
     @staticmethod
+    def unpacking(items: Any, shape: tuple[Any, ...]) -> Any:
+        """Each item, with whatever a loop's target of this shape takes apart put in order."""
+        return map(_unpacked, items, itertools.repeat(shape))
+
+    @staticmethod
     def pop(items: Any) -> Any:
         if isinstance(items, set) and items and (listed := _Helpers.ordered(items)) is not items:
             items.remove(listed[0])
@@ -123,9 +129,23 @@ class _Helpers:
         return int.from_bytes(hashlib.sha256(ascii(order_key(value)).encode()).digest()[:7])
 
 
+def _unpacked(item: Any, shape: tuple[Any, ...]) -> Any:
+    item = _Helpers.ordered(item)
+    if any(shape) and type(item) in (tuple, list) and len(item) == len(shape):
+        return [_unpacked(part, inner) if inner else part for part, inner in zip(item, shape, strict=True)]
+    return item
+
+
+def _shape_of(target: ast.expr) -> tuple[Any, ...]:
+    return tuple(map(_shape_of, target.elts)) if isinstance(target, ast.Tuple | ast.List) else ()
+
+
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, tree: ast.AST) -> None:
         self._own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+        self._nests_sets = any(
+            isinstance(node, ast.Set) or last_word(node) == "frozenset" for node in ast.walk(tree)
+        )
 
     def _helper(self, name: str, like: ast.expr) -> ast.expr:
         helper = ast.Attribute(ast.Name(_HELPERS, ast.Load()), name, ast.Load())
@@ -145,6 +165,10 @@ class _Rewriter(ast.NodeTransformer):
         match node:
             case ast.For() | ast.comprehension():
                 node.iter = self._ordered(node.iter)
+                if self._nests_sets and (shape := _shape_of(node.target)):
+                    arguments = [node.iter, ast.Constant(shape)]  # type: ignore[arg-type]
+                    call = ast.Call(self._helper("unpacking", node.iter), arguments, [])
+                    node.iter = ast.fix_missing_locations(ast.copy_location(call, node.iter))
             case ast.YieldFrom() | ast.Starred(ctx=ast.Load()) | ast.AugAssign(op=ast.Add()):
                 node.value = self._ordered(node.value)
             case ast.Assign(targets=[ast.Tuple() | ast.List()]):

@@ -8,9 +8,10 @@ import enum
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass
+from inspect import getattr_static
 from typing import Any, Final, NoReturn
 
-from playtable.compiler.live import attributes_of, is_frozen, parts_of, reachable
+from playtable.compiler.live import MEMOISED, attributes_of, is_frozen, parts_of, reachable
 from playtable.compiler.snapshots import shared_objects
 from playtable.errors import RulesError
 from playtable.rules.boards import Board, Walls
@@ -102,40 +103,60 @@ def is_piece(thing: object, reach: Reach) -> bool:
 def constants_of(game: Game, played: Reach) -> list[object]:
     """Return the objects in globals and class attributes that all copies of a game may share.
 
-    One that play changes is left out, with whatever holds it, so that each game has a copy of its own. That
-    is not possible if play also reaches it through the global, which is a `RulesError`.
+    One that play changes is left out, with whatever holds it, so that each game has a copy of its own.
+
+    Raises:
+        RulesError: Play also reaches such an object through the global, or changes a list of its class.
     """
     constants, changed = shared_objects(game), changed_attributes(played)
     named = {id(each): name for name, value in played.shared.values() for each in reachable(value)}
     known = {id(each) for each in constants}
     own = [each for each in reachable(game) if id(each) not in known and is_piece(each, played)]
+    _refuse_class_containers([game, *own], changed, played)
     changing: set[int] = set()
-    for thing in constants:
-        attributes = sorted(attributes_of(thing).keys() & changed.keys()) if is_piece(thing, played) else []
-        if is_frozen(type(thing)):
-            attributes = [name for name in attributes if isinstance(getattr(thing, name), CONTAINERS)]
+    for thing in (each for each in constants if is_piece(each, played)):
+        attributes = [name for name in changed if name in attributes_of(thing) or hasattr(type(thing), name)]
+        if is_frozen(type(thing)) or isinstance(thing, tuple):
+            attributes = [name for name in attributes if isinstance(getattr_static(thing, name), CONTAINERS)]
         if id(thing) not in named:
-            defaults = [name for name in changed if hasattr(type(thing), name) and is_piece(thing, played)]
-            if attributes or isinstance(thing, Board | Walls) or (defaults and not is_frozen(type(thing))):
+            if attributes or isinstance(thing, Board | Walls):
                 changing.add(id(thing))
-        elif attributes and not _may_be_another(attributes[0], own, played):
-            change = changed[attributes[0]]
-            raise RulesError(
-                f"{change.code.place(change.node)}: this changes `{attributes[0]}` of an object in "
-                f"`{named[id(thing)]}`, which all games share.\n    Give each game its own, and use only "
-                f"those: `self.{_attribute_for(named[id(thing)])} = copy.deepcopy({named[id(thing)]})`."
-            )
+            continue
+        for name in attributes:
+            if not _may_be_another(name, changed[name], [game, *own], played):
+                change, written = changed[name], named[id(thing)]
+                raise RulesError(
+                    f"{change.code.place(change.node)}: this changes `{name}` of an object in `{written}`, "
+                    "which all games share.\n    Give each game its own, and use only those: "
+                    f"`self.{_attribute_for(written)} = copy.deepcopy({written})`."
+                )
     if not changing:
         return constants
     return [each for each in constants if not any(id(part) in changing for part in reachable(each))]
 
 
-def _may_be_another(attribute: str, own: list[object], played: Reach) -> bool:
-    """Whether some object that is not shared may have this attribute."""
+def _refuse_class_containers(own: list[object], changed: dict[str, Change], played: Reach) -> None:
+    """Refuse `hand = []` in the body of a class whose objects never get a `hand` of their own."""
+    assigned = {change.attribute for code in played.code for change in changes_in(code)}
+    classes = (cls for cls in played.holders if isinstance(cls, type))
+    assigned.update(name for cls in classes for name in getattr(cls, "__dataclass_fields__", ()))
+    for name in sorted(changed.keys() - assigned):
+        holders = [each for each in own if getattr_static(each, name, UNKNOWN) is not UNKNOWN]
+        if holders and all(
+            name not in attributes_of(each) and isinstance(getattr_static(each, name), CONTAINERS)
+            for each in holders
+        ):
+            _refuse(changed[name].code, changed[name].node, f"{type(holders[0]).__name__}.{name}")
+
+
+def _may_be_another(attribute: str, change: Change, own: list[object], played: Reach) -> bool:
+    """Whether an object that is not shared may be the one whose attribute is changed."""
     classes = [cls for cls in played.holders if isinstance(cls, type) and not issubclass(cls, Game)]
+    assignments = (node for code in played.code for node in code.nodes if isinstance(node, ast.Assign))
+    targets = [each for node in assignments for each in node.targets if last_word(each) == attribute]
     return (
-        any(hasattr(each, attribute) for each in own)
-        or hasattr(played.game_class, attribute)
+        any(getattr_static(each, attribute, UNKNOWN) is not UNKNOWN for each in own)
+        or any(len(own) > 1 or target is not change.node for target in targets)
         or bool(played.called & {*_DEEP_COPIES, *(cls.__name__ for cls in classes if not _is_value(cls))})
     )
 
@@ -167,7 +188,8 @@ def refuse_shared_changes(played: Reach, ignoring: set[str]) -> None:
             shared = _shared_in(change.target, code, variables, attributes)
             if shared is None or shared.fresh or shared.written in ignoring:
                 continue
-            if all(_can_change(each, change) for each in shared.values):
+            is_changed = all(_can_change(each, change) for each in shared.values)
+            if is_changed and not _is_always_given(shared.written, code, played):
                 _refuse(code, change.node, shared.written)
 
 
@@ -183,12 +205,30 @@ def _refuse_rebinding(code: Code, ignoring: set[str]) -> None:
                 _refuse(code, node, ast.unparse(source))
 
 
+def _is_always_given(name: str, code: Code, played: Reach) -> bool:
+    """Whether this is a parameter for which every call gives an argument, so that its default is not used."""
+    assert code.function is not None
+    parameters = code.function.__code__.co_varnames[: code.function.__code__.co_argcount]
+    calls = [node for each in played.code for node in each.nodes if isinstance(node, ast.Call)]
+    given = [
+        [*parameters[: len(call.args) + (parameters[:1] == ("self",))], *(each.arg for each in call.keywords)]
+        for call in calls
+        if last_word(call.func) == code.function.__name__
+    ]
+    return bool(given) and all(name in names for names in given)
+
+
 def _is_class(node: ast.expr, code: Code) -> bool:
     is_type = isinstance(node, ast.Call) and last_word(node.func) == "type"
-    return is_type or last_word(node) in ("cls", "__class__") or isinstance(code.resolve(node), type)
+    assert code.function is not None
+    is_own = isinstance(node, ast.Name) and (node.id,) == code.function.__code__.co_varnames[:1] == ("cls",)
+    return is_type or is_own or last_word(node) == "__class__" or isinstance(code.resolve(node), type)
 
 
 def _can_change(value: object, change: Change) -> bool:
+    if isinstance(value, MEMOISED):
+        # It stands for its result, which is the same object for every caller.
+        return not isinstance(change.node, ast.AugAssign) and change.attribute is None
     if change.attribute is not None:
         return hasattr(value, "__dict__") or hasattr(value, change.attribute)
     return isinstance(value, (*CONTAINERS, Board, Walls)) or type(value).__name__ == "ndarray"
@@ -238,6 +278,8 @@ def _shared_in(
         case ast.Subscript(value=inner, slice=index):
             shared = _shared_in(inner, code, variables, attributes)
             return _copied(shared) if isinstance(index, ast.Slice) else _inside(shared, keys=False)
+        case ast.Call(func=function) if isinstance(cached := code.resolve(function), MEMOISED):
+            return _Shared(ast.unparse(function), [cached])
         case ast.Call(func=function, args=[inner]) if last_word(function) in _SHALLOW_COPIES:
             return _copied(_shared_in(inner, code, variables, attributes))
         case ast.Call(func=ast.Attribute(value=inner, attr="copy"), args=[]):
@@ -273,7 +315,7 @@ def _refuse(code: Code, node: ast.AST, written: str) -> NoReturn:
 def sharing_problem(written: str) -> str:
     """Word the refusal of a change to something that all games share."""
     return (
-        f"this changes `{written}`, which is a global, a class attribute or a default, and so is shared by "
+        f"this changes `{written}`, which is kept outside the game's attributes, and so is shared by "
         f"all games.\n    Give each game its own in `__init__`, as `self.{_attribute_for(written)} = ...`, "
         "and use that. To remember a function's results, use `functools.cache`."
     )
