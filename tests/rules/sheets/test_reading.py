@@ -152,7 +152,7 @@ def test_fields_take_their_annotations_and_headings(read):
 
     text = "Floors,side,bonus,size\n2,NORTH,n/a,1.5; 2\n"
     assert read(text, Tile, columns={"height": "floors"}) == [Tile(2, "north", None, (1.5, 2.0))]
-    with pytest.raises(UsageError, match=r"column A \(floors\): it must be from 1 to 3, not 4"):
+    with pytest.raises(UsageError, match=r"column A \(floors\): 4 is not a whole number from 1 to 3"):
         read(text.replace("\n2", "\n4"), Tile, columns={"height": "floors"})
 
 

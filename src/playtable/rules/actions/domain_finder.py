@@ -7,7 +7,7 @@ import enum
 import types
 import typing
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from playtable.compiler.live import attributes_of, hints_of, is_unchangeable, module_constants, reachable
 from playtable.rules.actions.domains import (
@@ -23,7 +23,7 @@ from playtable.rules.actions.domains import (
     notation_of,
 )
 from playtable.rules.actions.pieces import AttributeUse, Pieces
-from playtable.rules.annotations import SEAT_MARK
+from playtable.rules.annotations import SEAT_MARK, read_annotation
 from playtable.rules.boards import Cell, Cells, Topology
 from playtable.rules.building.hooks import as_overridden, unfit
 from playtable.rules.building.repeatability.set_order import order_key
@@ -38,8 +38,7 @@ class Unbounded(Exception):
 
 
 def is_annotation(source: object) -> bool:
-    wrapper = type(source).__name__ in ("NewType", "TypeAliasType")
-    return wrapper or isinstance(source, type) or typing.get_origin(source) is not None
+    return isinstance(source, type) or read_annotation(source)[0] is not source
 
 
 class DomainFinder:
@@ -60,34 +59,22 @@ class DomainFinder:
         return self.of_values(source)
 
     def of_annotation(self, annotation: Any) -> Domain:
-        origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
-        if annotation is Any:
-            raise Unbounded("its type is `Any`, or a name that is not defined at the top of the module")
-        if isinstance(annotation, typing.NewType):
-            return self.of_annotation(annotation.__supertype__)
-        if type(annotation).__name__ == "TypeAliasType":
-            return self.of_annotation(annotation.__value__)
-        if origin is Annotated:
-            return self._of_annotated(arguments[0], arguments[1:])
-        if origin is Literal:
-            return self.of_values(arguments)
-        if origin in (typing.Union, types.UnionType):
-            present = [argument for argument in arguments if argument is not type(None)]
-            if len(present) == 1:
-                return Maybe(self.of_annotation(present[0]))
-        if origin is tuple and ... not in arguments:
-            return Product([self.of_annotation(argument) for argument in arguments])
-        if isinstance(origin or annotation, type) and (origin or annotation) is not types.UnionType:
-            return self._of_class(origin or annotation)
-        raise Unbounded(f"`{annotation}` has no fixed set of values")
-
-    def _of_annotated(self, annotation: Any, marks: Iterable[object]) -> Domain:
+        kind, arguments, marks = read_annotation(annotation)
         for mark in marks:
-            if isinstance(mark, range):
-                return self.of_values(mark)
-            if mark == SEAT_MARK:
-                return self.of_values(self.game.seats)
-        return self.of_annotation(annotation)
+            if isinstance(mark, range) or mark == SEAT_MARK:
+                return self.of_values(mark if isinstance(mark, range) else self.game.seats)
+        if kind is Any:
+            raise Unbounded("its type is `Any`, or a name that is not defined at the top of the module")
+        if kind is Literal:
+            return self.of_values(arguments)
+        present = [argument for argument in arguments if argument is not type(None)]
+        if kind is typing.Union and len(present) == 1:
+            return Maybe(self.of_annotation(present[0]))
+        if kind is tuple and arguments and ... not in arguments:
+            return Product([self.of_annotation(argument) for argument in arguments])
+        if kind is not typing.Union and isinstance(kind, type):
+            return self._of_class(kind)
+        raise Unbounded(f"`{annotation}` has no fixed set of values")
 
     def _of_class(self, cls: type) -> Domain:
         if cls is bool:

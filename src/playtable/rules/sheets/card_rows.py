@@ -8,7 +8,8 @@ import statistics
 from collections.abc import Mapping, Sequence
 from typing import Final
 
-from playtable.rules.sheets.cells import Misfit, fits, fitted, has_failed, is_blank, is_free_text, is_numeric
+from playtable.rules.fitting import Misfit
+from playtable.rules.sheets.cells import fits, fitted, has_failed, is_blank, is_free_text, is_numeric
 from playtable.rules.sheets.fields import Field
 from playtable.rules.sheets.grids import MERGED, UNCALCULATED, Cell, Row
 from playtable.rules.sheets.headers import Table

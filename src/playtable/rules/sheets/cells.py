@@ -1,4 +1,4 @@
-"""Fitting one cell to the annotation of its field, however a person or a spreadsheet spelled it."""
+"""How people and spreadsheets spell the value in a cell."""
 
 from __future__ import annotations
 
@@ -10,18 +10,18 @@ import typing
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Annotated, Any, Final
+from typing import Any, Final
 
-from playtable.errors import quoted, suggest
+from playtable.errors import quoted
 from playtable.rules.annotations import (
     COLLECTIONS,
     LARGEST_INT,
     TRUTHS,
     choices_of,
     expectation,
-    folded,
     parts_of,
 )
+from playtable.rules.fitting import Fitter, Misfit
 from playtable.rules.sheets.grids import Spoilt
 
 _NONE: Final = type(None)
@@ -58,10 +58,6 @@ _FAILED: Final = re.compile(
 _SPACING: Final = re.compile(r"(?<=[^\W\d]) ?- ?(?=\w)|(?<=\w) ?- ?(?=[^\W\d])|(?<!\d)[.,/:]|[.,/:](?!\d)")
 _CURRENCY: Final = "$\u20ac\u00a3\u00a5"
 _LONGEST_NUMBER: Final = 100
-
-
-class Misfit(Exception):
-    """A value that a field cannot take. The message says why."""
 
 
 @functools.lru_cache(maxsize=4096)
@@ -165,21 +161,54 @@ def decimal_mark_in(cells: Iterable[object]) -> str | None:
 
 
 def fitted(value: Any, annotation: Any, decimal: str | None = ".") -> Any:
-    """The value in the form that the annotation asks for. `decimal` settles numbers such as 1,250."""
-    kind, arguments = parts_of(annotation)
-    if (choices := choices_of(kind, arguments)) is not None:
-        return _choice(value, choices)
-    if kind is typing.Union:
-        return _either(value, annotation, decimal)
-    if kind in COLLECTIONS:
-        return _several(value, annotation, decimal)
-    if kind is str and isinstance(value, str | int | float):
-        return _as_text(value)
-    if kind is bool and isinstance(value, str | int | float) and _as_text(value).casefold() in _TRUTHS:
-        return _TRUTHS[_as_text(value).casefold()]
-    if kind in (int, float) and (number := _number(value, kind, decimal)) is not None:
-        return _within_marks(number, annotation)
-    raise _unexpected(value, annotation)
+    """Return the value in the form that the annotation asks for. `decimal` settles numbers such as 1,250."""
+    return _CellFitter(decimal).fit(value, annotation)
+
+
+class _CellFitter(Fitter):
+    spellings = (*Fitter.spellings, key_of)
+
+    def __init__(self, decimal: str | None) -> None:
+        self.decimal = decimal
+
+    def misfit(self, value: object, annotation: Any) -> Misfit:
+        return _unexpected(value, annotation)
+
+    def single(self, value: Any, annotation: Any) -> Any:
+        kind = parts_of(annotation)[0]
+        text = _as_text(value) if isinstance(value, str | int | float) else None
+        if kind is _NONE and (value is None or (isinstance(value, str) and value.casefold() in _BLANKS)):
+            return None
+        if kind is str and text is not None:
+            return text
+        if kind is bool and text is not None and text.casefold() in _TRUTHS:
+            return _TRUTHS[text.casefold()]
+        if kind in (int, float) and (number := _number(value, kind, self.decimal)) is not None:
+            return number
+        raise _unexpected(value, annotation)
+
+    def listed(self, value: Any) -> list[Any]:
+        if isinstance(value, str):
+            # Commas come last, as they may be decimal commas.
+            parted = re.split(r"[;|\n]" if re.search(r"[;|]", value) else r"[,\n]", value)
+            return [item.strip() for item in parted if item.strip()]
+        return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+
+    def choice(self, value: Any, choices: dict[str, Any]) -> Any:
+        if isinstance(value, enum.Enum):
+            value = value.name  # It may be of the same class from before the rules were edited.
+        try:
+            return super().choice(_as_text(value) if isinstance(value, int | float) else value, choices)
+        except Misfit:
+            number = _number(value, float, ".")
+            for choice in choices.values():
+                if type(choice) in (int, float) and choice == number:
+                    return choice
+            raise
+
+    def in_order(self, value: Any, members: Iterable[Any]) -> list[Any]:
+        """A field that can mean a dash or "none" gets it, so None comes after even `str`."""
+        return sorted(members, key=lambda each: ((each is _NONE) != (value is None), each is str))
 
 
 def _unexpected(value: object, annotation: Any) -> Misfit:
@@ -192,57 +221,6 @@ def _as_text(value: str | float) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     return f"{value:.15g}" if isinstance(value, float) else str(value)
-
-
-def _choice(value: object, choices: dict[str, Any]) -> Any:
-    if isinstance(value, enum.Enum):
-        value = value.name  # It may be of the same class from before the rules were edited.
-    if not isinstance(value, str | int | float):
-        raise Misfit(f"{quoted(value)} is not one of {', '.join(choices)}.")
-    text = _as_text(value)
-    spellings = [(getattr(choice, "name", word), choice) for word, choice in choices.items()]
-    spellings += [(str(choice.value), choice) for choice in choices.values() if isinstance(choice, enum.Enum)]
-    for fold in (str, folded, key_of):
-        for word, choice in spellings:
-            if fold(word) == fold(text) != "":
-                return choice
-    if (number := _number(value, float, ".")) is not None:
-        for choice in choices.values():
-            if type(choice) in (int, float) and choice == number:
-                return choice
-    raise Misfit(f"it cannot be {quoted(text)}. {suggest(text, choices)}")
-
-
-def _either(value: object, annotation: Any, decimal: str | None) -> Any:
-    members = [member for member in parts_of(annotation)[1] if member is not _NONE]
-    is_optional = len(members) < len(parts_of(annotation)[1])
-    if is_optional and value is None:
-        return None
-    problems = []
-    # Any text fits `str`, so that is tried last.
-    for member in sorted(members, key=lambda member: member is str):
-        try:
-            return fitted(value, member, decimal)
-        except Misfit as problem:
-            problems.append(problem)
-    if is_optional and isinstance(value, str) and value.casefold() in _BLANKS:
-        return None
-    raise problems[0] if len(problems) == 1 else _unexpected(value, annotation)
-
-
-def _several(value: Any, annotation: Any, decimal: str | None) -> Any:
-    kind, arguments = parts_of(annotation)
-    if isinstance(value, str):
-        # Commas come last, as they may be decimal commas.
-        parted = re.split(r"[;|\n]" if re.search(r"[;|]", value) else r"[,\n]", value)
-        items = [item.strip() for item in parted if item.strip()]
-    else:
-        items = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
-    if kind is not tuple or ... in arguments:
-        arguments = (arguments[0],) * len(items)
-    if len(arguments) != len(items):
-        raise _unexpected(value, annotation)
-    return COLLECTIONS[kind](fitted(item, each, decimal) for item, each in zip(items, arguments, strict=True))
 
 
 def _number(value: object, kind: type, decimal: str | None) -> Any:
@@ -298,11 +276,3 @@ def _readings(text: str) -> dict[str, Decimal]:
             number = Decimal(f"{sign}0{digits}.{fraction}{exponent}")
             readings[mark] = number / 100 if percent else number
     return readings
-
-
-def _within_marks(number: float, annotation: Any) -> float:
-    for mark in typing.get_args(annotation)[1:] if typing.get_origin(annotation) is Annotated else ():
-        if isinstance(mark, range) and mark and not (number == int(number) and int(number) in mark):
-            steps = "" if mark.step == 1 else f" in steps of {mark.step}"
-            raise Misfit(f"it must be from {mark[0]} to {mark[-1]}{steps}, not {number}.")
-    return number

@@ -8,9 +8,9 @@ from typing import Any, Final
 from playtable.errors import UsageError, printable, quoted, suggest
 from playtable.rules.annotations import folded
 from playtable.rules.boards.shapes import column_letters
+from playtable.rules.fitting import Misfit
 from playtable.rules.sheets.card_rows import CardRows
 from playtable.rules.sheets.cells import (
-    Misfit,
     as_meant,
     decimal_mark_in,
     fitted,

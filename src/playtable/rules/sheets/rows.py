@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from playtable.errors import UsageError, printable, quoted, suggest
-from playtable.rules.sheets.cells import Misfit, fitted, key_of, when_blank
+from playtable.rules.fitting import Misfit
+from playtable.rules.sheets.cells import fitted, key_of, when_blank
 from playtable.rules.sheets.fields import Field, fields_of
 from playtable.rules.sheets.grids import MOST_ROWS
 
