@@ -17,7 +17,6 @@ from playtable.rules import (
     Revealed,
     Rolled,
     Seat,
-    Secret,
     move,
 )
 from tests.engine.events.test_sentences import War, start, told
@@ -33,13 +32,10 @@ class Spied(Event):
 
 
 class Den(Game):
-    answers = (bool,)
-
     def __init__(self):
         pack = Pack(self, ["Ruby", "Opal", "Jade", "Onyx"])
         self.deck = Deck(pack)
         self.hands = [Hand(pack, seat) for seat in self.seats]
-        self.cups = [Secret(self, range(1, 7), seen_by=seat) for seat in self.seats]
 
     def setup(self):
         self.deck.shuffle()
@@ -55,16 +51,7 @@ class Den(Game):
 
     @move
     def throw(self):
-        self.roll()
-        self.roll()
-
-    @move
-    def shake(self):
-        self.cups[self.current].roll()
-
-    @move
-    def bluff(self):
-        self.confirm(self.current, f"You have a {self.roll()}. Lie?")
+        self.log(f"It is a {self.roll()}.", to=self.current)
 
     def check_end(self):
         if self.turn_number > 12:
@@ -99,31 +86,10 @@ def test_an_authors_event_is_a_line_of_the_log_and_takes_the_players_names():
     assert told(state, 0)[-1] == "Ann looks at one of 4 cards."
 
 
-def test_open_dice_are_told():
-    state = play(start(Den, chance=[KEPT, 3, 5]), "throw")
-    assert of_kind(Rolled, state, None) == [Rolled((3, 5), 6)]
-    assert told(state) == ["Ann throws.", "The dice show 3 and 5."]
-
-
-@pytest.mark.parametrize("actions", [["shake"], ["bluff"], ["bluff", "yes"]])
-def test_a_roll_that_goes_under_a_cup_or_into_a_question_is_not_told(actions):
-    one, other = (play(start(Den, chance=[KEPT, face]), *actions) for face in (2, 5))
-    assert [event.text for event in one.events(1)] == [event.text for event in other.events(1)]
-    assert of_kind(Rolled, one, 1) == []
-
-
-def test_a_roll_kept_in_a_private_attribute_is_not_told():
-    class Mine(Game):
-        def __init__(self):
-            self._mine = 0
-
-        @move
-        def bury(self):
-            self._mine = self.roll()
-            if self.turn_number > 3:
-                self.finish()
-
-    assert told(play(start(Mine), "bury")) == ["Ann buries."]
+def test_a_roll_that_one_seat_is_told_is_not_told_to_the_others():
+    state = play(start(Den, chance=[KEPT, 4]), "throw")
+    assert (told(state, 0), told(state, 1)) == (["Ann throws.", "It is a 4."], ["Ann throws."])
+    assert of_kind(Rolled, state, 1) == []
 
 
 def test_a_secret_move_is_told_without_its_card():

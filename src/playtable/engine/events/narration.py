@@ -10,6 +10,7 @@ from __future__ import annotations
 import functools
 import itertools
 import linecache
+import re
 import sys
 import weakref
 from collections.abc import Sequence
@@ -43,7 +44,8 @@ _TOLD: Final[weakref.WeakKeyDictionary[LogEntry, dict[object, list[Event]]]] = w
 class _Secrecy(NamedTuple):
     has_holdings: bool
     """Whether one seat can hold something that the others do not see."""
-    has_private_values: bool
+    may_hide_rolls: bool
+    """Whether the rules change private attributes or log private lines."""
     source: str
     """The rules' code. A question that is spelled out there has no hidden value filled into it."""
 
@@ -56,11 +58,8 @@ def _secrecy_of(schema: Schema, module: str) -> _Secrecy:
         node.is_owned and node.seen_by is not Audience.EVERYONE for node in nodes
     )
     has_holdings |= any(node.kind in (Kind.HAND, Kind.SECRET) for node in nodes)
-    return _Secrecy(
-        has_holdings,
-        is_private,
-        "".join(linecache.getlines(getattr(sys.modules.get(module), "__file__", ""))),
-    )
+    source = "".join(linecache.getlines(getattr(sys.modules.get(module), "__file__", "")))
+    return _Secrecy(has_holdings, is_private or re.search(r"\.log\(.*\bto=", source) is not None, source)
 
 
 def narrator_for(state: State, names: Sequence[str] | None) -> Narrator:
@@ -106,6 +105,7 @@ def _write_chapters(state: State) -> None:
 
     actions, steps = state._game._build.actions, [state._last]
     secrecy = _secrecy_of(state._game._build.schema, type(state._shown()).__module__)
+    policy = state._shown()._flow.concealment.policy
     while steps[-1].previous is not None and not (steps[-1].chapter and steps[-1].chapter.reached):
         steps.append(steps[-1].previous)
     if not (steps[-1].chapter and steps[-1].chapter.reached):
@@ -135,7 +135,7 @@ def _write_chapters(state: State) -> None:
                 places if comparison.places == places else comparison.places,
                 question,
                 not secrecy.has_holdings and f'"{question}"' in secrecy.source,
-                secrecy.has_private_values or reached.prompt is not None,
+                secrecy.may_hide_rolls or policy.adds_by_chance or reached.prompt is not None,
             )
         step.chapter.reached = reached, position
         if previous.previous is not None:

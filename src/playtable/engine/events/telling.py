@@ -118,7 +118,8 @@ class Telling:
         catalogue, narrator = self.actions.catalogue, self.narrator
         block, value = catalogue.meaning(number)
         if not is_known:
-            hidden = Acted(seat, None, None, {}) if isinstance(block, Move) else Answered(seat, None, None)
+            is_answer = self.chapter.secret_phrase is SECRET_ANSWER
+            hidden = Answered(seat, None, None) if is_answer else Acted(seat, None, None, {})
             return self._stamped(hidden, narrator.action(seat, self.chapter.secret_phrase))
         notation = str(self.actions[number])
         if not isinstance(block, Move):
