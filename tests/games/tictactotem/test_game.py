@@ -111,9 +111,9 @@ def test_with_gravity_a_column_keeps_its_number_until_it_is_full():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"radius": 0}, "radius must be at least 1, not 0"),
-        ({"segments": 2}, "segments must be at least 3, not 2"),
-        ({"depth": 1}, "depth must be at least 2, not 1"),
+        ({"radius": 0}, "`radius` takes a whole number of at least 1, not 0"),
+        ({"segments": 2}, "`segments` takes a whole number of at least 3, not 2"),
+        ({"depth": 1}, "`depth` takes a whole number of at least 2, not 1"),
         ({"depth": 513}, "4,104 cells.*4,096"),
         ({"radius": 10**9, "segments": 10**9, "depth": 10**9}, "4,096"),
     ],

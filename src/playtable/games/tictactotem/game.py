@@ -1,8 +1,9 @@
 """TicTacTotem: tic-tac-toe on a cylinder."""
 
 from collections.abc import Iterable, Iterator
+from typing import Annotated
 
-from playtable.rules import DOWN, Board, Cell, Cells, Cylinder, Game, Seat, move
+from playtable.rules import DOWN, Board, Cell, Cells, Cylinder, Game, Seat, at_least, move
 
 Place = tuple[int, int, int]
 """A ring counted outward, a segment round the axis, and a depth counted downward."""
@@ -58,10 +59,13 @@ class TicTacTotem(Game):
     players = 2
     seat_names = ("X", "O")
 
-    def __init__(self, radius: int = 2, segments: int = 4, depth: int = 4, gravity: bool = False) -> None:
-        for option, value, least in (("radius", radius, 1), ("segments", segments, 3), ("depth", depth, 2)):
-            if value < least:
-                raise ValueError(f"{option} must be at least {least}, not {value}.")
+    def __init__(
+        self,
+        radius: Annotated[int, at_least(1)] = 2,
+        segments: Annotated[int, at_least(3)] = 4,
+        depth: Annotated[int, at_least(2)] = 4,
+        gravity: bool = False,
+    ) -> None:
         self.cylinder = Cylinder(radius, segments, depth, lines=winning_lines(radius, segments, depth))
         self.board = Board[Seat](self.cylinder)
         self.gravity = gravity
