@@ -212,6 +212,26 @@ def test_a_dataclass_field_may_not_take_a_kept_name():
         playtable.load(WithField, options={"remaining": 3}, engine="interpreted")
 
 
+class Passing(Game):
+    turn = Turn(max_moves=None)
+
+    def __init__(self) -> None:
+        self.passes = 0
+
+    @move
+    def end_turn(self) -> None:
+        self.passes += 1
+        super().end_turn()
+
+    @move(ends_turn=True)
+    def attack(self) -> None: ...
+
+
+def test_a_move_may_extend_the_command_of_its_name(engine):
+    state = start(Passing, engine, "end-turn", "attack")
+    assert (state.seat, state.rules.turn_number, state.rules.passes) == (0, 3, 1)
+
+
 @pytest.mark.parametrize("name", ["roll", "pick", "finish", "log", "end_turn", "setup", "turn", "current"])
 def test_a_move_may_not_hide_a_member_of_game(name):
     def method(self) -> None: ...

@@ -26,6 +26,7 @@ from playtable.rules.actions.numbering import Catalogue, Move
 from playtable.rules.boards import Cells
 from playtable.rules.flow.decisions import sort_unique
 from playtable.rules.game import Game
+from playtable.rules.moves import declaration_of
 from playtable.rules.schema.digest import fold_number, write_fingerprint
 
 _MOST_BITS = 62
@@ -249,7 +250,9 @@ class _Writer:
                 body.append("game._flow.decisions.hide_action(1 << game.current)")
             body.append(self._call(move.method, move))
             if move.declaration.ends_turn:
-                body.append("game.end_turn()")
+                # A move may itself be called `end_turn`, and is not to be made along with this one.
+                is_move = declaration_of(self.cls.end_turn) is not None
+                body.append(f"{self.constant(Game.end_turn)}(game)" if is_move else "game.end_turn()")
             yield from _indented(self._with_arguments(move, [*body, f"return {not move.declaration.free}"]))
         yield "    return True"
 

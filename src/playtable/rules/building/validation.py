@@ -20,6 +20,8 @@ KEPT: Final = frozenset(
 )
 """The names of `Game` that an attribute must not hide."""
 
+_COMMANDS: Final = ("end_turn", "end_phase", "end_stage")
+
 _INSTEAD: Final = {
     "current": "To say who plays next, call `self.give_turn(seat)`.",
     "turn_owner": "To say who plays next, call `self.give_turn(seat)`.",
@@ -40,7 +42,7 @@ def vet_class(cls: type[Game]) -> None:
     if is_frozen(cls):
         raise RulesError(f"{place_in_source(cls)}: a game changes as it is played. Remove `frozen=True`.")
     for name in declared_moves(cls):
-        if hasattr(Game, name):
+        if hasattr(Game, name) and not _extends_command(getattr(cls, name)):
             raise RulesError(
                 f"{place_in_source(getattr(cls, name))}: the move `{name}` hides `Game.{name}`. "
                 f"Call the method `{name}_`: players still write it without the underscore."
@@ -56,6 +58,11 @@ def vet_class(cls: type[Game]) -> None:
             raise kept_name(f"{file}:{node.lineno}", stored)
     _vet_players(cls)
     _vet_check_end(cls)
+
+
+def _extends_command(method: types.FunctionType) -> bool:
+    """Whether a move such as `end_turn` goes on to the command of its name, by `super()`."""
+    return method.__name__ in _COMMANDS and {"super", method.__name__} <= set(method.__code__.co_names)
 
 
 def _vet_players(cls: type[Game]) -> None:
