@@ -31,6 +31,8 @@ from playtable.rules.game import Game
 
 _HELPERS: Final = "__playtable_order__"
 _RAN_ORDERED: Final = "__playtable_ran_ordered__"
+_SETS: Final = (set, frozenset)
+_ONLY_INT: Final = frozenset({int})
 _TAKING_IN_ORDER: Final = frozenset(
     name
     for names in (
@@ -52,6 +54,8 @@ _NEVER_GIVING_SETS: Final = frozenset(
 
 def has_stable_hash(value: object) -> bool:
     """Return whether a value hashes alike in every process."""
+    if type(value) is int or (type(value) is tuple and _ONLY_INT.issuperset(map(type, value))):
+        return True
     if isinstance(value, tuple | frozenset) or (
         is_frozen(type(value)) and type(value).__eq__ is not object.__eq__
     ):
@@ -99,7 +103,7 @@ class _Helpers:
 
     @staticmethod
     def ordered(items: Any) -> Any:
-        if not isinstance(items, set | frozenset) or all(map(has_stable_hash, items)):
+        if not isinstance(items, _SETS) or all(map(has_stable_hash, items)):
             return items
         if all(type(item) is str for item in items):
             return sorted(items)
@@ -140,12 +144,17 @@ def _shape_of(target: ast.expr) -> tuple[Any, ...]:
     return tuple(map(_shape_of, target.elts)) if isinstance(target, ast.Tuple | ast.List) else ()
 
 
+def _nests_sets(node: ast.AST) -> bool:
+    """Whether it may put a set in a container, as for the two ends of a road."""
+    is_container = isinstance(node, ast.List | ast.Tuple | ast.ListComp | ast.Dict)
+    parts = ast.iter_child_nodes(node) if is_container else ()
+    return last_word(node) == "frozenset" or any(isinstance(part, ast.Set) for part in parts)
+
+
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, tree: ast.AST) -> None:
         self._own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-        self._nests_sets = any(
-            isinstance(node, ast.Set) or last_word(node) == "frozenset" for node in ast.walk(tree)
-        )
+        self._nests_sets = any(map(_nests_sets, ast.walk(tree)))
 
     def _helper(self, name: str, like: ast.expr) -> ast.expr:
         helper = ast.Attribute(ast.Name(_HELPERS, ast.Load()), name, ast.Load())
