@@ -178,6 +178,20 @@ def test_a_sentence_that_names_no_parameter_says_so():
         play(start(Fair), "sell wool").events()
 
 
+@pytest.mark.parametrize(("blank", "piece"), [(0, 1), (".", "x"), (None, 1)])
+def test_rows_of_plain_values_are_a_board_whatever_marks_an_empty_cell(blank, piece):
+    class Rows(Game):
+        def __init__(self):
+            self.rows = [[blank, blank], [blank, piece]]
+
+        @move(over={"x": range(2), "y": range(2)})
+        def slide(self, x: int, y: int):
+            self.rows[y][x], self.rows[1][1] = self.rows[1][1], self.rows[y][x]
+
+    (moved,) = play(start(Rows), "slide 0 1").events()[1:]
+    assert (moved.piece, moved.source, moved.target) == (piece, (1, 1), (0, 1))
+
+
 def test_english_for_verbs_cards_and_heaps():
     @dataclass(frozen=True)
     class Card:

@@ -15,11 +15,12 @@ from playtable.rules import Cell, Deck
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.events import CardsMoved, Changed, Event, Location, PieceMoved, PiecePlaced, PieceTaken
 from playtable.rules.events.english import component, noun, singular, spaced
-from playtable.rules.schema.nodes import Kind, Part
+from playtable.rules.schema.nodes import Kind, Node, Part
 
 Trail: TypeAlias = tuple[tuple[Part, Any], ...]
 """The way to a part: each part around it, with the key that leads on."""
 
+_ANY: Final = Node(Kind.OPAQUE)
 _HIDING: Final = (Kind.PILE, Kind.HAND, Kind.SECRET)
 _NESTED: Final = (Kind.RECORD, Kind.PER_SEAT, Kind.MAP, Kind.LIST, Kind.BOARD, *_HIDING)
 
@@ -111,20 +112,28 @@ def _boards(part: Part) -> Iterator[Part]:
 
 def _pieces(part: Part) -> dict[Any, Part] | None:
     """What stands where, if this is a `Board`, a list of rows, a list with gaps, or a dict by place."""
-    node = part.node
+    node, item = part.node, part.node.item or _ANY
+    is_by_place = node.key is not None and node.key.kind in (Kind.CELL, Kind.TUPLE)
     cells: Any = part.items()
     if node.is_grid:
         cells = (((x, y), piece) for y, row in cells for x, piece in row.items())
-    elif (
-        (part.kind is Kind.LIST and not (node.item and node.item.may_be_none))
-        or (part.kind is Kind.MAP and not (node.key and node.key.kind in (Kind.CELL, Kind.TUPLE)))
-        or part.kind not in (Kind.BOARD, Kind.LIST, Kind.MAP)
+    elif not (
+        part.kind is Kind.BOARD
+        or (part.kind is Kind.LIST and item.may_be_none)
+        or (part.kind is Kind.MAP and is_by_place and item.kind is not Kind.NUMBER)
     ):
         return None
     # In a game in JSON each cell is a stack, of which the top counts.
     tops = ((cell, each.parts[-1] if each.value is None and each.parts else each) for cell, each in cells)
-    pieces = {cell: piece for cell, piece in tops if piece is not None and piece.value is not None}
+    pieces = {cell: piece for cell, piece in tops if piece is not None and not _is_blank(piece)}
     return None if any(piece.kind in _HIDING for piece in pieces.values()) else pieces
+
+
+def _is_blank(piece: Part) -> bool:
+    """Whether a value stands for an empty cell, as None, 0, "." and `EMPTY` do."""
+    if piece.kind in (Kind.NUMBER, Kind.FLAG, Kind.TEXT):
+        return piece.value in (0, -1, "", " ", ".")
+    return piece.value is None or (piece.kind is Kind.ENUM and piece.value.name in ("EMPTY", "NONE"))
 
 
 def _holds_cards(*lists: Part | None) -> bool:
@@ -142,7 +151,7 @@ def _public(part: Part | None) -> Any:
         return types.SimpleNamespace(**{**traits, "name": component(part.node.title, traits)})
     if part.kind is Kind.REFERENCE:
         return part.name
-    if part.kind not in _NESTED or is_unchangeable(part.value):
+    if part.kind not in _NESTED or part.name or is_unchangeable(part.value):
         return part.value
     if part.kind is not Kind.RECORD:
         return tuple(map(_public, part.parts))

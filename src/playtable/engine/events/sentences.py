@@ -88,7 +88,7 @@ class Narrator:
             first, *others = alike = list(group)
             if others and found and all(event.text.startswith(found[0]) for event in alike):
                 rests = [event.text.removeprefix(found[0]).removesuffix(".") for event in alike]
-                is_list = not any(" and " in rest for rest in rests[:-1])
+                is_list = not any(" and " in rest for rest in rests)
                 first.text = f"{found[0]}{listed(rests) if is_list else ', then '.join(rests)}."
                 for event in others:
                     event.quiet = True

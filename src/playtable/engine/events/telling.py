@@ -54,7 +54,7 @@ class Chapter:
     secret_phrase: Phrase = SECRET_ANSWER
     changes: Sequence[Event] = ()
     places: Mapping[int, Location] = field(default_factory=dict)
-    """The piles and secrets that have public names, by their `serial`."""
+    """The piles and secrets that have public names, by their `trace_key`."""
     question: str = ""
     """What the action answered."""
     is_question_public: bool = False
@@ -79,6 +79,10 @@ class Telling:
         self.seat, self.narrator, self.chapter, self.lines = seat, narrator, chapter, lines
         self.actor = lines[0].seat
         self.phrase = (lines[0].is_for(seat) and chapter.phrase) or chapter.secret_phrase
+        self.placed = [change for change in chapter.changes if isinstance(change, PiecePlaced)]
+        self.taken = sum(isinstance(change, PieceTaken) for change in chapter.changes)
+        traces = [line.trace for line in lines if line.trace]
+        self.shuffled = {chapter.places.get(trace.source) for trace in traces if trace.kind is Shuffled}
         self.own = {
             line: self._own(line)
             for line in lines
@@ -87,14 +91,16 @@ class Telling:
 
     def events(self) -> list[Event]:
         events: list[Event] = []
-        for is_trace, group in itertools.groupby(self.lines, lambda line: line.trace is not None):
+        for is_trace, group in itertools.groupby(
+            filter(self._is_noticed, self.lines), lambda line: line.trace is not None
+        ):
             if is_trace:
                 events += map(self._detail, self._traced(list(group)))
                 continue
             for line in group:
                 if line.seat is not None and line.number is not None:
                     events.append(self._action(line.seat, line.number, line.is_for(self.seat)))
-                elif line in self.own:
+                else:
                     events.append(self.own[line])
         events += map(self._detail, self.chapter.changes)
         loud = [event for event in events if isinstance(event, Detail) and not event.quiet]
@@ -103,6 +109,12 @@ class Telling:
         if loud and isinstance(events[0], Acted) and loud[0].text.startswith(events[0].text[:-1] + " "):
             events[0].text, loud[0].quiet = loud[0].text, True
         return events
+
+    def _is_noticed(self, line: LogEntry) -> bool:
+        """Everybody notices an action and a card that moves, even if they do not see which."""
+        if line.trace is None:
+            return line.number is not None or line in self.own
+        return line.trace.kind is CardsMoved or (line.trace.kind is not None and line.is_for(self.seat))
 
     def _stamped(self, event: Event, text: str, quiet: bool = False) -> Event:
         event = copy.copy(event)
@@ -146,7 +158,7 @@ class Telling:
                 yield CardsMoved(
                     seen + (None,) * (len(run) - len(seen)), places.get(source), places.get(target)
                 )
-            elif kind is Revealed and seen:
+            elif kind is Revealed:
                 yield Revealed(seen, places.get(source))
             elif kind is Shuffled and source in places:
                 yield Shuffled(places[source])
@@ -160,20 +172,16 @@ class Telling:
         )
 
     def _detail(self, event: Event) -> Event:
-        """Where the rules tell a step in their own words, the library's account of it is quiet."""
+        """Where the rules tell a step in their own words, the library adds only that a target is gone."""
         text = self.narrator.sentence(event, self.actor, self.phrase.verb)
-        return self._stamped(event, text, bool(self.own) or self._is_routine(event))
+        is_retold = bool(self.own) and not (isinstance(event, PieceTaken) and self._says(event.cell))
+        return self._stamped(event, text, is_retold or self._is_routine(event))
 
     def _is_routine(self, event: Event) -> bool:
         """Whether it is part of the set-up, bookkeeping, or what the action's own sentence says."""
-        placed = [change for change in self.chapter.changes if isinstance(change, PiecePlaced)]
-        shuffled = [
-            self.chapter.places.get(line.trace.source)
-            for line in self.lines
-            if line.trace and line.trace.kind is Shuffled
-        ]
+        placed = self.placed
         match event:
-            case CardsMoved(_, source, target) if target in shuffled and target is not None:
+            case CardsMoved(_, source, target) if target in self.shuffled and target is not None:
                 return self.actor is None or (source is not None and source.owner == target.owner)
             case CardsMoved(cards, _, target) if self.actor is None:
                 is_own = target is not None and target.owner == self.seat and "discard" not in target.name
@@ -195,10 +203,8 @@ class Telling:
                     or any(self._says(each.cell) for each in placed)
                 )
             case PieceTaken(owner=owner, cell=cell):
-                if any(each.owner == owner and each.board == event.board for each in placed):
-                    return True  # It was promoted.
-                taken = sum(isinstance(change, PieceTaken) for change in self.chapter.changes)
-                return taken > _MOST_TOLD or any(cell == each.cell for each in placed)
+                is_promoted = any(each.owner == owner and each.board == event.board for each in placed)
+                return self.taken > _MOST_TOLD or is_promoted or any(cell == each.cell for each in placed)
         return False
 
     def _says(self, value: object) -> bool:

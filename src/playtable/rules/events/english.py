@@ -76,7 +76,7 @@ def _card(value: object) -> str:
         return f"{'an' if value in (8, 11, 18) else 'a'} {value}"
     name = "a card" if value is None else noun(value)
     is_common = re.fullmatch("[A-Za-z][a-z]{2,}", name) and not is_plural(name)
-    return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}" if is_common else name
+    return _with_article(name) if is_common else name
 
 
 def several(name: str, count: int) -> str:
@@ -99,7 +99,12 @@ def definite(name: str) -> str:
 def indefinite(name: str) -> str:
     if not name[:1].islower() or name.startswith(("a ", "an ", "the ")) or _NO_ARTICLE.fullmatch(name):
         return name
-    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+    return _with_article(name)
+
+
+def _with_article(name: str) -> str:
+    is_vowel = re.match(r"(?!u[nst][aeiou]|eu|one)[aeiou]|hour|hono", name.lower())
+    return f"{'an' if is_vowel else 'a'} {name}"
 
 
 def noun(value: object) -> str:
