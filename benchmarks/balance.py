@@ -17,7 +17,7 @@ from benchmarks.reporting import Table, machine
 from benchmarks.resources import ALLOWED_GROWTH, playtest
 from playtable.games import BUNDLED
 from playtable.playtest import balance_report
-from playtable.playtest.balance.planning import Costs, default_games, survey_for
+from playtable.playtest.balance.planning import Costs, default_games, plan_measurements
 from playtable.playtest.running.jobs import Workers
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.series import Series
@@ -44,16 +44,16 @@ def overheads(name: str) -> tuple[int, float, float, float]:
     """
     game = playtable.load(name, engine="compiled")
     lineup, costs = lineup_for(game, "mcts:200", rotate=False), Costs(game)
-    survey = survey_for(costs, lineup)
-    games = default_games(costs, lineup, survey)
-    everything = dataclasses.replace(survey, dense_games=10**9)
+    plan = plan_measurements(costs, lineup)
+    games = default_games(costs, lineup, plan)
+    everything = dataclasses.replace(plan, dense_games=10**9)
     replaying = dataclasses.replace(everything, ladder_games=0)
     counting = dataclasses.replace(replaying, replayed_games=0)
     runs = [Series(game, lineup, 1, each) for each in (None, counting, replaying, everything)]
     runs[-1].play(0, 1, bool)
 
     spent, played, size = [0.0] * len(runs), 0, 1
-    whole_ladder = 3 if survey.together else 3 * game.players
+    whole_ladder = 3 if plan.together else 3 * game.players
     while spent[0] < SAMPLE_SECONDS or played < whole_ladder:
         # They take turns, on ranges as long as a real run hands out, so that noise hits all alike.
         for place, series in enumerate(runs):
@@ -63,12 +63,12 @@ def overheads(name: str) -> tuple[int, float, float, float]:
         played += size
         size = max(1, int(Workers.range_seconds * played / spent[0]))
     counts, replays, ladder = ((after - before) / spent[0] for before, after in itertools.pairwise(spent))
-    replayed = sum(survey.replays(number, game.players) for number in range(games)) / games
+    replayed = sum(plan.replays(number, game.players) for number in range(games)) / games
     return (
         games,
         spent[0] / played,
         counts + replays * replayed,
-        ladder * survey.ladder_games_in(games) / games,
+        ladder * plan.ladder_games_in(games) / games,
     )
 
 

@@ -73,13 +73,13 @@ def test_out_may_replace_a_report_of_the_release(tmp_path, name):
 
 
 def test_an_interrupted_run_goes_beside_a_finished_one(command, monkeypatch):
-    def stop(meter, finished, total=None):
+    def stop(bar, finished, total=None):
         if finished:
             raise KeyboardInterrupt
 
     assert [command("playtest", *QUICK, "--out", "r.json").status for _ in range(2)] == [0, 0]
     whole = Path("r.json").read_bytes()
-    monkeypatch.setattr("playtable.cli.output.progress.Meter.show", stop)
+    monkeypatch.setattr("playtable.cli.output.progress.ProgressBar.show", stop)
     assert command("playtest", *QUICK, "--out", "r.json").status == 130
     assert Path("r.json").read_bytes() == whole
     assert json.loads(Path("r-partial.json").read_text())["interrupted"]

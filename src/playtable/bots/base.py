@@ -25,7 +25,11 @@ class Bot:
         return f"<Bot {self}>"
 
     def choose(self, state: State, seat: int | None = None) -> Action:
-        """A legal action for a seat, by default `state.seat`. The state is not changed."""
+        """Return a legal action for a seat, by default `state.seat`. The state is not changed.
+
+        Raises:
+            UsageError: If the game is over, or the seat cannot act.
+        """
         if not isinstance(state, State):
             raise UsageError(f"A bot chooses from a state, not {quoted(state)}. `game.start()` makes one.")
         if state.seat is None:
@@ -44,5 +48,7 @@ class Bot:
 
 
 class RandomBot(Bot):
+    """Picks uniformly among the legal actions."""
+
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
         return offered[self._dice.below(len(offered))]

@@ -28,7 +28,7 @@ EXPLORATION: Final = 1.0
 _MARGIN_SHARE: Final = 0.6
 """The part of an imagined game's value that comes from its scores, if it has any."""
 
-_HASTE: Final = 0.6
+_LENGTH_SHARE: Final = 0.6
 """Without scores, the most that an imagined game's length adds to its value or takes from it."""
 
 _SHORT: Final = 8
@@ -66,7 +66,7 @@ class Search:
         self.tree = Tree()
         self.path: list[Node] = []
         self.values: list[float] = []
-        self.dice = Generator(0)
+        self.rng = Generator(0)
         self.seat = 0
         self.course = 0
         self.is_guessing = False
@@ -100,7 +100,7 @@ class Search:
         self.usual_length = 0.0
         self.scored = 0
         self.spread = 0.0
-        self.dice.state = seed
+        self.rng.state = seed
         self.seat = seat
         self.course = self.game.course()
         self.is_guessing = self.game.has_secrets()
@@ -160,7 +160,7 @@ class Search:
     def _iterate(self) -> None:
         game = self.game
         game.restore(0)
-        game.resample(self.seat, self.dice.word())
+        game.resample(self.seat, self.rng.word())
         self.path.clear()
         node, seat = self.tree.root, self.seat
         informed, is_sure = -1, False
@@ -194,7 +194,7 @@ class Search:
                 node = self._try_for_win(node, seat)
                 break
         self._evaluate(node)
-        noise = _TIE_NOISE * self.dice.fraction()
+        noise = _TIE_NOISE * self.rng.fraction()
         if is_sure and not node.proved:
             self._note_sure_ending(self.values[self.seat] + noise)
         self.tree.root.visits += 1
@@ -222,7 +222,7 @@ class Search:
         game.save(1)
         for left in range(len(replies), 0, -1):
             # They are tried in a random order, since the first win that is found will be played.
-            index = self.dice.below(left)
+            index = self.rng.below(left)
             number, replies[index] = replies[index], replies[left - 1]
             game.apply(seat, number)
             if game.verdict(seat) > 0 and self._is_certain() and not self._is_graded():
@@ -261,7 +261,7 @@ class Search:
         parent.untried = untried
         if untried == 0:
             return best
-        return self._expand(parent, seat, self.dice.below(untried)) if not self.tree.is_full else None
+        return self._expand(parent, seat, self.rng.below(untried)) if not self.tree.is_full else None
 
     def _select_among_all(self, parent: Node, seat: int) -> Node | None:
         """As `_select`, but quicker, where the actions are always the same and each has its node."""
@@ -314,7 +314,7 @@ class Search:
                     best, best_score, passed, ties = None, score, untried, 1
                 elif score == best_score and best is None:
                     ties += 1
-                    if self.dice.below(ties) == 0:
+                    if self.rng.below(ties) == 0:
                         passed = untried
                 untried += 1
                 continue
@@ -368,7 +368,7 @@ class Search:
             for seat in range(len(self.values)):
                 self.values[seat] = float(leaf.proved_verdict(seat))
         else:
-            self.game.play_out(self.dice.word(), True)
+            self.game.play_out(self.rng.word(), True)
             for seat in range(len(self.values)):
                 self.values[seat] = self.game.value_to(seat)
             if self._is_graded():
@@ -380,7 +380,7 @@ class Search:
                 if self.game.has_scores():
                     self._add_margins()
                 elif self.usual_length >= _LONG and self.guidance == 0:
-                    self._add_haste(length)
+                    self._discount_by_length(length)
 
     def _is_graded(self) -> bool:
         """Return whether the live position is a graded ending, and note what it shows about the game."""
@@ -435,20 +435,26 @@ class Search:
         self.scale.observe(self.values)
         for _ in range(_PILOT_GAMES):
             game.restore(0)
-            game.resample(self.seat, self.dice.word())
-            game.play_out(self.dice.word(), True)
+            game.resample(self.seat, self.rng.word())
+            game.play_out(self.rng.word(), True)
             if self._is_graded():
                 self._read_payoffs(self.payoffs)
                 self.scale.observe(self.payoffs)
 
-    def _add_haste(self, length: int) -> None:
-        """A quick win is surer than a slow one, and a slow loss leaves more hope."""
-        factor = 1 + _HASTE * (self.usual_length - length) / (self.usual_length + length)
+    def _discount_by_length(self, length: int) -> None:
+        """Weigh a playout's values by its length.
+
+        A quick win is surer than a slow one, and a slow loss leaves more hope.
+        """
+        factor = 1 + _LENGTH_SHARE * (self.usual_length - length) / (self.usual_length + length)
         for seat in range(len(self.values)):
             self.values[seat] *= factor
 
     def _add_margins(self) -> None:
-        """A wide win says more about a position than a narrow one. The winners show which way is up."""
+        """Weigh a playout's values by its scores, since a wide win says more than a narrow one.
+
+        The winners show whether high or low scores are good.
+        """
         game, values = self.game, self.values
         mean, won = 0.0, 0.0
         for seat in range(len(values)):

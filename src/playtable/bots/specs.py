@@ -36,10 +36,19 @@ BotSpec: TypeAlias = str | os.PathLike[str] | Chooser | Callable[..., Chooser]
 
 
 def bot(spec: BotSpec, seed: int | None = None) -> Bot:
-    """A bot: `random`, `mcts:1000` for that many iterations a decision, or `mcts:0.5s` for that long.
+    """Make a bot from its description.
 
-    `mcts:1000x4` searches as much on each of four threads.
-    Your own is `my_bot.py:MyBot`, or the class itself, or an object with a method `choose(state, seat)`.
+    Args:
+        spec: `random`; `mcts:1000` for that many iterations a decision; `mcts:0.5s` for that long; or
+            `mcts:1000x4` for as much on each of four threads. Your own is `my_bot.py:MyBot`, the class
+            itself, or an object with a method `choose(state, seat)`.
+        seed: Decides its choices. By default, a fresh one.
+
+    Raises:
+        UsageError: If there is no such bot.
+
+    Example:
+        state.apply(playtable.bot("mcts:200", seed=1).choose(state))
     """
     return make_bot(spec, seed)
 

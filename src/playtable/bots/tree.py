@@ -89,7 +89,10 @@ class Node:
             self.standard_error *= math.sqrt(variance)
 
     def prove(self, winners: int, losers: int) -> None:
-        """A loss keeps its mean, which tells how likely the others are to miss their win."""
+        """Mark the result as certain.
+
+        A loss keeps its mean, which tells how likely the others are to miss their win.
+        """
         self.winners, self.losers = winners, losers
         if not losers >> self.seat & 1:
             self.mean = self.square = float(self.proved_verdict(self.seat))
@@ -131,7 +134,7 @@ class Node:
 
 
 class Tree:
-    """Compiled, nothing is ever freed, so nodes and lists are used again."""
+    """The nodes of a search. Compiled, nothing is ever freed, so nodes and lists are used again."""
 
     def __init__(self) -> None:
         self.root = Node()

@@ -16,6 +16,7 @@ from playtable.files import write_atomically
 
 
 def to_json(data: Mapping[str, Any]) -> str:
+    """Return data as the text of a JSON file."""
     return json.dumps(data, indent=2) + "\n"
 
 
@@ -27,6 +28,7 @@ def require_writable(path: Path) -> None:
 
 
 def write_json(path: Path, data: Mapping[str, Any]) -> None:
+    """Create or replace a JSON file in one step."""
     write_text(path, to_json(data))
 
 
@@ -69,11 +71,12 @@ def write_under_free_name(path: Path, text: str, *, newline: str | None = None) 
 
 
 def write_new_json(folder: Path, stem: str, data: Mapping[str, Any]) -> Path:
+    """Write STEM.json, or the first free name after it, and return its path."""
     return write_under_free_name(folder / f"{stem}.json", to_json(data))
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or a device is written to, never replaced."""
+    """Return whether a path is a pipe or a device, which is written to and never replaced."""
     return path.is_fifo() or path.is_char_device()
 
 

@@ -27,6 +27,8 @@ _REMEDIES: Final = {
 
 @dataclass(frozen=True)
 class Setup:
+    """The options with which a command loads a game."""
+
     players: int | None
     settings: Sequence[str] | None
     engine: str
@@ -93,6 +95,7 @@ def check_bots(specs: Iterable[str]) -> None:
 
 
 def tables_of_people(database: str | None, game: LoadedGame) -> list[dict[str, Any]]:
+    """Return a game's finished tables from the server's database, and warn if there are none."""
     from playtable.server.results import finished_tables
 
     tables = finished_tables(database, game.name)

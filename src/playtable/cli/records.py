@@ -44,7 +44,7 @@ def read_record(path: Path) -> Any:
 
 
 def keep_record(stem: str, record: Mapping[str, Any]) -> Path:
-    """Write it under a free name, here or else in the temporary folder."""
+    """Write a record under a free name, here or else in the temporary folder, and return its path."""
     try:
         return write_new_json(Path(), stem, record)
     except UsageError:

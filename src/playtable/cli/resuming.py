@@ -93,7 +93,7 @@ def _latest(key: str, command: str) -> Path:
 
 
 def _fresh(key: str) -> Path | None:
-    """A file of its own, so that forgetting `--resume` loses nothing. None if the cache is read-only."""
+    """Return a new checkpoint's path, so that forgetting `--resume` loses nothing. None if read-only."""
     folder = _folder()
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

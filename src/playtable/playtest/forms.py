@@ -14,7 +14,7 @@ def json_of(result: Any, kind: str, version: int) -> dict[str, Any]:
 
 
 def framed(page: str, title: str, height: int, *, scripts: bool = False) -> str:
-    """A frame keeps the page's styles and the notebook's apart."""
+    """Return a page in a frame, which keeps its styles and a notebook's apart."""
     sandbox = 'sandbox="allow-scripts"' if scripts else "sandbox"
     style = f"width:100%;height:{height}px;border:0"
     return f'<iframe title="{title}" {sandbox} style="{style}" srcdoc="{html.escape(page)}"></iframe>'

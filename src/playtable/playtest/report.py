@@ -36,7 +36,9 @@ class Performance:
 
 @dataclass(frozen=True)
 class Report:
-    """It holds no time and no count of workers, so equal runs give equal reports.
+    """The results of a playtest.
+
+    It holds no time and no count of workers, so equal runs give equal reports.
 
     A figure is None if no game has given it.
     """
@@ -75,6 +77,7 @@ class Report:
 
 
 def report_of(series: Series, tally: Tally, requested: int) -> Report:
+    """Return the report on a series, from its totals."""
     game, lineup, games = series.game, series.lineup, tally.games
     length = tally.lengths.mean()
     if length is not None and length.low is not None and length.low < 0:

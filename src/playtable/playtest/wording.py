@@ -20,7 +20,7 @@ def _reach(estimate: Estimate) -> float | None:
 
 
 def percent(estimate: Estimate | float | None) -> str:
-    """Such as "58 % ± 2", or "99 % (91 to 100)" where "±" would run past 0 or 100."""
+    """Write a share, such as "58 % ± 2", or "99 % (91 to 100)" where "±" would run past 0 or 100."""
     if estimate is None:
         return "none"
     if not isinstance(estimate, Estimate):
@@ -35,7 +35,7 @@ def percent(estimate: Estimate | float | None) -> str:
 
 
 def amount(estimate: Estimate | None) -> str:
-    """Such as "21.4 ± 0.3", with as many places as the interval supports."""
+    """Write a mean, such as "21.4 ± 0.3", with as many places as the interval supports."""
     if estimate is None:
         return "none"
     reach = _reach(estimate)
@@ -46,15 +46,17 @@ def amount(estimate: Estimate | None) -> str:
 
 
 def capitalised(text: str) -> str:
+    """Return the text with a capital first letter, and the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
 def counted(count: int, noun: str) -> str:
+    """Write a count with its noun, such as "1,200 games"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:
-    """Such as "a, b and 3 more"."""
+    """Write a list, such as "a, b and 3 more"."""
     shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 

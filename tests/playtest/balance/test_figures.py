@@ -12,7 +12,7 @@ import playtable
 from playtable.engine import format_fault
 from playtable.playtest import Interrupted, balance_report, playtest
 from playtable.playtest.balance.histograms import distribution_of
-from playtable.playtest.balance.planning import Costs, default_games, survey_for
+from playtable.playtest.balance.planning import Costs, default_games, plan_measurements
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.series import Series
 from playtable.playtest.statistics.tally import Tally
@@ -32,7 +32,7 @@ def bazaar():
 
 def series_of(game, bots):
     lineup = lineup_for(game, bots, rotate=False)
-    return Series(game, lineup, 3, survey_for(Costs(game), lineup))
+    return Series(game, lineup, 3, plan_measurements(Costs(game), lineup))
 
 
 def test_choices_and_scores_match_a_count_made_through_the_public_interface(bazaar):
@@ -118,7 +118,7 @@ def test_a_report_of_no_games_can_still_be_written(bazaar):
 def test_slower_bots_get_fewer_games_by_default(bazaar):
     def amount(bots):
         lineup, costs = lineup_for(bazaar, bots, rotate=False), Costs(bazaar)
-        return default_games(costs, lineup, survey_for(costs, lineup))
+        return default_games(costs, lineup, plan_measurements(costs, lineup))
 
     assert amount("mcts:200") > amount("mcts:20000") == amount("mcts:20000") > amount("mcts:5s") >= 10
 

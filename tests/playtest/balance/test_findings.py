@@ -4,7 +4,7 @@ import pytest
 
 import playtable
 from playtable.playtest import balance_report
-from playtable.playtest.balance.planning import Costs, survey_for
+from playtable.playtest.balance.planning import Costs, plan_measurements
 from playtable.playtest.running.lineup import lineup_for
 from playtable.rules import Game, move
 from tests.playtest.balance.games import Bazaar
@@ -93,7 +93,7 @@ def test_a_game_won_together_has_a_difficulty_and_no_seat_finding():
             self.lose()
 
     game = playtable.load(Escape, engine="interpreted")
-    assert survey_for(Costs(game), lineup_for(game, "mcts:32", False)).together
+    assert plan_measurements(Costs(game), lineup_for(game, "mcts:32", False)).together
     report = balance_report(game, 45, "mcts:32", seed=1, workers=1)
     topics = [finding.topic for finding in report.findings]
     assert "difficulty" in topics and "seats" not in topics and report.leads is None

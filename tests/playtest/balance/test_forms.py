@@ -34,13 +34,13 @@ class Page(html.parser.HTMLParser):
 
 
 def pictures_in(page):
-    packed = re.search(r'id="reels">(.*?)<', page)[1]
+    packed = re.search(r'id="replays">(.*?)<', page)[1]
     data = json.loads(gzip.decompress(base64.b64decode(packed)))
     return [
         "".join(
             "".join(data["pieces"][at : at + count]) for at, count in zip(runs[::2], runs[1::2], strict=True)
         )
-        for _, _, runs, _ in data["reels"][0]
+        for _, _, runs, _ in data["replays"][0]
     ]
 
 

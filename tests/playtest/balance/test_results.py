@@ -9,7 +9,7 @@ import pytest
 
 import playtable
 from playtable.playtest import balance_report, compare, playtest, tournament
-from playtable.playtest.balance.planning import Costs, survey_for
+from playtable.playtest.balance.planning import Costs, plan_measurements
 from playtable.playtest.balance.report import balance_report_of
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.series import Series
@@ -24,8 +24,10 @@ def loaded(rules, players=None, **options):
 def report_on(game, games):
     """Of random play, without the ladder and the forecasts, which take most of the time."""
     lineup = lineup_for(game, "random", None)
-    survey = replace(survey_for(Costs(game), lineup), ladder_games=0, forecast_games=0, replayed_games=20)
-    series = Series(game, lineup, 1, survey)
+    plan = replace(
+        plan_measurements(Costs(game), lineup), ladder_games=0, forecast_games=0, replayed_games=20
+    )
+    series = Series(game, lineup, 1, plan)
     return balance_report_of(series, series.play(0, games, bool), games)
 
 

@@ -58,7 +58,7 @@ def compare(
     from playtable.cli.loading import Setup, check_bots
     from playtable.cli.output.comparison import show_comparison
     from playtable.cli.output.destinations import Outputs
-    from playtable.cli.output.progress import Meter
+    from playtable.cli.output.progress import ProgressBar
     from playtable.cli.resuming import resumable
     from playtable.playtest import compare as run_comparison
 
@@ -71,10 +71,12 @@ def compare(
     names = [game, other or game]
     outputs = Outputs("compare", out, json, checkpoint, ("html", "json"))
     with resumable("compare", names, [players, settings, change, bots], resume, checkpoint) as run:
-        with outputs.aside():
+        with outputs.printing_to_stderr():
             before = Setup(players, settings, engine, max_actions).load(game)
             after = Setup(players, [*(settings or ()), *(change or ())], engine, max_actions).load(names[1])
             how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
-            comparison = Meter().run(run_comparison, before, after, games, bots, checkpoint=run.file, **how)
+            comparison = ProgressBar().run(
+                run_comparison, before, after, games, bots, checkpoint=run.file, **how
+            )
         run.is_finished = not comparison.interrupted
         outputs.deliver(comparison, show_comparison)

@@ -54,7 +54,10 @@ def _checked(template: str) -> str:
 
 
 def _files_for(name: str, template: str) -> dict[str, str]:
-    """Only the name's letters and digits reach the files, so it cannot be taken for code."""
+    """Return the new game's files by name.
+
+    Only the name's letters and digits reach the files, so it cannot be taken for code.
+    """
     words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", unicodedata.normalize("NFKC", name)))
     if not words or len(name) > _LONGEST_NAME or not "_".join(["game", *words]).isidentifier():
         raise UsageError(f"{quoted(name)} cannot name a game. Use up to {_LONGEST_NAME} letters and digits.")
@@ -82,7 +85,10 @@ def _files_for(name: str, template: str) -> dict[str, str]:
 
 
 def _is_taken(module: str) -> bool:
-    """A rules file called random.py would hide the real module from whatever runs in its folder."""
+    """Return whether a module of this name exists.
+
+    A rules file called random.py would hide the real module from whatever runs in its folder.
+    """
     if module == "conftest":
         return True
     spec = importlib.util.find_spec(module)

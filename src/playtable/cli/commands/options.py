@@ -7,7 +7,7 @@ import typer
 
 
 def whole_number(text: object) -> int:
-    """Also as people write large ones: 1,000,000, 1_000_000 or 1e6."""
+    """Parse a whole number, also as people write large ones: 1,000,000, 1_000_000 or 1e6."""
     found = re.fullmatch(
         r"([-+]?)(\d{1,40}|\d{1,3}(?:[,_]\d{3}){1,12})(?:e(\d\d?))?", str(text).strip().lower()
     )

@@ -68,7 +68,7 @@ def playtest(
     import playtable.playtest as playtesting
     from playtable.cli.loading import Setup, check_bots, tables_of_people
     from playtable.cli.output.destinations import Outputs
-    from playtable.cli.output.progress import Meter
+    from playtable.cli.output.progress import ProgressBar
     from playtable.cli.output.summary import show_report
     from playtable.cli.resuming import resumable
 
@@ -77,7 +77,7 @@ def playtest(
     people = people or database is not None
     full = full or people or not outputs.is_only_json
     with resumable("playtest", [game], [players, settings, bots, full], resume, checkpoint) as run:
-        with outputs.aside():
+        with outputs.printing_to_stderr():
             loaded = Setup(players, settings, engine, max_actions).load(game)
             if full:
                 tables = tables_of_people(database, loaded) if people else []
@@ -85,7 +85,7 @@ def playtest(
             else:
                 play, games = playtesting.playtest, 1_000 if games is None else games
             how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
-            meter = Meter(games or 0)
-            report = meter.run(play, loaded, games, bots, checkpoint=run.file, **how)
+            bar = ProgressBar(games or 0)
+            report = bar.run(play, loaded, games, bots, checkpoint=run.file, **how)
         run.is_finished = not report.interrupted
-        outputs.deliver(report, functools.partial(show_report, engine=loaded.engine, seconds=meter.seconds))
+        outputs.deliver(report, functools.partial(show_report, engine=loaded.engine, seconds=bar.seconds))

@@ -99,12 +99,17 @@ def _host(settings: Settings, may_open: bool) -> None:
 
 
 class _Log(logging.Handler):
+    """Shows the server's log in the terminal."""
+
     def emit(self, record: logging.LogRecord) -> None:
         warn(self.format(record), {logging.INFO: "dim", logging.WARNING: "yellow"}.get(record.levelno, "red"))
 
 
 def _has_display() -> bool:
-    """Without one, `webbrowser` would start a text browser in this terminal."""
+    """Return whether there is a screen.
+
+    Without one, `webbrowser` would start a text browser in this terminal.
+    """
     if "SSH_CONNECTION" in os.environ:
         return False
     return sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))

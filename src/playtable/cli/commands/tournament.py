@@ -51,18 +51,18 @@ def tournament(
     """
     from playtable.cli.loading import Setup
     from playtable.cli.output.destinations import Outputs
-    from playtable.cli.output.progress import Meter
+    from playtable.cli.output.progress import ProgressBar
     from playtable.cli.output.standings import show_standings
     from playtable.cli.resuming import resumable
     from playtable.playtest.tournaments import round_robin
 
     outputs = Outputs("tournament", None if out is None else [out], json, checkpoint)
     with resumable("tournament", [game], [players, settings, bots], resume, checkpoint) as run:
-        with outputs.aside():
+        with outputs.printing_to_stderr():
             entrants = round_robin.entrants_of(bots)
             loaded = Setup(players, settings, engine, max_actions).load(game)
             how = {"seed": seed, "workers": workers, "cluster": cluster, "cooperative": cooperative}
-            standings = Meter().run(
+            standings = ProgressBar().run(
                 round_robin.tournament, loaded, entrants, games, checkpoint=run.file, **how
             )
         run.is_finished = not standings.interrupted

@@ -64,7 +64,7 @@ def tune(
     """Search options and cards for the values that best meet the targets, and confirm them on fresh seeds."""
     from playtable.cli.loading import Setup, check_bots
     from playtable.cli.output.destinations import Outputs
-    from playtable.cli.output.progress import Meter
+    from playtable.cli.output.progress import ProgressBar
     from playtable.cli.output.tuning import show_tuning
     from playtable.cli.resuming import resumable
     from playtable.playtest.tuning import search
@@ -74,11 +74,11 @@ def tune(
     check_bots(bots.split(","))
     outputs = Outputs("tune", out, json, checkpoint)
     with resumable("tune", [game], [players, settings, vary, target, games, bots], resume, checkpoint) as run:
-        with outputs.aside():
+        with outputs.printing_to_stderr():
             loaded = Setup(players, settings, engine, max_actions).load(game)
             plan = {"trials": trials, "games": games, "confirm": confirm, "bots": bots}
             how = {"seed": seed, "rotate": rotate, "workers": workers, "cluster": cluster}
-            tuning = Meter().run(
+            tuning = ProgressBar().run(
                 search.tune, loaded, ranges, target or "even", checkpoint=run.file, **plan, **how
             )
         run.is_finished = not tuning.interrupted

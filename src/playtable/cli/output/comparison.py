@@ -15,6 +15,7 @@ _MOST_LINES: Final = 12
 
 
 def show_comparison(comparison: Comparison) -> None:
+    """Print what differs between two versions, and each figure before and after."""
     games = f": {counted(comparison.games, 'game')} of each version, seed {comparison.seed}"
     say(Text.assemble(plain(comparison.after.title, "bold"), games))
     say(f"Bots: {wording.players_in_words(comparison)}")

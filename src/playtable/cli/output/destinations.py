@@ -63,8 +63,8 @@ class Outputs:
     def is_only_json(self) -> bool:
         return all(_form_of(path) == "json" for path in self._paths)
 
-    def aside(self) -> contextlib.AbstractContextManager[object]:
-        """Whatever the rules and the bots print must not get into the JSON."""
+    def printing_to_stderr(self) -> contextlib.AbstractContextManager[object]:
+        """Return a context in which what rules and bots print cannot get into the JSON."""
         return contextlib.redirect_stdout(sys.stderr if self._json else sys.stdout)
 
     def deliver(self, result: Any, show: Callable[[Any], None]) -> None:
@@ -76,7 +76,7 @@ class Outputs:
         written, failures = [], []
         # Neither a full disk nor a closed pipe may cost both copies of the results.
         try:
-            with self.aside():
+            with self.printing_to_stderr():
                 for path in self._paths:
                     try:
                         written.append(self._write(path, result))

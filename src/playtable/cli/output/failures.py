@@ -18,6 +18,7 @@ from playtable.shell import shell_words
 
 @contextlib.contextmanager
 def explained() -> Iterator[None]:
+    """Run a command, turning each of Playtable's errors into a message and an exit status."""
     tolerate_any_encoding()
     try:
         with _plain_fallback_warnings():
@@ -52,6 +53,7 @@ def explained() -> Iterator[None]:
 
 
 def show_fault(fault: RulesFault) -> None:
+    """Print a fault with the author's own lines of its traceback."""
     from playtable.engine import format_fault
 
     err.print(plain(format_fault(fault)))

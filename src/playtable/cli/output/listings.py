@@ -19,6 +19,7 @@ from playtable.shell import shell_words
 
 
 def show_games() -> None:
+    """Print the table of bundled games."""
     rows = [(plain(game.name, "cyan"), _players(game), plain(game.summary)) for game in bundled_games()]
     if out.width >= 70:
         show_table([(["Game", "Players", "Rules"], rows)])
@@ -31,6 +32,7 @@ def show_games() -> None:
 
 
 def show_game(name: str, setup: Setup) -> None:
+    """Print a game's description, options and opening position."""
     listing, rules = listing_of(name), find_source(name).cls
     complete = setup.settings or all(option.default is not REQUIRED for option in listing.options)
     opening = setup.load(name).start(0) if complete else None

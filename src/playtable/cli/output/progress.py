@@ -15,7 +15,9 @@ from playtable.playtest import Interrupted
 _REDRAW_SECONDS: Final = 0.1
 
 
-class Meter:
+class ProgressBar:
+    """Shows how many of a run's games are finished, and times the run."""
+
     def __init__(self, games: int = 0) -> None:
         # It is redrawn by `show`, as a thread of its own would keep the workers from being forked.
         self._bar = Progress(

@@ -19,6 +19,7 @@ from playtable.errors import RecordError, RulesFault, UsageError, suggest
 
 
 def show_replay(path: Path, game: str | None, setup: Setup, steps: bool, seat: str | None) -> None:
+    """Print a record's log and last position, or with `steps` every position."""
     record = read_record(path)
     viewer = _Viewer(steps, seat)
     try:
@@ -48,6 +49,8 @@ def _seat_named(text: str, names: Sequence[str]) -> int:
 
 
 class _Viewer:
+    """Prints a replay's positions as they arrive."""
+
     def __init__(self, steps: bool, seat: str | None) -> None:
         self._named = seat
         self._seat: int | None = None

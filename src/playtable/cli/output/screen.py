@@ -33,11 +33,13 @@ def seat_styles(names: Sequence[str]) -> list[str]:
 
 
 def seat_label(state: State, seat: int) -> Text:
+    """Return a seat's name in its colour."""
     names = state.game.seat_names
     return Text.assemble(plain(names[seat], seat_styles(names)[seat]))
 
 
 def show_position(state: State, seat: int | None) -> None:
+    """Print the position as a seat or a spectator sees it."""
     description = state.describe(seat)
     if description.strip():
         say()
@@ -48,7 +50,10 @@ def show_position(state: State, seat: int | None) -> None:
 
 
 def coloured(description: str, names: Sequence[str]) -> Text:
-    """A description is plain text, so names, pieces and highlights are picked out by their look."""
+    """Return a position's description in colour.
+
+    A description is plain text, so names, pieces and highlights are picked out by their look.
+    """
     styles = seat_styles(names)
     pieces = _piece_styles(description, names, styles)
     lines = plain(description).split(allow_blank=True)
@@ -68,7 +73,10 @@ def coloured(description: str, names: Sequence[str]) -> Text:
 
 
 def _piece_styles(description: str, names: Sequence[str], styles: Sequence[str]) -> dict[str, str]:
-    """A seat's pieces are shown by the symbol that a legend gives, or else by the initial of its name."""
+    """Return the style of each piece's symbol.
+
+    A seat's pieces are shown by the symbol that a legend gives, or else by the initial of its name.
+    """
     symbols = list(dict.fromkeys(_LEGEND_SYMBOLS))[: len(names)]
     if not all(f"{symbol} {name}" in description for symbol, name in zip(symbols, names, strict=False)):
         symbols = [name[:1].upper() for name in names]
@@ -76,6 +84,7 @@ def _piece_styles(description: str, names: Sequence[str], styles: Sequence[str])
 
 
 def show_log(state: State, entries: Iterable[Mapping[str, Any]]) -> None:
+    """Print entries of a game's log."""
     for entry in entries:
         if "action" in entry:
             number = plain(f"{entry['step']:>3}. ", "dim")

@@ -15,6 +15,7 @@ _MOST_COLUMNS: Final = 8
 
 
 def show_standings(standings: Standings) -> None:
+    """Print a tournament's ratings, and who beat whom."""
     games = f"{counted(standings.games, 'game')}, {counted(standings.players, 'player')}"
     say(Text.assemble(plain(standings.title, "bold"), f": {games}, seed {standings.seed}"))
     if standings.cooperative:

@@ -16,6 +16,7 @@ from playtable.playtest.wording import brief
 
 
 def show_report(report: Report, engine: str, seconds: float) -> None:
+    """Print a playtest's figures and, for a full report, its findings."""
     _show_summary(report, engine, seconds)
     _show_findings(getattr(report, "findings", ()))
 
@@ -30,6 +31,7 @@ def _show_summary(report: Report, engine: str, seconds: float) -> None:
     bots = [(_bot_label(bot), bot) for bot in report.by_bot if len(report.by_bot) > 1]
 
     endings = [("Draws" if report.players > 1 else "No win or loss", report.draws, report.draw_rate)]
+    endings = endings if report.draws or report.players > 1 else []
     endings += [("All lose", report.losses, report.loss_rate)] if report.losses else []
     endings += [("Cut off", report.cut_off, report.cut_off_rate)] if report.cut_off else []
     endings += [("Stuck", report.stuck, report.stuck_rate)] if report.stuck else []
@@ -43,7 +45,7 @@ def _show_summary(report: Report, engine: str, seconds: float) -> None:
     if scored := [(label, who) for label, who in scorers if who.score is not None]:
         rows = [_mean_row(label, who.scored_games, who.score) for label, who in scored]
         sections.append((["Score", "Games", "Mean", interval], rows))
-    if staked := [(label, who) for label, who in scorers if who.mean_return is not None]:
+    if staked := [(label, who) for label, who in scorers if who.mean_return not in (None, who.score)]:
         rows = [_mean_row(label, report.games, who.mean_return) for label, who in staked]
         sections.append((["Return", "Games", "Mean", interval], rows))
     length = _mean_row(plain("Actions"), report.games, report.length)
@@ -63,7 +65,7 @@ def _show_summary(report: Report, engine: str, seconds: float) -> None:
 
 
 def _show_findings(findings: Sequence[Finding]) -> None:
-    """Facts are one line each. The rest say why."""
+    """Print the findings: a line for each fact, and the reasons for the rest."""
     marks = {"warning": ("Warning: ", "bold red"), "note": ("Note: ", "bold yellow"), "fact": ("", "")}
     for finding in findings:
         mark, style = marks[finding.level]

@@ -52,6 +52,7 @@ def say(text: object = "", style: str = "", *, to: Console = out) -> None:
 
 
 def warn(text: object, style: str = "") -> None:
+    """Print prose to standard error."""
     say(text, style, to=err)
 
 
@@ -75,4 +76,5 @@ def show_table(sections: Sequence[tuple[Row, Sequence[Row]]], *, figures: bool =
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """Write a count with its noun, such as "1,200 games"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

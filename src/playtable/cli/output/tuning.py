@@ -19,6 +19,7 @@ _STYLES: Final = {"met": "green", "likely": "yellow", "missed": "red"}
 
 
 def show_tuning(tuning: Tuning) -> None:
+    """Print the best settings, and how they did against each target."""
     tried = f": {counted(len(tuning.trials), 'setting')} tried in {counted(tuning.games, 'game')}"
     say(Text.assemble(plain(tuning.title, "bold"), f"{tried}, seed {tuning.seed}"))
     say(f"Bots: {listed(list(dict.fromkeys(tuning.bots)))}")

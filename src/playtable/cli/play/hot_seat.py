@@ -12,9 +12,10 @@ from playtable.cli.play.keyboard import Keyboard
 from playtable.engine import State
 
 
-class Onlookers:
+class HotSeat:
+    """Decides whose view is on the screen. The log is shown from after step `narrated`."""
+
     def __init__(self, people: Sequence[int], keyboard: Keyboard, narrated: int) -> None:
-        """The log is shown from after step `narrated`."""
         self._people = people
         self._keyboard = keyboard
         self._narrated = dict.fromkeys([None, *people], narrated)

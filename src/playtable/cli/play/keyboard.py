@@ -13,6 +13,8 @@ _CLEAR_SCROLLBACK: Final = "\x1b[3J"
 
 
 class Keyboard:
+    """The input of a game in the terminal."""
+
     def __init__(self) -> None:
         self.has_person = is_conversation()
         self._choices: Sequence[str] = ()

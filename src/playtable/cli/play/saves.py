@@ -15,6 +15,8 @@ from playtable.shell import shell_words
 
 
 class Saves:
+    """The files that one game in play has been saved in."""
+
     def __init__(self, default: Path) -> None:
         self.default = default
         self.latest: dict[str, Any] | None = None
@@ -26,7 +28,7 @@ class Saves:
         self._own[os.path.realpath(path)] = record
 
     def save(self, record: dict[str, Any], path: Path | None = None, *, force: bool = False) -> None:
-        """A file that holds anything but this game's own save is kept, unless by `force`."""
+        """Save the game. A file that holds anything but this game's own save is kept, unless by `force`."""
         path = self.default if path is None else Path(os.path.expanduser(path))
         if not os.path.isfile(path):
             write_json(path, record)

@@ -21,12 +21,14 @@ _PEOPLE: Final = (HUMAN, "me", "person", "you")
 
 
 def new_table(name: str, setup: Setup, seed: int | None, seats: str | None, bots: str | None) -> Table:
+    """Start a game, and seat its people and bots."""
     named = _named(seats, bots)
     game = setup.load(name)
     return Table([game.start(seed)], _seated(game, named, bots), Saves(Path(f"{game.name}.json")))
 
 
 def resumed_table(path: Path, name: str | None, setup: Setup, seats: str | None, bots: str | None) -> Table:
+    """Go on with a saved game, by default with the people and bots that it names."""
     named = _named(seats, bots)
     record = read_record(path)
     states = list(setup.follow(record, path, name))

@@ -16,7 +16,7 @@ from playtable.cli.files import require_writable
 from playtable.cli.output.screen import seat_label, show_log, show_position, show_standing
 from playtable.cli.output.terminal import counted, err, out, plain, say, show_table, warn
 from playtable.cli.play.action_completion import matches
-from playtable.cli.play.hot_seat import Onlookers
+from playtable.cli.play.hot_seat import HotSeat
 from playtable.cli.play.keyboard import Keyboard
 from playtable.cli.play.saves import Saves
 from playtable.cli.records import keep_record
@@ -47,10 +47,12 @@ _MOST_LISTED: Final = 12
 
 
 class _Leaving(Exception):
-    pass
+    """The person has quit, or the input has ended."""
 
 
 class Table:
+    """A game in the terminal."""
+
     def __init__(self, states: Sequence[State], players: Sequence[str], saves: Saves) -> None:
         """`states` is the game so far, and `players` has `HUMAN` or a bot's description for each seat."""
         self._state = states[-1]
@@ -59,7 +61,7 @@ class Table:
         self._undoable = [state for state in states[:-1] if self._awaits_person(state)]
         seed = self._state.record(position=False)["seed"]
         self._seed: int = seed if isinstance(seed, int) else int(seed[:15], 16)
-        self._guests: dict[int, Bot] = {
+        self._user_bots: dict[int, Bot] = {
             seat: bot(who, derive_seed(self._seed, -1 - seat))
             for seat, who in enumerate(players)
             if runs_code(who)
@@ -67,7 +69,7 @@ class Table:
         """Users' bots, which may remember things from one turn to the next."""
         self._keyboard = Keyboard()
         people = [seat for seat, who in enumerate(players) if who == HUMAN]
-        self._onlookers = Onlookers(people, self._keyboard, len(self._state.history) - _MOST_LISTED - 1)
+        self._hot_seat = HotSeat(people, self._keyboard, len(self._state.history) - _MOST_LISTED - 1)
 
     def run(self, save_in: Path | None = None) -> None:
         if save_in is not None:
@@ -104,12 +106,12 @@ class Table:
         while True:
             seat = self._state.seat
             if seat is not None and self._players[seat] != HUMAN:
-                self._onlookers.narrate(self._state)
-                self._state = _after(self._state, self._think(self._players[seat], self._guests.get(seat)))
+                self._hot_seat.narrate(self._state)
+                self._state = _after(self._state, self._think(self._players[seat], self._user_bots.get(seat)))
                 continue
-            if not self._onlookers.turn_to(self._state):
+            if not self._hot_seat.turn_to(self._state):
                 return
-            self._onlookers.narrate(self._state)
+            self._hot_seat.narrate(self._state)
             self._show_turn()
             if HUMAN not in self._players:
                 return
@@ -149,9 +151,9 @@ class Table:
     def _record(self) -> dict[str, Any]:
         return self._state.record() | {"seats": self._players}
 
-    def _think(self, spec: str, guest: Bot | None = None) -> Action:
+    def _think(self, spec: str, user_bot: Bot | None = None) -> Action:
         # A seed for each step lets a resumed game go on as it would have.
-        thinker = guest or bot(spec, derive_seed(self._seed, len(self._state.history)))
+        thinker = user_bot or bot(spec, derive_seed(self._seed, len(self._state.history)))
         watched = err.is_interactive and spec != "random"
         with err.status("Thinking", spinner="line") if watched else contextlib.nullcontext():
             return thinker.choose(self._state)
@@ -160,7 +162,7 @@ class Table:
 
     def _show_turn(self) -> None:
         state = self._state
-        show_position(state, self._onlookers.seat)
+        show_position(state, self._hot_seat.seat)
         if state.seat is None:
             show_standing(state)
             if HUMAN in self._players and self._keyboard.has_person:
@@ -236,7 +238,7 @@ class Table:
             case "board":
                 self._show_turn()
             case "log":
-                log = state.log(self._onlookers.seat)
+                log = state.log(self._hot_seat.seat)
                 show_log(state, log) if log else say("Nothing has happened yet.")
             case "save" | "save!":
                 path = Path(argument.strip("\"'")) if argument else None
@@ -252,7 +254,7 @@ class Table:
         state, before = self._state, self._undoable[-1]
         # Even a bot's reply says something of its hand.
         if state._has_secrets() or state._last.course != before._last.course:
-            seat = self._onlookers.seat if self._onlookers.take_turns else before.seat
+            seat = self._hot_seat.seat if self._hot_seat.take_turns else before.seat
             if state.history[-1][0] != seat:
                 raise UsageError("It is too late to take that back: another seat has acted since.")
             try:
@@ -260,7 +262,7 @@ class Table:
             except IllegalAction as objection:
                 raise UsageError(str(objection)) from None
         self._state = self._undoable.pop()
-        self._onlookers.go_back(before)
+        self._hot_seat.go_back(before)
         say(f"Took back {_some([action for _, action in state.history[len(before.history) :]])}.")
 
 

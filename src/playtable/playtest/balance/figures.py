@@ -10,6 +10,8 @@ from playtable.playtest.statistics.estimates import Estimate
 
 @dataclass(frozen=True)
 class Finding:
+    """One thing that a report says in words, with the evidence for it."""
+
     level: Literal["warning", "note", "fact"]
     """A warning is a likely fault, a note is worth a look, and a fact describes the game."""
     topic: str
@@ -21,6 +23,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Share:
+    """A count of games, and its part of them all."""
+
     name: str
     count: int
     share: Estimate | None
@@ -28,6 +32,8 @@ class Share:
 
 @dataclass(frozen=True)
 class Distribution:
+    """A histogram, with its mean and median."""
+
     games: int
     mean: Estimate | None
     median: Estimate | None
@@ -36,6 +42,8 @@ class Distribution:
 
 @dataclass(frozen=True)
 class Ending:
+    """One way that games ended, and how often."""
+
     outcome: str
     cause: str
     where: str
@@ -88,6 +96,8 @@ class Occupancy:
 
 @dataclass(frozen=True)
 class Stage:
+    """Who led at one point of the games, and how they fared."""
+
     progress: float
     """The part of the game's actions that had been made."""
     led: Estimate | None
@@ -99,6 +109,8 @@ class Stage:
 
 @dataclass(frozen=True)
 class Leads:
+    """How leads arise and change in the course of a game."""
+
     method: Literal["running score", "playouts"]
     changes: Distribution
     comeback_rate: Estimate | None
@@ -108,6 +120,8 @@ class Leads:
 
 @dataclass(frozen=True)
 class Rung:
+    """The result of one bot of the ladder."""
+
     bot: str
     games: int
     share: Estimate | None
@@ -117,7 +131,10 @@ class Rung:
 
 @dataclass(frozen=True)
 class Ladder:
-    """A rung's share is that of `champion` against it. If all seats win together, it is the rung's own."""
+    """The results of bots of growing strength, which tell skill from luck.
+
+    A rung's share is that of `champion` against it. If all seats win together, it is the rung's own.
+    """
 
     champion: str | None
     even_share: float | None
@@ -144,6 +161,8 @@ class Counter:
 
 @dataclass(frozen=True)
 class SampleGame:
+    """A game that the page replays, such as the shortest."""
+
     name: str
     number: int
     length: int
@@ -152,6 +171,8 @@ class SampleGame:
 
 @dataclass(frozen=True)
 class Comment:
+    """What a person wrote after a game."""
+
     seat: str
     rating: int | None
     text: str

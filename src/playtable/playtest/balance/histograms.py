@@ -17,6 +17,7 @@ _MOST_BINS: Final = 20
 
 
 def distribution_of(rows: Mapping[str, Row], mean: Estimate | None) -> Distribution | None:
+    """Return a histogram from counts by value, or None if there are none."""
     counts = sorted((float(value), count) for value, (count,) in rows.items())
     if not counts:
         return None
@@ -34,7 +35,7 @@ def distribution_of(rows: Mapping[str, Row], mean: Estimate | None) -> Distribut
 
 
 def _bin_width(spread: float, is_whole: bool) -> float:
-    """A round number. Odd widths would show a false zigzag where turns alternate, so 5 is not one."""
+    """Return a round width for the bins. It is never 5, which would zigzag where turns alternate."""
     least = max(spread / (_MOST_BINS - 1), 1.0 if is_whole else 0.0) or 1.0
     unit = 10.0 ** math.floor(math.log10(least))
     steps = (1, 2, 4, 10) if unit == 1 else (1, 2, 5, 10)
@@ -48,7 +49,7 @@ def _bin_name(low: float, width: float, is_whole: bool) -> str:
 
 
 def _median(counts: list[tuple[float, int]], games: int) -> Estimate:
-    """Its interval is a pair of order statistics, which assumes nothing about the shape."""
+    """Return the median. Its interval is a pair of order statistics, which assumes no shape."""
     ends = list(itertools.accumulate(count for _, count in counts))
 
     def nth(place: int) -> float:

@@ -10,12 +10,16 @@ import dataclasses
 import itertools
 import statistics
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Final, Literal
+from typing import TYPE_CHECKING, Final, Literal
 
 from playtable.playtest.balance.figures import Choice, Finding
+from playtable.playtest.balance.reading import FigureReader
 from playtable.playtest.measuring.choices import Counts
 from playtable.playtest.statistics.estimates import z_for
 from playtable.playtest.wording import capitalised, counted, listed, percent
+
+if TYPE_CHECKING:
+    from playtable.playtest.balance.report import BalanceReport
 
 CHOICE_RISK: Final = 0.015
 """Their part of the report's risk of a false alarm."""
@@ -39,8 +43,8 @@ _FEW_TAKERS: Final = 10
 _CAUTION: Final = "How takers fare is a link, not a cause: change it and compare to be sure."
 
 
-def judged(choices: Mapping[Choice, Counts]) -> tuple[Choice, ...]:
-    """The same choices, each with its verdict."""
+def with_verdicts(choices: Mapping[Choice, Counts]) -> tuple[Choice, ...]:
+    """Return the same choices, each marked if it is dead or dominant."""
     tested = [choice for choice in choices if choice.offered and choice.kind != "cell"]
     z = z_for(CHOICE_RISK, 2 * len(tested))
     moves = {choice.move: choice for choice in tested if choice.kind == "move"}
@@ -48,8 +52,18 @@ def judged(choices: Mapping[Choice, Counts]) -> tuple[Choice, ...]:
     return tuple(dataclasses.replace(choice, verdict=verdicts.get(choice)) for choice in choices)
 
 
-def by_results(choices: Mapping[Choice, Counts]) -> Iterator[Finding]:
-    """Random players prefer nothing, so a card shows only in how its takers fare beside its fellows'."""
+def choice_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
+    """Yield the findings about dead and dominant moves, cards and tiles."""
+    yield from _by_preference(report.choices, reader.bots, report.measured_games)
+    if reader.series.lineup.is_random:
+        yield from _by_results(reader.choices)
+
+
+def _by_results(choices: Mapping[Choice, Counts]) -> Iterator[Finding]:
+    """Yield the findings of random play.
+
+    Random players prefer nothing, so a card shows only in how its takers fare beside its fellows'.
+    """
     tested = [choice for choice in choices if choice.kind != "cell" and choice.takers]
     z, edges = z_for(CHOICE_RISK, len(tested)), dict[tuple[str, str, str], list[float]]()
 
@@ -79,7 +93,8 @@ def by_results(choices: Mapping[Choice, Counts]) -> Iterator[Finding]:
             yield Finding("note", topic, tuple(dict.fromkeys(each.name for each in group)), headline, detail)
 
 
-def standouts(choices: Sequence[Choice], bots: str, games: int) -> Iterator[Finding]:
+def _by_preference(choices: Sequence[Choice], bots: str, games: int) -> Iterator[Finding]:
+    """Yield the findings about what searching bots shun or seize, and what is never legal."""
     for topic in ("dominant", "dead"):
         found = [choice for choice in choices if choice.verdict == topic]
         for kind, group in itertools.groupby(found, lambda choice: choice.kind):
@@ -119,6 +134,11 @@ def _verdict(
     return None
 
 
+def _has_telling_wins(choice: Choice) -> bool:
+    """Return whether its takers' wins say anything. In a game for a score, every game may be won."""
+    return choice.takers >= _FEW_TAKERS and choice.seat_win_rate not in (0, 1)
+
+
 def _quoted(names: Iterable[str]) -> str:
     return listed([f'"{name}"' for name in dict.fromkeys(names)], _MOST_NAMED)
 
@@ -143,7 +163,7 @@ def _finding(topic: str, kind: str, choices: Sequence[Choice], bots: str) -> Fin
     lines = [
         f'"{_action(choice)}": taken {percent(choice.take_rate)} of the times offered, against '
         f"{percent(choice.chance_rate)} by chance"
-        + (f"; its takers win {percent(choice.taker_win_rate)}." if choice.takers >= _FEW_TAKERS else ".")
+        + (f"; its takers win {percent(choice.taker_win_rate)}." if _has_telling_wins(choice) else ".")
         for choice in choices[:_MOST_NAMED]
     ]
     detail = "\n".join([*lines, f"Played by {bots}. {_CAUTION}"])

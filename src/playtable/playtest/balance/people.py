@@ -23,7 +23,10 @@ _BEST_RATING: Final = 5
 
 
 def people_of(game: LoadedGame, tables: Iterable[Table]) -> tuple[People, ...]:
-    """The current rules come first, and then the most recently played. Tables of bots alone are left out."""
+    """Add up a game's finished tables, by version of the rules.
+
+    The current rules come first, and then the most recently played. Tables of bots alone are left out.
+    """
     current = plain_options(game.options)
     groups = collections.defaultdict[tuple[str, bool, int, str], list[Table]](list)
     try:

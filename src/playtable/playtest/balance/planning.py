@@ -10,7 +10,7 @@ from playtable.compiler.live import reachable
 from playtable.engine import LoadedGame
 from playtable.playtest.measuring.forecasts import PLAYOUTS
 from playtable.playtest.measuring.rows import STAGES
-from playtable.playtest.measuring.schedule import Survey
+from playtable.playtest.measuring.schedule import MeasurementPlan
 from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.matches import play_match, playout_match
 from playtable.playtest.running.series import random_games
@@ -62,7 +62,10 @@ class Costs:
         return self.step + iterations * self.iteration
 
     def length_with(self, lineup: Lineup) -> float:
-        """Thinking bots often play far longer games than random ones, so a few quick ones are tried."""
+        """Estimate a game's length with these bots.
+
+        Thinking bots often play far longer games than random ones, so a few quick ones are tried.
+        """
         if lineup.is_random:
             return self.random_length
         spec, lengths, spent = "mcts:50", list[int](), 0.0
@@ -78,7 +81,10 @@ class Costs:
 
 
 def _largest_position(game: LoadedGame) -> int:
-    """In bytes. A machine of its own is used, since when garbage is collected depends on a machine's past."""
+    """Return the size in bytes of a random game's largest position.
+
+    A machine of its own is used, since when garbage is collected depends on a machine's past.
+    """
     machine = game._runtime.new_machine()
     seed = derive_seed(_PILOT_SEED, 0)  # That of a playout which has already run without a fault.
     position = machine.start(seed, ())
@@ -94,7 +100,8 @@ def _iterations(spec: str) -> int:
     return int(counted[1]) if counted else 0
 
 
-def survey_for(costs: Costs, lineup: Lineup) -> Survey:
+def plan_measurements(costs: Costs, lineup: Lineup) -> MeasurementPlan:
+    """Decide which games of a run get each of the costlier measurements."""
     own = max(map(_iterations, lineup.specs))
     top = own if own >= _LEAST_TOP_RUNG else _USUAL_ITERATIONS
     rungs = ("random", *(f"mcts:{top // part}" for part in (16, 4, 1)))
@@ -104,7 +111,10 @@ def survey_for(costs: Costs, lineup: Lineup) -> Survey:
     every = min(rarest, math.ceil(work / max(1.0, own * costs.random_length)))
 
     def affordable(seconds: float) -> int:
-        """Beside the run's own search these measurements are cheap. Without one, they must be held back."""
+        """Return how many measurements of this cost to take.
+
+        Beside the run's own search these measurements are cheap. Without one, they must be held back.
+        """
         return _ALL if top == own else int(BUDGET_SECONDS / 4 / seconds)
 
     def games_holding(replays: int) -> int:
@@ -112,7 +122,7 @@ def survey_for(costs: Costs, lineup: Lineup) -> Survey:
 
     measured = max(_LEAST_GAMES, min(_MOST_RANDOM_MEASURED, affordable(costs.random_length * costs.step)))
     forecasts = affordable(costs.forecast)
-    return Survey(
+    return MeasurementPlan(
         measured_games=measured if lineup.is_random else _ALL,
         dense_games=_DENSE_GAMES,
         replay_every=every,
@@ -125,21 +135,21 @@ def survey_for(costs: Costs, lineup: Lineup) -> Survey:
     )
 
 
-def default_games(costs: Costs, lineup: Lineup, survey: Survey) -> int:
+def default_games(costs: Costs, lineup: Lineup, plan: MeasurementPlan) -> int:
     """The largest round number of games that fits the budget, in whole rounds of rotation."""
     seats, length = len(lineup.specs), costs.length_with(lineup)
     game = length * sum(map(costs.decision, lineup.specs)) / seats
-    *weaker, top = map(costs.decision, survey.rungs)
-    top_part = 0 if survey.is_own_top_rung else 1 / len(survey.rungs) if survey.together else 1 / seats
+    *weaker, top = map(costs.decision, plan.rungs)
+    top_part = 0 if plan.is_own_top_rung else 1 / len(plan.rungs) if plan.together else 1 / seats
     ladder_game = length * (top_part * top + (1 - top_part) * sum(weaker) / len(weaker))
 
     def seconds(games: int) -> float:
-        total = games * game + survey.ladder_games_in(games) * ladder_game
+        total = games * game + plan.ladder_games_in(games) * ladder_game
         for limit, cost in (
-            (survey.replayed_games, costs.replay(length)),
-            (survey.forecast_games, costs.forecast),
+            (plan.replayed_games, costs.replay(length)),
+            (plan.forecast_games, costs.forecast),
         ):
-            total += cost * min(games, limit, survey.dense_games + min(games, limit) / survey.replay_every)
+            total += cost * min(games, limit, plan.dense_games + min(games, limit) / plan.replay_every)
         return total
 
     fitting = [games for games in _AMOUNTS + _LARGE_AMOUNTS if seconds(games) <= BUDGET_SECONDS]
@@ -148,6 +158,6 @@ def default_games(costs: Costs, lineup: Lineup, survey: Survey) -> int:
 
 
 def games_in_a_minute(game: LoadedGame, lineup: Lineup) -> int:
-    """On two cores, for a run with a report's measurements."""
+    """Return how many measured games two cores play in about a minute."""
     costs = Costs(game)
-    return default_games(costs, lineup, survey_for(costs, lineup))
+    return default_games(costs, lineup, plan_measurements(costs, lineup))

@@ -19,6 +19,7 @@ from playtable.playtest.running.series import Series
 from playtable.playtest.statistics.estimates import Estimate, Moments, Ratio, rate
 from playtable.playtest.statistics.measures import Example, Row
 from playtable.playtest.statistics.tally import Tally
+from playtable.playtest.wording import listed
 from playtable.rules.flow.chance import derive_seed
 
 _KINDS: Final = {"moves": "move", "cards": "card", "tiles": "tile", "numbers": "number", "cells": "cell"}
@@ -28,14 +29,18 @@ _OFTEN: Final = 10
 _EXTREMES: Final = ("shortest", "longest", "comeback", "widest")
 
 
-class Reading:
+class FigureReader:
+    """Reads a report's figures from the sums that `measuring/` took."""
+
     def __init__(self, series: Series, tally: Tally) -> None:
-        assert series.survey is not None
-        self.series, self.survey, self.tally = series, series.survey, tally
+        assert series.plan is not None
+        self.series, self.plan, self.tally = series, series.plan, tally
         self.game: LoadedGame = series.game
         self.subjects = Subjects.of(self.game._build)
+        self.bots = listed(series.lineup.kinds)
+        """Who played, in words."""
         self.rows = tally.measures.rows
-        self.measured_games = min(tally.games, self.survey.measured_games)
+        self.measured_games = min(tally.games, self.plan.measured_games)
         self.replayed_games = self.figure("turns").count
         self.choices: dict[Choice, Counts] = dict(self._choices())
         """Each with its sums, from which a finding takes a wider interval."""
@@ -191,25 +196,25 @@ class Reading:
         )
 
     def rung_results(self) -> dict[str, Moments]:
-        """By bot, the weakest first."""
-        rows, rungs = self.rows("ladder"), self.survey.rungs
+        """Return each ladder bot's shares of its games, the weakest first."""
+        rows, rungs = self.rows("ladder"), self.plan.rungs
         results = {rung: moments_of(rows[rung]) for rung in rungs if rung in rows}
-        if self.survey.is_own_top_rung and results:
+        if self.plan.is_own_top_rung and results:
             wins = self.tally.seats[0].wins
             results[rungs[-1]] = Moments.of([0, 1], [self.tally.games - wins, wins])
         return results
 
     def rung_payoffs(self) -> dict[str, Moments]:
         """Return, by bot, the shared score or the champion's edge in stakes. Most games have neither."""
-        rows, rungs = self.rows("ladder payoffs"), self.survey.rungs
+        rows, rungs = self.rows("ladder payoffs"), self.plan.rungs
         payoffs = {rung: moments_of(rows[rung]) for rung in rungs if rung in rows}
         table = self.tally.bots[0]
-        if self.survey.is_own_top_rung and payoffs and not table.infinite_scores:
+        if self.plan.is_own_top_rung and payoffs and not table.infinite_scores:
             payoffs[rungs[-1]] = table.returns if self.tally.has_stakes else table.scores
         return payoffs
 
     def ladder(self) -> figures.Ladder | None:
-        seats = 1 if self.survey.together else self.game.players
+        seats = 1 if self.plan.together else self.game.players
         payoffs = self.rung_payoffs()
         rungs = tuple(
             figures.Rung(bot, seats * result.count, result.share(), payoffs.get(bot, Moments()).mean())
@@ -217,9 +222,9 @@ class Reading:
         )
         if not rungs:
             return None
-        if self.survey.together:
+        if self.plan.together:
             return figures.Ladder(None, None, rungs)
-        return figures.Ladder(self.survey.rungs[-1], 1 / seats, rungs)
+        return figures.Ladder(self.plan.rungs[-1], 1 / seats, rungs)
 
     def counters(self) -> tuple[figures.Counter, ...]:
         found = []
@@ -266,5 +271,5 @@ class Reading:
 
 
 def _in_order(name: str) -> tuple[float, str]:
-    """Whole numbers by size, and then the rest by spelling."""
+    """Return a sort key that puts whole numbers first, by size, and then the rest by spelling."""
     return (int(name) if name.removeprefix("-").isdecimal() and len(name) < 19 else float("inf")), name

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from playtable.engine import LoadedGame
 from playtable.playtest.balance import figures
 from playtable.playtest.balance.findings import findings_of
-from playtable.playtest.balance.outliers import judged
-from playtable.playtest.balance.reading import Reading
+from playtable.playtest.balance.outliers import with_verdicts
+from playtable.playtest.balance.reading import FigureReader
 from playtable.playtest.balance.spreadsheet import csv_of
 from playtable.playtest.forms import framed
 from playtable.playtest.report import Report, report_of
@@ -61,11 +61,11 @@ class BalanceReport(Report):
         return self.together and (seat.mean_return is not None or seat.scored_games >= max(1, self.draws))
 
     def as_csv(self) -> str:
-        """A row for each figure, with its interval."""
+        """Return the report as CSV, with a row for each figure and its interval."""
         return csv_of(self.as_json())
 
     def as_html(self) -> str:
-        """A page that needs no other file."""
+        """Return the report as a page that needs no other file."""
         from playtable.playtest.page.writing import page_of
 
         return page_of(self, vars(self)["_game"])
@@ -77,33 +77,34 @@ class BalanceReport(Report):
 def balance_report_of(
     series: Series, tally: Tally, requested: int, people: tuple[figures.People, ...] = ()
 ) -> BalanceReport:
-    basic, reading = report_of(series, tally, requested), Reading(series, tally)
-    lengths = reading.distribution("lengths", basic.length)
+    """Return the full report on a series, from its totals."""
+    basic, reader = report_of(series, tally, requested), FigureReader(series, tally)
+    lengths = reader.distribution("lengths", basic.length)
     # The run itself overrules the few random games that it was planned by.
-    together = set(basic.wins) == {tally.won} and (reading.survey.together or tally.won > 0)
+    together = set(basic.wins) == {tally.won} and (reader.plan.together or tally.won > 0)
     table_score = basic.by_bot[0].score if len(basic.by_bot) == 1 else basic.by_seat[0].score
     report = BalanceReport(
         **{field.name: getattr(basic, field.name) for field in dataclasses.fields(basic)},
         findings=(),
         together=together,
         table_score=table_score if together else None,
-        measured_games=reading.measured_games,
-        replayed_games=reading.replayed_games,
-        first_player_win_rate=reading.first_player_win_rate(),
+        measured_games=reader.measured_games,
+        replayed_games=reader.replayed_games,
+        first_player_win_rate=reader.first_player_win_rate(),
         lengths=lengths,
-        turns=reading.figure("turns").mean(),
-        winning_scores=reading.distribution("winning scores", reading.figure("winning score").mean()),
-        margins=reading.distribution("margins", reading.figure("margin").mean()),
-        choices_per_decision=reading.choices_per_decision(),
-        endings=reading.endings(),
-        ending_details=reading.ending_details(),
-        leads=reading.leads(),
-        ladder=reading.ladder(),
-        choices=judged(reading.choices),
-        occupancy=reading.occupancy(),
-        counters=reading.counters(),
-        sample_games=reading.sample_games(lengths.median.value) if lengths and lengths.median else (),
+        turns=reader.figure("turns").mean(),
+        winning_scores=reader.distribution("winning scores", reader.figure("winning score").mean()),
+        margins=reader.distribution("margins", reader.figure("margin").mean()),
+        choices_per_decision=reader.choices_per_decision(),
+        endings=reader.endings(),
+        ending_details=reader.ending_details(),
+        leads=reader.leads(),
+        ladder=reader.ladder(),
+        choices=with_verdicts(reader.choices),
+        occupancy=reader.occupancy(),
+        counters=reader.counters(),
+        sample_games=reader.sample_games(lengths.median.value) if lengths and lengths.median else (),
         people=people,
         _loaded=series.game,
     )
-    return dataclasses.replace(report, findings=findings_of(report, reading), _loaded=series.game)
+    return dataclasses.replace(report, findings=findings_of(report, reader), _loaded=series.game)

@@ -9,7 +9,7 @@ from playtable.bots import BotSpec
 from playtable.engine import LoadedGame, load
 from playtable.engine.loading.find_game import GameSpec
 from playtable.playtest.balance.people import people_of
-from playtable.playtest.balance.planning import Costs, default_games, survey_for
+from playtable.playtest.balance.planning import Costs, default_games, plan_measurements
 from playtable.playtest.balance.report import BalanceReport, balance_report_of
 from playtable.playtest.running.checkpoints import FileSpec, rotation_for, seed_for, stored_run
 from playtable.playtest.running.lineup import lineup_for
@@ -46,9 +46,9 @@ def balance_report(
         people_of(game, tables),
         Costs(game),
     )
-    survey = survey_for(costs, lineup).as_stored(stored_run(checkpoint).get("measurements"))
-    wanted = default_games(costs, lineup, survey) if games is None else games
-    series = Series(game, lineup, seed, survey)
+    plan = plan_measurements(costs, lineup).as_stored(stored_run(checkpoint).get("measurements"))
+    wanted = default_games(costs, lineup, plan) if games is None else games
+    series = Series(game, lineup, seed, plan)
     shown = None if progress is None else lambda finished: progress(finished, wanted)
     tally = run_series(
         series, wanted, workers=workers, progress=shown, cluster=cluster, checkpoint=checkpoint

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Final
 
 from playtable.playtest.balance.figures import Finding
-from playtable.playtest.balance.reading import Reading
+from playtable.playtest.balance.reading import FigureReader
 from playtable.playtest.report import Performance
 from playtable.playtest.statistics.estimates import Moments, z_for
 from playtable.playtest.wording import amount, capitalised, listed, percent
@@ -26,10 +26,10 @@ _CLEARLY_WORSE: Final = 1.5
 """A disadvantage is the finding, in place of an advantage, if it is this many times as large."""
 
 
-def seat_findings(report: BalanceReport, reading: Reading, bots: str) -> Iterator[Finding]:
+def seat_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
     """Yield the findings about seats, or about the difficulty of a game that all win or lose together."""
     if report.together:
-        yield _difficulty(report, bots)
+        yield _difficulty(report, reader)
         return
     if len(report.by_bot) > 1:
         shares = listed([f"{bot.name} wins {percent(bot.win_rate)}" for bot in report.by_bot])
@@ -38,13 +38,13 @@ def seat_findings(report: BalanceReport, reading: Reading, bots: str) -> Iterato
             detail += f" Mean returns: {_figures(report.by_bot)}."
         yield Finding("fact", "bots", (), f"{shares} of games", detail)
         if not report.rotate:
-            detail = f"Each of {bots} kept its seat. Let them rotate, or use one bot for all."
+            detail = f"Each of {reader.bots} kept its seat. Let them rotate, or use one bot for all."
             yield Finding("note", "seats", (), "A better seat cannot be told from a better bot", detail)
             return
-    yield from _advantages(report, reading, bots)
+    yield from _advantages(report, reader)
 
 
-def _difficulty(report: BalanceReport, bots: str) -> Finding:
+def _difficulty(report: BalanceReport, reader: FigureReader) -> Finding:
     seat, parts = report.by_seat[0], []
     if not report.is_for_score or (seat.wins < report.games and report.draws < report.games):
         parts.append(f"win {percent(seat.win_rate)} of games")
@@ -54,7 +54,9 @@ def _difficulty(report: BalanceReport, bots: str) -> Finding:
         parts.append(f"score {amount(report.table_score)}")
     together = "All seats win or lose together. " if report.players > 1 else ""
     headline = f"The bots {listed(parts or ['play for a score that has no mean'])}"
-    return Finding("fact", "difficulty", (), headline, f"{together}Played by {bots}; people may do better.")
+    return Finding(
+        "fact", "difficulty", (), headline, f"{together}Played by {reader.bots}; people may do better."
+    )
 
 
 def _figure(who: Performance) -> str:
@@ -65,14 +67,14 @@ def _figures(performances: Sequence[Performance]) -> str:
     return listed([f"{_figure(who)} for {who.name}" for who in performances], most=8)
 
 
-def _advantages(report: BalanceReport, reading: Reading, bots: str) -> Iterator[Finding]:
+def _advantages(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
     """Test each seat's edge: its win or its stake, less the table's mean. For two, that is a sign test."""
-    seats, first, tested = report.by_seat, reading.first_seat(), reading.edges()
-    has_stakes = reading.tally.has_stakes
+    seats, first, tested = report.by_seat, reader.first_seat(), reader.edges()
+    has_stakes = reader.tally.has_stakes
     z = z_for(_RISK, (1 if len(seats) == 2 else len(seats)) + (first is None))
     clear = {who: edge for who, edge in tested.items() if abs(edge.total) > z * math.sqrt(edge.squares)}
     opening = clear.pop("first", None)
-    detail = f"{'Mean returns' if has_stakes else 'Wins'} with {bots}: {_figures(seats)}."
+    detail = f"{'Mean returns' if has_stakes else 'Wins'} with {reader.bots}: {_figures(seats)}."
 
     def finding(names: Sequence[str], claim: str, edge: Moments, kind: str, detail: str) -> Finding:
         slight = _SLIGHT_STAKE * math.sqrt(edge.squares / edge.count) if has_stakes else _SLIGHT_EDGE
@@ -93,10 +95,10 @@ def _advantages(report: BalanceReport, reading: Reading, bots: str) -> Iterator[
         claim = f"the first player wins {percent(report.first_player_win_rate)} of games"
         if has_stakes:
             claim = f"the first player gains {amount(opening.mean())} a game, beside the table's mean"
-        varies = f"The seat that acts first varies from game to game. Played by {bots}."
+        varies = f"The seat that acts first varies from game to game. Played by {reader.bots}."
         yield finding(["the first player"], claim, opening, "first-player", varies)
     elif not any(report.wins):
-        yield Finding("fact", "seats", (), "No game had a winner", f"Played by {bots}.")
+        yield Finding("fact", "seats", (), "No game had a winner", f"Played by {reader.bots}.")
     elif not clear:
         if (games := tested.get("0", Moments()).count) < report.games:
             detail += f" Only {games:,} of the games were tested, so a small edge could still be there."

@@ -30,6 +30,7 @@ _FORMULA: Final = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@\uff1d\uff0b\
 
 
 def csv_of(data: Mapping[str, Any]) -> str:
+    """Return a report's JSON as CSV, with a row for each figure."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(COLUMNS)
@@ -71,5 +72,5 @@ def _rows(section: str, names: list[str], measure: str, value: Any) -> Iterator[
 
 
 def _inert(cell: object) -> object:
-    """Text that a spreadsheet would work out is marked as text, by a leading apostrophe."""
+    """Return a cell with an apostrophe before any text that a spreadsheet would take for a formula."""
     return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell

@@ -42,6 +42,8 @@ _USES: Final = ("move", "card")
 
 @dataclass(frozen=True)
 class Version:
+    """One of the two versions that were compared."""
+
     game: str
     title: str
     rules: str
@@ -80,7 +82,7 @@ class Change:
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """In a notebook it shows itself as its page."""
+    """What changed between two versions of a game. In a notebook it shows itself as its page."""
 
     before: Version
     after: Version
@@ -106,7 +108,7 @@ class Comparison:
         return json_of(self, "compare", FORMAT)
 
     def as_html(self) -> str:
-        """A page that needs no other file."""
+        """Return the comparison as a page that needs no other file."""
         from playtable.playtest.comparing import wording
         from playtable.playtest.page.writing import templates
 
@@ -118,6 +120,7 @@ class Comparison:
 
 
 def comparison_of(pairing: Pairing, tally: PairTally, requested: int) -> Comparison:
+    """Return the comparison of two series, from their paired totals."""
     before, after, lineup = pairing.before.game, pairing.after.game, pairing.before.lineup
     return Comparison(
         before=_version_of(before),

@@ -91,6 +91,8 @@ class Paired:
 
 @dataclass(frozen=True)
 class PairTally:
+    """The running totals of a comparison."""
+
     figures: Mapping[str, Paired] = field(default_factory=dict)
     """By `table(kind, subject)`. A move or a card lacks the ranges of games in which nobody took it."""
 
@@ -167,7 +169,7 @@ def _results(series: Series, games: Games) -> Iterator[tuple[str, Column | Seque
 
 
 def _uses_in(match: Match, subjects: Subjects) -> Counter[str]:
-    """By notation, since the versions may number their actions differently."""
+    """Count a game's moves and cards by notation, since versions may number their actions differently."""
     uses = Counter[str]()
     for number, times in Counter(number for _, number in match.events).items():
         meaning = subjects.meaning(number)

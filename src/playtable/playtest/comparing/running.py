@@ -17,7 +17,7 @@ from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, rotatio
 from playtable.playtest.running.identity import identity_of
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.runner import Interrupted
-from playtable.playtest.running.scheduler import MOST_GAMES, ClusterSpec, Venue
+from playtable.playtest.running.scheduler import MOST_GAMES, ClusterSpec, JobScheduler
 from playtable.playtest.running.series import Series
 
 
@@ -57,10 +57,10 @@ def compare(
     pairing = Pairing(Series(old, lineup, seed), Series(new, lineup, seed))
     shown = None if progress is None else lambda finished: progress(finished, wanted)
     with (
-        Venue(workers, cluster) as venue,
+        JobScheduler(workers, cluster) as scheduler,
         Checkpoint(checkpoint, "compare", lambda: _identity(pairing)) as kept,
     ):
-        tally = kept.gather(venue, pairing, "pairs", PairTally(), wanted, shown)
+        tally = kept.gather(scheduler, pairing, "pairs", PairTally(), wanted, shown)
     comparison = comparison_of(pairing, tally, wanted)
     if comparison.interrupted:
         raise Interrupted(comparison)

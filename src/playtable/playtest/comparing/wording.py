@@ -15,32 +15,37 @@ _LEAST_SHIFT: Final = 0.02
 
 
 class Verdict(NamedTuple):
+    """One thing that a comparison says in words."""
+
     headline: str
     detail: str
 
 
 def _places(change: Change) -> int:
-    """As many as the interval supports."""
+    """Return as many decimal places as the change's interval supports."""
     width = ((change.difference.high or 0) - (change.difference.low or 0)) * (100 if change.is_share else 1)
     return min(6, max(1, -math.floor(math.log10(width / 4)))) if width > 0 else 1
 
 
 def figure(change: Change, value: float) -> str:
+    """Write a figure from before or after, in the change's own unit."""
     places = _places(change)
     return f"{100 * value:.{places}f} %" if change.is_share else f"{value:z,.{places}f}"
 
 
 def signed(change: Change, value: float | None) -> str:
-    """Shares change by percentage points."""
+    """Write a difference with its sign. Shares change by percentage points."""
     text = f"{(value or 0) * (100 if change.is_share else 1):+z,.{_places(change)}f}"
     return text if text.strip("+0.") else text[1:]
 
 
 def span(change: Change) -> str:
+    """Write the interval of a change."""
     return f"{signed(change, change.difference.low)} to {signed(change, change.difference.high)}"
 
 
 def edit_in_words(edit: Edit) -> str:
+    """Write one difference between the versions, such as "width: 7 to 5"."""
     if edit.kind == "value":
         return f"{edit.name}: {brief(edit.before)} to {brief(edit.after)}"
     if edit.kind == "file":
@@ -49,22 +54,24 @@ def edit_in_words(edit: Edit) -> str:
 
 
 def players_in_words(comparison: Comparison) -> str:
+    """Write which bots played."""
     kinds = list(dict.fromkeys(comparison.bots))
     return listed(kinds) + (", changing seats" if comparison.rotate and len(kinds) > 1 else "")
 
 
 def results_of(comparison: Comparison) -> list[Change]:
+    """Return the changes in wins, endings, length and scores."""
     return [change for change in comparison.changes if change.kind not in ("move", "card")]
 
 
 def uses_of(comparison: Comparison) -> list[Change]:
-    """The clear ones first, and then by size."""
+    """Return the changes in moves and cards: the clear ones first, and then by size."""
     uses = [change for change in comparison.changes if change.kind in ("move", "card")]
     return sorted(uses, key=lambda change: (not change.is_clear, -abs(change.difference.value)))
 
 
 def verdicts_on(comparison: Comparison) -> Iterator[Verdict]:
-    """Each clear change. If who wins is not among them, how large a change there could have gone unseen."""
+    """Yield each clear change. If who wins is not among them, say how large one could have gone unseen."""
     results = results_of(comparison)
     wins = [change for change in results if change.kind == "wins"]
     if wins and not any(change.is_clear for change in wins):
@@ -112,7 +119,7 @@ def _detail(change: Change) -> str:
 
 
 def _on_fairness(change: Change, results: list[Change]) -> str:
-    """Said only where the seat's distance from an even share has moved by more than the interval's reach."""
+    """Return whether a seat came nearer to an even share, if it moved by more than the interval's reach."""
     seats = [each for each in results if each.kind == "wins"]
     if change.kind != "wins" or len(seats) < 2:
         return ""

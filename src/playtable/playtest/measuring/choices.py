@@ -45,6 +45,7 @@ class Counts(NamedTuple):
 def count_choices(
     measures: Measures, matches: Sequence[Match], subjects_of: Callable[[int], Sequence[Subject]]
 ) -> None:
+    """Add to each subject's row of `Counts` what these games show."""
     lists = [offered for match in matches for offered in match.offered]
     if not lists:
         return
@@ -90,7 +91,7 @@ def count_choices(
 
 
 def count_widths(measures: Measures, matches: Sequence[Match]) -> None:
-    """How many actions each decision had to choose from."""
+    """Count how many actions each decision had to choose from."""
     widths = np.array([len(offered) for match in matches for offered in match.offered], np.int64)
     lengths = np.array([len(match.offered) for match in matches], np.int64)
     games, bins = np.repeat(np.arange(len(matches)), lengths), len(CHOICE_BINS)

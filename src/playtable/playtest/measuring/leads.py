@@ -22,12 +22,14 @@ def stage_steps(match: Match) -> list[int]:
 
 
 def leaders_by_score(scores: Sequence[float]) -> int:
+    """Return the seats with the highest running score, as bits, or 0 if all are level."""
     best = max(scores)
     leaders = [seat for seat, score in enumerate(scores) if score == best]
     return sum(1 << seat for seat in leaders) if len(leaders) < len(scores) else 0
 
 
 def leaders_by_forecast(game: LoadedGame, match: Match, check: Callable[[], None]) -> list[int]:
+    """Return who led at each stage of a game, judged by playouts from there."""
     steps, table = stage_steps(match), game._build.actions
     state, found = game.start(match.seed), {}
     for step, (seat, number) in enumerate(match.events[: steps[-1] + 1]):
@@ -40,7 +42,10 @@ def leaders_by_forecast(game: LoadedGame, match: Match, check: Callable[[], None
 
 
 def count_leads(measures: Measures, number: int, match: Match, leaders: Sequence[int]) -> None:
-    """`leaders` has a set of seats as bits for each stage but the last, with 0 where nobody led."""
+    """Count a game's changes of lead, and whether its leaders won.
+
+    `leaders` has a set of seats as bits for each stage but the last, with 0 where nobody led.
+    """
     winners = sum(1 << seat for seat, value in enumerate(match.finish.verdicts) if value > 0)
     held = [seats for seats in [*leaders, winners] if seats]
     changes = sum(not before & after for before, after in itertools.pairwise(held))

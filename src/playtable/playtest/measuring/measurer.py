@@ -14,7 +14,7 @@ from playtable.playtest.measuring.choices import count_choices, count_widths
 from playtable.playtest.measuring.leads import count_leads, leaders_by_forecast
 from playtable.playtest.measuring.replays import Replay
 from playtable.playtest.measuring.rows import bucket, is_figure, observation
-from playtable.playtest.measuring.schedule import Survey
+from playtable.playtest.measuring.schedule import MeasurementPlan
 from playtable.playtest.measuring.subjects import Subject, Subjects
 from playtable.playtest.running.matches import Match, play_match
 from playtable.playtest.statistics.measures import Example, Measures
@@ -55,11 +55,14 @@ def margin_of(finish: Finish) -> float | None:
     return min(gaps) if gaps and all(map(is_figure, gaps)) else None
 
 
-class Surveyor:
-    """Games wait in a batch, since counting their choices is cheap only for many at once."""
+class Measurer:
+    """Takes a balance report's sums from games as they finish.
 
-    def __init__(self, game: LoadedGame, survey: Survey, cancelled: Callable[[], bool]) -> None:
-        self._game, self._survey, self._cancelled = game, survey, cancelled
+    Games wait in a batch, since counting their choices is cheap only for many at once.
+    """
+
+    def __init__(self, game: LoadedGame, plan: MeasurementPlan, cancelled: Callable[[], bool]) -> None:
+        self._game, self._plan, self._cancelled = game, plan, cancelled
         self._subjects = Subjects.of(game._build)
         self._catalogue = game._build.actions.catalogue
         self._has_moves_for_people = not all(move.declaration.bots for move in self._catalogue.moves)
@@ -75,9 +78,9 @@ class Surveyor:
             match = match._replace(offered=[list(filter(allowed, each)) or each for each in match.offered])
         self._batch[number] = match
         self._batch_actions += sum(map(len, match.offered))
-        if self._survey.replays(number, self._game.players):
+        if self._plan.replays(number, self._game.players):
             self._replay(number, match)
-        if (ladder_game := self._survey.ladder_game(number)) is not None:
+        if (ladder_game := self._plan.ladder_game(number)) is not None:
             self._climb(ladder_game, derive_seed(match.seed, _LADDER_STREAM))
         if len(self._batch) >= _BATCH_GAMES or self._batch_actions >= _BATCH_ACTIONS:
             self._count_batch()
@@ -93,22 +96,22 @@ class Surveyor:
     def _replay(self, number: int, match: Match) -> None:
         replay = Replay(self._game._build, match, self._measures, self._tiles)
         self._on_tiles.append(replay.on_tiles)
-        if self._survey.together:
+        if self._plan.together:
             return
         if replay.leaders is not None:
             count_leads(self._measures, number, match, replay.leaders)
-        elif number < self._survey.forecast_games:
+        elif number < self._plan.forecast_games:
             count_leads(self._measures, number, match, leaders_by_forecast(self._game, match, self._check))
 
     def _climb(self, number: int, seed: int) -> None:
-        rungs, seats = self._survey.rungs, self._game.players
+        rungs, seats = self._plan.rungs, self._game.players
 
         def finish_of(specs: Sequence[str]) -> Finish:
             return play_match(self._game, seed, specs, self._cancelled).finish
 
         add = self._measures.add
-        if self._survey.together:
-            rung = rungs[number % (len(rungs) - self._survey.is_own_top_rung)]
+        if self._plan.together:
+            rung = rungs[number % (len(rungs) - self._plan.is_own_top_rung)]
             finish = finish_of([rung] * seats)
             add("ladder", rung, observation(finish.verdicts[0] > 0))
             if (payoff := shared_payoff(finish)) is not None:
@@ -159,7 +162,7 @@ class Surveyor:
 
     def _winning_score(self, finish: Finish) -> float | None:
         """Return a winner's score or, where all share one fate, the table's mean score whatever that fate."""
-        if finish.scores and self._survey.together and len(set(finish.verdicts)) == 1:
+        if finish.scores and self._plan.together and len(set(finish.verdicts)) == 1:
             return sum(finish.scores) / len(finish.scores)
         return finish.scores[finish.verdicts.index(1)] if finish.scores and 1 in finish.verdicts else None
 

@@ -18,7 +18,7 @@ from playtable.engine.results import OUTCOMES
 from playtable.errors import RulesError
 from playtable.playtest.measuring.leads import leaders_by_score, stage_steps
 from playtable.playtest.measuring.maps import held_cells
-from playtable.playtest.measuring.rerun import Retracing
+from playtable.playtest.measuring.rerun import Rerun
 from playtable.playtest.measuring.rows import is_figure, observation, table
 from playtable.playtest.measuring.subjects import Subject, Subjects
 from playtable.playtest.running.matches import Match
@@ -42,8 +42,8 @@ class Replay:
         """The same decisions, with the tile that each action names in place of the action."""
         self._match, self._measures, self._tiles = match, measures, tiles
         self._subjects = Subjects.of(build)
-        self._retracing = Retracing(build, match.seed, match.events)
-        self._rules = self._retracing.rules
+        self._rerun = Rerun(build, match.seed, match.events)
+        self._rules = self._rerun.rules
         try:
             last_move = self._run()
             with self._looking():
@@ -61,11 +61,11 @@ class Replay:
         flow.moment = moment
 
     def _run(self) -> str | None:
-        """Give the name of the last move."""
+        """Play the game through, measuring as it goes, and return the name of the last move."""
         gauges, stages = self._subjects.gauges, stage_steps(self._match)
         leaders: list[int] = []
         steps = None
-        for steps in self._retracing:
+        for steps in self._rerun:
             if gauges.running_score and (due := bisect.bisect_left(stages, steps.stop) - len(leaders)):
                 with self._looking():
                     score = gauges.running_score
@@ -117,7 +117,7 @@ class Replay:
 
     def _why(self, details: Mapping[str, object], last_move: str | None) -> tuple[str, str]:
         """The cause in words, and the author's line that ended the game."""
-        calls = self._retracing.ended_in
+        calls = self._rerun.ended_in
         if self._match.finish.outcome == CUT_OFF:
             return "at the limit of actions", ""
         own = [call for call in calls if call.is_authors and call.file.endswith(".py")]

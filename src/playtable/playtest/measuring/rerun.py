@@ -18,14 +18,19 @@ from playtable.rules.flow.questions import await_move, follow_journal
 
 
 class Call(NamedTuple):
+    """A function that was running, and where."""
+
     function: str
     file: str
     line: int
     is_authors: bool
 
 
-class Retracing:
-    """Every answer is known beforehand, so no move has to wait and run again."""
+class Rerun:
+    """A finished game, played again in place.
+
+    Every answer is known beforehand, so no move has to wait and run again.
+    """
 
     def __init__(self, build: Build, seed: int, events: Sequence[Event]) -> None:
         self.rules = build.copier.copy(build.rules)

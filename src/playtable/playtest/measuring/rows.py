@@ -29,6 +29,7 @@ def table(*parts: str | int) -> str:
 
 
 def is_figure(value: float) -> bool:
+    """Return whether a value is finite, and small enough to be summed."""
     return abs(value) <= LARGEST_SCORE
 
 
@@ -39,6 +40,7 @@ def observation(value: float) -> Row:
 
 
 def moments_of(row: Row | None) -> Moments:
+    """Return the moments that a row of summed `observation`s holds."""
     if row is None:
         return Moments()
     return Moments(row[0], Fraction(row[1], UNIT), Fraction(row[2], UNIT * UNIT))

@@ -9,7 +9,9 @@ _LADDER_EVERY: Final = 6
 
 
 @dataclass(frozen=True)
-class Survey:
+class MeasurementPlan:
+    """Which games of a run get each measurement. Checkpoints store its fields by name."""
+
     measured_games: int
     """Later games count only toward the wins, the mean length and the mean scores."""
     dense_games: int
@@ -29,7 +31,7 @@ class Survey:
     is_own_top_rung: bool
     """Whether they do, and the run's own games are those of the last rung."""
 
-    def as_stored(self, stored: Any) -> Survey:
+    def as_stored(self, stored: Any) -> MeasurementPlan:
         """Return the plan that a checkpoint's run was begun with, or else this one.
 
         A plan depends on the engine and the version of Playtable, and a run must keep to one throughout.

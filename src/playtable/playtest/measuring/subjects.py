@@ -35,6 +35,8 @@ _known = weakref.WeakKeyDictionary[Catalogue, "Subjects"]()
 
 
 class Meaning(NamedTuple):
+    """What one action is about."""
+
     move: str
     subjects: tuple[Subject, ...]
     cell: Cell | None
@@ -42,6 +44,8 @@ class Meaning(NamedTuple):
 
 
 class Subjects:
+    """The moves, cards, cells and counters of a game, as its report names them."""
+
     def __init__(self, build: Build) -> None:
         catalogue = build.actions.catalogue
         self.maps = maps_of(build.schema, catalogue)
@@ -60,7 +64,8 @@ class Subjects:
         self._cells_in_json = {
             cell.name: cell for each in self.maps if self._is_json for cell in each.topology.cells
         }
-        self._meanings: dict[int, Meaning] = {}
+        self.meaning = functools.lru_cache(_MOST_KEPT)(self._meaning)
+        """Return the meaning of an action's number."""
         self._parameters = {
             move: list(inspect.signature(move.method).parameters)[1:] for move in catalogue.moves
         }
@@ -70,13 +75,6 @@ class Subjects:
         if (subjects := _known.get(build.actions.catalogue)) is None:
             subjects = _known[build.actions.catalogue] = cls(build)
         return subjects
-
-    def meaning(self, number: int) -> Meaning:
-        if (meaning := self._meanings.get(number)) is None:
-            if len(self._meanings) >= _MOST_KEPT:
-                self._meanings.clear()
-            meaning = self._meanings[number] = self._meaning(number)
-        return meaning
 
     def declared_cards(self) -> Iterator[tuple[str, str, list[str]]]:
         """Each move and parameter, with every card that it could name, where those are few enough."""

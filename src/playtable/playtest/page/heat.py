@@ -23,6 +23,8 @@ _SHADES: Final = ((240, 246, 252), (158, 202, 225), (49, 130, 189), (8, 48, 107)
 
 
 class Place(NamedTuple):
+    """Where a cell is drawn."""
+
     cell: Cell
     centre: Point
     outline: Sequence[Point]
@@ -58,7 +60,7 @@ def _around(centre: Point, radius: float, corners: int, turn: float) -> list[Poi
 
 
 def _place(cell: Cell) -> Place:
-    """In units of a cell's width, with y downward."""
+    """Return a cell's place, in units of a cell's width and with y downward."""
     topology, (x, y, _) = cell.topology, cell.coordinates
     if isinstance(topology, Cylinder):
         hole = max(0.45, topology.segments / math.tau - 0.45)

@@ -21,7 +21,9 @@ _TAG_START: Final = re.compile("(?=<)")
 
 
 @dataclass(frozen=True)
-class Reel:
+class GameReplay:
+    """One game that the page steps through."""
+
     game: SampleGame
     result: str
     frames: list[tuple[int, list[str], list[int], list[int]]]
@@ -32,15 +34,17 @@ class Reel:
     last: str
 
 
-class Reels:
+class GameReplays:
+    """All the games that the page steps through, and the pieces of markup that they share."""
+
     def __init__(self, game: LoadedGame) -> None:
         self._game = game
         self._pieces: dict[str, int] = {}
         self._characters = 0
-        self.reels: list[Reel] = []
+        self.replays: list[GameReplay] = []
 
     def as_json(self) -> dict[str, Any]:
-        return {"pieces": list(self._pieces), "reels": [reel.frames for reel in self.reels]}
+        return {"pieces": list(self._pieces), "replays": [replay.frames for replay in self.replays]}
 
     def add(self, sample: SampleGame) -> None:
         actions = sample.record["actions"][:_MOST_STEPS]
@@ -52,12 +56,12 @@ class Reels:
                 seat, action = actions[step - 1]
                 state.apply(action, seat)
             if step == len(actions) or (step % every == 0 and self._characters < limit):
-                lines = [event.text for event in state.events(since=told) if not event.quiet]
                 picture = state.picture().html
+                lines = [event.text for event in state.events(since=told) if not event.quiet]
                 narrow = state.picture(compact=True).html
                 frames.append((step, lines[-_MOST_LINES:], self._runs(picture), self._runs(narrow)))
                 told = step
-        self.reels.append(Reel(sample, self._result(state), frames, picture))
+        self.replays.append(GameReplay(sample, self._result(state), frames, picture))
 
     def _runs(self, picture: str) -> list[int]:
         runs: list[int] = []

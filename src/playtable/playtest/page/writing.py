@@ -22,7 +22,7 @@ from playtable.playtest.measuring.forecasts import PLAYOUTS
 from playtable.playtest.measuring.subjects import Subjects
 from playtable.playtest.page import charts
 from playtable.playtest.page.heat import heat_map
-from playtable.playtest.page.replays import Reels
+from playtable.playtest.page.replays import GameReplays
 from playtable.rules.sheets import Rows
 from playtable.scene.markup import stylesheet
 from playtable.shell import shell_words
@@ -32,6 +32,7 @@ _FIGURE: Final = re.compile(r"(\d[\d.,]{0,20}(?: % ± [\d.]+| % \([\d.]+ to [\d.
 
 @functools.cache
 def templates() -> jinja2.Environment:
+    """Return the Jinja environment of the report and the comparison."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -62,13 +63,14 @@ def _unbroken(text: str) -> Markup:
 
 
 def page_of(report: BalanceReport, game: LoadedGame) -> str:
-    reels, fault = Reels(game), ""
+    """Return a balance report as one HTML page."""
+    replays, fault = GameReplays(game), ""
     try:
         for sample in report.sample_games:
-            reels.add(sample)
+            replays.add(sample)
     except RulesFault as error:  # A slip in the game's drawing must not cost the whole report.
         fault = str(error)
-    packed = gzip.compress(json.dumps(reels.as_json(), separators=(",", ":")).encode(), mtime=0)
+    packed = gzip.compress(json.dumps(replays.as_json(), separators=(",", ":")).encode(), mtime=0)
     page = templates().get_template("report.html")
     text = page.render(
         report=report,
@@ -76,9 +78,9 @@ def page_of(report: BalanceReport, game: LoadedGame) -> str:
         choice_groups=_grouped(report.choices),
         counter_groups=_counter_tables(report.counters),
         boards=list(_boards(report, game)),
-        reels=reels.reels,
+        replays=replays.replays,
         drawing_fault=fault,
-        packed_reels=base64.b64encode(packed).decode(),
+        packed_replays=base64.b64encode(packed).decode(),
         scene_styles=Markup(stylesheet()),
         playouts=PLAYOUTS,
     )
@@ -86,7 +88,7 @@ def page_of(report: BalanceReport, game: LoadedGame) -> str:
 
 
 def _command(report: BalanceReport, game: LoadedGame) -> str:
-    """What repeats the run. A path is cut to its file's name, since the page may be passed around."""
+    """Return the command that repeats the run. A path is cut to its name, since the page may be shared."""
     build = game._build
     words = ["playtable", "playtest", build.source.reference.replace("\\", "/").rpartition("/")[2]]
     words += ["--games", str(report.games), "--seed", str(report.seed)]
@@ -119,7 +121,10 @@ def _grouped(choices: Iterable[Choice]) -> list[list[Choice]]:
 
 
 def _favour(choice: Choice) -> tuple[bool, float]:
-    """By the interval's low end, so that what was seldom offered does not head a table by luck."""
+    """Return a sort key that puts the most favoured first.
+
+    By the interval's low end, so that what was seldom offered does not head a table by luck.
+    """
     return choice.move.startswith("answer"), -(choice.take_rate.low or 0) if choice.take_rate else 1
 
 

@@ -18,7 +18,7 @@ from playtable.errors import RecordError, UsageError, printable, quoted
 from playtable.files import write_atomically
 from playtable.playtest.running.identity import IN_MEMORY, VERSION, upgraded_from_format_1
 from playtable.playtest.running.jobs import Job, Total, games_in, lineups_in
-from playtable.playtest.running.scheduler import Venue
+from playtable.playtest.running.scheduler import JobScheduler
 from playtable.playtest.running.series import random_games
 from playtable.rules.flow.ending import STUCK
 
@@ -31,6 +31,8 @@ _LARGEST_MB: Final = 256
 
 
 class Storable(Total, Protocol):
+    """A total that a checkpoint can hold."""
+
     def as_json(self) -> Any: ...
     @classmethod
     def from_json(cls, data: Any) -> Self: ...
@@ -87,7 +89,7 @@ class Checkpoint:
         self._save()
 
     def total(self, key: str, empty: S) -> S:
-        """As far as that job has come."""
+        """Return what is kept under a key, or else `empty`."""
         if key in self._stored:
             try:
                 self._totals[key] = type(empty).from_json(self._stored[key])
@@ -101,14 +103,14 @@ class Checkpoint:
 
     def gather(
         self,
-        venue: Venue,
+        scheduler: JobScheduler,
         job: Job[S],
         key: str,
         empty: S,
         games: int,
         progress: Callable[[int], object] | None,
     ) -> S:
-        """As `Venue.gather`, going on from what is kept under the key."""
+        """As `JobScheduler.gather`, going on from what is kept under the key."""
         start = self.total(key, empty)
         if start.games > games:
             raise UsageError(
@@ -129,7 +131,7 @@ class Checkpoint:
             if progress is not None:
                 progress(total.games)
 
-        total = venue.gather(job, start, games, note)
+        total = scheduler.gather(job, start, games, note)
         self._totals[key], self._is_saved = total, self._is_saved and total is start
         return total
 
@@ -169,7 +171,10 @@ def _plays_alike_in_every_version(job: Job[Any]) -> bool:
 
 
 def _read(path: Path) -> dict[str, Any] | None:
-    """None if there is nothing to go on from. Any other kind of file is refused, and so never replaced."""
+    """Return a checkpoint's contents, or None if there is nothing to go on from.
+
+    Any other kind of file is refused, and so never replaced.
+    """
     shown, path = printable(str(path)), Path(os.path.expanduser(path))
     if not os.path.exists(path):
         return None

@@ -20,12 +20,12 @@ from typing import Any, Final
 
 from playtable.engine.loading.rules_version import library_digest
 from playtable.errors import PlaytableError, UsageError, printable, quoted
-from playtable.playtest.running.jobs import Job, Share, T, Workers, timed_share
+from playtable.playtest.running.jobs import Job, RangeResult, T, Workers, play_timed
 
 try:
     import distributed
 
-    from playtable.playtest.running.job_bundle import Parcel, pack, unpack
+    from playtable.playtest.running.job_bundle import JobBundle, pack, unpack
 except ImportError:
     raise UsageError("A cluster needs Dask. Install it with: pip install distributed") from None
 
@@ -44,27 +44,32 @@ _jobs: dict[tuple[str, bytes], Job[Any]] = {}
 
 
 class _RangeFailed(Exception):
-    """Its arguments are the first game, the count and the message. A cause could not be unpickled."""
+    """A range of games failed on a worker.
+
+    Its arguments are the first game, the count and the message. A cause could not be unpickled.
+    """
 
 
-def play_range(sent: tuple[str, Parcel], contents: Mapping[str, bytes], first: int, count: int) -> Share[Any]:
-    """What a worker runs."""
+def play_range(
+    sent: tuple[str, JobBundle], contents: Mapping[str, bytes], first: int, count: int
+) -> RangeResult[Any]:
+    """Play a range of a job's games on a Dask worker."""
     job = _job_in(*sent, contents)
     try:
-        return timed_share(job, first, count)
+        return play_timed(job, first, count)
     except PlaytableError as error:
         message = str(error)
     raise _RangeFailed(first, count, message)
 
 
-def _job_in(library: str, parcel: Parcel, contents: Mapping[str, bytes]) -> Job[Any]:
-    worker, key = distributed.get_worker(), (parcel.folder_name, parcel.job)
+def _job_in(library: str, bundle: JobBundle, contents: Mapping[str, bytes]) -> Job[Any]:
+    worker, key = distributed.get_worker(), (bundle.folder_name, bundle.job)
     problem = "It has another version of Playtable. Install the same one on every machine."
     with _unpacking:
         try:
             if library == library_digest():
                 if key not in _jobs:
-                    _jobs[key] = unpack(parcel, contents, Path(worker.local_directory, "playtable"))
+                    _jobs[key] = unpack(bundle, contents, Path(worker.local_directory, "playtable"))
                     if len(_jobs) > _JOBS_KEPT:
                         del _jobs[next(iter(_jobs))]
                 return _jobs[key]
@@ -74,6 +79,8 @@ def _job_in(library: str, parcel: Parcel, contents: Mapping[str, bytes]) -> Job[
 
 
 class Cluster:
+    """A connection to a Dask cluster, which is made at the first job."""
+
     def __init__(self, cluster: object) -> None:
         if not isinstance(cluster, distributed.Client) and not (isinstance(cluster, str) and cluster.strip()):
             raise UsageError(
@@ -108,19 +115,19 @@ class Cluster:
         return client
 
     @contextlib.contextmanager
-    def hire(self, job: Job[T]) -> Iterator[Workers[T]]:
-        parcel = pack(job, self._contents)
+    def start_workers(self, job: Job[T]) -> Iterator[Workers[T]]:
+        bundle = pack(job, self._contents)
         client = self._client
-        pending = weakref.WeakSet[Future[Share[T]]]()
+        pending = weakref.WeakSet[Future[RangeResult[T]]]()
         # The scheduler unpickles every task, and need not have Playtable: it sees only a name and bytes.
         function = client.submit(pkgutil.resolve_name, f"{__name__}:{play_range.__name__}", pure=False)
-        sent = self._sent((library_digest(), parcel))
-        if parcel.folder_name not in self._sent_files:
-            files = {digest: self._contents[digest] for digest in parcel.files.values()}
-            self._sent_files[parcel.folder_name] = self._sent(files)
-        contents = self._sent_files[parcel.folder_name]
+        sent = self._sent((library_digest(), bundle))
+        if bundle.folder_name not in self._sent_files:
+            files = {digest: self._contents[digest] for digest in bundle.files.values()}
+            self._sent_files[bundle.folder_name] = self._sent(files)
+        contents = self._sent_files[bundle.folder_name]
 
-        def submit(first: int, count: int) -> Future[Share[T]]:
+        def submit(first: int, count: int) -> Future[RangeResult[T]]:
             with _explained():
                 remote = client.submit(operator.call, function, sent, contents, first, count, pure=False)
                 future = asyncio.run_coroutine_threadsafe(_fetched(remote), client.loop.asyncio_loop)
@@ -141,7 +148,10 @@ class Cluster:
         raise PlaytableError(f"A game failed on the cluster, though not on this machine. {message}")
 
     def _sent(self, thing: object) -> Any:
-        """As a task, which the scheduler can run again, since scattered data would die with its worker."""
+        """Send data to the cluster.
+
+        As a task, which the scheduler can run again, since scattered data would die with its worker.
+        """
         with _explained(), warnings.catch_warnings(action="ignore"):
             return self._client.submit(pickle.loads, pickle.dumps(thing), pure=False)
 
@@ -162,7 +172,7 @@ class Cluster:
 
 
 def _leave(client: Any) -> None:
-    """A client that has lost its scheduler would log a traceback as it closes."""
+    """Close a client quietly. A client that has lost its scheduler would log a traceback as it closes."""
     logger = logging.getLogger("distributed.client")
     was_disabled, logger.disabled = logger.disabled, True
     try:

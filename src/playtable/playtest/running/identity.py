@@ -50,7 +50,7 @@ def identity_of(series: Series) -> dict[str, Any]:
         "bots' code": [sorted(map(str, stamps_of_file(bot.file).values())) for bot in own_bots if bot.file],
         IN_MEMORY: [_rules_in_memory(game), *(_bot_in_memory(bot) for bot in own_bots if not bot.file)],
         "rotate": lineup.rotate,
-        "measurements": [series.survey and dataclasses.asdict(series.survey)],
+        "measurements": [series.plan and dataclasses.asdict(series.plan)],
     }
 
 

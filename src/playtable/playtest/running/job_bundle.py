@@ -34,7 +34,9 @@ MOST_MB: Final = 256
 
 
 @dataclass(frozen=True)
-class Parcel:
+class JobBundle:
+    """A pickled job, and the files that it needs."""
+
     job: bytes
     files: Mapping[str, str]
     """The digest of each file, by its path on the sender's machine."""
@@ -48,8 +50,11 @@ class Parcel:
         return hashlib.sha256(repr(listing).encode(errors="replace")).hexdigest()[:16]
 
 
-def pack(job: Job[Any], contents: dict[str, bytes]) -> Parcel:
-    """`contents` gains each file under its digest, so that later parcels outlive an edit to it."""
+def pack(job: Job[Any], contents: dict[str, bytes]) -> JobBundle:
+    """Bundle a job for a cluster.
+
+    `contents` gains each file under its digest, so that later bundles outlive an edit to it.
+    """
     stream = io.BytesIO()
     packer = _Packer(stream)
     try:
@@ -68,7 +73,9 @@ def pack(job: Job[Any], contents: dict[str, bytes]) -> Parcel:
     places = {
         str(path): path.parts[shared:] if shared else (path.drive[:1], *path.parts[1:]) for path in files
     }
-    return Parcel(stream.getvalue(), {str(path): stamp for path, stamp in files.items()}, places, os.getcwd())
+    return JobBundle(
+        stream.getvalue(), {str(path): stamp for path, stamp in files.items()}, places, os.getcwd()
+    )
 
 
 def _contents_of(path: Path, stamp: str, room: int) -> bytes:
@@ -163,13 +170,13 @@ def _game(
     return game
 
 
-def unpack(parcel: Parcel, contents: Mapping[str, bytes], home: Path) -> Any:
+def unpack(bundle: JobBundle, contents: Mapping[str, bytes], home: Path) -> Any:
     """The job, with its files written to a folder under `home`."""
-    folder = Path(os.path.realpath(home)) / parcel.folder_name
-    copies = {path: folder.joinpath(*place) for path, place in parcel.places.items()}
+    folder = Path(os.path.realpath(home)) / bundle.folder_name
+    copies = {path: folder.joinpath(*place) for path, place in bundle.places.items()}
 
     def copy_of(file: str) -> Path | None:
-        return copies.get(os.path.normpath(os.path.join(parcel.current_folder, file)))
+        return copies.get(os.path.normpath(os.path.join(bundle.current_folder, file)))
 
     class Unpacker(pickle.Unpickler):
         def persistent_load(self, path: str) -> Path:
@@ -179,13 +186,13 @@ def unpack(parcel: Parcel, contents: Mapping[str, bytes], home: Path) -> Any:
         for path, copy in copies.items():
             if not copy.exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(contents[parcel.files[path]])
+                copy.write_bytes(contents[bundle.files[path]])
         # For modules that the sender found on its path, and not beside the rules.
         roots = list(
             dict.fromkeys(str(package_of(copy)[0]) for copy in copies.values() if copy.suffix == ".py")
         )
         sys.path.extend(roots)
         try:
-            return Unpacker(io.BytesIO(parcel.job)).load()
+            return Unpacker(io.BytesIO(bundle.job)).load()
         finally:
             sys.path[:] = [entry for entry in sys.path if entry not in roots]

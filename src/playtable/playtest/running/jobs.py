@@ -14,6 +14,8 @@ from playtable.playtest.running.lineup import Lineup
 
 
 class Total(Protocol):
+    """What a job's games add up to."""
+
     @property
     def games(self) -> int: ...
     def __add__(self, other: Self, /) -> Self: ...
@@ -24,13 +26,16 @@ T_co = TypeVar("T_co", bound=Total, covariant=True)
 
 
 class Job(Protocol[T_co]):
-    """A frozen dataclass. Its loaded games and lineups are its fields, or those of jobs among its fields."""
+    """Numbered games that can be played in any ranges.
+
+    A frozen dataclass. Its loaded games and lineups are its fields, or those of jobs among its fields.
+    """
 
     def play(self, first: int, count: int, cancelled: Callable[[], bool]) -> T_co:
         """Play a range of games, or raise CancelledError soon after `cancelled` is true."""
 
 
-class Share(NamedTuple, Generic[T]):
+class RangeResult(NamedTuple, Generic[T]):
     """What a worker hands back for a range of games."""
 
     total: T
@@ -39,7 +44,9 @@ class Share(NamedTuple, Generic[T]):
 
 @dataclass(frozen=True)
 class Workers(Generic[T]):
-    submit: Callable[[int, int], Future[Share[T]]]
+    """The threads, processes or machines that are ready to play one job."""
+
+    submit: Callable[[int, int], Future[RangeResult[T]]]
     """Takes the number of the first game, and how many to play."""
     capacity: Callable[[], int]
     """How many ranges to keep in hand just now. With 1, `submit` plays them before it returns."""
@@ -49,9 +56,10 @@ class Workers(Generic[T]):
     """A range of random games is held in memory, a row each."""
 
 
-def timed_share(job: Job[T], first: int, count: int, cancelled: Callable[[], bool] = bool) -> Share[T]:
+def play_timed(job: Job[T], first: int, count: int, cancelled: Callable[[], bool] = bool) -> RangeResult[T]:
+    """Play a range of games, and time it."""
     began = time.perf_counter()
-    return Share(job.play(first, count, cancelled), time.perf_counter() - began)
+    return RangeResult(job.play(first, count, cancelled), time.perf_counter() - began)
 
 
 def _fields_of(job: Any) -> dict[str, Any]:
@@ -64,10 +72,12 @@ def _parts_of(job: object) -> Iterator[object]:
 
 
 def games_in(job: Job[Any]) -> list[LoadedGame]:
+    """Return the loaded games of a job, and of the jobs within it."""
     return [part for part in _parts_of(job) if isinstance(part, LoadedGame)]
 
 
 def lineups_in(job: Job[Any]) -> list[Lineup]:
+    """Return the lineups of a job, and of the jobs within it."""
     return [part for part in _parts_of(job) if isinstance(part, Lineup)]
 
 

@@ -14,6 +14,8 @@ from playtable.errors import UsageError
 
 @dataclass(frozen=True)
 class Lineup:
+    """The bots of a run, and whether they change seats."""
+
     specs: tuple[str, ...]
     """By seat, in the first game."""
     rotate: bool
@@ -29,7 +31,7 @@ class Lineup:
         return self.kinds == ("random",)
 
     @property
-    def has_guests(self) -> bool:
+    def has_user_bots(self) -> bool:
         """Whether a user's bot plays. It holds the GIL, so it wants processes rather than threads."""
         return any(isinstance(spec, Guest) for spec in self.specs)
 

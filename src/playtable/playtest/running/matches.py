@@ -14,6 +14,8 @@ from playtable.rules.flow.chance import derive_seed
 
 
 class Match(NamedTuple):
+    """A finished game, with every decision that was made in it."""
+
     seed: int
     events: list[Event]
     offered: list[list[int]]

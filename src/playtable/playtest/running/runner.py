@@ -13,7 +13,7 @@ from playtable.playtest.report import Report, report_of
 from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, rotation_for, seed_for
 from playtable.playtest.running.identity import identity_of
 from playtable.playtest.running.lineup import lineup_for
-from playtable.playtest.running.scheduler import MOST_GAMES, ClusterSpec, Venue
+from playtable.playtest.running.scheduler import MOST_GAMES, ClusterSpec, JobScheduler
 from playtable.playtest.running.series import Series
 from playtable.playtest.statistics.tally import Tally
 
@@ -54,6 +54,14 @@ def playtest(
         progress: Called often, on this thread, with the count of finished games.
         cluster: The address of a Dask scheduler, or a `Client`, whose workers play instead.
         checkpoint: A file to keep the progress in. If it exists, the run goes on from there.
+
+    Raises:
+        Interrupted: At Ctrl-C, with the report on the games so far.
+        RulesFault: If the rules fail, with a record of the earliest such game.
+        UsageError: If an argument is unfit, or the checkpoint is another run's.
+
+    Example:
+        playtest("connect-four", 200, ["mcts:50", "random"], seed=1).by_bot[0].win_rate
     """
     games = checked_number(games, "games", 1, MOST_GAMES)
     seed = seed_for(seed, checkpoint)
@@ -81,7 +89,7 @@ def run_series(
     """The tally of the series' first games. After Ctrl-C it holds fewer than were asked for."""
     games = checked_number(games, "games", 1, MOST_GAMES)
     with (
-        Venue(workers, cluster) as venue,
+        JobScheduler(workers, cluster) as scheduler,
         Checkpoint(checkpoint, "playtest", lambda: identity_of(series)) as kept,
     ):
-        return kept.gather(venue, series, "games", Tally.empty(series.lineup), games, progress)
+        return kept.gather(scheduler, series, "games", Tally.empty(series.lineup), games, progress)

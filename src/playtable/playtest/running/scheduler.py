@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Final, Generic, Self, TypeAlias
 from playtable.engine import LoadedGame, replay
 from playtable.engine.arguments import checked_number
 from playtable.errors import PlaytableError, RulesFault, UsageError
-from playtable.playtest.running.jobs import Job, Share, T, Workers, games_in
-from playtable.playtest.running.workers import core_count, hire
+from playtable.playtest.running.jobs import Job, RangeResult, T, Workers, games_in
+from playtable.playtest.running.workers import core_count, start_workers
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -34,8 +34,8 @@ _MOST_DEATHS: Final = 3
 """How often in a row processes may die without a game being added, before the rules are blamed."""
 
 
-class Venue:
-    """Where jobs are played. A cluster is joined at the first job, and left with the `with` block."""
+class JobScheduler:
+    """Plays jobs here or on a cluster, which is joined at the first job and left with the `with` block."""
 
     def __init__(self, workers: int | None = None, cluster: ClusterSpec | None = None) -> None:
         if workers is not None and cluster is not None:
@@ -73,10 +73,14 @@ class Venue:
     def _finish(self, job: Job[T], run: _Run[T]) -> None:
         deaths: collections.Counter[int] = collections.Counter()
         while (left := run.games - run.total.games) > 0:
-            hiring = hire(job, min(self._workers, left)) if self._cluster is None else self._cluster.hire(job)
+            starting = (
+                start_workers(job, min(self._workers, left))
+                if self._cluster is None
+                else self._cluster.start_workers(job)
+            )
             try:
-                with hiring as hired, run.noting_interrupts(hired.capacity() > 1):
-                    return run.finish(hired)
+                with starting as workers, run.noting_interrupts(workers.capacity() > 1):
+                    return run.finish(workers)
             except BrokenExecutor:
                 deaths[run.total.games] += 1
                 if deaths[run.total.games] == _MOST_DEATHS:
@@ -86,7 +90,7 @@ class Venue:
 
 
 def _with_traceback(fault: RulesFault, games: list[LoadedGame]) -> RulesFault:
-    """A traceback cannot leave its process, so a worker's fault is made to happen again here."""
+    """Return a worker's fault with its traceback, which cannot leave a process, by repeating it here."""
     if fault.record is None or fault.__cause__ is None or fault.__cause__.__traceback__ is not None:
         return fault
     for game in games:
@@ -102,7 +106,9 @@ def _with_traceback(fault: RulesFault, games: list[LoadedGame]) -> RulesFault:
 
 
 class _Run(Generic[T]):
-    """`total` always holds games 0 to n - 1, never a later game that happened to finish sooner.
+    """One job in progress.
+
+    `total` always holds games 0 to n - 1, never a later game that happened to finish sooner.
 
     So a run that is cut short does not favour short games, and a fault is always the earliest one.
     """
@@ -115,8 +121,8 @@ class _Run(Generic[T]):
         self._range_size = 1
 
     def finish(self, workers: Workers[T]) -> None:
-        ranges = collections.deque[Future[Share[T]]]()
-        busy: set[Future[Share[T]]] = set()
+        ranges = collections.deque[Future[RangeResult[T]]]()
+        busy: set[Future[RangeResult[T]]] = set()
         handed_out = self.total.games
         while self.total.games < self.games and not self._interrupted:
             self._progress(self.total)
@@ -135,13 +141,16 @@ class _Run(Generic[T]):
         self._progress(self.total)
 
     def _next_size(self, left: int, capacity: int) -> int:
-        """Ranges shrink toward the end, so that the workers finish together."""
+        """Return the size of the next range.
+
+        Ranges shrink toward the end, so that the workers finish together.
+        """
         return min(self._range_size, left, max(left // capacity, self._range_size // 8, 1))
 
-    def _resize(self, share: Share[T], workers: Workers[T]) -> None:
+    def _resize(self, result: RangeResult[T], workers: Workers[T]) -> None:
         """Aim for ranges of the length that suits the workers, growing warily as games vary."""
-        played = share.total.games
-        fitting = int(played * workers.range_seconds / max(share.seconds, 1e-6))
+        played = result.total.games
+        fitting = int(played * workers.range_seconds / max(result.seconds, 1e-6))
         self._range_size = max(1, min(fitting, 4 * played, workers.largest_range))
 
     @contextlib.contextmanager

@@ -12,7 +12,7 @@ import numpy as np
 
 from playtable.engine import LoadedGame
 from playtable.engine.running.backends import Finish
-from playtable.playtest.measuring.schedule import Survey
+from playtable.playtest.measuring.schedule import MeasurementPlan
 from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.matches import Match, play_match, playout_match
 from playtable.playtest.statistics.tally import Games, Tally
@@ -21,23 +21,26 @@ from playtable.rules.flow.chance import derive_seed
 
 @dataclass(frozen=True)
 class Series:
-    """All that a worker needs. Game `n` has the seed `derive_seed(seed, n)`, and its bots' come from that."""
+    """The games of a run: rules, bots and a seed.
+
+    All that a worker needs. Game `n` has the seed `derive_seed(seed, n)`, and its bots' come from that.
+    """
 
     game: LoadedGame
     lineup: Lineup
     seed: int
-    survey: Survey | None = None
+    plan: MeasurementPlan | None = None
     """What to measure for a balance report."""
 
     def play(self, first: int, count: int, cancelled: Callable[[], bool]) -> Tally:
         """Play a range of games, or raise CancelledError soon after `cancelled` is true."""
-        if self.survey is None:
+        if self.plan is None:
             return Tally.of(self.games(first, count, cancelled), self.lineup)
-        from playtable.playtest.measuring.measurer import Surveyor
+        from playtable.playtest.measuring.measurer import Measurer
 
-        surveyor = Surveyor(self.game, self.survey, cancelled)
-        games = self.games(first, count, cancelled, surveyor.measure, self.survey.measured_games)
-        return dataclasses.replace(Tally.of(games, self.lineup), measures=surveyor.finish())
+        measurer = Measurer(self.game, self.plan, cancelled)
+        games = self.games(first, count, cancelled, measurer.measure, self.plan.measured_games)
+        return dataclasses.replace(Tally.of(games, self.lineup), measures=measurer.finish())
 
     def games(
         self,

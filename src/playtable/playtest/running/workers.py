@@ -22,12 +22,12 @@ from playtable.engine.running.watchdog import WATCHDOG
 from playtable.errors import PlaytableError
 from playtable.playtest.running.jobs import (
     Job,
-    Share,
+    RangeResult,
     T,
     Workers,
     games_in,
     lineups_in,
-    timed_share,
+    play_timed,
     with_engines_settled,
 )
 
@@ -46,13 +46,13 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def hire(job: Job[T], count: int) -> AbstractContextManager[Workers[T]]:
-    """Processes, or for compiled rules threads where a process would be slow or unsafe to start.
+def start_workers(job: Job[T], count: int) -> AbstractContextManager[Workers[T]]:
+    """Start processes for a job, or threads for compiled rules where a process is slow or unsafe.
 
     Compiled rules run outside the GIL, but in a small game a third of the time is Python between searches.
     """
-    has_guests = any(lineup.has_guests for lineup in lineups_in(job))
-    if not has_guests and all(game.engine == "compiled" for game in games_in(job)):
+    has_user_bots = any(lineup.has_user_bots for lineup in lineups_in(job))
+    if not has_user_bots and all(game.engine == "compiled" for game in games_in(job)):
         if count == 1 or not _can_fork():
             return _threads(job, count)
         if not all(lineup.is_random for lineup in lineups_in(job)):
@@ -65,11 +65,11 @@ def hire(job: Job[T], count: int) -> AbstractContextManager[Workers[T]]:
 
 @contextlib.contextmanager
 def _this_thread(job: Job[T]) -> Iterator[Workers[T]]:
-    """Here `breakpoint()` works in the rules."""
+    """Play on the calling thread, where `breakpoint()` works in the rules."""
 
-    def submit(first: int, count: int) -> Future[Share[T]]:
-        future = Future[Share[T]]()
-        future.set_result(timed_share(job, first, count))
+    def submit(first: int, count: int) -> Future[RangeResult[T]]:
+        future = Future[RangeResult[T]]()
+        future.set_result(play_timed(job, first, count))
         return future
 
     yield Workers(submit, lambda: 1)
@@ -81,7 +81,7 @@ def _threads(job: Job[T], count: int) -> Iterator[Workers[T]]:
     pool = ThreadPoolExecutor(count, "playtest")
     try:
         yield Workers(
-            lambda first, size: pool.submit(timed_share, job, first, size, stop.is_set), lambda: 2 * count
+            lambda first, size: pool.submit(play_timed, job, first, size, stop.is_set), lambda: 2 * count
         )
     finally:
         stop.set()
@@ -89,7 +89,10 @@ def _threads(job: Job[T], count: int) -> Iterator[Workers[T]]:
 
 
 def _can_fork() -> bool:
-    """A fork takes along rules from a notebook or a script, but is safe only without other threads."""
+    """Return whether this process may fork.
+
+    A fork takes along rules from a notebook or a script, but is safe only without other threads.
+    """
     return sys.platform == "linux" and WATCHDOG.is_alone() and not multiprocessing.current_process().daemon
 
 
@@ -126,7 +129,7 @@ def _processes(job: Job[T], count: int, method: str) -> Iterator[Workers[T]]:
     stopped, stop = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(count, context, _serve, (job, stopped))
 
-    def submit(first: int, size: int) -> Future[Share[T]]:
+    def submit(first: int, size: int) -> Future[RangeResult[T]]:
         with _interrupts_held():  # A process may start here, and must not hear Ctrl-C while it does.
             return pool.submit(_play_served, first, size)
 
@@ -159,7 +162,10 @@ def _serve(job: Job[T], stopped: Any) -> None:
 
 
 def _keep_to_one_thread() -> None:
-    """Every core has a worker already, and the threads of bots' libraries would spin against each other."""
+    """Limit bots' libraries to one thread.
+
+    Every core has a worker already, and the threads of bots' libraries would spin against each other.
+    """
     threads = os.environ.setdefault("OMP_NUM_THREADS", "1")
     if threads == "1" and (torch := sys.modules.get("torch")):
         torch.set_num_threads(1)  # It reads the variable only when it is imported.
@@ -173,9 +179,9 @@ def _exit_when_unwanted(stopped: Any) -> None:
     os._exit(0)
 
 
-def _play_served(first: int, count: int) -> Share[Any]:
+def _play_served(first: int, count: int) -> RangeResult[Any]:
     try:
-        return timed_share(_job, first, count)
+        return play_timed(_job, first, count)
     except PlaytableError as error:
         # Once Dask is imported, causes are pickled too, and one that will not unpickle would break the pool.
         if error.__cause__ is not None:

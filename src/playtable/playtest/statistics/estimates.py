@@ -24,6 +24,16 @@ class Estimate:
     high: float | None
 
 
+def low_of(estimate: Estimate | None) -> float:
+    """Return an interval's low end, which is minus infinity if there is no interval."""
+    return -math.inf if estimate is None or estimate.low is None else estimate.low
+
+
+def high_of(estimate: Estimate | None) -> float:
+    """Return an interval's high end, which is infinity if there is no interval."""
+    return math.inf if estimate is None or estimate.high is None else estimate.high
+
+
 def z_for(risk: float, comparisons: int = 1) -> float:
     """How many standard errors keep the chance of any false alarm among these comparisons below `risk`."""
     return -NormalDist().inv_cdf(risk / max(comparisons, 1) / 2)

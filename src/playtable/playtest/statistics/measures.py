@@ -23,7 +23,10 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Measures:
-    """Only whole numbers are added, so that no order of adding can change a digit."""
+    """The tables of sums, and the example games, of a balance report.
+
+    Only whole numbers are added, so that no order of adding can change a digit.
+    """
 
     tables: dict[str, dict[str, Row]] = field(default_factory=dict)
     examples: dict[str, Example] = field(default_factory=dict)

@@ -88,7 +88,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Tally:
-    """Tallies add up to the same total in any order and grouping."""
+    """The totals of a run. Tallies add up to the same in any order and grouping."""
 
     seats: tuple[Standing, ...]
     bots: tuple[Standing, ...]
@@ -202,5 +202,6 @@ def _standing(games: Games, rows: slice, seats: list[int]) -> Standing:
 
 
 def moments_in(observed: NDArray[Any]) -> Moments:
+    """Return the exact moments of an array of finite values."""
     values, counts = np.unique(observed, return_counts=True)
     return Moments.of(values.tolist(), counts.tolist())

@@ -23,8 +23,8 @@ _MOST_SEATS_IN_ROTATION: Final = 6
 
 
 @dataclass(frozen=True)
-class Fixtures:
-    """All that a worker needs. The games come in rounds, and all those of a round have one seed."""
+class Pairings:
+    """A tournament's games. They come in rounds, and all those of a round have one seed."""
 
     game: LoadedGame
     lineup: Lineup

@@ -28,7 +28,10 @@ _PRECISION: Final = 1e-6
 
 
 class Ratings:
-    """Row 0 of each array is the estimate itself, and each other row a draw from the posterior."""
+    """The Elo ratings of a tournament's bots.
+
+    Row 0 of each array is the estimate itself, and each other row a draw from the posterior.
+    """
 
     def __init__(self, pairs: Sequence[tuple[int, int]], rounds: Mapping[tuple[Fraction, ...], int]) -> None:
         """`rounds` counts the ways that rounds went. A way has, for each pair, the first one's score."""
@@ -46,7 +49,7 @@ class Ratings:
         self._elo = _ELO * _strengths(pairs, won, lost)
 
     def of(self, entrant: int) -> Estimate:
-        """The ratings have a mean of 0."""
+        """Return a bot's rating. The ratings have a mean of 0."""
         return _summed_up(self._elo[:, entrant], 1)
 
     def lead(self, entrant: int, other: int) -> Estimate:

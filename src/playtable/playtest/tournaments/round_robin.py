@@ -17,10 +17,10 @@ from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, seed_fo
 from playtable.playtest.running.identity import identity_of
 from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.runner import Interrupted
-from playtable.playtest.running.scheduler import ClusterSpec, Venue
+from playtable.playtest.running.scheduler import ClusterSpec, JobScheduler
 from playtable.playtest.running.series import Series, games_of, random_games
 from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate
-from playtable.playtest.tournaments.pairings import Fixtures, Scoresheet
+from playtable.playtest.tournaments.pairings import Pairings, Scoresheet
 from playtable.playtest.tournaments.ratings import Ratings
 
 FORMAT: Final = 1
@@ -108,46 +108,51 @@ def tournament(
     if cooperative is not None and not cooperative and game.players == 1:
         raise UsageError(f"This game of {game.title} has one seat, so bots cannot play against each other.")
     pilot = random_games(game, _PILOT_GAMES, 0) if cooperative is None else None
-    fixtures = Fixtures(
+    pairings = Pairings(
         game, Lineup(entrants, False), seed, pilot.is_cooperative if pilot else bool(cooperative)
     )
-    series = Series(game, fixtures.lineup, seed)
+    series = Series(game, pairings.lineup, seed)
     with (
-        Venue(workers, cluster) as venue,
+        JobScheduler(workers, cluster) as scheduler,
         Checkpoint(checkpoint, "tournament", lambda: identity_of(series)) as kept,
     ):
-        sheet, total = _play(venue, kept, fixtures, games, progress)
+        sheet, total = _play(scheduler, kept, pairings, games, progress)
         if pilot and not pilot.is_contested and sheet.games == total:
             # Random players may never get far enough to show what kind of game it is. The bots' games do.
             played = games_of(0, [(0, finish) for finish in sheet.results])
-            if played.is_contested if fixtures.cooperative else played.is_cooperative:
-                fixtures = replace(fixtures, cooperative=not fixtures.cooperative)
-                sheet, total = _play(venue, kept, fixtures, games, progress)
-    standings = _standings(fixtures, sheet, total)
+            if played.is_contested if pairings.cooperative else played.is_cooperative:
+                pairings = replace(pairings, cooperative=not pairings.cooperative)
+                sheet, total = _play(scheduler, kept, pairings, games, progress)
+    standings = _standings(pairings, sheet, total)
     if standings.interrupted:
         raise Interrupted(standings)
     return standings
 
 
 def _play(
-    venue: Venue,
+    scheduler: JobScheduler,
     kept: Checkpoint,
-    fixtures: Fixtures,
+    pairings: Pairings,
     games: int,
     progress: Callable[[int, int], object] | None,
 ) -> tuple[Scoresheet, int]:
     """Play a tournament's games, and return them with how many were planned."""
-    total = fixtures.round_size * (games if fixtures.cooperative else (games + 1) // 2)
+    total = pairings.round_size * (games if pairings.cooperative else (games + 1) // 2)
     if total > MOST_GAMES:
         raise UsageError(
             f"That makes {total:,} games in all, and the limit is {MOST_GAMES:,}. Ask for fewer."
         )
     watcher = None if progress is None else lambda finished: progress(finished, total)
-    key = "co-operative" if fixtures.cooperative else "competitive"
-    return kept.gather(venue, fixtures, key, Scoresheet(), total, watcher), total
+    key = "co-operative" if pairings.cooperative else "competitive"
+    return kept.gather(scheduler, pairings, key, Scoresheet(), total, watcher), total
 
 
 def entrants_of(bots: str | Sequence[BotSpec]) -> tuple[str, ...]:
+    """Return the bots' descriptions.
+
+    Raises:
+        UsageError: If there are too few or too many, or one is named twice.
+    """
     entrants = described_apart(bots)
     if not 2 <= len(entrants) <= MOST_BOTS:
         raise UsageError(
@@ -160,31 +165,31 @@ def entrants_of(bots: str | Sequence[BotSpec]) -> tuple[str, ...]:
     return entrants
 
 
-def _standings(fixtures: Fixtures, sheet: Scoresheet, requested: int) -> Standings:
-    game = fixtures.game
-    sheet = Scoresheet(sheet.results[: sheet.games - sheet.games % fixtures.round_size])
+def _standings(pairings: Pairings, sheet: Scoresheet, requested: int) -> Standings:
+    game = pairings.game
+    sheet = Scoresheet(sheet.results[: sheet.games - sheet.games % pairings.round_size])
     return Standings(
         game=game.name,
         title=game.title,
         players=game.players,
         options=plain_options(game.options),
         max_actions=game.max_actions,
-        seed=fixtures.seed,
-        cooperative=fixtures.cooperative,
+        seed=pairings.seed,
+        cooperative=pairings.cooperative,
         games=sheet.games,
         requested_games=requested,
         undecided=sum(not any(finish.verdicts) for finish in sheet.results),
         interrupted=sheet.games < requested,
-        bots=_ranked(fixtures, sheet) if sheet.games else (),
+        bots=_ranked(pairings, sheet) if sheet.games else (),
     )
 
 
-def _ranked(fixtures: Fixtures, sheet: Scoresheet) -> tuple[Standing, ...]:
-    names = [str(spec) for spec in fixtures.lineup.specs]
+def _ranked(pairings: Pairings, sheet: Scoresheet) -> tuple[Standing, ...]:
+    names = [str(spec) for spec in pairings.lineup.specs]
     games, seats, wins = ([0] * len(names) for _ in range(3))
     returns = [0.0] * len(names)
     for number, finish in enumerate(sheet.results):
-        seating = fixtures.seating(number)
+        seating = pairings.seating(number)
         for entrant in set(seating):
             games[entrant] += 1
         for entrant, verdict, stake in zip(seating, finish.verdicts, finish.returns, strict=True):
@@ -192,7 +197,7 @@ def _ranked(fixtures: Fixtures, sheet: Scoresheet) -> tuple[Standing, ...]:
             wins[entrant] += verdict > 0
             returns[entrant] += stake
     has_stakes = any(finish.stakes for finish in sheet.results)
-    ratings = Ratings(fixtures.pairs, fixtures.rounds(sheet))
+    ratings = Ratings(pairings.pairs, pairings.rounds(sheet))
     order = sorted(range(len(names)), key=lambda entrant: -ratings.of(entrant).value)
     return tuple(
         Standing(

@@ -25,7 +25,10 @@ _SPAN: Final = re.compile(rf"{_NUMBER}\.\.\.?{_NUMBER}(?::{_NUMBER})?")
 
 @dataclass(frozen=True)
 class Dimension:
-    """Its values are numbered, so that the search deals only in whole numbers and never repeats by a hair."""
+    """One option that tuning varies.
+
+    Its values are numbered, so that the search deals only in whole numbers and never repeats by a hair.
+    """
 
     name: str
     size: int
@@ -57,6 +60,7 @@ class Dimension:
 
 
 def dimensions_of(game: LoadedGame, vary: Mapping[str, RangeSpec]) -> list[Dimension]:
+    """Return what tuning varies, from the ranges as a user wrote them."""
     if not isinstance(vary, Mapping) or not vary:
         raise UsageError('Say which options to vary, and over what: {"head_start": range(7)}.')
     dimensions = [_dimension(game, str(name).strip(), spec) for name, spec in vary.items()]
@@ -137,7 +141,10 @@ def _described(game: LoadedGame, name: str) -> tuple[Any, object]:
 
 
 def _require_fit(game: LoadedGame, dimension: Dimension) -> None:
-    """A slip is caught before any game is played. The rules may still refuse some numbers of a span."""
+    """Refuse a value that the option cannot take.
+
+    A slip is caught before any game is played. The rules may still refuse some numbers of a span.
+    """
     places = (
         range(dimension.size) if dimension.listed else sorted({0, dimension.size // 2, dimension.size - 1})
     )

@@ -40,6 +40,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Tuning:
+    """What tuning found: the best settings, and how they did on fresh seeds."""
+
     game: str
     title: str
     players: int

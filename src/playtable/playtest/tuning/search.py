@@ -22,7 +22,7 @@ from playtable.playtest.running.checkpoints import Checkpoint, FileSpec, rotatio
 from playtable.playtest.running.identity import identity_of
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.runner import Interrupted
-from playtable.playtest.running.scheduler import ClusterSpec, Venue
+from playtable.playtest.running.scheduler import ClusterSpec, JobScheduler
 from playtable.playtest.running.series import Series
 from playtable.playtest.statistics.tally import Tally
 from playtable.playtest.tuning.ranges import Dimension, RangeSpec, dimensions_of
@@ -80,10 +80,10 @@ def tune(
     confirm = _CONFIRMATION * games if confirm is None else checked_number(confirm, "confirm", 1, _MOST_GAMES)
     series = Series(game, lineup, seed)
     with (
-        Venue(workers, cluster) as venue,
+        JobScheduler(workers, cluster) as scheduler,
         Checkpoint(checkpoint, "tune", lambda: identity_of(series)) as kept,
     ):
-        search = _Search(series, dimensions, aims, _Budget(trials, games, confirm), venue, kept, progress)
+        search = _Search(series, dimensions, aims, _Budget(trials, games, confirm), scheduler, kept, progress)
         try:
             with _quiet(optuna):
                 search.explore(optuna)
@@ -95,6 +95,7 @@ def tune(
 
 
 def require_optuna() -> ModuleType:
+    """Return the Optuna module, or raise a UsageError that says how to install it."""
     try:
         import optuna
     except ImportError:
@@ -114,6 +115,8 @@ def _quiet(optuna: Any) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class _Budget:
+    """How many settings to try, and how many games to play."""
+
     trials: int
     games: int
     confirm: int
@@ -121,6 +124,8 @@ class _Budget:
 
 @dataclass(eq=False)
 class _Candidate:
+    """Settings that have been tried, with their totals so far."""
+
     settings: dict[str, Any]
     tally: Tally
     refusal: str | None = None
@@ -129,7 +134,9 @@ class _Candidate:
 
 
 class _Search:
-    """Every candidate plays the same seeds, so luck does little to their order.
+    """A tuning in progress.
+
+    Every candidate plays the same seeds, so luck does little to their order.
 
     Nothing but the totals is kept in a checkpoint. A resumed search makes the same choices again, and finds
     their games already played.
@@ -141,12 +148,12 @@ class _Search:
         dimensions: Sequence[Dimension],
         targets: Sequence[Target],
         budget: _Budget,
-        venue: Venue,
+        scheduler: JobScheduler,
         checkpoint: Checkpoint,
         progress: Callable[[int, int], object] | None,
     ) -> None:
         self._series, self._dimensions, self._targets, self._budget = series, dimensions, targets, budget
-        self._venue, self._checkpoint, self._progress = venue, checkpoint, progress
+        self._scheduler, self._checkpoint, self._progress = scheduler, checkpoint, progress
         self._candidates: dict[tuple[int, ...], _Candidate] = {}
         self._fresh_seed = checked_seed(series.seed + 1)
         self._before = self._after = self._empty = Tally.empty(series.lineup)
@@ -187,7 +194,10 @@ class _Search:
         return [current] if len(current) == len(self._dimensions) else []
 
     def run_off(self) -> None:
-        """One trial's games are too few to tell the best apart, and the luckiest would win."""
+        """Play more games with the best candidates.
+
+        One trial's games are too few to tell the best apart, and the luckiest would win.
+        """
         for count, times in _RUN_OFF if len(self._ranked()) > 1 else ():
             field = self._ranked()[:count]
             for candidate in field:
@@ -211,7 +221,10 @@ class _Search:
         return sorted(played, key=lambda each: (-each.rounds, self._loss(each), self._distance(each)))
 
     def _distance(self, candidate: _Candidate) -> float:
-        """Of settings that do equally well, the one that changes least is best."""
+        """Return how far settings lie from the present ones.
+
+        Of settings that do equally well, the one that changes least is best.
+        """
         places = next(places for places, each in self._candidates.items() if each is candidate)
         return sum(
             abs(place - each.current_place) / each.size if each.is_ordered else place != each.current_place
@@ -238,14 +251,14 @@ class _Search:
 
         if tally.games < games:
             series = replace(self._series, game=self._loaded(settings), seed=seed)
-            tally = self._checkpoint.gather(self._venue, series, key, start, games, show)
+            tally = self._checkpoint.gather(self._scheduler, series, key, start, games, show)
         if tally.games < games:
             raise KeyboardInterrupt
         show(games)
         return tally
 
     def _loaded(self, settings: Mapping[str, Any]) -> LoadedGame:
-        """From the rules and cards as they were first loaded, whatever has been edited since."""
+        """Load these settings into the rules as first loaded, whatever has been edited since."""
         game, build = self._series.game, self._series.game._build
         engine = game._requested if game.engine == "compiled" else "interpreted"
         try:

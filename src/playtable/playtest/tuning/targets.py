@@ -41,6 +41,8 @@ _UNKNOWN: Final = 1e12
 
 @dataclass(frozen=True)
 class Target:
+    """A figure of a playtest, and the band that it should lie in."""
+
     label: str
     is_share: bool
     low: float | None
@@ -48,7 +50,10 @@ class Target:
     read: _Reader
 
     def loss(self, tally: Tally) -> float:
-        """0 at the band's middle and 1 at its edge. With one edge, the middle is a tolerance inside."""
+        """Return how far the figure misses.
+
+        0 at the band's middle and 1 at its edge. With one edge, the middle is a tolerance inside.
+        """
         if (estimate := self.read(tally)) is None:
             return _UNKNOWN
         if self.low is not None and self.high is not None:
@@ -59,7 +64,7 @@ class Target:
         return min(distance, math.sqrt(_UNKNOWN)) ** 2 + _OUTSIDE * (not self._holds(estimate.value))
 
     def verdict(self, estimate: Estimate | None) -> Verdict:
-        """Met if the whole interval lies in the band, and likely if only the figure does."""
+        """Return "met" if the whole interval lies in the band, and "likely" if only the figure does."""
         if estimate is None or not self._holds(estimate.value):
             return "missed"
         return "met" if self._holds(estimate.low) and self._holds(estimate.high) else "likely"
@@ -77,6 +82,7 @@ def _tolerance(aim: float, is_share: bool) -> float:
 
 
 def targets_of(game: LoadedGame, lineup: Lineup, written: str | Sequence[str]) -> list[Target]:
+    """Parse targets such as "even" or "length=30..50"."""
     texts = [written] if isinstance(written, str) else written
     if not isinstance(texts, Sequence) or not texts or not all(isinstance(text, str) for text in texts):
         raise UsageError(f"A target is text, not {quoted(written)}. {_FORMS}")
@@ -99,7 +105,7 @@ def _parsed(game: LoadedGame, lineup: Lineup, text: str) -> Iterator[Target]:
 
 
 def _even_seats(game: LoadedGame, lineup: Lineup, text: str, sign: str, rest: str) -> Iterator[Target]:
-    """Draws are left aside: each seat should have its part of the wins."""
+    """Yield a target for each seat's share of the wins, draws aside."""
     if game.players < 2:
         raise UsageError(
             f"{game.title} has one seat, so there are none to even out. Try the target wins=50%."

@@ -30,6 +30,7 @@ class LegalActions(spaces.Discrete[np.int64]):
 
 
 def observation_box(observer: Observer) -> spaces.Space[Any]:
+    """Return the Gymnasium space of a game's observations."""
     return spaces.Box(*observer.bounds(), dtype=np.float32)
 
 
@@ -86,6 +87,6 @@ class Episodes:
         return self.state.describe(seat) if self.render_mode == "ansi" else None
 
     def show(self, seat: int | None) -> None:
-        """In the `human` mode, every step renders itself."""
+        """Render a step by itself, in the `human` mode."""
         if self.render_mode == "human":
             self.render(seat)

@@ -24,7 +24,10 @@ _OWN_STREAM: Final = 2
 
 
 class SoloEnv(gymnasium.Env[NDArray[np.float32], Any]):
-    """A step plays the learner's action, and then the bots' until it may act again."""
+    """One learner against bots.
+
+    A step plays the learner's action, and then the bots' until it may act again.
+    """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
     action_space: LegalActions
@@ -70,10 +73,10 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], Any]):
         super().reset(seed=None if seed is None else checked_seed(seed) % (1 << 64))
         players = self.game.players
         for attempt in range(_MOST_TRIES):
-            dice = Generator(derive_seed(self._episodes.start(None if attempt else seed), _OWN_STREAM))
-            self.seat = dice.below(players) if self._wanted_seat is None else self._wanted_seat
+            rng = Generator(derive_seed(self._episodes.start(None if attempt else seed), _OWN_STREAM))
+            self.seat = rng.below(players) if self._wanted_seat is None else self._wanted_seat
             self._bots = {
-                (self.seat + distance) % players: make_bot(spec, dice.word())
+                (self.seat + distance) % players: make_bot(spec, rng.word())
                 for distance, spec in enumerate(self._opponents, 1)
             }
             self._play_bots(self._episodes.state)
@@ -101,7 +104,10 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], Any]):
         return self._episodes.render(self.seat)
 
     def _play_bots(self, state: State) -> None:
-        """Seats that may act together do so in order, so that the learner cannot shut the bots out."""
+        """Play until the learner may act.
+
+        Seats that may act together do so in order, so that the learner cannot shut the bots out.
+        """
         while state.seat is not None and state.seat != self.seat:
             state.apply(self._bots[state.seat].choose(state))
 

@@ -28,7 +28,7 @@ _registered: dict[str, type[SpielGame]] = {}
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
-    """`register` makes a subclass for each game."""
+    """A Playtable game in OpenSpiel. `register` makes a subclass for each game."""
 
     observer: ClassVar[Observer]
     game_type: ClassVar[Any]
@@ -55,18 +55,23 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def max_chance_nodes_in_history(self) -> int:
         return 1 << 29 if self.observer._apparatus.has_chance else 0
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: dict[str, Any] | None = None) -> _Watcher:
+    def make_py_observer(
+        self, iig_obs_type: Any = None, params: dict[str, Any] | None = None
+    ) -> _SpielObserver:
         if params:
             raise UsageError(f"Playtable's observations take no parameters, but were given {quoted(params)}.")
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         is_own = wanted.public_info and wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if not is_own and (self.observer._apparatus.has_secrets or not wanted.public_info):
             raise UsageError("Playtable observes all that one seat knows, public and private together.")
-        return _Watcher(self.observer, wanted.perfect_recall)
+        return _SpielObserver(self.observer, wanted.perfect_recall)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    """Seats that may act together are asked in order, and their secret moves stay secret."""
+    """A position in OpenSpiel.
+
+    Seats that may act together are asked in order, and their secret moves stay secret.
+    """
 
     def __init__(self, game: SpielGame, node: Node, mover: int | None = None) -> None:
         super().__init__(game)
@@ -143,7 +148,7 @@ def _course(node: Node) -> str:
     return ", ".join(words)
 
 
-class _Watcher:
+class _SpielObserver:
     """What OpenSpiel calls an observer. No array of a fixed size has perfect recall, so that one has none."""
 
     def __init__(self, observer: Observer, recalls: bool) -> None:
@@ -226,6 +231,7 @@ def _name_of(observer: Observer) -> str:
 
 
 def state_for(game: SpielGame, state: State, seat: int) -> SpielState:
+    """Return a Playtable state as OpenSpiel's, with this seat to act."""
     return SpielState(game, Node.at(game.observer.game, state), None if seat == state.seat else seat)
 
 
@@ -245,7 +251,7 @@ class SpielBot:
                 f"Give a function from an OpenSpiel game and a seat to a bot, not {quoted(make)}."
             )
         self._make = make
-        self._dice = Generator(checked_seed(seed))
+        self._rng = Generator(checked_seed(seed))
         self._made: dict[tuple[object, int], tuple[SpielGame, Any]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -254,18 +260,18 @@ class SpielBot:
     def choose(self, state: State, seat: int | None = None) -> Action:
         if not isinstance(state, State):
             raise UsageError(f"A bot chooses from a state, not {quoted(state)}. `game.start()` makes one.")
-        looker = observer(state.game)
-        seat = looker._checked(state, seat)
+        watched = observer(state.game)
+        seat = watched._checked(state, seat)
         legal = {action.number: action for action in state.legal_actions(seat)}
         if not legal:
             raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")
         key = (state.game._build, seat)
         if key not in self._made:
-            game = register(looker, None, None)
+            game = register(watched, None, None)
             self._made[key] = game, self._make(game, seat)
         game, bot = self._made[key]
         if game.observer._apparatus.has_secrets or game.observer._apparatus.has_chance:
-            state = state.resample(seat, self._dice.word())
+            state = state.resample(seat, self._rng.word())
         number = as_integer(answer := _step(bot, state_for(game, state, seat)))
         if number not in legal:
             raise IllegalAction(

@@ -18,7 +18,10 @@ from playtable.rl.observing import Observer
 
 
 class _Seats:
-    """Seat `n` is the agent `player_n`. All stay to the end, since one that is out may still win."""
+    """What both environments share.
+
+    Seat `n` is the agent `player_n`. All stay to the end, since one that is out may still win.
+    """
 
     def __init__(self, observer: Observer, render_mode: str | None = None) -> None:
         self._episodes = Episodes(observer, render_mode)
@@ -86,7 +89,10 @@ class _Seats:
 
 
 class TurnsEnv(_Seats, AECEnv):  # type: ignore[misc]
-    """Where several seats may act, they are asked one after another, and secret moves stay secret."""
+    """PettingZoo's AEC environment.
+
+    Where several seats may act, they are asked one after another, and secret moves stay secret.
+    """
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._episodes.start(seed)
@@ -114,7 +120,10 @@ class TurnsEnv(_Seats, AECEnv):  # type: ignore[misc]
 
 
 class TogetherEnv(_Seats, ParallelEnv):  # type: ignore[misc]
-    """A step plays one action for each seat that may act. The others have an empty mask, and are ignored."""
+    """PettingZoo's parallel environment.
+
+    A step plays one action for each seat that may act. The others have an empty mask, and are ignored.
+    """
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None

@@ -11,12 +11,15 @@ _ROUNDING: Final = 1e-9
 
 
 class Utility(NamedTuple):
+    """Whether a game's returns sum to zero, and their bounds."""
+
     is_zero_sum: bool
     least: float
     most: float
 
 
 def sums_to_zero(returns: tuple[float, ...] | list[float]) -> bool:
+    """Return whether one game's returns sum to zero, but for rounding."""
     return abs(sum(returns)) <= _ROUNDING * max(map(abs, returns))
 
 

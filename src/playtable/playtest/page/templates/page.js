@@ -36,11 +36,11 @@ for (const link of document.querySelectorAll("nav a")) {
   });
 }
 
-const player = document.querySelector(".reels");
+const player = document.querySelector(".replays");
 if (player) {
-  const bytes = Uint8Array.from(atob(document.getElementById("reels").textContent), (c) => c.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(document.getElementById("replays").textContent), (c) => c.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const { pieces, reels } = await new Response(stream).json();
+  const { pieces, replays } = await new Response(stream).json();
   const tabs = [...player.querySelectorAll(".tabs button")];
   const [back, forward] = player.querySelectorAll(".controls button");
   const slider = player.querySelector(".controls input");
@@ -59,7 +59,7 @@ if (player) {
     player.querySelector(".told").replaceChildren(...items);
   };
   const pick = (chosen) => {
-    frames = reels[chosen];
+    frames = replays[chosen];
     tabs.forEach((tab, place) => (tab.ariaPressed = place === chosen));
     player.querySelectorAll(".about").forEach((about, place) => (about.hidden = place !== chosen));
     slider.max = frames.length - 1;

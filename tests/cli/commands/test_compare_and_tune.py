@@ -54,7 +54,7 @@ def test_a_mistake_is_explained(command, tmp_path, arguments, message):
 
 
 def test_resume_takes_no_foresight_and_refuses_edited_rules(command, tmp_path, monkeypatch):
-    def stop(meter, finished, total=None):
+    def stop(bar, finished, total=None):
         if finished:
             raise KeyboardInterrupt
 
@@ -62,7 +62,7 @@ def test_resume_takes_no_foresight_and_refuses_edited_rules(command, tmp_path, m
     monkeypatch.setenv("PLAYTABLE_CACHE_DIR", str(tmp_path / "cache"))
     arguments = ("playtest", "shop.py", "--json", *QUICK)
     with monkeypatch.context() as patch:
-        patch.setattr("playtable.cli.output.progress.Meter.show", stop)
+        patch.setattr("playtable.cli.output.progress.ProgressBar.show", stop)
         stopped = command(*arguments)
     assert (stopped.status, "--resume" in stopped.err) == (130, True)
     edit(tmp_path / "shop_parts.py", "TAX = 1", "TAX = 2")

@@ -161,7 +161,7 @@ def test_rules_and_bots_that_have_no_file_are_known_by_their_code(tmp_path, edit
 
 @pytest.fixture
 def released(tmp_path):
-    return Path(shutil.copytree(Path(__file__).with_name("released"), tmp_path / "released"))
+    return Path(shutil.copytree(Path(__file__).parents[1] / "released", tmp_path / "released"))
 
 
 def test_a_released_checkpoint_gives_the_figures_that_the_release_reported(released):

@@ -116,7 +116,7 @@ def test_an_edit_reaches_workers_that_have_played_the_old_rules(dask, tmp_path):
 
 
 def test_a_json_game_is_sent_along(dask):
-    game = interpreted(Path(__file__).parents[2] / "examples/json/pond.json")
+    game = interpreted(Path(__file__).parents[3] / "examples/json/pond.json")
     assert playtest(game, 20, "random", seed=1, cluster=dask.address) == playtest(
         game, 20, "random", seed=1, workers=1
     )

@@ -70,7 +70,7 @@ def test_a_copy_in_mid_move_plays_on_identically_and_independently_in_another_pr
     env = started(Zoo, 0)
     twins, history = [copy.deepcopy(env), copy.copy(env)], env.game_state.history
     script = (
-        "import pickle, sys\nfrom tests.rl.test_zoo import play_on\n"
+        "import pickle, sys\nfrom tests.rl.adapters.test_pettingzoo_env import play_on\n"
         "sys.stdout.buffer.write(pickle.dumps(play_on(pickle.load(sys.stdin.buffer))))"
     )
     run = subprocess.run(

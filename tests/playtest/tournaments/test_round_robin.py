@@ -12,7 +12,7 @@ import playtable
 from playtable import UsageError
 from playtable.playtest import Interrupted
 from playtable.playtest.running.lineup import Lineup
-from playtable.playtest.tournaments.pairings import Fixtures
+from playtable.playtest.tournaments.pairings import Pairings
 from playtable.playtest.tournaments.ratings import Ratings
 from playtable.playtest.tournaments.round_robin import tournament
 from playtable.rules import Game, move
@@ -56,16 +56,16 @@ def highest(players=2, **options):
 
 @pytest.mark.parametrize("players", [2, 3, 4, 8])
 def test_every_round_gives_each_bot_each_seat_equally(players):
-    fixtures = Fixtures(highest(players), Lineup(("a", "b", "c"), False), 1, cooperative=False)
+    pairings = Pairings(highest(players), Lineup(("a", "b", "c"), False), 1, cooperative=False)
     for first in range(0, 60, 6):
-        seatings = [fixtures.seating(number) for number in range(first, first + 6)]
+        seatings = [pairings.seating(number) for number in range(first, first + 6)]
         assert all(len(set(seating)) == 2 for seating in seatings)
         assert all(Counter(seat) == {0: 2, 1: 2, 2: 2} for seat in zip(*seatings, strict=True))
 
 
 def test_a_pair_goes_through_every_way_of_sharing_the_seats():
-    fixtures = Fixtures(highest(4), Lineup(("a", "b"), False), 1, cooperative=False)
-    assert len({fixtures.seating(number) for number in range(14)}) == 2**4 - 2
+    pairings = Pairings(highest(4), Lineup(("a", "b"), False), 1, cooperative=False)
+    assert len({pairings.seating(number) for number in range(14)}) == 2**4 - 2
 
 
 @pytest.mark.parametrize("players", [2, 3])
