@@ -24,7 +24,7 @@ __all__ = [
 
 
 def as_integer(value: Any) -> int | None:
-    """An int, NumPy's included. A bool or a float is not one."""
+    """Return a value as an int, or None if it is not one. NumPy's integers count; bools and floats do not."""
     if isinstance(value, bool):
         return None
     try:
@@ -34,6 +34,7 @@ def as_integer(value: Any) -> int | None:
 
 
 def checked_number(value: object, name: str, low: int, high: int) -> int:
+    """Return the argument `name` as an int from `low` to `high`, or raise `UsageError`."""
     number = as_integer(value)
     if number is None or not low <= number <= high:
         raise UsageError(f"`{name}` must be a whole number from {low:,} to {high:,}, not {quoted(value)}.")
@@ -41,7 +42,7 @@ def checked_number(value: object, name: str, low: int, high: int) -> int:
 
 
 def checked_seed(seed: object) -> int:
-    """The seed's low 64 bits, or for None a fresh seed that is exact in any reader of JSON."""
+    """Return a seed's low 64 bits, or for None a fresh seed that is exact in any reader of JSON."""
     if seed is None:
         return int.from_bytes(os.urandom(8)) >> 11
     number = as_integer(seed)
@@ -65,6 +66,7 @@ def is_secret_seed(seed: object) -> TypeGuard[str]:
 
 
 def checked_seat(seat: object, players: int) -> int:
+    """Return a seat's number, or raise `UsageError` if the game has no such seat."""
     number = as_integer(seat)
     if number is None or not 0 <= number < players:
         raise UsageError(f"There is no seat {quoted(seat)}. Seats run from 0 to {players - 1}.")

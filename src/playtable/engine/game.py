@@ -35,7 +35,7 @@ def load(
     *,
     on_compile: Callable[[], None] | None = None,
 ) -> LoadedGame:
-    """Make a game ready to play.
+    """Load a game's rules, and make them ready to play.
 
     Args:
         game: A bundled name, a path (`game.json`, `rules.py` or `rules.py:Class`), or a Game class.
@@ -44,6 +44,16 @@ def load(
         engine: `compiled`, `interpreted`, or `auto` to compile if possible and otherwise warn.
         max_actions: A game that reaches this many actions ends as a cut-off.
         on_compile: Called before a compilation that is not in the cache, which takes some seconds.
+
+    Raises:
+        UsageError: There is no such game, or the players or options do not fit it.
+        RulesError: The rules are put together wrongly, or their games would not repeat.
+        RulesFault: The file or its `__init__` raised an exception.
+        CompileError: The engine is `compiled`, and the compiler cannot take the rules.
+
+    >>> game = load("connect-four", options={"width": 5}, engine="interpreted")
+    >>> len(game.start(seed=1).legal_actions())
+    5
     """
     engine = checked_engine(engine)
     WATCHDOG.start()
@@ -51,6 +61,7 @@ def load(
 
 
 def checked_engine(engine: Any) -> Engine:
+    """Return an engine's name in lower case, or raise `UsageError`."""
     known: tuple[Engine, ...] = get_args(Engine)
     for name in known:
         if isinstance(engine, str) and engine.casefold() == name:
@@ -66,6 +77,7 @@ def load_source(
     max_actions: int,
     on_compile: Callable[[], None] | None = None,
 ) -> LoadedGame:
+    """Load rules that have already been found. The other arguments are those of `load`."""
     WATCHDOG.start()
     count = as_integer(players)
     if players is not None and (count is None or abs(count) > 1 << 62):
@@ -75,9 +87,10 @@ def load_source(
 
 
 class LoadedGame:
-    """Rules with their players and options settled. Threads may share it.
+    """A game's rules with their players and options settled, from which any number of games can be started.
 
-    It never changes, except that `auto` leaves machine code for CPython if that cannot go on.
+    `playtable.load` makes one. Threads may share it, and it can be pickled. It never changes, except that the
+    engine `auto` leaves machine code for CPython if that cannot go on.
     """
 
     def __init__(self, build: Build, engine: Engine, on_compile: Callable[[], None] | None = None) -> None:
@@ -139,14 +152,17 @@ class LoadedGame:
 
     @property
     def title(self) -> str:
+        """The name that people see: the class's `title`, or else its name."""
         return self._build.title
 
     @property
     def players(self) -> int:
+        """The number of seats."""
         return self._build.players
 
     @property
     def seat_names(self) -> tuple[str, ...]:
+        """Each seat's name, as the rules give it."""
         return self._build.seat_names
 
     @property
@@ -156,20 +172,22 @@ class LoadedGame:
 
     @property
     def max_actions(self) -> int:
+        """The number of actions after which a game ends as a cut-off."""
         return self._build.max_actions
 
     @property
     def action_count(self) -> int:
-        """Every action's number is below this."""
+        """The size of the action space: every action's number is below this."""
         return self._build.actions.catalogue.count
 
     @property
     def engine(self) -> Literal["compiled", "interpreted"]:
+        """The engine that new games run in."""
         return "compiled" if self._runtime.is_compiled else "interpreted"
 
     @property
     def fallback_reason(self) -> CompileError | None:
-        """Why `auto` runs the rules under CPython, if it does."""
+        """The reason why `auto` runs the rules under CPython, or None if it does not."""
         return self._fallback_reason
 
     def start(
@@ -179,7 +197,7 @@ class LoadedGame:
         chance: Iterable[int | Sequence[int]] | None = None,
         arrange: Callable[[Any], object] | None = None,
     ) -> State:
-        """Set up a game and run it to its first decision.
+        """Set up a game, and return its state at the first decision.
 
         Args:
             seed: Decides all chance. Without one, a fresh seed is picked and kept in the record.
@@ -187,6 +205,10 @@ class LoadedGame:
             chance: Outcomes to use first: a number for a roll, and for a shuffle the list `p` with
                 `new[i] = old[p[i]]`.
             arrange: Given the rules object when the first move is due, changes it.
+
+        Raises:
+            UsageError: An argument is of the wrong kind, or an outcome does not fit its roll or shuffle.
+            RulesFault: The rules raised an exception in the set-up.
         """
         if arrange is not None and not callable(arrange):
             raise UsageError(f"`arrange` must be a function of the rules object, not {quoted(arrange)}.")
@@ -194,7 +216,15 @@ class LoadedGame:
         return State(self, Opening(seed, checked_outcomes(chance), arrange))
 
     def playouts(self, count: int, seed: int | None = None) -> Batch:
-        """Play uniformly random games on this thread. Each has a seed of its own, made from this one."""
+        """Play uniformly random games on this thread, and return their lengths and returns.
+
+        Args:
+            count: How many games to play.
+            seed: Each game has a seed of its own, made from this one. By default it is fresh.
+
+        Raises:
+            RulesFault: The rules failed in one of the games. Its `record` repeats that game.
+        """
         count = checked_number(count, "count", 0, MOST_PLAYOUTS)
         return self._playouts(count, checked_seed(seed), with_scores=False)[0]
 
@@ -208,7 +238,13 @@ class LoadedGame:
         )
 
     def perft(self, depth: int, seed: int = 0) -> int:
-        """The number of action sequences of exactly this length, each action by `state.seat`."""
+        """Count the action sequences of exactly this length, each action by `state.seat`.
+
+        Comparing the counts with published ones is the usual test of a game's legal moves.
+
+        >>> load("tic-tac-toe", engine="interpreted").perft(2)
+        72
+        """
         depth = checked_number(depth, "depth", 0, DEEPEST)
         return count_sequences(self.start(seed), depth)
 

@@ -23,6 +23,8 @@ OUTCOMES: Final[dict[int, Outcome]] = {
 
 @dataclass(frozen=True)
 class Result:
+    """How a game ended: its outcome, its winners, and each seat's score and return."""
+
     outcome: Outcome
     """`loss` is when everybody loses, `cut-off` when `max_actions` ran out, and `stuck` when nobody could
     move and no rule had ended the game."""
@@ -43,5 +45,6 @@ class Result:
 
 
 def result_of(finish: Finish, account: Callable[[], dict[str, Any]] = dict) -> Result:
+    """Make a `Result`. `account` gives its `details`, and is called only if they are asked for."""
     winners = tuple(seat for seat, value in enumerate(finish.verdicts) if value > 0)
     return Result(OUTCOMES[finish.outcome], winners, finish.scores, finish.returns, account)

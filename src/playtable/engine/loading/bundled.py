@@ -13,6 +13,8 @@ from playtable.rules.building.build import seat_counts
 
 @dataclass(frozen=True)
 class GameListing:
+    """A game as a catalogue shows it: its names, its numbers of players and its options."""
+
     name: str
     title: str
     summary: str
@@ -23,6 +25,7 @@ class GameListing:
 
 
 def listing_of(game: GameSpec) -> GameListing:
+    """Describe a game from its class, without running its `__init__`."""
     source = find_source(game)
     cls, counts = source.cls, seat_counts(source.cls)
     summary = " ".join(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0].split())
@@ -32,4 +35,5 @@ def listing_of(game: GameSpec) -> GameListing:
 
 
 def bundled_games() -> list[GameListing]:
+    """Return a listing of each game that comes with Playtable."""
     return [listing_of(name) for name in BUNDLED]

@@ -28,6 +28,7 @@ LOADING: Final = threading.RLock()
 
 
 def stamp_of(path: Path) -> str | None:
+    """Return a digest of a file's contents, or None if it cannot be read."""
     try:
         if not path.is_file():
             return None
@@ -45,6 +46,7 @@ def _digest(path: Path, time: int, size: int) -> str:
 
 
 def is_current(stamps: Mapping[Path, str | None]) -> bool:
+    """Return whether every file still holds what it did when it was stamped."""
     return all(stamp_of(path) == stamp for path, stamp in stamps.items())
 
 
@@ -62,7 +64,7 @@ def _installed_folders() -> tuple[Path, ...]:
 
 
 def is_authors(path: Path) -> bool:
-    """Whether a file is other than part of the system, of Python or of an installed package."""
+    """Return whether a file is other than part of the system, of Python or of an installed package."""
     return "site-packages" not in path.parts and not any(map(path.is_relative_to, _installed_folders()))
 
 

@@ -48,6 +48,8 @@ _given: dict[str, type[Game]] = {}
 
 @dataclass(frozen=True)
 class Source:
+    """A game's class, with its name and where it came from."""
+
     cls: type[Game]
     name: str
     reference: str
@@ -64,6 +66,12 @@ class Source:
 
 
 def find_source(game: GameSpec) -> Source:
+    """Find a game's class, running its file if it has one.
+
+    Raises:
+        UsageError: There is no such game, or the file does not define exactly one.
+        RulesFault: The file raised an exception.
+    """
     if isinstance(game, type) and issubclass(game, Game) and game is not Game:
         return _of_class(game)
     if not isinstance(game, str | os.PathLike):
@@ -119,11 +127,12 @@ def source_in_record(reference: str) -> Source:
 
 
 def is_json(game: str) -> bool:
+    """Return whether a path names a game in JSON."""
     return game.lower().endswith(".json")
 
 
 def python_of_json(file: str) -> str:
-    """The Python rules that a JSON game is translated into."""
+    """Return the Python rules that a JSON game is translated into."""
     path = _resolved(file)
     try:
         _require_file(path)
@@ -227,7 +236,7 @@ def _only_game(path: Path, games: dict[str, type[Game]]) -> str:
 
 
 def stamps_of_file(path: Path) -> Stamps:
-    """A file that has been run, and all that it drew on."""
+    """Return the stamps of a file that has been run, and of all that it imported or read."""
     return _modules[path][2]
 
 

@@ -69,7 +69,7 @@ class _NearestFirst:
 
 
 def package_of(path: Path) -> tuple[Path, str]:
-    """The folder that a file's package lies in, and that package's name."""
+    """Return the folder that a file's package lies in, and that package's name."""
     root, package = path.parent, list[str]()
     while (root / "__init__.py").is_file() and root.name.isidentifier():
         package.insert(0, root.name)
@@ -78,19 +78,20 @@ def package_of(path: Path) -> tuple[Path, str]:
 
 
 def file_of(module: object) -> Path | None:
+    """Return the real path of a module's file, or None if it has none."""
     file = getattr(module, "__dict__", {}).get("__file__")
     return Path(os.path.realpath(file)) if isinstance(file, str) else None
 
 
 def reinstate(path: Path) -> None:
-    """Give these rules their own neighbours back, if another version's of the same names have been loaded."""
+    """Put these rules' own modules back in `sys.modules`, where another folder's may have replaced them."""
     if (own := _imported.get(package_of(path)[0])) is not None:
         sys.modules.update(own.modules)
 
 
 @contextlib.contextmanager
 def importing_beside(path: Path, stamps: Stamps) -> Iterator[None]:
-    """Let a file import its neighbours and its package. `stamps` gains all that is read."""
+    """Let a file import the modules beside it and its package. `stamps` gains all that is read."""
     root, _ = package_of(path)
     folders = list(dict.fromkeys([path.parent, root]))
     _forget_stale_and_foreign(root, folders)

@@ -23,13 +23,13 @@ _DECIDING_LAYERS: Final = ("playtest", "bots", "engine", "games", "bagel", "rule
 
 
 def files_of(game: LoadedGame) -> tuple[Path, ...]:
-    """The rules, the author's modules that they import, their sheets and any other file that loading read."""
+    """Return the rules' file, the author's modules, their sheets and any other file that loading read."""
     sheets = [value.file for value in game._build.settled.values() if isinstance(value, Rows)]
     return tuple(dict.fromkeys([*stamps_of(game), *sheets]))
 
 
 def digest_of(game: LoadedGame) -> str:
-    """Hex digits that change with the rules or the cards as they were loaded, but not with where they lie.
+    """Return the rules' version: hex digits that change with the rules or cards, but not with their folder.
 
     Players and other options are no part of it.
     """
@@ -40,7 +40,7 @@ def digest_of(game: LoadedGame) -> str:
 
 
 def stamps_of(game: LoadedGame) -> Stamps:
-    """Every file but the sheets, whose cards are among the game's options."""
+    """Return the stamp of every file but the sheets, whose cards are among the game's options."""
     source = game._build.source
     return (source.stamps or _stamps_of_class(source)) | game._build.stamps
 
@@ -55,7 +55,7 @@ def _stamps_of_class(source: Source) -> Stamps:
 
 
 def stamps_of_module(namespace: Mapping[str, Any]) -> Stamps:
-    """The file of a module that Python imported, and the author's files that it imports."""
+    """Return the stamps of a module that Python imported, and of the author's files that it imports."""
     path = Path(os.path.realpath(namespace.get("__file__") or ""))
     if not path.is_file():
         return {}
@@ -64,7 +64,7 @@ def stamps_of_module(namespace: Mapping[str, Any]) -> Stamps:
 
 @functools.cache
 def library_digest() -> str:
-    """It differs between any two copies of Playtable that might give different figures."""
+    """Return a digest of Playtable's source, which differs between copies that might give other figures."""
     package, digest = Path(__file__).parents[2], hashlib.sha256()
     for layer in _DECIDING_LAYERS:
         for path in sorted((package / layer).rglob("*.py"), key=Path.as_posix):

@@ -21,7 +21,7 @@ class CompiledOnlyFault(RulesFault):
     """A fault of machine code that CPython does not have, such as an integer outside 64 bits."""
 
     def as_refusal(self) -> CompileError:
-        """The same, as the reason why the rules are left to CPython."""
+        """Return this fault as the reason why the rules are left to CPython."""
         assert self.__cause__ is not None
         file, line = next(((it.filename, it.lineno) for it in _author_frames(self.__cause__)[::-1]), ("", 0))
         problem = f"Compiled code cannot go on here: {self.__cause__}."
@@ -31,19 +31,20 @@ class CompiledOnlyFault(RulesFault):
 
 
 def is_library(file: str) -> bool:
+    """Return whether a file is Playtable's own, the bundled games apart."""
     return file.startswith(("<playtable", "<frozen")) or (
         file.startswith(_PACKAGE) and not file.startswith(_GAMES)
     )
 
 
 def callers_level() -> int:
-    """The `stacklevel` at which a warning from the calling function names the user's own line."""
+    """Return the `stacklevel` at which a warning from the calling function names the user's own line."""
     frames = enumerate(traceback.walk_stack(sys._getframe(1)), 1)
     return next((level for level, (frame, _) in frames if not is_library(frame.f_code.co_filename)), 1)
 
 
 def is_authors(file: str) -> bool:
-    """Whether a file is neither Playtable's, bundled games apart, nor the standard library's."""
+    """Return whether a file is neither Playtable's, bundled games apart, nor the standard library's."""
     return not is_library(file) and not (file.startswith(_STANDARD) and "-packages" not in file)
 
 
@@ -53,7 +54,7 @@ def _author_frames(error: BaseException) -> list[traceback.FrameSummary]:
 
 
 def summary_of(error: BaseException) -> str:
-    """`file:line: what went wrong`, at the author's innermost line."""
+    """Return `file:line: what went wrong`, at the author's innermost line."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}:{error.lineno}: {type(error).__name__}: {error.msg}"
     frames = _author_frames(error)
@@ -76,7 +77,7 @@ def fault_of(
     advice: str = "",
     kind: type[RulesFault] = RulesFault,
 ) -> RulesFault:
-    """What to raise from the author's exception. Before a game has begun there is no record."""
+    """Wrap the author's exception in a `RulesFault`. Before a game has begun there is no record."""
     fault = kind(summary_of(error) + advice, record)
     # Pickle drops `__cause__`, and a fault may have to come back from a worker process.
     vars(fault)["_traceback"] = _traceback_of(error) + advice
@@ -84,6 +85,6 @@ def fault_of(
 
 
 def format_fault(fault: RulesFault) -> str:
-    """The traceback of a fault's cause, through the author's lines only, as text safe to print."""
+    """Return the traceback of a fault's cause, through the author's lines only, as text safe to print."""
     text = vars(fault).get("_traceback", str(fault))
     return "\n".join(printable(line.expandtabs()) for line in text.splitlines())

@@ -86,7 +86,7 @@ class Past:
 
 
 def repeat(position: Position, activity: Activity) -> None:
-    """Call the parts of the rules that playing alone does not reach."""
+    """Call the parts of the rules that playing alone does not reach, as a fault's `activity` did."""
     if activity in ("listing", "searching"):
         simulator = position.runtime.machine().enter(position)
         for seat in range(simulator.seat_count()):

@@ -25,7 +25,7 @@ Activity: TypeAlias = Literal["playing", "listing", "searching", "describing"]
 
 
 def mark_of(build: Build, step: Step) -> str:
-    """A digest of a step and where it led. It leaves out whatever adding a move would change."""
+    """Return a step's mark: a digest of it and of where it led, less what adding a move would change."""
     played = "" if step.previous is None or step.resampled else build.actions[step.number].plain
     text = " ".join([*played.casefold().split(), str(step.next_seat), str(step.course)])
     if (finish := step.finish) is not None:
@@ -35,6 +35,7 @@ def mark_of(build: Build, step: Step) -> str:
 
 
 def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str, Any]:
+    """Return the record of a game as far as its `last` step, without digests of the position."""
     steps = steps_to(last)
     options = with_defaults(build.source.cls, build.settled)
     record: dict[str, Any] = {
@@ -58,7 +59,7 @@ def write_record(build: Build, opening: Opening, last: Step | None) -> dict[str,
 def extend_to_fault(
     record: dict[str, Any], build: Build, events: Sequence[Event], activity: Activity
 ) -> dict[str, Any]:
-    """Add the events that led to a fault. They have no marks."""
+    """Return a record with the events that led to a fault added. They have no marks."""
     entries = [_entry(build, event) for event in events]
     return record | {"actions": record["actions"] + entries, "fault": activity}
 
@@ -72,6 +73,8 @@ def _entry(build: Build, event: Event) -> list[Any]:
 
 @dataclass(frozen=True)
 class CheckedRecord:
+    """A record whose fields are known to be of the right kinds."""
+
     game: str
     players: int
     options: Mapping[str, object]
@@ -88,6 +91,7 @@ class CheckedRecord:
 
 
 def check_record(record: object) -> CheckedRecord:
+    """Check the form of a record that may have come from anywhere, or raise `RecordError`."""
     if not isinstance(record, Mapping) or "format" not in record:
         raise RecordError(f"This is not a Playtable record: {quoted(record)}. `state.record()` makes one.")
     if "seen_by" in record:

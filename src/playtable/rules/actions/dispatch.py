@@ -20,7 +20,7 @@ STOCK_ANSWERS: Final = ("skip", "done")
 
 
 class Menus(ABC):
-    """`dispatch` writes a subclass for each game, so that every move is a direct, typed call."""
+    """Calls a game's moves by number. Each game has a generated subclass, whose calls are direct."""
 
     @abstractmethod
     def offer(self, game: Game, menu: int, numbers: list[int]) -> None:
@@ -28,7 +28,7 @@ class Menus(ABC):
 
     @abstractmethod
     def pick(self, game: Game, menu: int, dice: Generator, spare: list[int]) -> int:
-        """The number of a uniformly random legal move that bots may make, or -1 if there is none."""
+        """Return the number of a uniformly random legal move that bots may make, or -1 if there is none."""
 
     @abstractmethod
     def keep_for_bots(self, numbers: list[int]) -> None:
@@ -40,19 +40,19 @@ class Menus(ABC):
 
     @abstractmethod
     def weight(self, game: Game, number: int) -> float:
-        """How likely a guided playout is to make this move."""
+        """Return how likely a guided playout is to make this move."""
 
     @abstractmethod
     def fingerprint(self, game: Game) -> int:
-        """A digest of the game's public numbers and counts."""
+        """Return a digest of the game's public numbers and counts."""
 
     @abstractmethod
     def answer_number(self, value: object) -> int:
-        """The number of the action that answers a question with this value."""
+        """Return the number of the action that answers a question with this value."""
 
     @abstractmethod
     def stock_answer(self, which: int) -> int:
-        """The number of `skip` or `done`."""
+        """Return the number of `skip` or `done`."""
 
 
 def append_marked(numbers: list[int], base: int, marks: int) -> None:
@@ -63,14 +63,14 @@ def append_marked(numbers: list[int], base: int, marks: int) -> None:
 
 
 def rank(value: int, low: int, size: int, what: str) -> int:
-    """A number's place in a range."""
+    """Return a number's place in a declared range, or raise `RulesError` if it is outside."""
     if not 0 <= value - low < size:
         raise RulesError(f"{what} was offered {value}, but it is declared from {low} to {low + size - 1}.")
     return value - low
 
 
 def listed(place: int, value: object, what: str) -> int:
-    """A place that was looked up in a table, where -1 stands for a value that is missing."""
+    """Return a place that was looked up in a table, or raise `RulesError` if it is -1, for missing."""
     if place < 0:
         raise RulesError(
             f"{what} was offered {value}, which is not among its declared values. "
@@ -80,6 +80,7 @@ def listed(place: int, value: object, what: str) -> int:
 
 
 def undeclared(value: object) -> int:
+    """Raise `RulesError` for an answer whose class is not among the game's `answers`."""
     raise RulesError(_advice_on_declaring(value))
 
 
@@ -99,7 +100,7 @@ def place_of_alike(
     families: tuple[int, ...],
     alike: Callable[[Any, Any], bool],
 ) -> int:
-    """The number of the first of a piece's family that is now like it, or -1 if it is not one of `pieces`."""
+    """Return the number of the first of a piece's family that is now like it, or -1 for a stranger."""
     for index, known in enumerate(pieces):
         if known is piece:
             for other in range(families[index], index):
@@ -110,7 +111,7 @@ def place_of_alike(
 
 
 def place_of(piece: object, pieces: tuple[object, ...], places: tuple[int, ...]) -> int:
-    """The number of a changeable object's kind, or -1 if it is not one of `pieces`."""
+    """Return a changeable object's number, or -1 if it is not one of `pieces`."""
     for index, known in enumerate(pieces):
         if known is piece:
             return places[index]

@@ -37,6 +37,7 @@ def _indented(lines: Sequence[str] | Iterator[str], depth: int = 1) -> list[str]
 
 
 def write_menus(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> Menus:
+    """Generate a game's subclass of `Menus`, and return an instance of it."""
     writer = _Writer(type(game), catalogue, menus)
     source = "\n".join(writer.module() + _indented(write_fingerprint(game))) + "\n"
     file = f"<playtable menus {hashlib.sha256(source.encode()).hexdigest()[:16]}>"

@@ -34,21 +34,24 @@ MOST_LISTED = 1_000_000
 
 
 class Unbounded(Exception):
-    """The values cannot be counted. The message says why."""
+    """Raised when the values of a parameter or an answer cannot be counted. The message says why."""
 
 
 def is_annotation(source: object) -> bool:
+    """Return whether something is a type, as opposed to a collection of values."""
     return isinstance(source, type) or read_annotation(source)[0] is not source
 
 
 class DomainFinder:
+    """Finds the domains of a game's parameters and answers. It raises `Unbounded` if there is none."""
+
     def __init__(self, game: Game, use: AttributeUse | None = None) -> None:
         self.game = game
         self._use = use or AttributeUse()
         self._objects: list[object] | None = None
 
     def find(self, source: Any) -> Domain:
-        """The domain of an annotation, of some values, or of a function that gives a game's values."""
+        """Return the domain of an annotation, of some values, or of a function that gives a game's values."""
         if isinstance(source, types.FunctionType | types.MethodType | property):
             function: Any = as_overridden(type(self.game), source)
             if reason := unfit(function):
@@ -59,6 +62,7 @@ class DomainFinder:
         return self.of_values(source)
 
     def of_annotation(self, annotation: Any) -> Domain:
+        """Return the domain of every value of a type."""
         kind, arguments, marks = read_annotation(annotation)
         for mark in marks:
             if isinstance(mark, range) or mark == SEAT_MARK:
@@ -109,6 +113,7 @@ class DomainFinder:
         return instances
 
     def of_values(self, values: Iterable[Any]) -> Domain:
+        """Return the domain of just these values, in their order."""
         if isinstance(values, Domain):
             return values
         if isinstance(values, Topology):

@@ -26,7 +26,7 @@ _MOST_COMPARED = 20_000
 
 
 class Names(Protocol):
-    """How generated code refers to objects, since no author's text may enter it."""
+    """Gives generated code its names for objects and functions, since no author's text may enter it."""
 
     def constant(self, value: object) -> str: ...
     def state(self, value: object) -> str: ...
@@ -34,7 +34,7 @@ class Names(Protocol):
 
 
 def notation_of(value: object) -> str:
-    """A value as players type it: its own `str` if it has one, else its name or its parts."""
+    """Return a value as players type it: its own `str` if it has one, else its name or its parts."""
     if value is None:
         return "none"
     if isinstance(value, bool):
@@ -64,13 +64,13 @@ def notation_of(value: object) -> str:
 
 
 def is_nameless(value: object) -> bool:
-    """Whether all that a value's notation says is its class."""
+    """Return whether all that a value's notation says is its class."""
     named = writes_itself(value) or isinstance(getattr(value, "name", None), str)
     return not named and notation_of(value) == hyphenated(type(value).__name__)
 
 
 def writes_itself(value: object) -> bool:
-    """Whether a value has a `__str__` other than those that every object and enum inherits."""
+    """Return whether a value has a `__str__` other than those that every object and enum inherits."""
     writer: object = type(value).__str__
     if isinstance(value, enum.Enum):
         return getattr(writer, "__module__", "enum") != "enum"
@@ -78,11 +78,13 @@ def writes_itself(value: object) -> bool:
 
 
 def hyphenated(class_name: str) -> str:
-    """`RedDwarf` as `red-dwarf`, and `NPCCard` as `npc-card`."""
+    """Write a class's name in lower case with hyphens: `RedDwarf` as `red-dwarf`, `NPCCard` as `npc-card`."""
     return re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_+", "-", class_name.strip("_")).lower()
 
 
 class Domain(ABC):
+    """A finite set of values, numbered from 0 to `size - 1`."""
+
     size: int
     kind: type
     """The class by which an answer is known to be of this domain."""
@@ -92,10 +94,11 @@ class Domain(ABC):
     """Whether different numbers may be written alike."""
 
     @abstractmethod
-    def value(self, number: int) -> object: ...
+    def value(self, number: int) -> object:
+        """Return the value that has this number."""
 
     def ordinals(self, number: int) -> tuple[int, ...]:
-        """For each part of a value that may have namesakes, which of them it is, from 1."""
+        """Return, for each part of a value that may have namesakes, which of them it is, from 1."""
         return ()
 
     def mention(self, game: Any, number: int) -> Mention | None:
@@ -104,14 +107,16 @@ class Domain(ABC):
 
     @abstractmethod
     def encode(self, value: str, what: str, names: Names) -> str:
-        """Source for the number of the expression `value`. `what` is source for its name in errors."""
+        """Return source for the number of the expression `value`. `what` is source for its name in errors."""
 
     @abstractmethod
     def decode(self, number: str, names: Names) -> str:
-        """Source for the value of the expression `number`."""
+        """Return source for the value of the expression `number`."""
 
 
 class Numbers(Domain):
+    """Consecutive integers, from `low`."""
+
     kind = int
 
     def __init__(self, low: int, size: int) -> None:
@@ -129,6 +134,8 @@ class Numbers(Domain):
 
 
 class Truths(Domain):
+    """False and True."""
+
     kind = bool
     size = 2
 
@@ -143,6 +150,8 @@ class Truths(Domain):
 
 
 class AllCells(Domain):
+    """Every cell of a topology, by index."""
+
     def __init__(self, topology: Topology) -> None:
         self.topology = topology
         self.size = topology.size
@@ -254,6 +263,7 @@ class Product(Domain):
         return self.encode_parts([value + step for step in steps], what, names)
 
     def encode_parts(self, values: Sequence[str], what: str, names: Names) -> str:
+        """Return source for the number of a combination, given an expression for each part."""
         terms = [
             part.encode(value, what, names) + ("" if stride == 1 else f" * {stride:d}")
             for part, value, stride in zip(self.parts, values, self.strides, strict=True)
@@ -268,6 +278,7 @@ class Product(Domain):
         return f"{names.constant(self.kind)}({arguments})"
 
     def decode_parts(self, number: str, names: Names) -> list[str]:
+        """Return source for each part of the combination that the expression `number` stands for."""
         values = []
         for place, (part, stride) in enumerate(zip(self.parts, self.strides, strict=True)):
             digit = number if stride == 1 else f"{number} // {stride:d}"
@@ -276,6 +287,7 @@ class Product(Domain):
 
 
 def common_class(values: Sequence[object]) -> type:
+    """Return the nearest class that all the values but None belong to."""
     present = [value for value in values if value is not None]
     if not present:
         return type(None)

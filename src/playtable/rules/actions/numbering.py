@@ -36,6 +36,8 @@ _SOURCES = (Iterable, Topology, property)
 
 @dataclass(frozen=True, eq=False)
 class Move:
+    """A declared move, and its block of action numbers from `base`."""
+
     attribute: str
     method: Callable[..., None]
     declaration: MoveDeclaration
@@ -45,13 +47,15 @@ class Move:
 
 @dataclass(frozen=True, eq=False)
 class Answer:
+    """One kind of answer to questions, and its block of action numbers from `base`."""
+
     word: str
     domain: Domain
     base: int
 
 
 def place_in_source(thing: Any) -> str:
-    """`file:line` of a function or class, to begin an error with."""
+    """Return `file:line` of a function or class, to begin an error with."""
     try:
         return f"{inspect.getsourcefile(thing)}:{inspect.getsourcelines(thing)[1]}"
     except (OSError, TypeError):
@@ -59,7 +63,7 @@ def place_in_source(thing: Any) -> str:
 
 
 class Catalogue:
-    """Moves come first, in the order written, and then answers. Each has a block of numbers."""
+    """All of a game's actions, numbered in blocks: each move in the order written, and then the answers."""
 
     def __init__(self, game: Game, use: AttributeUse) -> None:
         self.count = 0
@@ -85,11 +89,12 @@ class Catalogue:
         return self._blocks[bisect.bisect_right(self._bases, number) - 1]
 
     def is_for_bots(self, number: int) -> bool:
+        """Return whether bots and playouts may make this action."""
         block = self._block_of(number) if number < self.first_answer else None
         return not isinstance(block, Move) or block.declaration.bots
 
     def meaning(self, number: int) -> tuple[Move | Answer | None, Any]:
-        """A move with its arguments, an answer with its value, or None with a stock answer's word."""
+        """Return a move with its arguments, an answer with its value, or None with a stock answer's word."""
         if 0 <= number - self.first_answer < len(STOCK_ANSWERS):
             return None, STOCK_ANSWERS[number - self.first_answer]
         block = self._block_of(number)
@@ -268,7 +273,7 @@ def _checked(cls: type, attribute: str, declaration: MoveDeclaration) -> MoveDec
 
 
 def declared_moves(cls: type) -> dict[str, MoveDeclaration]:
-    """By attribute. A method that overrides a move is that move, unless it is declared anew."""
+    """Return a class's moves by attribute. An override of a move is that move, unless declared anew."""
     found: dict[str, MoveDeclaration] = {}
     for base in reversed(cls.__mro__):
         for attribute, value in vars(base).items():

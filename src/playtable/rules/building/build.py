@@ -12,7 +12,7 @@ from playtable.rules.actions.numbering import Catalogue, place_in_source
 from playtable.rules.building.planner import Planner
 from playtable.rules.building.repeatability.construction import construct
 from playtable.rules.building.repeatability.guard import Guard
-from playtable.rules.building.validation import KEPT, kept_name, vet_class, vet_game
+from playtable.rules.building.validation import RESERVED, reserved_name, validate_class, validate_game
 from playtable.rules.flow.loop import Flow
 from playtable.rules.game import Game
 from playtable.rules.secrets.policy import policy_for
@@ -30,7 +30,7 @@ class Assembly(NamedTuple):
 
 
 def seat_counts(cls: type[Game]) -> range:
-    """How many may play."""
+    """Return how many may play a game, or raise `RulesError` if its `players` is not a count or a range."""
     counts = range(cls.players, cls.players + 1) if isinstance(cls.players, int) else cls.players
     if not isinstance(counts, range) or not counts or not 1 <= counts[0] <= counts[-1] <= MOST_SEATS:
         raise RulesError(
@@ -44,7 +44,7 @@ def assemble(
 ) -> Assembly:
     """Run a game's `__init__`, check its structure and number its actions."""
     counts = seat_counts(cls)
-    vet_class(cls)
+    validate_class(cls)
     if cls.default_players is not None and cls.default_players not in counts:
         raise RulesError(f"{place_in_source(cls)}: `default_players` must be one of the counts in `players`.")
     if players is None:
@@ -70,8 +70,8 @@ def _initialise(game: Game, options: Mapping[str, object]) -> None:
     try:
         cls.__init__(game, **options)
     except AttributeError as error:
-        reserved = next((name for name in KEPT if f"property {name!r} of" in str(error)), None)
+        reserved = next((name for name in RESERVED if f"property {name!r} of" in str(error)), None)
         if reserved is None:
             raise
-        raise kept_name(place_in_source(cls), reserved) from None
-    vet_game(game)
+        raise reserved_name(place_in_source(cls), reserved) from None
+    validate_game(game)

@@ -10,7 +10,7 @@ F = TypeVar("F")
 
 
 def as_overridden(cls: type, function: F) -> F:
-    """The function to call for a hook: if it is a method or a property, the version that this class has."""
+    """Return the function to call for a hook: for a method or a property, the version that this class has."""
     found: Any = function
     if isinstance(found, types.MethodType) and isinstance(found.__self__, cls):
         found = found.__func__
@@ -23,7 +23,7 @@ def as_overridden(cls: type, function: F) -> F:
 
 
 def attribute_of(cls: type, member: object) -> str | None:
-    """The name under which a class, or one of its bases, holds this function or property."""
+    """Return the name under which a class, or one of its bases, holds this function or property."""
     if callable(member) or isinstance(member, property):
         for base in cls.__mro__:
             for attribute, value in vars(base).items():
@@ -33,7 +33,7 @@ def attribute_of(cls: type, member: object) -> str | None:
 
 
 def unfit(function: object, count: int = 1) -> str | None:
-    """Why this cannot be called with `count` arguments in any copy of a game, or None if it can."""
+    """Return why this cannot be called with `count` arguments in any copy of a game, or None if it can."""
     if not callable(function):
         return f"it is {function!r}"
     name = getattr(function, "__name__", "it")

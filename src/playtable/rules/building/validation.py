@@ -14,7 +14,7 @@ from playtable.errors import CompileError, RulesError
 from playtable.rules.actions.numbering import declared_moves, place_in_source
 from playtable.rules.game import Game
 
-KEPT: Final = frozenset(
+RESERVED: Final = frozenset(
     {"_flow"}
     | {name for name, member in vars(Game).items() if isinstance(member, types.FunctionType | property)}
 )
@@ -32,13 +32,14 @@ _CHANGES: Final = frozenset(
 )
 
 
-def kept_name(place: str, name: str) -> RulesError:
+def reserved_name(place: str, name: str) -> RulesError:
+    """Word the refusal of an attribute whose name `Game` reserves."""
     remedy = _INSTEAD.get(name, "Give your attribute another name.")
     return RulesError(f"{place}: `self.{name}` is kept by Playtable and cannot be set. {remedy}")
 
 
-def vet_class(cls: type[Game]) -> None:
-    """The checks that come before `__init__`."""
+def validate_class(cls: type[Game]) -> None:
+    """Check a game's class before `__init__` runs, and raise `RulesError` at the first slip."""
     if is_frozen(cls):
         raise RulesError(f"{place_in_source(cls)}: a game changes as it is played. Remove `frozen=True`.")
     for name in declared_moves(cls):
@@ -49,15 +50,15 @@ def vet_class(cls: type[Game]) -> None:
             )
     for base in _own_classes(cls):
         for name, member in vars(base).items():
-            if name in KEPT and not isinstance(
+            if name in RESERVED and not isinstance(
                 member, types.FunctionType | property | staticmethod | classmethod
             ):
-                raise kept_name(place_in_source(base), name)
+                raise reserved_name(place_in_source(base), name)
     for file, node, own in _nodes_of_methods(cls):
-        if (stored := _stored(node, own)) is not None and stored in KEPT:
-            raise kept_name(f"{file}:{node.lineno}", stored)
-    _vet_players(cls)
-    _vet_check_end(cls)
+        if (stored := _stored(node, own)) is not None and stored in RESERVED:
+            raise reserved_name(f"{file}:{node.lineno}", stored)
+    _validate_players(cls)
+    _validate_check_end(cls)
 
 
 def _extends_command(method: types.FunctionType) -> bool:
@@ -65,7 +66,7 @@ def _extends_command(method: types.FunctionType) -> bool:
     return method.__name__ in _COMMANDS and {"super", method.__name__} <= set(method.__code__.co_names)
 
 
-def _vet_players(cls: type[Game]) -> None:
+def _validate_players(cls: type[Game]) -> None:
     if isinstance(cls.players, range):
         uses = [
             (file, node, own)
@@ -79,7 +80,7 @@ def _vet_players(cls: type[Game]) -> None:
             )
 
 
-def _vet_check_end(cls: type[Game]) -> None:
+def _validate_check_end(cls: type[Game]) -> None:
     definition = None if cls.check_end is Game.check_end else _definition(cls.check_end)
     for node in own_nodes(definition) if definition else ():
         if isinstance(node, ast.Return) and isinstance(node.value, ast.Compare | ast.BoolOp | ast.Constant):
@@ -91,15 +92,15 @@ def _vet_check_end(cls: type[Game]) -> None:
             )
 
 
-def vet_game(game: Game) -> None:
-    """The checks that need what `__init__` made."""
+def validate_game(game: Game) -> None:
+    """Check what `__init__` made, and raise `RulesError` at the first slip."""
     cls = type(game)
     attributes = attributes_of(game)
     del attributes["_flow"]
     for name in attributes:
-        if name in KEPT:
-            raise kept_name(place_in_source(cls), name)
-    _vet_closures(game)
+        if name in RESERVED:
+            raise reserved_name(place_in_source(cls), name)
+    _validate_closures(game)
     nodes = list(_nodes_of_methods(cls))
     assigned = {_stored(node, own) for _, node, own in nodes} | set(attributes)
     for file, node, own in nodes:
@@ -111,7 +112,7 @@ def vet_game(game: Game) -> None:
             )
 
 
-def _vet_closures(game: Game) -> None:
+def _validate_closures(game: Game) -> None:
     """Copies of a game share its functions, so one that remembers `self` would read the wrong copy."""
     for function in (part for thing in reachable(game) for part in parts_of(thing)):
         for cell in (function.__closure__ or ()) if isinstance(function, types.FunctionType) else ():

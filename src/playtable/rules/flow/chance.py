@@ -32,26 +32,27 @@ def _mix(word: int) -> int:
 
 
 def derive_seed(seed: int, index: int) -> int:
-    """The seed of the `index`th stream that comes from `seed`. Both are 64-bit words."""
+    """Return the seed of the `index`th stream that comes from `seed`. Both are 64-bit words."""
     return _mix(wrapping_add(_mix(seed), wrapping_multiply(wrapping_add(index, 1), _STEP)))
 
 
 class Generator:
-    """SplitMix64."""
+    """A SplitMix64 random generator, for playouts, bots and sampling."""
 
     def __init__(self, seed: int) -> None:
         self.state = seed
 
     def word(self) -> int:
+        """Draw 64 bits, as a signed integer."""
         self.state = wrapping_add(self.state, _STEP)
         return _mix(self.state)
 
     def below(self, count: int) -> int:
-        """A number from 0 to `count - 1`."""
+        """Draw a number from 0 to `count - 1`."""
         return multiply_high(self.word(), count)
 
     def fraction(self) -> float:
-        """A number from 0 up to, but never, 1."""
+        """Draw a number from 0 up to, but never, 1."""
         return shift_right_unsigned(self.word(), 11) / 9007199254740992.0
 
 
@@ -81,12 +82,13 @@ class Chance:
         return multiply_high(_mix(self.state), count)
 
     def number(self, low: int, high: int) -> int:
-        """A number from `low` to `high`, both included."""
+        """Draw a number from `low` to `high`, both included."""
         outcome = self._scripted_number(low, high) if self.script else low + self.below(high - low + 1)
         self._note(outcome)
         return outcome
 
     def shuffle(self, items: list[T]) -> None:
+        """Shuffle a list in place, by Fisher-Yates from the last place down."""
         if len(items) < 2:
             return
         if self.script:
