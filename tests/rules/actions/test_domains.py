@@ -350,7 +350,7 @@ class Scroll:
 
 def test_values_found_in_a_set_have_the_same_numbers_in_every_process(pytestconfig):
     program = (
-        "from tests.rules.test_domains import Library, legal, start\n"
+        "from tests.rules.actions.test_domains import Library, legal, start\n"
         "print(*legal(start(Library, 'interpreted')), sep=',')"
     )
     for hash_seed in "12":
