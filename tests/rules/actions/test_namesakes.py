@@ -37,7 +37,10 @@ class Lair(Game):
     def hit(self, monster: Monster) -> None:
         monster.health -= 1
 
-    @move(legal=lambda game: game.rats)
+    def living_rats(self):
+        yield from self.rats
+
+    @move(legal=living_rats)
     def kick(self, monster: Monster) -> None:
         monster.scars.append(1)
 
@@ -98,6 +101,20 @@ def test_a_game_of_format_1_still_takes_the_first_that_is_offered(engine):
     assert offered(state, "hit") == ["hit goblin"]
     play(state, "hit goblin", "hit goblin", "hit goblin")
     assert [goblin.health for goblin in state.rules.goblins] == [0, 0]
+
+
+class Swarm(Game):
+    def __init__(self) -> None:
+        self.rats = [Monster("Rat", 1, bounty=place) for place in range(20)]
+
+    @move(legal=lambda game: set(game.rats))
+    def chase(self, rat: Monster) -> None:
+        self.rats.remove(rat)
+
+
+def test_of_the_copies_in_a_set_a_move_gets_the_same_one_in_every_run():
+    state = start(Swarm, "interpreted", *["chase rat"] * 10)
+    assert [rat.bounty for rat in state.rules.rats] == list(range(10, 20))
 
 
 class Sides(Game):

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playtable.compiler.live import hints_of
-from playtable.compiler.primitives import in_any_order, nth_bit, ordinal, same
+from playtable.compiler.primitives import in_any_order, is_compiled, nth_bit, ordinal, same
 from playtable.rules.actions.dispatch import (
     Menus,
     append_marked,
@@ -24,6 +24,7 @@ from playtable.rules.actions.dispatch import (
 )
 from playtable.rules.actions.numbering import Catalogue, Move
 from playtable.rules.boards import Cells
+from playtable.rules.building.repeatability.set_order import ordered
 from playtable.rules.flow.decisions import sort_unique
 from playtable.rules.game import Game
 from playtable.rules.moves import declaration_of
@@ -60,8 +61,10 @@ class _Writer:
             append_marked,
             fold_number,
             in_any_order,
+            is_compiled,
             listed,
             nth_bit,
+            ordered,
             ordinal,
             place_of,
             place_of_alike,
@@ -108,8 +111,10 @@ class _Writer:
 
     def _loop(self, move: Move) -> str:
         legal = f"{self.constant(move.declaration.legal)}(game)"
-        # Of several copies, a move receives the first.
-        listing = legal if move.arguments.has_copies else f"in_any_order({legal})"
+        listing = f"in_any_order({legal})"
+        if move.arguments.has_copies:
+            # Of several copies, a move receives the first. Compiled code refuses to take that from a set.
+            listing = f"({legal} if is_compiled() else ordered({legal}))"
         return f"for {', '.join(self._variables(move))} in {listing}:"
 
     def _is_allowed(self, move: Move) -> str:

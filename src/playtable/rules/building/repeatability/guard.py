@@ -45,6 +45,8 @@ class Watched:
 
     def contents(self) -> Any:
         """Return what it holds now, which may be a live view."""
+        if self.names is not None:
+            return {name: self.thing[name] for name in self.names if name in self.thing}
         if isinstance(self.thing, CONTAINERS):
             return self.thing
         if isinstance(self.thing, random.Random):
@@ -70,7 +72,7 @@ class Watched:
             name
             for name in {**before, **now}
             if not _is_equal([now.get(name, _ABSENT)], [before.get(name, _ABSENT)])
-            if not name.startswith("__") and (self.names is None or name in self.names)
+            if not name.startswith("__")
             if not isinstance(getattr(type(self.thing), name, None), functools.cached_property)
         ]
 
@@ -170,7 +172,9 @@ class Guard:
 
 
 def _is_live(watched: Watched) -> bool:
-    return not isinstance(watched.thing, random.Random) and not slots_of(type(watched.thing))
+    return not (
+        watched.names is not None or isinstance(watched.thing, random.Random) or slots_of(type(watched.thing))
+    )
 
 
 def _watchable(reach: Reach, constants: Iterable[object], ignoring: set[str]) -> Iterator[Watched]:

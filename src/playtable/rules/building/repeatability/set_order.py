@@ -98,20 +98,23 @@ def _places_in_game() -> dict[int, int]:
     return places
 
 
+def ordered(items: Any) -> Any:
+    """Return a set whose order varies between processes as a sorted list, and anything else as it is."""
+    if not isinstance(items, _SETS) or all(map(has_stable_hash, items)):
+        return items
+    if all(type(item) is str for item in items):
+        return sorted(items)
+    keyed = sorted(((order_key(item), item) for item in items), key=lambda pair: pair[0])
+    if any(first[0] == second[0] for first, second in itertools.pairwise(keyed)):
+        places = _places_in_game()
+        keyed.sort(key=lambda pair: (pair[0], places.get(id(pair[1]), -1)))
+    return [item for _, item in keyed]
+
+
 class _Helpers:
     """What rewritten code calls."""
 
-    @staticmethod
-    def ordered(items: Any) -> Any:
-        if not isinstance(items, _SETS) or all(map(has_stable_hash, items)):
-            return items
-        if all(type(item) is str for item in items):
-            return sorted(items)
-        keyed = sorted(((order_key(item), item) for item in items), key=lambda pair: pair[0])
-        if any(first[0] == second[0] for first, second in itertools.pairwise(keyed)):
-            places = _places_in_game()
-            keyed.sort(key=lambda pair: (pair[0], places.get(id(pair[1]), -1)))
-        return [item for _, item in keyed]
+    ordered = staticmethod(ordered)
 
     @staticmethod
     def unpacking(items: Any, shape: tuple[Any, ...]) -> Any:
@@ -120,7 +123,7 @@ class _Helpers:
 
     @staticmethod
     def pop(items: Any) -> Any:
-        if isinstance(items, set) and items and (listed := _Helpers.ordered(items)) is not items:
+        if isinstance(items, set) and items and (listed := ordered(items)) is not items:
             items.remove(listed[0])
             return listed[0]
         return items.pop()
@@ -134,7 +137,7 @@ class _Helpers:
 
 
 def _unpacked(item: Any, shape: tuple[Any, ...]) -> Any:
-    item = _Helpers.ordered(item)
+    item = ordered(item)
     if any(shape) and type(item) in (tuple, list) and len(item) == len(shape):
         return [_unpacked(part, inner) if inner else part for part, inner in zip(item, shape, strict=True)]
     return item
@@ -184,6 +187,8 @@ class _Rewriter(ast.NodeTransformer):
                 node.value = self._ordered(node.value)
             case ast.Call(func=ast.Name(id="hash"), args=[_]) if "hash" not in self._own:
                 node.func = self._helper("hash", node.func)
+            case ast.keyword(arg="among" | "options"):
+                node.value = self._ordered(node.value)
             case ast.keyword(arg="key", value=ast.Name(id="hash")):
                 node.value = self._helper("hash", node.value)
             case ast.Call(func=ast.Attribute(attr="pop") as method, args=[], keywords=[]):
