@@ -96,3 +96,11 @@ def test_an_illegal_action_raises_and_changes_nothing():
 def test_mistakes_are_refused_at_once(arguments, message):
     with pytest.raises(UsageError, match=message):
         make(**arguments)
+
+
+def test_the_mask_of_a_finished_game_is_not_empty():
+    env, is_over = rl.gymnasium_env("tic-tac-toe", engine="interpreted"), False
+    env.reset(seed=1)
+    while not is_over:
+        _, _, is_over, _, info = env.step(env.action_masks().argmax())
+    assert info["action_mask"].all()

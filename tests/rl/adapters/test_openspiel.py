@@ -1,6 +1,7 @@
 """Playtable's games under OpenSpiel's algorithms, and its bots in Playtable's games."""
 
 import collections
+import copy
 import pickle
 import random
 import subprocess
@@ -25,6 +26,7 @@ from open_spiel.python.algorithms import (  # noqa: E402
     cfr,
     expected_game_score,
     exploitability,
+    generate_playthrough,
     get_all_states,
     ismcts,
     mcts,
@@ -251,3 +253,56 @@ def test_kuhn_poker_with_stakes_is_worth_an_eighteenth_to_the_second_seat():
         solver.evaluate_and_update_policy()
     value = expected_game_score.policy_value(game.new_initial_state(), [solver.average_policy()] * 2)[0]
     assert value == pytest.approx(-1 / 18, abs=0.004)
+
+
+def test_information_state_tensors_tell_apart_just_what_the_strings_do():
+    states = get_all_states.get_all_states(
+        registered(Kuhn), include_terminals=False, to_string=lambda state: state.history_str()
+    ).values()
+    pairs = {(state.information_state_string(), tuple(state.information_state_tensor())) for state in states}
+    assert len(pairs) == len(dict(pairs)) == len({tensor for _, tensor in pairs}) == 12
+
+
+def test_a_tensor_that_is_not_offered_raises():
+    with pytest.raises(UsageError, match="no information-state tensor"):
+        after(registered("tic-tac-toe")).information_state_tensor(0)
+
+
+def test_the_public_observer_knows_no_card_and_a_playthrough_runs():
+    game = registered(Kuhn)
+    public = game.make_py_observer(pyspiel.IIGObservationType(True, True, pyspiel.PrivateInfoType.NONE))
+    assert len({public.string_from(after(game, *deal), 0) for deal in [(0, 0), (1, 1), (2, 0)]}) == 1
+    assert "Returns()" in generate_playthrough.playthrough(game.get_type().short_name, None, seed=1)
+
+
+def test_a_game_is_copied_and_pickled_and_seating_a_bot_leaves_it_as_registered():
+    game = registered("tic-tac-toe", zero_sum=False)
+    rl.openspiel_bot(python_mcts).choose(playtable.load("tic-tac-toe", engine="interpreted").start(1))
+    for twin in (
+        copy.deepcopy(game),
+        pickle.loads(pickle.dumps(game)),
+        pyspiel.load_game("playtable_tic_tac_toe"),
+    ):
+        assert len(twin.new_initial_state().legal_actions()) == 9
+        assert twin.get_type().utility == pyspiel.GameType.Utility.GENERAL_SUM
+
+
+@pytest.mark.parametrize("rules", [Kuhn, Matching, "tic-tac-toe"])
+def test_a_seated_bot_meets_the_information_states_of_the_registered_game(rules):
+    game = registered(rules, max_actions=3)
+    states = get_all_states.get_all_states(game, include_terminals=False, to_string=lambda s: s.history_str())
+    has_tensor = game.get_type().provides_information_state_tensor
+
+    def known(state):
+        return state.information_state_string(), has_tensor and tuple(state.information_state_tensor())
+
+    class Spy:
+        def step(self, state):
+            assert known(state) in map(known, states.values())
+            return state.legal_actions()[-1]
+
+    bot = playtable.bot(rl.openspiel_bot(lambda game, seat: Spy()), seed=1)
+    state = playtable.load(rules, engine="interpreted", max_actions=3).start(1)
+    while state.result is None:
+        state.apply(bot.choose(state))
+    assert len(state.history) > 1

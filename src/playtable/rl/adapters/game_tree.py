@@ -28,7 +28,10 @@ Past: TypeAlias = tuple[Opening, tuple[Event, ...]]
 
 
 class Node:
-    """It never changes. At a chance node, `position` is from before the action that is being carried out."""
+    """A point in a game, which never changes.
+
+    At a chance node, `position` is from before the action that is being carried out.
+    """
 
     __slots__ = (
         "_recalled",
@@ -58,7 +61,7 @@ class Node:
         self.wanted = 0
         """As `Dice.undecided`. It is 0 except at a chance node."""
         self._shadow: Node | None = None
-        self._recalled: dict[int, str] = {}
+        self._recalled: dict[int | None, str] = {}
 
     def __deepcopy__(self, memo: object) -> Node:
         return self
@@ -68,7 +71,7 @@ class Node:
         return _regrown, (self.game, line[0].past, [node.event for node in line[1:]])
 
     def line(self) -> list[Node]:
-        """From the root to here."""
+        """Return the nodes from the root to here."""
         nodes = [self]
         while nodes[-1].parent is not None:
             nodes.append(nodes[-1].parent)
@@ -191,8 +194,51 @@ class Node:
         build = self.game._build
         return "setting up" if rules is None else describe_position(build, rules, seat)
 
-    def recall(self, seat: int) -> str:
-        """A digest of every view and log that a seat has had, so two are equal only if it knows the same."""
+    def transcript(self) -> str:
+        """Return every outcome and action so far, secrets and all, which tells any two states apart."""
+        line, actions = self.line(), self.game._build.actions
+        past = line[0].past
+        events = [*(past[1] if past else ()), *(node.event for node in line if node.event is not None)]
+        facts, words = Apparatus.of(self.game._build), []
+        if past and facts.has_chance:
+            words.append(f"from {hashlib.sha256(repr(past[0]).encode()).hexdigest()[:12]}")
+        for seat, number in events:
+            if seat >= CHANCE:
+                words.append(f"chance {number}" if seat == CHANCE else f"{seat}: {actions[number]}")
+            elif facts.has_chance or facts.has_secrets:
+                words.append(f"sample {number}")
+        return ", ".join(words)
+
+    def _before_root(self) -> list[Node]:
+        """Return a node, only for looking, at each moment of a root's `past` up to the root itself."""
+        assert self.past is not None
+        machine = self.runtime.machine()
+        nodes = [Node(self.game, self.runtime, None, event) for event in (None, *self.past[1])]
+        position = self.past[0].start(machine)
+        for node in nodes:
+            position = node.position = position if node.event is None else machine.step(position, *node.event)
+        return nodes
+
+    def witnessed(self, seat: int) -> list[tuple[Node, int | None]]:
+        """Return each position that a seat has been in, with the action that led there if it saw that."""
+        line = self.line()
+        seen: list[tuple[Node, int | None]] = []
+        number = None
+        for node in [*line[0]._before_root(), *line[1:]] if line[0].past else line:
+            actor = CHANCE if node.event is None else node.event[0]
+            number = node.event[1] if node.event and actor >= 0 else number
+            if actor <= RESAMPLED:
+                # A sample has no past for the other seats: theirs would be the true one.
+                seen = seen if actor == RESAMPLED - seat else [(node, None)]
+            elif node.wanted == 0 and node.position is not None:
+                seen.append((node, number if _stepper(node.position, False).audience() >> seat & 1 else None))
+        return seen
+
+    def recall(self, seat: int | None) -> str:
+        """Return a digest of every view and log that a seat or a spectator has had.
+
+        Two are equal only if it knows the same.
+        """
         missing, node = [], self
         while seat not in node._recalled:
             missing.append(node)
@@ -201,21 +247,28 @@ class Node:
             node = node.parent
         digest = node._recalled.get(seat, "")
         for node in reversed(missing):
-            if node.event is not None and node.event[0] <= RESAMPLED:
-                # A sample has no past for the other seats: theirs would be the true one.
-                digest = digest if node.event[0] == RESAMPLED - seat else node._folded("", seat)
-            elif node.wanted == 0:
-                digest = node._folded(digest, seat)
+            for moment in node.shadow()._before_root() if node.past else [node]:
+                if moment.event is not None and moment.event[0] <= RESAMPLED:
+                    # A sample has no past for the other seats: theirs would be the true one.
+                    is_known = seat is None or moment.event[0] == RESAMPLED - seat
+                    digest = digest if is_known else moment._folded("", seat)
+                elif moment.wanted == 0:
+                    digest = moment._folded(digest, seat)
             node._recalled[seat] = digest
         return digest
 
-    def _folded(self, digest: str, seat: int) -> str:
-        rules, players = self._rules(), range(self.game.players)
-        assert rules is not None and self.position is not None
-        view = view_of(
-            self.game._build.schema, rules, seat, tuple(filter(self.offered, players)), self.position.finish
-        )
-        known = [digest, view, log_of(rules, seat, self.game._build.actions), self.offered(seat)]
+    def view(self, seat: int | None) -> dict[str, Any]:
+        """Return a seat's or a spectator's view, which is empty before the set-up is done."""
+        rules, acting = self._rules(), tuple(filter(self.offered, range(self.game.players)))
+        if rules is None or self.position is None:
+            return {}
+        return view_of(self.game._build.schema, rules, seat, acting, self.position.finish)
+
+    def _folded(self, digest: str, seat: int | None) -> str:
+        rules = self._rules()
+        assert rules is not None
+        log = log_of(rules, seat, self.game._build.actions)
+        known = [digest, self.view(seat), log, seat is not None and self.offered(seat)]
         return hashlib.sha256(json.dumps(known, default=str).encode()).hexdigest()[:24]
 
 

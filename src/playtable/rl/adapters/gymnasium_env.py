@@ -96,8 +96,13 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], Any]):
         return observation, float(result.returns[self.seat]), not is_cut_off, is_cut_off, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """The learner's legal actions, under the name that Stable-Baselines3's masked algorithms look for."""
-        return self.observer.mask(self._episodes.state, self.seat)
+        """Return the learner's legal actions, under the name that Stable-Baselines3 looks for.
+
+        At the end of a game all are marked. A vector environment asks its policy for an action there,
+        which it ignores, and an empty mask would make a masked softmax NaN.
+        """
+        state = self._episodes.state
+        return self.observer.mask(state, self.seat) | (state.result is not None)
 
     def render(self) -> Any:
         """The position as the learner sees it."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import threading
 from collections.abc import Callable
 from typing import Any, ClassVar, Final
 
-import numpy as np
 import pyspiel
 
 from playtable.engine import Action, State
@@ -15,6 +15,12 @@ from playtable.engine.arguments import as_integer, checked_seed, quoted
 from playtable.engine.display.views import as_data
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.adapters.game_tree import CHANCE, Node
+from playtable.rl.adapters.openspiel_observers import (
+    HistoryObserver,
+    PositionObserver,
+    PrivateObserver,
+    recalled_steps,
+)
 from playtable.rl.adapters.utility import Utility, sums_to_zero, utility_of
 from playtable.rl.observing import Observer, observer
 from playtable.rules.flow.chance import Generator
@@ -33,6 +39,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     observer: ClassVar[Observer]
     game_type: ClassVar[Any]
     utility: ClassVar[Utility]
+    recalled_steps: ClassVar[int]
+    _root: Node | None = None
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         game, utility = self.observer.game, self.utility
@@ -46,7 +54,12 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=min(game.max_actions, 1 << 29),
         )
         super().__init__(self.game_type, info, params or {})
-        self._root: Node | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _registered_as, (self.observer, self.game_type.short_name, self.utility.is_zero_sum)
+
+    def __deepcopy__(self, memo: object) -> SpielGame:
+        return type(self)()
 
     def new_initial_state(self) -> SpielState:
         self._root = self._root or Node.root(self.observer.game)
@@ -55,16 +68,19 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def max_chance_nodes_in_history(self) -> int:
         return 1 << 29 if self.observer._apparatus.has_chance else 0
 
-    def make_py_observer(
-        self, iig_obs_type: Any = None, params: dict[str, Any] | None = None
-    ) -> _SpielObserver:
+    def make_py_observer(self, iig_obs_type: Any = None, params: dict[str, Any] | None = None) -> Any:
         if params:
             raise UsageError(f"Playtable's observations take no parameters, but were given {quoted(params)}.")
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        is_own = wanted.public_info and wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        if not is_own and (self.observer._apparatus.has_secrets or not wanted.public_info):
-            raise UsageError("Playtable observes all that one seat knows, public and private together.")
-        return _SpielObserver(self.observer, wanted.perfect_recall)
+        is_public = wanted.private_info == pyspiel.PrivateInfoType.NONE
+        is_all = wanted.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS
+        if not (wanted.public_info or wanted.perfect_recall or is_public or is_all):
+            return PrivateObserver()
+        if not wanted.public_info or (is_all and self.observer._apparatus.has_secrets):
+            return None  # That is how an OpenSpiel game says that it has no such observer.
+        if wanted.perfect_recall:
+            return HistoryObserver(self.observer, is_public, self.recalled_steps)
+        return PositionObserver(self.observer, is_public)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -75,12 +91,12 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: SpielGame, node: Node, mover: int | None = None) -> None:
         super().__init__(game)
-        self._node = node
+        self.node = node
         self._mover = mover
         """The seat to act, if it is not the first of those that may."""
 
     def current_player(self) -> int:
-        node = self._node
+        node = self.node
         if node.wanted or node.position is None:
             return int(pyspiel.PlayerId.CHANCE)
         if node.position.seat < 0:
@@ -91,87 +107,61 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self.current_player() == int(pyspiel.PlayerId.TERMINAL)
 
     def returns(self) -> list[float]:
-        position = self._node.position
+        position = self.node.position
         if position is None or position.finish is None:
-            return [0.0] * self._node.game.players
+            return [0.0] * self.node.game.players
         returns = list(map(float, position.finish.returns))
         if not sums_to_zero(returns) and self.get_game().utility.is_zero_sum:
             raise UsageError(
-                f"{self._node.game.title} is registered as zero-sum, but a game has ended with returns of "
+                f"{self.node.game.title} is registered as zero-sum, but a game has ended with returns of "
                 f"{returns}. Register it with `zero_sum=False`."
             )
         return returns
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        count = abs(self._node.wanted)
+        count = abs(self.node.wanted)
         if count > MOST_OUTCOMES:
             raise UsageError(f"A roll has {count:,} outcomes, and a chance node may have {MOST_OUTCOMES:,}.")
         return [(outcome, 1 / count) for outcome in range(count)]
 
+    def information_state_tensor(self, *player: int) -> Any:
+        """Raise if the game has no such tensor, where OpenSpiel would give an empty one."""
+        if not self.get_game().recalled_steps:
+            raise UsageError(
+                f"{self.node.game.title} has no information-state tensor, which is for short games with "
+                "secrets. Use `observation_tensor`."
+            )
+        return super().information_state_tensor(*player)
+
     def _legal_actions(self, player: int) -> list[int]:
-        return self._node.offered(player)
+        return self.node.offered(player)
 
     def _apply_action(self, action: int) -> None:
-        node, player = self._node, self.current_player()
+        node, player = self.node, self.current_player()
         if action not in (range(abs(node.wanted)) if node.wanted else node.offered(player)):
             raise IllegalAction(f"Action {action} is not legal now. Choose from `legal_actions()`.")
-        self._node, self._mover = node.child((CHANCE if node.wanted else player, action)), None
+        self.node, self._mover = node.child((CHANCE if node.wanted else player, action)), None
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == int(pyspiel.PlayerId.CHANCE):
             return f"outcome {action}"
-        if not 0 <= action < self._node.game.action_count:
+        if not 0 <= action < self.node.game.action_count:
             raise UsageError(f"There is no action {action}.")
-        return str(self._node.game._build.actions[action])
+        return str(self.node.game._build.actions[action])
 
     def __str__(self) -> str:
         """Every outcome and action so far, secrets and all, which tells any two states apart."""
-        return _course(self._node)
+        return self.node.transcript()
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
         """A state that the player cannot tell from this one. Its `history` starts here."""
-        if self._node.wanted:
+        if self.node.wanted:
             raise UsageError("A state cannot be resampled at a chance node.")
-        node = self._node.child((resampled_for(player), int(sampler() * (1 << 53))))
+        node = self.node.child((resampled_for(player), int(sampler() * (1 << 53))))
         return SpielState(self.get_game(), node, self._mover)
 
 
-def _course(node: Node) -> str:
-    line, actions = node.line(), node.game._build.actions
-    words = [f"from {hashlib.sha256(repr(line[0].past).encode()).hexdigest()[:12]}"] if line[0].past else []
-    for seat, number in (each.event for each in line if each.event is not None):
-        words.append(
-            f"{seat}: {actions[number]}"
-            if seat >= 0
-            else f"{'chance' if seat == CHANCE else 'sample'} {number}"
-        )
-    return ", ".join(words)
-
-
-class _SpielObserver:
-    """What OpenSpiel calls an observer. No array of a fixed size has perfect recall, so that one has none."""
-
-    def __init__(self, observer: Observer, recalls: bool) -> None:
-        self._recalls = recalls
-        self._is_open = not (observer._apparatus.has_secrets or observer._apparatus.has_chance)
-        self.tensor = np.zeros(0 if recalls else observer.size, np.float32)
-        self.dict = {} if recalls else observer.split(self.tensor)
-
-    def set_from(self, state: SpielState, player: int) -> None:
-        if not self._recalls:
-            self.tensor.fill(0)
-            state._node.observe(player, self.tensor.data)
-
-    def string_from(self, state: SpielState, player: int) -> str:
-        node = state._node
-        if not self._recalls:
-            return node.describe(player)
-        if self._is_open:
-            return _course(node)
-        return f"seat {player}\n{node.describe(player)}\nrecall {node.recall(player)}"
-
-
-def _game_type(observer: Observer, name: str, zero_sum: bool) -> Any:
+def _game_type(observer: Observer, name: str, zero_sum: bool, has_history_tensor: bool) -> Any:
     game, facts = observer._loaded, observer._apparatus
     information = _TYPE.Information
     return pyspiel.GameType(
@@ -189,7 +179,7 @@ def _game_type(observer: Observer, name: str, zero_sum: bool) -> Any:
         max_num_players=game.players,
         min_num_players=game.players,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=has_history_tensor,
         provides_observation_string=True,
         provides_observation_tensor=True,
     )
@@ -205,14 +195,40 @@ def register(observer: Observer, name: str | None, zero_sum: bool | None) -> Any
         if name not in _registered and name in pyspiel.registered_names():
             raise UsageError(f'OpenSpiel already has a game called "{name}". Give another `name`.')
         utility = utility_of(observer, zero_sum)
-        game_type = _game_type(observer, name, utility.is_zero_sum)
+        steps = recalled_steps(observer)
+        game_type = _game_type(observer, name, utility.is_zero_sum, steps > 0)
         cls = _registered[name] = type(
-            f"Game_{name}", (SpielGame,), {"observer": observer, "game_type": game_type, "utility": utility}
+            f"Game_{name}",
+            (SpielGame,),
+            {"observer": observer, "game_type": game_type, "utility": utility, "recalled_steps": steps},
         )
         # Pickle finds a class by its name in its module.
         globals()[cls.__name__], cls.__module__ = cls, __name__
         pyspiel.register_game(game_type, cls)
     return pyspiel.load_game(name)
+
+
+def _registered_as(observer: Observer, name: str, zero_sum: bool) -> Any:
+    """Unpickle a game, registering it if this process has not."""
+    known = _registered.get(name)
+    if (
+        known
+        and known.observer._loaded._build is observer._loaded._build
+        and known.utility.is_zero_sum == zero_sum
+    ):
+        return known()
+    return register(observer, name, zero_sum)
+
+
+def _registration_of(observer: Observer) -> Any:
+    """Return the game as its user has registered it, or else under a name that takes nobody's place."""
+    for known in reversed(_registered.values()):
+        if known.observer._loaded._build is observer._loaded._build:
+            return known()
+    names = (
+        _name_of(observer) + suffix for suffix in itertools.chain([""], map("_{}".format, itertools.count(2)))
+    )
+    return register(observer, next(name for name in names if name not in _registered), None)
 
 
 def _name_of(observer: Observer) -> str:
@@ -267,7 +283,7 @@ class SpielBot:
             raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")
         key = (state.game._build, seat)
         if key not in self._made:
-            game = register(watched, None, None)
+            game = _registration_of(watched)
             self._made[key] = game, self._make(game, seat)
         game, bot = self._made[key]
         if game.observer._apparatus.has_secrets or game.observer._apparatus.has_chance:
