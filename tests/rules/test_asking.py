@@ -86,7 +86,7 @@ class Quiz(Game):
         ("colour", 1, ["colour red", "colour blue"], [1, 2]),
         ("forced", 0, ["cell b1"], [1]),
         ("side", 0, ["left", "right"], [4, 5]),
-        ("maybe", 0, ["skip", "card king", "card ace"], [-1, 10, 100]),
+        ("maybe", 0, ["skip", "card ace", "card king"], [-1, 100, 10]),
         ("number", 0, ["number 2", "number 3", "number 4"], [2, 3, 4]),
         ("sure", 1, ["no", "yes"], [8, 7]),
     ],
@@ -119,8 +119,8 @@ def test_an_answer_has_one_number_wherever_it_is_offered(engine):
 
 def test_choose_several_offers_done_from_at_least_and_stops_at_most(engine):
     state = start(Quiz, engine, "several 1 2")
-    assert legal(state) == ["card ace", "card king", "card ace #2"]
-    assert legal(play(state, "card ace")) == ["done", "card king", "card ace"]
+    assert legal(state) == ["card ace", "card ace #2", "card king"]
+    assert legal(play(state, "card ace")) == ["done", "card ace", "card king"]
     assert play(state.copy(), "done").result.scores[0] == 1
     assert play(state, "card ace").result.scores[0] == 101
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import collections
 import types
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -26,8 +25,8 @@ class AttributeUse(NamedTuple):
 class Pieces(Domain):
     """Objects made in `__init__`, found by identity.
 
-    Objects with one notation share a number for as long as play could not tell them apart. The first
-    numbers are one for each notation, which is all that games of record format 1 have.
+    Objects with one notation share a number for as long as play could not tell them apart. In games of
+    record format 1 they always do.
     """
 
     def __init__(self, pieces: Sequence[object], use: AttributeUse, flow: Flow) -> None:
@@ -35,33 +34,31 @@ class Pieces(Domain):
         self.kind = common_class(self.pieces)
         self._flow = flow
         notations = [notation_of(piece) for piece in self.pieces]
-        numbers = {text: number for number, text in enumerate(dict.fromkeys(notations))}
-        self.by_notation = tuple(numbers[text] for text in notations)
-        self.has_copies = len(numbers) < len(self.pieces)
-        copies = collections.Counter(notations)
-        namesakes = [piece for piece, text in zip(self.pieces, notations, strict=True) if copies[text] > 1]
+        groups: dict[str, list[int]] = {}
+        for index, text in enumerate(notations):
+            groups.setdefault(text, []).append(index)
+        self.has_copies = len(groups) < len(self.pieces)
+        namesakes = [self.pieces[index] for group in groups.values() if len(group) > 1 for index in group]
         self._varying = _varying_attributes(namesakes, use)
         self.families = _families(self.pieces, notations, use, self._varying)
         """For each piece, the first that is like it in all that never changes."""
-        self.firsts: list[object] = [None] * len(numbers)
-        self._ordinals = [1] * len(numbers)
-        counts, places = [0] * len(numbers), list[int]()
-        for index, (piece, number) in enumerate(zip(self.pieces, self.by_notation, strict=True)):
-            if self.families[index] < index and not self._varying.get(type(piece)):
-                places.append(places[self.families[index]])
-                continue
-            counts[number] += 1
-            if counts[number] == 1:
-                self.firsts[number] = piece
-                places.append(number)
-            else:
-                places.append(len(self.firsts))
-                self.firsts.append(piece)
-                self._ordinals.append(counts[number])
-        self.places = tuple(places)
-        self.size = len(self.firsts)
-        self.has_namesakes = self.size > len(numbers)
-        self._values = tuple(self.firsts)
+        places: dict[int, int] = {}
+        values: list[object] = []
+        self._ordinals: list[int] = []
+        for group in groups.values():
+            first = len(values)
+            for index in group:
+                if self.families[index] < index and not self._varying.get(type(self.pieces[index])):
+                    places[index] = places[self.families[index]]
+                else:
+                    places[index] = len(values)
+                    values.append(self.pieces[index])
+                    self._ordinals.append(len(values) - first)
+        self.places = tuple(places[index] for index in range(len(self.pieces)))
+        self.by_notation = tuple(places[groups[text][0]] for text in notations)
+        self._values = tuple(values)
+        self.size = len(values)
+        self.has_namesakes = self.size > len(groups)
 
     def value(self, number: int) -> object:
         return self._values[number]
