@@ -74,7 +74,9 @@ def price(game: Table, burglar: Burglar, target: Cell) -> int:
         return 1
     tile = game.building.working_tile(target)
     actions = 1 if tile is None else tile.price(game, target)
-    return actions + sum(item.extra_price(game, target) for item in burglar.items)
+    for item in burglar.items:
+        actions += item.extra_price(game, target)
+    return actions
 
 
 def can_reach_roof(game: Table, burglar: Burglar) -> bool:
