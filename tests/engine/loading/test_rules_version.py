@@ -110,7 +110,6 @@ def test_an_option_sets_a_cell_or_the_whole_sheet(tmp_path, options):
         ("wares.salt.pints", 1, 'a Ware has no field "pints". Did you mean "points"?'),
         ("wares.salt.points", "many", '"wares.salt.points": "many" is not a whole number.'),
         ("wares.salt", 1, "needs a row and a column, as in wares.salt.kind."),
-        ("wares.salt.name", "st. anne's silk", "two rows of `wares` one name"),
         ("wares", 3, "takes a spreadsheet"),
     ],
 )

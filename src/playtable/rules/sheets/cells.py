@@ -55,7 +55,8 @@ _TRUTHS: Final = (
 _FAILED: Final = re.compile(
     r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT)!|NAME\?)|#{5,}|Err:5\d\d"
 )
-_SPACING: Final = re.compile(r"(?<=[^\W\d]) ?- ?(?=\w)|(?<=\w) ?- ?(?=[^\W\d])|(?<!\d)[.,/:]|[.,/:](?!\d)")
+_PUNCTUATION: Final = re.compile(r"(?<!\d)[.,/:]|[.,/:](?!\d)")
+_HYPHEN: Final = re.compile(r"(?<=[^\W\d])-+(?=\w)|(?<=\w)-+(?=[^\W\d])")
 _CURRENCY: Final = "$\u20ac\u00a3\u00a5"
 _LONGEST_NUMBER: Final = 100
 
@@ -67,11 +68,12 @@ def key_of(text: str) -> str:
     Symbols and the parts of a number stay, since "Gold+" is not "Gold" and "-1" is not "1".
     """
     letters = unicodedata.normalize("NFKD", text).casefold().replace("\u2212", "-")
-    return "".join(
+    kept = "".join(
         letter
-        for letter in _SPACING.sub("", letters)
+        for letter in _PUNCTUATION.sub("", letters)
         if letter.isalnum() or letter in "#%*&@-.,/:" or unicodedata.category(letter).startswith("S")
     )
+    return _HYPHEN.sub("", kept)
 
 
 def is_supported(annotation: Any) -> bool:
