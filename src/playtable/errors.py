@@ -68,6 +68,10 @@ class BotFault(PlaytableError):
         self.record = record
 
 
+class CheckpointWarning(UserWarning):
+    """A run's progress could not be saved. The run goes on."""
+
+
 class FallbackWarning(UserWarning):
     """Under `engine="auto"`, rules that could not be compiled run under CPython, far more slowly."""
 

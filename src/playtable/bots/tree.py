@@ -105,12 +105,16 @@ class Node:
         while reply is not None:
             if not reply.proved:
                 complete = False
-            elif best is None or reply.proved_verdict(reply.seat) > best.proved_verdict(best.seat):
+            elif best is None or reply._merit() > best._merit():
                 best = reply
             reply = reply.sibling
         if best is not None and (complete or best.proved_verdict(best.seat) > 0):
             self.prove(best.winners, best.losers)
         return self.proved
+
+    def _merit(self) -> float:
+        """Return a proved node's rank. Its mean breaks ties, so that the order of the actions does not."""
+        return self.proved_verdict(self.seat) + self.mean / 8
 
     def write(self, words: Buffer, at: int) -> None:
         words[at + KEY] = self.key

@@ -47,5 +47,8 @@ def keep_record(stem: str, record: Mapping[str, Any]) -> Path:
     """Write a record under a free name, here or else in the temporary folder, and return its path."""
     try:
         return write_new_json(Path(), stem, record)
-    except UsageError:
-        return write_new_json(Path(tempfile.gettempdir()), stem, record)
+    except UsageError as error:
+        try:
+            return write_new_json(Path(tempfile.gettempdir()), stem, record)
+        except OSError:  # There is no temporary folder either.
+            raise error from None

@@ -128,3 +128,15 @@ def test_a_games_own_words_stay_text_and_its_actions_outrank_commands(command):
         assert text in run.out
     assert "\x1b" not in run.out and "\x07" not in run.out
     assert saved("awkward.json") == ["save"]
+
+
+def test_a_stuck_game_is_called_stuck(command):
+    Path("jam.py").write_text(
+        "from playtable.rules import Game, move\n"
+        "class Jam(Game):\n"
+        "    @move(legal=lambda game: game.turn_number == 1)\n"
+        "    def go(self) -> None: ...\n"
+    )
+    assert "Stuck after 1 action." in command("play", "jam.py", "--seats", "random").out
+    summary = command("playtest", "jam.py", "--games", "3", "--bots", "random", "--workers", "1").out
+    assert ["Stuck", "3", "100.0%"] in [line.split()[:3] for line in summary.splitlines()]

@@ -12,7 +12,14 @@ from typing import Any
 
 from playtable.cli.output.terminal import err, plain, tolerate_any_encoding, warn
 from playtable.cli.records import keep_record
-from playtable.errors import BotFault, FallbackWarning, PlaytableError, RulesFault, UsageError
+from playtable.errors import (
+    BotFault,
+    CheckpointWarning,
+    FallbackWarning,
+    PlaytableError,
+    RulesFault,
+    UsageError,
+)
 from playtable.shell import shell_words
 
 
@@ -21,7 +28,7 @@ def explained() -> Iterator[None]:
     """Run a command, turning each of Playtable's errors into a message and an exit status."""
     tolerate_any_encoding()
     try:
-        with _plain_fallback_warnings():
+        with _plain_warnings():
             try:
                 yield
             finally:
@@ -62,7 +69,7 @@ def show_fault(fault: RulesFault) -> None:
 def _save_fault(record: dict[str, Any], failure: str, purpose: str) -> None:
     try:
         path = keep_record("playtable-fault", record)
-    except (UsageError, OSError) as error:
+    except UsageError as error:
         warn(f"\n{failure}, and the game could not be saved. {error}", "red")
     else:
         warn(f"\n{failure}. The game is saved in {path}; {purpose}:", "red")
@@ -70,13 +77,13 @@ def _save_fault(record: dict[str, Any], failure: str, purpose: str) -> None:
 
 
 @contextlib.contextmanager
-def _plain_fallback_warnings() -> Iterator[None]:
+def _plain_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         usual = warnings.showwarning
         shown: set[str] = set()
 
         def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
-            if not issubclass(category, FallbackWarning):
+            if not issubclass(category, FallbackWarning | CheckpointWarning):
                 usual(message, category, *rest, **named)
             elif str(message) not in shown:
                 shown.add(str(message))

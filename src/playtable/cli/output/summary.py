@@ -38,6 +38,8 @@ def _show_summary(report: Report, engine: str, seconds: float) -> None:
     rows = [_rate_row(label + plain(" wins"), seat.wins, seat.win_rate, report) for label, seat in seats]
     rows += [_rate_row(plain(label), count, rate, report) for label, count, rate in endings]
     sections = [(["By seat", "Games", "Share", interval], rows)]
+    if report.players == 1 and report.draws == report.games == report.by_seat[0].scored_games:
+        sections.clear()  # It is played only for its score.
     if bots:
         rows = [_rate_row(label + plain(" wins"), bot.wins, bot.win_rate, report) for label, bot in bots]
         sections.append((["By bot", "Games", "Share", interval], rows))

@@ -198,10 +198,12 @@ def _results(pairing: Pairing, tally: PairTally) -> Iterator[tuple[Any, str, str
     figures, kinds = defaultdict(Paired, tally.figures), pairing.before.lineup.kinds
     seats = list(enumerate(pairing.after.game.seat_names))
     wins = [figures[table("wins", seat)] for seat, _ in seats]
+    draws = figures[table("draws")]
+    is_for_score = figures[table("score", 0)].after.count > 0 and draws.before.least == draws.after.least == 1
     is_together = all(each == wins[0] for each in wins) and not figures[table("draws")].after.total
     if is_together and figures[table("losses")].ever_happened:
         yield "wins", "", "Wins", wins[0]
-    else:
+    elif not is_for_score:
         yield from (("wins", name, f"{capitalised(name)} wins", wins[seat]) for seat, name in seats)
     for kind in kinds if len(kinds) > 1 else ():
         yield "bot", str(kind), f"{kind} wins", figures[table("bot", str(kind))]
@@ -211,7 +213,7 @@ def _results(pairing: Pairing, tally: PairTally) -> Iterator[tuple[Any, str, str
         ("cut-off", "Cut off"),
         ("stuck", "Stuck"),
     ):
-        if (paired := figures[table(ending)]).ever_happened:
+        if (paired := figures[table(ending)]).ever_happened and not is_for_score:
             yield ending, "", label, paired
     yield "length", "", "Length in actions", figures[table("length")]
     for seat, name in seats:

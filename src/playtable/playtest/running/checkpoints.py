@@ -14,7 +14,7 @@ from typing import Any, Final, Protocol, Self, TypeAlias, TypeVar
 
 from playtable.engine.arguments import checked_seed
 from playtable.engine.loading.rules_version import library_digest
-from playtable.errors import RecordError, UsageError, printable, quoted
+from playtable.errors import CheckpointWarning, RecordError, UsageError, printable, quoted
 from playtable.files import write_atomically
 from playtable.playtest.running.identity import IN_MEMORY, VERSION, upgraded_from_format_1
 from playtable.playtest.running.jobs import Job, Total, games_in, lineups_in
@@ -157,7 +157,11 @@ class Checkpoint:
             self._is_saved = True
         except OSError as error:
             # The run itself is worth more than the means to resume it.
-            warnings.warn(f"Cannot write {self._shown}: {error.strerror}. The run goes on.", stacklevel=1)
+            warnings.warn(
+                f"Cannot write {self._shown}: {error.strerror}. The run goes on.",
+                CheckpointWarning,
+                stacklevel=1,
+            )
         finally:
             # Large totals are saved less often, so that saving stays a small part of the run.
             self._save_at = time.monotonic() + _SAVE_SECONDS * max(1, 10 * (time.monotonic() - began))
