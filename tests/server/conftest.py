@@ -25,7 +25,7 @@ def pipe(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory, pipe):
-    games = [f"{GAMES}:{name}" for name in ("Count", "Bids", "Guess", "Trouble")]
+    games = [f"{GAMES}:{name}" for name in ("Count", "Bids", "Guess", "Trouble", "Together")]
     bots = [f"{GAMES}:Stuck", f"{GAMES}:Broken"]
     limits = {"rules_seconds": 1, "upload_seconds": 0.7}
     with Server(

@@ -91,6 +91,20 @@ class Guess(Game):
         self.finish(winner=self.current if card in self.hands[other] else other)
 
 
+class Together(Game):
+    """All win, or all lose."""
+
+    @move(over={"door": range(2)})
+    def enter(self, door: int) -> None:
+        self.finish(winners=self.seats) if door else self.lose()
+
+
+class Abyss(Game):
+    @move
+    def fall(self) -> None:
+        self.finish(scores=[float("-inf"), 1.5])
+
+
 class Trouble(Game):
     """Each move but one goes wrong in its own way."""
 

@@ -172,6 +172,7 @@ class Page:
         ).__enter__()
         self.frame = None
         self.log = []
+        self.talk = []
         self.heard = []
         self._answers = {}
         self._serials = itertools.count(1)
@@ -189,6 +190,7 @@ class Page:
         if message["type"] == "frame":
             self.frame = message
             self.log[message["log"]["from"] :] = message["log"]["entries"]
+            self.talk[message["talk"]["from"] :] = message["talk"]["entries"]
         else:
             self._answers[message.get("id")] = message
 

@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from playtable.server.addresses import is_own_name
+from playtable.server.addresses import is_own_name, listen, url_for
 from playtable.server.rates import client_at
 from playtable.server.settings import Settings
 from tests.server.conftest import GAMES
@@ -69,6 +69,14 @@ def test_a_name_that_is_not_the_servers_own_is_refused_except_for_health(ann):
 )
 def test_which_names_are_the_servers_own(host, settings, is_own):
     assert is_own_name(host, Settings(**settings)) == is_own
+
+
+def test_listening_on_every_ipv6_address_takes_ipv4_too():
+    if not socket.has_dualstack_ipv6():
+        assert "::1" in url_for(Settings(host="::"), 8000)
+        return
+    with listen("::", 0) as listener:
+        socket.create_connection(("127.0.0.1", listener.getsockname()[1])).close()
 
 
 def test_one_ipv6_network_is_one_client():

@@ -27,6 +27,7 @@ def test_the_lobby_lists_each_game_with_its_picture_and_words(ann):
         "bids",
         "guess",
         "trouble",
+        "together",
         "hearts",
         "tic-tac-toe",
     ]
@@ -96,14 +97,37 @@ def test_a_mistake_is_shown_at_its_field_and_what_was_typed_is_kept(ann, field, 
     assert f'value="{form["option.goal"]}"' in html.unescape(response.text) and "<b>" not in response.text
 
 
-def test_your_tables_are_listed_for_you_alone_until_you_remove_them(sit, ann, bob, server):
-    table, _, second = sit("count")
+def test_your_tables_are_listed_for_you_alone_and_can_be_put_away(sit, ann, bob, server):
+    table, first, second = sit("count")
     second.do("name", name="<i>Bob</i>")
     lobby = ann.http.get("/").text
     assert all(part in lobby for part in (table["url"], "Your turn", "With &lt;i&gt;Bob"))
     assert table["url"] not in server.visitor().http.get("/").text
+
+    def is_put_away(visitor):
+        return table["url"] in visitor.http.get("/").text.partition("Put away (")[2]
+
     ann.http.post(table["url"] + "/remove")
-    assert (table["url"] in ann.http.get("/").text, table["url"] in bob.http.get("/").text) == (False, True)
+    assert (is_put_away(ann), is_put_away(bob)) == (True, False)
+    ann.http.post(table["url"] + "/restore")
+    assert not is_put_away(ann)
+    first.move("add 1")
+    ann.http.post(table["url"] + "/remove")
+    second.move("add 1", version=1)
+    assert not is_put_away(ann), "It comes back with her turn."
+
+
+def test_the_table_that_waits_for_you_comes_first_however_many_are_newer(ann):
+    waiting = ann.open("count", seats=["person", "invited"])
+    newer = [ann.open("count", seats=["invited", "person"]) for _ in range(26)]
+    for path in ("/", "/tables"):
+        listed = re.findall('<a href="(/tables/.*?)"', ann.http.get(path).text)
+        assert listed == [table["url"] for table in [waiting, *reversed(newer)]]
+
+
+def test_a_trailing_slash_redirects_without_naming_a_scheme_or_a_host(ann):
+    assert ann.http.get("/games/count/?a=1").headers["location"] == "/games/count?a=1"
+    assert ann.http.get(ann.url + "//elsewhere.test/").headers["location"] == "/elsewhere.test"
 
 
 def test_an_upload_is_listed_for_its_owner_playable_by_link_and_its_words_stay_text(ann, bob):

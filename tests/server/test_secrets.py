@@ -149,13 +149,13 @@ def test_no_bundled_game_gives_out_its_seed_or_record_while_it_is_live(tmp_path)
             assert str(seed)[:12] not in sent and f"{seed:x}" not in sent
 
 
-def test_seeds_use_all_64_bits_and_cannot_be_chosen(ann):
+def test_a_tables_seed_is_a_256_bit_key_and_cannot_be_chosen(ann):
     seeds = []
     for _ in range(8):
         page = ann.connect(ann.open("count", seats=["person"] * 2, options={"goal": 1}))
         seeds.append(ann.http.get(page.play_out()["record"]).json()["seed"])
     assert len(set(seeds)) == 8
-    assert max(map(abs, seeds)) > 1 << 58
+    assert all(len(bytes.fromhex(seed)) == 32 for seed in seeds)
     assert ann.http.post("/api/tables", json={"game": "count", "seed": 1}).status_code == 400
 
 

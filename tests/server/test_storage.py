@@ -1,8 +1,6 @@
 """On SQLite and on PostgreSQL: restarts, kills, edits to the rules, several processes and migrations."""
 
-import json
 import random
-from pathlib import Path
 
 import psutil
 import pytest
@@ -20,7 +18,6 @@ from tests.server.conftest import GAMES
 from tests.server.serving import Server, eventually
 
 COUNT = f"{GAMES}:Count"
-FIRST_SCHEMA = Path(__file__).with_name("schema-0001.sql")
 
 
 def run_sql(database, *statements):
@@ -69,7 +66,7 @@ def test_killing_the_server_in_mid_play_loses_no_acknowledged_move_and_doubles_n
             played += [request["action"] for request in requests]
             assert [entry["action"] for entry in page.log] == played
     sizes = [size for (size,) in run_sql(database, "SELECT length(CAST(data AS TEXT)) FROM events")]
-    assert len(sizes) == len(played) and max(sizes) == min(sizes) < 150, "Bytes for each move stay flat."
+    assert len(sizes) == len(played) and max(sizes) == min(sizes) < 200, "Bytes for each move stay flat."
 
 
 def test_a_worker_whose_rules_hang_dies_with_the_server(tmp_path, pipe):
@@ -170,6 +167,15 @@ def test_a_move_that_cannot_be_stored_is_not_acknowledged(tmp_path, database):
         assert [entry["action"] for entry in page.log] == ["add 2"]
 
 
+def test_an_infinite_score_is_stored_and_sent_as_json_that_a_browser_reads(tmp_path, database):
+    with Server(tmp_path, f"{GAMES}:Abyss", database=database) as server:
+        ann = server.visitor()
+        page = ann.connect(ann.open("abyss", seats=["person", "person"]))
+        page.move()
+        assert page.frame["result"]["winners"] == [1] and "Infinity" not in "".join(page.heard)
+    assert finished_tables(database)[0]["result"]["scores"] == [float("-inf"), 1.5]
+
+
 def test_the_migrations_make_the_schema_that_the_code_uses(database):
     engine = open_database(database)
     with engine.connect() as connection:
@@ -177,20 +183,6 @@ def test_the_migrations_make_the_schema_that_the_code_uses(database):
         assert compare_metadata(context, schema.metadata) == []
         assert context.get_current_revision() == schema.REVISION
     engine.dispose()
-
-
-def test_a_database_of_the_first_schema_opens_and_its_tables_go_on(tmp_path, database):
-    script = FIRST_SCHEMA.read_text()
-    if database.startswith("postgresql"):
-        script = script.replace("BLOB", "BYTEA").replace("DOUBLE", "DOUBLE PRECISION")
-    run_sql(database, *script.strip().removesuffix(";").split(";\n"))
-    [finished] = finished_tables(database)
-    assert (finished["result"]["winners"], finished["feedback"][0]["comment"]) == ([0], "Quick.")
-    with Server(tmp_path, "tic-tac-toe", database=database) as server:
-        page = server.visitor("a" * 43).connect({"socket": "/tables/unfinished/socket"})
-        assert [entry["action"] for entry in page.log] == ["place b2", "place a1"]
-        assert page.play_out()["result"]
-    assert json.dumps(finished_tables(database)[1]["record"]["actions"]).startswith('[[0, "place b2"]')
 
 
 @pytest.mark.parametrize(

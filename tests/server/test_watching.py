@@ -88,13 +88,66 @@ def test_saving_cards_replays_the_table_under_them_and_keeps_the_old_record(page
     assert (lines_of(page)[-1], page.frame["notice"]) == ("Total 22.", None)
 
 
-def test_a_table_is_replayed_as_far_as_an_edit_allows_and_further_when_it_is_mended(page, designer, folder):
-    (folder / "goals.py").write_text("GOAL = 6\n")
-    frame = page.until(lambda frame: frame["step"] == 2)
-    assert "2 of the 3 actions" in frame["notice"] and frame["result"]["winners"] == [1]
-    assert len(designer.http.get(page.table["url"] + "/record?kept=1").json()["actions"]) == 3
-    (folder / "goals.py").write_text("GOAL = 60\n")
-    assert page.until(lambda frame: frame["step"] == 3)["result"] is None
+def actions_in(designer, address):
+    return [action for _, action in designer.http.get(address).json()["actions"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "told", "kind"),
+    [
+        ("goals.py", "GOAL = 6\n", "would be over after 2 of its 3 actions", "waiting"),
+        ("goals.py", "GOAL = 11\n", "would be over after 3 of its 3 actions", "waiting"),
+        (
+            "climb.py",
+            RULES.replace("range(2)", "range(1, 2)"),
+            'action 2 of 3, "take 0" by Player 2',
+            "waiting",
+        ),
+        ("climb.py", RULES.replace("].points", "].pionts"), "pionts", "error"),
+    ],
+    ids=["ends-sooner", "ends-now", "illegal", "misspelt"],
+)
+def test_an_edit_that_would_cut_the_game_short_makes_it_wait(page, designer, folder, name, text, told, kind):
+    (folder / name).write_text(text)
+    frame = page.until(lambda frame: told in (frame["notice"] or ""))
+    assert (frame["step"], frame["result"], frame["notice_kind"]) == (3, None, kind)
+    assert page.refusal("move", action="throw") == "rules"
+    assert actions_in(designer, frame["record"]) == ["take 1", "take 0", "take 1"]
+    (folder / name).write_text(FILES[name])
+    page.until(lambda frame: not frame["blocked"])
+    page.move("take 0")
+    assert lines_of(page) == ["Total 5.", "Total 6.", "Total 11.", "Total 12."]
+
+
+def test_a_waiting_table_can_be_tried_under_the_new_rules_at_another(page, designer, folder):
+    (folder / "climb.py").write_text(RULES.replace("range(2)", "range(1, 2)"))
+    step = page.until(lambda frame: frame["blocked"])["playable"]
+    branch = designer.connect({"socket": page.do("rewind", step=step)["url"] + "/socket"})
+    branch.move("take 1")
+    assert lines_of(branch) == ["Total 5.", "Total 10."]
+    (folder / "climb.py").write_text(RULES)
+    assert page.until(lambda frame: not frame["blocked"])["step"] == 3
+
+
+def test_a_finished_game_keeps_its_result_through_edits_and_rewinds(page, designer, folder):
+    while not page.frame["result"]:
+        page.move("take 1")
+    result, record = page.frame["result"], designer.http.get(page.frame["record"]).json()
+    (folder / "climb.py").write_text(RULES.replace("winner=self.current", "winner=1 - self.current"))
+    assert page.until(lambda frame: frame["notice"])["result"]["winners"] == result["winners"]
+    (folder / "climb.py").write_text(RULES)
+    assert page.until(lambda frame: not frame["notice"])["result"] == result
+    assert page.do("rewind", step=2)["url"] != page.table["url"]
+    assert designer.http.get(page.look()["record"]).json() == record
+
+
+def test_the_record_on_offer_is_the_longest_that_the_table_has_had(page, designer, folder):
+    page.do("rewind", step=1)
+    for points in (2, 3):
+        version = page.frame["version"]
+        (folder / "cards.csv").write_text(f"name,points\nLow,{points}\nHigh,5\n")
+        frame = page.until(lambda frame, version=version: frame["version"] > version)
+    assert (frame["step"], len(actions_in(designer, frame["record"]))) == (1, 3)
 
 
 @pytest.mark.parametrize(

@@ -3,21 +3,27 @@
 import asyncio
 import json
 import random
-import time
 
 import pytest
 
 import playtable
-from playtable.server.games.hosted_game import Build
+from playtable.server.games.hosted_game import table_for_worker
+from playtable.server.tables.match import Match, Setup
 from playtable.server.tasks import SingleFlight
-from playtable.server.workers import caps, state_cache
+from playtable.server.workers import caps, loading, state_cache
+from playtable.server.workers.patches import difference
 from playtable.server.workers.pool import Caps, Failure, Lane, Pool, _Worker
 from tests.server.conftest import GAMES
 
 
-def table_of(reference, state, id="table"):
-    rules = {"reference": reference, "version": state_cache.load_rules(reference).version}
-    return json.loads(json.dumps({"id": id, "rules": rules, "record": state.record(), "options": {}}))
+def table_of(reference, state, id="table", is_whole=True):
+    record = state.record()
+    first, *marks = record["course"].split()
+    moves = [(*entry, mark) for entry, mark in zip(record["actions"], marks, strict=True)]
+    opening = record | {"actions": [], "course": first, "position": None}
+    match = Match(id, Setup("", "", "", {}, opening, {"turns": []}, (), None, "", moves=moves))
+    rules = {"reference": reference, "version": loading.load_rules(reference).version}
+    return json.loads(json.dumps(table_for_worker(match, rules, is_whole=is_whole)))
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +40,7 @@ def test_the_cache_gives_the_state_that_a_replay_gives_through_moves_undos_and_j
             if state.result is None:
                 state.apply(dice.choice(state.legal_actions()))
         step = dice.choice([len(state.history), dice.randint(0, len(state.history))])
-        cache, reached = state_cache.reach(table_of("reversi", state), step)
+        cache, reached, _ = state_cache.reach(table_of("reversi", state), step)
         assert reached.history == state.history[:step]
     assert len(cache._states) <= 6 < len(state.history)
 
@@ -105,13 +111,33 @@ def test_a_worker_collects_garbage_between_jobs_and_none_is_spawned_in_its_place
     assert asked[:3] == [(first, "play", True), (first, "collect_garbage", True), (first, "play", True)]
 
 
-def test_bots_wait_for_a_build_only_while_it_is_new():
-    async def answers():
-        quick, slow = (asyncio.create_task(asyncio.sleep(seconds, True)) for seconds in (0.01, 1000))
-        now = time.monotonic()
-        return [await Build(quick, now + 100).is_compiled(), await Build(slow, now).is_compiled()]
+def test_a_worker_goes_on_from_the_last_few_moves_and_asks_for_the_rest_only_when_it_must():
+    state = playtable.load("reversi", engine="interpreted").start(1)
+    for _ in range(20):
+        state.apply(state.legal_actions()[0])
+    with pytest.raises(state_cache.NotCached):
+        state_cache.reach(table_of("reversi", state, "short", is_whole=False))
+    state_cache.reach(table_of("reversi", state, "short"))
+    for _ in range(10):
+        state.apply(state.legal_actions()[-1])
+        table = table_of("reversi", state, "short", is_whole=False)
+        assert state_cache.reach(table).state.history == state.history
+        assert len(table["moves"]) < 10 and "opening" not in table
 
-    assert asyncio.run(answers()) == [True, False]
+
+def test_a_patch_gives_the_new_picture_and_is_small_if_little_has_changed():
+    def patched(old, patch):
+        pieces = old.split("<")
+        parts = (part if isinstance(part, str) else "<".join(pieces[part[0] :][: part[1]]) for part in patch)
+        return "<".join(parts)
+
+    dice = random.Random(1)
+    for _ in range(500):
+        old, new = ("".join(dice.choices("<<<ab", k=dice.randint(0, 120))) for _ in range(2))
+        new = dice.choice([new, old, old + new, new[:9] + old[9:]])
+        assert patched(old, difference(old, new)) == new
+    board = "".join(f"<g id={cell}><rect/></g>" for cell in range(500))
+    assert len(json.dumps(difference(board, board.replace("id=250>", "id=250><circle/>")))) < 80
 
 
 def test_memory_that_compiled_games_only_reserve_does_not_count_against_a_worker():
@@ -123,7 +149,7 @@ def test_memory_that_compiled_games_only_reserve_does_not_count_against_a_worker
             for most in range(100, 106):  # Each is a game of its own, with the same machine code.
                 state = playtable.load("tic-tac-toe", engine="interpreted", max_actions=most).start(1)
                 job = {"table": table_of("tic-tac-toe", state, most), "seat": 0, "seed": 1, "compiled": True}
-                await pool.run({"do": "think", "spec": "mcts:5", "seconds": 60, **job}, seconds=300)
+                await pool.run({"do": "choose", "spec": "mcts:5", "seconds": 60, **job}, seconds=300)
                 processes.add(pool._workers[0]._process.pid)
         finally:
             await pool.close()

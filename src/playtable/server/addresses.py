@@ -28,7 +28,7 @@ def is_loopback(host: str) -> bool:
 
 
 def origin_of(url: str) -> str:
-    """A public URL, as browsers write it in the Origin header."""
+    """Return a public URL as browsers write it in the Origin header."""
     try:
         parts = urlsplit(url.strip().lower())
         if parts.scheme in ("http", "https") and parts.hostname and not parts.path.strip("/"):
@@ -63,9 +63,10 @@ def is_own_name(host: str, settings: Settings) -> bool:
 def listen(host: str, port: int | None) -> socket.socket:
     ports = range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    is_dual = host == "::" and socket.has_dualstack_ipv6()
     for each in ports:
         try:
-            return socket.create_server((host, each), family=family, backlog=2048)
+            return socket.create_server((host, each), family=family, backlog=2048, dualstack_ipv6=is_dual)
         except (OSError, OverflowError, TypeError) as error:
             if getattr(error, "errno", None) != errno.EADDRINUSE:
                 cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0].rstrip(".")
@@ -74,10 +75,12 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 def url_for(settings: Settings, port: int) -> str:
-    """The address that is best for opening the lobby, since invitations are made from it."""
+    """Return the address that is best for opening the lobby, since invitations are made from it."""
     if settings.public_url is not None:
         return origin_of(settings.public_url)
     host = _network_address() if settings.host in _EVERYWHERE else settings.host
+    if settings.host == "::" and not socket.has_dualstack_ipv6():
+        host = "::1"
     return f"http://{_bracketed(host)}:{port}"
 
 

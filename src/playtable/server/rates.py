@@ -44,7 +44,7 @@ class RateLimiter:
 
 
 def client_at(address: str) -> str:
-    """With IPv6, one client has a whole network of addresses."""
+    """Return the client that an address stands for. With IPv6, one has a whole network of addresses."""
     try:
         parsed = ipaddress.IPv6Address(address)
     except ValueError:

@@ -18,7 +18,7 @@ _STATUSES: Final = {
 
 
 class Refusal(PlaytableError):
-    """Nothing has changed. `field` is the part of a form that is at fault, if one is."""
+    """A request that changed nothing. `field` is the part of a form that is at fault, if one is."""
 
     def __init__(self, code: str, reason: str, field: str = "") -> None:
         super().__init__(reason)
@@ -28,3 +28,11 @@ class Refusal(PlaytableError):
     @property
     def status(self) -> int:
         return _STATUSES.get(self.code, 400)
+
+
+class AlreadyDone(Refusal):
+    """What was asked for is so already. `answer` says so to the page."""
+
+    def __init__(self, **answer: object) -> None:
+        super().__init__("settled", "There is nothing to do.")
+        self.answer = answer

@@ -1,27 +1,60 @@
-"""Reading the games that people have finished, as plain data."""
+"""Reading stored tables as plain data, for reports and for export."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from playtable.engine import LoadedGame
+from playtable.engine.loading.rules_version import digest_of
+from playtable.server.games.identity import GameIdentity
 from playtable.server.storage import queries
-from playtable.server.storage.database import open_database
+from playtable.server.storage.database import transaction
 from playtable.server.tables.match import Match
 
 
-def finished_tables(database: str | None = None, game: str | None = None) -> list[dict[str, Any]]:
-    """Every table that reached a result, oldest first, ready for JSON.
+def finished_tables(
+    database: str | None = None, game: LoadedGame | str | None = None, *, with_notes: bool = False
+) -> list[dict[str, Any]]:
+    """Return every table that has ended, oldest first, ready for JSON.
+
+    Each says how it was `interrupted`, if it was: `abandoned`, `conceded`, `seat changed`, `timed out`,
+    `bot failed` or `unfinished`.
 
     Args:
         database: As `serve --database` takes it. By default, the one that `serve` uses.
-        game: Only tables of this game, by its `LoadedGame.name`.
+        game: Only the tables of this game. A name takes those of every project that has a game so named.
+        with_notes: Whether to add the unfinished tables at which somebody has left a note or a rating.
+
+    Raises:
+        UsageError: If there is no such database, or it cannot be opened.
     """
-    engine = open_database(database, create=False)
-    try:
-        with engine.connect() as connection:
-            return [_account_of(match) for match in queries.finished_matches(connection, game)]
-    finally:
-        engine.dispose()
+    identity = None
+    if isinstance(game, LoadedGame):
+        identity = GameIdentity(game.name, game._build.source.reference, digest_of(game))
+    with transaction(database) as connection:
+        noted = queries.noted_tables(connection) if with_notes else set()
+        matches = (
+            queries.match_of(connection, table.id)
+            for table in queries.all_listings(connection)
+            if table.status == "over" or table.id in noted
+            if (identity.has(table.summary) if identity else game in (None, table.summary["game"]))
+        )
+        name = {"game": identity.name} if identity else {}
+        return [_account_of(match) | name for match in matches if match is not None]
+
+
+def _interruption_of(match: Match) -> str | None:
+    """Say what, if anything, makes a table's result a poor measure of the game."""
+    at_random = {move.at_random for move in match.moves}
+    reasons = {
+        "unfinished": match.result is None,
+        "abandoned": match.result is not None and match.result["outcome"] == "abandoned",
+        "conceded": match.seating.conceded,
+        "seat changed": any(handover["to"] != "claimant" for handover in match.handovers),
+        "timed out": "timed_out" in at_random,
+        "bot failed": "bot_failed" in at_random,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), None)
 
 
 def _account_of(match: Match) -> dict[str, Any]:
@@ -29,13 +62,17 @@ def _account_of(match: Match) -> dict[str, Any]:
         "game": match.setup.game,
         "rules_version": match.rules_version,
         "edited": match.is_edited or match.rules_version != match.setup.rules_version,
+        "interrupted": _interruption_of(match),
         "started": match.setup.at,
         "finished": match.updated,
         "seats": [
-            {"kind": "person" if seat.bot is None else "bot", "name": seat.name, "bot": seat.spec}
-            for seat in match.seats
+            {"kind": "person", "name": seat.name, "bot": None}
+            if seat.bot is None or place in match.seating.last_names
+            else {"kind": "bot", "name": seat.name, "bot": seat.spec}
+            for place, seat in enumerate(match.seats)
         ],
         "result": match.result,
         "record": match.full_record(),
-        "feedback": [match.feedback[seat] for seat in sorted(match.feedback)],
+        "feedback": [match.feedback[key] for key in sorted(match.feedback)],
+        "notes": match.notes,
     }

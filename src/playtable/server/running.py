@@ -9,11 +9,8 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import uvicorn
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 
 from playtable.errors import UsageError
 from playtable.server.addresses import is_loopback, listen, origin_of, url_for
@@ -32,7 +29,7 @@ def serve(settings: Settings, on_ready: Callable[[str], None] = print) -> None:
         origin_of(settings.public_url)
     _allow_files(settings.limits.sockets + 1000)
     with listen(settings.host, settings.port) as listener:
-        store = Store(open_database(settings.database))
+        store = Store(open_database(settings.database), settings.database_seconds)
         try:
             asyncio.run(_run(Registry(settings, store), listener, on_ready))
         finally:
@@ -47,7 +44,7 @@ async def _run(registry: Registry, listener: socket.socket, on_ready: Callable[[
         await registry.open()
         config = uvicorn.Config(
             app_for(registry),
-            ws=_Socket,
+            ws="websockets-sansio",
             ws_max_size=settings.limits.message_bytes,
             lifespan="off",
             log_config=None,
@@ -56,8 +53,8 @@ async def _run(registry: Registry, listener: socket.socket, on_ready: Callable[[
             server_header=False,
             timeout_graceful_shutdown=10,
         )
-        server = _Server(config)
-        with server.stopping_on_signals():
+        server = uvicorn.Server(config)
+        with _stopping_on_signals(server):
             # Collections would otherwise walk every imported module, and hold up all tables while they did.
             gc.freeze()
             gc.set_threshold(1000, 2, 200)
@@ -68,34 +65,23 @@ async def _run(registry: Registry, listener: socket.socket, on_ready: Callable[[
         await registry.close()
 
 
-class _Socket(WebSocketsSansIOProtocol):
-    """Against Uvicorn's own settings, these make a picture as small in under half the time."""
+@contextlib.contextmanager
+def _stopping_on_signals(server: uvicorn.Server) -> Iterator[None]:
+    """Keep signals from ending the process. Uvicorn raises its own again, before the tables have closed."""
 
-    def __init__(self, *given: Any, **named: Any) -> None:
-        super().__init__(*given, **named)
-        self.conn.available_extensions = [
-            ServerPerMessageDeflateFactory(
-                server_max_window_bits=13,
-                client_max_window_bits=12,
-                compress_settings={"level": 1, "memLevel": 5},
-            )
-        ]
+    def stop(*_: object) -> None:
+        server.should_exit = True
 
-
-class _Server(uvicorn.Server):
-    @contextlib.contextmanager
-    def stopping_on_signals(self) -> Iterator[None]:
-        """Uvicorn raises its signal again once it has stopped, before the tables have closed."""
-        before = {each: signal.signal(each, self.handle_exit) for each in (signal.SIGINT, signal.SIGTERM)}
-        try:
-            yield
-        finally:
-            for each, handler in before.items():
-                signal.signal(each, handler)
+    before = {each: signal.signal(each, stop) for each in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
 
 
 def _allow_files(count: int) -> None:
-    """Each socket is an open file, and the usual allowance is 256 or 1,024."""
+    """Raise the limit on open files. Each socket is one, and the usual limit is 256 or 1,024."""
     if sys.platform != "win32":
         import resource
 

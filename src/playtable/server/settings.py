@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
+
+from playtable.engine import secret_seed
 
 DEFAULT_PORT: Final = 8000
 
@@ -40,13 +41,9 @@ class Limits:
     bot_megabytes: int = 2048
 
 
-def unguessable_seed() -> int:
-    return secrets.randbits(64)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Those from `seeds` on have no flag: they are for tests and benchmarks."""
+    """A server's settings. Those from `seeds` on have no flag: they are for tests and benchmarks."""
 
     games: Sequence[str] = ()
     """By default, the bundled ones."""
@@ -58,11 +55,15 @@ class Settings:
     bots: Sequence[str] = ()
     watch: bool = False
     uploads: bool = True
-    seeds: Callable[[], int] = unguessable_seed
+    seeds: Callable[[], int | str] = secret_seed
     bot_pause: float = 0.8
     """Seconds from one action to a bot's reply, so that people can follow."""
     compile_bots: bool = True
     workers: int | None = None
     """How many processes usually run rules. By default, one for each core from two to four."""
     shortest_timer: float = 5
+    grace_seconds: float = 10
+    """For a seat whose time ran out while its table was not in memory, or waited for its rules."""
+    database_seconds: float = 4
+    """How long a query may take before the database counts as failing."""
     limits: Limits = field(default_factory=Limits)

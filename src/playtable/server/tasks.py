@@ -19,7 +19,7 @@ class Tasks:
         self._running: set[asyncio.Task[Any]] = set()
 
     def start(self, work: Coroutine[Any, Any, T], *, awaited: bool = False) -> asyncio.Task[T]:
-        """An exception is logged, unless the task is `awaited` by someone who deals with it."""
+        """Start a task. Its exception is logged, unless it is `awaited` by someone who deals with it."""
         task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(functools.partial(self._finish, awaited))

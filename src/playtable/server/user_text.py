@@ -7,6 +7,7 @@ from typing import Final
 
 LONGEST_NAME: Final = 24
 LONGEST_COMMENT: Final = 2000
+LONGEST_CHAT: Final = 500
 
 _UNSHOWABLE: Final = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 """Control characters, those that reorder the text around them, and those that UTF-8 cannot hold."""

@@ -20,10 +20,12 @@ from playtable.errors import PlaytableError, UsageError, suggest
 from playtable.files import write_atomically
 from playtable.games import BUNDLED
 from playtable.server.games.hosted_game import HostedGame, Pools
+from playtable.server.games.identity import GameIdentity
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
 from playtable.server.storage import queries, schema
 from playtable.server.storage.store import Store
+from playtable.server.tables.match import Data
 from playtable.server.workers.pool import Caps, Pool
 
 _UPLOAD_KEY: Final = re.compile("upload-[0-9a-f]{24}")
@@ -80,6 +82,21 @@ class Catalog:
             raise Refusal("not-found", f"This server has no game {quoted(key)}. {suggest(key, self.games)}")
         return await game.ready()
 
+    def key_for(self, summary: Data) -> str | None:
+        """Return the key of the game that a stored table is of, or None if that is not on offer."""
+        reference = summary["reference"]
+        if _UPLOAD_KEY.fullmatch(summary["game"]):
+            return str(summary["game"]) if self._settings.uploads else None
+        if reference in BUNDLED:
+            return next((key for key, game in self.games.items() if game.reference == reference), None)
+        own = [game for game in self.games.values() if game.is_hosts_own]
+        for game in sorted(own, key=lambda game: game.about["reference"] != reference):
+            # Edits under --watch must not reach the tables of a copy of the project.
+            version = None if self._settings.watch else game.version
+            if GameIdentity(game.about["name"], game.about["reference"], version).has(summary):
+                return game.key
+        return None
+
     async def offered_to(self, browser: str) -> list[HostedGame]:
         own = await self._store.read(queries.uploads_of, browser, _MOST_UPLOADS_LISTED)
 
@@ -114,7 +131,7 @@ class Catalog:
         return self._uploads.setdefault(key, game)
 
     async def _unpack(self, key: str, name: str, content: bytes) -> HostedGame:
-        """Workers load games from files. The database has the copy that counts."""
+        """Write an upload to a file for workers to load. The database has the copy that counts."""
         path = cache.folder().parent.resolve() / "uploads" / key / name
         try:
             await asyncio.to_thread(_write, path, content)

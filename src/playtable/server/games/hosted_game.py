@@ -5,12 +5,12 @@ from __future__ import annotations
 import asyncio
 import logging
 import os
-import time
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
 from cachetools import LRUCache
 
+from playtable.games import BUNDLED
 from playtable.server.refusals import Refusal
 from playtable.server.tables.match import Data, Match
 from playtable.server.tasks import Tasks
@@ -18,7 +18,7 @@ from playtable.server.workers.pool import Failure, Lane, Pool
 
 _LONGEST_ERROR: Final = 2000
 _COMPILING_SECONDS: Final = 600
-_COMPILING_PATIENCE: Final = 3
+_MOVES_SENT: Final = 6
 _MOST_BUILDS: Final = 200
 _WORKERS_FOR_OPTIONS: Final = 2
 
@@ -26,23 +26,10 @@ _log = logging.getLogger(__name__)
 
 
 class Pools(NamedTuple):
-    """Games that share workers trust each other equally."""
+    """The workers for one level of trust: the host's own games share one pair, and uploads another."""
 
     rule_workers: Pool
     bot_workers: Pool
-
-
-class Build(NamedTuple):
-    """Rules being compiled for the bots, for one version, number of players and set of options."""
-
-    task: asyncio.Task[bool]
-    patience_ends: float
-
-    async def is_compiled(self) -> bool:
-        """It waits only while the build is new, so that a slow one does not hold up every move."""
-        if not self.task.done():
-            await asyncio.wait([self.task], timeout=max(0, self.patience_ends - time.monotonic()))
-        return self.task.done() and not self.task.cancelled() and self.task.result()
 
 
 class HostedGame:
@@ -58,12 +45,17 @@ class HostedGame:
         self.on_edit: Callable[[HostedGame], None] = lambda game: None
         self._loading = asyncio.Lock()
         self._cover: tuple[str, str | None] | None = None
-        self._builds = LRUCache[object, Build](_MOST_BUILDS)
+        self._builds = LRUCache[object, asyncio.Task[bool]](_MOST_BUILDS)
         self._tasks = Tasks()
 
     @property
     def version(self) -> str:
         return str(self.about["version"])
+
+    @property
+    def is_hosts_own(self) -> bool:
+        """Whether its files are ones that the host may edit."""
+        return not self.is_upload and self.reference not in BUNDLED
 
     async def ready(self) -> HostedGame:
         if not self.about or self.problem is not None:
@@ -88,7 +80,7 @@ class HostedGame:
                 self.on_edit(self)
 
     def error_text(self, failure: Failure) -> str:
-        """A failure's text for strangers, without the server's folders."""
+        """Return a failure's text for strangers, without the server's folders."""
         text = str(failure)
         folders = {os.path.dirname(file) for file in [self.reference, *self.about.get("files", ())]}
         for folder in sorted(filter(os.path.isabs, folders), key=len, reverse=True):
@@ -96,7 +88,7 @@ class HostedGame:
         return text[:_LONGEST_ERROR]
 
     def _lanes(self, *own: Lane, options: Data | None = None) -> list[Lane]:
-        """Uploads and options come from visitors and may be slow, so all their tables share few workers."""
+        """Return a job's lanes. Visitors' uploads and options may be slow, so they share few workers."""
         if self.is_upload:
             return [Lane(self.key)]
         return [*own, Lane(self.key, _WORKERS_FOR_OPTIONS)] if options else list(own)
@@ -109,16 +101,18 @@ class HostedGame:
         }
 
     async def ask(self, do: str, lane: str, **job: Any) -> Any:
-        """A job that needs the rules, and no table."""
+        """Run a job that needs the rules, and no table."""
         lanes = self._lanes(Lane(lane), options=job.get("options"))
         return await self._run(self.pools.rule_workers, None, {"do": do, **job}, lanes)
 
     async def run_rules(self, do: str, match: Match, **job: Any) -> Any:
+        """Run a job at a table."""
         lanes = self._lanes(Lane(match.id, 2), options=match.setup.options)
         return await self._run(self.pools.rule_workers, match, {"do": do, **job}, lanes)
 
-    async def think(self, match: Match, **job: Any) -> str:
-        action: str = await self._run(self.pools.bot_workers, match, {"do": "think", **job}, self._lanes())
+    async def choose(self, match: Match, **job: Any) -> str:
+        """Return a bot's action."""
+        action: str = await self._run(self.pools.bot_workers, match, {"do": "choose", **job}, self._lanes())
         return action
 
     async def _run(
@@ -129,13 +123,18 @@ class HostedGame:
             try:
                 if match is None:
                     return await pool.run(job | {"rules": rules}, lanes=lanes)
-                table = {
-                    "id": match.id,
-                    "rules": rules,
-                    "record": match.record(),
-                    "options": match.setup.options,
-                }
-                seconds += len(match.moves) / 50
+                # Compiling needs the opening, which otherwise goes only to a worker that asks for it.
+                if job["do"] != "prepare":
+                    try:
+                        table = table_for_worker(match, rules, is_whole=False)
+                        return await pool.run(job | {"table": table}, affinity=match.id, lanes=lanes)
+                    except Failure as failure:
+                        if failure.kind != "not-cached":
+                            raise
+                table, seconds = (
+                    table_for_worker(match, rules, is_whole=True),
+                    seconds + len(match.moves) / 50,
+                )
                 return await pool.run(job | {"table": table}, affinity=match.id, lanes=lanes, seconds=seconds)
             except Failure as failure:
                 failure.rules_version = rules["version"]
@@ -154,12 +153,11 @@ class HostedGame:
                 self._cover = (version, None)
         return self._cover[1]
 
-    def build_for(self, match: Match) -> Build:
-        """The first call for such a table begins it."""
+    def build_for(self, match: Match) -> asyncio.Task[bool]:
+        """Return the task that compiles a table's rules for the bots, which says whether it could."""
         key = (self.version, len(match.seats), repr(match.opening["options"]))
         if key not in self._builds:
-            task = self._tasks.start(self._compile(match))
-            self._builds[key] = Build(task, time.monotonic() + _COMPILING_PATIENCE)
+            self._builds[key] = self._tasks.start(self._compile(match))
         return self._builds[key]
 
     async def _compile(self, match: Match) -> bool:
@@ -174,3 +172,19 @@ class HostedGame:
                 "Bots will play %s under CPython, and so more weakly. %s", self.about["title"], reason
             )
         return reason is None
+
+
+def table_for_worker(match: Match, rules: Data, *, is_whole: bool) -> Data:
+    """Describe a table as `workers.state_cache` reads it: whole, or by its last few moves."""
+    first = 0 if is_whole else max(0, len(match.moves) - _MOVES_SENT)
+    table = {
+        "id": match.id,
+        "rules": rules,
+        "root": match.digest_at(0),
+        "first": first,
+        "digest": match.digest_at(first),
+        "moves": match.moves[first:],
+    }
+    if is_whole:
+        table |= {"opening": match.opening, "options": match.setup.options, "position": match.position}
+    return table

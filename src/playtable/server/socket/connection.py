@@ -12,13 +12,15 @@ from typing import Final
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from playtable.server.json_text import to_json
 from playtable.server.rates import TokenBucket
-from playtable.server.refusals import Refusal
+from playtable.server.refusals import AlreadyDone, Refusal
 from playtable.server.socket import messages
 from playtable.server.socket.frames import FrameBuilder
 from playtable.server.tables.bots_and_timers import hint
-from playtable.server.tables.commands import AlreadyDone, answer_to, decide, require_seat
+from playtable.server.tables.commands import answer_to, arrive, decide, require_seat, url_of
 from playtable.server.tables.match import Data
+from playtable.server.tables.seat_commands import inspect
 from playtable.server.tables.table import LiveTable
 from playtable.server.tasks import Tasks
 
@@ -37,7 +39,9 @@ class Connection:
         self._look: messages.Look | None = None
         self._is_stale = asyncio.Event()
         self._framing = asyncio.Lock()
-        self._changes = asyncio.Queue[messages.Change](_MOST_WAITING)
+        self._changes = asyncio.Queue[messages.Change | messages.Inspect | messages.PrivateLink](
+            _MOST_WAITING
+        )
         self._hinting: asyncio.Task[None] | None = None
         self._tasks = Tasks()
 
@@ -50,6 +54,7 @@ class Connection:
         table.subscribers.add(self)
         if table.online_here != before:
             table.notify()
+        self._tasks.start(arrive(table, self.browser))
         self._tasks.start(self._or_close(self._show_frames))
         self._tasks.start(self._or_close(self._make_changes))
         try:
@@ -62,7 +67,7 @@ class Connection:
             await self._tasks.cancel()
 
     async def _or_close(self, work: Callable[[], Awaitable[None]]) -> None:
-        """A page reconnects from a closed socket, but would wait for ever on a silent one."""
+        """Close the socket if the work fails. A page would wait for ever on a silent one."""
         try:
             await work()
         except Exception:
@@ -72,7 +77,7 @@ class Connection:
     async def _send(self, message: Data | str) -> None:
         # Once the socket has closed, `_listen` hears of it.
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-            await self._socket.send_text(message if isinstance(message, str) else json.dumps(message))
+            await self._socket.send_text(message if isinstance(message, str) else to_json(message))
 
     async def _close(self, code: int, reason: str) -> None:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):
@@ -115,9 +120,9 @@ class Connection:
         try:
             await self._table.catch_up()
             require_seat(self._table.match, self.browser, request.seat)
-            await self._send(
-                {"type": "done", "id": request.id, "action": await hint(self._table, request.seat)}
-            )
+            answer = await hint(self._table, request.seat)
+            require_seat(self._table.match, self.browser, request.seat)
+            await self._send({"type": "done", "id": request.id, **answer})
         except Refusal as refusal:
             await self._refuse(request.id, refusal)
 
@@ -125,13 +130,23 @@ class Connection:
         while True:
             request = await self._changes.get()
             try:
-                answer = await self._change(request)
+                answer = await self._answer(request)
             except Refusal as refusal:
                 await self._show_frame()
                 await self._refuse(request.id, refusal)
             else:
                 await self._show_frame()
                 await self._send({"type": "done", "id": request.id, **answer})
+
+    async def _answer(self, request: messages.Change | messages.Inspect | messages.PrivateLink) -> Data:
+        if not isinstance(request, messages.Inspect | messages.PrivateLink):
+            return await self._change(request)
+        await self._table.catch_up()
+        if isinstance(request, messages.Inspect):
+            return await inspect(self._table, self.browser, request.token)
+        match = self._table.match
+        require_seat(match, self.browser, request.seat)
+        return {"url": f"{url_of(match.id)}#private={match.seating.link_of(request.seat)}"}
 
     async def _change(self, request: messages.Change) -> Data:
         table = self._table
@@ -161,7 +176,7 @@ class Connection:
             await self._show_frame()
 
     async def _show_frame(self) -> None:
-        """When this returns, the page has been sent all that had happened when it was called."""
+        """Send the page all that had happened when this was called, unless it has that already."""
         async with self._framing:
             if not self._is_stale.is_set():
                 return
@@ -174,7 +189,7 @@ class Connection:
 
 
 def _id_in(text: str) -> str | None:
-    """Of a message that may be malformed in any other way."""
+    """Return the id of a message that may be malformed in any other way."""
     with contextlib.suppress(ValueError, RecursionError, AttributeError):
         id = json.loads(text).get("id")
         return id[: messages.LONGEST_ID] if isinstance(id, str) else None

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playtable.engine.arguments import quoted
 from playtable.server.refusals import Refusal
-from playtable.server.user_text import LONGEST_COMMENT
+from playtable.server.user_text import LONGEST_CHAT, LONGEST_COMMENT
 
 LONGEST_ID: Final = 100
 
@@ -37,6 +37,10 @@ class Look(_Strict):
     room: tuple[Pixels, Pixels] | None = None
     step: Count | None = None
     serial: Count = 0
+    patches: bool = False
+    """Whether the page can take a picture as a patch to the one before."""
+    sentences: bool = False
+    """Whether the log is to be the game's events in words, and not its notation."""
 
 
 class Request(_Strict):
@@ -44,6 +48,8 @@ class Request(_Strict):
 
 
 class SeatRequest(Request):
+    """A request that only the holder of the seat may make."""
+
     seat: Count
 
 
@@ -70,8 +76,9 @@ class Name(SeatRequest):
     name: Word
 
 
-class Feedback(SeatRequest):
+class Feedback(Request):
     type: Literal["feedback"]
+    seat: Count
     rating: Annotated[int, Field(ge=1, le=5)] | None = None
     comment: Annotated[str, Field(max_length=LONGEST_COMMENT)] = ""
 
@@ -79,6 +86,62 @@ class Feedback(SeatRequest):
 class Join(Request):
     type: Literal["join"]
     token: Word
+    """Of an invitation, or of a seat's private link."""
+    name: Word | None = None
+
+
+class Inspect(Request):
+    """What would `Join` do with this token?"""
+
+    type: Literal["inspect"]
+    token: Word
+
+
+class PrivateLink(SeatRequest):
+    type: Literal["link"]
+
+
+class Claim(Request):
+    type: Literal["claim"]
+    seat: Count
+    token: Word = ""
+
+
+class Grant(Request):
+    type: Literal["grant"]
+    claim: Count
+    is_granted: bool
+
+
+class Reopen(Request):
+    type: Literal["reopen"]
+    seat: Count
+
+
+class Replace(Request):
+    type: Literal["replace"]
+    seat: Count
+
+
+class Concede(SeatRequest):
+    type: Literal["concede"]
+
+
+class Abandon(Request):
+    type: Literal["abandon"]
+    agrees: bool = True
+
+
+class Chat(Request):
+    type: Literal["chat"]
+    seat: Count
+    text: Annotated[str, Field(max_length=LONGEST_CHAT)]
+
+
+class Note(SeatRequest):
+    type: Literal["note"]
+    step: Count
+    text: Annotated[str, Field(max_length=LONGEST_COMMENT)]
 
 
 class Rematch(Request):
@@ -90,8 +153,10 @@ class Rewind(Request):
     step: Count
 
 
-Change: TypeAlias = Move | Undo | Name | Feedback | Join | Rematch | Rewind
-Message: TypeAlias = Ping | Look | Hint | Change
+SeatChange: TypeAlias = Name | Join | Claim | Grant | Reopen | Replace | Concede | Abandon
+Remark: TypeAlias = Feedback | Chat | Note
+Change: TypeAlias = Move | Undo | Rematch | Rewind | SeatChange | Remark
+Message: TypeAlias = Ping | Look | Hint | Inspect | PrivateLink | Change
 
 _MESSAGE: Final = TypeAdapter[Message](Annotated[Message, Field(discriminator="type")])
 

@@ -1,4 +1,6 @@
-// Conveniences for the lobby's forms, which also work without them.
+// Conveniences for the lobby and its forms, which also work without them.
+
+import { followTables } from "./lobby-tables.js";
 
 /** Show only the seats that the number of players needs. @param {HTMLSelectElement} players */
 function followPlayers(players) {
@@ -53,4 +55,5 @@ if (players instanceof HTMLSelectElement) followPlayers(players);
 document.querySelectorAll("[data-option]").forEach(followPicks);
 const file = document.querySelector("[data-most-bytes]");
 if (file instanceof HTMLInputElement) refuseLargeFiles(file);
+if (document.querySelector("[data-live]")) followTables();
 sendFormsOnce();

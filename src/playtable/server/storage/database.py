@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sqlite3
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Final
 
@@ -13,6 +15,8 @@ import sqlalchemy as sa
 
 from playtable.engine.arguments import quoted
 from playtable.errors import UsageError
+from playtable.server.json_text import to_json
+from playtable.server.storage import queries
 from playtable.server.storage.schema import REVISION, metadata
 
 _MIGRATION_LOCK: Final = int.from_bytes(b"playtabl")
@@ -21,7 +25,7 @@ _FORMS: Final = "Give a file such as tables.db, or a URL such as postgresql://us
 
 
 def url_of(database: str | None) -> sa.URL:
-    """From a URL, the path of an SQLite file, or None for the file in the user's data folder."""
+    """Return a database's URL, from a URL, the path of an SQLite file, or None for the default."""
     database = database or os.environ.get("PLAYTABLE_DATABASE")
     if not database:
         database = str(platformdirs.user_data_path("playtable") / "tables.db")
@@ -41,13 +45,18 @@ def url_of(database: str | None) -> sa.URL:
 
 
 def name_of(url: sa.URL) -> str:
-    """For messages. It has no password."""
+    """Return the database's name for a message, without its password."""
     if url.drivername == "sqlite":
         return str(url.database)
     return url.set(drivername="postgresql", query={}).render_as_string()
 
 
 def open_database(database: str | None, *, create: bool = True) -> sa.Engine:
+    """Open a database and migrate it.
+
+    Raises:
+        UsageError: If it cannot be reached, is not Playtable's, or without `create` does not exist.
+    """
     url = url_of(database)
     try:
         engine = _sqlite(url, create) if url.drivername == "sqlite" else _postgresql(url)
@@ -62,9 +71,33 @@ def open_database(database: str | None, *, create: bool = True) -> sa.Engine:
     return engine
 
 
-def _postgresql(url: sa.URL) -> sa.Engine:
+@contextlib.contextmanager
+def transaction(database: str | None) -> Iterator[sa.Connection]:
+    """Open an existing database for one transaction, outside a server. A failure is a `UsageError`."""
+    engine = open_database(database, create=False)
     try:
-        return sa.create_engine(url, pool_pre_ping=True, pool_size=8, connect_args={"connect_timeout": 10})
+        with engine.connect() as connection:
+            yield connection
+            connection.commit()
+    except sa.exc.DBAPIError as error:
+        raise UsageError(f"The database {name_of(engine.url)} failed: {error.orig}") from None
+    finally:
+        engine.dispose()
+
+
+def _postgresql(url: sa.URL) -> sa.Engine:
+    # A connection whose other end has vanished is given up after about ten seconds.
+    usual = {
+        "connect_timeout": 10,
+        "tcp_user_timeout": 10_000,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
+    }
+    settings = {name: value for name, value in usual.items() if name not in url.query} | {
+        "client_encoding": "utf8"
+    }
+    try:
+        return sa.create_engine(url, pool_pre_ping=True, json_serializer=to_json, connect_args=settings)
     except ImportError:
         raise UsageError('PostgreSQL needs a driver: pip install "psycopg[binary]"') from None
 
@@ -76,7 +109,7 @@ def _sqlite(url: sa.URL, create: bool) -> sa.Engine:
             raise UsageError(f"There is no database {path}. `playtable serve` makes one.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)  # It holds the seeds of live tables.
-    engine = sa.create_engine(url, connect_args={"timeout": _PATIENCE})
+    engine = sa.create_engine(url, json_serializer=to_json, connect_args={"timeout": _PATIENCE})
     sa.event.listen(engine, "connect", _prepare_sqlite)
     return engine
 
@@ -131,3 +164,4 @@ def _migrate(engine: sa.Engine, create: bool) -> None:
                 f"The database {name} was made by a newer Playtable, or by another program. "
                 "Upgrade Playtable, or name another database."
             ) from None
+        queries.rebuild_summaries(connection)

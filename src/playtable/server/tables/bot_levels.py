@@ -32,7 +32,7 @@ _LONGEST_SEARCH: Final = 20
 
 
 def levels_with(specs: Sequence[str]) -> dict[str, Level]:
-    """The built-in levels, and one for each of the host's bots."""
+    """Return the built-in levels, and one for each of the host's bots."""
     levels = dict(BUILT_IN)
     for spec in (each for given in specs for each in described_apart(given)):
         if runs_code(spec):

@@ -9,17 +9,22 @@ import asyncio
 import contextlib
 import hashlib
 import logging
+import math
 import time
 from typing import Final
 
 from playtable.server.refusals import Refusal
 from playtable.server.tables.bot_levels import BUILT_IN, HINTING, Level
 from playtable.server.tables.commands import require_turn
-from playtable.server.tables.match import Match
+from playtable.server.tables.match import Data, Match
 from playtable.server.tables.table import Decision, LiveTable
 from playtable.server.workers.pool import Failure
 
 _RETRY_SECONDS: Final = 1
+_QUIET_WAIT_SECONDS: Final = 2
+_COMPILING: Final = "The bots are getting ready for these rules. That takes a little while, the first time."
+_UNCOMPILED: Final = "The bots play below their level, since these rules could not be compiled."
+_HURRIED: Final = "The bots play below their level, since the server is busy."
 
 _log = logging.getLogger(__name__)
 
@@ -55,7 +60,7 @@ async def run_clock(table: LiveTable) -> None:
 
 
 def _seed_for(match: Match, seat: int) -> int:
-    """Players cannot foretell it, and it tells them nothing of the game's own."""
+    """Return a seed that players cannot foretell, and that tells them nothing of the game's own."""
     words = f"{match.opening['seed']} {match.version} {seat}"
     return int.from_bytes(hashlib.sha256(words.encode()).digest()[:8])
 
@@ -63,6 +68,10 @@ def _seed_for(match: Match, seat: int) -> int:
 async def _time_out(table: LiveTable, seen: Match, seat: int) -> bool:
     async def decide(match: Match) -> Decision:
         require_turn(table, match, seat, seen.version)
+        # The time may only seem to have passed, in an outage that has just ended.
+        await table.context.uptime.beat()
+        if match.seats[seat].bot is not None or (table.deadline_of(seat) or math.inf) > time.time():
+            raise Refusal("stale", "There is time left.")
         decision = await table.play(match, seat, None, seed=_seed_for(match, seat))
         decision.event.data["timed_out"] = True
         return decision
@@ -72,10 +81,10 @@ async def _time_out(table: LiveTable, seen: Match, seat: int) -> bool:
 
 async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
     level = table.context.levels[str(seen.seats[seat].bot)]
-    action = None
+    action, has_failed = None, False
     try:
         if level != BUILT_IN["random"]:
-            action = await _think(table, seen, seat, level, _seed_for(seen, seat))
+            action = await _choose(table, seen, seat, level, _seed_for(seen, seat))
     except Refusal:
         return False
     except Failure as failure:
@@ -85,39 +94,81 @@ async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
             await table.stop(seen, failure)
             return False
         _log.warning("A bot at table %s could not finish a search, and plays at random. %s", seen.id, failure)
+        has_failed = True
     pause = _pause_before(seen, seat) * table.context.settings.bot_pause
     await asyncio.sleep(pause - max(0, time.time() - seen.updated))
 
     async def decide(match: Match) -> Decision:
         require_turn(table, match, seat, seen.version)
-        return await table.play(match, seat, action, seed=_seed_for(seen, seat))
+        if match.seats[seat].bot is None:
+            raise Refusal("stale", "The seat has changed hands.")
+        decision = await table.play(match, seat, action, seed=_seed_for(seen, seat))
+        if has_failed:
+            decision.event.data["bot_failed"] = True
+        return decision
 
     return await table.attempt(decide)
 
 
 def _pause_before(match: Match, seat: int) -> float:
-    """As a share of the usual one. There is little to follow while several seats choose at once."""
+    """Return a share of the usual pause. There is little to follow while several seats choose at once."""
     if len(match.acting) > 1:
         return 0.2
     return 0.7 if match.moves and match.moves[-1].seat == seat else 1
 
 
-async def _think(table: LiveTable, match: Match, seat: int, level: Level, seed: int) -> str:
-    compiled = table.context.settings.compile_bots and await table.game.build_for(match).is_compiled()
+def _tell(table: LiveTable, notice: str | None) -> None:
+    if notice != table.bot_notice:
+        table.bot_notice = notice
+        table.notify()
+
+
+async def _is_compiled(table: LiveTable, match: Match, level: Level) -> bool:
+    """Wait for the rules to be compiled, unless the level is as strong without."""
+    build = table.game.build_for(match)
+    if level != BUILT_IN["easy"] and not build.done():
+        await asyncio.wait([build], timeout=_QUIET_WAIT_SECONDS)
+        if not build.done():
+            _tell(table, _COMPILING)
+            await asyncio.wait([build])
+            _tell(table, None)
+    return build.done() and not build.cancelled() and build.result()
+
+
+async def _choose(table: LiveTable, match: Match, seat: int, level: Level, seed: int) -> str:
+    may_compile = table.context.settings.compile_bots
+    compiled = may_compile and await _is_compiled(table, match, level)
     # On a crowded server, a weaker move is better than a long queue.
-    seconds = level.seconds and level.seconds / (1 + table.game.pools.bot_workers.backlog) ** 2
-    job = {"seat": seat, "spec": level.spec, "seed": seed, "seconds": seconds, "compiled": compiled}
-    return await table.game.think(match, **job)
+    haste = (1 + table.game.pools.bot_workers.backlog) ** 2
+    seconds = level.seconds and level.seconds / haste
+
+    async def choose(compiled: bool) -> str:
+        job = {"seat": seat, "spec": level.spec, "seed": seed, "seconds": seconds, "compiled": compiled}
+        return await table.game.choose(match, **job)
+
+    try:
+        action = await choose(compiled)
+    except Failure as failure:
+        if not compiled or seconds is None or failure.kind not in ("overrun", "diverged"):
+            raise
+        _log.warning("A compiled search at table %s failed, and is made under CPython. %s", match.id, failure)
+        compiled = False
+        action = await choose(compiled)
+    if level not in (BUILT_IN["easy"], HINTING) and seconds is not None:
+        _tell(table, _UNCOMPILED if may_compile and not compiled else _HURRIED if haste >= 2 else None)
+    return action
 
 
-async def hint(table: LiveTable, seat: int) -> str:
-    """A search sees only samples of what the seat knows, and this one's seed is no secret either."""
+async def hint(table: LiveTable, seat: int) -> Data:
+    """Return a good `action`, and its `sentence`. The search sees only samples of what the seat knows."""
     match = table.match
     require_turn(table, match, seat, match.version)
+    names = [each.name for each in match.seats]
     try:
-        action = await _think(table, match, seat, HINTING, len(match.moves))
+        action = await _choose(table, match, seat, HINTING, len(match.moves))
+        sentence = await table.game.run_rules("word", match, seat=seat, action=action, names=names)
     except Failure as failure:
         _log.warning("A hint at table %s failed.\n%s", match.id, failure.trace)
         raise Refusal("rules", "The bot could not find a move here.") from None
     require_turn(table, table.match, seat, match.version)
-    return action
+    return {"action": action, "sentence": sentence}

@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
+import dataclasses
 import secrets
+import time
 from typing import Final
 
-from playtable.server.refusals import Refusal
+from playtable.server.refusals import AlreadyDone, Refusal
 from playtable.server.socket import messages
-from playtable.server.storage import queries
-from playtable.server.tables.match import Data, Event, Match
-from playtable.server.tables.opening import new_match
+from playtable.server.tables import remarks, seat_commands
+from playtable.server.tables.match import Data, Event, Kind, Match
+from playtable.server.tables.opening import new_match, new_table_id
 from playtable.server.tables.table import Decision, LiveTable
-from playtable.server.user_text import LONGEST_NAME, one_line, showable
+from playtable.server.workers.pool import Failure
 
 MOST_CHANGES: Final = 30_000
 """Past this many actions and undos, a table takes no more undos."""
-MOST_ASIDES: Final = 200
+_MOST_OF_A_KIND: Final[dict[Kind, tuple[int, str]]] = {
+    "chat": (2000, "chat messages"),
+    "note": (200, "notes"),
+    "name": (200, "changes of name"),
+    "feedback": (200, "ratings"),
+    "transfer": (200, "moves to another device"),
+    "claim": (200, "requests for a seat"),
+    "reopen": (200, "reopened seats"),
+    "abandon": (200, "offers to abandon"),
+}
 
 
 def url_of(table: str) -> str:
@@ -23,24 +34,16 @@ def url_of(table: str) -> str:
 
 
 def answer_to(event: Event) -> Data:
-    """What a page is told of the event that its request caused, at the time or on asking again."""
+    """Return what a page is told of the event that its request caused, at the time or on asking again."""
     if event.kind == "fault":
         raise Refusal("fault", event.data["text"])
-    if event.kind == "join":
+    if event.kind in ("join", "transfer"):
         return {"seat": event.data["seat"]}
-    return {"url": url_of(event.data["table"])} if event.kind == "rematch" else {}
-
-
-class AlreadyDone(Refusal):
-    """What was asked for is so already. `answer` says so to the page."""
-
-    def __init__(self, **answer: object) -> None:
-        super().__init__("settled", "There is nothing to do.")
-        self.answer = answer
+    return {"url": url_of(event.data["table"])} if event.kind in ("rematch", "branch") else {}
 
 
 def require_seat(match: Match, browser: str | None, seat: int) -> None:
-    if seat not in match.seats_of(browser):
+    if seat not in match.seating.seats_of(browser):
         raise Refusal("forbidden", "That seat is not yours.")
 
 
@@ -48,13 +51,13 @@ def require_play(table: LiveTable, match: Match) -> None:
     if match.is_over:
         raise Refusal("over", "The game is over." if match.fault is None else "This table has stopped.")
     if table.blocker is not None:
-        raise Refusal("rules", table.blocker)
+        raise Refusal("rules", table.blocker.text)
     if table.is_behind(match):
         raise Refusal("stale", "The rules have just changed. Look again.")
 
 
 def require_turn(table: LiveTable, match: Match, seat: int, version: int) -> None:
-    """The seat must face the decision that it faced at that version, whatever others have done since."""
+    """Refuse unless the seat faces the decision that it faced at that version, whatever others did since."""
     require_play(table, match)
     turn = match.turns[seat] if seat in match.acting else None
     if turn is None and version == match.version:
@@ -66,32 +69,43 @@ def require_turn(table: LiveTable, match: Match, seat: int, version: int) -> Non
 async def decide(
     table: LiveTable, browser: str | None, client: str, request: messages.Change, match: Match
 ) -> Decision:
+    """Return what a request comes to, or raise a `Refusal`."""
     if isinstance(request, messages.SeatRequest):
         require_seat(match, browser, request.seat)
-    if isinstance(request, messages.Name | messages.Feedback) and match.asides >= MOST_ASIDES:
-        raise Refusal("too-many", f"A table takes at most {MOST_ASIDES} changes of name or rating.")
     match request:
         case messages.Move():
             require_turn(table, match, request.seat, request.version)
             return await table.play(match, request.seat, request.action)
         case messages.Undo():
-            return await _undo(table, match, match.seats_of(browser), request.version)
+            return await _undo(table, match, match.seating.seats_of(browser), request.version)
         case messages.Rewind():
-            return await _rewind(table, match, request.step)
-        case messages.Join():
-            return await _join(table, match, browser, request.token)
+            return await _rewind(table, match, request.step, client)
         case messages.Rematch():
             return await _rematch(table, match, browser, client)
-        case messages.Name():
-            if not (name := one_line(request.name, LONGEST_NAME)):
-                raise Refusal("invalid", "A name cannot be empty.")
-            return Decision(Event("name", {"seat": request.seat, "name": name}))
-        case messages.Feedback():
-            return _feedback(match, request)
+        case messages.Chat() | messages.Note() | messages.Feedback():
+            event = await remarks.decide(table, match, browser, request)
+        case _:
+            event = await seat_commands.decide(table, match, browser, request)
+    most, what = _MOST_OF_A_KIND.get(event.kind, (MOST_CHANGES, "such changes"))
+    if match.counts[event.kind] >= most:
+        raise Refusal("too-many", f"A table takes at most {most:,} {what}.")
+    return Decision(event)
+
+
+async def arrive(table: LiveTable, browser: str | None) -> None:
+    """Note that a player who was awaited has opened the table, which may start the clock."""
+
+    async def decide(match: Match) -> Decision:
+        if not (seats := sorted(match.seating.awaited.intersection(match.seating.seats_of(browser)))):
+            raise AlreadyDone()
+        return Decision(Event("arrive", {"seats": seats}))
+
+    if table.match.seating.awaited.intersection(table.match.seating.seats_of(browser)):
+        await table.attempt(decide)
 
 
 def undo_step(match: Match, own: list[int]) -> int | None:
-    """Where these seats' undo would lead, if the rules find no chance or secret in the way.
+    """Return where these seats' undo would lead, if the rules find no chance or secret in the way.
 
     It takes back their last action. Where they play only bots, the bots' replies go with it.
     """
@@ -100,7 +114,7 @@ def undo_step(match: Match, own: list[int]) -> int | None:
     is_alone = all(seat.bot is not None or place in own for place, seat in enumerate(match.seats))
     for step in reversed(range(len(match.moves))):
         if match.moves[step].seat in own:
-            return None if match.moves[step].timed_out else step
+            return None if match.moves[step].at_random else step
         if not is_alone or not own:
             break
     return None
@@ -115,33 +129,47 @@ async def _undo(table: LiveTable, match: Match, own: list[int], version: int) ->
     return Decision(Event("back", await table.game.run_rules("go_back", match, step=step, if_fair=True)))
 
 
-async def _rewind(table: LiveTable, match: Match, step: int) -> Decision:
+async def _rewind(table: LiveTable, match: Match, step: int, client: str) -> Decision:
+    """Go back in place, keeping the record. A game that is finished or waiting gets a branch instead."""
     if not table.is_watched:
         raise Refusal("forbidden", "A table can be rewound only under `playtable serve --watch`.")
     if step > len(match.moves):
         raise Refusal("invalid", f"There is no step {step}. The game has had {len(match.moves)} actions.")
+    if match.result is not None or table.blocker is not None:
+        return await _branch(table, match, step, client)
     data = await table.game.run_rules("go_back", match, step=step, if_fair=False)
-    return Decision(Event("back", data | {"rewound": True}))
+    return Decision(Event("back", data | {"rewound": True, "keeps_record": step < len(match.moves)}))
 
 
-async def _join(table: LiveTable, match: Match, browser: str | None, token: str) -> Decision:
-    if own := match.seats_of(browser):
-        raise AlreadyDone(seat=own[0])
-    if not secrets.compare_digest(token.encode(), match.setup.invitation.encode()):
-        raise Refusal("forbidden", "This invitation is not complete. Ask for the link again.")
-    if browser is None:
-        raise Refusal("forbidden", "A cookie holds your seat. Allow cookies, and open the link again.")
-    free = [place for place, seat in enumerate(match.seats) if seat.is_open]
-    if not free:
-        raise Refusal("full", "All the seats are taken, but you can watch.")
-    name = await table.context.store.read(queries.name_of, browser)
-    if name is None or any(name == seat.name for seat in match.seats):
-        name = match.seats[free[0]].name
-    return Decision(Event("join", {"seat": free[0], "browser": browser, "name": name}))
+async def _branch(table: LiveTable, match: Match, step: int, client: str) -> Decision:
+    """Open a new table that goes on from a step of this one, under the latest rules."""
+    await table.context.allow_table(client)
+    version, moves = table.game.version, match.moves[:step]
+    try:
+        data = await table.replayed(match, moves)
+    except Failure as failure:
+        raise Refusal("rules", failure.trace) from None
+    opening, marks = data.pop("opening"), data.pop("marks")
+    if data.pop("stopped") is not None:
+        raise Refusal("rules", f"The new rules allow only the first {len(marks)} actions.")
+    setup = dataclasses.replace(
+        match.setup,
+        rules_version=version,
+        opening=opening,
+        standing=data,
+        seats=tuple(match.seats),
+        host=match.seating.host,
+        invitation=secrets.token_urlsafe(16),
+        at=time.time(),
+        awaited=(),
+        moves=[(move.seat, move.action, mark) for move, mark in zip(moves, marks, strict=True)],
+    )
+    branch = Match(new_table_id(), setup)
+    return Decision(Event("branch", {"table": branch.id}), branch)
 
 
 async def _rematch(table: LiveTable, match: Match, browser: str | None, client: str) -> Decision:
-    if not match.seats_of(browser):
+    if not match.seating.seats_of(browser):
         raise Refusal("forbidden", "Only a player can ask for a rematch.")
     if match.rematch is not None:
         raise AlreadyDone(url=url_of(match.rematch))
@@ -153,13 +181,3 @@ async def _rematch(table: LiveTable, match: Match, browser: str | None, client: 
         table.game, match.seats, setup.options, setup.timer, table.context.settings, browser, client
     )
     return Decision(Event("rematch", {"table": successor.id}), successor)
-
-
-def _feedback(match: Match, request: messages.Feedback) -> Decision:
-    if match.result is None:
-        raise Refusal("not-over", "A game can be rated once it is over.")
-    comment = showable(request.comment)
-    if request.rating is None and not comment:
-        raise Refusal("invalid", "Give a rating from 1 to 5, or a comment.")
-    data = {"seat": request.seat, "rating": request.rating, "comment": comment}
-    return Decision(Event("feedback", data | {"rules_version": match.rules_version}))

@@ -1,4 +1,4 @@
-"""Making a new table from an order, or from the one before."""
+"""Making a new table from a request, or from the one before."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
 from playtable.server.socket.messages import TableRequest
 from playtable.server.tables.bot_levels import USUAL, Level
-from playtable.server.tables.match import Data, Match, Seat, Setup
+from playtable.server.tables.match import Data, Match, Setup
+from playtable.server.tables.seating import Seat
 from playtable.server.user_text import LONGEST_NAME, one_line
 from playtable.server.workers.pool import Failure
 
@@ -23,7 +24,7 @@ LONGEST_TIMER: Final = 7 * 86_400
 
 
 def seats_for(order: TableRequest, game: HostedGame, levels: Mapping[str, Level], browser: str) -> list[Seat]:
-    """They have no roles yet."""
+    """Return the seats that a request asks for, which have no roles yet."""
     counts = game.about["players"]
     players = order.players
     if players is None:
@@ -73,7 +74,7 @@ async def new_match(
     host: str | None,
     lane: str,
 ) -> Match:
-    """Options may be costly, so those of one `lane` are tried one at a time."""
+    """Set a game up. Options may be costly, so those of one `lane` are tried one at a time."""
     if timer and not settings.shortest_timer <= timer <= LONGEST_TIMER:
         reason = f"A timer is from {settings.shortest_timer:g} seconds to a week, not {timer:g} seconds."
         raise Refusal("invalid", reason, "timer")
@@ -95,5 +96,10 @@ async def new_match(
         timer=timer or None,
         host=host,
         invitation=secrets.token_urlsafe(16),
+        awaited=[place for place, seat in enumerate(seats) if seat.browser not in (None, host)],
     )
-    return Match(secrets.token_hex(10), setup)
+    return Match(new_table_id(), setup)
+
+
+def new_table_id() -> str:
+    return secrets.token_hex(10)

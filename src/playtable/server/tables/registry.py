@@ -8,7 +8,8 @@ import secrets
 import time
 from typing import Final
 
-from playtable.games import BUNDLED
+from cachetools import TTLCache
+
 from playtable.server.games.catalog import Catalog
 from playtable.server.games.hosted_game import HostedGame
 from playtable.server.games.watching import watch
@@ -23,6 +24,7 @@ from playtable.server.tables.bots_and_timers import run_bots, run_clock
 from playtable.server.tables.match import Match
 from playtable.server.tables.opening import new_match, seats_for
 from playtable.server.tables.table import Context, LiveTable
+from playtable.server.tables.uptime import Uptime
 from playtable.server.tasks import Tasks
 from playtable.server.user_text import LONGEST_NAME, one_line
 
@@ -30,40 +32,60 @@ _POLL_SECONDS: Final = 0.25
 _LINGER_SECONDS: Final = 120
 """How long bots and timers go on at a table that nobody is looking at."""
 _PRESENCE_SECONDS: Final = 30
+_WAKING_SECONDS: Final = 5
+_REWAKING_SECONDS: Final = 600
 _CLOSING_SECONDS: Final = 5
 
 
 class Registry:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.context = Context(
-            settings, store, levels_with(settings.bots), RateLimiter(settings.limits.tables, "new tables")
+            settings,
+            store,
+            levels_with(settings.bots),
+            RateLimiter(settings.limits.tables, "new tables"),
+            Uptime(store),
         )
         self.catalog = Catalog(settings, store)
         self.tables: dict[str, LiveTable] = {}
         self._table_tasks: dict[str, Tasks] = {}
+        self._with_bots: set[str] = set()
         self._tasks = Tasks()
         self._process = secrets.token_hex(8)
 
     async def open(self) -> None:
         await self.catalog.load_games()
+        with contextlib.suppress(Refusal):
+            await self.context.uptime.beat()
+        self._tasks.start(self.context.uptime.keep_beating(self._is_timing, self._notify_all))
         self._tasks.start(self._sync_with_database())
+        if not self.context.settings.watch:
+            self._tasks.start(self._wake_overdue())
         self._tasks.start(self._show_presence())
         for game in self.catalog.games.values():
-            if game.reference not in BUNDLED:
+            if game.is_hosts_own:
                 game.on_edit = self._notify_edit
                 self._tasks.start(watch(game, always=self.context.settings.watch))
 
     def _notify_edit(self, game: HostedGame) -> None:
         for table in self.tables.values():
             if table.game is game:
-                table.notify()
+                table.follow_rules()
+
+    def _notify_all(self) -> None:
+        for table in self.tables.values():
+            table.notify()
+
+    def _is_timing(self) -> bool:
+        return any(table.match.is_clock_running and table.match.acting for table in self.tables.values())
 
     async def close(self) -> None:
         await asyncio.gather(*(tasks.cancel() for tasks in [self._tasks, *self._table_tasks.values()]))
         await self.context.changes.cancel(after=_CLOSING_SECONDS)
         await self.catalog.close()
-        with contextlib.suppress(Refusal):
-            await self.context.store.write(queries.remove_presence, self._process)
+        if not self.context.store.is_failing:
+            with contextlib.suppress(Refusal):
+                await self.context.store.write(queries.remove_presence, self._process)
 
     async def create(self, order: TableRequest, browser: str, client: str) -> Match:
         context = self.context
@@ -87,16 +109,16 @@ class Registry:
         return match
 
     async def game_of(self, match: Match) -> HostedGame:
-        try:
-            return await self.catalog.find(match.setup.game)
-        except Refusal as refusal:
-            if refusal.code != "not-found":
-                raise
-        reason = f"This table is of {match.setup.title}, which the server is not offering now."
+        if (key := self.catalog.key_for(match.summary())) is not None:
+            return await self.catalog.find(key)
+        title = match.setup.title
+        if match.setup.game in self.catalog.games:
+            title = f"another project's {title}"
+        reason = f"This table is of {title}, which the server is not offering now."
         raise Refusal("not-found", f"{reason} It resumes when the server is started with that game.")
 
     async def table(self, id: str) -> LiveTable:
-        """As the database has it now, since a page may come from a process that is further on."""
+        """Return a table as the database has it now, since a page may come from a process further on."""
         if (table := self.tables.get(id)) is not None:
             table.last_wanted = time.monotonic()
             await table.catch_up()
@@ -104,37 +126,63 @@ class Registry:
         match = await self.stored(id)
         game = await self.game_of(match)
         if id not in self.tables:
-            self._seat(LiveTable(match, game, self.context))
+            self._add(LiveTable(match, game, self.context))
         return self.tables[id]
 
-    def _seat(self, table: LiveTable) -> None:
+    def _add(self, table: LiveTable) -> None:
         if len(self.tables) >= self.context.settings.limits.live_tables:
             raise Refusal("full", "The server has as many tables in play as it can hold. Try again shortly.")
         match = table.match
         self.tables[match.id] = table
         tasks = self._table_tasks[match.id] = Tasks()
-        if any(seat.bot is not None for seat in match.seats):
-            tasks.start(run_bots(table))
+        table.on_reseating = self._start_bots
+        self._start_bots(table)
         if match.setup.timer is not None:
             tasks.start(run_clock(table))
 
+    def _start_bots(self, table: LiveTable) -> None:
+        id = table.match.id
+        is_wanted = self.tables.get(id) is table and any(seat.bot is not None for seat in table.match.seats)
+        if is_wanted and id not in self._with_bots:
+            self._with_bots.add(id)
+            self._table_tasks[id].start(run_bots(table))
+
+    async def _wake_overdue(self) -> None:
+        """Load the tables whose bot or clock is overdue, so that a game over days goes on unwatched."""
+        tried: TTLCache[str, None] = TTLCache(100_000, _REWAKING_SECONDS)
+        while True:
+            with contextlib.suppress(Refusal):
+                for id in await self.context.store.read(queries.overdue_tables):
+                    has_room = len(self.tables) < self.context.settings.limits.live_tables // 2
+                    if has_room and id not in self.tables and id not in tried:
+                        tried[id] = None
+                        with contextlib.suppress(Refusal):
+                            await self.table(id)
+            await asyncio.sleep(_WAKING_SECONDS)
+
     async def _sync_with_database(self) -> None:
+        was_failing = False
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             await self._evict_idle()
             if self.tables:
                 with contextlib.suppress(Refusal):
                     await self._poll()
+            if was_failing != (was_failing := self.context.store.is_failing):
+                self._notify_all()
 
     async def _poll(self) -> None:
-        revisions, presence = await self.context.store.read(queries.news_of, list(self.tables), self._process)
+        store = self.context.store
+        revisions = await store.read(queries.revisions_of, list(self.tables))
+        presence = await store.read(queries.presence_elsewhere, self._process)
         for id, table in self.tables.items():
             if revisions.get(id, 0) > table.match.revision and not table.is_changing:
                 self._tasks.start(table.catch_up(), awaited=True)
-            online = {seat for process in presence for seat in process.get(id, ())}
-            if online != table.online_elsewhere:
-                table.online_elsewhere = online
-                table.notify()
+            if presence or table.online_elsewhere:
+                online = {seat for process in presence for seat in process.get(id, ())}
+                if online != table.online_elsewhere:
+                    table.online_elsewhere = online
+                    table.notify()
 
     async def _evict_idle(self) -> None:
         now = time.monotonic()
@@ -144,6 +192,7 @@ class Registry:
                 table.last_wanted = now
             elif now - table.last_wanted > _LINGER_SECONDS:
                 del self.tables[id]
+                self._with_bots.discard(id)
                 await self._table_tasks.pop(id).cancel()
 
     async def _show_presence(self) -> None:

@@ -7,7 +7,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Final, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from playtable.server.games.hosted_game import HostedGame
 from playtable.server.rates import RateLimiter
@@ -16,12 +16,11 @@ from playtable.server.settings import Settings
 from playtable.server.storage import queries, schema
 from playtable.server.storage.store import Store
 from playtable.server.tables.bot_levels import Level
-from playtable.server.tables.match import Data, Event, Match
+from playtable.server.tables.edits import Blocker, after_divergence, after_edit
+from playtable.server.tables.match import Data, Event, Match, Move
+from playtable.server.tables.uptime import Uptime
 from playtable.server.tasks import SingleFlight, Tasks
 from playtable.server.workers.pool import Failure
-
-_GRACE_SECONDS: Final = 10
-"""A seat whose time ran out while the table was not in memory gets this long."""
 
 _log = logging.getLogger(__name__)
 
@@ -34,6 +33,7 @@ class Context:
     store: Store
     levels: dict[str, Level]
     new_tables: RateLimiter
+    uptime: Uptime
     changes: Tasks = field(default_factory=Tasks)
 
     async def allow_table(self, client: str) -> None:
@@ -45,7 +45,7 @@ class Context:
 class Decision(NamedTuple):
     event: Event
     successor: Match | None = None
-    """A rematch, which is stored with the event or not at all."""
+    """A rematch or a branch, which is stored with the event or not at all."""
 
 
 class Subscriber(Protocol):
@@ -64,11 +64,13 @@ class LiveTable:
         self.last_wanted = time.monotonic()
         self.drawings = SingleFlight[Data]()
         """Those in the making, so that all who look alike share one."""
+        self.bot_notice: str | None = None
+        """Why the bots are slow, or weaker than their level."""
+        self.on_reseating: Callable[[LiveTable], None] = lambda table: None
         self._lock = asyncio.Lock()
         self._news = asyncio.Event()
-        self._loaded_at = time.time()
-        self._loaded_version = game.version
-        self._mismatch: tuple[str, str] | None = None
+        self._resumed_at = time.time()
+        self._mismatch: tuple[str, Blocker] | None = None
         """A version of the rules that cannot play this table, and why."""
 
     @property
@@ -85,27 +87,38 @@ class LiveTable:
         return {place for place, seat in enumerate(self.match.seats) if seat.browser in browsers}
 
     @property
-    def blocker(self) -> str | None:
+    def blocker(self) -> Blocker | None:
         """Why play must wait for the host to mend something. Unlike a fault, it is not stored."""
         if (problem := self.game.problem) is not None:
-            return (
-                problem.trace
-                if self.is_watched
-                else f"The rules cannot be loaded. {self.game.error_text(problem)}"
-            )
+            if self.is_watched:
+                return Blocker(f"Play waits until this is mended. Nothing is lost.\n\n{problem.trace}", True)
+            return Blocker(f"The rules cannot be loaded. {self.game.error_text(problem)}", True)
         for seat in self.match.seats:
             if seat.bot is not None and seat.bot not in self.context.levels and not self.match.is_over:
-                return f"This table resumes when the server is started with the bot {seat.name} again."
+                return Blocker(
+                    f"This table resumes when the server is started with the bot {seat.name} again."
+                )
         if self._mismatch is not None and self._mismatch[0] == self.game.version:
             return self._mismatch[1]
         return None
 
     def deadline_of(self, seat: int) -> float | None:
-        """When a seat's time runs out, in seconds since the epoch."""
+        """Return when a seat's time runs out, in seconds since the epoch, or None if no clock runs for it."""
         match, timer = self.match, self.match.setup.timer
-        if timer is None or not match.is_full or seat not in match.acting or self.blocker is not None:
+        if (
+            timer is None
+            or not match.is_clock_running
+            or seat not in match.acting
+            or self.blocker is not None
+        ):
             return None
-        return max(match.turns[seat].since_time + timer, self._loaded_at + min(timer, _GRACE_SECONDS))
+        deadline = self.context.uptime.deadline(match.turns[seat].since_time, timer)
+        return max(deadline, self._resumed_at + min(timer, self.context.settings.grace_seconds))
+
+    def follow_rules(self) -> None:
+        """Take note that the game's files have been loaded again."""
+        self._resumed_at = time.time()
+        self.notify()
 
     def notify(self) -> None:
         self._news.set()
@@ -153,7 +166,8 @@ class LiveTable:
             if failure.kind in ("illegal", "usage"):
                 raise Refusal("illegal", str(failure)) from None
             if self.is_blocker(self.match, failure):
-                raise Refusal("rules", self.blocker or "The rules have just changed. Try again.") from None
+                reason = self.blocker.text if self.blocker else "The rules have just changed. Try again."
+                raise Refusal("rules", reason) from None
             return self._fault(self.match, failure)
 
     async def catch_up(self) -> None:
@@ -167,7 +181,10 @@ class LiveTable:
         return bool(events)
 
     def _adopt(self, match: Match) -> None:
+        is_reseated = match.seating is not self.match.seating
         self.match = match
+        if is_reseated:
+            self.on_reseating(self)
         self.notify()
 
     async def play(self, match: Match, seat: int, action: str | None, **more: Any) -> Decision:
@@ -189,22 +206,12 @@ class LiveTable:
         is_current = seen.version == self.match.version and failure.rules_version == self.game.version
         if failure.kind == "diverged" and is_current and self.blocker is None and not self.is_behind(seen):
             _log.warning("Table %s no longer replays. %s", seen.id, failure.trace)
-            self._mismatch = (self.game.version, self._why_diverged(failure))
+            self._mismatch = (
+                self.game.version,
+                after_divergence(seen, self.game.version, failure, self.is_watched),
+            )
             self.notify()
         return failure.kind in ("diverged", "outdated")
-
-    def _why_diverged(self, failure: Failure) -> str:
-        # The rules' own error may name a secret, and this game may yet go on.
-        cause = failure.trace if self.is_watched or failure.is_safe_to_show else "They now fail on it."
-        if self.match.rules_version == self.game.version:
-            return (
-                f"The rules do not play this game the same way twice. {cause} "
-                "All their chance must come from the game's own dice and shuffles."
-            )
-        return (
-            f"The rules have changed since this game began, and no longer replay it. {cause} "
-            "Nothing is lost: it resumes if the earlier rules come back."
-        )
 
     def _fault(self, match: Match, failure: Failure) -> Decision:
         _log.error("Table %s of %s has stopped.\n%s", match.id, match.setup.title, failure.trace)
@@ -217,7 +224,7 @@ class LiveTable:
         return Decision(Event("fault", data))
 
     async def stop(self, seen: Match, failure: Failure) -> None:
-        """For a failure outside a move. It does not count if the game has gone on since it was `seen`."""
+        """Stop the table for a failure outside a move, unless the game has gone on since it was `seen`."""
 
         async def decide(match: Match) -> Decision:
             if match.is_over or match.version != seen.version:
@@ -227,7 +234,7 @@ class LiveTable:
         await self.attempt(decide)
 
     async def attempt(self, decide: Callable[[Match], Awaitable[Decision]]) -> bool:
-        """A change that nobody asked for, and so nobody is told if it is refused."""
+        """Make a change that nobody asked for, and return whether it was allowed."""
         try:
             await self.change(decide)
         except Refusal:
@@ -242,27 +249,36 @@ class LiveTable:
             await self.attempt(self._reload)
 
     def is_behind(self, match: Match) -> bool:
+        """Whether the table has yet to follow an edit. A finished game never does, so its result stands."""
         if not self.is_watched or self.blocker is not None or match.rules_version == self.game.version:
             return False
-        # A game that was rated, or had ended before the files were edited, is a result to keep.
-        return match.result is None or not (match.feedback or self.game.version == self._loaded_version)
+        return match.result is None or bool(match.longer_line)
+
+    async def replayed(self, match: Match, moves: list[Move]) -> Data:
+        """Return what the `reload` job makes of some moves, under the rules as they were last saved."""
+        actions = [(move.seat, move.action) for move in moves]
+        data: Data = await self.game.ask(
+            "reload", match.id, opening=match.opening, options=match.setup.options, actions=actions
+        )
+        return data
 
     async def _reload(self, match: Match) -> Decision:
+        """Take the new rules only if the whole game goes on under them. Otherwise store nothing, and wait."""
         if not self.is_behind(match):
             raise Refusal("stale", "The table has the latest rules.")
-        version, line = self.game.version, match.longer_line or match.moves
-        actions = [(move.seat, move.action) for move in line]
+        version, moves = self.game.version, match.longer_line or match.moves
         try:
-            data = await self.game.ask(
-                "reload", match.id, record=match.opening, options=match.setup.options, actions=actions
-            )
+            data = await self.replayed(match, moves)
         except Failure as failure:
-            if failure.kind != "outdated":
-                self._mismatch = (version, failure.trace)
-                self.notify()
-            raise Refusal("rules", failure.trace) from None
-        played, blocker = len(data["marks"]), data.pop("blocker")
-        notice = "The rules were reloaded."
-        if blocker is not None:
-            notice += f" They allow {played} of the {len(line)} actions. {blocker} The old record is kept."
-        return Decision(Event("reload", data | {"notice": notice, "rules_version": version}))
+            if failure.kind == "outdated":
+                raise Refusal("rules", failure.trace) from None
+            blocker = Blocker(
+                f"The new rules cannot set this game up. Nothing is lost.\n\n{failure.trace}", True
+            )
+        else:
+            if (stopped := data.pop("stopped")) is None and "result" not in data:
+                return Decision(Event("reload", data | {"rules_version": version}))
+            blocker = after_edit(match, moves, len(data["marks"]), stopped)
+        self._mismatch = (version, blocker)
+        self.notify()
+        raise Refusal("rules", blocker.text)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+from typing import Any
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
@@ -31,11 +34,14 @@ class _Assets(StaticFiles):
 
 
 def app_for(registry: Registry) -> ASGIApp:
-    app = FastAPI(openapi_url=None, exception_handlers=dict.fromkeys((Refusal, HTTPException, 500), _explain))
+    handlers: dict[Any, Any] = dict.fromkeys((Refusal, HTTPException, 500), _explain)
+    app = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers=handlers)
 
     @app.api_route("/health", methods=["GET", "HEAD"])
     async def health() -> Response:
         await registry.context.store.read(queries.ping)
+        if registry.context.store.is_failing:
+            raise Refusal("unavailable", "The server cannot write to its database.")
         sockets = sum(len(table.subscribers) for table in registry.tables.values())
         return data({"status": "ok", "tables": len(registry.tables), "sockets": sockets})
 
@@ -62,6 +68,10 @@ async def _explain(request: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):
         reason = "The server failed on that request. Its log has the cause."
         return refusal_page(request, Refusal("internal", reason), 500)
+    path, query = request.scope["path"], request.url.query
+    if error.status_code == 404 and path.endswith("/"):
+        # With no scheme or host, since behind a proxy the server knows neither.
+        return RedirectResponse("/" + quote(path.strip("/")) + (f"?{query}" if query else ""))
     if error.status_code in (404, 405):
         return refusal_page(request, Refusal("not-found", "There is no such page."), error.status_code)
     return refusal_page(request, Refusal("malformed", error.detail), error.status_code)

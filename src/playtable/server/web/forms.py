@@ -1,4 +1,4 @@
-"""A game's form: what it starts with, and the order that a filled one makes."""
+"""A game's form: what it starts with, and the request that a filled one makes."""
 
 from __future__ import annotations
 
@@ -23,6 +23,11 @@ TIMERS: Final = {
     "60": "1 minute",
     "120": "2 minutes",
     "300": "5 minutes",
+    "3600": "1 hour",
+    "28800": "8 hours",
+    "86400": "1 day",
+    "259200": "3 days",
+    "604800": "1 week",
 }
 
 _BOT: Final = f"bot:{USUAL}"
@@ -30,7 +35,7 @@ _BOT: Final = f"bot:{USUAL}"
 
 @dataclass
 class Form:
-    """All as text, the way that it was typed, so that a mistake can be shown in place."""
+    """A form's fields as they were typed, so that a mistake can be shown in place."""
 
     name: str
     players: str
@@ -105,7 +110,7 @@ def table_request_from(key: str, about: Data, form: Form) -> TableRequest:
 
 
 def field_at_fault(about: Data, refusal: Refusal) -> str:
-    """The option that a message names first, or else the part of the form that it is about."""
+    """Return the option that a message names first, or else the part of the form that it is about."""
     if refusal.field != "options":
         return refusal.field
     places = {

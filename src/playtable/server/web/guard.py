@@ -36,7 +36,7 @@ _HEADERS: Final = {
 
 
 class Guard:
-    """It leaves the `client` and the `browser`, which is its cookie's digest, in the request's state."""
+    """Middleware that puts the `client`, and as `browser` its cookie's digest, in the request's state."""
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from typing import Final
 
 from fastapi import FastAPI, Request, Response
@@ -21,9 +20,10 @@ from playtable.server.tables.match import Data, Match
 from playtable.server.tables.registry import Registry
 from playtable.server.user_text import LONGEST_NAME
 from playtable.server.web import forms
+from playtable.server.web.listings import grouped
 from playtable.server.web.pages import data, page
 
-_MOST_TABLES_LISTED: Final = 24
+_MOST_FINISHED_LISTED: Final = 24
 _COVER_HEADERS: Final = {
     "cache-control": "private, max-age=600",
     "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",
@@ -45,6 +45,8 @@ class Lobby:
         app.add_api_route("/games/{key}/remove", self.remove_upload, methods=["POST"])
         app.add_api_route("/uploads", self.upload, methods=["POST"])
         app.add_api_route("/tables/{id}/remove", self.remove_table, methods=["POST"])
+        app.add_api_route("/tables/{id}/restore", self.restore_table, methods=["POST"])
+        app.add_api_route("/tables", self.own_tables)
         app.add_api_route("/api/tables", self.open_from_json, methods=["POST"])
 
     async def lobby(self, request: Request) -> Response:
@@ -52,13 +54,7 @@ class Lobby:
 
     async def _lobby(self, browser: str, refusal: Refusal | None = None) -> Response:
         games = await self._registry.catalog.offered_to(browser)
-        matches = await self._store.read(queries.matches_of, browser, _MOST_TABLES_LISTED)
-        offered = self._registry.catalog.games
-        tables = [
-            _summary_of(match, browser)
-            for match in matches
-            if match.setup.game in offered or match.setup.game.startswith("upload-")
-        ]
+        tables = await self._tables_of(browser)
         status = 200 if refusal is None else refusal.status
         is_private = self._settings.public_url is None and is_loopback(self._settings.host)
         return page(
@@ -71,6 +67,14 @@ class Lobby:
             most_bytes=FILE_BYTES,
             upload_error=refusal,
         )
+
+    async def _tables_of(self, browser: str) -> Data:
+        listings = await self._store.read(queries.listings_of, browser, _MOST_FINISHED_LISTED)
+        return grouped(self._registry, listings, browser)
+
+    async def own_tables(self, request: Request) -> Response:
+        """Return the parts of the lobby that change, for an open page to poll."""
+        return page("lobby-tables.html", tables=await self._tables_of(request.state.browser))
 
     async def game(self, request: Request, key: str) -> Response:
         game = await self._registry.catalog.find(key)
@@ -113,7 +117,7 @@ class Lobby:
     async def open_from_json(self, request: Request) -> Response:
         match = await self._open(request, read_table_request(await request.body()))
         url = url_of(match.id)
-        invitation = None if match.is_full else f"{url}#seat={match.setup.invitation}"
+        invitation = None if match.seating.is_full else f"{url}#seat={match.setup.invitation}"
         return data({"id": match.id, "url": url, "socket": f"{url}/socket", "invitation": invitation}, 201)
 
     async def upload(self, request: Request) -> Response:
@@ -137,45 +141,12 @@ class Lobby:
         return RedirectResponse("/", 303)
 
     async def remove_table(self, request: Request, id: str) -> Response:
-        await self._store.write(queries.unlist, request.state.browser, (await self._registry.stored(id)).id)
+        return await self._set_hidden(request, id, True)
+
+    async def restore_table(self, request: Request, id: str) -> Response:
+        return await self._set_hidden(request, id, False)
+
+    async def _set_hidden(self, request: Request, id: str, is_hidden: bool) -> Response:
+        match = await self._registry.stored(id)
+        await self._store.write(queries.set_hidden, request.state.browser, match.id, is_hidden)
         return RedirectResponse("/", 303)
-
-
-def _summary_of(match: Match, browser: str) -> Data:
-    own = match.seats_of(browser)
-    others = [seat.name for seat in match.seats if seat.browser != browser and not seat.is_open]
-    company = ", ".join(others) if len(others) <= 3 else f"{len(others)} others"
-    return {
-        "url": url_of(match.id),
-        "game": match.setup.game,
-        "title": match.setup.title,
-        "company": f"With {company}"
-        if own and others
-        else company or ("On this screen" if match.is_full else "By invitation"),
-        "standing": _standing_of(match, own),
-        "is_due": any(seat in own for seat in match.acting),
-        "is_over": match.is_over,
-        "age": _age_of(time.time() - match.updated),
-    }
-
-
-def _standing_of(match: Match, own: list[int]) -> str:
-    if match.fault is not None:
-        return "Stopped"
-    if match.result is None:
-        if any(seat in own for seat in match.acting):
-            return "Your turn"
-        return "Their turn" if match.is_full else "Waiting for a friend"
-    winners = match.result["winners"]
-    if not winners:
-        return {"loss": "Lost", "draw": "Drawn", "stuck": "Stuck"}.get(match.result["outcome"], "Ended")
-    if own and all(seat in winners for seat in own):
-        return "You won"
-    return " and ".join(match.seats[seat].name for seat in winners) + " won"
-
-
-def _age_of(seconds: float) -> str:
-    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
-        if (count := int(seconds // length)) >= 1:
-            return f"{count} {unit}{'s' * (count > 1)} ago"
-    return "just now"

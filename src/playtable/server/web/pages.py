@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any, Final
 
 import jinja2
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, Response
 
+from playtable.server.json_text import to_json
 from playtable.server.refusals import Refusal
 
 _HEADINGS: Final = {
@@ -30,12 +30,13 @@ def page(template: str, status: int = 200, **values: Any) -> Response:
 
 
 def data(value: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    return Response(json.dumps(value), status, headers, "application/json")
+    return Response(to_json(value), status, headers, "application/json")
 
 
 def refusal_page(connection: HTTPConnection, refusal: Refusal, status: int | None = None) -> Response:
     status = status or refusal.status
     if connection.scope["path"].startswith(("/api/", "/health")):
         return data({"code": refusal.code, "reason": str(refusal)}, status)
-    heading = _HEADINGS.get(status, "That did not work")
-    return page("error.html", status, heading=heading, reason=str(refusal))
+    is_waiting = refusal.code == "unavailable" and connection.scope.get("method") == "GET"
+    heading = "One moment" if is_waiting else _HEADINGS.get(status, "That did not work")
+    return page("error.html", status, heading=heading, reason=str(refusal), is_waiting=is_waiting)

@@ -12,6 +12,7 @@ from playtable.server.refusals import Refusal
 from playtable.server.socket.connection import TRY_AGAIN, Connection
 from playtable.server.tables.commands import url_of
 from playtable.server.tables.registry import Registry
+from playtable.server.user_text import LONGEST_CHAT, LONGEST_COMMENT, LONGEST_NAME
 from playtable.server.web.pages import data, page
 
 _NO_SUCH_TABLE: Final = 4404
@@ -36,6 +37,9 @@ class TableRoutes:
             socket=f"{url_of(id)}/socket",
             rules=about["rules"],
             table_id=id,
+            longest_name=LONGEST_NAME,
+            longest_chat=LONGEST_CHAT,
+            longest_comment=LONGEST_COMMENT,
         )
 
     async def record(self, id: str, kept: str = "") -> Response:
@@ -59,7 +63,7 @@ class TableRoutes:
                 raise Refusal("full", "There are too many connections.")
             table = await self._registry.table(id)
             # Spectators must not be able to keep a player out.
-            room = limits.sockets_a_table * (2 if table.match.seats_of(socket.state.browser) else 1)
+            room = limits.sockets_a_table * (2 if table.match.seating.seats_of(socket.state.browser) else 1)
             if len(table.subscribers) >= room:
                 raise Refusal("full", "This table has too many spectators.")
             await Connection(socket, table, socket.state.browser).run()

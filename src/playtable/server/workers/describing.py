@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import inspect
 import json
+import os
 import re
 import typing
-from pathlib import Path
+from collections.abc import Sequence
+from pathlib import Path, PurePath
 from typing import Any, Final
 
 from playtable.engine.display.pictures import cover_of
@@ -17,9 +19,10 @@ from playtable.engine.loading.options import REQUIRED, Option
 from playtable.rules.annotations import COLLECTIONS, MAPPINGS, choices_of, parts_of
 from playtable.rules.option_forms import Choice, offer_of
 from playtable.server.tables.match import Data
-from playtable.server.workers.state_cache import load_rules, rules_at_version
+from playtable.server.workers.loading import load_rules, rules_at_version
 
 _MOST_PICKS: Final = 12
+_FILE_NAME: Final = re.compile(r".*\w\.[a-z][a-z0-9]{1,5}")
 _BEFORE_ITEM: Final = re.compile(r"\n(?= *(?:[-*•]|\d+[.)]) )")
 
 
@@ -28,19 +31,24 @@ def describe(reference: str) -> Data:
     listing = listing_of(reference)
     return {
         "name": listing.name,
+        "reference": source.reference,
         "title": listing.title,
         "rules": _paragraphs_of(_description_in(reference) or source.cls.__doc__ or ""),
         "players": list(listing.players),
         "default_players": listing.default_players,
         "roles": list(source.cls.seat_names),
-        "fields": [_field_of(option, source.cls) for option in listing.options if not option.is_sheet],
+        "fields": [
+            _field_of(option, source.cls)
+            for option in listing.options
+            if not names_a_file(option, source.cls)
+        ],
         "files": files,
         "version": version,
     }
 
 
 def _description_in(reference: str) -> str | None:
-    """A JSON game's own words for itself."""
+    """Return a JSON game's own words for itself."""
     if is_json(reference):
         with contextlib.suppress(OSError, ValueError):
             description = json.loads(Path(reference).read_bytes()).get("description")
@@ -49,7 +57,7 @@ def _description_in(reference: str) -> str | None:
 
 
 def _paragraphs_of(docstring: str) -> list[str]:
-    """Wrapped lines are joined, and each item of a list keeps a line of its own."""
+    """Split text into paragraphs. Wrapped lines are joined, and each item of a list keeps its own line."""
     paragraphs = (part for part in inspect.cleandoc(docstring).split("\n\n") if part.strip())
     return [
         "\n".join(" ".join(line.split()) for line in _BEFORE_ITEM.split(part.strip())) for part in paragraphs
@@ -61,16 +69,38 @@ def cover(rules: Data) -> str | None:
     return None if usual is None else cover_of(usual.start(1))
 
 
-def _field_of(option: Option, game: type) -> Data:
-    offer = offer_of(option.annotation)
+def _parts_of(option: Option) -> tuple[Any, Any, bool]:
+    """Return an option's type and that type's arguments, and whether it may also be None."""
     kind, arguments = parts_of(option.annotation)
     is_optional = kind is typing.Union and len(arguments) == 2 and type(None) in arguments
     if is_optional:
         kind, arguments = parts_of(next(member for member in arguments if member is not type(None)))
+    return kind, arguments, is_optional
+
+
+def choices_for(option: Option, game: type) -> Sequence[Choice]:
+    """Return the values that the author lists for an option, if any."""
+    kind, arguments, _ = _parts_of(option)
+    words = choices_of(*(parts_of(arguments[0]) if kind in COLLECTIONS and arguments else (kind, arguments)))
+    listed = offer_of(option.annotation).choices
+    offered = listed(game) if callable(listed) else listed
+    return offered or [Choice(word, word.replace("-", " ").capitalize()) for word in words or ()]
+
+
+def names_a_file(option: Option, game: type) -> bool:
+    """Whether an option is plainly for any file's name, and so is not offered to visitors."""
+    kind = _parts_of(option)[0]
+    is_path = isinstance(option.default, os.PathLike) or (
+        isinstance(kind, type) and issubclass(kind, PurePath)
+    )
+    is_name = isinstance(option.default, str) and _FILE_NAME.fullmatch(option.default) is not None
+    return option.is_sheet or ((is_path or is_name) and not choices_for(option, game))
+
+
+def _field_of(option: Option, game: type) -> Data:
+    offer, choices = offer_of(option.annotation), choices_for(option, game)
+    kind, _, is_optional = _parts_of(option)
     is_several = kind in COLLECTIONS
-    words = choices_of(*(parts_of(arguments[0]) if is_several and arguments else (kind, arguments))) or ()
-    offered = offer.choices(game) if callable(offer.choices) else offer.choices
-    choices = offered or [Choice(word, word.replace("-", " ").capitalize()) for word in words]
     start = option.default if offer.preset is None else offer.preset
     control = "number" if kind is int else "text"
     if choices:

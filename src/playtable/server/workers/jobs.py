@@ -1,4 +1,4 @@
-"""What a worker does for a table: open it, play an action, draw it, think."""
+"""What a worker does for a table: open it, play an action, draw it, choose for a bot."""
 
 from __future__ import annotations
 
@@ -12,14 +12,25 @@ from playtable.bots import make_bot
 from playtable.engine import State
 from playtable.engine.display.pictures import Look, picture_of
 from playtable.engine.display.views import _stage_of, result_view
-from playtable.engine.game import load_source
 from playtable.engine.loading.options import options_of
-from playtable.engine.records.history import objection_to_undo, steps_to
+from playtable.engine.records.fault_messages import format_fault
+from playtable.engine.records.format import opening_of
+from playtable.engine.records.history import Opening, objection_to_undo
 from playtable.errors import IllegalAction, RulesFault, UsageError
+from playtable.rules.events import Acted, Answered
+from playtable.server.json_text import to_json
 from playtable.server.tables.match import Data
 from playtable.server.workers import caps
 from playtable.server.workers.describing import cover, describe
-from playtable.server.workers.state_cache import MOST_ACTIONS, game_of, mark, reach, rules_at_version
+from playtable.server.workers.loading import game_of, rules_at_version
+from playtable.server.workers.patches import patch_for
+from playtable.server.workers.state_cache import last_step, mark, reach
+from playtable.server.workers.visitor_options import option_in, start
+
+_TRIAL_GAMES: Final = 16
+_TRIAL_SECONDS: Final = 1
+_LINES_BEFORE_A_NOTE: Final = 4
+_LONGEST_POSITION: Final = 8000
 
 
 class BotFailed(Exception):
@@ -27,87 +38,144 @@ class BotFailed(Exception):
 
 
 def _standing(state: State) -> Data:
+    """Return what the server stores of a position: who is to decide what, or the result."""
+    standing: Data = {"turns": []}
+    if (digests := state.digests()) is not None:
+        standing["position"] = digests
     if (result := state.result) is not None:
         parts = ("outcome", "winners", "scores", "returns")
-        return {"turns": [], "result": {part: getattr(result, part) for part in parts}}
+        return standing | {"result": {part: getattr(result, part) for part in parts}}
     rules = state._shown()
     place = (rules.turn_number, rules.phase, state.prompt is None)
-    keys = {seat: repr((place, _stage_of(rules._flow, seat))) for seat in state.seats}
-    return {"turns": [(seat, hashlib.sha256(key.encode()).hexdigest()[:8]) for seat, key in keys.items()]}
+    for seat in state.seats:
+        decision = repr((place, _stage_of(rules._flow, seat)))
+        standing["turns"].append((seat, hashlib.sha256(decision.encode()).hexdigest()[:8]))
+    return standing
 
 
-def _start(rules: Data, players: int | None, options: Data, seed: int) -> State:
-    source = rules_at_version(rules["reference"], rules["version"]).source
-    sheets = {name.casefold() for name, option in options_of(source.cls).items() if option.is_sheet}
-    if named := sorted(sheets & set(map(_option_in, options))):
-        raise UsageError(f"The option `{named[0]}` names a file, so it cannot be set from a browser.")
-    caps.allow()
-    return load_source(source, players, options, "interpreted", MOST_ACTIONS).start(seed)
+def _opening_record(rules: Data, state: State) -> Data:
+    record = state.record(position=False)
+    return record | {"game": rules["name_in_records"] or record["game"]}
 
 
-def _option_in(key: str) -> str:
-    """The option that a key such as `Turn-Limit` or `numbers.ash.points` sets, in lower case."""
-    return key.strip().partition(".")[0].casefold().replace("-", "_")
-
-
-def begin(rules: Data, players: int | None, options: Data, seed: int) -> Data:
-    state = _start(rules, players, options, seed)
+def begin(rules: Data, players: int | None, options: Data, seed: int | str) -> Data:
+    state = start(rules_at_version(rules["reference"], rules["version"]), players, options, Opening(seed))
     changed = {name.casefold() for name in state.game._build.settled}
     return {
-        "opening": state.record() | {"game": rules["name_in_records"] or state.record()["game"]},
+        "opening": _opening_record(rules, state),
         "standing": _standing(state),
         "roles": state.game.seat_names,
-        "options": {key: value for key, value in options.items() if _option_in(key) in changed},
+        "options": {key: value for key, value in options.items() if option_in(key) in changed},
     }
 
 
 def play(table: Data, seat: int, action: str | None, seed: int = 0) -> Data:
-    """With no action, a random one."""
-    cache, state = reach(table)
+    """Play an action, or with None a random one."""
+    cache, state, _ = reach(table)
     state.apply(make_bot("random", seed).choose(state, seat) if action is None else action, seat)
     played = str(state.game._build.actions[state._last.number])
-    cache.extend(seat, played, state)
+    cache.extend(table, seat, played, state)
     return {"seat": seat, "action": played, "mark": mark(state), **_standing(state)}
 
 
 def _objection_to_undo(state: State, count: int) -> str | None:
-    """Why the last so many actions cannot fairly be taken back."""
+    """Say why the last so many actions cannot fairly be taken back."""
     if count > 1 and state._has_secrets():
         return "It is too late to take that back: even a bot's reply says something of its hand."
-    objections = (objection_to_undo(step, None) for step in steps_to(state._last)[-count:])
-    return next(filter(None, objections), None)
+    step = state._last
+    for _ in range(count):
+        if objection := objection_to_undo(step, None):
+            return objection
+        step = step.previous or step
+    return None
 
 
 def go_back(table: Data, step: int, if_fair: bool) -> Data:
-    count = len(table["record"]["actions"]) - step
-    if if_fair and (objection := _objection_to_undo(reach(table)[1], count)):
+    if if_fair and (objection := _objection_to_undo(reach(table).state, last_step(table) - step)):
         raise IllegalAction(objection)
-    return {"step": step, **_standing(reach(table, step)[1])}
+    return {"step": step, **_standing(reach(table, step).state)}
 
 
-def draw(table: Data, step: int | None, look: Data) -> Data:
-    """The log and the result are the latest, whichever step is drawn."""
-    state, latest = reach(table, step)[1], reach(table)[1]
+def draw(table: Data, step: int, look: Data, has: Data) -> Data:
+    """Draw a step for one viewer. The log and the result are the latest, whichever step is drawn.
+
+    `has` says what the viewer's page has already: the digest of the state whose `log` it has, and the key of
+    its `picture`. It also says whether the page takes `patches` and `sentences`.
+    """
+    cache, latest, digest = reach(table)
     seat, finish = look["seat"], latest._position.finish
+    earlier = cache.cached(has["log"])
+    since = -1 if earlier is None else latest.last_step_shared_with(earlier)
+    log = (
+        _sentences(latest, seat, look["names"], since)
+        if has["sentences"]
+        else [entry for entry in latest.log(seat) if entry["step"] > since]
+    )
+    state = latest if step == last_step(table) else reach(table, step).state
     undone = look.pop("undone")
     look["can_undo"] = undone > 0 and _objection_to_undo(state, undone) is None
     look["room"] = tuple(look["room"]) if look.get("room") else None
     with latest._watching("describing"):
         result = None if finish is None else result_view(latest._shown(), finish)
+    picture, key = picture_of(state, Look(**look)), None
+    if has["patches"]:
+        patch, key = patch_for(picture["html"], has["picture"])
+        if patch is not None:
+            picture |= {"html": None, "patch": patch}
     return {
-        "picture": picture_of(state, Look(**look)),
+        "picture": to_json(picture),
+        "picture_key": key,
         "acting": state.seats,
         "prompt": state.prompt if seat is not None and seat == state.seat else None,
         "can_undo": look["can_undo"],
         "result": result,
-        "log": latest.log(seat),
+        "log": {"since": since, "entries": log, "digest": digest},
     }
 
 
+def _sentences(state: State, seat: int | None, names: list[str], since: int) -> list[Data]:
+    return [
+        {"step": event.step, "seat": event.actor, "text": event.text, "is_action": is_action}
+        for event in state.events(seat, names=names, since=since)
+        for is_action in [isinstance(event, Acted | Answered)]
+        if not event.quiet
+    ]
+
+
+def word(table: Data, seat: int, action: str, names: list[str]) -> str:
+    """Return a legal action as a sentence."""
+    return reach(table).state.sentence(action, seat, names=names)
+
+
+def situation(table: Data, seat: int, step: int) -> Data:
+    """Return a position in words, as a seat saw it, for a note that must outlast these rules."""
+    state = reach(table, step).state
+    lines = [event.text for event in state.events(seat, since=step - _LINES_BEFORE_A_NOTE) if not event.quiet]
+    return {
+        "position": state.describe(seat)[:_LONGEST_POSITION],
+        "before": lines[-_LINES_BEFORE_A_NOTE:],
+        "prompt": state.prompt if seat == state.seat else None,
+    }
+
+
+def is_cooperative(table: Data) -> bool:
+    """Whether the seats win or lose only together, as far as a second of random games shows."""
+    game, deadline = reach(table).state.game, time.process_time() + _TRIAL_SECONDS
+    is_decided = False
+    for seed in range(_TRIAL_GAMES):
+        [returns] = game.playouts(1, seed).returns.tolist()
+        if len(set(returns)) > 1:
+            return False
+        is_decided |= any(returns)
+        if time.process_time() > deadline:
+            break
+    return is_decided
+
+
 def prepare(table: Data) -> str | None:
-    """Compile the rules and the search into the cache. Why they run under CPython, if they do."""
+    """Compile the rules and the search into the cache. Return why they run under CPython, if they do."""
     caps.renew_memory()
-    game = game_of(table["rules"], table["record"], table["options"], "auto")
+    game = game_of(table["rules"], table["opening"], table["options"], "auto")
     if game.fallback_reason is not None:
         return str(game.fallback_reason)
     state = game.start(0)
@@ -118,10 +186,10 @@ def prepare(table: Data) -> str | None:
     return None
 
 
-def think(table: Data, seat: int, spec: str, seed: int, seconds: float | None, compiled: bool) -> str:
-    """A search is cut short after `seconds`. A user's own bot has none, and lasts from move to move."""
+def choose(table: Data, seat: int, spec: str, seed: int, seconds: float | None, compiled: bool) -> str:
+    """Return a bot's action. A search is cut short after `seconds`, which a user's own bot never has."""
     caps.renew_memory()
-    cache, state = reach(table, engine="auto" if compiled else "interpreted")
+    cache, state, _ = reach(table, engine="auto" if compiled else "interpreted")
     if seconds is not None:
         deadline = time.monotonic() + seconds
         return str(make_bot(spec, seed, lambda: time.monotonic() > deadline).choose(state, seat))
@@ -133,22 +201,28 @@ def think(table: Data, seat: int, spec: str, seed: int, seconds: float | None, c
         raise BotFailed from error
 
 
-def reload(rules: Data, record: Data, options: Data, actions: list[tuple[int, str]]) -> Data:
-    """Play the actions under edited rules, as far as they are legal, and with their new defaults."""
-    source = rules_at_version(rules["reference"], rules["version"]).source
-    known = {name.casefold() for name in options_of(source.cls)}
-    options = {key: value for key, value in options.items() if _option_in(key) in known}
-    state = _start(rules, record["players"], options, record["seed"])
-    opening, marks, blocker = state.record(), [], None
+def reload(rules: Data, opening: Data, options: Data, actions: list[tuple[int, str]]) -> Data:
+    """Play actions under edited rules, with their new defaults, for as long as those allow.
+
+    `stopped` is None, or says that the next action is `illegal`, or that the game is `over`, or is a trace.
+    """
+    loaded = rules_at_version(rules["reference"], rules["version"])
+    known = {name.casefold() for name in options_of(loaded.source.cls)}
+    options = {key: value for key, value in options.items() if option_in(key) in known}
+    state = start(loaded, opening["players"], options, opening_of(opening))
+    opening, marks, stopped = _opening_record(rules, state), [], None
     for seat, action in actions:
         caps.allow()
         try:
             state.apply(action, seat)
-        except (IllegalAction, RulesFault, UsageError) as error:
-            blocker = str(error)
+        except (IllegalAction, UsageError):
+            stopped = "illegal" if state.result is None else "over"
+            break
+        except RulesFault as fault:
+            stopped = format_fault(fault)
             break
         marks.append(mark(state))
-    return {"opening": opening, "marks": marks, "blocker": blocker, **_standing(state)}
+    return {"opening": opening, "marks": marks, "stopped": stopped, **_standing(state)}
 
 
 def collect_garbage() -> None:
@@ -158,5 +232,8 @@ def collect_garbage() -> None:
 
 JOBS: Final[dict[str, Callable[..., Any]]] = {
     job.__name__: job
-    for job in (describe, cover, begin, play, go_back, draw, prepare, think, reload, collect_garbage)
+    for job in (
+        *(describe, cover, begin, play, go_back, draw, word, situation, is_cooperative),
+        *(prepare, choose, reload, collect_garbage),
+    )
 }

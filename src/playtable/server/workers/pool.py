@@ -31,7 +31,7 @@ class Failure(Exception):
     """A job that did not succeed.
 
     `kind` is `illegal`, `usage`, `outdated` (the files are another version), `diverged` (the rules no longer
-    replay the record), `fault`, `bot` (a user's bot failed) or `overrun` (of time or memory).
+    replay the record), `not-cached`, `fault`, `bot` (a user's bot failed) or `overrun` (of time or memory).
     """
 
     def __init__(self, kind: str, text: str, trace: str = "", record: Data | None = None) -> None:
@@ -60,6 +60,8 @@ class _Worker:
         """Not while it starts or collects garbage. That is soon over, so nobody is spawned in its place."""
         self.needs_collection = False
         self.since = time.monotonic()
+        self.affinities = 0
+        """How many have been given to it."""
 
     @property
     def is_alive(self) -> bool:
@@ -92,7 +94,7 @@ class _Worker:
             await process.communicate()
 
     async def ask(self, job: Data, extra_seconds: float = 0) -> Data:
-        """The reply. One that is `spent` ends the process, and one marked `retry` deserves a new one."""
+        """Return the reply. If it is `spent` the process is ended, and `retry` asks for a new one."""
         process = self._process
         assert process is not None and process.stdin is not None and process.stdout is not None
         seconds = extra_seconds + 60 + 2 * self._caps.seconds
@@ -101,10 +103,10 @@ class _Worker:
             async with asyncio.timeout(seconds):
                 process.stdin.write(json.dumps(job).encode() + b"\n")
                 if (line := await process.stdout.readline()).endswith(b"\n"):
-                    head, _, picture = line.partition(b"\t")
+                    head, _, picture = line.decode().rstrip().partition("\t")
                     reply = json.loads(head)
                     if picture:
-                        reply["value"]["picture"] = picture.decode().rstrip()
+                        reply["value"]["picture"] = picture
                 elif await process.wait() == -getattr(signal, "SIGVTALRM", 0):
                     reply["text"] = "The rules ran past their limit of time. Look for a loop that never ends."
                 else:
@@ -123,7 +125,7 @@ class _Worker:
 
 
 class Lane(NamedTuple):
-    """Jobs that name the same lane hold only so many workers at once."""
+    """A limit on concurrency: jobs that name the same lane hold only `width` workers at once."""
 
     name: str
     width: int = 1
@@ -135,7 +137,7 @@ class _Waiter(NamedTuple):
 
 
 class Pool:
-    """It has up to `usual` workers while jobs are quick, and up to `most` while slow ones hold those."""
+    """Worker processes: up to `usual` while jobs are quick, and up to `most` while slow ones hold those."""
 
     def __init__(self, caps: Caps, usual: int, most: int) -> None:
         self._caps = caps
@@ -151,9 +153,9 @@ class Pool:
     async def run(
         self, job: Data, *, affinity: str = "", lanes: Sequence[Lane] = (), seconds: float = 0
     ) -> Any:
-        """A job's value, or a Failure. A job whose caller leaves before it has begun is dropped.
+        """Return a job's value, or raise a Failure. A job whose caller leaves before it has begun is dropped.
 
-        Jobs of one `affinity` go to the same worker if it is free. Give the narrowest of `lanes` first.
+        Jobs of one `affinity` go to the same worker unless it is slow. Give the narrowest `lanes` first.
         `seconds` is extra time by the clock, which backs up the worker's own cap on processor time.
         """
         with contextlib.ExitStack() as held:
@@ -221,7 +223,7 @@ class Pool:
         self._dispatch()
 
     async def _collect_garbage(self, worker: _Worker) -> None:
-        """One at a time, while the others take its jobs."""
+        """Collect in one worker at a time, between its jobs."""
         await worker.ask({"do": "collect_garbage"})
         worker.is_ready = True
         self._release(worker)
@@ -248,20 +250,38 @@ class Pool:
         now = time.monotonic()
         self._workers = [worker for worker in self._workers if worker.is_busy or worker.is_alive]
         self._waiters = [waiter for waiter in self._waiters if not waiter.granted.cancelled()]
-        idle = [worker for worker in self._workers if not worker.is_busy]
-        while idle and self._waiters:
-            affinity, granted = self._waiters.pop(0)
-            # Taking the first leaves those that were spawned in a rush to go idle.
-            worker = self._affinities.pop(affinity) if self._affinities.get(affinity) in idle else idle[0]
-            idle.remove(worker)
-            self._affinities[affinity] = worker
-            worker.is_busy, worker.since = True, now
-            granted.set_result(worker)
+        waiting = []
+        for waiter in self._waiters:
+            if (worker := self._worker_for(waiter.affinity, now)) is None:
+                waiting.append(waiter)
+            else:
+                worker.is_busy, worker.since = True, now
+                waiter.granted.set_result(worker)
+        self._waiters = waiting
         if not self._waiters:
             return
         moving = sum(not worker.is_ready or now - worker.since < _SLOW_SECONDS for worker in self._workers)
-        if moving < self._usual and len(self._workers) < self._most:
+        is_short = moving < self._usual and all(worker.is_busy for worker in self._workers)
+        if is_short and len(self._workers) < self._most:
             self._spawn()
         if self._timer is not None:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS / 4, self._dispatch)
+
+    def _worker_for(self, affinity: str, now: float) -> _Worker | None:
+        """Pick an idle worker, or None. Waiting for the usual one costs less than replaying on another."""
+        usual = self._affinities.get(affinity)
+        if usual is not None and usual in self._workers:
+            if not usual.is_busy:
+                return usual
+            if now - usual.since < _SLOW_SECONDS or not usual.is_ready:
+                return None
+        idle = [worker for worker in self._workers if not worker.is_busy]
+        if not idle:
+            return None
+        # Those that were spawned in a rush are left to go idle.
+        worker = min(idle, key=lambda each: (self._workers.index(each) >= self._usual, each.affinities))
+        if affinity:
+            self._affinities[affinity] = worker
+            worker.affinities += 1
+        return worker

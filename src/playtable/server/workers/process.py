@@ -15,10 +15,12 @@ from typing import IO, Any, Final
 
 from playtable.engine.records.fault_messages import fault_of, format_fault
 from playtable.errors import IllegalAction, PlaytableError, RulesFault, UsageError
+from playtable.server.json_text import to_json
 from playtable.server.tables.match import Data
 from playtable.server.workers import caps
 from playtable.server.workers.jobs import JOBS, BotFailed
-from playtable.server.workers.state_cache import Diverged, Outdated
+from playtable.server.workers.loading import Outdated
+from playtable.server.workers.state_cache import Diverged, NotCached
 
 _YOUNG_OBJECTS: Final = 2000
 _PASSES_OVER_YOUNG: Final = 400
@@ -40,7 +42,7 @@ def main() -> None:
 
 
 def _needs_collection() -> bool:
-    """A pass over every kept state takes as long as dozens of moves, so the pool chooses its moment."""
+    """Whether a full collection is due. It takes as long as dozens of moves, so the pool picks the moment."""
     return gc.get_count()[2] >= _PASSES_OVER_YOUNG
 
 
@@ -59,7 +61,7 @@ def _take_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _lines_of(jobs: IO[bytes]) -> Iterator[bytes]:
-    """A worker ends with its server even while rules loop. Linux sees to that, and elsewhere a thread."""
+    """Read jobs, and end with the server even while rules loop. Linux sees to that, elsewhere a thread."""
     waiting = queue.SimpleQueue[bytes]()
 
     def lines() -> Iterator[bytes]:
@@ -81,11 +83,8 @@ def _answer(job: Data) -> str:
         try:
             caps.allow()
             value = JOBS[job.pop("do")](**job)
-            reply = {"value": value, "needs_collection": _needs_collection()}
-            if not isinstance(value, dict) or "picture" not in value:
-                return json.dumps(reply)
-            picture = json.dumps(value.pop("picture"), separators=(",", ":"))
-            return json.dumps(reply) + "\t" + picture
+            picture = value.pop("picture", "") if isinstance(value, dict) else ""
+            return f"{to_json({'value': value, 'needs_collection': _needs_collection()})}\t{picture}"
         finally:
             caps.allow(0)
     except BaseException as error:
@@ -93,7 +92,12 @@ def _answer(job: Data) -> str:
 
 
 def _error_reply(error: BaseException) -> Data:
-    kinds: dict[Any, str] = {Outdated: "outdated", Diverged: "diverged", BotFailed: "bot"}
+    kinds: dict[Any, str] = {
+        NotCached: "not-cached",
+        Outdated: "outdated",
+        Diverged: "diverged",
+        BotFailed: "bot",
+    }
     kind = kinds.get(type(error))
     if kind is not None and error.__cause__ is not None:
         cause = _error_reply(error.__cause__)

@@ -1,156 +1,164 @@
-"""From a table's record to its state, replaying as little as possible."""
+"""Getting from a table's moves to its state, replaying as little as possible.
+
+A job carries only a table's last few moves, and the digest of those before. If the worker has no state to go
+on from, it raises `NotCached`, and the server sends the job again with the opening and every move.
+"""
 
 from __future__ import annotations
 
-import functools
-import hashlib
-import warnings
-from typing import Any, Final, NamedTuple, TypeAlias
+import contextlib
+from typing import Any, Final, NamedTuple
 
 from cachetools import LRUCache
 
 from playtable.engine import LoadedGame, State
-from playtable.engine.game import Engine, load_source
-from playtable.engine.loading.find_game import Source, find_source
-from playtable.engine.loading.options import REQUIRED, options_of
-from playtable.engine.loading.rules_version import digest_of, files_of
-from playtable.engine.records.format import mark_of
-from playtable.errors import FallbackWarning, IllegalAction, PlaytableError
-from playtable.server.tables.match import Data
+from playtable.engine.game import Engine
+from playtable.engine.records.format import mark_of, opening_of
+from playtable.engine.records.replay import position_change
+from playtable.errors import IllegalAction, RulesFault
+from playtable.server.tables.match import Data, next_digest
 from playtable.server.workers import caps
+from playtable.server.workers.loading import Outdated, game_of
 
-Entry: TypeAlias = tuple[list[Any], str]
-"""A seat and its action, with the mark of where that led."""
-
-MOST_ACTIONS: Final = 10_000
-
-_LOADING_SECONDS: Final = 10
-_COMPILING_SECONDS: Final = 120
-_MOST_TABLES: Final = 400
-_MOST_STATES: Final = 6
+_MOST_TABLES: Final = 1000
+_STATES_IN_PLAY: Final = 2
+_STATES_IN_REPLAY: Final = 6
 
 
-class Outdated(Exception):
-    """The files on disk are not the version that the server asked for."""
+class NotCached(Exception):
+    """The job must come again, with the table's whole record."""
 
 
 class Diverged(Exception):
     """The rules do not play a record as they did."""
 
 
-class LoadedRules(NamedTuple):
-    """Rules as their files now stand."""
-
-    source: Source
-    version: str
-    files: list[str]
-    usual: LoadedGame | None
-    """With default options, unless one has no default."""
-
-
-def load_rules(reference: str) -> LoadedRules:
-    caps.allow(_LOADING_SECONDS)
-    source = find_source(reference)
-    if any(option.default is REQUIRED for option in options_of(source.cls).values()):
-        version = hashlib.sha256(repr(sorted(map(str, source.stamps.values()))).encode()).hexdigest()[:16]
-        return LoadedRules(source, version, list(map(str, source.stamps)), None)
-    usual = load_source(source, None, None, "interpreted", MOST_ACTIONS)
-    return LoadedRules(source, digest_of(usual), list(map(str, files_of(usual))), usual)
-
-
-def rules_at_version(reference: str, version: str) -> LoadedRules:
-    """The files as they now stand, which must be that version."""
-    try:
-        loaded = load_rules(reference)
-    except PlaytableError as error:
-        raise Outdated from error
-    if loaded.version != version:
-        raise Outdated("The rules' files are changing. Try again in a moment.")
-    return loaded
-
-
-_cached_rules = functools.lru_cache(32)(rules_at_version)
-
-
-def game_of(rules: Data, record: Data, options: Data, engine: Engine = "interpreted") -> LoadedGame:
-    """`options` are those that were typed, which stand in for any that a record cannot hold."""
-    source = _cached_rules(rules["reference"], rules["version"]).source
-    options = record["options"] | {name: options[name] for name in record.get("omitted_options", ())}
-    caps.allow(_LOADING_SECONDS if engine == "interpreted" else _COMPILING_SECONDS)
-    with warnings.catch_warnings(action="ignore", category=FallbackWarning):
-        return load_source(source, record["players"], options, engine, record["max_actions"])
-
-
 def mark(state: State) -> str:
     return mark_of(state.game._build, state._last)
 
 
+class _Kept(NamedTuple):
+    step: int
+    state: State
+
+
 class StateCache:
-    """Some states along one table's actions."""
+    """A few states of one table, each under the `Move.digest` of the move that led to it."""
 
-    def __init__(self, game: LoadedGame, record: Data) -> None:
-        opening = game.start(record["seed"])
-        if mark(opening) != record["course"].partition(" ")[0]:
-            raise Diverged("The set-up now goes another way.")
-        self._entries: list[Entry] = []
-        self._states = {0: opening}
+    def __init__(self, game: LoadedGame, opening: Data, is_narrated: bool) -> None:
         self.bots: dict[object, Any] = {}
+        """The host's own bots, which last from move to move."""
+        self._game = game
+        self._opening = opening
+        self._is_narrated = is_narrated
+        self._states: dict[str, _Kept] = {}
+        self._room = _STATES_IN_PLAY
 
-    def reach(self, entries: list[Entry], step: int) -> State:
-        if entries[: len(self._entries)] != self._entries:
-            pairs = enumerate(zip(entries, self._entries, strict=False))
-            shared = next((place for place, (new, old) in pairs if new != old), len(entries))
-            self._states = {at: state for at, state in self._states.items() if at <= shared}
-        self._entries = entries
-        start = max(at for at in self._states if at <= step)
-        state = self._states[start].copy()
+    def cached(self, digest: str) -> State | None:
+        return self._states[digest].state if digest in self._states else None
+
+    def reach(self, table: Data, step: int) -> tuple[State, str]:
+        """Return a copy of the state after a step, and its digest."""
+        first, moves = table["first"], table["moves"]
+        digests = [table["digest"], *(move[3] for move in moves)]
+        if step < first + len(moves) - 1:
+            self._room = _STATES_IN_REPLAY
+        start = next((at for at in range(step, first - 1, -1) if digests[at - first] in self._states), None)
+        if start is not None:
+            state = self._states[digests[start - first]].state.copy()
+        elif "opening" in table:
+            start, state = 0, self._started()
+            self._keep(digests[0], 0, state)
+        else:
+            raise NotCached
         for at in range(start + 1, step + 1):
-            (seat, action), expected = entries[at - 1]
+            seat, action, expected, digest, _ = moves[at - first - 1]
             caps.allow()
             try:
                 state.apply(action, seat)
             except IllegalAction:
                 # The engine's message would name an action that may still be secret.
-                raise Diverged(f"Action {at} of {len(entries)} is no longer legal.") from None
+                raise Diverged(f"Action {at} of {first + len(moves)} is no longer legal.") from None
             if mark(state) != expected:
-                raise Diverged(f"Action {at} of {len(entries)} now leads somewhere else.")
-            self._keep(at, state)
+                raise Diverged(f"Action {at} of {first + len(moves)} now leads somewhere else.")
+            self._narrate(state, at)
+            self._keep(digest, at, state)
+        is_checked = self._is_narrated and "opening" in table and step == len(moves)
+        if is_checked and (change := position_change(state, table["position"])):
+            self._states.clear()
+            raise Diverged(f"The same actions now reach another position: {change}.")
+        return state, digests[step - first]
+
+    def extend(self, table: Data, seat: int, action: str, state: State) -> None:
+        """Keep the state after an action that the server is about to store."""
+        before = table["moves"][-1][3] if table["moves"] else table["digest"]
+        self._keep(next_digest(before, seat, action, mark(state)), last_step(table) + 1, state)
+
+    def _started(self) -> State:
+        state = State(self._game, opening_of(self._opening))
+        if mark(state) != self._opening["course"]:
+            raise Diverged("The set-up now goes another way.")
+        self._narrate(state, 0)
         return state
 
-    def extend(self, seat: int, action: str, state: State) -> None:
-        """Keep the state after an action that the server is about to store."""
-        self._entries = [*self._entries, ([seat, action], mark(state))]
-        self._keep(len(self._entries), state)
+    def _narrate(self, state: State, step: int) -> None:
+        """Work out a step's events now. Left until a page asks, they would need a second replay."""
+        if self._is_narrated:
+            with contextlib.suppress(RulesFault):  # It is for the drawing to report.
+                state.events(since=step)
 
-    def _keep(self, step: int, state: State) -> None:
-        """Of too many, drop the one whose neighbours are closest together for its distance from here."""
-        self._states[step] = state.copy()
-        if len(self._states) > _MOST_STATES:
-            kept = sorted(self._states)
-            spans = {
-                at: (after - before) / abs(step - at) ** 0.5
-                for before, at, after in zip(kept, kept[1:], kept[2:], strict=False)
-                if at != step
-            }
-            del self._states[min(spans, key=spans.__getitem__)]
+    def _keep(self, digest: str, step: int, state: State) -> None:
+        self._states = {key: kept for key, kept in self._states.items() if kept.step != step}
+        self._states[digest] = _Kept(step, state.copy())
+        if len(self._states) <= self._room:
+            return
+        # In play the oldest goes. In a replay, the one whose neighbours are closest for its distance.
+        order = sorted(self._states, key=lambda key: self._states[key].step)
+        steps = [0, *(self._states[key].step for key in order)]
+        spans = {
+            key: (after - before) / abs(step - at) ** 0.5
+            for key, before, at, after in zip(order, steps, steps[1:], steps[2:], strict=False)
+            if at != step
+        }
+        is_replay = self._room == _STATES_IN_REPLAY
+        del self._states[min(spans, key=spans.__getitem__) if is_replay else next(iter(self._states))]
+
+
+class Reached(NamedTuple):
+    cache: StateCache
+    state: State
+    """The caller may change it."""
+    digest: str
 
 
 _caches = LRUCache[object, StateCache](_MOST_TABLES)
 
 
-def reach(table: Data, step: int | None = None, engine: Engine = "interpreted") -> tuple[StateCache, State]:
-    """A table's state after a step, by default its last. The caller may change it."""
-    rules, record = table["rules"], table["record"]
-    marks = record["course"].split()
-    entries = list(zip(record["actions"], marks[1:], strict=True))
-    key = (table["id"], rules["version"], marks[0], repr(record["options"]), engine)
+def last_step(table: Data) -> int:
+    return int(table["first"]) + len(table["moves"])
+
+
+def reach(table: Data, step: int | None = None, engine: Engine | None = None) -> Reached:
+    """Return a table's state after a step, by default its last.
+
+    Args:
+        table: What `table_for_worker` returns.
+        engine: For a bot, which needs no events. By default, CPython with them.
+
+    Raises:
+        NotCached, Outdated, Diverged: As each of those says.
+    """
+    key = (table["id"], table["rules"]["version"], table["root"], engine)
     try:
         if (cache := _caches.get(key)) is None:
-            cache = _caches[key] = StateCache(game_of(rules, record, table["options"], engine), record)
-        state = cache.reach(entries, len(entries) if step is None else step)
-    except (Outdated, Diverged):
+            if "opening" not in table:
+                raise NotCached
+            game = game_of(table["rules"], table["opening"], table["options"], engine or "interpreted")
+            cache = _caches[key] = StateCache(game, table["opening"], is_narrated=engine is None)
+        state, digest = cache.reach(table, last_step(table) if step is None else step)
+    except (NotCached, Outdated, Diverged):
         raise
     except (Exception, caps.Overtime) as error:
         raise Diverged from error
     caps.allow()
-    return cache, state
+    return Reached(cache, state, digest)
