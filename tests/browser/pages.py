@@ -48,6 +48,11 @@ class Person:
         self.page.goto(address)
         self.settle()
 
+    def join(self, invitation, name="Guest"):
+        self.visit(invitation)
+        self.page.locator("#join").get_by_label("Your name").fill(name)
+        self.press(self.button("Take the seat"))
+
     def settle(self):
         """Wait until the page shows the effect of all that this person has done."""
         self.page.locator(_SETTLED).wait_for(state="attached")

@@ -42,7 +42,7 @@ def test_high_card_is_played_to_the_end_and_the_other_hand_is_never_shown(person
 def test_a_stranger_with_the_link_takes_the_seat_and_a_spectator_only_watches(person):
     ann, bo, cy = person(), person(phone=True), person()
     table = ann.open("tic-tac-toe", ["person", "invited"], name="<b>Ann</b>")
-    bo.visit(ann.page.locator("#invitation-link").input_value())
+    bo.join(ann.page.url, "Bo")
     cy.visit(table["url"])
     expect(ann.page.locator("#invitation")).to_be_hidden()
     expect(bo.status).to_have_text("Waiting for <b>Ann</b>")
@@ -80,7 +80,7 @@ def test_a_move_is_built_cancelled_made_and_taken_back(person):
     ann.play("move c3 d4")
     # It sets out from one square down and to the left.
     assert [round(float(n)) for n in re.findall(r"-?[\d.]+", ann.page.evaluate("glided"))] == [-60, 60]
-    expect(ann.page.locator("#log")).to_contain_text("move c3 d4")
+    expect(ann.page.locator("#log")).to_contain_text("from c3 to d4")
     ann.press(ann.button("Undo"))
     assert ann.step == 0
     expect(ann.page.locator("#log")).to_be_empty()
@@ -151,7 +151,7 @@ def test_the_timer_is_shown_and_the_rules_and_ones_name_are_in_the_menu(person):
     ann.open("connect-four", ["person", "bot:random"], timer=600)
     expect(ann.page.get_by_role("timer")).to_have_text(re.compile(r"^(10:00|[5-9]:\d\d)$"))
     ann.button("Menu").tap()
-    ann.page.get_by_label("Your name").fill("Ann")
+    ann.page.locator("#menu").get_by_label("Your name").fill("Ann")
     ann.press(ann.button("Save"))
     expect(ann.page.locator("#players")).to_contain_text("Ann")
     ann.button("Menu").tap()
@@ -162,7 +162,7 @@ def test_the_timer_is_shown_and_the_rules_and_ones_name_are_in_the_menu(person):
 def test_pages_reconnect_by_themselves_and_a_move_made_meanwhile_counts_once(person, tmp_path):
     with Server(tmp_path, "connect-four") as own:
         ann, bo = person(at=own), person(at=own)
-        bo.visit(ann.open("connect-four", ["person", "invited"])["invitation"])
+        bo.join(ann.open("connect-four", ["person", "invited"])["invitation"])
         for step, (mover, other) in enumerate([(ann, bo), (bo, ann)], 1):
             mover.await_turn()
             own.kill()

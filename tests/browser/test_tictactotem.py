@@ -17,7 +17,7 @@ def on_the_totem(person, action):
 
 def test_two_browsers_play_to_a_win_that_is_shown_and_named(person):
     ann, bo = person(), person(phone=True)
-    bo.visit(ann.open("tictactotem", ["person", "invited"])["invitation"])
+    bo.join(ann.open("tictactotem", ["person", "invited"])["invitation"])
     moves = [(1, 3, 0), (0, 0, 0), (0, 3, 1), (1, 0, 1), (0, 1, 2), (1, 2, 3), (1, 1, 3)]
     for turn, cell in enumerate(moves):
         mover, other = (bo, ann) if turn % 2 else (ann, bo)

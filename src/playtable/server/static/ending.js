@@ -1,6 +1,7 @@
 // The bar under a finished game: its replay, record, rating and rematch. A designer has it throughout.
 
 import { byId } from "./dom.js";
+import { voiceOf } from "./talk.js";
 import { toast } from "./toast.js";
 
 /** @import { Frame } from "./protocol.js" */
@@ -21,7 +22,9 @@ export function wireEnding(sitting) {
   byId("back").onclick = () => goTo(slider.valueAsNumber - 1);
   byId("forward").onclick = () => goTo(slider.valueAsNumber + 1);
   byId("rewind").onclick = async () => {
-    if (await sitting.ask({ type: "rewind", step: sitting.step })) goTo(Number(slider.max));
+    const reply = await sitting.ask({ type: "rewind", step: sitting.step });
+    if (reply?.url) location.assign(reply.url);
+    else if (reply) goTo(Number(slider.max));
   };
   byId("rematch").onclick = async () => {
     const address = sitting.frame?.rematch ?? (await sitting.ask({ type: "rematch" }))?.url;
@@ -34,7 +37,7 @@ export function wireEnding(sitting) {
     const answers = new FormData(form);
     const opinion = { rating: Number(answers.get("rating")), comment: answers.get("comment") };
     feedback.close();
-    if (await sitting.ask({ type: "feedback", seat: sitting.frame?.seat, ...opinion })) toast("Thank you.");
+    if (await sitting.ask({ type: "feedback", seat: sitting.frame && voiceOf(sitting.frame), ...opinion })) toast("Thank you.");
   };
 }
 
@@ -44,14 +47,15 @@ export function wireEnding(sitting) {
  */
 export function showEnding(frame, sitting) {
   const isOver = frame.result !== null || frame.fault !== null;
-  const isSeated = frame.mine.length > 0;
-  byId("ending").hidden = !isOver && !frame.watching;
+  const isSeated = frame.seating.own.length > 0;
+  const mayRate = !frame.rated && (frame.seating.lost !== null || (isSeated && frame.result !== null));
+  byId("ending").hidden = !isOver && !frame.watching && !mayRate;
   byId("replay").hidden = frame.result === null && !frame.watching;
   slider.max = String(frame.step);
   slider.valueAsNumber = sitting.step ?? frame.step;
   byId("place").textContent = `${frame.shown} of ${frame.step}`;
   byId("rewind").hidden = !frame.watching || frame.shown === frame.step;
-  byId("rate").hidden = frame.result === null || !isSeated || frame.rated;
+  byId("rate").hidden = !mayRate;
   byId("rematch").hidden = !isOver || !(isSeated || frame.rematch);
   byId("rematch").textContent = !frame.rematch ? "Rematch" : isSeated ? "Join the rematch" : "Watch the rematch";
   const download = byId("download", HTMLAnchorElement);

@@ -22,11 +22,18 @@ export function badge(frame, seat) {
 }
 
 /** @param {Frame} frame */
-export const isMyMove = (frame) => frame.seat !== null && frame.acting.includes(frame.seat) && !frame.fault;
+export const isMyMove = (frame) => frame.seat !== null && frame.acting.includes(frame.seat) && !frame.fault && !frame.blocked;
 
 /** @param {Frame} frame */
-function outcome({ result, seats, mine }) {
+function outcome({ result, seats, mine, seating }) {
   if (!result) return "";
+  if (result.outcome === "abandoned") return "The game was abandoned";
+  if (result.outcome === "conceded") {
+    const loser = seating.conceded.at(-1) ?? 0;
+    const [winner] = result.winners;
+    const verdict = winner === undefined ? "" : String(mine) === String(winner) ? ". You win!" : `. ${seats[winner].name} wins`;
+    return `${String(mine) === String(loser) ? "You" : seats[loser].name} conceded${verdict}`;
+  }
   const scores = result.scores ? ` (${result.scores.map((score) => +Number(score).toFixed(2)).join(" – ")})` : "";
   const { winners } = result;
   if (result.outcome === "loss") return seats.length === 1 ? `You lose${scores}` : `Everybody loses${scores}`;
@@ -42,6 +49,7 @@ function outcome({ result, seats, mine }) {
 function status(frame) {
   if (frame.fault) return "This table has stopped";
   if (frame.result) return outcome(frame);
+  if (frame.blocked) return "Waiting for the rules";
   if (frame.seat !== null && isMyMove(frame)) {
     const name = frame.seats[frame.seat].name;
     if (frame.mine.length > 1) return frame.prompt ? `${name}: ${frame.prompt}` : `${name} to play`;
@@ -75,12 +83,19 @@ function chip(frame, index) {
 /** @type {number | null} */
 let deadline = null;
 
+/** @param {number} seconds */
+function clockText(seconds) {
+  const [days, hours, minutes] = [seconds / 86_400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  if (days) return `${days} d ${hours} h`;
+  return hours ? `${hours} h ${minutes} min` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
 function showTimer() {
   const timer = byId("timer");
   timer.hidden = deadline === null;
   if (deadline === null) return;
   const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
-  timer.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  timer.textContent = clockText(left);
   timer.classList.toggle("urgent", left <= URGENT_SECONDS);
 }
 setInterval(showTimer, 250);

@@ -1,8 +1,8 @@
 // The menu, the plain list of moves, and links to share.
 
 import { around, byId, make } from "./dom.js";
+import { copy } from "./sharing.js";
 import { openSide } from "./side.js";
-import { toast } from "./toast.js";
 
 /** @import { Frame } from "./protocol.js" */
 /** @import { Sitting } from "./sitting.js" */
@@ -11,19 +11,6 @@ const menu = byId("menu", HTMLDialogElement);
 const name = byId("name", HTMLInputElement);
 const lookAs = byId("look-as", HTMLSelectElement);
 const invitation = byId("invitation-link", HTMLInputElement);
-
-/** @param {string} link */
-async function copy(link) {
-  try {
-    await navigator.clipboard.writeText(link);
-    toast("The link is copied.");
-  } catch {
-    // Browsers give the clipboard only to HTTPS and loopback pages.
-    invitation.select();
-    const isCopied = link === invitation.value && document.execCommand("copy");
-    toast(isCopied ? "The link is copied." : `Copy this link: ${link}`);
-  }
-}
 
 /** @param {Sitting} sitting */
 export function wireMenu(sitting) {
@@ -37,7 +24,7 @@ export function wireMenu(sitting) {
   entry("show-rules", () => openSide("rules"));
   entry("show-moves", () => byId("moves", HTMLDialogElement).showModal());
   entry("copy-watching", () => copy(location.origin + location.pathname));
-  byId("copy-invitation").onclick = () => copy(invitation.value);
+  byId("copy-invitation").onclick = () => copy(invitation.value, invitation);
   invitation.onfocus = () => invitation.select();
   byId("naming").onsubmit = (event) => {
     event.preventDefault();
@@ -73,7 +60,7 @@ export function showMenu(frame, sitting) {
   byId("move-list").replaceChildren(...moves);
   if (menu.open) return; // Somebody may be typing.
   const own = frame.seat === null ? null : frame.seats[frame.seat];
-  byId("naming").hidden = own?.kind !== "person";
+  byId("naming").hidden = frame.seat === null || !frame.seating.own.includes(frame.seat);
   name.value = own?.name ?? "";
   byId("looking").hidden = frame.mine.length < 2;
   lookAs.replaceChildren(new Option("Whoever is to play", ""), ...frame.mine.map((seat) => new Option(frame.seats[seat].name, String(seat))));

@@ -21,7 +21,26 @@
  */
 
 /** @typedef {{name: string, role: string, kind: "person" | "bot", open: boolean, online: boolean}} Seat */
-/** @typedef {{step: number, text?: string, seat?: number, action?: string | null}} Entry */
+/** @typedef {{step: number, text: string, seat?: number | null, is_action?: boolean}} Entry */
+
+/**
+ * A chat message, or with no seat an announcement of the table's own.
+ * @typedef {{text: string, seat?: number, name?: string, at?: number}} Remark
+ */
+
+/**
+ * @typedef {object} Seating
+ * @property {number[]} own The seats that this browser holds. A designer's `mine` has the others too.
+ * @property {number | null} lost The seat that it held until that was conceded, reopened or given to a bot.
+ * @property {boolean} may_claim
+ * @property {number | null} host
+ * @property {number[]} manageable
+ * @property {number[]} awaited
+ * @property {number[]} conceded
+ * @property {number[]} abandoning
+ * @property {{number: number, name: string, is_mine: boolean, may_grant: boolean}[]} claims
+ */
+
 /** @typedef {{outcome: string, winners: number[], scores: number[] | null}} Result */
 
 /**
@@ -35,11 +54,14 @@
  * @property {number[]} mine
  * @property {number[]} acting
  * @property {Seat[]} seats
+ * @property {Seating} seating
  * @property {string | null} invitation
  * @property {string | null} prompt
  * @property {boolean} can_undo
  * @property {number | null} seconds_left
  * @property {{from: number, entries: Entry[]}} log
+ * @property {number | null} turn_seconds
+ * @property {{from: number, entries: Remark[]}} talk
  * @property {Picture | null} picture
  * @property {Result | null} result
  * @property {string | null} record
@@ -48,8 +70,25 @@
  * @property {string | null} fault
  * @property {boolean} watching
  * @property {string | null} notice
+ * @property {"success" | "waiting" | "error" | null} notice_kind
+ * @property {boolean} blocked Whether play waits for the rules to be mended or put back.
+ * @property {number | null} playable The step from which a new table could go on under edited rules.
+ * @property {boolean} waiting Whether the server waits for its database.
+ * @property {string | null} bots Why the bots are slow or weak.
  */
 
-/** @typedef {{type: "done" | "refused", reason?: string, action?: string, url?: string}} Reply */
+/**
+ * The answer to a request.
+ * @typedef {object} Reply
+ * @property {"done" | "refused"} type
+ * @property {string} [code]
+ * @property {string} [reason]
+ * @property {string} [action]
+ * @property {string} [sentence]
+ * @property {string} [url]
+ * @property {"invitation" | "private" | "seated" | "refused"} [link]
+ * @property {string} [name]
+ * @property {[number, string][]} [claimable]
+ */
 
 export {};

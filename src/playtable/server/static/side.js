@@ -1,4 +1,4 @@
-// The panel beside the scene, with the log and the rules.
+// The panel beside the scene, with the log, the chat and the rules.
 
 import { byId, make } from "./dom.js";
 import { badge } from "./header.js";
@@ -8,15 +8,15 @@ import { badge } from "./header.js";
 const roomy = matchMedia("(min-width: 1100px)");
 const log = byId("log");
 /** @type {Entry[]} */
-const entries = [];
-/** What the lines on the page were written with, so that a new name writes them again. */
+export const entries = [];
+/** What the lines on the page were written with, so that new colours write them again. */
 let written = "";
 
-/** @param {"log" | "rules" | null} tab */
+/** @param {"log" | "chat" | "rules" | null} tab */
 export function openSide(tab) {
   byId("side").hidden = tab === null;
-  byId("show-log").ariaExpanded = String(tab !== null);
-  for (const name of ["log", "rules"]) {
+  byId("show-log").ariaExpanded = String(tab === "log");
+  for (const name of ["log", "chat", "rules"]) {
     byId(name).hidden = name !== tab;
     byId(`tab-${name}`).ariaPressed = String(name === tab);
   }
@@ -29,22 +29,14 @@ byId("tab-rules").onclick = () => openSide("rules");
 byId("hide-side").onclick = () => openSide(null);
 
 /**
- * Rules that do not name their seats write "seat 0", which means nothing to the players.
+ * The first line of each step bears the badge of the seat that acted.
  * @param {Frame} frame
- * @param {string} text
+ * @param {number} index
  */
-function withNames(frame, text) {
-  return text.replace(/\bseat \d+\b/g, (role) => frame.seats.find((seat) => seat.role === role)?.name ?? role);
-}
-
-/**
- * @param {Frame} frame
- * @param {Entry} entry
- */
-function line(frame, { text, seat, action }) {
-  if (seat === undefined) return make("li", "", withNames(frame, text ?? ""));
-  const name = make("b", "", frame.seats[seat].name);
-  return make("li", "action", badge(frame, seat), name, " ", action ?? make("i", "", "chooses in secret"));
+function line(frame, index) {
+  const { step, seat, text } = entries[index];
+  const isFirst = entries[index - 1]?.step !== step || entries[index - 1].seat === undefined;
+  return isFirst && typeof seat === "number" ? make("li", "action", badge(frame, seat), text) : make("li", "", text);
 }
 
 /** @param {Frame} frame */
@@ -53,12 +45,12 @@ export function showLog(frame) {
   if (isFirst && roomy.matches && frame.picture?.log_open) openSide("log");
   const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   entries.length = Math.min(entries.length, frame.log.from);
-  const style = JSON.stringify([frame.seats.map((seat) => seat.name), frame.picture?.colours]);
+  const style = JSON.stringify([frame.picture?.colours]);
   const kept = style === written ? entries.length : 0;
   written = style;
   for (const entry of frame.log.entries) entries.push(entry);
   while (log.children.length > kept) log.lastElementChild?.remove();
-  for (const entry of entries.slice(kept)) log.append(line(frame, entry));
+  for (let index = kept; index < entries.length; index++) log.append(line(frame, index));
 
   const firstLater = entries.findIndex((entry) => entry.step > frame.shown);
   if (firstLater >= 0 || log.querySelector(".later")) {
@@ -68,7 +60,7 @@ export function showLog(frame) {
     log.scrollTop = log.scrollHeight;
   }
   if (!isFirst && frame.log.entries.length) {
-    const said = frame.log.entries.slice(-8).map(({ text, seat = 0, action }) => text ?? `${frame.seats[seat].name}: ${action ?? "secret"}.`);
+    const said = frame.log.entries.slice(-8).map(({ text }) => text);
     byId("spoken").textContent = said.join(" ");
   }
 }

@@ -49,13 +49,13 @@ export class Sitting {
 
   /**
    * @param {string} path
-   * @param {{frame(frame: Frame): void, busy(isBusy: boolean): void, linked(isUp: boolean): void, gone(): void}} listener
+   * @param {{frame(frame: Frame): void, busy(isBusy: boolean): void, linked(isUp: boolean, reason?: string): void, gone(): void}} listener
    */
   constructor(path, listener) {
     this.#listener = listener;
     this.#link = new Link(path, {
       opened: () => this.#sendLook(),
-      lost: () => listener.linked(false),
+      lost: (reason) => listener.linked(false, reason),
       gone: () => listener.gone(),
       frame: (frame) => this.#receive(frame),
     });
@@ -68,19 +68,19 @@ export class Sitting {
   }
 
   /**
-   * A refusal is shown, and gives null.
+   * A refusal is shown, and gives null. With `quietly`, it is returned for the caller to show.
    * @param {object} request
    * @returns {Promise<Reply | null>}
    */
-  async ask(request) {
+  async ask(request, { quietly = false } = {}) {
     this.#requests += 1;
     this.#listener.busy(true);
     const reply = await this.#link.ask(request);
     this.#requests -= 1;
-    if (reply.type === "refused") toast(reply.reason ?? "The server refused that.");
+    if (reply.type === "refused" && !quietly) toast(reply.reason ?? "The server refused that.");
     // The caller goes on first, since it may have more to ask.
     setTimeout(() => this.#settle());
-    return reply.type === "done" ? reply : null;
+    return reply.type === "done" || quietly ? reply : null;
   }
 
   look() {
@@ -155,7 +155,7 @@ export class Sitting {
     const notes = { selection: this.#selection, memory: this.#memory };
     const size = { compact: narrow.matches, room: room() };
     this.#room = String(size.room);
-    this.#link.send({ type: "look", seat, step, ...notes, ...size, serial: ++this.#serial });
+    this.#link.send({ type: "look", seat, step, ...notes, ...size, patches: true, sentences: true, serial: ++this.#serial });
   }
 
   /** @param {Frame} frame */

@@ -1,16 +1,22 @@
 // The link to the server. It reconnects by itself, and repeats every request until it has a reply.
 
-/** @import { Frame, Reply } from "./protocol.js" */
+import { wholePicture } from "./patches.js";
+
+/** @import { Frame, Picture, Reply } from "./protocol.js" */
 
 const GONE = 4404;
+const TRY_AGAIN = 1013;
 const PING_MS = 10_000;
 const LONGEST_WAIT_MS = 3_000;
+const RETRY_MS = 1_000;
 
 export class Link {
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<string, {message: object, settle: (reply: Reply) => void}>} */
   #waiting = new Map();
+  /** @type {Picture | null} */
+  #picture = null;
   #failures = 0;
   #heard = true;
   #retry = 0;
@@ -19,7 +25,7 @@ export class Link {
 
   /**
    * @param {string} path
-   * @param {{opened(): void, lost(): void, gone(): void, frame(frame: Frame): void}} listener
+   * @param {{opened(): void, lost(reason: string): void, gone(): void, frame(frame: Frame): void}} listener
    */
   constructor(path, listener) {
     this.#address = new URL(path, location.href.replace(/^http/, "ws"));
@@ -63,20 +69,30 @@ export class Link {
       for (const { message } of this.#waiting.values()) this.send(message);
     };
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = (event) => (event.code === GONE ? this.#listener.gone() : this.#drop());
+    socket.onclose = (event) => (event.code === GONE ? this.#listener.gone() : this.#drop(event.code === TRY_AGAIN ? event.reason : ""));
   }
 
-  /** @param {{type: string, id?: string}} message */
+  /** @param {any} message */
   #receive(message) {
     this.#heard = true;
     if (message.type === "frame") {
       this.#failures = 0;
-      this.#listener.frame(/** @type {Frame} */ (/** @type {unknown} */ (message)));
+      this.#picture = message.picture = wholePicture(message.picture, this.#picture);
+      this.#listener.frame(message);
+    } else if (message.code === "unavailable") {
+      // The server waits for its database. The request stands, and still counts only once.
+      setTimeout(() => this.#repeat(message.id), RETRY_MS);
     } else if (message.id) {
       const request = this.#waiting.get(message.id);
       this.#waiting.delete(message.id);
-      request?.settle(/** @type {Reply} */ (message));
+      request?.settle(message);
     }
+  }
+
+  /** @param {string} id */
+  #repeat(id) {
+    const request = this.#waiting.get(id);
+    if (request) this.send(request.message);
   }
 
   // A phone that changes network leaves a socket that looks open for minutes.
@@ -87,13 +103,13 @@ export class Link {
     this.send({ type: "ping" });
   }
 
-  #drop() {
+  #drop(reason = "") {
     if (this.#socket) {
       this.#socket.onclose = this.#socket.onmessage = this.#socket.onopen = null;
       this.#socket.close();
     }
     this.#socket = null;
-    this.#listener.lost();
+    this.#listener.lost(reason);
     const wait = Math.min(LONGEST_WAIT_MS, 200 * 1.6 ** this.#failures++) * (0.75 + Math.random() / 2);
     this.#retry = setTimeout(() => this.#connect(), wait);
   }

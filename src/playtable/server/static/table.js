@@ -3,10 +3,15 @@
 import { byId } from "./dom.js";
 import { showEnding, wireEnding } from "./ending.js";
 import { isMyMove, showHeader } from "./header.js";
+import { showJoining, wireJoining } from "./joining.js";
 import { showMenu, wireMenu } from "./menu.js";
+import { showNotice, showNotices } from "./notices.js";
+import { showReturning } from "./returning.js";
+import { showSeats, wireSeats } from "./seats.js";
 import { showLog } from "./side.js";
 import { Sitting } from "./sitting.js";
 import { Stage } from "./stage.js";
+import { showTalk, wireTalk } from "./talk.js";
 import { clearToast, toast } from "./toast.js";
 
 /** @import { Frame } from "./protocol.js" */
@@ -26,17 +31,12 @@ const stage = new Stage(
 const sitting = new Sitting(byId("table").dataset.socket ?? "", {
   frame: show,
   busy: (isBusy) => (stage.element.ariaBusy = String(isBusy)),
-  linked: (isUp) => (byId("offline").hidden = isUp),
+  linked: (isUp, reason) => {
+    byId("offline").hidden = isUp;
+    if (!isUp) byId("offline").textContent = `${reason || "The connection is lost."} Reconnecting…`;
+  },
   gone: () => showNotice("This table is no longer here."),
 });
-
-/** @param {string | null} text */
-function showNotice(text) {
-  const notice = byId("notice");
-  notice.hidden = !text;
-  if (notice.textContent !== text) notice.textContent = text;
-  notice.classList.toggle("long", text?.includes("\n") ?? false);
-}
 
 /**
  * People who share a screen pass it on before the next one's secrets are shown.
@@ -59,10 +59,14 @@ function show(frame) {
   }
   drawCurtain(frame);
   showHeader(frame);
-  showNotice(frame.fault ?? frame.notice);
+  showNotices(frame, sitting);
   showMenu(frame, sitting);
   showEnding(frame, sitting);
   showLog(frame);
+  showJoining(frame);
+  showSeats(frame, sitting);
+  showTalk(frame);
+  showReturning(frame);
   undo.disabled = !frame.can_undo;
   hint.disabled = !isMyMove(frame);
   if (frame.picture) stage.show(frame.picture);
@@ -72,26 +76,18 @@ function show(frame) {
 async function askForHint() {
   const asked = sitting.frame;
   toast("The bot is thinking…");
-  const action = (await sitting.ask({ type: "hint", seat: asked?.seat }))?.action;
+  const { action, sentence } = (await sitting.ask({ type: "hint", seat: asked?.seat })) ?? {};
   if (action === undefined || sitting.frame?.version !== asked?.version) return;
   hinted = asked?.version;
   stage.pointOut(action);
-  toast(`The bot would play: ${action}`, { text: "Play it", act: () => sitting.obey({ play: action }) });
-}
-
-// The token is in the fragment so that neither a link's previewer nor a proxy's log ever has it.
-async function takeSeat() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("seat");
-  if (!token) return;
-  await sitting.ask({ type: "join", token });
-  history.replaceState(null, "", location.pathname);
-  sitting.look();
+  toast(`The bot suggests: ${sentence}`, { text: "Play it", act: () => sitting.obey({ play: action }) });
 }
 
 hint.onclick = askForHint;
 undo.onclick = () => sitting.obey({ undo: true });
 byId("raise-curtain").onclick = () => (curtain.hidden = true);
-addEventListener("hashchange", takeSeat);
 wireMenu(sitting);
 wireEnding(sitting);
-void takeSeat();
+wireSeats(sitting);
+wireTalk(sitting);
+wireJoining(sitting);
