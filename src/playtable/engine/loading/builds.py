@@ -57,6 +57,8 @@ class Build:
         check_nesting(self.rules)
         if may_shuffle_a_list(self.rules):
             _ = self.schema  # It refuses a deal whose intent cannot be known.
+        self.is_known_to_be_pure = False
+        """Whether `load` has found that its `legal` functions and the like change nothing."""
         self.actions = ActionTable(catalogue)
         self.interpreted = interpreted_runtime(
             self.rules, self.copier, lambda store: self.guarded(Simulator(store))

@@ -9,8 +9,10 @@ from typing import Any, Final
 from playtable.engine import Action, LoadedGame, State
 from playtable.engine.arguments import quoted
 from playtable.engine.display.pictures import Look, picture_of
+from playtable.engine.loading.purity import impurity_at, suspected_changes
 from playtable.errors import RulesFault
 from playtable.playtest.checking.findings import Finding, Severity
+from playtable.playtest.checking.leaks import find_leaks, finding_of, unseen_reads
 from playtable.playtest.checking.outlines import Outline
 from playtable.scene.registry import drawing_of
 
@@ -20,6 +22,11 @@ _WATCHED_ACTIONS: Final = 20
 _DESCRIBED_EVERY: Final = 20
 _IMAGINED_EVERY: Final = 13
 """So often a game with secrets is also played on from a bot's guess at them, for this many actions."""
+_SUSPECTS_EVERY: Final = 5
+"""So often a `legal` or the like that seems to change something is tried."""
+_TWIN_STEPS: Final = 10
+"""For each game that was asked for, twins of watched games are played for this many steps."""
+_TWIN_STEPS_PER_GAME: Final = 60
 _ENOUGH_CUT_OFF: Final = 3
 # A quick run begins no game after this many actions. Counting them, not seconds, keeps it repeatable.
 _QUICK_ACTIONS: Final = {"compiled": 30_000, "interpreted": 3_000}
@@ -40,14 +47,16 @@ class Trials:
         self.counts: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], Finding] = {}
         """The shortest game that shows each problem."""
-        self._allowance = 0
+        self.sampled: dict[tuple[str, str], Finding] = {}
+        """The first example of each problem that is looked for only now and then, and so is not counted."""
+        self._allowance = self._twin_allowance = 0
         self._offered: set[Action] = set()
 
     def play(self, game: LoadedGame, games: int, *, only_watched: bool = False) -> None:
         """With `only_watched`, stop as soon as the allowance is spent, even in the middle of a game."""
         reference = LoadedGame(game._build, "interpreted") if game.engine == "compiled" else game
         self._allowance, cut_off = games * _WATCHED_ACTIONS, 0
-        actions = 0
+        self._twin_allowance, actions = games * _TWIN_STEPS, 0
         for _ in range(games):
             if self.is_quick and actions > _QUICK_ACTIONS[game.engine]:
                 return
@@ -75,21 +84,22 @@ class Trials:
         self.watched += 1
         twin = game.start(seed)
         state = twin if game is reference else reference.start(seed)
-        step = 0
+        step, states = 0, []
+        purity_every = _SUSPECTS_EVERY if suspected_changes(game) else _DESCRIBED_EVERY
         while True:
             self.phases.add(state._shown().phase)
             if step % _DESCRIBED_EVERY == 0 or state.seat is None:
-                state.view(state.seat)
-                state.describe(state.seat)
-                self._check_drawing(state)
+                self._look(state)
+            if step % purity_every == 0 or state.seat is None:
+                self._check_purity(state)
             if twin is not state and _standing(state) != _standing(twin):
                 message = "the compiled rules and CPython disagree at the end of this game's record."
                 self._found("disagreement", "error", self.outline.where, message, state.record())
                 twin = state
-            if state.seat is None:
-                return state
-            if self._allowance <= 0:
-                return twin
+            states.append(state.copy())
+            if state.seat is None or self._allowance <= 0:
+                self._check_secrecy(states, random.Random(seed))
+                return state if state.seat is None else twin
             if step % _IMAGINED_EVERY == _IMAGINED_EVERY // 2 and state._has_secrets():
                 self._imagine(twin, seed + step)
             seat = dice.choice(state.seats)
@@ -113,20 +123,26 @@ class Trials:
             where, message = self.outline.locate(str(fault))
             self._found("imagined", "warning", where, message, fault.record)
 
-    def _check_drawing(self, state: State) -> None:
-        """A game's own drawing must work, and must look the same wherever the unseen things really are."""
-        if drawing_of(type(state._shown())) is None:
-            return
-        look = Look(seat=state.seat)
-        picture = picture_of(state, look)
-        if state.seat is None or not state._has_secrets():
-            return
-        if picture_of(state.resample(state.seat, self.seed), look) != picture:
-            message = (
-                f"the drawing shows seat {state.seat} something that it cannot know. "
-                "Read piles with `known_to(viewer.seat)`, and secrets only if `is_known(viewer.seat)`."
-            )
-            self._found("leak", "error", self.outline.where, message, state.record())
+    def _look(self, state: State) -> None:
+        """Showing a position must work, and must read nothing hidden."""
+        state.view(state.seat)
+        if drawing_of(type(state._shown())) is not None:
+            picture_of(state, Look(seat=state.seat))
+        for finding in unseen_reads(state):
+            self._keep_first("unseen", finding)
+
+    def _check_purity(self, state: State) -> None:
+        if problem := impurity_at(state):
+            self._keep_first("impure", Finding("error", *self.outline.locate(problem), state.record()))
+
+    def _check_secrecy(self, states: list[State], dice: random.Random) -> None:
+        if self._twin_allowance > 0 and _may_hide_anything(states[-1]):
+            self._twin_allowance -= _TWIN_STEPS_PER_GAME
+            for leak in find_leaks(states, dice, _TWIN_STEPS_PER_GAME):
+                self._keep_first(leak.channel, finding_of(leak, self.outline))
+
+    def _keep_first(self, kind: str, finding: Finding) -> None:
+        self.sampled.setdefault((kind, finding.where), finding)
 
     def _pick(self, state: State, seat: int, dice: random.Random) -> Action:
         legal = state.legal_actions(seat)
@@ -166,7 +182,7 @@ class Trials:
             self.examples[key] = Finding(severity, where, message, record)
 
     def findings(self) -> list[Finding]:
-        found = []
+        found = list(self.sampled.values())
         for key, example in self.examples.items():
             if key[0] == "imagined":
                 # A line that fails in real games too says nothing about the guesses.
@@ -185,6 +201,12 @@ class Trials:
                 message = f"the move {quoted(name)} was never legal in {self.played:,} random games."
                 found.append(Finding("note", where, message))
         return found
+
+
+def _may_hide_anything(state: State) -> bool:
+    build = state.game._build
+    is_plainly_hidden = bool(build.rules._flow.concealment.policy.secret_attributes)
+    return state._has_secrets() or is_plainly_hidden or any(node.is_shuffled for node in build.schema.nodes())
 
 
 def _standing(state: State) -> object:

@@ -13,10 +13,13 @@ import sys
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from cachetools import LRUCache, cached
 
 from playtable.compiler.source import Definition, definition_of
 from playtable.errors import CompileError
+from playtable.rules.actions.numbering import declared_moves
 from playtable.rules.flow.phases import Phase, Stage, Turn
 from playtable.rules.moves import declaration_of
 
@@ -34,6 +37,10 @@ Edges: TypeAlias = collections.defaultdict[Node, set[Node]]
 
 _NOTHING: Final[Nodes] = frozenset()
 _STORING: Final = frozenset({"append", "appendleft", "extend", "add", "insert", "update", "setdefault"})
+_TAKING: Final = frozenset(
+    {"pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse", "rotate", "subtract"}
+    | {"draw", "deal", "play", "give", "give_all", "add_all", "set", "place", "put", "move", "take"}
+)
 _QUESTIONS: Final = frozenset(
     {"choose", "may_choose", "choose_several", "choose_part", "choose_number", "confirm"}
 )
@@ -66,13 +73,15 @@ class Store(NamedTuple):
     conditions: Nodes
     is_copy: bool
     """Whether the value is a variable's as it stands."""
+    function: Definition
+    line: int
 
 
 class Dataflow:
     """The flows among all the functions that a game's class can reach."""
 
     def __init__(self, cls: type) -> None:
-        self.definitions: dict[object, Definition] = dict(_definitions_from(cls))
+        self.definitions: dict[Any, Definition] = dict(_definitions_from(cls))
         self.calls: dict[str, list[Call]] = collections.defaultdict(list)
         """By the name that is called."""
         self.stores: list[Store] = []
@@ -91,6 +100,42 @@ class Dataflow:
         for store in self._mutations:
             for target in self.aliases_of(store.target):
                 self._store(store._replace(target=target))
+        moves = {self.definitions.get(getattr(cls, name)) for name in declared_moves(cls)}
+        mentioned = set().union(*self.mentions.values()) | {"__init__"}
+        self.unmentioned = [
+            definition
+            for name, alike in self.named.items()
+            for definition in alike
+            if name not in mentioned and definition not in moves
+        ]
+        """The functions, moves aside, that no other names: hooks, and those called through a table."""
+
+    def callees(self, roots: Iterable[Definition]) -> set[Definition]:
+        """These functions, and all that they may call at any remove."""
+        pending = list(roots)
+        found = set(pending)
+        while pending:
+            for name in self.mentions[pending.pop()]:
+                callees = self.unmentioned if name in ("", "getattr") else self.named.get(name, ())
+                pending += set(callees) - found
+                found.update(callees)
+        return found
+
+    def callees_of(self, functions: Iterable[object]) -> set[Definition]:
+        """As `callees`, from live functions. Those that are not the author's are left out."""
+        return self.callees(self.definitions[each] for each in functions if each in self.definitions)
+
+    def changes_made_by(self, functions: Iterable[object]) -> list[tuple[str, str]]:
+        """The name of each attribute that these functions may change, with the `file:line` that does it."""
+        callees = self.callees_of(functions)
+        files = {
+            definition: function.__code__.co_filename for function, definition in self.definitions.items()
+        }
+        return [
+            (store.target.name, f"{files[store.function]}:{store.line}")
+            for store in self.stores
+            if store.target.kind == "attribute" and store.function in callees
+        ]
 
     def aliases_of(self, node: Node) -> set[Node]:
         """The node, and those that hold the same object or a container of it."""
@@ -122,6 +167,9 @@ class Dataflow:
     def _store(self, store: Store) -> None:
         self.stores.append(store)
         self._link(store.sources, store.target, store.conditions)
+
+
+dataflow_of = cached(LRUCache[object, Dataflow](32))(Dataflow)
 
 
 def _closure(start: Iterable[Node], graphs: list[Edges], passes_on: Callable[[Node], bool]) -> set[Node]:
@@ -190,6 +238,9 @@ class _Reader:
                 return _NOTHING if value is None else self._assign([target], value)
             case ast.AugAssign(target=target, value=value):
                 self._mutate(target, self._sources(value), is_copy=False)
+            case ast.Delete(targets=targets):
+                for target in targets:
+                    self._mutate(target, _NOTHING, is_copy=False)
             case ast.For(target=target, iter=value):
                 self._block([*node.body, *node.orelse], self._assign([target], value))
             case ast.comprehension(target=target, iter=value):
@@ -224,7 +275,16 @@ class _Reader:
                     self._mutate(target, sources, is_copy)
                     self._mutate(target, self._sources(target.slice), is_copy=False)
                 case _ if holder := holder_of(target, self.function):
-                    self.graph._store(Store(holder, sources, self.conditions, isinstance(value, ast.Name)))
+                    self.graph._store(
+                        Store(
+                            holder,
+                            sources,
+                            self.conditions,
+                            isinstance(value, ast.Name),
+                            self.function,
+                            value.lineno,
+                        )
+                    )
                     if holder.kind == "variable":
                         self.variables.add(holder.name)
                         self.graph._aliases[holder] |= holders
@@ -232,7 +292,9 @@ class _Reader:
 
     def _mutate(self, container: ast.expr, sources: Nodes, is_copy: bool) -> None:
         if holder := holder_of(container, self.function):
-            self.graph._mutations.append(Store(holder, sources, self.conditions, is_copy))
+            self.graph._mutations.append(
+                Store(holder, sources, self.conditions, is_copy, self.function, container.lineno)
+            )
 
     def _call(self, syntax: ast.Call) -> Nodes:
         callee, graph = syntax.func, self.graph
@@ -255,6 +317,8 @@ class _Reader:
                         graph._aliases[variable].add(holder)
         if name in _STORING and isinstance(callee, ast.Attribute) and given:
             self._mutate(callee.value, _NOTHING.union(*arguments), isinstance(given[-1], ast.Name))
+        elif name in _TAKING and isinstance(callee, ast.Attribute):
+            self._mutate(callee.value, _NOTHING, is_copy=False)
         own = frozenset({result, *self._results_of(name)})
         return own if name in _OPAQUE else own.union(receiver, *arguments)
 

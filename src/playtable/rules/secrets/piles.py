@@ -144,8 +144,12 @@ class Place(Generic[T]):
         self._receive(token, on_top)
         if token.seen == EVERYONE:
             self._concealment.card_shown(self.pack._subject(card))
-        # Where chance chooses the places, even the order in which they get their cards could tell.
-        if not is_compiled() and (token.seen == EVERYONE or not self._concealment.policy.adds_by_chance):
+        if is_compiled():
+            return
+        if token.seen != EVERYONE and self._concealment.policy.adds_by_chance:
+            # Where chance chooses the places, even the order in which they get their cards could tell.
+            self.pack._ledger.decisions.log_trace(Trace(None, is_secret=True))
+        else:
             self._trace(CardsMoved, token, token.seen, 0, self.trace_key)
 
     def add_all(self, cards: Iterable[T] | None = None) -> None:

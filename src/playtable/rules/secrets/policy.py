@@ -15,7 +15,7 @@ from playtable.compiler.live import hints_of, reachable
 from playtable.compiler.source import Definition
 from playtable.errors import RulesError
 from playtable.rules.actions.dispatch import SKIP
-from playtable.rules.actions.numbering import Catalogue, Move, declared_moves
+from playtable.rules.actions.numbering import Catalogue, Move
 from playtable.rules.flow.plan import NONE
 from playtable.rules.game import Game, Seat
 from playtable.rules.secrets.concealment import (
@@ -30,7 +30,7 @@ from playtable.rules.secrets.concealment import (
     MoveFlags,
     Policy,
 )
-from playtable.rules.secrets.dataflow import Call, Dataflow, Node, holder_of, parameters_of
+from playtable.rules.secrets.dataflow import Call, Node, dataflow_of, holder_of, parameters_of
 from playtable.rules.secrets.packs import Pack
 from playtable.rules.secrets.piles import pack_bit
 
@@ -116,7 +116,7 @@ class _Analysis:
     """
 
     def __init__(self, cls: type[Game]) -> None:
-        graph = self.graph = Dataflow(cls)
+        graph = self.graph = dataflow_of(cls)
         stored = {store.target for store in graph.stores if store.target.kind == "attribute"}
         self._private = {node for node in stored if node.name.startswith("_")} - set(self._announced())
         makers = self._calls(*_HIDING_CLASSES)
@@ -140,15 +140,7 @@ class _Analysis:
         self.adds_drawn_cards = has_hands and any(call.arguments[0] & drawn for call in adds)
 
         self._secret_questions = {call: self._flags_of_question(call) for call in self._questions()}
-        moves = {self._definition_of(getattr(cls, name)) for name in declared_moves(cls)}
-        mentioned = set().union(*graph.mentions.values())
-        self._unmentioned = [
-            definition
-            for name, definitions in graph.named.items()
-            for definition in definitions
-            if name not in mentioned and definition not in moves
-        ]
-        self.hook_flags = self._flags_within(self._unmentioned)
+        self.hook_flags = self._flags_within(graph.unmentioned)
 
     def flags_of(self, move: Move, is_simultaneous: bool) -> int:
         definition = self._definition_of(move.method)
@@ -197,8 +189,7 @@ class _Analysis:
         }
 
     def may_call(self, targets: set[Definition], *functions: object) -> bool:
-        roots = [definition for function in functions if (definition := self._definition_of(function))]
-        return bool(targets) and not targets.isdisjoint(self._callees(roots))
+        return bool(targets) and not targets.isdisjoint(self.graph.callees_of(functions))
 
     def _flags_of_question(self, call: Call) -> int:
         reached = self.graph.reached_from([call.result], through=())
@@ -225,20 +216,10 @@ class _Analysis:
     def _flags_within(self, roots: list[Definition]) -> int:
         """The flags of the questions that these functions may come to ask."""
         questions = {call: flags for call, flags in self._secret_questions.items() if flags}
-        callees = self._callees(roots) if questions else ()
+        callees = self.graph.callees(roots) if questions else ()
         return functools.reduce(
             operator.or_, (questions[call] for call in questions if call.function in callees), 0
         )
-
-    def _callees(self, roots: list[Definition]) -> set[Definition]:
-        """These functions, and all that they may call at any remove."""
-        found, pending = set(roots), list(roots)
-        while pending:
-            for name in self.graph.mentions[pending.pop()]:
-                callees = self._unmentioned if name in ("", "getattr") else self.graph.named.get(name, ())
-                pending += set(callees) - found
-                found.update(callees)
-        return found
 
     def _announced(self) -> Iterator[Node]:
         """The attributes that a function both assigns and writes, as they are, in a line for everybody."""

@@ -183,7 +183,7 @@ def test_a_drawing_that_shows_a_secret_is_an_error():
 
 
 def test_rules_that_fail_only_in_a_bots_guess_get_a_warning(tmp_path):
-    sound = Path(__file__).parents[2] / "examples" / "dice_market.py"
+    sound = Path(__file__).parents[3] / "examples" / "dice_market.py"
     careless = tmp_path / "careless.py"
     careless.write_text(sound.read_text().replace(", among=self.affordable()", ""))
     (finding,) = check(careless, 10, players=3, engine="interpreted").findings
