@@ -9,6 +9,7 @@ from playtable.errors import RulesError
 from playtable.rules import (
     Acted,
     CardsMoved,
+    Changed,
     Deck,
     Event,
     Game,
@@ -112,6 +113,13 @@ def test_events_are_the_same_whether_asked_for_at_each_step_or_at_the_end(game):
         late.apply(str(action), seat)
     assert [vars(event) for event in late.events(0)] == [vars(event) for event in eager.events(0)]
     assert late.events(0, since=2) == [event for event in late.events(0) if event.step > 2]
+
+
+def test_what_stays_as_it_was_is_no_change():
+    state = play(start("heist"), "room 1:A1", "peek 1:A2")
+    changed = {event.place.path for event in of_kind(Changed, state, None) if event.step == 2}
+    assert {"this_turn.actions", "building.hidden"} <= changed
+    assert "building.walls" not in changed
 
 
 def test_compiled_rules_have_the_same_events():

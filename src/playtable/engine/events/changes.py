@@ -149,6 +149,8 @@ def _public(part: Part | None) -> Any:
     if part.kind is Kind.RECORD and isinstance(part.value, str):  # An entity of a game in JSON.
         traits = {key: field.value for key, field in part.items()}
         return types.SimpleNamespace(**{**traits, "name": component(part.node.title, traits)})
+    if part.kind is Kind.WALLS:
+        return tuple(part.value)
     if part.kind is Kind.REFERENCE:
         return part.name
     if part.kind not in _NESTED or part.name or is_unchangeable(part.value):

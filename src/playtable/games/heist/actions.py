@@ -41,7 +41,9 @@ class Actions(Table):
         if actions == 0:
             return NOWHERE
         ways = moving.ways_out(self, burglar, burglar.room)
-        return ways.where(lambda room: moving.price(self, burglar, room) <= actions)
+        # Only a gate or an item makes a Move cost more than 1.
+        dear = ways if burglar.items else ways & self.building.gates
+        return ways - dear.where(lambda room: moving.price(self, burglar, room) > actions)
 
     @move(name="move", legal=affordable_moves, over={"room": PLAN.cells}, weight=weights.move)
     def move_to(self, room: Cell) -> None:

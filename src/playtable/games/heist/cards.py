@@ -56,7 +56,7 @@ class Tile(Card):
         """The room has just been turned over."""
 
     def price(self, game: Table, room: Cell) -> int:
-        """The actions that a Move into the room costs."""
+        """The actions that a Move into the room costs. Only a `Gate` may ask for more than 1."""
         return 1
 
     def admits(self, game: Table, entry: Entry) -> bool:

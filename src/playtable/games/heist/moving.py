@@ -44,7 +44,7 @@ def ways_out(game: Table, burglar: Burglar, room: Cell) -> Cells:
     if isinstance(tile, Walkway):
         ways |= only(room).shifted(BELOW)
     if not any(item.is_bulky for item in burglar.items):
-        for walled_off in building.behind_walls(room):
+        for walled_off in building.behind_walls(room) - building.hidden:
             if isinstance(building.working_tile(walled_off), WallHatch):
                 ways = ways.plus(walled_off)
         if isinstance(tile, Duct):
