@@ -65,7 +65,11 @@ class Past:
         if isinstance(cause, UsageError) and self.opening.chance:
             raise UsageError(str(cause)) from None
         record = write_record(self.build, self.opening, self.last)
-        advice = _IMAGINED if self._is_imagined(events) else ""
+        # A misspelt name fails in any position. An attribute of None may well come of a wrong guess.
+        is_typo = isinstance(cause, NameError) or (
+            isinstance(cause, AttributeError) and cause.obj is not None
+        )
+        advice = _IMAGINED if self._is_imagined(events) and not is_typo else ""
         raise fault_of(cause, extend_to_fault(record, self.build, events, activity), advice, kind) from cause
 
     def _is_imagined(self, events: Sequence[Event]) -> bool:
