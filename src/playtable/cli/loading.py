@@ -98,7 +98,7 @@ def tables_of_people(database: str | None, game: LoadedGame) -> list[dict[str, A
     """Return a game's finished tables from the server's database, and warn if there are none."""
     from playtable.server.results import finished_tables
 
-    tables = finished_tables(database, game)
+    tables = finished_tables(database, game, with_notes=True)
     if not tables:
         warn(f"Nobody has finished a table of {game.title} in that database.")
     return tables

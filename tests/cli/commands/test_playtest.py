@@ -62,9 +62,13 @@ def test_a_table_finished_online_is_shown_with_its_rating_and_comment(command, t
         page = ann.connect(ann.open("tic-tac-toe", seats=["person", "bot:random"]))
         length = page.play_out()["step"]
         page.do("feedback", rating=4, comment="Over <too> soon")
+        page.do("note", step=2, text="Why <here>?")
     flags = ["--bots", "random", "--games", "1", "--database", str(server.settings["database"])]
     (people,) = json.loads(command("playtest", "tic-tac-toe", *flags, "--json", "--out", "r.html").out)[
         "people"
     ]
     assert (people["is_current"], people["length"]["value"], people["rating"]["value"]) == (True, length, 4)
-    assert "Over &lt;too&gt; soon" in Path("r.html").read_text(encoding="utf-8")
+    html = Path("r.html").read_text(encoding="utf-8")
+    assert "Over &lt;too&gt; soon" in html
+    assert people["notes"][0]["step"] == 2
+    assert "pt-scene" in html.rpartition("Why &lt;here&gt;?")[2].partition("</blockquote>")[0]

@@ -49,6 +49,13 @@ def test_other_rules_options_and_players_are_kept_apart(game):
     assert current.options == {}
 
 
+def test_interrupted_games_are_counted_apart_with_their_ratings(game):
+    tables = [table_of(game, winner=1, rating=1) | {"interrupted": "conceded"}, table_of(game, winner=0)]
+    whole, conceded = people_of(game, tables)
+    assert (whole.is_current, whole.games, [seat.count for seat in whole.wins]) == (True, 1, [1, 0])
+    assert (conceded.is_current, conceded.interrupted, conceded.ratings) == (False, "conceded", 1)
+
+
 def test_people_who_fare_unlike_the_bots_are_noted():
     game = playtable.load(Relay, engine="interpreted")
 

@@ -179,6 +179,22 @@ class Comment:
 
 
 @dataclass(frozen=True)
+class Note:
+    """What a person wrote in mid-game, with the position as that seat saw it."""
+
+    seat: str
+    seat_number: int
+    step: int
+    text: str
+    before: tuple[str, ...]
+    """The last few lines of the log."""
+    prompt: str | None
+    position: str
+    record: dict[str, Any] | None
+    """Of the whole game, if that has ended and was played under the present rules."""
+
+
+@dataclass(frozen=True)
 class People:
     """The finished tables of one version of the rules, with one count of players and one set of options."""
 
@@ -201,3 +217,6 @@ class People:
     ratings: int
     rating: Estimate | None
     comments: tuple[Comment, ...]
+    notes: tuple[Note, ...] = ()
+    interrupted: str | None = None
+    """Why these tables are counted apart, such as `conceded` or `timed out`. They are never `is_current`."""

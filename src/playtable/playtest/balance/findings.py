@@ -8,6 +8,7 @@ Each family of tests has its part of one 5 % risk of a false alarm, and shares i
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
@@ -116,6 +117,15 @@ def _people(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
     """Yield whether people's results differ from the bots'."""
     z = z_for(_OTHER_RISK, report.players)
     bots = reader.bots
+    if notes := [note for people in report.people for note in people.notes]:
+        headline = f"Players pinned {counted(len(notes), 'note')} to positions"
+        yield Finding(
+            "note",
+            "people",
+            (),
+            headline,
+            f"For example: “{textwrap.shorten(notes[0].text, 140, placeholder='…')}”",
+        )
     for people in report.people:
         if people.is_current:
             rated = f" They rate it {amount(people.rating)} out of 5." if people.rating else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import functools
 import gzip
 import json
@@ -14,7 +15,8 @@ import jinja2
 from markupsafe import Markup
 
 from playtable.engine import LoadedGame
-from playtable.errors import RulesFault
+from playtable.engine.records.replay import replay
+from playtable.errors import PlaytableError, RulesFault
 from playtable.playtest import wording
 from playtable.playtest.balance.figures import Choice, Counter
 from playtable.playtest.balance.report import BalanceReport
@@ -27,6 +29,7 @@ from playtable.rules.sheets import Rows
 from playtable.scene.markup import stylesheet
 from playtable.shell import shell_words
 
+_MOST_NOTED_PICTURES: Final = 30
 _FIGURE: Final = re.compile(r"(\d[\d.,]{0,20}(?: % ± [\d.]+| % \([\d.]+ to [\d.]+\)| %| ± [\d.,]+))")
 
 
@@ -80,11 +83,29 @@ def page_of(report: BalanceReport, game: LoadedGame) -> str:
         boards=list(_boards(report, game)),
         replays=replays.replays,
         drawing_fault=fault,
+        noted_positions=_noted_positions(report, game),
         packed_replays=base64.b64encode(packed).decode(),
         scene_styles=Markup(stylesheet()),
         playouts=PLAYOUTS,
     )
     return text.encode(errors="replace").decode()
+
+
+def _noted_positions(report: BalanceReport, game: LoadedGame) -> dict[tuple[int, int], Markup]:
+    """Draw the positions that players pinned notes to, by group and place. The others stay text."""
+    pictures = {}
+    notes = [
+        ((group, place), note)
+        for group, people in enumerate(report.people)
+        for place, note in enumerate(people.notes)
+        if note.record is not None
+    ]
+    for key, note in notes[:_MOST_NOTED_PICTURES]:
+        with contextlib.suppress(PlaytableError):
+            state = replay(note.record or {}, game)
+            state.rewind(note.step)
+            pictures[key] = Markup(state.picture(note.seat_number).html)
+    return pictures
 
 
 def _command(report: BalanceReport, game: LoadedGame) -> str:
