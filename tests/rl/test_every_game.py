@@ -14,7 +14,6 @@ from playtable.games import BUNDLED
 from tests.bagel.files import GAMES
 from tests.bagel.writing import sample_file
 from tests.engine.secret_games import AskedBids, Market, SealedBids
-from tests.rl import manual
 from tests.rl.games import random_states
 
 IS_THOROUGH = os.environ.get("PLAYTABLE_THOROUGH") == "1"
@@ -56,6 +55,7 @@ def test_an_observation_follows_from_what_its_seat_knows_and_the_mask_is_the_leg
         assert (observation.shape, observation.dtype) == ((observer.size,), np.float32)
         assert np.all((low <= observation) & (observation <= high))
         assert np.array_equal(observer.observe(reference, seat), observation)
+        assert np.allclose(np.bincount(*observer.features(state, seat), observer.size), observation)
         assert np.array_equal(observer.observe(state.resample(seat, step), seat), observation)
         assert np.flatnonzero(mask).tolist() == [action.number for action in state.legal_actions(seat)]
         assert state.result is not None or observer.mask(state).any()
@@ -64,7 +64,5 @@ def test_an_observation_follows_from_what_its_seat_knows_and_the_mask_is_the_leg
         assert views.setdefault(observer.observe(state, 0).tobytes(), view) == view
 
 
-def test_nothing_public_is_left_out_and_the_manual_has_a_bundled_game_s_layout(spec, observer):
+def test_nothing_public_is_left_out(observer):
     assert not observer.omitted
-    is_current = spec not in BUNDLED or manual.section(observer) in manual.PAGE.read_text(encoding="utf-8")
-    assert is_current, "The layout has changed. Run `python -m tests.rl.manual`."

@@ -194,12 +194,13 @@ def test_both_engines_observe_the_same(game):
     for one, other in zip(compiled, plain, strict=True):
         for seat in range(observer.game.players):
             assert np.array_equal(observer.observe(one, seat), observer.observe(other, seat))
+            assert all(map(np.array_equal, observer.features(one, seat), observer.features(other, seat)))
         assert one._shadow is None
 
 
 def test_a_state_of_an_ordinary_load_can_be_observed_too(engine):
     state = played(playtable.load("connect-four", engine=engine, max_actions=150), "drop c1")
-    assert rl.observer("connect-four").observe(state).nonzero()[0].tolist() == [5, 85, 86]
+    assert rl.observer("connect-four").observe(state).nonzero()[0].tolist() == [5, 85, 86, 88]
 
 
 def test_layouts_and_action_numbers_are_the_same_in_another_process():
@@ -262,7 +263,7 @@ def test_mistakes_say_what_to_do():
         (lambda: observer.observe(over, 2), "no seat 2"),
         (lambda: observer.mask(over), "game is over"),
         (lambda: observer.observe(interpreted("connect-four").start(1)), "Make its own"),
-        (lambda: observer.split(np.zeros(5)), r"22 numbers .* shape \(5,\)"),
+        (lambda: observer.split(np.zeros(5)), r"23 numbers .* shape \(5,\)"),
         (lambda: rl.observer(observer.game, players=2), "already loaded"),
         (lambda: rl.observer(Vast), "100,000,000 different actions"),
     ]:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from playtable.errors import UsageError
 from playtable.rl.batched import BatchedEnv, Steps
-from playtable.rl.encoding.parts import Part
 from playtable.rl.observing import Observer, observer
+from playtable.rules.schema.features import Part
 
 if TYPE_CHECKING:
     from playtable.bots import BotSpec

@@ -25,13 +25,15 @@ from playtable.errors import CompileError, UsageError
 from playtable.rl import stepper
 from playtable.rl.adapters.explicit_chance import Dice
 from playtable.rl.encoding.encoder import write_encoder
-from playtable.rl.encoding.parts import BOUNDS, Part
 from playtable.rl.encoding.survey import Survey
 from playtable.rl.stepper import Stepper
 from playtable.rules.game import Game
+from playtable.rules.schema.features import BOUNDS, Part
 
 MOST_ACTIONS: Final = 1 << 24
 """A mask has a byte for each action."""
+
+_USUAL_FEATURES: Final = 1024
 
 _lock = threading.RLock()
 
@@ -57,7 +59,7 @@ class Apparatus:
             survey.has_secrets,
             survey.returns,
         )
-        parts = [(part.name, part.shape, part.labels) for part in self.layout.parts]
+        parts = [(part.name, part.shape, part.axes) for part in self.layout.parts]
         self.digest = hashlib.sha256(repr((parts, self.action_count)).encode()).hexdigest()[:16]
         self.can_all_lose = survey.mentions("lose", "eliminate")
         self.can_all_win, self.has_stakes = survey.passes("winners"), survey.passes("returns")
@@ -185,6 +187,32 @@ class Observer:
                 acting = sum(1 << other for other in state.seats)
                 Apparatus.of(state.game._build).encoder.write(state._shown(), seat, acting, out, 0)
         return observation
+
+    @functools.cached_property
+    def names(self) -> tuple[str, ...]:
+        """A name for each entry, such as `hands[me, 2C]`. It stays the same when the layout changes."""
+        return tuple(self._apparatus.layout.names())
+
+    def features(
+        self, state: State, seat: int | None = None
+    ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        """Return the indexes and the values of the entries that are not zero. Sum those of one index."""
+        checked = self._checked(state, seat)
+        return state._with_fallback(lambda: self._features(state, checked, _USUAL_FEATURES))
+
+    def _features(self, state: State, seat: int, room: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        position, indexes, values = state._position, np.empty(room, np.int64), np.empty(room, np.float32)
+        arrays: Any = indexes.data, values.data
+        with state._watching("describing"):
+            if self._apparatus.runs(position.runtime):
+                simulator: Any = position.runtime.machine().enter(position)
+                count = simulator.list_features(seat, *arrays)
+            else:
+                acting = sum(1 << other for other in state.seats)
+                count = Apparatus.of(state.game._build).encoder.features(
+                    state._shown(), seat, acting, *arrays
+                )
+        return (indexes[:count], values[:count]) if count <= room else self._features(state, seat, count)
 
     def mask(self, state: State, seat: int | None = None) -> NDArray[np.bool_]:
         """True at the number of each of a seat's legal actions, in shape (game.action_count,)."""

@@ -61,6 +61,10 @@ class Stepper(Simulator):
         """`out` must hold zeros."""
         self.encoder.write(self.store.live, seat, self._acting(), out, 0)
 
+    def list_features(self, seat: int, indexes: Buffer, values: Floats) -> int:
+        """Fill two arrays as `Encoder.features` does."""
+        return self.encoder.features(self.store.live, seat, self._acting(), indexes, values)
+
     @hot
     def _acting(self) -> int:
         """A bit for each seat that may act. Afterwards the first of them has its actions listed."""

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from playtable.rules.schema.features import Layout
     from playtable.rules.schema.nodes import Node, Part
 
 
@@ -23,6 +25,14 @@ class Viewable(ABC):
     @abstractmethod
     def project(self, node: Node, seat: int | None) -> Part:
         """Return what a seat, or with none a spectator, knows of it. `node` is what `schema` returned."""
+
+    @abstractmethod
+    def encoder(self, layout: Layout, samples: Sequence[Any]) -> object:
+        """Add its parts to an observation. `samples` are its values in some positions.
+
+        Returns:
+            A constant whose `write(out, indexes, at, value, seat)` emits them as `put` does.
+        """
 
     @abstractmethod
     def as_seen_by(self, seat: int | None) -> Any:

@@ -19,6 +19,7 @@ from playtable.errors import RulesError
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.plan import NONE
 from playtable.rules.game import Game
+from playtable.rules.schema.features import Layout
 from playtable.rules.schema.nodes import Node, Part
 from playtable.rules.viewable import Viewable
 
@@ -137,6 +138,11 @@ class Table(Viewable):
 
     def fields(self) -> dict[str, Any]:
         return description.fields_of(self)
+
+    def encoder(self, layout: Layout, samples: Sequence[Any]) -> object:
+        from playtable.bagel.runtime.encoding import table_encoder
+
+        return table_encoder(layout, samples)
 
     def project(self, node: Node, seat: int | None) -> Part:
         return description.Projection(self, node, seat).part

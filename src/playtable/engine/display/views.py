@@ -20,20 +20,10 @@ from playtable.rules.flow.log import entries
 from playtable.rules.flow.loop import Flow
 from playtable.rules.flow.plan import NONE
 from playtable.rules.game import Game
-from playtable.rules.schema.infer import Schema, fields_of, kind_of
+from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import Kind, Part
 from playtable.rules.schema.project import project, project_value
 from playtable.rules.viewable import Viewable
-
-
-def known_attributes(thing: object) -> dict[str, Any]:
-    """Return the public attributes that hold data."""
-    return {
-        name: value
-        for name, value in fields_of(thing).items()
-        if name[0] != "_" and (value is None or kind_of(type(value)) not in (None, Kind.OPAQUE, Kind.PACK))
-    }
-
 
 _type_name = functools.lru_cache(maxsize=1024)(hyphenated)
 

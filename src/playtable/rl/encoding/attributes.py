@@ -1,381 +1,416 @@
-"""Writing the code that observes a game's public attributes, from their annotations and surveyed values.
+"""Writing the code that observes a game's attributes, node by node of its schema.
 
-It follows the attributes that a view shows. Each value is tested for its class before it is read, so one
-that the survey did not foresee leaves zeros.
+The schema says what is observed and in what form. Random games only help to choose sizes, and whatever
+exceeds those shares features with other values instead of being dropped.
 """
 
 from __future__ import annotations
 
 import collections
 import enum
-import math
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Sequence
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any, Final
 
-import numpy as np
-
 from playtable.compiler.inference.declarations import surely_initialised
-from playtable.compiler.live import attributes_of, is_foreign, is_unchangeable
-from playtable.engine.display.views import known_attributes
-from playtable.rl.encoding.hidden import write_cards, write_pack, write_secret
-from playtable.rl.encoding.hints import Hint, attribute_hints, hint_from
-from playtable.rl.encoding.parts import Unobservable
-from playtable.rl.encoding.source import Place, Source, block
+from playtable.rl.encoding.axes import MOST_WORDS, Axes, classes_of, families
+from playtable.rl.encoding.source import Axis, Place, Source, block, emit, rows, step
 from playtable.rl.encoding.survey import Survey
-from playtable.rl.encoding.vocabularies import Vocabularies, Vocabulary, families
-from playtable.rules.actions.domains import hyphenated
-from playtable.rules.boards import Board, Cells, Topology, Walls
-from playtable.rules.game import Game
-from playtable.rules.secrets import Hand, Pack, Pile, Secret
+from playtable.rules.actions.domains import hyphenated, notation_of
+from playtable.rules.boards import Topology
+from playtable.rules.schema.features import Unobservable
+from playtable.rules.schema.flows import contents_of, is_array
+from playtable.rules.schema.infer import fields_of, kind_of
+from playtable.rules.schema.nodes import Audience, Kind, Node
+from playtable.rules.secrets import Slot
 from playtable.rules.viewable import Viewable
 
-_DEEPEST_OBJECT: Final = 3
-"""As in a view."""
-_DEEPEST: Final = 12
-_LONGEST_RECORD: Final = 4
-_FEWEST_ROWS: Final = 4
+_FEWEST_ROWS: Final = 8
 _MOST_SPARE_ROWS: Final = 64
+_UNFORESEEN_ROWS: Final = 32
 _EXACT_IN_A_FLOAT: Final = 1 << 24
 _SMALL_BOARD: Final = range(8, 65)
-
-_Writing = Callable[[Place, list[Any], Hint], list[str]]
+_DEEPEST: Final = 12
+_PLAIN: Final = (Kind.FLAG, Kind.NUMBER, Kind.SEAT, Kind.TEXT, Kind.ENUM, Kind.CELL)
+_UNKNOWN: Final = Node(Kind.OPAQUE)
 
 
 class Attributes:
+    """Each method returns lines of source. Its `values` are those that the survey met at the node."""
+
     def __init__(self, survey: Survey, source: Source) -> None:
         self.survey = survey
         self.source = source
-        self.words = Vocabularies(survey, source)
-        self.not_by_seat = survey.not_by_seat()
-        self._ways: list[tuple[tuple[type, ...], _Writing]] = [
-            ((enum.Flag,), self._flag),
-            ((int, float, np.integer, np.floating, np.bool_), self._number),
-            ((np.ndarray,), self._array),
-            ((Board,), self._board),
-            ((Cells,), self._cells),
-            ((Walls,), self._walls),
-            ((Pile, Hand), lambda place, values, _: write_cards(source, place, values)),
-            ((Pack,), lambda place, values, _: write_pack(source, place, values)),
-            ((Secret,), lambda place, values, _: write_secret(source, place, values)),
-            ((Viewable,), self._table),
-            ((Mapping,), self._dict),
-            ((Set,), self._set),
-            ((list, tuple, collections.deque, range), self._sequence),
-        ]
+        self.axes = Axes(survey, source)
+        self._writers = {
+            Kind.FLAG: self._number,
+            Kind.NUMBER: self._number,
+            Kind.TEXT: self._letters,
+            Kind.ENUM: self._flags,
+            Kind.CELLS: self._cells,
+            Kind.WALLS: self._walls,
+            Kind.BOARD: self._board,
+            Kind.LIST: self._list,
+            Kind.SET: self._set,
+            Kind.MAP: self._map,
+            Kind.PACK: self._pack,
+            Kind.PILE: self._cards,
+            Kind.HAND: self._cards,
+            Kind.SECRET: self._secret,
+            Kind.RECORD: self._record,
+        }
 
     def write(self) -> list[str]:
-        """The lines that observe `game`."""
-        rules, positions = self.survey.rules, self.survey.positions or [self.survey.rules]
-        hints, lines = attribute_hints(type(rules)), []
-        for name, values in _columns(positions, hints).items():
-            if name not in Game.__annotations__ and not self._is_option(name, values):
-                lines += self._attribute(Place("", "game"), name, name in vars(rules), values, hints)
+        """Return the lines that observe `game`."""
+        rules, root = self.survey.rules, self.survey.build.schema.root
+        return self._fields(Place("", "game"), root, [rules, *self.survey.positions], set(vars(rules)))
+
+    def _fields(self, owner: Place, node: Node, objects: Sequence[Any], certain: set[str]) -> list[str]:
+        columns: dict[str, list[Any]] = {name: [] for name in node.fields}
+        for each in objects:
+            for name, value in fields_of(each).items():
+                if value is None or kind_of(type(value)) is not None:
+                    columns.setdefault(name, []).append(value)
+        lines, layout = [], self.source.layout
+        for name, values in columns.items():
+            field = node.fields.get(name, _UNKNOWN)
+            # What never changes tells nothing, but in a list, whose order may depend on the observer.
+            is_steady = not field.can_change and not owner.axes
+            if name.startswith("_") or not name.isidentifier() or is_steady:
+                continue
+            place, before = owner.field(name, self.source.variable()), len(layout.parts)
+            reading = (
+                f"{owner.value}.{name}" if name in certain else f"getattr({owner.value}, {name!r}, None)"
+            )
+            try:
+                if body := self.value(place, field, values):
+                    lines += [f"{place.value} = {reading}", *body]
+            except Unobservable as reason:
+                del layout.parts[before:]
+                layout.omitted[place.name] = str(reason)
         return lines
 
-    def _is_option(self, name: str, values: list[Any]) -> bool:
-        """Whether an attribute of the game can never change, and so tells nothing."""
-        first = vars(self.survey.rules).get(name, [])
-        is_steady = is_unchangeable(first) and all(value == first for value in values)
-        return is_steady and not self.survey.is_assigned_in_play(name)
-
-    def _attribute(
-        self, owner: Place, name: str, is_certain: bool, values: list[Any], hints: Mapping[str, Hint]
-    ) -> list[str]:
-        place = owner.field(name, self.source.variable())
-        reading = f"{owner.value}.{name}" if is_certain else f"getattr({owner.value}, {name!r}, None)"
-        layout = self.source.layout
-        before = len(layout.parts)
-        try:
-            lines = self.value(place, values, hints.get(name, Hint()))
-        except Unobservable as reason:
-            del layout.parts[before:]
-            layout.omitted[place.name] = str(reason)
-            return []
-        return [f"{place.value} = {reading}", *lines] if lines else []
-
-    def value(self, place: Place, values: Sequence[Any], hint: Hint) -> list[str]:
+    def value(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
         present = [value for value in values if value is not None]
-        hint = replace(hint, may_be_none=hint.may_be_none or len(present) < len(values))
-        if words := self.words.find(present, hint):
-            flags = self.source.part(place, "", "flags", words.shape, words.labels)
-            return self._with_number(place.value, words, lambda number: [f"out[{flags} + {number}] = 1"])
-        classes = list(dict.fromkeys(map(type, present))) or list(hint.classes)
-        if not classes:
-            raise Unobservable("it never had a value, and no annotation says what it may hold")
-        if place.path.count("[]") + place.path.count(".") > _DEEPEST:
-            raise Unobservable("it is nested too deeply")
-        for kinds, write in self._ways:
-            if all(issubclass(cls, kinds) for cls in classes):
-                if not present and kinds[0] in (np.ndarray, Board, Pile, Pack, Secret, Viewable):
-                    raise Unobservable("it never had a value")
-                tested = dict.fromkeys([int, float, *classes] if kinds[0] is int else classes)
-                lines = write(place, present, hint)
-                return block(
-                    f"if {self.source.is_a(place.value, tested)}", lines + self._is_set(place, hint, kinds)
-                )
-        if any(is_foreign(cls) or issubclass(cls, (enum.Enum, *_all_kinds(self._ways))) for cls in classes):
-            names = " and ".join(sorted(f"`{cls.__name__}`" for cls in classes))
-            raise Unobservable(f"it holds {names}, for which there is no fixed form")
-        return self._object(place, present, hint, classes)
-
-    def _is_set(self, place: Place, hint: Hint, kinds: tuple[type, ...] = ()) -> list[str]:
-        if not hint.may_be_none or Secret in kinds:
+        if node.is_shuffled:
+            return block(f"if {self.source.is_a(place.value, classes_of(node, present))}", self._size(place))
+        if node.seen_by is Audience.NOBODY or len(place.axes) + place.name.count(".") > _DEEPEST:
+            raise Unobservable("it is opaque, so no seat is sent it")
+        if axis := self.axes.find(node, present):
+            flags = self.source.part(place, "", "flags", axis)
+            lines = self.source.numbering(place.value, axis, lambda number: emit(f"{flags} + {number}"))
+            return lines + self._strangers(place, node, present, axis)
+        by_kind: dict[Kind | None, list[type]] = {}
+        for cls in classes_of(node, present):
+            by_kind.setdefault(
+                Kind.NUMBER if cls is bool and node.kind is Kind.NUMBER else kind_of(cls), []
+            ).append(cls)
+        if len(by_kind) > 1:
+            return [
+                line
+                for kind, classes in by_kind.items()
+                for line in self._one_of(place, kind, classes, present)
+            ]
+        if not by_kind and not node.can_change:
             return []
-        return [f"out[{self.source.part(place, '.is_set', 'flags')}] = 1"]
+        kind, classes = next(iter(by_kind.items()), (None, []))
+        if kind not in self._writers:
+            raise Unobservable("the schema does not say what it holds, and `playtable check` says how to")
+        node = replace(
+            node, classes=tuple(classes), may_be_none=node.may_be_none or len(present) < len(values)
+        )
+        lines = self._writers[kind](place, node, present)
+        if node.may_be_none and kind is not Kind.SECRET and not (kind is Kind.RECORD and len(classes) > 1):
+            lines += emit(self.source.part(place, ".is_set", "flags"))
+        tested = (
+            [int, float, *classes]
+            if kind is Kind.NUMBER
+            else families(classes)
+            if kind is Kind.RECORD
+            else classes
+        )
+        return block(f"if {self.source.is_a(place.value, dict.fromkeys(tested))}", lines)
 
-    def _with_number(self, value: str, words: Vocabulary, body: Callable[[str], list[str]]) -> list[str]:
-        number = self.source.variable()
-        lines = block(f"if {number} >= 0", body(number))
-        numbered = [f"{number} = {words.number(value)}", *lines] if lines else []
-        return block(f"if {self.source.is_a(value, words.classes)}", numbered)
+    def _one_of(
+        self, place: Place, kind: Kind | None, classes: list[type], values: Sequence[Any]
+    ) -> list[str]:
+        """Observe one of the kinds in a mixture."""
+        if kind in (None, Kind.OPAQUE):
+            return []
+        node = (
+            self.survey.build.schema.record(classes[0])
+            if kind is Kind.RECORD
+            else Node(kind, (), tuple(classes))
+        )
+        alike = [value for value in values if type(value) in classes]
+        return self.value(place.field(kind, place.value), replace(node, may_be_none=True), alike)
+
+    def _strangers(self, place: Place, node: Node, values: Sequence[Any], axis: Axis) -> list[str]:
+        """Observe by its fields a card that play has made, and that is therefore not on the axis."""
+        if not self.axes.is_open(node):
+            return []
+        other = place.field("other", place.value)
+        lines = emit(self.source.part(other, "", "flags")) + self._record(other, node, values)
+        return block(
+            f"if ({self.source.is_a(place.value, axis.classes)}) and {axis.number(place.value)} < 0", lines
+        )
+
+    def _size(self, place: Place) -> list[str]:
+        return emit(self.source.part(place, ".size", "counts"), f"float(len({place.value}))")
 
     # Numbers
 
-    def _number(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
-        classes = set(map(type, values)) | set(hint.classes)
-        if classes == {bool}:
-            return [f"out[{self.source.part(place, '', 'flags')}] = int({place.value} != 0)"]
-        if classes == {int} and min(values, default=0) >= 0 and max(values, default=0) > _EXACT_IN_A_FLOAT:
+    def _number(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
+        if all(kind_of(cls) is Kind.FLAG for cls in node.classes):
+            return emit(self.source.part(place, "", "flags"), f"float({place.value} != 0)")
+        if (
+            node.classes == (int,)
+            and min(values, default=0) >= 0
+            and max(values, default=0) > _EXACT_IN_A_FLOAT
+        ):
             # So large a whole number is most likely a set of bits, of which a float would lose the lowest.
             width = max(63, max(values).bit_length())
-            flags = self.source.part(place, "", "flags", [width])
-            return [f"mark_bits(out, {flags}, {width}, int({place.value}))"]
-        return [f"out[{self.source.part(place, '', 'numbers')}] = clamped(float({place.value}))"]
+            return step(
+                "put_bits", self.source.part(place, "", "flags", rows(width)), width, f"int({place.value})"
+            )
+        return emit(self.source.part(place, "", "numbers"), f"clamped(float({place.value}))")
 
-    def _flag(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
-        cls: Any = type(values[0]) if values else hint.classes[0]
-        members = list(cls)
-        names = [str(member.name).lower() for member in members]
-        flags = self.source.part(place, "", "flags", [len(members)], names)
+    def _flags(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
+        cls, *others = node.classes
+        if others or not issubclass(cls, enum.Flag):
+            return [line for each in node.classes for line in self._one_of(place, Kind.ENUM, [each], values)]
+        flags = self.source.part(place, "", "flags", Axis(tuple(str(member.name).lower() for member in cls)))
         return [
-            f"out[{flags} + {index}] = int({place.value}.value & {member.value:d} != 0)"
-            for index, member in enumerate(members)
+            line
+            for index, member in enumerate(cls)
+            for line in emit(f"{flags} + {index}", f"float({place.value}.value & {member.value:d} != 0)")
         ]
 
-    def _array(self, place: Place, arrays: list[Any], hint: Hint) -> list[str]:
-        first = arrays[0]
-        if any(array.shape != first.shape or array.dtype.kind not in "biuf" for array in arrays):
-            raise Unobservable("it is an array that changes its shape, or holds more than numbers")
-        if all(np.array_equal(array, first) for array in arrays):
-            # Rules that only keep a table in one can still be compiled, which reading it would prevent.
-            raise Unobservable("it is an array that was never seen to change")
-        start = self.source.part(place, "", "numbers", first.shape)
-        index, item = self.source.variable(), self.source.variable()
-        loop = f"for {index}, {item} in enumerate({place.value}.flat[:{first.size}])"
-        return block(loop, [f"out[{start} + {index}] = clamped(float({item}))"])
+    def _letters(self, place: Place, node: Node, texts: Sequence[str]) -> list[str]:
+        letters = sorted({letter for text in [*node.values, *texts] for letter in text})
+        of = Node(Kind.TEXT, classes=(str,), values=tuple(letters))
+        return self._rows(
+            place, of, letters, rows(max(map(len, texts), default=_UNFORESEEN_ROWS) or 1, is_shared=True)
+        )
 
     # Boards
 
-    def _board(self, place: Place, boards: list[Any], hint: Hint) -> list[str]:
-        cells = self.words.cells(self.words.topology_of(boards))
-        pieces = [piece for board in boards for _, piece in board.items()]
-        of = (hint if hint.arguments else hint_from(getattr(boards[0], "__orig_class__", None))).argument(0)
-        players, cell, piece = self.survey.players, self.source.variable(), self.source.variable()
-        if of.is_seat or (
-            not of.classes and {*map(type, pieces)} == {int} and {*pieces} <= {*range(players)}
-        ):
-            of = replace(of, classes=(int,), is_seat=True)
-        if of.is_seat and players == 2 and cells.is_in_order and math.prod(cells.shape) in _SMALL_BOARD:
-            return self._two_sides(place, cells)
-        body = self._with_number(
+    def _board(self, place: Place, node: Node, boards: Sequence[Any]) -> list[str]:
+        source, players, of = self.source, self.survey.players, node.item or _UNKNOWN
+        cells = self.axes.cells(self.axes.topology(node, boards))
+        cell, piece, pieces = source.variable(), source.variable(), _items(boards)
+        first = source.layout.size
+        body = source.numbering(
             cell,
             cells,
-            lambda spot: self.value(
-                place.inside(piece, cells.shape, spot), pieces, replace(of, may_be_none=True)
-            ),
+            lambda spot: self.value(place.inside(piece, cells, spot), replace(of, may_be_none=True), pieces),
         )
-        if of.is_seat:
-            return block(
-                f"for {piece} in range({players})",
-                block(f"for {cell} in {place.value}.cells_of({piece})", body),
-            )
-        return block(f"for {cell}, {piece} in {place.value}.items()", body)
-
-    def _two_sides(self, place: Place, cells: Vocabulary) -> list[str]:
-        """The commonest board of all, by a quicker way to the same numbers."""
-        flags = self.source.part(place, "", "flags", [*cells.shape, 2], self.words.seats().labels)
-        mine, theirs, last = self.source.variable(), self.source.variable(), math.prod(cells.shape) - 8
-        return [
-            f"{mine}, {theirs} = {place.value}.cells_of(seat), {place.value}.cells_of(1 - seat)",
-            *(f"mark_eight(out, {flags}, {cell}, {mine}, {theirs})" for cell in [*range(0, last, 8), last]),
+        if of.kind is not Kind.SEAT:
+            return block(f"for {cell}, {piece} in {place.value}.items()", body)
+        lines = block(
+            f"for {piece} in range({players})", block(f"for {cell} in {place.value}.cells_of({piece})", body)
+        )
+        if players != 2 or place.axes or not cells.is_in_order or len(cells.labels) not in _SMALL_BOARD:
+            return lines
+        # The commonest board of all has a quicker way to the same dense numbers.
+        mine, theirs, last = source.variable(), source.variable(), len(cells.labels) - 8
+        dense = [f"{mine}, {theirs} = {place.value}.cells_of(seat), {place.value}.cells_of(1 - seat)"]
+        dense += [
+            f"put_eight(out, at + {first}, {spot}, {mine}, {theirs})" for spot in [*range(0, last, 8), last]
         ]
+        return block("if indexes is None", dense) + block("else", lines)
 
-    def _cells(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
-        return self._members(place, self.words.cells(self.words.topology_of(values)))
+    def _cells(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
+        return self._members(place, self.axes.cells(self.axes.topology(node, values)))
 
-    def _walls(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
-        topology = self.words.topology_of(values)
-        cells, (labels, sides) = self.words.cells(topology), _sides(topology)
-        flags = self.source.part(place, "", "flags", [*cells.shape, len(labels)], labels)
-        first, second, side, lines = (
-            self.source.variable(),
-            self.source.variable(),
-            self.source.variable(),
-            [],
-        )
+    def _walls(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
+        source, topology = self.source, self.axes.topology(node, values)
+        cells, (labels, sides) = self.axes.cells(topology), _sides(topology)
+        first, second, side, spot = (source.variable() for _ in range(4))
+        flags, lines = source.part(place.inside("", cells, spot), "", "flags", Axis(tuple(labels))), []
         for near, far in ((first, second), (second, first)):
-            lines.append(f"{side} = {self.source.constant(sides)}.get(({near}.index, {far}.index), -1)")
-            lines += block(
-                f"if {side} >= 0", [f"out[{flags} + {cells.number(near)} * {len(labels)} + {side}] = 1"]
-            )
+            lines.append(f"{side} = {source.constant(sides)}.get(({near}.index, {far}.index), -1)")
+            lines += block(f"if {side} >= 0", [f"{spot} = {cells.number(near)}", *emit(f"{flags} + {side}")])
         return block(f"for {first}, {second} in {place.value}", lines)
 
-    def _table(self, place: Place, values: list[Any], hint: Hint) -> list[str]:
-        from playtable.bagel.runtime.table import Table
-        from playtable.rl.encoding.tables import table_encoder
+    # Hidden things. Only what the seat knows is read.
 
-        if not isinstance(values[0], Table):
-            raise Unobservable("it draws up its own view")
-        encoder = self.source.constant(table_encoder(self.survey, self.source.layout, values))
-        return [f"{encoder}.write({place.value}, seat, out, at)"]
+    def _kinds(self, node: Node, holders: Sequence[Any]) -> Axis:
+        """Return room for the longest list of kinds, with their names if all the lists are the same."""
+        lists = list({id(each): each for each in map(contents_of, holders)}.values()) or [node.values]
+        if all(each == lists[0] for each in lists):
+            return Axis(tuple(map(notation_of, lists[0])))
+        return rows(max(len(list(each)) for each in lists))
 
-    # Containers
+    def _cards(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
+        def part(suffix: str, is_flag: bool = False) -> str:
+            return self.source.part(place, suffix, "flags" if is_flag else "counts", kinds)
 
-    def _members(self, place: Place, words: Vocabulary) -> list[str]:
-        flags, item = self.source.part(place, "", "flags", words.shape, words.labels), self.source.variable()
-        mark = self._with_number(item, words, lambda number: [f"out[{flags} + {number}] = 1"])
+        kinds, value = self._kinds(node, values), place.value
+        if kind_of(node.classes[0]) is Kind.HAND:
+            lines = step("put_hand", value, "seat", part(""), part(".possible", True))
+        elif all(issubclass(cls, Slot) for cls in node.classes):
+            lines = step("put_pile", value, "seat", part(""), -1, -1)
+        else:
+            lines = step("put_pile", value, "seat", part(""), part(".order"), part(".last", True))
+        if node.seen_by is not Audience.EVERYONE:
+            lines += step("put_expected", value, "seat", part(".expected"))
+        return lines + self._size(place)
+
+    def _pack(self, place: Place, node: Node, packs: Sequence[Any]) -> list[str]:
+        """The cards that are in no pile are, in a trick-taking game, those that have been played."""
+        return step(
+            "put_loose",
+            place.value,
+            "seat",
+            self.source.part(place, ".loose", "counts", self._kinds(node, packs)),
+        )
+
+    def _secret(self, place: Place, node: Node, secrets: Sequence[Any]) -> list[str]:
+        kinds, kind = self._kinds(node, secrets), self.source.variable()
+        if len(kinds.labels) <= MOST_WORDS:
+            known = emit(f"{self.source.part(place, '', 'flags', kinds)} + {kind}")
+        else:
+            known = emit(self.source.part(place, "", "counts"), f"float({kind} + 1)")
+        is_set = emit(self.source.part(place, ".is_set", "flags"), f"float({place.value}.is_set)")
+        return [f"{kind} = known_value({place.value}, seat)", *block(f"if {kind} >= 0", known), *is_set]
+
+    # Collections
+
+    def _members(self, place: Place, axis: Axis) -> list[str]:
+        flags = self.source.part(place, "", "counts" if axis.is_shared else "flags", axis)
+        item = self.source.variable()
+        mark = self.source.numbering(item, axis, lambda number: emit(f"{flags} + {number}"))
         return block(f"for {item} in in_any_order({place.value})", mark)
 
-    def _set(self, place: Place, sets: list[Any], hint: Hint) -> list[str]:
-        members = [member for each in sets for member in each if member is not None]
-        return self._members(place, self.words.for_keys(members, hint.argument(0)))
+    def _set(self, place: Place, node: Node, sets: Sequence[Any]) -> list[str]:
+        members = [member for member in _items(sets) if member is not None]
+        return self._members(place, self.axes.for_keys(node.item or _UNKNOWN, members))
 
-    def _is_by_seat(self, place: Place, containers: list[Any]) -> bool:
-        lengths = set(map(len, containers))
-        return lengths == {self.survey.players} and place.path not in self.not_by_seat
-
-    def _dict(self, place: Place, dicts: list[Any], hint: Hint) -> list[str]:
-        keys = [key for each in dicts for key in each if key is not None]
-        if self._is_by_seat(place, dicts) and all(
-            type(key) is int and 0 <= key < len(dicts[0]) for key in keys
-        ):
-            words = self.words.seats()
-        else:
-            words = self.words.for_keys(keys, hint.argument(0))
-        is_counter = any(issubclass(cls, collections.Counter) for cls in (*map(type, dicts), *hint.classes))
-        of = Hint((int,)) if is_counter else hint.argument(1)
-        if not is_counter and {len(each) for each in dicts} != {math.prod(words.shape)}:
-            of = replace(of, may_be_none=True)
-        items = [item for each in dicts for item in each.values()]
-        key, item = self.source.variable(), self.source.variable()
-        layout = self.source.layout
-        before = len(layout.parts)
-        body = self._with_number(
-            key, words, lambda row: self.value(place.inside(item, words.shape, row), items, of)
+    def _map(self, place: Place, node: Node, maps: Sequence[Any]) -> list[str]:
+        keys, of = [key for each in maps for key in each if key is not None], node.item or _UNKNOWN
+        axis = (
+            self.axes.seats()
+            if node.kind is Kind.PER_SEAT
+            else self.axes.for_keys(node.key or _UNKNOWN, keys)
         )
-        layout.parts[before:] = [
-            replace(part, labels=words.labels) if len(part.shape) == len(place.axes) + 1 else part
-            for part in layout.parts[before:]
-        ]
+        is_full = not node.is_resized and {len(each) for each in maps} == {len(axis.labels)}
+        if (
+            not is_full
+            and of.kind is not Kind.PILE
+            and not any(issubclass(cls, collections.Counter) for cls in node.classes)
+        ):
+            of = replace(of, may_be_none=True)
+        key, item = self.source.variable(), self.source.variable()
+        body = self.source.numbering(
+            key, axis, lambda row: self.value(place.inside(item, axis, row), of, _items(maps))
+        )
         return block(f"for {key}, {item} in {place.value}.items()", body)
 
-    def _sequence(self, place: Place, sequences: list[Any], hint: Hint) -> list[str]:
-        lengths = set(map(len, sequences))
-        cls = type(sequences[0]) if sequences else hint.classes[0]
-        if issubclass(cls, tuple) and ... not in hint.arguments:
-            count = len(getattr(cls, "_fields", hint.arguments))
-            if count or (len(lengths) == 1 and 0 < (count := max(lengths)) <= _LONGEST_RECORD):
-                return self._record(place, sequences, hint, cls, count)
-        items, of = [item for each in sequences for item in each], hint.argument(0)
-        if cls is range:
-            of = Hint((int,))
-        is_fixed = len(lengths) == 1 and bool(items)
-        index, item, value = self.source.variable(), self.source.variable(), place.value
-        loop = f"for {index}, {item} in enumerate({value})"
-        has_gaps = of.may_be_none or any(each is None for each in items)
-        if not is_fixed and not has_gaps and (words := self.words.find(items, of)):
-            return [*block(loop, self._in_order(place, words, index, item)), self._size(place)]
-        row = self.source.variable()
-        if is_fixed and self._is_by_seat(place, sequences):
-            rows, where = self.survey.players, self.words.seats().number(index)
+    def _list(self, place: Place, node: Node, lists: Sequence[Any]) -> list[str]:
+        if node.kind is Kind.TUPLE:
+            return self._tuple(place, node, lists)
+        of, items, lengths = node.item or _UNKNOWN, _items(lists), set(map(len, lists))
+        if any(cls.__name__ == "ndarray" for cls in node.classes):
+            of = _UNKNOWN  # Its items are NumPy's own rows and numbers.
+        is_fixed = len(lengths) == 1 and not node.is_resized and bool(items)
+        if node.kind is Kind.PER_SEAT:
+            axis = self.axes.seats()
+        elif is_fixed and node.length is not None:
+            axis = rows(max(lengths))
         elif is_fixed:
-            rows, where = max(lengths), f"below({index}, {max(lengths)})"
+            axis = rows(max(lengths), is_shared=True)
+        elif (
+            not of.may_be_none
+            and all(each is not None for each in items)
+            and (kinds := self.axes.find(of, items))
+        ):
+            index, item = self.source.variable(), self.source.variable()
+            loop = f"for {index}, {item} in enumerate({place.value})"
+            strangers = self._strangers(replace(place, value=item, is_summed=True), of, items, kinds)
+            return block(loop, self._in_order(place, kinds, index, item) + strangers) + self._size(place)
         else:
             longest = max(lengths, default=0)
-            rows = max(_FEWEST_ROWS, longest + min(longest // 2, _MOST_SPARE_ROWS))
-            where = f"{index} - max(0, len({value}) - {rows})"
-        body = block(f"if {row} >= 0", self.value(place.inside(item, [rows], row), items, of))
-        lines = block(loop, [f"{row} = {where}", *body]) if body else []
-        return lines if is_fixed else [*lines, self._size(place)]
+            count = (
+                max(_FEWEST_ROWS, longest + min(longest // 2, _MOST_SPARE_ROWS))
+                if longest
+                else _UNFORESEEN_ROWS
+            )
+            axis = rows(count, is_shared=True)
+        return self._rows(place, of, items, axis)
 
-    def _in_order(self, place: Place, words: Vocabulary, index: str, item: str) -> list[str]:
-        """A list of cards or the like is observed as a face-up pile is, at any length."""
-        counts = self.source.part(place, "", "counts", words.shape, words.labels)
-        order = self.source.part(place, ".order", "fractions", words.shape, words.labels)
-        last = self.source.part(place, ".last", "flags", words.shape, words.labels)
-        return self._with_number(
+    def _rows(self, place: Place, node: Node, items: Sequence[Any], axis: Axis) -> list[str]:
+        """Observe each item of a sequence in the row for its place."""
+        index, item = self.source.variable(), self.source.variable()
+        body = self.source.numbering(
+            index, axis, lambda row: self.value(place.inside(item, axis, row), node, items)
+        )
+        lines = block(f"for {index}, {item} in enumerate({place.value})", body)
+        return lines + self._size(place) if axis.is_shared else lines
+
+    def _in_order(self, place: Place, kinds: Axis, index: str, item: str) -> list[str]:
+        """Observe a list of cards or the like as a face-up pile is, at any length."""
+        counts, order = (self.source.part(place, suffix, "counts", kinds) for suffix in ("", ".order"))
+        last = self.source.part(place, ".last", "flags", kinds)
+        return self.source.numbering(
             item,
-            words,
+            kinds,
             lambda kind: [
-                f"out[{counts} + {kind}] += 1",
-                f"mark_order(out, {order} + {kind}, {last} + {kind}, {index}, len({place.value}))",
+                *emit(f"{counts} + {kind}"),
+                *emit(f"{order} + {kind}", f"1 / ({index} + 1)"),
+                *block(f"if {index} == len({place.value}) - 1", emit(f"{last} + {kind}")),
             ],
         )
 
-    def _size(self, place: Place) -> str:
-        return f"out[{self.source.part(place, '.size', 'counts')}] = len({place.value})"
-
-    def _record(self, place: Place, tuples: list[Any], hint: Hint, cls: type, count: int) -> list[str]:
-        names, lines = getattr(cls, "_fields", range(count)), []
-        for index, name in enumerate(names):
-            field = place.field(str(name), self.source.variable())
-            of = hint.argument(index) if cls is tuple else attribute_hints(cls).get(str(name), Hint())
+    def _tuple(self, place: Place, node: Node, tuples: Sequence[Any]) -> list[str]:
+        count, lines = len(node.fields), []
+        for index, (name, of) in enumerate(node.fields.items()):
+            field = place.field(name, self.source.variable())
             lines.append(f"{field.value} = {place.value}[{index}]")
-            lines += self.value(field, [each[index] for each in tuples if len(each) == count], of)
+            lines += self.value(field, of, [each[index] for each in tuples if len(each) == count])
         return block(f"if len({place.value}) == {count}", lines)
 
     # The author's own objects
 
-    def _object(self, place: Place, objects: list[Any], hint: Hint, classes: list[type]) -> list[str]:
-        bases = families([*classes, *(cls for cls in hint.classes if not is_foreign(cls))])
-        if any(issubclass(cls, Game | Topology) for cls in bases):
-            return []
-        if len(place.owners) >= _DEEPEST_OBJECT or any(cls in place.owners for cls in bases):
-            raise Unobservable("it points back at an object around it, or lies too deep")
-        # Those that the survey's games left in the box may come up in others.
-        boxed = [each for cls in bases for each in self.survey.finder._instances_of(cls)]
-        classes = list(dict.fromkeys([*map(type, boxed), *sorted(classes, key=lambda cls: cls.__qualname__)]))
-        hints = {name: of for cls in classes for name, of in attribute_hints(cls).items()}
-        columns = _columns(objects, hints if not objects else {})
-        for name, values in _columns(boxed, {}).items():
-            if spare := [value for value in values if not objects or is_unchangeable(value)]:
-                columns.setdefault(name, []).extend(spare)
-        lines = self._class(place, classes) if len(classes) > 1 else self._is_set(place, hint)
-        certain = set.intersection(*map(surely_initialised, classes)) if len(classes) == 1 else set()
-        inner = replace(place, owners=(*place.owners, bases[0]))
-        for name, values in columns.items():
-            lines += self._attribute(inner, name, name in certain, values, hints)
-        return block(f"if {self.source.is_a(place.value, bases)}", lines)
-
-    def _class(self, place: Place, classes: list[type]) -> list[str]:
-        labels = [hyphenated(cls.__name__) for cls in classes]
-        flags = self.source.part(place, ".type", "flags", [len(classes)], labels)
-        table = self.source.constant({cls: index for index, cls in enumerate(classes)})
-        return [f"mark(out, {flags}, {table}.get(type({place.value}), -1))"]
-
-
-def _all_kinds(ways: Iterable[tuple[tuple[type, ...], _Writing]]) -> list[type]:
-    return [kind for kinds, _ in ways for kind in kinds]
-
-
-def _columns(objects: Iterable[object], declared: Iterable[str]) -> dict[str, list[Any]]:
-    """The values of each public attribute, with none for one that is only declared."""
-    columns: dict[str, list[Any]] = {}
-    for each in objects:
-        packs = {name: value for name, value in attributes_of(each).items() if isinstance(value, Pack)}
-        for name, value in (known_attributes(each) | packs).items():
-            if name.isidentifier() and not name.startswith("_"):
-                columns.setdefault(name, []).append(value)
-    return columns | {name: [] for name in declared if name not in columns and not _has(objects, name)}
+    def _record(self, place: Place, node: Node, objects: Sequence[Any]) -> list[str]:
+        source, classes = self.source, node.classes
+        if objects and isinstance(objects[0], Viewable):
+            return step(
+                f"{source.constant(objects[0].encoder(source.layout, objects))}.write", place.value, "seat"
+            )
+        lines = []
+        if len(classes) > 1:
+            kinds = Axis(tuple(hyphenated(cls.__name__) for cls in classes))
+            table, number = (
+                source.constant({cls: index for index, cls in enumerate(classes)}),
+                source.variable(),
+            )
+            lines = [f"{number} = {table}.get(type({place.value}), -1)"]
+            lines += block(
+                f"if {number} >= 0", emit(f"{source.part(place, '.type', 'flags', kinds)} + {number}")
+            )
+        if node.kind is not Kind.RECORD:
+            # It points at an object that lies elsewhere, which its numbers and words tell apart from others.
+            fields = self.survey.build.schema.record(classes[0]).fields
+            node = Node(Kind.RECORD, fields={name: of for name, of in fields.items() if of.kind in _PLAIN})
+            objects = [
+                SimpleNamespace(**{name: getattr(each, name, None) for name in node.fields})
+                for each in objects
+            ]
+        is_tuple = all(issubclass(cls, tuple) for cls in classes)
+        certain = (
+            set(node.fields) if is_tuple else surely_initialised(classes[0]) if len(classes) == 1 else set()
+        )
+        return lines + self._fields(place, node, objects, certain)
 
 
-def _has(objects: Iterable[object], name: str) -> bool:
-    return any(hasattr(each, name) for each in objects)
+def _items(holders: Sequence[Any]) -> list[Any]:
+    return [item for each in holders for item in (list(each) if is_array(each) else contents_of(each))]
 
 
 def _sides(topology: Topology) -> tuple[list[str], dict[tuple[int, int], int]]:
-    """The names of a cell's sides, and the side on which each neighbour lies."""
+    """Return the names of a cell's sides, and the side on which each neighbour lies."""
     labels: list[str] = []
     sides: dict[tuple[int, int], int] = {}
     for cell in topology.cells:

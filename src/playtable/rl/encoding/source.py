@@ -5,40 +5,62 @@ from __future__ import annotations
 import hashlib
 import linecache
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from playtable.compiler.primitives import in_any_order
 from playtable.rl.encoding import marks
-from playtable.rl.encoding.parts import Content, Layout
+from playtable.rules.schema.features import Content, Labels, Layout, clamped, numbered, put, relative
+from playtable.rules.secrets.counting import known_value
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A set of values, such as seats, cells or cards, that are observed as one row or flag each."""
+
+    labels: Labels
+    number: Callable[[str], str] = str
+    """From source for a value to source for its flat index, which is -1 for a stranger."""
+    classes: tuple[type, ...] = (int,)
+    plane: tuple[int, ...] = ()
+    """Its shape, if it is a board's or has several dimensions."""
+    is_shared: bool = False
+    """Whether several values can have one index, so that their features are summed."""
+    is_in_order: bool = False
+    """For cells, whether the index is their own."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.plane or (len(self.labels),)
+
+
+def rows(count: int, is_shared: bool = False) -> Axis:
+    """Return the axis of a list's places. Those past the last share the rows again, from the first."""
+    return Axis(numbered(count), lambda place: f"{place} % {count}", plane=(count,), is_shared=is_shared)
 
 
 @dataclass(frozen=True)
 class Place:
     """Where in the rules object some values lie."""
 
-    path: str
-    """Such as `crew[].position`."""
+    name: str
+    """Such as `crew.position`."""
     value: str
     """Source for the value."""
-    axes: tuple[int, ...] = ()
+    axes: tuple[Axis, ...] = ()
     """Those of the lists, dicts and boards around it, which come first in each of its parts."""
     row: str = "0"
     """Source for the value's flat index over those axes."""
-    owners: tuple[type, ...] = ()
-    """The classes of the objects around it."""
+    is_summed: bool = False
+    """Whether several values share its features."""
 
-    @property
-    def name(self) -> str:
-        return self.path.replace("[]", "")
-
-    def inside(self, value: str, axes: Sequence[int], index: str) -> Place:
-        row = f"({self.row} * {math.prod(axes)} + {index})" if self.axes else index
-        return replace(self, path=f"{self.path}[]", value=value, axes=(*self.axes, *axes), row=row)
+    def inside(self, value: str, axis: Axis, index: str) -> Place:
+        row = f"({self.row} * {len(axis.labels)} + {index})" if self.axes else index
+        return Place(self.name, value, (*self.axes, axis), row, self.is_summed or axis.is_shared)
 
     def field(self, name: str, value: str) -> Place:
-        return replace(self, path=f"{self.path}.{name}".lstrip("."), value=value)
+        return replace(self, name=f"{self.name}.{name}".lstrip("."), value=value)
 
 
 def block(heading: str, body: Iterable[str]) -> list[str]:
@@ -46,15 +68,25 @@ def block(heading: str, body: Iterable[str]) -> list[str]:
     return [f"{heading}:", *lines] if lines else []
 
 
+def emit(index: str, value: str = "1.0") -> list[str]:
+    return step("put", index, value)
+
+
+def step(function: str, *arguments: object) -> list[str]:
+    """Return the line that calls `put`, or another function that emits features."""
+    return [f"at = {function}(out, indexes, at, {', '.join(map(str, arguments))})"]
+
+
 class Source:
-    """The code may use `seat`, `out` and `at`, the index in `out` at which the observation begins.
+    """The code may use `seat`, and the `out`, `indexes` and `at` of `put`.
 
     No text of the author's enters it but the names of attributes.
     """
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.namespace: dict[str, Any] = {**vars(marks), "__name__": __name__, "in_any_order": in_any_order}
+        helpers = {each.__name__: each for each in (clamped, in_any_order, known_value, put, relative)}
+        self.namespace: dict[str, Any] = {**vars(marks), **helpers, "__name__": __name__}
         self._variables = 0
 
     def constant(self, value: object) -> str:
@@ -64,24 +96,34 @@ class Source:
         return name
 
     def variable(self) -> str:
-        """A name of its own for each value, since a compiled variable has one type."""
+        """Return a new name. Each value has its own, since a compiled variable has one type."""
         self._variables += 1
         return f"value_{self._variables}"
 
     def is_a(self, value: str, classes: Iterable[type]) -> str:
         return " or ".join(f"isinstance({value}, {self.constant(cls)})" for cls in classes)
 
-    def part(
-        self,
-        place: Place,
-        suffix: str,
-        content: Content,
-        shape: Sequence[int] = (),
-        labels: Sequence[str] = (),
-    ) -> str:
-        """Add a part, and give source for the index in `out` of the place's share of it."""
-        start = self.layout.add(place.name + suffix, (*place.axes, *shape), content, labels)
-        return f"at + {start} + {place.row} * {math.prod(shape)}" if place.axes else f"at + {start}"
+    def numbering(self, value: str, axis: Axis, body: Callable[[str], list[str]]) -> list[str]:
+        """Return the lines that run `body` with a value's index on an axis, if it has one."""
+        number = self.variable()
+        lines = block(f"if {number} >= 0", body(number))
+        return block(
+            f"if {self.is_a(value, axis.classes)}", lines and [f"{number} = {axis.number(value)}", *lines]
+        )
+
+    def part(self, place: Place, suffix: str, content: Content, last: Axis | None = None) -> str:
+        """Add a part, and return source for the index of the place's share of it."""
+        axes = [*place.axes, *([last] if last else [])]
+        start = self.layout.add(
+            place.name + suffix,
+            [size for axis in axes for size in axis.shape],
+            "counts" if content == "flags" and place.is_summed else content,
+            axes[-1].labels if axes and not axes[-1].plane else (),
+            [axis.labels for axis in axes],
+        )
+        return (
+            f"{start} + {place.row} * {math.prod(last.shape if last else ())}" if place.axes else str(start)
+        )
 
     def run(self, lines: Sequence[str]) -> dict[str, Any]:
         text = "\n".join(lines) + "\n"

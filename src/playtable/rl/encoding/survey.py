@@ -6,29 +6,28 @@ The games have fixed seeds and are played under CPython, so every process and en
 from __future__ import annotations
 
 import contextlib
-import dis
 import types
 from collections.abc import Callable, Iterator
-from typing import Any, Final
+from typing import Final
 
 from playtable.compiler.live import attributes_of, module_constants, parts_of
 from playtable.compiler.program_key import ProgramKey
-from playtable.engine.display.views import known_attributes
 from playtable.engine.loading.builds import Build
-from playtable.engine.loading.options import arguments_for
 from playtable.rules.actions.domain_finder import DomainFinder
-from playtable.rules.building.build import assemble, seat_counts
 from playtable.rules.flow.chance import Generator, derive_seed
 from playtable.rules.flow.ending import PLAYING, GameOver
 from playtable.rules.flow.questions import await_move, follow_journal
 from playtable.rules.game import Game
+from playtable.rules.schema.flows import is_authors
+from playtable.rules.schema.nodes import Audience, Kind
 
-# Changing one of these changes layouts, and so spoils trained policies.
+# Changing one of these may change the sizes in layouts, and so spoil trained policies.
 _GAMES: Final = 24
 _MOVES_IN_ALL: Final = 600
 _MOVES_IN_A_GAME: Final = 200
 _DECISIONS_PER_LOOK: Final = 4
 
+_HOLDING_SECRETS: Final = (Kind.PACK, Kind.PILE, Kind.HAND, Kind.SECRET)
 _CHANCE: Final = frozenset({"roll", "pick", "shuffle", "lose_at_random"})
 
 
@@ -40,7 +39,7 @@ class Survey:
         self.finder = DomainFinder(build.rules)
         self._met = [thing for _, thing in ProgramKey(build.rules).visited.values()]
         functions = [thing for thing in self._met if isinstance(thing, types.FunctionType)]
-        self._code = [code for each in functions if _is_authors(each) for code in _codes_in(each.__code__)]
+        self._code = [code for each in functions if is_authors(each) for code in _codes_in(each.__code__)]
         self._names = {name for code in self._code for name in code.co_names}
         self.positions: list[Game] = []
         self._play()
@@ -57,18 +56,19 @@ class Survey:
             isinstance(each, tuple) and keyword in each for code in self._code for each in code.co_consts
         )
 
-    def is_assigned_in_play(self, name: str) -> bool:
-        if any("setattr" in code.co_names and name in code.co_consts for code in self._code):
-            return True
+    def may_read_secrets(self, function: Callable[..., object]) -> bool:
+        """Whether a function, or any that it may call, names an attribute that can hold a secret."""
+        names: set[str] = set()
+        codes = list(_codes_in(function.__code__))
+        while fresh := {name for code in codes for name in code.co_names} - names:
+            names |= fresh
+            codes = [inner for code in self._code if code.co_name in fresh for inner in _codes_in(code)]
         return any(
-            step.opname == "STORE_ATTR" and step.argval == name
-            for code in self._code
-            if name in code.co_names and not self._is_constructor(code)
-            for step in dis.get_instructions(code)
+            node.attribute in names or "getattr" in names
+            for node in self.build.schema.nodes()
+            if node.can_change and (node.seen_by is Audience.NOBODY or node.kind in _HOLDING_SECRETS)
+            if node.item or node.is_shuffled or node.attribute.startswith("_")
         )
-
-    def _is_constructor(self, code: types.CodeType) -> bool:
-        return any(getattr(cls.__init__, "__code__", None) is code for cls in type(self.rules).__mro__)  # type: ignore[misc]
 
     def fixed_strings(self) -> set[str]:
         """The strings that exist before play. Compiled rules cannot look at any other."""
@@ -123,21 +123,6 @@ class Survey:
         rules._flow.decisions.dice = _WatchedDice(look)
         return rules
 
-    def not_by_seat(self) -> set[str]:
-        """The lists and dicts that do not have an entry for each seat when another number plays."""
-        build, found = self.build, set[str]()
-        for players in [count for count in seat_counts(type(self.rules)) if count != self.players][:1]:
-            with contextlib.suppress(Exception):  # The options may not suit that number.
-                rules = assemble(
-                    type(self.rules),
-                    players,
-                    arguments_for(build.source.cls, build.settled),
-                    build.max_actions,
-                ).game
-                next(_moves(rules, 0), None)
-                found = {name for name, length in _lengths(rules, "", 0) if length != players}
-        return found
-
 
 class _WatchedDice(Generator):
     """Every decision of a random game is drawn from these."""
@@ -167,23 +152,6 @@ def _moves(rules: Game, seed: int) -> Iterator[int]:
             flow.menus.keep_for_bots(allowed := offered.copy())
             allowed = allowed or offered
             flow.play(flow.due, allowed[dice.below(len(allowed))])
-
-
-def _lengths(value: Any, name: str, depth: int) -> Iterator[tuple[str, int]]:
-    if depth > 6:
-        return
-    if isinstance(value, list | tuple | dict):
-        yield name, len(value)
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _lengths(item, f"{name}[]", depth + 1)
-    elif hasattr(value, "__dict__"):
-        for attribute, held in known_attributes(value).items():
-            yield from _lengths(held, f"{name}.{attribute}".lstrip("."), depth + 1)
-
-
-def _is_authors(function: types.FunctionType) -> bool:
-    module = function.__module__ or ""
-    return not module.startswith("playtable.") or module.startswith("playtable.games.")
 
 
 def _codes_in(code: types.CodeType) -> Iterator[types.CodeType]:

@@ -72,6 +72,7 @@ class Var:
         """What was given to the code that made it, where that code was not followed."""
         self.reads: tuple[Var, ...] = ()
         """The expressions that take items out of this one."""
+        self.is_indexed = False
         self.is_announced = False
         """Whether everybody is told its value, by the log or by an action."""
         self.where = ""

@@ -116,6 +116,7 @@ class Schema:
         self._find_seats()
         self._shuffled = shuffles.shuffled_lists(reader)
         self._vars: dict[Node, Sequence[Var]] = {}
+        self.topologies = list(dict.fromkeys(reader.flows.topologies))
         self.constants = {id(each) for each in reader.flows.live_objects}
         """The identities of the author's objects that exist before play, which the schema keeps alive."""
         self.cards: dict[tuple[Node, int], Part] = {}
@@ -223,6 +224,8 @@ class Schema:
         elif node.kind in (Kind.TEXT, Kind.NUMBER):
             sources = shuffles.closure(places, lambda var: var.sources) if node.kind is Kind.TEXT else ()
             written = {text for var in sources for text in var.constants} if node.can_change else set()
+            uses = shuffles.closure(places, lambda var: var.targets) if node.kind is Kind.TEXT else ()
+            node.is_spelled_out = any(var.is_indexed for var in uses)
             node.values = tuple(_in_order(written | set(examples)))
             node.is_closed = not node.can_change or (bool(written) and Fact.UNLISTED not in facts)
         elif node.kind in (Kind.CELL, Kind.CELLS, Kind.WALLS):
@@ -242,7 +245,7 @@ class Schema:
 
     def _topology(self, examples: Sequence[Any]) -> Topology | None:
         """Return the examples' topology, or with none the game's only one."""
-        found = {example.topology for example in examples} or set(self._reader.flows.topologies)
+        found = {example.topology for example in examples} or set(self.topologies)
         return found.pop() if len(found) == 1 else None
 
     def _collection(
@@ -364,6 +367,7 @@ class Schema:
         if all(is_frozen(cls) or issubclass(cls, tuple) for cls in node.classes):
             alike = [each for each in reader.flows.live_objects if isinstance(each, node.classes)]
             listed = alike if may_grow else examples
+            node.is_closed = not may_grow or reader.operations.made.isdisjoint(node.classes)
             node.values = tuple(
                 dict.fromkeys(each for each in listed if each.__hash__ and is_unchangeable(each))
             )

@@ -83,6 +83,8 @@ class Node:
     """Known values: an enum's members, the texts in the rules, the kinds in a pack, the keys at the start."""
     is_closed: bool = False
     """Whether `values` are all that it can ever have."""
+    is_spelled_out: bool = False
+    """For text, whether the rules look at its letters one by one."""
     length: int | None = None
     """For a list, its length if that is known never to change."""
     is_resized: bool = False

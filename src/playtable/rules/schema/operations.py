@@ -59,6 +59,8 @@ class Operations:
         self.shuffled: list[Var] = []
         self.extensions: list[tuple[Var, Var]] = []
         """Each list with one whose items are added to it in their order."""
+        self.made: set[object] = set()
+        """The classes whose objects are made by the code that was read."""
         self.is_reflective = False
         """Whether the rules reach attributes by computed names, so that any of them may change."""
         self._call_function = call_function
@@ -282,6 +284,9 @@ class Operations:
         def connect(value: object) -> None:
             nonlocal is_made
             member = member_of(value.cls, name) if isinstance(value, Collection) else None
+            if name == "_replace":
+                self.made.add(value)
+                flows.add(result, value)
             if value is Fact.UNLISTED and name not in ("pop", "popleft", "get"):
                 var.copies += (result,)
             if value is str:
@@ -451,6 +456,7 @@ class Operations:
         if thing in (copy.copy, copy.deepcopy):
             return self.copy(first)
         if getattr(thing, "__module__", None) == "dataclasses" and thing.__name__ == "replace":
+            flows.watch(first, self.made.add)
             for name, value in keywords.items():
                 self.assign(first, name, value)
             return first

@@ -12,12 +12,14 @@ from playtable.compiler.live import is_unchangeable
 from playtable.errors import RulesError
 from playtable.rules.actions.domains import hyphenated, notation_of, writes_itself
 from playtable.rules.game import Game
-from playtable.rules.schema.infer import DEEPEST, Schema, fields_of, kind_of
+from playtable.rules.schema.infer import Schema, fields_of, kind_of
 from playtable.rules.schema.nodes import Audience, Kind, Node, Part
 from playtable.rules.viewable import Viewable
 
 _DEEPEST_RECORD: Final = 3
 """Objects within objects are only named from this depth on."""
+_DEEPEST: Final = 200
+"""More than the levels that a value of a game in JSON may have, and within Python's limit on recursion."""
 _ANY: Final = Node(Kind.OPAQUE)
 _LEAVES: Final = frozenset({Kind.FLAG, Kind.NUMBER, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.CELLS, Kind.WALLS})
 _UNSENT: Final = frozenset({None, Kind.OPAQUE, Kind.PACK})
@@ -66,8 +68,10 @@ class _Projector:
             return self._record(part, depth)
         if id(value) in self.around and self.around[-1] != id(value):
             return Part(Kind.OPAQUE, node, None, owner)  # An object points back at the list that it is in.
-        if len(self.around) > DEEPEST:
-            raise RulesError(f"A {type(value).__name__} holds itself, or is nested more than {DEEPEST} deep.")
+        if len(self.around) > _DEEPEST:
+            raise RulesError(
+                f"A {type(value).__name__} holds itself, or is nested more than {_DEEPEST} deep."
+            )
         self.around.append(id(value))
         self._fill(part, depth)
         self.around.pop()

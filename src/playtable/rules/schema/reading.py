@@ -92,6 +92,7 @@ class Reader:
         flows, thing = self.flows, callee.thing
         if isinstance(thing, type):
             flows.add(result, flows.instance(thing))
+            self.operations.made.add(thing)
             if isinstance(made := flows.instance(thing), Collection) and arguments:
                 self.operations.merge(flows.new(made), arguments[0])
             if dataclasses.is_dataclass(thing) or hasattr(thing, "_fields"):
@@ -308,7 +309,8 @@ class _Body:
                 return operations.copy(self.value(owner), None, _is_remainder(span))
             case ast.Subscript(owner, key):
                 place = key.value if isinstance(key, ast.Constant) and type(key.value) is int else None
-                return operations.index(self.value(owner), self.value(key), place)
+                (held := self.value(owner)).is_indexed = True
+                return operations.index(held, self.value(key), place)
             case ast.Compare(left, comparisons, others):
                 sides = [self.value(side) for side in (left, *others)]
                 if isinstance(comparisons[0], ast.Eq | ast.NotEq):

@@ -26,6 +26,12 @@ class Token:
         self.allowed = allowed
         """The kinds that have not been ruled out."""
         self.lot = None
+        self.pool = 0
+        """While it is not public, it names the cards that it may have changed places with.
+
+        Everybody knows what a pool holds as a group, since a card joins one only with all that it was mixed
+        with, and leaves only by being shown. A lot says more, but is forgotten when part of it is mixed.
+        """
 
     def is_seen_by(self, seat: int) -> bool:
         return self.seen >> seat & 1 == 1

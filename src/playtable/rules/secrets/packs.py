@@ -39,6 +39,9 @@ class _Stock(Keeper):
         self._tokens = [Token(self._ledger.next_serial(), kind, self._every_kind) for kind in kinds]
         self._box = self._tokens.copy()
         self._places: list[list[Token]] = []
+        self._covered = [self._box]
+        """The places that can hold a card that is not public."""
+        self._pool_count = 0
         self._hands: list[int] = []
         """Which of the places keep their cards in no order."""
         self._ledger.keepers.append(self)
@@ -84,12 +87,27 @@ class _Stock(Keeper):
         if self._ledger.is_tracking:
             self._ledger.note_mixing(tokens, by_chance=is_shuffle)
             if viewers != EVERYONE:
+                self._join_pools(tokens)
                 lot = mix(tokens, viewers)
                 if lot.has_split_another:
                     self._ledger.inferring_from_hands |= ~viewers
                 settle(lot, is_whole=is_shuffle and self._is_whole(tokens))
         for token in tokens:
             token.seen = viewers
+
+    def _join_pools(self, tokens: list[Token]) -> None:
+        pool = 0
+        for token in tokens:
+            if token.seen != EVERYONE and token.pool != pool:
+                joining, pool = token.pool, pool or token.pool
+                if joining != pool:
+                    for other in self._tokens:
+                        if other.pool == joining:
+                            other.pool = pool
+        if pool == 0:
+            pool = self._pool_count = self._pool_count + 1
+        for token in tokens:
+            token.pool = pool
 
     def _shuffle(self, tokens: list[Token], viewers: int) -> None:
         kinds = [token.kind for token in tokens]

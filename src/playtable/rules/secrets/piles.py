@@ -34,6 +34,8 @@ class Place(Generic[T]):
         self._concealment = pack._game._flow.concealment
         self._tokens: list[Token] = []
         pack._places.append(self._tokens)
+        if viewers != EVERYONE:
+            pack._covered.append(self._tokens)
         self.trace_key = pack._tokens[0].serial << 20 | len(pack._places)
 
     def __len__(self) -> int:
@@ -318,7 +320,11 @@ class Hand(Place[T]):
                 yield self.pack.cards[kind]
 
     def known_to(self, seat: int | None) -> list[T | None]:
-        looker = SPECTATOR if seat is None else seat
+        kinds = self._known_kinds(SPECTATOR if seat is None else seat)
+        known: list[T | None] = [self.pack.cards[kind] for kind in sorted(kinds)]
+        return known + [None] * (len(self) - len(known))
+
+    def _known_kinds(self, looker: int) -> list[int]:
         kinds = [token.kind for token in self._tokens if token.is_seen_by(looker)]
         for token in self._tokens:
             lot = token.lot
@@ -328,8 +334,7 @@ class Hand(Place[T]):
                 and all(other in self._tokens for other in lot.tokens)
             ):
                 kinds += [member.kind for member in lot.members if member.seats >> looker & 1]
-        known: list[T | None] = [self.pack.cards[kind] for kind in sorted(kinds)]
-        return known + [None] * (len(self) - len(known))
+        return kinds
 
     def _blur(self, index: int) -> int:
         self.pack._mix(self._tokens, self._viewers, is_shuffle=False)

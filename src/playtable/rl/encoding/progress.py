@@ -4,25 +4,22 @@ from __future__ import annotations
 
 from typing import Final
 
-from playtable.compiler.primitives import Constant, Floats, hot
-from playtable.rl.encoding.marks import relative
-from playtable.rl.encoding.parts import Layout, seat_labels
+from playtable.compiler.primitives import Constant, hot
 from playtable.rl.encoding.survey import Survey
 from playtable.rules.actions.domains import notation_of
-from playtable.rules.flow.ending import PLAYING
 from playtable.rules.flow.loop import Flow
 from playtable.rules.flow.plan import NONE
+from playtable.rules.schema.features import Indexes, Layout, Values, put, relative, seat_labels
 
 _MOST_VALUES: Final = 4096
-"""An argument with more values than this is left out, and so are answers if there are more."""
+"""Past this many, the values of an argument share features, and so do answers."""
 
 
-class Course(Constant):
-    """Each part is known by its start, which is -1 if the game has no use for it."""
+class Progress(Constant):
+    """Observes the seat, the phase and the turn. A part's start is -1 if the game has no use for it."""
 
     def __init__(self, survey: Survey, layout: Layout) -> None:
         plan, players = survey.rules._flow.plan, survey.players
-        flows = [rules._flow for rules in survey.positions if rules._flow.ending.outcome == PLAYING]
         self.players = players
 
         def by_seat(name: str, is_needed: bool) -> int:
@@ -37,8 +34,13 @@ class Course(Constant):
         self.first_stages = tuple(
             sum(len(phase.stages) for phase in plan.phases[:index]) for index in range(len(phases))
         )
-        calls_others = plan.asks or survey.mentions("activate") or any(flow.groups for flow in flows)
-        counts_moves = survey.mentions("moves_made") or any(flow.moves_made for flow in flows)
+        calls_others = (
+            plan.asks
+            or survey.mentions("activate")
+            or any(phase.simultaneous or phase.stages for phase in plan.phases)
+            or survey.build.schema.supplied is not None
+        )
+        counts_moves = any(phase.max_moves != 1 for phase in plan.phases)
 
         self.seat = one_of("seat", [str(seat) for seat in range(players)], True)
         self.to_act = by_seat("to_act", True)
@@ -46,33 +48,32 @@ class Course(Constant):
         self.eliminated = by_seat("eliminated", survey.mentions("eliminate"))
         self.phase = one_of("phase", phases, len(phases) > 1)
         self.stage = one_of("stage", stages, bool(stages))
-        self.turn = layout.add("turn", [], "counts") if survey.mentions("turn_number") else NONE
+        self.turn = layout.add("turn", [], "counts")
         self.moves_made = layout.add("moves_made", [], "counts") if counts_moves else NONE
 
     @hot
-    def write(self, flow: Flow, seat: int, acting: int, out: Floats, at: int) -> None:
+    def write(self, out: Values, indexes: Indexes, at: int, flow: Flow, seat: int, acting: int) -> int:
         """`acting` has a bit for each seat that may act."""
-        out[at + self.seat + seat] = 1.0
+        at = put(out, indexes, at, self.seat + seat, 1.0)
         for other in range(self.players):
             if acting >> other & 1:
-                out[at + self.to_act + relative(other, seat, self.players)] = 1.0
+                at = put(out, indexes, at, self.to_act + relative(other, seat, self.players), 1.0)
             if self.eliminated != NONE and flow.is_eliminated(other):
-                out[at + self.eliminated + relative(other, seat, self.players)] = 1.0
+                at = put(out, indexes, at, self.eliminated + relative(other, seat, self.players), 1.0)
         if self.turn_owner != NONE:
-            out[at + self.turn_owner + relative(flow.turn_owner, seat, self.players)] = 1.0
+            at = put(out, indexes, at, self.turn_owner + relative(flow.turn_owner, seat, self.players), 1.0)
         if self.phase != NONE:
-            out[at + self.phase + flow.phase_index] = 1.0
+            at = put(out, indexes, at, self.phase + flow.phase_index, 1.0)
         if self.stage != NONE and acting:
             first = flow.decisions.seat if flow.decisions.asking else flow.due
             part = flow.active_seat(seat if acting >> seat & 1 else first)
             if part is not None and part.stage != NONE:
-                out[at + self.stage + self.stage_places[self.first_stages[flow.phase_index] + part.stage]] = (
-                    1.0
-                )
-        if self.turn != NONE:
-            out[at + self.turn] = flow.turn_number
+                stage = self.stage_places[self.first_stages[flow.phase_index] + part.stage]
+                at = put(out, indexes, at, self.stage + stage, 1.0)
+        at = put(out, indexes, at, self.turn, float(flow.turn_number))
         if self.moves_made != NONE:
-            out[at + self.moves_made] = flow.moves_made
+            at = put(out, indexes, at, self.moves_made, float(flow.moves_made))
+        return at
 
 
 class Question(Constant):
@@ -93,28 +94,27 @@ class Question(Constant):
         arguments = []
         for index, move in enumerate(catalogue.moves):
             for place, domain in enumerate(move.arguments.parts):
-                if domain.size <= _MOST_VALUES:
-                    names = tuple(notation_of(domain.value(number)) for number in range(domain.size))
-                    if (place, names) not in starts:
-                        starts[place, names] = len(labels)
-                        labels += names
-                    arguments.append(
-                        (index, move.arguments.strides[place], domain.size, starts[place, names])
-                    )
+                names = tuple(
+                    notation_of(domain.value(number)) for number in range(min(domain.size, _MOST_VALUES))
+                )
+                if (place, names) not in starts:
+                    starts[place, names] = len(labels)
+                    labels += names
+                arguments.append((index, move.arguments.strides[place], domain.size, starts[place, names]))
         self.arguments = tuple(arguments)
         self.argument = layout.add("question.arguments", [len(labels)], "flags", labels) if labels else NONE
-        self.options = self.answers = self.last_answer = NONE
-        if catalogue.count - self.first_answer <= _MOST_VALUES:
-            labels = [catalogue.notation(number) for number in range(self.first_answer, catalogue.count)]
-            self.options = layout.add("question.options", [len(labels)], "flags", labels)
-            self.answers = layout.add("question.answers", [len(labels)], "counts", labels)
-            self.last_answer = layout.add("question.last_answer", [len(labels)], "flags", labels)
+        labels = [
+            catalogue.notation(number) for number in range(self.first_answer, catalogue.count)[:_MOST_VALUES]
+        ]
+        self.options = layout.add("question.options", [len(labels)], "counts", labels)
+        self.answers = layout.add("question.answers", [len(labels)], "counts", labels)
+        self.last_answer = layout.add("question.last_answer", [len(labels)], "flags", labels)
 
-    def write(self, flow: Flow, seat: int, out: Floats, at: int) -> None:
+    def write(self, out: Values, indexes: Indexes, at: int, flow: Flow, seat: int) -> int:
         decisions = flow.decisions
         if not decisions.asking:
-            return
-        out[at + self.is_open] = 1.0
+            return at
+        at = put(out, indexes, at, self.is_open, 1.0)
         journal, last = decisions.journal, NONE
         for place in range(0, len(journal), 2):
             if journal[place] < 0:
@@ -125,21 +125,29 @@ class Question(Constant):
                 for action in decisions.secret_actions
             )
             if number >= self.first_answer:
-                out[at + self.answered] += 1
-                last = number - self.first_answer if is_seen and self.answers != NONE else NONE
+                at = put(out, indexes, at, self.answered, 1.0)
+                last = (number - self.first_answer) % _MOST_VALUES if is_seen else NONE
                 if last != NONE:
-                    out[at + self.answers + last] += 1
+                    at = put(out, indexes, at, self.answers + last, 1.0)
             elif is_seen:
-                self._write_move(number, out, at)
+                at = self._write_move(out, indexes, at, number)
         if last != NONE:
-            out[at + self.last_answer + last] = 1.0
-        if seat == decisions.seat and self.options != NONE:
+            at = put(out, indexes, at, self.last_answer + last, 1.0)
+        if seat == decisions.seat:
             for number in decisions.offered:
-                out[at + self.options + number - self.first_answer] = 1.0
+                at = put(out, indexes, at, self.options + (number - self.first_answer) % _MOST_VALUES, 1.0)
+        return at
 
-    def _write_move(self, number: int, out: Floats, at: int) -> None:
+    def _write_move(self, out: Values, indexes: Indexes, at: int, number: int) -> int:
         move = sum(base <= number for base in self.bases) - 1
-        out[at + self.move + move] = 1.0
+        at = put(out, indexes, at, self.move + move, 1.0)
         for owner, stride, size, start in self.arguments:
             if owner == move:
-                out[at + self.argument + start + (number - self.bases[move]) // stride % size] = 1.0
+                at = put(
+                    out,
+                    indexes,
+                    at,
+                    self.argument + start + (number - self.bases[move]) // stride % size % _MOST_VALUES,
+                    1.0,
+                )
+        return at

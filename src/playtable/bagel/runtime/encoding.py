@@ -15,14 +15,14 @@ from playtable.bagel.runtime.game import BagelGame
 from playtable.bagel.runtime.kinds import Kind
 from playtable.bagel.runtime.table import Table
 from playtable.bagel.runtime.values import Value, constant
-from playtable.compiler.primitives import Constant, Floats
-from playtable.rl.encoding.marks import clamped, mark_order, relative
-from playtable.rl.encoding.parts import Layout, seat_labels
-from playtable.rl.encoding.survey import Survey
+from playtable.compiler.primitives import Constant, shift_right_unsigned, wrapping_add, wrapping_multiply
 from playtable.rules.flow.plan import NONE
+from playtable.rules.schema.features import Indexes, Layout, Values, clamped, put, relative, seat_labels
 
 _PLAYER: Final = constant("player")
 _MOST_TEXTS: Final = 64
+_BUCKETS: Final = 128
+_SCATTER: Final = 0x2545F4914F6CDD1D
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,26 +68,33 @@ class TableEncoder(Constant):
     meta_states: tuple[int, ...]
     passed: int
     first_seat: int
+    others: int
+    """The start of the features that are found by hashing, for whatever has none of its own."""
+    homes: tuple[int, ...]
+    """By kind, the kind of holder that it was always seen to lie in."""
 
-    def write(self, table: Table, seat: int, out: Floats, at: int) -> None:
+    def write(self, out: Values, indexes: Indexes, at: int, table: Table, seat: int) -> int:
         for entity in table.entities:
             if (entity.children or entity.state.keys) and entity.onlookers() >> seat & 1:
                 if entity.state.keys:
-                    self._write_state(table, entity, seat, out, at)
+                    at = self._write_state(out, indexes, at, table, entity, seat)
                 if entity.kind.is_holder:
-                    self._write_contents(entity, seat, out, at)
+                    at = self._write_contents(out, indexes, at, entity, seat)
                 elif not entity.kind.viewers >> seat & 1 and self._holder(entity, seat).size != NONE:
                     count = sum(len(cell.children) for cell in entity.children)
-                    out[at + self._holder(entity, seat).size] += count
-        for index, each in enumerate(self.properties):
-            self._write_value(table, each, table.meta, seat, out, at, self.meta_states[index], 0)
+                    at = put(out, indexes, at, self._holder(entity, seat).size, float(count))
+        if table.meta.state.keys:
+            at = self._write_state(out, indexes, at, table, table.meta, seat)
         game = table.game
         if isinstance(game, BagelGame):
-            if self.passed != NONE:
-                for other in game.passed_players:
-                    out[at + self.passed + relative(other, seat, self.players)] = 1.0
+            for other in range(self.players):
+                if other in game.passed_players:
+                    at = put(out, indexes, at, self.passed + relative(other, seat, self.players), 1.0)
             if self.first_seat != NONE:
-                out[at + self.first_seat + relative(game.play_order[0], seat, self.players)] = 1.0
+                at = put(
+                    out, indexes, at, self.first_seat + relative(game.play_order[0], seat, self.players), 1.0
+                )
+        return at
 
     def _twin(self, entity: Entity, seat: int) -> int:
         return self.twins[seat * self.kind_count + entity.kind.number]
@@ -105,90 +112,130 @@ class TableEncoder(Constant):
             holder = parent
         return self._holder(holder, seat), cell if holder.is_grid else 0, holder.is_grid
 
-    def _write_contents(self, holder: Entity, seat: int, out: Floats, at: int) -> None:
+    def _write_contents(self, out: Values, indexes: Indexes, at: int, holder: Entity, seat: int) -> int:
         home, cell, _ = self._home(holder, seat)
         is_open = holder.kind.viewers >> seat & 1 == 1
         is_own = not holder.is_cell and self._holder(holder, seat) is home
         for place, child in enumerate(holder.children):
             column = self.columns[self._twin(child, seat)]
             # A seat that saw an entity go into a hidden holder knows that it is there, but not where.
-            if column != NONE and home.contents != NONE and (is_open or child.seen >> seat & 1):
-                out[at + home.contents + cell * self.width + column] += 1
+            if not (is_open or child.seen >> seat & 1):
+                continue
+            if column != NONE and home.contents != NONE:
+                at = put(out, indexes, at, home.contents + cell * self.width + column, 1.0)
                 if is_open and is_own and home.order != NONE:
-                    mark_order(
-                        out, at + home.order + column, at + home.last + column, place, len(holder.children)
-                    )
+                    at = put(out, indexes, at, home.order + column, 1 / (place + 1))
+                    if place == len(holder.children) - 1:
+                        at = put(out, indexes, at, home.last + column, 1.0)
+            elif self.homes[child.kind.number] != holder.kind.number:
+                key = _mixed(_mixed(self._twin(holder, seat), cell), self._twin(child, seat))
+                at = put(out, indexes, at, self.others + key % _BUCKETS, 1.0)
         if is_own and home.size != NONE and (is_open or not holder.kind.hides_length):
-            out[at + home.size] = len(holder.children)
+            at = put(out, indexes, at, home.size, float(len(holder.children)))
+        return at
 
-    def _write_state(self, table: Table, entity: Entity, seat: int, out: Floats, at: int) -> None:
-        parent = entity.parent
-        home, cell, is_grid = self._home(entity if entity.is_cell or parent is None else parent, seat)
-        for index, each in enumerate(self.properties):
-            if entity.is_cell:
-                start, row = home.cell_states[index], cell
-            elif is_grid or entity.kind.supply > 1:
-                start, row = home.piece_states[index], cell
-            else:
-                start, row = self.own_states[self._twin(entity, seat) * len(self.properties) + index], 0
-            self._write_value(table, each, entity, seat, out, at, start, row)
+    def _write_state(
+        self, out: Values, indexes: Indexes, at: int, table: Table, entity: Entity, seat: int
+    ) -> int:
+        parent, is_meta = entity.parent, entity is table.meta
+        twin = 0 if is_meta else self._twin(entity, seat)
+        home, cell, is_grid = self._home(
+            table.shared_board if is_meta else entity if entity.is_cell or parent is None else parent, seat
+        )
+        for place, key in enumerate(entity.state.keys):
+            value, index = entity.state.items[place], 0
+            while index < len(self.properties) and not self.properties[index].key.is_text(key):
+                index += 1
+            feature = NONE
+            if index < len(self.properties):
+                if is_meta:
+                    start, row = self.meta_states[index], 0
+                elif entity.is_cell:
+                    start, row = home.cell_states[index], cell
+                elif is_grid or entity.kind.supply > 1:
+                    start, row = home.piece_states[index], cell
+                else:
+                    start, row = self.own_states[twin * len(self.properties) + index], 0
+                column = self._column(table, self.properties[index], value, seat)
+                if start != NONE and column != NONE:
+                    feature = start + row * self.properties[index].width + column
+                    is_amount = column < self.properties[index].first_text
+                    amount = len(value.items) if value.tag >= values.LIST else value.number
+                    at = put(out, indexes, at, feature, clamped(amount) if is_amount else 1.0)
+            if feature == NONE or value.items:
+                at = self._write_hashed(out, indexes, at, value, seat, _mixed(_mixed(twin, cell), key.digest))
+        return at
 
-    def _write_value(
-        self,
-        table: Table,
-        of: Property,
-        entity: Entity,
-        seat: int,
-        out: Floats,
-        at: int,
-        start: int,
-        row: int,
-    ) -> None:
-        if start == NONE:
-            return
-        value = entity.state.lookup(of.key)
-        start += at + row * of.width
+    def _column(self, table: Table, of: Property, value: Value, seat: int) -> int:
+        """Return a value's place among its property's features, or -1 if it has none."""
         target = value.entity
         if target is not None:
-            is_shown = (target.onlookers() if target.in_play else target.seen) >> seat & 1 == 1
-            if is_shown and of.first_entity != NONE:
-                root = target.number if target.is_cell else table.names.root_of[self._twin(target, seat)]
-                if root != NONE:
-                    out[start + of.first_entity + root] += 1
-        elif of.is_seat:
-            if not value.is_null and values.is_whole(value.number) and 0 <= value.number < self.players:
-                out[start + of.first_text + relative(int(value.number), seat, self.players)] += 1
-        elif value.tag == values.TEXT:
-            if of.texts:
-                place = 0
-                while place < len(of.texts) and not of.texts[place].is_text(value):
-                    place += 1
-                out[start + of.first_text + place] += 1
-        elif of.first_text > 0 and not value.is_null:
-            out[start] = clamped(
-                out[start] + clamped(len(value.items) if value.tag >= values.LIST else value.number)
-            )
+            if of.first_entity == NONE or not _is_shown(target, seat):
+                return NONE
+            root = target.number if target.is_cell else table.names.root_of[self._twin(target, seat)]
+            return NONE if root == NONE else of.first_entity + root
+        if value.is_null:
+            return NONE
+        if of.is_seat:
+            is_seat = values.is_whole(value.number) and 0 <= value.number < self.players
+            return relative(int(value.number), seat, self.players) if is_seat else NONE
+        if value.tag != values.TEXT:
+            return of.first_text - 1
+        for place, text in enumerate(of.texts):
+            if text.is_text(value):
+                return of.first_text + place
+        return NONE
+
+    def _write_hashed(self, out: Values, indexes: Indexes, at: int, value: Value, seat: int, key: int) -> int:
+        """Emit a value of any shape, with each of its parts at a feature that is found from its path."""
+        target = value.entity
+        if target is not None:
+            if _is_shown(target, seat):
+                at = put(
+                    out, indexes, at, self.others + _mixed(key, self._twin(target, seat)) % _BUCKETS, 1.0
+                )
+        elif value.tag >= values.LIST:
+            for place, item in enumerate(value.items):
+                step = value.keys[place].digest if value.keys else place
+                at = self._write_hashed(out, indexes, at, item, seat, _mixed(key, step))
+        elif not value.is_null:
+            at = put(out, indexes, at, self.others + _mixed(key, value.digest) % _BUCKETS, 1.0)
+            if value.tag != values.TEXT:
+                at = put(out, indexes, at, self.others + key % _BUCKETS, clamped(value.number))
+        return at
 
 
-def table_encoder(survey: Survey, layout: Layout, tables: Sequence[Table]) -> TableEncoder:
-    return _Planner(survey, layout, tables).encoder()
+def _is_shown(entity: Entity, seat: int) -> bool:
+    return (entity.onlookers() if entity.in_play else entity.seen) >> seat & 1 == 1
+
+
+def _mixed(key: int, number: int) -> int:
+    """Return a hash of two numbers that is not negative."""
+    return shift_right_unsigned(
+        wrapping_multiply(wrapping_add(wrapping_multiply(key, 31), number), _SCATTER), 20
+    )
+
+
+def table_encoder(layout: Layout, tables: Sequence[Table]) -> TableEncoder:
+    """Add a table's parts to a layout. `tables` are from random games, and show which states are common."""
+    return _Planner(layout, tables).encoder()
 
 
 class _Planner:
-    def __init__(self, survey: Survey, layout: Layout, tables: Sequence[Table]) -> None:
-        self.survey = survey
+    def __init__(self, layout: Layout, tables: Sequence[Table]) -> None:
+        self.players = len(tables[0].game.seats)
         self.layout = layout
         self.table = table = tables[0]
         self.kinds = table.bank.kinds
-        self.twins = tuple(twin for seat in range(survey.players) for twin in self._twins_for(seat))
+        self.twins = tuple(twin for seat in range(self.players) for twin in self._twins_for(seat))
         self.drawn = [kind for kind in self.kinds if self._any_twin(kind, table._filing.drawn)]
         self.entities = [entity for each in tables for entity in each.entities]
         self.metas = [each.meta.state for each in tables]
-        homes: dict[int, set[int]] = {}
+        self.homes: dict[int, set[int]] = {}
         for entity in self.entities:
             if entity.parent is not None:
-                homes.setdefault(entity.kind.number, set()).add(entity.parent.kind.number)
-        travellers = {number for number, seen in homes.items() if len(seen) > 1}
+                self.homes.setdefault(entity.kind.number, set()).add(entity.parent.kind.number)
+        travellers = {number for number, seen in self.homes.items() if len(seen) > 1}
         self.pieces = [
             kind
             for kind in self.drawn
@@ -203,7 +250,7 @@ class _Planner:
 
     def _twins_for(self, seat: int) -> Iterator[int]:
         # A definition's kinds come seat by seat, each seat's variants in the same order.
-        players, number = self.survey.players, 0
+        players, number = self.players, 0
         while number < len(self.kinds):
             block = 0
             while number + block < len(self.kinds) and self.kinds[number + block].seat == 0:
@@ -243,7 +290,7 @@ class _Planner:
             not met or any(value.tag not in (values.TEXT, values.ENTITY) for value in met)
         )
         labels = ["value"] * has_number
-        labels += seat_labels(self.survey.players) if is_seat else [*texts, "other"] if texts else []
+        labels += seat_labels(self.players) if is_seat else texts
         first_entity = NONE
         if any(value.entity is not None for value in met):
             first_entity = len(labels)
@@ -284,7 +331,7 @@ class _Planner:
         order = last = size = NONE
         is_board = str(kind.rule.lookup(constant("entityType"))) == "Board"
         if not kind.shape and not is_board and kind.viewers and len(labels) > 1:
-            order = layout.add(f"{name}.order", [len(labels)], "fractions", labels)
+            order = layout.add(f"{name}.order", [len(labels)], "counts", labels)
             last = layout.add(f"{name}.last", [len(labels)], "flags", labels)
         is_hidden = kind.viewers >= 0
         if (is_hidden and not (kind.shape and kind.hides_length)) or not (kind.shape or is_board):
@@ -310,7 +357,7 @@ class _Planner:
         return tuple(starts)
 
     def encoder(self) -> TableEncoder:
-        players, game, layout = self.survey.players, self.table.game, self.layout
+        players, game, layout = self.players, self.table.game, self.layout
         assert isinstance(game, BagelGame)
         columns = {kind.number: column for column, kind in enumerate(self.pieces)}
 
@@ -327,8 +374,10 @@ class _Planner:
             tuple(self.properties),
             self._own_states(),
             self._states("meta", {key for state in self.metas for key in _keys(state)}),
-            by_seat("passed", self.survey.mentions("queue_pass")),
+            by_seat("passed", True),
             by_seat("first_seat", any(phase.turn.rotates for phase in game.schedule)),
+            layout.add("others", [_BUCKETS], "numbers"),
+            tuple(min(self.homes.get(kind.number, [NONE])) for kind in self.kinds),
         )
 
 
