@@ -195,3 +195,35 @@ def test_bots_do_not_see_the_truth(engine):
     for seed in range(4):
         assert len({str(playtable.bot("mcts:12", seed=seed).choose(state)) for state in twins}) == 1
         assert truth(twins[0].resample(0, seed)) == truth(twins[1].resample(0, seed))
+
+
+def shell_game(**more):
+    """Seat 0 puts a pea, in plain sight until then, under one of its cups, and seat 1 lifts one."""
+    cups = [{"n": n} for n in range(3)]
+    return load(
+        entities=[
+            space("cup", player="0", contentsHiddenFrom="Others", variants=cups, **more),
+            *(space("open"), {"name": "pea"}),
+        ],
+        sharedBoard=[{"name": "open"}, *({"name": "cup"} | cup for cup in cups)],
+        initialMoves=[place("pea", one(name="open"))],
+        moves={
+            "hide": do("MoveEntity", entity=one(name="pea"), destination=choice(name="cup")),
+            "lift": do("SetState", entity=choice(name="cup"), state={"property": "lifted", "value": True}),
+        },
+    )
+
+
+@pytest.mark.parametrize(("hides_length", "seen"), [(True, None), (False, "hide(cup[1])")])
+def test_a_destination_whose_length_is_hidden_is_not_named_to_others(hides_length, seen):
+    state = shell_game(hideLength=hides_length).start()
+    state.apply("hide(cup[1])")
+    assert (state.log(0)[0]["action"], state.log(1)[0]["action"]) == ("hide(cup[1])", seen)
+
+
+def test_choosing_a_holder_that_one_cannot_see_into_cannot_be_taken_back():
+    state = shell_game(hideLength=True).start()
+    state.apply("hide(cup[1])")
+    assert state.can_undo()
+    state.apply("lift(cup[2])")
+    assert not state.can_undo()

@@ -1,9 +1,9 @@
 """Two games that differ only in what a seat has neither seen nor been told send it the same bytes."""
 
 import collections
-import json
 import random
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -16,6 +16,7 @@ from playtable.rules.secrets import redaction
 from playtable.rules.secrets.concealment import Concealment
 from playtable.rules.secrets.piles import Hand, Pile
 from playtable.server.workers import jobs
+from playtable.server.workers.state_cache import Reached
 from tests.playtest.checking.test_leaks import DrawsEveryHand
 from tests.rules.secrets import careless_games as careless
 from tests.shared import PROTOTYPES, needs_shared
@@ -26,9 +27,10 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
 def frame(state, seat):
     """All of a table's frame that comes from the game."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jobs, "reach", lambda *_, **__: (None, state))
+        patch.setattr(jobs, "reach", lambda *_, **__: Reached(Mock(cached=lambda _: None), state, ""))
         look = {"seat": seat, "undone": int(bool(state.history) and state.history[-1][0] == seat)}
-        return json.dumps(jobs.draw({}, None, look))
+        has = {"log": None, "picture": None, "patches": False, "sentences": False}
+        return jobs.draw({"first": 0, "moves": []}, 0, look, has)
 
 
 def events(state, seat):

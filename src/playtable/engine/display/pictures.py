@@ -112,6 +112,8 @@ def picture_of(state: State, look: Look) -> dict[str, Any]:
 
 def _knows_more(state: State, seat: int) -> bool:
     """Whether the seat has something to hide from somebody who shares its screen."""
+    if state._shown()._flow.concealment.policy.redacted_attributes and drawing_of(type(state._shown())):
+        return True
     return state._has_secrets() and (
         state.log(seat) != state.log() or state.view(seat)["position"] != state.view()["position"]
     )

@@ -115,7 +115,8 @@ def unseen_reads(state: State) -> Iterator[Finding]:
             if unseen.first_use is not None:
                 message = (
                     f"{what} reads something that {_called(viewer)} cannot know, and gets `?` in its place. "
-                    f"Read piles with `known_to({seat})`, and a secret only if `is_known({seat})`."
+                    f"Read piles with `known_to({seat})`, and a secret only if `is_known({seat})`. "
+                    "If an attribute is no secret, drop its `_`, or annotate a shuffled list `Open[...]`."
                 )
                 yield Finding("error", unseen.first_use, message, state.record())
 

@@ -64,8 +64,12 @@ class Policy(Constant):
     """Whether the rules' own chance decides which loose card is added where."""
     adds_drawn_cards: bool = False
     """Whether a card that is drawn to no place may then be added to one."""
+    keeps_drawn_cards: bool = False
+    """Whether such a card may go into a `Secret` or a `_` attribute. Then none is ever turned over."""
     secret_attributes: frozenset[str] = frozenset()
     """The attributes beginning with `_` that may hold something unseen."""
+    redacted_attributes: frozenset[str] = frozenset()
+    """Those that a drawing may not show. It may show a die rolled in play, and what follows from it."""
 
 
 class Concealment:
@@ -115,7 +119,7 @@ class Concealment:
         """Close the move or hook that has just run. Whatever runs next is a hook."""
         self.forget_reads()
         self.flags = self.policy.hook_flags if self.is_on else 0
-        if self.policy.adds_drawn_cards:
+        if self.policy.adds_drawn_cards and not self.policy.keeps_drawn_cards:
             self._show_drawn(EVERYONE)
             self.drawn.clear()
 
@@ -132,7 +136,7 @@ class Concealment:
         if self.flags & SECRET_MOVE_IF_IT_ASKS:
             self.flags &= ~SECRET_MOVE_IF_IT_ASKS
             self.flow.decisions.hide_action(1 << self.flow.current)
-        if self.policy.adds_drawn_cards:
+        if self.policy.adds_drawn_cards and not self.policy.keeps_drawn_cards:
             self._show_drawn(1 << seat)
 
     def after_answer(self, seat: int, kind: int, is_from_hand: bool) -> None:

@@ -310,7 +310,9 @@ class _Reader:
             names = [parameter.arg for parameter in parameters_of(definition)]
             names = names[1:] if isinstance(callee, ast.Attribute) and names[:1] == ["self"] else names
             for place, keyword in enumerate(keywords):
-                if parameter := keyword or "".join(names[place : place + 1]):
+                parameter = keyword or "".join(names[place : place + 1])
+                # All of the game hangs on these two, so whatever reached them would reach everything.
+                if parameter not in ("", "self", "game"):
                     variable = Node("variable", parameter, definition)
                     graph._link(arguments[place], variable, self.conditions)
                     if holder := holder_of(given[place], self.function):

@@ -81,8 +81,15 @@ class Place(Generic[T]):
 
     def known_to(self, seat: int | None) -> list[T | None]:
         """The cards as a seat knows them, with None for each that it does not. With no seat, a spectator."""
-        looker = SPECTATOR if seat is None else seat
+        looker = self._looker(seat)
         return [self._card(token) if token.is_seen_by(looker) else None for token in self._tokens]
+
+    def _looker(self, seat: int | None) -> int:
+        if seat is None:
+            return SPECTATOR
+        if self._viewers != EVERYONE and self._tokens:
+            self._note_unseen(len(self._tokens))
+        return seat
 
     def _receive(self, token: Token, on_top: bool) -> None:
         if on_top:
@@ -320,7 +327,7 @@ class Hand(Place[T]):
                 yield self.pack.cards[kind]
 
     def known_to(self, seat: int | None) -> list[T | None]:
-        kinds = self._known_kinds(SPECTATOR if seat is None else seat)
+        kinds = self._known_kinds(self._looker(seat))
         known: list[T | None] = [self.pack.cards[kind] for kind in sorted(kinds)]
         return known + [None] * (len(self) - len(known))
 

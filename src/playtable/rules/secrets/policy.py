@@ -53,9 +53,9 @@ def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]
     flags = {move: source.flags_of(move, move in together) for move in catalogue.moves}
     if not plan.asks:
         flags = {move: own & ~SECRET_MOVE_IF_IT_ASKS for move, own in flags.items()}
-    secret_attributes = source.secret_attributes(
-        move for move in flags if move.declaration.secret or flags[move] & SECRET_MOVE
-    )
+    secret_moves = [move for move in flags if move.declaration.secret or flags[move] & SECRET_MOVE]
+    secret_attributes = source.secret_attributes(secret_moves, but=set())
+    open_dice = source.rolls_in_play([type(game).setup, *(phase.on_begin for phase in plan.phases)])
     readers = source.readers_of(secret_attributes)
     tests = [
         type(game).check_end,
@@ -100,7 +100,9 @@ def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]
         skip=skip,
         adds_by_chance=source.adds_by_chance,
         adds_drawn_cards=source.adds_drawn_cards,
+        keeps_drawn_cards=source.keeps_drawn_cards,
         secret_attributes=secret_attributes,
+        redacted_attributes=source.secret_attributes(secret_moves, but=open_dice),
     )
 
 
@@ -117,8 +119,8 @@ class _Analysis:
 
     def __init__(self, cls: type[Game]) -> None:
         graph = self.graph = dataflow_of(cls)
-        stored = {store.target for store in graph.stores if store.target.kind == "attribute"}
-        self._private = {node for node in stored if node.name.startswith("_")} - set(self._announced())
+        self._stored = {store.target for store in graph.stores if store.target.kind == "attribute"}
+        self._private = {node for node in self._stored if node.name.startswith("_")} - set(self._announced())
         makers = self._calls(*_HIDING_CLASSES)
         self._holders = {call.result for call in makers if not _is_face_up(call)}
         self._holders |= {store.target for store in graph.stores if store.sources & self._holders}
@@ -127,20 +129,37 @@ class _Analysis:
             if len(call.syntax.args) == 1 and (items := holder_of(call.syntax.args[0], call.function)):
                 self._chance |= graph.aliases_of(items)
         self._by_chance = self._reach(self._chance, conditions=True)
-        self._unseen = self._reach(self._chance | self._holders, conditions=True)
+        draws = {call.result for call in self._calls("draw") if not call.arguments}
+        turned_over = graph.reached_from(draws, through=())
+        self.keeps_drawn_cards = self._passes_to(turned_over, "set") or any(
+            store.target in self._private and store.sources & draws for store in graph.stores
+        )
+        kept = draws if self.keeps_drawn_cards else set()
+        self._sources = self._chance | self._holders | kept
+        self._unseen = self._reach(self._sources, conditions=True)
 
-        places = graph.reached_from((call.result for call in makers), through=None)
-        adds = [call for call in self._calls("add", "add_all") if call.arguments and call.receiver & places]
+        adds = [call for call in self._calls("add", "add_all") if call.arguments and self._is_on_holder(call)]
         self.adds_by_chance = any(
             call.arguments[0].union(call.receiver, call.conditions) & self._by_chance for call in adds
         )
-        drawn = self._reach(call.result for call in self._calls("draw") if not call.syntax.args)
+        drawn = self._reach(draws)
         drawn |= self._reach(call.result for call in self._questions() if drawn & _options(call))
         has_hands = any(call.result.name == "Hand" or call.keyword("seen_by") for call in makers)
-        self.adds_drawn_cards = has_hands and any(call.arguments[0] & drawn for call in adds)
+        self.adds_drawn_cards = self.keeps_drawn_cards or (
+            has_hands and any(call.arguments[0] & drawn for call in adds)
+        )
 
         self._secret_questions = {call: self._flags_of_question(call) for call in self._questions()}
         self.hook_flags = self._flags_within(graph.unmentioned)
+
+    def _is_on_holder(self, call: Call) -> bool:
+        """Whether a method is called on a pile that not everybody can see, and not on a set, say."""
+        callee = call.syntax.func
+        holder = holder_of(callee.value, call.function) if isinstance(callee, ast.Attribute) else None
+        if attributes := self._stored & (self.graph.aliases_of(holder) if holder else set()):
+            return bool(attributes & self._holders)
+        # It is a pile of a `Deck`, whose discards lie face up, or it came from a function or a property.
+        return getattr(holder, "name", "") != "discards" and bool(call.receiver & self._reach(self._holders))
 
     def flags_of(self, move: Move, is_simultaneous: bool) -> int:
         definition = self._definition_of(move.method)
@@ -171,12 +190,18 @@ class _Analysis:
         offered = map(_options, self._calls("may_choose", "choose_several"))
         return bool(kept & legals.union(*offered))
 
-    def secret_attributes(self, secret_moves: Iterable[Move]) -> frozenset[str]:
+    def rolls_in_play(self, dealers: Iterable[object]) -> set[Node]:
+        """The dice that none of these functions rolls."""
+        dealing = self.graph.callees_of(dealers)
+        return {call.result for call in self._calls("roll") if call.function not in dealing}
+
+    def secret_attributes(self, secret_moves: Iterable[Move], but: set[Node]) -> frozenset[str]:
+        """The `_` attributes that follow from chance, hidden things or secret actions, `but` for some."""
         choices = {node for move in secret_moves for node in self._arguments_of(move)}
         choices |= {
             call.result for call, flags in self._secret_questions.items() if flags or call.keyword("secret")
         }
-        unseen = self._unseen | self._reach(choices, conditions=True)
+        unseen = self._reach((self._sources | choices) - but, conditions=True)
         return frozenset(node.name for node in (unseen & self._private) - self._holders)
 
     def readers_of(self, secret_attributes: frozenset[str]) -> set[Definition]:

@@ -92,7 +92,7 @@ class Redactor:
     def __init__(self, rules: Game, schema: Schema, copier: Copier) -> None:
         self._schema = schema
         self._copier = copier
-        names = rules._flow.concealment.policy.secret_attributes
+        names = rules._flow.concealment.policy.redacted_attributes
         self._secret: set[Node] = set()
         """The nodes that hold plain hidden values. Piles and secrets hide their own."""
         for node in schema.nodes():
@@ -144,7 +144,8 @@ class Redactor:
         if node.owner_field is not None:
             owner = getattr(value, node.owner_field, owner)
         if node in self._secret and node.kind is not Kind.PER_SEAT and owner != seat:
-            return [unseen] * len(value) if node.is_dealt and isinstance(value, list) else unseen
+            is_dealt = isinstance(value, list) and node.item is not None and node.item.is_dealt
+            return [unseen] * len(value) if is_dealt else unseen
         if node.kind is Kind.RECORD and not isinstance(value, tuple):
             for name, part in fields_of(value).items():
                 inner = node.fields.get(name)
