@@ -108,9 +108,7 @@ class Attributes:
             ).append(cls)
         if len(by_kind) > 1:
             return [
-                line
-                for kind, classes in by_kind.items()
-                for line in self._one_of(place, kind, classes, present)
+                line for classes in by_kind.values() for line in self._one_of(place, node, classes, present)
             ]
         if not by_kind and not node.can_change:
             return []
@@ -132,19 +130,15 @@ class Attributes:
         )
         return block(f"if {self.source.is_a(place.value, dict.fromkeys(tested))}", lines)
 
-    def _one_of(
-        self, place: Place, kind: Kind | None, classes: list[type], values: Sequence[Any]
-    ) -> list[str]:
-        """Observe one of the kinds in a mixture."""
-        if kind in (None, Kind.OPAQUE):
+    def _one_of(self, place: Place, node: Node, classes: list[type], values: Sequence[Any]) -> list[str]:
+        """Observe the values of one kind in a mixture."""
+        if (kind := kind_of(classes[0])) is None or kind is Kind.OPAQUE:
             return []
-        node = (
-            self.survey.build.schema.record(classes[0])
-            if kind is Kind.RECORD
-            else Node(kind, (), tuple(classes))
+        node = self.survey.build.schema.record(classes[0]) if kind is Kind.RECORD else node
+        node = replace(node, kind=kind, classes=tuple(classes), may_be_none=True, is_resized=True)
+        return self.value(
+            place.field(kind, place.value), node, [each for each in values if type(each) in classes]
         )
-        alike = [value for value in values if type(value) in classes]
-        return self.value(place.field(kind, place.value), replace(node, may_be_none=True), alike)
 
     def _strangers(self, place: Place, node: Node, values: Sequence[Any], axis: Axis) -> list[str]:
         """Observe by its fields a card that play has made, and that is therefore not on the axis."""
@@ -179,7 +173,7 @@ class Attributes:
     def _flags(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
         cls, *others = node.classes
         if others or not issubclass(cls, enum.Flag):
-            return [line for each in node.classes for line in self._one_of(place, Kind.ENUM, [each], values)]
+            return [line for each in node.classes for line in self._one_of(place, node, [each], values)]
         flags = self.source.part(place, "", "flags", Axis(tuple(str(member.name).lower() for member in cls)))
         return [
             line

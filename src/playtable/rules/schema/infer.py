@@ -209,6 +209,9 @@ class Schema:
             self._collection(node, held, present, marks, context)
         else:
             self._leaf(node, places, present, marks)
+            if held and len(context.steps) < _DEEPEST_RECORD and node.seen_by is Audience.EVERYONE:
+                node.item = self._node([each.items for each in held], [], context.into(ITEM, True))
+                node.key = self._node([each.keys for each in held], [], context.into("keys()", True))
         return node
 
     def _leaf(self, node: Node, places: Sequence[Var], examples: Sequence[Any], marks: list[Any]) -> None:

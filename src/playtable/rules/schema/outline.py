@@ -45,9 +45,9 @@ def _kind(node: Node) -> str:
         words = " or ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
     elif node.kind is Kind.TUPLE:
         words = f"({', '.join(map(_kind, node.fields.values()))})"
-    elif node.key and node.item:
+    elif node.key and node.item and node.kind is Kind.MAP:
         words = f"map of {_kind(node.key)} to {_kind(node.item)}"
-    elif node.item:
+    elif node.item and node.kind is not Kind.OPAQUE:
         words = (
             f"{node.kind} {_kind(node.item)}"
             if node.kind is Kind.PER_SEAT
