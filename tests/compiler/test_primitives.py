@@ -188,9 +188,7 @@ def test_a_shown_argument_may_be_any_python(n: int) -> int:
     return n + 1
 
 
-def test_a_shown_argument_is_not_worked_out():
-    def share(n: int) -> int:
-        announce(f"each gets {12 // n}")
-        return n + 1
-
-    assert compiled(caller_of(share)).run(0) == 1
+@agrees(SMALL, raises=[ZeroDivisionError])
+def test_a_shown_argument_fails_as_under_cpython(n: int) -> int:
+    announce(f"each gets {12 // n}")
+    return n + 1

@@ -110,7 +110,7 @@ class Stamps:
         if n > 0:
             self.stamp = n
         card = None if n == 2 else Trump(n) if n % 2 else Card(n)
-        tests = [had, hasattr(card, "bonus"), hasattr(card, "suit"), hasattr(n, "rank"), hasattr([n], "size")]
+        tests = [had, hasattr(card, "bonus"), hasattr(card, "suit"), hasattr([n], "size")]
         return digest([*tests, getattr(self, "stamp", -1)])
 
 

@@ -102,6 +102,7 @@ class Op(enum.Enum):
     NUMBER = enum.auto()  # an object, string, enum or choice, as an int that never changes
     MUTATES = enum.auto()  # an object that is about to be changed
     TICK = enum.auto()  # fuel to burn. With a site, running out is a fault
+    INDEPENDENT = enum.auto()  # ; an independence, which must hold for the program to compile
     CAUGHT = enum.auto()  # the failure that led to this handler
 
     JUMP = enum.auto()
@@ -109,7 +110,7 @@ class Op(enum.Enum):
     SWITCH = enum.auto()  # a choice; a list of members for each target but the last
     CLASS_SWITCH = enum.auto()  # object; a list of exact types for each target but the last
     CATCH = enum.auto()  # failure; exception classes
-    PROBE = enum.auto()  # ; instructions. The first target runs them, and is taken only if they have effects
+    PROBE = enum.auto()  # ; instructions. The first target runs them, and is taken only if they matter
     ATTEMPT = enum.auto()  # ; instructions. As PROBE, but the first target is taken unless it is refused
     RETURN = enum.auto()  # value
     RAISE = enum.auto()
@@ -128,6 +129,18 @@ class Instruction:
     targets: tuple[Block, ...] = ()
 
 
+@dataclass(eq=False)
+class Independence:
+    """The claim that it makes no difference when some code runs."""
+
+    refusal: CompileError
+    early: list[Instruction] = field(default_factory=list)
+    meanwhile: list[Instruction] = field(default_factory=list)
+    """The code that CPython would run between its steps."""
+    is_broken: bool = False
+    """Whether local variables already show the claim to be false."""
+
+
 @dataclass(slots=True, eq=False)
 class Block:
     instructions: list[Instruction] = field(default_factory=list)
@@ -143,6 +156,8 @@ class Function:
     refusal: CompileError | None = None
     """Why it could not be lowered. That matters only if it proves to be reachable."""
     inlining: Inlining = Inlining.IF_SHORT
+    gives_generator: bool = False
+    """If so it is never called. Callers lower it inline, which keeps the generator lazy."""
 
     def blocks(self) -> Iterator[Block]:
         """The reachable blocks, each after those that dominate it."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import inspect
 import itertools
 import re
 import sys
@@ -48,6 +49,8 @@ class Host:
         self._identity = (
             f"{llvmlite.__version__} {llvm.get_process_triple()} {self._cpu} {self._features} {_HAS_JIT_LINK}"
         )
+        self._passes = hashlib.sha256(inspect.getsource(sys.modules[__name__]).encode()).hexdigest()
+        """This file is what decides the passes and their settings."""
         # Before Zen 3, AMD ran this instruction in microcode, more slowly than a loop.
         self.has_pdep = "+bmi2" in self._features and self._cpu not in ("znver1", "znver2", "bdver4")
         self._jit = llvm.create_lljit_compiler(use_jit_link=_HAS_JIT_LINK)
@@ -101,7 +104,7 @@ class Host:
 
     def settings(self, optimise: bool) -> str:
         """All but the assembly that the machine code depends on."""
-        return f"{self._identity} {optimise} {_INLINING_THRESHOLD} {_LONGEST_HOT}"
+        return f"{self._identity} {optimise} {self._passes}"
 
     def compile(
         self, assembly: str, optimise: bool, on_compile: Callable[[], None] | None

@@ -185,5 +185,9 @@ def is_number(of: Type) -> bool:
     return plain(of) in (INT, FLOAT, BOOL)
 
 
+EXACT: Final = 1 << 53
+"""Up to this size, a float holds every int."""
+
+
 def fits_word(value: int) -> bool:
     return -(1 << 63) <= value < 1 << 63

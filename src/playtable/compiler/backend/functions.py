@@ -294,6 +294,7 @@ _WRITERS: dict[Op, Callable[[FunctionWriter, Instruction], Leaves | None]] = {
     Op.CALL: FunctionWriter._call,
     Op.CALL_LINKED: FunctionWriter._call_linked,
     Op.TICK: FunctionWriter._tick,
+    Op.INDEPENDENT: lambda asm, it: None,
     Op.CAUGHT: lambda asm, it: [asm.let(f"zext i32 {asm.let('load i32, ptr %caught')} to i64")],
     Op.JUMP: FunctionWriter._jump,
     Op.BRANCH: lambda asm, it: asm.do(f"br i1 {asm.word(it.operands[0])}, {', '.join(asm._targets(it))}"),

@@ -2,53 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
+from playtable.compiler.backend import effects
 from playtable.compiler.faults import refusal_at
 from playtable.compiler.ir import Const, Field, Function, Instruction, Op, Place, Value
 from playtable.compiler.types import Array, Instance, Type
-
-_EFFECTS = (Op.MUTATES, Op.CALL_LINKED)
-
-
-def _instructions(function: Function) -> Iterator[Instruction]:
-    return (instruction for block in function.blocks() for instruction in block.instructions)
-
-
-def _calls_refused(instructions: Iterable[Instruction]) -> bool:
-    """Whether code can reach a function that could not be lowered."""
-    seen: set[Function] = set()
-    pending = [instructions]
-    while pending:
-        for instruction in pending.pop():
-            callee = instruction.detail
-            if instruction.op is Op.CALL and callee not in seen:
-                if callee.refusal is not None:
-                    return True
-                seen.add(callee)
-                pending.append(_instructions(callee))
-    return False
-
-
-class _Effects:
-    """Whether code can change anything that existed before it ran."""
-
-    def __init__(self) -> None:
-        self._harmless: set[Function] = set()
-
-    def within(self, instructions: Iterable[Instruction]) -> bool:
-        seen: set[Function] = set()
-        pending = [instructions]
-        while pending:
-            for instruction in pending.pop():
-                if instruction.op in _EFFECTS:
-                    return True
-                callee = instruction.detail
-                if instruction.op is Op.CALL and callee not in seen and callee not in self._harmless:
-                    seen.add(callee)
-                    pending.append(_instructions(callee))
-        self._harmless |= seen
-        return False
 
 
 class Reachability:
@@ -71,7 +30,6 @@ class Reachability:
         self.links: dict[str, None] = {}
         self.takes_letters = False
         """Whether each letter of every string must exist as a string too."""
-        self._effects = _Effects()
         self._active: set[Function] = set()
         for entry in entries:
             self._visit(entry, None)
@@ -91,14 +49,17 @@ class Reachability:
         for block in function.blocks():
             last = block.instructions[-1]
             if last.op is Op.PROBE:
-                taken = last.targets[0 if self._effects.within(last.detail) else 1]
+                taken = last.targets[0 if effects.must_run(last.detail) else 1]
                 block.instructions[-1] = Instruction(Op.JUMP, None, (), targets=(taken,))
             elif last.op is Op.ATTEMPT:
-                taken = last.targets[1 if _calls_refused(last.detail) else 0]
+                taken = last.targets[0 if effects.compiles(last.detail) else 1]
                 block.instructions[-1] = Instruction(Op.JUMP, None, (), targets=(taken,))
             body += block.instructions
         for instruction in body:
             self._note(instruction)
+            if instruction.op is Op.INDEPENDENT and not effects.holds(instruction.detail):
+                refusal = instruction.detail.refusal
+                raise refusal if refusal.file or called_from is None else refusal_at(refusal, called_from)
             if instruction.op is Op.CALL:
                 places = instruction.site.places if instruction.site else ()
                 self._visit(instruction.detail, places[-1] if places else called_from)

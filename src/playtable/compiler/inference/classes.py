@@ -19,9 +19,23 @@ from playtable.compiler.prelude import STAND_INS, is_prelude
 from playtable.compiler.prelude.live import Storage, fields_of_container
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.primitives import Constant
-from playtable.compiler.types import BITS, MIXED, NEVER, Array, Choice, Instance, Scalar, Tuple, Type, present
+from playtable.compiler.types import (
+    BITS,
+    FLOAT,
+    MIXED,
+    NEVER,
+    Array,
+    Choice,
+    Instance,
+    Scalar,
+    Tuple,
+    Type,
+    present,
+)
 
 MISSING: Any = object()
+INTS_AS_FLOATS = "ints are held as floats"
+"""The fact that somewhere a float stands for what is an int under CPython."""
 _CHANGEABLE = (list, dict, set, deque)
 
 
@@ -267,7 +281,9 @@ class Classes:
         while self._pending:
             value, of = self._pending.pop()
             of = present(of)
-            if of is BITS and isinstance(value, int):
+            if of is FLOAT and isinstance(value, int):
+                self.facts.set(INTS_AS_FLOATS, True)
+            elif of is BITS and isinstance(value, int):
                 self.widest_bits = max(self.widest_bits, value.bit_length())
             elif value is not None and not isinstance(of, Scalar) and (id(value), of) not in self._admitted:
                 self._admitted[id(value), of] = value

@@ -21,6 +21,7 @@ from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.types import (
     BITS,
     BOOL,
+    EXACT,
     FLOAT,
     INT,
     LINKED,
@@ -245,7 +246,7 @@ def _conforms_to_scalar(value: Any, to: Type) -> bool:
     if to is INT:
         return isinstance(value, int) and fits_word(value)
     if to is FLOAT:
-        return isinstance(value, float) or _conforms_to_scalar(value, INT)
+        return isinstance(value, float) or (isinstance(value, int) and abs(value) <= EXACT)
     if to is BITS:
         return isinstance(value, int) and value >= 0
     if to is BOOL:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 from playtable.compiler.prelude import raw
-from playtable.compiler.prelude.raw import Array, mutates, returns_new, set_view, view
+from playtable.compiler.prelude.raw import Array, Limit, mutates, returns_new, set_view, view
 from playtable.compiler.primitives import multiply_high, rare, wrapping_multiply
 
 K = TypeVar("K")
@@ -45,17 +45,22 @@ class Dict(Generic[K, V]):
 
     def find(self, key: Any) -> int:
         """The place of a key's entry, or -1."""
+        raw.require_hashable(key)
         if len(self.buckets) == 0:
             for place in range(self.used):
-                if self.alive[place] and raw.equal(self.stored_keys[place], key):
+                if self.alive[place] and self._is_at(place, key):
                     return place
             return -1
         bucket = self._home(key)
         while (place := self.buckets[bucket] - 1) >= 0:
-            if self.alive[place] and raw.equal(self.stored_keys[place], key):
+            if self.alive[place] and self._is_at(place, key):
                 return place
             bucket = (bucket + 1) & (len(self.buckets) - 1)
         return -1
+
+    def _is_at(self, place: int, key: Any) -> bool:
+        stored = self.stored_keys[place]
+        return raw.equal(stored, key) and raw.hash_alike(stored, key)
 
     def _enter(self, place: int) -> None:
         if len(self.buckets):
@@ -104,12 +109,14 @@ class Dict(Generic[K, V]):
         return self.stored_values[place]
 
     def _places(self) -> Iterator[int]:
-        size, place = self.size, 0
+        size, used, place = self.size, self.used, 0
         while place < self.used:
             if self.alive[place]:
                 yield place
                 if self.size != size:
                     raise RuntimeError("dictionary changed size during iteration")
+                if self.used != used:
+                    raise Limit(RuntimeError, "dictionary keys changed during iteration")
             place = raw.add(place, 1)
 
     def __len__(self) -> int:

@@ -31,7 +31,7 @@ def total(items: Any, /, start: Any = 0) -> Any:
     """From 3.12 CPython carries each float addition's rounding error along, and so this does too."""
     result = start
     lost = 0.0
-    for item in raw.unordered(items):
+    for item in raw.summed(items):
         following = result + item
         if _SUMS_ARE_COMPENSATED and isinstance(item, float):
             lost += (result - following) + item if abs(result) >= abs(item) else (item - following) + result
@@ -43,7 +43,7 @@ def total(items: Any, /, start: Any = 0) -> Any:
 
 def product_of(items: Any, /, *, start: Any = 1) -> Any:
     result = start
-    for item in raw.unordered(items):
+    for item in raw.summed(items):
         result = result * item
     return result
 
@@ -53,7 +53,7 @@ def extreme(items: Any, key: Any, greatest: bool, *default: Any) -> Any:
     best: Any
     best_key: Any
     found = False
-    for item in raw.unordered(items) if key is None else items:
+    for item in raw.ranked(items) if key is None else items:
         own_key = item if key is None else key(item)
         if not found or (own_key > best_key if greatest else own_key < best_key):  # noqa: F821
             best, best_key, found = item, own_key, True
@@ -74,7 +74,7 @@ def greater(first: Any, second: Any) -> Any:
 
 @returns_new
 def in_order(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    result = list(raw.unordered(items) if key is None else items)
+    result = list(raw.ranked(items) if key is None else items)
     result.sort(key=key, reverse=reverse)
     return result
 
@@ -151,27 +151,28 @@ def flattened(sources: Any) -> Iterator[Any]:
         yield from source
 
 
-def grouped(iterable: Any, key: Any = None) -> Iterator[Any]:
-    """Each group is a list, which is given once its last item is known."""
-    group: Any
-    group_key: Any
-    started = False
-    for item in iterable:
-        own_key = item if key is None else key(item)
-        if started and raw.equal(own_key, group_key):  # noqa: F821
-            group.append(item)  # noqa: F821
-        else:
-            if started:
-                yield group_key, group  # noqa: F821
-            group_key, group, started = own_key, [item], True
-    if started:
-        yield group_key, group
+def grouped(keyed: Any) -> Iterator[Any]:
+    """`keyed` is a list of each item after its key."""
+    start = 0
+    while start < len(keyed):
+        end = start + 1
+        while end < len(keyed) and raw.equal(keyed[start][0], keyed[end][0]):
+            end += 1
+        yield keyed[start][0], _items_of_group(keyed, start, end)
+        start = end
 
 
-def zip_longest(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
-    pools = raw.fixed(lambda which: list(sources[which]), len(sources))
-    for place in range(max((len(pool) for pool in pools), default=0)):
+def _items_of_group(keyed: Any, start: int, end: int) -> Iterator[Any]:
+    for place in range(start, end):
+        yield keyed[place][1]
+
+
+def zip_longest(fillvalue: Any, *pools: Any) -> Iterator[Any]:
+    """The pools are indexable."""
+    place = 0
+    while any(place < len(pool) for pool in pools):
         yield raw.fixed(lambda which: _item_or(pools[which], place, fillvalue), len(pools))  # noqa: B023
+        place += 1
 
 
 def _item_or(items: Any, place: int, default: Any) -> Any:
@@ -181,9 +182,14 @@ def _item_or(items: Any, place: int, default: Any) -> Any:
 def batched(iterable: Any, n: int) -> Iterator[Any]:
     if n < 1:
         raise ValueError("n must be at least one")
-    items = list(iterable)
-    for start in range(0, len(items), n):
-        yield tuple(items[start : start + n])
+    batch = []
+    for item in iterable:
+        batch.append(item)
+        if len(batch) == n:
+            yield tuple(batch)
+            batch.clear()
+    if batch:
+        yield tuple(batch)
 
 
 def starmap(function: Any, items: Any, /) -> Iterator[Any]:
@@ -219,7 +225,10 @@ def counting(start: Any = 0, step: Any = 1) -> Iterator[Any]:
 
 
 def cycle(iterable: Any, /) -> Iterator[Any]:
-    items = list(iterable)
+    items = []
+    for item in iterable:
+        items.append(item)
+        yield item
     while True:
         if not items:
             return

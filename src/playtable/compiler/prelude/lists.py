@@ -249,10 +249,26 @@ class Deque(List[T]):
     stands_for = collections.deque
 
     maxlen: int | None
+    changes: int
+    """It goes up with each change that CPython would notice inside a loop."""
 
     def __init__(self) -> None:
         super().__init__()
         self.maxlen = None
+        self.changes = 0
+
+    def _replace(self, start: int, removed: int, added: int) -> None:
+        super()._replace(start, removed, added)
+        self.changes += 1
+
+    @mutates
+    def clear(self) -> None:
+        self._replace(0, self.size, 0)
+
+    @mutates
+    def reverse(self) -> None:
+        super().reverse()
+        self.changes += 1
 
     def limit_to(self, maxlen: int | None) -> None:
         if maxlen is not None and maxlen < 0:
@@ -267,12 +283,19 @@ class Deque(List[T]):
     @mutates
     def append(self, item: T) -> None:
         super().append(item)
+        self.changes += 1
         self._drop_excess(0)
 
     @mutates
     def appendleft(self, item: T) -> None:
-        self.insert(0, item)
+        super().insert(0, item)
         self._drop_excess(-1)
+
+    @mutates
+    def insert(self, index: int, item: T) -> None:
+        if self.size == self.maxlen:
+            raise IndexError("deque already at its maximum size")
+        super().insert(index, item)
 
     @returns_new
     def copy(self) -> Any:
@@ -296,5 +319,6 @@ class Deque(List[T]):
     @mutates
     def rotate(self, steps: int = 1) -> None:
         before = self.copy()
+        self.changes += 1
         for index in range(self.size):
             self.slots[(index + steps) % self.size] = before.slots[index]

@@ -32,7 +32,7 @@ def fields_of_container(container: object) -> dict[str, Any] | None:
     if isinstance(container, list | collections.deque):
         items = list(container)
         own = {"size": len(items), "slots": Storage(items), "maxlen": getattr(container, "maxlen", None)}
-        return {**own, "items": container, "is_tuple": False}
+        return {**own, "items": container, "is_tuple": False, "changes": 0}
     if type(container) is tuple:
         return {"items": TupleItems(container), "is_tuple": True}
     if isinstance(container, range):

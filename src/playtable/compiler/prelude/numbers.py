@@ -64,6 +64,17 @@ def _divide_long(dividend: int, divisor: int) -> float:
     return sign * (whole | (rest != 0))
 
 
+def require_exact(result: float, first: float, second: float) -> None:
+    """Both operands may be ints under CPython, which would not round their result."""
+    if not raw.likely(raw.fabs(result) < _EXACT) and _may_be_int(first) and _may_be_int(second):
+        raise Limit(OverflowError, "an int that is held as a float does not fit in 53 bits")
+
+
+@rare
+def _may_be_int(number: float) -> bool:
+    return raw.fabs(number) <= _EXACT and is_integer(number)
+
+
 def excess(whole: int, other: float) -> float:
     """A number with the sign of `whole - other`. Python compares ints with floats exactly."""
     if _is_exact_as_float(whole) or float(whole) != other:
@@ -122,8 +133,10 @@ def power(base: int, exponent: int) -> int:
 
 
 def modular_power(base: int, exponent: int, modulus: int) -> int:
-    if modulus == 0 or exponent < 0:
-        raise ValueError("pow() needs a modulus, and an exponent that is not negative")
+    if modulus == 0:
+        raise ValueError("pow() 3rd argument cannot be 0")
+    if exponent < 0:
+        raise Limit(ValueError, "pow() with a modulus takes no negative exponent in compiled code")
     result, base = 1 % modulus, base % modulus
     while exponent:
         if exponent & 1:
@@ -156,6 +169,8 @@ def to_int(number: float) -> int:
     if not -_WORD_RANGE <= number < _WORD_RANGE:
         if isnan(number):
             raise ValueError("cannot convert float NaN to integer")
+        if isinf(number):
+            raise OverflowError("cannot convert float infinity to integer")
         raise Limit(OverflowError, "the number does not fit in 64 bits")
     return raw.truncate(number)
 
@@ -238,6 +253,12 @@ def bit_length(number: int) -> int:
 
 def is_integer(number: float) -> bool:
     return isfinite(number) and raw.floor(number) == number
+
+
+def are_equal_items(first: float, second: float) -> bool:
+    if isnan(first) and isnan(second):
+        raise Limit(ValueError, "a container finds a nan only if it is the same object")
+    return first == second
 
 
 def isnan(number: float) -> bool:

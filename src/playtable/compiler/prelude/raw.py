@@ -124,9 +124,15 @@ fixed: Callable[[Callable[[int], Any], int], Any] = Operation("fixed")
 """`tuple(map(function, range(length)))`, by value if the length is a constant."""
 unordered: Callable[[Iterable[Any]], Iterable[Any]] = Operation("unordered")
 """The same items, for a use in which their order cannot show."""
+ranked: Callable[[Iterable[Any]], Iterable[Any]] = Operation("ranked")
+"""The same items, for a use in which their order shows only if two of them tie."""
+summed: Callable[[Iterable[Any]], Iterable[Any]] = Operation("summed")
+"""The same items, for a use in which their order shows unless they are ints."""
+require_hashable: Callable[[Any], None] = Operation("require_hashable")
+hash_alike: Callable[[Any, Any], bool] = Operation("hash_alike")
 equal: Callable[[Any, Any], bool] = Operation("equal")
 """Equality as containers test it: identity first."""
 
 
 class Limit(Exception):
-    """`raise Limit(OverflowError, "...")` marks a fault that CPython would not have."""
+    """`raise Limit(OverflowError, "...")` marks a fault that CPython may not have, and so takes over at."""

@@ -10,6 +10,9 @@ from playtable.compiler.prelude.ranges import position
 from playtable.compiler.prelude.raw import Limit, returns_new
 from playtable.compiler.prelude.sequences import first_difference
 
+_NOTHING, _MARK, _DIGIT, _END = range(4)
+"""What `to_int` has last read. A mark is a sign or an underscore, which a digit must follow."""
+
 
 def letter_at(text: str, index: int) -> str:
     return raw.letter(raw.characters(text)[position(index, len(text))])
@@ -31,10 +34,14 @@ def _codes(text: str) -> Iterator[int]:
         yield character >> 32
 
 
+def _is_plain(code: int) -> bool:
+    """Whether a character is ASCII, or surely neither a digit nor a space."""
+    return code < 0x80 or 0xC0 <= code < 0x660 or 0x2500 <= code < 0x2700
+
+
 def isdigit(text: str) -> bool:
-    """Other scripts have digits too, but none before the superscripts or among the suits and shapes."""
     for code in _codes(text):
-        if code >= ord("\N{SUPERSCRIPT TWO}") and not 0x2500 <= code < 0x2700:
+        if not _is_plain(code):
             raise Limit(ValueError, "compiled code knows only the digits 0 to 9")
         if not ord("0") <= code <= ord("9"):
             return False
@@ -42,15 +49,25 @@ def isdigit(text: str) -> bool:
 
 
 def to_int(text: str) -> int:
-    number = digits = 0
-    for place, code in enumerate(_codes(text)):
-        if ord("0") <= code <= ord("9"):
-            number, digits = 10 * number + code - ord("0"), digits + 1
-        elif place > 0 or code not in (ord("+"), ord("-")):
-            raise ValueError("compiled int() takes only a sign and the digits 0 to 9")
-    if digits == 0:
+    """Spaces, a sign, digits with single underscores between them, and spaces."""
+    number, sign = 0, 1
+    last = _NOTHING
+    for code in _codes(text):
+        if not _is_plain(code):
+            raise Limit(ValueError, "compiled code knows only the digits 0 to 9")
+        if ord("0") <= code <= ord("9") and last != _END:
+            number, last = 10 * number + code - ord("0"), _DIGIT
+        elif code in (ord("+"), ord("-")) and last == _NOTHING:
+            sign, last = -1 if code == ord("-") else 1, _MARK
+        elif code == ord("_") and last == _DIGIT:
+            last = _MARK
+        elif (code == ord(" ") or ord("\t") <= code <= ord("\r")) and last != _MARK:
+            last = _NOTHING if last == _NOTHING else _END
+        else:
+            raise ValueError("invalid literal for int()")
+    if last in (_NOTHING, _MARK):
         raise ValueError("invalid literal for int()")
-    return -number if text.startswith("-") else number
+    return sign * number
 
 
 def find(text: str, part: str) -> int:

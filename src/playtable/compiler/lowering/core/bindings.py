@@ -19,6 +19,8 @@ class Assignment:
     key: Hashable
     """Under this, the notes say what type to store the value as."""
     value: Value
+    tag: int = 0
+    """Tells it from the others at run time, where a branch chooses between generators."""
 
 
 @dataclass(eq=False)

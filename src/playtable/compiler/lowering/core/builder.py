@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -13,9 +14,10 @@ from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 from playtable.compiler.faults import refusal_at
 from playtable.compiler.inference.hints import Reader
 from playtable.compiler.ir import Block, Const, Function, Instruction, Op, Place, Site, Slot, Temp, Value
-from playtable.compiler.lowering.core.bindings import Environment, merged
+from playtable.compiler.lowering.core.bindings import Environment, Variable, merged
 from playtable.compiler.lowering.core.routines import Routine
-from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Body, Operand, symbol
+from playtable.compiler.lowering.core.spilling import spill
+from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Body, Operand, Stream, symbol
 from playtable.compiler.types import BITS, INT, NONE, Scalar, Symbol, Type, fits_word, is_empty
 from playtable.errors import CompileError
 
@@ -142,6 +144,14 @@ class Builder(ABC):
         self.loop_depth = 0
         self.has_narrowed = False
         self.emitted: list[Instruction] = []
+        self.accesses: list[tuple[Variable, bool]] = []
+        """Each use of a local variable so far, and whether it was an assignment."""
+        self.spent: list[Stream] = []
+        """The generators that have been run."""
+        self.open_sets = 0
+        """How many loops over sets enclose this place."""
+        self.is_in_text = False
+        self._spilled: list[range] = []
         self.first_new = 0
         """The first temp that can count as new. To a probe, all that was made before it is old."""
         function.entry = self.block
@@ -224,6 +234,21 @@ class Builder(ABC):
         """Count nothing made so far as new, until an earlier position is resumed."""
         self.first_new = self._temps + 1
 
+    def new_objects(self) -> set[int]:
+        """The numbers of the temps that count as new."""
+        return {each.result.number for each in self.emitted if each.result and each.result.is_new}
+
+    def next_temp(self) -> int:
+        return self._temps + 1
+
+    def keep_temps(self, first: int) -> None:
+        """Let later code use the temps from this number on, even those that only one branch has made."""
+        self._spilled.append(range(first, self.next_temp()))
+
+    def finish(self) -> None:
+        if self._spilled:
+            spill(self.function, self._spilled, itertools.count(self.next_temp()))
+
     def parameters(self) -> list[Value]:
         return [_known_or(parameter) for parameter in self.function.parameters]
 
@@ -253,6 +278,13 @@ class Builder(ABC):
             self.emit(Op.CHECK, NONE, holds, site=self.site(exception, message))
         elif not holds.value:
             self.fail(self.site(exception, message))
+
+    def assume(self, holds: Value, exception: type[BaseException], message: str) -> None:
+        """As `require`, for a condition that CPython might do without. If it fails, CPython takes over."""
+        if not isinstance(holds, Const):
+            self.emit(Op.CHECK, NONE, holds, site=self.limit(exception, message))
+        elif not holds.value:
+            self.fail(self.limit(exception, message))
 
     def load(self, slot: Slot, site: Site | None = None) -> Value:
         return self.emit(Op.LOAD, slot.type, detail=slot, site=site)
@@ -288,6 +320,15 @@ class Builder(ABC):
     def fail(self, site: Site) -> NoReturn:
         self.terminate(Op.RAISE, site=site)
         raise DeadEnd
+
+    def catch(self, failure: Value, classes: tuple[type[BaseException], ...]) -> None:
+        """Go on if a failure is of these classes, which a limit never is, and otherwise raise it again."""
+        matched, unmatched = Label(), Label()
+        self.terminate(Op.CATCH, failure, to=[matched, unmatched], detail=classes)
+        with self.path():
+            self.enter(unmatched)
+            self.reraise(failure)
+        self.enter(matched)
 
     def reraise(self, failure: Value) -> NoReturn:
         self.terminate(Op.RERAISE, failure, site=Site(()))

@@ -68,7 +68,10 @@ class Stream(Static):
     may_be_endless: bool = False
     is_set: bool = False
     """A view that has a set's operators."""
-    is_spent: bool = False
+    is_authors_function: bool = False
+    """If so it is the likelier of two to change something, and so the one to keep lazy."""
+    may_be_container: bool = False
+    """Whether a branch may have chosen a container or a view in its place."""
 
 
 @dataclass(eq=False)

@@ -110,6 +110,7 @@ class Worklist:
         builder = self._builder(self, function, job.notes)
         try:
             builder.lower_function(lambda: job.build(builder, builder.parameters()), job.declared)
+            builder.finish()
         except Retry:
             self.facts.stale[function] = None
         except CompileError as refusal:

@@ -32,6 +32,7 @@ from playtable.compiler.lowering.values import (
     conditions,
     constants,
     construction,
+    containers,
     conversions,
     hashing,
     iteration,
@@ -98,7 +99,7 @@ def _len(cx: Builder, value: Value) -> Value:
         value = text.characters(cx, value)
     if isinstance(value.type, Tuple | Array) or isinstance(value, Bundle) or value.type in BUFFERS:
         return tuples.length(cx, value)
-    return cx.call_method(conversions.at_run_time(cx, value), "__len__")
+    return cx.call_method(containers.listed(cx, value), "__len__")
 
 
 @handles(range)
@@ -127,7 +128,9 @@ def _float(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
     if found := constants.folded(cx, float, value):
         return found
     return (
-        conversions.coerce(cx, value, FLOAT) if is_number(value.type) else cx.call_method(value, "__float__")
+        conversions.as_number(cx, value, FLOAT)
+        if is_number(value.type)
+        else cx.call_method(value, "__float__")
     )
 
 
@@ -172,6 +175,7 @@ def _issubclass(cx: Builder, cls: Value, classes: Value) -> Value:
 def _type(cx: Builder, value: Value) -> Value:
     of = value.type
     mixtures.refuse_identity(cx, value)
+    conditions.refuse_if_widened(cx, value)
     if isinstance(of, Optional):
         inner = functools.partial(conversions.reinterpret, cx, value, of.inner)
         return merging.either(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import functools
 import itertools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from playtable.compiler.ir import Const, Value
@@ -23,6 +24,7 @@ from playtable.compiler.lowering.values import (
     construction,
     containers,
     conversions,
+    generators,
     iteration,
     members,
     tuples,
@@ -130,26 +132,73 @@ _extreme(False)
 _extreme(True)
 
 
+def _indexed(cx: Builder, sources: Sequence[Value], use: Callable[..., Value]) -> Value:
+    """`use` of these iterables in a form that can be indexed, which may mean running some ahead."""
+    sources = [iteration.as_iterable(cx, each) for each in sources]
+    if all(map(iteration.is_indexable, sources)):
+        return use(*sources)
+    if any(getattr(each, "may_be_endless", False) for each in sources):
+        cx.refuse(
+            "Compiled code would run this generator to its end, and it may have none.",
+            "Cut it short with `islice`, into a list.",
+        )
+    return generators.read_ahead(cx, lambda: [iteration.indexable(cx, each) for each in sources], use)
+
+
 @handles(zip)
 def _zip(cx: Builder, first: Value, *more: Value, strict: Value = FALSE) -> Value:
-    """One source runs the loop, and the others are indexed: so a second generator is run to its end first."""
-    sources = [first, *more]
-    ranks = [2 * each.may_be_endless + 1 if isinstance(each, Stream) else 0 for each in sources]
-    if ranks.count(3) > 1:
+    """The source that is hardest to index runs the loop, and the others are indexed."""
+    sources = [iteration.as_iterable(cx, each) for each in (first, *more)]
+
+    def rank(source: Value) -> tuple[bool, ...]:
+        if isinstance(source, Stream):
+            return True, True, source.may_be_endless, not source.is_view, source.is_authors_function
+        return (not iteration.is_indexable(source),)
+
+    leader = max(range(len(sources)), key=lambda place: rank(sources[place]))
+    return _indexed(
+        cx,
+        sources[:leader] + sources[leader + 1 :],
+        lambda *others: cx.call_function(iterables.zipped, strict, integer(leader), sources[leader], *others),
+    )
+
+
+@handles(itertools.zip_longest)
+def _zip_longest(cx: Builder, *sources: Value, fillvalue: Value = NOTHING) -> Value:
+    return _indexed(cx, sources, functools.partial(cx.call_function, iterables.zip_longest, fillvalue))
+
+
+@handles(itertools.groupby)
+def _groupby(cx: Builder, iterable: Value, key: Value = NOTHING) -> Value:
+    def keyed(item: Value) -> Value:
+        return tuples.pack(cx, [item if key.type is NONE else cx.call(key, Arguments([item])), item])
+
+    def produce(add: containers.Add) -> None:
+        iteration.iterate(cx, iterable, lambda item: add(keyed(item)))
+
+    if getattr(iterable, "may_be_endless", False):
         cx.refuse(
-            "`zip` is given two generators that may never end.", "Cut one short with `islice`, into a list."
+            "`groupby` is given a generator that may never end.", "Cut it short with `islice`, into a list."
         )
-    leader = ranks.index(max(ranks))
-    others = [iteration.indexable(cx, each) for place, each in enumerate(sources) if place != leader]
-    return cx.call_function(iterables.zipped, strict, integer(leader), sources[leader], *others)
+    return generators.read_ahead(
+        cx,
+        lambda: [containers.build(cx, lists.List, produce, None)],
+        functools.partial(cx.call_function, iterables.grouped),
+    )
 
 
 @handles(reversed)
 def _reversed(cx: Builder, items: Value) -> Value:
     if members.has_member(cx, items.type, "__reversed__"):
         return cx.call_method(items, "__reversed__")
-    is_sequence = members.has_member(cx, items.type, "__getitem__")
-    return cx.call_function(sequences.backwards, items if is_sequence else iteration.indexable(cx, items))
+    backwards = functools.partial(cx.call_function, sequences.backwards)
+    if isinstance(items, Stream) and not items.is_view:
+        cx.refuse("A generator cannot be reversed.", "Make it a list first: `list(...)`.")
+    return (
+        backwards(items)
+        if members.has_member(cx, items.type, "__getitem__")
+        else _indexed(cx, [items], backwards)
+    )
 
 
 @handles(itertools.product)

@@ -16,7 +16,9 @@ from playtable.compiler.lowering.values import (
     containers,
     conversions,
     enums,
+    hashing,
     iteration,
+    ordering,
     text,
     tuples,
 )
@@ -24,7 +26,7 @@ from playtable.compiler.lowering.values import digests as lowered_digests
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.live import NO_ITEMS
 from playtable.compiler.prelude.raw import Operation
-from playtable.compiler.types import BITS, BOOL, FLOAT, FLOATS, INT, NONE, Type
+from playtable.compiler.types import BITS, BOOL, FLOAT, FLOATS, INT, NONE, Type, plain, present
 
 _LONGEST_FIXED = 8
 
@@ -40,7 +42,7 @@ def lower_operation(cx: Builder, operation: Operation, arguments: Arguments) -> 
 def _machine(name: str, result: Type, *wanted: Type) -> Callable[..., Value]:
     def lower(cx: Builder, *values: Value) -> Value:
         return cx.raw(
-            name, result, *(conversions.coerce(cx, *pair) for pair in zip(values, wanted, strict=True))
+            name, result, *(conversions.as_number(cx, *pair) for pair in zip(values, wanted, strict=True))
         )
 
     return lower
@@ -102,8 +104,17 @@ def _unordered(cx: Builder, items: Value) -> Value:
     return iteration.in_any_order(cx, items)
 
 
-def _equal(cx: Builder, left: Value, right: Value) -> Value:
-    return comparisons.equal(cx, left, right)
+def _ranked(cx: Builder, items: Value) -> Value:
+    return iteration.in_any_order(
+        cx, items, lambda of: ordering.is_total(cx, of), "it decides between items that tie"
+    )
+
+
+def _summed(cx: Builder, items: Value) -> Value:
+    def is_whole(of: Type) -> bool:
+        return plain(present(of)) in (INT, BOOL)
+
+    return iteration.in_any_order(cx, items, is_whole, "it could show in a sum of anything but ints")
 
 
 _BY_NAME: dict[str, Callable[..., Value]] = {
@@ -113,7 +124,11 @@ _BY_NAME: dict[str, Callable[..., Value]] = {
     "characters": text.characters,
     "fixed": _fixed,
     "unordered": _unordered,
-    "equal": _equal,
+    "ranked": _ranked,
+    "summed": _summed,
+    "equal": comparisons.equal_items,
+    "require_hashable": hashing.require_hashable,
+    "hash_alike": hashing.hash_alike,
 }
 
 PRIMITIVES: dict[Any, Callable[..., Value]] = {
@@ -124,7 +139,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     digests.has_fields: lowered_digests.has_fields,
     digests.visit_fields: lowered_digests.visit_fields,
     primitives.refuel: _machine("refuel", NONE),
-    primitives.same: lambda cx, left, right: comparisons.same(cx, left, right),
+    primitives.same: comparisons.same,
     primitives.ordinal: lambda cx, member: enums.ordinal(
         cx, conversions.unwrap(cx, member, TypeError, "None")
     ),

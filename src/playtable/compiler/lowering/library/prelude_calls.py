@@ -34,10 +34,9 @@ FUNCTIONS: dict[Any, Any] = {
     itertools.chain.from_iterable: iterables.flattened,
     itertools.combinations: combinatorics.combinations,
     itertools.combinations_with_replacement: combinatorics.combinations_with_replacement,
-    itertools.groupby: iterables.grouped,
     **{
         getattr(itertools, name): getattr(iterables, name)
-        for name in ("batched", "compress", "filterfalse", "starmap", "zip_longest")
+        for name in ("batched", "compress", "filterfalse", "starmap")
         if hasattr(itertools, name)
     },
     itertools.count: iterables.counting,

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from playtable.compiler.inference.hints import Reader
+from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.live import GETTERS, MEMOISED, hints_of, is_foreign
 from playtable.compiler.lowering.core.builder import Builder
@@ -36,6 +37,7 @@ from playtable.compiler.lowering.library.handlers import HANDLERS
 from playtable.compiler.lowering.syntax import displays, expressions, invocation
 from playtable.compiler.lowering.values import (
     attributes,
+    comparisons,
     construction,
     conversions,
     iteration,
@@ -47,6 +49,7 @@ from playtable.compiler.lowering.values import (
 from playtable.compiler.lowering.values.members import Groups, Kind, Member
 from playtable.compiler.prelude import STAND_INS
 from playtable.compiler.prelude.raw import Operation
+from playtable.compiler.primitives import Constant
 from playtable.compiler.types import LINKED, NONE, Choice, Instance, Symbol, Tuple, Type
 
 _REMEDIES = {
@@ -158,6 +161,11 @@ def _call_memoised(cx: Builder, function: types.FunctionType, arguments: Argumen
             f"`{name}` is cached, but takes or returns something that can change.",
             "Remove the cache, or keep to numbers, strings, enums, tuples and frozen dataclasses.",
         )
+    parts = [result.type]
+    for part in parts:
+        parts += inner_types(part)
+        if isinstance(part, Instance) and not issubclass(part.cls, Constant):
+            cx.facts.add(comparisons.CACHED, part)
     return result
 
 

@@ -3,20 +3,32 @@
 from __future__ import annotations
 
 import ast
+import dataclasses
+import functools
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from playtable.compiler.ir import Value
 from playtable.compiler.lowering.core.builder import Builder, Frame, Label, Position
 from playtable.compiler.lowering.core.routines import names_bound_by
 from playtable.compiler.lowering.core.static_values import Body, Spread, Stream
 from playtable.compiler.lowering.syntax import branching, expressions, targets
-from playtable.compiler.lowering.values import containers, iteration, subscripts, tuples, variables
+from playtable.compiler.lowering.values import (
+    containers,
+    generators,
+    iteration,
+    subscripts,
+    tuples,
+    variables,
+)
 from playtable.compiler.lowering.values.containers import Add
 from playtable.compiler.prelude import dicts
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.sets import Set
 from playtable.compiler.types import Array, Type, present
+
+T = TypeVar("T")
 
 
 def lower_items(cx: Builder, cls: type, items: Sequence[ast.expr], expected: Type | None) -> Value:
@@ -67,9 +79,7 @@ def lower_dict(cx: Builder, node: ast.Dict, expected: Type | None) -> Value:
     return containers.build(cx, dicts.Dict, produce, expected)
 
 
-def _comprehension(
-    cx: Builder, clauses: Sequence[ast.comprehension], element: Callable[[], Value]
-) -> Callable[[Body, bool], None]:
+def _comprehension(cx: Builder, clauses: Sequence[ast.comprehension], element: Callable[[], Value]) -> Stream:
     """As in Python, the first iterable is evaluated at once and the rest when the loops run."""
     home = cx.frame
     path = (home.path, home.node)
@@ -79,6 +89,12 @@ def _comprehension(
     def run(body: Body, unordered: bool) -> None:
         frame = Frame(home.routine, names, path, home, home, home.reader, home.owner, True, clauses[0].iter)
 
+        outer_sets = cx.open_sets
+
+        def unordered_part(lower: Callable[[], T]) -> T:
+            with generators.in_order_of_set(cx, outer_sets):
+                return lower()
+
         def loop(depth: int, source: Value) -> None:
             def inside(item: Value) -> None:
                 following = Label()
@@ -86,12 +102,14 @@ def _comprehension(
                     targets.assign(cx, clauses[depth].target, item)
                     for test in clauses[depth].ifs:
                         passed = Label()
-                        branching.branch_on(cx, test, passed, following)
+                        unordered_part(functools.partial(branching.branch_on, cx, test, passed, following))
                         cx.enter(passed)
                     if depth + 1 < len(clauses):
-                        loop(depth + 1, expressions.lower(cx, clauses[depth + 1].iter))
+                        loop(
+                            depth + 1, unordered_part(lambda: expressions.lower(cx, clauses[depth + 1].iter))
+                        )
                     else:
-                        body(element())
+                        body(unordered_part(element))
                     cx.jump(following)
                 cx.enter(following)
 
@@ -103,17 +121,26 @@ def _comprehension(
         variables.forget(cx, frame)
         outside.restore_frame()
 
-    return run
+    is_endless, is_authors = (
+        getattr(first, flag, False) for flag in ("may_be_endless", "is_authors_function")
+    )
+    return Stream(run, cx.loop_depth, may_be_endless=is_endless, is_authors_function=is_authors)
 
 
 def lower_generator(cx: Builder, node: ast.GeneratorExp) -> Value:
-    return Stream(_comprehension(cx, node.generators, lambda: expressions.lower(cx, node.elt)), cx.loop_depth)
+    stream = _comprehension(cx, node.generators, lambda: expressions.lower(cx, node.elt))
+
+    def run(body: Body, unordered: bool) -> None:
+        with generators.as_generator_body(cx):
+            stream.run(body, unordered)
+
+    return dataclasses.replace(stream, run=run) if cx.frame.is_authors else stream
 
 
 def lower_comprehension(cx: Builder, node: ast.ListComp | ast.SetComp, expected: Type | None) -> Value:
     cls = List if isinstance(node, ast.ListComp) else Set
     (wanted,) = containers.expected_arguments(cls, expected)
-    run = _comprehension(cx, node.generators, lambda: expressions.lower(cx, node.elt, wanted))
+    run = _comprehension(cx, node.generators, lambda: expressions.lower(cx, node.elt, wanted)).run
     return containers.build(cx, cls, lambda add: run(add, cls is Set), expected)
 
 
@@ -125,7 +152,7 @@ def lower_dict_comprehension(cx: Builder, node: ast.DictComp, expected: Type | N
             cx, [expressions.lower(cx, node.key, key), expressions.lower(cx, node.value, value)]
         )
 
-    run = _comprehension(cx, node.generators, entry)
+    run = _comprehension(cx, node.generators, entry).run
     return containers.build(
         cx, dicts.Dict, lambda add: run(lambda pair: add(*subscripts.unpacked(cx, pair, 2)), False), expected
     )

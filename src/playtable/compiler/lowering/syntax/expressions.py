@@ -37,6 +37,7 @@ from playtable.compiler.prelude.sets import Set
 from playtable.compiler.source import Definition
 from playtable.compiler.types import (
     BOOL,
+    NONE,
     Type,
     present,
 )
@@ -57,7 +58,7 @@ def _lower(cx: Builder, node: ast.expr, expected: Type | None) -> Value:
     match node:
         case ast.Name():
             if node.id == "NotImplemented":
-                return FALSE
+                return comparisons.not_implemented(cx)
             return variables.read(cx, node.id)
         case ast.Attribute():
             return attributes.get(cx, lower(cx, node.value), attribute_name(cx, node))
@@ -140,6 +141,9 @@ def _short_circuit(cx: Builder, node: ast.BoolOp, expected: Type | None) -> Valu
         merge.add(lower(cx, node.values[-1], expected))
     found = [value.type for _, value in merge.ends]
     if BOOL in found and join_all(found) is None:
+        for of in found:
+            if of is not BOOL and of is not NONE:
+                cx.facts.add(conditions.STANDS_FOR, present(of))
         merge.map(lambda value: conditions.truth(cx, value))
     return merge.finish()
 

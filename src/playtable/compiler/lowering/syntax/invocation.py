@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -29,6 +30,7 @@ from playtable.compiler.lowering.values import (
     constants,
     containers,
     conversions,
+    generators,
     members,
     subscripts,
     text,
@@ -38,7 +40,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.lowering.values.merging import Merge
 from playtable.compiler.prelude import is_prelude
-from playtable.compiler.types import NONE, Array, Instance, Type
+from playtable.compiler.types import FLOAT, INT, NONE, STR, Array, Instance, Type, is_number
 from playtable.errors import suggest
 
 _MOST_NESTED_COPIES = 5
@@ -109,6 +111,11 @@ def _evaluated(
         wanted = conversions.allowing_none(wanted, [value])
     # An argument that does not fit gets a specialisation of its own, since CPython would take it too.
     is_item = routine.is_prelude and annotation in reader.variables
+    if routine.is_prelude and not is_item and wanted in (INT, FLOAT, STR) and value.type is not NONE:
+        # These stand for builtins, which convert their arguments, and raise for None.
+        value = conversions.unwrap(cx, value, TypeError, f"`{routine.__name__}` cannot take None")
+        if is_number(value.type) and wanted is FLOAT:
+            return conversions.as_number(cx, value, FLOAT)
     needed = Fit.SAFE if value.type is NONE or is_item else Fit.CHECKED
     return conversions.coerce(cx, value, wanted) if conversions.fits(cx, value, wanted) >= needed else value
 
@@ -164,7 +171,7 @@ def _make_room(cx: Builder, routine: Routine, reader: Reader, bound: dict[str, V
         variable = routine.annotations.get(name)
         if variable in reader.variables and value.type is not reader.variables[variable]:
             bound[name] = widening.make_for(
-                cx, container, reader.variables[variable], conversions.storable(cx, value)
+                cx, container, reader.variables[variable], conversions.at_run_time(cx, value)
             )
 
 
@@ -200,7 +207,15 @@ def _call_specialised(cx: Builder, routine: Routine, bound: dict[str, Value]) ->
         return inline(cx, routine, dict(zip(names, [*fixed, *given], strict=True)), None, stays_inside=True)
 
     name = getattr(routine.function, "__qualname__", routine.__name__)
-    return members.outlined(cx, key, name, values[len(fixed) :], build, _declared_result(cx, routine, bound))
+    return members.outlined(
+        cx,
+        key,
+        name,
+        values[len(fixed) :],
+        build,
+        _declared_result(cx, routine, bound),
+        lambda: inline(cx, routine, bound, None),
+    )
 
 
 def _is_table(value: Value) -> bool:
@@ -250,11 +265,15 @@ def inline(
         cx, _declared_result(cx, routine, bound), f"The result of `{routine.__name__}`"
     )
     returns.is_declared, returns.allows_none = True, frame.is_authors
+    outside = cx.environment
     _run(cx, frame, bound)
     result = returns.finish()
+    if isinstance(result, Stream):
+        own = {variable: held for variable, held in cx.environment.items() if variable not in outside}
+        result = generators.returned(cx, result, own)
     if stays_inside:
         cx.frame = frame
-    elif not isinstance(result, Static):
+    elif isinstance(result, Stream) or not isinstance(result, Static):
         variables.forget(cx, frame)
     return result
 
@@ -279,15 +298,21 @@ def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Fram
         frame = Frame(routine, made.assignments, made.path, parent, made.caller, made.reader, made.owner)
         frame.on_yield = body
         frame.returns = returns = Merge(cx)
-        _run(cx, frame, bound)
-        returns.map(lambda _: NOTHING)
-        returns.finish()
+        with contextlib.nullcontext() if routine.is_library else generators.as_generator_body(cx):
+            _run(cx, frame, bound)
+            returns.map(lambda _: NOTHING)
+            returns.finish()
         variables.forget(cx, frame)
 
     sources = [value for value in bound.values() if isinstance(value, Stream)]
     may_be_endless = routine.scope.has_endless_loop or any(source.may_be_endless for source in sources)
     return Stream(
-        run, cx.loop_depth, routine.is_marked("is_view"), may_be_endless, routine.is_marked("is_set")
+        run,
+        cx.loop_depth,
+        routine.is_marked("is_view"),
+        may_be_endless,
+        routine.is_marked("is_set"),
+        is_authors_function=not routine.is_library or any(source.is_authors_function for source in sources),
     )
 
 
@@ -314,7 +339,7 @@ def _call_lifted(cx: Builder, closure: Closure, bound: dict[str, Value]) -> Valu
     caller, cx.frame = cx.frame, home
     captured = [variables.read(cx, name) for name in used]
     cx.frame = caller
-    operands = [conversions.storable(cx, value) for value in (*captured, *bound.values())]
+    operands = [conversions.at_run_time(cx, value) for value in (*captured, *bound.values())]
     names, constant_defaults = list(bound), closure.defaults
 
     def build(cx: Builder, given: list[Value]) -> Value:

@@ -17,6 +17,7 @@ from playtable.compiler.lowering.values import (
     attributes,
     constants,
     conversions,
+    generators,
     iteration,
     merging,
     narrowing,
@@ -197,6 +198,8 @@ def _assert(cx: Builder, node: ast.Assert) -> None:
         branching.branch_on(cx, node.test, holds, fails)
         with cx.path():
             cx.enter(fails)
+            if node.msg is not None and cx.frame.is_authors:
+                text.skim(cx, node.msg)
             cx.fail(cx.site(AssertionError, _message([node.msg] if node.msg else [])))
         cx.enter(holds)
 
@@ -247,6 +250,8 @@ def _try_finally(cx: Builder, node: ast.Try) -> None:
         cx.enter(handler)
         narrowing.forget_all(cx)
         failure = cx.emit(Op.CAUGHT, INT)
+        # A limit passes by, since the closing steps could return, and so swallow it.
+        cx.catch(failure, (BaseException,))
         lower_all(cx, node.finalbody)
         cx.reraise(failure)
     cx.enter(after)
@@ -267,6 +272,11 @@ def _try(cx: Builder, node: ast.Try) -> None:
         failure = cx.emit(Op.CAUGHT, INT)
         for clause in node.handlers:
             classes = (BaseException,) if clause.type is None else _exception_classes(cx, clause.type)
+            if (
+                issubclass(StopIteration, classes) != issubclass(RuntimeError, classes)
+                and cx.frame.is_authors
+            ):
+                cx.facts.set(generators.CATCHES_STOP, True)
             matched, unmatched = Label(), Label()
             cx.terminate(Op.CATCH, failure, to=[matched, unmatched], detail=classes)
             cx.frame.caught.append(failure)

@@ -29,6 +29,7 @@ from playtable.compiler.prelude.sets import Set
 from playtable.compiler.types import (
     INT,
     LINKED,
+    MIXED,
     NONE,
     Choice,
     Enumeration,
@@ -101,12 +102,21 @@ def _get_from_symbol(cx: Builder, thing: Any, name: str) -> Value:
 
 
 def refuse_missing(cx: Builder, of: Type, name: str, known: Iterable[str]) -> NoReturn:
+    if cx.is_in_text and _is_mistyped(of, name):
+        cx.fail(cx.site(AttributeError, f"'{of}' object has no attribute '{name}'"))
     if name in _OPERATIONS:
         cx.refuse(f"A {of} cannot be {_OPERATIONS[name]} in compiled code.", "Use a value of another type.")
     if name == "pop" and isinstance(of, Instance) and of.cls is Set:
         cx.refuse("Which item a set pops differs between runs.", "Take `min(the_set)`, and `remove` that.")
     public = [each for each in known if not each.startswith("__")]
     cx.refuse(f"A {of} has no `{name}` in compiled code.", suggest(name, public) if public else _PLAINER)
+
+
+def _is_mistyped(of: Type, name: str) -> bool:
+    """Whether CPython would not find the attribute either."""
+    if not isinstance(of, Instance) or is_prelude(of.cls) or of is MIXED or name.startswith("__"):
+        return False
+    return not hasattr(of.cls, name) and not hasattr(of.cls, "__getattr__")
 
 
 def checked_groups(cx: Builder, value: Value, name: str) -> Groups:
@@ -249,7 +259,7 @@ def assign(cx: Builder, receiver: Value, name: str, value: Value, *, even_if_fro
         cx.refuse(f"This assigns `{name}` on {of}, a class or a module.", SHARED_BY_ALL_GAMES)
     if is_frozen(of.cls) and not even_if_frozen:
         cx.refuse(f"`{of}` is frozen, so `{name}` cannot be assigned.", "Make a new one with `replace`.")
-    value = conversions.storable(cx, value)
+    value = conversions.at_run_time(cx, value)
     groups = members.groups_for(cx, of, name)
     if any(member.kind not in (Kind.FIELD, Kind.PROPERTY) for member in groups):
         has_field = any(member.kind is Kind.FIELD for member in groups)
@@ -297,12 +307,8 @@ def attribute_or(
         merge.add(found)
     with cx.path():
         cx.enter(handler)
-        failure, matched, unmatched = cx.emit(Op.CAUGHT, INT), Label(), Label()
-        cx.terminate(Op.CATCH, failure, to=[matched, unmatched], detail=(AttributeError,))
-        cx.enter(matched)
+        cx.catch(cx.emit(Op.CAUGHT, INT), (AttributeError,))
         merge.add(default)
-        cx.enter(unmatched)
-        cx.reraise(failure)
     return merge.finish()
 
 
@@ -325,5 +331,6 @@ def _read_or_fail(cx: Builder, value: Value, name: str, use: Callable[[Value], V
         holders = [of.thing]
         cx.worklist.sources.append((of.thing, name))
     if not any(hasattr(holder, name) for holder in holders):
+        conditions.refuse_if_widened(cx, value)
         cx.fail(cx.site(AttributeError, name))
     return use(get(cx, value, name))

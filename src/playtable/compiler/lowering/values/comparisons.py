@@ -12,7 +12,8 @@ from playtable.compiler.inference.relations import join
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import FALSE, TRUE, Stream, boolean, integer
+from playtable.compiler.lowering.core.routines import parameters_of
+from playtable.compiler.lowering.core.static_values import FALSE, NOTHING, TRUE, Stream, boolean, integer
 from playtable.compiler.lowering.values import (
     attributes,
     conditions,
@@ -28,6 +29,7 @@ from playtable.compiler.lowering.values import (
     records,
     text,
     tuples,
+    variables,
 )
 from playtable.compiler.lowering.values.members import Kind, Member
 from playtable.compiler.prelude import numbers, sequences, strings
@@ -46,6 +48,7 @@ from playtable.compiler.types import (
     Optional,
     Symbol,
     Tuple,
+    Type,
     is_flag,
     is_number,
     plain,
@@ -55,6 +58,9 @@ from playtable.compiler.types import (
 _ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 REFLECTED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _SHORT_TUPLE = 8
+
+CACHED = "cached classes"
+"""The fact of which objects a cached function gives, and so compiled code makes anew."""
 
 
 def compare(cx: Builder, op: ast.cmpop, left: Value, right: Value) -> Value:
@@ -90,7 +96,7 @@ def _with_none(
     """The result of an equality test, if either side may be None."""
     for one, other in ((left, right), (right, left)):
         if one.type is NONE:
-            return conditions.is_none(cx, other)
+            return _matches_none(cx, other, test)
     for place, one in enumerate((left, right)):
         if isinstance(one.type, Optional):
 
@@ -102,10 +108,34 @@ def _with_none(
             return merging.either(
                 cx,
                 conditions.is_none(cx, one),
-                functools.partial(conditions.is_none, cx, other),
+                functools.partial(_matches_none, cx, other, test),
                 when_present,
             )
     return None
+
+
+def _matches_none(cx: Builder, value: Value, test: Callable[[Builder, Value, Value], Value]) -> Value:
+    """Whether a value is None. `==` asks the author's `__eq__` too, which may fail on None."""
+    if test is identical or not has_own_equality(cx, value.type):
+        return conditions.is_none(cx, value)
+
+    def ask() -> Value:
+        answer = _objects_equal(cx, conversions.reinterpret(cx, value, present(value.type)), NOTHING)
+        cx.assume(conditions.negated(cx, answer), TypeError, "this object claims to equal None")
+        return FALSE
+
+    return merging.either(cx, conditions.is_none(cx, value), lambda: TRUE, ask)
+
+
+def has_own_equality(cx: Builder, of: Type) -> bool:
+    """Whether a value may be an object whose `__eq__` the author wrote."""
+    of = present(of)
+    exacts = cx.classes.exact_types(of) if isinstance(of, Instance) else []
+    return any(_is_authors(cx, members.member_of(cx, exact, "__eq__")) for exact in exacts)
+
+
+def _is_authors(cx: Builder, member: Member) -> bool:
+    return member.kind is Kind.METHOD and not cx.worklist.routine(member.thing).is_library
 
 
 def identical(cx: Builder, left: Value, right: Value) -> Value:
@@ -113,6 +143,11 @@ def identical(cx: Builder, left: Value, right: Value) -> Value:
         return found
     mixtures.refuse_identity(cx, left, right)
     if isinstance(left.type, Instance) and isinstance(right.type, Instance):
+        if any(join(left.type, cached) is not None for cached in cx.facts.members(CACHED)):
+            cx.refuse(
+                f"A cached function gives a {left.type}, so compiled code cannot compare those by identity.",
+                "Compare them by value, or make a table of them in `__init__`.",
+            )
         return cx.emit(Op.IS, BOOL, left, right)
     if all(isinstance(side.type, Tuple | Array) or side.type in (INT, FLOAT) for side in (left, right)):
         cx.refuse(f"`is` compares {left.type} values, whose identity Python does not promise.", "Use `==`.")
@@ -145,7 +180,7 @@ def numeric(cx: Builder, test: str, left: Value, right: Value) -> Value:
             excess = cx.call_function(numbers.excess, whole, other)
             return cx.raw(f"o{own_test}", BOOL, excess, Const(0.0, FLOAT))
     name = f"o{test}" if common is FLOAT else test if test == "eq" else f"s{test}"
-    return cx.raw(name, BOOL, conversions.coerce(cx, left, common), conversions.coerce(cx, right, common))
+    return cx.raw(name, BOOL, *(conversions.as_number(cx, side, common) for side in (left, right)))
 
 
 def equal(cx: Builder, left: Value, right: Value) -> Value:
@@ -159,6 +194,9 @@ def equal(cx: Builder, left: Value, right: Value) -> Value:
         return boolean(left.value == right.value)
     left, right = conversions.at_run_time(cx, left), conversions.at_run_time(cx, right)
     first, second = left.type, right.type
+    for flag, other in ((left, second), (right, first)):
+        if flag.type is BOOL and any(join(other, each) for each in cx.facts.members(conditions.STANDS_FOR)):
+            conditions.refuse_if_widened(cx, flag)
     if first is second and (first is STR or isinstance(first, Enumeration)):
         return cx.emit(Op.IS, BOOL, left, right)
     if is_number(first) and is_number(second):
@@ -182,9 +220,20 @@ def equal(cx: Builder, left: Value, right: Value) -> Value:
     return cx.raw("bits.eq", BOOL, left, right) if common is BITS else cx.emit(Op.IS, BOOL, left, right)
 
 
+def equal_items(cx: Builder, left: Value, right: Value) -> Value:
+    """Equality as containers test it: identity first."""
+    if present(left.type) is FLOAT and present(right.type) is FLOAT:
+        return _with_none(cx, left, right, equal_items) or cx.call_function(
+            numbers.are_equal_items, left, right
+        )
+    if has_own_equality(cx, left.type) and isinstance(present(right.type), Instance):
+        return merging.either(cx, identical(cx, left, right), lambda: TRUE, lambda: equal(cx, left, right))
+    return equal(cx, left, right)
+
+
 def _all_equal(cx: Builder, count: int, left: Callable[[int], Value], right: Callable[[int], Value]) -> Value:
     def test(place: int) -> Value:
-        return equal(cx, left(place), right(place))
+        return equal_items(cx, left(place), right(place))
 
     return merging.all_hold(cx, [functools.partial(test, place) for place in range(count)])
 
@@ -224,9 +273,10 @@ def _objects_equal(cx: Builder, left: Value, right: Value) -> Value:
     def build(cx: Builder, given: list[Value]) -> Value:
         def by_member(member: Member, own: Value) -> Value:
             if member.kind is Kind.MISSING:
-                return identical(cx, own, given[1])
+                return _reflected(cx, own, given[1], lambda: identical(cx, own, given[1]))
             if member.kind is Kind.GENERATED:
                 return _dataclasses_equal(cx, own, given[1])
+            _assume_asked_first(cx, member, given[1])
             return conditions.truth(cx, cx.call_function(member.thing, own, given[1]))
 
         return members.dispatch(cx, given[0], members.groups_for(cx, given[0].type, "__eq__"), by_member)
@@ -234,11 +284,60 @@ def _objects_equal(cx: Builder, left: Value, right: Value) -> Value:
     return members.outlined(cx, "equal", f"{left.type}.equal", [left, right], build, BOOL)
 
 
+def _reflected(cx: Builder, left: Value, right: Value, otherwise: Callable[[], Value]) -> Value:
+    """The right operand's answer, when the left has none."""
+    if not has_own_equality(cx, right.type):
+        return otherwise()
+
+    def by_member(member: Member, own: Value) -> Value:
+        if not _is_authors(cx, member):
+            return otherwise()
+        return conditions.truth(cx, cx.call_function(member.thing, own, left))
+
+    return members.dispatch(cx, right, members.groups_for(cx, right.type, "__eq__"), by_member)
+
+
+def _assume_not_answering(cx: Builder, other: Value, would_answer: Callable[[Member], bool]) -> None:
+    """Leave the comparison to CPython if the other operand has an `__eq__` that it would ask."""
+    if has_own_equality(cx, other.type):
+
+        def check() -> Value:
+            own = conversions.reinterpret(cx, other, present(other.type))
+            groups = members.groups_for(cx, own.type, "__eq__")
+            return members.switch(
+                cx, own, groups, lambda it: boolean(_is_authors(cx, it) and would_answer(it))
+            )
+
+        answers = merging.either(cx, conditions.is_none(cx, other), lambda: FALSE, check)
+        cx.assume(conditions.negated(cx, answers), TypeError, "the other operand's `__eq__` is to decide")
+
+
+def _assume_asked_first(cx: Builder, member: Member, other: Value) -> None:
+    """CPython asks the right operand first if its class extends that of the left."""
+
+    def overrides(theirs: Member) -> bool:
+        assert theirs.owner is not None and member.owner is not None
+        return theirs.thing is not member.thing and issubclass(theirs.owner.cls, member.owner.cls)
+
+    _assume_not_answering(cx, other, overrides)
+
+
+def not_implemented(cx: Builder) -> Value:
+    """What `NotImplemented` comes to. Out of `__eq__` it is False, unless the other operand has a say."""
+    routine = cx.frame.routine
+    assert routine is not None
+    if routine.__name__ != "__eq__" or not routine.is_method:
+        cx.fail(cx.limit(TypeError, "`NotImplemented` is returned, so the other operand is to decide"))
+    other = variables.read(cx, parameters_of(routine.node)[-1].arg)
+    _assume_not_answering(cx, other, lambda theirs: theirs.thing is not routine.function)
+    return FALSE
+
+
 def _dataclasses_equal(cx: Builder, left: Value, right: Value) -> Value:
     own = left.type
     assert isinstance(own, Instance)
     if not isinstance(right.type, Instance) or join(own, right.type) is None:
-        return FALSE
+        return _reflected(cx, left, right, lambda: FALSE)
 
     def by_fields() -> Value:
         other = (
@@ -249,7 +348,9 @@ def _dataclasses_equal(cx: Builder, left: Value, right: Value) -> Value:
 
     def of_one_class() -> Value:
         classes = (attributes.get(cx, side, "__class__") for side in (left, right))
-        return merging.either(cx, equal(cx, *classes), by_fields, lambda: FALSE)
+        return merging.either(
+            cx, equal(cx, *classes), by_fields, lambda: _reflected(cx, left, right, lambda: FALSE)
+        )
 
     if is_frozen(own.cls):
         return of_one_class()
@@ -266,7 +367,9 @@ def contains(cx: Builder, container: Value, item: Value) -> Value:
     container = iteration.as_iterable(cx, container)
     count = tuples.known_length(container)
     if count is not None and (count <= _SHORT_TUPLE or not isinstance(container, Const)):
-        tests = [functools.partial(equal, cx, each, item) for each in tuples.items_of(cx, container) or ()]
+        tests = [
+            functools.partial(equal_items, cx, each, item) for each in tuples.items_of(cx, container) or ()
+        ]
         return merging.all_hold(cx, tests, wanted=False)
     if records.is_record(container) or members.has_member(cx, container.type, "__contains__"):
         return conditions.truth(cx, cx.call_method(container, "__contains__", item))

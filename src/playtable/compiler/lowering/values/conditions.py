@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import types
 import typing
 from typing import Any
@@ -36,6 +37,16 @@ from playtable.compiler.types import (
 )
 
 _PYTHON_CLASSES: dict[Type, type] = {of: cls for cls, of in SCALARS.items()} | {TEXT: str, BITS: int}
+_HELD_ALIKE: dict[Type, tuple[tuple[type, ...], tuple[type, ...]]] = {
+    BOOL: ((object,), ()),
+    INT: ((int,), (bool, enum.IntEnum)),
+    FLOAT: ((int, float), (int, bool, enum.IntEnum)),
+    STR: ((str,), (enum.StrEnum,)),
+}
+"""For each type that others widen to: the classes whose subclasses do, and the usual ones."""
+
+STANDS_FOR = "a bool stands for"
+"""The fact of which types `and` and `or` have reduced to their truth."""
 
 
 def negated(cx: Builder, holds: Value) -> Value:
@@ -64,6 +75,8 @@ def truth(cx: Builder, value: Value) -> Value:
         return value
     if of is TEXT:
         text.refuse_inspection(cx)
+    if isinstance(value, Stream) and value.may_be_container and not value.is_view:
+        cx.refuse("This may be a container or a generator, which is always true.", "Make it a list.")
     if isinstance(value, Const) and not isinstance(present(of), Instance):
         return boolean(value.value)
     if isinstance(of, Optional):
@@ -133,6 +146,27 @@ def python_class(value: Value) -> type:
     return _PYTHON_CLASSES.get(of, types.GeneratorType if isinstance(value, Stream) else types.FunctionType)
 
 
+def _held_alike(of: Type, named: tuple[type, ...]) -> list[type]:
+    """The other classes that a value of this type may have under CPython, with those among `named`."""
+    bases, usual = _HELD_ALIKE.get(of, ((tuple,) if _is_plain_tuple(of) else (), ()))
+    return [*usual, *(cls for cls in named if issubclass(cls, bases))]
+
+
+def _is_plain_tuple(of: Type) -> bool:
+    return isinstance(of, Array) or (isinstance(of, Tuple) and of.cls is tuple)
+
+
+def refuse_if_widened(cx: Builder, value: Value) -> None:
+    """Refuse the author's question about the class of a value that may have lost its own."""
+    of = value.type
+    is_widened = of in _HELD_ALIKE or _is_plain_tuple(of)
+    if cx.frame.is_authors and (cx.facts.members(STANDS_FOR) if of is BOOL else is_widened):
+        cx.refuse(
+            f"This asks for the class of a {of}, and compiled code holds that alike with its relatives.",
+            "Keep to one class, or say what a value is in an attribute of its own.",
+        )
+
+
 def is_instance(
     cx: Builder, value: Value, classes: tuple[type, ...] | Value
 ) -> tuple[Value, Type | None, Type | None]:
@@ -157,6 +191,10 @@ def is_instance(
         return mixtures.is_instance(cx, value, classes), None, None
     if not isinstance(of, Instance) or is_prelude(of.cls):
         cls = python_class(value)
+        if any(issubclass(each, classes) != issubclass(cls, classes) for each in _held_alike(of, classes)):
+            refuse_if_widened(cx, value)
+        if isinstance(value, Stream) and value.may_be_container:
+            cx.refuse("This may be a container or a generator.", "Make it a list.")
         return (
             boolean(issubclass(cls, classes) or issubclass(getattr(cls, "stands_for", cls), classes)),
             None,

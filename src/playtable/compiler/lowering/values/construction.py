@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import inspect
 import types
 from collections.abc import Mapping
 from typing import Any
@@ -36,6 +37,8 @@ def construct(cx: Builder, kind: type | Type, arguments: Arguments, expected: Ty
         kind, arguments = _with_type_arguments(cx, kind, arguments, expected)
     if not isinstance(kind, Instance):
         cx.refuse(f"`{kind}` cannot be called.", "Call the class without its type arguments.")
+    if inspect.isabstract(kind.cls):
+        cx.fail(cx.site(TypeError, f"Can't instantiate abstract class {kind}"))
     cx.classes.note_made(kind)
     definer = next(base for base in kind.cls.__mro__ if "__init__" in vars(base))
     if has_generated(definer, "__init__"):
@@ -137,7 +140,7 @@ def _dataclass_values(cx: Builder, of: Instance, definer: type, arguments: Argum
             cx.refuse(f"`{of}` needs an argument for `{name}`.", "Pass it, or give it a default.")
         else:
             continue
-        values[field] = attributes.for_field(cx, field, conversions.storable(cx, value))
+        values[field] = attributes.for_field(cx, field, conversions.at_run_time(cx, value))
     return values
 
 
@@ -201,7 +204,7 @@ def _named_tuple(cx: Builder, cls: Any, arguments: Arguments) -> Value:
         if name not in given and name not in cls._field_defaults:
             cx.refuse(f"`{cls.__name__}` needs an argument for `{name}`.", "Pass it, or give it a default.")
         operand = given[name] if name in given else constants.constant(cx, cls._field_defaults[name])
-        value = conversions.storable(cx, cx.evaluate(operand, wanted))
+        value = conversions.at_run_time(cx, cx.evaluate(operand, wanted))
         values[name] = (
             conversions.coerce(cx, value, wanted) if wanted and conversions.fits(cx, value, wanted) else value
         )

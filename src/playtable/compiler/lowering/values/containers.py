@@ -41,7 +41,7 @@ def build(cx: Builder, cls: type, produce: Callable[[Add], None], expected: Type
     entries: list[tuple[tuple[Position, Label], list[Value]]] = []
 
     def add(*values: Value) -> None:
-        stored = [conversions.storable(cx, value) for value in values]
+        stored = [conversions.at_run_time(cx, value) for value in values]
         entries.append((cx.leave_gap(), stored))
 
     with cx.path():
@@ -161,3 +161,12 @@ def tuple_of(cx: Builder, values: Sequence[Value], expected: Type | None) -> Val
                 add(value)
 
     return tuples.frozen(cx, build(cx, List, produce, list_expected_for(expected)))
+
+
+def listed(cx: Builder, value: Value) -> Value:
+    """A value that is used up at once, with a generator run into a list."""
+    return (
+        from_iterable(cx, List, value, None)
+        if isinstance(value, Stream)
+        else conversions.at_run_time(cx, value)
+    )

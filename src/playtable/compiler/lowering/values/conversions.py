@@ -6,6 +6,7 @@ import types
 from collections.abc import Iterable
 from typing import NoReturn
 
+from playtable.compiler.inference.classes import INTS_AS_FLOATS
 from playtable.compiler.inference.facts import Retry
 from playtable.compiler.inference.relations import Fit, fit, holes_between, join, mentions
 from playtable.compiler.ir import Const, Field, Op, Temp, Value
@@ -17,6 +18,7 @@ from playtable.compiler.lowering.core.static_values import (
     Spread,
     Static,
     Stream,
+    integer,
 )
 from playtable.compiler.lowering.values import (
     attributes,
@@ -31,11 +33,11 @@ from playtable.compiler.lowering.values import (
     variables,
 )
 from playtable.compiler.prelude import is_prelude
-from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.types import (
     BITS,
     BOOL,
+    EXACT,
     FLOAT,
     INT,
     MIXED,
@@ -51,7 +53,9 @@ from playtable.compiler.types import (
     Symbol,
     Tuple,
     Type,
+    fits_word,
     optional,
+    plain,
     present,
 )
 
@@ -90,6 +94,8 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
     source = value.type
     if source is target:
         return value
+    if present(target) is FLOAT and plain(source) is INT and cx.frame.is_authors:
+        cx.facts.set(INTS_AS_FLOATS, True)
     if (
         isinstance(value, Const)
         and source is not TEXT
@@ -104,11 +110,11 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
     if isinstance(target, Optional):
         return _to_optional(cx, value, target)
     if target is NONE:
-        cx.require(conditions.is_none(cx, value), TypeError, "this must be None")
+        cx.assume(conditions.is_none(cx, value), TypeError, "this must be None")
         return NOTHING
     if source is NONE or isinstance(source, Optional):
         problem = f"this is None, not {target}; if it may be, annotate it as `{target} | None`"
-        return coerce(cx, unwrap(cx, value, TypeError, problem), target)
+        return coerce(cx, assume_present(cx, value, problem), target)
     return _convert(cx, value, target)
 
 
@@ -153,7 +159,20 @@ def _convert(cx: Builder, value: Value, target: Type) -> Value:
         return coerce(cx, cx.raw("zext", INT, value), target)
     if target is BITS:
         return cx.raw("bits.from_int", BITS, value)
+    if cx.frame.is_authors:
+        is_exact = cx.raw("ult", BOOL, cx.raw("add", INT, value, integer(EXACT)), integer(2 * EXACT + 1))
+        cx.assume(is_exact, OverflowError, "an int that is held as a float does not fit in 53 bits")
     return cx.raw("sitofp", FLOAT, value)
+
+
+def as_number(cx: Builder, value: Value, target: Type) -> Value:
+    """An operand as an int or a float. Unlike `coerce`, it rounds, as CPython's own conversion does."""
+    if target is not FLOAT or plain(value.type) not in (INT, BOOL):
+        return coerce(cx, value, target)
+    whole = coerce(cx, value, INT)
+    if isinstance(whole, Const) and fits_word(whole.value):
+        return Const(float(whole.value), FLOAT)
+    return cx.raw("sitofp", FLOAT, whole)
 
 
 def _convert_object(cx: Builder, value: Value, source: Instance, target: Instance) -> Value:
@@ -166,7 +185,7 @@ def _convert_object(cx: Builder, value: Value, source: Instance, target: Instanc
             cx.classes.note_mixed(exact)
     elif target.cls not in source.cls.__mro__:
         holds, _, _ = conditions.is_instance(cx, value, (target.cls,))
-        cx.require(holds, TypeError, f"this is no {target}; if it need not be, annotate it with a base class")
+        cx.assume(holds, TypeError, f"this is no {target}; if it need not be, annotate it with a base class")
     return reinterpret(cx, value, target)
 
 
@@ -217,12 +236,23 @@ def unwrap(cx: Builder, value: Value, exception: type[Exception], message: str) 
     return reinterpret(cx, value, present(value.type))
 
 
+def assume_present(cx: Builder, value: Value, message: str) -> Value:
+    """A value that only an annotation or an earlier test says is not None."""
+    if value.type is not NONE and not isinstance(value.type, Optional):
+        return value
+    cx.assume(conditions.negated(cx, conditions.is_none(cx, value)), TypeError, message)
+    return reinterpret(cx, value, present(value.type))
+
+
 def at_run_time(cx: Builder, value: Value) -> Value:
-    """A value that can be stored or passed. A generator is run to its end, into a list."""
+    """A value that can be stored or passed."""
     if not isinstance(value, Static):
         return value
     if isinstance(value, Stream):
-        return containers.from_iterable(cx, List, value, None)
+        cx.refuse(
+            "A generator cannot be stored or passed here, because a state must be copied.",
+            "Make it a list: `list(...)`.",
+        )
     if isinstance(value, Spread):
         refuse_spread(cx)
     if isinstance(value, Bundle):
@@ -233,15 +263,6 @@ def at_run_time(cx: Builder, value: Value) -> Value:
         "This function uses local variables, so it cannot be stored or returned.",
         "Make it a method or a module-level function, and pass what it needs as arguments.",
     )
-
-
-def storable(cx: Builder, value: Value) -> Value:
-    """A value for an attribute or a container, which would run a generator later than compiled code can."""
-    if isinstance(value, Stream):
-        cx.refuse(
-            "A generator cannot be stored, because a state must be copied.", "Store a list: `list(...)`."
-        )
-    return at_run_time(cx, value)
 
 
 def refuse_spread(cx: Builder) -> NoReturn:

@@ -88,10 +88,12 @@ def all_members(cx: Builder, cls: Iterable[enum.Enum]) -> Value:
 def by_value(cx: Builder, cls: type[enum.Enum], value: Value) -> Value:
     if value.type is Enumeration(cls):
         return value
+    if own_method(Enumeration(cls), "_missing_"):
+        cx.refuse(f"`{cls.__name__}` defines `_missing_`.", "Look the value up in a dict, with a default.")
     if is_flag(Enumeration(cls)):
         number = conversions.coerce(cx, value, INT)
         is_valid = cx.raw("eq", BOOL, cx.raw("and", INT, number, integer(_all_flags(cls))), number)
-        cx.require(is_valid, ValueError, f"that is not a valid {cls.__name__}")
+        cx.assume(is_valid, ValueError, f"that is not a valid {cls.__name__}")
         return flag_from(cx, Enumeration(cls), number)
     by_values = {member.value: member for member in cls}
     if constants.is_simple(value) and isinstance(value, Const) and value.value in by_values:

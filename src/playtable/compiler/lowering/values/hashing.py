@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
+from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Op, Value
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import Static, integer
+from playtable.compiler.lowering.core.static_values import NOTHING, TRUE, Static, integer
 from playtable.compiler.lowering.values import (
     comparisons,
     conditions,
@@ -29,7 +32,9 @@ from playtable.compiler.types import (
     Optional,
     Symbol,
     Tuple,
+    Type,
     plain,
+    present,
 )
 
 
@@ -84,3 +89,27 @@ def _hash_object(cx: Builder, given: list[Value]) -> Value:
         cx.fail(cx.site(TypeError, f"unhashable type: '{own.type}'"))
 
     return members.dispatch(cx, given[0], members.groups_for(cx, given[0].type, "__hash__"), by_member)
+
+
+def require_hashable(cx: Builder, key: Value) -> Value:
+    """Fail as CPython does on a key that has no hash, even where a small dict would need none."""
+    if _may_have(cx, key.type, lambda exact: getattr(exact.cls, "__hash__", None) is None):
+        hash_of(cx, key)
+    return NOTHING
+
+
+def hash_alike(cx: Builder, first: Value, second: Value) -> Value:
+    """Whether two keys that are equal also have one hash, which the author's own methods need not give."""
+    if any(
+        _may_have(cx, key.type, lambda exact: comparisons.has_own_equality(cx, exact))
+        for key in (first, second)
+    ):
+        return cx.raw("eq", BOOL, hash_of(cx, first), hash_of(cx, second))
+    return TRUE
+
+
+def _may_have(cx: Builder, of: Type, test: Callable[[Instance], bool]) -> bool:
+    of = present(of)
+    if isinstance(of, Instance):
+        return any(map(test, cx.classes.exact_types(of)))
+    return any(_may_have(cx, part, test) for part in inner_types(of))

@@ -23,7 +23,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.lowering.values.variables import Loop, burn_fuel
 from playtable.compiler.prelude import strings
-from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.prelude.sets import FrozenSet
@@ -101,7 +101,11 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
                 "The order of a set differs between runs, and here it could show.",
                 "Loop over `sorted(the_set)`, or keep the items in a list or a dict.",
             )
-        iterate(cx, cx.call_method(source, "members"), body)
+        cx.open_sets += 1
+        try:
+            iterate(cx, cx.call_method(source, "members"), body)
+        finally:
+            cx.open_sets -= 1
     elif members.has_member(cx, of, "__iter__") and not members.has_member(cx, of, "__next__"):
         iterate(cx, cx.call_method(source, "__iter__"), body, unordered=unordered)
     else:
@@ -138,9 +142,9 @@ def _is_short(loop: ast.For, copies: int) -> bool:
 
 
 def _spend(cx: Builder, stream: Stream) -> None:
-    if not stream.is_view and (stream.is_spent or stream.loop_depth != cx.loop_depth):
+    if not stream.is_view and (stream in cx.spent or stream.loop_depth != cx.loop_depth):
         cx.refuse("This generator may be used more than once.", "Make it a list first: `list(...)`.")
-    stream.is_spent = True
+    cx.spent.append(stream)
 
 
 def _counted(cx: Builder, start: Value, more: Callable[[Value], Value], step: Value, body: Body) -> None:
@@ -172,10 +176,18 @@ def count_to(cx: Builder, count: Value, body: Body) -> None:
 def _over_list(cx: Builder, items: Value, body: Body) -> None:
     """The body may change the list, so its size and storage are read afresh each time round."""
     _prepay(cx, attributes.get(cx, items, "size"))
+    changes = attributes.get(cx, items, "changes") if is_a(items.type, Deque) else None
+
+    def more(index: Value) -> Value:
+        if changes is not None:
+            is_unchanged = cx.raw("eq", BOOL, attributes.get(cx, items, "changes"), changes)
+            cx.assume(is_unchanged, RuntimeError, "deque mutated during iteration")
+        return cx.raw("slt", BOOL, index, attributes.get(cx, items, "size"))
+
     _counted(
         cx,
         integer(0),
-        lambda index: cx.raw("slt", BOOL, index, attributes.get(cx, items, "size")),
+        more,
         integer(1),
         lambda index: body(tuples.item_at(cx, attributes.get(cx, items, "slots"), index)),
     )
@@ -215,14 +227,33 @@ def _over_tuple(cx: Builder, value: Value, body: Body) -> None:
             body(item)
 
 
+def is_indexable(value: Value) -> bool:
+    return isinstance(value.type, Tuple | Array) or is_a(value.type, List) or is_a(value.type, Range)
+
+
 def indexable(cx: Builder, value: Value) -> Value:
     value = as_iterable(cx, value)
-    if isinstance(value.type, Tuple | Array) or is_a(value.type, List) or is_a(value.type, Range):
+    return value if is_indexable(value) else containers.from_iterable(cx, List, value, None)
+
+
+def in_any_order(
+    cx: Builder, value: Value, hides_order: Callable[[Type], bool] = lambda _: True, otherwise: str = ""
+) -> Value:
+    """The same items, which may come from a set if `hides_order` of their type. `otherwise` says why not."""
+    if not isinstance(value, Stream) and not is_a(present(value.type), FrozenSet):
         return value
-    return containers.from_iterable(cx, List, value, None)
 
+    def run(body: Body, _: bool) -> None:
+        outer_sets = cx.open_sets
 
-def in_any_order(cx: Builder, value: Value) -> Value:
-    if isinstance(value, Stream) or is_a(present(value.type), FrozenSet):
-        return Stream(lambda body, _: iterate(cx, value, body, unordered=True), cx.loop_depth)
-    return value
+        def checked(item: Value) -> None:
+            if cx.open_sets > outer_sets and not hides_order(item.type):
+                cx.refuse(
+                    f"The order of a set differs between runs, and here {otherwise}.",
+                    "Keep the items in a list or a dict.",
+                )
+            body(item)
+
+        iterate(cx, value, checked, unordered=True)
+
+    return Stream(run, cx.loop_depth)

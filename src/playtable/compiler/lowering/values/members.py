@@ -136,9 +136,15 @@ def outlined(
     operands: Sequence[Value],
     build: Callable[[Builder, list[Value]], Value],
     declared: Type | None = None,
+    inline: Callable[[], Value] | None = None,
 ) -> Value:
-    """Lower some code once as a function of its own, and call it."""
+    """Lower some code once as a function of its own, and call it.
+
+    If it gives a generator, it is lowered here instead: by `inline` if that is given, and else by `build`.
+    """
     function = cx.worklist.function(key, name, [operand.type for operand in operands], declared, build)
+    if function.gives_generator:
+        return build(cx, list(operands)) if inline is None else inline()
     return cx.emit(Op.CALL, function.returns, *operands, detail=function, site=cx.site())
 
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from playtable.compiler.inference.relations import Fit, join_all, join_or_mix
 from playtable.compiler.ir import Const, Op, Slot, Temp, Value
 from playtable.compiler.lowering.core.builder import Builder, DeadEnd, Label, Position
-from playtable.compiler.lowering.core.static_values import Static
-from playtable.compiler.lowering.values import conversions
-from playtable.compiler.types import BOOL, NEVER, Type
+from playtable.compiler.lowering.core.static_values import Static, Stream, integer
+from playtable.compiler.lowering.values import conversions, generators
+from playtable.compiler.types import BOOL, INT, NEVER, Type
 
 
 def common_type(cx: Builder, values: Sequence[Value], expected: Type | None, what: str) -> Type:
@@ -43,6 +43,7 @@ class Merge:
         self.allows_none = False
         """Whether None is let through even so."""
         self.ends: list[tuple[Position, Value]] = []
+        self._first_temp = cx.next_temp()
 
     def add(self, value: Value) -> None:
         self.ends.append((Position(self.cx), value))
@@ -57,6 +58,8 @@ class Merge:
 
     def finish(self) -> Value:
         cx = self.cx
+        if len(self.ends) > 1 and any(isinstance(value, Stream) for _, value in self.ends):
+            return self._finish_lazily()
         if len(self.ends) > 1 and any(isinstance(value, Static) for _, value in self.ends):
             self.map(lambda value: conversions.at_run_time(cx, value))
         if not self.ends:
@@ -83,6 +86,18 @@ class Merge:
             result.is_new = all(isinstance(value, Temp) and value.is_new for value in values)
             result.is_unshared = all(isinstance(value, Temp) and value.is_unshared for value in values)
         return result
+
+    def _finish_lazily(self) -> Value:
+        """Each branch leaves only its number, and its own iterable runs where the result is looped over."""
+        cx, tag, after = self.cx, Slot(INT), Label()
+        for number, (position, _) in enumerate(self.ends):
+            with cx.path():
+                position.resume()
+                cx.store(tag, integer(number))
+                cx.jump(after)
+        cx.enter(after)
+        cx.keep_temps(self._first_temp)
+        return generators.one_of(cx, cx.load(tag), dict(enumerate(value for _, value in self.ends)))
 
     def _type(self, values: list[Value]) -> Type:
         cx, expected = self.cx, self.expected
@@ -147,7 +162,13 @@ def finish_function(cx: Builder, body: Callable[[], Value], declared: Type | Non
     """Lower a function's body, return its value, and widen its result type if need be."""
     function = cx.function
     with cx.path():
-        value = conversions.at_run_time(cx, body())
+        value = body()
+        if isinstance(value, Stream):
+            if not function.gives_generator:
+                function.gives_generator = True
+                cx.facts.changed(function)
+            cx.unreachable()
+        value = conversions.at_run_time(cx, value)
         known = cx.facts.resolve(function.returns)
         if cx.frame.is_authors:
             known = conversions.allowing_none(known, [value])

@@ -54,7 +54,7 @@ def in_place(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
         operators.in_place(cx, op, cx.call_method(left, "as_list"), right)
         return left
 
-    right = conversions.at_run_time(cx, right)
+    right = containers.listed(cx, right)
     is_tuple = attributes.get(cx, left, "is_tuple")
     return merging.either(cx, is_tuple, lambda: operators.binary(cx, op, left, right), change_list)
 

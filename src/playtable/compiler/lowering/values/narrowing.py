@@ -39,7 +39,7 @@ def narrowed(cx: Builder, node: ast.expr, value: Value) -> Value:
     if cx.has_narrowed and isinstance(value.type, Optional):
         keys = _keys(cx, node)
         if keys and keys[0] in cx.environment:
-            return conversions.unwrap(cx, value, TypeError, "this has become None since it was tested")
+            return conversions.assume_present(cx, value, "this has become None since it was tested")
     return value
 
 

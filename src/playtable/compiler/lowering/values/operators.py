@@ -6,6 +6,7 @@ import ast
 import operator
 from typing import Any
 
+from playtable.compiler.inference.classes import INTS_AS_FLOATS
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import integer, symbol
@@ -129,6 +130,8 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
         return found
     if BITS in (first, second) and (found := _on_bits(cx, name, left, right)):
         return found
+    if name == "add" and any(map(text.is_string, (first, second))) and any(map(is_number, (first, second))):
+        cx.fail(cx.site(TypeError, "a string and a number cannot be added"))
     if name in ("add", "mul") and (text.is_string(first) or text.is_string(second)):
         return text.made_from(cx, left, right)
     if name == "mul" and isinstance(second, Tuple | Array):
@@ -145,11 +148,18 @@ def _on_numbers(cx: Builder, name: str, left: Value, right: Value) -> Value | No
         return cx.raw(f"{name}.bool", BOOL, left, right)
     is_negative_power = name == "pow" and isinstance(right, Const) and right.value < 0
     common = FLOAT if FLOAT in (plain(left.type), plain(right.type)) or is_negative_power else INT
-    left, right = conversions.coerce(cx, left, common), conversions.coerce(cx, right, common)
+    may_be_ints = _may_be_int(cx, left) and _may_be_int(cx, right) and name in (*_CHECKED, "pow")
+    left, right = conversions.as_number(cx, left, common), conversions.as_number(cx, right, common)
     if common is FLOAT:
         if name in _CHECKED:
-            return cx.raw(f"f{name}", FLOAT, left, right)
-        return cx.call_function(_ON_FLOATS[name], left, right) if name in _ON_FLOATS else None
+            result = cx.raw(f"f{name}", FLOAT, left, right)
+        elif name in _ON_FLOATS:
+            result = cx.call_function(_ON_FLOATS[name], left, right)
+        else:
+            return None
+        if may_be_ints and cx.facts.get(INTS_AS_FLOATS):
+            cx.call_function(numbers.require_exact, result, left, right)
+        return result
     if name in _CHECKED:
         return _checked(cx, name, left, right)
     if name in _BITWISE:
@@ -159,6 +169,11 @@ def _on_numbers(cx: Builder, name: str, left: Value, right: Value) -> Value | No
         shift, mask = integer(divisor.bit_length() - 1), integer(divisor - 1)
         return cx.raw("and", INT, left, mask) if name == "mod" else cx.raw("ashr", INT, left, shift)
     return cx.call_function(_ON_INTS[name], left, right) if name in _ON_INTS else None
+
+
+def _may_be_int(cx: Builder, operand: Value) -> bool:
+    is_float = isinstance(operand, Const) and operand.type is FLOAT and not operand.value.is_integer()
+    return cx.frame.is_authors and not is_float
 
 
 def _checked(cx: Builder, name: str, left: Value, right: Value) -> Value:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
+import itertools
 import operator
 from typing import Any, NoReturn
 
+from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import TRUE, boolean
@@ -15,6 +18,7 @@ from playtable.compiler.lowering.values import (
     constants,
     conversions,
     enums,
+    iteration,
     members,
     merging,
     text,
@@ -22,6 +26,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.lowering.values.members import Kind, Member
 from playtable.compiler.prelude import sequences
+from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import (
     STR,
     TEXT,
@@ -92,7 +97,7 @@ def _objects_ordered(cx: Builder, test: str, left: Value, right: Value) -> Value
                 cx.refuse("`total_ordering` must be based on `__lt__` in compiled code.", "Define `__lt__`.")
             return by_function(member.thing, own)
         if member.kind is Kind.MISSING or not isinstance(own.type, Instance):
-            cx.fail(cx.site(TypeError, "these objects have no order"))
+            cx.fail(cx.limit(TypeError, "these objects have no order"))
         other = conversions.coerce(cx, right, own.type)
         keys = (
             tuples.pack(cx, [get() for get in comparisons.compared_fields(cx, side, own.type.cls)])
@@ -124,4 +129,32 @@ def _tuples_ordered(cx: Builder, test: str, left: Value, right: Value, start: in
         return ordered(cx, "lt", first, second)
 
     rest = functools.partial(_tuples_ordered, cx, test, left, right, start + 1)
-    return merging.either(cx, comparisons.equal(cx, first, second), rest, by_this_item)
+    return merging.either(cx, comparisons.equal_items(cx, first, second), rest, by_this_item)
+
+
+def is_total(cx: Builder, of: Type, within: frozenset[Type] = frozenset()) -> bool:
+    """Whether values of which neither is less than the other are sure to be alike in every way."""
+    of = present(of)
+    parts = inner_types(of)
+    if isinstance(of, Enumeration) and enums.own_method(of, "__lt__"):
+        everyone: list[Any] = list(of.cls)
+        return all(one < other or other < one for one, other in itertools.combinations(everyone, 2))
+    if isinstance(of, Tuple) and "__lt__" in vars(of.cls) and of.cls is not tuple:
+        return False
+    if isinstance(of, Instance) and not iteration.is_a(of, List):
+        parts = ()
+        for member, exacts in members.groups_for(cx, of, "__lt__").items():
+            if member.kind is Kind.GENERATED:
+                fields = [(exact, each) for exact in exacts for each in dataclasses.fields(exact.cls)]
+                held = [cx.classes.field(exact, each.name) for exact, each in fields]
+                parts += tuple(cx.classes.type_of(field) for field in held if field is not None)
+                if not all(each.compare for _, each in fields):
+                    return False
+            elif member.kind is Kind.METHOD and not _is_of_rules_library(cx, member):
+                return False
+    return all(part in within or is_total(cx, part, within | {of}) for part in parts)
+
+
+def _is_of_rules_library(cx: Builder, member: Member) -> bool:
+    routine = cx.worklist.routine(member.thing)
+    return routine.is_library and not routine.is_prelude

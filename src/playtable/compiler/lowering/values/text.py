@@ -1,4 +1,4 @@
-"""Text that only people see. Compiled code never builds it, but keeps any effects of working it out."""
+"""Text that only people see. Compiled code never builds it, but keeps its effects and faults."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from playtable.compiler.types import INT, STR, TEXT, Array, Type, plain
 
 INSPECTED = "This looks at text that was made during play, which compiled code never builds."
 
-_TRANSPARENT = (ast.JoinedStr, ast.FormattedValue, ast.Dict, ast.List, ast.Tuple, ast.BinOp, ast.Attribute)
+_TRANSPARENT = (ast.JoinedStr, ast.FormattedValue, ast.Dict, ast.List, ast.Tuple)
 _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -60,6 +60,11 @@ def _has_call(node: ast.AST) -> bool:
     return any(isinstance(inner, ast.Call | ast.NamedExpr) for inner in ast.walk(node))
 
 
+def _could_matter(cx: Builder, node: ast.expr) -> bool:
+    """Any of the author's expressions might fail. The library's text is trusted not to."""
+    return not isinstance(node, ast.Constant) if cx.frame.is_authors else _has_call(node)
+
+
 def made_from(cx: Builder, *operands: Operand) -> Value:
     """Text that mentions these values."""
     if cx.classes.digests_text:
@@ -70,13 +75,13 @@ def made_from(cx: Builder, *operands: Operand) -> Value:
 
 
 def skim(cx: Builder, operand: Operand) -> None:
-    """Lower the calls in an expression whose value is not wanted. They run only if they change something."""
+    """Lower the parts of an expression whose value is not wanted. They run only if they matter."""
     if isinstance(operand, Value):
         if isinstance(operand, Stream):
             _probe(cx, operand)
     elif isinstance(operand, ast.NamedExpr):
         cx.evaluate(operand)
-    elif _has_call(operand) and (isinstance(operand, _TRANSPARENT) or not _probe(cx, operand)):
+    elif _could_matter(cx, operand) and (isinstance(operand, _TRANSPARENT) or not _probe(cx, operand)):
         for child in () if isinstance(operand, _CONDITIONAL) else ast.iter_child_nodes(operand):
             inner = child.value if isinstance(child, ast.keyword) else child
             if isinstance(inner, ast.expr):
@@ -97,6 +102,7 @@ def _probe(cx: Builder, operand: Operand) -> bool:
     first = len(cx.emitted)
     cx.block = inside.block
     cx.age()
+    was_in_text, cx.is_in_text = cx.is_in_text, True
     try:
         with cx.path():
             value = cx.evaluate(operand)
@@ -109,6 +115,8 @@ def _probe(cx: Builder, operand: Operand) -> bool:
         # Text may be any Python, so neither a refusal nor a fault in the compiler matters here.
         before.resume()
         return False
+    finally:
+        cx.is_in_text = was_in_text
     region: list[Instruction] = cx.emitted[first:]
     before.resume()
     if any(_assigns_variables(cx.environment, end) for end in after.incoming):

@@ -84,6 +84,7 @@ def item_at(cx: Builder, value: Value, index: Value) -> Value:
 
 def subscript(cx: Builder, value: Value, index: Value) -> Value:
     count = known_length(value)
+    index = conversions.unwrap(cx, index, TypeError, "None is not an index")
     index = conversions.coerce(cx, index, INT, "The index")
     if count is not None and isinstance(index, Const):
         cx.require(Const(-count <= index.value < count, BOOL), IndexError, "tuple index out of range")
@@ -116,7 +117,7 @@ def convert(cx: Builder, value: Value, target: Tuple | Array) -> Value:
 
 def unpack_array(cx: Builder, array: Value, count: int) -> list[Value]:
     is_right = cx.raw("eq", BOOL, length(cx, array), integer(count))
-    cx.require(is_right, ValueError, f"there must be exactly {count} values to unpack")
+    cx.assume(is_right, ValueError, f"there must be exactly {count} values to unpack")
     return [item_at(cx, array, integer(index)) for index in range(count)]
 
 

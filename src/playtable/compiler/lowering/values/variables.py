@@ -18,8 +18,8 @@ from playtable.compiler.lowering.core.bindings import (
     reaching,
 )
 from playtable.compiler.lowering.core.builder import Builder, Frame, Label, Position
-from playtable.compiler.lowering.core.static_values import NOTHING, Static, shared
-from playtable.compiler.lowering.values import constants, conversions, narrowing
+from playtable.compiler.lowering.core.static_values import NOTHING, Static, Stream, integer, shared
+from playtable.compiler.lowering.values import constants, conversions, generators, narrowing
 from playtable.compiler.types import INT, NONE, STATIC, Instance, Optional, Type, present
 from playtable.errors import suggest
 
@@ -53,6 +53,11 @@ def _slot(cx: Builder, variable: Variable, of: Type) -> Slot:
     return cx.slots.setdefault((variable, of), Slot(of))
 
 
+def _tag_slot(cx: Builder, variable: Variable) -> Slot:
+    """Holds the tag of the assignment that ran last."""
+    return cx.slots.setdefault((variable, "tag"), Slot(INT))
+
+
 def _note_key(variable: Variable, what: Hashable) -> Hashable:
     return variable[0].path, variable[1], what
 
@@ -67,10 +72,14 @@ def assign(cx: Builder, name: str, value: Value) -> None:
     variable = find(cx.frame, name)
     if variable is None:
         cx.refuse(f"This assigns `{name}`, which is a global.", SHARED_BY_ALL_GAMES)
+    cx.accesses.append((variable, True))
+    tag = len(cx.accesses)
+    if _note_key(variable, "tagged") in cx.notes:
+        cx.store(_tag_slot(cx, variable), integer(tag))
     if isinstance(value, Static):
         key = _note_key(variable, (cx.frame.node, STATIC))
         if key not in cx.notes:
-            cx.environment = cx.environment | {variable: Binding((Assignment(key, value),))}
+            cx.environment = cx.environment | {variable: Binding((Assignment(key, value, tag),))}
             return
         value = conversions.at_run_time(cx, value)
     key = _note_key(variable, (cx.frame.node, value.type))
@@ -88,7 +97,7 @@ def assign(cx: Builder, name: str, value: Value) -> None:
         narrowed = NONE if value.type is NONE else storage.inner
     if isinstance(value.type, Instance) and not value.type.arguments and storage is not value.type:
         narrowed = value.type
-    binding = Binding((Assignment(key, shared(stored, is_new=True)),), narrowed)
+    binding = Binding((Assignment(key, shared(stored, is_new=True), tag),), narrowed)
     cx.environment = cx.environment | {variable: binding}
 
 
@@ -112,6 +121,7 @@ def read(cx: Builder, name: str) -> Value:
         return _read_global(cx, name)
     if variable not in cx.environment:
         cx.refuse(f"`{name}` belongs to a function that has returned.", "Pass it as an argument instead.")
+    cx.accesses.append((variable, False))
     binding = cx.environment[variable]
     value = _read_local(cx, variable, binding)
     to = binding.narrowed
@@ -126,12 +136,19 @@ def read(cx: Builder, name: str) -> Value:
 
 def _read_local(cx: Builder, variable: Variable, binding: Binding) -> Value:
     assignments, heads, may_be_unbound = reaching(binding.sources)
-    is_steady = variable[0].assignments[variable[1]] == 1 and _note_key(variable, "varies") not in cx.notes
+    has_generator = any(isinstance(each.value, Stream) for each in assignments)
+    is_steady = (variable[0].assignments[variable[1]] == 1 or has_generator) and _note_key(
+        variable, "varies"
+    ) not in cx.notes
     if len(assignments) == 1 and not may_be_unbound and (is_steady or not heads):
         for head in heads:
             head.is_assumed_constant = True
         value = assignments[0].value
         return shared(value, assignments, is_new=isinstance(value, Temp) and value.number >= cx.first_new)
+    if has_generator and not may_be_unbound and (is_steady or not heads):
+        for head in heads:
+            head.is_assumed_constant = True
+        return _read_chosen_generator(cx, variable, assignments)
     site = None
     if may_be_unbound:
         site = cx.site(UnboundLocalError, f"cannot access local variable '{variable[1]}'")
@@ -143,6 +160,15 @@ def _read_local(cx: Builder, variable: Variable, binding: Binding) -> Value:
         assert site is not None
         cx.fail(site)
     return shared(cx.load(_slot(cx, variable, storage), site), assignments)
+
+
+def _read_chosen_generator(cx: Builder, variable: Variable, assignments: Sequence[Assignment]) -> Value:
+    if _note_key(variable, "tagged") not in cx.notes:
+        cx.notes[_note_key(variable, "tagged")] = True
+        raise Retry
+    cx.keep_temps(0)
+    options = {each.tag: each.value for each in sorted(assignments, key=lambda each: each.tag)}
+    return generators.one_of(cx, cx.load(_tag_slot(cx, variable)), options)
 
 
 def _unify(
@@ -180,6 +206,8 @@ def _read_global(cx: Builder, name: str) -> Value:
     for space in spaces:
         if name in space:
             return constants.constant(cx, space[name], f"`{name}`")
+    if cx.is_in_text:
+        cx.fail(cx.site(NameError, f"name '{name}' is not defined"))
     known = [*cx.frame.assignments, *(name for space in spaces for name in space)]
     cx.refuse(f"`{name}` is not defined.", suggest(name, known))
 

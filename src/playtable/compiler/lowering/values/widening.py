@@ -34,7 +34,7 @@ def make_for(cx: Builder, container: Value, held: Type, item: Value) -> Value:
     of = container.type
     assert isinstance(of, Instance)
     if _was_tested_for_a_declared_container(cx) and not isinstance(held, Optional):
-        item = conversions.unwrap(cx, item, TypeError, "this has become None since it was tested")
+        item = conversions.assume_present(cx, item, "this has become None since it was tested")
     fitting = conversions.fits(cx, item, held)
     if fitting is not Fit.SAFE:
         holding = join_or_mix(held, item.type) or held

@@ -1,0 +1,72 @@
+"""What a stretch of code may do, with all that it calls: change things, read them, or fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from playtable.compiler.ir import Function, Independence, Instruction, Op, Temp
+from playtable.compiler.prelude import is_prelude
+from playtable.compiler.types import Instance
+
+_CHANGES = (Op.MUTATES, Op.CALL_LINKED)
+_FAILURES = (Op.CHECK, Op.RAISE, Op.LOAD)
+_LONGEST_CHECK = 600
+"""In instructions, with those of all that is called."""
+
+
+def _with_callees(instructions: Iterable[Instruction]) -> Iterator[Instruction]:
+    seen: set[Function] = set()
+    pending = [instructions]
+    while pending:
+        for instruction in pending.pop():
+            yield instruction
+            if instruction.op is Op.CALL and (callee := instruction.detail) not in seen:
+                seen.add(callee)
+                pending.append([each for block in callee.blocks() for each in block.instructions])
+
+
+def must_run(text: list[Instruction]) -> bool:
+    """Whether the code that works out a piece of text matters: it changes something, or it may fail.
+
+    Code that can only fail is left out if it does not compile, or if it would slow playouts by being long
+    or by building containers. Its fault then shows when the text does.
+    """
+    everything = list(_with_callees(text))
+    if any(each.op in _CHANGES for each in everything):
+        return True
+    may_fail = any(each.op in _FAILURES and each.site and not each.site.is_limit for each in everything)
+    is_cheap = len(everything) <= _LONGEST_CHECK and not any(each.op is Op.NEW_ARRAY for each in everything)
+    return may_fail and is_cheap and compiles(text)
+
+
+def compiles(instructions: list[Instruction]) -> bool:
+    """Whether code reaches nothing that is refused."""
+    return not any(
+        (each.op is Op.CALL and each.detail.refusal is not None)
+        or (each.op is Op.INDEPENDENT and not holds(each.detail))
+        for each in _with_callees(instructions)
+    )
+
+
+def holds(independence: Independence) -> bool:
+    """Whether the early code changes nothing, and reads nothing that is changed meanwhile."""
+    read: set[object] = set()
+    for instruction in _with_callees(independence.early):
+        if instruction.op in _CHANGES:
+            return False
+        if instruction.op is Op.GET:
+            holder, field = instruction.operands[0], instruction.detail
+            if not (isinstance(holder, Temp) and holder.is_unshared):
+                read.add(field.owner if is_prelude(field.owner.cls) else field)
+    return not independence.is_broken and read.isdisjoint(_changed_by(independence.meanwhile))
+
+
+def _changed_by(instructions: list[Instruction]) -> Iterator[object]:
+    """The types of container, and the fields of other objects."""
+    for instruction in _with_callees(instructions):
+        if instruction.op is Op.MUTATES:
+            yield instruction.operands[0].type
+        elif instruction.op is Op.SET:
+            holder = instruction.operands[0]
+            if isinstance(holder.type, Instance) and not (isinstance(holder, Temp) and holder.is_new):
+                yield instruction.detail
