@@ -30,6 +30,7 @@ from playtable.errors import RecordError, UsageError, suggest
 from playtable.games import BUNDLED
 from playtable.rules.actions.domains import hyphenated
 from playtable.rules.annotations import folded
+from playtable.rules.building.repeatability.reach import GENERATED
 from playtable.rules.game import Game
 
 GameSpec: TypeAlias = str | os.PathLike[str] | type[Game]
@@ -263,6 +264,8 @@ def _run(module: types.ModuleType, path: Path, text: str) -> Stamps:
     module.__package__ = package_of(path)[1]
     # A translation has no neighbours, and loading JSON must never import a file that lies beside it.
     is_translation = path.name.endswith(_TRANSLATED)
+    if is_translation:
+        vars(module)[GENERATED] = True
     stamps: Stamps = {}
     try:
         with contextlib.nullcontext() if is_translation else importing_beside(path, stamps):

@@ -47,7 +47,11 @@ def construct(game: Game, options: Mapping[str, object], initialise: Callable[[]
         RulesError: The rules change something that all games share, or draw chance from outside the seed.
     """
     cls = type(game)
-    everything = Reach(cls).add(*options.values(), mentioning=dir(cls))
+    everything = Reach(cls)
+    if not any(everything.is_authors(base.__module__) for base in cls.__mro__):
+        initialise()
+        return Constructed(game, shared_objects(game), Guard(everything, ignoring=set()), AttributeUse())
+    everything.add(*options.values(), mentioning=dir(cls))
     built = reach_of_construction(cls, options.values())
     order_sets_in([*everything.functions, *built.functions])
     logs = _only_added_to(everything, built)

@@ -185,9 +185,12 @@ def _watchable(reach: Reach, constants: Iterable[object], ignoring: set[str]) ->
             yield Watched(holder.__name__, holder)
             if issubclass(holder, enum.Enum) and not issubclass(holder, enum.Flag):
                 yield from (Watched(f"{holder.__name__}.{member.name}", member) for member in holder)
-    room = _MOST_ITEMS
+    room, seen = _MOST_ITEMS, set[int]()
     for written, value in [*((type(each).__name__, each) for each in constants), *reach.shared.values()]:
-        for thing in reachable(value) if written not in ignoring else ():
+        if written in ignoring or id(value) in seen or (isinstance(value, CONTAINERS) and len(value) > room):
+            continue
+        for thing in reachable(value):
+            seen.add(id(thing))
             is_seeded = type(thing) is random.Random
             if (
                 is_seeded

@@ -7,6 +7,7 @@ takes in a little too much, but needs no types, and so works for rules that do n
 from __future__ import annotations
 
 import ast
+import collections
 import dis
 import functools
 import inspect
@@ -16,7 +17,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Final
 
-from playtable.compiler.live import parts_of, reachable
+from playtable.compiler.live import parts_of
+from playtable.compiler.primitives import Constant
 from playtable.compiler.source import definition_of
 from playtable.errors import CompileError
 from playtable.rules.building.hooks import as_overridden
@@ -27,6 +29,9 @@ UNKNOWN: Final[Any] = object()
 """What an expression resolves to if its value is not known before play."""
 
 CONSTRUCTORS: Final = frozenset({"__new__", "__init__", "__post_init__"})
+GENERATED: Final = "__playtable_generated__"
+"""Set in a module that Playtable wrote, such as a JSON game's, which needs no checking."""
+_SCALARS: Final = frozenset({int, str, float, bool, type(None)})
 _ONLY_SHOWN: Final = frozenset({"__str__", "__repr__", "__format__", "describe"})
 _IMPORTED_TO_LOOK: Final = frozenset({"random", "secrets", "os", "time", "uuid", "datetime", "numpy"})
 
@@ -128,26 +133,31 @@ class Reach:
         self.globals: dict[int, tuple[dict[str, Any], set[str]]] = {}
         """Each module's namespace, with the names in it that are used."""
         self._packages = {base.__module__.partition(".")[0] for base in game_class.__mro__}
-        self._pending: list[object] = [game_class]
+        self._pending: collections.deque[object] = collections.deque([game_class])
+        self._seen: dict[int, object] = {}
 
     def is_authors(self, module: str | None) -> bool:
         """Return whether a module is other than Python's, Playtable's or another installed package's."""
         package = (module or "").partition(".")[0]
         if package in ("", "playtable") or (package in sys.stdlib_module_names and package != "__main__"):
             return False
-        file = getattr(sys.modules.get(package), "__file__", None) or ""
-        return package in self._packages or "-packages" not in file
+        namespace = getattr(sys.modules.get(package), "__dict__", {})
+        is_installed = package not in self._packages and "-packages" in (namespace.get("__file__") or "")
+        return not is_installed and GENERATED not in namespace
 
     def add(self, *values: object, mentioning: Iterable[str] = ()) -> Reach:
         """Reach on from these values, and from the members that have these names."""
         self.names.update(mentioning)
         self._pending += values
         while self._pending:
-            pending, self._pending = self._pending, []
-            objects = reachable(*pending)
-            for thing in [*pending, *objects, *(part for each in objects for part in parts_of(each))]:
-                if type(thing) not in (int, str, tuple, list):
-                    self._visit(thing)
+            while self._pending:
+                thing = self._pending.popleft()
+                if type(thing) not in _SCALARS and id(thing) not in self._seen:
+                    self._seen[id(thing)] = thing
+                    if type(thing) not in (tuple, list):
+                        self._visit(thing)
+                    if not isinstance(thing, Constant):
+                        self._pending += parts_of(thing)
             for holder in list(self.holders):
                 self._open(holder)
         return self

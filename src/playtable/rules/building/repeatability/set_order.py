@@ -26,7 +26,7 @@ from playtable.compiler.live import attributes_of, is_frozen, parts_of
 from playtable.compiler.source import ORIGINAL_CODE
 from playtable.errors import RulesError
 from playtable.rules.boards import Cell
-from playtable.rules.building.repeatability.reach import Code, codes_in, last_word
+from playtable.rules.building.repeatability.reach import GENERATED, Code, codes_in, last_word
 from playtable.rules.game import Game
 
 _HELPERS: Final = "__playtable_order__"
@@ -231,7 +231,10 @@ def run_with_ordered_sets(text: str, file: str, namespace: dict[str, Any]) -> No
     """Run a file's text as a module."""
     namespace[_HELPERS] = _Helpers
     namespace[_RAN_ORDERED] = True
-    exec(_compiled(text, file)[0], namespace)
+    code = (
+        compile(text, file, "exec", dont_inherit=True) if GENERATED in namespace else _compiled(text, file)[0]
+    )
+    exec(code, namespace)
 
 
 def refuse_unordered(top: Iterable[Code]) -> None:

@@ -113,6 +113,7 @@ def constants_of(game: Game, played: Reach) -> list[object]:
     known = {id(each) for each in constants}
     own = [each for each in reachable(game) if id(each) not in known and is_piece(each, played)]
     _refuse_class_containers([game, *own], changed, played)
+    is_ambiguous = {name: _may_be_another(name, changed[name], [game, *own], played) for name in changed}
     changing: set[int] = set()
     for thing in (each for each in constants if is_piece(each, played)):
         attributes = [name for name in changed if name in attributes_of(thing) or hasattr(type(thing), name)]
@@ -123,16 +124,29 @@ def constants_of(game: Game, played: Reach) -> list[object]:
                 changing.add(id(thing))
             continue
         for name in attributes:
-            if not _may_be_another(name, changed[name], [game, *own], played):
+            if not is_ambiguous[name]:
                 change, written = changed[name], named[id(thing)]
                 raise RulesError(
                     f"{change.code.place(change.node)}: this changes `{name}` of an object in `{written}`, "
                     "which all games share.\n    Give each game its own, and use only those: "
                     f"`self.{_attribute_for(written)} = copy.deepcopy({written})`."
                 )
-    if not changing:
-        return constants
-    return [each for each in constants if not any(id(part) in changing for part in reachable(each))]
+    private = _with_holders(changing, constants) if changing else changing
+    return [each for each in constants if id(each) not in private]
+
+
+def _with_holders(ids: set[int], roots: list[object]) -> set[int]:
+    """These objects, and all under the roots that hold one of them at any depth."""
+    holders = collections.defaultdict(list)
+    for thing in reachable(*roots):
+        for part in parts_of(thing):
+            holders[id(part)].append(id(thing))
+    found, pending = set(ids), list(ids)
+    while pending:
+        new = set(holders[pending.pop()]) - found
+        found |= new
+        pending += new
+    return found
 
 
 def _refuse_class_containers(own: list[object], changed: dict[str, Change], played: Reach) -> None:
