@@ -1,5 +1,6 @@
 """A record notices rules that lead its actions to another position, and lets harmless edits pass."""
 
+import json
 import pickle
 from pathlib import Path
 
@@ -129,3 +130,10 @@ def test_both_engines_give_the_same_digests(engine):
         state.apply("take 2")
     assert states[0].record()["position"] == states[1].record()["position"]
     assert pickle.loads(pickle.dumps(states[0])).record() == states[0].record()
+
+
+@pytest.mark.parametrize("number", range(5))
+def test_stored_records_of_format_2_keep_their_marks_and_digests(number):
+    record = json.loads((Path(__file__).parent / "format_2.jsonl").read_text().splitlines()[number])
+    state = playtable.replay(record, Path(__file__).parents[3] / record["game"], "interpreted")
+    assert state.record() | {"game": record["game"]} == record
