@@ -19,7 +19,7 @@ DONE: Final = 1
 STOCK_ANSWERS: Final = ("skip", "done")
 
 
-class Menus(ABC):
+class Dispatcher(ABC):
     """Calls a game's moves by number. Each game has a generated subclass, whose calls are direct."""
 
     @abstractmethod

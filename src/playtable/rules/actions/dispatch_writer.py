@@ -1,4 +1,4 @@
-"""Writing a game's `Menus` subclass.
+"""Writing a game's `Dispatcher` subclass.
 
 Moves differ in their parameters, so no one function can call them all and stay typed. The code
 written here does it with plain calls, which CPython and the compiler both take as they are.
@@ -14,7 +14,7 @@ from typing import Any
 from playtable.compiler.live import hints_of
 from playtable.compiler.primitives import in_any_order, is_compiled, nth_bit, ordinal, same
 from playtable.rules.actions.dispatch import (
-    Menus,
+    Dispatcher,
     append_marked,
     listed,
     place_of,
@@ -37,14 +37,14 @@ def _indented(lines: Sequence[str] | Iterator[str], depth: int = 1) -> list[str]
     return ["    " * depth + line for line in lines]
 
 
-def write_menus(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> Menus:
-    """Generate a game's subclass of `Menus`, and return an instance of it."""
+def write_dispatcher(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> Dispatcher:
+    """Generate a game's subclass of `Dispatcher`, and return an instance of it."""
     writer = _Writer(type(game), catalogue, menus)
     source = "\n".join(writer.module() + _indented(write_fingerprint(game))) + "\n"
     file = f"<playtable menus {hashlib.sha256(source.encode()).hexdigest()[:16]}>"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     exec(compile(source, file, "exec", dont_inherit=True), writer.namespace)
-    written: Menus = writer.namespace["GameMenus"]()
+    written: Dispatcher = writer.namespace["GameDispatcher"]()
     vars(written).update(writer.attributes)
     return written
 
@@ -56,7 +56,7 @@ class _Writer:
         self.menus = menus
         self.attributes: dict[str, object] = {}
         self.functions: dict[object, list[str]] = {}
-        self.namespace: dict[str, Any] = {"__name__": __name__, "Menus": Menus, "Rules": cls}
+        self.namespace: dict[str, Any] = {"__name__": __name__, "Dispatcher": Dispatcher, "Rules": cls}
         for helper in (
             append_marked,
             fold_number,
@@ -98,7 +98,7 @@ class _Writer:
         for move in self.catalogue.moves:
             methods += self._offer_one(move)
         functions = [line for lines in self.functions.values() for line in lines]
-        return [*functions, "class GameMenus(Menus):", *_indented(methods)]
+        return [*functions, "class GameDispatcher(Dispatcher):", *_indented(methods)]
 
     def _variables(self, move: Move) -> list[str]:
         return [f"argument_{place}" for place in range(len(move.arguments.parts))]

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from playtable.compiler.copying import Copier
 from playtable.errors import RulesError, UsageError
-from playtable.rules.actions.dispatch_writer import write_menus
+from playtable.rules.actions.dispatch_writer import write_dispatcher
 from playtable.rules.actions.numbering import Catalogue, place_in_source
 from playtable.rules.building.planner import Planner
 from playtable.rules.building.repeatability.construction import construct
@@ -60,7 +60,7 @@ def assemble(
     catalogue = Catalogue(made.game, made.use)
     planner = Planner(made.game, catalogue)
     made.game._flow.plan = planner.plan
-    made.game._flow.menus = write_menus(made.game, catalogue, planner.menus)
+    made.game._flow.menus = write_dispatcher(made.game, catalogue, planner.menus)
     made.game._flow.concealment.policy = policy_for(made.game, catalogue, planner.menus)
     return Assembly(made.game, catalogue, Copier(made.constants), made.guard)
 

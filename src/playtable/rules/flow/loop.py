@@ -17,7 +17,7 @@ from playtable.rules.secrets.concealment import Concealment
 from playtable.rules.secrets.ledger import Ledger
 
 if TYPE_CHECKING:
-    from playtable.rules.actions.dispatch import Menus
+    from playtable.rules.actions.dispatch import Dispatcher
     from playtable.rules.game import Game
 
 # The moments at which an author's code can run.
@@ -43,7 +43,7 @@ class Flow:
     """
 
     plan: Plan
-    menus: Menus
+    menus: Dispatcher
 
     def __init__(self, game: Game, seat_count: int, max_actions: int) -> None:
         self.game = game

@@ -24,7 +24,7 @@ def fold_number(digest: int, value: Any) -> int:
 
 
 def write_fingerprint(game: Game) -> Iterator[str]:
-    """The method `Menus.fingerprint`."""
+    """The method `Dispatcher.fingerprint`."""
     yield "def fingerprint(self, game: Rules) -> int:"
     yield "    digest = 0"
     if game.answers:
