@@ -23,7 +23,7 @@ from playtable.engine.running import simulator as base
 from playtable.engine.running.backends import Runtime, compiled_runtime, interpreted_runtime
 from playtable.errors import CompileError, UsageError
 from playtable.rl import stepper
-from playtable.rl.adapters.explicit_chance import Dice
+from playtable.rl.adapters.explicit_chance import ExplicitChance
 from playtable.rl.encoding.encoder import write_encoder
 from playtable.rl.encoding.survey import Survey
 from playtable.rl.stepper import Stepper
@@ -65,7 +65,7 @@ class Apparatus:
         self.can_all_win, self.has_stakes = survey.passes("winners"), survey.passes("returns")
         self._rules = build.copier.copy(build.rules)
         if self.has_chance:
-            self._rules._flow.chance = Dice()
+            self._rules._flow.chance = ExplicitChance()
         self.interpreted = interpreted_runtime(self._rules, build.copier, self._stepper)
         self._compiled: Runtime | CompileError | None = None
         self._compiling = threading.Lock()

@@ -19,7 +19,7 @@ from playtable.compiler.primitives import (
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.running.simulator import Simulator
 from playtable.errors import RulesError
-from playtable.rl.adapters.explicit_chance import Dice
+from playtable.rl.adapters.explicit_chance import ExplicitChance
 from playtable.rl.encoding.encoder import Encoder
 from playtable.rules.flow.chance import derive_seed
 from playtable.rules.flow.ending import CUT_OFF, PLAYING, GameOver
@@ -221,22 +221,22 @@ class Stepper(Simulator):
             masks[mask + action] = True
             book[legal + action // _WORD_BITS] |= _BITS[action % _WORD_BITS]
 
-    # Chance that the caller decides (see `Dice`)
+    # Chance that the caller decides (see `ExplicitChance`)
 
     def open_chance(self, drawn: int) -> None:
         """Leave to the caller every draw after this many."""
-        if isinstance(dice := self._flow.chance, Dice):
+        if isinstance(dice := self._flow.chance, ExplicitChance):
             dice.open_after = drawn
 
     def decide(self, outcome: int) -> None:
-        if isinstance(dice := self._flow.chance, Dice):
+        if isinstance(dice := self._flow.chance, ExplicitChance):
             dice.decided.append(outcome)
 
     def drawn(self) -> int:
-        return dice.drawn if isinstance(dice := self._flow.chance, Dice) else 0
+        return dice.drawn if isinstance(dice := self._flow.chance, ExplicitChance) else 0
 
     def undecided(self) -> int:
-        return dice.undecided if isinstance(dice := self._flow.chance, Dice) else 0
+        return dice.undecided if isinstance(dice := self._flow.chance, ExplicitChance) else 0
 
 
 def book_columns(action_count: int) -> int:

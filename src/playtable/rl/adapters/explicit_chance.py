@@ -10,8 +10,8 @@ from playtable.rules.flow.plan import UNLIMITED
 T = TypeVar("T")
 
 
-class Dice(Chance):
-    """It is ordinary chance for `open_after` draws, and then takes its outcomes from `decided`.
+class ExplicitChance(Chance):
+    """Chance that is ordinary for `open_after` draws, and then takes its outcomes from `decided`.
 
     A move cannot pause for an outcome. So when none is left, it notes what was wanted and lets the move
     finish on the generator. The caller throws that position away, decides, and runs the move again.

@@ -59,7 +59,7 @@ class Node:
         self.outcomes: tuple[int, ...] = ()
         """Those that have been decided for it."""
         self.wanted = 0
-        """As `Dice.undecided`. It is 0 except at a chance node."""
+        """As `ExplicitChance.undecided`. It is 0 except at a chance node."""
         self._shadow: Node | None = None
         self._recalled: dict[int | None, str] = {}
 
