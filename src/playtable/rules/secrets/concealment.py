@@ -163,11 +163,11 @@ class Concealment:
     def card_shown(self, card_id: int) -> None:
         """Show the answer that named a card, now that all have seen the card move."""
         decisions = self.flow.decisions
-        if decisions.secret_actions and card_id in self.policy.answer_by_card:
+        if card_id in self.policy.answer_by_card:
             decisions.reveal_choice_of(self.policy.answer_by_card[card_id])
 
     def card_given(self, card_id: int) -> None:
         """Keep the answer that named a card secret for good, even if a copy of it is played later."""
         decisions = self.flow.decisions
-        if decisions.secret_actions and card_id in self.policy.answer_by_card and self.is_on:
+        if card_id in self.policy.answer_by_card and self.is_on:
             decisions.seal_choice_of(self.policy.answer_by_card[card_id])

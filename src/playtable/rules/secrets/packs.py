@@ -173,7 +173,3 @@ class Pack(_Stock, Generic[T]):
             if test(card):
                 kinds |= bit(kind)
         return kinds
-
-    def _subject(self, card: T) -> int:
-        """A number for a kind of card that no other pack uses."""
-        return self._tokens[0].serial + self._numbers[card]

@@ -10,11 +10,17 @@ from playtable.compiler.primitives import Bits, bit, is_compiled, lowest_bit, wi
 from playtable.errors import RulesError
 from playtable.rules.events import CardsMoved, Event, Revealed, Shuffled
 from playtable.rules.flow.log import EVERYONE, SPECTATOR, Trace
+from playtable.rules.secrets.concealment import Concealment
 from playtable.rules.secrets.knowledge import Token
 from playtable.rules.secrets.loose_cards import index_of_kind, take_loose
 from playtable.rules.secrets.packs import Pack
 
 T = TypeVar("T")
+
+
+def card_id(pack: Pack[T], kind: int) -> int:
+    """Return a number for a kind of card that no other pack uses."""
+    return pack._tokens[0].serial + kind
 
 
 def pack_bit(pack: Pack[T]) -> int:
@@ -31,12 +37,15 @@ class Place(Generic[T]):
         pack._game._flow.require_construction("A pile, hand or slot")
         self.pack = pack
         self._viewers = viewers
-        self._concealment = pack._game._flow.concealment
         self._tokens: list[Token] = []
         pack._places.append(self._tokens)
         if viewers != EVERYONE:
             pack._covered.append(self._tokens)
         self.trace_key = pack._tokens[0].serial << 20 | len(pack._places)
+
+    @property
+    def _concealment(self) -> Concealment:
+        return self.pack._game._flow.concealment
 
     def __len__(self) -> int:
         return len(self._tokens)
@@ -53,7 +62,8 @@ class Place(Generic[T]):
 
     def _note_unseen(self, count: int) -> None:
         """Note that the rules have read so many cards here that not everybody knows."""
-        self._concealment.note_unseen(pack_bit(self.pack), count)
+        if self._concealment.policy.is_active:
+            self._concealment.note_unseen(pack_bit(self.pack), count)
 
     def _note_reading_all(self) -> None:
         self._note_reading()
@@ -152,7 +162,7 @@ class Place(Generic[T]):
         token = take_loose(self.pack, card, is_face_up=self._viewers == EVERYONE)
         self._receive(token, on_top)
         if token.seen == EVERYONE:
-            self._concealment.card_shown(self.pack._subject(card))
+            self._reveal_choice_of(token)
         if is_compiled():
             return
         if token.seen != EVERYONE and self._concealment.policy.adds_by_chance:
@@ -174,7 +184,7 @@ class Place(Generic[T]):
         """Take out a card for all to see, and put it in another place or in none."""
         token = self._take(card)
         self.pack._ledger.show(token, EVERYONE)
-        self._concealment.card_shown(self.pack._subject(card))
+        self._reveal_choice_of(token)
         self._send(token, to, on_top)
 
     def give(self, card: T, to: Place[T], *, on_top: bool = False) -> None:
@@ -183,10 +193,15 @@ class Place(Generic[T]):
         audience = token.seen or to._viewers
         self._send(token, to, on_top)
         if token.seen == EVERYONE:
-            self._concealment.card_shown(self.pack._subject(card))
+            self._reveal_choice_of(token)
         else:
             self.pack._ledger.decisions.hide_action(audience)
-            self._concealment.card_given(self.pack._subject(card))
+            if self.pack._ledger.decisions.secret_actions:
+                self._concealment.card_given(card_id(self.pack, token.kind))
+
+    def _reveal_choice_of(self, token: Token) -> None:
+        if self.pack._ledger.decisions.secret_actions:
+            self._concealment.card_shown(card_id(self.pack, token.kind))
 
     def give_all(self, to: Place[T] | None = None) -> None:
         """Move every card, in order, to the bottom of another place. With none, they are turned over."""
@@ -255,7 +270,7 @@ class Pile(Place[T]):
             raise RulesError("This pile is empty. Test it first: `if pile:`.")
         token, concealment = self._tokens.pop(index), self._concealment
         if concealment.policy.is_active and token.seen == EVERYONE and concealment.is_on:
-            concealment.card_shown(self.pack._subject(self._card(token)))
+            self._reveal_choice_of(token)
         return token
 
     def draw(self, to: Place[T] | None = None, *, index: int = 0, on_top: bool = False) -> T:

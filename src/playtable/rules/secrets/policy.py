@@ -32,7 +32,7 @@ from playtable.rules.secrets.concealment import (
 )
 from playtable.rules.secrets.dataflow import Call, Node, dataflow_of, holder_of, parameters_of
 from playtable.rules.secrets.packs import Pack
-from playtable.rules.secrets.piles import pack_bit
+from playtable.rules.secrets.piles import card_id, pack_bit
 
 _FLAG_OF_QUESTION: Final = {
     "choose": SECRET_CHOICES,
@@ -76,9 +76,9 @@ def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]
     answer_by_card = {}
     packs = [thing for thing in reachable(game) if isinstance(thing, Pack)] if plan.asks else []
     for pack in packs:
-        for card in pack.cards:
+        for kind, card in enumerate(pack.cards):
             with contextlib.suppress(RulesError):
-                number = answer_by_card[pack._subject(card)] = game._flow.menus.answer_number(card)
+                number = answer_by_card[card_id(pack, kind)] = game._flow.menus.answer_number(card)
                 packs_by_answer[number] = packs_by_answer.get(number, 0) | pack_bit(pack)
 
     offers_secrets = source.offers_plain_secrets(reactions)
