@@ -1,6 +1,6 @@
 """A server under load on loopback: how long a move takes to reach both players, and the memory it needs.
 
-python -m benchmarks.load [--seconds 60] [--database postgresql://...]
+python -m benchmarks.load [--seconds 60] [--tables 1000] [--rate 150] [--database postgresql://...]
 """
 
 import argparse
@@ -23,8 +23,10 @@ from playtable.games import BUNDLED
 from playtable.server.settings import Limits
 from tests.server.serving import Server
 
-TABLES = 200
-MOVES_A_SECOND = 50
+TABLES = 1000
+MOVES_A_SECOND = 150
+LOOK = {"type": "look", "room": [1086, 716], "patches": True, "sentences": True}
+"""As the table's page sends it."""
 
 
 class Player:
@@ -38,12 +40,12 @@ class Player:
         self.listener = asyncio.create_task(self._listen())
 
     @classmethod
-    async def at(cls, url, table, cookie):
+    async def at(cls, url, table, headers):
         address = url.replace("http", "ws", 1) + table["socket"]
         player = cls(
-            await connect(address, additional_headers={"cookie": cookie}, proxy=None, open_timeout=60)
+            await connect(address, additional_headers=headers, proxy=None, open_timeout=60)
         )
-        await player.socket.send(json.dumps({"type": "look", "room": [1086, 716]}))
+        await player.socket.send(json.dumps(LOOK))
         await player.until(lambda: player.frame)
         return player
 
@@ -72,18 +74,20 @@ class Player:
 class Pair:
     """Two people at a table. Where a game needs more seats, the host has them."""
 
-    def __init__(self, url, http, game):
+    def __init__(self, url, http, game, number):
         self.url, self.http, self.game = url, http, game
+        # As if from behind a proxy, since the server limits what one address may do.
+        self.address = f"10.0.{number // 256}.{number % 256}"
         self.players = []
 
     async def sit_down(self):
         for player in self.players:
             await player.socket.close()
-        host, guest = (f"playtable={secrets.token_urlsafe(32)}" for _ in range(2))
+        host, guest = ({"cookie": f"playtable={secrets.token_urlsafe(32)}", "x-forwarded-for": self.address} for _ in range(2))
         seats = ["person", "invited", "person", "person"][: 4 if self.game == "hearts" else 2]
         order = {"game": self.game, "seats": seats}
-        table = (await self.http.post("/api/tables", json=order, headers={"cookie": host})).json()
-        self.players = [await Player.at(self.url, table, cookie) for cookie in (host, guest)]
+        table = (await self.http.post("/api/tables", json=order, headers=host)).json()
+        self.players = [await Player.at(self.url, table, headers) for headers in (host, guest)]
         await self.players[1].do(type="join", token=table["invitation"].partition("=")[2])
 
     async def move(self, dice):
@@ -112,14 +116,13 @@ def busy_seconds():
     return sum(times) - times.idle - getattr(times, "iowait", 0)
 
 
-async def measure(server, seconds):
+async def measure(server, seconds, tables, moves_a_second):
     dice, names = random.Random(1), list(BUNDLED)
     delays, memory = [], []
     async with httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=60) as http:
-        resting = [Pair(server.url, http, names[place % len(names)]) for place in range(TABLES)]
+        resting = [Pair(server.url, http, names[place % len(names)], place) for place in range(tables)]
         for pair in resting:
             await pair.sit_down()
-            await asyncio.sleep(0.05)  # One address may make only so many requests a second.
         health = (await http.get("/health")).json()
 
         async def play(pair, due):
@@ -138,9 +141,10 @@ async def measure(server, seconds):
 
         gc.freeze()  # Or the client's own pauses would be counted against the server.
         weighing, spent = asyncio.create_task(weigh()), processor_seconds(server)
+        in_main = sum(processes_of(server)[0].cpu_times()[:2])
         began, own, busy = time.perf_counter(), time.process_time(), busy_seconds()
         # Moves are due at random times, however slow the server is, and are timed from when they were due.
-        moments = sorted(dice.uniform(0, seconds) for _ in range(seconds * MOVES_A_SECOND))
+        moments = sorted(dice.uniform(0, seconds) for _ in range(seconds * moves_a_second))
         async with asyncio.TaskGroup() as moves:
             for moment in moments:
                 await asyncio.sleep(began + moment - time.perf_counter())
@@ -149,17 +153,20 @@ async def measure(server, seconds):
                 moves.create_task(play(resting.pop(dice.randrange(len(resting))), began + moment))
         elapsed = time.perf_counter() - began
         rate, spent = len(delays) / elapsed, processor_seconds(server) - spent
+        in_main = sum(processes_of(server)[0].cpu_times()[:2]) - in_main
         own, busy = time.process_time() - own, busy_seconds() - busy
         weighing.cancel()
         await asyncio.gather(*(player.socket.close() for pair in resting for player in pair.players))
     median, slow = np.percentile(delays, [50, 99]) * 1000
     table = Table("Measure", "Figure")
-    table.row("Tables", f"{health['tables']}", target="200", met=health["tables"] >= 200)
-    table.row("Sockets", f"{health['sockets']}", target="400", met=health["sockets"] >= 400)
-    table.row("Moves a second", f"{rate:.1f}", target="50", met=round(rate) >= 50)
+    table.row("Tables", f"{health['tables']}", target=f"{TABLES}", met=health["tables"] >= TABLES)
+    table.row("Sockets", f"{health['sockets']}", target=f"{2 * TABLES}", met=health["sockets"] >= 2 * TABLES)
+    table.row("Moves a second", f"{rate:.1f}", target=f"{MOVES_A_SECOND}", met=round(rate) >= MOVES_A_SECOND)
     table.row("Median", f"{median:.0f} ms")
     table.row("99th percentile", f"{slow:.0f} ms", target="under 100 ms", met=slow < 100)
-    table.row("Server's processor time a move", f"{spent / len(delays) * 1000:.1f} ms")
+    each = spent / len(delays) * 1000
+    table.row("Server's processor time a move", f"{each:.1f} ms", target="under 5 ms", met=each < 5)
+    table.row("Of that, in its main process", f"{in_main / len(delays) * 1000:.1f} ms")
     table.row("Client's processor time a move", f"{own / len(delays) * 1000:.1f} ms")
     table.row("Cores that other programs kept busy", f"{max(0, busy - spent - own) / elapsed:.2f}")
     count = len(processes_of(server))
@@ -174,13 +181,15 @@ async def measure(server, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--tables", type=int, default=TABLES)
+    parser.add_argument("--rate", type=int, default=MOVES_A_SECOND, help="Moves a second.")
     parser.add_argument("--database", help="By default, a new SQLite file.")
     given = parser.parse_args()
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
         database = {"database": given.database} if given.database else {}
         with Server(folder, workers=None, limits=vars(Limits()), **database) as server:
-            asyncio.run(measure(server, given.seconds))
+            asyncio.run(measure(server, given.seconds, given.tables, given.rate))
     sys.exit(Table.has_missed)
 
 

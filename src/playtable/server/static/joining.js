@@ -74,7 +74,7 @@ async function offer(sitting) {
  * @param {Frame | null} frame
  */
 function wordsFor(link, frame) {
-  if (link.link === "refused") return ["This link gives no seat", link.reason ?? ""];
+  if (link.link === "refused") return [link.claimable?.length ? "Were you playing here?" : "This link gives no seat", link.reason ?? ""];
   if (link.link === "private") {
     return [`Play as ${link.name} here?`, `This is ${link.name}'s private link. It moves the seat to this device, and the other device can then only watch.`];
   }

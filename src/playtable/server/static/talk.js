@@ -4,7 +4,7 @@ import { byId, make } from "./dom.js";
 import { badge } from "./header.js";
 import { openSide } from "./side.js";
 import { recall, remember } from "./storage.js";
-import { toast } from "./toast.js";
+import { clearToast, toast } from "./toast.js";
 
 /** @import { Frame, Remark } from "./protocol.js" */
 /** @import { Sitting } from "./sitting.js" */
@@ -17,6 +17,8 @@ const READ = `read ${location.pathname}`;
 /** @type {Remark[]} */
 const remarks = [];
 let isFirst = true;
+/** @type {number | null} */
+let lastVoice = null;
 
 /** The seat that this page speaks for. @param {Frame} frame */
 export function voiceOf({ seat, seating }) {
@@ -32,6 +34,7 @@ function showUnread() {
 }
 
 function openChat() {
+  clearToast();
   openSide("chat");
   list.scrollTop = list.scrollHeight;
   showUnread();
@@ -99,10 +102,12 @@ export function showTalk(frame) {
   list.append(...news.map((remark) => line(frame, remark)));
   if (wasAtEnd || news.at(-1)?.seat === voice) list.scrollTop = list.scrollHeight;
   const latest = news.at(-1);
-  if (latest && !isFirst && !isOpen()) {
+  // Somebody who has just sat down needs no telling.
+  if (latest && !isFirst && !isOpen() && (voice === null || lastVoice !== null)) {
     if (latest.seat === undefined) toast(latest.text);
     else toast(`${latest.name}: ${latest.text.length > 120 ? `${latest.text.slice(0, 120)}…` : latest.text}`, { text: voice === null ? "Chat" : "Reply", act: openChat });
   }
   if (news.length) showUnread();
   isFirst = false;
+  lastVoice = voice;
 }
