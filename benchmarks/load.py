@@ -42,9 +42,7 @@ class Player:
     @classmethod
     async def at(cls, url, table, headers):
         address = url.replace("http", "ws", 1) + table["socket"]
-        player = cls(
-            await connect(address, additional_headers=headers, proxy=None, open_timeout=60)
-        )
+        player = cls(await connect(address, additional_headers=headers, proxy=None, open_timeout=60))
         await player.socket.send(json.dumps(LOOK))
         await player.until(lambda: player.frame)
         return player
@@ -83,7 +81,10 @@ class Pair:
     async def sit_down(self):
         for player in self.players:
             await player.socket.close()
-        host, guest = ({"cookie": f"playtable={secrets.token_urlsafe(32)}", "x-forwarded-for": self.address} for _ in range(2))
+        host, guest = (
+            {"cookie": f"playtable={secrets.token_urlsafe(32)}", "x-forwarded-for": self.address}
+            for _ in range(2)
+        )
         seats = ["person", "invited", "person", "person"][: 4 if self.game == "hearts" else 2]
         order = {"game": self.game, "seats": seats}
         table = (await self.http.post("/api/tables", json=order, headers=host)).json()

@@ -127,17 +127,16 @@ def test_a_worker_goes_on_from_the_last_few_moves_and_asks_for_the_rest_only_whe
 
 def test_a_patch_gives_the_new_picture_and_is_small_if_little_has_changed():
     def patched(old, patch):
-        pieces = old.split("<")
-        parts = (part if isinstance(part, str) else "<".join(pieces[part[0] :][: part[1]]) for part in patch)
-        return "<".join(parts)
+        return "".join(part if isinstance(part, str) else old[part[0] :][: part[1]] for part in patch)
 
     dice = random.Random(1)
-    for _ in range(500):
-        old, new = ("".join(dice.choices("<<<ab", k=dice.randint(0, 120))) for _ in range(2))
-        new = dice.choice([new, old, old + new, new[:9] + old[9:]])
+    for _ in range(300):
+        parts = ["".join(dice.choices("<a>", k=dice.randint(0, 300))) for _ in range(5)]
+        old, new = ("".join(dice.choices(parts, k=dice.randint(0, 12))) for _ in range(2))
         assert patched(old, difference(old, new)) == new
-    board = "".join(f"<g id={cell}><rect/></g>" for cell in range(500))
-    assert len(json.dumps(difference(board, board.replace("id=250>", "id=250><circle/>")))) < 80
+    cells = [f"<g id={cell}><rect x={cell * 7}/></g>" for cell in range(2000)]
+    changed = [*cells[:300], "<circle/>", *cells[300:900], *cells[1500:]]
+    assert len(json.dumps(difference("".join(cells), "".join(changed)))) < 800
 
 
 def test_memory_that_compiled_games_only_reserve_does_not_count_against_a_worker():

@@ -10,7 +10,10 @@
 export function wholePicture(sent, before) {
   if (sent === "same") return before;
   if (!sent?.patch) return sent;
-  const old = (before?.html ?? "").split("<");
-  const pieces = sent.patch.map((part) => (typeof part === "string" ? part : old.slice(part[0], part[0] + part[1]).join("<")));
-  return { ...sent, html: pieces.join("<") };
+  const old = before?.html ?? "";
+  // The server counts code points, and a string counts an emoji as two.
+  const points = /[\ud800-\udfff]/.test(old) ? [...old] : null;
+  /** @type {(run: [number, number]) => string} */
+  const copied = ([start, length]) => points?.slice(start, start + length).join("") ?? old.slice(start, start + length);
+  return { ...sent, html: sent.patch.map((part) => (typeof part === "string" ? part : copied(part))).join("") };
 }
