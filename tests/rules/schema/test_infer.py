@@ -147,6 +147,11 @@ def test_an_opaque_attribute_plays_and_is_not_sent_if_it_could_hold_a_secret():
     assert len(opaque_notes(game._build.schema)) == 3
 
 
+def test_another_library_s_object_is_opaque_and_its_code_is_not_read():
+    game = written("self.page = jinja2.Environment()", act="self.page.parse('')", helpers="import jinja2")
+    assert (nodes_of(game)["page"].kind, nodes_of(game)["page"].seen_by) == (Kind.OPAQUE, Audience.NOBODY)
+
+
 def test_check_names_the_annotation_that_would_describe_an_opaque_attribute(tmp_path):
     lines = [
         "import functools",
@@ -200,3 +205,12 @@ def test_a_game_in_json_supplies_its_own_schema():
     nodes = nodes_of(playtable.load("examples/json/night-market.json", engine="interpreted"))
     hands = [node for node in nodes.values() if node.kind is Kind.PILE and node.seen_by is Audience.OWNER]
     assert [hand.owner for hand in hands] == [0, 1]
+
+
+@pytest.mark.parametrize("act", ["self.board = self.board.copy()", "for each in Ring(): self.last = each"])
+def test_values_that_are_made_from_themselves_are_read_to_an_end(act):
+    helpers = "class Ring:\n    def __iter__(self): return self"
+    assert (
+        nodes_of(written("self.board = Board[Seat](Grid(2, 2))", act=act, helpers=helpers))["board[]"].kind
+        == "seat"
+    )

@@ -32,6 +32,13 @@ KEPT = {
         "pass",
         "def fresh(game):\n    cards = list(range(20))\n    game.shuffle(cards)\n    return cards",
     ),
+    "through *args": (CARDS, "mix(self, *[self.deck])", "pass", "def mix(game, *all): game.shuffle(all[0])"),
+    "behind a decorator": (
+        "self.bag = Bag()",
+        "self.bag.mix(self)",
+        "pass",
+        BAG.replace("    def mix", "    @lambda method: lambda *given: method(*given)\n    def mix"),
+    ),
     "by getattr": (CARDS, "self.shuffle(getattr(self, 'deck'))"),
     "in a helper": ("self.bag = Bag()", "self.bag.mix(self)", "pass", BAG),
     "in a helper made later": ("pass", "self.bag = Bag()\nself.bag.mix(self)", "pass", BAG),
@@ -150,6 +157,7 @@ PLAYER = "@dataclass\nclass Player:\n    hand: list[int] = field(default_factory
     [
         (HANDS, "for hand in self.hands: hand.append(self.deck.pop())"),
         (HANDS, "card = self.deck.pop()\nself.hands[self.current] += [card]"),
+        (f"{CARDS}\nself.x = [collections.Counter() for _ in self.seats]", "self.x[0][self.deck.pop()] += 1"),
         (HANDS, "self.hands[0].extend(self.deck[:3])"),
         (CARDS, "self.hands = [sorted(self.deck[seat::3]) for seat in self.seats]"),
         (CARDS, "self.hands = {seat: {self.deck.pop()} for seat in self.seats}"),

@@ -76,7 +76,7 @@ class Attributes:
         for name, values in columns.items():
             field = node.fields.get(name, _UNKNOWN)
             # What never changes tells nothing, but in a list, whose order may depend on the observer.
-            is_steady = not field.can_change and not owner.axes
+            is_steady = not field.can_change and not owner.axes and not _differ(values)
             if name.startswith("_") or not name.isidentifier() or is_steady:
                 continue
             place, before = owner.field(name, self.source.variable()), len(layout.parts)
@@ -397,6 +397,11 @@ class Attributes:
             set(node.fields) if is_tuple else surely_initialised(classes[0]) if len(classes) == 1 else set()
         )
         return lines + self._fields(place, node, objects, certain)
+
+
+def _differ(values: Sequence[Any]) -> bool:
+    """Whether plain values were seen to change, in some way that the schema did not follow."""
+    return len({repr(value) for value in values if kind_of(type(value)) is not Kind.RECORD}) > 1
 
 
 def _items(holders: Sequence[Any]) -> list[Any]:

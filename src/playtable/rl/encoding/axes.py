@@ -167,7 +167,7 @@ class Axes:
         if not texts or not (node.is_closed or values):
             # It is read from somewhere that the schema did not follow, so it may be any text of the rules.
             texts = sorted({*texts, *(text for text in self._fixed_strings if text.isalnum())})[:MOST_WORDS]
-        return self.listed(texts, has_other=not node.is_closed)
+        return self.listed(texts, has_other=node.can_change)
 
     def _objects(self, node: Node, values: Sequence[Any], classes: tuple[type, ...]) -> Axis | None:
         """Return every combination of the fields, or else the objects that exist after `__init__`."""

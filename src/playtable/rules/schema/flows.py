@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import collections
 import enum
+import sys
 import typing
 from collections import abc
 from collections.abc import Callable, Iterable
@@ -88,6 +89,8 @@ class Signature:
     """The variables through which a function is called."""
 
     parameters: dict[str, Var]
+    rest: Var = field(default_factory=Var)
+    """The arguments that `*args` takes."""
     result: Var = field(default_factory=Var)
 
 
@@ -103,11 +106,18 @@ class Collection:
 
 
 def is_authors(thing: type | FunctionType) -> bool:
-    """Whether a class or function is part of a game, and not of Python, NumPy or this library."""
+    """Whether a class or function is part of a game, and not of Python, this library or another."""
     module = thing.__module__ or ""
     if module.startswith("playtable."):
         return module.startswith("playtable.games.")
-    return module.partition(".")[0] != "numpy" and not is_foreign(thing)
+    package = module.partition(".")[0]
+    if "-packages" in (getattr(sys.modules.get(package), "__file__", None) or ""):
+        return any(cls.__module__.partition(".")[0] == package for cls in _descendants(Game))
+    return not is_foreign(thing)
+
+
+def _descendants(cls: type) -> list[type]:
+    return [each for child in cls.__subclasses__() for each in (child, *_descendants(child))]
 
 
 def family_of(cls: type) -> type:

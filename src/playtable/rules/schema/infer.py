@@ -386,9 +386,13 @@ class Schema:
             node.is_dealt = node.seen_by is Audience.NOBODY and any(
                 v in dealt for v in self._vars.get(node, ())
             )
-            if node.is_owned and node.kind in (Kind.LIST, Kind.SET) and node.seen_by is Audience.EVERYONE:
+            if (
+                node.is_owned
+                and node.kind in (Kind.LIST, Kind.SET, Kind.MAP)
+                and node.seen_by is Audience.EVERYONE
+            ):
                 assert node.item is not None
-                lines = [dealt[var] for var in self._vars.get(node.item, ()) if var in dealt]
+                lines = [dealt[var] for var in self._vars.get(node.key or node.item, ()) if var in dealt]
                 if lines and not self._is_open(node):
                     raise RulesError(_ambiguous_deal(lines[0], node))
 
@@ -399,9 +403,10 @@ class Schema:
 
 def _ambiguous_deal(where: str, node: Node) -> str:
     name = node.attribute
-    annotation = "list[list[Card]]" if node.steps[-1] == ITEM else "list[Card]"
+    annotation = f"{node.classes[0].__name__}[{'Card, int' if node.classes[0] is dict else 'Card'}]"
+    annotation = f"list[{annotation}]" if node.steps[-1] == ITEM else annotation
     return (
-        f"{where}: a shuffled list is dealt into `{node.path}`, plain lists that every seat would see. "
+        f"{where}: a shuffled list is dealt into `{node.path}`, which every seat would see. "
         "Say whether they are hidden or open.\n"
         "    Hidden: in `__init__`, write `pack = Pack(self, cards)` and `self.deck = Pile(pack)`, and give "
         f"each seat a `Hand(pack, seat)` in `{name}`. In `setup`, write `self.deck.add_all()`, "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import copy
+import enum
 import functools
 import typing
 from collections.abc import Callable, Mapping, Sequence
@@ -113,7 +114,8 @@ class Operations:
             elif isinstance(value, Known) and isinstance(value.thing, type):
                 flows.add(read, flows.instance(value.thing))
             elif isinstance(value, type) and member_of(value, "__iter__") and not hasattr(value, "_fields"):
-                flows.flow(self.items(self.call_method(flows.new(value), "__iter__", [], {})), read)
+                made = self.call_method(flows.new(value), "__iter__", [], {})
+                self.each_collection(made, lambda held: flows.flow(held.items, read))
 
         flows.watch(var, iterate)
         return read
@@ -215,6 +217,9 @@ class Operations:
 
     def attribute(self, var: Var, name: str) -> Var:
         flows, found = self.flows, Var()
+        contents: dict[
+            type, Var
+        ] = {}  # Each class is looked into once, or a loop could make values for ever.
 
         def look_up(value: object) -> None:
             if isinstance(value, Known):
@@ -223,7 +228,10 @@ class Operations:
             elif value is Fact.UNLISTED:
                 flows.add(found, value)
             elif isinstance(cls := value.cls if isinstance(value, Collection) else value, type):
-                self._look_up(cls, name, found, value.items if isinstance(value, Collection) else Var())
+                if cls not in contents:
+                    self._look_up(cls, name, found, contents.setdefault(cls, Var()))
+                if isinstance(value, Collection):
+                    flows.flow(value.items, contents[cls])
 
         flows.watch(var, look_up)
         return found
@@ -242,6 +250,9 @@ class Operations:
                 self._call_known(Known(getter, True), [], {}, found)
         elif isinstance(member, FunctionType | staticmethod | classmethod):
             flows.add(found, Known(getattr(member, "__func__", member), not isinstance(member, staticmethod)))
+        elif issubclass(cls, enum.Enum) and name in ("name", "value"):
+            for each in cls:
+                flows.lift(getattr(each, name), found)
         elif is_authors(cls):
             flows.flow(flows.field(cls, name), found)
             if member is not None and not hasattr(member, "__get__"):
@@ -280,6 +291,7 @@ class Operations:
     def call_method(self, var: Var, name: str, arguments: Sequence[Var], keywords: Mapping[str, Var]) -> Var:
         flows, result = self.flows, Var()
         objects, plain, is_made = Var(), self._read(var), False
+        contents: dict[object, Var] = {}
 
         def connect(value: object) -> None:
             nonlocal is_made
@@ -297,7 +309,11 @@ class Operations:
                 flows.add(objects, value)
             elif isinstance(member, FunctionType) and issubclass(value.cls, HOLDERS):
                 value.is_changed |= name in _BOARD_CHANGES
-                self._call_library(member, arguments, keywords, result, value.items)
+                if member not in contents:
+                    self._call_library(
+                        member, arguments, keywords, result, contents.setdefault(member, Var())
+                    )
+                flows.flow(value.items, contents[member])
                 if name == "fill" and arguments:
                     flows.flow(arguments[-1], value.items)
             else:

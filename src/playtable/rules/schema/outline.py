@@ -53,7 +53,7 @@ def _kind(node: Node) -> str:
             if node.kind is Kind.PER_SEAT
             else f"{node.kind} of {_kind(node.item)}"
         )
-    return words + "?" * node.may_be_none
+    return words.removesuffix("?") + "?" if node.may_be_none else words
 
 
 def opaque_notes(schema: Schema) -> list[tuple[str | None, str]]:

@@ -47,14 +47,20 @@ class Reader:
         """By an attribute's name, the file and line where it is first assigned."""
         self.emptied: set[Var] = set()
         """Lists that are shuffled only to be moved elsewhere, as a discard pile is."""
+        self.suspects: list[tuple[Var, Sequence[str]]] = []
+        """Each shuffled value with the attributes that it names, which count if it was not followed."""
         self._signatures: dict[FunctionType, Signature] = {}
         self._seeded: set[type] = set()
         self.root = self.flows.lift(game, Var())
         self._read_hooks()
         self.flows.solve()
+        for given, names in self.suspects:
+            for fields in [] if given.contents() else self.flows.fields.values():
+                named = [fields[name] for name in names if name in fields]
+                self.operations.shuffled += [*named, *(place for var in named for place in var.contents())]
 
     def signature(self, function: FunctionType) -> Signature:
-        function = inspect.unwrap(function)
+        function = inner if isinstance(inner := inspect.unwrap(function), FunctionType) else function
         if function not in self._signatures:
             code = function.__code__
             names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
@@ -80,11 +86,7 @@ class Reader:
         if function.__name__ not in _CONSTRUCTORS:
             self.assigned.update(names)
         if "shuffle" in names:
-            self.flows.later(
-                lambda: self.operations.shuffled.extend(
-                    fields[name] for fields in self.flows.fields.values() for name in names if name in fields
-                )
-            )
+            self.suspects.append((Var(), names))
 
     def _call(
         self, callee: Known, arguments: Sequence[Var], keywords: Mapping[str, Var], result: Var
@@ -107,6 +109,8 @@ class Reader:
         for name, given in [*zip(names, arguments, strict=False), *keywords.items()]:
             if name in signature.parameters:
                 flows.flow(given, signature.parameters[name])
+        for given in arguments[len(names) :]:
+            flows.flow(given, signature.rest)
         flows.flow(signature.result, result)
 
     def _read_class(self, cls: type) -> None:
@@ -175,6 +179,8 @@ class _Body:
 
     def read(self, definition: Definition) -> None:
         self._at(definition)
+        if definition.args.vararg is not None:
+            self.names[definition.args.vararg.arg] = self.operations.list_of(self.signature.rest, tuple)
         if isinstance(definition, ast.Lambda):
             self.flows.flow(self.value(definition.body), self.signature.result)
         else:
@@ -353,6 +359,8 @@ class _Body:
                 return made
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 return self._comprehension(node)
+            case ast.Starred(listed):
+                return operations.items(self.value(listed))
             case ast.Lambda():
                 return self._inner_function(node)
             case ast.Yield(value) | ast.YieldFrom(value) if value is not None:
@@ -463,6 +471,10 @@ class _Body:
             case ast.Attribute(owner, name):
                 if name == "shuffle":  # Even on an object that was not followed, it may be the game's.
                     operations.shuffled += arguments
+                    for written, given in zip(node.args, arguments, strict=True):
+                        self.reader.suspects.append(
+                            (given, [getattr(each, "attr", "") for each in ast.walk(written)])
+                        )
                 elif name == "log" and "to" not in keywords:
                     for mention in (each for text in node.args for each in ast.walk(text)):
                         if isinstance(mention, ast.Name):
