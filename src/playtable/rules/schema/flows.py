@@ -117,7 +117,8 @@ def is_authors(thing: type | FunctionType) -> bool:
 
 
 def _descendants(cls: type) -> list[type]:
-    return [each for child in cls.__subclasses__() for each in (child, *_descendants(child))]
+    children: list[type] = cls.__subclasses__()
+    return [each for child in children for each in (child, *_descendants(child))]
 
 
 def family_of(cls: type) -> type:
