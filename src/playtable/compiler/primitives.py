@@ -13,6 +13,9 @@ from typing import Annotated, Any, Protocol, TypeAlias, TypeVar
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
+LANES = 32
+"""How many floats `add_scaled` and `dot` take at a time."""
+
 _WORD = (1 << 64) - 1
 _SIGN = 1 << 63
 
@@ -153,6 +156,31 @@ def spread(items: Floats, start: int, first: Bits, second: Bits) -> None:
     for place in range(8):
         items[start + 2 * place] = first >> place & 1
         items[start + 2 * place + 1] = second >> place & 1
+
+
+def add_scaled(target: Floats, at: int, source: Floats, start: int, count: int, factor: float) -> None:
+    """Add `factor` times `source[start : start + count]` to as many items of `target`, from `at`.
+
+    The two runs are the same or do not overlap. `count` is a multiple of `LANES`. Compiled, this and `dot`
+    are vector instructions, whose rounding differs from CPython's and between processors.
+    """
+    run = _run_of(target, at, count)
+    run += run.dtype.type(factor) * _run_of(source, start, count)
+
+
+def dot(first: Floats, at: int, second: Floats, start: int, count: int) -> float:
+    """Return the dot product of two runs of `count` floats, which is a multiple of `LANES`."""
+    return float(_run_of(first, at, count) @ _run_of(second, start, count))
+
+
+def _run_of(items: Any, start: int, count: int) -> Any:
+    import numpy as np
+
+    if count % LANES:
+        raise ValueError(f"the count must be a multiple of {LANES}")
+    if not 0 <= start <= start + count <= len(items):
+        raise IndexError("index out of range")
+    return np.frombuffer(items, np.float32, count, 4 * start)
 
 
 def float_as_word(value: float) -> int:

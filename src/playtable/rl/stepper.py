@@ -65,6 +65,11 @@ class Stepper(Simulator):
         """Fill two arrays as `Encoder.features` does."""
         return self.encoder.features(self.store.live, seat, self._acting(), indexes, values)
 
+    def advance(self, seat: int, number: int) -> None:
+        """As `apply`, for a caller that plays on and on without saving: garbage is collected too."""
+        self.apply(seat, number)
+        self.store.tidy()
+
     @hot
     def _acting(self) -> int:
         """A bit for each seat that may act. Afterwards the first of them has its actions listed."""

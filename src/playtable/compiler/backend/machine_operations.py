@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from playtable.compiler import memory_map
+from playtable.compiler.primitives import LANES
 
 ORIGIN = 4096
 """Functions are passed the address of `-ORIGIN`, so that LLVM may read the context ahead of need."""
@@ -52,6 +53,18 @@ TEMPLATES: dict[str, str] = {
     "ctlz": "call i64 @llvm.ctlz.i64(i64 {0}, i1 false)",
 }
 """Any other operation is a function below, which takes the base first."""
+
+_VECTOR = f"<{LANES} x float>"
+_TWO_RUNS = "ptr %base, ptr %first, i64 %length, i64 %at, ptr %second, i64 %other, i64 %start, i64 %count"
+_NEXT_VECTORS = f"""
+  %first.index = add i64 %at, %done
+  %first.place = getelementptr float, ptr %first, i64 %first.index
+  %a = load {_VECTOR}, ptr %first.place, align 4
+  %second.index = add i64 %start, %done
+  %second.place = getelementptr float, ptr %second, i64 %second.index
+  %b = load {_VECTOR}, ptr %second.place, align 4
+  %next = add i64 %done, {LANES}"""
+_MULTIPLY_ADD = f"call {_VECTOR} @llvm.fmuladd.v{LANES}f32"
 
 SUPPORT = f"""
 declare double @pow(double, double) nounwind memory(none)
@@ -111,6 +124,39 @@ define internal void @clear(ptr %base, ptr %items, i64 %length, i64 %offset, i64
   %first = getelementptr i8, ptr %items, i64 %offset
   call void @llvm.memset.p0.i64(ptr %first, i8 0, i64 %bytes, i1 false)
   ret void
+}}
+define internal void @add_scaled({_TWO_RUNS}, double %factor) alwaysinline {{
+begin:
+  %narrow = fptrunc double %factor to float
+  %lane = insertelement {_VECTOR} poison, float %narrow, i64 0
+  %factors = shufflevector {_VECTOR} %lane, {_VECTOR} poison, <{LANES} x i32> zeroinitializer
+  br label %test
+test:
+  %done = phi i64 [0, %begin], [%next, %step]
+  %more = icmp slt i64 %done, %count
+  br i1 %more, label %step, label %end
+step:{_NEXT_VECTORS}
+  %sum = {_MULTIPLY_ADD}({_VECTOR} %b, {_VECTOR} %factors, {_VECTOR} %a)
+  store {_VECTOR} %sum, ptr %first.place, align 4
+  br label %test
+end:
+  ret void
+}}
+define internal double @dot({_TWO_RUNS}) alwaysinline {{
+begin:
+  br label %test
+test:
+  %done = phi i64 [0, %begin], [%next, %step]
+  %sums = phi {_VECTOR} [zeroinitializer, %begin], [%sum, %step]
+  %more = icmp slt i64 %done, %count
+  br i1 %more, label %step, label %end
+step:{_NEXT_VECTORS}
+  %sum = {_MULTIPLY_ADD}({_VECTOR} %a, {_VECTOR} %b, {_VECTOR} %sums)
+  br label %test
+end:
+  %total = call reassoc float @llvm.vector.reduce.fadd.v{LANES}f32(float -0.0, {_VECTOR} %sums)
+  %wide = fpext float %total to double
+  ret double %wide
 }}
 define internal i32 @derived(ptr %base, i32 %string, i64 %which) alwaysinline {{
   %address = sext i32 %string to i64

@@ -92,6 +92,21 @@ def _clear(cx: Builder, items: Value, *bounds: Value) -> Value:
     return cx.raw("clear", NONE, items, cx.raw("mul", INT, start, size), cx.raw("mul", INT, count, size))
 
 
+def _runs(cx: Builder, first: Value, at: Value, second: Value, start: Value, count: Value) -> list[Value]:
+    """Check two runs of floats for a vector operation, and return its operands."""
+    first, second = (conversions.coerce(cx, items, FLOATS) for items in (first, second))
+    at, start, count = (conversions.coerce(cx, number, INT) for number in (at, start, count))
+    is_whole = cx.raw("eq", BOOL, cx.raw("and", INT, count, integer(primitives.LANES - 1)), integer(0))
+    cx.require(is_whole, ValueError, f"the count must be a multiple of {primitives.LANES}")
+    _require_within(cx, first, at, count)
+    _require_within(cx, second, start, count)
+    return [first, at, second, start, count]
+
+
+def _add_scaled(cx: Builder, *values: Value) -> Value:
+    return cx.raw("add_scaled", NONE, *_runs(cx, *values[:-1]), conversions.coerce(cx, values[-1], FLOAT))
+
+
 def _no_items(cx: Builder, kind: Const) -> Value:
     return Const(NO_ITEMS, kind.value)
 
@@ -153,6 +168,8 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.nth_bit: _machine("bits.nth", INT, BITS, INT),
     primitives.clear: _clear,
     primitives.spread: _spread,
+    primitives.add_scaled: _add_scaled,
+    primitives.dot: lambda cx, *values: cx.raw("dot", FLOAT, *_runs(cx, *values)),
     primitives.float_as_word: _machine("bitcast", INT, FLOAT),
     primitives.wrap: lambda cx, value: conversions.coerce(cx, value, INT),
     primitives.wrapping_add: _machine("add", INT, INT, INT),
