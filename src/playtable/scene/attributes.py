@@ -35,7 +35,7 @@ def json_attribute(name: str, value: object) -> str:
 
 
 def _notes(notes: Notes) -> dict[str, str | int]:
-    """The server would refuse anything else when the page sent it back, and the click would do nothing."""
+    """Check a click's notes. The server would refuse others when the page sent them back."""
     if len(notes) > MOST_NOTES:
         raise RulesError(f"A click notes {len(notes)} names, and the limit is {MOST_NOTES}.")
     for name, value in notes.items():
@@ -56,7 +56,7 @@ class Controls:
     """Says which clicks respond, and counts those that have been written."""
 
     def __init__(self, can_play: Callable[[str], bool] | None, can_undo: bool) -> None:
-        """Without `can_play`, the picture is for a page with no script, and nothing responds."""
+        """Make controls. Without `can_play` the picture is for a page with no script, and none responds."""
         self._can_play = can_play
         self._can_undo = can_undo
         self.written = 0
@@ -93,7 +93,7 @@ class Controls:
         return element.mark if element.mark in ("selected", "legal") else "none"
 
     def attributes(self, element: Element, order: dict[str, Any] | None, role: str) -> str:
-        """`role` is the element's if it has a label or responds. Write its children first."""
+        """Write an element's attributes, after its children. It gets `role` if it has a label or responds."""
         written = ""
         if order is not None:
             self.written += 1

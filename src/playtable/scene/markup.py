@@ -17,17 +17,17 @@ from playtable.scene.widgets import Box, Button, Canvas, Dialog, Row, Scene, Tex
 
 @functools.cache
 def stylesheet() -> str:
-    """What a page needs once, however many scenes it holds."""
+    """Return the CSS that a page needs once, however many scenes it holds."""
     return importlib.resources.files(__package__).joinpath("scene.css").read_text(encoding="utf-8")
 
 
 def still(scene: Scene) -> str:
-    """For a page with no script. Dialogs are left out, since nothing could close them."""
+    """Write a scene for a page with no script. Dialogs are left out, since nothing could close them."""
     return _Writer(Controls(None, False)).scene(scene)
 
 
 def live(scene: Scene, controls: Controls) -> dict[str, Any]:
-    """All that the table's page needs of a scene, ready for JSON."""
+    """Return all that the table's page needs of a scene, ready for JSON."""
     writer = _Writer(controls)
     later = None if scene.after is None else controls.order(scene.after.click)
     return {

@@ -42,7 +42,7 @@ def seat_colour(seat: int) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def mixed(colour: str, other: str, share: float) -> str:
-    """`colour` with that share of `other` in it, both as `#rrggbb`. Mix in black to shade."""
+    """Return `colour` with that share of `other` in it, both as `#rrggbb`. Mix in black to shade."""
     share = min(1.0, max(0.0, share))
     parts = zip(bytes.fromhex(colour[1:7]), bytes.fromhex(other[1:7]), strict=True)
     return "#" + bytes(round(own + (added - own) * share) for own, added in parts).hex()
@@ -50,7 +50,7 @@ def mixed(colour: str, other: str, share: float) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def checked_colour(colour: str) -> str:
-    """Colours go into style sheets, so nothing else may pass for one."""
+    """Return a colour, or refuse anything else, since it goes into a style sheet."""
     if not isinstance(colour, str) or not _COLOUR.fullmatch(colour):
         raise RulesError(f'{colour!r} is not a colour. Write it as "#3366cc" or "teal".')
     return colour

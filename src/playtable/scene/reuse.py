@@ -16,7 +16,7 @@ _MOST_KEPT: Final = 512
 
 
 def reused(draw: Callable[P, E]) -> Callable[P, E]:
-    """For a function whose widget or shape depends only on its arguments, which must be hashable.
+    """Cache a function whose widget or shape depends only on its arguments, which must be hashable.
 
     Each call gives a copy whose own fields may be set. What lies inside is shared, and must not be changed.
     """

@@ -14,7 +14,7 @@ Point: TypeAlias = tuple[float, float]
 
 @dataclass(kw_only=True)
 class Shape(Element):
-    """Paint that is left out comes from the enclosing group. Outside any, there is none."""
+    """A figure on a canvas. Paint that is left out comes from the enclosing group, if there is one."""
 
     fill: Paint | None = None
     stroke: str | None = None

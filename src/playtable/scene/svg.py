@@ -80,11 +80,11 @@ class SvgWriter:
         return f"<defs>{tags}</defs>" if tags else ""
 
     def shapes(self, shapes: Iterable[Shape | None], filled: bool = False) -> str:
-        """`filled` says whether an enclosing group gives a fill."""
+        """Write shapes. `filled` says whether an enclosing group gives a fill."""
         return "".join([self.once(self._shape, shape, filled) for shape in shapes if shape is not None])
 
     def once(self, write: Callable[..., str], part: Element, *surroundings: object) -> str:
-        """A `@reused` part is written once, unless it was changed or holds a click."""
+        """Write a `@reused` part only once, unless it was changed or holds a click."""
         original = getattr(part, "_original", None)
         if original is None or vars(part) != original.fields:
             return write(part, *surroundings)
@@ -171,7 +171,7 @@ def _gradient(name: str, gradient: Gradient) -> str:
 
 
 def standalone(canvas: Canvas) -> str:
-    """A canvas as an SVG file that needs no style sheet."""
+    """Write a canvas as an SVG file that needs no style sheet."""
     writer = SvgWriter(Controls(None, False))
     inside = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", writer.shapes(canvas.shapes))
     return (

@@ -46,12 +46,12 @@ class Viewer:
 
     @cached_property
     def log(self) -> list[dict[str, Any]]:
-        """As `state.log` gives it for this seat."""
+        """The seat's log, as `state.log` gives it."""
         return self._read_log()
 
     @cached_property
     def events(self) -> list[Event]:
-        """As `state.events` gives them for this seat, with the players' names."""
+        """The seat's events, as `state.events` gives them, with the players' names."""
         return self._read_events()
 
     @cached_property

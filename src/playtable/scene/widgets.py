@@ -86,7 +86,7 @@ class Text(Widget):
 
 @dataclass(init=False)
 class Button(Widget):
-    """It is disabled while it has no click, or one that cannot be made."""
+    """A button, which is disabled while it has no click, or one that cannot be made."""
 
     content: str | Sequence[str | Text | Canvas] = ""
     kind: Literal["plain", "primary", "small"] = "plain"
@@ -126,7 +126,7 @@ class Camera:
 
 @dataclass(frozen=True)
 class Dial:
-    """Dragging across a canvas changes the number `viewer.memory[name]`, by one for every `pixels`."""
+    """A drag across a canvas that changes the number `viewer.memory[name]`, by one for every `pixels`."""
 
     name: str
     pixels: float = 20

@@ -48,7 +48,7 @@ class _Filing(Constant):
 
 
 class Table(Viewable):
-    """A `where` is the path in the game's JSON that a fault should name."""
+    """The entities in play in a JSON game. A `where` is the path in the JSON that a fault should name."""
 
     def __init__(self, game: Game, definitions: Sequence[Definition], has_personal_boards: bool) -> None:
         self.game = game
@@ -203,7 +203,7 @@ class Table(Viewable):
     def move(
         self, entity: Entity, holder: Entity, where: str, at_front: bool = False, by_place: bool = False
     ) -> None:
-        """`by_place` says that everybody can tell which place of its holder the entity is taken from."""
+        """Put an entity in a holder. `by_place` says that all can tell which place it is taken from."""
         self._require_holder(holder, where)
         if entity.is_cell:
             raise RulesError(f"{where}: a cell cannot leave its grid. Move what is on it.")
@@ -237,7 +237,7 @@ class Table(Viewable):
         self._unfile(entity)
 
     def set_state(self, entity: Entity, key: Value, value: Value, options: Value = NULL) -> None:
-        """`options` are the values from which the acting player chose this one."""
+        """Set a property. `options` are the values from which the acting player chose this one."""
         if self.trials > 0:
             self._changes.append(_Change(_SET, entity, None, 0, entity.state))
         elif self.has_secrets and options.is_null:
@@ -249,7 +249,7 @@ class Table(Viewable):
         self._restate(entity, entity.state.with_key(key.as_text(), value))
 
     def shuffle(self, holder: Entity, where: str) -> None:
-        """A trial leaves the order alone, since it must not use up luck or foresee it."""
+        """Shuffle a holder. A trial leaves the order alone, since it must neither use nor foresee chance."""
         self._require_holder(holder, where)
         if self.trials == 0 and len(holder.children) > 1:
             self.game.shuffle(holder.children)
@@ -378,7 +378,7 @@ class Table(Viewable):
                 self.note_peek()
 
     def choose_holder(self, holder: Entity) -> None:
-        """As `choose`, for a source or destination. If its length is hidden, nothing shows which it was."""
+        """Note the choice of a source or destination, which is secret if the holder's length is hidden."""
         self.choose(holder)
         flow = self.game._flow
         if holder.kind.hides_length and flow.concealment.is_on:

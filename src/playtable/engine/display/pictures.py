@@ -57,6 +57,7 @@ class Picture:
 
 
 def viewer_of(state: State, look: Look) -> Viewer:
+    """Return what a drawing is told about the person looking."""
     rules, seat, finish = state._shown(), look.seat, state._position.finish
     decisions = rules._flow.decisions
     playing = look.live and seat is not None
@@ -98,7 +99,7 @@ def scene_of(state: State, viewer: Viewer, unseen: Unseen | None = None) -> Scen
 
 
 def picture_of(state: State, look: Look) -> dict[str, Any]:
-    """What the table's page shows, ready for JSON."""
+    """Return what the table's page shows, ready for JSON."""
     viewer = viewer_of(state, look)
     scene = scene_of(state, viewer)
     with state._watching("describing"):
@@ -120,6 +121,7 @@ def _knows_more(state: State, seat: int) -> bool:
 
 
 def still_of(state: State, seat: int | None, compact: bool = False) -> Picture:
+    """Draw a position for a page with no script, such as a notebook or a report."""
     scene = scene_of(state, viewer_of(state, Look(seat=seat, live=False, still=True, compact=compact)))
     with state._watching("describing"):
         return Picture(markup.still(scene))
@@ -137,7 +139,7 @@ def cover_of(state: State) -> str:
 
 
 def _under_way(state: State) -> State:
-    """Some random actions on, but short of the game's end or of a fault, which is for a table to report."""
+    """Play some random actions, but stop short of the game's end or of a fault."""
     dice = Generator(3)
     for _ in range(_COVER_ACTIONS if state.result is None else 0):
         following = state.copy()

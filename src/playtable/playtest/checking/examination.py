@@ -26,12 +26,15 @@ _ORDER = ("error", "warning", "note")
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result of a check."""
+
     findings: tuple[Finding, ...]
     games: int
     """How many were played."""
 
     @property
     def is_sound(self) -> bool:
+        """Whether no finding is an error."""
         return all(finding.severity != "error" for finding in self.findings)
 
 
@@ -46,9 +49,16 @@ def check(
     max_actions: int = 10_000,
     on_compile: Callable[[], None] | None = None,
 ) -> Verdict:
-    """Play seeded random games, with the usual and the largest number of players unless one is given.
+    """Load a game, play it at random, and report what goes wrong.
 
-    Without `games` it plays 100, or fewer if they are long.
+    Args:
+        game: As for `load`, as are `options`, `engine`, `max_actions` and `on_compile`.
+        games: How many to play. By default 100, or fewer if they are long.
+        seed: Decides all chance.
+        players: By default, the usual and the largest number are tried.
+
+    Raises:
+        UsageError: If an argument is wrong. A mistake in the rules is a finding.
     """
     is_quick, seed = games is None, checked_seed(seed)
     games = _USUAL_GAMES if games is None else checked_number(games, "games", 1, 10**9)

@@ -10,7 +10,7 @@ Severity: TypeAlias = Literal["error", "warning", "note"]
 
 @dataclass(frozen=True)
 class Finding:
-    """Only an error makes the rules unsound. Replaying `record` shows the finding again."""
+    """A problem at a `file:line`. Only an error makes the rules unsound. Replaying `record` shows it."""
 
     severity: Severity
     where: str

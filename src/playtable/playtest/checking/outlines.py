@@ -19,14 +19,14 @@ _PLACE = re.compile(r"(.+?:\d+): (.*)", re.DOTALL)
 
 
 def split_place(message: str, otherwise: str) -> tuple[str, str]:
-    """The `file:line` that a message starts with, and the rest."""
+    """Return the `file:line` that a message starts with, or else `otherwise`, and the rest."""
     found = _PLACE.fullmatch(message)
     return (found[1], found[2]) if found else (otherwise, message)
 
 
 @dataclass
 class Outline:
-    """Each name is paired with its `file:line`. `phases` are those in which a seat may have to act."""
+    """A game's moves, and the phases in which a seat may have to act, each with its `file:line`."""
 
     where: str
     ending: str
@@ -35,16 +35,19 @@ class Outline:
     """By method: several moves may share a name."""
 
     def move_of(self, game: LoadedGame, action: Action) -> str | None:
+        """Return the key in `moves` of an action's move, or None for an answer."""
         for move in game._build.actions.catalogue.moves:
             if 0 <= action.number - move.base < move.arguments.size:
                 return move.attribute
         return None
 
     def locate(self, message: str) -> tuple[str, str]:
+        """Split a message into its `file:line` and the rest."""
         return split_place(message, self.where)
 
 
 def python_outline(game: LoadedGame) -> Outline:
+    """Return the outline of a game in Python."""
     build = game._build
     cls = build.source.cls
     where = place_in_source(cls)
@@ -74,6 +77,8 @@ def _place_of_phase(cls: type, name: str) -> str | None:
 
 
 class JsonOutline(Outline):
+    """The outline of a game in JSON, with lines of that file."""
+
     def __init__(self, reading: Reading, cls: Any) -> None:
         self.document = reading.document
         game = reading.game
@@ -95,7 +100,7 @@ class JsonOutline(Outline):
         return f"{self.document.file}:{self.document.lines[path]}"
 
     def locate(self, message: str) -> tuple[str, str]:
-        """A line of the translation means nothing to the author, so look for a JSON path instead."""
+        """Find a message's line from the JSON path in it, since a line of the translation means nothing."""
         from playtable.bagel.problems import spell
 
         message = split_place(message, "")[1]

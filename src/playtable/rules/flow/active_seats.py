@@ -26,6 +26,7 @@ class ActiveSeat:
 
 
 def stage_named(flow: Flow, name: str) -> int:
+    """Return the index of a stage of the present turn."""
     for index, stage in enumerate(flow.phase.stages):
         if stage.name == name:
             return index
@@ -68,7 +69,7 @@ def settle(flow: Flow) -> None:
 
 
 def acting_seat(flow: Flow) -> ActiveSeat | None:
-    """The entry under which `current` acts, in preference to one that it has only just been given."""
+    """Return the entry under which `current` acts, in preference to one that it has only just been given."""
     fallback: ActiveSeat | None = None
     for group in reversed(flow.groups):
         for active in group:
@@ -80,6 +81,7 @@ def acting_seat(flow: Flow) -> ActiveSeat | None:
 
 
 def spend_move(flow: Flow, active: ActiveSeat) -> None:
+    """Count a move against a seat's limit."""
     active.moves_left -= 1
     if active.moves_left <= 0:
         leave_stage(flow, active)
@@ -100,6 +102,7 @@ def leave_stage(flow: Flow, active: ActiveSeat) -> None:
 
 
 def dismiss_seat(flow: Flow, seat: int) -> None:
+    """Take a seat out of every group of active seats."""
     for active in [active for group in flow.groups for active in group if active.seat == seat]:
         _remove(flow, active)
 

@@ -47,7 +47,7 @@ def sort_unique(numbers: list[int]) -> None:
 
 @dataclass(frozen=True)
 class SecretAction:
-    """The action at this place in the journal is known only to these seats."""
+    """An action of the running move, at this place in the journal, that only some seats know."""
 
     place: int
     step: int
@@ -87,11 +87,13 @@ class Decisions:
         self.log: LogEntry | None = None
 
     def check_limit(self) -> None:
+        """End the game as cut off if it has had its most actions."""
         if self.count >= self.limit:
             self.ending.outcome = CUT_OFF
             raise GameOver
 
     def made(self, seat: int, number: int) -> None:
+        """Count an action, and log it."""
         self.count += 1
         if self.tracing:
             self.trace(seat, number)
@@ -115,10 +117,12 @@ class Decisions:
 
     @property
     def is_playing_out(self) -> bool:
+        """Whether a playout has gone past the journal, and so answers for itself."""
         return self.autoplay and self.cursor >= len(self.journal)
 
     @property
     def is_guessing(self) -> bool:
+        """Whether the move is being run again on a guess, for a sample."""
         return self.cursor <= self.guess_end
 
     @property
@@ -163,6 +167,7 @@ class Decisions:
                 return
 
     def reveal_action(self, index: int) -> None:
+        """Show everybody the secret action at this index."""
         action = self.secret_actions.pop(index)
         if not is_compiled():
             self.log = with_action_for(self.log, action.step, EVERYONE)

@@ -64,6 +64,7 @@ def await_move(flow: Flow) -> None:
 
 
 def find_mover(flow: Flow) -> bool:
+    """Make the first active seat with a legal move the one that is due, and say whether there is one."""
     for place in range(_active_count(flow)):
         flow.due = _active_seat(flow, place)
         if list_moves(flow, flow.due):
@@ -72,12 +73,12 @@ def find_mover(flow: Flow) -> bool:
 
 
 def first_seat(flow: Flow) -> int:
-    """The first of the seats that may act."""
+    """Return the first of the seats that may act."""
     return flow.decisions.seat if flow.decisions.asking else flow.due
 
 
 def can_act(flow: Flow, seat: int) -> bool:
-    """Whether a seat has a decision now. If so, `offered` is its list afterwards."""
+    """Say whether a seat has a decision now. If so, `offered` is its list afterwards."""
     decisions = flow.decisions
     if seat == decisions.seat:
         return len(decisions.offered) > 0
@@ -159,8 +160,15 @@ def _pick_by_weight(flow: Flow, seat: int) -> int:
     return offered[dice.below(len(offered))]
 
 
-def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], way_out: int) -> int:
-    """The index of the option that `seat` takes, or -1 for the stock answer `way_out`, if there is one."""
+def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], stock_answer: int) -> int:
+    """Ask a seat for one of the options, and return its index.
+
+    Args:
+        stock_answer: `SKIP` or `DONE` to offer that too, which gives -1. Otherwise `NONE`.
+
+    Raises:
+        Waiting: If the journal has no answer yet.
+    """
     decisions = flow.decisions
     flow.checked_seat(seat)
     numbers = [flow.menus.answer_number(option) for option in options]
@@ -168,8 +176,8 @@ def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], way_out: in
         flow.concealment.before_question(seat)
     offered = decisions.offered
     offered.clear()
-    if way_out >= SKIP:
-        offered.append(flow.menus.stock_answer(way_out))
+    if stock_answer >= SKIP:
+        offered.append(flow.menus.stock_answer(stock_answer))
     offered.extend(numbers)
     sort_unique(offered)
     if not is_compiled():

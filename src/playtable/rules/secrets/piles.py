@@ -29,7 +29,10 @@ def pack_bit(pack: Pack[T]) -> int:
 
 
 class Place(Generic[T]):
-    """Where some of a pack's cards lie. The rules can always read them; players see what they are shown."""
+    """A place where some of a pack's cards lie: the base of `Pile`, `Hand` and `Slot`.
+
+    The rules can always read it, with `len`, `in` or a loop. That shows its cards to nobody.
+    """
 
     pack: Pack[T]
 
@@ -55,7 +58,7 @@ class Place(Generic[T]):
         return any(self._card(token) == card for token in self._tokens)
 
     def __str__(self) -> str:
-        """As a spectator sees it, so that a log line cannot give it away."""
+        """Write the cards as a spectator sees them, so that a log line cannot give them away."""
         return " ".join("?" if card is None else str(card) for card in self.known_to(None)) or "-"
 
     __repr__ = __str__
@@ -90,7 +93,11 @@ class Place(Generic[T]):
         return self.pack.cards[token.kind]
 
     def known_to(self, seat: int | None) -> list[T | None]:
-        """The cards as a seat knows them, with None for each that it does not. With no seat, a spectator."""
+        """Return the cards as a seat knows them, with None for each that it does not.
+
+        Args:
+            seat: A seat, or None for a spectator.
+        """
         looker = self._looker(seat)
         return [self._card(token) if token.is_seen_by(looker) else None for token in self._tokens]
 
@@ -135,13 +142,13 @@ class Place(Generic[T]):
         tokens = self._tokens
         if self._viewers == EVERYONE:
             return tokens.pop(index)
-        last = self._blur(index)
+        last = self._mix_around(index)
         for place in range(index, last):
             tokens[place].kind = tokens[place + 1].kind
         tokens[last].kind = kind
         return tokens.pop(last)
 
-    def _blur(self, index: int) -> int:
+    def _mix_around(self, index: int) -> int:
         """Mix a card with the neighbours that the same seats know, and give the place of the last one."""
         tokens, seen = self._tokens, self._tokens[index].seen
         first = last = index
@@ -158,6 +165,9 @@ class Place(Generic[T]):
         """Put in a card that is in no place, at the bottom unless `on_top`.
 
         Everybody sees which, unless the card has just been drawn or the rules' own chance chose it.
+
+        Raises:
+            RulesError: If no such card is loose.
         """
         token = take_loose(self.pack, card, is_face_up=self._viewers == EVERYONE)
         self._receive(token, on_top)
@@ -172,7 +182,7 @@ class Place(Generic[T]):
             self._trace(CardsMoved, token, token.seen, 0, self.trace_key)
 
     def add_all(self, cards: Iterable[T] | None = None) -> None:
-        """`add` each of these, or else every card of the pack that is in no pile."""
+        """Add each of these cards, or by default every card of the pack that is in no place."""
         if cards is not None:
             for card in cards:
                 self.add(card)
@@ -181,14 +191,22 @@ class Place(Generic[T]):
             self._receive(self.pack._box.pop(0), False)
 
     def play(self, card: T, to: Place[T] | None = None, *, on_top: bool = False) -> None:
-        """Take out a card for all to see, and put it in another place or in none."""
+        """Take out a card for all to see, and put it in another place or in none.
+
+        Raises:
+            RulesError: If the card is not here.
+        """
         token = self._take(card)
         self.pack._ledger.show(token, EVERYONE)
         self._reveal_choice_of(token)
         self._send(token, to, on_top)
 
     def give(self, card: T, to: Place[T], *, on_top: bool = False) -> None:
-        """Move a card without showing it. If the mover took it unseen by others, that action is hidden."""
+        """Move a card without showing it. The action that chose it is hidden from those who cannot see it.
+
+        Raises:
+            RulesError: If the card is not here, or `to` belongs to another pack.
+        """
         token = self._take(card)
         audience = token.seen or to._viewers
         self._send(token, to, on_top)
@@ -219,13 +237,19 @@ class Place(Generic[T]):
                 self._trace(Revealed, token, seats, self.trace_key)
 
     def shuffle(self) -> None:
-        """Afterwards only those who can see here know where any card is."""
+        """Put the cards in a random order, which only those who can see this place know."""
         self.pack._shuffle(self._tokens, self._viewers)
         if not is_compiled() and len(self._tokens) > 1 and not isinstance(self, Hand):
             self.pack._ledger.decisions.log_trace(Trace(Shuffled, self.trace_key))
 
     def rule_out(self, test: Callable[[T], bool]) -> None:
-        """Tell everybody that no card now here passes this test: "this hand has no spades"."""
+        """Tell everybody that no card now here passes a test.
+
+            hand.rule_out(lambda card: card.suit is led)
+
+        Raises:
+            RulesError: If one does.
+        """
         if self.pack._ledger.is_tracking:
             self._rule_out(self._tokens, self.pack._kinds_where(test))
 
@@ -246,9 +270,13 @@ class Place(Generic[T]):
 
 
 class Pile(Place[T]):
-    """Cards in order, with the top one at 0. They are face down unless `face_up`, or to the seats `seen_by`.
+    """Cards in order, with the top one at 0. Make it in `__init__`.
 
     Whoever has seen a card goes on knowing it wherever it moves, until it is shuffled.
+
+    Args:
+        face_up: Whether everybody sees the cards.
+        seen_by: The seats that see them otherwise.
     """
 
     def __init__(self, pack: Pack[T], *, face_up: bool = False, seen_by: int | Iterable[int] = ()) -> None:
@@ -262,7 +290,7 @@ class Pile(Place[T]):
         return self._read(self._tokens[index])
 
     def is_known(self, index: int, seat: int | None = None) -> bool:
-        """Whether a seat, or with none everybody, knows the card at this place."""
+        """Say whether a seat, or by default everybody, knows the card at this place."""
         return self._tokens[index].is_seen_by(SPECTATOR if seat is None else seat)
 
     def _pop(self, index: int) -> Token:
@@ -277,6 +305,9 @@ class Pile(Place[T]):
         """Move the top card, or the one at `index`, to another place, and return it.
 
         Those who can see that place see the card. With no place, it is turned over for everybody.
+
+        Raises:
+            RulesError: If the pile is empty.
         """
         token, concealment = self._pop(index), self._concealment
         if not concealment.is_on:
@@ -296,7 +327,7 @@ class Pile(Place[T]):
             self._send(self._pop(index), to, on_top)
 
     def show(self, index: int = 0, to: int | Iterable[int] | None = None) -> T:
-        """Show a card where it lies, to some seats or to everybody."""
+        """Show a card where it lies, to some seats or by default to everybody, and return it."""
         seats = self.pack._game._flow.audience(to)
         self.pack._ledger.show(self._tokens[index], seats)
         if not is_compiled():
@@ -310,7 +341,7 @@ class Pile(Place[T]):
         self._tokens[: len(order)] = [self._tokens[place] for place in order]
 
     def tell(self, index: int, test: Callable[[T], bool]) -> bool:
-        """Tell everybody whether the card at a place passes a test, and nothing more about it."""
+        """Tell everybody whether the card at a place passes a test, and nothing more. Return the answer."""
         inferring = self.pack._ledger.inferring
         self._note_reading_of(self._tokens[index])
         passes = test(self._card(self._tokens[index]))
@@ -322,7 +353,11 @@ class Pile(Place[T]):
 
 
 class Hand(Place[T]):
-    """Cards in no order, which only `owner` sees: a seat, or several. They come up in the pack's order."""
+    """Cards in no order, which only their owner sees. A loop gives them in the pack's order.
+
+    Args:
+        owner: A seat, or several.
+    """
 
     def __init__(self, pack: Pack[T], owner: int | Iterable[int]) -> None:
         pack._hands.append(len(pack._places))
@@ -358,14 +393,14 @@ class Hand(Place[T]):
                 kinds += [member.kind for member in lot.members if member.seats >> looker & 1]
         return kinds
 
-    def _blur(self, index: int) -> int:
+    def _mix_around(self, index: int) -> int:
         self.pack._mix(self._tokens, self._viewers, is_shuffle=False)
         return len(self._tokens) - 1
 
     def _sort(self) -> None:
-        """The order in which cards are held says how they came, which is nobody's business."""
+        """Sort the cards before they are shown, since their order would tell how they came."""
         kinds = sorted(token.kind for token in self._tokens)
-        self._blur(0)
+        self._mix_around(0)
         for index, token in enumerate(self._tokens):
             token.kind = kinds[index]
 
@@ -380,7 +415,11 @@ class Hand(Place[T]):
         super().show_all(to)
 
     def lose_at_random(self, to: Place[T] | None = None) -> T:
-        """Move a card that nobody chose to another place. With none, it is turned over."""
+        """Move a random card to another place, or with none turn it over, and return it.
+
+        Raises:
+            RulesError: If the hand is empty.
+        """
         if not self._tokens:
             raise RulesError("This hand is empty. Test it first: `if hand:`.")
         self._sort()
@@ -397,6 +436,7 @@ class Slot(Pile[T]):
 
     @property
     def card(self) -> T | None:
+        """The card here, or None."""
         return self[0] if self._tokens else None
 
     def _receive(self, token: Token, on_top: bool) -> None:

@@ -26,9 +26,13 @@ _UNSET: Final = -1
 
 
 class Secret(Keeper, Generic[T]):
-    """One of `values`, which only the seats `seen_by` know. Make it in `__init__`.
+    """A hidden value, such as a sealed bid. Make it in `__init__`. Everybody knows whether it is set.
 
-    Everybody knows whether it has been set. Bots take each possible value to be as likely as the next.
+        self.bids = [Secret(self, range(10), seen_by=seat) for seat in self.seats]
+
+    Args:
+        values: All that it can be, up to 10,000.
+        seen_by: The seats that see it.
     """
 
     values: tuple[T, ...]
@@ -51,18 +55,23 @@ class Secret(Keeper, Generic[T]):
         self._ledger.keepers.append(self)
 
     def __str__(self) -> str:
-        """As a spectator sees it, so that a log line cannot give it away."""
+        """Write the value as a spectator sees it, so that a log line cannot give it away."""
         return "-" if not self.is_set else str(self.value) if self.is_known() else "?"
 
     __repr__ = __str__
 
     @property
     def is_set(self) -> bool:
+        """Whether it has a value."""
         return self._token.kind != _UNSET
 
     @property
     def value(self) -> T:
-        """The rules can always read it. That shows it to nobody."""
+        """The value, which the rules can always read. That shows it to nobody.
+
+        Raises:
+            RulesError: If it is not set.
+        """
         if not self.is_set:
             raise RulesError("This secret has no value yet. Test `is_set` first.")
         self._ledger.note_use(self._token)
@@ -73,13 +82,17 @@ class Secret(Keeper, Generic[T]):
         return self.values[self._token.kind]
 
     def is_known(self, seat: int | None = None) -> bool:
-        """Whether a seat, or with none everybody, knows the value."""
+        """Say whether a seat, or by default everybody, knows the value."""
         return self.is_set and self._token.is_seen_by(SPECTATOR if seat is None else seat)
 
     def set(self, value: T, *, among: Iterable[T] | None = None) -> None:
-        """Seal a value that a player chose, and hide the action that chose it.
+        """Seal a value, and hide the action that chose it.
 
-        `among` is what others know that it could be, if that is fewer than all the values.
+        Args:
+            among: What others know that it could be, if that is fewer than all the values.
+
+        Raises:
+            RulesError: If the value is not among the secret's, or not in `among`.
         """
         self._candidates.clear()
         if among is not None:
@@ -106,11 +119,12 @@ class Secret(Keeper, Generic[T]):
             self._ledger.note_drawn([self._token], 0)
 
     def clear(self) -> None:
+        """Take the value away without showing it."""
         self._token.kind = _UNSET
         self._token.seen = EVERYONE
 
     def show(self, to: int | Iterable[int] | None = None) -> T:
-        """Show the value to some seats, or to everybody."""
+        """Show the value to some seats, or by default to everybody, and return it."""
         value = self.value
         seats = self._game._flow.audience(to)
         self._ledger.show(self._token, seats)
@@ -138,7 +152,7 @@ class Secret(Keeper, Generic[T]):
         return self._numbers[value]
 
     def _seal(self, number: int, is_guessed: bool) -> None:
-        """Its owner learns nothing by choosing, so that alone is no bar to taking a move back."""
+        """Give the secret a value. Its owner learns nothing by that, so the move can still be undone."""
         ledger, token = self._ledger, self._token
         ledger.note_mixing([token], by_chance=True, is_fresh=True)
         token.kind = number
