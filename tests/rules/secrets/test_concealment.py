@@ -5,6 +5,7 @@ import random
 import pytest
 
 import playtable
+from playtable.rules import Deck, Game, Hand, Pack, move
 from tests.rules.secrets import careless_games as games
 
 LOW_TO_HIGH = list(range(9))
@@ -134,3 +135,80 @@ def test_both_engines_and_playouts_ask_the_same_seats(rules):
             first.apply(action)
             second.apply(action)
             assert first.can_undo() == second.can_undo()
+
+
+class Player:
+    def __init__(self, hand):
+        self.hand = hand
+
+
+class Dealing(Game):
+    """Subclasses deal a shuffled list in different ways."""
+
+    def __init__(self) -> None:
+        self.pack = Pack(self, range(1, 5))
+        self.stock = Deck(self.pack, [])
+        self.people = {}
+        for seat in self.seats:
+            hand = Hand(self.pack, seat)
+            self.people[seat] = Player(hand)
+
+    def shuffled(self):
+        cards = self.pack.loose
+        self.shuffle(cards)
+        return cards
+
+    def hand_of(self, seat):
+        return self.people[seat].hand
+
+    @move
+    def stop(self) -> None:
+        self.finish()
+
+
+class RoundTheTable(Dealing):
+    def setup(self) -> None:
+        for place, card in enumerate(self.shuffled()):
+            self.people[place % 2].hand.add(card)
+
+
+class InSlices(Dealing):
+    def setup(self) -> None:
+        cards = self.shuffled()
+        for seat in self.seats:
+            self.hand_of(seat).add_all(cards[2 * seat : 2 * seat + 2])
+
+
+class ByIndex(Dealing):
+    def setup(self) -> None:
+        order = [0, 1, 2, 3]
+        self.shuffle(order)
+        self.stock.cards.add_all(self.pack.cards[index] for index in order)
+        for person in self.people.values():
+            self.stock.deal(person.hand, 2)
+
+
+class ByPicking(Dealing):
+    def setup(self) -> None:
+        for person in self.people.values():
+            while len(person.hand) < 2:
+                self.give_one(person.hand, self.pick(self.pack.loose))
+
+    def give_one(self, hand, card):
+        hand.add(card)
+
+
+class ByDrawing(Dealing):
+    def setup(self) -> None:
+        self.stock.cards.add_all()
+        self.stock.shuffle()
+        for seat in self.seats:
+            self.hand_of(seat).add_all([self.stock.draw() for _ in range(2)])
+
+
+@pytest.mark.parametrize("rules", [RoundTheTable, InSlices, ByIndex, ByPicking, ByDrawing])
+def test_hands_are_hidden_however_they_are_dealt(rules):
+    state = played(rules, chance=None)
+    own, other = (state.rules.people[seat].hand for seat in range(2))
+    assert (own.known_to(0), other.known_to(0), own.known_to(None)) == (list(own), [None] * 2, [None] * 2)
+    assert not any(str(card) in event.text for event in state.events(None) for card in (3, 4))

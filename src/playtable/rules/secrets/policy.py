@@ -7,15 +7,16 @@ import contextlib
 import functools
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from cachetools import LRUCache, cached
 
-from playtable.compiler.live import hints_of, reachable
+from playtable.compiler.live import attributes_of, hints_of, parts_of, reachable
 from playtable.compiler.source import Definition
 from playtable.errors import RulesError
 from playtable.rules.actions.dispatch import SKIP
 from playtable.rules.actions.numbering import Catalogue, Move
+from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.plan import NONE
 from playtable.rules.game import Game, Seat
 from playtable.rules.secrets.concealment import (
@@ -32,7 +33,8 @@ from playtable.rules.secrets.concealment import (
 )
 from playtable.rules.secrets.dataflow import Call, Node, dataflow_of, holder_of, parameters_of
 from playtable.rules.secrets.packs import Pack
-from playtable.rules.secrets.piles import card_id, pack_bit
+from playtable.rules.secrets.piles import Place, card_id, pack_bit
+from playtable.rules.secrets.values import Secret
 
 _FLAG_OF_QUESTION: Final = {
     "choose": SECRET_CHOICES,
@@ -42,12 +44,23 @@ _FLAG_OF_QUESTION: Final = {
     "choose_number": SECRET_NUMBERS,
     "confirm": SECRET_CONFIRMATIONS,
 }
-_HIDING_CLASSES: Final = ("Pile", "Hand", "Slot", "Secret", "Deck")
+_CONTAINERS: Final = (list, tuple, dict)
+_MOST_NESTED: Final = 4
+
+
+class _Holders(NamedTuple):
+    """The names of the attributes that hold piles or secrets, themselves or in containers."""
+
+    hidden: frozenset[str]
+    face_up: frozenset[str]
+    has_hands: bool
+    """Whether some seats, but not all, can see into one."""
 
 
 def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> Policy:
     """Return the policy of a game whose plan and menus are made. It may give `skip` an action number."""
-    plan, source = game._flow.plan, _analysis_of(type(game))
+    plan, objects = game._flow.plan, reachable(game)
+    source = _analysis_of(type(game), _holders_among(objects))
     together = {move for phase in plan.phases if phase.simultaneous for move in _menu(menus, phase.menu)}
     staged = {move for phase in plan.phases for stage in phase.stages for move in _menu(menus, stage.menu)}
     flags = {move: source.flags_of(move, move in together) for move in catalogue.moves}
@@ -74,7 +87,7 @@ def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]
 
     packs_by_answer: dict[int, int] = {}
     answer_by_card = {}
-    packs = [thing for thing in reachable(game) if isinstance(thing, Pack)] if plan.asks else []
+    packs = [thing for thing in objects if isinstance(thing, Pack)] if plan.asks else []
     for pack in packs:
         for kind, card in enumerate(pack.cards):
             with contextlib.suppress(RulesError):
@@ -106,6 +119,20 @@ def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]
     )
 
 
+def _holders_among(objects: list[object]) -> _Holders:
+    viewers = {id(each): each._viewers for each in objects if isinstance(each, Place | Secret)}
+    hidden, face_up = set[str](), set[str]()
+    for thing in objects if viewers else ():
+        for name, value in attributes_of(thing).items():
+            level = [value]
+            for _ in range(_MOST_NESTED):
+                for item in level:
+                    if id(item) in viewers:
+                        (face_up if viewers[id(item)] == EVERYONE else hidden).add(name)
+                level = [part for item in level if isinstance(item, _CONTAINERS) for part in parts_of(item)]
+    return _Holders(frozenset(hidden), frozenset(face_up), not {0, EVERYONE}.issuperset(viewers.values()))
+
+
 def _menu(menus: Sequence[Sequence[Move]], index: int) -> Sequence[Move]:
     return () if index == NONE else menus[index]
 
@@ -117,13 +144,12 @@ class _Analysis:
     that holds a pile or a `Secret`, is not public in that sense.
     """
 
-    def __init__(self, cls: type[Game]) -> None:
+    def __init__(self, cls: type[Game], holders: _Holders) -> None:
         graph = self.graph = dataflow_of(cls)
         self._stored = {store.target for store in graph.stores if store.target.kind == "attribute"}
         self._private = {node for node in self._stored if node.name.startswith("_")} - set(self._announced())
-        makers = self._calls(*_HIDING_CLASSES)
-        self._holders = {call.result for call in makers if not _is_face_up(call)}
-        self._holders |= {store.target for store in graph.stores if store.sources & self._holders}
+        self._holders = {Node("attribute", name) for name in holders.hidden}
+        self._known = self._stored | self._holders | {Node("attribute", name) for name in holders.face_up}
         self._chance = {call.result for call in self._calls("roll", "pick")}
         for call in self._calls("shuffle"):
             if len(call.syntax.args) == 1 and (items := holder_of(call.syntax.args[0], call.function)):
@@ -144,9 +170,8 @@ class _Analysis:
         )
         drawn = self._reach(draws)
         drawn |= self._reach(call.result for call in self._questions() if drawn & _options(call))
-        has_hands = any(call.result.name == "Hand" or call.keyword("seen_by") for call in makers)
         self.adds_drawn_cards = self.keeps_drawn_cards or (
-            has_hands and any(call.arguments[0] & drawn for call in adds)
+            holders.has_hands and any(call.arguments[0] & drawn for call in adds)
         )
 
         self._secret_questions = {call: self._flags_of_question(call) for call in self._questions()}
@@ -156,10 +181,9 @@ class _Analysis:
         """Whether a method is called on a pile that not everybody can see, and not on a set, say."""
         callee = call.syntax.func
         holder = holder_of(callee.value, call.function) if isinstance(callee, ast.Attribute) else None
-        if attributes := self._stored & (self.graph.aliases_of(holder) if holder else set()):
+        if attributes := self._known & (self.graph.aliases_of(holder) if holder else set()):
             return bool(attributes & self._holders)
-        # It is a pile of a `Deck`, whose discards lie face up, or it came from a function or a property.
-        return getattr(holder, "name", "") != "discards" and bool(call.receiver & self._reach(self._holders))
+        return bool(call.receiver & self._reach(self._holders))  # It came from a function or a property.
 
     def flags_of(self, move: Move, is_simultaneous: bool) -> int:
         definition = self._definition_of(move.method)
@@ -284,10 +308,6 @@ _analysis_of = cached(LRUCache[object, _Analysis](32))(_Analysis)
 
 def _options(question: Call) -> frozenset[Node]:
     return frozenset().union(*question.arguments[2:])
-
-
-def _is_face_up(call: Call) -> bool:
-    return getattr(call.keyword("face_up"), "value", False) is True
 
 
 def _attributes_read(node: ast.AST) -> Iterator[str]:
