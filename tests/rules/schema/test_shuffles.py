@@ -16,6 +16,13 @@ class Bag:
 """
 KEPT = {
     "in place": (CARDS, "self.shuffle(self.deck)"),
+    "under two names": (f"{CARDS}\nself.stock = self.deck", "self.shuffle(self.stock)"),
+    "given to a helper": (
+        f"{CARDS}\nself.bag = Bag()\nself.bag.tiles = self.deck",
+        "self.bag.mix(self)",
+        "pass",
+        BAG,
+    ),
     "by keyword": (CARDS, "self.shuffle(items=self.deck)"),
     "through an alias": (CARDS, "cards = self.deck\nself.shuffle(cards)"),
     "through a bound method": (CARDS, "mix = self.shuffle\nmix(self.deck)"),
@@ -131,6 +138,8 @@ def test_what_is_copied_into_a_public_attribute_is_announced(shown):
     [
         "self.deck, self.discards = self.discards, []\nself.shuffle(self.deck)",
         "self.shuffle(self.discards)\nself.deck = self.discards\nself.discards = []",
+        "cards = self.discards\nself.discards = []\nself.shuffle(cards)\nself.deck = cards",
+        "self.deck = list(self.discards)\nself.shuffle(self.deck)\nself.discards.clear()",
         "self.shuffle(self.discards)\nself.deck.extend(self.discards)\nself.discards.clear()",
     ],
 )

@@ -140,6 +140,7 @@ class Flows:
         self.topologies: list[Topology] = []
         self._on_class = on_class
         self._pending: collections.deque[Callable[[], None] | tuple[Var, Any]] = collections.deque()
+        self._watched: list[Var] = []
         self._objects: dict[type, Any] = {}
         self._live: dict[int, tuple[object, Any]] = {}
 
@@ -156,6 +157,11 @@ class Flows:
                 pending.extend([(target, value) for target in var.targets])
                 for watcher in var.watchers[:]:
                     watcher(value)
+
+    def freeze(self) -> None:
+        """Let go of the watchers, which are most of the graph's memory. No value may be added afterwards."""
+        while self._watched:
+            self._watched.pop().watchers.clear()
 
     def later(self, work: Callable[[], None]) -> None:
         self._pending.append(work)
@@ -184,6 +190,7 @@ class Flows:
     def watch(self, var: Var, watcher: Callable[[Any], Any]) -> None:
         """Call `watcher` with each value that the variable has or comes to have."""
         var.watchers.append(watcher)
+        self._watched.append(var)
         for value in list(var.values):
             watcher(value)
 

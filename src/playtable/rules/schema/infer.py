@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import enum
 import functools
+import gc
 import numbers
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -112,8 +114,10 @@ class Schema:
 
     def __init__(self, game: Game) -> None:
         self.players = len(game.seats)
-        self._reader = reader = Reader(game)
-        self._find_seats()
+        with _collector_paused():
+            self._reader = reader = Reader(game)
+            self._find_seats()
+            reader.flows.freeze()
         self._shuffled = shuffles.shuffled_lists(reader)
         self._vars: dict[Node, Sequence[Var]] = {}
         self.topologies = list(dict.fromkeys(reader.flows.topologies))
@@ -354,8 +358,10 @@ class Schema:
                 for value in var.values
                 if value is not NoneType or columns[name]
             }
-            if kinds <= {None} or (
-                is_game and (name in Game.__annotations__ or (self.supplied and name[0] == "_"))
+            if (
+                kinds == {None}
+                or (not kinds and self._shuffled.isdisjoint(places))
+                or (is_game and (name in Game.__annotations__ or (self.supplied and name[0] == "_")))
             ):
                 continue
             is_assigned = name in reader.assigned or reader.operations.is_reflective
@@ -399,6 +405,18 @@ class Schema:
     def _is_open(self, node: Node) -> bool:
         above = [each for each in self.nodes() if node.steps[: len(each.steps)] == each.steps]
         return any(OPEN_MARK in var.marks for each in above for var in self._vars.get(each, ()))
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Building the graph makes many objects and no garbage, so collections would only double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _ambiguous_deal(where: str, node: Node) -> str:

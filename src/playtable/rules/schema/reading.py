@@ -45,8 +45,8 @@ class Reader:
         """The names of the attributes that are assigned anywhere but in their own object's constructor."""
         self.lines: dict[str, str] = {}
         """By an attribute's name, the file and line where it is first assigned."""
-        self.emptied: set[Var] = set()
-        """Lists that are shuffled only to be moved elsewhere, as a discard pile is."""
+        self.moved: set[Var] = set()
+        """The readings of places that are emptied straight after, as discards are when they become a deck."""
         self.suspects: list[tuple[Var, Sequence[str]]] = []
         """Each shuffled value with the attributes that it names, which count if it was not followed."""
         self._signatures: dict[FunctionType, Signature] = {}
@@ -174,6 +174,7 @@ class _Body:
         self.reader, self.flows, self.operations = reader, reader.flows, reader.operations
         self.function, self.signature, self.names = function, signature, names
         self.module, self.enclosing = namespace_of(function)
+        self.moves: list[ast.expr] = []
         self.depth = 0
         """How many branches and loops are round the statement."""
 
@@ -199,12 +200,20 @@ class _Body:
         self.depth += nesting
         for place, statement in enumerate(statements):
             self._at(statement)
-            count = len(self.operations.shuffled)
-            self._statement(statement)
             match statement:
                 case ast.Expr(ast.Call(ast.Attribute(attr="shuffle"), [listed])):
-                    if any(_empties(later, ast.unparse(listed)) for later in statements[place + 1 :]):
-                        self.reader.emptied.update(self.operations.shuffled[count:])
+                    taken = [listed]
+                case ast.Assign(_, value):
+                    taken = value.elts if isinstance(value, ast.Tuple) else [value]
+                case _:
+                    taken = []
+            self.moves = [
+                each
+                for each in taken
+                if isinstance(each, ast.Attribute | ast.Subscript)
+                and any(_empties(later, ast.unparse(each)) for later in statements[place:])
+            ]
+            self._statement(statement)
         self.depth -= nesting
 
     def _statement(self, statement: ast.stmt) -> None:
@@ -299,6 +308,12 @@ class _Body:
     # Expressions
 
     def value(self, node: ast.expr) -> Var:
+        found = self._value(node)
+        if node in self.moves:
+            self.reader.moved.add(found)
+        return found
+
+    def _value(self, node: ast.expr) -> Var:
         flows, operations = self.flows, self.operations
         match node:
             case ast.Name(name):

@@ -52,27 +52,28 @@ def shuffled_lists(reader: Reader) -> set[Var]:
     for target, source in operations.extensions if operations.shuffled else ():
         extended.setdefault(source, []).append(target)
 
-    attributes = [var for fields in reader.flows.fields.values() for var in fields.values()]
-    state = closure(attributes, Var.contents) if operations.shuffled else {}
-
-    def kept_in(lists: Iterable[Var]) -> dict[Var, Var]:
-        """Go back through variables and passing collections, as far as the places in the state."""
-        return closure(lists, lambda var: () if var in state else [*var.sources, *_within(var.inputs)])
+    def aliases(lists: Iterable[Var]) -> dict[Var, Var]:
+        """Go back to where the lists were made, but not into a place that they were moved out of."""
+        return closure(lists, lambda var: () if var in reader.moved else [*var.sources, *_within(var.inputs)])
 
     def following(var: Var) -> list[Var]:
-        return [] if OPEN_MARK in var.marks else [*var.targets, *var.copies, *kept_in(extended.get(var, ()))]
+        return [] if OPEN_MARK in var.marks else [*var.targets, *var.copies, *aliases(extended.get(var, ()))]
 
-    kept = list(kept_in(var for var in operations.shuffled if var not in reader.emptied))
+    start = list(aliases(operations.shuffled))
+    # What is shuffled and then moved out of its place is still shuffled wherever it is read to.
+    start += [
+        each
+        for var in reader.moved.intersection(operations.shuffled)
+        for place in var.sources
+        for each in place.targets
+    ]
     # A list of the author's own class is shuffled as `self`, which was read from no place.
     own = {
-        each
-        for var in operations.shuffled
-        for each in var.values
-        if isinstance(each, Collection) and is_authors(each.cls)
+        each for var in start for each in var.values if isinstance(each, Collection) and is_authors(each.cls)
     }
-    kept += [var for var in state if not own.isdisjoint(var.values)]
-    moved = kept_in(var for var in operations.shuffled if var in reader.emptied)
-    return set(closure([*kept, *(other for var in moved for other in following(var))], following))
+    attributes = [var for fields in reader.flows.fields.values() for var in fields.values()] if own else []
+    start += [var for var in _within(attributes) if not own.isdisjoint(var.values)]
+    return set(closure(start, following))
 
 
 def _within(lists: Iterable[Var]) -> Iterable[Var]:
