@@ -1,9 +1,8 @@
-"""What attributes, indexes, builtins and the library's methods do to the values of a flow graph."""
+"""What attributes, indexes, calls and the library's methods do to the values of a flow graph."""
 
 from __future__ import annotations
 
 import collections
-import copy
 import enum
 import functools
 import typing
@@ -22,22 +21,11 @@ from playtable.rules.schema.flows import (
     Known,
     Signature,
     Var,
-    family_of,
     is_authors,
 )
+from playtable.rules.schema.standard_library import call_builtin, call_collection_method, range_of
 
-_ADDING: Final = frozenset({"append", "appendleft", "add", "insert"})
-_MERGING: Final = frozenset({"extend", "extendleft", "update", "subtract"})
-_TAKING: Final = frozenset({"pop", "popleft", "popitem", "remove", "discard", "clear"})
-_LOOKING: Final = frozenset({"get", "keys", "values", "items", "copy", "index", "count", "most_common"})
 _BOARD_CHANGES: Final = frozenset({"fill", "clear", "move"})
-_COPIERS: Final = (list, tuple, collections.deque, reversed, iter)
-_NUMBERS: Final[dict[object, tuple[object, ...]]] = {
-    **dict.fromkeys((len, sum, abs, round, ord, pow), (int, Fact.AMOUNT)),
-    **dict.fromkeys((any, all, bool, isinstance, hasattr), (bool,)),
-    float: (float,),
-    str: (str, Fact.UNLISTED),
-}
 
 _library_hints = functools.cache(hints_of)
 
@@ -239,7 +227,7 @@ class Operations:
     def _look_up(self, cls: type, name: str, found: Var, contents: Var) -> None:
         flows, member = self.flows, member_of(cls, name)
         if issubclass(cls, Game) and name == "seats":
-            flows.flow(self._range(flows.new(Fact.SEAT_COUNT)), found)
+            flows.flow(range_of(self, flows.new(Fact.SEAT_COUNT)), found)
         elif issubclass(cls, Game) and name == "players":
             flows.add(found, int, Fact.AMOUNT, Fact.SEAT_COUNT)
         elif isinstance(member, property | functools.cached_property):
@@ -321,42 +309,11 @@ class Operations:
                     flows.flow(value.items, plain)
                 if not is_made:
                     is_made = True
-                    flows.flow(self._collection_method(var, name, arguments, keywords), result)
+                    flows.flow(call_collection_method(self, var, name, arguments, keywords), result)
 
         flows.watch(var, connect)
         flows.flow(plain, result)
         return flows.flow(self.call(self.attribute(objects, name), arguments, keywords), result)
-
-    def _collection_method(
-        self, var: Var, name: str, arguments: Sequence[Var], keywords: Mapping[str, Var]
-    ) -> Var:
-        flows = self.flows
-        if name in _ADDING and arguments:
-            self.put(var, None, arguments[-1])
-        elif name in _MERGING:
-            for other in arguments:
-                self.merge(var, other)
-                self.extensions.append((var, other))
-            for key, item in keywords.items():
-                self.put(var, flows.lift(key, Var()), item)
-        elif name == "setdefault" and len(arguments) == 2:
-            self.put(var, *arguments)
-        if name not in _LOOKING:
-            self.change(var, name in _ADDING | _MERGING | _TAKING)
-        if name in ("get", "pop", "setdefault"):
-            return flows.join(arguments[1:]) if arguments[1:] or name != "get" else flows.new(NoneType)
-        if name in ("keys", "elements"):
-            return self.list_of(self.keys(var))
-        if name == "values":
-            return self.list_of(self.index(var, None))
-        if name in ("items", "most_common"):
-            return self.list_of(self.tuple_of([self.keys(var), self.index(var, None)]))
-        if name in ("copy", "union", "intersection", "difference"):
-            return self.copy(var)
-        if name == "index":
-            self.if_per_seat(var, found := flows.new(int), Fact.SEAT)
-            return found
-        return flows.new(int, Fact.AMOUNT) if name in ("count", "total") else Var()
 
     def _call_known(
         self, callee: Known, arguments: Sequence[Var], keywords: Mapping[str, Var], result: Var
@@ -371,7 +328,7 @@ class Operations:
             flows.declare(thing, result)
         elif isinstance(thing, FunctionType) and thing.__module__.startswith("playtable."):
             self._call_library(thing, arguments[not callee.is_bound :], keywords, result, None)
-        elif (found := self._call_builtin(origin, arguments, keywords)) is not None:
+        elif (found := call_builtin(self, origin, arguments, keywords)) is not None:
             flows.flow(found, result)
         else:
             self._call_unknown(arguments, result)
@@ -415,104 +372,6 @@ class Operations:
         for parameter in getattr(hints.get("return"), "__parameters__", [hints.get("return")]):
             variables[parameter] = variables[parameter]
         self.flows.declare(hints.get("return"), result, variables)
-
-    def _range(self, *bounds: Var) -> Var:
-        made = self.flows.collection(range, self.flows.new(int))
-        if len(bounds) == 1:
-            self.when(bounds[0], Fact.SEAT_COUNT, made.items, Fact.SEAT)
-            self.when(bounds[0], Fact.SEAT_COUNT, made.keys, Fact.EACH_SEAT)
-        return self.flows.new(made)
-
-    def _call_builtin(self, thing: Any, arguments: Sequence[Var], keywords: Mapping[str, Var]) -> Var | None:
-        flows, first = self.flows, arguments[0] if arguments else Var()
-        if any(thing is each for each in _NUMBERS):
-            found = flows.new(*_NUMBERS[thing])
-            if thing is len:
-                self.each_collection(
-                    first, lambda held: self.when(held.keys, Fact.EACH_SEAT, found, Fact.SEAT_COUNT)
-                )
-            return found
-        if thing is int:
-            whole = flows.new(int)
-            flows.watch(first, lambda value: value is bool or flows.add(whole, Fact.AMOUNT))
-            return whole
-        if thing in _COPIERS:
-            return self.copy(first, thing if thing in (tuple, collections.deque) else list)
-        if thing in (set, frozenset, sorted):
-            return self.copy(first, list if thing is sorted else thing, False)
-        if thing is filter and arguments:
-            return self.copy(arguments[-1], list)
-        if thing in (dict, collections.Counter, collections.defaultdict, collections.OrderedDict):
-            return self._mapping(thing, first, keywords)
-        if thing == dict.fromkeys:
-            self.put(
-                made := self.list_of(Var(), dict),
-                self.items(first),
-                [flows.new(NoneType), *arguments[1:]][-1],
-            )
-            return made
-        if thing is range:
-            return self._range(*arguments)
-        if thing is enumerate:
-            self.if_per_seat(
-                first, place := flows.new(int), *([] if arguments[1:] or keywords else [Fact.SEAT])
-            )
-            return self.in_order_of(first, self.tuple_of([place, self.items(first)]))
-        if thing is zip:
-            return self.list_of(self.tuple_of([self.items(each) for each in arguments]))
-        if thing is map and arguments:
-            return self.in_order_of(
-                arguments[-1], self.call(first, [self.items(each) for each in arguments[1:]], {})
-            )
-        if thing in (min, max, next):
-            listed = arguments if thing is not next and arguments[1:] else [self.items(first), *arguments[1:]]
-            if "key" in keywords:
-                self.call(keywords["key"], [flows.join(listed)], {})
-            return flows.join([*listed, keywords.get("default", Var())])
-        if thing in (copy.copy, copy.deepcopy):
-            return self.copy(first)
-        if getattr(thing, "__module__", None) == "dataclasses" and thing.__name__ == "replace":
-            flows.watch(first, self.made.add)
-            for name, value in keywords.items():
-                self.assign(first, name, value)
-            return first
-        self.is_reflective |= thing in (setattr, vars)
-        if thing is getattr and arguments[1:]:
-            return self._computed_attribute(first, arguments[1].constants, arguments[2:])
-        return None
-
-    def _computed_attribute(self, owner: Var, names: Sequence[str], default: Sequence[Var]) -> Var:
-        """Return what `getattr` gives: any of the object's attributes, unless the name is written out."""
-        found = self.flows.join([*default, *(self.attribute(owner, name) for name in names)])
-
-        def gather(cls: object) -> None:
-            for field in (
-                list(self.flows.fields.get(family_of(cls), {}).values()) if isinstance(cls, type) else ()
-            ):
-                self.flows.flow(field, found)
-
-        if not names:
-            self.flows.watch(owner, gather)
-            self.flows.add(found, Fact.UNLISTED)
-        return found
-
-    def _mapping(self, cls: type, source: Var, keywords: Mapping[str, Var]) -> Var:
-        made = self.list_of(Var(), cls)
-        if cls is collections.defaultdict:
-            self.put(made, None, self.call(source, [], {}))
-        elif cls is collections.Counter:
-            self.put(made, self.items(source), Var())
-        else:
-            mappings, pairs = Var(), Var()
-            self.each_collection(
-                source, lambda held: self.flows.add(mappings if issubclass(held.cls, dict) else pairs, held)
-            )
-            self.merge(made, mappings)
-            pair = self.items(pairs)
-            self.put(made, self.index(pair, None, 0), self.index(pair, None, 1))
-        for key, item in keywords.items():
-            self.put(made, self.flows.lift(key, Var()), item)
-        return made
 
 
 def _specialised(generic: Known, argument: object) -> Known:
