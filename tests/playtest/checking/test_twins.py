@@ -30,7 +30,7 @@ def frame(state, seat):
         patch.setattr(jobs, "reach", lambda *_, **__: Reached(Mock(cached=lambda _: None), state, ""))
         look = {"seat": seat, "undone": int(bool(state.history) and state.history[-1][0] == seat)}
         has = {"log": None, "picture": None, "patches": False, "sentences": False}
-        return jobs.draw({"first": 0, "moves": []}, 0, look, has)
+        return jobs.draw({"first": 0, "moves": [], "rules": {"version": ""}}, 0, look, has)
 
 
 def events(state, seat):

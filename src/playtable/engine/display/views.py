@@ -125,7 +125,7 @@ def result_view(rules: Game, finish: Finish) -> dict[str, Any]:
     }
 
 
-def log_of(rules: Game, seat: int | None, actions: ActionTable) -> list[dict[str, Any]]:
+def log_of(rules: Game, seat: int | None, actions: ActionTable, since: int = -1) -> list[dict[str, Any]]:
     """The log as a seat knows it. Another's secret action has None in place of its notation."""
     return [
         {"step": entry.step, "text": entry.text}
@@ -135,6 +135,6 @@ def log_of(rules: Game, seat: int | None, actions: ActionTable) -> list[dict[str
             "seat": entry.seat,
             "action": str(actions[entry.number]) if entry.is_for(seat) else None,
         }
-        for entry in entries(rules._flow.decisions.log)
+        for entry in entries(rules._flow.decisions.log, since=since)
         if entry.number is not None or entry.is_for(seat)
     ]

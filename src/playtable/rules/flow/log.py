@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from playtable.compiler.primitives import Constant
@@ -44,6 +44,14 @@ class LogEntry(Constant):
     audience: int = EVERYONE
     event: Event | None = None
     trace: Trace | None = None
+    has_secrets: bool = field(init=False)
+    """Whether this or any earlier line, traces aside, is kept from spectators."""
+
+    def __post_init__(self) -> None:
+        is_secret = self.trace is None and not self.is_for(None)
+        object.__setattr__(
+            self, "has_secrets", is_secret or (self.previous is not None and self.previous.has_secrets)
+        )
 
     def is_for(self, seat: int | None) -> bool:
         return self.audience >> (SPECTATOR if seat is None else seat) & 1 == 1

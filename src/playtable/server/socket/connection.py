@@ -19,7 +19,7 @@ from playtable.server.socket import messages
 from playtable.server.socket.frames import FrameBuilder
 from playtable.server.tables.bots_and_timers import hint
 from playtable.server.tables.commands import answer_to, arrive, decide, require_seat, url_of
-from playtable.server.tables.match import Data
+from playtable.server.tables.match import Data, Match
 from playtable.server.tables.seat_commands import inspect
 from playtable.server.tables.table import LiveTable
 from playtable.server.tasks import Tasks
@@ -37,6 +37,8 @@ class Connection:
         self._table = table
         self._frames = FrameBuilder(table, browser)
         self._look: messages.Look | None = None
+        self._look_after_move: messages.Look | None = None
+        """While this page's own move is being made, what it will look at next."""
         self._is_stale = asyncio.Event()
         self._framing = asyncio.Lock()
         self._changes = asyncio.Queue[messages.Change | messages.Inspect | messages.PrivateLink](
@@ -47,6 +49,10 @@ class Connection:
 
     def refresh(self) -> None:
         self._is_stale.set()
+
+    def drawing_after(self, guess: Match) -> Data | None:
+        look = self._look_after_move or self._look
+        return None if look is None else self._frames.viewpoint.drawing_after(guess, look)
 
     async def run(self) -> None:
         table = self._table
@@ -155,18 +161,26 @@ class Connection:
         await table.follow_edits()
         # No frame may show the new position with the old selection.
         async with self._framing:
+            self._look_after_move = self._look_after(request)
             try:
                 deciding = functools.partial(decide, table, self.browser, self._socket.state.client, request)
-                event = await table.change(deciding, digest)
+                answer = answer_to(await table.change(deciding, digest))
             except AlreadyDone as settled:
                 return settled.answer
-            answer = answer_to(event)
-            if isinstance(request, messages.Move) and self._look is not None:
-                notes = request.model_dump(include={"selection", "memory", "serial"}, exclude_none=True)
-                if notes.get("serial", self._look.serial) >= self._look.serial:
-                    self._look = self._look.model_copy(update=notes)
+            finally:
+                self._look_after_move = None
+            if (look := self._look_after(request)) is not None:
+                self._look = look
                 self.refresh()
         return answer
+
+    def _look_after(self, request: messages.Change) -> messages.Look | None:
+        """Return the look that a move carries, or a later one of the page's. Other requests give None."""
+        if not isinstance(request, messages.Move) or self._look is None:
+            return None
+        notes = request.model_dump(include={"selection", "memory", "serial"}, exclude_none=True)
+        is_latest = notes.get("serial", self._look.serial) >= self._look.serial
+        return self._look.model_copy(update=notes) if is_latest else self._look
 
     # Showing
 

@@ -72,16 +72,14 @@ async def _time_out(table: LiveTable, seen: Match, seat: int) -> bool:
         await table.context.uptime.beat()
         if match.seats[seat].bot is not None or (table.deadline_of(seat) or math.inf) > time.time():
             raise Refusal("stale", "There is time left.")
-        decision = await table.play(match, seat, None, seed=_seed_for(match, seat))
-        decision.event.data["timed_out"] = True
-        return decision
+        return await table.play(match, seat, None, _seed_for(match, seat), "timed_out")
 
     return await table.attempt(decide)
 
 
 async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
     level = table.context.levels[str(seen.seats[seat].bot)]
-    action, has_failed = None, False
+    action, why = None, ""
     try:
         if level != BUILT_IN["random"]:
             action = await _choose(table, seen, seat, level, _seed_for(seen, seat))
@@ -94,7 +92,7 @@ async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
             await table.stop(seen, failure)
             return False
         _log.warning("A bot at table %s could not finish a search, and plays at random. %s", seen.id, failure)
-        has_failed = True
+        why = "bot_failed"
     pause = _pause_before(seen, seat) * table.context.settings.bot_pause
     await asyncio.sleep(pause - max(0, time.time() - seen.updated))
 
@@ -102,10 +100,7 @@ async def _move_bot(table: LiveTable, seen: Match, seat: int) -> bool:
         require_turn(table, match, seat, seen.version)
         if match.seats[seat].bot is None:
             raise Refusal("stale", "The seat has changed hands.")
-        decision = await table.play(match, seat, action, seed=_seed_for(seen, seat))
-        if has_failed:
-            decision.event.data["bot_failed"] = True
-        return decision
+        return await table.play(match, seat, action, _seed_for(seen, seat), why)
 
     return await table.attempt(decide)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -40,6 +40,13 @@ class Claim(NamedTuple):
 
     number: int
     browser: str
+
+
+def seat_to_follow(current: int | None, own: Sequence[int], acting: Sequence[int]) -> int | None:
+    """Return which of its own seats a page shows: one that is to act, and the current one if it can."""
+    kept = [current] if current in own else []
+    due = [seat for seat in [*kept, *acting] if seat in own and seat in acting]
+    return next(iter([*due, *kept, *own]), None)
 
 
 class Seating:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Final, NamedTuple, Protocol
 
 from playtable.server.games.hosted_game import HostedGame
 from playtable.server.rates import RateLimiter
@@ -17,10 +18,12 @@ from playtable.server.storage import queries, schema
 from playtable.server.storage.store import Store
 from playtable.server.tables.bot_levels import Level
 from playtable.server.tables.edits import Blocker, after_divergence, after_edit
-from playtable.server.tables.match import Data, Event, Match, Move
+from playtable.server.tables.match import Data, Event, Match, Move, next_digest
 from playtable.server.tables.uptime import Uptime
 from playtable.server.tasks import SingleFlight, Tasks
 from playtable.server.workers.pool import Failure
+
+_MOST_DRAWN_AHEAD: Final = 8
 
 _log = logging.getLogger(__name__)
 
@@ -53,6 +56,8 @@ class Subscriber(Protocol):
 
     def refresh(self) -> None: ...
 
+    def drawing_after(self, guess: Match) -> Data | None: ...
+
 
 class LiveTable:
     def __init__(self, match: Match, game: HostedGame, context: Context) -> None:
@@ -67,6 +72,8 @@ class LiveTable:
         self.bot_notice: str | None = None
         """Why the bots are slow, or weaker than their level."""
         self.on_reseating: Callable[[LiveTable], None] = lambda table: None
+        self._drawn_ahead: list[tuple[object, Data]] = []
+        """The drawings that came with the last move, each after what it is of."""
         self._lock = asyncio.Lock()
         self._news = asyncio.Event()
         self._resumed_at = time.time()
@@ -187,17 +194,43 @@ class LiveTable:
             self.on_reseating(self)
         self.notify()
 
-    async def play(self, match: Match, seat: int, action: str | None, **more: Any) -> Decision:
-        version = self.game.version
+    async def play(
+        self, match: Match, seat: int, action: str | None, seed: int = 0, why: str = ""
+    ) -> Decision:
+        """Play an action, or with None a random one, and in the same job draw it for the players' pages.
+
+        `why` marks a move that nobody chose, as `Move.at_random` does.
+        """
+        version, marked = self.game.version, {why: True} if why else {}
+        guess = match.after(Event("move", {"seat": seat, "action": "", "mark": "", "turns": [], **marked}))
+        wanted = [job for each in self.subscribers if (job := each.drawing_after(guess))][:_MOST_DRAWN_AHEAD]
+        playing = functools.partial(self.game.run_rules, "play", match, seat=seat, action=action, seed=seed)
         try:
-            data = await self.game.run_rules("play", match, seat=seat, action=action, **more)
+            try:
+                data = await playing(drawings=wanted)
+            except Failure as failure:
+                # A worker that dies cannot say whether it was the move or a drawing that killed it.
+                if not (wanted and failure.kind == "overrun" and failure.is_safe_to_show):
+                    raise
+                data = await playing()
         except Failure as failure:
             if failure.kind == "overrun" and action is not None:
                 failure.record = {"actions": [*match.record()["actions"], [seat, action]], "fault": "playing"}
             raise
+        digest = next_digest(match.digest_at(len(match.moves)), seat, data["action"], data["mark"])
+        self._drawn_ahead = [
+            ((digest, version, job["step"], job["look"] | {"seat": drawn["seat"]}, job["has"]), drawn)
+            for job, drawn in zip(wanted, data.pop("drawings"), strict=False)
+        ]
         if version != match.rules_version:
             data["rules_version"] = version
-        return Decision(Event("move", data))
+        return Decision(Event("move", data | marked))
+
+    def drawn_with_move(self, match: Match, job: Data) -> Data | None:
+        """Return what a `draw` job would, if the last move's job has done just that."""
+        key = (match.digest_at(len(match.moves)), self.game.version, job["step"], job["look"], job["has"])
+        place = next((place for place, (known, _) in enumerate(self._drawn_ahead) if known == key), None)
+        return None if place is None else self._drawn_ahead.pop(place)[1]
 
     # Failures
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import hashlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 from playtable.bots import make_bot
@@ -20,6 +21,7 @@ from playtable.errors import IllegalAction, RulesFault, UsageError
 from playtable.rules.events import Acted, Answered
 from playtable.server.json_text import to_json
 from playtable.server.tables.match import Data
+from playtable.server.tables.seating import seat_to_follow
 from playtable.server.workers import caps
 from playtable.server.workers.describing import cover, describe
 from playtable.server.workers.loading import game_of, rules_at_version
@@ -69,13 +71,23 @@ def begin(rules: Data, players: int | None, options: Data, seed: int | str) -> D
     }
 
 
-def play(table: Data, seat: int, action: str | None, seed: int = 0) -> Data:
-    """Play an action, or with None a random one."""
+def play(table: Data, seat: int, action: str | None, seed: int = 0, drawings: Sequence[Data] = ()) -> Data:
+    """Play an action, or with None a random one, and then do these `draw` jobs until one fails.
+
+    A job's seat gives way to one that is to act, among those that it is `following`.
+    """
     cache, state, _ = reach(table)
     state.apply(make_bot("random", seed).choose(state, seat) if action is None else action, seat)
     played = str(state.game._build.actions[state._last.number])
-    cache.extend(table, seat, played, state)
-    return {"seat": seat, "action": played, "mark": mark(state), **_standing(state)}
+    move = {"seat": seat, "action": played, "mark": mark(state), **_standing(state)}
+    after, drawn = cache.extend(table, seat, played, state), []
+    # The page will ask again, and then be told what is wrong.
+    with contextlib.suppress(Exception, caps.Overtime):
+        for job in drawings if state.result is None else ():
+            look = job["look"]
+            look["seat"] = seat_to_follow(look["seat"], job["following"] or [look["seat"]], state.seats)
+            drawn.append({"seat": look["seat"], **draw(after, job["step"], look, job["has"])})
+    return move | {"drawings": drawn}
 
 
 def _objection_to_undo(state: State, count: int) -> str | None:
@@ -99,18 +111,22 @@ def go_back(table: Data, step: int, if_fair: bool) -> Data:
 def draw(table: Data, step: int, look: Data, has: Data) -> Data:
     """Draw a step for one viewer. The log and the result are the latest, whichever step is drawn.
 
-    `has` says what the viewer's page has already: the digest of the state whose `log` it has, and the key of
-    its `picture`. It also says whether the page takes `patches` and `sentences`.
+    `has` says what the viewer's page has already: the state's digest and the seat of its `log`, with that
+    log's `wording`, and the key of its `picture`. It also says whether the page takes `patches` and
+    `sentences`.
     """
     cache, latest, digest = reach(table)
     seat, finish = look["seat"], latest._position.finish
-    earlier = cache.cached(has["log"])
-    since = -1 if earlier is None else latest.last_step_shared_with(earlier)
-    log = (
-        _sentences(latest, seat, look["names"], since)
-        if has["sentences"]
-        else [entry for entry in latest.log(seat) if entry["step"] > since]
-    )
+    wording = [table["rules"]["version"], has["sentences"] and look["names"]]
+    since = -1
+    earlier = cache.cached(has["log"][0]) if has["log"] and has["wording"] == wording else None
+    # Where nothing is secret, every seat has the same log.
+    if earlier and (has["log"][1] == seat or not (latest._has_secrets() or earlier._has_secrets())):
+        since = latest.last_step_shared_with(earlier)
+    if has["sentences"]:
+        log = _sentences(latest, seat, look["names"], since)
+    else:
+        log = [entry for entry in latest.log(seat) if entry["step"] > since]
     state = latest if step == last_step(table) else reach(table, step).state
     undone = look.pop("undone")
     look["can_undo"] = undone > 0 and _objection_to_undo(state, undone) is None
@@ -129,7 +145,7 @@ def draw(table: Data, step: int, look: Data, has: Data) -> Data:
         "prompt": state.prompt if seat is not None and seat == state.seat else None,
         "can_undo": look["can_undo"],
         "result": result,
-        "log": {"since": since, "entries": log, "digest": digest},
+        "log": {"since": since, "entries": log, "digest": digest, "wording": wording},
     }
 
 

@@ -44,6 +44,13 @@ class Failure(Exception):
         """Whether the text is Playtable's own. An exception from the rules may name a secret."""
 
 
+def drawings_in(value: Any) -> list[Data]:
+    """Return the parts of a job's value whose pictures follow the reply."""
+    if not isinstance(value, dict):
+        return []
+    return [value] if "picture_key" in value else list(value.get("drawings", ()))
+
+
 @dataclass(frozen=True)
 class Caps:
     seconds: float
@@ -103,10 +110,10 @@ class _Worker:
             async with asyncio.timeout(seconds):
                 process.stdin.write(json.dumps(job).encode() + b"\n")
                 if (line := await process.stdout.readline()).endswith(b"\n"):
-                    head, _, picture = line.decode().rstrip().partition("\t")
+                    head, *pictures = line.decode().rstrip().split("\t")
                     reply = json.loads(head)
-                    if picture:
-                        reply["value"]["picture"] = picture
+                    for drawing, picture in zip(drawings_in(reply.get("value")), pictures, strict=True):
+                        drawing["picture"] = picture
                 elif await process.wait() == -getattr(signal, "SIGVTALRM", 0):
                     reply["text"] = "The rules ran past their limit of time. Look for a loop that never ends."
                 else:

@@ -20,6 +20,7 @@ from playtable.server.tables.match import Data
 from playtable.server.workers import caps
 from playtable.server.workers.jobs import JOBS, BotFailed
 from playtable.server.workers.loading import Outdated
+from playtable.server.workers.pool import drawings_in
 from playtable.server.workers.state_cache import Diverged, NotCached
 
 _YOUNG_OBJECTS: Final = 2000
@@ -83,8 +84,8 @@ def _answer(job: Data) -> str:
         try:
             caps.allow()
             value = JOBS[job.pop("do")](**job)
-            picture = value.pop("picture", "") if isinstance(value, dict) else ""
-            return f"{to_json({'value': value, 'needs_collection': _needs_collection()})}\t{picture}"
+            pictures = [drawing.pop("picture") for drawing in drawings_in(value)]
+            return "\t".join([to_json({"value": value, "needs_collection": _needs_collection()}), *pictures])
         finally:
             caps.allow(0)
     except BaseException as error:

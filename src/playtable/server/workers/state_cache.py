@@ -89,10 +89,16 @@ class StateCache:
             raise Diverged(f"The same actions now reach another position: {change}.")
         return state, digests[step - first]
 
-    def extend(self, table: Data, seat: int, action: str, state: State) -> None:
-        """Keep the state after an action that the server is about to store."""
+    def extend(self, table: Data, seat: int, action: str, state: State) -> Data:
+        """Keep the state after an action that the server is about to store, and return the table after it."""
         before = table["moves"][-1][3] if table["moves"] else table["digest"]
-        self._keep(next_digest(before, seat, action, mark(state)), last_step(table) + 1, state)
+        step, digest = last_step(table) + 1, next_digest(before, seat, action, mark(state))
+        self._keep(digest, step, state)
+        return {name: table[name] for name in ("id", "rules", "root")} | {
+            "first": step,
+            "digest": digest,
+            "moves": [],
+        }
 
     def _started(self) -> State:
         state = State(self._game, opening_of(self._opening))
