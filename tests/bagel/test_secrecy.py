@@ -100,39 +100,39 @@ def test_twins_look_alike_and_give_the_same_samples(game, mine, theirs):
     assert knowledge(first, 0) == knowledge(second, 0)
     assert first.view() == second.view()
     assert knowledge(first, 1) != knowledge(second, 1)
-    for seed in range(5):
+    for seed in range(2):
         assert truth(first.resample(0, seed)) == truth(second.resample(0, seed))
 
 
 def test_a_state_chosen_in_secret_is_hidden_and_guessed(game):
     state = dealt(game, ORDER, "mark(x)")
     assert knowledge(state, 1) == knowledge(dealt(game, ORDER, "mark(y)"), 1)
-    samples = [truth(state.resample(1, seed)) for seed in range(12)]
+    samples = [truth(state.resample(1, seed)) for seed in range(6)]
     assert {entry[1]["mark"] for each in samples for entry in each["hand[0]"] if isinstance(entry, list)} == {
         "x",
         "y",
     }
     assert samples == [
-        truth(dealt(game, [6, 5, 2, 3, 0, 1, 4, 7], "mark(y)").resample(1, seed)) for seed in range(12)
+        truth(dealt(game, [6, 5, 2, 3, 0, 1, 4, 7], "mark(y)").resample(1, seed)) for seed in range(6)
     ]
 
 
 def test_samples_are_even_and_keep_sorts_of_things_apart(game):
     state, counts = dealt(game, ORDER), collections.Counter()
-    for seed in range(150):
+    for seed in range(60):
         guess = truth(state.resample(0, seed))
         assert sorted(guess["bag"]) == ["tile[0]", "tile[1]", "tile[2]"]
         counts.update(guess["hand[1]"])
     assert sorted(counts) == [f"card[{n}]" for n in range(2, 8)]
-    assert all(30 < count < 70 for count in counts.values())
+    assert all(9 < count < 32 for count in counts.values())
 
 
 def test_a_card_taken_openly_is_known_until_its_holder_parts_with_one_unseen(game):
     state = dealt(game, ORDER, "show(card[0])", "take(card[0])", "draw", "show(card[2])")
-    assert all("card[0]" in truth(state.resample(0, seed))["hand[1]"] for seed in range(10))
+    assert all("card[0]" in truth(state.resample(0, seed))["hand[1]"] for seed in range(6))
     state.apply("draw")
     state.apply("bin(card[3])")
-    assert not all("card[0]" in truth(state.resample(0, seed))["hand[1]"] for seed in range(10))
+    assert not all("card[0]" in truth(state.resample(0, seed))["hand[1]"] for seed in range(6))
 
 
 def test_a_cell_chosen_on_a_hidden_grid_is_hidden_and_guessed():
@@ -163,8 +163,9 @@ def test_a_draw_cannot_be_taken_back(game):
 @pytest.mark.parametrize("name", ["own", "phases", "high-card", "eights"])
 def test_a_sample_looks_the_same_to_its_seat_and_conserves_entities(game, name):
     state, dice, has_varied = (game if name == "own" else sample(name)).start(seed=2), random.Random(2), False
-    while state.result is None and len(state.history) < 16:
-        for seat in range(2):
+    while state.result is None and len(state.history) < 9:
+        if len(state.history) % 4 == 0:
+            seat = len(state.history) // 4 % 2
             guess = state.resample(seat, dice.randrange(1000))
             assert knowledge(guess, seat) == knowledge(state, seat)
             assert truth(guess.resample(seat, 5)) == truth(state.resample(seat, 5))

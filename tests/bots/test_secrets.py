@@ -58,6 +58,6 @@ def test_a_fault_that_only_a_guess_leads_to_has_a_record_that_repeats_it(engine)
     state = play(playtable.load(Brittle, engine=engine).start(1), "share", "number 2")
     with pytest.raises(playtable.RulesFault, match="ZeroDivisionError") as caught:
         playtable.bot("mcts:50", seed=1).choose(state)
-    assert len(caught.value.record["actions"]) == 4
+    assert len(caught.value.record["actions"]) == 3
     with pytest.raises(playtable.RulesFault, match="ZeroDivisionError"):
         playtable.replay(caught.value.record, state.game)

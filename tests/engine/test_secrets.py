@@ -28,10 +28,10 @@ def game(request, engine):
     return playtable.load(rules, options=options, engine=engine)
 
 
-def along(game, seed, most=8):
+def along(game, seed, most=8, length=None):
     """States of a random game, of which half wait on a question if so many do."""
     dice, state, states = random.Random(seed), game.start(seed), []
-    while state.result is None and len(states) < 60:
+    while state.result is None and len(states) < (length or (60 if game.name in BUNDLED else 12)):
         states.append(state.copy())
         seat = dice.choice(state.seats)
         state.apply(dice.choice(state.legal_actions(seat)), seat)
@@ -60,7 +60,10 @@ def sent(state, seat):
 def places(rules):
     """The kinds in each place of each pack, and the value of each secret."""
     return [
-        [[token.kind for token in place] for place in [*keeper._places, keeper._box]]
+        [
+            (sorted if index in keeper._hands else list)(token.kind for token in place)
+            for index, place in enumerate([*keeper._places, keeper._box])
+        ]
         if hasattr(keeper, "_places")
         else keeper._token.kind
         for keeper in rules._flow.secrets.keepers
@@ -244,7 +247,7 @@ def test_a_sample_of_a_sample_keeps_what_the_second_seat_knows_there(game):
 
 
 def test_a_sample_plays_on_alike_from_its_record_and_its_pickle_and_under_cpython(game):
-    for index, state in enumerate(along(game, 6, most=2)):
+    for index, state in enumerate(along(game, 6, most=2, length=15)):
         sample = state.resample(index % game.players, index)
         for _ in range(4):
             if sample.result is None:

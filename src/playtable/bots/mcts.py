@@ -22,10 +22,21 @@ from playtable.engine import State
 from playtable.engine.running.backends import Machine
 from playtable.engine.running.simulator import Simulator
 from playtable.engine.running.time_slices import SLICE_SECONDS, slices
+from playtable.engine.sampling.histories import History
+from playtable.engine.sampling.samples import state_after
 from playtable.rules.flow.chance import derive_seed
 
 MOST_KEPT: Final = 10_000
 """How many nodes of each tree a bot may hold between decisions."""
+
+_FEWEST_PARTICLES: Final = 8
+_MOST_PARTICLES: Final = 400
+_ITERATIONS_PER_PARTICLE: Final = 6
+_LEAST_EFFORT: Final = 1_000
+_EFFORT_PER_ITERATION: Final = 15
+"""How many moves may be replayed to draw a search's particles."""
+_USUAL_RATE: Final = 20_000
+"""The iterations that a second of search is taken to be worth, in sizing its particles."""
 
 _compiling = threading.Lock()
 
@@ -78,11 +89,43 @@ class _Effort:
     iterations: int
     deadline: float
     is_unwanted: Callable[[], bool]
+    particles: Sequence[History]
+    """The histories that its iterations start from. With none, they deal the unseen cards afresh."""
+    record_format: int
     begun: int = 0
     ran: int = 0
 
     def make(self, machine: Machine) -> bool:
         """Search, and say whether the position was proved."""
+        try:
+            for history in self.particles:
+                machine.prepare(0, (), self.record_format)
+                machine.follow(history.script)
+                machine.simulator.keep_particle()
+            return self._search(machine)
+        finally:
+            if self.particles:
+                machine.simulator.drop_particles()
+
+    def make_for(self, state: State, make: Callable[[Machine], object] | None = None) -> None:
+        """Search on this thread, where a fault can be traced and given a record."""
+        work = make or self.make
+        if not self.particles:
+            state._explore_in_one_engine(work, "searching")
+            return
+        machine = state._position.runtime.machine()
+        try:
+            work(machine)
+        except Exception as error:
+            trail = machine.trail_of(None, lambda: work(machine))
+            history = self.particles[machine.simulator.last_particle()]
+            # The particle's own actions come first, and then the seed of its further chance.
+            (_, seed), *events = trail[len(history.events) :] or [(0, 0)]
+            state_after(state, seed, history.outcomes, history.events)._past().fail(
+                error, events, "searching"
+            )
+
+    def _search(self, machine: Machine) -> bool:
         bench = _Bench.of(machine)
         search = bench.search
         search.begin(self.seat, self.seed)
@@ -126,18 +169,34 @@ class MctsBot(Bot):
         if len(offered) == 1:
             return offered[0]
         starts = self._kept.move_to(state, seat)
-        return state._with_fallback(lambda: self._search(state, seat, seed, starts))
+        number = state._with_fallback(lambda: self._search(state, seat, seed, starts))
+        # Where no history was found to fit, the nearest may offer other actions than the true game does.
+        return number if number in offered else offered[self._dice.below(len(offered))]
+
+    def _particles(self, state: State, seat: int, seed: int) -> list[History]:
+        """Draw more histories for a longer search, with no more than half of any time allowed."""
+        began, seconds = time.perf_counter(), self._seconds or math.inf
+        iterations = int(min(self._iterations, seconds * _USUAL_RATE))
+        count = max(_FEWEST_PARTICLES, min(_MOST_PARTICLES, iterations // _ITERATIONS_PER_PARTICLE))
+        effort = _LEAST_EFFORT + _EFFORT_PER_ITERATION * iterations
+        found = []
+        for history in state.game._build.sampler.histories(state, seat, seed, min(count, iterations), effort):
+            found.append(history)
+            if self._cancelled() or time.perf_counter() - began > seconds / 2:
+                break
+        return found
 
     def _search(self, state: State, seat: int, seed: int, starts: Sequence[Branch | None]) -> int:
         benches = self._benches(state)
         deadline = math.inf if self._seconds is None else time.perf_counter() + self._seconds
         seeds = [seed, *(derive_seed(seed, thread) for thread in range(1, self._threads))]
+        particles, record_format = self._particles(state, seat, seed), state._opening.record_format
         efforts = [
-            _Effort(seat, own, start, self._iterations, deadline, self._cancelled)
+            _Effort(seat, own, start, self._iterations, deadline, self._cancelled, particles, record_format)
             for own, start in itertools.zip_longest(seeds, starts)
         ]
         if self._threads == 1:
-            state._explore_in_one_engine(efforts[0].make, "searching")
+            efforts[0].make_for(state)
         else:
             self._share_out(state, efforts, benches[0].helpers)
         self.simulations += sum(effort.ran for effort in efforts)
@@ -178,7 +237,7 @@ class MctsBot(Bot):
                     effort.is_unwanted = stop.is_set
                     machine.enter(state._position)
                     futures.append(pool.submit(make, effort, machine))
-                state._explore_in_one_engine(functools.partial(make, efforts[0]), "searching")
+                efforts[0].make_for(state, functools.partial(make, efforts[0]))
                 while wait(futures, SLICE_SECONDS).not_done:
                     is_unwanted()
             finally:
@@ -186,5 +245,5 @@ class MctsBot(Bot):
         for effort, future in zip(efforts[1:], futures, strict=True):
             if future.exception() is not None:
                 # It fails again on this thread, where it can be traced.
-                state._explore_in_one_engine(effort.make, "searching")
+                effort.make_for(state)
                 future.result()

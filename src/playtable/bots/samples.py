@@ -1,162 +1,136 @@
-"""The state that a user's bot is handed: a guess at the position, cut off from the true past."""
+"""The state that a user's bot is handed: a sample that is drawn only once the bot looks beyond its seat."""
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
-from playtable.engine import Action, State
-from playtable.engine.display.views import log_of
+from playtable.engine import Action, LoadedGame, State
 from playtable.engine.records.fault_replay import Past
 from playtable.engine.records.format import Activity
 from playtable.engine.records.history import Step, steps_to
 from playtable.engine.running.backends import Event
+from playtable.engine.sampling.samples import Sample, history_sample_of
 from playtable.errors import IllegalAction, RulesFault, UsageError
-from playtable.rules.flow.log import LogEntry, entries
 
 _TOO_EARLY = "A bot cannot go back beyond the position that it was handed."
 
 
-class Sample(State):
-    """`state.resample(seat)`, but nothing public leads back to the seed or to what the seat did not see.
+class BotSample(Sample):
+    """`state.resample(seat, seed)`, with only the moves that bots make, and no way back into its past.
 
-    The true past stays within, since only replaying it gives a compiled state its words.
+    Until it is drawn, whatever the seat may know anyway comes straight from the true state.
     """
 
-    __slots__ = ("_handed", "_knower", "_truth")
+    __slots__ = ("_seed", "_undrawn")
 
     def __init__(self, state: State, seat: int, seed: int) -> None:
-        self._knower = seat
-        self._truth = state.copy()
-        self._handed = state.resample(seat, seed)
-        self._become(self._handed)
+        self._undrawn: State | None = state
+        self._seat = seat
+        self._seed = seed
 
-    def _become(self, state: State) -> None:
-        for name in State.__slots__:
-            setattr(self, name, getattr(state, name))
+    def __getattr__(self, name: str) -> Any:
+        """Draw the sample, when any part of it is first needed."""
+        if name not in (*State.__slots__, *Sample.__slots__) or (state := self._undrawn) is None:
+            raise AttributeError(f"'State' object has no attribute {name!r}")
+        with _withholding_records():
+            played = history_sample_of(state, self._seat, self._seed)
+            drawn = played or state._redealt(self._seat, self._seed)
+        Sample.__init__(self, played or state, self._seat, drawn)
+        self._undrawn = None
+        return getattr(self, name)
 
-    def copy(self) -> Sample:
-        twin = object.__new__(Sample)
-        twin._knower, twin._truth, twin._handed = self._knower, self._truth, self._handed
-        twin._become(self)
+    def _true_for(self, seat: object) -> State | None:
+        """The true state, while the sample is not drawn, if `seat` is the bot's own or a spectator."""
+        return self._undrawn if seat is None or (type(seat) is int and seat == self._seat) else None
+
+    def copy(self) -> BotSample:
+        twin = super().copy()
+        assert isinstance(twin, BotSample)
+        twin._undrawn = None
         return twin
 
     __copy__ = copy
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        if not self._is_open():
-            raise UsageError(
-                "A bot's state cannot be pickled once chance or a secret has played a part: "
-                "a state travels as its record, which would give them away."
-            )
-        return super().__reduce__()
+    # What needs no sample
+
+    @property
+    def game(self) -> LoadedGame:
+        return (self._undrawn or self)._game
+
+    @property
+    def seat(self) -> int | None:
+        return super().seat if self._undrawn is None else self._undrawn.seat
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return super().seats if self._undrawn is None else self._undrawn.seats
 
     def legal_actions(self, seat: int | None = None) -> list[Action]:
-        actions, catalogue = super().legal_actions(seat), self._game._build.actions.catalogue
+        true = self._true_for(self.seat if seat is None else seat)
+        actions = super().legal_actions(seat) if true is None else true.legal_actions(seat)
+        catalogue = self.game._build.actions.catalogue
         return [action for action in actions if catalogue.is_for_bots(action.number)] or actions
+
+    def view(self, seat: int | None = None) -> dict[str, Any]:
+        true = self._true_for(seat)
+        with _withholding_records():
+            return super().view(seat) if true is None else true.view(seat)
+
+    def log(self, seat: int | None = None) -> list[dict[str, Any]]:
+        true = self._true_for(seat)
+        with _withholding_records():
+            return super().log(seat) if true is None else true.log(seat)
 
     # The past
 
-    @property
-    def history(self) -> list[tuple[int, Any]]:
-        """An action that the seat did not see is None."""
-        actions = self._game._build.actions
-        return [
-            (entry.seat, None if entry.number < 0 else actions[entry.number])
-            for entry in self._known_entries()
-            if entry.seat is not None and entry.number is not None
-        ]
+    def _with_another_past(self) -> State | None:
+        """Only a game played wholly in the open has one here, so that a bot's record is quick to make."""
+        source = self._source
+        is_open = not (source._last.course or source._has_secrets() or isinstance(source, Sample))
+        return super()._with_another_past() if is_open else None
 
-    @property
-    def rules(self) -> Any:
-        rules, last = super().rules, None
-        for entry in self._known_entries():
-            last = dataclasses.replace(entry, previous=last)
-        rules._flow.decisions.log = last
-        return rules
-
-    def log(self, seat: int | None = None) -> list[dict[str, Any]]:
-        if seat is None or self._checked(seat) == self._knower:
-            return super().log(seat)
-        return log_of(self.rules, seat, self._game._build.actions)
-
-    def events(self, seat: int | None = None, **how: Any) -> list[Any]:
-        """Another seat's events would hold the true past, so they are given as a spectator's."""
-        return super().events(seat if seat is None or self._checked(seat) == self._knower else None, **how)
-
-    def record(self, *, position: bool = True) -> dict[str, Any]:
-        """Never with the true seed. So it replays only if no chance or secret came before the bot's turn."""
-        record = super().record(position=False) | {"seed": 0, "chance": []}
-        if self._is_open():
-            return record
-        actions = [[seat, None if action is None else str(action)] for seat, action in self.history]
-        return record | {"seed": None, "actions": actions, "course": "", "seen_by": self._knower}
+    def _has_played(self) -> bool:
+        return not all(step.resampled for step in steps_to(self._last, self._drawn._last))
 
     def can_undo(self, seat: int | None = None) -> bool:
-        own = steps_to(self._last, self._handed._last)
-        return not all(step.resampled for step in own) and super().can_undo(seat)
+        return self._has_played() and super().can_undo(seat)
 
     def undo(self, seat: int | None = None) -> None:
-        if all(step.resampled for step in steps_to(self._last, self._handed._last)):
+        if not self._has_played():
             raise IllegalAction(_TOO_EARLY)
         super().undo(seat)
 
     def _restart(self, steps: list[Step]) -> None:
-        if self._handed._last not in steps:
+        if self._drawn._last.previous is not None and self._drawn._last not in steps:
             raise UsageError(_TOO_EARLY)
-        handed = self.copy()
-        handed._become(self._handed)
-        state: State = handed
-        for step in steps[steps.index(self._handed._last) + 1 :]:
-            if step.resampled:
-                state = state.resample(step.seat, step.number)
-            else:
-                state.apply(self._game._build.actions[step.number], step.seat)
-        self._become(state)
-
-    def _is_open(self) -> bool:
-        """Whether any seed would have led to the position that the bot was handed, in full view."""
-        truth = self._truth
-        return not (
-            truth._last.course
-            or any(step.resampled for step in steps_to(truth._last))
-            or truth._has_secrets()
-        )
-
-    def _known_entries(self) -> list[LogEntry]:
-        """The log as the seat saw it, and then all that the bot has imagined since."""
-        made = self._truth._shown()._flow.decisions.count
-        known = []
-        for entry in entries(self._shown()._flow.decisions.log):
-            if entry.step > made or entry.is_for(self._knower):
-                known.append(entry)
-            elif entry.number is not None:
-                known.append(dataclasses.replace(entry, number=-1, audience=0))
-        return known
+        super()._restart(steps)
 
     def _past(self) -> Past:
-        truth = self._truth
-        if self._position.runtime.is_compiled and (
-            self._shadow is None or self._shadow is self._handed._shadow
-        ):
-            # All copies, and the next turn's sample, then share one replay of the true past.
-            truth._shown()
-            self._shadow = truth._shadow
-        return _VeiledPast(self._game._build, self._opening, self._last, self._shadow)
+        past = super()._past()
+        return _GuardedPast(past.build, past.opening, past.last, past.shadow)
 
 
-class _VeiledPast(Past):
+class _GuardedPast(Past):
     def fail(
         self, error: Exception, events: Sequence[Event] = (), activity: Activity = "playing"
     ) -> NoReturn:
-        try:
+        with _withholding_records():
             super().fail(error, events, activity)
-        except RulesFault as fault:
+
+
+@contextlib.contextmanager
+def _withholding_records() -> Iterator[None]:
+    """A fault's record may hold the truth, so it is kept back until `restore_record`."""
+    try:
+        yield
+    except RulesFault as fault:
+        if fault.record is not None:
             vars(fault)["_withheld"], fault.record = fault.record, None
-            raise
+        raise
 
 
-def unveil(fault: RulesFault) -> None:
-    """Give a fault its record back, once the bot can no longer catch it."""
+def restore_record(fault: RulesFault) -> None:
+    """Give a fault its record back, once no bot can catch it."""
     fault.record = vars(fault).pop("_withheld", fault.record)

@@ -15,7 +15,7 @@ import numpy as np
 
 from playtable.bots.base import Bot
 from playtable.bots.finding import Guest
-from playtable.bots.samples import Sample, unveil
+from playtable.bots.samples import BotSample, restore_record
 from playtable.engine import Action, State, format_fault
 from playtable.engine.arguments import as_integer, checked_seed, quoted
 from playtable.engine.records.fault_messages import fault_of
@@ -37,10 +37,11 @@ class GuestBot(Bot):
             raise self._fault(None, f"gave {quoted(self.player)}, which has no method `choose(state, seat)`.")
 
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
-        sample = Sample(state, seat, self._fresh_seed())
+        true = state.copy()
+        sample = BotSample(true, seat, self._fresh_seed())
         with self._running(state, f"failed in seat {seat}"):
             answer = self.player.choose(sample, seat)
-        state._shadow = sample._truth._shadow
+        state._shadow = true._shadow
         table = state.game._build.actions
         number = as_integer(answer)
         if isinstance(answer, Action | str):
@@ -63,7 +64,7 @@ class GuestBot(Bot):
             with _dice_seeded(self._fresh_seed()) if self._lends_dice else contextlib.nullcontext():
                 yield
         except RulesFault as fault:
-            unveil(fault)
+            restore_record(fault)
             raise
         except (Exception, SystemExit) as error:
             account = fault_of(error)

@@ -218,7 +218,7 @@ class State:
         state = State(self._game, self._opening)
         for step in steps:
             if step.resampled:
-                state = state.resample(step.seat, step.number)
+                state = state._redealt(step.seat, step.number)
             else:
                 state.apply(self._game._build.actions[step.number], step.seat)
         for name in State.__slots__:
@@ -246,8 +246,17 @@ class State:
         return self._game._restore, (self.record(position=False), self._opening.arrange)
 
     def resample(self, seat: int, seed: int | None = None) -> State:
-        """A new state that `seat` cannot tell from this one, with its unknowns and chance drawn afresh."""
-        seat, seed = self._checked(seat), checked_seed(seed)
+        """Return a determinization: a state that `seat` cannot tell from this one, with fresh chance.
+
+        It agrees with all that the seat has seen since the start, and holds nothing else of this game, not
+        even in its `history` or `record()`. The same observations and `seed` give the same sample.
+        """
+        from playtable.engine.sampling.samples import sample_of
+
+        return sample_of(self, self._checked(seat), checked_seed(seed))
+
+    def _redealt(self, seat: int, seed: int) -> State:
+        """The state after a record's `resample` entry: this past, and the unseen cards dealt afresh."""
         twin = self.copy()
         try:
             twin._position = self._position.runtime.machine().step(self._position, resampled_for(seat), seed)
@@ -365,7 +374,9 @@ class State:
         return self.picture()._repr_html_()
 
     def _has_secrets(self) -> bool:
-        """Whether the game has piles or secret values, or has had a secret action or line of the log."""
+        """Whether the game keeps anything hidden, or has had a secret action or line of the log."""
+        if self._game._build.sampler.hides_plain_values:
+            return True
         flow = self._shown()._flow
         return bool(flow.secrets.keepers) or not all(
             line.is_for(None) for line in entries(flow.decisions.log)

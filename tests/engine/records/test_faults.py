@@ -143,7 +143,8 @@ class Overbid(Game):
 
 
 def test_a_fault_after_a_guess_at_hidden_things_says_that_it_was_imagined():
-    state = playtable.load(Overbid, engine="interpreted").start(seed=1)
+    # An arranged position has no history to guess from.
+    state = playtable.load(Overbid, engine="interpreted").start(seed=1, arrange=lambda rules: None)
     with pytest.raises(playtable.RulesFault, match=r"imagined.*among=") as imagined:
         state.resample(1, seed=1).apply("settle")
     assert "among=" in format_fault(imagined.value)

@@ -35,7 +35,7 @@ def resume_and_finish(name, engine):
         if isinstance(entry, str):
             state.apply(entry, seat)
         else:
-            state = state.resample(seat, entry["resample"])
+            state = state._redealt(seat, entry["resample"])
     assert standing(state) == finished["standing"]
     kept = ("format", "seed", "chance", "actions", "course")
     assert [state.record()[field] for field in kept] == [finished["record"][field] for field in kept]

@@ -147,10 +147,8 @@ class Careless(Game):
             self.confirm(0, "It is in order. Go on?")
 
 
-def test_a_move_that_cannot_be_sampled_says_what_to_declare_in_a_record_that_repeats_it(monkeypatch):
+def test_a_move_that_no_guess_fits_is_sampled_without_a_fault_and_without_the_truth(monkeypatch):
     state = play(playtable.load(Careless, engine="interpreted").start(1, chance=[list(range(12))]), "look")
     monkeypatch.setattr("playtable.engine.running.simulator.MOST_GUESSES", 10)
-    with pytest.raises(playtable.RulesFault, match="Declare it with `show`") as caught:
-        state.resample(0, 1)
-    with pytest.raises(playtable.RulesFault, match="Declare it with `show`"):
-        playtable.replay(caught.value.record, state.game)
+    monkeypatch.setattr("playtable.engine.sampling.beliefs._REPAIR_EFFORT", 100)
+    assert list(state.resample(0, 1).rules.deck) != list(range(12))

@@ -50,6 +50,8 @@ def _number_digest(value: Value) -> int:
 
 
 class Secrecy(Keeper):
+    has_tokens = False
+
     def __init__(self, table: Table, ledger: Ledger) -> None:
         self.table = table
         self.ledger = ledger

@@ -118,7 +118,7 @@ def _write_chapters(state: State) -> None:
         if step is state._last:
             reached = State.copy(state)
         elif step.resampled:
-            reached = reached.resample(step.seat, step.number)
+            reached = reached._redealt(step.seat, step.number)
         else:
             reached = reached.copy()
             reached.apply(actions[step.number], step.seat)

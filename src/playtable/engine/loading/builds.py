@@ -16,6 +16,7 @@ from playtable.engine.loading.options import arguments_for, fingerprint
 from playtable.engine.records.fault_messages import fault_of
 from playtable.engine.running.backends import Runtime, compiled_runtime, interpreted_runtime
 from playtable.engine.running.simulator import ENTRIES, Simulator
+from playtable.engine.sampling.sampler import Sampler
 from playtable.errors import CompileError, PlaytableError, UsageError
 from playtable.rules.building.build import assemble, seat_counts
 from playtable.rules.game import Game
@@ -82,6 +83,11 @@ class Build:
     def redactor(self) -> Redactor:
         """What makes the seats' copies of a position that an author's drawing and `describe` are given."""
         return Redactor(self.rules, self.schema, self.copier)
+
+    @functools.cached_property
+    def sampler(self) -> Sampler:
+        """What finds the other histories that a seat could not tell from the true one."""
+        return Sampler(self)
 
     def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
         optimised = compiler.optimises_by_default()

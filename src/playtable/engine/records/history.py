@@ -73,6 +73,7 @@ class Step:
         "course",
         "disclosures",
         "finish",
+        "is_waiting",
         "next_seat",
         "number",
         "previous",
@@ -93,6 +94,7 @@ class Step:
         self.course = reached.course
         self.disclosures = reached.disclosures
         self.finish = reached.finish
+        self.is_waiting = reached.checkpoint is not None
 
     @property
     def event(self) -> Event:

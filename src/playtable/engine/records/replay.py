@@ -7,7 +7,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from playtable.engine.arguments import quoted
+from playtable.engine.arguments import checked_seed, quoted
 from playtable.engine.game import Engine, LoadedGame, checked_engine, load_source
 from playtable.engine.loading.find_game import GameSpec, find_source, source_in_record
 from playtable.engine.records.format import CheckedRecord, check_record, mark_of
@@ -130,7 +130,7 @@ def _advance(state: State, record: CheckedRecord, place: int) -> State:
     seat, entry = record.entries[place - 1]
     try:
         if isinstance(entry, int):
-            return state.resample(seat, entry)
+            return state._redealt(state._checked(seat), checked_seed(entry))
         state.apply(entry, seat)
     except (IllegalAction, UsageError) as error:
         raise _strayed(record, place, str(error)) from None

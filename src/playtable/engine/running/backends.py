@@ -112,6 +112,8 @@ class Machine(ABC):
         """What higher layers have tied to this simulator, such as a search."""
         self._resident: Position | None = None
         self._words = array("q", bytes(8 * 256))
+        # Passing a buffer of a new size to machine code is slow, so this one only ever doubles.
+        self._moves = array("q", bytes(8 * 256))
         simulator.open()
 
     @abstractmethod
@@ -136,12 +138,18 @@ class Machine(ABC):
 
     def start(self, seed: int | str, script: Iterable[int], record_format: int = RECORD_FORMAT) -> Position:
         """Set a game up. A `seed` that is text is a secret seed: a ChaCha20 key in hex."""
-        checkpoint = self._prepare(seed, script, record_format)
+        checkpoint = self.prepare(seed, script, record_format)
         self._put(checkpoint, True)
         self.simulator.begin()
         return self._capture(checkpoint, 0)
 
-    def _prepare(self, seed: int | str, script: Iterable[int], record_format: int) -> Any:
+    def put(self, snapshot: Any) -> None:
+        """Make live a snapshot in which no question waits."""
+        self.enter(None)
+        self._put(snapshot, True)
+
+    def prepare(self, seed: int | str, script: Iterable[int], record_format: int) -> Any:
+        """Go to the checkpoint from which a game begins, and return its snapshot."""
         simulator = self.enter(None)
         simulator.prepare(seed if isinstance(seed, int) else 0)
         if isinstance(seed, str):
@@ -153,20 +161,26 @@ class Machine(ABC):
 
     def resume(self, snapshot: Any) -> Position:
         """Go on from a snapshot that was changed by hand."""
-        self.enter(None)
-        self._put(snapshot, True)
+        self.put(snapshot)
         self.simulator.refresh()
         return self._capture(snapshot, 0)
 
     def step(self, position: Position, seat: int, number: int) -> Position:
         checkpoint = position.checkpoint
         if seat <= RESAMPLED:
-            self.enter(position).resample(RESAMPLED - seat, number)
+            self.enter(position).redeal(RESAMPLED - seat, number)
         else:
             self.enter(position, checkpoint is None).apply(seat, number)
         if checkpoint is None:
             return self._capture(position.snapshot, 1)
         return self._capture(checkpoint, position.waited + 1)
+
+    def follow(self, moves: array[int]) -> None:
+        """Play some moves on from the live position, as `Simulator.follow` takes them."""
+        while len(moves) > len(self._moves):
+            self._moves = self._moves * 2
+        self._moves[: len(moves)] = moves
+        self.simulator.follow(self._moves, len(moves))
 
     def offered_to(self, position: Position, seat: int) -> list[int]:
         if seat not in position.offered_to_others:

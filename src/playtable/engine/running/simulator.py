@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from playtable.compiler.primitives import Buffer, float_as_word, refuel
+from playtable.compiler.primitives import Buffer, float_as_word, multiply_high, refuel
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.errors import RulesError
 from playtable.rules.flow.chacha import ChaCha20
@@ -32,6 +32,11 @@ _WAITING: Final = 2
 _LEVELS: Final = 3
 """From this slot on, each level has two: a position and its checkpoint."""
 
+_FIRST_PARTICLE: Final = 1_000
+"""The level of the first of the positions that a search draws its samples from."""
+
+_ANY_QUESTION: Final = 0
+"""In place of a digest of what a seat has seen of a move."""
 _JOINT_GUESSES: Final = 100
 _SINGLE_GUESSES: Final = 60
 
@@ -48,6 +53,8 @@ class Simulator:
     def __init__(self, store: SnapshotStore[Game]) -> None:
         self.store = store
         self.tracing = False
+        self.particles = 0
+        self.particle = 0
 
     @property
     def _flow(self) -> Flow:
@@ -92,41 +99,104 @@ class Simulator:
         self._flow.decisions.note(seat, number)
         self._run()
 
-    def resample(self, seat: int, seed: int) -> None:
-        """Replace all that a seat does not know by a guess, future chance included."""
-        flow = self._flow
-        if not flow.decisions.asking:
-            note_resample(flow, seat, seed)
-            if flow.secrets.keepers:
-                redraw_between_moves(flow, seat, seed)
-            return
-        flow.decisions.note(resampled_for(seat), seed)
-        if hides_anything(flow) and not self._guess_waiting_move(seat, seed):
-            self._load(_WAITING)
-            self._rewind()
-            self._run()
-            raise RulesError(
-                f"What seat {seat} has seen of this move depends on something that it was not shown. "
-                "Declare it with `show`, `tell`, `rule_out` or `reveal_answers`."
-            )
+    def follow(self, words: Buffer, end: int) -> None:
+        """Play whole moves, of which only the last may wait. After `prepare`, the set-up comes first.
 
-    def _guess_waiting_move(self, seat: int, seed: int) -> bool:
-        """Run the move again on guesses until one looks the same to the seat, and say whether any did."""
+        Each is a count of words and its scripted outcomes, then a count and its actions' seats and numbers.
+        """
+        at = 0
+        while at < end:
+            refuel()
+            self.store.tidy()
+            actions = at + 1 + words[at]
+            following = actions + 1 + words[actions]
+            for place in range(at + 1, actions):
+                self.script(words[place])
+            if following >= end:
+                self.keep_checkpoint()
+            for place in range(actions + 1, following):
+                self._flow.decisions.journal.append(words[place])
+            self._run()
+            at = following
+
+    # Sampling
+
+    def is_inferring(self, seat: int, trusts_declarations: bool) -> bool:
+        """Whether a seat may know more than `redeal` keeps, or `redeal` keep more than the seat knows.
+
+        With `trusts_declarations`, the rules are taken to `rule_out` all that plays from a hand prove.
+        """
+        flow = self._flow
+        seats = flow.secrets.inferring
+        if not trusts_declarations:
+            seats |= flow.secrets.inferring_from_hands | flow.decisions.kept_in_the_dark
+        return seats >> seat & 1 == 1 or (flow.decisions.asking and count_hidden_actions(flow, seat) > 0)
+
+    def keep_particle(self) -> None:
+        """Add the live position to those that `resample` draws from."""
+        self.save(_FIRST_PARTICLE + self.particles)
+        self.particles += 1
+
+    def drop_particles(self) -> None:
+        self.particles = 0
+
+    def last_particle(self) -> int:
+        """The index of the particle that `resample` last drew."""
+        return self.particle
+
+    def resample(self, seat: int, seed: int) -> None:
+        """Go to one of the particles, with fresh chance. If there are none, `redeal`."""
+        if self.particles == 0:
+            self.redeal(seat, seed)
+            return
+        self.particle = multiply_high(derive_seed(seed, 0), self.particles)
+        self.restore(_FIRST_PARTICLE + self.particle)
+        self.reseed(seat, seed)
+
+    def reseed(self, seat: int, seed: int) -> None:
+        """Draw future chance afresh, and change nothing else."""
+        if self._flow.decisions.asking:
+            self._flow.decisions.note(resampled_for(seat), seed)
+        else:
+            note_resample(self._flow, seat, seed)
+
+    def redeal(self, seat: int, seed: int) -> None:
+        """Guess the cards and secret values that a seat has not seen, and draw future chance afresh."""
+        self.reseed(seat, seed)
+        flow = self._flow
+        if flow.decisions.asking:
+            if hides_anything(flow):
+                self._guess_waiting_move(seat, seed)
+        elif flow.secrets.keepers:
+            redraw_between_moves(flow, seat, seed)
+
+    def _guess_waiting_move(self, seat: int, seed: int) -> None:
+        """Run the move again on guesses until one looks the same to the seat, or else merely waits too."""
         wanted = witnessed(self._flow, seat)
         hidden = count_hidden_actions(self._flow, seat)
+        is_released_format = self._flow.record_format == 1
         self.store.save(_WAITING)
         if hidden > 0 and self._guess(seat, derive_seed(seed, -1), ALL_ACTIONS, _JOINT_GUESSES, wanted):
-            return True
-        # What the seat has seen all but gives the secret actions away. Those that it leaves open can
-        # still be guessed one at a time.
+            return
+        # Records of format 1 then guessed the secret actions one at a time, and kept the rest.
         is_guessed = False
-        for which in range(hidden):
+        for which in range(hidden if is_released_format else 0):
             if self._guess(seat, derive_seed(seed, which + 1), which, _SINGLE_GUESSES, wanted):
                 self.store.save(_WAITING)
                 is_guessed = True
         if is_guessed:
             self._load(_WAITING)
-        return is_guessed or self._guess(seat, seed, hidden, MOST_GUESSES, wanted)
+        elif not (
+            self._guess(seat, seed, hidden if is_released_format else ALL_ACTIONS, MOST_GUESSES, wanted)
+            or self._guess(seat, seed, ALL_ACTIONS, MOST_GUESSES, _ANY_QUESTION)
+        ):
+            self._load(_WAITING)
+            self._rewind()
+            self._run()
+            raise RulesError(
+                f"No guess at what seat {seat} has not seen leads to a question, as the true game did. "
+                "Say what the question gives away with `show`, `tell` or `rule_out`."
+            )
 
     def _guess(self, seat: int, seed: int, which: int, attempts: int, wanted: int) -> bool:
         for attempt in range(attempts):
@@ -138,7 +208,8 @@ class Simulator:
                 follow_journal(self._flow)
                 await_move(self._flow)
             except Waiting:
-                if not self._flow.decisions.is_guessing and witnessed(self._flow, seat) == wanted:
+                is_alike = wanted == _ANY_QUESTION or witnessed(self._flow, seat) == wanted
+                if is_alike and not self._flow.decisions.is_guessing:
                     return True
             except (Exception, GameOver):
                 # A wrong guess can lead the rules anywhere. A true fault shows when play gets there.
@@ -204,7 +275,7 @@ class Simulator:
         return len(self._flow.decisions.offered)
 
     def has_secrets(self) -> bool:
-        return hides_anything(self._flow)
+        return self.particles > 0 or hides_anything(self._flow)
 
     def disclosures(self) -> int:
         """How often somebody has been shown something."""

@@ -9,6 +9,7 @@ from playtable.compiler.primitives import wrapping_add
 from playtable.engine.sampling.digester import Blinds, Digester
 from playtable.engine.sampling.tape import ACTION, TapedChance
 from playtable.rules.flow.ending import PLAYING
+from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.loop import Flow
 from playtable.rules.flow.observer import Observer
 from playtable.rules.flow.questions import can_act
@@ -18,7 +19,15 @@ SHOWN: Final = 1
 """The key under which a move's shown cards are noted, in no order."""
 _LINE, _ACTION, _FLOW, _OFFER, _KEEPERS = range(2, 7)
 _DRAWS_IN_A_MOVE: Final = 1 << 24
+_MOST_DETAILED_ACTIONS: Final = 40
+_AVOIDED_BITS: Final = 24
 _NO_DRAW: Final = -1
+
+
+def any_action(bits: int, avoided: int | None = None) -> int:
+    """Return a tape's word for whichever legal action 32 random bits pick, if possible not `avoided`."""
+    low = 0 if avoided is None else avoided % (1 << _AVOIDED_BITS) << 1 | 1
+    return -(bits + 1 << _AVOIDED_BITS + 1 | low)
 
 
 class SeatObserver(Observer):
@@ -70,7 +79,11 @@ class SeatObserver(Observer):
         offered, at = flow.decisions.offered, len(self.actions)
         number = self.planned[at + 1] if at < len(self.planned) else -1
         if number < -1:
-            number = offered[-number % len(offered)]
+            code = -number
+            index = (code >> _AVOIDED_BITS + 1) % len(offered)
+            if code & 1 and (offered[index] ^ code >> 1) % (1 << _AVOIDED_BITS) == 0:
+                index = (index + 1 + self.chance.below(max(1, len(offered) - 1))) % len(offered)
+            number = offered[index]
         elif number not in offered:
             number = offered[self.chance.below(len(offered))]
         flow.decisions.note(seat, number)
@@ -80,9 +93,9 @@ class SeatObserver(Observer):
 
     def question_asked(self, flow: Flow, seat: int, prompt: int) -> None:
         key = self._look_at_position(flow)
-        self.announce(combine(key, _OFFER), combine(seat, 1), -1)
+        self.announce(combine(key, _OFFER), combine(seat, 1), EVERYONE)
         if seat == self.seat:
-            self.announce(combine(key, _LINE), prompt, -1)
+            self.announce(combine(key, _LINE), prompt, EVERYONE)
             self._note_offer(flow, key)
         if len(self.actions) < len(self.planned) or not self.waits:
             self.act(flow, seat)
@@ -96,7 +109,7 @@ class SeatObserver(Observer):
             if not is_hidden:
                 self.actions[at + 2] = 0
             seen = -1 if is_hidden else self.actions[at + 1]
-            self.announce(combine(_ACTION, index), combine(self.actions[at], seen), -1)
+            self.announce(combine(_ACTION, index), combine(self.actions[at], seen), EVERYONE)
         if flow.decisions.asking:
             return
         key = self._look_at_position(flow)
@@ -104,17 +117,21 @@ class SeatObserver(Observer):
             digest = combine(flow.ending.outcome, flow.ending.winners)
             for score in flow.ending.scores:
                 digest = combine(digest, atom_digest(score))
-            self.announce(combine(key, _OFFER), digest, -1)
+            self.announce(combine(key, _OFFER), digest, EVERYONE)
             return
         for seat in range(flow.seat_count):
             if can_act(flow, seat):
-                self.announce(combine(key, _OFFER), combine(seat, 0), -1)
+                self.announce(combine(key, _OFFER), combine(seat, 0), EVERYONE)
                 if seat == self.seat:
                     self._note_offer(flow, key)
 
     def _note_offer(self, flow: Flow, key: int) -> None:
-        for number in flow.decisions.offered:
-            self.announce(key, combine(number, _OFFER), -1)
+        offered, digest = flow.decisions.offered, 0
+        for number in offered:
+            digest = combine(digest, number)
+            if len(offered) <= _MOST_DETAILED_ACTIONS:
+                self.digester.detail(key, combine(number, _OFFER))
+        self.announce(key, digest, EVERYONE)
 
     # Observing
 

@@ -136,7 +136,7 @@ class Trials:
             self._keep_first("impure", Finding("error", *self.outline.locate(problem), state.record()))
 
     def _check_secrecy(self, states: list[State], dice: random.Random) -> None:
-        if self._twin_allowance > 0 and _may_hide_anything(states[-1]):
+        if self._twin_allowance > 0 and states[-1]._has_secrets():
             self._twin_allowance -= _TWIN_STEPS_PER_GAME
             for leak in find_leaks(states, dice, _TWIN_STEPS_PER_GAME):
                 self._keep_first(leak.channel, finding_of(leak, self.outline))
@@ -201,12 +201,6 @@ class Trials:
                 message = f"the move {quoted(name)} was never legal in {self.played:,} random games."
                 found.append(Finding("note", where, message))
         return found
-
-
-def _may_hide_anything(state: State) -> bool:
-    build = state.game._build
-    is_plainly_hidden = bool(build.rules._flow.concealment.policy.secret_attributes)
-    return state._has_secrets() or is_plainly_hidden or any(node.is_shuffled for node in build.schema.nodes())
 
 
 def _standing(state: State) -> object:

@@ -56,7 +56,12 @@ class Forecast:
         for playout in range(PLAYOUTS):
             refuel()
             game.restore(0)
-            game.resample(playout % self.seats, self.dice.word())
+            seat, seed = playout % self.seats, self.dice.word()
+            # Where dealing afresh could make an impossible position, the true one is played out.
+            if game.is_inferring(seat, True):
+                game.reseed(seat, seed)
+            else:
+                game.redeal(seat, seed)
             game.play_out(self.dice.word(), True)
             for seat in range(self.seats):
                 self.values.append(game.value_to(seat))

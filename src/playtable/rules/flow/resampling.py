@@ -25,13 +25,16 @@ def _prospect(flow: Flow, seat: int) -> int:
 
 
 def redraw_between_moves(flow: Flow, seat: int, seed: int) -> None:
+    """Guess until the same seats may act and this one has the same moves, or else until anybody may act."""
     is_playing = flow.ending.outcome == PLAYING
     wanted = _prospect(flow, seat) if is_playing else 0
-    for attempt in range(MOST_GUESSES):
+    for attempt in range(2 * MOST_GUESSES):
         flow.secrets.redraw(seat, Generator(derive_seed(seed, attempt)))
-        if not is_playing or (find_mover(flow) and _prospect(flow, seat) == wanted):
+        if not is_playing or (
+            find_mover(flow) and (attempt >= MOST_GUESSES or _prospect(flow, seat) == wanted)
+        ):
             return
     raise RulesError(
-        f"What seat {seat} may do, or who is to move, depends on something that it has not seen. "
-        "Show it with `show`, `tell` or `rule_out`, or keep the legal moves from depending on it."
+        f"Nobody has a move in any guess at what seat {seat} has not seen. "
+        "Say what having one gives away with `show`, `tell` or `rule_out`."
     )

@@ -60,6 +60,8 @@ class Policy(Constant):
     """`NO_PACK` if questions or reactions come from secrets in plain attributes, which are read unnoticed."""
     skip: int = NONE
     """The number of the action that an active seat takes when it secretly has no move."""
+    declares_proofs: bool = False
+    """Whether the rules call `rule_out` or `tell`."""
     adds_by_chance: bool = False
     """Whether the rules' own chance decides which loose card is added where."""
     adds_drawn_cards: bool = False

@@ -17,6 +17,9 @@ from playtable.rules.secrets.knowledge import Token, locate
 class Keeper(ABC):
     """Something that has tokens: a pack, or a secret value."""
 
+    has_tokens = True
+    """Whether tokens say all that it hides."""
+
     @abstractmethod
     def _redraw(self, seat: int, dice: Generator) -> None:
         """Replace whatever the seat has not seen by a guess."""

@@ -111,6 +111,7 @@ def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]
         answer_by_card=answer_by_card,
         standing_reads=NO_PACK if offers_secrets else 0,
         skip=skip,
+        declares_proofs=any(source.graph.calls.get(name) for name in ("rule_out", "tell")),
         adds_by_chance=source.adds_by_chance,
         adds_drawn_cards=source.adds_drawn_cards,
         keeps_drawn_cards=source.keeps_drawn_cards,

@@ -1,0 +1,141 @@
+"""Which variables of a history the observations leave free. It guides the searches, and proves nothing."""
+
+from __future__ import annotations
+
+import copy
+import random
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from playtable.engine.sampling.histories import ROLL, Change, History, Variable, Words, edited, redrawing
+from playtable.engine.sampling.observations import SHOWN
+from playtable.engine.sampling.trials import Trials
+
+Blocks: TypeAlias = list[list[Variable]]
+
+
+class Freedom:
+    """Sorts variables into three kinds.
+
+    A card that the seat was shown is *settled*. A variable is *tied* if changing it has been seen to change
+    an observation, though other values may fit too. The rest are *free*: all may be drawn afresh at once.
+    """
+
+    def __init__(self) -> None:
+        self.horizon = 0
+        """The moves before this one have no bearing on what is hidden now."""
+        self.spent: set[tuple[int, int]] = set()
+        self.shown: set[tuple[int, int, int]] = set()
+        """The move, the shuffle and the rank of each card that is known to have been shown."""
+        self.tied: set[Variable] = set()
+        self.public: set[Variable] = set()
+        """The rolls that were tied in their own move. Most are simply seen."""
+        self.bearing: dict[int, tuple[Variable, ...]] = {}
+        """By move, the variables that were tied for changing what it showed."""
+
+    def copy(self) -> Freedom:
+        twin = copy.copy(self)
+        twin.spent, twin.shown = self.spent.copy(), self.shown.copy()
+        twin.tied, twin.public = self.tied.copy(), self.public.copy()
+        twin.bearing = self.bearing.copy()
+        return twin
+
+    def is_settled(self, history: History, variable: Variable) -> bool:
+        return (variable.move, variable.draw) in self.spent or (
+            (variable.move, variable.ranks, history.value(variable)) in self.shown
+        )
+
+    def open_blocks(self, history: History, end: int | None = None, *, doubting: bool = False) -> Blocks:
+        """Return the variables that are not settled, of the moves before `end`.
+
+        Args:
+            doubting: Include the cards that seem to have been shown, as a copy may have been mistaken.
+        """
+        found = []
+        for tape in history.tapes[self.horizon : end]:
+            for block in tape.blocks:
+                if block[0].ranks < 0 or (tape.move, block[0].draw) not in self.spent:
+                    found.append([each for each in block if doubting or not self.is_settled(history, each)])
+        return _variable(found)
+
+    def free_blocks(self, history: History) -> Blocks:
+        blocks = self.open_blocks(history)
+        return _variable([[each for each in block if each not in self.tied] for block in blocks])
+
+    def note_bearing(self, history: History, variable: Variable, move: int, details: Words) -> None:
+        """Note that a variable bears on a move, in which the seat observed these details."""
+        if history.is_of_pack(variable) and history.item(variable) in shown_cards(details):
+            self.shown.add((variable.move, variable.ranks, history.value(variable)))
+            return
+        self.tied.add(variable)
+        self.bearing[move] = (*self.bearing.get(move, ()), variable)
+        if variable.ranks == ROLL and variable.move == move:
+            self.public.add(variable)
+
+    def note_moved(self, history: History, changes: Sequence[Change]) -> None:
+        """Forget that cards were shown, if a search has had to move them."""
+        for change in changes:
+            for place in () if change.other is None else (change.variable, change.other):
+                self.shown.discard((place.move, place.ranks, history.value(place)))
+
+    def note_shown(self, history: History, details: Words) -> None:
+        """Settle each card that was just shown, where only one place can have held it."""
+        cards = shown_cards(details)
+        places: dict[int, list[Variable]] = {}
+        for block in self.open_blocks(history) if cards else ():
+            for place in block if history.is_of_pack(block[0]) else ():
+                if (card := history.item(place)) in cards:
+                    places.setdefault(card, []).append(place)
+        for place, *others in places.values():
+            if not others:
+                self.shown.add((place.move, place.ranks, history.value(place)))
+
+    def probe(
+        self, trials: Trials, history: History, observed: Sequence[Words], dice: random.Random, effort: int
+    ) -> None:
+        """Draw the free variables afresh until that fits, each time tying one whose change did not."""
+        limit = trials.effort + effort
+
+        def first_miss(changes: Sequence[Change]) -> int | None:
+            verdict = trials.attempt(history, edited(history, changes), seed)
+            return max(verdict.first, 0) if verdict.misses else None
+
+        passes = 0
+        while passes < 2 and trials.effort < limit and (blocks := self.free_blocks(history)):
+            changes, seed = redrawing(blocks, dice), dice.getrandbits(62)
+            if not changes or (move := first_miss(changes)) is None:
+                passes += 1
+                continue
+            passes, fitting, failing = 0, 0, len(changes)
+            while failing - fitting > 1:
+                middle = (fitting + failing) // 2
+                if (found := first_miss(changes[:middle])) is None:
+                    fitting = middle
+                else:
+                    failing, move = middle, found
+            variable, other, _ = changes[fitting]
+            culprits = [variable]
+            if other is not None:
+                block = next(block for block in blocks if variable in block)
+                items = history.item(variable), history.item(other)
+                thirds = [each for each in block if history.item(each) not in items]
+                culprits.append(other)
+                if thirds:
+                    third = dice.choice(thirds)
+                    failing_ones = [
+                        each for each in culprits if first_miss([Change(each, third)]) is not None
+                    ]
+                    # If both fail, the third place may be the cause. It is found in a later round.
+                    is_clear = len(failing_ones) == 1 or dice.random() < 0.2
+                    culprits = (failing_ones or culprits) if is_clear else []
+            for culprit in culprits:
+                self.note_bearing(history, culprit, move, observed[move])
+
+
+def shown_cards(details: Words) -> set[int]:
+    return {value for key, value in zip(details[::2], details[1::2], strict=True) if key == SHOWN}
+
+
+def _variable(blocks: Blocks) -> Blocks:
+    """Those in which something can change. One place of a shuffle cannot."""
+    return [block for block in blocks if len(block) > 1 or (block and block[0].ranks < 0)]

@@ -1,0 +1,309 @@
+"""Local search for a history that fits a seat's observations, by small changes to one that nearly does.
+
+It works on the first move that misses, as WalkSAT works on one unsatisfied clause. Where that move shows a
+wrong item and some shuffle holds the right one, the two change places. Otherwise variables are changed at
+random, favouring those whose changes have been seen to reach that move.
+"""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from playtable.engine.sampling.freedom import Blocks, Freedom
+from playtable.engine.sampling.histories import (
+    SECRET_ACTION,
+    Change,
+    History,
+    Variable,
+    Words,
+    altered,
+    edited,
+    redrawing,
+)
+from playtable.engine.sampling.observations import SHOWN
+from playtable.engine.sampling.replayer import BROKEN
+from playtable.engine.sampling.trials import Trials, Verdict
+
+_PATIENCE: Final = 30
+"""After some multiple of this many trials without progress, the search jolts its best history."""
+_MOST_MISSES_AFTER_A_JOLT: Final = 6
+_MOST_EXCHANGES: Final = 16
+_MOST_SUSPECTS: Final = 24
+
+Pairs = Counter[tuple[int, int]]
+
+
+def pairs_of(details: Words) -> Pairs:
+    return Counter(zip(details[::2], details[1::2], strict=True))
+
+
+@dataclass
+class _Difference:
+    """How a move's details differ from those observed: the keys of each value that is surplus or missing."""
+
+    surplus: dict[int, set[int]]
+    missing: dict[int, set[int]]
+    size: int
+
+    @staticmethod
+    def between(found: Pairs, wanted: Pairs) -> _Difference:
+        difference = _Difference({}, {}, 0)
+        for own, other, values in ((found, wanted, difference.surplus), (wanted, found, difference.missing)):
+            for pair, count in own.items() - other.items():
+                if count > other[pair]:
+                    values.setdefault(pair[1], set()).add(pair[0])
+                    difference.size += count - other[pair]
+        return difference
+
+
+@dataclass
+class _Standing:
+    history: History
+    verdict: Verdict
+    difference: _Difference
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """Lower is nearer."""
+        return self.verdict.misses, -self.verdict.first, self.difference.size
+
+
+class Repair:
+    """One search. With `only_actions` it changes secret actions, and no chance."""
+
+    def __init__(
+        self,
+        trials: Trials,
+        freedom: Freedom,
+        observed: Sequence[Words],
+        dice: random.Random,
+        *,
+        only_actions: bool = False,
+    ) -> None:
+        self.trials = trials
+        self.freedom = freedom
+        self.observed = observed
+        self.dice = dice
+        self.only_actions = only_actions
+        self._wanted: dict[int, Pairs] = {}
+        self._blocks: Blocks = []
+        self._exchanges: list[Change] = []
+        self._misplaced: list[Variable] = []
+        self._suspects: list[Variable] = []
+        """Those that may reach the first miss, each once for every sign of that."""
+        self._suspects_by_move: dict[int, list[Variable]] = {}
+        self._is_doubting = False
+
+    def run(self, history: History, effort: int) -> History:
+        """Return a history that misses nothing or, once the effort is spent, the nearest that was found."""
+        limit = self.trials.effort + effort
+        best = current = self._standing(history)
+        self._survey(current)
+        stale, patience = 0, _PATIENCE
+        while best.history.missed and self.trials.effort < limit:
+            stale += 1
+            is_stuck = not self._blocks and not self._exchanges
+            if is_stuck and self._is_doubting and current is best:
+                break
+            if is_stuck or stale > patience:
+                stale, patience = 0, _PATIENCE << self.dice.choice((0, 0, 0, 0, 1, 1, 2, 3))
+                was_doubting, self._is_doubting = self._is_doubting, True
+                self._survey(best)
+                current = self._jolted(best) if was_doubting else best
+                self._survey(current)
+            elif (reached := self._step(current)) is not None:
+                stale = 0 if reached.verdict.misses < current.verdict.misses else stale
+                current = reached
+                self._survey(current)
+            if current.rank < best.rank:
+                best, stale = current, 0
+        return best.history
+
+    def _standing(self, history: History) -> _Standing:
+        if not history.missed:
+            return _Standing(history, Verdict(0, -1, 0), _Difference({}, {}, 0))
+        first = history.missed[0]
+        digest, details = self.trials.examine(history, first)
+        verdict = Verdict(BROKEN if history.is_broken else len(history.missed), first, digest)
+        return _Standing(history, verdict, self._difference(first, details))
+
+    def _difference(self, move: int, details: Words) -> _Difference:
+        if move not in self._wanted:
+            self._wanted[move] = pairs_of(self.observed[move])
+        return _Difference.between(pairs_of(details), self._wanted[move])
+
+    def _step(self, current: _Standing) -> _Standing | None:
+        """Try one change, and return where it leads if that is to be kept."""
+        trials, dice, before = self.trials, self.dice, current.verdict
+        is_directed = bool(self._exchanges)
+        changes = [self._exchanges.pop()] if is_directed else self._proposal(current)
+        if not changes:
+            trials.effort += 1
+            return None
+        edits = edited(current.history, changes)
+        verdict = trials.attempt(current.history, edits, dice.getrandbits(62), before.misses, before.first)
+        if verdict.misses > before.misses or (verdict.misses and verdict.first < 0):
+            return None
+        if verdict.first != before.first:
+            if verdict.misses == before.misses and verdict.first < before.first and dice.random() < 0.5:
+                return None
+            reached = self._standing(trials.accept())
+        elif verdict.digest == before.digest:
+            # Drifting where nothing changes is how two changes that only help together come about.
+            is_kept = verdict.misses < before.misses or (not is_directed and dice.random() < 0.25)
+            return _Standing(trials.accept(), verdict, current.difference) if is_kept else None
+        else:
+            self._suspect(changes)
+            difference = self._difference(verdict.first, trials.details())
+            is_worse = verdict.misses == before.misses and difference.size > current.difference.size
+            if is_worse and dice.random() > 0.05:
+                return None
+            reached = _Standing(trials.accept(), verdict, difference)
+        if reached.rank < current.rank and not self.only_actions:
+            self._learn(current, changes, reached.history if is_directed else None)
+        return reached
+
+    def _learn(self, before: _Standing, changes: list[Change], after: History | None) -> None:
+        """Note what helped. `after` is given if it was an exchange that the details suggested."""
+        self.freedom.note_moved(before.history, changes)
+        place, move = changes[0].variable, before.verdict.first
+        if after is not None and any(place in block for block in after.tapes[place.move].blocks):
+            keys = before.difference.missing.get(after.item(place), ())
+            if SHOWN in keys or not after.is_of_pack(place):
+                self.freedom.note_bearing(after, place, move, self.observed[move])
+
+    def _jolted(self, best: _Standing) -> _Standing:
+        blocks = [block for block in self._blocks if not self._is_public(block)] or self._blocks
+        by_chance = [block for block in blocks if block[0].ranks != SECRET_ACTION]
+        if not blocks:
+            return best
+        block = self.dice.choice(by_chance if by_chance and self.dice.random() < 0.7 else blocks)
+        changes = self._mutation(best.history, self.dice.choice(block))
+        most = best.verdict.misses + _MOST_MISSES_AFTER_A_JOLT
+        verdict = self.trials.attempt(
+            best.history, edited(best.history, changes), self.dice.getrandbits(62), most
+        )
+        return best if verdict.misses == BROKEN else self._standing(self.trials.accept())
+
+    def _is_public(self, block: list[Variable]) -> bool:
+        return all(variable in self.freedom.public for variable in block)
+
+    # Proposing changes
+
+    def _survey(self, standing: _Standing) -> None:
+        """Find the variables that can reach the first miss, and the exchanges that its details suggest."""
+        history, first, tied = standing.history, standing.verdict.first, self.freedom.tied
+        self._blocks = self.freedom.open_blocks(history, first + 1, doubting=self._is_doubting)
+        if self.only_actions:
+            self._blocks = [block for block in self._blocks if block[0].ranks == SECRET_ACTION]
+        variables = {variable for block in self._blocks for variable in block}
+        known = self._suspects_by_move.get(first, [*self.freedom.bearing.get(first, ())] * 3)
+        self._suspects = self._suspects_by_move[first] = [each for each in known if each in variables]
+        if not self._suspects:
+            # A deck is mostly drawn from one end.
+            for block in self._blocks[-4:]:
+                free = [place for place in block if place not in tied]
+                self._suspects += free[:1] + free[-1:] if block[0].ranks >= 0 else []
+        self._exchanges, self._misplaced = [], []
+        ranked = []
+        for tape in (
+            () if self.only_actions else history.tapes[self.freedom.horizon : standing.verdict.first + 1]
+        ):
+            for block in tape.blocks:
+                if block[0].ranks >= 0 and (
+                    tape.move >= standing.verdict.first or not variables.isdisjoint(block)
+                ):
+                    ranked += self._exchanges_in(block, standing, variables)
+        ranked.sort(key=lambda exchange: exchange[0])
+        self._exchanges = [change for _, change in reversed(ranked[:_MOST_EXCHANGES])]
+
+    def _exchanges_in(
+        self, shuffle: list[Variable], standing: _Standing, unsettled: set[Variable]
+    ) -> list[tuple[float, Change]]:
+        """Return exchanges of a surplus item for a missing one, each after how unlikely it is to help."""
+        history, difference, dice = standing.history, standing.difference, self.dice
+
+        def doubt(place: Variable) -> float:
+            is_settled = self.freedom.is_settled(history, place)
+            noise = dice.random() * (4 if self._is_doubting else 0.5)
+            return noise + (3 if is_settled else place in self.freedom.tied)
+
+        wrong = [place for place in shuffle if history.item(place) in difference.surplus]
+        self._misplaced += [place for place in wrong if place in unsettled]
+        right: dict[int, list[tuple[float, Variable]]] = {}
+        for place in shuffle if wrong else ():
+            if (item := history.item(place)) in difference.missing:
+                right.setdefault(item, []).append((doubt(place), place))
+        found = []
+        for place in wrong:
+            keys = difference.surplus[history.item(place)]
+            own = doubt(place) - (place in self._suspects)
+            for item, places in right.items():
+                if item != history.item(place):
+                    others, other = min(places)
+                    is_paired = not keys.isdisjoint(difference.missing[item])
+                    found.append((own + others + (0 if is_paired else 2), Change(place, other)))
+        return found
+
+    def _suspect(self, changes: list[Change]) -> None:
+        if len(changes) <= 2:
+            self._suspects += [
+                each for change in changes for each in change[:2] if isinstance(each, Variable)
+            ]
+            del self._suspects[:-_MOST_SUSPECTS]
+
+    def _proposal(self, current: _Standing) -> list[Change]:
+        dice = self.dice
+        if not self._blocks:
+            return []
+        if self._misplaced and dice.random() < 0.3:
+            return self._mutation(current.history, dice.choice(self._misplaced))
+        if dice.random() < 0.15:
+            block = self._some_block(current)
+            if len(block) <= 8:
+                return redrawing([block], dice)
+        changes = self._mutation(current.history, self._some_variable(current))
+        while dice.random() < 0.25:
+            changes += self._mutation(current.history, self._some_variable(current))
+        return changes
+
+    def _some_block(self, current: _Standing) -> list[Variable]:
+        dice, blocks = self.dice, self._blocks
+        way = dice.random()
+        if way < 0.3 and (own := [block for block in blocks if block[0].move == current.verdict.first]):
+            return dice.choice(own)
+        if way > 0.7:
+            hidden = [each for each in blocks if each[0].ranks != SECRET_ACTION and not self._is_public(each)]
+            return dice.choice(hidden or blocks)
+        return blocks[-1 - int(len(blocks) * dice.random() ** 3)]
+
+    def _some_variable(self, current: _Standing) -> Variable:
+        if self._suspects and self.dice.random() < 0.55:
+            return self.dice.choice(self._suspects)
+        for _ in range(4):
+            # One that is tied to some other move would most likely only spoil that.
+            variable = self.dice.choice(self._some_block(current))
+            if variable not in self.freedom.tied or variable.ranks >= 0 or self.dice.random() < 0.25:
+                break
+        return variable
+
+    def _mutation(self, history: History, variable: Variable) -> list[Change]:
+        dice = self.dice
+        if variable.ranks < 0:
+            return [altered(variable, history.value(variable), dice)]
+        shuffle = next(
+            block for block in history.tapes[variable.move].blocks if block[0].ranks == variable.ranks
+        )
+        wants_free, takes_any = dice.random() < 0.4, self._is_doubting and dice.random() < 0.2
+        for _ in range(12):
+            other = dice.choice(shuffle)
+            is_taken = (wants_free and other in self.freedom.tied) or (
+                not takes_any and self.freedom.is_settled(history, other)
+            )
+            if not is_taken and history.item(other) != history.item(variable):
+                break
+        return [Change(variable, other)]

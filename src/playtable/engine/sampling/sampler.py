@@ -1,0 +1,211 @@
+"""Each game's sampler: when a sample needs a history, the replayer that finds one, and the seats' beliefs."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Final
+
+from cachetools import LRUCache
+
+from playtable import compiler
+from playtable.compiler.digests import field_code
+from playtable.compiler.snapshots import SnapshotStore
+from playtable.engine.records.history import Outcomes, Step, steps_to
+from playtable.engine.running.backends import Event, Runtime, compiled_runtime, interpreted_runtime
+from playtable.engine.sampling.beliefs import Belief, true_tape
+from playtable.engine.sampling.digester import Blinds
+from playtable.engine.sampling.histories import History
+from playtable.engine.sampling.observations import SeatObserver
+from playtable.engine.sampling.particles import Particles
+from playtable.engine.sampling.replayer import ENTRIES, Replayer
+from playtable.engine.sampling.trials import Trials
+from playtable.errors import CompileError, RulesFault
+from playtable.rules.game import Game
+from playtable.rules.schema.nodes import Node
+from playtable.rules.schema.shuffles import may_shuffle_a_list
+from playtable.rules.secrets import Secret
+
+if TYPE_CHECKING:
+    from playtable.engine.loading.builds import Build
+    from playtable.engine.state import State
+
+_KEPT_BELIEFS: Final = 64
+
+
+class Sampler:
+    """Finds histories for the states of one build. It may be used from several threads."""
+
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self._lock = threading.RLock()
+        self._runtimes: dict[bool, Runtime] = {}
+        self._beliefs = LRUCache[tuple[Step, int], Belief](_KEPT_BELIEFS)
+        """By the last step of a finished move, and a seat."""
+        self._ready = LRUCache[tuple[Step, int], Belief](_KEPT_BELIEFS // 4)
+
+    # Whether a history is needed
+
+    @functools.cached_property
+    def hides_plain_values(self) -> bool:
+        """Whether the rules keep something unseen outside any pile or `Secret`."""
+        flow = self.build.rules._flow
+        policy = flow.concealment.policy
+        return (
+            bool(policy.secret_attributes)
+            or any((policy.adds_by_chance, policy.adds_drawn_cards, policy.keeps_drawn_cards))
+            or not all(keeper.has_tokens for keeper in flow.secrets.keepers)
+            or (may_shuffle_a_list(flow.game) and any(node.is_shuffled for node in self.build.schema.nodes()))
+        )
+
+    def needs_history(self, state: State, seat: int) -> bool:
+        """Whether dealing the unseen cards afresh might give away the truth, or forget something seen.
+
+        A game that calls `rule_out` or `tell` is trusted to have declared what plays from a hand prove.
+        """
+        if self.hides_plain_values:
+            return True
+        position = state._position
+        simulator = position.runtime.machine().enter(position, changing=False)
+        return simulator.is_inferring(seat, self.build.rules._flow.concealment.policy.declares_proofs)
+
+    # Finding histories
+
+    def histories(self, state: State, seat: int, seed: int, count: int, effort: int) -> Iterator[History]:
+        """Yield up to `count` histories that a seat cannot tell from a state's own, or else the nearest.
+
+        It yields none where dealing the unseen cards afresh does as well or better.
+        """
+        if not self.needs_history(state, seat) or (belief := self.belief(state, seat)) is None:
+            return
+        if belief.history.tapes and (belief.looks_alike or not self._can_redeal(state, seat)):
+            yield from Particles(self._trials(state), belief, seed).draw(count, effort)
+
+    def _can_redeal(self, state: State, seat: int) -> bool:
+        """Whether only cards are hidden, and can be dealt afresh. Secrets guessed apart may clash."""
+        keepers = self.build.rules._flow.secrets.keepers
+        if self.hides_plain_values or any(isinstance(keeper, Secret) for keeper in keepers):
+            return False
+        try:
+            state._redealt(seat, 0)
+        except RulesFault:
+            return False
+        return True
+
+    def belief(self, state: State, seat: int) -> Belief | None:
+        """Return a seat's belief, or None if the state is no outcome of play: it was arranged, or redealt."""
+        if state._opening.arrange is not None:
+            return None
+        last = state._last
+        with self._lock:
+            if (ready := self._ready.get((last, seat))) is not None:
+                return ready
+            known: Step | None = last
+            while known is not None and (known, seat) not in self._beliefs:
+                known = known.previous
+            belief = None if known is None else self._beliefs[known, seat]
+        steps = steps_to(last, known)
+        if any(step.resampled for step in steps):
+            return None
+        trials, moves = self._trials(state), _moves_of(steps)
+        if belief is None:
+            belief = Belief(trials, state._opening, seat, can_renew=not self.hides_plain_values)
+        waiting = [moves.pop()] if last.is_waiting else []
+        if moves:
+            belief = belief.extended(trials, moves)
+            with self._lock:
+                self._beliefs[moves[-1][-1], seat] = belief
+        ready = (belief.extended(trials, waiting) if waiting else belief).ready(trials)
+        with self._lock:
+            self._ready[last, seat] = ready
+        return ready
+
+    def another_past(self, state: State, seat: int) -> tuple[Outcomes, list[Event]] | None:
+        """Return chance and actions that a seat cannot tell from a state's own, or None if none are found."""
+        steps = steps_to(state._last)
+        if state._opening.arrange is not None or any(step.resampled for step in steps):
+            return None
+        if state._has_secrets():
+            belief = self.belief(state, seat)
+            is_exact = belief is not None and not belief.is_lost and not belief.waived
+            return (belief.history.outcomes, belief.history.events) if belief and is_exact else None
+        # The seat has seen all that happened, so only the seed is to be left out.
+        outcomes: list[int | tuple[int, ...]] = []
+        if state._last.course:
+            trials = self._trials_of(self._runtime(is_compiled=False))
+            trials.machine.put(trials.opening(state._opening, seat, is_planned=False))
+            for move, own in enumerate(_moves_of(steps)):
+                if (seen := trials.observe(true_tape(move, own))) is None:
+                    return None
+                outcomes += seen[0].outcomes
+        return tuple(outcomes), [step.event for step in steps[1:]]
+
+    # The replayer
+
+    def _trials(self, state: State) -> Trials:
+        return self._trials_of(self._runtime(is_compiled=state.game._runtime.is_compiled))
+
+    def _trials_of(self, runtime: Runtime) -> Trials:
+        machine = runtime.machine()
+        if Trials not in machine.companions:
+            machine.companions[Trials] = Trials(machine)
+        trials: Trials = machine.companions[Trials]
+        return trials
+
+    def _runtime(self, *, is_compiled: bool) -> Runtime:
+        with self._lock:
+            if is_compiled not in self._runtimes:
+                self._runtimes[is_compiled] = self._make_runtime(is_compiled)
+            return self._runtimes[is_compiled]
+
+    def _make_runtime(self, is_compiled: bool) -> Runtime:
+        copier = self.build.copier
+        rules = copier.copy(self.build.rules)
+        flow = rules._flow
+        observer = flow.secrets.observer = SeatObserver(self._blinds(), flow.secrets.token_count)
+        flow.chance = observer.chance
+        if not is_compiled:
+            return interpreted_runtime(rules, copier, Replayer)
+        try:
+            return compiled_runtime(compiler.compile_program(Replayer(SnapshotStore(rules, copier)), ENTRIES))
+        except CompileError:
+            # An attribute or a line of text that play never needs may be any Python.
+            return self._runtime(is_compiled=False)
+
+    def _blinds(self) -> Blinds:
+        root = self.build.schema.root
+        fixed = [
+            name for name, node in root.fields.items() if not any(each.can_change for each in node.walk())
+        ]
+        codes = {
+            field_code(cls, name)
+            for holder in root.walk()
+            for name, node in holder.fields.items()
+            if _holds_shuffled_lists(node)
+            for base in (type(self.build.rules),) * (holder is root) or holder.classes
+            for cls in _with_subclasses(base)
+        }
+        return Blinds((*sorted(Game.__annotations__), *fixed), tuple(sorted(codes)))
+
+
+def _holds_shuffled_lists(node: Node) -> bool:
+    """Whether a node is a shuffled list, or a list, dict or tuple that holds some."""
+    inner = [node.item] if node.item else [part for name, part in node.fields.items() if name.isdigit()]
+    return node.is_shuffled or any(map(_holds_shuffled_lists, inner))
+
+
+def _with_subclasses(cls: type) -> list[type]:
+    children: list[type] = type.__subclasses__(cls)
+    return [cls, *(each for child in children for each in _with_subclasses(child))]
+
+
+def _moves_of(steps: Sequence[Step]) -> list[list[Step]]:
+    """Group steps into moves, each with the answers to its questions."""
+    moves: list[list[Step]] = []
+    for step in steps:
+        if moves and moves[-1][-1].is_waiting:
+            moves[-1].append(step)
+        else:
+            moves.append([step])
+    return moves

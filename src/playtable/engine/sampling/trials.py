@@ -1,0 +1,161 @@
+"""Trying edits of a history on a replayer, and counting the effort."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Mapping, Sequence
+from typing import Any, Final, NamedTuple, cast
+
+from playtable.compiler import NativeFault
+from playtable.engine.records.history import Opening
+from playtable.engine.running.backends import Machine
+from playtable.engine.sampling.histories import History, Tape, Words
+from playtable.engine.sampling.replayer import BROKEN, RESULTS, Replayer
+from playtable.engine.sampling.tape import ACTION, DIGEST, FLAGS, HEADER, MISSED, SIZE, WAIVED
+
+NEVER: Final = 1 << 40
+_OVERHEAD: Final = 3
+"""What a trial costs beyond its moves, in moves."""
+_MOST_CHECKPOINTS: Final = 12
+
+
+class Verdict(NamedTuple):
+    """How well a history fits the observations."""
+
+    misses: int
+    """How many moves do not, or `BROKEN`."""
+    first: int
+    """The first that does not, or -1."""
+    digest: int
+    """Of what the seat would have observed in that move."""
+
+
+class Trials:
+    """Drives one thread's replayer. `accept` and `details` are about the last `attempt`."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.replayer = cast(Replayer, machine.simulator)
+        self.effort = 0
+        """The moves replayed so far. Every budget is counted in these, so that no result depends on time."""
+        # Passing a buffer of a new size to machine code is slow, so these only ever double.
+        self._given = array("q", bytes(8 * 1024))
+        self._taken = array("q", bytes(8 * 1024))
+        self._last: tuple[History, Mapping[int, Words], int, Verdict]
+
+    def opening(self, opening: Opening, seat: int, *, is_planned: bool) -> Any:
+        """Return the snapshot from before the set-up. If chance `is_planned`, the opening's is left out."""
+        if is_planned:
+            self.machine.prepare(0, (), opening.record_format)
+        else:
+            self.machine.prepare(opening.seed, opening.script(), opening.record_format)
+        self.replayer.observe(seat, is_planned)
+        return self.snapshot()
+
+    def snapshot(self) -> Any:
+        self.replayer.forget()
+        return self.machine.take()
+
+    def observe(self, tape: Tape) -> tuple[Tape, Words] | None:
+        """Play a true move on from the live position, and return its tape and details. None if it fails."""
+        if self._replay([tape.words], 0, BROKEN, 0).misses == BROKEN:
+            return None
+        return Tape(tape.move, self._read(False)), self._read(True)
+
+    def attempt(
+        self,
+        history: History,
+        edits: Mapping[int, Words],
+        seed: int,
+        most_misses: int = 0,
+        detailed_from: int = NEVER,
+    ) -> Verdict:
+        """Replay a history with some moves' words replaced. Past `most_misses`, it counts as `BROKEN`."""
+        start = min(edits)
+        self.machine.put(self._checkpoint(history, start))
+        rows = [tape.words for tape in history.tapes[start:]]
+        for move, words in edits.items():
+            rows[move - start] = words
+        earlier = [move for move in history.missed if move < start]
+        verdict = self._replay(rows, seed, most_misses - len(earlier), detailed_from)
+        if earlier:
+            verdict = Verdict(min(BROKEN, verdict.misses + len(earlier)), earlier[0], 0)
+        self._last = history, edits, start, verdict
+        return verdict
+
+    def accept(self) -> History:
+        """Return the history that was last attempted, as it turned out."""
+        history, edits, start, verdict = self._last
+        transcript, tapes = self._read(False), list(history.tapes)
+        for move, words in edits.items():
+            tapes[move] = Tape(move, words)
+        missed = [move for move in history.missed if move < start]
+        at, move = 0, start
+        while at < len(transcript):
+            words = transcript[at : at + transcript[at + SIZE]]
+            if words[FLAGS] & MISSED:
+                missed.append(move)
+                tapes[move] = _with_public_actions(Tape(move, words), tapes[move])
+            elif words != tapes[move].words:
+                tapes[move] = Tape(move, words)
+            at, move = at + len(words), move + 1
+        checkpoints = {move: kept for move, kept in history.checkpoints.copy().items() if move <= start}
+        return History(tuple(tapes), checkpoints, tuple(missed), verdict.misses == BROKEN)
+
+    def details(self) -> Words:
+        """Return the keys and values observed in the first move that missed, if details were asked for."""
+        return self._read(True)
+
+    def examine(self, history: History, move: int) -> tuple[int, Words]:
+        """Return the digest and the details of what the seat would have observed in one move."""
+        words = history.tapes[move].words[:]
+        words[DIGEST], words[FLAGS] = 0, words[FLAGS] & ~WAIVED
+        self.machine.put(self._checkpoint(history, move))
+        return self._replay([words], 0, BROKEN, move).digest, self.details()
+
+    def _checkpoint(self, history: History, move: int) -> Any:
+        checkpoints = history.checkpoints
+        kept = checkpoints.copy()
+        if move not in kept:
+            nearest = max(earlier for earlier in kept if earlier < move)
+            self.machine.put(kept[nearest])
+            # Which checkpoints happen to be kept must not change the effort, and so the result.
+            effort = self.effort
+            self._replay([tape.words for tape in history.tapes[nearest:move]], 0, BROKEN, NEVER)
+            self.effort = effort
+            kept[move] = checkpoints[move] = self.snapshot()
+            if len(kept) > _MOST_CHECKPOINTS:
+                checkpoints.pop(next(earlier for earlier in kept if earlier > 0), None)
+        return kept[move]
+
+    def _replay(self, rows: Sequence[Words], seed: int, most_misses: int, detailed_from: int) -> Verdict:
+        words = array("q", b"".join(rows))
+        end = RESULTS + len(words)
+        while end > len(self._given):
+            self._given = self._given * 2
+        self._given[RESULTS:end] = words
+        try:
+            self.effort += _OVERHEAD + self.replayer.replay(
+                self._given, end, seed, most_misses, detailed_from
+            )
+        except NativeFault:
+            # A wrong guess has run into one of compiled code's limits, which the rules cannot catch.
+            self.effort += NEVER
+            return Verdict(BROKEN, -1, 0)
+        return Verdict(*self._given[:RESULTS])
+
+    def _read(self, wants_details: bool) -> Words:
+        while (size := self.replayer.read(wants_details, self._taken)) > len(self._taken):
+            self._taken = self._taken * 2
+        return self._taken[:size]
+
+
+def _with_public_actions(played: Tape, planned: Tape) -> Tape:
+    """A move that missed may have made other actions than those that the seat saw, which must not be lost."""
+    actions = planned.words[HEADER : planned.draws_start]
+    made = played.words[HEADER : played.draws_start]
+    for at in range(0, min(len(actions), len(made)), ACTION):
+        if actions[at + 2] > 0 and made[at + 2] > 0 and made[at] == actions[at]:
+            actions[at : at + ACTION] = made[at : at + ACTION]
+    draws = played.words[played.draws_start :]
+    return Tape.of(played.move, played.words[DIGEST], played.flags, actions, draws)
