@@ -35,9 +35,17 @@ T = TypeVar("T")
 
 
 class State:
-    """A position with its past. `LoadedGame.start` makes one.
+    """One game in progress: a position, and the actions that led to it. `LoadedGame.start` makes one.
 
-    It only points at things that never change, so a copy costs the same at any size.
+    A state only points at things that never change, so a copy costs the same at any size. Wherever a method
+    takes a `seat`, a number that is no seat is a `UsageError`.
+
+    >>> import playtable
+    >>> state = playtable.load("tic-tac-toe", engine="interpreted").start(seed=1)
+    >>> while state.result is None:
+    ...     state.apply(state.legal_actions()[0])
+    >>> state.result.winners
+    (0,)
     """
 
     __slots__ = ("_arranging", "_game", "_last", "_opening", "_position", "_shadow")
@@ -71,6 +79,7 @@ class State:
 
     @property
     def game(self) -> LoadedGame:
+        """The loaded game that this is a state of."""
         return self._game
 
     @property
@@ -81,7 +90,7 @@ class State:
 
     @property
     def seats(self) -> tuple[int, ...]:
-        """All who may act now."""
+        """The seats that may act now. There are several in a simultaneous turn, and none once it is over."""
         first, players = self._position.seat, self._game.players
         if not self._position.shared or first < 0:
             return () if first < 0 else (first,)
@@ -91,17 +100,30 @@ class State:
 
     @property
     def result(self) -> Result | None:
-        """None until the game is over."""
+        """How the game ended, or None until it has."""
         finish = self._position.finish
         return None if finish is None else result_of(finish, self._details)
 
     def legal_actions(self, seat: int | None = None) -> list[Action]:
-        """What a seat may do now, in order of number. It is empty if the seat is not to act."""
+        """Return what a seat may do now, in order of number.
+
+        Args:
+            seat: By default, `self.seat`. The list is empty for a seat that is not to act.
+        """
         offered = self._position.offered if seat is None else self._offered(self._checked(seat))
         return self._game._build.actions.listed(offered)
 
     def apply(self, action: Action | str, seat: int | None = None) -> None:
-        """Play an action, or its notation. If this raises, the state is as it was."""
+        """Play an action, and run the rules on to the next decision. If this raises, the state is as it was.
+
+        Args:
+            action: One of `legal_actions`, or its notation in any case and spacing.
+            seat: Who plays it. By default, `self.seat`.
+
+        Raises:
+            IllegalAction: The seat cannot make this action now. The message names the nearest that it can.
+            RulesFault: The rules raised an exception.
+        """
         position = self._position
         if seat is None:
             seat, offered = position.seat, position.offered
@@ -194,11 +216,18 @@ class State:
     # Going back
 
     def can_undo(self, seat: int | None = None) -> bool:
-        """Whether `undo` would succeed. The default seat is the one that made the last action."""
+        """Return whether `undo` would succeed. The default seat is the one that made the last action."""
         return objection_to_undo(self._last, None if seat is None else self._checked(seat)) is None
 
     def undo(self, seat: int | None = None) -> None:
-        """Take back a seat's own last action, if it drew no chance and brought nothing hidden into play."""
+        """Take back the last action, if that is fair: it drew no chance and showed nothing hidden.
+
+        Args:
+            seat: Who asks, which must be the seat that made the action. By default, that seat.
+
+        Raises:
+            IllegalAction: The action cannot be taken back. The message says why.
+        """
         if objection := objection_to_undo(self._last, None if seat is None else self._checked(seat)):
             raise IllegalAction(objection)
         steps = steps_to(self._last)[1:]
@@ -207,7 +236,11 @@ class State:
         self._restart(steps)
 
     def rewind(self, step: int) -> None:
-        """Go back to when this many actions had been made, fair or not. Chance then repeats itself."""
+        """Go back to when `step` actions had been made, fair or not. Chance then repeats itself.
+
+        Raises:
+            UsageError: Fewer actions than that have been made.
+        """
         steps = steps_to(self._last)[1:]
         places = [place for place, each in enumerate(steps) if not each.resampled]
         step = checked_number(step, "step", 0, len(places))
@@ -227,7 +260,7 @@ class State:
     # Copies
 
     def copy(self) -> State:
-        """A state that plays on identically and independently."""
+        """Return a state that plays on identically and independently."""
         twin = object.__new__(State)
         twin._game = self._game
         twin._opening = self._opening
@@ -296,7 +329,7 @@ class State:
 
     @property
     def history(self) -> list[tuple[int, Action]]:
-        """Each action so far, after its seat."""
+        """The actions so far, oldest first, each as `(seat, action)`. It includes the secret ones."""
         actions = self._game._build.actions
         return [(step.seat, actions[step.number]) for step in steps_to(self._last)[1:] if not step.resampled]
 
@@ -311,14 +344,14 @@ class State:
         return self._game._build.copier.copy(self._shown())
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
-        """What a seat may know, or with no seat a spectator, ready for JSON."""
+        """Return what a seat may know of the position, as data for JSON. With no seat, a spectator's view."""
         seat = None if seat is None else self._checked(seat)
         rules, seats = self._shown(), self.seats
         with self._watching("describing"):
             return view_of(self._game._build.schema, rules, seat, seats, self._position.finish)
 
     def log(self, seat: int | None = None) -> list[dict[str, Any]]:
-        """The actions and the rules' own lines that a seat or a spectator has seen, ready for JSON."""
+        """Return the actions and the rules' own lines that a seat or a spectator has seen, as data for JSON."""
         seat = None if seat is None else self._checked(seat)
         return log_of(self._shown(), seat, self._game._build.actions)
 
@@ -358,14 +391,14 @@ class State:
         return last_shared_step(self._shown()._flow.decisions.log, other._shown()._flow.decisions.log)
 
     def describe(self, seat: int | None = None) -> str:
-        """The position as plain text, for a seat or a spectator."""
+        """Return the position as plain text, for a seat or a spectator."""
         seat = None if seat is None else self._checked(seat)
         rules = self._shown()
         with self._watching("describing"):
             return describe_position(self._game._build, rules, seat)
 
     def picture(self, seat: int | None = None, *, compact: bool = False) -> Picture:
-        """The table as a seat or a spectator sees it, for a notebook. `compact` lays it out for a phone."""
+        """Draw the table as a seat or a spectator sees it, for a notebook. `compact` is for a phone."""
         from playtable.engine.display.pictures import still_of
 
         return still_of(self, None if seat is None else self._checked(seat), compact)
@@ -374,7 +407,7 @@ class State:
         return self.picture()._repr_html_()
 
     def _has_secrets(self) -> bool:
-        """Whether the game keeps anything hidden, or has had a secret action or line of the log."""
+        """Return whether the game has piles or secret values, or has had a secret action or log line."""
         if self._game._build.sampler.hides_plain_values:
             return True
         flow = self._shown()._flow
@@ -388,7 +421,7 @@ class State:
             return details_of(rules)
 
     def _shown(self) -> Game:
-        """The rules object under CPython, which alone has the words. It must not be changed."""
+        """Return the rules object under CPython, which alone has the text. It must not be changed."""
         position = self._position
         if position.runtime.is_compiled:
             if self._shadow is None or self._shadow.step is not self._last:

@@ -32,7 +32,10 @@ _builds: dict[object, Build] = {}
 
 
 class Build:
-    """`rules` is the game as `__init__` left it. Machines play copies of it."""
+    """A game's rules, constructed for one choice of players and options, with what is derived from them.
+
+    `rules` is the game as `__init__` left it. It is never played itself: each game is a copy.
+    """
 
     def __init__(self, source: Source, players: int, settled: Mapping[str, object], max_actions: int) -> None:
         self.source = source
@@ -90,6 +93,7 @@ class Build:
         return Sampler(self)
 
     def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
+        """Return the compiled runtime, compiling at the first call, or else the reason why there is none."""
         optimised = compiler.optimises_by_default()
         with self._compiling:
             if optimised not in self._compiled:
@@ -100,12 +104,13 @@ class Build:
             return self._compiled[optimised]
 
     def compile(self, rules: Game, on_compile: Callable[[], None] | None = None) -> Runtime:
-        """A runtime whose machines begin with a copy of this rules object."""
+        """Compile a runtime whose games begin with a copy of this rules object."""
         root = Simulator(SnapshotStore(self.copier.copy(rules), self.copier))
         return compiled_runtime(compiler.compile_program(root, ENTRIES, on_compile=on_compile))
 
 
 def build_for(source: Source, players: int | None, settled: Mapping[str, object], max_actions: int) -> Build:
+    """Return the build for these players and options, from the cache unless a file has changed."""
     if players is None:
         players = source.cls.default_players or seat_counts(source.cls)[0]
     options = fingerprint(settled)

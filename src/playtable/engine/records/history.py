@@ -31,7 +31,7 @@ class Opening:
         return machine.start(self.seed, self.script(), self.record_format)
 
     def script(self) -> list[int]:
-        """The scripted outcomes in the form that `rules.chance` reads."""
+        """Return the scripted outcomes in the form that `Chance.script` holds."""
         words: list[int] = []
         for outcome in self.chance:
             words += (SCRIPTED_NUMBER, outcome) if isinstance(outcome, int) else (len(outcome), *outcome)
@@ -39,6 +39,7 @@ class Opening:
 
 
 def checked_outcomes(chance: object) -> Outcomes:
+    """Return the `chance` argument as scripted outcomes, or raise `UsageError`."""
     if chance is None:
         return ()
     if isinstance(chance, str | dict | set) or not isinstance(chance, Iterable):
@@ -102,7 +103,7 @@ class Step:
 
 
 def objection_to_undo(last: Step, seat: int | None) -> str | None:
-    """Why a seat may not take back the last action. It depends only on what that seat knows."""
+    """Return why a seat may not take back the last action, or None. It uses only what that seat knows."""
     while last.resampled and last.previous is not None:
         last = last.previous
     before = last.previous
@@ -119,7 +120,7 @@ def objection_to_undo(last: Step, seat: int | None) -> str | None:
 
 
 def steps_to(last: Step | None, since: Step | None = None) -> list[Step]:
-    """The steps after `since`, oldest first. Without it they begin with the opening."""
+    """Return the steps after `since`, oldest first. Without it they begin with the opening."""
     steps = []
     while last is not None and last is not since:
         steps.append(last)
