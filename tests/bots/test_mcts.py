@@ -160,7 +160,7 @@ def test_a_full_tree_stops_growing_and_still_learns(monkeypatch):
     monkeypatch.setattr(tree, "MOST_NODES", 5)
     state = playtable.load(Tug, engine="interpreted", max_actions=50).start()
     assert choice(state, 500) == "pull 3"
-    assert len(state._position.runtime.machine().companions[search.Search].search.tree.nodes) == 5
+    assert len(state._position.runtime.runner().companions[search.Search].search.tree.nodes) == 5
 
 
 def test_threads_search_one_state_at_once(engine):

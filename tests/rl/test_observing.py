@@ -195,7 +195,7 @@ def test_both_engines_observe_the_same(game):
         for seat in range(observer.game.players):
             assert np.array_equal(observer.observe(one, seat), observer.observe(other, seat))
             assert all(map(np.array_equal, observer.features(one, seat), observer.features(other, seat)))
-        assert one._shadow is None
+        assert one._interpreted is None
 
 
 def test_a_state_of_an_ordinary_load_can_be_observed_too(engine):

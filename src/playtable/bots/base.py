@@ -8,7 +8,7 @@ from playtable.errors import UsageError
 from playtable.rules.flow.chance import Generator, derive_seed
 
 _BOT_STREAM = -2
-"""Keeps a bot's dice apart from those of a game that was given the same seed."""
+"""Keeps a bot's generator apart from that of a game that was given the same seed."""
 
 
 class Bot:
@@ -16,7 +16,7 @@ class Bot:
 
     def __init__(self, spec: str = "", seed: int = 0) -> None:
         self._spec = spec
-        self._dice = Generator(derive_seed(seed, _BOT_STREAM))
+        self._rng = Generator(derive_seed(seed, _BOT_STREAM))
 
     def __str__(self) -> str:
         return getattr(self, "_spec", "") or type(self).__name__
@@ -39,7 +39,7 @@ class Bot:
         if not offered:
             raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")
         build = state.game._build
-        allowed = [number for number in offered if build.actions.catalogue.is_for_bots(number)]
+        allowed = [number for number in offered if build.actions.action_space.is_for_bots(number)]
         return build.actions[self._pick(state, seat, allowed) if allowed else offered[0]]
 
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
@@ -51,4 +51,4 @@ class RandomBot(Bot):
     """Picks uniformly among the legal actions."""
 
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
-        return offered[self._dice.below(len(offered))]
+        return offered[self._rng.below(len(offered))]

@@ -19,7 +19,7 @@ from playtable.bots.reuse import Branch, Keepsake, Packed
 from playtable.bots.search import ENTRIES, Search
 from playtable.bots.tree import ROW
 from playtable.engine import State
-from playtable.engine.running.backends import Machine
+from playtable.engine.running.backends import Runner
 from playtable.engine.running.simulator import Simulator
 from playtable.engine.running.time_slices import SLICE_SECONDS, slices
 from playtable.engine.sampling.histories import History
@@ -48,24 +48,24 @@ def _program() -> Any:
 
 
 class _Bench:
-    """A machine's own search. Every bot on that thread uses it, so none leaves anything there."""
+    """A runner's own search. Every bot on that thread uses it, so none leaves anything there."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, runner: Runner) -> None:
         self.search: Search
-        if machine.runtime.is_compiled:
+        if runner.runtime.is_compiled:
             with _compiling:
-                self.search = _program().instantiate(link=machine.simulator)
+                self.search = _program().instantiate(link=runner.simulator)
         else:
-            self.search = Search(machine.simulator)
+            self.search = Search(runner.simulator)
         # Passing a buffer of a new size to machine code is slow, so all trees go through this one.
         self._words = array("q", bytes(8 * ROW * MOST_KEPT))
-        self.helpers: list[Machine] = []
+        self.helpers: list[Runner] = []
 
     @staticmethod
-    def of(machine: Machine) -> _Bench:
-        if Search not in machine.companions:
-            machine.companions[Search] = _Bench(machine)
-        bench: _Bench = machine.companions[Search]
+    def of(runner: Runner) -> _Bench:
+        if Search not in runner.companions:
+            runner.companions[Search] = _Bench(runner)
+        bench: _Bench = runner.companions[Search]
         return bench
 
     def graft(self, tree: Packed, top: int) -> None:
@@ -95,38 +95,38 @@ class _Effort:
     begun: int = 0
     ran: int = 0
 
-    def make(self, machine: Machine) -> bool:
+    def make(self, runner: Runner) -> bool:
         """Search, and say whether the position was proved."""
         try:
             for history in self.particles:
-                machine.prepare(0, (), self.record_format)
-                machine.follow(history.script)
-                machine.simulator.keep_particle()
-            return self._search(machine)
+                runner.prepare(0, (), self.record_format)
+                runner.follow(history.script)
+                runner.simulator.keep_particle()
+            return self._search(runner)
         finally:
             if self.particles:
-                machine.simulator.drop_particles()
+                runner.simulator.drop_particles()
 
-    def make_for(self, state: State, make: Callable[[Machine], object] | None = None) -> None:
+    def make_for(self, state: State, make: Callable[[Runner], object] | None = None) -> None:
         """Search on this thread, where a fault can be traced and given a record."""
         work = make or self.make
         if not self.particles:
             state._explore_in_one_engine(work, "searching")
             return
-        machine = state._position.runtime.machine()
+        runner = state._position.runtime.runner()
         try:
-            work(machine)
+            work(runner)
         except Exception as error:
-            trail = machine.trail_of(None, lambda: work(machine))
-            history = self.particles[machine.simulator.last_particle()]
+            trail = runner.trail_of(None, lambda: work(runner))
+            history = self.particles[runner.simulator.last_particle()]
             # The particle's own actions come first, and then the seed of its further chance.
             (_, seed), *events = trail[len(history.events) :] or [(0, 0)]
-            state_after(state, seed, history.outcomes, history.events)._past().fail(
+            state_after(state, seed, history.outcomes, history.events)._trajectory().fail(
                 error, events, "searching"
             )
 
-    def _search(self, machine: Machine) -> bool:
-        bench = _Bench.of(machine)
+    def _search(self, runner: Runner) -> bool:
+        bench = _Bench.of(runner)
         search = bench.search
         search.begin(self.seat, self.seed)
         if self.start is not None and not search.has_secrets():
@@ -165,13 +165,13 @@ class MctsBot(Bot):
         """How many iterations all its searches have really run."""
 
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
-        seed = self._dice.word()
+        seed = self._rng.word()
         if len(offered) == 1:
             return offered[0]
         starts = self._kept.move_to(state, seat)
         number = state._with_fallback(lambda: self._search(state, seat, seed, starts))
         # Where no history was found to fit, the nearest may offer other actions than the true game does.
-        return number if number in offered else offered[self._dice.below(len(offered))]
+        return number if number in offered else offered[self._rng.below(len(offered))]
 
     def _particles(self, state: State, seat: int, seed: int) -> list[History]:
         """Draw more histories for a longer search, with no more than half of any time allowed."""
@@ -210,18 +210,18 @@ class MctsBot(Bot):
 
     def _benches(self, state: State) -> list[_Bench]:
         runtime = state._position.runtime
-        own = _Bench.of(runtime.machine())
+        own = _Bench.of(runtime.runner())
         while len(own.helpers) < self._threads - 1:
             own.helpers.append(runtime._make(runtime))
         return [own, *map(_Bench.of, own.helpers[: self._threads - 1])]
 
-    def _share_out(self, state: State, efforts: Sequence[_Effort], helpers: Sequence[Machine]) -> None:
+    def _share_out(self, state: State, efforts: Sequence[_Effort], helpers: Sequence[Runner]) -> None:
         """The threads last for one decision only, since a process that has any cannot safely fork."""
         stop = threading.Event()
 
-        def make(effort: _Effort, machine: Machine) -> None:
+        def make(effort: _Effort, runner: Runner) -> None:
             # With a budget of iterations, stopping the others would make their trees depend on timing.
-            if effort.make(machine) and self._seconds is not None:
+            if effort.make(runner) and self._seconds is not None:
                 stop.set()
 
         def is_unwanted() -> bool:
@@ -233,10 +233,10 @@ class MctsBot(Bot):
         with ThreadPoolExecutor(len(efforts) - 1, "search") as pool:
             try:
                 futures = []
-                for effort, machine in zip(efforts[1:], helpers, strict=False):
+                for effort, runner in zip(efforts[1:], helpers, strict=False):
                     effort.is_unwanted = stop.is_set
-                    machine.enter(state._position)
-                    futures.append(pool.submit(make, effort, machine))
+                    runner.enter(state._position)
+                    futures.append(pool.submit(make, effort, runner))
                 efforts[0].make_for(state, functools.partial(make, efforts[0]))
                 while wait(futures, SLICE_SECONDS).not_done:
                     is_unwanted()

@@ -26,7 +26,7 @@ class Keepsake:
     """The trees that follow a bot's last choice, one for each thread."""
 
     trees: Sequence[Packed] = ()
-    _course: int = 0
+    _chance_hash: int = 0
     _keys: list[int] = field(default_factory=list)
     """The actions before the position that was searched, as the tree writes them."""
     _last: Step | None = None
@@ -48,12 +48,17 @@ class Keepsake:
             keys = self._keys + keys
         follows = (
             (self._build is build or self._build == _name_of(build))
-            and self._course == state._last.course
+            and self._chance_hash == state._last.chance_hash
             and state._opening.arrange is None
             and len(keys) > known
             and keys[:known] == self._keys
         )
-        self._course, self._keys, self._last, self._build = state._last.course, keys, state._last, build
+        self._chance_hash, self._keys, self._last, self._build = (
+            state._last.chance_hash,
+            keys,
+            state._last,
+            build,
+        )
         return [_branch(tree, keys[known:], seat) for tree in trees] if follows else []
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
 from playtable.engine import Action, LoadedGame, State
-from playtable.engine.records.fault_replay import Past
+from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.format import Activity
 from playtable.engine.records.history import Step, steps_to
 from playtable.engine.running.backends import Event
@@ -70,8 +70,8 @@ class BotSample(Sample):
     def legal_actions(self, seat: int | None = None) -> list[Action]:
         true = self._true_for(self.seat if seat is None else seat)
         actions = super().legal_actions(seat) if true is None else true.legal_actions(seat)
-        catalogue = self.game._build.actions.catalogue
-        return [action for action in actions if catalogue.is_for_bots(action.number)] or actions
+        action_space = self.game._build.actions.action_space
+        return [action for action in actions if action_space.is_for_bots(action.number)] or actions
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
         true = self._true_for(seat)
@@ -88,7 +88,7 @@ class BotSample(Sample):
     def _with_another_past(self) -> State | None:
         """Only a game played wholly in the open has one here, so that a bot's record is quick to make."""
         source = self._source
-        is_open = not (source._last.course or source._has_secrets() or isinstance(source, Sample))
+        is_open = not (source._last.chance_hash or source._has_secrets() or isinstance(source, Sample))
         return super()._with_another_past() if is_open else None
 
     def _has_played(self) -> bool:
@@ -107,12 +107,12 @@ class BotSample(Sample):
             raise UsageError(_TOO_EARLY)
         super()._restart(steps)
 
-    def _past(self) -> Past:
-        past = super()._past()
-        return _GuardedPast(past.build, past.opening, past.last, past.shadow)
+    def _trajectory(self) -> Trajectory:
+        past = super()._trajectory()
+        return _GuardedPast(past.build, past.opening, past.last, past.interpreted)
 
 
-class _GuardedPast(Past):
+class _GuardedPast(Trajectory):
     def fail(
         self, error: Exception, events: Sequence[Event] = (), activity: Activity = "playing"
     ) -> NoReturn:

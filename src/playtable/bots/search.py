@@ -68,7 +68,7 @@ class Search:
         self.values: list[float] = []
         self.rng = Generator(0)
         self.seat = 0
-        self.course = 0
+        self.chance_hash = 0
         self.is_guessing = False
         self.guidance = 0.0
         self.weights: list[float] = []
@@ -102,7 +102,7 @@ class Search:
         self.spread = 0.0
         self.rng.state = seed
         self.seat = seat
-        self.course = self.game.course()
+        self.chance_hash = self.game.chance_hash()
         self.is_guessing = self.game.has_secrets()
         self.guidance = self.game.guidance()
         self.is_calibrated, self.has_stakes, self.is_contested = False, False, False
@@ -208,7 +208,7 @@ class Search:
 
     def _is_certain(self) -> bool:
         """Whether the actions since the root always lead here."""
-        return not self.is_guessing and self.game.course() == self.course
+        return not self.is_guessing and self.game.chance_hash() == self.chance_hash
 
     def _try_for_win(self, leaf: Node, seat: int) -> Node:
         """A proved node for a reply that wins at once, which a playout would mostly miss. Else the leaf."""

@@ -41,7 +41,7 @@ class GuestBot(Bot):
         sample = BotSample(true, seat, self._fresh_seed())
         with self._running(state, f"failed in seat {seat}"):
             answer = self.player.choose(sample, seat)
-        state._shadow = true._shadow
+        state._interpreted = true._interpreted
         table = state.game._build.actions
         number = as_integer(answer)
         if isinstance(answer, Action | str):
@@ -55,7 +55,7 @@ class GuestBot(Bot):
 
     def _fresh_seed(self) -> int:
         """Hashed, since a bot's seed often comes from the game's by steps that could be retraced."""
-        word = self._dice.word().to_bytes(8, signed=True)
+        word = self._rng.word().to_bytes(8, signed=True)
         return int.from_bytes(hashlib.blake2s(word, digest_size=8).digest()) >> 11
 
     @contextlib.contextmanager

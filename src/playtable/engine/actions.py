@@ -9,7 +9,7 @@ from typing import Any, Final
 from playtable.engine.arguments import quoted
 from playtable.engine.records.fault_messages import fault_of
 from playtable.errors import RulesError, suggest
-from playtable.rules.actions.numbering import Catalogue
+from playtable.rules.actions.numbering import ActionSpace
 
 _MOST_KEPT: Final = 1 << 18
 _MOST_COMPARED: Final = 5_000
@@ -60,8 +60,8 @@ class Action:
 class ActionTable(dict[int, Action]):
     """A game's actions by number, each made when it is first needed."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.catalogue = catalogue
+    def __init__(self, action_space: ActionSpace) -> None:
+        self.action_space = action_space
         self._numbers: dict[str, int] = {}
         self._has_namesakes = False
         """Whether any action made so far has an ordinal, or another's notation."""
@@ -71,7 +71,7 @@ class ActionTable(dict[int, Action]):
             self.clear()
             self._numbers.clear()
         try:
-            plain, suffix = self.catalogue.notation(number), self.catalogue.suffix(number)
+            plain, suffix = self.action_space.notation(number), self.action_space.suffix(number)
         except Exception as error:
             raise fault_of(error) from error
         if suffix or self._numbers.setdefault(plain, number) != number:

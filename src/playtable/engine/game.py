@@ -184,7 +184,7 @@ class LoadedGame:
     @property
     def action_count(self) -> int:
         """The size of the action space: every action's number is below this."""
-        return self._build.actions.catalogue.count
+        return self._build.actions.action_space.count
 
     @property
     def engine(self) -> Literal["compiled", "interpreted"]:

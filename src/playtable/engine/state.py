@@ -13,12 +13,12 @@ from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import details_of, log_of, view_of
 from playtable.engine.events.narration import events_of, narrator_for, sentence_of
 from playtable.engine.records.fault_messages import CompiledOnlyFault
-from playtable.engine.records.fault_replay import Past, Shadow, repeat
+from playtable.engine.records.fault_replay import InterpretedStep, Trajectory, repeat
 from playtable.engine.records.format import Activity, write_record
 from playtable.engine.records.history import Opening, Step, objection_to_undo, steps_to
 from playtable.engine.records.position import Digests, digests_of
 from playtable.engine.results import Result, result_of
-from playtable.engine.running.backends import Event, Machine, Position, Runtime
+from playtable.engine.running.backends import Event, Position, Runner, Runtime
 from playtable.errors import CompileError, IllegalAction, RulesFault
 from playtable.games import BUNDLED
 from playtable.rules import events
@@ -48,20 +48,20 @@ class State:
     (0,)
     """
 
-    __slots__ = ("_arranging", "_game", "_last", "_opening", "_position", "_shadow")
+    __slots__ = ("_arranging", "_game", "_interpreted", "_last", "_opening", "_position")
 
     def __init__(self, game: LoadedGame, opening: Opening) -> None:
         self._game = game
         self._opening = opening
-        self._shadow: Shadow | None = None
+        self._interpreted: InterpretedStep | None = None
         self._arranging = opening.arrange is not None
         """Until the arrangement is made, play stays under CPython."""
 
         def start(runtime: Runtime) -> Position:
             try:
-                return opening.start(runtime.machine())
+                return opening.start(runtime.runner())
             except Exception as error:
-                Past(game._build, opening).fail(error)
+                Trajectory(game._build, opening).fail(error)
 
         position = start(game._build.interpreted) if self._arranging else game._with_fallback(start)
         self._position: Position
@@ -139,7 +139,7 @@ class State:
         else:
             number = self._number_of(action, seat, offered)
         try:
-            reached = position.runtime.machine().step(position, seat, number)
+            reached = position.runtime.runner().step(position, seat, number)
         except Exception as error:
             reached = self._step_after(error, seat, number)
         self._arrive(self._last, seat, number, reached)
@@ -156,7 +156,7 @@ class State:
 
         def offered() -> list[int]:
             with self._watching("listing"):
-                return self._position.runtime.machine().offered_to(self._position, seat)
+                return self._position.runtime.runner().offered_to(self._position, seat)
 
         return self._with_fallback(offered)
 
@@ -182,7 +182,7 @@ class State:
         if self._arranging and position.checkpoint is None and position.finish is None:
             position, interpreted = self._arranged(position, previous, (seat, number))
             self._last = Step(previous, seat, number, False, position)
-            self._shadow = Shadow(self._last, interpreted)
+            self._interpreted = InterpretedStep(self._last, interpreted)
             self._arranging = False
         else:
             self._last = Step(previous, seat, number, False, position)
@@ -196,19 +196,19 @@ class State:
         with contextlib.suppress(GameOver):
             self._opening.arrange(rules)
         try:
-            interpreted = build.interpreted.machine().resume(rules)
+            interpreted = build.interpreted.runner().resume(rules)
         except Exception as error:
-            past = Past(build, self._opening, previous)
+            past = Trajectory(build, self._opening, previous)
             past.fail(error, [] if previous is None else [event])
         if not game._runtime.is_compiled:
             return interpreted, interpreted
         try:
-            machine = build.compile(rules).machine()
+            runner = build.compile(rules).runner()
         except CompileError as error:
             game._fall_back(error)
             return interpreted, interpreted
         try:
-            return machine.resume(machine.take()), interpreted
+            return runner.resume(runner.take()), interpreted
         except compiler.NativeFault as error:
             game._fall_back(CompileError(f"The arranged position fails in compiled code: {error}."))
             return interpreted, interpreted
@@ -267,7 +267,7 @@ class State:
         twin._arranging = self._arranging
         twin._position = self._position
         twin._last = self._last
-        twin._shadow = self._shadow
+        twin._interpreted = self._interpreted
         return twin
 
     __copy__ = copy
@@ -292,7 +292,7 @@ class State:
         """The state after a record's `resample` entry: this past, and the unseen cards dealt afresh."""
         twin = self.copy()
         try:
-            twin._position = self._position.runtime.machine().step(self._position, resampled_for(seat), seed)
+            twin._position = self._position.runtime.runner().step(self._position, resampled_for(seat), seed)
         except Exception as error:
             twin._position = self._step_after(error, resampled_for(seat), seed)
         twin._last = Step(self._last, seat, seed, True, twin._position)
@@ -344,14 +344,14 @@ class State:
         return self._game._build.copier.copy(self._shown())
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
-        """Return what a seat may know of the position, as data for JSON. With no seat, a spectator's view."""
+        """Return what a seat may know of the position, as data for JSON. By default, a spectator's."""
         seat = None if seat is None else self._checked(seat)
         rules, seats = self._shown(), self.seats
         with self._watching("describing"):
             return view_of(self._game._build.schema, rules, seat, seats, self._position.finish)
 
     def log(self, seat: int | None = None) -> list[dict[str, Any]]:
-        """Return the actions and the rules' own lines that a seat or a spectator has seen, as data for JSON."""
+        """Return the actions and log lines that a seat or a spectator has seen, as JSON data."""
         seat = None if seat is None else self._checked(seat)
         return log_of(self._shown(), seat, self._game._build.actions)
 
@@ -424,24 +424,24 @@ class State:
         """Return the rules object under CPython, which alone has the text. It must not be changed."""
         position = self._position
         if position.runtime.is_compiled:
-            if self._shadow is None or self._shadow.step is not self._last:
+            if self._interpreted is None or self._interpreted.step is not self._last:
                 with self._watching("describing"):
-                    self._shadow = Shadow(self._last, self._past().rerun())
-            position = self._shadow.position
+                    self._interpreted = InterpretedStep(self._last, self._trajectory().rerun())
+            position = self._interpreted.position
         rules: Game = position.snapshot
         return rules
 
     # Faults
 
-    def _past(self) -> Past:
-        return Past(self._game._build, self._opening, self._last, self._shadow)
+    def _trajectory(self) -> Trajectory:
+        return Trajectory(self._game._build, self._opening, self._last, self._interpreted)
 
     @contextlib.contextmanager
     def _watching(self, activity: Activity) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            self._past().fail(error, (), activity)
+            self._trajectory().fail(error, (), activity)
 
     def _with_fallback(self, work: Callable[[], T]) -> T:
         """Do some work here, and again under CPython if only machine code fails at it."""
@@ -454,15 +454,15 @@ class State:
     def _leave_machine_code(self, fault: CompiledOnlyFault) -> None:
         self._game._leave_machine_code(fault)
         with self._watching("describing"):
-            self._position = self._past().rerun()
+            self._position = self._trajectory().rerun()
 
     def _step_after(self, error: Exception, seat: int, number: int) -> Position:
         """Raise the fault of a step that failed, unless only machine code has it: then CPython makes it."""
         try:
-            self._past().fail(error, [(seat, number)])
+            self._trajectory().fail(error, [(seat, number)])
         except CompiledOnlyFault as fault:
             self._leave_machine_code(fault)
-        return self._position.runtime.machine().step(self._position, seat, number)
+        return self._position.runtime.runner().step(self._position, seat, number)
 
     def _repeat(self, activity: Activity) -> None:
         """Do again what a fault's record says that the rules were doing."""
@@ -477,16 +477,16 @@ class State:
 
         self._with_fallback(work)
 
-    def _explore(self, work: Callable[[Machine], T], activity: Activity) -> T:
-        """Let `work` drive a machine on from here. If it fails, it is called again and must fail alike."""
+    def _explore(self, work: Callable[[Runner], T], activity: Activity) -> T:
+        """Let `work` drive a runner on from here. If it fails, it is called again and must fail alike."""
         return self._with_fallback(lambda: self._explore_in_one_engine(work, activity))
 
-    def _explore_in_one_engine(self, work: Callable[[Machine], T], activity: Activity) -> T:
-        """As `_explore`, for work that keeps something in the machine. Its caller does the fallback."""
-        machine = self._position.runtime.machine()
-        machine.enter(self._position)
+    def _explore_in_one_engine(self, work: Callable[[Runner], T], activity: Activity) -> T:
+        """As `_explore`, for work that keeps something in the runner. Its caller does the fallback."""
+        runner = self._position.runtime.runner()
+        runner.enter(self._position)
         try:
-            return work(machine)
+            return work(runner)
         except Exception as error:
-            events = machine.trail_of(self._position, lambda: work(machine))
-            self._past().fail(error, events, activity)
+            events = runner.trail_of(self._position, lambda: work(runner))
+            self._trajectory().fail(error, events, activity)

@@ -104,7 +104,7 @@ class BatchedEnv:
         shards = min(self.count, rounds * self.threads)
         edges = [self.count * shard // shards for shard in range(shards + 1)]
         self._shards = [
-            _Shard(number, slice(*pair), runtime.new_machine().simulator)
+            _Shard(number, slice(*pair), runtime.new_runner().simulator)
             for number, pair in enumerate(itertools.pairwise(edges))
         ]
         whole = self._shards[0]._replace(rows=slice(None))
@@ -202,7 +202,7 @@ class BatchedEnv:
 
     def _fail(self, index: int, error: Exception) -> NoReturn:
         """Playing the game again raises the fault with its record, unless it came from observing."""
-        self._state(index)._past().fail(error, (), "describing")
+        self._state(index)._trajectory().fail(error, (), "describing")
 
     # Checks
 

@@ -46,7 +46,7 @@ class Apparatus:
 
     def __init__(self, build: Build) -> None:
         self.build = build
-        self.action_count = build.actions.catalogue.count
+        self.action_count = build.actions.action_space.count
         if self.action_count > MOST_ACTIONS:
             raise UsageError(
                 f"{build.title} has {self.action_count:,} different actions, and a mask can have "
@@ -181,7 +181,7 @@ class Observer:
         out: Any = observation.data
         with state._watching("describing"):
             if self._apparatus.runs(position.runtime):
-                simulator: Any = position.runtime.machine().enter(position)
+                simulator: Any = position.runtime.runner().enter(position)
                 simulator.observe(seat, out)
             else:
                 acting = sum(1 << other for other in state.seats)
@@ -205,7 +205,7 @@ class Observer:
         arrays: Any = indexes.data, values.data
         with state._watching("describing"):
             if self._apparatus.runs(position.runtime):
-                simulator: Any = position.runtime.machine().enter(position)
+                simulator: Any = position.runtime.runner().enter(position)
                 count = simulator.list_features(seat, *arrays)
             else:
                 acting = sum(1 << other for other in state.seats)

@@ -38,9 +38,9 @@ class Mark:
     """Whether the entity has been mixed with others since."""
 
 
-def _mix_up(entities: list[Entity], dice: Generator) -> None:
+def _mix_up(entities: list[Entity], rng: Generator) -> None:
     for last in range(len(entities) - 1, 0, -1):
-        other = dice.below(last + 1)
+        other = rng.below(last + 1)
         entities[last], entities[other] = entities[other], entities[last]
 
 
@@ -165,17 +165,17 @@ class Secrecy(Keeper):
             digest = combine(digest, self._digest(item, observer))
         return digest
 
-    def _redraw(self, seat: int, dice: Generator) -> None:
+    def _redraw(self, seat: int, rng: Generator) -> None:
         me = 1 << seat
         for grid in self.table.grids:
             if grid.surface is not None and not (grid.surface.followers | grid.viewers()) & me:
-                _scatter(grid, dice)
+                _scatter(grid, rng)
         holders = [holder for holder in self.table.entities if _is_guessed(holder, me)]
         unknown = [child for holder in holders for child in holder.children if not child.seen & me]
         unknown += [entity for entity in self.gone if not entity.seen & me]
         # Only the seat's knowledge and the dice may decide the deal, so the true order goes first.
         pool = in_creation_order(unknown.copy())
-        _mix_up(pool, dice)
+        _mix_up(pool, rng)
         stand_ins = [
             pool.pop([each.lot for each in pool].index(entity.lot))
             for entity in self._by_lot(holders, unknown)
@@ -184,10 +184,10 @@ class Secrecy(Keeper):
         for holder in holders:
             loose = [child for child in holder.children if not child.placed & me]
             places = [place for place, child in enumerate(holder.children) if not child.placed & me]
-            _mix_up(in_creation_order(loose), dice)
+            _mix_up(in_creation_order(loose), rng)
             for index, place in enumerate(places):
                 holder.children[place] = loose[index]
-        self._guess_marks(unknown, stand_ins, me, dice)
+        self._guess_marks(unknown, stand_ins, me, rng)
         self.table.reindex()
 
     def _by_lot(self, holders: list[Entity], unknown: list[Entity]) -> list[Entity]:
@@ -207,7 +207,7 @@ class Secrecy(Keeper):
                 return entity.lot, place
         return entity.lot, len(self.marks)
 
-    def _guess_marks(self, unknown: list[Entity], stand_ins: list[Entity], me: int, dice: Generator) -> None:
+    def _guess_marks(self, unknown: list[Entity], stand_ins: list[Entity], me: int, rng: Generator) -> None:
         """What was set unseen goes onto a stand-in, lest it give the true entity away."""
         unseen = [mark for mark in self.marks if not mark.seen & me]
         for mark in unseen:
@@ -215,13 +215,13 @@ class Secrecy(Keeper):
         for mark in unseen:
             if mark.entity in unknown and mark.is_lost:
                 alike = [entity for entity in stand_ins if entity.lot == mark.entity.lot]
-                mark.entity = alike[dice.below(len(alike))]
+                mark.entity = alike[rng.below(len(alike))]
             elif mark.entity in unknown:
                 mark.entity = stand_ins[unknown.index(mark.entity)]
         for mark in unseen:
             mark.before = mark.entity.state.lookup(mark.key)
         for mark in unseen:
-            guess = mark.options.items[dice.below(len(mark.options.items))]
+            guess = mark.options.items[rng.below(len(mark.options.items))]
             mark.entity.state = mark.entity.state.with_key(mark.key, guess)
 
     def _substitute(self, unknown: list[Entity], stand_ins: list[Entity], me: int) -> None:
@@ -241,12 +241,12 @@ class Secrecy(Keeper):
         self.table.repoint_payloads(unknown, stand_ins, me)
 
 
-def _scatter(grid: Entity, dice: Generator) -> None:
+def _scatter(grid: Entity, rng: Generator) -> None:
     """Guess which cells of a hidden grid were chosen, by putting each cell's contents on a random one."""
     bottoms = in_creation_order([cell.children[0] for cell in grid.children if cell.children])
     stacks = [bottom.parent.children.copy() for bottom in bottoms if bottom.parent is not None]
     cells = grid.children.copy()
-    _mix_up(cells, dice)
+    _mix_up(cells, rng)
     for place, cell in enumerate(cells):
         cell.children.clear()
         if place < len(stacks):

@@ -253,7 +253,7 @@ class Table:
             raise UsageError("There is nothing to take back.")
         state, before = self._state, self._undoable[-1]
         # Even a bot's reply says something of its hand.
-        if state._has_secrets() or state._last.course != before._last.course:
+        if state._has_secrets() or state._last.chance_hash != before._last.chance_hash:
             seat = self._hot_seat.seat if self._hot_seat.take_turns else before.seat
             if state.history[-1][0] != seat:
                 raise UsageError("It is too late to take that back: another seat has acted since.")

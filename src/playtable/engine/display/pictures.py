@@ -140,12 +140,12 @@ def cover_of(state: State) -> str:
 
 def _under_way(state: State) -> State:
     """Play some random actions, but stop short of the game's end or of a fault."""
-    dice = Generator(3)
+    rng = Generator(3)
     for _ in range(_COVER_ACTIONS if state.result is None else 0):
         following = state.copy()
         try:
             actions = following.legal_actions()
-            following.apply(actions[dice.below(len(actions))])
+            following.apply(actions[rng.below(len(actions))])
         except (RulesError, RulesFault):
             break
         if following.result is not None:

@@ -19,7 +19,7 @@ from playtable.engine.events.changes import piece_on
 from playtable.engine.events.grammar import AMOUNTS, ANSWERING, ENDS, complement, verb_of
 from playtable.rules import Cell, Game, Seat
 from playtable.rules.actions.domains import writes_itself
-from playtable.rules.actions.numbering import Answer, Catalogue, Move
+from playtable.rules.actions.numbering import ActionSpace, Answer, Move
 from playtable.rules.events import Event, PieceMoved, PiecePlaced
 from playtable.rules.events.english import (
     Mention,
@@ -50,12 +50,12 @@ def arguments_of(move: Move, values: Sequence[object]) -> dict[str, Any]:
     return dict(zip(code.co_varnames[1:], values, strict=False))
 
 
-def phrase_of(position: Part, catalogue: Catalogue, seat: int, number: int) -> Phrase:
+def phrase_of(position: Part, action_space: ActionSpace, seat: int, number: int) -> Phrase:
     """Word an action that a seat is about to make, given a spectator's projection of the position."""
     rules = position.value
-    block, value = catalogue.meaning(number)
+    block, value = action_space.meaning(number)
     if not isinstance(block, Move):
-        return answer_phrase(catalogue, number)
+        return answer_phrase(action_space, number)
     arguments, says, hints = arguments_of(block, value), block.declaration.says, hints_of(block.method)
     seats = {
         name: f"seat {arguments[name]}" for name in arguments if _is_seat(hints.get(name), arguments[name])
@@ -88,8 +88,8 @@ def refined(phrase: Phrase, changes: Sequence[Event]) -> Phrase:
     return phrase
 
 
-def answer_phrase(catalogue: Catalogue, number: int) -> Phrase:
-    block, value = catalogue.meaning(number)
+def answer_phrase(action_space: ActionSpace, number: int) -> Phrase:
+    block, value = action_space.meaning(number)
     if not isinstance(block, Answer):
         return Phrase("decline") if value == "skip" else Phrase("choose", "no more")
     if isinstance(value, bool):

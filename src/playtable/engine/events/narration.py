@@ -71,8 +71,8 @@ def narrator_for(state: State, names: Sequence[str] | None) -> Narrator:
 
 def sentence_of(state: State, seat: int, number: int, narrator: Narrator) -> str:
     """Word an action that a seat could make now."""
-    catalogue = state._game._build.actions.catalogue
-    return narrator.action(seat, phrase_of(_position(state), catalogue, seat, number))
+    action_space = state._game._build.actions.action_space
+    return narrator.action(seat, phrase_of(_position(state), action_space, seat, number))
 
 
 def _position(state: State) -> Part:
@@ -129,7 +129,7 @@ def _write_chapters(state: State) -> None:
             comparison, places = Comparison(before, position), previous.chapter.places
             step.chapter = Chapter(
                 step.number,
-                refined(phrase_of(before, actions.catalogue, step.seat, step.number), comparison.changes),
+                refined(phrase_of(before, actions.action_space, step.seat, step.number), comparison.changes),
                 SECRET_ANSWER if was_asked else secret_phrase(before.value, step.seat),
                 comparison.changes,
                 places if comparison.places == places else comparison.places,

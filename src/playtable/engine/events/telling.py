@@ -127,8 +127,8 @@ class Telling:
         return self._stamped(line.event or Said(), self.narrator.with_names(line.text))
 
     def _action(self, seat: int, number: int, is_known: bool) -> Event:
-        catalogue, narrator = self.actions.catalogue, self.narrator
-        block, value = catalogue.meaning(number)
+        action_space, narrator = self.actions.action_space, self.narrator
+        block, value = action_space.meaning(number)
         if not is_known:
             is_answer = self.chapter.secret_phrase is SECRET_ANSWER
             hidden = Answered(seat, None, None) if is_answer else Acted(seat, None, None, {})
@@ -136,7 +136,7 @@ class Telling:
         notation = str(self.actions[number])
         if not isinstance(block, Move):
             answered = Answered(seat, notation, None if block is None else value)
-            text, question = narrator.action(seat, answer_phrase(catalogue, number)), self.chapter.question
+            text, question = narrator.action(seat, answer_phrase(action_space, number)), self.chapter.question
             if question and (seat == self.seat or self.chapter.is_question_public):
                 text = f"{narrator.with_names(question)}{'' if question[-1] in '.?!' else ':'} {text}"
             return self._stamped(answered, text)

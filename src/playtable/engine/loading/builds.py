@@ -48,7 +48,7 @@ class Build:
         try:
             given = arguments_for(source.cls, settled)
             with noting_reads(self.stamps):
-                self.rules, catalogue, self.copier, self._guard = assemble(
+                self.rules, action_space, self.copier, self._guard = assemble(
                     source.cls, players, given, max_actions
                 )
             self.seat_names = tuple(str(self.rules.name_of(seat)) for seat in range(players))
@@ -63,7 +63,7 @@ class Build:
             _ = self.schema  # It refuses a deal whose intent cannot be known.
         self.is_known_to_be_pure = False
         """Whether `load` has found that its `legal` functions and the like change nothing."""
-        self.actions = ActionTable(catalogue)
+        self.actions = ActionTable(action_space)
         self.interpreted = interpreted_runtime(
             self.rules, self.copier, lambda store: self.guarded(Simulator(store))
         )

@@ -41,7 +41,7 @@ class _Look(NamedTuple):
 
 def suspected_changes(game: LoadedGame) -> set[tuple[str, str]]:
     """Return each attribute that a looking function seems to change, with the `file:line` that does it."""
-    cls, moves = game._build.source.cls, game._build.actions.catalogue.moves
+    cls, moves = game._build.source.cls, game._build.actions.action_space.moves
     functions: list[object] = [look.function for look in _looks_of_class(cls, 0)]
     functions += [each for move in moves for each in (move.declaration.legal, move.declaration.weight)]
     return set(dataflow_of(cls).changes_made_by(functions))
@@ -54,7 +54,7 @@ def find_impurity(game: LoadedGame) -> str | None:
         As `impurity_at`, for the first position that one of them changes.
     """
     changes = suspected_changes(game)
-    dice, state = random.Random(0), None
+    rng, state = random.Random(0), None
     with contextlib.suppress(PlaytableError):  # A fault is for play to report, with its record.
         for seed in range(
             0 if not changes else _LONG_PROBE if len(changes) <= _FEW_CHANGES else _SHORT_PROBE
@@ -62,7 +62,7 @@ def find_impurity(game: LoadedGame) -> str | None:
             if state is None or state.seat is None:
                 state = game.start(seed)
             else:
-                state.apply(dice.choice(state.legal_actions()))
+                state.apply(rng.choice(state.legal_actions()))
             if problem := impurity_at(state):
                 return problem
     return None
@@ -108,11 +108,11 @@ def _looks_of_class(cls: type[Game], seat: int) -> Iterator[_Look]:
 
 
 def _looks_of_moves(state: State) -> Iterator[_Look]:
-    catalogue = state.game._build.actions.catalogue
-    for move in catalogue.moves:
+    action_space = state.game._build.actions.action_space
+    for move in action_space.moves:
         if move.declaration.legal is not None:
             yield _Look(f"`legal` of `{move.attribute}`", move.declaration.legal)
-    first, arguments = catalogue.meaning(state.legal_actions()[0].number)
+    first, arguments = action_space.meaning(state.legal_actions()[0].number)
     if isinstance(first, Move) and callable(first.declaration.weight):
         yield _Look(f"`weight` of `{first.attribute}`", first.declaration.weight, tuple(arguments))
 

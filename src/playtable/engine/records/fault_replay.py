@@ -22,33 +22,33 @@ _IMAGINED: Final = (
 
 
 @dataclass(frozen=True)
-class Shadow:
-    """The position after a step, as CPython has it."""
+class InterpretedStep:
+    """A step, with the position after it under CPython."""
 
     step: Step
     position: Position
 
 
 @dataclass(frozen=True)
-class Past:
-    """All that it takes to reach a position again. `last` is None before the set-up has run."""
+class Trajectory:
+    """The way to a position: its opening and its steps. `last` is None before the set-up has run."""
 
     build: Build
     opening: Opening
     last: Step | None = None
-    shadow: Shadow | None = None
+    interpreted: InterpretedStep | None = None
 
     def rerun(self, more: Iterable[Event] = ()) -> Position:
-        """Play to the last step under CPython, from the shadow if there is one, and then some more."""
-        machine = self.build.interpreted.machine()
-        if self.shadow is None:
-            position = self.opening.start(machine)
+        """Play to the last step under CPython, from `interpreted` if there is one, and then some more."""
+        runner = self.build.interpreted.runner()
+        if self.interpreted is None:
+            position = self.opening.start(runner)
             steps = steps_to(self.last)[1:]
         else:
-            position = self.shadow.position
-            steps = steps_to(self.last, self.shadow.step)
+            position = self.interpreted.position
+            steps = steps_to(self.last, self.interpreted.step)
         for seat, number in [*(step.event for step in steps), *more]:
-            position = machine.step(position, seat, number)
+            position = runner.step(position, seat, number)
         return position
 
     def fail(
@@ -92,7 +92,7 @@ class Past:
 def repeat(position: Position, activity: Activity) -> None:
     """Call the parts of the rules that playing alone does not reach, as a fault's `activity` did."""
     if activity in ("listing", "searching"):
-        simulator = position.runtime.machine().enter(position)
+        simulator = position.runtime.runner().enter(position)
         for seat in range(simulator.seat_count()):
             simulator.list_actions(seat)
         if activity == "searching":

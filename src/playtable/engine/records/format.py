@@ -27,7 +27,7 @@ Activity: TypeAlias = Literal["playing", "listing", "searching", "describing"]
 def mark_of(build: Build, step: Step) -> str:
     """Return a step's mark: a digest of it and of where it led, less what adding a move would change."""
     played = "" if step.previous is None or step.resampled else build.actions[step.number].plain
-    text = " ".join([*played.casefold().split(), str(step.next_seat), str(step.course)])
+    text = " ".join([*played.casefold().split(), str(step.next_seat), str(step.chance_hash)])
     if (finish := step.finish) is not None:
         scores = [float(score).hex() for score in finish.scores or ()]
         text = " ".join([text, OUTCOMES[finish.outcome], *map(str, finish.returns), *scores])
@@ -107,13 +107,13 @@ def check_record(record: object) -> CheckedRecord:
         )
     if version < 1:
         raise _damaged(f"there is no format {quoted(version)}")
-    actions, course = _field(record, "actions", list), _field(record, "course", str)
-    if max(len(actions), len(_field(record, "chance", list)), len(course) // 7) > MOST_STEPS:
+    actions, written = _field(record, "actions", list), _field(record, "course", str)
+    if max(len(actions), len(_field(record, "chance", list)), len(written) // 7) > MOST_STEPS:
         raise RecordError(f"The record is too long: the limit is {MOST_STEPS:,} steps.")
     fault = record.get("fault")
     if fault is not None and fault not in get_args(Activity):
         raise _damaged(f"`fault` cannot be {quoted(fault)}")
-    marks = course.split()
+    marks = written.split()
     if len(marks) > len(actions) + 1 or (fault is None and len(marks) <= len(actions)):
         raise _damaged(f"its {len(actions)} actions need {len(actions) + 1} marks, and it has {len(marks)}")
     return CheckedRecord(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from playtable.engine.arguments import as_integer, quoted
-from playtable.engine.running.backends import Event, Machine, Position
+from playtable.engine.running.backends import Event, Position, Runner
 from playtable.errors import UsageError
 from playtable.rules.flow.chance import SCRIPTED_NUMBER
 from playtable.rules.flow.journal import resampled_for
@@ -26,9 +26,9 @@ class Opening:
     arrange: Callable[[Any], object] | None = None
     record_format: int = RECORD_FORMAT
 
-    def start(self, machine: Machine) -> Position:
-        """Set the game up on a machine, and run to its first decision."""
-        return machine.start(self.seed, self.script(), self.record_format)
+    def start(self, runner: Runner) -> Position:
+        """Set the game up on a runner, and run to its first decision."""
+        return runner.start(self.seed, self.script(), self.record_format)
 
     def script(self) -> list[int]:
         """Return the scripted outcomes in the form that `Chance.script` holds."""
@@ -70,8 +70,8 @@ class Step:
     """
 
     __slots__ = (
+        "chance_hash",
         "chapter",
-        "course",
         "disclosures",
         "finish",
         "is_waiting",
@@ -92,7 +92,7 @@ class Step:
         self.number = number
         self.resampled = resampled
         self.next_seat = reached.seat
-        self.course = reached.course
+        self.chance_hash = reached.chance_hash
         self.disclosures = reached.disclosures
         self.finish = reached.finish
         self.is_waiting = reached.checkpoint is not None
@@ -114,7 +114,7 @@ def objection_to_undo(last: Step, seat: int | None) -> str | None:
     # This comes first, since whether chance was drawn may depend on the hidden thing.
     if last.disclosures != before.disclosures:
         return "The last action cannot be taken back: something hidden has come into play since."
-    if last.course != before.course:
+    if last.chance_hash != before.chance_hash:
         return "The last action cannot be taken back: chance has had its say since."
     return None
 

@@ -1,4 +1,4 @@
-"""The two ways of running, behind one face: machines that turn one frozen position into the next."""
+"""The two engines behind one interface: runners, which turn one frozen position into the next."""
 
 from __future__ import annotations
 
@@ -40,8 +40,8 @@ class Position:
     """A moment of a game, never changed once made. Only its `runtime` can read the snapshot."""
 
     __slots__ = (
+        "chance_hash",
         "checkpoint",
-        "course",
         "disclosures",
         "finish",
         "offered",
@@ -65,27 +65,27 @@ class Position:
     """Only if `shared`, and filled in as each seat is asked about."""
     shared: bool
     """Whether seats other than `seat` may be active."""
-    course: int
+    chance_hash: int
     disclosures: int
     finish: Finish | None
 
 
 class Runtime:
-    """One way of running one set of rules. Each thread gets a machine of its own."""
+    """One way of running one set of rules. Each thread gets a runner of its own."""
 
-    def __init__(self, is_compiled: bool, make: Callable[[Runtime], Machine]) -> None:
+    def __init__(self, is_compiled: bool, make: Callable[[Runtime], Runner]) -> None:
         self.is_compiled = is_compiled
         self._make = make
         self._local = threading.local()
 
-    def machine(self) -> Machine:
+    def runner(self) -> Runner:
         try:
-            machine: Machine = self._local.machine
+            runner: Runner = self._local.runner
         except AttributeError:
-            machine = self._local.machine = self._make(self)
-        return machine
+            runner = self._local.runner = self._make(self)
+        return runner
 
-    def new_machine(self) -> Machine:
+    def new_runner(self) -> Runner:
         """One for a caller that keeps positions in it from one call to the next."""
         return self._make(self)
 
@@ -102,7 +102,7 @@ def compiled_runtime(program: Any) -> Runtime:
     return Runtime(True, lambda runtime: _Native(runtime, program.instantiate()))
 
 
-class Machine(ABC):
+class Runner(ABC):
     """A simulator, and which position it holds. After an exception it holds none."""
 
     def __init__(self, runtime: Runtime, simulator: Simulator) -> None:
@@ -217,7 +217,7 @@ class Machine(ABC):
         position = Position()
         position.runtime = self.runtime
         position.offered = self._summarise(-1)
-        position.seat, asking, shared, position.course = self._words[:4]
+        position.seat, asking, shared, position.chance_hash = self._words[:4]
         position.disclosures = self._words[5]
         position.shared = shared == 1
         if position.shared:
@@ -241,7 +241,7 @@ class Machine(ABC):
         return Finish(simulator.outcome(), tuple(map(simulator.verdict, seats)), scores, stakes)
 
 
-class _Interpreter(Machine):
+class _Interpreter(Runner):
     """A snapshot is the rules object itself, so it is copied before anything changes it."""
 
     def __init__(self, runtime: Runtime, simulator: Simulator) -> None:
@@ -255,7 +255,7 @@ class _Interpreter(Machine):
         self._store.live = self._store.copier.copy(snapshot) if changing else snapshot
 
 
-class _Native(Machine):
+class _Native(Runner):
     def __init__(self, runtime: Runtime, native: Any) -> None:
         self._native = native
         super().__init__(runtime, native)

@@ -22,7 +22,7 @@ def _count(state: State, depth: int, slowest: dict[int, float]) -> int:
         return 1 if depth == 0 else branches
     began = time.perf_counter()
     if depth == 2 or branches * slowest.get(depth - 1, SLICE_SECONDS) < SLICE_SECONDS:
-        total = state._explore(lambda machine: machine.simulator.perft(depth), "playing")
+        total = state._explore(lambda runner: runner.simulator.perft(depth), "playing")
     else:
         total = 0
         for action in state.legal_actions():

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Final, NoReturn
 
 from playtable.engine.loading.builds import Build
-from playtable.engine.records.fault_replay import Past
+from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.history import Opening
-from playtable.engine.running.backends import Event, Machine, Runtime
+from playtable.engine.running.backends import Event, Runner, Runtime
 from playtable.engine.running.time_slices import slices
 from playtable.rules.flow.chance import derive_seed
 
@@ -49,8 +49,8 @@ def run_playouts(
     verdicts: Any = np.empty(count * build.players, np.int64)
     scores: Any = np.full(verdicts.size if with_scores else 0, np.nan)
     stakes: Any = np.empty(0)
-    machine = runtime.machine()
-    simulator = machine.enter(None)
+    runner = runtime.runner()
+    simulator = runner.enter(None)
 
     def play(done: int, size: int) -> bool:
         games, seats = slice(done, done + size), slice(done * build.players, (done + size) * build.players)
@@ -66,36 +66,36 @@ def run_playouts(
                 stakes = verdicts.astype(np.float64)
                 play(done, size)
         except Exception as error:
-            _fail(build, machine, derive_seed(seed, first + int(lengths.argmin())), error)
+            _fail(build, runner, derive_seed(seed, first + int(lengths.argmin())), error)
     shape = (count, build.players)
     by_seat = None if np.isnan(scores).all() else scores.reshape(shape)
     batch = Batch(lengths, (stakes if stakes.size else verdicts).reshape(shape))
     return batch, Endings(outcomes, verdicts.reshape(shape), by_seat)
 
 
-def events_of_playout(build: Build, machine: Machine, seed: int) -> list[Event]:
+def events_of_playout(build: Build, runner: Runner, seed: int) -> list[Event]:
     """The actions of the random game that has this seed of its own."""
     has_ended = False
 
     def play() -> None:
         nonlocal has_ended
-        _play(machine, seed)
+        _play(runner, seed)
         has_ended = True
 
-    events = machine.trail_of(None, play)
+    events = runner.trail_of(None, play)
     if not has_ended:
         try:
             play()
         except Exception as error:
-            Past(build, Opening(seed)).fail(error, events)
+            Trajectory(build, Opening(seed)).fail(error, events)
     return events
 
 
-def _play(machine: Machine, seed: int) -> None:
-    simulator = machine.enter(None)
+def _play(runner: Runner, seed: int) -> None:
+    simulator = runner.enter(None)
     simulator.prepare(seed)
     simulator.play_out(derive_seed(seed, 0), False)
 
 
-def _fail(build: Build, machine: Machine, seed: int, error: Exception) -> NoReturn:
-    Past(build, Opening(seed)).fail(error, machine.trail_of(None, lambda: _play(machine, seed)))
+def _fail(build: Build, runner: Runner, seed: int, error: Exception) -> NoReturn:
+    Trajectory(build, Opening(seed)).fail(error, runner.trail_of(None, lambda: _play(runner, seed)))

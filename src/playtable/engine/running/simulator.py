@@ -291,7 +291,7 @@ class Simulator:
     def summarise(self, seat: int, words: Buffer) -> None:
         """All that a step needs, in one call. With a `seat` of -1 it is about the first one to act.
 
-        That is the seat, whether it is being asked, whether others may be active too, the course, the
+        That is the seat, whether it is being asked, whether others may be active too, the chance hash, the
         count of its actions, the disclosures, and as many actions as fit.
         """
         flow = self._flow
@@ -301,7 +301,7 @@ class Simulator:
         words[0] = seat
         words[1] = int(flow.decisions.asking)
         words[2] = int(not flow.decisions.asking and len(flow.groups) > 0 and len(flow.groups[-1]) > 1)
-        words[3] = flow.chance.course
+        words[3] = flow.chance.chance_hash
         words[4] = count
         words[5] = flow.secrets.disclosures
         for index in range(min(count, len(words) - SUMMARY)):
@@ -310,9 +310,9 @@ class Simulator:
     def length(self) -> int:
         return self._flow.decisions.count
 
-    def course(self) -> int:
+    def chance_hash(self) -> int:
         """A digest of the chance outcomes so far."""
-        return self._flow.chance.course
+        return self._flow.chance.chance_hash
 
     def outcome(self) -> int:
         return self._flow.ending.outcome
@@ -389,7 +389,7 @@ class Simulator:
         flow = self._flow
         flow.decisions.autoplay = True
         flow.decisions.guided = guided
-        flow.decisions.dice.state = seed
+        flow.decisions.rng.state = seed
         try:
             if resuming:
                 follow_journal(flow)

@@ -74,7 +74,7 @@ class Belief:
         belief = self.copy()
         if self.is_lost:
             return belief
-        trials.machine.put(self._truth)
+        trials.runner.put(self._truth)
         found: list[tuple[Tape, Words]] = []
         for steps in moves:
             if (seen := trials.observe(true_tape(len(self.observed) + len(found), steps))) is None:
@@ -102,14 +102,14 @@ class Belief:
         return belief
 
     def _fit(self, trials: Trials, tape: Tape, details: Words) -> None:
-        move, dice = tape.move, random.Random(tape.move)
+        move, rng = tape.move, random.Random(tape.move)
         self.observed.append(details)
         history = dataclasses.replace(self.history, tapes=(*self.history.tapes, tape))
-        is_miss = trials.attempt(history, {move: tape.words}, dice.getrandbits(62), BROKEN).misses > 0
+        is_miss = trials.attempt(history, {move: tape.words}, rng.getrandbits(62), BROKEN).misses > 0
         history = trials.accept()
         if is_miss:
             effort = _REPAIR_EFFORT // (1 + self.waived) ** 3
-            history = Repair(trials, self.freedom, self.observed, dice).run(history, effort)
+            history = Repair(trials, self.freedom, self.observed, rng).run(history, effort)
         if history.missed and not history.is_broken:
             history = self._waive(trials, history)
         if history.is_broken:
@@ -122,7 +122,7 @@ class Belief:
             self.freedom.horizon = move
         self.freedom.note_shown(history, details)
         if is_miss or move % _PROBE_EVERY == 0:
-            self.freedom.probe(trials, history, self.observed, dice, _PROBE_EFFORT)
+            self.freedom.probe(trials, history, self.observed, rng, _PROBE_EFFORT)
 
     def _waive(self, trials: Trials, history: History) -> History:
         self.waived += 1

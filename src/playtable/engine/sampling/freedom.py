@@ -91,7 +91,7 @@ class Freedom:
                 self.shown.add((place.move, place.ranks, history.value(place)))
 
     def probe(
-        self, trials: Trials, history: History, observed: Sequence[Words], dice: random.Random, effort: int
+        self, trials: Trials, history: History, observed: Sequence[Words], rng: random.Random, effort: int
     ) -> None:
         """Draw the free variables afresh until that fits, each time tying one whose change did not."""
         limit = trials.effort + effort
@@ -102,7 +102,7 @@ class Freedom:
 
         passes = 0
         while passes < 2 and trials.effort < limit and (blocks := self.free_blocks(history)):
-            changes, seed = redrawing(blocks, dice), dice.getrandbits(62)
+            changes, seed = redrawing(blocks, rng), rng.getrandbits(62)
             if not changes or (move := first_miss(changes)) is None:
                 passes += 1
                 continue
@@ -121,12 +121,12 @@ class Freedom:
                 thirds = [each for each in block if history.item(each) not in items]
                 culprits.append(other)
                 if thirds:
-                    third = dice.choice(thirds)
+                    third = rng.choice(thirds)
                     failing_ones = [
                         each for each in culprits if first_miss([Change(each, third)]) is not None
                     ]
                     # If both fail, the third place may be the cause. It is found in a later round.
-                    is_clear = len(failing_ones) == 1 or dice.random() < 0.2
+                    is_clear = len(failing_ones) == 1 or rng.random() < 0.2
                     culprits = (failing_ones or culprits) if is_clear else []
             for culprit in culprits:
                 self.note_bearing(history, culprit, move, observed[move])

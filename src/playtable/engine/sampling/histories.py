@@ -149,30 +149,30 @@ class Change(NamedTuple):
     value: int = 0
 
 
-def redrawn(variable: Variable, dice: random.Random) -> Change:
+def redrawn(variable: Variable, rng: random.Random) -> Change:
     """Return a change that gives a roll or a secret action any of its values."""
     if variable.ranks == ROLL:
-        return Change(variable, None, int(dice.random() * variable.size))
-    return Change(variable, None, any_action(dice.getrandbits(32)))
+        return Change(variable, None, int(rng.random() * variable.size))
+    return Change(variable, None, any_action(rng.getrandbits(32)))
 
 
-def altered(variable: Variable, value: int, dice: random.Random) -> Change:
+def altered(variable: Variable, value: int, rng: random.Random) -> Change:
     """Return a change that gives a roll or a secret action another value than this."""
     if variable.ranks == ROLL:
-        return Change(variable, None, (value + dice.randrange(1, variable.size)) % variable.size)
-    return Change(variable, None, any_action(dice.getrandbits(32), value))
+        return Change(variable, None, (value + rng.randrange(1, variable.size)) % variable.size)
+    return Change(variable, None, any_action(rng.getrandbits(32), value))
 
 
-def redrawing(blocks: Iterable[Sequence[Variable]], dice: random.Random) -> list[Change]:
+def redrawing(blocks: Iterable[Sequence[Variable]], rng: random.Random) -> list[Change]:
     """Return the changes that draw all these variables afresh. A shuffle's places are mixed evenly."""
     changes = []
     for block in blocks:
         if block and block[0].ranks >= 0:
             for last in range(len(block) - 1, 0, -1):
-                if (other := int(dice.random() * (last + 1))) != last:
+                if (other := int(rng.random() * (last + 1))) != last:
                     changes.append(Change(block[last], block[other]))
         else:
-            changes += [redrawn(variable, dice) for variable in block]
+            changes += [redrawn(variable, rng) for variable in block]
     return changes
 
 

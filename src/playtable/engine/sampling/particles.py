@@ -46,7 +46,7 @@ class Particles:
         self.trials = trials
         self.belief = belief
         self.freedom = belief.freedom
-        self.dice = random.Random(seed & (1 << 64) - 1)
+        self.rng = random.Random(seed & (1 << 64) - 1)
         self.history = belief.history
         self.limit = 0
 
@@ -88,7 +88,7 @@ class Particles:
 
     def _try_redrawing(self, blocks: Blocks, tries: int, limit: int) -> bool:
         for _ in range(tries):
-            if self._try(redrawing(blocks, self.dice)):
+            if self._try(redrawing(blocks, self.rng)):
                 return True
             if self.trials.effort >= limit:
                 break
@@ -98,7 +98,7 @@ class Particles:
         """Keep some changes if they fit, and say whether they did."""
         if not changes:
             return True
-        if self.trials.attempt(self.history, edited(self.history, changes), self.dice.getrandbits(62)).misses:
+        if self.trials.attempt(self.history, edited(self.history, changes), self.rng.getrandbits(62)).misses:
             return False
         self.history = self.trials.accept()
         return True
@@ -118,28 +118,28 @@ class Particles:
         for _ in range(length):
             if self.trials.effort >= limit:
                 return
-            [(kind, _)] = self.dice.choices(kinds, [weight for _, weight in kinds])
+            [(kind, _)] = self.rng.choices(kinds, [weight for _, weight in kinds])
             # Recent variables are cheaper to change, and likelier still to matter.
-            block = kind[-1 - int(len(kind) * self.dice.random() ** 2)]
+            block = kind[-1 - int(len(kind) * self.rng.random() ** 2)]
             if block[0] not in (each for own in self.history.tapes[block[0].move].blocks for each in own):
                 continue
             changes = self._step_in(block)
-            if actions and block[0].move < actions[-1][0].move and self.dice.random() < 0.5:
+            if actions and block[0].move < actions[-1][0].move and self.rng.random() < 0.5:
                 self._try_and_mend(changes)
             else:
                 self._try(changes)
 
     def _step_in(self, block: list[Variable]) -> list[Change]:
         """Return changes that are as likely as those that would undo them."""
-        dice = self.dice
-        if len(block) <= 8 and dice.random() < 0.4:
-            return redrawing([block], dice)
+        rng = self.rng
+        if len(block) <= 8 and rng.random() < 0.4:
+            return redrawing([block], rng)
         tied = [variable for variable in block if variable in self.freedom.tied]
         changes = []
-        for _ in range(1 if dice.random() < 0.6 else 2):
-            variable = dice.choice(tied)
+        for _ in range(1 if rng.random() < 0.6 else 2):
+            variable = rng.choice(tied)
             changes.append(
-                redrawn(variable, dice) if variable.ranks < 0 else Change(variable, dice.choice(block))
+                redrawn(variable, rng) if variable.ranks < 0 else Change(variable, rng.choice(block))
             )
         return changes
 
@@ -149,14 +149,14 @@ class Particles:
             return
         trials, edits = self.trials, edited(self.history, changes)
         if (
-            trials.attempt(self.history, edits, self.dice.getrandbits(62), _MOST_MISSES_TO_MEND).misses
+            trials.attempt(self.history, edits, self.rng.getrandbits(62), _MOST_MISSES_TO_MEND).misses
             == BROKEN
         ):
             return
         history = trials.accept()
         if history.missed and history.missed[0] > max(edits):
             effort = _TRIALS_TO_MEND * len(history.missed) * (len(history.tapes) - history.missed[0] + 10)
-            repair = Repair(trials, self.freedom, self.belief.observed, self.dice, only_actions=True)
+            repair = Repair(trials, self.freedom, self.belief.observed, self.rng, only_actions=True)
             history = repair.run(history, effort)
         if not history.missed:
             self.history = history

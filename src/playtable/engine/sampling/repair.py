@@ -80,14 +80,14 @@ class Repair:
         trials: Trials,
         freedom: Freedom,
         observed: Sequence[Words],
-        dice: random.Random,
+        rng: random.Random,
         *,
         only_actions: bool = False,
     ) -> None:
         self.trials = trials
         self.freedom = freedom
         self.observed = observed
-        self.dice = dice
+        self.rng = rng
         self.only_actions = only_actions
         self._wanted: dict[int, Pairs] = {}
         self._blocks: Blocks = []
@@ -110,7 +110,7 @@ class Repair:
             if is_stuck and self._is_doubting and current is best:
                 break
             if is_stuck or stale > patience:
-                stale, patience = 0, _PATIENCE << self.dice.choice((0, 0, 0, 0, 1, 1, 2, 3))
+                stale, patience = 0, _PATIENCE << self.rng.choice((0, 0, 0, 0, 1, 1, 2, 3))
                 was_doubting, self._is_doubting = self._is_doubting, True
                 self._survey(best)
                 current = self._jolted(best) if was_doubting else best
@@ -138,29 +138,29 @@ class Repair:
 
     def _step(self, current: _Standing) -> _Standing | None:
         """Try one change, and return where it leads if that is to be kept."""
-        trials, dice, before = self.trials, self.dice, current.verdict
+        trials, rng, before = self.trials, self.rng, current.verdict
         is_directed = bool(self._exchanges)
         changes = [self._exchanges.pop()] if is_directed else self._proposal(current)
         if not changes:
             trials.effort += 1
             return None
         edits = edited(current.history, changes)
-        verdict = trials.attempt(current.history, edits, dice.getrandbits(62), before.misses, before.first)
+        verdict = trials.attempt(current.history, edits, rng.getrandbits(62), before.misses, before.first)
         if verdict.misses > before.misses or (verdict.misses and verdict.first < 0):
             return None
         if verdict.first != before.first:
-            if verdict.misses == before.misses and verdict.first < before.first and dice.random() < 0.5:
+            if verdict.misses == before.misses and verdict.first < before.first and rng.random() < 0.5:
                 return None
             reached = self._standing(trials.accept())
         elif verdict.digest == before.digest:
             # Drifting where nothing changes is how two changes that only help together come about.
-            is_kept = verdict.misses < before.misses or (not is_directed and dice.random() < 0.25)
+            is_kept = verdict.misses < before.misses or (not is_directed and rng.random() < 0.25)
             return _Standing(trials.accept(), verdict, current.difference) if is_kept else None
         else:
             self._suspect(changes)
             difference = self._difference(verdict.first, trials.details())
             is_worse = verdict.misses == before.misses and difference.size > current.difference.size
-            if is_worse and dice.random() > 0.05:
+            if is_worse and rng.random() > 0.05:
                 return None
             reached = _Standing(trials.accept(), verdict, difference)
         if reached.rank < current.rank and not self.only_actions:
@@ -181,11 +181,11 @@ class Repair:
         by_chance = [block for block in blocks if block[0].ranks != SECRET_ACTION]
         if not blocks:
             return best
-        block = self.dice.choice(by_chance if by_chance and self.dice.random() < 0.7 else blocks)
-        changes = self._mutation(best.history, self.dice.choice(block))
+        block = self.rng.choice(by_chance if by_chance and self.rng.random() < 0.7 else blocks)
+        changes = self._mutation(best.history, self.rng.choice(block))
         most = best.verdict.misses + _MOST_MISSES_AFTER_A_JOLT
         verdict = self.trials.attempt(
-            best.history, edited(best.history, changes), self.dice.getrandbits(62), most
+            best.history, edited(best.history, changes), self.rng.getrandbits(62), most
         )
         return best if verdict.misses == BROKEN else self._standing(self.trials.accept())
 
@@ -225,11 +225,11 @@ class Repair:
         self, shuffle: list[Variable], standing: _Standing, unsettled: set[Variable]
     ) -> list[tuple[float, Change]]:
         """Return exchanges of a surplus item for a missing one, each after how unlikely it is to help."""
-        history, difference, dice = standing.history, standing.difference, self.dice
+        history, difference, rng = standing.history, standing.difference, self.rng
 
         def doubt(place: Variable) -> float:
             is_settled = self.freedom.is_settled(history, place)
-            noise = dice.random() * (4 if self._is_doubting else 0.5)
+            noise = rng.random() * (4 if self._is_doubting else 0.5)
             return noise + (3 if is_settled else place in self.freedom.tied)
 
         wrong = [place for place in shuffle if history.item(place) in difference.surplus]
@@ -257,50 +257,50 @@ class Repair:
             del self._suspects[:-_MOST_SUSPECTS]
 
     def _proposal(self, current: _Standing) -> list[Change]:
-        dice = self.dice
+        rng = self.rng
         if not self._blocks:
             return []
-        if self._misplaced and dice.random() < 0.3:
-            return self._mutation(current.history, dice.choice(self._misplaced))
-        if dice.random() < 0.15:
+        if self._misplaced and rng.random() < 0.3:
+            return self._mutation(current.history, rng.choice(self._misplaced))
+        if rng.random() < 0.15:
             block = self._some_block(current)
             if len(block) <= 8:
-                return redrawing([block], dice)
+                return redrawing([block], rng)
         changes = self._mutation(current.history, self._some_variable(current))
-        while dice.random() < 0.25:
+        while rng.random() < 0.25:
             changes += self._mutation(current.history, self._some_variable(current))
         return changes
 
     def _some_block(self, current: _Standing) -> list[Variable]:
-        dice, blocks = self.dice, self._blocks
-        way = dice.random()
+        rng, blocks = self.rng, self._blocks
+        way = rng.random()
         if way < 0.3 and (own := [block for block in blocks if block[0].move == current.verdict.first]):
-            return dice.choice(own)
+            return rng.choice(own)
         if way > 0.7:
             hidden = [each for each in blocks if each[0].ranks != SECRET_ACTION and not self._is_public(each)]
-            return dice.choice(hidden or blocks)
-        return blocks[-1 - int(len(blocks) * dice.random() ** 3)]
+            return rng.choice(hidden or blocks)
+        return blocks[-1 - int(len(blocks) * rng.random() ** 3)]
 
     def _some_variable(self, current: _Standing) -> Variable:
-        if self._suspects and self.dice.random() < 0.55:
-            return self.dice.choice(self._suspects)
+        if self._suspects and self.rng.random() < 0.55:
+            return self.rng.choice(self._suspects)
         for _ in range(4):
             # One that is tied to some other move would most likely only spoil that.
-            variable = self.dice.choice(self._some_block(current))
-            if variable not in self.freedom.tied or variable.ranks >= 0 or self.dice.random() < 0.25:
+            variable = self.rng.choice(self._some_block(current))
+            if variable not in self.freedom.tied or variable.ranks >= 0 or self.rng.random() < 0.25:
                 break
         return variable
 
     def _mutation(self, history: History, variable: Variable) -> list[Change]:
-        dice = self.dice
+        rng = self.rng
         if variable.ranks < 0:
-            return [altered(variable, history.value(variable), dice)]
+            return [altered(variable, history.value(variable), rng)]
         shuffle = next(
             block for block in history.tapes[variable.move].blocks if block[0].ranks == variable.ranks
         )
-        wants_free, takes_any = dice.random() < 0.4, self._is_doubting and dice.random() < 0.2
+        wants_free, takes_any = rng.random() < 0.4, self._is_doubting and rng.random() < 0.2
         for _ in range(12):
-            other = dice.choice(shuffle)
+            other = rng.choice(shuffle)
             is_taken = (wants_free and other in self.freedom.tied) or (
                 not takes_any and self.freedom.is_settled(history, other)
             )

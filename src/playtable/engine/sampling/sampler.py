@@ -67,7 +67,7 @@ class Sampler:
         if self.hides_plain_values:
             return True
         position = state._position
-        simulator = position.runtime.machine().enter(position, changing=False)
+        simulator = position.runtime.runner().enter(position, changing=False)
         return simulator.is_inferring(seat, self.build.rules._flow.concealment.policy.declares_proofs)
 
     # Finding histories
@@ -132,9 +132,9 @@ class Sampler:
             return (belief.history.outcomes, belief.history.events) if belief and is_exact else None
         # The seat has seen all that happened, so only the seed is to be left out.
         outcomes: list[int | tuple[int, ...]] = []
-        if state._last.course:
+        if state._last.chance_hash:
             trials = self._trials_of(self._runtime(is_compiled=False))
-            trials.machine.put(trials.opening(state._opening, seat, is_planned=False))
+            trials.runner.put(trials.opening(state._opening, seat, is_planned=False))
             for move, own in enumerate(_moves_of(steps)):
                 if (seen := trials.observe(true_tape(move, own))) is None:
                     return None
@@ -147,10 +147,10 @@ class Sampler:
         return self._trials_of(self._runtime(is_compiled=state.game._runtime.is_compiled))
 
     def _trials_of(self, runtime: Runtime) -> Trials:
-        machine = runtime.machine()
-        if Trials not in machine.companions:
-            machine.companions[Trials] = Trials(machine)
-        trials: Trials = machine.companions[Trials]
+        runner = runtime.runner()
+        if Trials not in runner.companions:
+            runner.companions[Trials] = Trials(runner)
+        trials: Trials = runner.companions[Trials]
         return trials
 
     def _runtime(self, *, is_compiled: bool) -> Runtime:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from playtable.engine.display.views import log_of
-from playtable.engine.records.fault_replay import Past
+from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.history import Opening, Outcomes, Step, steps_to
 from playtable.engine.running.backends import Event
 from playtable.engine.state import State
@@ -154,14 +154,14 @@ class Sample(State):
         self._become(_played_on(twin, [step for step in steps if step in own]))
         self._source, self._drawn = twin._source, twin._drawn
 
-    def _past(self) -> Past:
+    def _trajectory(self) -> Trajectory:
         if self._position.runtime.is_compiled and (
-            self._shadow is None or self._shadow is self._drawn._shadow
+            self._interpreted is None or self._interpreted is self._drawn._interpreted
         ):
             # All copies, and the next turn's sample, then share one replay of the source's past.
             self._source._shown()
-            self._shadow = self._source._shadow
-        return super()._past()
+            self._interpreted = self._source._interpreted
+        return super()._trajectory()
 
 
 def _played_on(state: State, steps: Sequence[Step]) -> State:

@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple, cast
 
 from playtable.compiler import NativeFault
 from playtable.engine.records.history import Opening
-from playtable.engine.running.backends import Machine
+from playtable.engine.running.backends import Runner
 from playtable.engine.sampling.histories import History, Tape, Words
 from playtable.engine.sampling.replayer import BROKEN, RESULTS, Replayer
 from playtable.engine.sampling.tape import ACTION, DIGEST, FLAGS, HEADER, MISSED, SIZE, WAIVED
@@ -33,9 +33,9 @@ class Verdict(NamedTuple):
 class Trials:
     """Drives one thread's replayer. `accept` and `details` are about the last `attempt`."""
 
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
-        self.replayer = cast(Replayer, machine.simulator)
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self.replayer = cast(Replayer, runner.simulator)
         self.effort = 0
         """The moves replayed so far. Every budget is counted in these, so that no result depends on time."""
         # Passing a buffer of a new size to machine code is slow, so these only ever double.
@@ -46,15 +46,15 @@ class Trials:
     def opening(self, opening: Opening, seat: int, *, is_planned: bool) -> Any:
         """Return the snapshot from before the set-up. If chance `is_planned`, the opening's is left out."""
         if is_planned:
-            self.machine.prepare(0, (), opening.record_format)
+            self.runner.prepare(0, (), opening.record_format)
         else:
-            self.machine.prepare(opening.seed, opening.script(), opening.record_format)
+            self.runner.prepare(opening.seed, opening.script(), opening.record_format)
         self.replayer.observe(seat, is_planned)
         return self.snapshot()
 
     def snapshot(self) -> Any:
         self.replayer.forget()
-        return self.machine.take()
+        return self.runner.take()
 
     def observe(self, tape: Tape) -> tuple[Tape, Words] | None:
         """Play a true move on from the live position, and return its tape and details. None if it fails."""
@@ -72,7 +72,7 @@ class Trials:
     ) -> Verdict:
         """Replay a history with some moves' words replaced. Past `most_misses`, it counts as `BROKEN`."""
         start = min(edits)
-        self.machine.put(self._checkpoint(history, start))
+        self.runner.put(self._checkpoint(history, start))
         rows = [tape.words for tape in history.tapes[start:]]
         for move, words in edits.items():
             rows[move - start] = words
@@ -110,7 +110,7 @@ class Trials:
         """Return the digest and the details of what the seat would have observed in one move."""
         words = history.tapes[move].words[:]
         words[DIGEST], words[FLAGS] = 0, words[FLAGS] & ~WAIVED
-        self.machine.put(self._checkpoint(history, move))
+        self.runner.put(self._checkpoint(history, move))
         return self._replay([words], 0, BROKEN, move).digest, self.details()
 
     def _checkpoint(self, history: History, move: int) -> Any:
@@ -118,7 +118,7 @@ class Trials:
         kept = checkpoints.copy()
         if move not in kept:
             nearest = max(earlier for earlier in kept if earlier < move)
-            self.machine.put(kept[nearest])
+            self.runner.put(kept[nearest])
             # Which checkpoints happen to be kept must not change the effort, and so the result.
             effort = self.effort
             self._replay([tape.words for tape in history.tapes[nearest:move]], 0, BROKEN, NEVER)

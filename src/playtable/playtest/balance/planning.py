@@ -85,12 +85,12 @@ def _largest_position(game: LoadedGame) -> int:
 
     A machine of its own is used, since when garbage is collected depends on a machine's past.
     """
-    machine = game._runtime.new_machine()
+    runner = game._runtime.new_runner()
     seed = derive_seed(_PILOT_SEED, 0)  # That of a playout which has already run without a fault.
-    position = machine.start(seed, ())
+    position = runner.start(seed, ())
     largest = len(position.snapshot)
     for seat, number in playout_match(game, seed).events:
-        position = machine.step(position, seat, number)
+        position = runner.step(position, seat, number)
         largest = max(largest, len(position.snapshot))
     return largest
 

@@ -41,7 +41,7 @@ class Leak(NamedTuple):
 
 def find_leaks(
     states: Sequence[State],
-    dice: random.Random,
+    rng: random.Random,
     steps: int,
     channels: Mapping[str, Callable[[State, Viewer], object]] = CHANNELS,
 ) -> Iterator[Leak]:
@@ -51,7 +51,7 @@ def find_leaks(
         states: The game under CPython, from its start and after each action.
         steps: About how many steps of twins to play.
     """
-    twins = Twins(states, dice)
+    twins = Twins(states, rng)
     while steps > 0:
         steps -= _STARTING_COST
         for place, pair in enumerate(twins.pairs()):

@@ -36,7 +36,7 @@ class Outline:
 
     def move_of(self, game: LoadedGame, action: Action) -> str | None:
         """Return the key in `moves` of an action's move, or None for an answer."""
-        for move in game._build.actions.catalogue.moves:
+        for move in game._build.actions.action_space.moves:
             if 0 <= action.number - move.base < move.arguments.size:
                 return move.attribute
         return None
@@ -58,7 +58,7 @@ def python_outline(game: LoadedGame) -> Outline:
     for phase in build.rules._flow.plan.phases:
         if phase.name and not phase.automatic:
             outline.phases[phase.name] = _place_of_phase(cls, phase.name) or where
-    for move in build.actions.catalogue.moves:
+    for move in build.actions.action_space.moves:
         outline.moves[move.attribute] = (move.attribute, place_in_source(move.method))
     return outline
 

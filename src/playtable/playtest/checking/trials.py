@@ -61,13 +61,13 @@ class Trials:
             if self.is_quick and actions > _QUICK_ACTIONS[game.engine]:
                 return
             seed = self.seed + self.played
-            dice = random.Random(seed)
+            rng = random.Random(seed)
             self.played += 1
             try:
-                state = self._watch(reference, game, seed, dice) if self._allowance > 0 else game.start(seed)
+                state = self._watch(reference, game, seed, rng) if self._allowance > 0 else game.start(seed)
                 while state.seat is not None and not only_watched:
-                    seat = dice.choice(state.seats)
-                    state.apply(self._pick(state, seat, dice), seat)
+                    seat = rng.choice(state.seats)
+                    state.apply(self._pick(state, seat, rng), seat)
                 cut_off += self._judge(state)
                 actions += len(state.history)
             except RulesFault as fault:
@@ -79,7 +79,7 @@ class Trials:
             if cut_off >= _ENOUGH_CUT_OFF or (only_watched and self._allowance <= 0):
                 return
 
-    def _watch(self, reference: LoadedGame, game: LoadedGame, seed: int, dice: random.Random) -> State:
+    def _watch(self, reference: LoadedGame, game: LoadedGame, seed: int, rng: random.Random) -> State:
         """Play under CPython, in step with the machine code if there is any, and give the faster state."""
         self.watched += 1
         twin = game.start(seed)
@@ -102,8 +102,8 @@ class Trials:
                 return state if state.seat is None else twin
             if step % _IMAGINED_EVERY == _IMAGINED_EVERY // 2 and state._has_secrets():
                 self._imagine(twin, seed + step)
-            seat = dice.choice(state.seats)
-            action = self._pick(state, seat, dice)
+            seat = rng.choice(state.seats)
+            action = self._pick(state, seat, rng)
             # Machine code goes first, since it notices an endless loop sooner.
             if twin is not state:
                 twin.apply(action, seat)
@@ -113,12 +113,12 @@ class Trials:
 
     def _imagine(self, state: State, seed: int) -> None:
         """Searching bots play on from guesses, which rules that declare too little let be impossible."""
-        dice = random.Random(seed)
+        rng = random.Random(seed)
         try:
-            guess = state.resample(dice.choice(state.seats), seed)
+            guess = state.resample(rng.choice(state.seats), seed)
             for _ in range(_IMAGINED_EVERY):
                 if guess.seat is not None:
-                    guess.apply(dice.choice(guess.legal_actions()))
+                    guess.apply(rng.choice(guess.legal_actions()))
         except RulesFault as fault:
             where, message = self.outline.locate(str(fault))
             self._found("imagined", "warning", where, message, fault.record)
@@ -135,26 +135,26 @@ class Trials:
         if problem := impurity_at(state):
             self._keep_first("impure", Finding("error", *self.outline.locate(problem), state.record()))
 
-    def _check_secrecy(self, states: list[State], dice: random.Random) -> None:
+    def _check_secrecy(self, states: list[State], rng: random.Random) -> None:
         if self._twin_allowance > 0 and states[-1]._has_secrets():
             self._twin_allowance -= _TWIN_STEPS_PER_GAME
-            for leak in find_leaks(states, dice, _TWIN_STEPS_PER_GAME):
+            for leak in find_leaks(states, rng, _TWIN_STEPS_PER_GAME):
                 self._keep_first(leak.channel, finding_of(leak, self.outline))
 
     def _keep_first(self, kind: str, finding: Finding) -> None:
         self.sampled.setdefault((kind, finding.where), finding)
 
-    def _pick(self, state: State, seat: int, dice: random.Random) -> Action:
+    def _pick(self, state: State, seat: int, rng: random.Random) -> Action:
         legal = state.legal_actions(seat)
         if len(self.moves) < len(self.outline.moves):
             fresh = set(legal) - self._offered
             self._offered |= fresh
             self.moves |= {self.outline.move_of(state.game, action) for action in fresh} - {None}
-        catalogue = state.game._build.actions.catalogue
-        action = dice.choice(legal)
+        action_space = state.game._build.actions.action_space
+        action = rng.choice(legal)
         # A move that bots never make, such as resigning, would end most games before they had begun.
-        if not catalogue.is_for_bots(action.number):
-            action = dice.choice([other for other in legal if catalogue.is_for_bots(other.number)] or legal)
+        if not action_space.is_for_bots(action.number):
+            action = rng.choice([other for other in legal if action_space.is_for_bots(other.number)] or legal)
         return action
 
     def _judge(self, state: State) -> bool:
@@ -204,7 +204,11 @@ class Trials:
 
 
 def _standing(state: State) -> object:
-    return state.result, state._position.course, [(seat, state.legal_actions(seat)) for seat in state.seats]
+    return (
+        state.result,
+        state._position.chance_hash,
+        [(seat, state.legal_actions(seat)) for seat in state.seats],
+    )
 
 
 def _length(record: dict[str, Any] | None) -> int:

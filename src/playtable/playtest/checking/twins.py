@@ -165,10 +165,10 @@ class Twins:
         states: The game under CPython, from its start and after each action.
     """
 
-    def __init__(self, states: Sequence[State], dice: random.Random) -> None:
+    def __init__(self, states: Sequence[State], rng: random.Random) -> None:
         self._moments = [Moment(state, step) for step, state in enumerate(states)]
         self._history = states[-1].history
-        self._dice = dice
+        self._rng = rng
         self._draws = [draw for draw in self._note_draws(states[0]) if len(draw.possible) > 1]
         self._secret_steps = [moment.step for moment in self._moments[1:] if not moment.lines[0].is_for(None)]
 
@@ -176,10 +176,10 @@ class Twins:
         build, draws = start.game._build, list[_Draw]()
         rules = build.copier.copy(build.rules)
         rules._flow.chance = _NotedChance()
-        machine = interpreted_runtime(rules, build.copier).machine()
-        position = start._opening.start(machine)
+        runner = interpreted_runtime(rules, build.copier).runner()
+        position = start._opening.start(runner)
         for step, (seat, action) in enumerate([(0, None), *self._history]):
-            position = position if action is None else machine.step(position, seat, action.number)
+            position = position if action is None else runner.step(position, seat, action.number)
             draws += [_Draw(step, *noted) for noted in position.snapshot._flow.chance.noted[len(draws) :]]
         return draws
 
@@ -188,14 +188,14 @@ class Twins:
 
         The caller may take a viewer out of a pair's list, to hear no more of it.
         """
-        dice, chance = self._dice, [draw.outcome for draw in self._draws]
-        if self._draws and (not self._secret_steps or dice.random() < 0.7):
+        rng, chance = self._rng, [draw.outcome for draw in self._draws]
+        if self._draws and (not self._secret_steps or rng.random() < 0.7):
             # The first draws deal what stays hidden longest.
-            place = int(len(chance) * dice.random() ** 3)
-            chance[place] = _another(self._draws[place], dice)
+            place = int(len(chance) * rng.random() ** 3)
+            chance[place] = _another(self._draws[place], rng)
             changed, different = self._draws[place].step, []
         elif self._secret_steps:
-            changed = dice.choice(self._secret_steps)
+            changed = rng.choice(self._secret_steps)
             different = [changed]
         else:
             return
@@ -227,7 +227,7 @@ class Twins:
             others = [other for other in legal if other != action]
             if not others or first.step not in self._secret_steps:
                 return False
-            action = self._dice.choice(others)
+            action = self._rng.choice(others)
             different.append(first.step)
         twin.apply(action, seat)
         return True
@@ -242,12 +242,12 @@ def _sees_any(viewer: Viewer, steps: list[int], *moments: Moment) -> bool:
     )
 
 
-def _another(draw: _Draw, dice: random.Random) -> int | tuple[int, ...]:
+def _another(draw: _Draw, rng: random.Random) -> int | tuple[int, ...]:
     if isinstance(draw.outcome, int):
-        other = dice.choice(draw.possible[1:])
+        other = rng.choice(draw.possible[1:])
         return draw.possible[0] if other == draw.outcome else other
     order = list(draw.outcome)
-    places = dice.sample(draw.possible, dice.choice([2, max(2, len(order) // 2)]))
+    places = rng.sample(draw.possible, rng.choice([2, max(2, len(order) // 2)]))
     for place, source in zip(places, places[1:] + places[:1], strict=True):
         order[place] = draw.outcome[source]
     return tuple(order)

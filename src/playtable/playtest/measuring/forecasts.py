@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from playtable import compiler
 from playtable.compiler.primitives import refuel
-from playtable.engine.running.backends import Machine
+from playtable.engine.running.backends import Runner
 from playtable.engine.running.simulator import Simulator
 from playtable.rules.flow.chance import Generator
 
@@ -24,7 +24,7 @@ class Forecast:
 
     def __init__(self, game: Simulator) -> None:
         self.game = game
-        self.dice = Generator(0)
+        self.rng = Generator(0)
         self.values: list[float] = []
         """For each playout, each seat's."""
         self.seats = 0
@@ -50,19 +50,19 @@ class Forecast:
     def _play_out(self, seed: int) -> None:
         game = self.game
         self.seats = game.seat_count()
-        self.dice.state = seed
+        self.rng.state = seed
         self.values.clear()
         game.save(0)
         for playout in range(PLAYOUTS):
             refuel()
             game.restore(0)
-            seat, seed = playout % self.seats, self.dice.word()
+            seat, seed = playout % self.seats, self.rng.word()
             # Where dealing afresh could make an impossible position, the true one is played out.
             if game.is_inferring(seat, True):
                 game.reseed(seat, seed)
             else:
                 game.redeal(seat, seed)
-            game.play_out(self.dice.word(), True)
+            game.play_out(self.rng.word(), True)
             for seat in range(self.seats):
                 self.values.append(game.value_to(seat))
 
@@ -80,13 +80,13 @@ def _program() -> Any:
     return compiler.compile_program(Forecast(unlinked), ("leaders",), linked=Simulator)
 
 
-def leaders_on(machine: Machine, seed: int) -> int:
+def leaders_on(runner: Runner, seed: int) -> int:
     """Who leads in the machine's position, which is lost."""
-    if Forecast not in machine.companions:
-        if machine.runtime.is_compiled:
+    if Forecast not in runner.companions:
+        if runner.runtime.is_compiled:
             with _compiling:
-                machine.companions[Forecast] = _program().instantiate(link=machine.simulator)
+                runner.companions[Forecast] = _program().instantiate(link=runner.simulator)
         else:
-            machine.companions[Forecast] = Forecast(machine.simulator)
-    forecast: Forecast = machine.companions[Forecast]
+            runner.companions[Forecast] = Forecast(runner.simulator)
+    forecast: Forecast = runner.companions[Forecast]
     return forecast.leaders(seed)

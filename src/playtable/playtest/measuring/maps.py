@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtable.rules import Board, Cell, Game, Grid, Topology
-from playtable.rules.actions.numbering import Catalogue
+from playtable.rules.actions.numbering import ActionSpace
 from playtable.rules.boards.topology import MAX_CELLS
 from playtable.rules.schema.infer import Schema, values_at
 from playtable.rules.schema.nodes import Kind, Node, plain_grid
@@ -40,7 +40,7 @@ def parts_of(name: str, value: Any) -> Iterator[tuple[str, object]]:
         yield name, value
 
 
-def maps_of(schema: Schema, catalogue: Catalogue) -> list[Map]:
+def maps_of(schema: Schema, action_space: ActionSpace) -> list[Map]:
     """Return each topology that the rules keep a board on, or whose cells their actions name."""
     found: dict[object, Map] = {}
     for node in schema.nodes():
@@ -54,8 +54,8 @@ def maps_of(schema: Schema, catalogue: Catalogue) -> list[Map]:
             width, height = rows.length or 0, node.length or 0
             if width * height <= MAX_CELLS:
                 found[node] = Map(name, plain_grid(width, height), [node])
-    domains = [part for move in catalogue.moves for part in move.arguments.parts]
-    for domain in [] if schema.supplied else domains + [answer.domain for answer in catalogue.answers]:
+    domains = [part for move in action_space.moves for part in move.arguments.parts]
+    for domain in [] if schema.supplied else domains + [answer.domain for answer in action_space.answers]:
         for number in range(domain.size)[:: max(1, domain.size - 1)]:
             for _, part in parts_of("", domain.value(number)):
                 if isinstance(part, Cell):

@@ -64,8 +64,8 @@ class Measurer:
     def __init__(self, game: LoadedGame, plan: MeasurementPlan, cancelled: Callable[[], bool]) -> None:
         self._game, self._plan, self._cancelled = game, plan, cancelled
         self._subjects = Subjects.of(game._build)
-        self._catalogue = game._build.actions.catalogue
-        self._has_moves_for_people = not all(move.declaration.bots for move in self._catalogue.moves)
+        self._action_space = game._build.actions.action_space
+        self._has_moves_for_people = not all(move.declaration.bots for move in self._action_space.moves)
         self._measures = Measures()
         self._batch: dict[int, Match] = {}
         self._batch_actions = 0
@@ -74,7 +74,7 @@ class Measurer:
 
     def measure(self, number: int, match: Match) -> None:
         if self._has_moves_for_people:
-            allowed = self._catalogue.is_for_bots
+            allowed = self._action_space.is_for_bots
             match = match._replace(offered=[list(filter(allowed, each)) or each for each in match.offered])
         self._batch[number] = match
         self._batch_actions += sum(map(len, match.offered))

@@ -12,7 +12,7 @@ from typing import Any, Final
 
 from playtable.engine.display.views import details_of
 from playtable.engine.loading.builds import Build
-from playtable.engine.records.fault_replay import Past
+from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.history import Opening
 from playtable.engine.results import OUTCOMES
 from playtable.errors import RulesError
@@ -51,7 +51,7 @@ class Replay:
                 for name, method in self._subjects.gauges.counters.items():
                     self._count(name, method)
         except Exception as error:
-            Past(build, Opening(match.seed)).fail(error, match.events, "describing")
+            Trajectory(build, Opening(match.seed)).fail(error, match.events, "describing")
 
     @contextlib.contextmanager
     def _looking(self) -> Iterator[None]:

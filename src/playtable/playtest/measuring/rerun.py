@@ -39,7 +39,7 @@ class Rerun:
         """The calls that were running when the game ended, the innermost last."""
         self._simulator = Simulator(SnapshotStore(self.rules, build.copier))
         self._events = events
-        self._first_answer = build.actions.catalogue.first_answer
+        self._first_answer = build.actions.action_space.first_answer
 
     def __iter__(self) -> Iterator[range]:
         """Stop before each move, with the steps of it and its answers. The set-up's answers come first."""

@@ -16,7 +16,7 @@ from playtable.playtest.measuring.maps import maps_of, parts_of
 from playtable.playtest.measuring.rows import table
 from playtable.rules import Cell, Game
 from playtable.rules.actions.domains import notation_of
-from playtable.rules.actions.numbering import Catalogue, Move
+from playtable.rules.actions.numbering import ActionSpace, Move
 from playtable.rules.metrics import gauges_of
 from playtable.rules.schema.infer import values_at
 from playtable.rules.schema.nodes import Node
@@ -31,7 +31,7 @@ _MOST_DECLARED: Final = 2_000
 _PLACE_IN_JSON: Final = re.compile(r"#\d+$|(#\d+)?@.*")
 """Which copy of an entity is meant, and where it lies."""
 
-_known = weakref.WeakKeyDictionary[Catalogue, "Subjects"]()
+_known = weakref.WeakKeyDictionary[ActionSpace, "Subjects"]()
 
 
 class Meaning(NamedTuple):
@@ -47,13 +47,13 @@ class Subjects:
     """The moves, cards, cells and counters of a game, as its report names them."""
 
     def __init__(self, build: Build) -> None:
-        catalogue = build.actions.catalogue
-        self.maps = maps_of(build.schema, catalogue)
+        action_space = build.actions.action_space
+        self.maps = maps_of(build.schema, action_space)
         self.gauges = gauges_of(type(build.rules))
-        self._catalogue: Catalogue = weakref.proxy(catalogue)
+        self._action_space: ActionSpace = weakref.proxy(action_space)
         self._places = {id(each.topology): place for place, each in enumerate(self.maps)}
         self.move_names = list(
-            dict.fromkeys(_name_of(each) for each in catalogue.moves if each.declaration.bots)
+            dict.fromkeys(_name_of(each) for each in action_space.moves if each.declaration.bots)
         )
         self._is_json = build.schema.supplied is not None
         self._pieces_in_json = None
@@ -67,13 +67,13 @@ class Subjects:
         self.meaning = functools.lru_cache(_MOST_KEPT)(self._meaning)
         """Return the meaning of an action's number."""
         self._parameters = {
-            move: list(inspect.signature(move.method).parameters)[1:] for move in catalogue.moves
+            move: list(inspect.signature(move.method).parameters)[1:] for move in action_space.moves
         }
 
     @classmethod
     def of(cls, build: Build) -> Subjects:
-        if (subjects := _known.get(build.actions.catalogue)) is None:
-            subjects = _known[build.actions.catalogue] = cls(build)
+        if (subjects := _known.get(build.actions.action_space)) is None:
+            subjects = _known[build.actions.action_space] = cls(build)
         return subjects
 
     def declared_cards(self) -> Iterator[tuple[str, str, list[str]]]:
@@ -117,10 +117,10 @@ class Subjects:
         for move, names in self._parameters.items():
             if number < move.base + move.arguments.size:
                 return _name_of(move), list(zip(names, move.arguments.value(number - move.base), strict=True))
-        for answer in self._catalogue.answers:
+        for answer in self._action_space.answers:
             if 0 <= number - answer.base < answer.domain.size:
                 return _answer(answer.word), [("", answer.domain.value(number - answer.base))]
-        return _answer(self._catalogue.notation(number)), []
+        return _answer(self._action_space.notation(number)), []
 
     def _from_json(self, text: str) -> object:
         name = _PLACE_IN_JSON.sub("", text) or text

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from playtable.bots import make_bot
 from playtable.engine import LoadedGame
-from playtable.engine.running.backends import Event, Finish, Machine
+from playtable.engine.running.backends import Event, Finish, Runner
 from playtable.engine.running.playouts import events_of_playout
 from playtable.rules.flow.chance import derive_seed
 
@@ -41,15 +41,15 @@ def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Cal
 
 def playout_match(game: LoadedGame, seed: int) -> Match:
     """The course of the random playout that has this seed."""
-    return game._with_fallback(lambda runtime: _playout_match(game, runtime.machine(), seed))
+    return game._with_fallback(lambda runtime: _playout_match(game, runtime.runner(), seed))
 
 
-def _playout_match(game: LoadedGame, machine: Machine, seed: int) -> Match:
-    events = events_of_playout(game._build, machine, seed)
-    position = machine.start(seed, ())
+def _playout_match(game: LoadedGame, runner: Runner, seed: int) -> Match:
+    events = events_of_playout(game._build, runner, seed)
+    position = runner.start(seed, ())
     offered = []
     for seat, number in events:
-        offered.append(position.offered if seat == position.seat else machine.offered_to(position, seat))
-        position = machine.step(position, seat, number)
+        offered.append(position.offered if seat == position.seat else runner.offered_to(position, seat))
+        position = runner.step(position, seat, number)
     assert position.finish is not None
     return Match(seed, events, offered, position.finish)

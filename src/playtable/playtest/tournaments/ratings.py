@@ -39,11 +39,11 @@ class Ratings:
         ways = sorted(rounds)
         scores, counts = np.array(ways, np.float64), np.array([rounds[way] for way in ways], np.float64)
         self._observed = counts @ scores / counts.sum()
-        dice = np.random.default_rng(0)
-        won, lost = (_weights(np.full(len(pairs), _PRIOR), dice) for _ in range(2))
+        rng = np.random.default_rng(0)
+        won, lost = (_weights(np.full(len(pairs), _PRIOR), rng) for _ in range(2))
         for start in range(0, len(ways), _WAYS_AT_ONCE):
             part = slice(start, start + _WAYS_AT_ONCE)
-            weights = _weights(counts[part], dice)
+            weights = _weights(counts[part], rng)
             won, lost = won + weights @ scores[part], lost + weights @ (1 - scores[part])
         self._shares = won / (won + lost)
         self._elo = _ELO * _strengths(pairs, won, lost)
@@ -65,8 +65,8 @@ class Ratings:
         return Estimate(found.value, min(found.low, found.value), max(found.high, found.value))
 
 
-def _weights(counts: Floats, dice: np.random.Generator) -> Floats:
-    return np.vstack([counts, dice.gamma(counts, size=(_DRAWS, len(counts)))])
+def _weights(counts: Floats, rng: np.random.Generator) -> Floats:
+    return np.vstack([counts, rng.gamma(counts, size=(_DRAWS, len(counts)))])
 
 
 def _summed_up(values: Floats, places: int) -> Estimate:

@@ -136,22 +136,22 @@ class Node:
         self.action, self.outcomes = shadow.action, shadow.outcomes
 
     def _attempt(self) -> Position:
-        machine = self.runtime.machine()
+        runner = self.runtime.runner()
         if self.position is not None and self.action is not None:
-            return machine.step(_amended(self.position, None, self.outcomes), *self.action)
-        stepper: Any = machine.enter(None)
+            return runner.step(_amended(self.position, None, self.outcomes), *self.action)
+        stepper: Any = runner.enter(None)
         stepper.prepare(0)
         stepper.open_chance(0)
         for outcome in self.outcomes:
             stepper.decide(outcome)
         # Going on from a game that has not been set up sets it up.
-        return machine.resume(machine.take())
+        return runner.resume(runner.take())
 
     def _resumed(self, past: Past) -> Position:
-        machine = self.runtime.machine()
-        position = past[0].start(machine)
+        runner = self.runtime.runner()
+        position = past[0].start(runner)
         for event in past[1]:
-            position = machine.step(position, *event)
+            position = runner.step(position, *event)
         return _amended(position, _stepper(position, False).drawn(), ())
 
     # Looking
@@ -162,7 +162,7 @@ class Node:
             return []
         if seat == position.seat or not position.shared:
             return position.offered if seat == position.seat else []
-        return self.runtime.machine().offered_to(position, seat)
+        return self.runtime.runner().offered_to(position, seat)
 
     def observe(self, seat: int, out: memoryview) -> None:
         """Before the set-up is done, there is nothing to see."""
@@ -212,11 +212,11 @@ class Node:
     def _before_root(self) -> list[Node]:
         """Return a node, only for looking, at each moment of a root's `past` up to the root itself."""
         assert self.past is not None
-        machine = self.runtime.machine()
+        runner = self.runtime.runner()
         nodes = [Node(self.game, self.runtime, None, event) for event in (None, *self.past[1])]
-        position = self.past[0].start(machine)
+        position = self.past[0].start(runner)
         for node in nodes:
-            position = node.position = position if node.event is None else machine.step(position, *node.event)
+            position = node.position = position if node.event is None else runner.step(position, *node.event)
         return nodes
 
     def witnessed(self, seat: int) -> list[tuple[Node, int | None]]:
@@ -280,7 +280,7 @@ def _regrown(game: LoadedGame, past: Past | None, events: Sequence[Event]) -> No
 
 
 def _stepper(position: Position, changing: bool) -> Any:
-    return position.runtime.machine().enter(position, changing)
+    return position.runtime.runner().enter(position, changing)
 
 
 def _amended(position: Position, open_after: int | None, outcomes: Sequence[int]) -> Position:
@@ -299,6 +299,6 @@ def _amended(position: Position, open_after: int | None, outcomes: Sequence[int]
     setattr(
         amended,
         "snapshot" if position.checkpoint is None else "checkpoint",
-        position.runtime.machine().take(),
+        position.runtime.runner().take(),
     )
     return amended

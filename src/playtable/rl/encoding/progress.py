@@ -80,19 +80,19 @@ class Question(Constant):
     """Compiled rules build no prompts, so a question is known by how the move has gone and what it offers."""
 
     def __init__(self, survey: Survey, layout: Layout) -> None:
-        catalogue = survey.build.actions.catalogue
-        self.first_answer = catalogue.first_answer
-        self.bases = tuple(move.base for move in catalogue.moves)
+        action_space = survey.build.actions.action_space
+        self.first_answer = action_space.first_answer
+        self.bases = tuple(move.base for move in action_space.moves)
         self.is_open = layout.add("question", [], "flags")
         self.answered = layout.add("question.answered", [], "counts")
         self.move = layout.add(
-            "question.move", [len(self.bases)], "flags", [move.attribute for move in catalogue.moves]
+            "question.move", [len(self.bases)], "flags", [move.attribute for move in action_space.moves]
         )
         # Arguments with the same values share flags, so that a room is the same room in every move.
         starts: dict[tuple[int, tuple[str, ...]], int] = {}
         labels: list[str] = []
         arguments = []
-        for index, move in enumerate(catalogue.moves):
+        for index, move in enumerate(action_space.moves):
             for place, domain in enumerate(move.arguments.parts):
                 names = tuple(
                     notation_of(domain.value(number)) for number in range(min(domain.size, _MOST_VALUES))
@@ -104,7 +104,8 @@ class Question(Constant):
         self.arguments = tuple(arguments)
         self.argument = layout.add("question.arguments", [len(labels)], "flags", labels) if labels else NONE
         labels = [
-            catalogue.notation(number) for number in range(self.first_answer, catalogue.count)[:_MOST_VALUES]
+            action_space.notation(number)
+            for number in range(self.first_answer, action_space.count)[:_MOST_VALUES]
         ]
         self.options = layout.add("question.options", [len(labels)], "counts", labels)
         self.answers = layout.add("question.answers", [len(labels)], "counts", labels)

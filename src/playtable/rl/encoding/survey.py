@@ -80,13 +80,13 @@ class Survey:
 
     @property
     def has_chance(self) -> bool:
-        return self.mentions(*_CHANCE) or any(rules._flow.chance.course for rules in self.positions)
+        return self.mentions(*_CHANCE) or any(rules._flow.chance.chance_hash for rules in self.positions)
 
     @property
     def has_secrets(self) -> bool:
         return (
             bool(self.rules._flow.secrets.keepers)
-            or any(move.declaration.secret for move in self.build.actions.catalogue.moves)
+            or any(move.declaration.secret for move in self.build.actions.action_space.moves)
             or self.passes("secret")
         )
 
@@ -120,7 +120,7 @@ class Survey:
             if rules._flow.turn_number > 0 and looks.below(_DECISIONS_PER_LOOK) == 0:
                 self.positions.append(self.build.copier.copy(rules))
 
-        rules._flow.decisions.dice = _WatchedDice(look)
+        rules._flow.decisions.rng = _WatchedDice(look)
         return rules
 
 
@@ -138,8 +138,8 @@ class _WatchedDice(Generator):
 
 def _moves(rules: Game, seed: int) -> Iterator[int]:
     """Play at random, stopping before each move with the count of those made."""
-    flow, dice = rules._flow, rules._flow.decisions.dice
-    flow.chance.state, dice.state = seed, derive_seed(seed, 0)
+    flow, rng = rules._flow, rules._flow.decisions.rng
+    flow.chance.state, rng.state = seed, derive_seed(seed, 0)
     flow.decisions.autoplay = True
     # The layout must not depend on `max_actions`.
     flow.decisions.limit = 100 * _MOVES_IN_A_GAME
@@ -151,7 +151,7 @@ def _moves(rules: Game, seed: int) -> Iterator[int]:
             offered = flow.decisions.offered
             flow.menus.keep_for_bots(allowed := offered.copy())
             allowed = allowed or offered
-            flow.play(flow.due, allowed[dice.below(len(allowed))])
+            flow.play(flow.due, allowed[rng.below(len(allowed))])
 
 
 def _codes_in(code: types.CodeType) -> Iterator[types.CodeType]:

@@ -27,7 +27,7 @@ class Dispatcher(ABC):
         """Append the number of each legal move, in any order and perhaps more than once."""
 
     @abstractmethod
-    def pick(self, game: Game, menu: int, dice: Generator, spare: list[int]) -> int:
+    def pick(self, game: Game, menu: int, rng: Generator, spare: list[int]) -> int:
         """Return the number of a uniformly random legal move that bots may make, or -1 if there is none."""
 
     @abstractmethod

@@ -22,7 +22,7 @@ from playtable.rules.actions.dispatch import (
     rank,
     undeclared,
 )
-from playtable.rules.actions.numbering import Catalogue, Move
+from playtable.rules.actions.numbering import ActionSpace, Move
 from playtable.rules.boards import Cells
 from playtable.rules.building.repeatability.set_order import ordered
 from playtable.rules.flow.decisions import sort_unique
@@ -37,9 +37,9 @@ def _indented(lines: Sequence[str] | Iterator[str], depth: int = 1) -> list[str]
     return ["    " * depth + line for line in lines]
 
 
-def write_dispatcher(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> Dispatcher:
+def write_dispatcher(game: Game, action_space: ActionSpace, menus: Sequence[Sequence[Move]]) -> Dispatcher:
     """Generate a game's subclass of `Dispatcher`, and return an instance of it."""
-    writer = _Writer(type(game), catalogue, menus)
+    writer = _Writer(type(game), action_space, menus)
     source = "\n".join(writer.module() + _indented(write_fingerprint(game))) + "\n"
     file = f"<playtable menus {hashlib.sha256(source.encode()).hexdigest()[:16]}>"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
@@ -50,9 +50,9 @@ def write_dispatcher(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[
 
 
 class _Writer:
-    def __init__(self, cls: type[Game], catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> None:
+    def __init__(self, cls: type[Game], action_space: ActionSpace, menus: Sequence[Sequence[Move]]) -> None:
         self.cls = cls
-        self.catalogue = catalogue
+        self.action_space = action_space
         self.menus = menus
         self.attributes: dict[str, object] = {}
         self.functions: dict[object, list[str]] = {}
@@ -95,7 +95,7 @@ class _Writer:
     def module(self) -> list[str]:
         methods = [*self._offer(), *self._pick(), *self._perform(), *self._weight(), *self._answers()]
         methods += self._keep_for_bots()
-        for move in self.catalogue.moves:
+        for move in self.action_space.moves:
             methods += self._offer_one(move)
         functions = [line for lines in self.functions.values() for line in lines]
         return [*functions, "class GameDispatcher(Dispatcher):", *_indented(methods)]
@@ -167,7 +167,7 @@ class _Writer:
         yield "    return"
 
     def _pick(self) -> Iterator[str]:
-        yield "def pick(self, game: Rules, menu: int, dice, spare: list[int]) -> int:"
+        yield "def pick(self, game: Rules, menu: int, rng, spare: list[int]) -> int:"
         for index, menu in enumerate(self.menus):
             yield f"    if menu == {index}:"
             yield from _indented(self._pick_from([move for move in menu if move.declaration.bots]), 2)
@@ -175,7 +175,7 @@ class _Writer:
 
     def _keep_for_bots(self) -> Iterator[str]:
         yield "def keep_for_bots(self, numbers: list[int]) -> None:"
-        for move in self.catalogue.moves:
+        for move in self.action_space.moves:
             if not move.declaration.bots:
                 last = move.base + move.arguments.size - 1
                 yield f"    numbers[:] = [each for each in numbers if not {move.base} <= each <= {last}]"
@@ -225,7 +225,7 @@ class _Writer:
         yield f"total = {' + '.join(count for count, _ in counts)}"
         yield "if total == 0:"
         yield "    return -1"
-        yield "place = dice.below(total)"
+        yield "place = rng.below(total)"
         for count, found in counts[:-1]:
             yield f"if place < {count}:"
             yield from _indented(found)
@@ -250,7 +250,7 @@ class _Writer:
 
     def _perform(self) -> Iterator[str]:
         yield "def perform(self, game: Rules, number: int) -> bool:"
-        for move in self.catalogue.moves:
+        for move in self.action_space.moves:
             body = ["game._flow.credit = 0"] if move.declaration.free else []
             if move.declaration.secret:
                 body.append("game._flow.decisions.hide_action(1 << game.current)")
@@ -264,7 +264,7 @@ class _Writer:
 
     def _weight(self) -> Iterator[str]:
         yield "def weight(self, game: Rules, number: int) -> float:"
-        for move in self.catalogue.moves:
+        for move in self.action_space.moves:
             weight = move.declaration.weight
             if callable(weight):
                 yield from _indented(self._with_arguments(move, [f"return {self._call(weight, move)}"]))
@@ -275,18 +275,18 @@ class _Writer:
 
     def _answers(self) -> Iterator[str]:
         yield "def answer_number(self, value) -> int:"
-        kinds = [answer.domain.kind for answer in self.catalogue.answers]
+        kinds = [answer.domain.kind for answer in self.action_space.answers]
         if int in kinds and bool not in kinds:
             yield "    if isinstance(value, bool):"
             yield "        return undeclared(value)"
         # The most specific class is tested first: a bool is also an int.
-        for answer in sorted(self.catalogue.answers, key=lambda answer: -len(answer.domain.kind.__mro__)):
+        for answer in sorted(self.action_space.answers, key=lambda answer: -len(answer.domain.kind.__mro__)):
             number = answer.domain.encode("value", self.constant("`choose`"), self)
             yield f"    if isinstance(value, {self.constant(answer.domain.kind)}):"
             yield f"        return {answer.base} + {number}"
         yield "    return undeclared(value)"
         yield "def stock_answer(self, which: int) -> int:"
-        if self.catalogue.answers:
-            yield f"    return {self.catalogue.first_answer} + which"
+        if self.action_space.answers:
+            yield f"    return {self.action_space.first_answer} + which"
         else:
             yield "    return undeclared(True)"

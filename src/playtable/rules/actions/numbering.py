@@ -62,7 +62,7 @@ def place_in_source(thing: Any) -> str:
         return str(getattr(thing, "__qualname__", thing))
 
 
-class Catalogue:
+class ActionSpace:
     """All of a game's actions, numbered in blocks: each move in the order written, and then the answers."""
 
     def __init__(self, game: Game, use: AttributeUse) -> None:

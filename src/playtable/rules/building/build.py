@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from playtable.compiler.copying import Copier
 from playtable.errors import RulesError, UsageError
 from playtable.rules.actions.dispatch_writer import write_dispatcher
-from playtable.rules.actions.numbering import Catalogue, place_in_source
+from playtable.rules.actions.numbering import ActionSpace, place_in_source
 from playtable.rules.building.planner import Planner
 from playtable.rules.building.repeatability.construction import construct
 from playtable.rules.building.repeatability.guard import Guard
@@ -24,7 +24,7 @@ class Assembly(NamedTuple):
     """A game that is ready to play. `setup` has not run yet."""
 
     game: Game
-    catalogue: Catalogue
+    action_space: ActionSpace
     copier: Copier
     guard: Guard
 
@@ -57,12 +57,12 @@ def assemble(
     game = cls.__new__(cls)
     game._flow = Flow(game, players, max_actions)
     made = construct(game, options, lambda: _initialise(game, options))
-    catalogue = Catalogue(made.game, made.use)
-    planner = Planner(made.game, catalogue)
+    action_space = ActionSpace(made.game, made.use)
+    planner = Planner(made.game, action_space)
     made.game._flow.plan = planner.plan
-    made.game._flow.menus = write_dispatcher(made.game, catalogue, planner.menus)
-    made.game._flow.concealment.policy = policy_for(made.game, catalogue, planner.menus)
-    return Assembly(made.game, catalogue, Copier(made.constants), made.guard)
+    made.game._flow.menus = write_dispatcher(made.game, action_space, planner.menus)
+    made.game._flow.concealment.policy = policy_for(made.game, action_space, planner.menus)
+    return Assembly(made.game, action_space, Copier(made.constants), made.guard)
 
 
 def _initialise(game: Game, options: Mapping[str, object]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn, TypeVar
 
 from playtable.errors import RulesError, suggest
-from playtable.rules.actions.numbering import Catalogue, Move, declared_moves, place_in_source
+from playtable.rules.actions.numbering import ActionSpace, Move, declared_moves, place_in_source
 from playtable.rules.building.hooks import as_overridden, attribute_of, unfit
 from playtable.rules.flow.phases import MoveMethod, NoPhase, Phase, Stage, Turn
 from playtable.rules.flow.plan import NONE, UNLIMITED, PhasePlan, Plan, StagePlan
@@ -18,9 +18,9 @@ F = TypeVar("F")
 class Planner:
     """Builds `plan`, and in `menus` each distinct list of moves that it refers to."""
 
-    def __init__(self, game: Game, catalogue: Catalogue) -> None:
+    def __init__(self, game: Game, action_space: ActionSpace) -> None:
         self.game = game
-        self.catalogue = catalogue
+        self.action_space = action_space
         self.menus: list[tuple[Move, ...]] = []
         phases = self._checked(game.phases, Phase, "phases")
         self.shared = self._shared_moves(phases)
@@ -38,13 +38,13 @@ class Planner:
         self.plan = Plan(
             phases=tuple(self._phase(phase) for phase in phases),
             start=starts[0] if starts else 0,
-            asks=bool(catalogue.answers),
-            weighted=any(move.declaration.weight != 1 for move in catalogue.moves),
+            asks=bool(action_space.answers),
+            weighted=any(move.declaration.weight != 1 for move in action_space.moves),
             lookahead=game.lookahead,
             guidance=float(game.guidance),
             move_names=tuple(tuple(move.declaration.name for move in menu) for menu in self.menus),
         )
-        if not catalogue.count:
+        if not action_space.count:
             self._fail("this game has no moves. Mark a method with `@move`.")
 
     def _fail(self, problem: str) -> NoReturn:
@@ -81,7 +81,7 @@ class Planner:
                 name = getattr(method, "__name__", method)
                 self._fail(f"`{name}` is listed in `moves`, but it is not a method marked with `@move`.")
             attributes.add(attribute)
-        return [move for move in self.catalogue.moves if move.attribute in attributes]
+        return [move for move in self.action_space.moves if move.attribute in attributes]
 
     def _shared_moves(self, phases: Sequence[Phase]) -> list[Move]:
         """The moves that no phase or stage claims."""
@@ -92,14 +92,14 @@ class Planner:
         for turn in turns:
             owners += self._checked(turn.stages, Stage, "stages")
         claimed = {move for owner in owners for move in self._moves(owner.moves)}
-        return [move for move in self.catalogue.moves if move not in claimed]
+        return [move for move in self.action_space.moves if move not in claimed]
 
     def _menu(self, moves: Sequence[Move]) -> int:
         if not moves:
             return NONE
         menu = tuple(sorted(moves, key=lambda move: move.base))
         if menu not in self.menus:
-            self.catalogue.check_apart(menu)
+            self.action_space.check_apart(menu)
             self.menus.append(menu)
         return self.menus.index(menu)
 

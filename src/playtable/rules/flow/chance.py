@@ -65,7 +65,7 @@ class Chance:
         self.cipher: ChaCha20 | None = None
         """Takes the place of SplitMix64 in a game that was started from a secret seed."""
         self.script: list[int] = []
-        self.course = 0
+        self.chance_hash = 0
         """A running digest of every outcome, by which a replay notices a change in the rules."""
 
     def reseed(self, seed: int) -> None:
@@ -100,7 +100,7 @@ class Chance:
             items[last], items[other] = items[other], items[last]
 
     def _note(self, outcome: int) -> None:
-        self.course = wrapping_add(wrapping_multiply(wrapping_add(self.course, 1), _STEP), outcome)
+        self.chance_hash = wrapping_add(wrapping_multiply(wrapping_add(self.chance_hash, 1), _STEP), outcome)
 
     def _scripted_number(self, low: int, high: int) -> int:
         if self.script[0] != SCRIPTED_NUMBER or not low <= self.script[1] <= high:

@@ -1,4 +1,4 @@
-"""Where a game's decisions come from: a journal of given answers, or a playout's own dice.
+"""Where a game's decisions come from: a journal of given answers, or a playout's generator.
 
 A question in mid-move cannot be paused. The rules unwind with `Waiting` instead, and once the answer
 is in the journal the move runs again from its checkpoint.
@@ -80,7 +80,7 @@ class Decisions:
         self.autoplay = False
         self.guided = False
         """Whether a playout follows the game's weights."""
-        self.dice = Generator(0)
+        self.rng = Generator(0)
         self.tracing = False
         self.trail: list[int] = []
         """While tracing, every event: what a record needs in order to reproduce a fault."""

@@ -52,7 +52,7 @@ def open_journal(flow: Flow) -> None:
         return
     secrets.begin_move()
     secrets.may_wait = True
-    secrets.luck = flow.chance.course
+    secrets.luck = flow.chance.chance_hash
     decisions.guess_end = NONE
     journal = decisions.journal
     # A sample of another seat's sample has several guesses, each made on top of the one before.
@@ -64,7 +64,7 @@ def open_journal(flow: Flow) -> None:
             secrets.pins.append(Pin.of(journal[place + 1]))
         elif journal[place] == _GUESS:
             decisions.guess_seed, decisions.guess_end = journal[place + 1], place
-            secrets.redraw(decisions.guess_seat, secrets.guessing_dice())
+            secrets.redraw(decisions.guess_seat, secrets.guessing_rng())
 
 
 def take_action(flow: Flow) -> int:
@@ -72,9 +72,9 @@ def take_action(flow: Flow) -> int:
     decisions = flow.decisions
     place = decisions.cursor - 1
     if decisions.journal[place] == _UNKNOWN_ANSWER and decisions.offered:
-        dice = Generator(derive_seed(decisions.guess_seed, -2 - decisions.count))
-        decisions.journal[place] = decisions.offered[dice.below(len(decisions.offered))]
-    flow.secrets.luck = flow.chance.course
+        rng = Generator(derive_seed(decisions.guess_seed, -2 - decisions.count))
+        decisions.journal[place] = decisions.offered[rng.below(len(decisions.offered))]
+    flow.secrets.luck = flow.chance.chance_hash
     if decisions.journal[place] not in decisions.offered:
         _diverge(flow)
     return decisions.journal[place]
@@ -147,7 +147,7 @@ def witnessed(flow: Flow, seat: int) -> int:
     """A digest of what a seat has seen of the waiting move. A sample must give the same."""
     decisions = flow.decisions
     digest = flow.secrets.witnessed_by(seat, flow.menus.fingerprint(flow.game))
-    for number in (decisions.count, decisions.seat, flow.chance.course, flow.eliminated):
+    for number in (decisions.count, decisions.seat, flow.chance.chance_hash, flow.eliminated):
         digest = folded_in(digest, number)
     for number in (flow.phase_index, flow.turn_number, flow.turn_owner):
         digest = folded_in(digest, number)

@@ -124,7 +124,7 @@ def play_at_random(flow: Flow) -> None:
         else:
             flow.current = seat
             flow.moment = LISTING
-            number = flow.menus.pick(flow.game, flow.menu_of(seat), decisions.dice, decisions.offered)
+            number = flow.menus.pick(flow.game, flow.menu_of(seat), decisions.rng, decisions.offered)
             flow.moment = IN_TURN
             skip = flow.concealment.policy.skip
             if skip != NONE and number == NONE and list_moves(flow, seat) and decisions.offered[0] == skip:
@@ -141,7 +141,7 @@ def play_at_random(flow: Flow) -> None:
 
 def _pick_by_weight(flow: Flow, seat: int) -> int:
     list_moves(flow, seat)
-    offered, dice = flow.decisions.offered, flow.decisions.dice
+    offered, rng = flow.decisions.offered, flow.decisions.rng
     flow.menus.keep_for_bots(offered)
     if not offered:
         return NONE
@@ -152,12 +152,12 @@ def _pick_by_weight(flow: Flow, seat: int) -> int:
     total = 0.0
     for weight in weights:
         total += weight
-    mark = dice.fraction() * total
+    mark = rng.fraction() * total
     for index, weight in enumerate(weights):
         mark -= weight
         if mark < 0:
             return offered[index]
-    return offered[dice.below(len(offered))]
+    return offered[rng.below(len(offered))]
 
 
 def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], stock_answer: int) -> int:
@@ -186,7 +186,7 @@ def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], stock_answe
         flow.secrets.observer.question_asked(flow, seat, atom_digest(str(prompt)))
     number = answer(flow, seat)
     if number == NONE:
-        number = offered[decisions.dice.below(len(offered))]
+        number = offered[decisions.rng.below(len(offered))]
     decisions.made(seat, number)
     for index in range(len(numbers)):
         if numbers[index] == number:

@@ -1,7 +1,7 @@
 """Tracing what a seat has learned during a move back to where the cards lay before they were mixed.
 
 A waiting move is sampled by running it again on a guess. Pins make that guess one from which the seat
-will be shown the same cards again. They come from the seat's knowledge and the dice alone.
+will be shown the same cards again. They come from the seat's knowledge and the generator alone.
 """
 
 from __future__ import annotations
@@ -67,7 +67,7 @@ class Pin:
         return Pin(fields >> _FIELD & _FIELD_MASK, fields >> 2 * _FIELD, fields & _FIELD_MASK, word & 1 == 1)
 
 
-def pins_for(facts: list[Fact], mixings: list[Mixing], seat: int, dice: Generator) -> list[Pin]:
+def pins_for(facts: list[Fact], mixings: list[Mixing], seat: int, rng: Generator) -> list[Pin]:
     pins: list[Pin] = []
     traced: list[Fact] = []
     end = len(facts)
@@ -80,7 +80,7 @@ def pins_for(facts: list[Fact], mixings: list[Mixing], seat: int, dice: Generato
         if mixing.epoch > 0:
             pins += [Pin(fact.serial, mixing.epoch, fact.kind, fact.is_denial) for fact in inside]
         if not mixing.is_fresh:
-            traced += _traced_through(inside, mixing.sources.copy(), seat, dice)
+            traced += _traced_through(inside, mixing.sources.copy(), seat, rng)
     traced += _known_to(facts[:end], seat)
     return pins + [Pin(fact.serial, 0, fact.kind, fact.is_denial) for fact in traced]
 
@@ -89,20 +89,20 @@ def _known_to(facts: list[Fact], seat: int) -> list[Fact]:
     return [fact for fact in facts if fact.seats >> seat & 1]
 
 
-def _traced_through(facts: list[Fact], sources: list[Source], seat: int, dice: Generator) -> list[Fact]:
+def _traced_through(facts: list[Fact], sources: list[Source], seat: int, rng: Generator) -> list[Fact]:
     """The same facts, each about a token that its card could have come from."""
     traced: list[Fact] = []
     while facts:
         first = next((fact for fact in facts if not fact.is_denial), facts[0])
         own = [fact for fact in facts if fact.serial == first.serial]
         facts = [fact for fact in facts if fact.serial != first.serial]
-        source = sources.pop(_likely_source(first, sources, seat, dice))
+        source = sources.pop(_likely_source(first, sources, seat, rng))
         if not source.seen >> seat & 1:
             traced += [Fact(source.serial, fact.kind, fact.is_denial, fact.seats) for fact in own]
     return traced
 
 
-def _likely_source(fact: Fact, sources: list[Source], seat: int, dice: Generator) -> int:
+def _likely_source(fact: Fact, sources: list[Source], seat: int, rng: Generator) -> int:
     fitting: list[int] = []
     for index, source in enumerate(sources):
         if source.seen >> seat & 1:
@@ -110,4 +110,4 @@ def _likely_source(fact: Fact, sources: list[Source], seat: int, dice: Generator
                 return index
         elif not fact.is_denial and has_bit(source.allowed, fact.kind):
             fitting.append(index)
-    return fitting[dice.below(len(fitting))] if fitting else dice.below(len(sources))
+    return fitting[rng.below(len(fitting))] if fitting else rng.below(len(sources))

@@ -21,7 +21,7 @@ class Keeper(ABC):
     """Whether tokens say all that it hides."""
 
     @abstractmethod
-    def _redraw(self, seat: int, dice: Generator) -> None:
+    def _redraw(self, seat: int, rng: Generator) -> None:
         """Replace whatever the seat has not seen by a guess."""
 
     @abstractmethod
@@ -58,7 +58,7 @@ class Ledger:
         self.pins: list[Pin] = []
         """While a move runs again for a sample, what must come out the same."""
         self.luck = 0
-        """The course of chance when the last action was taken."""
+        """The chance hash when the last action was taken."""
         self.observer = None
         self.is_running = False
         """Whether the rules are at work, and not merely being drawn or described."""
@@ -133,12 +133,12 @@ class Ledger:
         for keeper in self.keepers:
             keeper._show_to(observer)
 
-    def redraw(self, seat: int, dice: Generator) -> None:
+    def redraw(self, seat: int, rng: Generator) -> None:
         for keeper in self.keepers:
-            keeper._redraw(seat, dice)
+            keeper._redraw(seat, rng)
 
-    def guessing_dice(self) -> Generator:
-        """The dice by which to guess what chance has just hidden."""
+    def guessing_rng(self) -> Generator:
+        """The generator by which to guess what chance has just hidden."""
         return Generator(derive_seed(self.decisions.guess_seed, self.epoch))
 
     def witnessed_by(self, seat: int, digest: int) -> int:

@@ -41,10 +41,12 @@ def take_loose(pack: Pack[T], card: T, *, is_face_up: bool) -> Token:
             token = _take_unseen(pack, drawn, kind)
             concealment.drawn.remove(token)
             return token
-    if concealment.policy.adds_by_chance and concealment.is_on and flow.chance.course != 0:
+    if concealment.policy.adds_by_chance and concealment.is_on and flow.chance.chance_hash != 0:
         heap = [token for token in box if token.seen != EVERYONE]
-        if not is_face_up and (concealment.mixed_at != flow.chance.course or index_of_kind(heap, kind) < 0):
-            concealment.mixed_at = flow.chance.course
+        if not is_face_up and (
+            concealment.mixed_at != flow.chance.chance_hash or index_of_kind(heap, kind) < 0
+        ):
+            concealment.mixed_at = flow.chance.chance_hash
             heap = box.copy()
             pack._mix(heap, 0, is_shuffle=False)
         if index_of_kind(heap, kind) >= 0:

@@ -57,24 +57,24 @@ class _Stock(Keeper):
             digest = folded_in(digest, len(place))
         return digest
 
-    def _redraw(self, seat: int, dice: Generator) -> None:
+    def _redraw(self, seat: int, rng: Generator) -> None:
         unknown = [token for place in self._places for token in place if not token.is_seen_by(seat)]
-        self._guess(unknown, seat, dice)
+        self._guess(unknown, seat, rng)
 
-    def _guess(self, unknown: list[Token], seat: int, dice: Generator) -> None:
+    def _guess(self, unknown: list[Token], seat: int, rng: Generator) -> None:
         counts = [0] * self._kind_count
         for token in unknown:
             counts[token.kind] += 1
         pool = [kind for kind, count in enumerate(counts) for _ in range(count)]
         if not self._ledger.pins:
-            redeal(unknown, pool, seat, dice)
+            redeal(unknown, pool, seat, rng)
         else:
             # Pins are what the seat learns later in the move, so nobody must know them yet.
             allowed = [token.allowed for token in unknown]
             for token in unknown:
                 for pin in self._ledger.pins_on(token):
                     token.allowed &= self._every_kind & ~bit(pin.kind) if pin.is_denial else bit(pin.kind)
-            redeal(unknown, pool, seat, dice)
+            redeal(unknown, pool, seat, rng)
             for index, token in enumerate(unknown):
                 token.allowed = allowed[index]
         for token in unknown:
@@ -123,7 +123,7 @@ class _Stock(Keeper):
             for token in tokens:
                 token.allowed = self._every_kind
         if ledger.decisions.is_guessing:
-            self._guess(tokens, ledger.decisions.guess_seat, ledger.guessing_dice())
+            self._guess(tokens, ledger.decisions.guess_seat, ledger.guessing_rng())
         if viewers:
             for token in tokens:
                 ledger.note_fact(token, token.kind, False, viewers)

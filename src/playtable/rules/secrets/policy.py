@@ -15,7 +15,7 @@ from playtable.compiler.live import attributes_of, hints_of, parts_of, reachable
 from playtable.compiler.source import Definition
 from playtable.errors import RulesError
 from playtable.rules.actions.dispatch import SKIP
-from playtable.rules.actions.numbering import Catalogue, Move
+from playtable.rules.actions.numbering import ActionSpace, Move
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.plan import NONE
 from playtable.rules.game import Game, Seat
@@ -57,13 +57,13 @@ class _Holders(NamedTuple):
     """Whether some seats, but not all, can see into one."""
 
 
-def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]) -> Policy:
+def policy_for(game: Game, action_space: ActionSpace, menus: Sequence[Sequence[Move]]) -> Policy:
     """Return the policy of a game whose plan and menus are made. It may give `skip` an action number."""
     plan, objects = game._flow.plan, reachable(game)
     source = _analysis_of(type(game), _holders_among(objects))
     together = {move for phase in plan.phases if phase.simultaneous for move in _menu(menus, phase.menu)}
     staged = {move for phase in plan.phases for stage in phase.stages for move in _menu(menus, stage.menu)}
-    flags = {move: source.flags_of(move, move in together) for move in catalogue.moves}
+    flags = {move: source.flags_of(move, move in together) for move in action_space.moves}
     if not plan.asks:
         flags = {move: own & ~SECRET_MOVE_IF_IT_ASKS for move, own in flags.items()}
     secret_moves = [move for move in flags if move.declaration.secret or flags[move] & SECRET_MOVE]
@@ -79,11 +79,11 @@ def policy_for(game: Game, catalogue: Catalogue, menus: Sequence[Sequence[Move]]
         flags[move] |= READS_PLAIN_SECRET if source.may_call(readers, move.method, *tests) else 0
     hook_flags = source.hook_flags | (READS_PLAIN_SECRET if source.may_call(readers, *hooks) else 0)
 
-    reactions = catalogue.moves if source.graph.calls.get("activate") else together | staged
+    reactions = action_space.moves if source.graph.calls.get("activate") else together | staged
     skip = NONE
     if any(source.may_secretly_be_illegal(move) for move in reactions):
-        skip = catalogue.first_answer + SKIP
-        catalogue.count = max(catalogue.count, skip + 1)
+        skip = action_space.first_answer + SKIP
+        action_space.count = max(action_space.count, skip + 1)
 
     packs_by_answer: dict[int, int] = {}
     answer_by_card = {}

@@ -1,6 +1,6 @@
 """Dealing the cards that a seat has not seen afresh, in keeping with all that it knows.
 
-Only the seat's knowledge and the dice decide the deal, never where the cards really are. So two
+Only the seat's knowledge and the generator decide the deal, never where the cards really are. So two
 positions that the seat cannot tell apart give the very same sample.
 """
 
@@ -22,7 +22,7 @@ class Impossible(Exception):
     """No deal agrees with what was asked for."""
 
 
-def redeal(unknown: list[Token], pool: list[int], seat: int, dice: Generator) -> None:
+def redeal(unknown: list[Token], pool: list[int], seat: int, rng: Generator) -> None:
     """Give the kinds in `pool`, which is sorted, to the tokens in `unknown`."""
     loose = [token for token in unknown if token.lot is None]
     lots: list[Lot] = []
@@ -33,17 +33,17 @@ def redeal(unknown: list[Token], pool: list[int], seat: int, dice: Generator) ->
     quotas = [_demands_of(lot, share, seat) for lot, share in zip(lots, shares, strict=True)]
     demands = [token.allowed for token in loose] + [quota for each in quotas for quota in each]
     for _ in range(_TRIES):
-        if not _match(demands, pool, dice):
+        if not _match(demands, pool, rng):
             break
-        if _hand_out(loose, shares, pool, dice):
+        if _hand_out(loose, shares, pool, rng):
             if any(token.allowed != share[0].allowed for share in shares for token in share):
-                _even_out_lots(loose, shares, demands, pool, dice)
+                _even_out_lots(loose, shares, demands, pool, rng)
             return
     for _ in range(_PAIRINGS if lots else 0):
-        if _deal_paired(loose, shares, quotas, pool, dice):
+        if _deal_paired(loose, shares, quotas, pool, rng):
             return
     # What is known of single cards is exact, so unless pins contradict it there is a solution.
-    if not _deal(unknown, pool, dice):
+    if not _deal(unknown, pool, rng):
         raise Impossible
 
 
@@ -72,7 +72,7 @@ def _demands_of(lot: Lot, share: list[Token], seat: int) -> list[Bits]:
 
 
 def _deal_paired(
-    loose: list[Token], shares: list[list[Token]], quotas: list[list[Bits]], pool: list[int], dice: Generator
+    loose: list[Token], shares: list[list[Token]], quotas: list[list[Bits]], pool: list[int], rng: Generator
 ) -> bool:
     """Give each card of a lot one of its quotas first. That succeeds where both are narrow."""
     tokens = loose.copy()
@@ -84,27 +84,27 @@ def _deal_paired(
             if not fitting:
                 return False
             tokens.append(token)
-            demands.append(left.pop(fitting[dice.below(len(fitting))]) & token.allowed)
-    if not _match(demands, pool, dice):
+            demands.append(left.pop(fitting[rng.below(len(fitting))]) & token.allowed)
+    if not _match(demands, pool, rng):
         return False
     for index, token in enumerate(tokens):
         token.kind = pool[index]
     return True
 
 
-def _hand_out(loose: list[Token], shares: list[list[Token]], pool: list[int], dice: Generator) -> bool:
+def _hand_out(loose: list[Token], shares: list[list[Token]], pool: list[int], rng: Generator) -> bool:
     for index, token in enumerate(loose):
         token.kind = pool[index]
     start = len(loose)
     for share in shares:
-        if not _deal(share, pool[start : start + len(share)], dice):
+        if not _deal(share, pool[start : start + len(share)], rng):
             return False
         start += len(share)
     return True
 
 
 def _even_out_lots(
-    loose: list[Token], shares: list[list[Token]], demands: list[Bits], pool: list[int], dice: Generator
+    loose: list[Token], shares: list[list[Token]], demands: list[Bits], pool: list[int], rng: Generator
 ) -> None:
     """What is known of one card of a lot bears on what the lot holds, which dealing lot by lot missed."""
     tokens = loose.copy()
@@ -115,53 +115,53 @@ def _even_out_lots(
             tokens.append(left.pop(kinds.index(pool[len(tokens)])))
     count = len(tokens)
     for _ in range(_LEAST_EXCHANGES + _EXCHANGES_PER_CARD * count):
-        here, there = dice.below(count), dice.below(count)
+        here, there = rng.below(count), rng.below(count)
         first, second = tokens[here], tokens[there]
         if not (has_bit(first.allowed, second.kind) and has_bit(second.allowed, first.kind)):
             continue
-        if first.lot is not None and first.lot is second.lot and dice.below(2) == 0:
+        if first.lot is not None and first.lot is second.lot and rng.below(2) == 0:
             tokens[here], tokens[there] = second, first
         elif not (has_bit(demands[here], second.kind) and has_bit(demands[there], first.kind)):
             continue
         first.kind, second.kind = second.kind, first.kind
 
 
-def _deal(tokens: list[Token], kinds: list[int], dice: Generator) -> bool:
-    if not _match([token.allowed for token in tokens], kinds, dice):
+def _deal(tokens: list[Token], kinds: list[int], rng: Generator) -> bool:
+    if not _match([token.allowed for token in tokens], kinds, rng):
         return False
     for index, token in enumerate(tokens):
         token.kind = kinds[index]
     return True
 
 
-def _match(demands: list[Bits], kinds: list[int], dice: Generator) -> bool:
+def _match(demands: list[Bits], kinds: list[int], rng: Generator) -> bool:
     """Put `kinds` in a random order in which each meets its demand, and say whether there is one."""
     count = len(kinds)
     for last in range(count - 1, 0, -1):
-        other = dice.below(last + 1)
+        other = rng.below(last + 1)
         kinds[last], kinds[other] = kinds[other], kinds[last]
     was_mended = False
     for place in range(count):
         if not has_bit(demands[place], kinds[place]):
             was_mended = True
-            if not _mend(place, place, demands, kinds, [], dice):
+            if not _mend(place, place, demands, kinds, [], rng):
                 return False
     if was_mended:
-        _even_out(demands, kinds, dice)
+        _even_out(demands, kinds, rng)
     return True
 
 
-def _even_out(demands: list[Bits], kinds: list[int], dice: Generator) -> None:
+def _even_out(demands: list[Bits], kinds: list[int], rng: Generator) -> None:
     """Mending favours some orders. Random exchanges that keep every demand tend to all orders alike.
 
     Some go round three places, since with three different voids no swap of two may be possible.
     """
     count = len(kinds)
     for _ in range(_LEAST_EXCHANGES + _EXCHANGES_PER_CARD * count):
-        first, second = dice.below(count), dice.below(count)
+        first, second = rng.below(count), rng.below(count)
         if first == second or not has_bit(demands[first], kinds[second]):
             continue
-        third = dice.below(2 * count)
+        third = rng.below(2 * count)
         if third >= count or third in (first, second):
             if has_bit(demands[second], kinds[first]):
                 kinds[first], kinds[second] = kinds[second], kinds[first]
@@ -170,10 +170,10 @@ def _even_out(demands: list[Bits], kinds: list[int], dice: Generator) -> None:
 
 
 def _mend(
-    place: int, settled: int, demands: list[Bits], kinds: list[int], tried: list[int], dice: Generator
+    place: int, settled: int, demands: list[Bits], kinds: list[int], tried: list[int], rng: Generator
 ) -> bool:
     """Find a card for `place`, keeping all places up to `settled` satisfied: an augmenting path."""
-    count, start = len(kinds), dice.below(len(kinds))
+    count, start = len(kinds), rng.below(len(kinds))
     for step in range(count):
         other = start + step if start + step < count else start + step - count
         if has_bit(demands[place], kinds[other]) and (
@@ -185,7 +185,7 @@ def _mend(
     for other in range(settled + 1):
         if has_bit(demands[place], kinds[other]) and other not in tried:
             kinds[place], kinds[other] = kinds[other], kinds[place]
-            if _mend(other, settled, demands, kinds, tried, dice):
+            if _mend(other, settled, demands, kinds, tried, rng):
                 return True
             kinds[place], kinds[other] = kinds[other], kinds[place]
     return False

@@ -109,7 +109,7 @@ class Secret(Keeper, Generic[T]):
             ledger.disclosures += int(self._viewers & ~(1 << actor) != 0)
         # In a sample, a value that follows from a guessed action must stay in step with it.
         is_guessed = actor >= 0 and actor != decisions.guess_seat
-        self._seal(self._number(value), is_guessed and self._game._flow.chance.course == ledger.luck)
+        self._seal(self._number(value), is_guessed and self._game._flow.chance.chance_hash == ledger.luck)
 
     def roll(self) -> None:
         """Seal one of the values, at random."""
@@ -160,7 +160,7 @@ class Secret(Keeper, Generic[T]):
         if not is_compiled():
             ledger.decisions.log_trace(Trace(None, is_secret=True))
         if ledger.decisions.is_guessing and not is_guessed:
-            self._guess(ledger.guessing_dice())
+            self._guess(ledger.guessing_rng())
         ledger.note_fact(token, token.kind, False, self._viewers)
 
     def _outline(self, digest: int) -> int:
@@ -169,14 +169,14 @@ class Secret(Keeper, Generic[T]):
     def _show_to(self, observer: Observer) -> None:
         observer.look_at_tokens(self.trace_key, [self._token], True)
 
-    def _redraw(self, seat: int, dice: Generator) -> None:
+    def _redraw(self, seat: int, rng: Generator) -> None:
         if not self._token.is_seen_by(seat):
-            self._guess(dice)
+            self._guess(rng)
 
-    def _guess(self, dice: Generator) -> None:
+    def _guess(self, rng: Generator) -> None:
         if pins := self._ledger.pins_on(self._token):
             self._token.kind = pins[0].kind
         elif self._candidates:
-            self._token.kind = self._candidates[dice.below(len(self._candidates))]
+            self._token.kind = self._candidates[rng.below(len(self._candidates))]
         else:
-            self._token.kind = dice.below(len(self.values))
+            self._token.kind = rng.below(len(self.values))

@@ -66,7 +66,7 @@ def _marks(state: State, viewer: Viewer, found: Inventory) -> Marks:
         entry = entry.previous
     latest = set()
     if entry is not None and entry.number is not None and entry.is_for(viewer.seat):
-        recipe = recipe_of(build.actions[entry.number], build.actions.catalogue, found.only_rows)
+        recipe = recipe_of(build.actions[entry.number], build.actions.action_space, found.only_rows)
         latest = {pick.spot for pick in recipe.picks}
     named = [_NAMED_COLOURS.get(name.casefold()) for name in build.seat_names]
     colours = [colour if colour and all(named) else seat_colour(seat) for seat, colour in enumerate(named)]
@@ -76,12 +76,12 @@ def _marks(state: State, viewer: Viewer, found: Inventory) -> Marks:
 
 
 def automatic_scene(state: State, viewer: Viewer) -> Scene:
-    rules, catalogue = state._shown(), state.game._build.actions.catalogue
+    rules, action_space = state._shown(), state.game._build.actions.action_space
     found = _inventory(state, viewer)
     marks = _marks(state, viewer, found)
     legal = state.legal_actions(viewer.seat) if viewer.actions else []
     rows = found.only_rows
-    picking = Picking([recipe_of(action, catalogue, rows) for action in legal], viewer.selection)
+    picking = Picking([recipe_of(action, action_space, rows) for action in legal], viewer.selection)
     targets = Targets(found, picking, viewer.seat)
     eliminated = [seat for seat in rules.seats if rules._flow.is_eliminated(seat)]
     panels = Panels(found, targets, viewer, marks.colours, marks.last_mover, eliminated)

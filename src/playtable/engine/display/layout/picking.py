@@ -14,7 +14,7 @@ from typing import Final
 from playtable.engine.actions import Action
 from playtable.engine.display.layout.inventory import Area
 from playtable.rules.actions.domains import notation_of, writes_itself
-from playtable.rules.actions.numbering import Catalogue, Move
+from playtable.rules.actions.numbering import ActionSpace, Move
 from playtable.rules.boards import Cell, Topology
 from playtable.scene import Click, Play, Select
 from playtable.scene.clicks import LONGEST_NOTE, MOST_NOTES, Notes
@@ -104,8 +104,8 @@ def _picks_of_move(move: Move, arguments: Sequence[object], rows: Area | None) -
             yield dataclasses.replace(pick, parameter=name) if pick.is_plain and len(arguments) > 1 else pick
 
 
-def recipe_of(action: Action, catalogue: Catalogue, rows: Area | None) -> Recipe:
-    block, value = catalogue.meaning(action.number)
+def recipe_of(action: Action, action_space: ActionSpace, rows: Area | None) -> Recipe:
+    block, value = action_space.meaning(action.number)
     if block is None:
         return Recipe(str(action), str(action), ())
     picks = tuple(_picks_of_move(block, value, rows) if isinstance(block, Move) else _picks_in(value))
