@@ -7,6 +7,8 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Final
 
+from cachetools import LRUCache
+
 from playtable import compiler
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.actions import ActionTable
@@ -25,10 +27,7 @@ from playtable.rules.schema.shuffles import may_shuffle_a_list
 from playtable.rules.secrets.redaction import Redactor
 from playtable.rules.sheets import Rows
 
-_KEPT: Final = 32
-
-_builds: dict[object, Build] = {}
-"""The least recently used comes first."""
+_builds: Final[LRUCache[object, Build]] = LRUCache(32)
 
 
 class Build:
@@ -119,10 +118,8 @@ def build_for(source: Source, players: int | None, settled: Mapping[str, object]
     sheets = [(value.file, value.changes) for value in settled.values() if isinstance(value, Rows)]
     key = (source, players, options, max_actions, *sheets)
     with LOADING:
-        build = _builds.pop(key, None)
+        build = _builds.get(key)
         if build is None or not is_current(build.stamps):
             build = Build(source, players, settled, max_actions)
         _builds[key] = build
-        if len(_builds) > _KEPT:
-            del _builds[next(iter(_builds))]
     return build
