@@ -43,7 +43,7 @@ _BITS: Final = tuple(wrap(1 << place) for place in range(_WORD_BITS))
 
 @dataclass(frozen=True, eq=False)
 class Sizes(Constant):
-    """Those of a row of each array. As constants they are folded into the machine code."""
+    """The length of a row of each array. As constants they are folded into the machine code."""
 
     observation: int
     mask: int
@@ -51,6 +51,8 @@ class Sizes(Constant):
 
 
 class Stepper(Simulator):
+    """A simulator with entry points for observing, and for batches of games."""
+
     def __init__(self, store: SnapshotStore[Game], encoder: Encoder, action_count: int) -> None:
         super().__init__(store)
         self.encoder = encoder
@@ -58,7 +60,7 @@ class Stepper(Simulator):
         self.busy_with = 0
 
     def observe(self, seat: int, out: Floats) -> None:
-        """`out` must hold zeros."""
+        """Put a seat's observation in `out`, which must hold zeros."""
         self.encoder.write(self.store.live, seat, self._acting(), out, 0)
 
     def list_features(self, seat: int, indexes: Buffer, values: Floats) -> int:
@@ -72,7 +74,7 @@ class Stepper(Simulator):
 
     @hot
     def _acting(self) -> int:
-        """A bit for each seat that may act. Afterwards the first of them has its actions listed."""
+        """Return a bit for each seat that may act. Afterwards the first of them has its actions listed."""
         first, flow = self.seat(), self._flow
         if first < 0:
             return 0
@@ -87,7 +89,7 @@ class Stepper(Simulator):
     # Batches
 
     def first_illegal(self, actions: Buffer, book: Buffer) -> int:
-        """The first game whose action is not legal, or -1."""
+        """Return the first game whose action is not legal, or -1."""
         for index in range(len(actions)):
             action = actions[index]
             if not 0 <= action < self.sizes.mask:
@@ -99,6 +101,7 @@ class Stepper(Simulator):
     def start_all(
         self, seed: int, first: int, book: Buffer, observations: Floats, masks: Flags, seats: Buffer
     ) -> None:
+        """Start every game of a batch, and fill in its rows."""
         for index in range(len(seats)):
             book[index * self.sizes.book + SEED] = derive_seed(seed, first + index)
             self._start(index, book)
@@ -115,6 +118,7 @@ class Stepper(Simulator):
         terminated: Flags,
         truncated: Flags,
     ) -> None:
+        """Play one action in each game of a batch, and start again those that end."""
         count = len(actions)
         clear(rewards, 0, count * self.seat_count())
         clear(terminated, 0, count)
@@ -179,6 +183,7 @@ class Stepper(Simulator):
             return
 
     def replay(self, index: int, seed: int, actions: Buffer) -> None:
+        """Play a game's actions from its seed, and keep it at `index`."""
         self.busy_with = index
         self.prepare(seed)
         self.begin()
@@ -188,7 +193,7 @@ class Stepper(Simulator):
         self.save(index)
 
     def reached(self) -> int:
-        """The game at which the last batch call stopped."""
+        """Return the game at which the last batch call stopped."""
         return self.busy_with
 
     def _start(self, index: int, book: Buffer) -> None:
@@ -245,6 +250,7 @@ class Stepper(Simulator):
 
 
 def book_columns(action_count: int) -> int:
+    """Return the length of a row of a batch's book."""
     return LEGAL + -(-action_count // _WORD_BITS)
 
 

@@ -72,7 +72,7 @@ def parts_of(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
 
 
 def choices_of(kind: Any, arguments: tuple[Any, ...]) -> dict[str, Any] | None:
-    """The values of a Literal or an enum, by the word for each."""
+    """Return the values of a `Literal` or an enum by the word for each, or None for any other kind."""
     if kind is Literal:
         return {_word(value): value for value in arguments}
     if isinstance(kind, type) and issubclass(kind, enum.Enum):
@@ -85,6 +85,7 @@ def _word(value: object) -> str:
 
 
 def folded(text: str) -> str:
+    """Return a word in lower case, with hyphens for its spaces and underscores."""
     return text.strip().casefold().replace("_", "-").replace(" ", "-")
 
 
@@ -101,7 +102,7 @@ def _range_in_words(allowed: range, kind: Any) -> str:
 
 
 def expectation(annotation: Any) -> str:
-    """What fits an annotation, in words."""
+    """Return what fits an annotation, in words."""
     kind, arguments = parts_of(annotation)
     if (allowed := range_of(annotation)) is not None and kind is not typing.Union:
         return _range_in_words(allowed, kind)

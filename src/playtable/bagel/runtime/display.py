@@ -21,7 +21,7 @@ def _sees(viewers: int, looker: int) -> bool:
 
 
 def plain(value: Value, table: Table, looker: int = EVERYONE) -> Any:
-    """A value as JSON. An entity is its name, or None if it cannot be seen."""
+    """Return a value as JSON. An entity is its name, or None if it cannot be seen."""
     if (entity := value.entity) is not None:
         is_shown = _sees(entity.onlookers() if entity.in_play else entity.seen, looker)
         return name_of(table.names, entity) if is_shown else None
@@ -43,7 +43,7 @@ def _entry(entity: Entity, table: Table, looker: int) -> Any:
 
 
 def holders_for(table: Table, looker: int) -> dict[str, Any]:
-    """Each holder in sight, but for empty cells, with its contents or else how many it hides."""
+    """Return each holder in sight, but for empty cells, with its contents or else how many it hides."""
     found: dict[str, Any] = {}
     for holder in table.entities:
         if (holder.kind.is_holder or holder.is_grid) and _sees(holder.onlookers(), looker):
@@ -57,6 +57,7 @@ def holders_for(table: Table, looker: int) -> dict[str, Any]:
 
 
 def contents_for(table: Table, seat: int | None) -> dict[str, Any]:
+    """Return the table as a seat's view holds it."""
     looker = SPECTATOR if seat is None else seat
     cells = {
         name_of(table.names, cell): plain(cell.state, table, looker)
@@ -87,7 +88,7 @@ def _contents(entries: Any) -> str:
 
 
 def _symbol(entity: Entity, text: str, legend: dict[str, str]) -> str:
-    """Seats' pieces are X, O and so on, and a seat's second sort of piece is the same in lower case."""
+    """Return a piece's mark: X, O and so on by seat, and in lower case for a seat's second sort of piece."""
     if text not in legend:
         owner = entity.get(constant("player"))
         mark = "XOYZVW"[int(owner.number) % 6] if not owner.is_null and values.is_whole(owner.number) else ""
@@ -110,7 +111,7 @@ def _drawn(grid: Entity, shape: Shape, table: Table, looker: int, legend: dict[s
 
 
 def picture_for(table: Table, seat: int | None) -> list[str]:
-    """Blocks of text: each grid, the key to its marks, and the other holders."""
+    """Return blocks of text: each grid, the key to its marks, and the other holders."""
     looker, view = SPECTATOR if seat is None else seat, contents_for(table, seat)
     legend: dict[str, str] = {}
     blocks, holders = [], view["holders"]

@@ -53,6 +53,8 @@ class Holder(Constant):
 
 @dataclass(frozen=True, eq=False)
 class TableEncoder(Constant):
+    """Emits the features of a table, as one seat knows it."""
+
     players: int
     kind_count: int
     twins: tuple[int, ...]

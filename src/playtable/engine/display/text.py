@@ -89,6 +89,7 @@ def _on_a_cell(piece: Part, wording: Wording) -> str:
 
 
 def cells_in(highlight: object) -> Iterable[Cell]:
+    """Yield the cells of a result's highlight, however they are nested."""
     if isinstance(highlight, Cell):
         yield highlight
     elif isinstance(highlight, Iterable) and not isinstance(highlight, str):

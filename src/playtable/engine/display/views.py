@@ -85,12 +85,14 @@ def _set_order(item: object) -> tuple[float, str]:
 
 
 def details_of(rules: Game) -> dict[str, Any]:
+    """Return the game's own account of its ending, as data for JSON."""
     return {str(name): as_data(value, None) for name, value in rules._flow.ending.details.items()}
 
 
 def view_of(
     schema: Schema, rules: Game, seat: int | None, seats: tuple[int, ...], finish: Finish | None
 ) -> dict[str, Any]:
+    """Return a seat's view of a position. `seats` are those that may act."""
     flow = rules._flow
     asked = flow.decisions.asking and seat == flow.decisions.seat
     return {
@@ -114,6 +116,7 @@ def _stage_of(flow: Flow, seat: int) -> str | None:
 
 
 def result_view(rules: Game, finish: Finish) -> dict[str, Any]:
+    """Return the `result` of a view."""
     result = result_of(finish)
     return {
         "outcome": result.outcome,
@@ -126,7 +129,7 @@ def result_view(rules: Game, finish: Finish) -> dict[str, Any]:
 
 
 def log_of(rules: Game, seat: int | None, actions: ActionTable, since: int = -1) -> list[dict[str, Any]]:
-    """The log as a seat knows it. Another's secret action has None in place of its notation."""
+    """Return the log as a seat knows it. Another's secret action has None in place of its notation."""
     return [
         {"step": entry.step, "text": entry.text}
         if entry.number is None

@@ -101,7 +101,7 @@ def _single(value: Any, kind: type) -> Any:
 
 
 def _guess(value: Any) -> Any:
-    """With no annotation to go by, text that reads as JSON is taken for it."""
+    """Return text that reads as JSON as that data, and any other value as it is."""
     if isinstance(value, str):
         with contextlib.suppress(ValueError, RecursionError):
             parsed = json.loads(value, parse_constant=int)

@@ -31,6 +31,8 @@ REQUIRED: Any = inspect.Parameter.empty
 
 @dataclass(frozen=True)
 class Option:
+    """One parameter of a game's `__init__`."""
+
     name: str
     annotation: Any
     default: Any
@@ -60,7 +62,7 @@ class Option:
 
     @property
     def is_sheet(self) -> bool:
-        """Such an option can name any file to read, so it is never one to take from a stranger."""
+        """Whether it is a sheet. It can then name any file to read, so never take it from a stranger."""
         return isinstance(self.default, Sheet)
 
     @property
@@ -70,7 +72,7 @@ class Option:
 
 
 def options_of(cls: type[Game]) -> dict[str, Option]:
-    """The parameters of `__init__`, and those of a base's where it takes `**options`."""
+    """Return the parameters of `__init__`, and those of a base's where it takes `**options`."""
     found: dict[str, Option] = {}
     for base in cls.__mro__[:-1]:
         if (constructor := vars(base).get("__init__")) is None:
@@ -97,7 +99,7 @@ def _annotation_like(default: object) -> Any:
 
 
 def settle(cls: type[Game], given: Mapping[str, object] | None) -> dict[str, object]:
-    """The options that differ from their defaults, checked and converted, and every sheet as it now reads."""
+    """Return the options that differ from their defaults, checked and converted, and every sheet afresh."""
     if given is not None and not isinstance(given, Mapping):
         raise UsageError(f"`options` must be a mapping from names to values, not {quoted(given)}.")
     options = options_of(cls)
@@ -170,14 +172,14 @@ def _check_sheet_is_not_bypassed(cls: type[Game], option: Option, rows: object) 
 
 
 def _sheet_named(text: str, usual: Path) -> Path:
-    """A file from the current folder, or failing that from beside the usual one."""
+    """Return a sheet from the current folder, or failing that from beside the usual one."""
     path = Path(os.path.abspath(os.path.expanduser(text.replace("\0", ""))))
     beside = usual.parent / os.path.basename(path)
     return beside if text == beside.name and not os.path.exists(path) else path
 
 
 def _nested(base: object, path: list[str], value: object, key: str) -> object:
-    """`base` with the value put in at the end of a dotted path."""
+    """Return `base` with the value put in at the end of a dotted path."""
     if not path:
         return value
     if base is None or base is REQUIRED:
@@ -196,7 +198,7 @@ def _is_default(value: object, option: Option) -> bool:
 
 
 def with_defaults(cls: type[Game], settled: Mapping[str, object]) -> dict[str, object]:
-    """Every option's value. Plain data is copied, so that whoever gets it may change it."""
+    """Return every option's value. Plain data is copied, so that whoever gets it may change it."""
     values = {name: settled.get(name, option.default) for name, option in options_of(cls).items()}
     return {name: _detached(value) for name, value in values.items()}
 
@@ -230,7 +232,7 @@ def _detached(value: object) -> object:
 
 
 def as_json(value: object) -> Any:
-    """An option's value as a record holds it. It is a TypeError if JSON has no form for it."""
+    """Return an option's value as a record holds it, or raise TypeError if JSON has no form for it."""
     if isinstance(value, enum.Enum):
         return value.name
     if value is None or isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
@@ -252,7 +254,7 @@ def _as_key(key: object) -> str:
 
 
 def fingerprint(value: object) -> str | None:
-    """Text that is equal for equal plain data, or None for other values."""
+    """Return text that is equal for equal plain data, or None for other values."""
     try:
         return json.dumps(as_json(value))
     except (TypeError, ValueError, RecursionError):
@@ -260,7 +262,7 @@ def fingerprint(value: object) -> str | None:
 
 
 def plain_options(options: Mapping[str, object]) -> dict[str, Any]:
-    """The options that JSON has a form for, in that form."""
+    """Return the options that JSON has a form for, in that form."""
     return {name: as_json(value) for name, value in options.items() if fingerprint(value)}
 
 

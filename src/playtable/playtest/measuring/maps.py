@@ -25,7 +25,7 @@ class Map:
 
 
 def parts_of(name: str, value: Any) -> Iterator[tuple[str, object]]:
-    """An argument as its cells and its other values, each under the name of its parameter or field."""
+    """Yield an argument's cells and its other values, each under the name of its parameter or field."""
     if type(value) in (tuple, frozenset):
         for part in value if isinstance(value, tuple) else sorted(value, key=str):
             yield from parts_of(name, part)

@@ -77,7 +77,7 @@ class Progress(Constant):
 
 
 class Question(Constant):
-    """Compiled rules build no prompts, so a question is known by how the move has gone and what it offers."""
+    """Observes a waiting move by its actions so far and what it offers. Compiled rules build no prompts."""
 
     def __init__(self, survey: Survey, layout: Layout) -> None:
         action_space = survey.build.actions.action_space

@@ -1,7 +1,8 @@
 """Writing the code that digests a game's public numbers and counts.
 
 A sample of a waiting move must leave them as they are. Compiled rules have no views to compare, so the
-attributes are found once, from the game as `__init__` left it.
+attributes are found once, from the game as `__init__` left it. They are not taken from the schema, because
+the samples in stored records depend on this digest, which therefore must not change as inference improves.
 """
 
 from __future__ import annotations
@@ -18,13 +19,14 @@ _LARGEST: Final = 1 << 62
 
 
 def fold_number(digest: int, value: Any) -> int:
+    """Return a digest with a value folded in, if that is a whole number."""
     if isinstance(value, int):
         return folded_in(digest, int(value))
     return digest
 
 
 def write_fingerprint(game: Game) -> Iterator[str]:
-    """The method `Dispatcher.fingerprint`."""
+    """Yield the source of the method `Dispatcher.fingerprint`."""
     yield "def fingerprint(self, game: Rules) -> int:"
     yield "    digest = 0"
     if game.answers:
