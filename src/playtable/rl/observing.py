@@ -38,7 +38,7 @@ _USUAL_FEATURES: Final = 1024
 _lock = threading.RLock()
 
 
-class Apparatus:
+class CompiledObserver:
     """A build's encoder, and the runtimes in which its games observe themselves.
 
     They are programs apart from the build's own, so a game that nobody observes pays nothing.
@@ -71,14 +71,14 @@ class Apparatus:
         self._compiling = threading.Lock()
 
     @staticmethod
-    def of(build: Build) -> Apparatus:
-        """It is kept in the build, and so lives exactly as long."""
-        if "_apparatus" not in vars(build):
+    def of(build: Build) -> CompiledObserver:
+        """Return a build's own. It is kept in the build, and so lives exactly as long."""
+        if "_compiled_observer" not in vars(build):
             with _lock:
-                if "_apparatus" not in vars(build):
-                    vars(build)["_apparatus"] = Apparatus(build)
-        apparatus: Apparatus = vars(build)["_apparatus"]
-        return apparatus
+                if "_compiled_observer" not in vars(build):
+                    vars(build)["_compiled_observer"] = CompiledObserver(build)
+        observing: CompiledObserver = vars(build)["_compiled_observer"]
+        return observing
 
     def _stepper(self, store: SnapshotStore[Game]) -> Stepper:
         return Stepper(store, self.encoder, self.action_count)
@@ -112,13 +112,13 @@ class ObservedGame(LoadedGame):
     def __init__(self, game: LoadedGame, engine: Engine) -> None:
         super().__init__(game._build, "interpreted")
         self._requested = engine
-        apparatus = Apparatus.of(game._build)
-        self._interpreted = apparatus.interpreted
-        runtime = apparatus.interpreted if engine == "interpreted" else apparatus.compiled()
+        observing = CompiledObserver.of(game._build)
+        self._interpreted = observing.interpreted
+        runtime = observing.interpreted if engine == "interpreted" else observing.compiled()
         if isinstance(runtime, CompileError):
             self._fallback_reason = runtime
             self._fall_back(runtime)
-            runtime = apparatus.interpreted
+            runtime = observing.interpreted
         self._runtime = runtime
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -131,10 +131,10 @@ class Observer:
     def __init__(self, game: LoadedGame, engine: Engine) -> None:
         self._loaded = game
         self._engine = engine
-        self._apparatus = Apparatus.of(game._build)
-        layout = self._apparatus.layout
+        self._compiled_observer = CompiledObserver.of(game._build)
+        layout = self._compiled_observer.layout
         self.size = layout.size
-        self.digest = self._apparatus.digest
+        self.digest = self._compiled_observer.digest
         """It changes with the layout or the count of actions. Keep it with a trained policy."""
         self.parts: Mapping[str, Part] = types.MappingProxyType({part.name: part for part in layout.parts})
         self.omitted: Mapping[str, str] = types.MappingProxyType(layout.omitted)
@@ -164,14 +164,14 @@ class Observer:
         return ObservedGame(self._loaded, self._engine)
 
     def bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """The least and the greatest value of each entry."""
+        """Return the least and the greatest value of each entry."""
         low, high = np.empty((2, self.size), np.float32)
         for part in self.parts.values():
             low[part.start : part.stop], high[part.start : part.stop] = BOUNDS[part.content]
         return low, high
 
     def observe(self, state: State, seat: int | None = None) -> NDArray[np.float32]:
-        """What a seat knows, in shape (size,). The default is `state.seat`."""
+        """Return what a seat knows, in shape (size,). The default is `state.seat`."""
         checked = self._checked(state, seat)
         return state._with_fallback(lambda: self._observe(state, checked))
 
@@ -180,18 +180,18 @@ class Observer:
         observation = np.zeros(self.size, np.float32)
         out: Any = observation.data
         with state._watching("describing"):
-            if self._apparatus.runs(position.runtime):
+            if self._compiled_observer.runs(position.runtime):
                 simulator: Any = position.runtime.runner().enter(position)
                 simulator.observe(seat, out)
             else:
                 acting = sum(1 << other for other in state.seats)
-                Apparatus.of(state.game._build).encoder.write(state._shown(), seat, acting, out, 0)
+                CompiledObserver.of(state.game._build).encoder.write(state._shown(), seat, acting, out, 0)
         return observation
 
     @functools.cached_property
     def names(self) -> tuple[str, ...]:
         """A name for each entry, such as `hands[me, 2C]`. It stays the same when the layout changes."""
-        return tuple(self._apparatus.layout.names())
+        return tuple(self._compiled_observer.layout.names())
 
     def features(
         self, state: State, seat: int | None = None
@@ -204,25 +204,25 @@ class Observer:
         position, indexes, values = state._position, np.empty(room, np.int64), np.empty(room, np.float32)
         arrays: Any = indexes.data, values.data
         with state._watching("describing"):
-            if self._apparatus.runs(position.runtime):
+            if self._compiled_observer.runs(position.runtime):
                 simulator: Any = position.runtime.runner().enter(position)
                 count = simulator.list_features(seat, *arrays)
             else:
                 acting = sum(1 << other for other in state.seats)
-                count = Apparatus.of(state.game._build).encoder.features(
+                count = CompiledObserver.of(state.game._build).encoder.features(
                     state._shown(), seat, acting, *arrays
                 )
         return (indexes[:count], values[:count]) if count <= room else self._features(state, seat, count)
 
     def mask(self, state: State, seat: int | None = None) -> NDArray[np.bool_]:
-        """True at the number of each of a seat's legal actions, in shape (game.action_count,)."""
+        """Return booleans in shape (game.action_count,), true at each of a seat's legal actions."""
         seat = self._checked(state, seat)
-        mask = np.zeros(self._apparatus.action_count, np.bool_)
+        mask = np.zeros(self._compiled_observer.action_count, np.bool_)
         mask[[action.number for action in state.legal_actions(seat)]] = True
         return mask
 
     def split(self, observations: ArrayLike) -> dict[str, NDArray[Any]]:
-        """A view of each part by name, in its own shape. Any axes before the last are kept."""
+        """Return a view of each part by name, in its own shape. Any axes before the last are kept."""
         array = np.asarray(observations)
         if array.shape[-1:] != (self.size,):
             raise UsageError(
@@ -238,7 +238,7 @@ class Observer:
         if not isinstance(state, State):
             raise UsageError(f"An observer looks at a state, not {quoted(state)}. `game.start()` makes one.")
         other = state.game
-        if Apparatus.of(other._build).digest != self.digest:
+        if CompiledObserver.of(other._build).digest != self.digest:
             raise UsageError(
                 f"This state is of {other.title}, with other rules, players or options than the observer's. "
                 "Make its own: `playtable.rl.observer(state.game)`."

@@ -16,7 +16,7 @@ from playtable.engine.records.fault_messages import CompiledOnlyFault, fault_of,
 from playtable.engine.records.history import Opening, steps_to
 from playtable.engine.running.backends import Event, Position, Runtime
 from playtable.errors import UsageError
-from playtable.rl.observing import Apparatus
+from playtable.rl.observing import CompiledObserver
 from playtable.rules.flow.journal import RESAMPLED
 from playtable.rules.game import Game
 
@@ -120,7 +120,7 @@ class Node:
                 raise fault_of(cause) from cause
             self._leave_machine_code(error)
             return
-        if Apparatus.of(self.game._build).has_chance:
+        if CompiledObserver.of(self.game._build).has_chance:
             self.wanted = _stepper(reached, False).undecided()
         if self.wanted == 0:
             self.position, self.action, self.outcomes = reached, None, ()
@@ -178,7 +178,7 @@ class Node:
             missing.append(node)
             node = node.parent
         if node._shadow is None:
-            node._shadow = Node.root(self.game, node.past, Apparatus.of(self.game._build).interpreted)
+            node._shadow = Node.root(self.game, node.past, CompiledObserver.of(self.game._build).interpreted)
         shadow = node._shadow
         for node in reversed(missing):
             assert node.event is not None
@@ -199,7 +199,7 @@ class Node:
         line, actions = self.line(), self.game._build.actions
         past = line[0].past
         events = [*(past[1] if past else ()), *(node.event for node in line if node.event is not None)]
-        facts, words = Apparatus.of(self.game._build), []
+        facts, words = CompiledObserver.of(self.game._build), []
         if past and facts.has_chance:
             words.append(f"from {hashlib.sha256(repr(past[0]).encode()).hexdigest()[:12]}")
         for seat, number in events:

@@ -46,7 +46,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         game, utility = self.observer.game, self.utility
         info = pyspiel.GameInfo(
             num_distinct_actions=game.action_count,
-            max_chance_outcomes=MOST_OUTCOMES if self.observer._apparatus.has_chance else 0,
+            max_chance_outcomes=MOST_OUTCOMES if self.observer._compiled_observer.has_chance else 0,
             num_players=game.players,
             min_utility=utility.least,
             max_utility=utility.most,
@@ -66,7 +66,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return SpielState(self, self._root)
 
     def max_chance_nodes_in_history(self) -> int:
-        return 1 << 29 if self.observer._apparatus.has_chance else 0
+        return 1 << 29 if self.observer._compiled_observer.has_chance else 0
 
     def make_py_observer(self, iig_obs_type: Any = None, params: dict[str, Any] | None = None) -> Any:
         if params:
@@ -76,7 +76,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         is_all = wanted.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS
         if not (wanted.public_info or wanted.perfect_recall or is_public or is_all):
             return PrivateObserver()
-        if not wanted.public_info or (is_all and self.observer._apparatus.has_secrets):
+        if not wanted.public_info or (is_all and self.observer._compiled_observer.has_secrets):
             return None  # That is how an OpenSpiel game says that it has no such observer.
         if wanted.perfect_recall:
             return HistoryObserver(self.observer, is_public, self.recalled_steps)
@@ -162,7 +162,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 def _game_type(observer: Observer, name: str, zero_sum: bool, has_history_tensor: bool) -> Any:
-    game, facts = observer._loaded, observer._apparatus
+    game, facts = observer._loaded, observer._compiled_observer
     information = _TYPE.Information
     return pyspiel.GameType(
         short_name=name,
@@ -286,7 +286,7 @@ class SpielBot:
             game = _registration_of(watched)
             self._made[key] = game, self._make(game, seat)
         game, bot = self._made[key]
-        if game.observer._apparatus.has_secrets or game.observer._apparatus.has_chance:
+        if game.observer._compiled_observer.has_secrets or game.observer._compiled_observer.has_chance:
             state = state.resample(seat, self._rng.word())
         number = as_integer(answer := _step(bot, state_for(game, state, seat)))
         if number not in legal:

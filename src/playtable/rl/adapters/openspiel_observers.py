@@ -23,7 +23,7 @@ def recalled_steps(observer: Observer) -> int:
     """
     game = observer._loaded
     room = _MOST_ENTRIES // (observer.size + game.action_count) - 1
-    if not observer._apparatus.has_secrets or room < 1:
+    if not observer._compiled_observer.has_secrets or room < 1:
         return 0
     if game.max_actions <= room:
         return game.max_actions
@@ -39,7 +39,7 @@ class PositionObserver:
     """The present position. Only a seat's own has a tensor."""
 
     def __init__(self, observer: Observer, is_public: bool) -> None:
-        self._is_public = is_public and observer._apparatus.has_secrets
+        self._is_public = is_public and observer._compiled_observer.has_secrets
         self.tensor = None if self._is_public else np.zeros(observer.size, np.float32)
         self.dict = {} if self.tensor is None else observer.split(self.tensor)
 
@@ -77,7 +77,9 @@ class HistoryObserver:
 
     def __init__(self, observer: Observer, is_public: bool, steps: int) -> None:
         self._is_public = is_public
-        self._is_open = not (observer._apparatus.has_secrets or observer._apparatus.has_chance)
+        self._is_open = not (
+            observer._compiled_observer.has_secrets or observer._compiled_observer.has_chance
+        )
         self.tensor, self.dict = None, {}
         if steps and not is_public:
             rows, size = steps + 1, observer.size

@@ -29,7 +29,7 @@ def utility_of(observer: Observer, zero_sum: bool | None) -> Utility:
     Wins and losses are zero-sum only if the rules have no way to give two seats the same one. Nothing in the
     rules bounds their stakes, so random games have to show those, and the adapter checks each sum in play.
     """
-    game, facts = observer._loaded, observer._apparatus
+    game, facts = observer._loaded, observer._compiled_observer
     if facts.has_stakes:
         returns = game.playouts(_TRIAL_GAMES[game.engine], seed=0).returns
         is_zero_sum = game.players > 1 and not facts.can_all_lose and all(map(sums_to_zero, returns.tolist()))

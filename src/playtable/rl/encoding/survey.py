@@ -32,6 +32,8 @@ _CHANCE: Final = frozenset({"roll", "pick", "shuffle", "lose_at_random"})
 
 
 class Survey:
+    """The code of a game's rules, and some positions from random games."""
+
     def __init__(self, build: Build) -> None:
         self.build = build
         self.rules = build.rules
@@ -71,7 +73,7 @@ class Survey:
         )
 
     def fixed_strings(self) -> set[str]:
-        """The strings that exist before play. Compiled rules cannot look at any other."""
+        """Return the strings that exist before play. Compiled rules cannot look at any other."""
         found: list[object] = module_constants(self.rules)
         for thing in self._met:
             found += thing.co_consts if isinstance(thing, types.CodeType) else parts_of(thing)
@@ -94,7 +96,7 @@ class Survey:
 
     @property
     def returns(self) -> list[tuple[int, ...]]:
-        """Of the games that were played to the end."""
+        """Each seat's verdict, in the games that were played to the end."""
         endings = [rules._flow.ending for rules in self.positions if rules._flow.ending.outcome != PLAYING]
         return [tuple(map(ending.verdict, range(self.players))) for ending in endings]
 
@@ -113,7 +115,7 @@ class Survey:
                 self.positions.append(rules)
 
     def _start(self, seed: int) -> Game:
-        """A game that leaves copies of itself at some of its decisions, questions included."""
+        """Return a game that leaves copies of itself at some of its decisions, questions included."""
         rules, looks = self.build.copier.copy(self.rules), Generator(derive_seed(seed, 1))
 
         def look() -> None:
