@@ -34,6 +34,7 @@ PER_SEAT = {
             "breakthrough_sets": "",
             "caravan": "roles votes deeds goods",
             "chess": "",
+            "first-drafts/guilds": "guilds",
             "first-drafts/shires": "spare scores",
             "guilds": "guilds",
             "kuhn": "hands paid",
