@@ -3,11 +3,15 @@
 PLAYTABLE_TEST_PROGRAMS=1000 tries more of them.
 """
 
+import collections
 import itertools
 import os
 
 import pytest
 
+from playtable.compiler import NativeFault
+from playtable.errors import CompileError
+from tests.compiler import edges
 from tests.compiler.generated import generate
 from tests.compiler.harness import Raised, assert_outcomes, compiled, interpreted_outcome, load_source
 
@@ -27,6 +31,34 @@ def test_a_generated_program_agrees(seed):
     module = load_source(source)
     native = compiled(module.Root(), optimise=True if seed % 8 == 7 else None)
     assert_outcomes(native.run, CALLS, outcomes_of(module.Root()))
+
+
+def endings_at_the_edge(seed):
+    """How each call of a program went in machine code. It fails if one gave another result than CPython."""
+    source = edges.generate(seed)
+    module = load_source(source)
+    try:
+        native = compiled(module.Root())
+    except CompileError as refusal:
+        assert "fault in Playtable" not in refusal.problem, source
+        return ["refused"]
+    endings = []
+    for arguments in itertools.product((-2, 0, 1, 3, 5), (0, 2, 7)):
+        expected = interpreted_outcome(module.Root().run, arguments)
+        try:
+            actual = native.run(*arguments)
+        except NativeFault as fault:
+            assert not fault.is_final, source
+            actual = None if fault.is_limit else Raised(type(fault.exception()))
+        assert actual in (expected, None), f"{arguments} in\n{source}"
+        endings.append("handed over" if actual is None else "agreed")
+    return endings
+
+
+def test_programs_at_the_edges_agree_or_are_left_to_cpython():
+    endings = collections.Counter(each for seed in range(PROGRAMS) for each in endings_at_the_edge(seed))
+    assert endings["agreed"] > 3 * endings["handed over"] > 0
+    assert 0 < endings["refused"] < PROGRAMS / 2
 
 
 def test_a_seed_always_gives_the_same_program():

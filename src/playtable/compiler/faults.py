@@ -15,6 +15,8 @@ class NativeFault(Exception):
         """`callers` are the call sites that the failure passed, innermost first."""
         assert site.exception is not None
         super().__init__(f"{site.exception.__name__}: {site.message}")
+        self.is_limit = site.is_limit
+        """Whether CPython may not fail here."""
         self.is_final = site.is_final
         """Whether it stands without CPython being asked, which might never stop or might do harm."""
         self.places = [place for each in (*reversed(callers), site) for place in each.places]

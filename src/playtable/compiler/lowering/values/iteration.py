@@ -228,7 +228,9 @@ def _over_tuple(cx: Builder, value: Value, body: Body) -> None:
 
 
 def is_indexable(value: Value) -> bool:
-    return isinstance(value.type, Tuple | Array) or is_a(value.type, List) or is_a(value.type, Range)
+    """Whether indexing it is the same as looping over it. A loop over a deque also notices changes."""
+    is_list = is_a(value.type, List) and not is_a(value.type, Deque)
+    return is_list or isinstance(value.type, Tuple | Array) or is_a(value.type, Range)
 
 
 def indexable(cx: Builder, value: Value) -> Value:
