@@ -337,9 +337,9 @@ def test_every_operation_notices_overflow():
             case 5:
                 return abs(a)  # fault
             case 6:
-                return a << b  # fault
+                return (a << b) // 1  # fault
             case 7:
-                return (a + 2) << b  # fault
+                return ((a + 2) << b) // 1  # fault
             case 8:
                 return a**b  # fault
             case 9:

@@ -2,12 +2,13 @@
 
 from playtable.compiler.ir import Op
 from playtable.compiler.ir_text import format_function
+from playtable.compiler.lowering.core.worklist import Mode
 from playtable.compiler.lowering.syntax.entries import lower_program
 
 
 def lowered(root):
     """The text of `root.run`, which is what its entry point calls."""
-    entry = lower_program(root, ["run"], None, collects=False, derives_strings=False).entries["run"]
+    entry = lower_program(root, ["run"], None, Mode(), collects=False).entries["run"]
     (call,) = (each for each in entry.entry.instructions if each.op is Op.CALL)
     return format_function(call.detail)
 

@@ -341,9 +341,9 @@ def test_a_builtin_outside_the_subset(n: int) -> int:
     return eval("n + 1")  # refused
 
 
-@refused("64")
-def test_a_literal_outside_64_bits(n: int) -> bool:
-    return n * 9_223_372_036_854_775_808 > 0  # refused
+@refused("too large")
+def test_a_literal_outside_128_bits(n: int) -> bool:
+    return n * 2**127 > 0  # refused
 
 
 @refused()

@@ -16,6 +16,7 @@ from playtable.compiler.backend.live_objects import LiveObjects
 from playtable.compiler.backend.module import Module
 from playtable.compiler.backend.reachability import Reachability
 from playtable.compiler.live import attributes_of
+from playtable.compiler.lowering.core.worklist import Mode
 from playtable.compiler.lowering.syntax.entries import lower_program
 from playtable.compiler.lowering.values.text import INSPECTED
 from playtable.compiler.program import Entry
@@ -54,20 +55,26 @@ class Translation:
 
 
 def translate(root: object, names: Sequence[str], linked: type | None, *, has_pdep: bool) -> Translation:
-    try:
-        return _translate(root, names, linked, has_pdep, derives_strings=False)
-    except CompileError as refusal:
-        if refusal.problem != INSPECTED:
-            raise
-    return _translate(root, names, linked, has_pdep, derives_strings=True)
+    """Turn the named methods of `root`, and all that they reach, into LLVM assembly and a memory image."""
+    mode = Mode()
+    while True:
+        try:
+            return _translate(root, names, linked, has_pdep, mode)
+        except CompileError as refusal:
+            if refusal.problem == INSPECTED and not mode.derives_strings:
+                mode.derives_strings = True
+            elif mode.widens_shifts and mode.has_widened:
+                mode.widens_shifts = False
+            else:
+                raise
 
 
 def _translate(
-    root: object, names: Sequence[str], linked: type | None, has_pdep: bool, *, derives_strings: bool
+    root: object, names: Sequence[str], linked: type | None, has_pdep: bool, mode: Mode
 ) -> Translation:
     stores = [held for held in attributes_of(root).values() if isinstance(held, SnapshotStore)]
     with _translating():
-        lowered = lower_program(root, names, linked, collects=bool(stores), derives_strings=derives_strings)
+        lowered = lower_program(root, names, linked, mode, collects=bool(stores))
         reachability = Reachability([*lowered.entries.values(), *lowered.indexers.values()])
         shared = shared_objects(stores[0].live if stores else root)
         live_objects = LiveObjects(lowered.worklist.classes, reachability, lowered.root, shared)

@@ -36,6 +36,7 @@ class Scalar(Type):
 
 
 INT: Final = Scalar("int")
+WIDE: Final = Scalar("int of 128 bits")
 FLOAT: Final = Scalar("float")
 BOOL: Final = Scalar("bool")
 NONE: Final = Scalar("None")
@@ -182,7 +183,7 @@ def is_flag(of: Type) -> bool:
 
 
 def is_number(of: Type) -> bool:
-    return plain(of) in (INT, FLOAT, BOOL)
+    return plain(of) in (INT, WIDE, FLOAT, BOOL)
 
 
 EXACT: Final = 1 << 53
@@ -191,3 +192,8 @@ EXACT: Final = 1 << 53
 
 def fits_word(value: int) -> bool:
     return -(1 << 63) <= value < 1 << 63
+
+
+def type_of_int(value: int) -> Type:
+    """The narrowest type that holds an int. If none does it is `INT`, and refused where it is used."""
+    return WIDE if not fits_word(value) and fits_word(value >> 64) else INT

@@ -14,7 +14,7 @@ pytest.importorskip("llvmlite")
 
 
 class Squares(Game):
-    """Each seat claims squares in a bit mask. Only the last one, a sixth of them, needs the 64th bit."""
+    """Each seat claims squares in a bit mask, of which only the last is too far up for machine code."""
 
     def __init__(self) -> None:
         self._claimed = [0, 0]
@@ -26,7 +26,7 @@ class Squares(Game):
     @move(over={"square": range(58, 64)})
     def claim(self, square: int) -> None:
         try:
-            self._claimed[self.current] |= 1 << square  # OVERFLOWS
+            self._claimed[self.current] |= 1 << square + 64  # OVERFLOWS
         except Exception:
             self._claimed[self.current] = 0
         if self.turn_number == 2 + self.rolled:
@@ -38,7 +38,7 @@ class WideSetUp(Game):
         self.mask = 1
 
     def setup(self) -> None:
-        self.mask <<= 62 + self.roll()
+        self.mask <<= 126 + self.roll()
 
     @move
     def count(self) -> None:
@@ -52,7 +52,7 @@ def assert_falls_back(use, rules=Squares, load=playtable.load):
     with warnings.catch_warnings(record=True, action="always") as caught:
         assert use(loaded) == expected
     assert [each.category for each in caught] == [FallbackWarning]
-    assert "does not fit in 64 bits" in str(caught[0].message)
+    assert "does not fit in 128 bits" in str(caught[0].message)
     return loaded
 
 

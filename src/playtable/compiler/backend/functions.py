@@ -151,9 +151,10 @@ class FunctionWriter(Assembler):
 
     def _checked(self, instruction: Instruction) -> Leaves:
         operands = ", ".join(self.typed(instruction.operands))
-        pair = self.let(f"call {{i64, i1}} @llvm.s{instruction.detail}.with.overflow.i64({operands})")
-        self.raise_if(self.let(f"extractvalue {{i64, i1}} {pair}, 1"), instruction)
-        return [self.let(f"extractvalue {{i64, i1}} {pair}, 0")]
+        kind = self.layout.leaves(instruction.operands[0].type)[0].llvm
+        pair = self.let(f"call {{{kind}, i1}} @llvm.s{instruction.detail}.with.overflow.{kind}({operands})")
+        self.raise_if(self.let(f"extractvalue {{{kind}, i1}} {pair}, 1"), instruction)
+        return [self.let(f"extractvalue {{{kind}, i1}} {pair}, 0")]
 
     def _burn(self, amount: str) -> str:
         tank = self.in_context(memory_map.FUEL)

@@ -247,8 +247,8 @@ def _item_type(static: StaticObject) -> Type:
 
 
 def _write_leaf(memory: bytearray, at: int, leaf: Leaf, literal: Literal) -> None:
-    if leaf.llvm.startswith("<"):
-        memory[at : at + leaf.size] = int(literal).to_bytes(leaf.size, "little")
+    if leaf.llvm not in _FORMATS:
+        memory[at : at + leaf.size] = int(literal).to_bytes(leaf.size, "little", signed=literal < 0)
     else:
         struct.pack_into(
             _FORMATS[leaf.llvm], memory, at, int(literal) % (1 << 64) if leaf.llvm == "i64" else literal

@@ -22,6 +22,7 @@ from playtable.compiler.types import (
     MIXED,
     STR,
     TEXT,
+    WIDE,
     Array,
     Choice,
     Enumeration,
@@ -184,6 +185,7 @@ class Layout:
             return (SMALL,)
         scalars: dict[Type, tuple[Leaf, ...]] = {
             INT: (WORD,),
+            WIDE: (Leaf("i128", 16),),
             FLOAT: (DOUBLE,),
             BOOL: (FLAG,),
             BITS: (self.bits,),

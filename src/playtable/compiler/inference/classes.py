@@ -12,7 +12,7 @@ from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.facts import Facts
 from playtable.compiler.inference.hints import Reader, upcast, variables_of
 from playtable.compiler.inference.live_types import LiveTypes, Untypable, parts_of_tuple
-from playtable.compiler.inference.relations import join, join_or_mix
+from playtable.compiler.inference.relations import differs_in_width, join, join_or_mix
 from playtable.compiler.ir import Field
 from playtable.compiler.live import attributes_of, is_foreign, parts_of
 from playtable.compiler.prelude import STAND_INS, is_prelude
@@ -235,7 +235,10 @@ class Classes:
         else:
             for candidate in (join(self.facts.resolve(field.type), found), found):
                 if candidate is None or (
-                    candidate is found and field.type is not NEVER and field.is_annotated
+                    candidate is found
+                    and field.type is not NEVER
+                    and field.is_annotated
+                    and not differs_in_width(field.type, found)
                 ):
                     continue
                 if all(self.live_types.conforms(each, candidate) for each in values):

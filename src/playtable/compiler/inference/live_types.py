@@ -29,6 +29,7 @@ from playtable.compiler.types import (
     NONE,
     STR,
     TEXT,
+    WIDE,
     Array,
     Choice,
     Enumeration,
@@ -42,6 +43,7 @@ from playtable.compiler.types import (
     is_empty,
     is_enumerable,
     optional,
+    type_of_int,
 )
 
 _LONGEST_FIXED = 4
@@ -92,6 +94,8 @@ class LiveTypes:
         return optional(joined) if len(there) < len(values) else joined
 
     def _infer_alike(self, cls: type, values: list[Any], site: Hashable, depth: int) -> Type:
+        if cls is int and WIDE in map(type_of_int, (min(values), max(values))):
+            return WIDE
         if cls in SCALARS:
             return SCALARS[cls]
         if cls is types.FunctionType:
@@ -245,6 +249,8 @@ class LiveTypes:
 def _conforms_to_scalar(value: Any, to: Type) -> bool:
     if to is INT:
         return isinstance(value, int) and fits_word(value)
+    if to is WIDE:
+        return isinstance(value, int) and fits_word(value >> 64)
     if to is FLOAT:
         return isinstance(value, float) or (isinstance(value, int) and abs(value) <= EXACT)
     if to is BITS:

@@ -22,6 +22,7 @@ from playtable.compiler.types import (
     NONE,
     STR,
     TEXT,
+    WIDE,
     Array,
     Choice,
     Hole,
@@ -36,7 +37,7 @@ from playtable.compiler.types import (
     present,
 )
 
-_LADDERS: tuple[tuple[Type, ...], ...] = ((BOOL, INT, FLOAT), (STR, TEXT))
+_LADDERS: tuple[tuple[Type, ...], ...] = ((BOOL, INT, WIDE, FLOAT), (STR, TEXT))
 
 
 def join(first: Type, second: Type) -> Type | None:
@@ -242,3 +243,11 @@ def mentions(whole: Type, part: Type) -> bool:
 
 def depth_of(whole: Type) -> int:
     return 1 + max(map(depth_of, set(inner_types(present(whole)))), default=0)
+
+
+def differs_in_width(annotated: Type, found: Type) -> bool:
+    """Whether two types are the same but for ints of 128 bits, which an annotation cannot ask for."""
+    pairs = list(zip(inner_types(annotated), inner_types(found), strict=False))
+    return (annotated is INT and found is WIDE) or (
+        join(annotated, found) is found and any(differs_in_width(*pair) for pair in pairs)
+    )

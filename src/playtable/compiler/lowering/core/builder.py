@@ -261,7 +261,7 @@ class Builder(ABC):
             if isinstance(operand, Const):
                 if operand.type is INT and not fits_word(operand.value):
                     self.refuse(
-                        f"{operand.value} does not fit in 64 bits.", "Use a smaller number or a float."
+                        f"{operand.value} is too large for compiled code.", "Use a smaller number or a float."
                     )
                 if operand.type is BITS or not isinstance(operand.type, Scalar):
                     self.classes.admit(operand.value, operand.type)

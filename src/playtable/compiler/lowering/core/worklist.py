@@ -28,6 +28,18 @@ _UNSETTLED = (
 
 
 @dataclass
+class Mode:
+    """The choices that are changed for another try if a program is refused."""
+
+    derives_strings: bool = False
+    """Whether slices and changes of case give strings, at the cost of a table for every string."""
+    widens_shifts: bool = True
+    """Whether `1 << n` has 128 bits."""
+    has_widened: bool = False
+    """Set once that has made a difference."""
+
+
+@dataclass
 class Job:
     build: Build
     declared: Type | None
@@ -39,11 +51,10 @@ class Job:
 class Worklist:
     """The state of lowering one program: its functions, and what is known about its types."""
 
-    def __init__(self, builder: type[Builder], linked: type | None, derives_strings: bool) -> None:
+    def __init__(self, builder: type[Builder], linked: type | None, mode: Mode) -> None:
         self._builder = builder
         self.linked = linked
-        self.derives_strings = derives_strings
-        """Whether slices and changes of case give strings, at the cost of a table for every string."""
+        self.mode = mode
         self.facts = Facts()
         self.classes = Classes(self.facts, linked)
         self.live_types = self.classes.live_types

@@ -54,6 +54,7 @@ from playtable.compiler.types import (
     INT,
     STR,
     TEXT,
+    WIDE,
     Array,
     Instance,
     Optional,
@@ -115,6 +116,8 @@ def _int(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
     value = conversions.unwrap(cx, value, TypeError, "int() argument must be a number, not 'NoneType'")
     if found := constants.folded(cx, int, value):
         return found
+    if value.type is WIDE:
+        return value
     if plain(value.type) is FLOAT:
         return cx.call_function(numbers.to_int, value)
     if text.is_string(value.type):

@@ -26,7 +26,7 @@ from playtable.compiler.lowering.values import digests as lowered_digests
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.live import NO_ITEMS
 from playtable.compiler.prelude.raw import Operation
-from playtable.compiler.types import BITS, BOOL, FLOAT, FLOATS, INT, NONE, Type, plain, present
+from playtable.compiler.types import BITS, BOOL, FLOAT, FLOATS, INT, NONE, WIDE, Type, plain, present
 
 _LONGEST_FIXED = 8
 
@@ -127,7 +127,7 @@ def _ranked(cx: Builder, items: Value) -> Value:
 
 def _summed(cx: Builder, items: Value) -> Value:
     def is_whole(of: Type) -> bool:
-        return plain(present(of)) in (INT, BOOL)
+        return plain(present(of)) in (INT, WIDE, BOOL)
 
     return iteration.in_any_order(cx, items, is_whole, "it could show in a sum of anything but ints")
 

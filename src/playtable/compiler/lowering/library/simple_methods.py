@@ -7,13 +7,14 @@ from typing import Any
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, symbol
-from playtable.compiler.lowering.values import attributes, constants, construction, text
+from playtable.compiler.lowering.values import attributes, constants, construction, text, wide_ints
 from playtable.compiler.prelude import numbers, sequences, strings
 from playtable.compiler.types import (
     BITS,
     INT,
     STR,
     TEXT,
+    WIDE,
     Array,
     Tuple,
     Type,
@@ -39,6 +40,8 @@ def call(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value
     of = receiver.type
     if of is BITS and name == "bit_count":
         return cx.raw("bits.count", INT, receiver)
+    if of is WIDE and name in ("bit_count", "bit_length"):
+        return wide_ints.method(cx, receiver, name)
     if isinstance(of, Tuple) and name == "_replace":
         return construction.replace(cx, receiver, arguments.keywords)
     if text.is_string(of) and name in _MAKING_TEXT:
@@ -47,7 +50,7 @@ def call(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value
         operands = [*arguments.positional, *arguments.keywords.values()]
         # What is left after stripping or replacing says less than the string did.
         mentioned = [] if "strip" in name or name.startswith("re") else [receiver]
-        if name in _DERIVING and cx.worklist.derives_strings:
+        if name in _DERIVING and cx.worklist.mode.derives_strings:
             values = [cx.evaluate(operand) for operand in operands]
             return text.derived(cx, receiver, name, values) or text.made_from(cx, *mentioned, *values)
         return text.made_from(cx, *mentioned, *operands)

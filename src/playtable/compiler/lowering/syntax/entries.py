@@ -11,7 +11,7 @@ from playtable.compiler.ir import Const, Function, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.routines import parameters_of
 from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Operand
-from playtable.compiler.lowering.core.worklist import Worklist
+from playtable.compiler.lowering.core.worklist import Mode, Worklist
 from playtable.compiler.lowering.syntax import calls, expressions
 from playtable.compiler.lowering.values import conversions, merging
 from playtable.compiler.prelude import dicts, memory
@@ -52,9 +52,9 @@ class Lowered:
 
 
 def lower_program(
-    root: object, names: Sequence[str], linked: type | None, *, collects: bool, derives_strings: bool
+    root: object, names: Sequence[str], linked: type | None, mode: Mode, *, collects: bool
 ) -> Lowered:
-    worklist = Worklist(SyntaxBuilder, linked, derives_strings)
+    worklist = Worklist(SyntaxBuilder, linked, mode)
     worklist.classes.digests_text = getattr(root, "digests_text", False)
     own = Instance(type(root), ())
     worklist.classes.admit(root, own)

@@ -40,7 +40,19 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.lowering.values.merging import Merge
 from playtable.compiler.prelude import is_prelude
-from playtable.compiler.types import FLOAT, INT, NONE, STR, Array, Instance, Type, is_number
+from playtable.compiler.types import (
+    BITS,
+    FLOAT,
+    INT,
+    NONE,
+    STR,
+    WIDE,
+    Array,
+    Instance,
+    Type,
+    is_number,
+    present,
+)
 from playtable.errors import suggest
 
 _MOST_NESTED_COPIES = 5
@@ -116,6 +128,8 @@ def _evaluated(
         value = conversions.unwrap(cx, value, TypeError, f"`{routine.__name__}` cannot take None")
         if is_number(value.type) and wanted is FLOAT:
             return conversions.as_number(cx, value, FLOAT)
+    if routine.is_library and not is_item and value.type is WIDE and present(wanted) in (INT, BITS):
+        return conversions.coerce(cx, value, wanted)
     needed = Fit.SAFE if value.type is NONE or is_item else Fit.CHECKED
     return conversions.coerce(cx, value, wanted) if conversions.fits(cx, value, wanted) >= needed else value
 

@@ -41,6 +41,7 @@ from playtable.compiler.types import (
     NONE,
     STR,
     TEXT,
+    WIDE,
     Array,
     Choice,
     Enumeration,
@@ -149,11 +150,11 @@ def identical(cx: Builder, left: Value, right: Value) -> Value:
                 "Compare them by value, or make a table of them in `__init__`.",
             )
         return cx.emit(Op.IS, BOOL, left, right)
-    if all(isinstance(side.type, Tuple | Array) or side.type in (INT, FLOAT) for side in (left, right)):
+    if all(isinstance(side.type, Tuple | Array) or side.type in (INT, WIDE, FLOAT) for side in (left, right)):
         cx.refuse(f"`is` compares {left.type} values, whose identity Python does not promise.", "Use `==`.")
     for wide, narrow in ((left, right), (right, left)):
         is_mixed = wide.type is not narrow.type and join(wide.type, narrow.type) is wide.type
-        if is_mixed and wide.type in (INT, FLOAT, STR) and not isinstance(wide, Const):
+        if is_mixed and wide.type in (INT, WIDE, FLOAT, STR) and not isinstance(wide, Const):
             cx.refuse(
                 f"`is` compares a {narrow.type} with a {wide.type}, which compiled code holds alike.",
                 "Use `==`.",
@@ -174,6 +175,13 @@ def same(cx: Builder, left: Value, right: Value) -> Value:
 
 def numeric(cx: Builder, test: str, left: Value, right: Value) -> Value:
     common = FLOAT if FLOAT in (plain(left.type), plain(right.type)) else INT
+    if WIDE in (left.type, right.type):
+        if common is INT:
+            name = "wide.eq" if test == "eq" else f"wide.s{test}"
+            return cx.raw(name, BOOL, *(conversions.coerce(cx, side, WIDE) for side in (left, right)))
+        left, right = (
+            conversions.coerce(cx, side, INT) if side.type is WIDE else side for side in (left, right)
+        )
     for whole, other, own_test in ((left, right, test), (right, left, REFLECTED.get(test, test))):
         is_small = isinstance(whole, Const) and abs(whole.value) <= 1 << 53
         if common is FLOAT and plain(whole.type) is INT and not is_small:

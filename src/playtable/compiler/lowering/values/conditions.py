@@ -22,6 +22,7 @@ from playtable.compiler.types import (
     NONE,
     STR,
     TEXT,
+    WIDE,
     Array,
     Choice,
     Enumeration,
@@ -36,10 +37,15 @@ from playtable.compiler.types import (
     present,
 )
 
-_PYTHON_CLASSES: dict[Type, type] = {of: cls for cls, of in SCALARS.items()} | {TEXT: str, BITS: int}
+_PYTHON_CLASSES: dict[Type, type] = {of: cls for cls, of in SCALARS.items()} | {
+    TEXT: str,
+    BITS: int,
+    WIDE: int,
+}
 _HELD_ALIKE: dict[Type, tuple[tuple[type, ...], tuple[type, ...]]] = {
     BOOL: ((object,), ()),
     INT: ((int,), (bool, enum.IntEnum)),
+    WIDE: ((int,), (bool, enum.IntEnum)),
     FLOAT: ((int, float), (int, bool, enum.IntEnum)),
     STR: ((str,), (enum.StrEnum,)),
 }
@@ -89,6 +95,8 @@ def truth(cx: Builder, value: Value) -> Value:
         )
     if of is INT:
         return cx.raw("ne", BOOL, value, integer(0))
+    if of is WIDE:
+        return negated(cx, cx.raw("wide.eq", BOOL, value, Const(0, WIDE)))
     if of is FLOAT:
         return cx.raw("une", BOOL, value, Const(0.0, FLOAT))
     if of is BITS:

@@ -13,12 +13,33 @@ from playtable.compiler.live import is_foreign
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import Bound, Bundle, symbol
 from playtable.compiler.lowering.values import records
-from playtable.compiler.types import BITS, FLOAT, INT, STR, TEXT, Enumeration, Scalar, Type, is_empty, present
+from playtable.compiler.types import (
+    BITS,
+    FLOAT,
+    INT,
+    STR,
+    TEXT,
+    WIDE,
+    Enumeration,
+    Scalar,
+    Type,
+    is_empty,
+    present,
+    type_of_int,
+)
 
-_CONVERTERS: dict[Type, Callable[[Any], object]] = {INT: int, BITS: int, FLOAT: float, STR: str.__str__}
+_CONVERTERS: dict[Type, Callable[[Any], object]] = {
+    INT: int,
+    WIDE: int,
+    BITS: int,
+    FLOAT: float,
+    STR: str.__str__,
+}
 
 
 def constant(cx: Builder, value: object, what: str = "This value", expected: Type | None = None) -> Value:
+    if type(value) is int and cx.frame.is_authors:
+        return Const(value, type_of_int(value))
     if type(value) in SCALARS:
         return Const(value, SCALARS[type(value)])
     if is_symbol(value):

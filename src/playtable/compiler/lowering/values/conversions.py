@@ -31,6 +31,7 @@ from playtable.compiler.lowering.values import (
     text,
     tuples,
     variables,
+    wide_ints,
 )
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.mixtures import ListOrTuple
@@ -44,6 +45,7 @@ from playtable.compiler.types import (
     NONE,
     STR,
     TEXT,
+    WIDE,
     Array,
     Choice,
     Enumeration,
@@ -102,6 +104,8 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
         and cx.worklist.live_types.conforms(value.value, target)
     ):
         return constants.admitted(cx, constants.typed(value.value, target))
+    if source is WIDE and present(target) in (INT, FLOAT, BITS):
+        return coerce(cx, wide_ints.narrowed(cx, value), target)
     if isinstance(target, Hole):
         _learn(cx, [(target, optional(Hole((target.site, None))) if source is NONE else source)])
     if not fits(cx, value, target):
@@ -157,6 +161,8 @@ def _convert(cx: Builder, value: Value, target: Type) -> Value:
         return text.made_from(cx, value)
     if source is BOOL:
         return coerce(cx, cx.raw("zext", INT, value), target)
+    if target is WIDE:
+        return cx.raw("wide.from_int", WIDE, value)
     if target is BITS:
         return cx.raw("bits.from_int", BITS, value)
     if cx.frame.is_authors:
@@ -167,7 +173,7 @@ def _convert(cx: Builder, value: Value, target: Type) -> Value:
 
 def as_number(cx: Builder, value: Value, target: Type) -> Value:
     """An operand as an int or a float. Unlike `coerce`, it rounds, as CPython's own conversion does."""
-    if target is not FLOAT or plain(value.type) not in (INT, BOOL):
+    if target is not FLOAT or plain(value.type) not in (INT, WIDE, BOOL):
         return coerce(cx, value, target)
     whole = coerce(cx, value, INT)
     if isinstance(whole, Const) and fits_word(whole.value):

@@ -16,6 +16,7 @@ from playtable.compiler.lowering.values import (
     merging,
     text,
     tuples,
+    wide_ints,
 )
 from playtable.compiler.lowering.values.members import Kind, Member
 from playtable.compiler.prelude import is_prelude, numbers, sequences
@@ -26,6 +27,7 @@ from playtable.compiler.types import (
     INT,
     NONE,
     TEXT,
+    WIDE,
     Array,
     Choice,
     Instance,
@@ -55,6 +57,8 @@ def hash_of(cx: Builder, value: Value) -> Value:
         return hash_of(cx, conversions.coerce(cx, value, INT if of is BOOL else plain(of)))
     if of is INT or of is NONE:
         return value if of is INT else integer(0)
+    if of is WIDE:
+        return wide_ints.hash_of(cx, value)
     if of is FLOAT:
         return cx.call_function(numbers.hash_float, value)
     if of is BITS:

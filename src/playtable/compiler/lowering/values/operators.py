@@ -20,6 +20,7 @@ from playtable.compiler.lowering.values import (
     mixtures,
     text,
     tuples,
+    wide_ints,
 )
 from playtable.compiler.prelude import numbers, sequences
 from playtable.compiler.prelude.lists import List
@@ -28,6 +29,7 @@ from playtable.compiler.types import (
     BOOL,
     FLOAT,
     INT,
+    WIDE,
     Array,
     Enumeration,
     Symbol,
@@ -89,7 +91,7 @@ def _present(cx: Builder, value: Value) -> Value:
 
 
 def _folded(cx: Builder, name: str, *operands: Value) -> Value | None:
-    sizes = [abs(each.value) for each in operands if isinstance(each, Const) and each.type is INT]
+    sizes = [abs(each.value) for each in operands if isinstance(each, Const) and each.type in (INT, WIDE)]
     is_repeat = name == "mul" and len(sizes) == 1
     if (name in ("pow", "lshift") or is_repeat) and sizes and sizes[-1] > _LARGEST_FOLDED:
         return None
@@ -148,6 +150,12 @@ def _on_numbers(cx: Builder, name: str, left: Value, right: Value) -> Value | No
         return cx.raw(f"{name}.bool", BOOL, left, right)
     is_negative_power = name == "pow" and isinstance(right, Const) and right.value < 0
     common = FLOAT if FLOAT in (plain(left.type), plain(right.type)) or is_negative_power else INT
+    if (
+        common is INT
+        and (WIDE in (left.type, right.type) or wide_ints.makes_one(cx, name, left, right))
+        and (found := wide_ints.binary(cx, name, left, right))
+    ):
+        return found
     may_be_ints = _may_be_int(cx, left) and _may_be_int(cx, right) and name in (*_CHECKED, "pow")
     left, right = conversions.as_number(cx, left, common), conversions.as_number(cx, right, common)
     if common is FLOAT:
@@ -213,6 +221,8 @@ def unary(cx: Builder, op: ast.unaryop, value: Value) -> Value:
         return enums.other_flags(cx, value)
     if value.type is BITS and name == "invert":
         return cx.raw("bits.not", BITS, value)
+    if value.type is WIDE:
+        return wide_ints.unary(cx, name, value)
     if plain(value.type) is FLOAT and name != "invert":
         value = conversions.coerce(cx, value, FLOAT)
         return value if name == "pos" else cx.raw("fneg", FLOAT, value)

@@ -44,7 +44,7 @@ def derivation(cx: Builder, key: Hashable, derive: Callable[[str], str]) -> Valu
 def derived(cx: Builder, string: Value, name: str, operands: Sequence[Value]) -> Value | None:
     """A slice or a method of a string as a string, not as text, if the program needs that and can have it."""
     known = tuple(each.value for each in operands if isinstance(each, Const) and constants.is_simple(each))
-    if not cx.worklist.derives_strings or plain(string.type) is not STR or len(known) < len(operands):
+    if not cx.worklist.mode.derives_strings or plain(string.type) is not STR or len(known) < len(operands):
         return None
 
     def derive(whole: str) -> str:
