@@ -46,9 +46,15 @@ class Host:
             self._features = llvm.get_host_cpu_features().flatten()
         except RuntimeError:
             self._features = ""
-        self._identity = (
-            f"{llvmlite.__version__} {llvm.get_process_triple()} {self._cpu} {self._features} {_HAS_JIT_LINK}"
-        )
+        self._triple = llvm.get_process_triple()
+        self._attributes = ""
+        """For every function."""
+        if self._triple.startswith("aarch64") and "windows" in self._triple:
+            # llvmlite asks for ELF on Windows, and with both at once LLVM aborts on a function that has a
+            # frame pointer. Plain ELF calls alike, given Windows's own register and its guard pages.
+            self._triple, self._attributes = "aarch64-unknown-unknown", ' "probe-stack"="inline-asm"'
+            self._features = ",".join(filter(None, [self._features, "+reserve-x18"]))
+        self._identity = f"{llvmlite.__version__} {self._triple} {self._cpu} {self._features} {_HAS_JIT_LINK}"
         self._passes = hashlib.sha256(inspect.getsource(sys.modules[__name__]).encode()).hexdigest()
         """This file is what decides the passes and their settings."""
         # Before Zen 3, AMD ran this instruction in microcode, more slowly than a loop.
@@ -56,7 +62,7 @@ class Host:
         self._jit = llvm.create_lljit_compiler(use_jit_link=_HAS_JIT_LINK)
 
     def _machine(self, optimise: bool) -> Any:
-        target = self._llvm.Target.from_triple(self._llvm.get_process_triple())
+        target = self._llvm.Target.from_triple(self._triple)
         return target.create_target_machine(
             self._cpu,
             self._features,
@@ -68,6 +74,8 @@ class Host:
 
     def optimised(self, assembly: str, optimise: bool) -> Any:
         llvm, machine = self._llvm, self._machine(optimise)
+        if self._attributes:
+            assembly = re.sub(r"^(define .*) {$", rf"\1{self._attributes} {{", assembly, flags=re.MULTILINE)
         module = llvm.parse_assembly(assembly, llvm.create_context())
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
