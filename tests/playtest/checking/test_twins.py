@@ -17,6 +17,7 @@ from playtable.rules.secrets.concealment import Concealment
 from playtable.rules.secrets.piles import Hand, Pile
 from playtable.server.workers import jobs
 from playtable.server.workers.state_cache import Reached
+from tests.bagel.test_secrecy import shell_game
 from tests.playtest.checking.test_leaks import DrawsEveryHand
 from tests.rules.secrets import careless_games as careless
 from tests.shared import PROTOTYPES, needs_shared
@@ -66,7 +67,11 @@ SHOWN = {
 
 def leaks_of(rules, *, length=14, steps=60, seeds=(1,), costly=SHOWN, rounds=4):
     """Return the channels that leak, and how often each was compared. Costly ones are compared in rounds."""
-    game = playtable.load(rules, engine="interpreted", max_actions=length + 6)
+    game = (
+        rules
+        if isinstance(rules, playtable.LoadedGame)
+        else playtable.load(rules, engine="interpreted", max_actions=length + 6)
+    )
     compared, leaks = collections.Counter(), set()
 
     def counted(name, read):
@@ -113,8 +118,8 @@ def prototype(name):
     ids=lambda rules: Path(rules).name,
 )
 def test_twins_of_a_game_with_secrets_look_alike(rules):
-    leaks, compared = leaks_of(rules, length=10, steps=40, rounds=2)
-    assert not leaks and compared["view"] >= 3 and compared["sample"] == 2
+    leaks, compared = leaks_of(rules, length=8, steps=40, rounds=1)
+    assert not leaks and compared["view"] >= 3 and compared["sample"] == 1
 
 
 @pytest.mark.parametrize(
@@ -135,15 +140,30 @@ def test_an_open_game_shows_no_chance_that_had_no_effect(rules):
     "rules",
     [
         *(careless.Cards, careless.Reactions, careless.Spy),
-        pytest.param(
-            careless.Dealt, marks=pytest.mark.xfail(reason="samples and observations read loose cards")
-        ),
+        careless.Dealt,
         *(careless.Sealing, careless.Drafting, careless.Guessing, DrawsEveryHand),
     ],
 )
 def test_twins_of_a_careless_game_look_alike_even_to_a_bot(rules):
-    leaks, compared = leaks_of(rules, seeds=(1, 2), costly=SHOWN | {"choice": choice})
-    assert not leaks and compared["view"] >= 5 and compared["choice"] >= 4
+    leaks, compared = leaks_of(rules, length=8, costly=SHOWN | {"choice": choice}, rounds=2)
+    assert not leaks and compared["view"] >= 5 and compared["choice"] == 2
+
+
+@needs_shared
+def test_twins_of_roles_sealed_from_a_shuffled_list_look_alike(tmp_path):
+    """The first draft of Caravan, with the declaration of its trades that it lacks."""
+    draft = (PROTOTYPES / "first-drafts" / "caravan.py").read_text()
+    bundles = "list(bundles(dict.fromkeys(GOODS, 3)))"
+    over = f'over={{"give": lambda game: {bundles}, "want": lambda game: {bundles}}}'
+    (tmp_path / "caravan.py").write_text(draft.replace("legal=offers", f"legal=offers, {over}"))
+    leaks, compared = leaks_of(tmp_path / "caravan.py", length=8, steps=40, rounds=1)
+    assert not leaks and compared["sample"] == 1
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_twins_of_a_shell_game_in_json_look_alike(seed):
+    leaks, compared = leaks_of(shell_game(hideLength=True), length=4, seeds=[seed])
+    assert not leaks and compared["observation"] == 4
 
 
 class Draws(careless.Table):

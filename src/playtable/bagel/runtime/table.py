@@ -189,6 +189,8 @@ class Table(Viewable):
         """Draw an entity of the sample's kind from the bank, and add it to a holder."""
         self._require_holder(holder, where)
         entity = self._create(sample.kind, sample.kind.state.under(state), where)
+        if self.has_secrets and self.trials == 0:
+            self._lose_track(entity, holder)
         self._attach(entity, holder, 0 if at_front else len(holder.children))
 
     def set_out(self, samples: list[Entity], holder: Entity | None, where: str, state: Value = EMPTY) -> None:
@@ -217,11 +219,20 @@ class Table(Viewable):
         is_watched = self.has_secrets and self.trials == 0
         if is_watched and entity.parent is not None:
             self.secrecy.leaving(entity, entity.parent, holder.viewers(), by_place)
+            self._lose_track(entity, holder)
         self._detach(entity, _MOVED)
         self._attach(entity, holder, 0 if at_front else len(holder.children))
         if is_watched:
             entity.placed = entity.seen
             self.secrecy.show(entity, holder.viewers())
+
+    def _lose_track(self, entity: Entity, holder: Entity) -> None:
+        """Note who cannot follow an entity into a holder, since not even its length shows the arrival."""
+        flow = self.game._flow
+        if holder.kind.hides_length and flow.concealment.is_on:
+            audience = flow.decisions.last_audience
+            entity.seen &= holder.viewers() | (entity.onlookers() if audience == EVERYONE else audience)
+            entity.placed &= entity.seen
 
     def remove(self, entity: Entity, where: str, by_place: bool = False) -> None:
         """Take an entity out of play, with all that it holds."""
