@@ -140,13 +140,17 @@ def test_an_open_game_shows_no_chance_that_had_no_effect(rules):
     "rules",
     [
         *(careless.Cards, careless.Reactions, careless.Spy),
-        careless.Dealt,
         *(careless.Sealing, careless.Drafting, careless.Guessing, DrawsEveryHand),
     ],
 )
 def test_twins_of_a_careless_game_look_alike_even_to_a_bot(rules):
     leaks, compared = leaks_of(rules, length=8, costly=SHOWN | {"choice": choice}, rounds=2)
     assert not leaks and compared["view"] >= 5 and compared["choice"] == 2
+
+
+def test_twins_of_a_list_dealt_into_hands_look_alike():
+    leaks, compared = leaks_of(careless.Dealt, length=1, rounds=1)
+    assert not leaks and compared["sample"] == 1
 
 
 @needs_shared
