@@ -57,6 +57,9 @@ class Comparison:
                     self._compare(part, replace(part, value=0), (*trail, (new, key)))
 
     def _compare_boards(self, board: Location, old: dict[Any, Part], new: dict[Any, Part]) -> None:
+        # Most pieces are the very same values as before, and need not be named to be compared.
+        still = {cell for cell, part in new.items() if cell in old and _is_same(old[cell], part)}
+        old, new = ({cell: part for cell, part in each.items() if cell not in still} for each in (old, new))
         before, after = ({cell: _identity(part) for cell, part in each.items()} for each in (old, new))
         gone = [cell for cell in old if before[cell] != after.get(cell)]
         for cell, part in new.items():
@@ -159,6 +162,10 @@ def _public(part: Part | None) -> Any:
         return tuple(map(_public, part.parts))
     fields = {name: _public(field) for name, field in part.items()}
     return types.SimpleNamespace(**{"type": spaced(type(part.value).__name__), **fields})
+
+
+def _is_same(old: Part, new: Part) -> bool:
+    return old.value is new.value and old.owner == new.owner and (not new.parts or new.is_constant)
 
 
 def _identity(piece: Part) -> tuple[str, int | None]:
