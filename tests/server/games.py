@@ -186,3 +186,9 @@ class RiggedHearts(Hearts):
             if seat != self._rigged:
                 self.deck.deal(self.hands[seat], 13)
         self.deal_number += 1
+
+
+class Uncompilable(Count):
+    @move
+    def evaluate(self) -> None:
+        self.total += eval("1")

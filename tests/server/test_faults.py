@@ -8,6 +8,8 @@ import pytest
 
 import playtable
 from tests.bagel.files import POND, content
+from tests.server.conftest import GAMES
+from tests.server.serving import Server
 
 
 @pytest.mark.parametrize(
@@ -92,3 +94,19 @@ def test_an_upload_runs_under_a_cap_and_stalls_no_other_table(ann):
     assert ann.connect(ann.open("count", seats=["person", "person"])).play_out()["result"]
     assert "0.7 seconds" in page.answer(sent)["reason"]
     assert ann.http.get(page.frame["record"]).json()["game"] == "slow.json"
+
+
+def test_players_are_told_when_a_bot_plays_below_its_level_or_at_random(tmp_path):
+    order = {"options": {"goal": 1000}}
+    with Server(
+        tmp_path, f"{GAMES}:Uncompilable", compile_bots=True, limits={"bot_seconds": 0.4}, bots=["mcts:2"]
+    ) as server:
+        ann = server.visitor()
+        page = ann.connect(ann.open("uncompilable", seats=["bot:mcts:2", "person"], **order))
+        assert "could not be compiled" in page.until(lambda frame: frame["step"] == 1)["bots"]
+
+        page = ann.connect(ann.open("uncompilable", seats=["bot:hard", "person"], **order))
+        page.until(lambda frame: frame["step"] == 1)
+        assert "could not finish its search, and plays at random" in page.log[0]["text"]
+        page.do("concede")
+        assert ann.http.get(page.frame["record"]).json()["table"]["bot_failures"] == [1]

@@ -231,3 +231,28 @@ def test_ratings_are_kept_with_the_version_of_the_rules(ann, server):
     ]
     assert [(seat["kind"], seat["bot"]) for seat in told["seats"]] == [("person", None), ("bot", "random")]
     assert (told["rules_version"], told["edited"]) == (version, False)
+
+
+def test_a_page_is_sent_only_what_changed_and_can_put_the_picture_together(ann):
+    table = ann.open("hearts", seats=["person"] * 4)
+    whole, patched = ann.connect(table), ann.connect(table, patches=True, sentences=True)
+    html, patches = patched.frame["picture"]["html"], 0
+    for step in range(1, 16):
+        heard = len(patched.heard)
+        whole.move()
+        patched.until(lambda frame, step=step: frame["step"] == step)
+        for picture in (json.loads(text)["picture"] for text in patched.heard[heard:]):
+            parts = picture.get("patch", [picture["html"]])
+            html = "".join(part if isinstance(part, str) else html[part[0] :][: part[1]] for part in parts)
+            patches += "patch" in picture
+        assert html == whole.frame["picture"]["html"]
+    assert patches >= 14
+    assert patched.log == ann.connect(table, sentences=True, seat=patched.frame["seat"]).log
+
+
+def test_a_new_name_rewrites_the_logs_sentences(sit, ann):
+    table, first, _ = sit("count")
+    first.move("add 2")
+    page = ann.connect(table, sentences=True)
+    page.do("name", name="Ann")
+    assert page.log[0]["text"].startswith("Ann adds")

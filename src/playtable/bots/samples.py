@@ -78,10 +78,10 @@ class BotSample(Sample):
         with _withholding_records():
             return super().view(seat) if true is None else true.view(seat)
 
-    def log(self, seat: int | None = None) -> list[dict[str, Any]]:
+    def log(self, seat: int | None = None, *, since: int = -1) -> list[dict[str, Any]]:
         true = self._true_for(seat)
         with _withholding_records():
-            return super().log(seat) if true is None else true.log(seat)
+            return super().log(seat, since=since) if true is None else true.log(seat, since=since)
 
     # The past
 

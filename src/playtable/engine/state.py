@@ -24,7 +24,7 @@ from playtable.games import BUNDLED
 from playtable.rules import events
 from playtable.rules.flow.ending import GameOver
 from playtable.rules.flow.journal import resampled_for
-from playtable.rules.flow.log import entries, last_shared_step
+from playtable.rules.flow.log import last_shared_step
 from playtable.rules.game import Game
 
 if TYPE_CHECKING:
@@ -350,10 +350,14 @@ class State:
         with self._watching("describing"):
             return view_of(self._game._build.schema, rules, seat, seats, self._position.finish)
 
-    def log(self, seat: int | None = None) -> list[dict[str, Any]]:
-        """Return the actions and log lines that a seat or a spectator has seen, as JSON data."""
+    def log(self, seat: int | None = None, *, since: int = -1) -> list[dict[str, Any]]:
+        """Return the actions and log lines that a seat or a spectator has seen, as JSON data.
+
+        Args:
+            since: Leave out the entries up to this step. The set-up is step 0.
+        """
         seat = None if seat is None else self._checked(seat)
-        return log_of(self._shown(), seat, self._game._build.actions)
+        return log_of(self._shown(), seat, self._game._build.actions, since)
 
     def events(
         self, seat: int | None = None, *, names: Sequence[str] | None = None, since: int = -1
@@ -411,8 +415,8 @@ class State:
         if self._game._build.sampler.hides_plain_values:
             return True
         flow = self._shown()._flow
-        return bool(flow.secrets.keepers) or not all(
-            line.is_for(None) for line in entries(flow.decisions.log)
+        return bool(flow.secrets.keepers) or (
+            flow.decisions.log is not None and flow.decisions.log.has_secrets
         )
 
     def _details(self) -> dict[str, Any]:

@@ -89,10 +89,10 @@ class Sample(State):
         rules._flow.decisions.log = last
         return rules
 
-    def log(self, seat: int | None = None) -> list[dict[str, Any]]:
+    def log(self, seat: int | None = None, *, since: int = -1) -> list[dict[str, Any]]:
         if seat is None or self._checked(seat) == self._seat:
-            return super().log(seat)
-        return log_of(self.rules, seat, self._game._build.actions)
+            return super().log(seat, since=since)
+        return log_of(self.rules, seat, self._game._build.actions, since)
 
     def events(self, seat: int | None = None, **how: Any) -> list[Any]:
         """Return the events so far. Another seat's would hold the true past, so they are a spectator's."""

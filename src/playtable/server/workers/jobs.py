@@ -126,7 +126,7 @@ def draw(table: Data, step: int, look: Data, has: Data) -> Data:
     if has["sentences"]:
         log = _sentences(latest, seat, look["names"], since)
     else:
-        log = [entry for entry in latest.log(seat) if entry["step"] > since]
+        log = latest.log(seat, since=since)
     state = latest if step == last_step(table) else reach(table, step).state
     undone = look.pop("undone")
     look["can_undo"] = undone > 0 and _objection_to_undo(state, undone) is None
