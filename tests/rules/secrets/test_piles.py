@@ -53,8 +53,14 @@ def test_the_default_text_marks_and_counts_what_a_seat_has_not_seen():
         rules.code.set(2)
 
     state = playtable.load(Bench, engine="interpreted").start(1, chance=[[5, 4, 3, 2, 1, 0]], arrange=deal)
-    assert state.describe(0) == "deck: [4 unseen]\nother: []\nhands: [], [?, ?], [], []\ncode: ?"
-    assert state.describe(1) == "deck: [4 unseen]\nother: []\nhands: [], [4, 5], [], []\ncode: 2"
+    assert (
+        state.describe(0)
+        == "deck: [4 unseen]\nother: []\nhands: seat 0: [], seat 1: [?, ?], seat 2: [], seat 3: []\ncode: ?"
+    )
+    assert (
+        state.describe(1)
+        == "deck: [4 unseen]\nother: []\nhands: seat 0: [], seat 1: [4, 5], seat 2: [], seat 3: []\ncode: 2"
+    )
 
 
 @pytest.mark.parametrize(
