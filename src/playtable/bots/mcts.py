@@ -23,7 +23,7 @@ from playtable.engine.running.backends import Runner
 from playtable.engine.running.simulator import Simulator
 from playtable.engine.running.time_slices import SLICE_SECONDS, slices
 from playtable.engine.sampling.histories import History
-from playtable.engine.sampling.samples import state_after
+from playtable.engine.sampling.samples import state_of
 from playtable.rules.flow.chance import derive_seed
 
 MOST_KEPT: Final = 10_000
@@ -121,9 +121,7 @@ class _Effort:
             history = self.particles[runner.simulator.last_particle()]
             # The particle's own actions come first, and then the seed of its further chance.
             (_, seed), *events = trail[len(history.events) :] or [(0, 0)]
-            state_after(state, seed, history.outcomes, history.events)._trajectory().fail(
-                error, events, "searching"
-            )
+            state_of(history, state, seed)._trajectory().fail(error, events, "searching")
 
     def _search(self, runner: Runner) -> bool:
         bench = _Bench.of(runner)

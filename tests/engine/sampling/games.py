@@ -217,3 +217,62 @@ class Safe(Game):
     @move(over={"digit": range(1, 11)})
     def dial(self, digit: int) -> None:
         self.finish(winners=[0] if digit == self._code[0] else [])
+
+
+class Fist(Game):
+    """A coin goes into one of two fists, and seat 1 is asked which."""
+
+    answers = (range(2),)
+
+    @move
+    def hide(self) -> None:
+        fist = self.pick([0, 1])
+        self.finish(winner=int(self.choose_number(1, "Which fist?", 0, 1) == fist))
+
+
+class ListDeal(Game):
+    """The cards are shuffled as a list, and only then put in a pile."""
+
+    def __init__(self) -> None:
+        self.cards = [f"{rank}{suit}" for suit in "CDHS" for rank in "23456789"]
+        self.pack = Pack(self, self.cards)
+        self.deck = Pile(self.pack)
+        self.hands = [Hand(self.pack, seat) for seat in self.seats]
+
+    def setup(self) -> None:
+        cards = list(self.cards)
+        self.shuffle(cards)
+        self.deck.add_all(cards)
+        for hand in self.hands:
+            self.deck.deal(hand, 8)
+
+    @move
+    def stop(self) -> None:
+        self.finish()
+
+
+class Table(Game):
+    """Cards are turned over, and the rules never read a hidden one."""
+
+    def __init__(self, size: int = 8) -> None:
+        pack = Pack(self, range(size))
+        self.deck, self.table = Pile(pack), Pile(pack, face_up=True)
+
+    def setup(self) -> None:
+        self.deck.add_all()
+        self.deck.shuffle()
+
+    @move(legal=lambda game: len(game.deck) > 0)
+    def draw(self) -> None:
+        self.deck.draw(self.table)
+
+
+class Dice(Game):
+    """Nothing is hidden but the future."""
+
+    def __init__(self) -> None:
+        self.faces: list[int] = []
+
+    @move
+    def draw(self) -> None:
+        self.faces.append(self.roll())

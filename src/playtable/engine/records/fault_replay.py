@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final, NoReturn
@@ -10,7 +11,7 @@ from playtable import compiler
 from playtable.engine.loading.builds import Build
 from playtable.engine.records.fault_messages import CompiledOnlyFault, fault_of
 from playtable.engine.records.format import Activity, extend_to_fault, write_record
-from playtable.engine.records.history import Opening, Step, steps_to
+from playtable.engine.records.history import Opening, Step, moves_of, steps_to
 from playtable.engine.running.backends import Event, Position
 from playtable.errors import RulesFault, UsageError
 from playtable.rules.flow.journal import RESAMPLED
@@ -47,6 +48,11 @@ class Trajectory:
         else:
             position = self.interpreted.position
             steps = steps_to(self.last, self.interpreted.step)
+        if position.checkpoint is None:
+            moves = moves_of(list(itertools.takewhile(lambda step: not step.resampled, steps)))
+            if len(whole := [move for move in moves if not move[-1].is_waiting]) > 1:
+                position = runner.after_moves(position, [[step.event for step in move] for move in whole])
+                steps = steps[sum(map(len, whole)) :]
         for seat, number in [*(step.event for step in steps), *more]:
             position = runner.step(position, seat, number)
         return position

@@ -126,3 +126,14 @@ def steps_to(last: Step | None, since: Step | None = None) -> list[Step]:
         steps.append(last)
         last = last.previous
     return steps[::-1]
+
+
+def moves_of(steps: Sequence[Step]) -> list[list[Step]]:
+    """Group steps into moves, each with the answers to its questions."""
+    moves: list[list[Step]] = []
+    for step in steps:
+        if moves and moves[-1][-1].is_waiting:
+            moves[-1].append(step)
+        else:
+            moves.append([step])
+    return moves

@@ -182,6 +182,15 @@ class Runner(ABC):
         self._moves[: len(moves)] = moves
         self.simulator.follow(self._moves, len(moves))
 
+    def after_moves(self, position: Position, moves: Iterable[list[Event]]) -> Position:
+        """Return the position after some finished moves. Unlike `step`, it copies none on the way."""
+        words = array("q")
+        for events in moves:
+            words.extend([0, 2 * len(events), *(number for event in events for number in event)])
+        self.enter(position)
+        self.follow(words)
+        return self._capture(None, 0)
+
     def offered_to(self, position: Position, seat: int) -> list[int]:
         if seat not in position.offered_to_others:
             self.enter(position)

@@ -17,7 +17,7 @@ from playtable.engine.sampling.replayer import BROKEN
 from playtable.engine.sampling.tape import ACTION, DIGEST, ENDS, FLAGS, HEADER, RENEWS, WAITS, WAIVED
 from playtable.engine.sampling.trials import Trials
 
-_REPAIR_EFFORT: Final = 40_000
+_REPAIR_EFFORT: Final = 60_000
 """For each move. After one that no history was found to fit, there is an eighth of it, then a 27th."""
 _PROBE_EFFORT: Final = 3_000
 _PROBE_EVERY: Final = 8
@@ -43,8 +43,8 @@ def _as_observed(true: Tape) -> Tape:
 class Belief:
     """A seat's observations, and a history that fits them.
 
-    It is a function of the observations alone: its dice are seeded by the number of the move, and its effort
-    is counted. Only `_truth` holds more, and nothing reads that but `extended`, to observe the next moves.
+    It is a function of the observations alone: its generator is seeded by the number of the move, and its
+    effort is counted. Only `_truth` holds more, and only `extended` reads that, to observe the next moves.
 
     Args:
         can_renew: Whether all that the game hides is in tokens, so that a new deal makes the past irrelevant.

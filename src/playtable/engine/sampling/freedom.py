@@ -5,13 +5,15 @@ from __future__ import annotations
 import copy
 import random
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from playtable.engine.sampling.histories import ROLL, Change, History, Variable, Words, edited, redrawing
 from playtable.engine.sampling.observations import SHOWN
 from playtable.engine.sampling.trials import Trials
 
 Blocks: TypeAlias = list[list[Variable]]
+
+_FEW_PLACES: Final = 6
 
 
 class Freedom:
@@ -79,10 +81,10 @@ class Freedom:
                 self.shown.discard((place.move, place.ranks, history.value(place)))
 
     def note_shown(self, history: History, details: Words) -> None:
-        """Settle each card that was just shown, where only one place can have held it."""
+        """Settle each card that was just shown, if it has no copies."""
         cards = shown_cards(details)
         places: dict[int, list[Variable]] = {}
-        for block in self.open_blocks(history) if cards else ():
+        for block in self.open_blocks(history, doubting=True) if cards else ():
             for place in block if history.is_of_pack(block[0]) else ():
                 if (card := history.item(place)) in cards:
                     places.setdefault(card, []).append(place)
@@ -114,22 +116,23 @@ class Freedom:
                 else:
                     failing, move = middle, found
             variable, other, _ = changes[fitting]
-            culprits = [variable]
-            if other is not None:
-                block = next(block for block in blocks if variable in block)
-                items = history.item(variable), history.item(other)
-                thirds = [each for each in block if history.item(each) not in items]
-                culprits.append(other)
-                if thirds:
-                    third = rng.choice(thirds)
-                    failing_ones = [
-                        each for each in culprits if first_miss([Change(each, third)]) is not None
-                    ]
-                    # If both fail, the third place may be the cause. It is found in a later round.
-                    is_clear = len(failing_ones) == 1 or rng.random() < 0.2
-                    culprits = (failing_ones or culprits) if is_clear else []
-            for culprit in culprits:
-                self.note_bearing(history, culprit, move, observed[move])
+            if other is None:
+                self.note_bearing(history, variable, move, observed[move])
+                continue
+            # Either place of the exchange may be the cause, so each is tried with a third.
+            block = next(block for block in blocks if variable in block)
+            suspects = []
+            for place in (variable, other):
+                item = history.item(place)
+                thirds = [
+                    each for each in block if each not in (variable, other) and history.item(each) != item
+                ]
+                if not thirds or first_miss([Change(place, rng.choice(thirds))]) is not None:
+                    suspects.append(place)
+            if len(suspects) == 1:
+                self.note_bearing(history, suspects[0], move, observed[move])
+            elif len(block) <= _FEW_PLACES or rng.random() < 0.2:
+                self.tied.update((variable, other))
 
 
 def shown_cards(details: Words) -> set[int]:

@@ -69,12 +69,16 @@ class Tape:
                 shuffles.append([Variable(move, at + 2 + place, size, at + 2, draw) for place in range(size)])
             elif size < -1:
                 rolls.append(Variable(move, at + 1, -size, ROLL, draw))
-        actions = [
-            Variable(move, at + 1, words[at + 2], SECRET_ACTION)
-            for at in range(HEADER, self.draws_start, ACTION)
-            if words[at + 2] > 1
-        ]
+        actions = [action for action in self.secret_actions if action.size > 1]
         return [block for block in (*shuffles, rolls, actions) if block]
+
+    @functools.cached_property
+    def secret_actions(self) -> list[Variable]:
+        """Those hidden from the seat, even where only one was legal: after a change, more may be."""
+        words, places = self.words, range(HEADER, self.draws_start, ACTION)
+        return [
+            Variable(self.move, at + 1, words[at + 2], SECRET_ACTION) for at in places if words[at + 2] > 0
+        ]
 
     @property
     def spent(self) -> list[tuple[int, int]]:

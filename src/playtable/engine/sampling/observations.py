@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from playtable.compiler.digests import atom_digest, combine
 from playtable.compiler.primitives import wrapping_add
@@ -34,9 +34,12 @@ class SeatObserver(Observer):
     """Observes for one seat, and makes the actions of a tape.
 
     It also follows which of a pack's shuffles still hide anything, so that the others need not be varied.
+
+    Args:
+        first_serials: For each token's serial, the first serial of its pack, or else 0.
     """
 
-    def __init__(self, blinds: Blinds, token_count: int) -> None:
+    def __init__(self, blinds: Blinds, first_serials: list[int]) -> None:
         self.digester = Digester(blinds)
         self.chance = TapedChance(self.digester)
         self.seat = 0
@@ -51,9 +54,9 @@ class SeatObserver(Observer):
         self.waits = False
         self.actions: list[int] = []
         """The entries of those that it has made."""
-        self.pack_of = [0] * (token_count + 1)
+        self.pack_of = [serial << 32 for serial in first_serials]
         """By a token's serial, a number that tells its kinds from those of other packs."""
-        self.draw_of = [_NO_DRAW] * (token_count + 1)
+        self.draw_of = [_NO_DRAW] * len(first_serials)
         """By a token's serial, the draw that hid it from the seat."""
         self.hidden_by: dict[int, int] = {}
         """How many tokens each draw still hides. One that a later shuffle has split stays here for good."""
@@ -191,15 +194,17 @@ class SeatObserver(Observer):
 
     # Which draws still matter
 
+    def card_named(self, card: Any, first_serial: int, kind: int) -> None:
+        self.chance.cards[self.digester.digest_of(card)] = (first_serial << 32) + kind
+
     def tokens_drawn(self, tokens: list[Token], first_serial: int) -> None:
         drawn, at = self.chance.drawn, self.chance.last_entry
         if first_serial > 0:
             drawn[at + 1] = 1
-            for rank in range(len(tokens)):
-                drawn[at + 2 + len(tokens) + rank] += first_serial << 32
+            for place, token in enumerate(tokens):
+                drawn[at + 2 + len(tokens) + drawn[at + 2 + place]] = self._card(token)
         taken: dict[int, int] = {}
         for token in tokens:
-            self.pack_of[token.serial] = first_serial << 32
             if (earlier := self.draw_of[token.serial]) != _NO_DRAW:
                 taken[earlier] = taken.get(earlier, 0) + 1
         for earlier, count in taken.items():

@@ -65,20 +65,29 @@ class Particles:
                 return
 
     def _sample_by_rejection(self, blocks: Blocks) -> bool:
-        ways = self._ways_to_tie(blocks)
-        if ways > _SMALL_SPACE:
+        # In a tiny game, nothing need rest on which copy of a card was the one shown.
+        whole = self.freedom.open_blocks(self.history, doubting=True) if blocks else []
+        if (ways := self._ways_to_tie(whole)) <= _TINY_SPACE:
+            blocks = whole
+        elif (ways := self._ways_to_tie(blocks)) > _SMALL_SPACE:
             # Rolls that were seen at once would never all come up again.
             public = self.freedom.public
-            blocks = [[each for each in block if each not in public] for block in blocks]
+            blocks = [
+                [each for each in block if each not in public]
+                for block in blocks
+                if not public.issuperset(block)
+            ]
             ways = self._ways_to_tie(blocks)
         is_short = len(self.history.tapes) - self.freedom.horizon <= _SHORT_GAME
         tries = _LEAST_TRIES + (6 * ways if ways <= (_SMALL_SPACE if is_short else _TINY_SPACE) else 0)
+        later = self.history.tapes[blocks[0][0].move :] if blocks else ()
+        blocks = [*blocks, [action for tape in later for action in tape.secret_actions if action.size == 1]]
         return self._try_redrawing(blocks, tries, self.limit - (self.limit - self.trials.effort) // 3)
 
     def _ways_to_tie(self, blocks: Blocks) -> int:
-        ways = 1
+        ways, freedom = 1, self.freedom
         for block in blocks:
-            tied = [variable for variable in block if variable in self.freedom.tied]
+            tied = [each for each in block if each in freedom.tied or freedom.is_settled(self.history, each)]
             if tied and ways <= _SMALL_SPACE:
                 is_shuffle = block[0].ranks >= 0
                 ways *= (

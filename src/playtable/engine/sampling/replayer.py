@@ -48,6 +48,8 @@ class Replayer(Simulator):
         """After `prepare`, say who observes, and whether chance comes from the tapes or from the seed."""
         self._observer.seat = seat
         self._observer.chance.is_planned = is_planned
+        if self._flow.concealment.policy.adds_by_chance:
+            self._flow.secrets.name_cards(self._observer)
 
     def replay(self, words: Buffer, end: int, seed: int, most_misses: int, detailed_from: int) -> int:
         """Play the tapes in `words`, write the `RESULTS` before them, and return how many moves were played.

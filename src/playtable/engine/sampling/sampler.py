@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
 from cachetools import LRUCache
@@ -12,8 +12,8 @@ from cachetools import LRUCache
 from playtable import compiler
 from playtable.compiler.digests import field_code
 from playtable.compiler.snapshots import SnapshotStore
-from playtable.engine.records.history import Outcomes, Step, steps_to
-from playtable.engine.running.backends import Event, Runtime, compiled_runtime, interpreted_runtime
+from playtable.engine.records.history import Outcomes, Step, moves_of, steps_to
+from playtable.engine.running.backends import Event, Position, Runtime, compiled_runtime, interpreted_runtime
 from playtable.engine.sampling.beliefs import Belief, true_tape
 from playtable.engine.sampling.digester import Blinds
 from playtable.engine.sampling.histories import History
@@ -25,7 +25,7 @@ from playtable.errors import CompileError, RulesFault
 from playtable.rules.game import Game
 from playtable.rules.schema.nodes import Node
 from playtable.rules.schema.shuffles import may_shuffle_a_list
-from playtable.rules.secrets import Secret
+from playtable.rules.secrets import Pack, Secret
 
 if TYPE_CHECKING:
     from playtable.engine.loading.builds import Build
@@ -59,16 +59,21 @@ class Sampler:
             or (may_shuffle_a_list(flow.game) and any(node.is_shuffled for node in self.build.schema.nodes()))
         )
 
-    def needs_history(self, state: State, seat: int) -> bool:
+    def needs_history(self, position: Position, seat: int) -> bool:
         """Whether dealing the unseen cards afresh might give away the truth, or forget something seen.
 
         A game that calls `rule_out` or `tell` is trusted to have declared what plays from a hand prove.
         """
+        policy = self.build.rules._flow.concealment.policy
         if self.hides_plain_values:
             return True
-        position = state._position
+        is_waiting = position.checkpoint is not None
+        if not policy.declares_proofs and (
+            policy.words_use_cards or (is_waiting and policy.asks_over_hidden_chance)
+        ):
+            return True
         simulator = position.runtime.runner().enter(position, changing=False)
-        return simulator.is_inferring(seat, self.build.rules._flow.concealment.policy.declares_proofs)
+        return simulator.is_inferring(seat, policy.declares_proofs)
 
     # Finding histories
 
@@ -77,7 +82,7 @@ class Sampler:
 
         It yields none where dealing the unseen cards afresh does as well or better.
         """
-        if not self.needs_history(state, seat) or (belief := self.belief(state, seat)) is None:
+        if not self.needs_history(state._position, seat) or (belief := self.belief(state, seat)) is None:
             return
         if belief.history.tapes and (belief.looks_alike or not self._can_redeal(state, seat)):
             yield from Particles(self._trials(state), belief, seed).draw(count, effort)
@@ -85,7 +90,7 @@ class Sampler:
     def _can_redeal(self, state: State, seat: int) -> bool:
         """Whether only cards are hidden, and can be dealt afresh. Secrets guessed apart may clash."""
         keepers = self.build.rules._flow.secrets.keepers
-        if self.hides_plain_values or any(isinstance(keeper, Secret) for keeper in keepers):
+        if self.hides_plain_values or not keepers or any(isinstance(keeper, Secret) for keeper in keepers):
             return False
         try:
             state._redealt(seat, 0)
@@ -108,7 +113,7 @@ class Sampler:
         steps = steps_to(last, known)
         if any(step.resampled for step in steps):
             return None
-        trials, moves = self._trials(state), _moves_of(steps)
+        trials, moves = self._trials(state), moves_of(steps)
         if belief is None:
             belief = Belief(trials, state._opening, seat, can_renew=not self.hides_plain_values)
         waiting = [moves.pop()] if last.is_waiting else []
@@ -135,13 +140,19 @@ class Sampler:
         if state._last.chance_hash:
             trials = self._trials_of(self._runtime(is_compiled=False))
             trials.runner.put(trials.opening(state._opening, seat, is_planned=False))
-            for move, own in enumerate(_moves_of(steps)):
+            for move, own in enumerate(moves_of(steps)):
                 if (seen := trials.observe(true_tape(move, own))) is None:
                     return None
                 outcomes += seen[0].outcomes
         return tuple(outcomes), [step.event for step in steps[1:]]
 
     # The replayer
+
+    def prepare(self, state: State) -> None:
+        """Compile the replayer now, if a sample of this game may come to need it."""
+        flow = self.build.rules._flow
+        if self.hides_plain_values or (flow.secrets.keepers and not flow.concealment.policy.declares_proofs):
+            self._trials(state)
 
     def _trials(self, state: State) -> Trials:
         return self._trials_of(self._runtime(is_compiled=state.game._runtime.is_compiled))
@@ -163,7 +174,11 @@ class Sampler:
         copier = self.build.copier
         rules = copier.copy(self.build.rules)
         flow = rules._flow
-        observer = flow.secrets.observer = SeatObserver(self._blinds(), flow.secrets.token_count)
+        first_serials = [0] * (flow.secrets.token_count + 1)
+        for pack in [keeper for keeper in flow.secrets.keepers if isinstance(keeper, Pack)]:
+            for serial in pack.serials:
+                first_serials[serial] = pack.serials[0]
+        observer = flow.secrets.observer = SeatObserver(self._blinds(), first_serials)
         flow.chance = observer.chance
         if not is_compiled:
             return interpreted_runtime(rules, copier, Replayer)
@@ -198,14 +213,3 @@ def _holds_shuffled_lists(node: Node) -> bool:
 def _with_subclasses(cls: type) -> list[type]:
     children: list[type] = type.__subclasses__(cls)
     return [cls, *(each for child in children for each in _with_subclasses(child))]
-
-
-def _moves_of(steps: Sequence[Step]) -> list[list[Step]]:
-    """Group steps into moves, each with the answers to its questions."""
-    moves: list[list[Step]] = []
-    for step in steps:
-        if moves and moves[-1][-1].is_waiting:
-            moves[-1].append(step)
-        else:
-            moves.append([step])
-    return moves

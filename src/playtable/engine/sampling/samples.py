@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from playtable.engine.display.views import log_of
+from playtable.engine.game import LoadedGame
 from playtable.engine.records.fault_replay import Trajectory
-from playtable.engine.records.history import Opening, Outcomes, Step, steps_to
+from playtable.engine.records.history import Opening, Step, steps_to
 from playtable.engine.running.backends import Event
+from playtable.engine.sampling.histories import History
 from playtable.engine.state import State
 from playtable.errors import UsageError
 from playtable.rules.flow.log import LogEntry, entries
@@ -29,14 +31,18 @@ def sample_of(state: State, seat: int, seed: int) -> State:
 def history_sample_of(state: State, seat: int, seed: int) -> State | None:
     """Return a sample that is another history played out, or None where dealing afresh is enough."""
     for history in state.game._build.sampler.histories(state, seat, seed, 1, _EFFORT):
-        return state_after(state, seed, history.outcomes, history.events)
+        return state_of(history, state, seed)
     return None
 
 
-def state_after(model: State, seed: int, outcomes: Outcomes, events: Sequence[Event]) -> State:
-    """Return the state of `model`'s game after these outcomes and actions. The seed decides later chance."""
-    state = State(model.game, Opening(seed, outcomes, None, model._opening.record_format))
-    actions = model.game._build.actions
+def state_of(history: History, model: State, seed: int) -> State:
+    """Return the state at the end of a history of `model`'s game. The seed decides later chance."""
+    opening = Opening(seed, history.outcomes, None, model._opening.record_format)
+    return state_after(model.game, opening, history.events)
+
+
+def state_after(game: LoadedGame, opening: Opening, events: Sequence[Event]) -> State:
+    state, actions = State(game, opening), game._build.actions
     for seat, number in events:
         state.apply(actions[number], seat)
     return state
@@ -139,7 +145,7 @@ class Sample(State):
         elif (past := source.game._build.sampler.another_past(source, self._seat)) is None:
             return None
         else:
-            twin = state_after(source, 0, *past)
+            twin = state_after(source.game, Opening(0, past[0], None, source._opening.record_format), past[1])
         return twin and _played_on(twin, steps_to(self._last, self._source._last))
 
     def _restart(self, steps: list[Step]) -> None:

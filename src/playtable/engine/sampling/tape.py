@@ -57,6 +57,8 @@ class TapedChance(Chance):
         self.last_entry = 0
         """Where in `drawn` the last draw's entry begins."""
         self.draw_count = 0
+        self.cards: dict[int, int] = {}
+        """Where the rules deal a pack from a plain list, the number that the observer has for each digest."""
 
     def begin_move(self) -> None:
         self.planned.clear()
@@ -86,7 +88,9 @@ class TapedChance(Chance):
         self._begin_entry(count, 0)
         self.drawn.extend(ranks)
         for place in places:
-            self.drawn.append(self.digester.digest_of(before[place]))
+            digest = self.digester.digest_of(before[place])
+            self.drawn.append(self.cards.get(digest, digest))
+            self.drawn[self.last_entry + 1] = int(digest in self.cards)
         self.drawn.extend(places)
         for place in range(count):
             items[place] = before[places[ranks[place]]]

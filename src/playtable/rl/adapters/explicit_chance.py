@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TypeVar
 
+from playtable.compiler.primitives import is_compiled
+from playtable.engine.records.history import Outcomes
 from playtable.rules.flow.chance import Chance
 from playtable.rules.flow.plan import UNLIMITED
 
@@ -25,6 +27,14 @@ class ExplicitChance(Chance):
         self.undecided = 0
         """How many outcomes the first undecided draw had, negated if it was part of a shuffle. Or else 0."""
         self.is_shuffling = False
+        self.outcomes: Outcomes = ()
+        """Under CPython, every outcome so far, as `LoadedGame.start` takes them."""
+
+    def number(self, low: int, high: int) -> int:
+        outcome = super().number(low, high)
+        if not is_compiled():
+            self.outcomes += (outcome,)
+        return outcome
 
     def below(self, count: int) -> int:
         self.drawn += 1
@@ -37,5 +47,11 @@ class ExplicitChance(Chance):
 
     def shuffle(self, items: list[T]) -> None:
         self.is_shuffling = True
-        super().shuffle(items)
+        if is_compiled():
+            super().shuffle(items)
+        elif len(items) > 1:
+            order = list(range(len(items)))
+            super().shuffle(order)
+            items[:] = [items[place] for place in order]
+            self.outcomes += (tuple(order),)
         self.is_shuffling = False

@@ -15,9 +15,10 @@ from playtable.engine.display.views import log_of, view_of
 from playtable.engine.records.fault_messages import CompiledOnlyFault, fault_of, summary_of
 from playtable.engine.records.history import Opening, steps_to
 from playtable.engine.running.backends import Event, Position, Runtime
+from playtable.engine.sampling.samples import history_sample_of, state_after
 from playtable.errors import UsageError
 from playtable.rl.observing import CompiledObserver
-from playtable.rules.flow.journal import RESAMPLED
+from playtable.rules.flow.journal import RESAMPLED, resampled_for
 from playtable.rules.game import Game
 
 CHANCE: Final = -1
@@ -36,6 +37,7 @@ class Node:
     __slots__ = (
         "_recalled",
         "_shadow",
+        "_state",
         "action",
         "event",
         "game",
@@ -61,6 +63,7 @@ class Node:
         self.wanted = 0
         """As `ExplicitChance.undecided`. It is 0 except at a chance node."""
         self._shadow: Node | None = None
+        self._state: State | None = None
         self._recalled: dict[int | None, str] = {}
 
     def __deepcopy__(self, memo: object) -> Node:
@@ -107,6 +110,22 @@ class Node:
                 return node
         node._settle()
         return node
+
+    def resampled(self, seat: int, seed: int) -> Node:
+        """Return a node that a seat cannot tell from this one, as `State.resample` does."""
+        assert self.position is not None
+        line = self.line()
+        past = line[0].past
+        events = [*(past[1] if past else ()), *(node.event for node in line if node.event is not None)]
+        is_played = all(actor > RESAMPLED for actor, _ in events)
+        if is_played and self.game._build.sampler.needs_history(self.position, seat):
+            if self._state is None:
+                rules: Any = self._rules()
+                opening = Opening(0, getattr(rules._flow.chance, "outcomes", ()))
+                self._state = state_after(self.game, opening, [event for event in events if event[0] >= 0])
+            if (sample := history_sample_of(self._state, seat, seed)) is not None:
+                return Node.at(self.game, sample)
+        return self.child((resampled_for(seat), seed))
 
     def _settle(self) -> None:
         """Carry the action out, and arrive unless it needs an outcome that has not been decided."""

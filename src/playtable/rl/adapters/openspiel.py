@@ -24,7 +24,6 @@ from playtable.rl.adapters.openspiel_observers import (
 from playtable.rl.adapters.utility import Utility, sums_to_zero, utility_of
 from playtable.rl.observing import Observer, observer
 from playtable.rules.flow.chance import Generator
-from playtable.rules.flow.journal import resampled_for
 
 MOST_OUTCOMES: Final = 10_000
 
@@ -157,7 +156,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         """A state that the player cannot tell from this one. Its `history` starts here."""
         if self.node.wanted:
             raise UsageError("A state cannot be resampled at a chance node.")
-        node = self.node.child((resampled_for(player), int(sampler() * (1 << 53))))
+        node = self.node.resampled(player, int(sampler() * (1 << 53)))
         return SpielState(self.get_game(), node, self._mover)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playtable.rules.flow.loop import Flow
@@ -46,6 +46,10 @@ class Observer(ABC):
     @abstractmethod
     def tokens_drawn(self, tokens: list[Token], first_serial: int) -> None:
         """Note that the last draw of chance gave these tokens their kinds. Their pack starts at a serial."""
+
+    @abstractmethod
+    def card_named(self, card: Any, first_serial: int, kind: int) -> None:
+        """Note a kind of card of a pack, so that it is recognised in a plain list that is shuffled."""
 
     @abstractmethod
     def look(self, key: int, value: int) -> None:

@@ -62,6 +62,10 @@ class Policy(Constant):
     """The number of the action that an active seat takes when it secretly has no move."""
     declares_proofs: bool = False
     """Whether the rules call `rule_out` or `tell`."""
+    words_use_cards: bool = False
+    """Whether the log or a prompt may name something hidden. Compiled play does not notice when they do."""
+    asks_over_hidden_chance: bool = False
+    """Whether a waiting move may hold in a variable an outcome of chance that nobody was told."""
     adds_by_chance: bool = False
     """Whether the rules' own chance decides which loose card is added where."""
     adds_drawn_cards: bool = False

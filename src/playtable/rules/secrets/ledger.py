@@ -28,6 +28,10 @@ class Keeper(ABC):
     def _outline(self, digest: int) -> int:
         """Fold what everybody can see of it, such as the sizes of piles, into a digest."""
 
+    def _name_cards(self, observer: Observer) -> None:
+        """Tell an observer of its kinds of card, if it has any."""
+        return
+
     @abstractmethod
     def _show_to(self, observer: Observer) -> None:
         """Have an observer look at all that its seat can see of it."""
@@ -128,6 +132,10 @@ class Ledger:
 
     def pins_on(self, token: Token) -> list[Pin]:
         return [pin for pin in self.pins if pin.serial == token.serial and pin.epoch == self.epoch]
+
+    def name_cards(self, observer: Observer) -> None:
+        for keeper in self.keepers:
+            keeper._name_cards(observer)
 
     def show_to(self, observer: Observer) -> None:
         for keeper in self.keepers:

@@ -46,6 +46,11 @@ class _Stock(Keeper):
         """Which of the places keep their cards in no order."""
         self._ledger.keepers.append(self)
 
+    @property
+    def serials(self) -> range:
+        """The serial numbers of its tokens."""
+        return range(self._tokens[0].serial, self._tokens[-1].serial + 1)
+
     def _show_to(self, observer: Observer) -> None:
         key = self._tokens[0].serial << 20
         observer.look_at_tokens(key - 1, self._box, False)
@@ -166,6 +171,10 @@ class Pack(_Stock, Generic[T]):
     def loose(self) -> list[T]:
         """The cards that are in no pile, in the pack's order."""
         return [self.cards[kind] for kind in sorted(token.kind for token in self._box)]
+
+    def _name_cards(self, observer: Observer) -> None:
+        for kind, card in enumerate(self.cards):
+            observer.card_named(card, self._tokens[0].serial, kind)
 
     def _kinds_where(self, test: Callable[[T], bool]) -> Bits:
         kinds: Bits = 0

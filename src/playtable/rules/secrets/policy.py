@@ -112,6 +112,8 @@ def policy_for(game: Game, action_space: ActionSpace, menus: Sequence[Sequence[M
         standing_reads=NO_PACK if offers_secrets else 0,
         skip=skip,
         declares_proofs=any(source.graph.calls.get(name) for name in ("rule_out", "tell")),
+        words_use_cards=source.words_use_cards(),
+        asks_over_hidden_chance=source.asks_over_hidden_chance(),
         adds_by_chance=source.adds_by_chance,
         adds_drawn_cards=source.adds_drawn_cards,
         keeps_drawn_cards=source.keeps_drawn_cards,
@@ -271,6 +273,24 @@ class _Analysis:
             operator.or_, (questions[call] for call in questions if call.function in callees), 0
         )
 
+    def words_use_cards(self) -> bool:
+        """Whether a line of the log or a prompt may be made from a hidden card or `Secret`."""
+        words = [call.arguments[0] for call in self._calls("log") if call.arguments]
+        words += [call.arguments[1] for call in self._questions() if len(call.arguments) > 1]
+        return not self._reach(self._holders).isdisjoint(frozenset().union(*words))
+
+    def asks_over_hidden_chance(self) -> bool:
+        """Whether a variable may hold an outcome of chance that nobody was told, while a question waits."""
+        for call in self._questions():
+            names = [node for node in ast.walk(call.function) if isinstance(node, ast.Name)]
+            start = call.syntax.lineno, call.syntax.col_offset
+            earlier = {node.id for node in names if (node.lineno, node.col_offset) < start}
+            later = {node.id for node in names if (node.lineno, node.col_offset) > start}
+            for name in (earlier & later) - _names_told(call):
+                if Node("variable", name, call.function) in self._by_chance:
+                    return True
+        return False
+
     def _announced(self) -> Iterator[Node]:
         """The attributes that a function both assigns and writes, as they are, in a line for everybody."""
         for call in self._calls("log"):
@@ -305,6 +325,20 @@ class _Analysis:
 
 
 _analysis_of = cached(LRUCache[object, _Analysis](32))(_Analysis)
+
+
+def _names_told(question: Call) -> set[str]:
+    """The variables that a question names or offers, or that were logged or stored in the open before it."""
+    told: list[ast.expr] = [*question.syntax.args[2:]]
+    for node in ast.walk(question.function):
+        if getattr(node, "lineno", 0) > (question.syntax.end_lineno or 0):
+            continue
+        is_line = isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "log" and not node.keywords
+        if is_line or node is question.syntax:
+            told += [part.value for part in ast.walk(node) if isinstance(part, ast.FormattedValue)]
+        elif isinstance(node, ast.Assign) and not getattr(node.targets[0], "attr", "_").startswith("_"):
+            told.append(node.value)
+    return {node.id for node in told if isinstance(node, ast.Name)}
 
 
 def _options(question: Call) -> frozenset[Node]:

@@ -199,6 +199,7 @@ def prepare(table: Data) -> str | None:
         state.apply(state.legal_actions()[0])
     if state.result is None:
         make_bot("mcts:1", 0).choose(state)
+        game._build.sampler.prepare(state)
     return None
 
 
