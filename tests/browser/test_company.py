@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.server.serving import Server
-from tests.server.test_watching import FILES, RULES
+from tests.server.tables.test_watching import FILES, RULES
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

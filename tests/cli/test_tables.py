@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 import playtable
 from playtable.cli.commands import app
 from tests.server.conftest import database  # noqa: F401
-from tests.server.test_released_database import shown  # noqa: F401
-from tests.server.test_storage import run_sql
+from tests.server.storage.test_released_database import shown  # noqa: F401
+from tests.server.storage.test_storage import run_sql
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ _MOST_ADDRESSES: Final = 20_000
 
 
 class TokenBucket:
+    """A rate limit for one client: a burst at once, and then so many a second."""
+
     def __init__(self, rate: Rate) -> None:
         self._rate = rate
         self._left = float(rate.burst)

@@ -18,6 +18,8 @@ class Rate(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """What a server allows its visitors, and the rules and bots that it runs."""
+
     requests: Rate = Rate(50, 500)  # noqa: RUF009
     """This and the next two are for each client address."""
     tables: Rate = Rate(1, 250)  # noqa: RUF009

@@ -15,6 +15,8 @@ _log = logging.getLogger(__name__)
 
 
 class Tasks:
+    """A group of background tasks that can be cancelled together."""
+
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 

@@ -34,6 +34,8 @@ _MOST_UPLOADS_LISTED: Final = 12
 
 
 class Catalog:
+    """The games that a server offers, and the worker pools that run them."""
+
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
         self._store = store

@@ -33,6 +33,8 @@ class Pools(NamedTuple):
 
 
 class HostedGame:
+    """One game on offer. Every job that runs its rules goes through it."""
+
     def __init__(self, key: str, reference: str, pools: Pools, *, is_upload: bool = False) -> None:
         self.key = key
         self.reference = reference

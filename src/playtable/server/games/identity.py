@@ -10,6 +10,8 @@ from playtable.server.tables.match import Data
 
 
 class GameIdentity(NamedTuple):
+    """What tells one project's game from another's."""
+
     name: str
     reference: str
     """What a record calls the game: a bundled name, a JSON file, or `file:Class`."""

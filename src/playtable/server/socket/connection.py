@@ -31,6 +31,8 @@ _MOST_WAITING: Final = 32
 
 
 class Connection:
+    """One page's socket, which is a `Subscriber` of its table."""
+
     def __init__(self, socket: WebSocket, table: LiveTable, browser: str | None) -> None:
         self.browser = browser
         self._socket = socket

@@ -91,7 +91,7 @@ class Join(Request):
 
 
 class Inspect(Request):
-    """What would `Join` do with this token?"""
+    """A request to be told what `Join` would do with a token."""
 
     type: Literal["inspect"]
     token: Word

@@ -56,6 +56,8 @@ class SentLog:
 
 
 class Viewpoint:
+    """The seat that one page looks through, and the picture and log that it was last sent."""
+
     def __init__(self, table: LiveTable, browser: str | None) -> None:
         self.seat: int | None = None
         self._table = table

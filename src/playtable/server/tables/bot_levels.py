@@ -13,6 +13,8 @@ from playtable.rules.actions.domains import hyphenated
 
 @dataclass(frozen=True)
 class Level:
+    """A bot that a seat can be given to."""
+
     label: str
     spec: str
     seconds: float | None

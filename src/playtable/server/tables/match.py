@@ -43,6 +43,8 @@ _BOT_OVERDUE_SECONDS: Final = 60
 
 @dataclass(frozen=True)
 class Setup:
+    """How a table was opened. It never changes."""
+
     game: str
     title: str
     rules_version: str
@@ -66,6 +68,8 @@ class Setup:
 
 @dataclass(frozen=True)
 class Event:
+    """One stored change to a table."""
+
     kind: Kind
     data: Data
     request: str | None = None

@@ -38,6 +38,8 @@ _CLOSING_SECONDS: Final = 5
 
 
 class Registry:
+    """The tables that one process has in memory, with their bots and clocks."""
+
     def __init__(self, settings: Settings, store: Store) -> None:
         self.context = Context(
             settings,

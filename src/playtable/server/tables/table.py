@@ -46,12 +46,16 @@ class Context:
 
 
 class Decision(NamedTuple):
+    """What a request comes to."""
+
     event: Event
     successor: Match | None = None
     """A rematch or a branch, which is stored with the event or not at all."""
 
 
 class Subscriber(Protocol):
+    """A page that is told when its table changes."""
+
     browser: str | None
 
     def refresh(self) -> None: ...
@@ -60,6 +64,8 @@ class Subscriber(Protocol):
 
 
 class LiveTable:
+    """A table in memory: its latest `Match`, and the pages that follow it."""
+
     def __init__(self, match: Match, game: HostedGame, context: Context) -> None:
         self.match = match
         self.game = game

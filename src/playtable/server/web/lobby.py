@@ -31,6 +31,8 @@ _COVER_HEADERS: Final = {
 
 
 class Lobby:
+    """The lobby's routes."""
+
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
         self._settings = registry.context.settings

@@ -19,6 +19,8 @@ _NO_SUCH_TABLE: Final = 4404
 
 
 class TableRoutes:
+    """A table's routes."""
+
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
         self._sockets = collections.Counter[str]()

@@ -21,7 +21,7 @@ _allowed_seconds = 0.0
 
 
 class Overtime(BaseException):
-    """Not an Exception, so that rules which catch those cannot run on."""
+    """A job has used up its processor time. It is no `Exception`, so rules that catch those cannot run on."""
 
 
 def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
@@ -42,7 +42,7 @@ def impose(seconds: float, megabytes: int, niceness: int, parent: int) -> None:
 
 
 def renew_memory() -> None:
-    """Compiled rules reserve far more than they touch. Leave out of the cap what has been reserved so far."""
+    """Set the cap on memory, leaving out what is only reserved, of which compiled rules have a lot."""
     if sys.platform == "linux":
         import resource
 

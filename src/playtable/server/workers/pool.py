@@ -53,12 +53,16 @@ def drawings_in(value: Any) -> list[Data]:
 
 @dataclass(frozen=True)
 class Caps:
+    """A worker's limits: processor time for each job, memory, and priority."""
+
     seconds: float
     megabytes: int
     niceness: int = 0
 
 
 class _Worker:
+    """One worker process, as the server sees it."""
+
     def __init__(self, caps: Caps) -> None:
         self._caps = caps
         self._process: asyncio.subprocess.Process | None = None

@@ -24,7 +24,8 @@ from playtable.server.workers.pool import drawings_in
 from playtable.server.workers.state_cache import Diverged, NotCached
 
 _YOUNG_OBJECTS: Final = 2000
-_PASSES_OVER_YOUNG: Final = 400
+_PASSES_OVER_YOUNG: Final = 1000
+"""Before a full collection: about 4,000 moves, which leave some 80 MB of states to free."""
 
 
 def main() -> None:

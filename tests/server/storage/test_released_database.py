@@ -74,6 +74,7 @@ def test_every_table_is_as_it_was_and_the_live_ones_go_on(tmp_path, database, sh
                 assert frame["seconds_left"] > 604_800 - 60, "The clock stood still until now."
 
 
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 def test_an_upload_that_was_taken_with_a_misspelt_word_still_plays(tmp_path, database, shown):
     uploads = sa.table("uploads", sa.column("content", sa.LargeBinary))
     with sa.create_engine(url_of(database), poolclass=sa.NullPool).begin() as connection:

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from playtable.server.storage.database import url_of
 from tests.server.conftest import GAMES
 from tests.server.serving import Server, eventually
-from tests.server.test_storage import run_sql
+from tests.server.storage.test_storage import run_sql
 
 COUNT = f"{GAMES}:Count"
 DAY = 86_400
