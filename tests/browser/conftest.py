@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from playtable.games import BUNDLED
-from tests.browser.pages import HIGH_CARD, Person
+from tests.browser.pages import EXAMPLES, HIGH_CARD, Person
 from tests.server.serving import Server
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -27,7 +27,7 @@ def browser():
 @pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
     """Every table's seed is 1."""
-    with Server(tmp_path_factory.mktemp("server"), *BUNDLED, HIGH_CARD, seeds=[1]) as running:
+    with Server(tmp_path_factory.mktemp("server"), *BUNDLED, HIGH_CARD, *EXAMPLES, seeds=[1]) as running:
         yield running
 
 
@@ -36,8 +36,8 @@ def person(browser, server):
     """Makes a `Person`. The test fails if a page of theirs throws or breaks the content security policy."""
     people = []
 
-    def arrive(*, phone=False, motion=False, at=server):
-        people.append(Person(browser, at, phone=phone, motion=motion))
+    def arrive(*, phone=False, motion=False, size=None, at=server):
+        people.append(Person(browser, at, phone=phone, motion=motion, size=size))
         return people[-1]
 
     yield arrive

@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 HIGH_CARD = Path(__file__).parents[1] / "bagel/samples/high-card.json"
+EXAMPLES = [Path(__file__).parents[2] / "examples" / name for name in ("cheat.py", "dice_market.py")]
 
 _LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 _PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -16,13 +17,13 @@ _TO_PLAY = "#table:has(#status.yours, #status.over) " + _SETTLED
 class Person:
     PATIENCE_MS = 90_000
 
-    def __init__(self, browser, server, *, phone, motion):
+    def __init__(self, browser, server, *, phone, motion, size=None):
         self.server = server
         self.is_on_phone = phone
         self.context = browser.new_context(
             base_url=server.url,
             reduced_motion="no-preference" if motion else "reduce",
-            **(_PHONE if phone else _LAPTOP),
+            **(_PHONE if phone else _LAPTOP) | ({"viewport": {"width": size[0], "height": size[1]}} if size else {}),
         )
         self.context.set_default_timeout(self.PATIENCE_MS)
         self.page = self.context.new_page()
@@ -68,10 +69,16 @@ class Person:
 
     def press(self, locator, **where):
         """A click, or on a phone a tap."""
+        self.pause()
         (locator.tap if self.is_on_phone else locator.click)(**where)
         self.settle()
 
+    def pause(self):
+        """Move the hand away, so that the next press is never the second half of a double click."""
+        self.page.evaluate("dispatchEvent(new PointerEvent('pointermove', {clientX: -99, clientY: -99}))")
+
     def key(self, name):
+        self.pause()
         self.page.keyboard.press(name)
         self.settle()
 
@@ -89,8 +96,10 @@ class Person:
         """Click at random on what is marked until the game ends, and return how many clicks that took."""
         dice, clicks = random.Random(seed), 0
         marked = self.stage.locator("[data-play], [data-click].pt-legal, [data-click]:has(> .pt-legal)")
+        confirming = self.stage.locator(".pt-primary[data-play]")
         while self.await_turn():
-            self.press(marked.nth(dice.randrange(marked.count())))
+            choices = confirming if confirming.count() else marked
+            self.press(choices.nth(dice.randrange(choices.count())))
             clicks += 1
         return clicks
 

@@ -22,11 +22,11 @@ def downloaded(player):
 def test_a_hand_of_hearts_is_played_to_the_end_on_a_phone(person):
     ann = person(phone=True)
     ann.open("hearts", ["person", *["bot:random"] * 3])
-    assert ann.play_out() == 3 + 13
+    assert ann.play_out() == 3 + 1 + 2 * 13
     assert ann.fits_the_window()
     scores = playtable.replay(downloaded(ann), engine="interpreted").result.scores
     assert sum(scores) in (26, 78)
-    assert re.findall(r"\d+", ann.status.inner_text())[-4:] == [str(score) for score in scores]
+    assert ann.page.locator("#players .score").all_inner_texts() == [str(score) for score in scores]
 
 
 def test_high_card_is_played_to_the_end_and_the_other_hand_is_never_shown(person):

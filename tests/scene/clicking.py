@@ -40,6 +40,11 @@ def playable(state, seat, **look):
         for click in offered:
             if "play" in click:
                 found.add(click["play"])
+                # Cards that are confirmed together can be picked in thousands of orders.
+                if later := [spot for name, spot in click.get("select", {}).items() if name[:5] == "then "]:
+                    found |= {f"{click['play'].split()[0]} {spot}" for spot in later}
+                    if len(found) == len(state.legal_actions(seat)):
+                        return found
             elif (name := json.dumps(click["select"], sort_keys=True)) not in seen:
                 seen.add(name)
                 waiting.append(click["select"])

@@ -78,6 +78,7 @@ class Controls:
                 if not self._can_play(action):
                     return None
                 order = {"play": action, "select": _notes(click.select), "remember": _notes(click.remember)}
+                order["warning"] = click.warning
                 return {name: value for name, value in order.items() if value}
             case Select(values):
                 return {"select": _notes(values), "remember": _notes(click.remember)}

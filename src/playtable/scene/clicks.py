@@ -17,10 +17,12 @@ LONGEST_NOTE: Final = 200
 class Play:
     """Make an action, given by its notation. If it is not legal, the element does not respond.
 
-    Afterwards the selection is `select`, and `remember` is added to the memory.
+    Afterwards the selection is `select`, and `remember` is added to the memory. With `warning`, the page
+    shows that text and asks whether to go on.
     """
 
     action: str
+    warning: str = field(default="", kw_only=True)
     select: Notes = field(default_factory=dict, kw_only=True)
     remember: Notes = field(default_factory=dict, kw_only=True)
 

@@ -36,6 +36,8 @@ def live(scene: Scene, controls: Controls) -> dict[str, Any]:
         "keys": {key.casefold(): controls.order(click) for key, click in scene.keys.items()},
         "after": {"seconds": scene.after.seconds, "click": later} if scene.after and later else None,
         "log_open": scene.log_open,
+        "narrates": scene.narrates,
+        "is_behind": scene.is_behind,
         "fit_width": scene.fit_width,
     }
 

@@ -20,6 +20,11 @@ _EMBLEMS: Final = (
 )
 
 
+def seat_emblem(seat: int) -> str:
+    """Return the sign on a seat's token, as path data within 6 units of the origin."""
+    return _EMBLEMS[seat % len(_EMBLEMS)]
+
+
 @reused
 def seat_token(seat: int, x: float, y: float, radius: float, colour: str | None = None) -> Group:
     """A disc for a seat: a cross for the first, a ring for the second, and so on. `colour` is `#rrggbb`."""
@@ -29,6 +34,6 @@ def seat_token(seat: int, x: float, y: float, radius: float, colour: str | None 
     face = Gradient((mixed(colour, "#ffffff", 0.25), colour, mixed(colour, "#000000", 0.15)))
     parts = [
         Circle(0, 0, 10, fill=face, stroke=ink, stroke_width=0.6),
-        Path(_EMBLEMS[seat % len(_EMBLEMS)], stroke=ink, stroke_width=1.9),
+        Path(seat_emblem(seat), stroke=ink, stroke_width=1.9),
     ]
     return Group(parts, x, y, scale=radius / 10)

@@ -186,5 +186,9 @@ class Scene:
     """For the page's list of players and its log, if they are not those of `seat_colour`."""
     log_open: bool = True
     """Whether a wide page begins with the log beside the scene."""
+    narrates: bool = False
+    """Whether the scene itself tells what just happened. Otherwise the page does, in a strip above it."""
+    is_behind: bool = False
+    """Whether it is still showing how the position came about, so that the page keeps the result back."""
     fit_width: float | None = None
     """Scales the scene, from 76% to 200%, to the largest size at which it has this width and no scrolling."""

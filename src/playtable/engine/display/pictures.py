@@ -18,6 +18,7 @@ from playtable.scene.clicks import Notes
 from playtable.scene.paint import checked_colour
 from playtable.scene.registry import drawing_of
 from playtable.scene.svg import standalone
+from playtable.scene.tokens import seat_emblem
 
 if TYPE_CHECKING:
     from playtable.engine.state import State
@@ -106,6 +107,8 @@ def picture_of(state: State, look: Look) -> dict[str, Any]:
         picture = markup.live(scene, Controls(viewer.can, viewer.can_undo))
         colours = scene.seat_colours or [seat_colour(seat) for seat in range(state.game.players)]
         picture["colours"] = [checked_colour(colour) for colour in colours]
+    if drawing_of(type(state._shown())) is None:
+        picture["emblems"] = [seat_emblem(seat) for seat in range(state.game.players)]
     picture["actions"] = viewer.actions[:_MOST_LISTED]
     picture["private"] = look.is_shared and look.seat is not None and _knows_more(state, look.seat)
     return picture

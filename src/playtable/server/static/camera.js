@@ -1,6 +1,6 @@
 // The view onto a canvas that can be panned and zoomed, and the keys and window edges that move it.
 
-import { isSpokenFor, reducedMotion } from "./dom.js";
+import { byId, isSpokenFor, reducedMotion } from "./dom.js";
 
 /** @typedef {[number, number]} Point */
 /** @typedef {{size: Point, focus: Point | null, cue: string | number, zoom: number}} Setting */
@@ -27,6 +27,7 @@ export class Camera {
   /** @type {Point} */
   #centre = [0, 0];
   #zoom = 1;
+  #hasStrayed = false;
   /** @type {{point: Point, due: number} | null} What the view is gliding to. */
   #goal = null;
   /** @type {Set<string>} */
@@ -38,6 +39,8 @@ export class Camera {
   #ticked = null;
 
   constructor() {
+    byId("recentre").onclick = () => this.recentre();
+    addEventListener("keydown", (event) => event.key === "Home" && !isSpokenFor(event) && this.recentre());
     addEventListener("keydown", (event) => {
       if (!this.canvas || !(event.code in KEYS) || isSpokenFor(event) || event.defaultPrevented) return;
       // A tap too short to span a frame still moves the view.
@@ -57,7 +60,8 @@ export class Camera {
   /** @param {SVGSVGElement | null} canvas The scene's, after each change. */
   attach(canvas) {
     this.canvas = canvas;
-    if (!canvas) return;
+    byId("camera-keys").hidden = !canvas;
+    if (!canvas) return void (byId("recentre").hidden = true);
     const old = this.#setting;
     const setting = /** @type {Setting} */ (JSON.parse(canvas.dataset.camera ?? ""));
     this.#setting = setting;
@@ -73,12 +77,23 @@ export class Camera {
     this.#wake();
   }
 
+  /** Go back to the view that the scene began with. */
+  recentre() {
+    if (!this.#setting) return;
+    const { size, zoom, focus } = this.#setting;
+    [this.#goal, this.#centre, this.#zoom] = [null, [size[0] / 2, size[1] / 2], zoom];
+    this.#hasStrayed = false;
+    if (focus) this.#approach(focus, 1);
+    else this.#apply();
+  }
+
   /**
    * @param {number} x In the screen's pixels, as is `y`.
    * @param {number} y
    */
   pan(x, y) {
     this.#goal = null;
+    this.#hasStrayed = true;
     const scale = this.#scale();
     this.#centre = [this.#centre[0] + x / scale, this.#centre[1] + y / scale];
     this.#apply();
@@ -112,6 +127,10 @@ export class Camera {
     const [x, y] = (this.#centre = [clamp(this.#centre[0], 0, across), clamp(this.#centre[1], 0, down)]);
     const [width, height] = [across / this.#zoom, down / this.#zoom];
     this.canvas?.setAttribute("viewBox", [x - width / 2, y - height / 2, width, height].map((n) => +n.toFixed(2)).join(" "));
+    const button = byId("recentre");
+    button.hidden = !this.#hasStrayed;
+    const box = this.#hasStrayed && this.canvas?.getBoundingClientRect();
+    if (box) Object.assign(button.style, { left: `${box.left + 6}px`, top: `${box.top + 6}px` });
   }
 
   /**

@@ -1,6 +1,7 @@
 // The bar under a finished game: its replay, record, rating and rematch. A designer has it throughout.
 
 import { byId } from "./dom.js";
+import { deliberate } from "./presses.js";
 import { voiceOf } from "./talk.js";
 import { toast } from "./toast.js";
 
@@ -26,10 +27,10 @@ export function wireEnding(sitting) {
     if (reply?.url) location.assign(reply.url);
     else if (reply) goTo(Number(slider.max));
   };
-  byId("rematch").onclick = async () => {
+  byId("rematch").onclick = deliberate(async () => {
     const address = sitting.frame?.rematch ?? (await sitting.ask({ type: "rematch" }))?.url;
     if (address) location.assign(address);
-  };
+  });
   byId("rate").onclick = () => feedback.showModal();
   const form = byId("feedback-form", HTMLFormElement);
   form.onsubmit = async (event) => {

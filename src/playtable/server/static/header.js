@@ -9,20 +9,33 @@ const listed = new Intl.ListFormat("en-GB");
 const title = document.title;
 
 /**
- * A seat's colour, with its number so that colour is never all there is to go by.
+ * A seat's colour, with the sign on its token or else its number, so that colour is never all there is to go by.
  * @param {Frame} frame
  * @param {number} seat
  */
 export function badge(frame, seat) {
   const role = frame.seats[seat].role;
   const made = make("span", "badge", [...role].length === 1 ? role : String(seat + 1));
+  const emblem = frame.picture?.emblems?.[seat];
+  if (emblem) {
+    const [sign, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+    sign.setAttribute("viewBox", "-10 -10 20 20");
+    path.setAttribute("d", emblem);
+    sign.append(path);
+    made.replaceChildren(sign);
+  }
   made.style.setProperty("--seat", frame.picture?.colours[seat] ?? "var(--muted)");
   made.ariaHidden = "true";
   return made;
 }
 
 /** @param {Frame} frame */
-export const isMyMove = (frame) => frame.seat !== null && frame.acting.includes(frame.seat) && !frame.fault && !frame.blocked;
+export function isMyMove({ seat, acting, shown, step, result, fault, blocked }) {
+  return seat !== null && acting.includes(seat) && shown === step && !result && !fault && !blocked;
+}
+
+/** @param {number} score */
+const rounded = (score) => +Number(score).toFixed(2);
 
 /** @param {Frame} frame */
 function outcome({ result, seats, mine, seating }) {
@@ -34,8 +47,10 @@ function outcome({ result, seats, mine, seating }) {
     const verdict = winner === undefined ? "" : String(mine) === String(winner) ? ". You win!" : `. ${seats[winner].name} wins`;
     return `${String(mine) === String(loser) ? "You" : seats[loser].name} conceded${verdict}`;
   }
-  const scores = result.scores ? ` (${result.scores.map((score) => +Number(score).toFixed(2)).join(" – ")})` : "";
   const { winners } = result;
+  // The winner's score comes first. More than two are shown beside the names instead.
+  const figures = (result.scores ?? []).map(rounded);
+  const scores = figures.length === 1 || figures.length === 2 ? ` (${(winners[0] === 1 ? figures.reverse() : figures).join(" to ")})` : "";
   if (result.outcome === "loss") return seats.length === 1 ? `You lose${scores}` : `Everybody loses${scores}`;
   if (result.outcome === "cut-off") return "The game was stopped at its length limit";
   if (result.outcome === "stuck") return "The game is stuck: nobody can move, and no rule ends it";
@@ -50,6 +65,8 @@ function status(frame) {
   if (frame.fault) return "This table has stopped";
   if (frame.result) return outcome(frame);
   if (frame.blocked) return "Waiting for the rules";
+  if (frame.shown < frame.step) return `Looking back at step ${frame.shown}`;
+  if (frame.picture?.is_behind) return "Playing out…";
   if (frame.seat !== null && isMyMove(frame)) {
     const name = frame.seats[frame.seat].name;
     if (frame.mine.length > 1) return frame.prompt ? `${name}: ${frame.prompt}` : `${name} to play`;
@@ -68,11 +85,14 @@ function status(frame) {
 function chip(frame, index) {
   const seat = frame.seats[index];
   const isAway = seat.kind === "person" && !seat.online;
-  const aside = seat.open ? "invited" : isAway ? "away" : frame.mine.length === 1 && frame.mine[0] === index ? "you" : "";
+  const isMine = frame.mine.length === 1 && frame.mine[0] === index;
+  const aside = seat.open ? "invited" : isAway ? "away" : "";
   const made = make("li", "", badge(frame, index), make("span", "name", seat.name));
   const role = /^(.|seat \d+)$/u.test(seat.role) ? "" : seat.role;
   const asides = [role, aside].filter((word) => word && word.toLowerCase() !== seat.name.toLowerCase());
   if (asides.length) made.append(make("span", "aside", asides.join(", ")));
+  if (isMine && seat.name.toLowerCase() !== "you") made.append(make("span", "you", "you"));
+  if (frame.result?.scores) made.append(make("b", "score", String(rounded(frame.result.scores[index]))));
   if (frame.acting.includes(index)) made.append(make("span", "unseen", "to act"));
   made.classList.toggle("acting", frame.acting.includes(index));
   made.classList.toggle("absent", isAway);
@@ -106,7 +126,7 @@ export function showHeader(frame) {
   const line = byId("status");
   const text = status(frame);
   if (line.textContent !== text) line.title = line.textContent = text;
-  line.className = frame.result ? "over" : isMyMove(frame) ? "yours" : "";
+  line.className = frame.result ? "over" : isMyMove(frame) && !frame.picture?.is_behind ? "yours" : "";
   document.title = isMyMove(frame) ? `Your turn · ${title}` : title;
   deadline = frame.seconds_left === null ? null : performance.now() + frame.seconds_left * 1000;
   showTimer();

@@ -11,18 +11,23 @@ export class Pointing {
   #displaced = new Map();
   #tip = byId("tip");
   #stage;
+  /** Whether the last press was a finger's. */
+  isByTouch = false;
 
   /** @param {HTMLElement} stage */
   constructor(stage) {
     this.#stage = stage;
-    stage.addEventListener("pointerover", (event) => event.pointerType === "touch" || this.#point(event.target));
-    stage.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#point(null));
+    for (const part of [stage, byId("news"), byId("log")]) {
+      part.addEventListener("pointerover", (event) => event.pointerType === "touch" || this.#point(event.target));
+      part.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#point(null));
+    }
     stage.addEventListener("focusin", ({ target }) => around(target, ":focus-visible") && this.#point(target));
     stage.addEventListener("focusout", ({ target }) => target === this.#target && this.#point(null));
     // A tap shows a tooltip, and a second tap clears it. What a tap selects, the scene describes itself.
     addEventListener("pointerup", ({ pointerType, target }) => {
-      if (pointerType !== "touch") return;
-      const tapped = around(target, "[data-tip], [data-about], [data-click]");
+      this.isByTouch = pointerType === "touch";
+      if (!this.isByTouch) return;
+      const tapped = around(target, "[data-tip]:not(button *), [data-about], [data-click]");
       const isMove = tapped?.matches("[data-click]:not([data-tip]), [data-play]");
       this.#point(tapped === this.#target || isMove ? null : tapped);
     });

@@ -4,7 +4,7 @@
 
 /**
  * A click, as a scene describes it.
- * @typedef {{play?: string, undo?: boolean, select?: Notes, remember?: Notes}} Order
+ * @typedef {{play?: string, warning?: string, undo?: boolean, select?: Notes, remember?: Notes}} Order
  */
 
 /**
@@ -14,6 +14,9 @@
  * @property {Record<string, Order | null>} keys
  * @property {{seconds: number, click: Order} | null} after
  * @property {boolean} log_open
+ * @property {boolean} narrates
+ * @property {boolean} is_behind
+ * @property {string[]} [emblems] The signs on the seats' tokens, as path data.
  * @property {number | null} fit_width
  * @property {string[]} colours
  * @property {string[]} actions

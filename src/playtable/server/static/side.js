@@ -2,6 +2,7 @@
 
 import { byId, make } from "./dom.js";
 import { badge } from "./header.js";
+import { explainTerms } from "./terms.js";
 
 /** @import { Entry, Frame } from "./protocol.js" */
 
@@ -11,6 +12,21 @@ const log = byId("log");
 export const entries = [];
 /** What the lines on the page were written with, so that new colours write them again. */
 let written = "";
+/** Whether the log keeps to its end, as it does until somebody scrolls back. */
+let isFollowing = true;
+let scrolledTo = 0;
+
+function follow() {
+  if (isFollowing && !log.querySelector(".later")) log.scrollTop = log.scrollHeight;
+  scrolledTo = log.scrollTop;
+}
+log.onscroll = () => {
+  const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  isFollowing = isAtEnd || (isFollowing && log.scrollTop >= scrolledTo);
+  scrolledTo = log.scrollTop;
+};
+// The bar under a finished game takes room from the log, which would leave the last moves out of sight.
+new ResizeObserver(follow).observe(log);
 
 /** @param {"log" | "chat" | "rules" | null} tab */
 export function openSide(tab) {
@@ -20,7 +36,8 @@ export function openSide(tab) {
     byId(name).hidden = name !== tab;
     byId(`tab-${name}`).ariaPressed = String(name === tab);
   }
-  log.scrollTop = log.scrollHeight;
+  isFollowing = true;
+  follow();
 }
 
 byId("show-log").onclick = () => openSide(byId("side").hidden || log.hidden ? "log" : null);
@@ -43,21 +60,20 @@ function line(frame, index) {
 export function showLog(frame) {
   const isFirst = written === "";
   if (isFirst && roomy.matches && frame.picture?.log_open) openSide("log");
-  const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   entries.length = Math.min(entries.length, frame.log.from);
   const style = JSON.stringify([frame.picture?.colours]);
   const kept = style === written ? entries.length : 0;
   written = style;
   for (const entry of frame.log.entries) entries.push(entry);
   while (log.children.length > kept) log.lastElementChild?.remove();
-  for (let index = kept; index < entries.length; index++) log.append(line(frame, index));
+  for (let index = kept; index < entries.length; index++) log.append(explainTerms(line(frame, index)));
 
   const firstLater = entries.findIndex((entry) => entry.step > frame.shown);
   if (firstLater >= 0 || log.querySelector(".later")) {
     [...log.children].forEach((item, index) => item.classList.toggle("later", firstLater >= 0 && index >= firstLater));
     log.children[(firstLater < 0 ? entries.length : firstLater) - 1]?.scrollIntoView({ block: "nearest" });
-  } else if (wasAtEnd) {
-    log.scrollTop = log.scrollHeight;
+  } else {
+    follow();
   }
   if (!isFirst && frame.log.entries.length) {
     const said = frame.log.entries.slice(-8).map(({ text }) => text);

@@ -42,14 +42,15 @@ export class Sitting {
   #isActing = false;
   #looked = -Infinity;
   #nextLook = 0;
-  #automatic = 0;
-  #automaticFor = "";
+  #timer = 0;
+  /** @type {{name: string, state: string} | null} The click that the scene makes by itself. */
+  #automatic = null;
   #link;
   #listener;
 
   /**
    * @param {string} path
-   * @param {{frame(frame: Frame): void, busy(isBusy: boolean): void, linked(isUp: boolean, reason?: string): void, gone(): void}} listener
+   * @param {{frame(frame: Frame): void, busy(isBusy: boolean): void, ready(): void, linked(isUp: boolean, reason?: string): void, gone(): void}} listener
    */
   constructor(path, listener) {
     this.#listener = listener;
@@ -63,8 +64,8 @@ export class Sitting {
   }
 
   /** Whether the frame on show is out of date by something that this person has done. */
-  get isBusy() {
-    return this.#requests > 0 || this.frame === null || this.frame.serial < this.#serial;
+  get isStale() {
+    return this.#isActing || this.frame === null || this.frame.serial < this.#serial;
   }
 
   /**
@@ -166,14 +167,27 @@ export class Sitting {
     this.#settle();
   }
 
-  /** Once the frame is up to date, start the wait for the click that its scene makes by itself. */
+  /** Once the frame is up to date, take the clicks that waited for it, and then the one that its scene makes by itself. */
   #settle() {
-    this.#listener.busy(this.isBusy);
-    const after = this.isBusy ? null : this.frame?.picture?.after;
-    const wanted = after ? JSON.stringify([after, after.click.play && this.frame?.version]) : "";
-    if (wanted === this.#automaticFor) return;
-    this.#automaticFor = wanted;
-    clearTimeout(this.#automatic);
-    if (after) this.#automatic = setTimeout(() => this.isBusy || this.obey(after.click), after.seconds * 1000);
+    if (!this.isStale) this.#listener.ready();
+    const after = this.frame?.picture?.after;
+    const name = after ? JSON.stringify([after, after.click.play && this.frame?.step]) : null;
+    if (name !== (this.#automatic?.name ?? null)) {
+      clearTimeout(this.#timer);
+      const automatic = (this.#automatic = name === null ? null : { name, state: "waiting" });
+      if (automatic && after) {
+        this.#timer = setTimeout(() => {
+          automatic.state = "due";
+          this.#settle();
+        }, after.seconds * 1000);
+      }
+    }
+    // A click that falls due while a picture is on its way waits for it, and is made if that one asks for it too.
+    if (after && this.#automatic?.state === "due" && !this.isStale) {
+      this.#automatic.state = "made";
+      this.obey(after.click);
+    }
+    const isImminent = after?.seconds === 0 && this.#automatic?.state !== "made";
+    this.#listener.busy(this.isStale || this.#requests > 0 || isImminent);
   }
 }

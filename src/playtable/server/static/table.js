@@ -5,7 +5,9 @@ import { showEnding, wireEnding } from "./ending.js";
 import { isMyMove, showHeader } from "./header.js";
 import { showJoining, wireJoining } from "./joining.js";
 import { showMenu, wireMenu } from "./menu.js";
+import { showNews } from "./news.js";
 import { showNotice, showNotices } from "./notices.js";
+import { deliberate } from "./presses.js";
 import { showReturning } from "./returning.js";
 import { showSeats, wireSeats } from "./seats.js";
 import { showLog } from "./side.js";
@@ -24,19 +26,17 @@ let lastSeat = null;
 /** @type {number | undefined} The version of the table that a hint was last given for. */
 let hinted;
 
-const stage = new Stage(
-  (order) => curtain.hidden && sitting.obey(order),
-  (name, steps) => sitting.turnDial(name, steps),
-);
 const sitting = new Sitting(byId("table").dataset.socket ?? "", {
   frame: show,
   busy: (isBusy) => (stage.element.ariaBusy = String(isBusy)),
+  ready: () => stage.ready(),
   linked: (isUp, reason) => {
     byId("offline").hidden = isUp;
     if (!isUp) byId("offline").textContent = `${reason || "The connection is lost."} Reconnecting…`;
   },
   gone: () => showNotice("This table is no longer here."),
 });
+const stage = new Stage(sitting);
 
 /**
  * People who share a screen pass it on before the next one's secrets are shown.
@@ -46,13 +46,23 @@ function drawCurtain(frame) {
   if (frame.seat !== lastSeat && frame.picture?.private && !frame.watching && !frame.result) {
     byId("curtain-text").textContent = `Pass the screen to ${frame.seats[frame.seat ?? 0].name}`;
     curtain.hidden = false;
+    clearToast();
     byId("raise-curtain").focus();
   }
   lastSeat = frame.seat;
 }
 
 /** @param {Frame} frame */
-function show(frame) {
+function enableButtons(frame) {
+  undo.disabled = !frame.can_undo || !curtain.hidden;
+  hint.disabled = !isMyMove(frame) || !curtain.hidden || frame.picture?.is_behind === true;
+  byId("show-moves", HTMLButtonElement).disabled = !curtain.hidden;
+}
+
+/** @param {Frame} latest */
+function show(latest) {
+  // The end is not told before the scene has shown how it came.
+  const frame = latest.picture?.is_behind ? { ...latest, result: null } : latest;
   if (hinted !== undefined && hinted !== frame.version) {
     hinted = undefined;
     clearToast();
@@ -67,8 +77,8 @@ function show(frame) {
   showSeats(frame, sitting);
   showTalk(frame);
   showReturning(frame);
-  undo.disabled = !frame.can_undo;
-  hint.disabled = !isMyMove(frame);
+  showNews(frame);
+  enableButtons(frame);
   if (frame.picture) stage.show(frame.picture);
   stage.element.dataset.step = String(frame.shown);
 }
@@ -77,15 +87,18 @@ async function askForHint() {
   const asked = sitting.frame;
   toast("The bot is thinking…");
   const { action, sentence } = (await sitting.ask({ type: "hint", seat: asked?.seat })) ?? {};
-  if (action === undefined || sitting.frame?.version !== asked?.version) return;
+  if (action === undefined || sitting.frame?.version !== asked?.version || sitting.frame?.seat !== asked?.seat) return;
   hinted = asked?.version;
   stage.pointOut(action);
-  toast(`The bot suggests: ${sentence}`, { text: "Play it", act: () => sitting.obey({ play: action }) });
+  toast(`The bot suggests: ${sentence}`, { text: "Play it", act: () => stage.play(action) });
 }
 
-hint.onclick = askForHint;
-undo.onclick = () => sitting.obey({ undo: true });
-byId("raise-curtain").onclick = () => (curtain.hidden = true);
+hint.onclick = deliberate(askForHint);
+undo.onclick = deliberate(() => sitting.isStale || stage.obey({ undo: true }));
+byId("raise-curtain").onclick = deliberate(() => {
+  curtain.hidden = true;
+  if (sitting.frame) enableButtons(sitting.frame);
+});
 wireMenu(sitting);
 wireEnding(sitting);
 wireSeats(sitting);

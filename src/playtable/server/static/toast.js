@@ -1,6 +1,7 @@
 // A short message that goes away by itself.
 
 import { byId } from "./dom.js";
+import { deliberate } from "./presses.js";
 
 let timer = 0;
 
@@ -17,10 +18,10 @@ export function toast(text, offer) {
   byId("toast-text").textContent = text;
   button.hidden = !offer;
   button.textContent = offer?.text ?? "";
-  button.onclick = () => {
+  button.onclick = deliberate(() => {
     clearToast();
     offer?.act();
-  };
+  });
   byId("toast").hidden = false;
   clearTimeout(timer);
   timer = setTimeout(clearToast, offer ? 20_000 : 5_000);

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Final
 
 import jinja2
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, Response
 
@@ -22,6 +25,15 @@ _HEADINGS: Final = {
 }
 
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("playtable.server"), autoescape=True)
+# Rules may come from a visitor's upload, so they get no markup, pictures or links of their own.
+_markdown = MarkdownIt("js-default", {"html": False}).disable(["image", "link", "autolink", "reference"])
+
+
+def _rendered(paragraphs: Sequence[str]) -> Markup:
+    return Markup(_markdown.render("\n\n".join(paragraphs)))
+
+
+_templates.filters["markdown"] = _rendered
 
 
 def page(template: str, status: int = 200, **values: Any) -> Response:

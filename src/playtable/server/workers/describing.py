@@ -23,7 +23,7 @@ from playtable.server.workers.loading import load_rules, rules_at_version
 
 _MOST_PICKS: Final = 12
 _FILE_NAME: Final = re.compile(r".*\w\.[a-z][a-z0-9]{1,5}")
-_BEFORE_ITEM: Final = re.compile(r"\n(?= *(?:[-*•]|\d+[.)]) )")
+_ITEM: Final = re.compile(r"^( *)•", re.MULTILINE)
 
 
 def describe(reference: str) -> Data:
@@ -57,11 +57,8 @@ def _description_in(reference: str) -> str | None:
 
 
 def _paragraphs_of(docstring: str) -> list[str]:
-    """Split text into paragraphs. Wrapped lines are joined, and each item of a list keeps its own line."""
-    paragraphs = (part for part in inspect.cleandoc(docstring).split("\n\n") if part.strip())
-    return [
-        "\n".join(" ".join(line.split()) for line in _BEFORE_ITEM.split(part.strip())) for part in paragraphs
-    ]
+    """Split text into paragraphs of Markdown."""
+    return [part for part in _ITEM.sub(r"\1-", inspect.cleandoc(docstring)).split("\n\n") if part.strip()]
 
 
 def cover(rules: Data) -> str | None:

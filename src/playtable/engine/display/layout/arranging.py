@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Final
 from playtable.engine.display.layout.boards import Marks, board_canvas
 from playtable.engine.display.layout.faces import CARD_ACROSS, CARD_DOWN, card_back, card_front
 from playtable.engine.display.layout.inventory import Fact, Inventory
-from playtable.engine.display.layout.panels import Panels, action_bar
-from playtable.engine.display.layout.picking import Picking, recipe_of
+from playtable.engine.display.layout.panels import Panels, action_bar, is_cramped, is_sideways
+from playtable.engine.display.layout.picking import Batch, Picking, picking_for, recipe_of
+from playtable.engine.display.layout.recent import Recent
 from playtable.engine.display.layout.stock import take_stock
 from playtable.engine.display.layout.targets import Targets
 from playtable.engine.display.text import cells_in
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
     from playtable.engine.state import State
 
 _FELT: Final = Gradient(("#234a40", "#13241f"), radial=True)
+_BESIDE: Final = 380
+"""The width of one's own panel on a phone that is held sideways."""
 _NAMED_COLOURS: Final = {
     "black": "#2e333d",
     "white": "#f0ece2",
@@ -75,50 +78,74 @@ def _marks(state: State, viewer: Viewer, found: Inventory) -> Marks:
     )
 
 
+def _picking(state: State, viewer: Viewer, found: Inventory) -> Picking:
+    seat, action_space = viewer.seat, state.game._build.actions.action_space
+    if seat is None or not viewer.actions:
+        return Picking([], {})
+    recipes = [recipe_of(action, action_space, found.only_rows) for action in state.legal_actions(seat)]
+    own = (zone for zone in found.zones if zone.seat == seat and not zone.is_loose)
+    hand = [face.name for zone in own for face in zone.faces if face is not None]
+    active = None if viewer.prompt else state._shown()._flow.active_seat(seat)
+    moves_left = 1 if active is None else active.moves_left
+    return picking_for(recipes, viewer.selection, seat, hand, moves_left, is_cramped(viewer))
+
+
 def automatic_scene(state: State, viewer: Viewer) -> Scene:
-    rules, action_space = state._shown(), state.game._build.actions.action_space
+    rules = state._shown()
     found = _inventory(state, viewer)
     marks = _marks(state, viewer, found)
-    legal = state.legal_actions(viewer.seat) if viewer.actions else []
-    rows = found.only_rows
-    picking = Picking([recipe_of(action, action_space, rows) for action in legal], viewer.selection)
+    picking = _picking(state, viewer, found)
     targets = Targets(found, picking, viewer.seat)
     eliminated = [seat for seat in rules.seats if rules._flow.is_eliminated(seat)]
-    panels = Panels(found, targets, viewer, marks.colours, marks.last_mover, eliminated)
+    recent = Recent(state, viewer)
+    panels = Panels(found, targets, viewer, marks.colours, marks.last_mover, eliminated, recent)
 
     # The others come in the order that they play in after this seat.
     first = 0 if viewer.seat is None else viewer.seat + 1
     order = [(first + place) % len(rules.seats) for place in range(len(rules.seats))]
-    small, large = (40, 62) if viewer.compact else (56, 88)
+    is_small = is_cramped(viewer)
+    small, large = (34, 60) if is_small else (56, 88)
     seats = [seat for seat in order if panels.has_belongings(seat)]
     others = [panels.seat(seat, small) for seat in seats if seat != viewer.seat]
     own = [panels.seat(seat, large) for seat in seats if seat == viewer.seat]
     boards = [(area.called(viewer.names), board_canvas(area, targets, marks)) for area in found.areas]
-    facts = Row(panels.facts(None), wrap=True, justify="center", gap=6)
+    facts = Row(panels.facts(None), wrap=True, justify="center", gap=4 if is_small else 6)
     zones = Row(
         panels.zones(None, small if boards else large), wrap=True, gap=14, justify="center", align="start"
     )
-    shared: list[Widget] = [row for row in (facts, zones) if row.children]
+    reveals = panels.reveals(44 if is_small else 56)
+    stakes = [part for part in (reveals, zones if zones.children else None) if part is not None]
+    shared = [*stakes, facts] if facts.children else stakes
     bar = action_bar(picking, targets, viewer, marks.colours)
-    bottom = Column([Row(own, justify="center", pad=(6, 8)) if own else None, bar], gap=0)
+    near = Column(
+        [Row(own, justify="center", pad=(2, 6) if is_small else (6, 8)) if own else None, bar], gap=0
+    )
+    rivals: Widget = Row(others, wrap=True, justify="center", align="stretch")
+    if is_small and len(others) > 1:
+        rivals = Tiles(others, columns=3 if len(others) % 2 else 2, gap=4)
 
-    right = None
-    if not boards:
-        rivals: Widget = Row(others, wrap=True, justify="center", align="stretch")
-        if viewer.compact and len(others) > 1:
-            rivals = Tiles(others, columns=3 if len(others) % 2 else 2, gap=4)
+    scene = Scene(Row([]), bottom=near, background=None if boards else _FELT, seat_colours=marks.colours)
+    scene.after = picking.after if isinstance(picking, Batch) else None
+    if not boards and is_small:
+        # What is at stake comes first, so that it is the rivals that scroll out of sight.
+        scene.board = Column([*stakes, rivals, facts], pad=6, gap=6, grow=1, scroll=True)
+        if is_sideways(viewer):
+            scene.bottom, scene.right = None, Column([near], width=_BESIDE, grow=1, justify="center")
+    elif not boards:
         middle = Column(shared, gap=12)
-        centre = Column([rivals, middle, Row([])], pad=10, grow=1, justify="space-between", scroll=True)
-    elif viewer.compact or not (others or zones.children):
-        is_bare = not (others or zones.children or len(boards) > 1)
-        rest = [Row(others, wrap=True, justify="center")] if others else []
-        fills = is_bare or not viewer.compact
-        centre = Column([_boards(boards, viewer, fills), *shared, *rest], pad=10, grow=int(fills))
+        scene.board = Column([rivals, middle, Row([])], pad=10, grow=1, justify="space-between", scroll=True)
+    elif is_sideways(viewer):
+        scene.board = Column([_boards(boards, viewer, True)], pad=4, grow=1)
+        beside = [near, *shared, rivals if others else None]
+        scene.bottom, scene.right = None, Column(beside, width=_BESIDE, pad=(6, 4), gap=6)
+    elif viewer.compact or not (others or stakes):
+        fills = not (others or stakes or len(boards) > 1) or not viewer.compact
+        below = [*shared, rivals if others else None]
+        scene.board = Column([_boards(boards, viewer, fills), *below], pad=10, grow=int(fills))
     else:
-        centre = Column([_boards(boards, viewer, True)], pad=12, grow=1)
-        right = Column([*others, *shared], width=300, pad=12, gap=12)
-    background = None if boards else _FELT
-    return Scene(centre, right=right, bottom=bottom, background=background, seat_colours=marks.colours)
+        scene.board = Column([_boards(boards, viewer, True)], pad=12, grow=1)
+        scene.right = Column([*others, *shared], width=300, pad=12, gap=12)
+    return scene
 
 
 def _boards(boards: Sequence[tuple[str, Canvas]], viewer: Viewer, fills: bool) -> Widget:

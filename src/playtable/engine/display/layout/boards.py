@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -11,13 +11,14 @@ from playtable.engine.display.layout.faces import piece, spoken
 from playtable.engine.display.layout.geometry import UNIT, Spot, plan_of
 from playtable.engine.display.layout.inventory import Area, Face
 from playtable.engine.display.layout.targets import Targets
-from playtable.rules.boards import Cell
+from playtable.rules.boards import Cell, Grid
 from playtable.rules.boards.topology import Topology
 from playtable.scene import (
     ACCENT,
     Camera,
     Canvas,
     Circle,
+    Click,
     Gradient,
     Group,
     Label,
@@ -52,9 +53,12 @@ def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
     below = [_floor(area.topology)]
     pieces: list[Shape] = []
     above: list[Shape] = []
+    open_cells: dict[Cell, Click] = {}
     for cell, spot in zip(area.topology.cells, plan.spots, strict=True):
         name, faces = area.prefix + cell.name, area.pieces.get(cell.index, [])
         click, mark = targets.response(area, name)
+        if click is not None and not faces:
+            open_cells[cell] = click
         note = area.notes.get(cell.index, "")
         contents = "; ".join(spoken(face, marks.names) for face in faces)
         if name in marks.latest:
@@ -80,11 +84,31 @@ def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
                     tip="\n".join(filter(None, [contents * _says_more(faces), note])),
                 )
             )
+    above += _chutes(area, open_cells)
     below.append(_captions(area.topology))
     walls = [_wall(plan.spots[first.index], plan.spots[second.index]) for first, second in area.walls]
     shapes = [Group(below, silent=True), Group([*walls, *pieces], silent=True), *above]
     camera = Camera() if area.topology.size > _MOST_CELLS_UNZOOMED else None
     return Canvas(plan.across, plan.down, shapes, label=title or "Board", camera=camera)
+
+
+def _chutes(area: Area, open_cells: Mapping[Cell, Click]) -> Iterator[Shape]:
+    """Where pieces can go only to the lowest empty cell of each column, let the cells above take that click."""
+    if not isinstance(area.topology, Grid) or not open_cells:
+        return
+    columns: dict[int, list[Cell]] = {}
+    for cell in sorted(area.topology.cells, key=lambda cell: cell.y):
+        if not area.pieces.get(cell.index):
+            columns.setdefault(cell.x, []).append(cell)
+    is_stacked = all(cells[-1].y - cells[0].y == len(cells) - 1 for cells in columns.values())
+    if not is_stacked or {cells[0] for cells in columns.values()} != open_cells.keys():
+        return
+    spots = plan_of(area.topology).spots
+    for landing, *higher in columns.values():
+        if higher:
+            xs, ys = zip(*(corner for cell in higher for corner in spots[cell.index].outline), strict=True)
+            pane = Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys), fill="#00000000")
+            yield Group([pane], click=open_cells[landing], mark="none", silent=True)
 
 
 def _square(spot: Spot, colour: str) -> Shape:

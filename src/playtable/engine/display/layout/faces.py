@@ -81,6 +81,10 @@ def spoken(face: Face, names: Sequence[str]) -> str:
     return ", ".join([*owner, *title, *_printed(face)])
 
 
+def short_name(face: Face) -> str:
+    return spoken(face, ()) if _is_suited(face) else face.title
+
+
 def _sign_of(word: object) -> str:
     return in_words(word).casefold().removesuffix("s")
 

@@ -46,6 +46,8 @@ class Zone:
     is_counted: bool = True
     is_loose: bool = False
     """Whether it is a plain list, whose numbers and words are not cards."""
+    remembered: Sequence[Face] = ()
+    """Those of another seat's face-down cards that this seat alone knows of, such as ones that it passed."""
 
 
 @dataclass

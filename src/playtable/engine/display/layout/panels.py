@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from playtable.engine.display.layout.faces import CARD_ACROSS, CARD_DOWN, card, card_back, spoken
-from playtable.engine.display.layout.inventory import Fact, Inventory, Zone
-from playtable.engine.display.layout.picking import Pick, Picking
+from playtable.engine.display.layout.inventory import Face, Fact, Inventory, Zone
+from playtable.engine.display.layout.picking import Batch, Pick, Picking, Recipe
+from playtable.engine.display.layout.recent import Recent
 from playtable.engine.display.layout.targets import Targets
 from playtable.rules.schema.nodes import titled
 from playtable.scene import (
@@ -37,8 +38,19 @@ _MOST_LAID_OUT: Final = 20
 """Beyond this many cards, a zone shows only those that can be clicked and counts the rest."""
 _MOST_UNGROUPED: Final = 6
 _MOST_BUTTONS_UNSCROLLED: Final = 24
+_LOW: Final = 450
+_LONGEST_CAPTION: Final = 8
 _PAGE: Final = 100
 """A verb with more than twice this many buttons has them in pages of a multiple of this."""
+
+
+def is_sideways(viewer: Viewer) -> bool:
+    """Whether the screen is as low as a phone on its side."""
+    return viewer.height < _LOW and viewer.width > 1.5 * viewer.height
+
+
+def is_cramped(viewer: Viewer) -> bool:
+    return viewer.compact or is_sideways(viewer)
 
 
 @dataclass(frozen=True)
@@ -49,18 +61,57 @@ class Panels:
     colours: Sequence[str]
     last_mover: int | None
     eliminated: Sequence[int]
+    recent: Recent
 
     def facts(self, seat: int | None) -> list[Widget]:
-        return [_fact(fact) for fact in self.found.facts if fact.seat == seat]
+        return [_fact(fact, is_cramped(self.viewer)) for fact in self.found.facts if fact.seat == seat]
 
     def zones(self, seat: int | None, height: float) -> list[Widget]:
-        """Of a seat's zones only the first is shown while empty, unless an action may name one."""
+        """Of a seat's zones only the first is shown while empty, unless an action may name one.
+
+        A small screen leaves out the empty shared zones too, while there are others.
+        """
         zones = [zone for zone in self.found.zones if zone.seat == seat]
+        if seat is None and not (is_cramped(self.viewer) and any(zone.faces for zone in zones)):
+            return [self._zone(zone, height) for zone in zones]
         return [
             self._zone(zone, height)
             for zone in zones
-            if zone.faces or zone.name or seat is None or zone is zones[0]
+            if zone.faces or zone.name or (seat is not None and zone is zones[0])
         ]
+
+    def reveals(self, height: float) -> Widget | None:
+        """Return what has just been turned over."""
+        piles = [
+            Column(
+                [
+                    Row(
+                        [
+                            self._revealed(zone, place, face, height)
+                            for place, face in enumerate(zone.faces)
+                            if face
+                        ],
+                        gap=4,
+                        wrap=True,
+                    ),
+                    Text(zone.title, 11, colour=MUTED, align="center"),
+                ],
+                gap=2,
+                align="center",
+            )
+            for zone in self.recent.reveals()
+        ]
+        if not piles:
+            return None
+        heading = Text("Just\nshown", 12, bold=True, colour=ACCENT, align="end")
+        box = Row([heading, *piles], wrap=True, pad=(5, 10), radius=12, fill="#00000040", border=ACCENT)
+        return Row([box], justify="center", label="Just shown")
+
+    def _revealed(self, zone: Zone, place: int, face: Face, height: float) -> Widget:
+        drawn = card(face, height, self.colours, is_loose=True)
+        drawn.label = spoken(face, self.viewer.names)
+        drawn.key, drawn.entrance = f"shown {zone.title} {place} {drawn.label}", "flip"
+        return drawn
 
     def has_belongings(self, seat: int) -> bool:
         return any(fact.seat == seat for fact in self.found.facts) or any(
@@ -73,20 +124,21 @@ class Panels:
         token = Canvas(
             20, 20, [seat_token(seat, 10, 10, 10, self.colours[seat])], width=20, key=f"seat {seat}"
         )
-        standing = "out" if is_out else "to play" if is_acting and not viewer.compact else ""
+        standing = "out" if is_out else "to play" if is_acting and not is_cramped(viewer) else ""
         heading = [
             token,
             Text(viewer.names[seat], bold=True),
+            Text("you", 12, colour=MUTED) if seat == viewer.seat and viewer.names[seat] != "You" else None,
             Text(standing, 12, colour=ACCENT) if standing else None,
         ]
-        zones = self.zones(seat, height)
+        zones, is_small = self.zones(seat, height), is_cramped(viewer)
         return Column(
             [
-                Row([*heading, *self.facts(seat)], wrap=True, gap=6),
-                Row(zones, wrap=True, gap=12, align="start") if zones else None,
+                Row([*heading, *self.facts(seat)], wrap=True, gap=3 if is_small else 6),
+                Row(zones, wrap=True, gap=4 if is_small else 12, align="start") if zones else None,
             ],
-            gap=6,
-            pad=6 if viewer.compact else (8, 10),
+            gap=2 if is_small else 6,
+            pad=(4, 6) if is_small else (8, 10),
             radius=12,
             fill=PANEL,
             border=ACCENT if is_acting else "#ffffff1c",
@@ -123,12 +175,26 @@ class Panels:
         if any(drawn.mark == "legal" for drawn in shown):
             for drawn in shown:
                 drawn.opacity = 1 if drawn.click else 0.6
+        if players := self.recent.players_of(zone):
+            shown = [self._captioned(drawn, seat) for drawn, seat in zip(shown, players, strict=False)]
+        if zone.remembered:
+            known = ", ".join(spoken(face, self.viewer.names) for face in zone.remembered)
+            shown[0].tip = f"You know of these: {known}."
+            shown.append(Text(f"You\nknow {len(zone.remembered)}", 11, colour=MUTED, tip=shown[0].tip))
         if left_out:
             names = ", ".join(spoken(face, self.viewer.names) for face in zone.faces if face is not None)
             shown.append(Text(f"and {left_out} more", 12, colour=MUTED, tip=names))
         heading = Text(zone.title, 12, colour=MUTED)
         cards = Row(shown or [_outline(height)], wrap=True, gap=6, align="stretch" if shown else "start")
-        return Column([heading, cards], gap=4, pad=2, radius=8, click=click, mark=mark, label=zone.title)
+        gap = 1 if is_cramped(self.viewer) else 4
+        return Column([heading, cards], gap=gap, pad=2, radius=8, click=click, mark=mark, label=zone.title)
+
+    def _captioned(self, drawn: Widget, seat: int) -> Widget:
+        name = "You" if seat == self.viewer.seat else self.viewer.names[seat]
+        short = name if len(name) <= _LONGEST_CAPTION else name[: _LONGEST_CAPTION - 1].rstrip() + "…"
+        token = Canvas(20, 20, [seat_token(seat, 10, 10, 10, self.colours[seat])], width=11)
+        caption = Text([token, short], 10 if is_cramped(self.viewer) else 12, label=f"Played by {name}")
+        return Column([drawn, caption], gap=2, align="center")
 
 
 def _grouped(cards: Sequence[Widget]) -> list[Widget]:
@@ -144,9 +210,11 @@ def _grouped(cards: Sequence[Widget]) -> list[Widget]:
     return [group[0] for group in groups.values()]
 
 
-def _fact(fact: Fact) -> Text:
+def _fact(fact: Fact, is_small: bool) -> Text:
     parts: list[str | Text] = [Text(f"{fact.label} ", colour=MUTED), Text(fact.text, bold=True)]
-    return Text(parts, 13, pad=(3, 9), radius=12, fill="#ffffff12")
+    return Text(
+        parts, 12 if is_small else 13, pad=(1, 6) if is_small else (3, 9), radius=12, fill="#ffffff12"
+    )
 
 
 def _outline(height: float) -> Canvas:
@@ -185,6 +253,14 @@ def _buttons(picking: Picking, verb: str, picks: Sequence[Pick]) -> list[Button]
     ]
 
 
+def _button_text(recipe: Recipe, targets: Targets) -> str:
+    """Return an action in the words that its cards bear, such as "Play 10 of hearts"."""
+    cards = [targets.title_of(pick.spot) for pick in recipe.picks]
+    if not cards or not all(cards):
+        return titled(recipe.notation)
+    return f"{titled(recipe.verb) or 'Choose'} {', '.join(cards)}"
+
+
 def action_bar(picking: Picking, targets: Targets, viewer: Viewer, colours: Sequence[str]) -> Column | None:
     """It keeps its room while others play, so that the board does not jump."""
     if viewer.seat is None or not viewer.live or viewer.result is not None:
@@ -192,7 +268,13 @@ def action_bar(picking: Picking, targets: Targets, viewer: Viewer, colours: Sequ
     items: list[Widget] = []
     if viewer.prompt:
         items.append(Text(viewer.prompt, 15, bold=True, colour=ACCENT))
-    elif targets.verbs_on_table:
+    if isinstance(picking, Batch):
+        verb, left = titled(picking.verb), picking.size - len(picking.made)
+        if left:
+            items.append(Text(f"Pick {left}{' more' * bool(picking.made)} to {verb.lower()}.", colour=MUTED))
+        elif picking.after is None:
+            items.append(Button(f"{verb} these {picking.size}", picking.confirmation, kind="primary"))
+    elif targets.verbs_on_table and not viewer.prompt and not (picking.made and picking.complete):
         verbs = " or ".join(titled(verb).lower() for verb in targets.verbs_on_table if verb)
         hint = "Now pick the next." if picking.made else f"Pick one of those marked, to {verbs}."
         items.append(Text(hint, colour=MUTED))
@@ -201,7 +283,7 @@ def action_bar(picking: Picking, targets: Targets, viewer: Viewer, colours: Sequ
         items += [Text(titled(heading), bold=True)] if heading else []
         items += _buttons(picking, verb, picks)
     for recipe in picking.complete:
-        text = titled(recipe.notation)
+        text = _button_text(recipe, targets)
         items.append(Button(text, Play(recipe.notation), kind="primary" if picking.made else "plain"))
     if picking.made:
         items.append(Button("Cancel", Select()))
@@ -213,4 +295,10 @@ def action_bar(picking: Picking, targets: Targets, viewer: Viewer, colours: Sequ
         justify="center",
         gap=6,
     )
-    return Column([row], pad=(6, 10), height=140 if is_long else None, scroll=is_long, label="Your moves")
+    return Column(
+        [row],
+        pad=(3 if is_cramped(viewer) else 6, 10),
+        height=140 if is_long else None,
+        scroll=is_long,
+        label="Your moves",
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 import inspect
 from collections.abc import Collection, Mapping, Sequence
-from typing import Final
+from typing import Any, Final
 
 from playtable.engine.display.layout.inventory import Area, Face, Inventory, Zone, in_words
 from playtable.engine.display.text import Wording
@@ -13,6 +13,7 @@ from playtable.engine.display.views import data_of
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.boards import Cell, Topology
 from playtable.rules.schema.nodes import SCALARS, Kind, Part, titled
+from playtable.rules.secrets.piles import Hand
 from playtable.rules.viewable import Viewable
 
 _DEEPEST: Final = 3
@@ -24,7 +25,7 @@ _UNSEEN: Final = Face("", "?")
 
 def take_stock(position: Part, options: Collection[str], names: Sequence[str], seat: int | None) -> Inventory:
     """Return what a table shows of a projection: all but options and tables of constants."""
-    sorter = _Sorter(Wording(names, seat))
+    sorter = _Sorter(names, seat)
     # Boards come first, so that a pawn or a wall finds the one that it stands on.
     for name, part in sorted(position.items(), key=lambda item: item[1].kind is not Kind.BOARD):
         is_setting = name in options and part.kind in SCALARS
@@ -34,10 +35,23 @@ def take_stock(position: Part, options: Collection[str], names: Sequence[str], s
     return sorter.found
 
 
+def face_of(card: Part, names: Sequence[str], seat: int | None) -> Face:
+    """Return how one card or value is drawn."""
+    return _Sorter(names, seat).face(card)
+
+
+def _turn_down(zone: Zone, hand: Hand[Any]) -> None:
+    """Put face down what only the viewer knows of another's hand, which would seem to lie open to all."""
+    if not any(card is not None for card in hand.known_to(None)):
+        zone.remembered = [face for face in zone.faces if face is not None]
+        zone.faces = [None] * len(zone.faces)
+
+
 class _Sorter:
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, names: Sequence[str], seat: int | None) -> None:
         self.found = Inventory()
-        self._wording = wording
+        self._seat = seat
+        self._wording = Wording(names, seat)
 
     def add(self, title: str, part: Part, depth: int) -> None:
         found, node, owner = self.found, part.node, part.owner
@@ -48,9 +62,11 @@ class _Sorter:
             area.notes = {cell.index: piece.node.title for cell, piece in part.items() if piece.node.title}
             found.areas.append(area)
         elif part.kind in (Kind.PILE, Kind.HAND) or node.is_shuffled:
-            faces = [None if card is None else self._face(card) for card in part.parts]
+            faces = [None if card is None else self.face(card) for card in part.parts]
             is_counted = not node.hides_length
             found.zones.append(Zone(title, faces, owner, node.address, is_counted))
+            if isinstance(part.value, Hand) and owner != self._seat and None in faces and any(faces):
+                _turn_down(found.zones[-1], part.value)
         elif part.kind is Kind.SECRET and not any(part.parts):
             found.note(title, "sealed" if part.parts else "none", owner)
         elif part.kind is Kind.WALLS:
@@ -125,7 +141,7 @@ class _Sorter:
             for place, item in enumerate(items, 1):
                 self.add(f"{title} {place}", item, depth + 1)
         else:
-            self.found.zones.append(Zone(title, list(map(self._face, items)), part.owner, is_loose=True))
+            self.found.zones.append(Zone(title, list(map(self.face, items)), part.owner, is_loose=True))
 
     def _pieces(self, part: Part) -> list[Face]:
         """Return what lies on one cell."""
@@ -133,11 +149,11 @@ class _Sorter:
             part.kind is Kind.LIST and not isinstance(part.value, tuple)
         )
         faces = [
-            _UNSEEN if each is None else self._face(each) for each in (part.parts if is_stack else [part])
+            _UNSEEN if each is None else self.face(each) for each in (part.parts if is_stack else [part])
         ]
         return [face for face in faces if face.owner is not None or face.title.strip(" .")]
 
-    def _face(self, card: Part) -> Face:
+    def face(self, card: Part) -> Face:
         if card.kind is Kind.SEAT:
             return _token(card.value)
         if card.kind is Kind.OPAQUE:

@@ -6,6 +6,7 @@ import collections
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
+from playtable.engine.display.layout.faces import short_name
 from playtable.engine.display.layout.inventory import Area, Inventory, Zone
 from playtable.engine.display.layout.picking import Pick, Picking
 from playtable.scene import Click
@@ -18,7 +19,7 @@ class Targets:
     def __init__(self, found: Inventory, picking: Picking, seat: int | None) -> None:
         self._picking = picking
         self._verbs: dict[tuple[int, str], list[str]] = {}
-        self._unmarked = collections.Counter(picking.made)
+        self._asked = collections.Counter[tuple[int, str]]()
         self.buttons: dict[str, list[Pick]] = {}
         """By verb, the picks that are nowhere on the table."""
         self.verbs_on_table: list[str] = []
@@ -50,14 +51,22 @@ class Targets:
         return pick.spot in self._names[id(place)]
 
     def response(self, place: _Place, spot: str) -> Response:
-        """What a thing does when clicked, and its mark. Ask once for each: copies are marked in turn."""
-        verbs = self._verbs.get((id(place), spot))
-        if self._unmarked[spot] > 0 and self._is_home_of_picks(place, spot):
-            self._unmarked[spot] -= 1
-            # A route may come back to a cell, and then going on matters more than going back.
-            if not (verbs and isinstance(place, Area)):
-                return self._picking.without(spot), "selected"
-        return (self._picking.click(spot, verbs), "legal") if verbs else (None, "none")
+        """Return what a thing does when clicked, and its mark. Ask once for each copy, in order."""
+        picking, verbs = self._picking, self._verbs.get((id(place), spot))
+        copy = self._asked[id(place), spot]
+        self._asked[id(place), spot] += 1
+        is_picked = (spot, copy) in picking.picked and self._is_home_of_picks(place, spot)
+        # A route may come back to a cell, and then going on matters more than going back.
+        if is_picked and not (verbs and isinstance(place, Area)):
+            latest = max(at for at, each in enumerate(picking.picked) if each == (spot, copy))
+            return picking.without(latest), "selected"
+        return (picking.click(spot, verbs, copy), "legal") if verbs else (None, "none")
+
+    def title_of(self, spot: str) -> str:
+        """Return what people call the card that actions name so, or nothing if none is in sight."""
+        zones = (place for place in self._places if isinstance(place, Zone))
+        faces = (face for zone in zones for face in zone.faces if face is not None and face.name == spot)
+        return next(map(short_name, faces), "")
 
     def _is_home_of_picks(self, place: _Place, spot: str) -> bool:
         return next((each for each in self._places if spot in self._names[id(each)]), None) is place
