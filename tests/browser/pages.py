@@ -23,7 +23,8 @@ class Person:
         self.context = browser.new_context(
             base_url=server.url,
             reduced_motion="no-preference" if motion else "reduce",
-            **(_PHONE if phone else _LAPTOP) | ({"viewport": {"width": size[0], "height": size[1]}} if size else {}),
+            **(_PHONE if phone else _LAPTOP)
+            | ({"viewport": {"width": size[0], "height": size[1]}} if size else {}),
         )
         self.context.set_default_timeout(self.PATIENCE_MS)
         self.page = self.context.new_page()

@@ -168,7 +168,7 @@ def test_nonsense_from_the_page_is_ignored():
     state = start("banks[C/c]")
     odd = scene(state, seat=0, compact=True, selection={"kind": "triangle", "tile": 7}, memory={"tiles": 3})
     assert odd.dialog is None
-    assert Play("pass") in clicks(odd)
+    assert "pass" in [click.action for click in clicks(odd) if isinstance(click, Play)]
 
 
 def test_the_cover_is_a_picture_of_its_own():

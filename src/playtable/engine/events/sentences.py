@@ -58,10 +58,19 @@ class Narrator:
 
     def __init__(self, names: Sequence[str], roles: Sequence[str]) -> None:
         self.names = names
+        self._roles = roles
         self._plural = [
             name.casefold() == role.casefold() and is_plural(role)
             for name, role in zip(names, roles, strict=True)
         ]
+
+    def line(self, text: str) -> str:
+        """Return a line of the rules' own. If it opens with a role, such as "east", say who that is."""
+        for name, role in zip(self.names, self._roles, strict=True):
+            if text.startswith(f"{role} ") and not _SEAT.fullmatch(role):
+                who = name if role.casefold() == name.casefold() else f"{name} ({role})"
+                return who + self.with_names(text.removeprefix(role))
+        return self.with_names(text)
 
     def with_names(self, text: str) -> str:
         """Replace each "seat 0" by the name of who sits there."""

@@ -124,7 +124,7 @@ class Telling:
     def _own(self, line: LogEntry) -> Event:
         if line.event is not None and line.event.seat_fields:
             return self._stamped(line.event, line.event.sentence(self.narrator.names.__getitem__))
-        return self._stamped(line.event or Said(), self.narrator.with_names(line.text))
+        return self._stamped(line.event or Said(), self.narrator.line(line.text))
 
     def _action(self, seat: int, number: int, is_known: bool) -> Event:
         action_space, narrator = self.actions.action_space, self.narrator

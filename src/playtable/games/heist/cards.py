@@ -151,8 +151,9 @@ class Item(Card):
         """Whether its holder is spared a tile's entry effect."""
         return False
 
-    def on_entry(self, game: Table, tile: Tile, room: Cell) -> None:
-        """Its holder has Moved into a room, whose own effect is over."""
+    def trips(self, tile: Tile) -> bool:
+        """Whether an alarm goes off when its holder Moves into such a room."""
+        return False
 
     def exposed_to(self, game: Table, room: Cell) -> Cells:
         """The further rooms from which a guard sees its holder Move into this one."""

@@ -27,19 +27,19 @@ class Heist(Actions):
     On your turn you have 4 actions. Move into a neighbouring room or along stairs, Peek into a hidden one
     without entering it, or use the room that you are in. Your ability works once a turn. Tools, trades and
     picking things up are free. End your turn with 2 or more actions left, and you draw an event. An
-    assisted Move, which some cards give, costs the mover nothing.
+    **assisted Move**, which some cards give, costs the mover nothing.
 
     Then the guard of your floor walks towards its destination: as many steps as its speed, plus one for each
-    alarm on that floor. Sensors raise alarms, and a guard heads for the nearest. A hack token from the
-    matching Terminal cancels one trip of a Laser, a Motion Sensor or a Print Scanner.
+    alarm on that floor. Sensors raise **alarms**, and a guard heads for the nearest. A **hack token** from
+    the matching Terminal cancels one trip of a Laser, a Motion Sensor or a Print Scanner.
 
-    You are seen when you Move into a guard's room or it steps into yours. That costs a cover token from
-    your room, or else 1 of your 3 stealth. If anybody is seen with neither, the game is lost. It is also
-    lost when the turns run out.
+    You are seen when you Move into a guard's room or it steps into yours. Being seen costs a **cover token**
+    from your room, or else 1 of your 3 **stealth**, and loses the game if you have neither. It is also lost
+    when the turns run out.
 
-    A safe's combination is the numbers of the six other rooms in its row and column. In the Safe, add dice
-    for 2 actions each and roll them all for 1: each revealed room whose number comes up is marked. With all
-    six marked, you draw loot and a tool, and the guards of that floor and those below speed up.
+    A safe's **combination** is the numbers of the six other rooms in its row and column. In the Safe, add
+    dice for 2 actions each and roll them all for 1: each revealed room whose number comes up is marked. With
+    all six marked, you draw loot and a tool, and the guards of that floor and those below speed up.
 
     Once all three safes are open and no loot lies about, leave by the stairs of floor 3.
 

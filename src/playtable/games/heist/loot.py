@@ -79,9 +79,8 @@ class GoldBar(Loot):
 class HotSample(Loot):
     """Heat Sensors also trip when you enter them."""
 
-    def on_entry(self, game: Table, tile: Tile, room: Cell) -> None:
-        if isinstance(tile, HeatSensor):
-            game.raise_alarm(room)
+    def trips(self, tile: Tile) -> bool:
+        return isinstance(tile, HeatSensor)
 
 
 class VaultPass(Loot):

@@ -116,7 +116,8 @@ def make_move(
     if tile is not None and not any(item.foils(tile) for item in burglar.items):
         tile.on_entry(game, entry)
         for item in burglar.items:
-            item.on_entry(game, tile, target)
+            if item.trips(tile):
+                game.raise_alarm(target)
     has_fallen = burglar.room != target
 
     if not has_fallen and not is_unseen and is_seen_entering(game, burglar, target):

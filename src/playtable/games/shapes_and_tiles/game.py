@@ -42,26 +42,35 @@ class ShapesAndTiles(Table):
     The higher score wins. The game ends after round 6, or after any round that leaves every tile with a
     ruler. Game design by adoliner1.
 
-    A round opens with the Start effects, and each player adds a circle, a square and a triangle to their
-    bank. Turns alternate until both have passed. Then come the End effects and the round's bonus, and after
-    the last round the Final effects. Whoever passed first begins the next round.
+    A round opens with the **Start** effects, and each player adds a circle, a square and a triangle to their
+    bank. Turns alternate until both have passed. Then come the **End** effects and the round's bonus, and
+    after the last round the **Final** effects. Whoever passed first begins the next round.
 
     On your turn, convert as often as you like: 3 circles to a square, 3 squares to a triangle, or one shape
-    to the next weaker kind. Then do one thing: place a shape from your bank on an empty slot, trump a weaker
-    shape of either player by taking its slot, use a tile, use one of your three powers, or pass for the rest
-    of the round. The owner of a trumped shape may bury it on one of their powers, which is how those fill.
+    to the next weaker kind. Then do one thing: place a shape from your bank on an empty slot, trump, use a
+    tile, use one of your three powers, or pass for the rest of the round.
 
-    Circles, squares and triangles have strength 1, 2 and 3. Your power on a tile is your total strength
-    there, and your peak is your greatest power on any tile. You are present where you have a shape, and
-    your presence is the number of such tiles. Your chain is the longest path through adjacent tiles that
-    you rule.
+    - **Trump**: put a shape in the slot of a weaker one, of either player.
+    - **Bury**: the owner of a trumped shape may put it on one of their three powers, which is how those fill.
+    - **Strength**: 1 for a circle, 2 for a square, 3 for a triangle.
+    - **Power**: the total strength of your shapes on a tile. A tile marked Power 5 is ruled by whoever has
+      more power on it, and at least 5.
+    - **Count**: how many shapes you have on a tile. A tile marked Count 2 is ruled by whoever has more shapes
+      on it, and at least 2.
+    - **Ruler**: whoever leads on a tile, and has at least the count or power in its heading.
+    - **Peak**: your greatest power on any one tile.
+    - **Present**: you have a shape on the tile.
+    - **Presence**: the number of tiles on which you have a shape.
+    - **Adjacent**: sharing a side.
+    - **Chain**: the number of tiles on the longest path through adjacent tiles that you rule.
+    - **Produce**: add a new shape to your bank.
+    - **Receive**: get a new shape on a tile, if it has an empty slot.
+    - **Burn**: remove a shape from the game.
+    - **Pay**: burn one of your shapes on the tile that you use.
+    - **Once**: the effect puts its tile or power on cooldown.
+    - **Cooldown**: nobody can use it until the next round.
 
-    A tile marked Count 2 is ruled by whoever has more shapes on it, and at least 2. One marked Power 5 is
-    ruled by whoever has more power on it, and at least 5.
-
-    To produce is to add a shape to your bank, to receive is to get a new one on a tile, and to burn is to
-    remove one from the game. To pay is to burn one of your shapes on the tile that you use. A bare number
-    such as +3 is points. An effect marked "once" puts its tile or power on cooldown until the next round.
+    A bare number such as +3 is points.
     """
 
     title = "Shapes and Tiles"

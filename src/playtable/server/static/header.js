@@ -87,7 +87,9 @@ function chip(frame, index) {
   const isAway = seat.kind === "person" && !seat.online;
   const isMine = frame.mine.length === 1 && frame.mine[0] === index;
   const aside = seat.open ? "invited" : isAway ? "away" : "";
-  const made = make("li", "", badge(frame, index), make("span", "name", seat.name));
+  // Among many, "Random bot 2" is "Bot 2".
+  const name = seat.kind === "bot" && frame.seats.length > 3 ? seat.name.replace(/^.* bot (?=\d+$)/, "Bot ") : seat.name;
+  const made = make("li", "", badge(frame, index), make("span", "name", name));
   const role = /^(.|seat \d+)$/u.test(seat.role) ? "" : seat.role;
   const asides = [role, aside].filter((word) => word && word.toLowerCase() !== seat.name.toLowerCase());
   if (asides.length) made.append(make("span", "aside", asides.join(", ")));

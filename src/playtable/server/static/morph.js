@@ -13,7 +13,7 @@ export function morph(root, markup) {
   for (const each of within(template.content, "[aria-hidden] :is([tabindex], button), [aria-hidden][tabindex]")) {
     each.setAttribute("tabindex", "-1");
   }
-  within(template.content, ":is(.pt-text, .pt-button):not(:is(.pt-text, .pt-button) *)").forEach(explainTerms);
+  within(template.content, ":is(.pt-text, .pt-button):not(:is(.pt-text, .pt-button) *, [aria-hidden])").forEach(explainTerms);
   matchChildren(root, template.content);
 }
 

@@ -41,6 +41,8 @@ export function openSide(tab) {
 }
 
 byId("show-log").onclick = () => openSide(byId("side").hidden || log.hidden ? "log" : null);
+// In a narrow window the panel would cover the table.
+roomy.onchange = () => roomy.matches || log.hidden || openSide(null);
 byId("tab-log").onclick = () => openSide("log");
 byId("tab-rules").onclick = () => openSide("rules");
 byId("hide-side").onclick = () => openSide(null);

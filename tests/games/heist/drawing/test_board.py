@@ -112,7 +112,9 @@ def test_a_safe_shows_its_dice_and_the_known_combination():
     numbers = {"1:B2": "Safe", "1:A2": "3", "1:C2": "3", "1:D2": "5", "1:B1": "1", "1:B3": "6"}
     hands = Hands(scene("1:B2", rooms=numbers, hidden={"1:B4": "Laser 3"}, marked="1:D2", dice={1: 2}))
     assert "Safe 1 3 3 5 6 ? 2" in hands.text("Floor 1")
-    assert "2 dice and needs 1 3 3 6 ?" in hands.click("1:B2").text("Description")
+    assert "2 dice. Still to be rolled: a 1, a 3, a 6 and 1 hidden number." in hands.click("1:B2").text(
+        "Description"
+    )
 
 
 def test_the_description_is_of_the_selected_room_or_else_the_burglar():
@@ -130,7 +132,7 @@ def test_the_standing_facts_are_on_screen(compact):
     assert hands.find("Phase: Burglar")
     assert hands.text("Actions left").startswith("2 actions left")
     assert "draws an event" in hands.text("Actions left")
-    assert [hands.text(f"stealth {who}") for who in ("Hacker 2", "Scout 0")] == ["2", "0"]
+    assert [hands.text(f"stealth {who}") for who in ("Hacker 2", "Scout 0")] == ["2 stealth", "0 stealth"]
     assert hands.text("Hack tokens").endswith("4 0 1")
     floors = hands.text("Floors").replace("Speed ", "")
     assert all(speed in floors for speed in ("Floor 1 5", "Floor 2 3", "Floor 3 4"))

@@ -39,16 +39,53 @@ def test_up_and_down_peek_and_move_and_the_view_follows():
 
 
 def test_a_distant_room_is_previewed_and_then_walked_to():
+    hands = Hands(scene("1:B1", rooms={"1:C2": "Bolted Door"}, actions=6)).click("1:C2")
+    assert [hands.text(f"way 1:{room}") for room in ("B2", "C2")] == ["1", "4"]
+    assert hands.click("Move").wait().played == ["move 1:B2", "move 1:C2"]
+
+
+def test_the_way_goes_round_a_bolted_door_if_that_takes_fewer_actions():
     hands = Hands(scene("1:B1", rooms={"1:C2": "Bolted Door"}, actions=6)).click("1:D3")
-    assert [hands.text(f"way 1:{room}") for room in ("B2", "C2", "C3", "D3")] == ["1", "4", "5", "6"]
-    assert hands.click("Move").wait().played == ["move 1:B2", "move 1:C2", "move 1:C3", "move 1:D3"]
+    assert "4 actions" in hands.text("Message")
+    assert len(hands.click("Move").wait().played) == 4 and "move 1:C2" not in hands.played
+
+
+@pytest.mark.parametrize(
+    ("room", "reason"),
+    [("Laser", "trips its Laser"), ("Print Scanner", "trips its Print Scanner"), ("Keypad", "only on a 6")],
+)
+def test_a_walk_is_warned_of_a_known_hazard_and_halts_before_it(room, reason):
+    hands = Hands(scene("2:A1", rooms={"2:B2": room})).click("2:B2")
+    assert reason in hands.text("Message")
+    assert hands.click("Move").wait().played == ["move 2:A2"]
+    assert hands.text("Message").startswith("Halted.") and reason in hands.text("Message")
+    assert hands.click("Move").played == ["move 2:A2", "move 2:B2"]
+
+
+def test_a_walk_halts_on_an_alarm_that_nobody_knew_of_and_says_so():
+    hands = Hands(scene("2:A1", hidden={"2:B2": "Laser"})).click("2:D2", "Move").wait()
+    assert hands.played == ["move 2:A2", "move 2:B2"]
+    assert hands.text("Message") == "Halted. An alarm goes off in 2:B2."
+
+
+@pytest.mark.parametrize(("stealth", "cost"), [(1, "costs 1 stealth"), (0, "loses the game")])
+def test_a_move_into_the_guards_room_must_be_confirmed(stealth, cost):
+    hands = Hands(scene("1:B1", guards="1:B2>D2", stealth=(stealth,))).click("1:B2")
+    assert cost in hands.find("Move").click.warning
+    assert not hands.click("1:A1").find("Move").click.warning
+
+
+@pytest.mark.parametrize(("stealth", "is_warned"), [(1, False), (0, True)])
+def test_ending_in_the_guards_path_with_no_stealth_must_be_confirmed(stealth, is_warned):
+    hands = Hands(scene("1:B1", guards="1:B2>A1", stealth=(stealth,)))
+    assert ("the game is lost" in hands.find("End Turn").click.warning) == is_warned
 
 
 @pytest.mark.parametrize(
     ("position", "answer", "end"),
     [
-        ({"rooms": {"2:B2": "Laser"}}, "Pay: Slip through", "2:B2"),
-        ({"rooms": {"2:B2": "Keypad"}, "rolls": [2]}, "Continue", "2:A2"),
+        ({"hidden": {"2:B2": "Laser"}, "tokens": {"laser": 1}}, "Use token: Hack it", "2:B2"),
+        ({"hidden": {"2:B2": "Keypad"}, "rolls": [2]}, "Continue", "2:A2"),
         ({"hidden": {"2:B2": "Bolted Door"}, "actions": 3}, None, "2:A2"),
         ({"hidden": {"2:B2": "Walkway"}}, None, "1:B2"),
         ({"actions": 2}, None, "2:B2"),

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from playtable.engine.state import State
 
 _FELT: Final = Gradient(("#234a40", "#13241f"), radial=True)
+_FEW_FACTS: Final = 3
 _BESIDE: Final = 380
 """The width of one's own panel on a phone that is held sideways."""
 _NAMED_COLOURS: Final = {
@@ -128,7 +129,8 @@ def automatic_scene(state: State, viewer: Viewer) -> Scene:
     scene.after = picking.after if isinstance(picking, Batch) else None
     if not boards and is_small:
         # What is at stake comes first, so that it is the rivals that scroll out of sight.
-        scene.board = Column([*stakes, rivals, facts], pad=6, gap=6, grow=1, scroll=True)
+        rest = [facts, rivals] if len(list(facts.children)) <= _FEW_FACTS else [rivals, facts]
+        scene.board = Column([*stakes, *rest], pad=6, gap=6, grow=1, scroll=True)
         if is_sideways(viewer):
             scene.bottom, scene.right = None, Column([near], width=_BESIDE, grow=1, justify="center")
     elif not boards:

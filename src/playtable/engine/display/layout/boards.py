@@ -93,7 +93,7 @@ def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
 
 
 def _chutes(area: Area, open_cells: Mapping[Cell, Click]) -> Iterator[Shape]:
-    """Where pieces can go only to the lowest empty cell of each column, let the cells above take that click."""
+    """Where pieces go only to each column's lowest empty cell, let the cells above take that click."""
     if not isinstance(area.topology, Grid) or not open_cells:
         return
     columns: dict[int, list[Cell]] = {}

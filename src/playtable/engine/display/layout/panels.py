@@ -108,7 +108,7 @@ class Panels:
         return Row([box], justify="center", label="Just shown")
 
     def _revealed(self, zone: Zone, place: int, face: Face, height: float) -> Widget:
-        drawn = card(face, height, self.colours, is_loose=True)
+        drawn = card(face, height, self.colours, is_loose=face.title.isdigit())
         drawn.label = spoken(face, self.viewer.names)
         drawn.key, drawn.entrance = f"shown {zone.title} {place} {drawn.label}", "flip"
         return drawn
@@ -191,7 +191,8 @@ class Panels:
 
     def _captioned(self, drawn: Widget, seat: int) -> Widget:
         name = "You" if seat == self.viewer.seat else self.viewer.names[seat]
-        short = name if len(name) <= _LONGEST_CAPTION else name[: _LONGEST_CAPTION - 1].rstrip() + "…"
+        short = name.title()[name.find(" ") + 1 :] if name[-1:].isdigit() and name.count(" ") > 1 else name
+        short = short if len(short) <= _LONGEST_CAPTION else short[: _LONGEST_CAPTION - 1].rstrip() + "…"
         token = Canvas(20, 20, [seat_token(seat, 10, 10, 10, self.colours[seat])], width=11)
         caption = Text([token, short], 10 if is_cramped(self.viewer) else 12, label=f"Played by {name}")
         return Column([drawn, caption], gap=2, align="center")

@@ -124,7 +124,7 @@ class Picking:
     The selection holds the picks under "0", "1" and so on, and under "copies" which of several alike each is.
 
     Args:
-        confirmed: The spots that never make an action by themselves, but wait for a button. So does a handful.
+        confirmed: The spots that wait for a button to make their action, as a handful does.
     """
 
     def __init__(self, recipes: Sequence[Recipe], selection: Notes, confirmed: Collection[str] = ()) -> None:

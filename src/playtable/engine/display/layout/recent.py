@@ -36,11 +36,11 @@ class Recent:
         return face_of(project_value(self._state.game._build.schema, value, seat), self._viewer.names, seat)
 
     def players_of(self, zone: Zone) -> list[int]:
-        """Return the seat that played each card of a shared zone, if they all came from hands, as a trick's do."""
+        """Return who played each card of a shared zone, if all came from hands, as a trick's do."""
         names = [face.name for face in zone.faces if face is not None]
         if zone.seat is not None or not 0 < len(names) == len(zone.faces) <= len(self._viewer.names):
             return []
-        played, seats = self._played.copy(), []
+        played, seats = self._played.copy(), list[int]()
         for name in reversed(names):
             latest = next((each for each in reversed(played) if each[0] == name), None)
             if latest is None:
@@ -61,7 +61,7 @@ class Recent:
         ]
 
     def reveals(self) -> list[Zone]:
-        """Return what was last turned over, until this seat acts again: the rules may have swept it up at once."""
+        """Return what was last turned over, until this seat acts. The rules may have swept it up."""
         viewer, found = self._viewer, list[Revealed]()
         if not self._state._has_secrets():
             return []

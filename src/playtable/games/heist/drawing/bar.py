@@ -36,7 +36,7 @@ def action_bar(look: Outlook) -> Widget | None:
         _button(
             look, "Use Tool", signs.USE_TOOL, Select({"menu": "tools"}) if look.starting("use") else None
         ),
-        _button(look, "End Turn", signs.END_TURN, look.play("end"), look.game.this_turn.actions == 0),
+        _button(look, "End Turn", signs.END_TURN, routes.end_turn(look), look.game.this_turn.actions == 0),
     ]
     gap = 3 if look.compact else 8
     # The padding stands for the three gaps below it, which keeps each pair over its button.

@@ -148,10 +148,13 @@ def _way(look: Outlook) -> Iterator[Shape]:
 
 
 def _costs(look: Outlook) -> Iterator[Shape]:
-    """Each room on the way shows the actions spent by then. Those out of reach are dark."""
+    """Each room on the way shows the actions spent by then. Those out of reach are dark, and hazards red."""
     way = [room for room in routes.way_to_selected(look) if room.z == look.floor]
+    hazards = routes.hazards_along(look, way)
     for room, cost in zip(way, routes.running_costs(look, way), strict=True):
         paper, ink = (pens.WHITE, NIGHT) if cost <= look.game.this_turn.actions else (NIGHT, FAINT)
+        if room in hazards:
+            paper, ink = _ROUTE, pens.WHITE
         lift = 34 if look.now.burglars_in(room) else 0
         step: list[Shape] = [
             Circle(0, -lift, 14, fill=paper, stroke=ink, stroke_width=2.5),

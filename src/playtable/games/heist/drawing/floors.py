@@ -31,9 +31,11 @@ from playtable.scene import Button, Canvas, Circle, Column, Path, Rect, Row, Sha
 _CELL: Final = 24
 
 
-def floors(look: Outlook) -> Widget:
+def floors(look: Outlook, *, upright: bool = False) -> Widget:
     cards = [_card(look, floor) for floor in FLOORS]
     above, below = _stepper(look, 1), _stepper(look, -1)
+    if upright:
+        return Column(reversed(cards), gap=4, width=70, pad=3, grow=1, label="Floors")
     if look.compact:
         return Row([below, *cards, above], gap=4, align="stretch", label="Floors")
     return Column([above, *reversed(cards), below], gap=6, width=240, label="Floors")
@@ -72,8 +74,11 @@ def _card(look: Outlook, floor: int) -> Widget:
             for each in look.game.crew
             if (room := look.now.room_of(each)) and room.z == floor
         ]
-        lines = [Row([name, safe], gap=4), Row([*speed, Row(here, gap=0)], gap=3)]
-        card = Column(lines, gap=1, align="center", pad=(3, 0), grow=1)
+        lines = [
+            Row([name, safe], gap=4, wrap=True, justify="center"),
+            Row([*speed, Row(here, gap=0)], gap=3, wrap=True, justify="center"),
+        ]
+        card = Column(lines, gap=1, align="center", justify="center", pad=(3, 0), grow=1)
     else:
         is_asleep = look.now.guard_room(floor) is None
         facts = [

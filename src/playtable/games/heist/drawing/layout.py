@@ -18,6 +18,7 @@ from playtable.games.heist.game import Heist
 from playtable.scene import After, Button, Column, Dialog, Gradient, Row, Scene, Select, Viewer, drawing
 
 _WALKING_SECONDS: Final = 0.3
+_ROOM_FOR_FLOORS: Final = 550
 
 
 @drawing(Heist, cover=cover)
@@ -40,6 +41,8 @@ def draw(game: Heist, viewer: Viewer) -> Scene:
         after=_after(look),
         seat_colours=[people.COLOURS[game.crew[seat].who] for seat in game.seats],
         log_open=False,
+        narrates=True,
+        is_behind=look.beat is not None,
     )
     (_dock_narrow if look.compact else _dock_wide)(scene, look)
     return scene
@@ -76,7 +79,10 @@ def _dock_wide(scene: Scene, look: Outlook) -> None:
     crew = [Column([panels.crew(look), panels.description(look)]), panels.goals(look)]
     scene.left = Column([*crew, cheats.popup(look)], width=288, pad=(2, 12), grow=1, justify="space-between")
     scene.right = Row(
-        [Column([floors(look), None if look.is_short else legend.in_brief()]), panels.loot(look)],
+        [
+            Column([floors(look), None if look.is_short else legend.in_brief(), legend.camera_keys()]),
+            panels.loot(look),
+        ],
         gap=0,
         align="start",
         pad=(2, 4),
@@ -93,7 +99,12 @@ def _dock_narrow(scene: Scene, look: Outlook) -> None:
     pad = (2 if look.is_short else 6, 6)
     top = Column([panels.crew(look), floors(look), facts], gap=6, pad=pad)
     bottom = Column([status.message(look), panels.description(look), action_bar(look)], gap=pad[0], pad=pad)
-    if look.viewer.width < max(look.viewer.height, 600):
+    is_upright = look.viewer.width < max(look.viewer.height, 600)
+    if is_upright and look.viewer.height < _ROOM_FOR_FLOORS:
+        # The board is bound by the height, so the floors take some of the width that it leaves.
+        scene.top, scene.left = Column([panels.crew(look), facts], gap=2, pad=pad), floors(look, upright=True)
+        scene.right, scene.bottom = panels.loot(look), bottom
+    elif is_upright:
         scene.top, scene.right, scene.bottom = top, panels.loot(look), bottom
     else:
         # On a phone that is held sideways, the board keeps the whole height.

@@ -32,5 +32,16 @@ def in_brief() -> Widget:
     return Tiles(keys, 2, gap=6, pad=(8, 4), label="Key to the board")
 
 
+@reused
+def camera_keys() -> Widget:
+    return Text(
+        "Drag or W A S D pans, the wheel zooms, and Home recentres.",
+        11,
+        colour=FAINT,
+        width=240,
+        align="center",
+    )
+
+
 def in_full() -> list[Widget]:
     return [entry(badge(emblem, 40), name, text) for emblem, name, text in _SIGNS]

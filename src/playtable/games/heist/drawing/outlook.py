@@ -11,6 +11,7 @@ import bisect
 from typing import Final, Literal, TypeVar
 
 from playtable.games.heist.drawing.beats import Beat, beats_from
+from playtable.games.heist.drawing.hazards import hazard_of
 from playtable.games.heist.drawing.moment import Moment
 from playtable.games.heist.events import EVENTS
 from playtable.games.heist.game import Heist
@@ -23,9 +24,10 @@ from playtable.scene import Play, Remember, Select, Viewer
 E = TypeVar("E", bound=Event)
 
 ROOMS_BY_NAME: Final = {room.name: room for room in PLAN.cells}
-_WIDE: Final = (1050, 550)
+_WIDE: Final = (950, 550)
 """The room that panels on both sides of the board need."""
 _TALL: Final = 700
+_LOW: Final = 600
 
 
 class Outlook:
@@ -34,6 +36,7 @@ class Outlook:
         self.viewer = viewer
         self.compact = viewer.compact or viewer.width < _WIDE[0] or viewer.height < _WIDE[1]
         self.is_short = viewer.height < _TALL
+        self.is_low = viewer.height < _LOW
         self.walls = list(game.building.walls)
         self.events = [event for event in viewer.events if not isinstance(event, Detail)]
         self.cards = {card.name: card for card in (*TOOLS, *EVENTS, *game.tools.cards.pack.cards)}
@@ -43,7 +46,9 @@ class Outlook:
         self.now = Moment(game, self.events, len(self.events) if self.beat is None else self.beat.end)
         self.actions = [] if self.beats else list(viewer.actions)
         """Nothing can be played until the table has caught up."""
-        self.selected = ROOMS_BY_NAME.get(str(viewer.selection.get("room")))
+        hinted = str(viewer.selection.get("hint")).split()
+        named = hinted[-1] if hinted[0] in ("move", "peek") else viewer.selection.get("room")
+        self.selected = ROOMS_BY_NAME.get(str(named))
         self.menu = "" if self.beats else str(viewer.selection.get("menu", ""))
         self.aim = "room" if viewer.prompt else str(viewer.selection.get("aim", ""))
         self.is_put_aside = viewer.memory.get("closed") == viewer.step
@@ -126,7 +131,10 @@ class Outlook:
         """Afterwards the view is on `floor`, or else on the active burglar's."""
         if action not in self.actions:
             return None
-        return Play(action, select=selection, remember={"told": len(self.events), **self._viewing(floor)})
+        room = ROOMS_BY_NAME.get(action.removeprefix("move "))
+        hazard = None if room is None else hazard_of(self.game, self.game.active.room, room)
+        memory = {"told": len(self.events), **self._viewing(floor)}
+        return Play(action, warning=hazard.warning if hazard else "", select=selection, remember=memory)
 
     def _viewing(self, floor: int | None) -> dict[str, str | int]:
         return {"floor_for": ""} if floor is None else {"floor": floor, "floor_for": self._occasion}

@@ -38,12 +38,17 @@ def _tip(item: Item) -> str:
 
 def _stealth(look: Outlook, burglar: Burglar) -> Widget:
     level = look.now.stealth(burglar)
-    return Row(
+    figure = Row(
         [
-            icon(signs.STEALTH, 20 if look.compact else 26),
-            Text(str(level), 15 if look.compact else 19, bold=True),
+            icon(signs.STEALTH, 16 if look.compact else 24),
+            Text(str(level), 14 if look.compact else 19, bold=True),
         ],
         gap=3,
+    )
+    return Column(
+        [figure, Text("stealth", 9 if look.compact else 11, colour=FAINT)],
+        gap=0,
+        align="center",
         colour=DANGER if level == 0 else None,
         label=f"{burglar} has {level} stealth",
         key=f"stealth {burglar} {level}",
@@ -96,16 +101,19 @@ def _narrow_panel(look: Outlook, burglar: Burglar) -> Widget:
     is_active, count = burglar is look.now.active, len(look.game.crew)
     buttons = _handling(look) if is_active else []
     for button in buttons:
-        button.height, button.pad = 34, (0, 6)
-    if count > (3 if is_active else 2):
-        head.width = head.height = 25
-        facts: list[Widget] = [
-            Column([head, _stealth(look, burglar)], gap=0, align="center", grow=int(is_active))
-        ]
-    else:
-        facts = [head, Column([Text(str(burglar), 11, bold=True), _stealth(look, burglar)], gap=0, grow=1)]
+        button.height, button.pad = 34, (0, 6 if count < 4 else 3)
+    head.width = head.height = 28 if count < 4 else 22
+    name = Text(str(burglar), 10, bold=True) if count < 3 else None
+    facts: list[Widget] = [Column([head, name], gap=0, align="center"), _stealth(look, burglar)]
     grow = 1.9 if is_active else 1 if count == 2 else 0
-    return Row([*facts, *buttons], gap=5, pad=(0, 5), height=50, grow=grow)
+    return Row(
+        [*facts, *buttons],
+        gap=5 if count < 4 else 2,
+        pad=(0, 4),
+        height=46,
+        grow=grow,
+        justify="space-between" if is_active else "center",
+    )
 
 
 def crew(look: Outlook) -> Widget:
@@ -182,12 +190,12 @@ def description(look: Outlook) -> Widget:
         text,
     ]
     return Column(
-        [Text(content, 12.5 if look.compact else 14, describes=True)],
+        [Text(content, (11.5 if look.is_low else 12.5) if look.compact else 14, describes=True)],
         label="Description",
         fill=PAPER,
         colour=pens.INK,
         radius=10,
-        pad=(4, 10) if look.compact else (10, 12),
-        height=None if not look.compact else 58 if look.is_short else 80,
+        pad=(3, 8) if look.compact else (10, 12),
+        height=None if not look.compact else 42 if look.is_low else 58 if look.is_short else 80,
         scroll=True,
     )

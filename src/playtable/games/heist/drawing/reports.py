@@ -11,7 +11,7 @@ from playtable.games.heist.drawing.beats import Beat
 from playtable.games.heist.drawing.cards import card_entry, card_face, dice
 from playtable.games.heist.drawing.kit import FAINT, RAISED, badge, plural, portrait
 from playtable.games.heist.drawing.outlook import Outlook
-from playtable.games.heist.happenings import Marked, Mishap
+from playtable.games.heist.happenings import Marked, Mishap, TurnBegan
 from playtable.rules import Acted
 from playtable.scene import After, Button, Canvas, Column, Dialog, Play, Row, Text, Widget
 
@@ -97,20 +97,22 @@ def game_over(look: Outlook) -> Dialog | None:
     result, game = look.viewer.result, look.game
     if result is None or not look.viewer.live or look.is_put_aside:
         return None
-    details = result["details"]
+    details, you = result["details"], "You" if len(game.seats) == 1 else "You all"
+    # A turn in which the game ends has been played too.
+    turns = look.latest(TurnBegan).number if game.entrance else 0
     if result["outcome"] == "win":
-        title, emblem, text = "A clean getaway", signs.GETAWAY, "The whole crew is on the roof. You all win."
+        title, emblem, text = "A clean getaway", signs.GETAWAY, f"The whole crew is on the roof. {you} win."
     elif details.get("cause") == "caught":
-        title, emblem, text = "Caught!", signs.BARS, f"{look.events[-1].text} You all lose."
+        title, emblem, text = "Caught!", signs.BARS, f"{look.events[-1].text} {you} lose."
     elif result["outcome"] == "loss":
-        title, emblem, text = "Day breaks", signs.DAWN, "The turns have run out. You all lose."
+        title, emblem, text = "Day breaks", signs.DAWN, f"The turns have run out. {you} lose."
     else:
         title, emblem, text = "Game over", signs.HALT, "The game was cut off before its end."
     loot = [item for burglar in game.crew for item in burglar.items if isinstance(item, Loot)]
     figures = {
         f"{sum(safe.is_open for safe in game.safes)} of 3": "safes open",
         f"{len(game.building.rooms)} of 48": "rooms seen",
-        str(game.turns_played): plural(game.turns_played, "turn").split()[1] + " played",
+        str(turns): plural(turns, "turn").split()[1] + " played",
     }
     tallies = [
         Column(
@@ -127,7 +129,7 @@ def game_over(look: Outlook) -> Dialog | None:
     crew = [portrait(burglar.who, 40) for burglar in game.crew]
     close = look.put_aside()
     body = [
-        Row([badge(emblem, 116)], justify="center"),
+        Row([badge(emblem, 56 if look.is_low else 116)], justify="center"),
         _verdict(text),
         Row(
             [*crew, *(badge(card_emblem(item), 40, item.name) for item in loot)],

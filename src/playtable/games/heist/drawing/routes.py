@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from itertools import accumulate, takewhile
+import heapq
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise, takewhile
 
 from playtable.games.heist import moving
+from playtable.games.heist.drawing.hazards import Hazard, hazard_of, warning_of_ending
 from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.happenings import Mishap
 from playtable.games.heist.plan import PLAN
+from playtable.games.heist.table import Table
 from playtable.rules import Cell
 from playtable.scene import Play
 
@@ -50,15 +54,45 @@ def _steps_along(look: Outlook, start: Cell, route: list[Cell]) -> int:
     return len(route)
 
 
+def end_turn(look: Outlook) -> Play | None:
+    click, here = look.play("end"), look.game.active.position
+    patrol = None if click is None or here is None else patrol_of(look, here.z)
+    if click is None or patrol is None:
+        return click
+    return replace(click, warning=warning_of_ending(look.game, patrol.rooms[1 : patrol.steps + 1]))
+
+
 def way_to_selected(look: Outlook) -> list[Cell]:
-    """The rooms that the active burglar would Move through. A shortcut counts only as a single Move."""
+    """Return the rooms that the active burglar would Move through. Another floor must be one Move away."""
     game, goal = look.game, look.selected
     start = game.active.position
     if start is None or goal is None or goal == start or not look.starting("end"):
         return []
     if goal in moving.ways_out(game, game.active, start):
         return [goal]
-    return game.building.route(start, goal) if goal.z == start.z else []
+    return _cheapest_way(game, start, goal) if goal.z == start.z else []
+
+
+def _cheapest_way(game: Table, start: Cell, goal: Cell) -> list[Cell]:
+    """Return the way of fewest actions on one floor, and among those the one of fewest hazards."""
+    frontier: list[tuple[int, int, list[Cell]]] = [(0, 0, [start])]
+    reached = set()
+    while True:
+        actions, hazards, way = heapq.heappop(frontier)
+        here = way[-1]
+        if here == goal:
+            return way[1:]
+        if here not in reached:
+            reached.add(here)
+            for room in moving.ways_out(game, game.active, here) & PLAN.layer(start.z):
+                price, is_risky = moving.price(game, game.active, room), bool(hazard_of(game, here, room))
+                heapq.heappush(frontier, (actions + price, hazards + is_risky, [*way, room]))
+
+
+def hazards_along(look: Outlook, way: list[Cell]) -> dict[Cell, Hazard]:
+    """Return what is known to happen on the way, by the room that is entered."""
+    steps = pairwise([look.game.active.room, *way]) if way else ()
+    return {room: hazard for origin, room in steps if (hazard := hazard_of(look.game, origin, room))}
 
 
 def running_costs(look: Outlook, way: list[Cell]) -> list[int]:
@@ -77,9 +111,14 @@ def next_move(look: Outlook) -> Play | None:
     return look.play(action, room=way[0].name) if way[0] in look.now.hidden else look.play(action)
 
 
+def has_walked(look: Outlook) -> bool:
+    """Whether the last action was a step of a walk. A question and its answer leave the step behind."""
+    return look.viewer.selection.get("step") == look.viewer.step
+
+
 def is_walking(look: Outlook) -> bool:
-    """A question and its answer leave the step behind, and a failed gate or a fall misses the room."""
-    selection = look.viewer.selection
-    return selection.get("step") == look.viewer.step and selection.get("via") == str(
-        look.game.active.position
-    )
+    """Whether the next step follows by itself. A walk halts after any mishap, and before any hazard."""
+    if not has_walked(look) or look.viewer.selection.get("via") != str(look.game.active.position):
+        return False
+    has_gone_wrong = any(isinstance(event, Mishap) for event in look.events[look.last_action :])
+    return not has_gone_wrong and not hazards_along(look, way_to_selected(look)[:1])

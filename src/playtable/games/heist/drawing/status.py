@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from playtable.games.heist.actions import ACTIONS
 from playtable.games.heist.display import FEW_TURNS, rounds_in_force
-from playtable.games.heist.drawing import routes
+from playtable.games.heist.drawing import menus, routes
 from playtable.games.heist.drawing.art import card_emblem, pens, signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
 from playtable.games.heist.drawing.kit import DANGER, EDGE, FAINT, NIGHT, PANEL, badge, icon, plural
 from playtable.games.heist.drawing.menus import notation
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.happenings import Mishap, News
+from playtable.rules import Acted, Answered, Event
 from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget, reused
 
 _PHASES: Final = {"Burglar": pens.GOLD, "Event": "#b9a0f5", "Guard": "#ff8585"}
+_USES: Final = {"Hack": "hack", "Add die": "add a die", "Roll": "roll", "Duct travel": "take the Duct"}
 _MOST_PIPS: Final = 8
+_LONGEST_ACCOUNT: Final = 110
 
 
 def phase(look: Outlook) -> Widget:
@@ -121,12 +124,14 @@ def effects(look: Outlook) -> Iterator[Widget]:
 
 def message(look: Outlook) -> Widget:
     text, colour, button = _message(look)
-    line = Text(text, 12.5 if look.compact else 15, bold=colour != FAINT, colour=colour, align="center")
+    size = (12.5 if len(text) < 100 else 11) if look.compact else 15 if len(text) < 80 else 13
+    line = Text(text, size, bold=colour != FAINT, colour=colour, align="center")
     return Row(
         [line, button],
         justify="center",
         grow=0 if look.compact else 1,
-        height=32 if look.compact else 34,
+        height=44 if look.compact and not look.is_low else 34,
+        scroll=True,
         label="Message",
     )
 
@@ -151,19 +156,39 @@ def _message(look: Outlook) -> tuple[str, str, Button | None]:
         return viewer.prompt, pens.GOLD, answer
     is_waiting = len(look.beats) > 1 or (beat is not None and beat.kind in ("move", "guard"))
     button = Button("Skip ahead", look.catch_up(), kind="small") if is_waiting else None
-    if beat is None and look.selected is not None and look.starting("end") and look.selected != look.focus:
-        return _advice(look), FAINT, None
     told = look.events[look.last_action :] if beat is None else look.events[look.told : beat.end]
-    for kind, colour in ((Mishap, DANGER), (News, pens.WHITE)):
-        if found := [event.text for event in told if isinstance(event, kind)]:
+    mishaps = [event.text for event in told if isinstance(event, Mishap)] + _refusals(look, told)
+    has_halted = routes.has_walked(look) and not routes.is_walking(look)
+    if beat is None and look.selected is not None and look.starting("end") and look.selected != look.focus:
+        if not (has_halted and mishaps):
+            return *_advice(look, has_halted), None
+        mishaps[-1] = f"Halted. {mishaps[-1]}"
+    news = [event.text for event in told if isinstance(event, News)]
+    for found, colour in ((mishaps, DANGER), (news, pens.WHITE)):
+        if found:
             return " ".join(found[-1 if look.compact else -2 :]), colour, button
     if beat is not None:
         return look.events[beat.start].text if beat.kind in ("move", "guard") else "", FAINT, button
     if viewer.result is not None:
         return "The game is over.", FAINT, None
     if look.starting("end"):
-        return f"{look.game.active}'s turn. {_hint(look)}", FAINT, None
-    return f"{look.game.active}'s turn.", FAINT, None
+        last = _account(told[:1]) if told and told[0].actor not in (None, viewer.seat) else ""
+        return f"{last} {look.game.active}'s turn. {_hint(look)}".lstrip(), FAINT, None
+    return _account(told) or f"{look.game.active}'s turn.", FAINT, None
+
+
+def _refusals(look: Outlook, told: Sequence[Event]) -> list[str]:
+    return [
+        f"{look.latest(Acted).text.removesuffix('.')}, but {look.viewer.names[event.seat]} refuses."
+        for event in told
+        if isinstance(event, Answered) and event.action == "refuse"
+    ]
+
+
+def _account(told: Sequence[Event]) -> str:
+    """Return the opening of a step in words, for somebody who only watches it."""
+    sentences = [event.text for event in told if not event.quiet]
+    return " ".join(sentences[: 2 if sum(map(len, sentences[:2])) < _LONGEST_ACCOUNT else 1])
 
 
 def _hint(look: Outlook) -> str:
@@ -172,6 +197,8 @@ def _hint(look: Outlook) -> str:
         return "No actions are left."
     if "move roof" in look.actions:
         return "Move up to reach the roof."
+    if uses := [name for name, _, click in menus.room_uses(look) if click is not None]:
+        return f"Use Room lets you {' or '.join(_USES[name] for name in dict.fromkeys(uses))} here."
     if all(safe.is_open for safe in game.safes):
         return "Fetch the loot that lies about." if game.building.has_loot_lying() else "Head for the roof."
     return "Select a room, then Move or Peek."
@@ -183,11 +210,16 @@ def _aimed(look: Outlook) -> str:
     return named.get(look.aim.split()[-1], look.game.active.role.name)
 
 
-def _advice(look: Outlook) -> str:
-    way = routes.way_to_selected(look)
+def _advice(look: Outlook, has_halted: bool) -> tuple[str, str]:
+    """Return what the way to the selected room costs and risks, and the colour to say it in."""
+    way, left = routes.way_to_selected(look), look.game.this_turn.actions
     if not way:
-        return f"No Move leads straight to {look.selected}."
-    cost = routes.running_costs(look, way)[-1]
-    is_unsure = any(room in look.now.hidden for room in way)
-    text = f"Reaching {look.selected} takes {'at least ' if is_unsure else ''}{plural(cost, 'action')}."
-    return text + (f" You have {look.game.this_turn.actions}." if cost > look.game.this_turn.actions else "")
+        return f"No Move leads straight to {look.selected}.", FAINT
+    costs, hazards = routes.running_costs(look, way), routes.hazards_along(look, way)
+    if has_halted and way[0] in hazards and costs[0] <= left:
+        return f"Halted. {hazards[way[0]].text} Move to go on.", DANGER
+    is_unsure = any(room in look.now.hidden for room in way) or "roll" in (h.kind for h in hazards.values())
+    text = f"Reaching {look.selected} takes {'at least ' if is_unsure else ''}{plural(costs[-1], 'action')}."
+    text += f" You have {left}." * (costs[-1] > left)
+    worst = min(hazards.values(), key=lambda hazard: not hazard.warning, default=None)
+    return (text, FAINT) if worst is None else (f"{text} {worst.text}", DANGER)

@@ -52,10 +52,15 @@ def safe_status(look: Outlook, floor: int) -> str:
         return "The safe is open."
     if room is None:
         return "The safe has not been found."
-    wanted = " ".join(number for number, is_marked in combination(look, room) if not is_marked)
-    return (
-        f"The safe has {plural(look.game.safes[floor].dice, 'die', 'dice')} and needs {wanted or 'nothing'}."
-    )
+    wanted = [number for number, is_marked in combination(look, room) if not is_marked]
+    known, hidden = [number for number in wanted if number != "?"], wanted.count("?")
+    parts = [
+        *(f"a {number}" for number in dict.fromkeys(known)),
+        *[plural(hidden, "hidden number")] * bool(hidden),
+    ]
+    listed = " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    dice = plural(look.game.safes[floor].dice, "die", "dice")
+    return f"The safe has {dice}. Still to be rolled: {listed or 'nothing'}."
 
 
 def guard_status(look: Outlook, floor: int) -> str:

@@ -29,7 +29,7 @@ from playtable.scene import (
 @drawing(ShapesAndTiles, cover=cover)
 def draw(game: ShapesAndTiles, viewer: Viewer) -> Scene:
     now = Moment(game, viewer)
-    lay_out = _on_a_phone if viewer.compact else _upright if viewer.height > viewer.width else _on_a_laptop
+    lay_out = _on_a_phone if now.is_small else _upright if viewer.height > viewer.width else _on_a_laptop
     scene = lay_out(now)
     scene.dialog = scene.dialog or ending(now)
     scene.menu = [] if viewer.result is None else [Button("Final scores", Remember({"ending": "open"}))]
@@ -68,12 +68,13 @@ def _on_a_phone(now: Moment) -> Scene:
         "Show the board as a grid" if reading else "Show every tile's text",
         Remember({"tiles": "small" if reading else "full"}),
     )
-    return Scene(
-        Column([tiles, None if now.viewer.still else switch, *_powers(now)], pad=6),
-        top=Column([player_panel(now, opponent(now.near)), bonus_track(now)], gap=4, pad=(4, 6)),
-        bottom=Column([player_panel(now, now.near), action_bar(now)], gap=4, pad=6, fill=art.SHELF),
-        dialog=_opened_tile(now),
-    )
+    board = Column([tiles, None if now.viewer.still else switch, *_powers(now)], pad=(3, 6))
+    far = Column([player_panel(now, opponent(now.near)), bonus_track(now)], gap=3, pad=(3, 6))
+    near = Column([player_panel(now, now.near), action_bar(now)], gap=3, pad=(4, 6), fill=art.SHELF)
+    if now.is_sideways:
+        beside = Column([far, near], width=400, gap=0, grow=1, justify="space-between", scroll=True)
+        return Scene(board, right=beside, dialog=_opened_tile(now))
+    return Scene(board, top=far, bottom=near, dialog=_opened_tile(now))
 
 
 def _opened_tile(now: Moment) -> Dialog | None:

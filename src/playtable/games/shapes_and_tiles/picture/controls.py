@@ -46,8 +46,8 @@ def action_bar(now: Moment) -> Widget | None:
     urgent = now.viewer.prompt is not None or now.held is not None
     words = Text(_instruction(now), 17 if urgent else 14, bold=urgent, colour=ACCENT if urgent else None)
     buttons = _buttons(now)
-    if now.viewer.compact:
-        words.size, words.align = 13, "center"
+    if now.is_small:
+        words.size, words.align = 12, "center"
         for button in buttons:
             button.pad = (6, 2)
         free = now.viewer.prompt is None
@@ -64,13 +64,20 @@ def _instruction(now: Moment) -> str:
         return f"Waiting for {now.name(viewer.acting[0])}."
     if now.held is not None:
         trumping = any(action.startswith(f"trump {now.held}") for action in viewer.actions)
-        return f"Pick an empty slot{', or a shape to trump' if trumping else f' for the {now.held}'}."
+        return f"Pick a tile for the {now.held}{', or a shape to trump' * trumping}."
     if now.game.must_pass:
         return "You have had all your turns this round, so you must pass."
     options = ["pick a shape to place"] * any(map(now.can_hold, Kind))
     options += ["use a tile"] * any(action.startswith("use") for action in viewer.actions)
     options += ["use a power"] * any(action.startswith("power") for action in viewer.actions)
-    return f"{', '.join(options)} or pass.".capitalize() if options else "Nothing is left to place or use."
+    text = f"{', '.join(options)} or pass.".capitalize() if options else "Nothing is left to place or use."
+    return text + " Tap a tile to read it." * now.is_small
+
+
+def _passing(now: Moment) -> Play | None:
+    """A pass gives up the whole round, so it is confirmed while there is a shape to place."""
+    warning = "You still have a shape to place, and a pass ends your turns for this round."
+    return Play("pass", warning=warning * any(map(now.can_hold, Kind))) if now.viewer.can("pass") else None
 
 
 def _buttons(now: Moment) -> list[Button]:
@@ -82,13 +89,13 @@ def _buttons(now: Moment) -> list[Button]:
     buttons = [Button(action, Play(action)) for action in viewer.actions if action.split()[0] not in _DRAWN]
     if viewer.prompt is None:
         buttons += [_conversion(now, *kinds) for kinds in CONVERSIONS]
-        return [*buttons, Button("Pass", now.first_legal("pass"))]
+        return [*buttons, Button("Pass", _passing(now))]
     for number, grave in enumerate(now.game.sides[viewer.seat].graveyard, 1):
         for verb, words in (("bury", "Bury on"), ("replace", "Replace on")):
             if click := now.first_legal(f"{verb} {number}"):
                 tip = "The square takes the place of a circle." * (verb == "replace")
                 buttons.append(
-                    Button([Text(f"{words} {grave.power}", 11 if viewer.compact else 14)], click, tip=tip)
+                    Button([Text(f"{words} {grave.power}", 11 if now.is_small else 14)], click, tip=tip)
                 )
     if now.in_use is not None:
         buttons.append(Button("Take back", Undo()))

@@ -10,9 +10,11 @@ from playtable.games.shapes_and_tiles.happenings import Placed, Received, Trumpe
 from playtable.games.shapes_and_tiles.players import Grave
 from playtable.games.shapes_and_tiles.shapes import COLOURS, RED, Kind, Shape
 from playtable.games.shapes_and_tiles.table import ShapeAt
-from playtable.rules import Answered, Cell, Detail, Seat
+from playtable.rules import Acted, Answered, Cell, Detail, Seat
 from playtable.scene import Play, Viewer
 
+_LOW: Final = 450
+_TALL: Final = 650
 _RECENT: Final = 60
 """How many events can bear on what is moving now."""
 
@@ -37,18 +39,24 @@ class Moment:
         self.viewer = viewer
         self.near: Seat = RED if viewer.seat is None else viewer.seat
         """The player at the bottom of a phone's screen."""
-        self.held = next(
-            (kind for kind in Kind if viewer.selection.get("kind") == str(kind) and self.can_hold(kind)), None
-        )
+        self.is_sideways = viewer.height < _LOW and viewer.width > viewer.height
+        self.is_small = viewer.compact or self.is_sideways
+        self.is_tight = self.is_small and viewer.height < _TALL
+        verb, _, rest = str(viewer.selection.get("hint")).partition(" ")
+        picked = rest.partition(" ")[0] if verb in ("place", "trump") else viewer.selection.get("kind")
+        self.held = next((kind for kind in Kind if picked == str(kind) and self.can_hold(kind)), None)
         self.in_use: Site | Grave | None = None
         """The tile or power whose Use still has choices open."""
         self.chosen_tiles: list[Site] = []
         self.chosen_shapes: list[Mark] = []
+        self.cause: Mark | None = None
+        """The new shape that set off the reaction which is being asked about."""
         self._origins: dict[tuple[str, Shape], str] = {}
         self._trumped_on = ""
         self._recent = [event for event in viewer.events if not isinstance(event, Detail)][-_RECENT:]
         self._read_open_use()
         self._read_arrivals()
+        self._read_reaction()
 
     def can_hold(self, kind: Kind) -> bool:
         return any(action.startswith((f"place {kind}", f"trump {kind}")) for action in self.viewer.actions)
@@ -99,6 +107,19 @@ class Moment:
                 self.chosen_shapes += [mark for mark in alike if mark not in self.chosen_shapes][:1]
             elif isinstance(answer, Cell):
                 self.chosen_tiles.append(board[answer])
+
+    def _read_reaction(self) -> None:
+        prompt, sites = self.viewer.prompt, self.game.board.sites
+        if prompt is None or self.in_use is not None:
+            return
+        self.chosen_tiles += [site for site in sites if prompt.startswith(f"{site}:")]
+        for event in reversed(self._recent):
+            if isinstance(event, Acted):
+                return
+            if isinstance(event, Placed):
+                site = next(site for site in sites if str(site) == str(event.tile))
+                self.cause = next(reversed(list(site.marks(event.shape.owner, event.shape.kind))), None)
+                return
 
     def _read_arrivals(self) -> None:
         for event in self._recent:

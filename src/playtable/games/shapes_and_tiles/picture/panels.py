@@ -13,25 +13,36 @@ from playtable.scene import ACCENT, Canvas, Column, Gradient, Row, Select, Text,
 
 
 def player_panel(now: Moment, seat: Seat) -> Widget:
-    board, colour, compact = now.game.board, art.SEAT_COLOURS[seat], now.viewer.compact
+    board, colour, compact = now.game.board, art.SEAT_COLOURS[seat], now.is_small
     points = now.game.sides[seat].score
     score = Text(
-        str(points), 26, bold=True, serif=True, label=f"Score {points}", key=f"score {seat} {points}"
+        str(points),
+        20 if now.is_tight else 26,
+        bold=True,
+        serif=True,
+        label=f"Score {points}",
+        key=f"score {seat} {points}",
     )
-    name = Text(now.name(seat), 14, bold=True, colour=art.lighter(colour, 0.55))
+    name = Text(
+        now.viewer.names[seat] if now.is_tight else now.name(seat),
+        14,
+        bold=True,
+        colour=art.lighter(colour, 0.55),
+    )
     reach = f"Presence {board.presence(seat)} · Peak {board.peak(seat)} · Chain {board.chain(seat)}"
     figures = Text(reach, 10.5 if compact else 12, colour=art.FADED)
     bank = Tiles([_stock(now, Shape(seat, kind)) for kind in Kind], gap=9, label="Bank")
-    who = Column([name, Row(_tags(now, seat), gap=4, height=16, align="start")], gap=1, grow=1)
+    who: Widget = Column([name, Row(_tags(now, seat), gap=4, height=16, align="start")], gap=1, grow=1)
     if compact:
-        bank.width = 168
+        bank.width = 156
+        who = Row([name, *_tags(now, seat)], gap=4, grow=1, wrap=True) if now.is_tight else who
         parts: list[Widget] = [Row([Column([Row([who, score]), figures], gap=0, grow=1), bank], gap=10)]
     else:
         parts = [Row([who, Text("Score", 10.5, colour=art.FADED, silent=True), score], gap=6), bank, figures]
     return Column(
         parts,
         gap=5,
-        pad=(5, 9),
+        pad=(1 if now.is_tight else 5, 9),
         radius=10,
         fill=Gradient((art.darker(colour, 0.62), art.darker(colour, 0.8))),
         border=colour if seat in now.viewer.acting else art.darker(colour, 0.5),
@@ -51,7 +62,7 @@ def _tags(now: Moment, seat: Seat) -> list[Widget]:
     if now.viewer.result is not None and seat in now.viewer.result["winners"]:
         tags.append(_tag("Winner", ACCENT, art.PRINT))
     if seat == game.first_player:
-        tags.append(_tag("First" if now.viewer.compact else "First player", "#ffffff26", art.CREAM))
+        tags.append(_tag("First" if now.is_small else "First player", "#ffffff26", art.CREAM))
     return tags
 
 
@@ -66,12 +77,12 @@ def _stock(now: Moment, shape: Shape) -> Widget:
     held, free = mine and now.held == shape.kind, mine and now.can_hold(shape.kind)
     return Row(
         [
-            _bank_icon(shape, 24 if now.viewer.compact else 30),
+            _bank_icon(shape, 24 if now.is_small else 30),
             Text(str(count), 17, bold=True, key=f"{shape} count {count}"),
         ],
         gap=4,
         justify="center",
-        height=42,
+        height=36 if now.is_tight else 42,
         fill="#ffffff2e" if held else "#00000055",
         radius=8,
         opacity=1 if count else 0.45,
@@ -96,7 +107,7 @@ def power_card(now: Moment, number: int) -> Widget:
     return Column(
         [
             _power_heading(power.key(), str(power), accepted_by(power)),
-            art.card_text(power.text, 12 if now.viewer.compact else 11, "#dfe6e0", "#f0d79c"),
+            art.card_text(power.text, 12 if now.is_small else 11, "#dfe6e0", "#f0d79c"),
             Tiles(graves, columns=2, gap=6),
         ],
         gap=5,
@@ -138,7 +149,7 @@ def _grave(now: Moment, seat: Seat, number: int, usable: bool) -> Widget:
 def bonus_track(now: Moment) -> Widget:
     """This round's bonus is spelled out, and the others tell their text when pointed at."""
     bonuses = tuple((bonus.key(), str(bonus), bonus.text) for bonus in now.game.bonuses)
-    return _bonus_track(bonuses, now.game.round, now.viewer.compact)
+    return _bonus_track(bonuses, now.game.round, now.is_small)
 
 
 @reused

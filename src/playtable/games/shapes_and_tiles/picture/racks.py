@@ -12,7 +12,7 @@ from playtable.games.shapes_and_tiles.picture.moment import Moment, rack_key
 from playtable.games.shapes_and_tiles.players import Grave
 from playtable.games.shapes_and_tiles.shapes import COLOURS, Shape
 from playtable.rules import Seat
-from playtable.scene import Canvas, Group, Path, reused
+from playtable.scene import ACCENT, Canvas, Circle, Group, Path, reused
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,11 @@ def _wells(rack: Rack, slots: tuple[int, ...], fill: str) -> Path:
 
 def tile_rack(now: Moment, site: Site, rack: Rack, *, animated: bool = True) -> Canvas:
     shapes = [_empty_slots(now, site, rack), *_shapes(now, site, rack, animated)]
+    if now.cause is not None and now.cause.site is site:
+        ring = Circle(
+            *rack.centre(now.cause.slot), rack.pitch * 0.62, stroke=ACCENT, stroke_width=3, pulse=True
+        )
+        shapes.append(Group([ring], label=f"The new {now.cause.shape.words}"))
     return Canvas(rack.across, rack.down, shapes, key=rack_key(str(site)) if animated else "")
 
 

@@ -9,13 +9,13 @@ from playtable.games.shapes_and_tiles.picture.moment import Moment, emblem_key
 from playtable.games.shapes_and_tiles.picture.racks import Rack, tile_rack
 from playtable.games.shapes_and_tiles.shapes import BLUE, CIRCLE, COLOURS, RED, Shape
 from playtable.rules import Seat
-from playtable.scene import ACCENT, Click, Column, Gradient, Row, Select, Text, Widget, mixed, reused
+from playtable.scene import ACCENT, Click, Column, Gradient, Play, Row, Select, Text, Widget, mixed, reused
 
 
 def full_tile(now: Moment, site: Site, *, animated: bool = True) -> Widget:
     """A second copy of a tile must not be `animated`, since keys are unique."""
     tile, colour = site.tile, art.family_colour(site.tile)
-    roomy = len(tile.text) < 110 and not now.viewer.compact
+    roomy = len(tile.text) < 110 and not now.is_small
     standing = _standing(site.power(RED), site.power(BLUE), site.ruler, site.ready, _is_usable(now, site))
     rack = tile_rack(now, site, Rack.fitting(len(site.slots), 253, 23, 30), animated=animated)
     parts: list[Widget] = [
@@ -24,7 +24,7 @@ def full_tile(now: Moment, site: Site, *, animated: bool = True) -> Widget:
         _watermark(tile.key() if roomy else None, colour),
         Column([rack, standing], gap=1, pad=3, fill=_tray(site), radius=6),
     ]
-    return _card(now, site, parts, now.picking(site), animated)
+    return _card(now, site, parts, now.placing(site) or now.picking(site), animated)
 
 
 @reused
@@ -59,26 +59,32 @@ def _standing(red: int, blue: int, ruler: Seat | None, is_ready: bool, is_usable
 
 
 def small_tile(now: Moment, site: Site) -> Widget:
-    """A tap opens the full card, unless it answers a question."""
+    """A tap opens the full card, unless it places the shape in hand or answers a question."""
     colour = art.family_colour(site.tile)
     heading = [
         art.emblem(site.tile.key(), 20, key=emblem_key(str(site))),
-        Text(str(site), 12 if len(str(site)) > 10 else 14, bold=True, serif=True),
+        Text(str(site), 14 if len(str(site)) <= 10 else 9.5 if now.is_tight else 12, bold=True, serif=True),
     ]
-    rack = tile_rack(now, site, Rack.fitting(len(site.slots), 112, 28, 32))
+    rack = tile_rack(
+        now,
+        site,
+        Rack.fitting(len(site.slots), 112, 18, 24)
+        if now.is_tight
+        else Rack.fitting(len(site.slots), 112, 28, 32),
+    )
     ruler = None if site.ruler is None else art.crown(15, art.lighter(art.SEAT_COLOURS[site.ruler], 0.4))
     red, blue = (_power(seat, site.power(seat)) for seat in (RED, BLUE))
     standing = [red, ruler, None, blue] if site.ruler == RED else [red, None, ruler, blue]
     test = ruling_of(site.tile)
     badge = _badge(site.ready, _is_usable(now, site), brief=True)
-    middle = badge or Text(test if len(test) < 10 else "", 9, colour=art.FADED)
+    middle = badge or Text(test if len(test) < 10 else "", 9, colour=art.FADED, silent=True)
     standing.insert(2, Column([middle], grow=1, align="center"))
     tray = [rack, Row(standing, gap=1, height=18, pad=(0, 2))]
     parts: list[Widget] = [
-        Row(heading, gap=4, pad=(0, 4), fill=_band(colour), radius=6, height=31),
+        Row(heading, gap=4, pad=(0, 4), fill=_band(colour), radius=6, height=24 if now.is_tight else 31),
         Column(tray, gap=1, pad=(3, 1), grow=1, justify="space-between"),
     ]
-    answer = now.first_legal(f"tile {site.position}")
+    answer = now.placing(site) or now.first_legal(f"tile {site.position}")
     card = _card(now, site, parts, answer or Select({**now.viewer.selection, "tile": str(site)}), True)
     card.fill = _tray(site)
     if now.picking(site):
@@ -90,6 +96,8 @@ def _card(now: Moment, site: Site, parts: list[Widget], click: Click | None, ani
     ruler = "no ruler" if site.ruler is None else f"{COLOURS[site.ruler]} rules"
     shapes = ", ".join(mark.shape.words for mark in site.marks()) or "empty"
     verb = "" if now.picking(site) is None else "Choose " if now.viewer.prompt else "Use "
+    verb = f"Place a {now.held} on " if now.placing(site) else verb
+    is_chosen = site is now.in_use or site in now.chosen_tiles
     return Column(
         parts,
         gap=0,
@@ -100,7 +108,7 @@ def _card(now: Moment, site: Site, parts: list[Widget], click: Click | None, ani
         shadow=True,
         colour=art.CREAM,
         click=click,
-        mark="selected" if click is None and (site is now.in_use or site in now.chosen_tiles) else None,
+        mark="selected" if is_chosen and not isinstance(click, Play) else None,
         key=f"tile {site}" if animated else "",
         label=f"{verb}{site}, position {site.position}: {shapes}. Power: red {site.power(RED)}, "
         f"blue {site.power(BLUE)}; {ruler}{'' if site.ready else '; on cooldown'}. "
@@ -110,7 +118,7 @@ def _card(now: Moment, site: Site, parts: list[Widget], click: Click | None, ani
 
 def _text_size(now: Moment, site: Site) -> float:
     length = len(site.tile.text)
-    return 14 if now.viewer.compact or length < 70 else 12.5 if length < 165 else 11.5
+    return 14 if now.is_small or length < 70 else 12.5 if length < 165 else 11.5
 
 
 def _band(colour: str) -> Gradient:

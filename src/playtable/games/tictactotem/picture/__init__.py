@@ -30,6 +30,7 @@ from playtable.scene import (
 )
 
 _NOTCHES_PER_PRESS: Final = 6
+_LOW: Final = 450
 
 
 def cover() -> Canvas:
@@ -69,7 +70,8 @@ def draw(game: TicTacTotem, viewer: Viewer) -> Scene:
         log_open=False,
     )
     if viewer.compact:
-        pole.height = 330 if pages is None else 200
+        # The slices are where a move is made, so the totem has only the height that they leave.
+        pole.height = max(110, min(330 if pages is None else 200, viewer.height - 430))
         upper = Row([turners[0], pole, turners[1]], justify="center", gap=14)
         scene.board = Column([upper, pages, flat, legend(position, viewer, 2)], pad=(4, 10))
     else:
@@ -78,7 +80,9 @@ def draw(game: TicTacTotem, viewer: Viewer) -> Scene:
         turning = Column([pole, Row([turners[0], hint, turners[1]], justify="center")], grow=5, gap=2)
         picking = Column([flat, pages], grow=6, pad=(14, 0))
         scene.board = Row([turning, picking], align="stretch", pad=(8, 12), grow=1)
-        if is_narrow(viewer):
+        if viewer.height < _LOW:
+            scene.right = Column([legend(position, viewer, 1)], width=230, pad=8)
+        elif is_narrow(viewer):
             scene.bottom = Column([legend(position, viewer, 3)], pad=12)
         else:
             scene.right = Column([legend(position, viewer, 1)], width=262, pad=14, grow=1, justify="center")

@@ -49,7 +49,18 @@ def _slice(position: Position, disc: Disc, depth: int, lettering: float) -> list
     for segment, ring in itertools.product(range(cylinder.segments), range(cylinder.radius)):
         outline, (x, y) = Path(disc.wedge(ring, segment)), disc.middle(ring, segment)
         shapes.append(_cell(position, (ring, segment, depth), outline, x, y, min(26, disc.cell_size * 0.39)))
-    return shapes
+    return [*shapes, _ring_numbers(disc, lettering)]
+
+
+@reused
+def _ring_numbers(disc: Disc, lettering: float) -> Shape:
+    """They sit on the groove where segment 0 begins, clear of the pieces."""
+    size = min(12 * lettering, (disc.reach(1) - disc.hub) * 0.5)
+    shapes: list[Shape] = []
+    for ring in range(disc.cylinder.radius):
+        x, y = disc.point(ring + 0.5, 0)
+        shapes += [Circle(x, y, size * 0.62, fill=art.GROOVE), Label(x, y, str(ring), size, fill=art.CREAM)]
+    return Group(shapes, silent=True)
 
 
 @reused

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Final
 
@@ -40,7 +41,7 @@ def _sizes(position: Position) -> tuple[int, int, int]:
 
 
 def window_of(position: Position, viewer: Viewer) -> Window:
-    """It holds the cell that this person has paged to, or else the last move."""
+    """It holds the cell that this person has paged to or been hinted, or else the last move."""
     rings, segments, depths = sizes = _sizes(position)
     width, most_columns = (370, 2) if is_narrow(viewer) else (570, 3)
     columns = min(most_columns, math.ceil(math.sqrt(depths)))
@@ -55,9 +56,14 @@ def window_of(position: Position, viewer: Viewer) -> Window:
     usual = position.latest[0] if position.latest else (0, 0, depths - 1 if position.gravity else 0)
     if position.lines and usual not in position.lit:
         usual = position.lines[0].places[0]
+    hinted = re.findall(r"[0-9]+", str(viewer.selection.get("hint", "")))
+    selection = dict(zip(AXES, map(int, hinted), strict=False)) or viewer.selection
+    if len(hinted) == 2:
+        column = (int(hinted[0]), int(hinted[1]))
+        usual = next(((*column, at) for at in range(depths) if position.is_open((*column, at))), usual)
     pages = []
     for axis, size, span, otherwise in zip(AXES, sizes, spans, usual, strict=True):
-        asked = viewer.selection.get(axis)
+        asked = selection.get(axis)
         start = (asked if isinstance(asked, int) and 0 <= asked < size else otherwise) // span * span
         pages.append(range(start, min(size, start + span)))
     return Window(tuple(pages), spans, max(1, columns), unrolled=not columns)
@@ -65,7 +71,8 @@ def window_of(position: Position, viewer: Viewer) -> Window:
 
 def pager(position: Position, window: Window, viewer: Viewer) -> Widget | None:
     """Buttons for each axis that has more than is on show."""
-    here = {**viewer.selection, **{axis: page.start for axis, page in zip(AXES, window.pages, strict=True)}}
+    kept = {name: value for name, value in viewer.selection.items() if name != "hint"}
+    here = {**kept, **{axis: page.start for axis, page in zip(AXES, window.pages, strict=True)}}
     steppers = [
         _stepper(axis, page, span, size, here)
         for axis, page, span, size in zip(AXES, window.pages, window.spans, _sizes(position), strict=True)
