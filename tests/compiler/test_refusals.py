@@ -331,9 +331,9 @@ def test_variable_keywords(n: int) -> int:
     return cost(wood=n)  # refused
 
 
-@refused("getattr")
-def test_getattr_with_a_computed_name(n: int) -> int:
-    return getattr(Dealer(), ("tips", "deals")[n])  # refused
+@refused("text")
+def test_getattr_with_a_name_made_from_two_parts(n: int) -> int:
+    return getattr(Dealer(), f"{'td'[n]}{('ips', 'eals')[n]}")  # refused
 
 
 @refused()

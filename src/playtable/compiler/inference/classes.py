@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import types
 from collections import deque
 from collections.abc import Callable, Hashable
@@ -36,6 +37,7 @@ from playtable.compiler.types import (
 MISSING: Any = object()
 INTS_AS_FLOATS = "ints are held as floats"
 """The fact that somewhere a float stands for what is an int under CPython."""
+HAS_STRING_ENUMS = "some enum member is a string"
 _CHANGEABLE = (list, dict, set, deque)
 
 
@@ -272,6 +274,12 @@ class Classes:
         self._pending.append((value, of))
         self._drain()
 
+    def note_string(self, string: str) -> None:
+        """Learn that a string can occur in play, and so may be the name of an attribute."""
+        self.facts.set(("string", str.__str__(string)), True)
+        if isinstance(string, enum.Enum):
+            self.facts.set(HAS_STRING_ENUMS, True)
+
     def readmit(self) -> None:
         """Register again the generic objects whose type arguments have been learned since."""
         for exact, lives in list(self.lives.items()):
@@ -284,6 +292,8 @@ class Classes:
         while self._pending:
             value, of = self._pending.pop()
             of = present(of)
+            if isinstance(value, str):
+                self.note_string(value)
             if of is FLOAT and isinstance(value, int):
                 self.facts.set(INTS_AS_FLOATS, True)
             elif of is BITS and isinstance(value, int):

@@ -113,10 +113,8 @@ class Dict(Generic[K, V]):
         while place < self.used:
             if self.alive[place]:
                 yield place
-                if self.size != size:
-                    raise RuntimeError("dictionary changed size during iteration")
-                if self.used != used:
-                    raise Limit(RuntimeError, "dictionary keys changed during iteration")
+                if self.size != size or self.used != used:
+                    raise Limit(RuntimeError, "dictionary changed size during iteration")
             place = raw.add(place, 1)
 
     def __len__(self) -> int:
@@ -346,9 +344,10 @@ class Counter(Dict[K, int]):
 
 
 @returns_new
-def count_items(items: Any) -> Any:
+def count_items(*sources: Any) -> Any:
     counter: Any = Counter()
-    counter.update(items)
+    for items in sources:
+        counter.update(items)
     return counter
 
 

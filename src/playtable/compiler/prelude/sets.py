@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.prelude.raw import mutates, returns_new
-from playtable.compiler.primitives import wrapping_add, wrapping_multiply
+from playtable.compiler.primitives import ordinal, wrapping_add, wrapping_multiply
 
 T = TypeVar("T")
 
@@ -158,3 +158,11 @@ class Set(FrozenSet[T]):
     def __ixor__(self, other: Any) -> Any:
         self.symmetric_difference_update(other)
         return self
+
+
+@returns_new
+def members_in_order(members: Any) -> Any:
+    """A set of enum members as a list, in the order of their definition."""
+    result = list(raw.unordered(members))
+    result.sort(key=ordinal)
+    return result

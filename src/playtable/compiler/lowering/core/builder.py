@@ -18,7 +18,7 @@ from playtable.compiler.lowering.core.bindings import Environment, Variable, mer
 from playtable.compiler.lowering.core.routines import Routine
 from playtable.compiler.lowering.core.spilling import spill
 from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Body, Operand, Stream, symbol
-from playtable.compiler.types import BITS, INT, NONE, Scalar, Symbol, Type, fits_word, is_empty
+from playtable.compiler.types import BITS, INT, NONE, STR, Scalar, Symbol, Type, fits_word, is_empty
 from playtable.errors import CompileError
 
 if TYPE_CHECKING:
@@ -263,7 +263,7 @@ class Builder(ABC):
                     self.refuse(
                         f"{operand.value} is too large for compiled code.", "Use a smaller number or a float."
                     )
-                if operand.type is BITS or not isinstance(operand.type, Scalar):
+                if operand.type in (BITS, STR) or not isinstance(operand.type, Scalar):
                     self.classes.admit(operand.value, operand.type)
             else:
                 assert isinstance(operand, Temp), operand

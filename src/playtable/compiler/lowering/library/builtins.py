@@ -23,6 +23,7 @@ from playtable.compiler.lowering.core.static_values import (
     Super,
     boolean,
     integer,
+    shared,
     symbol,
 )
 from playtable.compiler.lowering.library import collecting, operations, reflection
@@ -203,22 +204,38 @@ def _super(cx: Builder, after: Value | None = None, receiver: Value | None = Non
     return Super(variables.read(cx, next(iter(frame.assignments))), frame.owner)
 
 
-@handles(getattr)
-def _getattr(cx: Builder, value: Value, name: Value, default: Value | None = None, /) -> Value:
-    if default is None:
-        return attributes.get(cx, value, reflection.name_in(cx, name))
-    return attributes.attribute_or(cx, value, reflection.name_in(cx, name), lambda found: found, default)
+@handles(getattr, syntax=True)
+def _getattr(cx: Builder, holder: Operand, name: Operand, otherwise: Operand | None = None, /) -> Value:
+    value, named = cx.evaluate(holder), reflection.Name.of(cx, name)
+    if otherwise is None:
+        return named.switch(cx, value, lambda each: attributes.get(cx, value, each))
+    default = cx.evaluate(otherwise)
+    return named.switch(
+        cx,
+        value,
+        lambda each: attributes.attribute_or(cx, value, each, lambda found: found, default),
+        default,
+    )
 
 
-@handles(hasattr)
-def _hasattr(cx: Builder, value: Value, name: Value, /) -> Value:
-    return attributes.attribute_or(cx, value, reflection.name_in(cx, name), lambda _: TRUE, FALSE)
+@handles(hasattr, syntax=True)
+def _hasattr(cx: Builder, holder: Operand, name: Operand, /) -> Value:
+    value = cx.evaluate(holder)
+    return reflection.Name.of(cx, name).switch(
+        cx, value, lambda each: attributes.attribute_or(cx, value, each, lambda _: TRUE, FALSE), FALSE
+    )
 
 
-@handles(setattr)
-def _setattr(cx: Builder, receiver: Value, name: Value, value: Value, /) -> Value:
-    attributes.assign(cx, receiver, reflection.name_in(cx, name), value)
-    return NOTHING
+@handles(setattr, syntax=True)
+def _setattr(cx: Builder, holder: Operand, name: Operand, given: Operand, /) -> Value:
+    receiver, named = cx.evaluate(holder), reflection.Name.of(cx, name)
+    value = shared(cx.evaluate(given))
+
+    def assign(each: str) -> Value:
+        attributes.assign(cx, receiver, each, value)
+        return NOTHING
+
+    return named.switch(cx, receiver, assign)
 
 
 @handles(object.__setattr__)

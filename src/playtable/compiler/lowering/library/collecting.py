@@ -94,14 +94,15 @@ def _tuple(cx: Builder, expected: Type | None, items: Value | None = None, /) ->
 
 
 @handles(collections.Counter)
-def _counter(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
-    if items is None:
+def _counter(cx: Builder, expected: Type | None, items: Value | None = None, /, **named: Value) -> Value:
+    if items is None and not named:
         return containers.from_iterable(cx, dicts.Counter, None, expected)
-    return cx.call_function(dicts.count_items, items)
+    counts = [containers.dict_of(cx, None, named, None)] if named else []
+    return cx.call_function(dicts.count_items, *([] if items is None else [items]), *counts)
 
 
 @handles(collections.defaultdict)
-def _defaultdict(cx: Builder, expected: Type | None, factory: Value, /) -> Value:
+def _defaultdict(cx: Builder, expected: Type | None, factory: Value, items: Value | None = None, /) -> Value:
     wanted = None if expected is None else present(expected)
     if not isinstance(wanted, Instance) or wanted.cls is not dicts.DefaultDict:
         # The factory is lowered in a block that nothing jumps to, only to learn its result's type.
@@ -110,9 +111,12 @@ def _defaultdict(cx: Builder, expected: Type | None, factory: Value, /) -> Value
         sample = cx.call(factory, Arguments())
         before.resume()
         wanted = Instance(dicts.DefaultDict, (cx.facts.hole((cx.here(), "key")), sample.type))
-    return cx.call_function(
+    made = cx.call_function(
         dicts.with_factory, construction.construct(cx, wanted, Arguments(), None), factory
     )
+    if items is not None:
+        cx.call_method(made, "update", items)
+    return made
 
 
 def _extreme(greatest: bool) -> None:

@@ -39,7 +39,9 @@ from playtable.compiler.lowering.values import (
     attributes,
     comparisons,
     construction,
+    containers,
     conversions,
+    fixed_order,
     iteration,
     members,
     mixtures,
@@ -48,6 +50,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.lowering.values.members import Groups, Kind, Member
 from playtable.compiler.prelude import STAND_INS
+from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.prelude.raw import Operation
 from playtable.compiler.primitives import Constant
 from playtable.compiler.types import LINKED, NONE, Choice, Instance, Symbol, Tuple, Type
@@ -74,7 +77,11 @@ def lower_call(cx: Builder, node: ast.Call, expected: Type | None) -> Value:
         callee = Bound(receiver, name) if is_object else attributes.get(cx, receiver, name)
     else:
         callee = expressions.lower(cx, node.func)
-    return call(cx, callee, _arguments(cx, node), expected)
+    arguments = _arguments(cx, node)
+    thing: Any = callee.type.thing if isinstance(callee.type, Symbol) else None
+    if thing in fixed_order.TAKERS and getattr(node.func, "id", "") == thing.__name__ and cx.frame.is_authors:
+        arguments.positional = [fixed_order.in_order(cx, cx.evaluate(each)) for each in arguments.positional]
+    return call(cx, callee, arguments, expected)
 
 
 def _arguments(cx: Builder, node: ast.Call) -> Arguments:
@@ -220,6 +227,12 @@ def _call_by_name(cx: Builder, receiver: Value, name: str, arguments: Arguments)
     if records.is_record(receiver):
         given = [cx.evaluate(operand) for operand in arguments.positional]
         return records.call(cx, receiver, name, given)
+    if arguments.keywords and name in ("update", "subtract") and iteration.is_a(receiver.type, Dict):
+        sources = [cx.evaluate(operand) for operand in arguments.positional]
+        named = {key: cx.evaluate(operand) for key, operand in arguments.keywords.items()}
+        for source in (*sources, containers.dict_of(cx, None, named, None)):
+            cx.call_method(receiver, name, source)
+        return NOTHING
     receiver = mixtures.receiver_for(cx, receiver, name)
     groups = attributes.checked_groups(cx, receiver, name)
     if len(groups) == 1:

@@ -16,6 +16,7 @@ from playtable.compiler.lowering.core.static_values import Body, Spread, Stream
 from playtable.compiler.lowering.syntax import branching, expressions, targets
 from playtable.compiler.lowering.values import (
     containers,
+    fixed_order,
     generators,
     iteration,
     subscripts,
@@ -113,7 +114,9 @@ def _comprehension(cx: Builder, clauses: Sequence[ast.comprehension], element: C
                     cx.jump(following)
                 cx.enter(following)
 
-            iteration.iterate(cx, source, inside, unordered=unordered)
+            iteration.iterate(
+                cx, source if unordered else fixed_order.in_order(cx, source), inside, unordered=unordered
+            )
 
         outside = Position(cx)
         variables.declare(cx, frame, {})

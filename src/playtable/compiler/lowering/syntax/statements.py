@@ -17,6 +17,7 @@ from playtable.compiler.lowering.values import (
     attributes,
     constants,
     conversions,
+    fixed_order,
     generators,
     iteration,
     merging,
@@ -154,7 +155,10 @@ def _for(cx: Builder, node: ast.For) -> None:
     with cx.path():
         source = expressions.lower(cx, node.iter)
         is_set = iteration.is_a(present(source.type), FrozenSet)
-        iteration.iterate(cx, source, body, unordered=is_set and commuting.is_order_free(cx, node))
+        unordered = is_set and commuting.is_order_free(cx, node)
+        iteration.iterate(
+            cx, source if unordered else fixed_order.in_order(cx, source), body, unordered=unordered
+        )
         lower_all(cx, node.orelse)
         cx.jump(after)
     cx.enter(after)

@@ -21,6 +21,7 @@ from playtable.compiler.lowering.values import constants, conversions, digests, 
 from playtable.compiler.types import INT, STR, TEXT, Array, Type, plain
 
 INSPECTED = "This looks at text that was made during play, which compiled code never builds."
+DERIVES = "strings are made from others"
 
 _TRANSPARENT = (ast.JoinedStr, ast.FormattedValue, ast.Dict, ast.List, ast.Tuple)
 _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -37,6 +38,7 @@ def refuse_inspection(cx: Builder) -> NoReturn:
 def derivation(cx: Builder, key: Hashable, derive: Callable[[str], str]) -> Value:
     """The number of a function that is worked out, when compiling, for every string of the program."""
     known = cx.classes.derivations
+    cx.facts.set(DERIVES, True)
     known.setdefault(key, derive)
     return integer(list(known).index(key))
 

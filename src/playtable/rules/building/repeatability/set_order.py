@@ -3,7 +3,7 @@
 A set of strings, enum members or objects is ordered by hashes that differ from run to run. So wherever the
 author's code takes things from what may be a set, its syntax tree is given a call that sorts such a set
 first. A set of numbers has one order already, and keeps it. The compiler reads the text as it was written,
-and takes a set only where its order cannot show.
+and takes a set only where its order cannot show, or where it sorts it alike.
 """
 
 from __future__ import annotations
@@ -23,13 +23,12 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from playtable.compiler.live import attributes_of, is_frozen, parts_of
-from playtable.compiler.source import ORIGINAL_CODE
+from playtable.compiler.source import ORDER_HELPERS, ORIGINAL_CODE
 from playtable.errors import RulesError
 from playtable.rules.boards import Cell
 from playtable.rules.building.repeatability.reach import GENERATED, Code, codes_in, last_word
 from playtable.rules.game import Game
 
-_HELPERS: Final = "__playtable_order__"
 _RAN_ORDERED: Final = "__playtable_ran_ordered__"
 _SETS: Final = (set, frozenset)
 _ONLY_INT: Final = frozenset({int})
@@ -160,7 +159,7 @@ class _Rewriter(ast.NodeTransformer):
         self._nests_sets = any(map(_nests_sets, ast.walk(tree)))
 
     def _helper(self, name: str, like: ast.expr) -> ast.expr:
-        helper = ast.Attribute(ast.Name(_HELPERS, ast.Load()), name, ast.Load())
+        helper = ast.Attribute(ast.Name(ORDER_HELPERS, ast.Load()), name, ast.Load())
         return ast.fix_missing_locations(ast.copy_location(helper, like))
 
     def _ordered(self, node: ast.expr) -> ast.expr:
@@ -229,7 +228,7 @@ def _compiled(text: str, file: str) -> tuple[types.CodeType, dict[types.CodeType
 
 def run_with_ordered_sets(text: str, file: str, namespace: dict[str, Any]) -> None:
     """Run a file's text as a module."""
-    namespace[_HELPERS] = _Helpers
+    namespace[ORDER_HELPERS] = _Helpers
     namespace[_RAN_ORDERED] = True
     code = (
         compile(text, file, "exec", dont_inherit=True) if GENERATED in namespace else _compiled(text, file)[0]
@@ -276,5 +275,5 @@ def order_sets_in(functions: Iterable[types.FunctionType]) -> None:
         except (SyntaxError, ValueError):
             continue
         if rewritten.get(code, code) != code:
-            namespace[_HELPERS] = _Helpers
+            namespace[ORDER_HELPERS] = _Helpers
             function.__code__ = rewritten[code]
