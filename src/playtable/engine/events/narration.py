@@ -7,31 +7,26 @@ first asks.
 
 from __future__ import annotations
 
-import functools
 import itertools
-import linecache
-import re
-import sys
 import weakref
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from playtable.engine.events.actions import (
-    phrase_of,
-    refined,
-    secret_phrase,
-)
+from cachetools import LRUCache, cached
+
+from playtable.engine.events.actions import phrase_of, refined, secret_phrase
 from playtable.engine.events.changes import Comparison
 from playtable.engine.events.sentences import Narrator
 from playtable.engine.events.telling import SECRET_ANSWER, Chapter, Telling
 from playtable.errors import UsageError
-from playtable.rules.events import (
-    Event,
-)
+from playtable.rules.events import Event
 from playtable.rules.flow.log import LogEntry, entries
+from playtable.rules.game import Game
 from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import Audience, Kind, Part
 from playtable.rules.schema.project import project
+from playtable.rules.secrets.dataflow import dataflow_of
+from playtable.rules.source.reach import whole_source
 
 if TYPE_CHECKING:
     from playtable.engine.state import State
@@ -46,20 +41,22 @@ class _Secrecy(NamedTuple):
     """Whether one seat can hold something that the others do not see."""
     may_hide_rolls: bool
     """Whether the rules change private attributes or log private lines."""
-    source: str
-    """The rules' code. A question that is spelled out there has no hidden value filled into it."""
+    texts: frozenset[str]
+    """The constants in the rules' code. A question that is one has no hidden value filled into it."""
 
 
-@functools.lru_cache(16)
-def _secrecy_of(schema: Schema, module: str) -> _Secrecy:
+@cached(LRUCache[object, _Secrecy](16))
+def _secrecy_of(schema: Schema, cls: type[Game]) -> _Secrecy:
     nodes = [node for node in schema.nodes() if node.can_change]
     is_private = any(node.seen_by is Audience.NOBODY and node.kind in _PLAIN for node in nodes)
     has_holdings = is_private or any(
         node.is_owned and node.seen_by is not Audience.EVERYONE for node in nodes
     )
     has_holdings |= any(node.kind in (Kind.HAND, Kind.SECRET) for node in nodes)
-    source = "".join(linecache.getlines(getattr(sys.modules.get(module), "__file__", "")))
-    return _Secrecy(has_holdings, is_private or re.search(r"\.log\(.*\bto=", source) is not None, source)
+    has_private_lines = any(call.keyword("to") for call in dataflow_of(cls).calls.get("log", ()))
+    source = whole_source(cls)
+    texts = {value for _, value in source.shared.values() if isinstance(value, str)}
+    return _Secrecy(has_holdings, is_private or has_private_lines, frozenset(texts | source.names))
 
 
 def narrator_for(state: State, names: Sequence[str] | None) -> Narrator:
@@ -104,7 +101,7 @@ def _write_chapters(state: State) -> None:
     from playtable.engine.state import State
 
     actions, steps = state._game._build.actions, [state._last]
-    secrecy = _secrecy_of(state._game._build.schema, type(state._shown()).__module__)
+    secrecy = _secrecy_of(state._game._build.schema, type(state._shown()))
     policy = state._shown()._flow.concealment.policy
     while steps[-1].previous is not None and not (steps[-1].chapter and steps[-1].chapter.reached):
         steps.append(steps[-1].previous)
@@ -134,7 +131,7 @@ def _write_chapters(state: State) -> None:
                 comparison.changes,
                 places if comparison.places == places else comparison.places,
                 question,
-                not secrecy.has_holdings and f'"{question}"' in secrecy.source,
+                not secrecy.has_holdings and question in secrecy.texts,
                 secrecy.may_hide_rolls or policy.adds_by_chance or reached.prompt is not None,
             )
         step.chapter.reached = reached, position

@@ -30,8 +30,8 @@ from playtable.errors import RecordError, UsageError, suggest
 from playtable.games import BUNDLED
 from playtable.rules.actions.domains import hyphenated
 from playtable.rules.annotations import folded
-from playtable.rules.building.repeatability.reach import GENERATED
 from playtable.rules.game import Game
+from playtable.rules.source.reach import GENERATED
 
 GameSpec: TypeAlias = str | os.PathLike[str] | type[Game]
 

@@ -18,8 +18,9 @@ from playtable.rules.flow.chance import Generator, derive_seed
 from playtable.rules.flow.ending import PLAYING, GameOver
 from playtable.rules.flow.questions import await_move, follow_journal
 from playtable.rules.game import Game
-from playtable.rules.schema.flows import is_authors
 from playtable.rules.schema.nodes import Audience, Kind
+from playtable.rules.source.authors import is_authors
+from playtable.rules.source.code import codes_in
 
 # Changing one of these may change the sizes in layouts, and so spoil trained policies.
 _GAMES: Final = 24
@@ -41,7 +42,7 @@ class Survey:
         self.finder = DomainFinder(build.rules)
         self._met = [thing for _, thing in ProgramKey(build.rules).visited.values()]
         functions = [thing for thing in self._met if isinstance(thing, types.FunctionType)]
-        self._code = [code for each in functions if is_authors(each) for code in _codes_in(each.__code__)]
+        self._code = [code for each in functions if is_authors(each) for code in codes_in(each.__code__)]
         self._names = {name for code in self._code for name in code.co_names}
         self.positions: list[Game] = []
         self._play()
@@ -61,10 +62,10 @@ class Survey:
     def may_read_secrets(self, function: Callable[..., object]) -> bool:
         """Whether a function, or any that it may call, names an attribute that can hold a secret."""
         names: set[str] = set()
-        codes = list(_codes_in(function.__code__))
+        codes = list(codes_in(function.__code__))
         while fresh := {name for code in codes for name in code.co_names} - names:
             names |= fresh
-            codes = [inner for code in self._code if code.co_name in fresh for inner in _codes_in(code)]
+            codes = [inner for code in self._code if code.co_name in fresh for inner in codes_in(code)]
         return any(
             node.attribute in names or "getattr" in names
             for node in self.build.schema.nodes()
@@ -154,10 +155,3 @@ def _moves(rules: Game, seed: int) -> Iterator[int]:
             flow.menus.keep_for_bots(allowed := offered.copy())
             allowed = allowed or offered
             flow.play(flow.due, allowed[rng.below(len(allowed))])
-
-
-def _codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _codes_in(constant)

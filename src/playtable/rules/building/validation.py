@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import itertools
 import types
 from collections.abc import Iterator
 from typing import Final
 
 from playtable.compiler.live import attributes_of, is_frozen, parts_of, reachable
-from playtable.compiler.source import Definition, definition_of, own_nodes
-from playtable.errors import CompileError, RulesError
+from playtable.compiler.source import own_nodes
+from playtable.errors import RulesError
 from playtable.rules.actions.numbering import declared_moves, place_in_source
 from playtable.rules.game import Game
+from playtable.rules.source.code import Code, changes_in, code_of, without_indexes
 
 RESERVED: Final = frozenset(
     {"_flow"}
@@ -27,9 +29,6 @@ _INSTEAD: Final = {
     "turn_owner": "To say who plays next, call `self.give_turn(seat)`.",
     "phase": "To change phase, call `self.end_phase(next=...)`; or give your attribute another name.",
 }
-_CHANGES: Final = frozenset(
-    {"add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "reverse", "sort", "update"}
-)
 
 
 def reserved_name(place: str, name: str) -> RulesError:
@@ -54,10 +53,16 @@ def validate_class(cls: type[Game]) -> None:
                 member, types.FunctionType | property | staticmethod | classmethod
             ):
                 raise reserved_name(place_in_source(base), name)
-    for file, node, own in _nodes_of_methods(cls):
-        if (stored := _stored(node, own)) is not None and stored in RESERVED:
-            raise reserved_name(f"{file}:{node.lineno}", stored)
-    _validate_players(cls)
+    uses = list(_uses_of_self(cls))
+    for code, node in uses:
+        if node.attr in RESERVED and isinstance(node.ctx, ast.Store):
+            raise reserved_name(code.place(node), node.attr)
+    reads = [code.place(node) for code, node in uses if node.attr == "players"]
+    if isinstance(cls.players, range) and reads and "players" not in _assigned(uses):
+        raise RulesError(
+            f"{reads[0]}: `self.players` is the range of counts that the game allows. "
+            "The seats at this table are `self.seats`."
+        )
     _validate_check_end(cls)
 
 
@@ -66,29 +71,16 @@ def _extends_command(method: types.FunctionType) -> bool:
     return method.__name__ in _COMMANDS and {"super", method.__name__} <= set(method.__code__.co_names)
 
 
-def _validate_players(cls: type[Game]) -> None:
-    if isinstance(cls.players, range):
-        uses = [
-            (file, node, own)
-            for file, node, own in _nodes_of_methods(cls)
-            if _own_attribute(node, own) == "players"
-        ]
-        if uses and not any(_stored(node, own) for _, node, own in uses):
-            raise RulesError(
-                f"{uses[0][0]}:{uses[0][1].lineno}: `self.players` is the range of counts that the game "
-                "allows. The seats at this table are `self.seats`."
-            )
-
-
 def _validate_check_end(cls: type[Game]) -> None:
-    definition = None if cls.check_end is Game.check_end else _definition(cls.check_end)
-    for node in own_nodes(definition) if definition else ():
+    if cls.check_end is Game.check_end or (code := code_of(cls.check_end)) is None:
+        return
+    for node in own_nodes(code.tree):
         if isinstance(node, ast.Return) and isinstance(node.value, ast.Compare | ast.BoolOp | ast.Constant):
             if isinstance(node.value, ast.Constant) and node.value.value is None:
                 continue
             raise RulesError(
-                f"{cls.check_end.__code__.co_filename}:{node.lineno}: what `check_end` returns is not "
-                "looked at. To end the game, call `self.finish(...)`."
+                f"{code.place(node)}: what `check_end` returns is not looked at. "
+                "To end the game, call `self.finish(...)`."
             )
 
 
@@ -101,14 +93,15 @@ def validate_game(game: Game) -> None:
         if name in RESERVED:
             raise reserved_name(place_in_source(cls), name)
     _validate_closures(game)
-    nodes = list(_nodes_of_methods(cls))
-    assigned = {_stored(node, own) for _, node, own in nodes} | set(attributes)
-    for file, node, own in nodes:
-        changed = _changed(node, own)
+    uses = list(_uses_of_self(cls))
+    own: dict[ast.expr, str] = {node: node.attr for _, node in uses}
+    assigned = _assigned(uses) | set(attributes)
+    for change in (change for code in _methods_of(cls) for change in changes_in(code)):
+        changed = own.get(without_indexes(change.target)) if change.attribute is None else None
         if changed and changed not in assigned and isinstance(getattr(cls, changed, None), list | dict | set):
             raise RulesError(
-                f"{file}:{node.lineno}: `{changed}` belongs to the class, so every game would share this "
-                f"change. Make it in `__init__`: `self.{changed} = ...`."
+                f"{change.code.place(change.node)}: `{changed}` belongs to the class, so every game would "
+                f"share this change. Make it in `__init__`: `self.{changed} = ...`."
             )
 
 
@@ -128,44 +121,20 @@ def _own_classes(cls: type[Game]) -> list[type]:
     return [base for base in cls.__mro__ if base not in Game.__mro__]
 
 
-def _definition(method: object) -> Definition | None:
-    try:
-        return definition_of(method) if isinstance(method, types.FunctionType) else None
-    except CompileError:
-        return None
+def _methods_of(cls: type[Game]) -> list[Code]:
+    return [code for base in _own_classes(cls) for member in vars(base).values() if (code := code_of(member))]
 
 
-def _nodes_of_methods(cls: type[Game]) -> Iterator[tuple[str, ast.expr, str]]:
-    """Each expression in the game's methods whose source is at hand, with its file and the name of `self`."""
-    for base in _own_classes(cls):
-        for method in vars(base).values():
-            if (definition := _definition(method)) is not None and method.__code__.co_argcount:
-                for node in ast.walk(definition):
-                    if isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-                        yield method.__code__.co_filename, node, method.__code__.co_varnames[0]
+def _uses_of_self(cls: type[Game]) -> Iterator[tuple[Code, ast.Attribute]]:
+    """Each `self.name` in the game's methods and in their decorators, whatever `self` is called."""
+    for code in _methods_of(cls):
+        assert code.function is not None
+        own = code.function.__code__.co_varnames[: min(code.function.__code__.co_argcount, 1)]
+        decorators = getattr(code.tree, "decorator_list", ())
+        for node in itertools.chain(code.nodes, *map(ast.walk, decorators)):
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id in own:
+                yield code, node
 
 
-def _own_attribute(node: ast.expr, own: str) -> str | None:
-    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id == own:
-        return node.attr
-    return None
-
-
-def _stored(node: ast.expr, own: str) -> str | None:
-    """The `name` of `self.name = ...`."""
-    return _own_attribute(node, own) if isinstance(getattr(node, "ctx", None), ast.Store) else None
-
-
-def _changed(node: ast.expr, own: str) -> str | None:
-    """The `name` of `self.name[...] = ...`, `self.name.append(...)` and the like."""
-    if isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load):
-        target = node.value
-    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in _CHANGES:
-        target = node.func.value
-    elif isinstance(node, ast.Call) and _own_attribute(node.func, own) == "shuffle" and node.args:
-        target = node.args[0]
-    else:
-        return None
-    while isinstance(target, ast.Subscript):
-        target = target.value
-    return _own_attribute(target, own)
+def _assigned(uses: list[tuple[Code, ast.Attribute]]) -> set[str]:
+    return {node.attr for _, node in uses if isinstance(node.ctx, ast.Store)}

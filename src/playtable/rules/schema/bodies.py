@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, Final
 from playtable.compiler.inference.declarations import mangled
 from playtable.compiler.live import evaluate_annotation, namespace_of
 from playtable.compiler.source import Definition
-from playtable.rules.schema.flows import Fact, Known, Signature, Var, is_authors
+from playtable.rules.schema.flows import Fact, Known, Signature, Var
+from playtable.rules.source.authors import is_authors
 
 if TYPE_CHECKING:
     from playtable.rules.schema.reading import Reader

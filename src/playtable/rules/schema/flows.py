@@ -9,19 +9,19 @@ from __future__ import annotations
 
 import collections
 import enum
-import sys
 import typing
 from collections import abc
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from types import FunctionType, ModuleType, NoneType
+from types import ModuleType, NoneType
 from typing import Any, Final, Literal
 
-from playtable.compiler.live import attributes_of, evaluate_annotation, is_foreign
+from playtable.compiler.live import attributes_of, evaluate_annotation
 from playtable.rules.annotations import COLLECTIONS, MAPPINGS, PER_SEAT_MARK, SEAT_MARK, read_annotation
 from playtable.rules.boards import Board, Topology
 from playtable.rules.game import Game
 from playtable.rules.secrets import Deck, Hand, Pack, Pile, Secret
+from playtable.rules.source.authors import is_authors
 
 PLAIN_COLLECTIONS: Final = (list, tuple, set, frozenset, dict, collections.deque, range)
 HOLDERS: Final = (Board, Deck, Pack, Pile, Hand, Secret)
@@ -103,22 +103,6 @@ class Collection:
         self.parts = parts
         """For a tuple of known length."""
         self.is_changed = self.is_resized = False
-
-
-def is_authors(thing: type | FunctionType) -> bool:
-    """Whether a class or function is part of a game, and not of Python, this library or another."""
-    module = thing.__module__ or ""
-    if module.startswith("playtable."):
-        return module.startswith("playtable.games.")
-    package = module.partition(".")[0]
-    if "-packages" in (getattr(sys.modules.get(package), "__file__", None) or ""):
-        return any(cls.__module__.partition(".")[0] == package for cls in _descendants(Game))
-    return not is_foreign(thing)
-
-
-def _descendants(cls: type) -> list[type]:
-    children: list[type] = cls.__subclasses__()
-    return [each for child in children for each in (child, *_descendants(child))]
 
 
 def family_of(cls: type) -> type:

@@ -22,10 +22,12 @@ from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.loop import Flow
 from playtable.rules.game import Game
 from playtable.rules.schema import shuffles
-from playtable.rules.schema.flows import Collection, Fact, Known, Var, contents_of, family_of, is_authors
+from playtable.rules.schema.flows import Collection, Fact, Known, Var, contents_of, family_of
 from playtable.rules.schema.nodes import ITEM, Audience, Kind, Node, Part
 from playtable.rules.schema.reading import Reader
 from playtable.rules.secrets import Deck, Hand, Pack, Pile, Secret
+from playtable.rules.source.authors import is_authors
+from playtable.rules.source.graphs import closure
 from playtable.rules.viewable import Viewable
 
 DEEPEST: Final = 100
@@ -196,7 +198,7 @@ class Schema:
         if len(context.steps) > _DEEPEST_NODE:
             node.kind = Kind.OPAQUE
         if node.kind is Kind.OPAQUE:
-            inside = shuffles.closure(places, Var.contents) if held or not classes else ()
+            inside = closure(places, Var.contents) if held or not classes else ()
             is_hidden = not context.is_open and not self._shuffled.isdisjoint(inside)
             node.is_shuffled = is_hidden and not classes
             is_hidden |= any(kind_of(cls) in (None, Kind.OPAQUE) for cls in classes) and len(classes) == 1
@@ -229,9 +231,9 @@ class Schema:
             node.values = tuple(member for cls in node.classes for member in cls)  # type: ignore[attr-defined]
             node.is_closed = not any(issubclass(cls, enum.Flag) for cls in node.classes)
         elif node.kind in (Kind.TEXT, Kind.NUMBER):
-            sources = shuffles.closure(places, lambda var: var.sources) if node.kind is Kind.TEXT else ()
+            sources = closure(places, lambda var: var.sources) if node.kind is Kind.TEXT else ()
             written = {text for var in sources for text in var.constants} if node.can_change else set()
-            uses = shuffles.closure(places, lambda var: var.targets) if node.kind is Kind.TEXT else ()
+            uses = closure(places, lambda var: var.targets) if node.kind is Kind.TEXT else ()
             node.is_spelled_out = any(var.is_indexed for var in uses)
             node.values = tuple(_in_order(written | set(examples)))
             node.is_closed = not node.can_change or (bool(written) and Fact.UNLISTED not in facts)

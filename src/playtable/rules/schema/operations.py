@@ -13,17 +13,9 @@ from typing import Any, Final
 from playtable.compiler.live import hints_of
 from playtable.rules.annotations import SEAT_MARK, read_annotation
 from playtable.rules.game import Game
-from playtable.rules.schema.flows import (
-    HOLDERS,
-    Collection,
-    Fact,
-    Flows,
-    Known,
-    Signature,
-    Var,
-    is_authors,
-)
+from playtable.rules.schema.flows import HOLDERS, Collection, Fact, Flows, Known, Signature, Var
 from playtable.rules.schema.standard_library import call_builtin, call_collection_method, range_of
+from playtable.rules.source.authors import is_authors
 
 _BOARD_CHANGES: Final = frozenset({"fill", "clear", "move"})
 

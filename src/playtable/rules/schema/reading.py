@@ -18,8 +18,9 @@ from playtable.rules.flow.phases import Phase, Stage, Turn
 from playtable.rules.game import Game
 from playtable.rules.moves import declaration_of
 from playtable.rules.schema.bodies import CONSTRUCTORS, Body
-from playtable.rules.schema.flows import Collection, Flows, Known, Signature, Var, is_authors
+from playtable.rules.schema.flows import Collection, Flows, Known, Signature, Var
 from playtable.rules.schema.operations import Operations, member_of
+from playtable.rules.source.authors import is_authors
 from playtable.rules.viewable import Viewable
 
 _ONLY_LOOKING: Final = frozenset({"describe", "estimate", "__str__", "__repr__"})

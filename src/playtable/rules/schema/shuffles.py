@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import linecache
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from types import FunctionType
 from typing import Final
 
 from playtable.compiler.live import namespace_of, reachable
 from playtable.rules.annotations import OPEN_MARK
 from playtable.rules.game import Game
-from playtable.rules.schema.flows import Collection, Var, is_authors
+from playtable.rules.schema.flows import Collection, Var
 from playtable.rules.schema.reading import Reader
+from playtable.rules.source.authors import is_authors
+from playtable.rules.source.graphs import closure
 
 _SHUFFLE_OF_A_LIST: Final = re.compile(r"\.shuffle\b(?!\(\))")
 
@@ -26,18 +28,6 @@ def may_shuffle_a_list(game: Game) -> bool:
     files = {space.get("__file__") or "": space for space in spaces}
     texts = ["".join(linecache.getlines(file, space)) for file, space in files.items()]
     return any(not text or _SHUFFLE_OF_A_LIST.search(text) for text in texts)
-
-
-def closure(start: Iterable[Var], following: Callable[[Var], Iterable[Var]]) -> dict[Var, Var]:
-    """Return each variable that can be reached, with the one at the start from which it first was."""
-    found = {var: var for var in start}
-    pending = list(found)
-    for var in pending:
-        for other in following(var):
-            if other not in found:
-                found[other] = found[var]
-                pending.append(other)
-    return found
 
 
 def origins(start: Iterable[Var]) -> dict[Var, Var]:

@@ -8,20 +8,17 @@ from __future__ import annotations
 
 import ast
 import collections
-import contextlib
-import sys
-import types
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from cachetools import LRUCache, cached
 
-from playtable.compiler.source import Definition, definition_of
-from playtable.errors import CompileError
+from playtable.compiler.source import Definition
 from playtable.rules.actions.numbering import declared_moves
-from playtable.rules.flow.phases import Phase, Stage, Turn
-from playtable.rules.moves import declaration_of
+from playtable.rules.game import Game
+from playtable.rules.source.graphs import closure
+from playtable.rules.source.reach import whole_source
 
 
 class Node(NamedTuple):
@@ -80,8 +77,9 @@ class Store(NamedTuple):
 class Dataflow:
     """The flows among all the functions that a game's class can reach."""
 
-    def __init__(self, cls: type) -> None:
-        self.definitions: dict[Any, Definition] = dict(_definitions_from(cls))
+    def __init__(self, cls: type[Game]) -> None:
+        self.definitions: dict[Any, Any] = {code.function: code.tree for code in whole_source(cls).code}
+        """Each function's syntax tree."""
         self.calls: dict[str, list[Call]] = collections.defaultdict(list)
         """By the name that is called."""
         self.stores: list[Store] = []
@@ -112,14 +110,11 @@ class Dataflow:
 
     def callees(self, roots: Iterable[Definition]) -> set[Definition]:
         """These functions, and all that they may call at any remove."""
-        pending = list(roots)
-        found = set(pending)
-        while pending:
-            for name in self.mentions[pending.pop()]:
-                callees = self.unmentioned if name in ("", "getattr") else self.named.get(name, ())
-                pending += set(callees) - found
-                found.update(callees)
-        return found
+        return set(closure(roots, self._called_by))
+
+    def _called_by(self, function: Definition) -> Iterator[Definition]:
+        for name in self.mentions[function]:
+            yield from self.unmentioned if name in ("", "getattr") else self.named.get(name, ())
 
     def callees_of(self, functions: Iterable[object]) -> set[Definition]:
         """As `callees`, from live functions. Those that are not the author's are left out."""
@@ -139,7 +134,7 @@ class Dataflow:
 
     def aliases_of(self, node: Node) -> set[Node]:
         """The node, and those that hold the same object or a container of it."""
-        return _closure([node], [self._aliases], lambda _: True)
+        return set(closure([node], lambda each: self._aliases.get(each, ())))
 
     def reached_from(
         self, sources: Iterable[Node], *, through: Iterable[Node] | None, conditions: bool = False
@@ -152,11 +147,13 @@ class Dataflow:
         """
         start = set(sources)
         open_attributes = None if through is None else start | set(through)
-        return _closure(
-            start,
-            [self._values, self._conditions] if conditions else [self._values],
-            lambda node: node.kind != "attribute" or open_attributes is None or node in open_attributes,
-        )
+
+        def following(node: Node) -> Iterator[Node]:
+            if node.kind != "attribute" or open_attributes is None or node in open_attributes:
+                yield from self._values.get(node, ())
+                yield from self._conditions.get(node, ()) if conditions else ()
+
+        return set(closure(start, following))
 
     def _link(self, sources: Nodes, target: Node, conditions: Nodes = _NOTHING) -> None:
         for source in sources:
@@ -170,18 +167,6 @@ class Dataflow:
 
 
 dataflow_of = cached(LRUCache[object, Dataflow](32))(Dataflow)
-
-
-def _closure(start: Iterable[Node], graphs: list[Edges], passes_on: Callable[[Node], bool]) -> set[Node]:
-    found = set(start)
-    pending = list(found)
-    while pending:
-        node = pending.pop()
-        if passes_on(node):
-            fresh = {target for edges in graphs for target in edges.get(node, ())} - found
-            found |= fresh
-            pending += fresh
-    return found
 
 
 def parameters_of(definition: Definition) -> list[ast.arg]:
@@ -323,51 +308,3 @@ class _Reader:
             self._mutate(callee.value, _NOTHING, is_copy=False)
         own = frozenset({result, *self._results_of(name)})
         return own if name in _OPAQUE else own.union(receiver, *arguments)
-
-
-def _definitions_from(cls: type) -> Iterator[tuple[types.FunctionType, Definition]]:
-    """The author's functions: the class's, and all that they name, at any remove."""
-    pending: list[object] = [cls]
-    visited: dict[int, object] = {}
-    while pending:
-        thing = pending.pop()
-        if id(thing) in visited:
-            continue
-        visited[id(thing)] = thing
-        if isinstance(thing, types.FunctionType):
-            pending += [getattr(thing, "__wrapped__", None), getattr(declaration_of(thing), "legal", None)]
-            if _is_authored(thing.__module__, cls):
-                pending += _named_by(thing)
-                with contextlib.suppress(CompileError):
-                    yield thing, definition_of(thing)
-        elif isinstance(thing, type):
-            bases = [base for base in thing.__mro__ if _is_authored(base.__module__, cls)]
-            pending += [member for base in bases for member in vars(base).values()]
-        elif isinstance(thing, property | staticmethod | classmethod):
-            pending.append(thing.fget if isinstance(thing, property) else thing.__func__)
-        elif isinstance(thing, Phase | Turn | Stage):
-            pending += vars(thing).values()
-        elif isinstance(thing, Mapping | list | tuple):
-            pending += thing.values() if isinstance(thing, Mapping) else thing
-        else:
-            pending.append(type(thing))
-
-
-def _named_by(function: types.FunctionType) -> list[object]:
-    codes = [function.__code__]
-    for code in codes:
-        codes += [constant for constant in code.co_consts if isinstance(constant, types.CodeType)]
-    names = sorted({name for code in codes for name in code.co_names})
-    found = [function.__globals__.get(name) for name in names]
-    modules = [each for each in found if isinstance(each, types.ModuleType)]
-    return found + [vars(module).get(name) for module in modules for name in names]
-
-
-def _is_authored(module: str | None, game: type) -> bool:
-    """Whether a module is the author's own, and not Python's, this library's or an installed package's."""
-    package, _, inner = (module or "").partition(".")
-    if package == "playtable":
-        return inner.startswith("games.")
-    is_installed = "site-packages" in (getattr(sys.modules.get(package), "__file__", None) or "")
-    is_library = is_installed or package in sys.stdlib_module_names
-    return not is_library or package == game.__module__.partition(".")[0]

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import ast
-import functools
-import importlib.util
-import linecache
 import sys
 import types
 from collections.abc import Iterator
 
 from playtable.rules.sheets.sheet import Sheet
+from playtable.rules.source.authors import is_authors_module
+from playtable.rules.source.top_level import module_imported_by, statements_of
 
 
 def direct_use(rules: type, sheet: Sheet[object]) -> str | None:
@@ -23,17 +22,16 @@ def direct_use(rules: type, sheet: Sheet[object]) -> str | None:
     seen = set()
     while waiting:
         module, name = place = waiting.pop()
-        if module is None or place in seen or not _is_authors(module):
+        if module is None or place in seen or not is_authors_module(module.__name__):
             continue
         seen.add(place)
-        file = module.__file__ or ""
-        for statement in _makers("".join(linecache.getlines(file, vars(module)))).get(name, ()):
+        for statement, written in statements_of(vars(module)):
             if isinstance(statement, ast.ImportFrom):
-                origin = _imported(module, statement)
+                origin = module_imported_by(statement, vars(module))
                 waiting += [
                     (origin, each.name) for each in statement.names if (each.asname or each.name) == name
                 ]
-            for node in _mentions(statement):
+            for node in _mentions(statement) if name in written else ():
                 owner: object
                 if isinstance(node, ast.Name):
                     owner, word = module, node.id
@@ -41,44 +39,8 @@ def direct_use(rules: type, sheet: Sheet[object]) -> str | None:
                     owner, word = vars(module).get(getattr(node.value, "id", "")), node.attr
                 if isinstance(owner, types.ModuleType):
                     if vars(owner).get(word) is sheet:
-                        return f"{file}:{node.lineno}"
+                        return f"{module.__file__}:{node.lineno}"
                     waiting.append((owner, word))
-    return None
-
-
-def _is_authors(module: types.ModuleType) -> bool:
-    package = module.__name__.partition(".")[0]
-    is_library = package == "playtable" or package in sys.stdlib_module_names
-    return not is_library and "site-packages" not in (getattr(module, "__file__", None) or "site-packages")
-
-
-def _imported(module: types.ModuleType, statement: ast.ImportFrom) -> types.ModuleType | None:
-    name = importlib.util.resolve_name("." * statement.level + (statement.module or ""), module.__package__)
-    return sys.modules.get(name)
-
-
-@functools.lru_cache(maxsize=32)
-def _makers(source: str) -> dict[str, list[ast.stmt]]:
-    """For each top-level name, the statements that bind it or fill it in."""
-    makers: dict[str, list[ast.stmt]] = {}
-    for statement in ast.parse(source).body:
-        if isinstance(statement, ast.ClassDef | ast.FunctionDef):
-            names = {statement.name}
-        elif isinstance(statement, ast.ImportFrom):
-            names = {each.asname or each.name for each in statement.names}
-        else:
-            names = {name for node in ast.walk(statement) if (name := _changed_by(node))}
-        for name in names:
-            makers.setdefault(name, []).append(statement)
-    return makers
-
-
-def _changed_by(node: ast.AST) -> str | None:
-    """The name in `x = ...`, `x[key] = ...` or `x.append(...)`."""
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-        return getattr(getattr(node.value.func, "value", None), "id", None)
-    if isinstance(getattr(node, "ctx", None), ast.Store):
-        return getattr(getattr(node, "value", node), "id", None)
     return None
 
 

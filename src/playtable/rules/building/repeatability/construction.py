@@ -12,12 +12,6 @@ from playtable.compiler.snapshots import shared_objects
 from playtable.rules.actions.pieces import AttributeUse
 from playtable.rules.building.repeatability.guard import Guard
 from playtable.rules.building.repeatability.outside_chance import refuse_outside_chance
-from playtable.rules.building.repeatability.reach import (
-    Reach,
-    last_word,
-    reach_of_construction,
-    reach_of_play,
-)
 from playtable.rules.building.repeatability.set_order import order_sets_in, refuse_unordered
 from playtable.rules.building.repeatability.shared_state import (
     CONTAINERS,
@@ -25,8 +19,10 @@ from playtable.rules.building.repeatability.shared_state import (
     constants_of,
     refuse_shared_changes,
 )
-from playtable.rules.building.repeatability.top_level import statements_behind
 from playtable.rules.game import Game
+from playtable.rules.source.code import last_word
+from playtable.rules.source.reach import Reach, reach_of_construction, reach_of_play
+from playtable.rules.source.top_level import statements_behind
 
 
 @dataclass(frozen=True)

@@ -19,13 +19,9 @@ from typing import Any, Final, ParamSpec
 
 from playtable.compiler.live import attributes_of, reachable, slots_of
 from playtable.errors import RulesError
-from playtable.rules.building.repeatability.reach import Reach, last_word
-from playtable.rules.building.repeatability.shared_state import (
-    CONTAINERS,
-    changes_in,
-    is_piece,
-    sharing_problem,
-)
+from playtable.rules.building.repeatability.shared_state import CONTAINERS, is_piece, sharing_problem
+from playtable.rules.source.code import changes_in, last_word
+from playtable.rules.source.reach import Reach
 
 P = ParamSpec("P")
 

@@ -14,9 +14,9 @@ from typing import Any, Final, NoReturn
 
 from playtable.compiler.live import attributes_of, reachable
 from playtable.errors import RulesError
-from playtable.rules.building.repeatability.reach import UNKNOWN, Code, Reach, captured_by, last_word
-from playtable.rules.building.repeatability.shared_state import changes_in
 from playtable.rules.game import Game
+from playtable.rules.source.code import UNKNOWN, Code, captured_by, changes_in, last_word
+from playtable.rules.source.reach import Reach
 
 _CLOCKS: Final = (
     *(getattr(time, name + unit) for name in ("time", "monotonic", "perf_counter") for unit in ("", "_ns")),

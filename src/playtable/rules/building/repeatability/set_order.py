@@ -26,8 +26,9 @@ from playtable.compiler.live import attributes_of, is_frozen, parts_of
 from playtable.compiler.source import ORDER_HELPERS, ORIGINAL_CODE
 from playtable.errors import RulesError
 from playtable.rules.boards import Cell
-from playtable.rules.building.repeatability.reach import GENERATED, Code, codes_in, last_word
 from playtable.rules.game import Game
+from playtable.rules.source.code import Code, codes_in, last_word
+from playtable.rules.source.reach import GENERATED
 
 _RAN_ORDERED: Final = "__playtable_ran_ordered__"
 _SETS: Final = (set, frozenset)

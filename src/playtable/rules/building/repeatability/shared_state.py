@@ -15,33 +15,15 @@ from playtable.compiler.live import MEMOISED, attributes_of, is_frozen, parts_of
 from playtable.compiler.snapshots import shared_objects
 from playtable.errors import RulesError
 from playtable.rules.boards import Board, Walls
-from playtable.rules.building.repeatability.reach import CONSTRUCTORS, UNKNOWN, Code, Reach, last_word
 from playtable.rules.game import Game
+from playtable.rules.source.code import UNKNOWN, Change, Code, changes_in, last_word, without_indexes
+from playtable.rules.source.graphs import closure
+from playtable.rules.source.reach import CONSTRUCTORS, Reach
 
 CONTAINERS: Final = (list, dict, set, collections.deque, bytearray)
 
-_METHODS: Final = frozenset(
-    name
-    for names in (
-        "add append appendleft clear discard extend extendleft insert pop popitem popleft remove reverse",
-        "rotate setdefault sort subtract update difference_update intersection_update fill move",
-    )
-    for name in names.split()
-)
-_FUNCTIONS: Final = frozenset({"shuffle", "heappush", "heappop", "heapify", "insort", "setattr"})
-"""They change their first argument."""
 _SHALLOW_COPIES: Final = frozenset({"list", "dict", "sorted", "tuple", "copy", "deque", "reversed"})
 _DEEP_COPIES: Final = frozenset({"copy", "deepcopy", "replace"})
-
-
-@dataclass(frozen=True)
-class Change:
-    """A place where code changes `target`, or with an `attribute` assigns that attribute of it."""
-
-    code: Code
-    node: ast.AST
-    target: ast.expr
-    attribute: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,20 +33,6 @@ class _Shared:
     written: str
     values: list[Any]
     fresh: int = 0
-
-
-def changes_in(code: Code) -> Iterator[Change]:
-    """Yield each place where a function assigns an item or an attribute, or changes a container."""
-    for node in code.nodes:
-        if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
-            yield Change(code, node, node.value, getattr(node, "attr", None))
-        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name | ast.Attribute):
-            yield Change(code, node, node.target)
-        elif isinstance(node, ast.Call):
-            if last_word(node.func) in _FUNCTIONS and node.args:
-                yield Change(code, node, node.args[0])
-            elif isinstance(node.func, ast.Attribute) and node.func.attr in _METHODS:
-                yield Change(code, node, node.func.value)
 
 
 def changed_attributes(played: Reach) -> dict[str, Change]:
@@ -82,8 +50,7 @@ def changed_attributes(played: Reach) -> dict[str, Change]:
         for change in changes_in(code):
             holder, attribute = change.target, change.attribute
             if attribute is None:
-                while isinstance(holder, ast.Subscript):
-                    holder = holder.value
+                holder = without_indexes(holder)
                 holder = aliases.get(holder.id, holder) if isinstance(holder, ast.Name) else holder
                 if not isinstance(holder, ast.Attribute):
                     continue
@@ -141,12 +108,7 @@ def _with_holders(ids: set[int], roots: list[object]) -> set[int]:
     for thing in reachable(*roots):
         for part in parts_of(thing):
             holders[id(part)].append(id(thing))
-    found, pending = set(ids), list(ids)
-    while pending:
-        new = set(holders[pending.pop()]) - found
-        found |= new
-        pending += new
-    return found
+    return set(closure(ids, holders.__getitem__))
 
 
 def _refuse_class_containers(own: list[object], changed: dict[str, Change], played: Reach) -> None:

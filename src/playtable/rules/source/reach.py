@@ -10,102 +10,26 @@ import ast
 import collections
 import dis
 import functools
-import inspect
 import sys
 import types
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Any, Final
+
+from cachetools import LRUCache, cached
 
 from playtable.compiler.live import parts_of
 from playtable.compiler.primitives import Constant
-from playtable.compiler.source import definition_of
-from playtable.errors import CompileError
 from playtable.rules.building.hooks import as_overridden
 from playtable.rules.game import Game
 from playtable.rules.moves import declaration_of
-
-UNKNOWN: Final[Any] = object()
-"""What an expression resolves to if its value is not known before play."""
+from playtable.rules.source.authors import is_authors_module
+from playtable.rules.source.code import Code, captured_by, code_of, codes_in, last_word
 
 CONSTRUCTORS: Final = frozenset({"__new__", "__init__", "__post_init__"})
 GENERATED: Final = "__playtable_generated__"
 """Set in a module that Playtable wrote, such as a JSON game's, which needs no checking."""
 _SCALARS: Final = frozenset({int, str, float, bool, type(None)})
 _ONLY_SHOWN: Final = frozenset({"__str__", "__repr__", "__format__", "describe"})
-_IMPORTED_TO_LOOK: Final = frozenset({"random", "secrets", "os", "time", "uuid", "datetime", "numpy"})
-
-
-@dataclass(frozen=True)
-class Code:
-    """A function's syntax tree or a statement at the top of a file, with what its names mean."""
-
-    tree: ast.AST
-    file: str
-    namespace: dict[str, Any]
-    function: types.FunctionType | None = None
-
-    @functools.cached_property
-    def nodes(self) -> list[ast.AST]:
-        """Every node, less a function's decorators, defaults and annotations, which run only once."""
-        body = getattr(self.tree, "body", []) if self.function else self.tree
-        return [node for part in (body if isinstance(body, list) else [body]) for node in ast.walk(part)]
-
-    @functools.cached_property
-    def variables(self) -> dict[str, Any]:
-        """The names that hide globals, each with its value if that is fixed before play."""
-        function: Any = self.function
-        if function is None:
-            return {}
-        codes = codes_in(function.__code__)
-        found = {name: UNKNOWN for code in codes for name in (*code.co_varnames, *code.co_cellvars)}
-        for node in self.nodes:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                found |= _imported_by(node)
-        return found | captured_by(function)
-
-    def place(self, node: ast.AST) -> str:
-        """Return `file:line`, to begin an error with."""
-        return f"{self.file}:{getattr(node, 'lineno', 0)}"
-
-    def resolve(self, node: ast.AST) -> Any:
-        """Return the value of a name or a chain of attributes, or else `UNKNOWN`. No author's code runs."""
-        if isinstance(node, ast.Name):
-            return self.variables.get(node.id, self.namespace.get(node.id, UNKNOWN))
-        if not isinstance(node, ast.Attribute) or (owner := self.resolve(node.value)) is UNKNOWN:
-            return UNKNOWN
-        module = owner.__name__ if isinstance(owner, types.ModuleType) else getattr(owner, "__module__", "")
-        look = getattr if str(module).partition(".")[0] in _IMPORTED_TO_LOOK else inspect.getattr_static
-        return look(owner, node.attr, UNKNOWN)
-
-
-def _imported_by(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Any]]:
-    for alias in node.names:
-        module = alias.name if isinstance(node, ast.Import) else node.module or ""
-        if (top := module.partition(".")[0]) in _IMPORTED_TO_LOOK:
-            package = __import__(module)
-            if isinstance(node, ast.ImportFrom):
-                yield alias.asname or alias.name, getattr(sys.modules[module], alias.name, UNKNOWN)
-            else:
-                yield alias.asname or top, sys.modules[module] if alias.asname else package
-
-
-def codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
-    """Yield a code object and all those nested in it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from codes_in(constant)
-
-
-def captured_by(function: types.FunctionType) -> dict[str, Any]:
-    """Return a function's defaults and the variables of its closure, by name."""
-    code, defaults = function.__code__, function.__defaults__ or ()
-    found = dict(zip(reversed(code.co_varnames[: code.co_argcount]), reversed(defaults), strict=False))
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        if cell != types.CellType() and name != "__class__":
-            found[name] = cell.cell_contents
-    return found | (function.__kwdefaults__ or {})
 
 
 @functools.lru_cache(maxsize=4096)
@@ -115,7 +39,7 @@ def _globals_in(code: types.CodeType) -> tuple[str, ...]:
 
 
 class Reach:
-    """All that has been reached from the values given to `add` and the names given to `mention`."""
+    """All that has been reached from the values and the names given to `add`."""
 
     def __init__(self, game_class: type[Game]) -> None:
         self.game_class = game_class
@@ -132,18 +56,14 @@ class Reach:
         """Globals, class attributes, defaults and captured variables: how each is written, and its value."""
         self.globals: dict[int, tuple[dict[str, Any], set[str]]] = {}
         """Each module's namespace, with the names in it that are used."""
-        self._packages = {base.__module__.partition(".")[0] for base in game_class.__mro__}
         self._pending: collections.deque[object] = collections.deque([game_class])
         self._seen: dict[int, object] = {}
 
     def is_authors(self, module: str | None) -> bool:
-        """Return whether a module is other than Python's, Playtable's or another installed package's."""
+        """Return whether a module is the author's, and neither bundled with Playtable nor written by it."""
         package = (module or "").partition(".")[0]
-        if package in ("", "playtable") or (package in sys.stdlib_module_names and package != "__main__"):
-            return False
-        namespace = getattr(sys.modules.get(package), "__dict__", {})
-        is_installed = package not in self._packages and "-packages" in (namespace.get("__file__") or "")
-        return not is_installed and GENERATED not in namespace
+        is_generated = GENERATED in getattr(sys.modules.get(package), "__dict__", ())
+        return package != "playtable" and not is_generated and is_authors_module(module)
 
     def add(self, *values: object, mentioning: Iterable[str] = ()) -> Reach:
         """Reach on from these values, and from the members that have these names."""
@@ -164,10 +84,9 @@ class Reach:
 
     def _visit(self, thing: Any) -> None:
         if isinstance(thing, types.FunctionType):
-            if thing not in self.functions and self.is_authors(thing.__globals__.get("__name__")):
+            if self.is_authors(thing.__globals__.get("__name__")):
                 self._read(thing)
-            elif hasattr(thing, "__wrapped__") and thing not in self.functions:
-                self._pending.append(thing.__wrapped__)
+            self._pending.append(getattr(thing, "__wrapped__", None))
         elif isinstance(thing, types.ModuleType):
             if self.is_authors(thing.__name__):
                 self.holders[thing] = None
@@ -189,16 +108,16 @@ class Reach:
         for code in codes_in(function.__code__):
             self.names.update(code.co_names, (each for each in code.co_consts if isinstance(each, str)))
         namespace = function.__globals__
-        for name in _globals_in(function.__code__):
+        for name in self._globals_of(function):
             self._share_global(namespace, name, name)
         for name, value in captured_by(function).items():
             self._share(function, name, name, value)
-        try:
-            source = Code(definition_of(function), function.__code__.co_filename, namespace, function)
-        except CompileError:
-            return
-        self.code.append(source)
-        self.called.update(last_word(node.func) for node in source.nodes if isinstance(node, ast.Call))
+        if (source := code_of(function)) is not None:
+            self.code.append(source)
+            self.called.update(last_word(node.func) for node in source.nodes if isinstance(node, ast.Call))
+
+    def _globals_of(self, function: types.FunctionType) -> Iterable[str]:
+        return _globals_in(function.__code__)
 
     def _share_global(self, namespace: dict[str, Any], name: str, written: str) -> None:
         self.globals.setdefault(id(namespace), (namespace, set()))[1].add(name)
@@ -222,8 +141,11 @@ class Reach:
             for name, member in vars(base).items() if self.is_authors(base.__module__) else ():
                 if name not in hidden and self._is_used(name, member, is_made):
                     self._share(base, name, f"{base.__name__}.{name}", member)
-            if "super" not in self.names:
+            if not self._reaches_overridden():
                 hidden.update(vars(base))
+
+    def _reaches_overridden(self) -> bool:
+        return "super" in self.names
 
     def _is_used(self, name: str, member: object, is_made: bool) -> bool:
         if name in CONSTRUCTORS:
@@ -234,9 +156,31 @@ class Reach:
         return name in self.names or (is_implied and name not in _ONLY_SHOWN)
 
 
-def last_word(node: ast.AST) -> str:
-    """Return `shuffle` for both `shuffle` and `random.shuffle`, and for anything else an empty string."""
-    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
+class _WholeGame(Reach):
+    """Takes in every member of the classes that it reaches, and bundled and generated code too."""
+
+    def is_authors(self, module: str | None) -> bool:
+        return is_authors_module(module)
+
+    def _visit(self, thing: Any) -> None:
+        super()._visit(thing)
+        if isinstance(thing, types.FunctionType) and (move := declaration_of(thing)) is not None:
+            self._pending.append(move.legal)
+
+    def _globals_of(self, function: types.FunctionType) -> Iterable[str]:
+        return [name for code in codes_in(function.__code__) for name in code.co_names]
+
+    def _reaches_overridden(self) -> bool:
+        return True
+
+    def _is_used(self, name: str, member: object, is_made: bool) -> bool:
+        return True
+
+
+@cached(LRUCache[object, Reach](32))
+def whole_source(cls: type[Game]) -> Reach:
+    """Find all of a game's code: its class's, and all that it names, at any remove."""
+    return _WholeGame(cls).add()
 
 
 def reach_of_construction(cls: type[Game], options: Iterable[object]) -> Reach:

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import ast
+import functools
+import importlib.util
 import linecache
 import sys
 import warnings
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
-from playtable.rules.building.repeatability.reach import Code, Reach, last_word
+from playtable.rules.source.code import Code, last_word
+from playtable.rules.source.reach import Reach
 
 
 def statements_behind(*reaches: Reach) -> list[Code]:
@@ -29,18 +33,13 @@ def statements_behind(*reaches: Reach) -> list[Code]:
 
 def _slice(namespace: dict[str, Any], names: set[str], reach: Reach, depth: int) -> Iterator[Code]:
     file = namespace.get("__file__") or ""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            body = ast.parse("".join(linecache.getlines(file, namespace))).body
-    except (SyntaxError, ValueError):
-        return
-    for statement in reversed(body):
+    for statement, written in reversed(statements_of(namespace)):
         if isinstance(statement, ast.ImportFrom):
             taken = {alias.name for alias in statement.names if (alias.asname or alias.name) in names}
-            module = sys.modules.get(_absolute(statement, namespace))
+            module = module_imported_by(statement, namespace)
             if taken and module is not None and reach.is_authors(module.__name__) and depth < 8:
                 yield from _slice(vars(module), taken, reach, depth + 1)
-        elif not _is_for_scripts(statement) and names & set(_written_by(statement)):
+        elif not _is_for_scripts(statement) and names & written:
             for part in _run_at_once(statement):
                 code = Code(part, file, namespace)
                 names = names | {node.id for node in code.nodes if isinstance(node, ast.Name)}
@@ -52,10 +51,24 @@ def _slice(namespace: dict[str, Any], names: set[str], reach: Reach, depth: int)
             yield Code(statement, file, namespace)
 
 
-def _absolute(statement: ast.ImportFrom, namespace: dict[str, Any]) -> str:
-    package = (namespace.get("__package__") or "").split(".")
-    above = package[: len(package) - statement.level + 1] if statement.level else []
-    return ".".join(filter(None, [*above, statement.module]))
+def statements_of(namespace: dict[str, Any]) -> list[tuple[ast.stmt, set[str]]]:
+    """Return each statement at the top of a module, with the globals that it may assign or change."""
+    return _statements_in("".join(linecache.getlines(namespace.get("__file__") or "", namespace)))
+
+
+@functools.lru_cache(maxsize=32)
+def _statements_in(text: str) -> list[tuple[ast.stmt, set[str]]]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return [(statement, set(_written_by(statement))) for statement in ast.parse(text).body]
+    except (SyntaxError, ValueError):
+        return []
+
+
+def module_imported_by(statement: ast.ImportFrom, namespace: dict[str, Any]) -> ModuleType | None:
+    """Return the module that a statement took names from, when it ran in this namespace."""
+    name = "." * statement.level + (statement.module or "")
+    return sys.modules.get(importlib.util.resolve_name(name, namespace.get("__package__")))
 
 
 def _is_for_scripts(statement: ast.stmt) -> bool:
