@@ -7,6 +7,8 @@ from playtable.scene.registry import drawing, drawn_in
 
 if TYPE_CHECKING:
     from playtable.scene.clicks import After, Click, Play, Remember, Select, Undo
+    from playtable.scene.faces.parts import art, icon, paragraph
+    from playtable.scene.faces.templates import card_back, card_face, template
     from playtable.scene.paint import ACCENT, INK, MUTED, PANEL, Gradient, Paint, mixed, seat_colour
     from playtable.scene.reuse import reused
     from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Polygon, Polyline, Rect, Shape
@@ -60,12 +62,18 @@ __all__ = [
     "Undo",
     "Viewer",
     "Widget",
+    "art",
+    "card_back",
+    "card_face",
     "drawing",
     "drawn_in",
+    "icon",
     "mixed",
+    "paragraph",
     "reused",
     "seat_colour",
     "seat_token",
+    "template",
 ]
 
 if not TYPE_CHECKING:
@@ -73,9 +81,12 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'playtable.scene' has no attribute {name!r}")
-        for part in ("clicks", "paint", "reuse", "shapes", "tokens", "viewer", "widgets"):
+        parts = "clicks paint reuse shapes tokens viewer widgets faces.parts faces.templates"
+        for part in parts.split():
             home = vars(importlib.import_module(f"{__name__}.{part}"))
             globals().update({known: home[known] for known in __all__ if known in home})
+            if name in home:
+                break
         return globals()[name]
 
     def __dir__():

@@ -75,7 +75,22 @@ class Label(Shape):
     size: float = 14
     _: KW_ONLY
     bold: bool = False
+    italic: bool = False
     align: Literal["start", "middle", "end"] = "middle"
+    length: float | None = None
+    """Its width in the font of card faces. If given, it is set in that font, or in another at this width."""
+
+
+@dataclass
+class Image(Shape):
+    """A picture, shown whole in the middle of a box. `art` makes one from a file."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    address: str
+    """A `data:` address of a PNG or JPEG."""
 
 
 @dataclass

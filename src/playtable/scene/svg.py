@@ -13,11 +13,27 @@ from playtable.errors import RulesError
 from playtable.scene.attributes import Controls, attribute, number
 from playtable.scene.element import Element
 from playtable.scene.paint import INK, Gradient, Paint, checked_colour
-from playtable.scene.shapes import Circle, Ellipse, Group, Label, Path, Point, Polygon, Polyline, Rect, Shape
+from playtable.scene.shapes import (
+    Circle,
+    Ellipse,
+    Group,
+    Image,
+    Label,
+    Path,
+    Point,
+    Polygon,
+    Polyline,
+    Rect,
+    Shape,
+)
 from playtable.scene.widgets import Canvas
 
 DEFAULTS: Final = ' fill="none" stroke-linecap="round" stroke-linejoin="round"'
 _PATH: Final = re.compile(r"[MmLlHhVvCcSsQqTtAaZz0-9eE.,+\s-]*")
+_IMAGE: Final = re.compile(r"data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=]*")
+_FACE_FONT: Final = ' font-family="Fira Sans, system-ui, sans-serif"'
+_MEASURED: Final = re.compile(r"[\x00-\u052f\u1e00-\u2027\u20a0-\u20bf\u2212]*")
+"""Text whose width in that font is known, and not estimated."""
 _NOT_XML: Final = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -44,6 +60,10 @@ def _geometry(shape: Shape) -> str:
             return f'<polyline points="{_points(points)}"'
         case Ellipse(x, y, radius_x, radius_y):
             return f'<ellipse cx="{n(x)}" cy="{n(y)}" rx="{n(radius_x)}" ry="{n(radius_y)}"'
+        case Image(x, y, width, height, address):
+            if not _IMAGE.fullmatch(address):
+                raise RulesError(f"{address[:40]!r} is not a picture's data. Draw a file with `art`.")
+            return f'<image x="{n(x)}" y="{n(y)}" width="{n(width)}" height="{n(height)}" href="{address}"'
     raise _not_a_shape(shape)
 
 
@@ -63,7 +83,7 @@ def _transform(group: Group) -> str:
 def _outline(shape: Shape | None, mark: str) -> str:
     if isinstance(shape, Group):
         return f"<g{_transform(shape)}>{_outline(next(iter(shape.shapes), None), mark)}</g>"
-    if shape is None or isinstance(shape, Label):
+    if shape is None or isinstance(shape, Label | Image):
         return ""
     return f'{_geometry(shape)} class="pt-outline pt-{mark}"/>'
 
@@ -124,6 +144,11 @@ class SvgWriter:
 
     def _label(self, label: Label, paint: str) -> str:
         weight = ' font-weight="700"' if label.bold else ""
+        weight += ' font-style="italic"' if label.italic else ""
+        if label.length is not None:
+            weight += _FACE_FONT
+            if _MEASURED.fullmatch(label.text):
+                weight += f' textLength="{number(label.length)}" lengthAdjust="spacingAndGlyphs"'
         halo = ' paint-order="stroke"' if label.stroke else ' stroke="none"'
         return (
             f'<text x="{number(label.x)}" y="{number(label.y)}" font-size="{number(label.size)}" dy=".35em"'

@@ -13,6 +13,7 @@ from starlette.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
+from playtable.scene.faces import fonts
 from playtable.scene.markup import stylesheet
 from playtable.server.refusals import Refusal
 from playtable.server.storage import queries
@@ -47,7 +48,7 @@ def app_for(registry: Registry) -> ASGIApp:
 
     @app.get("/static/scene.css")
     async def scene_styles(request: Request) -> Response:
-        styles = stylesheet()
+        styles = stylesheet() + fonts.font_rules("fonts")
         headers = {
             "cache-control": "no-cache",
             "etag": f'"{hashlib.sha256(styles.encode()).hexdigest()[:16]}"',
@@ -58,6 +59,7 @@ def app_for(registry: Registry) -> ASGIApp:
 
     Lobby(registry).add_to(app)
     TableRoutes(registry).add_to(app)
+    app.mount("/static/fonts", _Assets(directory=fonts.FOLDER))
     app.mount("/static", _Assets(packages=[("playtable.server", "static")]))
     return Guard(GZipMiddleware(app, compresslevel=4), registry.context.settings)
 
