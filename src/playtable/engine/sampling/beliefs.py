@@ -13,7 +13,7 @@ from playtable.engine.records.history import Opening, Step
 from playtable.engine.sampling.freedom import Freedom
 from playtable.engine.sampling.histories import History, Tape, Words
 from playtable.engine.sampling.repair import Repair, pairs_of
-from playtable.engine.sampling.replayer import BROKEN
+from playtable.engine.sampling.replayer import TOO_MANY
 from playtable.engine.sampling.tape import ACTION, DIGEST, ENDS, FLAGS, HEADER, RENEWS, WAITS, WAIVED
 from playtable.engine.sampling.trials import Trials
 
@@ -105,7 +105,7 @@ class Belief:
         move, rng = tape.move, random.Random(tape.move)
         self.observed.append(details)
         history = dataclasses.replace(self.history, tapes=(*self.history.tapes, tape))
-        is_miss = trials.attempt(history, {move: tape.words}, rng.getrandbits(62), BROKEN).misses > 0
+        is_miss = trials.attempt(history, {move: tape.words}, rng.getrandbits(62), TOO_MANY).misses > 0
         history = trials.accept()
         if is_miss:
             effort = _REPAIR_EFFORT // (1 + self.waived) ** 3
@@ -129,5 +129,5 @@ class Belief:
         edits = {move: history.tapes[move].words[:] for move in history.missed}
         for words in edits.values():
             words[FLAGS] |= WAIVED
-        trials.attempt(history, edits, 0, BROKEN)
+        trials.attempt(history, edits, 0, TOO_MANY)
         return trials.accept()

@@ -13,7 +13,7 @@ from playtable.engine.sampling.trials import Trials
 
 Blocks: TypeAlias = list[list[Variable]]
 
-_FEW_PLACES: Final = 6
+_FEW_PLACES: Final = 8
 
 
 class Freedom:
@@ -47,6 +47,10 @@ class Freedom:
             (variable.move, variable.ranks, history.value(variable)) in self.shown
         )
 
+    def is_public(self, block: Sequence[Variable]) -> bool:
+        """Whether these are rolls that were mostly seen as they were made."""
+        return 2 * sum(variable in self.public for variable in block) > len(block)
+
     def open_blocks(self, history: History, end: int | None = None, *, doubting: bool = False) -> Blocks:
         """Return the variables that are not settled, of the moves before `end`.
 
@@ -66,7 +70,9 @@ class Freedom:
 
     def note_bearing(self, history: History, variable: Variable, move: int, details: Words) -> None:
         """Note that a variable bears on a move, in which the seat observed these details."""
-        if history.is_of_pack(variable) and history.item(variable) in shown_cards(details):
+        is_shown = history.is_of_pack(variable) and history.item(variable) in shown_cards(details)
+        # Among a few cards, as of roles, one mistaken for its copy would rule out much of what is possible.
+        if is_shown and variable.size > _FEW_PLACES:
             self.shown.add((variable.move, variable.ranks, history.value(variable)))
             return
         self.tied.add(variable)

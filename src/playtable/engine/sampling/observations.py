@@ -117,7 +117,9 @@ class SeatObserver(Observer):
             return
         key = self._look_at_position(flow)
         if flow.ending.outcome != PLAYING:
-            digest = combine(flow.ending.outcome, flow.ending.winners)
+            digest = flow.ending.outcome
+            for seat in range(flow.seat_count):
+                self.announce(combine(key, seat), combine(flow.ending.winners >> seat & 1, _FLOW), EVERYONE)
             for score in flow.ending.scores:
                 digest = combine(digest, atom_digest(score))
             self.announce(combine(key, _OFFER), digest, EVERYONE)

@@ -24,7 +24,7 @@ from playtable.engine.sampling.histories import (
     redrawn,
 )
 from playtable.engine.sampling.repair import Repair
-from playtable.engine.sampling.replayer import BROKEN
+from playtable.engine.sampling.replayer import TOO_MANY
 from playtable.engine.sampling.trials import Trials
 
 _SMALL_SPACE: Final = 20_000
@@ -71,12 +71,7 @@ class Particles:
             blocks = whole
         elif (ways := self._ways_to_tie(blocks)) > _SMALL_SPACE:
             # Rolls that were seen at once would never all come up again.
-            public = self.freedom.public
-            blocks = [
-                [each for each in block if each not in public]
-                for block in blocks
-                if not public.issuperset(block)
-            ]
+            blocks = [block for block in blocks if not self.freedom.is_public(block)]
             ways = self._ways_to_tie(blocks)
         is_short = len(self.history.tapes) - self.freedom.horizon <= _SHORT_GAME
         tries = _LEAST_TRIES + (6 * ways if ways <= (_SMALL_SPACE if is_short else _TINY_SPACE) else 0)
@@ -113,13 +108,11 @@ class Particles:
         return True
 
     def _walk(self, blocks: Blocks, *, is_first: bool, share: int) -> None:
-        tied, public = self.freedom.tied, self.freedom.public
+        tied, is_public = self.freedom.tied, self.freedom.is_public
         blocks = [block for block in blocks if not tied.isdisjoint(block)]
         actions = [block for block in blocks if block[0].ranks == SECRET_ACTION]
-        seen = [block for block in blocks if public.issuperset(block)]
-        hidden = [
-            block for block in blocks if block[0].ranks != SECRET_ACTION and not public.issuperset(block)
-        ]
+        seen = [block for block in blocks if is_public(block)]
+        hidden = [block for block in blocks if block[0].ranks != SECRET_ACTION and not is_public(block)]
         kinds = [(kind, weight) for kind, weight in ((hidden, 7), (actions, 2), (seen, 1)) if kind]
         count = sum(variable in tied for block in blocks for variable in block)
         length = min(_LONGEST_WALK, _STEPS_PER_VARIABLE * count) // (1 if is_first else 5)
@@ -159,7 +152,7 @@ class Particles:
         trials, edits = self.trials, edited(self.history, changes)
         if (
             trials.attempt(self.history, edits, self.rng.getrandbits(62), _MOST_MISSES_TO_MEND).misses
-            == BROKEN
+            == TOO_MANY
         ):
             return
         history = trials.accept()

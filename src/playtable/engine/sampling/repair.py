@@ -25,12 +25,13 @@ from playtable.engine.sampling.histories import (
     redrawing,
 )
 from playtable.engine.sampling.observations import SHOWN
-from playtable.engine.sampling.replayer import BROKEN
+from playtable.engine.sampling.replayer import TOO_MANY
 from playtable.engine.sampling.trials import Trials, Verdict
 
 _PATIENCE: Final = 30
 """After some multiple of this many trials without progress, the search jolts its best history."""
 _MOST_MISSES_AFTER_A_JOLT: Final = 6
+_SMALL_BLOCK: Final = 8
 _MOST_EXCHANGES: Final = 16
 _MOST_SUSPECTS: Final = 24
 
@@ -128,7 +129,8 @@ class Repair:
             return _Standing(history, Verdict(0, -1, 0), _Difference({}, {}, 0))
         first = history.missed[0]
         digest, details = self.trials.examine(history, first)
-        verdict = Verdict(BROKEN if history.is_broken else len(history.missed), first, digest)
+        unplayed = len(history.tapes) - history.missed[-1] if history.is_broken else 0
+        verdict = Verdict(len(history.missed) + unplayed, first, digest)
         return _Standing(history, verdict, self._difference(first, details))
 
     def _difference(self, move: int, details: Words) -> _Difference:
@@ -177,20 +179,21 @@ class Repair:
                 self.freedom.note_bearing(after, place, move, self.observed[move])
 
     def _jolted(self, best: _Standing) -> _Standing:
-        blocks = [block for block in self._blocks if not self._is_public(block)] or self._blocks
+        blocks = [block for block in self._blocks if not self.freedom.is_public(block)] or self._blocks
         by_chance = [block for block in blocks if block[0].ranks != SECRET_ACTION]
         if not blocks:
             return best
         block = self.rng.choice(by_chance if by_chance and self.rng.random() < 0.7 else blocks)
         changes = self._mutation(best.history, self.rng.choice(block))
+        if len(block) <= _SMALL_BLOCK and self.rng.random() < 0.5:
+            # What the seat saw of a draw in its own move stays, and all the rest is drawn afresh.
+            seen = self.freedom.bearing.get(block[0].move, ())
+            changes = redrawing([[each for each in block if each not in seen]], self.rng) or changes
         most = best.verdict.misses + _MOST_MISSES_AFTER_A_JOLT
         verdict = self.trials.attempt(
             best.history, edited(best.history, changes), self.rng.getrandbits(62), most
         )
-        return best if verdict.misses == BROKEN else self._standing(self.trials.accept())
-
-    def _is_public(self, block: list[Variable]) -> bool:
-        return all(variable in self.freedom.public for variable in block)
+        return best if verdict.misses == TOO_MANY else self._standing(self.trials.accept())
 
     # Proposing changes
 
@@ -264,7 +267,7 @@ class Repair:
             return self._mutation(current.history, rng.choice(self._misplaced))
         if rng.random() < 0.15:
             block = self._some_block(current)
-            if len(block) <= 8:
+            if len(block) <= _SMALL_BLOCK:
                 return redrawing([block], rng)
         changes = self._mutation(current.history, self._some_variable(current))
         while rng.random() < 0.25:
@@ -277,7 +280,9 @@ class Repair:
         if way < 0.3 and (own := [block for block in blocks if block[0].move == current.verdict.first]):
             return rng.choice(own)
         if way > 0.7:
-            hidden = [each for each in blocks if each[0].ranks != SECRET_ACTION and not self._is_public(each)]
+            hidden = [
+                each for each in blocks if each[0].ranks != SECRET_ACTION and not self.freedom.is_public(each)
+            ]
             return rng.choice(hidden or blocks)
         return blocks[-1 - int(len(blocks) * rng.random() ** 3)]
 

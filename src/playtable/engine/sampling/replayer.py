@@ -28,11 +28,11 @@ from playtable.rules.flow.ending import PLAYING
 from playtable.rules.flow.loop import CONSTRUCTING
 from playtable.rules.flow.questions import can_act
 
-MISSES, FIRST_MISS, FIRST_DIGEST = range(3)
-RESULTS: Final = 3
+MISSES, FIRST_MISS, FIRST_DIGEST, IS_BROKEN = range(4)
+RESULTS: Final = 4
 """How many numbers of the caller's buffer `replay` writes, before the tapes that it reads."""
-BROKEN: Final = 1 << 30
-"""The misses of a history that makes the rules fail or ends the game too soon, or that was cut short."""
+TOO_MANY: Final = 1 << 30
+"""The misses of a replay that was given up."""
 
 
 class Replayer(Simulator):
@@ -60,7 +60,7 @@ class Replayer(Simulator):
             detailed_from: From this move on, keep the details of the first move that does not fit.
         """
         self.forget()
-        words[MISSES], words[FIRST_MISS] = 0, -1
+        words[MISSES], words[FIRST_MISS], words[IS_BROKEN] = 0, -1, 0
         at, played = RESULTS, 0
         while at < end:
             refuel()
@@ -79,10 +79,15 @@ class Replayer(Simulator):
                 words[FIRST_MISS], words[FIRST_DIGEST] = observer.move, observer.digest
                 observer.first_miss.extend(observer.digester.details)
             words[MISSES] += int(is_miss)
-            if not is_whole or words[MISSES] > most_misses:
-                words[MISSES] = BROKEN
+            while not is_whole and at < end:
+                # The rules failed or ended too soon, which counts against this move and each later one.
+                words[MISSES], words[IS_BROKEN] = words[MISSES] + 1, 1
+                at += words[at + SIZE]
+            if words[MISSES] > most_misses:
+                words[MISSES] = TOO_MANY
                 break
-            at += words[at + SIZE]
+            if is_whole:
+                at += words[at + SIZE]
         return played
 
     def _play(self, words: Buffer, at: int) -> bool:

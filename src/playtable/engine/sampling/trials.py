@@ -10,7 +10,7 @@ from playtable.compiler import NativeFault
 from playtable.engine.records.history import Opening
 from playtable.engine.running.backends import Runner
 from playtable.engine.sampling.histories import History, Tape, Words
-from playtable.engine.sampling.replayer import BROKEN, RESULTS, Replayer
+from playtable.engine.sampling.replayer import TOO_MANY, RESULTS, Replayer
 from playtable.engine.sampling.tape import ACTION, DIGEST, FLAGS, HEADER, MISSED, SIZE, WAIVED
 
 NEVER: Final = 1 << 40
@@ -23,11 +23,13 @@ class Verdict(NamedTuple):
     """How well a history fits the observations."""
 
     misses: int
-    """How many moves do not, or `BROKEN`."""
+    """How many moves do not, or `TOO_MANY`."""
     first: int
     """The first that does not, or -1."""
     digest: int
     """Of what the seat would have observed in that move."""
+    is_broken: int = 0
+    """1 if the rules failed, or ended the game too soon."""
 
 
 class Trials:
@@ -58,7 +60,7 @@ class Trials:
 
     def observe(self, tape: Tape) -> tuple[Tape, Words] | None:
         """Play a true move on from the live position, and return its tape and details. None if it fails."""
-        if self._replay([tape.words], 0, BROKEN, 0).misses == BROKEN:
+        if self._replay([tape.words], 0, TOO_MANY, 0).is_broken:
             return None
         return Tape(tape.move, self._read(False)), self._read(True)
 
@@ -70,7 +72,7 @@ class Trials:
         most_misses: int = 0,
         detailed_from: int = NEVER,
     ) -> Verdict:
-        """Replay a history with some moves' words replaced. Past `most_misses`, it counts as `BROKEN`."""
+        """Replay a history with some moves' words replaced. Past `most_misses`, it counts as `TOO_MANY`."""
         start = min(edits)
         self.runner.put(self._checkpoint(history, start))
         rows = [tape.words for tape in history.tapes[start:]]
@@ -79,7 +81,7 @@ class Trials:
         earlier = [move for move in history.missed if move < start]
         verdict = self._replay(rows, seed, most_misses - len(earlier), detailed_from)
         if earlier:
-            verdict = Verdict(min(BROKEN, verdict.misses + len(earlier)), earlier[0], 0)
+            verdict = Verdict(min(TOO_MANY, verdict.misses + len(earlier)), earlier[0], 0, verdict.is_broken)
         self._last = history, edits, start, verdict
         return verdict
 
@@ -100,7 +102,7 @@ class Trials:
                 tapes[move] = Tape(move, words)
             at, move = at + len(words), move + 1
         checkpoints = {move: kept for move, kept in history.checkpoints.copy().items() if move <= start}
-        return History(tuple(tapes), checkpoints, tuple(missed), verdict.misses == BROKEN)
+        return History(tuple(tapes), checkpoints, tuple(missed), bool(verdict.is_broken))
 
     def details(self) -> Words:
         """Return the keys and values observed in the first move that missed, if details were asked for."""
@@ -111,7 +113,7 @@ class Trials:
         words = history.tapes[move].words[:]
         words[DIGEST], words[FLAGS] = 0, words[FLAGS] & ~WAIVED
         self.runner.put(self._checkpoint(history, move))
-        return self._replay([words], 0, BROKEN, move).digest, self.details()
+        return self._replay([words], 0, TOO_MANY, move).digest, self.details()
 
     def _checkpoint(self, history: History, move: int) -> Any:
         checkpoints = history.checkpoints
@@ -121,7 +123,7 @@ class Trials:
             self.runner.put(kept[nearest])
             # Which checkpoints happen to be kept must not change the effort, and so the result.
             effort = self.effort
-            self._replay([tape.words for tape in history.tapes[nearest:move]], 0, BROKEN, NEVER)
+            self._replay([tape.words for tape in history.tapes[nearest:move]], 0, TOO_MANY, NEVER)
             self.effort = effort
             kept[move] = checkpoints[move] = self.snapshot()
             if len(kept) > _MOST_CHECKPOINTS:
@@ -141,7 +143,7 @@ class Trials:
         except NativeFault:
             # A wrong guess has run into one of compiled code's limits, which the rules cannot catch.
             self.effort += NEVER
-            return Verdict(BROKEN, -1, 0)
+            return Verdict(TOO_MANY, -1, 0, 1)
         return Verdict(*self._given[:RESULTS])
 
     def _read(self, wants_details: bool) -> Words:
