@@ -3,7 +3,7 @@
 import pytest
 
 import playtable
-from playtable.rules import Game, move
+from playtable.rules import Game, Secret, Turn, move
 from tests.engine.playing import play
 from tests.engine.secret_games import Guessing, Partners, Pennies
 
@@ -22,6 +22,29 @@ def test_an_opponent_is_not_imagined_to_see_a_secret_answer(engine):
     # Hiding wins three times in four, and would always lose to a seat that saw the coins.
     state = playtable.load(Pennies, options={"odds": 2}, engine=engine).start(1)
     assert choices(state, "mcts:300", 3) == {"hide"}
+
+
+class Raid(Game):
+    """Seat 0 stays home for a draw, or raids. A raid wins unless seat 1 guards, which costs it nothing."""
+
+    def __init__(self) -> None:
+        self.plans = [Secret(self, range(3), seen_by=seat) for seat in self.seats]
+
+    @move(legal=lambda game: range(2 + game.current), over={"plan": range(3)})
+    def order(self, plan: int) -> None:
+        self.plans[self.current].set(plan)
+
+    def settle(self) -> None:
+        if self.plans[0].show() == 0:
+            self.finish()
+        self.finish(winner=int(self.plans[1].show() == 2))
+
+    turn = Turn(simultaneous=True, on_end=settle)
+
+
+def test_an_opponent_is_not_imagined_to_answer_a_sealed_choice_at_random():
+    state = playtable.load(Raid, engine="interpreted").start(1)
+    assert choices(state, "mcts:300", 3) == {"order 0"}
 
 
 def test_partners_count_on_each_other(engine):

@@ -70,6 +70,8 @@ class Search:
         self.seat = 0
         self.chance_hash = 0
         self.is_guessing = False
+        self.has_merged = False
+        """Whether this iteration has reached a node that several secret actions lead to."""
         self.guidance = 0.0
         self.weights: list[float] = []
         self.start = 0
@@ -164,7 +166,10 @@ class Search:
         self.path.clear()
         node, seat = self.tree.root, self.seat
         informed, is_sure = -1, False
+        last_open, self.has_merged = node, False
         while True:
+            if informed == -1:
+                last_open = node
             if self.guidance > 0:
                 chosen = self._select_by_weight(node, seat)
             elif node.untried == 0 and self._is_certain():
@@ -186,11 +191,14 @@ class Search:
                 if is_sure and not self._is_graded():
                     self._prove(node)
                 break
-            # A node stands for the actions before it, so a seat that missed one must not choose there.
             informed &= game.audience()
             if not informed >> seat & 1:
-                break
-            if node.visits == 0:
+                if node.visits == 0 or self.tree.is_full:
+                    break
+                # A node stands for the actions before it, so a seat that missed one chooses in a node that
+                # all of them share, as in decoupled UCT.
+                node, informed, self.has_merged = self.tree.after_unseen(last_open), -1, True
+            elif node.visits == 0:
                 node = self._try_for_win(node, seat)
                 break
         self._evaluate(node)
@@ -208,7 +216,7 @@ class Search:
 
     def _is_certain(self) -> bool:
         """Whether the actions since the root always lead here."""
-        return not self.is_guessing and self.game.chance_hash() == self.chance_hash
+        return not (self.is_guessing or self.has_merged) and self.game.chance_hash() == self.chance_hash
 
     def _try_for_win(self, leaf: Node, seat: int) -> Node:
         """A proved node for a reply that wins at once, which a playout would mostly miss. Else the leaf."""

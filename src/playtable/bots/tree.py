@@ -29,12 +29,15 @@ class Node:
     child: Node | None
     sibling: Node | None
     """Siblings are linked in ascending order of key, which is the order that actions are listed in."""
+    unseen: Node | None
+    """Where play goes on after any secret action from here, for a seat that did not see which."""
 
     def __init__(self) -> None:
         # Not through `reset`: compiled, a field that a method sets first has a flag, and twice the size.
         self.key = 0
         self.child = None
         self.sibling = None
+        self.unseen = None
         self.available = 0
         self.mean = 0.0
         self.square = 0.0
@@ -52,6 +55,7 @@ class Node:
         self.key = key
         self.child = None
         self.sibling = None
+        self.unseen = None
         self.available = 1
         self.mean = 0.0
         self.square = 0.0
@@ -157,15 +161,26 @@ class Tree:
 
     def add(self, parent: Node, before: Node | None, key: int) -> Node:
         """A new child, linked in after `before`, or else first."""
+        node = self._new_node(key)
+        if before is None:
+            node.sibling, parent.child = parent.child, node
+        else:
+            node.sibling, before.sibling = before.sibling, node
+        return node
+
+    def after_unseen(self, parent: Node) -> Node:
+        """Return `parent.unseen`, which is made if need be."""
+        node = parent.unseen
+        if node is None:
+            node = parent.unseen = self._new_node(0)
+        return node
+
+    def _new_node(self, key: int) -> Node:
         if self.used == len(self.nodes):
             self.nodes.append(Node())
         node = self.nodes[self.used]
         self.used += 1
         node.reset(key)
-        if before is None:
-            node.sibling, parent.child = parent.child, node
-        else:
-            node.sibling, before.sibling = before.sibling, node
         return node
 
     def pack(self, top: Node, is_deep: bool, words: Buffer) -> int:

@@ -10,7 +10,7 @@ from playtable.compiler import NativeFault
 from playtable.engine.records.history import Opening
 from playtable.engine.running.backends import Runner
 from playtable.engine.sampling.histories import History, Tape, Words
-from playtable.engine.sampling.replayer import TOO_MANY, RESULTS, Replayer
+from playtable.engine.sampling.replayer import RESULTS, TOO_MANY, Replayer
 from playtable.engine.sampling.tape import ACTION, DIGEST, FLAGS, HEADER, MISSED, SIZE, WAIVED
 
 NEVER: Final = 1 << 40
