@@ -117,6 +117,8 @@ def _notices(table: LiveTable, match: Match, trouble: str | None) -> Data:
     if notice is not None and not table.is_watched and match.result is None:
         return {"fault": fault or notice, "notice": None, "notice_kind": kind, "playable": None}
     is_edited = match.rules_version != table.game.version and table.game.is_hosts_own
+    if notice is None and match.result is not None and table.is_watched and is_edited:
+        notice, kind = "This game ended before the last edit, and keeps its result.", "success"
     if notice is None and not match.is_over:
         if table.is_watched and match.is_reloaded:
             notice, kind = "The rules were reloaded, and the game goes on under them.", "success"

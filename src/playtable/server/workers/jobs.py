@@ -195,6 +195,7 @@ def prepare(table: Data) -> str | None:
     if game.fallback_reason is not None:
         return str(game.fallback_reason)
     state = game.start(0)
+    game._build.sampler.prepare(state)
     while state.result is None and len(state.legal_actions()) == 1:
         state.apply(state.legal_actions()[0])
     if state.result is None:
