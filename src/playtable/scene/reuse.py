@@ -12,7 +12,7 @@ from playtable.scene.element import Element, Original
 P = ParamSpec("P")
 E = TypeVar("E", bound=Element)
 
-_MOST_KEPT: Final = 512
+_MOST_KEPT: Final = 2048
 
 
 def reused(draw: Callable[P, E]) -> Callable[P, E]:

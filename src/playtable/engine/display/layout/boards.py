@@ -54,36 +54,30 @@ def board_canvas(area: Area, targets: Targets, marks: Marks) -> Canvas:
     pieces: list[Shape] = []
     above: list[Shape] = []
     open_cells: dict[Cell, Click] = {}
+    colours, names = tuple(marks.colours), tuple(marks.names)
     for cell, spot in zip(area.topology.cells, plan.spots, strict=True):
         name, faces = area.prefix + cell.name, area.pieces.get(cell.index, [])
         click, mark = targets.response(area, name)
         if click is not None and not faces:
             open_cells[cell] = click
         note = area.notes.get(cell.index, "")
-        contents = "; ".join(spoken(face, marks.names) for face in faces)
         if name in marks.latest:
             below.append(_square(spot, "#63907a"))
         if faces:
-            pieces += _pieces(f"{area.seat} {area.title} {name}", faces, spot, marks.colours)
+            pieces += _pieces(f"{area.seat} {area.title} {name}", faces, spot, colours)
         if cell in marks.winning:
             above.append(Circle(spot.x, spot.y, spot.room + 3, stroke=ACCENT, stroke_width=5, pulse=True))
         if note:
             above.append(Circle(spot.x + spot.room, spot.y - spot.room, 3, fill="#ffffffaa"))
         if click is not None or faces or note:
-            is_open = mark == "legal" and not faces
+            contents = "; ".join([spoken(face, names) for face in faces])
             won = ", winning" * (cell in marks.winning) + ", just played" * (name in marks.latest)
-            above.append(
-                Group(
-                    [
-                        Polygon(spot.outline, fill="#00000000"),
-                        Circle(spot.x, spot.y, 6, fill=ACCENT, opacity=0.85) if is_open else None,
-                    ],
-                    click=click,
-                    mark="none" if is_open else mark,
-                    label=f"{name}: {contents or 'empty'}{won}",
-                    tip="\n".join(filter(None, [contents * _says_more(faces), note])),
-                )
-            )
+            tip = "\n".join(filter(None, [contents * _says_more(faces), note]))
+            is_open = mark == "legal" and not faces
+            target = _target(spot, is_open, f"{name}: {contents or 'empty'}{won}", tip)
+            if click is not None or mark != "none":
+                target.click, target.mark = click, "none" if is_open else mark
+            above.append(target)
     above += _chutes(area, open_cells)
     below.append(_captions(area.topology))
     walls = [_wall(plan.spots[first.index], plan.spots[second.index]) for first, second in area.walls]
@@ -111,6 +105,18 @@ def _chutes(area: Area, open_cells: Mapping[Cell, Click]) -> Iterator[Shape]:
             yield Group([pane], click=open_cells[landing], mark="none", silent=True)
 
 
+@reused
+def _target(spot: Spot, is_open: bool, label: str, tip: str) -> Shape:
+    """The part of a cell that takes clicks, and that a screen reader names."""
+    dot = Circle(spot.x, spot.y, 6, fill=ACCENT, opacity=0.85) if is_open else None
+    return Group([_pane(spot), dot], mark="none", label=label, tip=tip)
+
+
+@reused
+def _pane(spot: Spot) -> Shape:
+    return Polygon(spot.outline, fill="#00000000")
+
+
 def _square(spot: Spot, colour: str) -> Shape:
     return Polygon(spot.outline, fill=colour, stroke="#1a2c2d", stroke_width=1.5)
 
@@ -135,19 +141,28 @@ def _says_more(faces: Sequence[Face]) -> bool:
     )
 
 
-def _pieces(place: str, faces: Sequence[Face], spot: Spot, colours: Sequence[str]) -> list[Shape]:
+def _pieces(place: str, faces: Sequence[Face], spot: Spot, colours: tuple[str, ...]) -> list[Shape]:
     shown = faces[:_MOST_PILED]
-    drawn: list[Shape] = []
-    for nth, face in enumerate(shown):
-        reach, turn = (spot.room * 0.6 if len(shown) > 1 else 0), math.tau * (nth / len(shown) - 1 / 8)
-        room = spot.room * (0.58 if len(shown) > 1 else 1)
-        token = piece(face, spot.x + reach * math.sin(turn), spot.y - reach * math.cos(turn), room, colours)
-        token.kin = f"piece {face.owner} {face.title * (face.owner is None)}"
-        token.key = f"{place} {nth} {token.kin}"
-        drawn.append(token)
+    drawn = [
+        _token(place, face, repr(face.fields), spot, nth, len(shown), colours)
+        for nth, face in enumerate(shown)
+    ]
     if len(faces) > len(shown):
         drawn.append(Label(spot.x, spot.y, str(len(faces)), 18, bold=True, stroke="#000000", stroke_width=4))
     return drawn
+
+
+@reused
+def _token(
+    place: str, face: Face, fields: str, spot: Spot, nth: int, count: int, colours: tuple[str, ...]
+) -> Shape:
+    """One of the pieces on a cell. `fields` is there because True equals 1, but is drawn otherwise."""
+    reach, turn = (spot.room * 0.6 if count > 1 else 0), math.tau * (nth / count - 1 / 8)
+    room = spot.room * (0.58 if count > 1 else 1)
+    token = piece(face, spot.x + reach * math.sin(turn), spot.y - reach * math.cos(turn), room, colours)
+    token.kin = f"piece {face.owner} {face.title * (face.owner is None)}"
+    token.key = f"{place} {nth} {token.kin}"
+    return token
 
 
 def _wall(first: Spot, second: Spot) -> Polyline:

@@ -16,7 +16,7 @@ UNIT: Final = 60
 _MARGIN: Final = 34
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Spot:
     x: float
     y: float

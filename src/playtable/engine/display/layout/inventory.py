@@ -27,7 +27,7 @@ class Face:
     name: str
     """What an action calls it. That may tell of private attributes, so it is never drawn."""
     title: str
-    fields: Mapping[str, Any] = field(default_factory=dict)
+    fields: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Data to print on it."""
     owner: int | None = None
     text: str = ""
