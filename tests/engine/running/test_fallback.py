@@ -118,3 +118,18 @@ def test_the_compiled_engine_when_asked_for_reports_the_fault_and_no_except_catc
     with pytest.raises(RulesFault, match="OverflowError"):
         game.start(seed=1).apply("claim 63")
     assert game.engine == "compiled"
+
+
+def test_a_game_under_openspiel_carries_on():
+    pytest.importorskip("pyspiel")
+
+    def use(game):
+        state, seen = game.new_initial_state(), []
+        while not state.is_terminal():
+            state.apply_action(state.legal_actions()[-1 - (len(seen) < 3)])
+            seen.append(str(state))
+        return seen, state.returns()
+
+    assert_falls_back(
+        use, load=lambda rules, engine="auto": rl.openspiel_game(rules, engine=engine, name=engine)
+    )

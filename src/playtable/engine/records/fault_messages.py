@@ -68,7 +68,9 @@ def _traceback_of(error: BaseException) -> str:
     lines = traceback.StackSummary.from_list(_author_frames(error)).format()
     if lines:
         lines.insert(0, "Traceback (most recent call last):\n")
-    return "".join([*lines, *traceback.format_exception_only(error)]).rstrip()
+    # The reader has no use for the module of one of our own exceptions.
+    own = f"{type(error).__module__}." if type(error).__module__.startswith("playtable.engine") else ""
+    return "".join([*lines, "".join(traceback.format_exception_only(error)).removeprefix(own)]).rstrip()
 
 
 def fault_of(

@@ -122,4 +122,4 @@ def _refusal(game: LoadedGame, outline: Outline) -> list[Finding]:
     if game.fallback_reason is None:
         return []
     where, reason = outline.locate(str(game.fallback_reason))
-    return [Finding("warning", where, f"the rules do not compile, so they run far more slowly: {reason}")]
+    return [Finding("warning", where, f"the rules run under CPython, which is far slower: {reason}")]
