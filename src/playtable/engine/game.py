@@ -11,7 +11,7 @@ from playtable.engine.arguments import as_integer, checked_number, checked_seed,
 from playtable.engine.loading.builds import Build, build_for
 from playtable.engine.loading.find_game import GameSpec, Source, find_source
 from playtable.engine.loading.options import settle, with_defaults
-from playtable.engine.loading.purity import find_impurity
+from playtable.engine.loading.purity import refuse_impurity
 from playtable.engine.records.fault_messages import CompiledOnlyFault, callers_level
 from playtable.engine.records.history import Opening, checked_outcomes
 from playtable.engine.running.backends import Runtime
@@ -19,7 +19,7 @@ from playtable.engine.running.perft import DEEPEST, count_sequences
 from playtable.engine.running.playouts import MOST_PLAYOUTS, Batch, Endings, run_playouts
 from playtable.engine.running.watchdog import WATCHDOG
 from playtable.engine.state import State
-from playtable.errors import CompileError, FallbackWarning, RulesError, UsageError, suggest
+from playtable.errors import CompileError, FallbackWarning, UsageError, suggest
 
 T = TypeVar("T")
 Engine: TypeAlias = Literal["auto", "compiled", "interpreted"]
@@ -60,8 +60,8 @@ def load(
     WATCHDOG.start()
     loaded = load_source(find_source(game), players, options, engine, max_actions, on_compile)
     build = loaded._build
-    if not build.is_known_to_be_pure and (problem := find_impurity(LoadedGame(build, "interpreted"))):
-        raise RulesError(problem)
+    if not build.is_known_to_be_pure:
+        refuse_impurity(LoadedGame(build, "interpreted"))
     build.is_known_to_be_pure = True
     return loaded
 

@@ -11,7 +11,6 @@ from playtable.engine.actions import Action
 from playtable.engine.arguments import checked_number, checked_seat, checked_seed, quoted
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import details_of, log_of, view_of
-from playtable.engine.events.narration import events_of, narrator_for, sentence_of
 from playtable.engine.records.fault_messages import CompiledOnlyFault
 from playtable.engine.records.fault_replay import InterpretedStep, Trajectory, repeat
 from playtable.engine.records.format import Activity, write_record
@@ -368,6 +367,8 @@ class State:
             names: The players' names, by seat. By default the game's own.
             since: Leave out the events up to this step. The set-up is step 0.
         """
+        from playtable.engine.events.narration import events_of, narrator_for
+
         seat = None if seat is None else self._checked(seat)
         narrator = narrator_for(self, names)
         with self._watching("describing"):
@@ -381,6 +382,8 @@ class State:
         Raises:
             IllegalAction: If the seat cannot make the action now.
         """
+        from playtable.engine.events.narration import narrator_for, sentence_of
+
         seat = self._position.seat if seat is None else self._checked(seat)
         number = self._number_of(action, seat, self._offered(seat))
         narrator = narrator_for(self, names)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import threading
 from collections.abc import Callable, Mapping
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from cachetools import LRUCache
 
 from playtable import compiler
+from playtable.compiler import cache
+from playtable.compiler.program_key import ProgramKey
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.actions import ActionTable
 from playtable.engine.loading.file_tracking import LOADING, Stamps, is_current, noting_reads
@@ -18,7 +21,6 @@ from playtable.engine.loading.options import arguments_for, fingerprint
 from playtable.engine.records.fault_messages import fault_of
 from playtable.engine.running.backends import Runtime, compiled_runtime, interpreted_runtime
 from playtable.engine.running.simulator import ENTRIES, Simulator
-from playtable.engine.sampling.sampler import Sampler
 from playtable.errors import CompileError, PlaytableError, UsageError
 from playtable.rules.building.build import assemble, seat_counts
 from playtable.rules.game import Game
@@ -26,6 +28,9 @@ from playtable.rules.schema.infer import Schema, check_nesting
 from playtable.rules.schema.shuffles import may_shuffle_a_list
 from playtable.rules.secrets.redaction import Redactor
 from playtable.rules.sheets import Rows
+
+if TYPE_CHECKING:
+    from playtable.engine.sampling.sampler import Sampler
 
 _builds: Final[LRUCache[object, Build]] = LRUCache(32)
 
@@ -58,8 +63,8 @@ class Build:
         except Exception as error:
             raise fault_of(error) from error
         check_nesting(self.rules)
-        if may_shuffle_a_list(self.rules):
-            _ = self.schema  # It refuses a deal whose intent cannot be known.
+        if may_shuffle_a_list(self.rules):  # The schema refuses a deal whose intent cannot be known.
+            self.check_once("deals", lambda: self.schema)
         self.is_known_to_be_pure = False
         """Whether `load` has found that its `legal` functions and the like change nothing."""
         self.actions = ActionTable(action_space)
@@ -69,6 +74,18 @@ class Build:
         self._compiled: dict[bool, Runtime | CompileError] = {}
         """By whether the machine code is optimised."""
         self._compiling = threading.Lock()
+
+    def check_once(self, name: str, check: Callable[[], object]) -> None:
+        """Run a slow check that raises if it fails, unless the cache says that these very rules passed it."""
+        key = self._digest and hashlib.sha256(f"{name} {self._digest}".encode()).hexdigest()
+        if key is None or cache.fetch(key) is None:
+            check()
+            if key is not None:
+                cache.keep(key, b"passed")
+
+    @functools.cached_property
+    def _digest(self) -> str | None:
+        return ProgramKey(self.rules).digest
 
     @functools.cached_property
     def schema(self) -> Schema:
@@ -89,6 +106,8 @@ class Build:
     @functools.cached_property
     def sampler(self) -> Sampler:
         """What finds the other histories that a seat could not tell from the true one."""
+        from playtable.engine.sampling.sampler import Sampler
+
         return Sampler(self)
 
     def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from playtable.engine.records.position import digests_of
-from playtable.errors import PlaytableError
+from playtable.errors import PlaytableError, RulesError
 from playtable.rules.actions.numbering import Move, place_in_source
 from playtable.rules.flow.decisions import Waiting
 from playtable.rules.flow.ending import GameOver
@@ -47,25 +47,29 @@ def suspected_changes(game: LoadedGame) -> set[tuple[str, str]]:
     return set(dataflow_of(cls).changes_made_by(functions))
 
 
-def find_impurity(game: LoadedGame) -> str | None:
+def refuse_impurity(game: LoadedGame) -> None:
     """Try a game's looking functions over some random actions, if their source seems to change anything.
 
-    Returns:
-        As `impurity_at`, for the first position that one of them changes.
+    Raises:
+        RulesError: With the message of `impurity_at`, for the first position that one of them changes.
     """
-    changes = suspected_changes(game)
-    rng, state = random.Random(0), None
+    if changes := suspected_changes(game):
+        steps = _LONG_PROBE if len(changes) <= _FEW_CHANGES else _SHORT_PROBE
+        game._build.check_once("purity", lambda: _probe(game, steps))
+
+
+def _probe(game: LoadedGame, steps: int) -> None:
+    rng, state, problem = random.Random(0), None, None
     with contextlib.suppress(PlaytableError):  # A fault is for play to report, with its record.
-        for seed in range(
-            0 if not changes else _LONG_PROBE if len(changes) <= _FEW_CHANGES else _SHORT_PROBE
-        ):
+        for seed in range(steps):
             if state is None or state.seat is None:
                 state = game.start(seed)
             else:
                 state.apply(rng.choice(state.legal_actions()))
             if problem := impurity_at(state):
-                return problem
-    return None
+                break
+    if problem:
+        raise RulesError(problem)
 
 
 def impurity_at(state: State) -> str | None:
@@ -77,13 +81,11 @@ def impurity_at(state: State) -> str | None:
         rules = _before_listing(state) or rules
     if not looks:
         return None
-    before = digests_of(build.copier.copy(rules))
-    for suspects in (looks, *([look] for look in looks)):
-        changed = _changes(suspects, build.copier.copy(rules), before)
-        if not changed and suspects is looks:
-            return None
-        if changed and suspects is not looks:
-            return _message(suspects[0], changed, type(rules))
+    copy = build.copier.copy(rules)
+    before = digests_of(copy)
+    for look in looks if _changes(looks, copy, before) else ():
+        if changed := _changes([look], build.copier.copy(rules), before):
+            return _message(look, changed, type(rules))
     return None
 
 
