@@ -12,6 +12,7 @@ from playtable.games.heist.cards import Event, Loot, Tool, Who
 from playtable.games.heist.drawing.art import events, items, people, rooms
 from playtable.games.heist.events import EVENTS
 from playtable.games.heist.loot import LOOT
+from playtable.games.heist.roles import ROLES
 from playtable.games.heist.rooms import TILES
 from playtable.games.heist.tools import TOOLS
 from playtable.rules import Deck, Pack, Pile
@@ -173,7 +174,7 @@ class Windfall(Event):
 
 class Expanded(Heist):
     def __init__(self):
-        super().__init__(crew=["hacker-a", "scout-a"])
+        super().__init__(crew=[role for role in ROLES if role.name in ("Hacker A", "Scout A")])
         self.tools, self.events = Deck(Pack(self, [Rope()])), Deck(Pack(self, [Windfall()]))
         self.loot = Pile(Pack(self, [Vase()]))
         self.loot.add_all()
