@@ -1,4 +1,4 @@
-"""Finding a user's bot from `my_bot.py:MyBot`, a class or an object."""
+"""Finding a user's bot from `my_bot.py:MyBot`, a class or an object, and naming a trained one."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from playtable.errors import BotFault, RulesFault, UsageError, suggest
 from playtable.rules.game import Game
 
 _IN_FILE: Final = re.compile(r"(.+\.py)(?:\s*:\s*([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
+TRAINED: Final = re.compile(r"(.+\.bot)(?:\s*:\s*([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
 
 
 class Guest(str):
@@ -55,6 +56,42 @@ class Guest(str):
             maker: Callable[..., Any] = found
             return maker
         return (lambda: copy.deepcopy(found)) if self._copied or self.file else (lambda: found)
+
+
+class Trained(str):
+    """The name of a trained bot, such as `guilds.bot:50ms`, with its file's content and its budget.
+
+    So it reaches other machines whole, and training on does not change a run that has begun.
+    """
+
+    file: str
+    content: bytes
+    iterations: int | None
+    """None for the usual budget."""
+    seconds: float | None
+
+    def __new__(
+        cls, name: str, file: str, content: bytes, iterations: int | None, seconds: float | None
+    ) -> Trained:
+        trained = super().__new__(cls, name)
+        trained.file, trained.content, trained.iterations, trained.seconds = (
+            file,
+            content,
+            iterations,
+            seconds,
+        )
+        return trained
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Trained, (str(self), self.file, self.content, self.iterations, self.seconds)
+
+
+def is_trained(spec: object) -> bool:
+    """Whether this is the name of a `.bot` file, with or without a budget."""
+    text = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
+    return (
+        isinstance(text, str) and not isinstance(text, Guest) and TRAINED.fullmatch(text.strip()) is not None
+    )
 
 
 def runs_code(spec: str) -> bool:

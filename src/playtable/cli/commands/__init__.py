@@ -9,7 +9,9 @@ from playtable.cli.commands.app import app
 
 __all__ = ["app"]
 
-_COMMANDS = "serve games play replay playtest new compare tune tournament check perft convert schema tables"
+_COMMANDS = (
+    "serve games play replay playtest new compare tune tournament train check perft convert schema tables"
+)
 """In the order that help lists them."""
 
 for _command in _COMMANDS.split():

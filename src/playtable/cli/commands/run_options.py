@@ -10,7 +10,7 @@ Bots = Annotated[
     str,
     typer.Option(
         metavar="SPEC[,SPEC...]",
-        help="For all seats, or each: random, mcts:ITERATIONS, mcts:0.5s or FILE.py:NAME.",
+        help="For all seats, or each: random, mcts:ITERATIONS, mcts:0.5s, FILE.bot or FILE.py:NAME.",
     ),
 ]
 Rotate = Annotated[

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from playtable.bots import described, runs_code
+from playtable.bots.finding import is_trained
 from playtable.cli.loading import Setup
 from playtable.cli.output.terminal import counted
 from playtable.cli.play.saves import Saves
@@ -64,7 +65,7 @@ def _named(seats: str | None, bots: str | None) -> list[str] | None:
 
 
 def _who(word: str, bots: str | None) -> str:
-    if runs_code(word):
+    if runs_code(word) or is_trained(word):
         return described(word)
     kind = word.partition(":")[0].strip().casefold()
     if kind in _PEOPLE:

@@ -10,7 +10,7 @@ import types
 from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
-from playtable.bots.finding import Guest
+from playtable.bots.finding import Guest, Trained
 from playtable.engine import LoadedGame
 from playtable.engine.loading.find_game import stamps_of_file
 from playtable.engine.loading.options import as_json, fingerprint
@@ -47,7 +47,8 @@ def identity_of(series: Series) -> dict[str, Any]:
         "rules": [reference if reference in BUNDLED else digest_of(game)],
         "max_actions": game.max_actions,
         "bots": ",".join(lineup.specs),
-        "bots' code": [sorted(map(str, stamps_of_file(bot.file).values())) for bot in own_bots if bot.file],
+        "bots' code": [sorted(map(str, stamps_of_file(bot.file).values())) for bot in own_bots if bot.file]
+        + [[hashlib.sha256(bot.content).hexdigest()] for bot in lineup.kinds if isinstance(bot, Trained)],
         IN_MEMORY: [_rules_in_memory(game), *(_bot_in_memory(bot) for bot in own_bots if not bot.file)],
         "rotate": lineup.rotate,
         "measurements": [series.plan and dataclasses.asdict(series.plan)],

@@ -1,0 +1,5 @@
+"""Bots that learn a game by self-play: their network, its training, and the files that hold it."""
+
+from playtable.learning.training import Checkpoint, Training, train
+
+__all__ = ["Checkpoint", "Training", "train"]

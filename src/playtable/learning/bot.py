@@ -1,0 +1,148 @@
+"""The bot that plays by a trained network, alone or under search."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any, Final
+
+from playtable.bots.base import Bot
+from playtable.bots.finding import Trained
+from playtable.engine import State
+from playtable.engine.records.history import Step, steps_to
+from playtable.engine.running.backends import Position, Runner
+from playtable.engine.sampling.histories import History
+from playtable.engine.sampling.samples import state_after
+from playtable.learning.bot_file import parse
+from playtable.learning.model import Encoding, Model, companion, flat, workspace
+from playtable.learning.search import ENTRIES, GuidedSearch
+from playtable.rl.observing import CompiledObserver
+
+_USUAL_ITERATIONS: Final = 200
+_USUAL_SECONDS: Final = 0.01
+"""With no budget, a search also stops after this much processor time."""
+_LARGEST_SLICE: Final = 256
+_USUAL_RATE: Final = 20_000
+"""The iterations that a second is taken to be worth, in sizing a search's particles."""
+_ITERATIONS_PER_PARTICLE: Final = 12
+_MOST_PARTICLES: Final = 400
+_EFFORT_PER_ITERATION: Final = 10
+"""How many moves may be replayed to draw the particles."""
+
+
+class TrainedBot(Bot):
+    """Plays by the network in a `.bot` file.
+
+    Args:
+        spec: The file's name and content, and the budget.
+        seed: Decides its choices.
+        cancelled: Asked every few milliseconds whether to give the best action so far.
+
+    Raises:
+        UsageError: If the file is damaged.
+    """
+
+    def __init__(self, spec: Trained, seed: int, cancelled: Callable[[], bool] | None = None) -> None:
+        super().__init__(spec, seed)
+        self._trained = spec
+        self._file = parse(spec.content, spec.file)
+        self._iterations = _USUAL_ITERATIONS if spec.iterations is None else spec.iterations
+        self._cancelled = cancelled or bool
+        self._followed: tuple[Step, Position] | None = None
+        """The last step that it was shown, and the position there in the game that observes itself."""
+        self.simulations = 0
+        """How many iterations all its searches have run."""
+
+    def _pick(self, state: State, seat: int, offered: list[int]) -> int:
+        seed = self._rng.word()
+        encoding = Encoding.of(state.game)
+        model = self._file.model_for(encoding, self._trained.file)
+        if len(offered) == 1:
+            return offered[0]
+        return state._with_fallback(lambda: self._search(state, seat, seed, Encoding.of(state.game), model))
+
+    def _search(self, state: State, seat: int, seed: int, encoding: Encoding, model: Model) -> int:
+        runner, position = self._follow(state, encoding)
+        search, rewards = companion(runner, GuidedSearch, ENTRIES), self._file.rewards
+        if runner.companions.get(Model) is not model:
+            search.configure(*model.tables(encoding))
+            runner.companions[Model] = model
+        if workspace not in runner.companions:
+            runner.companions[workspace] = workspace()
+        arrays: tuple[Any, ...] = flat(model.weights), *runner.companions[workspace]
+        search.set_rewards(encoding.has_secrets, rewards.is_contested, rewards.mean, rewards.deviation)
+        spent = self._stopwatch()
+        particles, begun = self._particles(state, seat, seed, spent), 0
+
+        def search_afresh() -> None:
+            runner.simulator.drop_particles()
+            for history in particles:
+                runner.prepare(0, (), state._opening.record_format)
+                runner.follow(history.script)
+                runner.simulator.keep_particle()
+            runner.enter(position)
+            search.begin(seat, seed, *arrays)
+            search.run(begun, *arrays)
+
+        try:
+            search_afresh()
+            while begun < self._iterations and (share := spent()) < 1 and not self._cancelled():
+                fitting = 1 + int(begun * (1 - share) / 2) if share else _LARGEST_SLICE
+                size = min(1 + 2 * begun, fitting, _LARGEST_SLICE, self._iterations - begun)
+                begun += size
+                search.run(size, *arrays)
+        except Exception as error:
+            if not particles:
+                state._trajectory().fail(error, runner.trail_of(position, search_afresh), "searching")
+            # The particle's own actions come first, and then the seed of its further chance.
+            trail, history = runner.trail_of(None, search_afresh), particles[runner.simulator.last_particle()]
+            (_, chance), *events = trail[len(history.events) :] or [(0, 0)]
+            sample = state_after(state, chance, history.outcomes, history.events)
+            sample._trajectory().fail(error, events, "searching")
+        finally:
+            runner.simulator.drop_particles()
+        self.simulations += begun
+        return search.best()
+
+    def _stopwatch(self) -> Callable[[], float]:
+        """Return a function that gives the share of a decision's time that is spent."""
+        # The usual budget is of processor time, so that a busy machine does not make it smaller.
+        is_usual = self._trained.iterations is None
+        clock = time.thread_time if is_usual else time.perf_counter
+        began, seconds = clock(), _USUAL_SECONDS if is_usual else self._trained.seconds or math.inf
+        return lambda: (clock() - began) / seconds
+
+    def _particles(self, state: State, seat: int, seed: int, spent: Callable[[], float]) -> list[History]:
+        """Draw histories to search from, in half the time at most. Most games need none."""
+        iterations = int(min(self._iterations, (self._trained.seconds or math.inf) * _USUAL_RATE))
+        count, found = min(-(-iterations // _ITERATIONS_PER_PARTICLE), _MOST_PARTICLES), []
+        if count > 0:
+            effort = _EFFORT_PER_ITERATION * iterations
+            for history in state.game._build.sampler.histories(state, seat, seed, count, effort):
+                found.append(history)
+                if self._cancelled() or spent() > 1 / 2:
+                    break
+        return found
+
+    def _follow(self, state: State, encoding: Encoding) -> tuple[Runner, Position]:
+        """Return a runner that can observe, and the state's position in it."""
+        runtime, own = encoding.game._runtime, state._position
+        if own.runtime is runtime:
+            return runtime.runner(), own
+        if not (runtime.is_compiled and own.runtime.is_compiled and state._opening.arrange is None):
+            runner = CompiledObserver.of(state.game._build).interpreted.runner()
+            if own.runtime.is_compiled:
+                state._shown()
+                own = state._trajectory().rerun()
+            return runner, own
+        runner = runtime.runner()
+        last, position = self._followed or (None, None)
+        steps = steps_to(state._last, last)
+        with state._watching("describing"):
+            if position is None or (steps and steps[0].previous is None):
+                position, steps = state._opening.start(runner), steps[1:]
+            for step in steps:
+                position = runner.step(position, *step.event)
+        self._followed = state._last, position
+        return runner, position

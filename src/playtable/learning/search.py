@@ -1,0 +1,210 @@
+"""PUCT search, guided by the network's policy and with its value in place of playouts.
+
+Each iteration starts from a fresh determinization. A node is an information set of the seat that decides
+there, so no seat acts on what it could not know. The compiler takes this whole.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from playtable.compiler.primitives import Buffer, Floats, float_as_word, refuel, wrapping_add
+from playtable.learning.network import Network, draw, sharpen
+from playtable.rl.stepper import Stepper
+from playtable.rules.flow.chance import Generator, derive_seed
+from playtable.rules.flow.ending import CUT_OFF
+
+_EXPLORATION: Final = 1.5
+_FIRST_PLAY_PENALTY: Final = 0.1
+"""An untried action is taken to be this much worse than its node."""
+_MOST_EDGES: Final = 1 << 20
+_BUCKETS: Final = 1 << 16
+_ROOT: Final = 0
+
+
+class GuidedSearch:
+    """Searches from the linked game's live position. Every public method is an entry point."""
+
+    def __init__(self, game: Stepper) -> None:
+        self.game: Stepper = game
+        self.network = Network()
+        self.rng = Generator(0)
+        self.seat = 0
+        self.has_secrets = False
+        self.is_contested = False
+        self.mean = 0.0
+        self.deviation = 1.0
+
+        self.buckets: list[int] = []
+        """The first node of each chain, or -1."""
+        # For each node:
+        self.digests: list[int] = []
+        self.next_nodes: list[int] = []
+        self.edge_ends = [0]
+        self.node_visits: list[int] = []
+        self.node_totals: list[float] = []
+        # For each edge. Totals are of the rewards of the seat that decides.
+        self.actions: list[int] = []
+        self.priors: list[float] = []
+        self.visits: list[int] = []
+        self.totals: list[float] = []
+
+        self.path: list[int] = []
+        """The node, the edge and the seat of each decision of this iteration."""
+        self.values: list[float] = []
+
+    def configure(
+        self, height: int, parts: Buffer, levelled: Buffer, row_of: Buffer, centres: Floats, scales: Floats
+    ) -> None:
+        self.network.configure(self.game.seat_count(), height, parts, levelled, row_of, centres, scales)
+        while len(self.values) < self.game.seat_count():
+            self.values.append(0.0)
+        while len(self.buckets) < _BUCKETS:
+            self.buckets.append(-1)
+
+    def set_rewards(self, has_secrets: bool, is_contested: bool, mean: float, deviation: float) -> None:
+        """Take the scale on which the network was trained."""
+        self.has_secrets, self.is_contested = has_secrets, is_contested
+        self.mean, self.deviation = mean, deviation
+
+    def begin(self, seat: int, seed: int, weights: Floats, indexes: Buffer, scratch: Floats) -> None:
+        """Forget the tree, and evaluate a seat's decision."""
+        for digest in self.digests:
+            self.buckets[digest & (_BUCKETS - 1)] = -1
+        for numbers in (self.digests, self.next_nodes, self.node_visits, self.actions, self.visits):
+            numbers.clear()
+        for reals in (self.node_totals, self.priors, self.totals):
+            reals.clear()
+        del self.edge_ends[1:]
+        self.seat, self.rng.state = seat, seed
+        self.game.save(0)
+        self.network.forget(0, 0)
+        self.network.list_actions(self.game, seat)
+        self.network.observe(self.game, seat, indexes, scratch)
+        self._expand(seat, 0, weights, scratch)
+
+    def run(self, iterations: int, weights: Floats, indexes: Buffer, scratch: Floats) -> None:
+        for _ in range(iterations):
+            refuel()
+            self.game.restore(0)
+            self.game.resample(self.seat, self.rng.word())
+            self.path.clear()
+            self._descend(weights, indexes, scratch)
+            for place in range(0, len(self.path), 3):
+                node, edge, value = self.path[place], self.path[place + 1], self.values[self.path[place + 2]]
+                self.node_visits[node] += 1
+                self.node_totals[node] += value
+                self.visits[edge] += 1
+                self.totals[edge] += value
+
+    def best(self) -> int:
+        """Draw the action to play: from the root's visits or, before any, from the policy."""
+        weights = self.network.chances
+        weights.clear()
+        for edge in range(self.edge_ends[1]):
+            weights.append(self.visits[edge] + self.priors[edge])
+        sharpen(weights, self.has_secrets)
+        return self.actions[draw(weights, self.rng.fraction())]
+
+    def _descend(self, weights: Floats, indexes: Buffer, scratch: Floats) -> None:
+        """Go down to a new node or to the end of the game, and leave each seat's reward in `values`."""
+        game, network, node, seat = self.game, self.network, _ROOT, self.seat
+        network.forget(0, 0)
+        network.list_actions(game, seat)
+        while True:
+            edge = self._select(node)
+            if self.actions[edge] not in network.actions:
+                return  # Where no sample fits all that the seat saw, the nearest may not offer this.
+            for number in (node, edge, seat):
+                self.path.append(number)
+            game.advance(seat, self.actions[edge])
+            seat = self._next_choice()
+            if seat < 0:
+                self._score_ending()
+                return
+            digest = derive_seed(edge, seat)
+            if self.has_secrets:
+                network.observe(game, seat, indexes, scratch)
+                digest = wrapping_add(digest, self._digest_of_decision())
+            else:
+                digest = derive_seed(digest, game.chance_hash())
+            node = self.buckets[digest & (_BUCKETS - 1)]
+            while node >= 0 and self.digests[node] != digest:
+                node = self.next_nodes[node]
+            if node < 0:
+                if not self.has_secrets:
+                    network.observe(game, seat, indexes, scratch)
+                self._expand(seat, digest, weights, scratch)
+                return
+
+    def _next_choice(self) -> int:
+        """Play on until a seat has a choice, list its actions and return it, or -1 if the game ends."""
+        while (seat := self.game.seat()) >= 0:
+            self.network.forget(0, 0)
+            if self.network.list_actions(self.game, seat) > 1:
+                break
+            self.game.advance(seat, self.network.actions[0])
+        return seat
+
+    def _digest_of_decision(self) -> int:
+        network, digest = self.network, 0
+        for place, row in enumerate(network.rows):
+            digest = wrapping_add(digest, derive_seed(float_as_word(network.inputs[place]), row))
+        for action in network.actions:
+            digest = derive_seed(digest, action)
+        return digest
+
+    def _select(self, node: int) -> int:
+        count = self.node_visits[node]
+        untried = self.node_totals[node] / count - _FIRST_PLAY_PENALTY
+        exploration = _EXPLORATION * math.sqrt(count)
+        best, highest = self.edge_ends[node], -math.inf
+        for edge in range(self.edge_ends[node], self.edge_ends[node + 1]):
+            visits = self.visits[edge]
+            mean = self.totals[edge] / visits if visits > 0 else untried
+            bound = mean + exploration * self.priors[edge] / (1 + visits)
+            if bound > highest:
+                best, highest = edge, bound
+        return best
+
+    def _expand(self, seat: int, digest: int, weights: Floats, scratch: Floats) -> None:
+        """Evaluate the decision that the network has read, and make it a node unless the tree is full."""
+        network, players = self.network, len(self.values)
+        network.forward(weights, scratch, 0, len(network.rows))
+        for distance in range(players):
+            self.values[(seat + distance) % players] = network.value(weights, scratch, distance)
+        if len(self.actions) >= _MOST_EDGES:
+            return
+        network.policy(weights, scratch, seat, 0, len(network.actions))
+        for index, action in enumerate(network.actions):
+            self.actions.append(action)
+            self.priors.append(network.chances[index])
+            self.visits.append(0)
+            self.totals.append(0.0)
+        self.next_nodes.append(self.buckets[digest & (_BUCKETS - 1)])
+        self.buckets[digest & (_BUCKETS - 1)] = len(self.digests)
+        self.digests.append(digest)
+        self.edge_ends.append(len(self.actions))
+        self.node_visits.append(1)
+        self.node_totals.append(self.values[seat])
+
+    def _score_ending(self) -> None:
+        """Fill `values` on the scale of `Rewards`, but with no regard for the margin of a win."""
+        game, players = self.game, len(self.values)
+        shared = 0.0
+        if game.has_scores() and not self.is_contested:
+            for seat in range(players):
+                shared += game.score(seat) / players
+            shared = self._gain(shared)
+        for seat in range(players):
+            value = self._gain(game.return_to(seat)) if game.has_stakes() else game.verdict(seat) + shared
+            self.values[seat] = -1.0 if game.outcome() == CUT_OFF else value
+
+    def _gain(self, figure: float) -> float:
+        return max(-5.0, min(5.0, (figure - self.mean) / self.deviation / 2))
+
+
+ENTRIES: Final = tuple(
+    name for name, member in vars(GuidedSearch).items() if callable(member) and not name.startswith("_")
+)

@@ -1,0 +1,261 @@
+"""A training run: its budget, its workers, and the matches that decide which bot is kept."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Final
+
+from playtable.engine import LoadedGame
+from playtable.engine.arguments import checked_number, checked_seed, quoted
+from playtable.errors import UsageError
+from playtable.files import write_atomically
+from playtable.learning import self_play
+from playtable.learning.bot_file import BotFile, parse, read_content
+from playtable.learning.league import Push
+from playtable.learning.learner import Diverged, Learner, ShardRunner
+from playtable.learning.model import Encoding, companion
+from playtable.learning.shards import Shard, ShardResult
+
+USUAL_SECONDS: Final = 120
+MOST_SECONDS: Final = 30 * 86_400
+MOST_GAMES: Final = 10**12
+MOST_WORKERS: Final = 256
+
+_CHECKPOINTS: Final = 10
+_MATCH_SHARE: Final = 1 / 25
+"""A match has this many games for each that was learnt from since the last checkpoint."""
+_FEWEST_MATCH_GAMES: Final = 8
+_MOST_MATCH_GAMES: Final = 1_000
+_MOST_DIVERGENCES: Final = 3
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """How the newest policy fared in matches. In a contest, it takes each seat in turn against the rest."""
+
+    games: int
+    """How many this run has learnt from."""
+    seconds: float
+    is_contested: bool
+    """If not, seats share one fate, and each policy plays them all."""
+    payoff: str
+    """What the figures are means of: `wins`, with a half for a draw, `score` or `stake`."""
+    match_games: int
+    against_random: float
+    """Without a contest, what random play gets."""
+    against_best: float
+    """Against the best bot before this one. Without a contest, what the newest policy gets."""
+    par: float
+    """What that best bot gets in its place, on the same deals."""
+    is_kept: bool
+    """It is, unless it falls short of par by over two standard errors."""
+
+
+@dataclass
+class Training:
+    """A run so far, or its result."""
+
+    seed: int
+    earlier_games: int = 0
+    """How many the bot that it goes on from had learnt from."""
+    games: int = 0
+    seconds: float = 0.0
+    progress: float = 0.0
+    """The share of the budget that is spent."""
+    checkpoints: list[Checkpoint] = field(default_factory=list)
+    divergences: int = 0
+    """How often the weights grew without bound, and learning went back to the best bot."""
+    interrupted: bool = False
+
+
+def train(
+    game: LoadedGame,
+    out: str | os.PathLike[str],
+    *,
+    seconds: float | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int = 1,
+    start: str | os.PathLike[str] | None = None,
+    push: Push | None = None,
+    progress: Callable[[Training], object] | None = None,
+    runner: ShardRunner | None = None,
+) -> Training:
+    """Train a bot by self-play. The best so far is written at each checkpoint, and after Ctrl-C.
+
+    Args:
+        game: As `playtable.load` gave it.
+        out: The file to write, whose name ends in `.bot`. Whatever is there is replaced.
+        seconds: How long to train for, once the game is compiled. The default is two minutes.
+        games: How many games to learn from instead. A seed then gives the same file on any number of workers.
+        seed: Decides all chance. By default, a fresh one.
+        workers: How many threads play.
+        start: A bot's file to go on from.
+        push: Bars a seat from an action, or makes it take one, in every game of training.
+        progress: Called often with the run so far.
+        runner: Runs the shards elsewhere than on this process's threads.
+
+    Raises:
+        UsageError: If an argument is wrong, or `start` is damaged or for other rules.
+        RulesFault: If the rules fail. The last checkpoint stays.
+
+    Example:
+        train(playtable.load("connect-four"), "four.bot", seconds=30, workers=2)
+    """
+    if seconds is not None and games is not None:
+        raise UsageError("Give a budget of seconds or of games, not both.")
+    if games is not None:
+        games = checked_number(games, "games", 1, MOST_GAMES)
+    elif not isinstance(seconds := USUAL_SECONDS if seconds is None else seconds, int | float) or not (
+        0 < seconds <= MOST_SECONDS
+    ):
+        raise UsageError(f"`seconds` must be above 0 and at most {MOST_SECONDS:,}, not {quoted(seconds)}.")
+    workers, state = checked_number(workers, "workers", 1, MOST_WORKERS), Training(checked_seed(seed))
+    path = checked_name(out)
+    earlier = None if start is None else parse(read_content(Path(start)), str(start))
+    encoding = Encoding.of(game)
+    model = None if earlier is None else earlier.model_for(encoding, str(start))
+    companion(encoding.game._runtime.runner(), self_play.SelfPlay, self_play.ENTRIES)
+    with _Threads(encoding, workers if encoding.game.engine == "compiled" else 1) as threads:
+        learner = Learner(encoding, state.seed, runner or threads.run, model, push)
+        if earlier is not None:
+            learner.rewards, state.earlier_games = earlier.rewards, earlier.games
+        if games is None:
+            # Such a run cannot be repeated anyway, so it may keep every worker busy from the start.
+            learner.least_shards = workers if runner else threads.count
+        _Run(learner, encoding, threads, path, state, seconds, games, progress or (lambda _: None)).finish()
+    return state
+
+
+def checked_name(out: str | os.PathLike[str]) -> Path:
+    """Return the path of a bot's file, or raise `UsageError` if it would not be taken for one."""
+    path = Path(os.path.expanduser(out))
+    if path.suffix.lower() != ".bot" or "," in path.name:
+        example = path.stem.replace(",", "-") or "my"
+        raise UsageError(
+            f"A bot's file has a name like {example}.bot, with no comma, and not {quoted(str(out))}."
+        )
+    return path
+
+
+class _Threads(contextlib.AbstractContextManager["_Threads"]):
+    """Runs shards on this machine. Machine code does not hold the GIL."""
+
+    def __init__(self, encoding: Encoding, count: int) -> None:
+        self.count = count
+        self.deadline = math.inf
+        self._encoding = encoding
+        self._pool = ThreadPoolExecutor(count, "training")
+
+    def __exit__(self, *exception: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def run(self, shards: Sequence[Shard]) -> list[ShardResult]:
+        stop, deadline = threading.Event(), self.deadline
+
+        def run(shard: Shard) -> ShardResult:
+            return shard.run(self._encoding, lambda: stop.is_set() or time.perf_counter() > deadline)
+
+        try:
+            return list((map if self.count == 1 else self._pool.map)(run, shards))
+        finally:
+            stop.set()
+
+    @contextlib.contextmanager
+    def until(self, deadline: float) -> Iterator[None]:
+        """End the block, and drop the round in hand, when `time.perf_counter()` passes the deadline."""
+        self.deadline = deadline
+        try:
+            with contextlib.suppress(CancelledError):
+                yield
+        finally:
+            self.deadline = math.inf
+
+
+@dataclass
+class _Run:
+    learner: Learner
+    encoding: Encoding
+    threads: _Threads
+    path: Path
+    state: Training
+    seconds: float | None
+    games: int | None
+    report: Callable[[Training], object]
+
+    def __post_init__(self) -> None:
+        self._best = self.learner.model.weights
+        self._judged_games = 0
+        self._judging_seconds = 0.0
+        self._began = time.perf_counter()
+
+    def finish(self) -> None:
+        try:
+            for tenth in range(1, _CHECKPOINTS + 1):
+                self._learn_until(tenth / _CHECKPOINTS)
+                self._judge()
+        except KeyboardInterrupt:
+            self.state.interrupted = True
+            with contextlib.suppress(KeyboardInterrupt), self.threads.until(time.perf_counter() + 3):
+                self._judge()
+        self.state.seconds = time.perf_counter() - self._began
+
+    def _learn_until(self, goal: float) -> None:
+        learner, state = self.learner, self.state
+        # The last matches are to end on time too.
+        seconds = math.inf if self.seconds is None else max(self.seconds - self._judging_seconds, 1e-9)
+        # However short the time, there is a bot at the end of it.
+        with self.threads.until(self._began + seconds if learner.games else math.inf):
+            while state.divergences < _MOST_DIVERGENCES and (state.progress < goal or not learner.games):
+                try:
+                    learner.play_round(state.progress, (self.games or math.inf) - learner.games)
+                except Diverged:
+                    state.divergences += 1
+                    learner.go_back_to(self._best)
+                state.games, state.seconds = learner.games, time.perf_counter() - self._began
+                state.progress = min(1.0, state.games / self.games if self.games else state.seconds / seconds)
+                self.report(state)
+
+    def _judge(self) -> None:
+        """Play the newest policy's matches, and write it unless it is worse than the best."""
+        learner, state, began = self.learner, self.state, time.perf_counter()
+        if learner.games == self._judged_games:
+            return
+        games = round((learner.games - self._judged_games) * _MATCH_SHARE)
+        games, seed = min(max(games, _FEWEST_MATCH_GAMES), _MOST_MATCH_GAMES), learner.draw_seed()
+        newest, is_contested = learner.model.weights, learner.rewards.is_contested
+        payoff, own = learner.match(newest, self._best, games, seed)
+        _, par = learner.match(self._best, self._best, games, seed)
+        _, easy = learner.match(newest if is_contested else learner.random, learner.random, games, seed)
+        gains = own - par
+        is_first = not state.checkpoints and not state.earlier_games
+        is_kept = is_first or bool(gains.mean() >= -2 * gains.std() / math.sqrt(len(gains)))
+        if is_kept:
+            self._best = newest
+        if is_kept or not state.checkpoints:
+            self._write(state.earlier_games + learner.games * is_kept)
+        learner.league.admit(newest)
+        self._judged_games, self._judging_seconds = learner.games, time.perf_counter() - began
+        figures = float(easy.mean()), float(own.mean()), float(par.mean())
+        state.seconds = time.perf_counter() - self._began
+        state.checkpoints.append(
+            Checkpoint(learner.games, state.seconds, is_contested, payoff, len(own), *figures, is_kept)
+        )
+        self.report(state)
+
+    def _write(self, games: int) -> None:
+        model = self.learner.model.with_weights(self._best)
+        try:
+            write_atomically(
+                self.path, BotFile.of(model, self.encoding, self.learner.rewards, games).as_bytes()
+            )
+        except OSError as error:
+            raise UsageError(f"Cannot write {self.path}: {error.strerror}.") from None
