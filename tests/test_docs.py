@@ -74,7 +74,7 @@ def anchors_of(page):
 
 def test_every_link_leads_to_a_file_and_a_heading_that_exist():
     broken, count = [], 0
-    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
         prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             target, count = page.parent / path if path else page, count + 1

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 import playtable
+from tests.shared import SHARED
 
 SAMPLES = Path(__file__).parent / "samples"
 # The reference engine's examples are not ours to copy. This folder has them in examples/ and traces/.
-REFERENCE = Path(os.environ.get("BAGEL_REFERENCE", Path(__file__).parents[3] / "shared" / "bagel"))
+REFERENCE = Path(os.environ.get("BAGEL_REFERENCE", SHARED / "bagel"))
 
 
 def sample_file(name, folder="examples", suffix=".json"):
