@@ -13,7 +13,7 @@ from playtable.engine import State
 from playtable.engine.records.history import Step, steps_to
 from playtable.engine.running.backends import Position, Runner
 from playtable.engine.sampling.histories import History
-from playtable.engine.sampling.samples import state_after
+from playtable.engine.sampling.samples import state_of
 from playtable.learning.bot_file import parse
 from playtable.learning.model import Encoding, Model, companion, flat, workspace
 from playtable.learning.search import ENTRIES, GuidedSearch
@@ -98,8 +98,7 @@ class TrainedBot(Bot):
             # The particle's own actions come first, and then the seed of its further chance.
             trail, history = runner.trail_of(None, search_afresh), particles[runner.simulator.last_particle()]
             (_, chance), *events = trail[len(history.events) :] or [(0, 0)]
-            sample = state_after(state, chance, history.outcomes, history.events)
-            sample._trajectory().fail(error, events, "searching")
+            state_of(history, state, chance)._trajectory().fail(error, events, "searching")
         finally:
             runner.simulator.drop_particles()
         self.simulations += begun

@@ -13,6 +13,7 @@ from playtable.errors import UsageError, suggest
 from playtable.learning.model import Encoding, Integers, Reals
 from playtable.learning.self_play import (
     BARRED_KEYS,
+    BARRED_SEATS,
     FAVOURED_KEY,
     FAVOURS,
     LENGTH,
@@ -32,6 +33,8 @@ _RIVAL_SHARE: Final = 0.25
 _FAVOURING_SHARE: Final = 0.2
 _FAVOURS: Final = (1, 1, 2, 2, 4, 8)
 _BARRING_SHARE: Final = 0.5
+_TOGETHER_SHARE: Final = 0.7
+"""Of barred games, those in which all seats are. One that is routed for its handicap learns nothing."""
 _ERAS: Final = 8
 """In each era but the first and the last two, some seats are barred from what the learner took most."""
 _LEAST_TRIALS: Final = 40
@@ -129,7 +132,11 @@ class League:
         plan[:, FAVOURS] = rng.choice(_FAVOURS, games) * (
             rng.random(games) < _FAVOURING_SHARE * (self._era < _ERAS - 1)
         )
-        plan[rng.random(games) < _BARRING_SHARE, BARRED_KEYS : BARRED_KEYS + len(self._barred)] = self._barred
+        if self._barred:
+            plan[:, BARRED_KEYS : BARRED_KEYS + len(self._barred)] = self._barred
+            is_together = (rng.random(games) < _TOGETHER_SHARE) & (plan[:, RIVAL_SEATS] == 0)
+            seats = np.where(is_together, -1, 1 << plan[:, PUSHED_SEAT])
+            plan[:, BARRED_SEATS] = seats * (rng.random(games) < _BARRING_SHARE)
 
     def advance(self, progress: float) -> list[int]:
         """Begin the next era if it is due, and return the keys that the last one found better shunned.
@@ -167,7 +174,11 @@ class League:
         own = has_won[is_whole & (plan[:, RIVAL_SEATS] == 0)]
         of_pushed = rewards[np.arange(len(plan)), plan[:, PUSHED_SEAT]]
         for is_barred, trials in enumerate(self._trials):
-            is_trial = is_whole & (plan[:, RIVAL_SEATS] == 0) & ((plan[:, BARRED_KEYS] > 0) == is_barred)
+            is_trial = (
+                is_whole
+                & (plan[:, RIVAL_SEATS] == 0)
+                & (plan[:, BARRED_SEATS] == is_barred << plan[:, PUSHED_SEAT])
+            )
             trials.append(of_pushed[is_trial])
         self._games = min(self._games, _MEMORY) + len(own)
         self._win_rates += (own - self._win_rates).sum(axis=0) / max(self._games, 1)
@@ -195,6 +206,7 @@ def apply_push(plan: Integers, push: Push, encoding: Encoding) -> None:
         raise UsageError(f"A seat can be barred from at most {MOST_BARRED} keys.")
     plan[:, PUSHED_SEAT] = checked_number(push.seat, "seat", 0, encoding.players - 1)
     plan[:, BARRED_KEYS : BARRED_KEYS + len(push.barred)] = [row_of(key) for key in push.barred]
+    plan[:, BARRED_SEATS] = bool(push.barred) << push.seat
     if push.favoured is not None:
         plan[:, FAVOURED_KEY], plan[:, FAVOURS] = row_of(push.favoured), push.times
 

@@ -24,8 +24,9 @@ PUSHED_SEAT: Final = 6
 FAVOURED_KEY: Final = 7
 FAVOURS: Final = 8
 """At how many of its first chances the pushed seat must take an action with the favoured key."""
-BARRED_KEYS: Final = 9
-"""From here on, the keys that it shuns while it has any other action, and then zeros."""
+BARRED_SEATS: Final = 9
+BARRED_KEYS: Final = 10
+"""From here on, the keys that those seats shun while they have any other action, and then zeros."""
 MOST_BARRED: Final = 6
 PLAN_COLUMNS: Final = BARRED_KEYS + MOST_BARRED
 
@@ -144,8 +145,7 @@ class SelfPlay:
                 refuel()
                 features, actions = len(network.rows), len(network.actions)
                 network.list_actions(game, seat)
-                if seat == plan[row + PUSHED_SEAT]:
-                    self._push(seat, actions, plan, row)
+                self._push(seat, actions, plan, row)
                 choice, is_kept = 0, False
                 if len(network.actions) > actions + 1:
                     is_rival = plan[row + RIVAL_SEATS] >> seat & 1 == 1
@@ -171,9 +171,10 @@ class SelfPlay:
         self.game.advance(seat, action)
 
     def _push(self, seat: int, first: int, plan: Buffer, row: int) -> None:
-        if self.favours > 0 and self._narrow(seat, first, plan, row + FAVOURED_KEY, 1, True):
+        is_due = self.favours > 0 and seat == plan[row + PUSHED_SEAT]
+        if is_due and self._narrow(seat, first, plan, row + FAVOURED_KEY, 1, True):
             self.favours -= 1
-        if plan[row + BARRED_KEYS] > 0:
+        if plan[row + BARRED_SEATS] >> seat & 1:
             self._narrow(seat, first, plan, row + BARRED_KEYS, MOST_BARRED, False)
 
     def _narrow(self, seat: int, first: int, plan: Buffer, at: int, count: int, is_wanted: bool) -> bool:
