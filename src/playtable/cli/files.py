@@ -22,7 +22,7 @@ def to_json(data: Mapping[str, Any]) -> str:
 
 def require_writable(path: Path) -> None:
     """Find out before the work is done whether `write_json` would fail."""
-    with _explained(path):
+    with explained(path):
         if not _is_stream(path):
             tempfile.TemporaryFile(dir=_target(path).parent).close()
 
@@ -34,12 +34,26 @@ def write_json(path: Path, data: Mapping[str, Any]) -> None:
 
 def write_text(path: Path, text: str, *, newline: str | None = None) -> None:
     """Replace the file in one step, so that it is never seen half written."""
-    with _explained(path):
+    with explained(path):
         if _is_stream(path):
             path.write_text(text, "utf-8", "replace", newline)
         else:
             lines = text.replace("\n", os.linesep) if newline is None else text
             write_atomically(_target(path), lines.encode(errors="replace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that it is never seen half written."""
+    with explained(path):
+        write_atomically(_target(path), data)
+
+
+def read_bytes(path: Path) -> bytes:
+    """Return a file's contents, or raise a `UsageError` that says why not."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def create_text(path: Path, text: str, *, newline: str | None = None) -> None:
@@ -48,7 +62,7 @@ def create_text(path: Path, text: str, *, newline: str | None = None) -> None:
     Raises:
         FileExistsError: If something has that name already.
     """
-    with _explained(path):
+    with explained(path):
         path.touch(exist_ok=False)
     try:
         write_text(path, text, newline=newline)
@@ -93,7 +107,8 @@ def _target(path: Path) -> Path:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to write into a `UsageError` that names the path."""
     try:
         yield
     except (BrokenPipeError, FileExistsError):

@@ -27,6 +27,10 @@ class Viewable(ABC):
         """Return what a seat, or with none a spectator, knows of it. `node` is what `schema` returned."""
 
     @abstractmethod
+    def pieces(self, node: Node) -> list[tuple[Part, int]]:
+        """Return each kind of card or piece of which there is a limited supply, with that number."""
+
+    @abstractmethod
     def encoder(self, layout: Layout, samples: Sequence[Any]) -> object:
         """Add its parts to an observation. `samples` are its values in some positions.
 

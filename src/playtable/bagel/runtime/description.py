@@ -16,6 +16,7 @@ from playtable.rules.actions.domains import notation_of
 from playtable.rules.boards import Board
 from playtable.rules.boards.topology import MAX_CELLS
 from playtable.rules.flow.log import EVERYONE
+from playtable.rules.flow.plan import UNLIMITED
 from playtable.rules.schema.nodes import ITEM, Audience, Kind, Node, Part, plain_grid, titled
 from playtable.rules.schema.project import project_value
 
@@ -65,6 +66,18 @@ def fields_of(table: Table) -> dict[str, Any]:
             for cell, space in zip(topology.cells, grid.children, strict=True):
                 board[cell] = space.children[-1].kind.label if space.children else None
     return found
+
+
+def pieces_of(table: Table, node: Node) -> list[tuple[Part, int]]:
+    """Return each kind of piece with a limited supply, except those that only carry a seat's numbers."""
+    projection = Projection(table, node, None)
+    return [
+        (projection.piece(kind.label, kind, plain(kind.state, table)), kind.supply)
+        for kind in table.bank.declared
+        if not (kind.is_holder or kind.shape)
+        and kind.supply < UNLIMITED
+        and not (kind.supply == 1 and kind.seat >= 0 and kind.state.keys)
+    ]
 
 
 class Projection:

@@ -139,6 +139,9 @@ class Table(Viewable):
     def fields(self) -> dict[str, Any]:
         return description.fields_of(self)
 
+    def pieces(self, node: Node) -> list[tuple[Part, int]]:
+        return description.pieces_of(self, node)
+
     def encoder(self, layout: Layout, samples: Sequence[Any]) -> object:
         from playtable.bagel.runtime.encoding import table_encoder
 

@@ -10,7 +10,8 @@ from playtable.cli.commands.app import app
 __all__ = ["app"]
 
 _COMMANDS = (
-    "serve games play replay playtest new compare tune tournament train check perft convert schema tables"
+    "serve games play replay playtest new compare tune tournament train print export "
+    "check perft convert schema tables"
 )
 """In the order that help lists them."""
 

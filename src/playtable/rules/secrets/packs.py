@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
@@ -166,6 +167,12 @@ class Pack(_Stock, Generic[T]):
             ) from None
         self._numbers = {card: number for number, card in enumerate(self.cards)}
         super().__init__(game, [self._numbers[card] for card in listed])
+
+    @property
+    def copies(self) -> dict[T, int]:
+        """How many there are of each kind of card, wherever they lie."""
+        counts = Counter(token.kind for token in self._tokens)
+        return {card: counts[kind] for kind, card in enumerate(self.cards)}
 
     @property
     def loose(self) -> list[T]:

@@ -91,16 +91,18 @@ class Sheet(Sequence[T]):
         """The rows as they are now, in this sheet's file or in another like it."""
         file = file or self.file
         try:
-            return _rows_in(_contents(file), file, self.kind, *self._manner)  # type: ignore[arg-type]
+            return _rows_in(contents_of_file(file), file, self.kind, *self._manner)  # type: ignore[arg-type]
         except Unreadable as problem:
-            raise UsageError(f"{_shown(file)}: {problem}") from None
+            raise UsageError(f"{shown_path(file)}: {problem}") from None
 
 
-def _shown(file: Path) -> str:
+def shown_path(file: Path) -> str:
+    """Return what messages call a file."""
     return printable(str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file))
 
 
-def _contents(file: Path) -> bytes:
+def contents_of_file(file: Path) -> bytes:
+    """Return a sheet's bytes, or raise `Unreadable`."""
     if file.suffix.lower() not in SUFFIXES:
         raise Unreadable("a sheet is a .csv, .tsv, .xlsx, .xls or .ods file. Save it as one of those.")
     try:
@@ -145,4 +147,4 @@ def _rows_in(
         grids = grids_of_text(data, encoding)
     named = {name: name for name in fields} | dict(columns)
     headings = {name: heading for name, heading in named.items() if heading is not None}
-    return Rows.of(kind, Reader(_shown(file), kind, fields, headings, decimal).read(grids, tab), file)
+    return Rows.of(kind, Reader(shown_path(file), kind, fields, headings, decimal).read(grids, tab), file)

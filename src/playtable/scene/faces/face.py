@@ -14,12 +14,11 @@ from typing import Any, Final
 from playtable.compiler.live import attributes_of
 from playtable.rules.actions.domains import writes_itself
 from playtable.rules.schema.nodes import titled
+from playtable.rules.sheets.bare import COPIES, NAMES, heading_key
 from playtable.scene.paint import mixed, seat_colour
 
-COPIES: Final = ("quantity", "qty", "copies", "count")
-"""The fields that say how many of a card there are."""
 _ROLES: Final = {
-    "name": ("name", "cardname", "title", "cardtitle", "card", "label"),
+    "name": NAMES,
     "cost": ("cost", "price"),
     "kind": ("type", "cardtype", "kind", "types", "category", "class"),
     "text": ("text", "cardtext", "rulestext", "rules", "description", "ability", "effect"),
@@ -100,11 +99,6 @@ def is_file_name(text: str) -> bool:
     return _FILE.fullmatch(text) is not None
 
 
-def field_key(heading: str) -> str:
-    """Return a field's name without case, spacing and punctuation."""
-    return re.sub(r"[\W_]", "", heading.casefold())
-
-
 def in_words(value: object) -> str:
     """Return a field's value as it is printed."""
     if isinstance(value, enum.Enum):
@@ -155,8 +149,8 @@ def face_from(fields: Mapping[str, Any], family: str = "") -> Face:
     >>> face.name, face.cost, face.kind, face.numbers
     ('Forge', '4', 'Action', (('Cards', '3'),))
     """
-    rest = {key: value for key, value in fields.items() if field_key(key) not in _UNPRINTED}
-    keys = {field_key(key): key for key in reversed(rest)}
+    rest = {key: value for key, value in fields.items() if heading_key(key) not in _UNPRINTED}
+    keys = {heading_key(key): key for key in reversed(rest)}
     parts: dict[str, str] = {}
     for role, names in _ROLES.items():
         key = next((keys[name] for name in names if name in keys and in_words(rest[keys[name]])), None)
@@ -175,7 +169,7 @@ def face_from(fields: Mapping[str, Any], family: str = "") -> Face:
     word = "" if _HEX.fullmatch(parts["colour"]) else titled(parts["colour"])
     suit, others = titled(parts.pop("suit")) or word, [*numbers, *details]
     is_bare = not any(parts[role] for role in ("cost", "kind", "text", "flavour", "art"))
-    is_unnamed = field_key(parts["name"]) in ("", "card", field_key(family))
+    is_unnamed = heading_key(parts["name"]) in ("", "card", heading_key(family))
     rank = ""
     if is_bare and is_unnamed and len(others) == 1 and others[0][1] and (suit or numbers):
         rank, numbers, details = titled(others[0][1]), [], []
@@ -204,7 +198,7 @@ def _sorted(fields: Mapping[str, Any], name: str) -> tuple[list[tuple[str, str]]
         elif _NUMBER.fullmatch(words):
             numbers.append((heading, words))
         # A field that repeats the name is the rules' key to the card's effect.
-        elif words and value is not False and field_key(words) != field_key(name):
+        elif words and value is not False and heading_key(words) != heading_key(name):
             details.append((heading, words))
     if len(numbers) > _FEW_NUMBERS:
         numbers = [(heading, words) for heading, words in numbers if words != "0"]

@@ -1,0 +1,122 @@
+"""Drawing tokens and boards for paper."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from playtable.engine.components import BoardPlan, Token
+from playtable.engine.display.layout.geometry import UNIT, plan_of
+from playtable.scene import (
+    Canvas,
+    Circle,
+    Group,
+    Label,
+    Polygon,
+    Polyline,
+    Rect,
+    Shape,
+    icon,
+    mixed,
+    paragraph,
+    seat_colour,
+    seat_token,
+)
+from playtable.scene.faces.default import PAPER, ink_on
+from playtable.scene.faces.face import COLOURS, face_from
+from playtable.scene.faces.icons import ICONS, icon_named
+from playtable.scene.faces.parts import PRINT_INK
+
+TOKEN: Final = 80
+"""A token's width. A board's cell is an inch."""
+_LINES: Final = "#5d5a50"
+_GROUNDS: Final = {
+    "#8fbf7f": "wood forest jungle tree",
+    "#e6ebc3": "field plain grass meadow open clear",
+    "#cdb089": "hill",
+    "#b5b2ad": "mountain rock wall cliff",
+    "#9ccbea": "water sea lake river mere ocean",
+    "#f0dda0": "desert sand",
+    "#a9b894": "swamp marsh bog",
+}
+_GROUND_OF: Final = {word: colour for colour, words in _GROUNDS.items() for word in words.split()}
+
+
+def _colour_of(seat: int, seat_names: Sequence[str]) -> str:
+    """Return the colour that a seat is named for, or else its usual one."""
+    words = re.findall(r"\w+", seat_names[seat].casefold()) if seat < len(seat_names) else []
+    return next((COLOURS[word] for word in words if word in COLOURS), seat_colour(seat))
+
+
+def token_name(token: Token, seat_names: Sequence[str]) -> str:
+    """Return what a token is called, such as `Red king`."""
+    is_known = token.seat is not None and token.seat < len(seat_names)
+    owner = seat_names[token.seat] if token.seat is not None and is_known else ""
+    return " ".join(filter(None, [owner, token.label]))
+
+
+def token_shapes(token: Token, seat_names: Sequence[str]) -> list[Shape]:
+    """Draw a token as a disc on a square of its colour, so that it may be cut out as either."""
+    middle, symbol = TOKEN / 2, icon_named(token.label)
+    if token.seat is not None:
+        colour = _colour_of(token.seat, seat_names)
+    else:
+        colour = mixed(
+            ICONS[symbol][0] if symbol else face_from({"kind": token.label}).colour, "#ffffff", 0.6
+        )
+    shapes: list[Shape] = [
+        Rect(0, 0, TOKEN, TOKEN, fill=colour),
+        Circle(middle, middle, middle - 3, stroke=mixed(colour, "#000000", 0.45), stroke_width=1.2),
+    ]
+    if token.seat is not None and not token.label:
+        return [*shapes, seat_token(token.seat, middle, middle, middle - 8, colour)]
+    if token.seat is not None:
+        shapes.append(seat_token(token.seat, middle, 23, 13, colour))
+    elif symbol:
+        shapes.append(icon(symbol, middle, 29, 32))
+    top, tall = (41, 22) if len(shapes) > 2 else (18, 44)
+    top += 4 * (token.seat is None and tall < 30)
+    return [
+        *shapes,
+        paragraph(token.label, 10, top, TOKEN - 20, tall, tall * 0.7, fill=ink_on(colour), bold=True),
+    ]
+
+
+def board_canvas(board: BoardPlan, seat_names: Sequence[str]) -> Canvas:
+    """Draw a board with cells an inch apart, its terrain, and where the pieces start."""
+    plan = plan_of(board.topology)
+    shapes: list[Shape] = [Rect(0, 0, plan.across, plan.down, fill=PAPER)]
+    shapes += [Polyline(link, stroke=_LINES, stroke_width=3) for link in plan.links]
+    marks: list[Shape] = []
+    for index, spot in enumerate(plan.spots):
+        ground, start = board.terrain.get(index, ""), board.starts.get(index)
+        fill = "#e2d6b8" if spot.is_dark else "#f5eed9"
+        if ground:
+            other = mixed(face_from({"kind": ground}).colour, "#ffffff", 0.55)
+            fill = _GROUND_OF.get(ground.casefold().removesuffix("s"), other)
+            marks.append(paragraph(ground, spot.x - 22, spot.y + 10, 44, 12, 7.5))
+        shapes.append(Polygon(spot.outline, fill=fill, stroke=_LINES, stroke_width=0.8))
+        if start is not None and start.seat is not None:
+            marks.append(seat_token(start.seat, spot.x, spot.y - 1, 7, _colour_of(start.seat, seat_names)))
+        if start is not None and start.label:
+            marks.append(paragraph(start.label, spot.x - 24, spot.y - 20, 48, 11, 7.5, bold=True))
+    marks += [Label(x, y, text, 11, fill=PRINT_INK, bold=True) for x, y, text in plan.captions]
+    scale = 100 / UNIT
+    return Canvas(plan.across * scale, plan.down * scale, [Group([*shapes, *marks], scale=scale)])
+
+
+def spaces_canvas(names: Sequence[str]) -> Canvas:
+    """Draw named places, each with room for a token."""
+    columns = min(4, len(names))
+    across, down = columns * 180 + 14, math.ceil(len(names) / columns) * 170 + 14
+    shapes: list[Shape] = [Rect(0, 0, across, down, fill="#27406b")]
+    for place, name in enumerate(names):
+        x, y = 14 + place % columns * 180, 14 + place // columns * 170
+        shapes.append(Rect(x, y, 166, 156, 10, fill=PAPER))
+        shapes.append(paragraph(name, x + 8, y + 6, 150, 42, 24, bold=True))
+        shapes.append(
+            Circle(x + 83, y + 100, 44, fill="#efe8d3", stroke=_LINES, stroke_width=1.5, dash=(5, 5))
+        )
+    return Canvas(across, down, shapes)
