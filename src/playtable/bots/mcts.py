@@ -31,9 +31,9 @@ MOST_KEPT: Final = 10_000
 
 _FEWEST_PARTICLES: Final = 8
 _MOST_PARTICLES: Final = 400
-_ITERATIONS_PER_PARTICLE: Final = 6
-_LEAST_EFFORT: Final = 1_000
-_EFFORT_PER_ITERATION: Final = 15
+_ITERATIONS_PER_PARTICLE: Final = 10
+_LEAST_EFFORT: Final = 100
+_EFFORT_PER_ITERATION: Final = 3
 """How many moves may be replayed to draw a search's particles."""
 _USUAL_RATE: Final = 20_000
 """The iterations that a second of search is taken to be worth, in sizing its particles."""

@@ -14,7 +14,7 @@ from playtable.engine.sampling.freedom import Freedom
 from playtable.engine.sampling.histories import History, Tape, Words
 from playtable.engine.sampling.repair import Repair, pairs_of
 from playtable.engine.sampling.replayer import TOO_MANY
-from playtable.engine.sampling.tape import ACTION, DIGEST, ENDS, FLAGS, HEADER, RENEWS, WAITS, WAIVED
+from playtable.engine.sampling.tape import ACTION, CLEARS, DIGEST, ENDS, FLAGS, HEADER, RENEWS, WAITS, WAIVED
 from playtable.engine.sampling.trials import Trials
 
 _REPAIR_EFFORT: Final = 60_000
@@ -119,7 +119,7 @@ class Belief:
         self.freedom.spent.update(tape.spent)
         if self.can_renew and tape.flags & RENEWS and not tape.flags & WAITS and not self.waived:
             self.observed[self.freedom.horizon : move] = [_NO_DETAILS] * (move - self.freedom.horizon)
-            self.freedom.horizon = move
+            self.freedom.horizon = move + 1 if tape.flags & CLEARS else move
         self.freedom.note_shown(history, details)
         if is_miss or move % _PROBE_EVERY == 0:
             self.freedom.probe(trials, history, self.observed, rng, _PROBE_EFFORT)

@@ -25,13 +25,14 @@ from playtable.engine.sampling.histories import (
 )
 from playtable.engine.sampling.repair import Repair
 from playtable.engine.sampling.replayer import TOO_MANY
-from playtable.engine.sampling.trials import Trials
+from playtable.engine.sampling.trials import NEVER, Trials
 
 _SMALL_SPACE: Final = 20_000
 """With no more ways than this to set the tied variables, rejection sampling is given a full try."""
 _SHORT_GAME: Final = 12
 _TINY_SPACE: Final = 24
 """The same, once there have been more moves than in a short game, so that each try costs more."""
+_FEWEST: Final = 8
 _LEAST_TRIES: Final = 8
 _STEPS_PER_VARIABLE: Final = 12
 _LONGEST_WALK: Final = 150
@@ -51,17 +52,17 @@ class Particles:
         self.limit = 0
 
     def draw(self, count: int, effort: int) -> Iterator[History]:
-        """Yield at least one history, and up to `count` for as long as the effort lasts."""
+        """Yield up to `count` histories while the effort lasts. The first few vary what is free even so."""
         self.limit = self.trials.effort + effort
         is_rejecting = True
         for index in range(count):
             blocks = [] if self.belief.is_lost else self.freedom.open_blocks(self.history)
             is_rejecting = is_rejecting and self._sample_by_rejection(blocks)
             if not is_rejecting:
-                self._walk(blocks, is_first=index == 0, share=min(count - index, 2))
-                self._try_redrawing(self.freedom.free_blocks(self.history), 4, self.trials.effort + effort)
+                self._walk(blocks, is_first=index == 0, share=min(count - index, 3))
+                self._try_redrawing(self.freedom.free_blocks(self.history), 3, self.trials.effort + NEVER)
             yield self.history
-            if not blocks or self.trials.effort >= self.limit:
+            if not blocks or (self.trials.effort >= self.limit and index + 1 >= _FEWEST):
                 return
 
     def _sample_by_rejection(self, blocks: Blocks) -> bool:

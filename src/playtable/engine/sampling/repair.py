@@ -32,6 +32,7 @@ _PATIENCE: Final = 30
 """After some multiple of this many trials without progress, the search jolts its best history."""
 _MOST_MISSES_AFTER_A_JOLT: Final = 6
 _SMALL_BLOCK: Final = 8
+_MOST_SWEPT: Final = 24
 _MOST_EXCHANGES: Final = 16
 _MOST_SUSPECTS: Final = 24
 
@@ -104,6 +105,8 @@ class Repair:
         limit = self.trials.effort + effort
         best = current = self._standing(history)
         self._survey(current)
+        current = self._sweep(current, limit)
+        best = min(best, current, key=lambda standing: standing.rank)
         stale, patience = 0, _PATIENCE
         while best.history.missed and self.trials.effort < limit:
             stale += 1
@@ -123,6 +126,31 @@ class Repair:
             if current.rank < best.rank:
                 best, stale = current, 0
         return best.history
+
+    def _sweep(self, current: _Standing, limit: int) -> _Standing:
+        """Try other values for the latest rolls and secret actions that nothing ties yet, one at a time."""
+        untied = [each for block in self._blocks for each in block if each.ranks < 0]
+        untied = [each for each in untied if each not in self.freedom.tied][-_MOST_SWEPT:]
+        for variable in reversed(untied if not self._exchanges else []):
+            for _ in range(min(1 if variable.size == 2 else 2 * variable.size, _MOST_SWEPT)):
+                history, before = current.history, current.verdict
+                is_there = any(variable in block for block in history.tapes[variable.move].blocks)
+                if not is_there or variable.move > before.first or self.trials.effort >= limit:
+                    break
+                edits = edited(history, [altered(variable, history.value(variable), self.rng)])
+                verdict = self.trials.attempt(history, edits, 0, before.misses, before.first)
+                if verdict.misses < before.misses:
+                    current = self._standing(self.trials.accept())
+                elif verdict.misses == before.misses and verdict.first == before.first:
+                    if verdict.digest == before.digest:
+                        break
+                    difference = self._difference(before.first, self.trials.details())
+                    if difference.size < current.difference.size:
+                        current = _Standing(self.trials.accept(), verdict, difference)
+                if current.history is not history:
+                    break
+        self._survey(current)
+        return current
 
     def _standing(self, history: History) -> _Standing:
         if not history.missed:

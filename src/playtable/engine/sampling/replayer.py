@@ -13,6 +13,7 @@ from playtable.engine.sampling.observations import SeatObserver
 from playtable.engine.sampling.tape import (
     ACTION,
     ACTION_COUNT,
+    CLEARS,
     DIGEST,
     ENDS,
     FLAGS,
@@ -120,7 +121,9 @@ class Replayer(Simulator):
         flags = words[at + FLAGS] & (WAITS | ENDS | WAIVED)
         transcript.append(HEADER + len(observer.actions) + len(drawn))
         transcript.append(words[at + DIGEST] if observer.chance.is_planned else observer.digest)
-        transcript.append(flags | (MISSED if is_miss else 0) | (RENEWS if observer.has_renewed() else 0))
+        if observer.has_renewed():
+            flags |= RENEWS if observer.unseen else RENEWS | CLEARS
+        transcript.append(flags | (MISSED if is_miss else 0))
         transcript.append(len(observer.actions) // ACTION)
         transcript.extend(observer.actions)
         transcript.extend(drawn)

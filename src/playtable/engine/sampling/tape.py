@@ -37,6 +37,8 @@ MISSED: Final = 8
 """As last replayed, it did not fit them."""
 RENEWS: Final = 16
 """After it, every hidden card and secret value was drawn in it."""
+CLEARS: Final = 32
+"""After it, no card or secret value is hidden."""
 
 
 def entry_size(first_word: int) -> int:
