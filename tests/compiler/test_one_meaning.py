@@ -144,6 +144,14 @@ def test_zip_takes_no_more_from_a_generator_than_cpython(n: int) -> int:
     return digest([total, len(first), len(second)])
 
 
+@agrees(SIX)
+def test_zip_of_two_views_beside_a_list_that_the_loop_changes(n: int) -> int:
+    prices, totals = {1: n, 0: 4}, [0, 0]
+    for seat, price in prices.items():
+        totals[seat] += price
+    return digest(totals)
+
+
 @refused("ahead of its loop")
 def test_zip_of_two_generators_that_both_change_something(n: int) -> int:
     deck = list(range(30))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from playtable.compiler.ir import Function, Independence, Instruction, Op, Temp
 from playtable.compiler.prelude import is_prelude
+from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import Instance
 
 _CHANGES = (Op.MUTATES, Op.CALL_LINKED)
@@ -51,7 +52,7 @@ def compiles(instructions: list[Instruction]) -> bool:
 def holds(independence: Independence) -> bool:
     """Whether the early code changes nothing, and reads nothing that is changed meanwhile."""
     read: set[object] = set()
-    for instruction in _with_callees(independence.early):
+    for instruction in _with_callees(each for each in independence.early if not _fills_new_list(each)):
         if instruction.op in _CHANGES:
             return False
         if instruction.op is Op.GET:
@@ -59,6 +60,14 @@ def holds(independence: Independence) -> bool:
             if not (isinstance(holder, Temp) and holder.is_unshared):
                 read.add(field.owner if is_prelude(field.owner.cls) else field)
     return not independence.is_broken and read.isdisjoint(_changed_by(independence.meanwhile))
+
+
+def _fills_new_list(instruction: Instruction) -> bool:
+    """Whether it appends to a list that nothing else refers to, such as the one that is being read ahead."""
+    if instruction.op is not Op.CALL or instruction.detail.name != List.append.__qualname__:
+        return False
+    filled = instruction.operands[0]
+    return isinstance(filled, Temp) and filled.is_unshared and getattr(filled.type, "cls", None) is List
 
 
 def _changed_by(instructions: list[Instruction]) -> Iterator[object]:
