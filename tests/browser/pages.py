@@ -1,11 +1,14 @@
 """A person with a browser of their own, who uses a table as people do."""
 
+import contextlib
 import json
+import os
 import random
 from pathlib import Path
 
 HIGH_CARD = Path(__file__).parents[1] / "bagel/samples/high-card.json"
 EXAMPLES = [Path(__file__).parents[2] / "examples" / name for name in ("cheat.py", "dice_market.py")]
+AIM = Path(__file__).with_name("aim.js").read_text(encoding="utf-8").partition("\n")[2]
 
 _LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 _PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -15,7 +18,7 @@ _TO_PLAY = "#table:has(#status.yours, #status.over) " + _SETTLED
 
 
 class Person:
-    PATIENCE_MS = 90_000
+    PATIENCE_MS = int(os.environ.get("PLAYTABLE_TEST_PATIENCE_MS", 90_000))
 
     def __init__(self, browser, server, *, phone, motion, size=None):
         self.server = server
@@ -27,6 +30,7 @@ class Person:
             | ({"viewport": {"width": size[0], "height": size[1]}} if size else {}),
         )
         self.context.set_default_timeout(self.PATIENCE_MS)
+        self.context.add_init_script(path=Path(__file__).with_name("wire.js"))
         self.page = self.context.new_page()
         self.stage = self.page.locator("#stage")
         self.status = self.page.locator("#status")
@@ -68,6 +72,20 @@ class Person:
     def step(self):
         return int(self.stage.get_attribute("data-step"))
 
+    @property
+    def sent(self):
+        """The moves that the page has sent."""
+        return [note["sent"] for note in self.page.evaluate("wire.notes") if "sent" in note]
+
+    @contextlib.contextmanager
+    def link_held(self):
+        """Keep back all that the page sends, so that no new picture comes."""
+        self.pause()
+        self.page.evaluate("wire.isHeld = true")
+        yield
+        self.page.evaluate("wire.isHeld = false")
+        self.settle()
+
     def press(self, locator, **where):
         """A click, or on a phone a tap."""
         self.pause()
@@ -77,6 +95,15 @@ class Person:
     def pause(self):
         """Move the hand away, so that the next press is never the second half of a double click."""
         self.page.evaluate("dispatchEvent(new PointerEvent('pointermove', {clientX: -99, clientY: -99}))")
+
+    def confirm(self):
+        """Answer a warning. The move is sent once the dialog has closed."""
+        count = len(self.sent)
+        self.press(self.button("Go ahead"))
+        self.page.wait_for_function(
+            "(count) => wire.notes.filter((note) => note.sent).length > count", arg=count
+        )
+        self.settle()
 
     def key(self, name):
         self.pause()

@@ -234,7 +234,11 @@ def crack(crew, dice):
 def walk(crew, room):
     crew.keys("3")
     crew.press(room, "Move")
-    crew.expect_in(room, "Safecracker")
+    halted = crew.part("Message").get_by_text("Move to go on")
+    arrived = crew.room(room).and_(crew.page.locator("[aria-label*=', Safecracker,']"))
+    halted.or_(arrived).wait_for()
+    if not arrived.count():
+        walk(crew, room)
 
 
 def test_a_game_is_won_by_clicking(person):
@@ -271,7 +275,7 @@ def test_a_game_is_won_by_clicking(person):
     crew.press("Move up")
     crew.expect_in("3:A2", "Cat")
     crew.press("Pick up", "Pick up the Cat", "Use Tool", "Cut up", "Move up")
-    expect(crew.dialog).to_contain_text("You all win.")
+    expect(crew.dialog).to_contain_text("You win.")
 
 
 def test_the_keyboard_makes_a_move_and_an_atrium_is_peeked_from(person):

@@ -32,20 +32,21 @@ def pick_up(ann, shape):
     ann.press(ann.stage.locator(f"[data-key='bank {shape}']"))
 
 
-def press_slot(ann, action):
-    """Slots are outlined as one, and the middle of them all can fall between two."""
-    slots = ann.playing(action)
-    ann.press(slots, position={"x": slots.bounding_box()["width"] - 10, "y": 10})
-
-
 def place(ann, shape, position):
+    """The whole tile takes the click."""
     pick_up(ann, shape)
-    press_slot(ann, f"place {shape.partition('-')[2]} {position}")
+    ann.press(ann.playing(f"place {shape.partition('-')[2]} {position}"), position={"x": 14, "y": 12})
+
+
+def pass_(ann):
+    ann.press(ann.button("Pass"))
+    if ann.page.locator("#confirm").is_visible():
+        ann.confirm()
 
 
 def pass_to_the_end(ann):
     while ann.await_turn():
-        ann.press(ann.button("Pass"))
+        pass_(ann)
 
 
 def test_a_game_is_played_to_its_end_on_a_laptop_that_shows_all_nine_tiles(person):
@@ -95,7 +96,7 @@ def test_a_game_is_played_to_its_end_by_touch_on_a_phone(person):
     place(ann, "red-circle", 6)
     place(ann, "blue-square", 5)
     place(ann, "red-square", 3)
-    ann.press(ann.button("Pass"))
+    pass_(ann)
 
     ann.press(tile(ann, "Lion").get_by_text("Lion"))
     expect(ann.page.get_by_role("dialog", name="Tile 6")).to_contain_text("receive 2 circles there.")
@@ -123,7 +124,7 @@ def test_shapes_and_tiles_are_seen_to_move(person):
     }""")
     for key in "c", "9":
         ann.key(key)
-    ann.press(ann.button("Pass"))
+    pass_(ann)
     for key in "s", "9", "9", "1", "3":
         ann.key(key)
     glides = set(ann.page.evaluate("glides"))

@@ -104,6 +104,7 @@ def test_a_game_is_played_with_the_keyboard_alone(person):
     assert ann.step == 2
     ann.key("Escape")
     ann.button("List my moves").press("Enter")
+    ann.pause()
     ann.page.locator("#move-list button").first.press("Enter")
     expect(ann.stage).to_have_attribute("data-step", "3")
     expect(ann.page.locator("#spoken")).to_contain_text("place")

@@ -55,7 +55,7 @@ def phrase_of(position: Part, action_space: ActionSpace, seat: int, number: int)
     rules = position.value
     block, value = action_space.meaning(number)
     if not isinstance(block, Move):
-        return answer_phrase(action_space, number)
+        return answer_phrase(action_space, seat, number)
     arguments, says, hints = arguments_of(block, value), block.declaration.says, hints_of(block.method)
     seats = {
         name: f"seat {arguments[name]}" for name in arguments if _is_seat(hints.get(name), arguments[name])
@@ -88,12 +88,14 @@ def refined(phrase: Phrase, changes: Sequence[Event]) -> Phrase:
     return phrase
 
 
-def answer_phrase(action_space: ActionSpace, number: int) -> Phrase:
+def answer_phrase(action_space: ActionSpace, seat: int, number: int) -> Phrase:
     block, value = action_space.meaning(number)
     if not isinstance(block, Answer):
         return Phrase("decline") if value == "skip" else Phrase("choose", "no more")
     if isinstance(value, bool):
         return Phrase("say", noun(value))
+    if isinstance(says := getattr(value, "says", None), str) and says.startswith("{player} "):
+        return Phrase("", says.replace("{player}", f"seat {seat}"))
     if block.word in ANSWERING:
         return Phrase(block.word, noun(value))
     is_labelled = block.word not in ("", "number") and noun(value).isdecimal()

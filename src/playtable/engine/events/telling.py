@@ -136,7 +136,10 @@ class Telling:
         notation = str(self.actions[number])
         if not isinstance(block, Move):
             answered = Answered(seat, notation, None if block is None else value)
-            text, question = narrator.action(seat, answer_phrase(action_space, number)), self.chapter.question
+            text, question = (
+                narrator.action(seat, answer_phrase(action_space, seat, number)),
+                self.chapter.question,
+            )
             if question and (seat == self.seat or self.chapter.is_question_public):
                 text = f"{narrator.with_names(question)}{'' if question[-1] in '.?!' else ':'} {text}"
             return self._stamped(answered, text)

@@ -51,6 +51,11 @@ class Order:
     def __str__(self) -> str:
         return " ".join(str(place + 1) for place in self.places)
 
+    @property
+    def says(self) -> str:
+        order = ", then the ".join(("first", "second", "third")[place] for place in self.places)
+        return f"{{player}} puts the events back: on top the {order}"
+
 
 ORDERS: Final = tuple(Order(places) for count in (1, 2, 3) for places in permutations(range(count)))
 

@@ -45,6 +45,10 @@ class Burial:
     def __str__(self) -> str:
         return f"{'replace' if self.replacing else 'bury'} {self.number}"
 
+    @property
+    def says(self) -> str:
+        return f"{{player}} buries it on power {self.number}{', in place of a circle' * self.replacing}"
+
 
 class Side:
     """One player's side of the table."""

@@ -25,6 +25,10 @@ class ShapeAt:
     position: Cell
     shape: Shape
 
+    @property
+    def says(self) -> str:
+        return f"{{player}} chooses a {self.shape.words} on tile {self.position}"
+
 
 def _named(mark: Mark) -> ShapeAt:
     return ShapeAt(mark.site.position, mark.shape)

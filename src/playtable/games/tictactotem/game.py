@@ -73,7 +73,11 @@ class TicTacTotem(Game):
     def empty_cells(self) -> Cells:
         return self.board.empty
 
-    @move(legal=empty_cells, when=lambda game: not game.gravity)
+    @move(
+        legal=empty_cells,
+        when=lambda game: not game.gravity,
+        says="{player} takes ring {cell.x}, segment {cell.y}, depth {cell.z}",
+    )
     def place(self, cell: Cell) -> None:
         self.claim(cell)
 

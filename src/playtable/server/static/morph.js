@@ -1,7 +1,7 @@
 // Bringing elements into line with new markup, so that focus, scrolling and animations survive.
 
 import { within } from "./dom.js";
-import { explainTerms } from "./terms.js";
+import { explainLabels, explainTerms } from "./terms.js";
 
 /**
  * @param {Element} root
@@ -13,7 +13,10 @@ export function morph(root, markup) {
   for (const each of within(template.content, "[aria-hidden] :is([tabindex], button), [aria-hidden][tabindex]")) {
     each.setAttribute("tabindex", "-1");
   }
-  within(template.content, ":is(.pt-text, .pt-button):not(:is(.pt-text, .pt-button) *, [aria-hidden])").forEach(explainTerms);
+  for (const text of within(template.content, ":is(.pt-text, .pt-button):not(:is(.pt-text, .pt-button) *, [aria-hidden])")) {
+    explainTerms(text);
+    explainLabels(text);
+  }
   matchChildren(root, template.content);
 }
 

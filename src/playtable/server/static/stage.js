@@ -146,10 +146,10 @@ export class Stage {
   /** @param {MouseEvent} event */
   #click(event) {
     const { target, clientX: x, clientY: y } = event;
-    // A finger has no other way to ask what a word means.
-    const isAsking = this.#pointing.isByTouch && around(target, ".term") && !around(target, "button");
-    if (!(target instanceof Element) || isAsking || !isMeant(target)) return;
     const control = around(target, "[data-click]");
+    // A finger has no other way to ask what a word means, so that makes no move.
+    const isAsking = this.#pointing.isByTouch && around(target, ".term") && control?.matches("[data-play]:not(button)");
+    if (!(target instanceof Element) || isAsking || !isMeant(target)) return;
     if (this.element.contains(target)) return this.#press(target, event.detail ? { x, y } : null);
     if (!control) return;
     control.closest("dialog")?.close();

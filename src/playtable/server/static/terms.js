@@ -1,4 +1,4 @@
-// The terms that a game's rules put in bold, each of which explains itself wherever it is used.
+// The terms of a game's rules, each of which explains itself wherever it is used.
 
 import { byId, make, within } from "./dom.js";
 
@@ -26,9 +26,37 @@ for (const term of within(byId("rules"), "strong")) {
   const word = (term.textContent ?? "").toLowerCase().replace(/[.:]$/, "").trim();
   if (word.length > 1 && !definitions.has(word)) definitions.set(word, definitionOf(term));
 }
+const ruleSentences = within(byId("rules"), "li, p:not(li p, .muted)").flatMap((block) =>
+  [...sentences.segment((block.textContent ?? "").replace(/\s+/g, " "))].map(({ segment }) => segment.trim()),
+);
 const words = [...definitions.keys()].sort((one, other) => other.length - one.length);
 const choices = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
 const anyTerm = new RegExp(`(?<![\\p{L}\\d])(${choices})${ENDINGS}(?![\\p{L}\\d])`, "giu");
+
+/**
+ * Where the rules put no word in bold, a label such as "Market" is explained by the first sentence that has it.
+ * @param {Element} text
+ */
+export function explainLabels(text) {
+  if (definitions.size || text.closest("[data-tip], [data-about]")) return;
+  for (const part of [text, ...within(text, ".pt-text")]) {
+    const label = part.childElementCount ? "" : (part.textContent ?? "");
+    if (!/^\p{Lu}\p{L}{2,}( \p{L}+)? ?$/u.test(label) || /^(You|The|Yes)\b/.test(label)) continue;
+    const use = new RegExp(`(?<!\\p{L})${label.trim().replace(/s$/, "")}${ENDINGS}(?!\\p{L})`, "iu");
+    const sentence = ruleSentences.find((each) => use.test(each));
+    if (sentence) part.replaceChildren(termFor(label.trim(), sentence), label.slice(label.trim().length));
+  }
+}
+
+/**
+ * @param {string} word
+ * @param {string | undefined} meaning
+ */
+function termFor(word, meaning) {
+  const term = make("span", "term", word);
+  term.dataset.tip = meaning;
+  return term;
+}
 
 /**
  * Give the first use of each term in some text a tooltip.
@@ -46,9 +74,7 @@ export function explainTerms(text) {
     for (const { 0: use, 1: word, index } of uses.reverse()) {
       const part = node.splitText(index);
       part.splitText(use.length);
-      const marked = make("span", "term", use);
-      marked.dataset.tip = definitions.get(word.toLowerCase());
-      part.replaceWith(marked);
+      part.replaceWith(termFor(use, definitions.get(word.toLowerCase())));
     }
   }
   return text;

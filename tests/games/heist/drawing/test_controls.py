@@ -72,12 +72,12 @@ def test_a_walk_halts_on_an_alarm_that_nobody_knew_of_and_says_so():
 def test_a_move_into_the_guards_room_must_be_confirmed(stealth, cost):
     hands = Hands(scene("1:B1", guards="1:B2>D2", stealth=(stealth,))).click("1:B2")
     assert cost in hands.find("Move").click.warning
-    assert not hands.click("1:A1").find("Move").click.warning
+    assert not hands.click("1:C1").find("Move").click.warning
 
 
 @pytest.mark.parametrize(("stealth", "is_warned"), [(1, False), (0, True)])
 def test_ending_in_the_guards_path_with_no_stealth_must_be_confirmed(stealth, is_warned):
-    hands = Hands(scene("1:B1", guards="1:B2>A1", stealth=(stealth,)))
+    hands = Hands(scene("1:B1", guards="1:B2>B1", stealth=(stealth,)))
     assert ("the game is lost" in hands.find("End Turn").click.warning) == is_warned
 
 
