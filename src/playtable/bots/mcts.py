@@ -178,7 +178,9 @@ class MctsBot(Bot):
         count = max(_FEWEST_PARTICLES, min(_MOST_PARTICLES, iterations // _ITERATIONS_PER_PARTICLE))
         effort = _LEAST_EFFORT + _EFFORT_PER_ITERATION * iterations
         found = []
-        for history in state.game._build.sampler.histories(state, seat, seed, min(count, iterations), effort):
+        for history in state.game._build.sampler.histories(
+            state, seat, seed, min(count, 1 + iterations // 4), effort
+        ):
             found.append(history)
             if self._cancelled() or time.perf_counter() - began > seconds / 2:
                 break

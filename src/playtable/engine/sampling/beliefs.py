@@ -117,7 +117,7 @@ class Belief:
             return
         self.history, tape = history, history.tapes[move]
         self.freedom.spent.update(tape.spent)
-        if self.can_renew and tape.flags & RENEWS and not tape.flags & WAITS and not self.waived:
+        if self.can_renew and tape.flags & RENEWS and not tape.flags & WAITS:
             self.observed[self.freedom.horizon : move] = [_NO_DETAILS] * (move - self.freedom.horizon)
             self.freedom.horizon = move + 1 if tape.flags & CLEARS else move
         self.freedom.note_shown(history, details)

@@ -33,6 +33,7 @@ _PATIENCE: Final = 30
 _MOST_MISSES_AFTER_A_JOLT: Final = 6
 _SMALL_BLOCK: Final = 8
 _MOST_SWEPT: Final = 24
+_RETRIES: Final = 5
 _MOST_EXCHANGES: Final = 16
 _MOST_SUSPECTS: Final = 24
 
@@ -174,8 +175,7 @@ class Repair:
         if not changes:
             trials.effort += 1
             return None
-        edits = edited(current.history, changes)
-        verdict = trials.attempt(current.history, edits, rng.getrandbits(62), before.misses, before.first)
+        verdict = self._attempt(current, changes)
         if verdict.misses > before.misses or (verdict.misses and verdict.first < 0):
             return None
         if verdict.first != before.first:
@@ -196,6 +196,21 @@ class Repair:
         if reached.rank < current.rank and not self.only_actions:
             self._learn(current, changes, reached.history if is_directed else None)
         return reached
+
+    def _attempt(self, current: _Standing, changes: list[Change]) -> Verdict:
+        """Try changes. If a later secret action then spoils its own move, try others in its place."""
+        history, before, more = current.history, current.verdict, list[Change]()
+        for _ in range(_RETRIES):
+            edits = edited(history, changes + more)
+            verdict = self.trials.attempt(
+                history, edits, self.rng.getrandbits(62), before.misses, before.first
+            )
+            if not min(change.variable.move for change in changes) <= verdict.first < before.first:
+                break
+            more = redrawing([history.tapes[verdict.first].secret_actions], self.rng)
+            if not more:
+                break
+        return verdict
 
     def _learn(self, before: _Standing, changes: list[Change], after: History | None) -> None:
         """Note what helped. `after` is given if it was an exchange that the details suggested."""
