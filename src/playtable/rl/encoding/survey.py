@@ -10,6 +10,7 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Final
 
+from playtable.compiler.code import codes_in
 from playtable.compiler.live import attributes_of, module_constants, parts_of
 from playtable.compiler.program_key import ProgramKey
 from playtable.engine.loading.builds import Build
@@ -20,7 +21,6 @@ from playtable.rules.flow.questions import await_move, follow_journal
 from playtable.rules.game import Game
 from playtable.rules.schema.nodes import Audience, Kind
 from playtable.rules.source.authors import is_authors
-from playtable.rules.source.code import codes_in
 
 # Changing one of these may change the sizes in layouts, and so spoil trained policies.
 _GAMES: Final = 24

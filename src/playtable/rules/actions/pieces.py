@@ -6,11 +6,11 @@ import types
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
+from playtable.compiler.code import captured_by
 from playtable.compiler.live import ATOMS, attributes_of, parts_of
 from playtable.compiler.primitives import Constant
 from playtable.rules.actions.domains import Domain, Names, common_class, notation_of
 from playtable.rules.flow.loop import Flow
-from playtable.rules.source.code import captured_by
 
 _DEEPEST = 3
 

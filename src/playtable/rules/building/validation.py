@@ -9,12 +9,12 @@ import types
 from collections.abc import Iterator
 from typing import Final
 
+from playtable.compiler.code import Code, changes_in, code_of, without_indexes
 from playtable.compiler.live import attributes_of, is_frozen, parts_of, reachable
 from playtable.compiler.source import own_nodes
 from playtable.errors import RulesError
 from playtable.rules.actions.numbering import declared_moves, place_in_source
 from playtable.rules.game import Game
-from playtable.rules.source.code import Code, changes_in, code_of, without_indexes
 
 RESERVED: Final = frozenset(
     {"_flow"}

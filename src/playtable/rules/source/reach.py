@@ -17,13 +17,13 @@ from typing import Any, Final
 
 from cachetools import LRUCache, cached
 
+from playtable.compiler.code import Code, captured_by, code_of, codes_in, last_word
 from playtable.compiler.live import parts_of
 from playtable.compiler.primitives import Constant
 from playtable.rules.building.hooks import as_overridden
 from playtable.rules.game import Game
 from playtable.rules.moves import declaration_of
 from playtable.rules.source.authors import is_authors_module
-from playtable.rules.source.code import Code, captured_by, code_of, codes_in, last_word
 
 CONSTRUCTORS: Final = frozenset({"__new__", "__init__", "__post_init__"})
 GENERATED: Final = "__playtable_generated__"

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from playtable.rules.source.code import Code, last_word
+from playtable.compiler.code import Code, last_word
 from playtable.rules.source.reach import Reach
 
 

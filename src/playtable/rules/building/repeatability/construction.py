@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from playtable.compiler.code import last_word
 from playtable.compiler.copying import Copier
 from playtable.compiler.live import reachable
 from playtable.compiler.snapshots import shared_objects
@@ -20,7 +21,6 @@ from playtable.rules.building.repeatability.shared_state import (
     refuse_shared_changes,
 )
 from playtable.rules.game import Game
-from playtable.rules.source.code import last_word
 from playtable.rules.source.reach import Reach, reach_of_construction, reach_of_play
 from playtable.rules.source.top_level import statements_behind
 

@@ -17,10 +17,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Final, ParamSpec
 
+from playtable.compiler.code import changes_in, last_word
 from playtable.compiler.live import attributes_of, reachable, slots_of
 from playtable.errors import RulesError
 from playtable.rules.building.repeatability.shared_state import CONTAINERS, is_piece, sharing_problem
-from playtable.rules.source.code import changes_in, last_word
 from playtable.rules.source.reach import Reach
 
 P = ParamSpec("P")

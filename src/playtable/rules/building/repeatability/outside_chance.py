@@ -12,10 +12,10 @@ import types
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final, NoReturn
 
+from playtable.compiler.code import UNKNOWN, Code, captured_by, changes_in, last_word
 from playtable.compiler.live import attributes_of, reachable
 from playtable.errors import RulesError
 from playtable.rules.game import Game
-from playtable.rules.source.code import UNKNOWN, Code, captured_by, changes_in, last_word
 from playtable.rules.source.reach import Reach
 
 _CLOCKS: Final = (

@@ -22,12 +22,12 @@ import warnings
 from collections.abc import Iterable
 from typing import Any, Final
 
+from playtable.compiler.code import Code, codes_in, last_word
 from playtable.compiler.live import attributes_of, is_frozen, parts_of
 from playtable.compiler.source import ORDER_HELPERS, ORIGINAL_CODE
 from playtable.errors import RulesError
 from playtable.rules.boards import Cell
 from playtable.rules.game import Game
-from playtable.rules.source.code import Code, codes_in, last_word
 from playtable.rules.source.reach import GENERATED
 
 _RAN_ORDERED: Final = "__playtable_ran_ordered__"

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from inspect import getattr_static
 from typing import Any, Final, NoReturn
 
+from playtable.compiler.code import UNKNOWN, Change, Code, changes_in, last_word, without_indexes
 from playtable.compiler.live import MEMOISED, attributes_of, is_frozen, parts_of, reachable
 from playtable.compiler.snapshots import shared_objects
 from playtable.errors import RulesError
 from playtable.rules.boards import Board, Walls
 from playtable.rules.game import Game
-from playtable.rules.source.code import UNKNOWN, Change, Code, changes_in, last_word, without_indexes
 from playtable.rules.source.graphs import closure
 from playtable.rules.source.reach import CONSTRUCTORS, Reach
 
