@@ -116,7 +116,7 @@ class Belief:
             self.is_lost = True
             return
         self.history, tape = history, history.tapes[move]
-        self.freedom.spent.update(tape.spent)
+        self.freedom.note_turned_over(history, tape, details)
         if self.can_renew and tape.flags & RENEWS and not tape.flags & WAITS:
             self.observed[self.freedom.horizon : move] = [_NO_DETAILS] * (move - self.freedom.horizon)
             self.freedom.horizon = move + 1 if tape.flags & CLEARS else move

@@ -7,7 +7,16 @@ import random
 from collections.abc import Sequence
 from typing import Final, TypeAlias
 
-from playtable.engine.sampling.histories import ROLL, Change, History, Variable, Words, edited, redrawing
+from playtable.engine.sampling.histories import (
+    ROLL,
+    Change,
+    History,
+    Tape,
+    Variable,
+    Words,
+    edited,
+    redrawing,
+)
 from playtable.engine.sampling.observations import SHOWN
 from playtable.engine.sampling.trials import Trials
 
@@ -85,6 +94,21 @@ class Freedom:
         for change in changes:
             for place in () if change.other is None else (change.variable, change.other):
                 self.shown.discard((place.move, place.ranks, history.value(place)))
+
+    def note_turned_over(self, history: History, tape: Tape, details: Words) -> None:
+        """Settle the places whose tokens a move showed, if they hold cards that it showed.
+
+        In a hand, cards change tokens. So this finds them all only when the whole hand is shown.
+        """
+        cards = shown_cards(details)
+        for move, draw, index in tape.turned_over:
+            if index < 0:
+                self.spent.add((move, draw))
+                continue
+            for block in history.tapes[move].blocks:
+                is_shuffle = block[0].draw == draw and block[0].ranks >= 0 and index < len(block)
+                if is_shuffle and history.item(block[index]) in cards:
+                    self.note_bearing(history, block[index], tape.move, details)
 
     def note_shown(self, history: History, details: Words) -> None:
         """Settle each card that was just shown, if it has no copies."""

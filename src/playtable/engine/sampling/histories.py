@@ -12,7 +12,7 @@ from typing import Any, Final, NamedTuple, TypeAlias
 from playtable.engine.records.history import Outcomes
 from playtable.engine.running.backends import Event
 from playtable.engine.sampling.observations import any_action
-from playtable.engine.sampling.tape import ACTION, ACTION_COUNT, FLAGS, HEADER, SIZE, entry_size
+from playtable.engine.sampling.tape import ACTION, ACTION_COUNT, FLAGS, HEADER, PLACE, SIZE, entry_size
 from playtable.rules.flow.chance import SCRIPTED_NUMBER
 
 Words: TypeAlias = "array[int]"
@@ -81,9 +81,10 @@ class Tape:
         ]
 
     @property
-    def spent(self) -> list[tuple[int, int]]:
-        """The move and index of each draw that hides nothing after this move."""
-        return [(self.words[at + 1], self.words[at + 2]) for at in self._entries() if self.words[at] == 0]
+    def turned_over(self) -> list[tuple[int, int, int]]:
+        """The move, draw and place of each token first seen in this move. At place -1, a draw is spent."""
+        entries = [self.words[at + 1 : at + 3] for at in self._entries() if self.words[at] == 0]
+        return [(move, word % PLACE, word // PLACE - 1) for move, word in entries]
 
     @property
     def outcomes(self) -> Outcomes:

@@ -7,7 +7,7 @@ from typing import Any, Final
 from playtable.compiler.digests import atom_digest, combine
 from playtable.compiler.primitives import wrapping_add
 from playtable.engine.sampling.digester import Blinds, Digester
-from playtable.engine.sampling.tape import ACTION, TapedChance
+from playtable.engine.sampling.tape import ACTION, PLACE, TapedChance
 from playtable.rules.flow.ending import PLAYING
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.loop import Flow
@@ -18,7 +18,6 @@ from playtable.rules.secrets.knowledge import Token
 SHOWN: Final = 1
 """The key under which a move's shown cards are noted, in no order."""
 _LINE, _ACTION, _FLOW, _OFFER, _KEEPERS = range(2, 7)
-_DRAWS_IN_A_MOVE: Final = 1 << 24
 _MOST_DETAILED_ACTIONS: Final = 40
 _AVOIDED_BITS: Final = 24
 _NO_DRAW: Final = -1
@@ -58,6 +57,7 @@ class SeatObserver(Observer):
         """By a token's serial, a number that tells its kinds from those of other packs."""
         self.draw_of = [_NO_DRAW] * len(first_serials)
         """By a token's serial, the draw that hid it from the seat."""
+        self.place_of = [0] * len(first_serials)
         self.hidden_by: dict[int, int] = {}
         """How many tokens each draw still hides. One that a later shuffle has split stays here for good."""
         self.unseen = 0
@@ -212,8 +212,9 @@ class SeatObserver(Observer):
         for earlier, count in taken.items():
             if count == self.hidden_by[earlier]:
                 self._spend(earlier)
-        draw, hidden = self.move * _DRAWS_IN_A_MOVE + self.chance.draw_count - 1, 0
-        for token in tokens:
+        draw, hidden = self.move * PLACE + self.chance.draw_count - 1, 0
+        for place, token in enumerate(tokens):
+            self.place_of[token.serial] = place
             self.draw_of[token.serial] = _NO_DRAW if self.sees(token.seen) else draw
             hidden += int(not self.sees(token.seen))
         self.hidden_by[draw] = hidden
@@ -225,20 +226,24 @@ class SeatObserver(Observer):
         if draw != _NO_DRAW:
             self.draw_of[token.serial] = _NO_DRAW
             self.hidden_by[draw] -= 1
+            self._note_progress(draw, self.place_of[token.serial] + 1)
             if self.hidden_by[draw] == 0:
                 self._spend(draw)
 
     def _spend(self, draw: int) -> None:
         del self.hidden_by[draw]
+        self._note_progress(draw, 0)
+
+    def _note_progress(self, draw: int, place: int) -> None:
         self.chance.drawn.append(0)
-        self.chance.drawn.append(draw // _DRAWS_IN_A_MOVE)
-        self.chance.drawn.append(draw % _DRAWS_IN_A_MOVE)
+        self.chance.drawn.append(draw // PLACE)
+        self.chance.drawn.append(draw % PLACE + place * PLACE)
 
     def has_renewed(self) -> bool:
         """Whether every token that the seat has not seen was hidden by a draw of this move."""
         hidden = 0
         for draw, count in self.hidden_by.items():
-            if draw // _DRAWS_IN_A_MOVE < self.move:
+            if draw // PLACE < self.move:
                 return False
             hidden += count
         return hidden == self.unseen

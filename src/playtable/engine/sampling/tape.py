@@ -8,6 +8,7 @@ A tape is a header, then three numbers for each action, then an entry for each d
 | A roll or pick | Its count of outcomes, negated; the outcome's index; the lowest outcome |
 | A shuffle of n | n; 1 if it is of a pack; each place's rank; each rank's item; each rank's old place |
 | A spent shuffle | 0; the move of a pack's shuffle of which nothing is hidden any more; its index there |
+| A place turned over | 0; the shuffle's move; its index, plus `PLACE` times 1 more than the place |
 
 Ranks follow the items' order before the shuffle, or for whole numbers their sorted order. So a pack's shuffle
 gives the same cards whichever hidden order they were in.
@@ -26,6 +27,9 @@ SIZE, DIGEST, FLAGS, ACTION_COUNT = range(4)
 HEADER: Final = 4
 ACTION: Final = 3
 """The size of an action's entry, and of a roll's or a spent shuffle's."""
+
+PLACE: Final = 1 << 24
+"""More than the draws that one move can make."""
 
 WAITS: Final = 1
 """The move stops at a question."""
