@@ -111,7 +111,7 @@ def explained(path: Path) -> Iterator[None]:
     """Turn a failure to write into a `UsageError` that names the path."""
     try:
         yield
-    except (BrokenPipeError, FileExistsError):
+    except (BrokenPipeError, FileExistsError, UsageError):
         raise
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Final
+from typing import Final, NamedTuple
 
 from playtable.rules.schema.nodes import titled
 from playtable.scene.faces.face import Face, face_from, is_file_name
 from playtable.scene.faces.fonts import text_width
 from playtable.scene.faces.icons import ICONS, draw_icon, icon_named
-from playtable.scene.faces.parts import PRINT_INK, art, paragraph, text_height
+from playtable.scene.faces.parts import PRINT_INK, SMALLEST, art, paragraph, text_height
 from playtable.scene.paint import Gradient, mixed
 from playtable.scene.shapes import Circle, Group, Path, Polygon, Rect, Shape
 
@@ -67,20 +67,12 @@ def front(face: Face, width: float, height: float) -> list[Shape]:
     ]
     rows = math.ceil(len(face.numbers) / (inner // 44))
     floor = bottom - rows * _NUMBERS_HIGH
-    details = [f"**{heading}:** {words}" if words else f"**{heading}**" for heading, words in face.details]
-    details += [f"**Edges:** {', '.join(face.edges)}"] if face.edges else []
-    cost = [f"**Cost:** {face.cost}"] if len(face.cost) > 3 else []
-    texts = [(face.text, _TEXT_SIZE, False), ("\n".join(cost + details), 16, False), (face.flavour, 14, True)]
-    blocks = [
-        (text, size, italic, text_height(text, inner - 16, size, italic=italic) + 1)
-        for text, size, italic in texts
-        if text
-    ]
-    needed = sum(block[3] + 5 for block in blocks) + (12 if blocks else 0)
     free = floor - top - (_RIBBON if face.kind else 0)
     # Art keeps its place while the text shrinks, within reason. An emblem gives way.
-    least = free * (0.42 if needed < 3 * free else 0.2) if face.art else 0
-    window = max(least, min(free - needed, free * 0.56 if blocks else free))
+    blocks = _blocks(face, inner - 16, free * (0.58 if face.art else 1), 11)
+    if _tall(blocks) > free * (0.58 if face.art else 1):
+        blocks = _blocks(face, inner - 16, free * (0.75 if face.art else 1), SMALLEST)
+    window = max(free * 0.25 if face.art else 0, min(free - _tall(blocks), free * 0.56 if blocks else free))
     if face.art or window >= 36:
         shapes += _window(face, left, top, inner, window)
         top += window
@@ -88,17 +80,51 @@ def front(face: Face, width: float, height: float) -> list[Shape]:
         shapes.append(Rect(left, top, inner, _RIBBON, fill=_dark(face.colour)))
         shapes.append(paragraph(face.kind, left + 6, top + 1, inner - 12, 22, 16, fill="#ffffff", bold=True))
         top += _RIBBON
-    room = max(1, floor - top - 12)
-    squeeze = min(1, room / max(1, needed - 12))
-    top += 6 + (room - (needed - 12) * squeeze) / 2
-    for text, size, italic, tall in blocks:
-        fill = "#55524b" if italic else PRINT_INK
-        # Text takes room by the square of its size, so this keeps the blocks' sizes in proportion.
-        size_now = max(size * squeeze**0.5, min(size, 9))
-        share = (tall + 5) * squeeze
-        shapes.append(paragraph(text, left + 8, top, inner - 16, share, size_now, fill=fill, italic=italic))
-        top += share
+    spare = floor - top - _tall(blocks)
+    top += 5 + max(0, spare) / 2
+    longest = max(blocks, key=lambda block: block.height, default=None)
+    for block in blocks:
+        # If they do not all fit, the longest is the one to blame.
+        tall = max(1, block.height + (spare if spare < 0 and block is longest else 0))
+        fill, box = "#55524b" if block.italic else PRINT_INK, (left + 8, top, inner - 16, tall)
+        shapes.append(paragraph(block.text, *box, block.size, fill=fill, italic=block.italic))
+        top += tall
     return [*shapes, *_numbers(face, left, floor, inner, rows)]
+
+
+class _Block(NamedTuple):
+    text: str
+    size: float
+    italic: bool
+    height: float
+
+
+def _tall(blocks: list[_Block]) -> float:
+    return sum(block.height for block in blocks) + (10 if blocks else 0)
+
+
+def _blocks(face: Face, width: float, room: float, smallest: float) -> list[_Block]:
+    """Return the text, details and flavour, made smaller together until they fit or reach `smallest`."""
+    cost = [("Cost", face.cost)] if len(face.cost) > 3 else []
+    edges = [("Edges", ", ".join(face.edges))] if face.edges else []
+    details = "\n".join(
+        f"**{heading}:** {words}" if words else f"**{heading}**"
+        for heading, words in (*cost, *face.details, *edges)
+    )
+    largest: float = _TEXT_SIZE
+    while True:
+        blocks = []
+        for text, share, italic in (
+            (face.text, 1, False),
+            (details, 0.78, False),
+            (face.flavour, 0.68, True),
+        ):
+            if text:
+                size = max(largest * share, min(largest, 10))
+                blocks.append(_Block(text, size, italic, text_height(text, width, size, italic=italic) + 5))
+        if _tall(blocks) <= room or largest <= smallest:
+            return blocks
+        largest = max(smallest, largest * min(0.94, (room / _tall(blocks)) ** 0.4 if room > 0 else 0))
 
 
 def _header(face: Face, inner: float) -> list[Shape]:
