@@ -14,13 +14,13 @@ from playtable.errors import UsageError
 from playtable.printing.artwork import Artwork, Drawn, draw
 from playtable.printing.imposition import blank_page, board_pages, cut_out_pages
 from playtable.printing.pictures import Page
-from playtable.printing.typesetting import Leaflet, Typesetter
+from playtable.printing.typesetting import Leaflet, Typesetter, keywords_of
 from playtable.scene.faces.templates import Size
 
 BLEED: Final = 12.5
 """An eighth of an inch."""
 _FORMAT: Final = 1
-_CONTENTS: Final = re.compile(rb"playtable-print (\d+)((?: [0-9a-f]{12}x\d+)*) end")
+_CONTENTS: Final = re.compile(r"playtable-print (\d+)((?: [0-9a-f]{12}x\d+)*) end")
 """In a PDF's keywords: a digest of each component in the whole game, with its number of copies."""
 
 
@@ -54,11 +54,11 @@ def contents_of_pdf(data: bytes) -> Counter[str] | None:
     Raises:
         UsageError: If a later version made it.
     """
-    if not data.startswith(b"%PDF") or (found := _CONTENTS.search(data)) is None:
+    if (found := _CONTENTS.fullmatch(keywords_of(data))) is None:
         return None
     if int(found[1]) > _FORMAT:
         raise UsageError("That PDF was made by a later version of Playtable. Upgrade to use it.")
-    return Counter({entry[:12]: int(entry[13:]) for entry in found[2].decode().split()})
+    return Counter({entry[:12]: int(entry[13:]) for entry in found[2].split()})
 
 
 def contents_of(components: Components, manner: Manner) -> Counter[str]:

@@ -17,10 +17,15 @@ from playtable.printing.pictures import Page, Picture
 from playtable.scene.faces import fonts
 
 try:
+    import pypdfium2  # type: ignore[import-untyped]
     import typst
 except ImportError:
-    raise UsageError('Printing needs Typst. Install it with: pip install "playtable[print]"') from None
+    raise UsageError(
+        'Printing needs more packages. Install them with: pip install "playtable[print]"'
+    ) from None
 
+_PAGES_AT_ONCE: Final = 16
+"""Typst needs about 3 MB for each page of cards that it holds."""
 _PIXELS_AT_ONCE: Final = 30_000_000
 
 
@@ -57,11 +62,16 @@ class Typesetter:
 
     def pdf(self, pages: Sequence[Page], leaflet: Leaflet | None, title: str, keywords: str) -> bytes:
         """Return the pages, and then the leaflet, as one PDF."""
-        written = self._compiler.compile(
-            _source(pages, leaflet, title, keywords), format="pdf", pdf_tags=False
-        )
-        assert isinstance(written, bytes)
-        return written
+        parts = [pages[first : first + _PAGES_AT_ONCE] for first in range(0, len(pages) or 1, _PAGES_AT_ONCE)]
+        sources = (_source(part, leaflet if part is parts[-1] else None, title, keywords) for part in parts)
+        files = (self._compiler.compile(source, format="pdf", pdf_tags=False) for source in sources)
+        written = io.BytesIO()
+        with pypdfium2.PdfDocument(next(files)) as whole:
+            for data in files:
+                with pypdfium2.PdfDocument(data) as part:
+                    whole.import_pages(part)
+            whole.save(written)
+        return written.getvalue()
 
     def images(self, pages: Sequence[Page], dpi: int = 300) -> Iterator[bytes]:
         """Yield each page as an RGB PNG, with a pixel to each unit. `dpi` is only recorded in it."""
@@ -75,6 +85,15 @@ class Typesetter:
                     written, "png", dpi=(dpi, dpi), compress_level=3
                 )
                 yield written.getvalue()
+
+
+def keywords_of(data: bytes) -> str:
+    """Return a PDF's keywords. A file that cannot be read as a PDF has none."""
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            return str(document.get_metadata_value("Keywords"))
+    except pypdfium2.PdfiumError:
+        return ""
 
 
 def _source(

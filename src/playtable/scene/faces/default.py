@@ -140,7 +140,7 @@ def _header(face: Face, inner: float) -> list[Shape]:
     is_centred = text_width(name, True) * 28 < inner - 2 * taken
     room = inner - taken * (2 if is_centred else 1)
     ink = ink_on(face.colour)
-    return [paragraph(name, _MARGIN + taken, _MARGIN - 1, room, _HEADER, 28, fill=ink, bold=True), *badge]
+    return [*badge, paragraph(name, _MARGIN + taken, _MARGIN - 1, room, _HEADER, 28, fill=ink, bold=True)]
 
 
 def _window(face: Face, x: float, y: float, width: float, height: float) -> list[Shape]:
