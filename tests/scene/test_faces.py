@@ -79,3 +79,10 @@ def test_bad_art_is_named_and_not_drawn(tmp_path, name, told):
     with setting.applied():
         assert not hasattr(art(name, 0, 0, 10, 10), "address")
     assert told in setting.problems[0].advice
+
+
+def test_asking_for_a_face_leaves_the_other_public_names_as_they_are():
+    from playtable import scene
+
+    scene.__getattr__("card_face")
+    assert issubclass(scene.Path, scene.Shape)

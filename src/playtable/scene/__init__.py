@@ -84,7 +84,8 @@ if not TYPE_CHECKING:
         parts = "clicks paint reuse shapes tokens viewer widgets faces.parts faces.templates"
         for part in parts.split():
             home = vars(importlib.import_module(f"{__name__}.{part}"))
-            globals().update({known: home[known] for known in __all__ if known in home})
+            for known in home.keys() & __all__:
+                globals().setdefault(known, home[known])  # A later module may import pathlib's `Path`.
             if name in home:
                 break
         return globals()[name]
