@@ -18,7 +18,7 @@ from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.observer import Observer
 from playtable.rules.flow.plan import NONE
-from playtable.rules.secrets.ledger import Keeper, Ledger
+from playtable.rules.secrets.ledger import HiddenState, Ledger
 
 if TYPE_CHECKING:
     from playtable.bagel.runtime.table import Table
@@ -49,7 +49,7 @@ def _number_digest(value: Value) -> int:
     return atom_digest(value.number) if is_number else 0
 
 
-class Secrecy(Keeper):
+class Secrecy(HiddenState):
     has_tokens = False
 
     def __init__(self, table: Table, ledger: Ledger) -> None:

@@ -4,7 +4,7 @@ An event is two numbers: a seat and its action, or one of the marks below and it
 
 A move that waits on a question may hold hidden things in its variables. So a sample of it is made
 by running it again from its checkpoint with a guess in place of all that the seat has not seen,
-others' secret answers included, while the cards that it has been shown since stay pinned.
+others' secret answers included, while the cards that it has been shown since stay as they were.
 """
 
 from __future__ import annotations
@@ -16,16 +16,16 @@ from playtable.rules.flow.chance import Generator, derive_seed
 from playtable.rules.flow.decisions import Waiting
 from playtable.rules.flow.loop import Flow
 from playtable.rules.flow.plan import NONE
-from playtable.rules.secrets.deal_constraints import Pin, pins_for
+from playtable.rules.secrets.deal_constraints import DealConstraint, constraints_for
 from playtable.rules.secrets.ledger import folded_in
 from playtable.rules.secrets.sampling import Impossible
 
 REFRESH: Final = -2
 """At the head: no move was made, but the position has changed."""
-_PIN: Final = -3
+_CONSTRAINT: Final = -3
 _GUESSER: Final = -4
 _GUESS: Final = -5
-"""Up to here the move runs on a guess, made with this seed for the `_GUESSER` and the pins before it."""
+"""Up to here the move runs on a guess, made with this seed for the `_GUESSER` and the constraints."""
 RESAMPLED: Final = -100
 """Less a seat: the position was resampled for it, and chance goes on from this seed."""
 
@@ -52,16 +52,16 @@ def open_journal(flow: Flow) -> None:
         return
     secrets.begin_move()
     secrets.may_wait = True
-    secrets.luck = flow.chance.chance_hash
+    secrets.chance_at_last_action = flow.chance.chance_hash
     decisions.guess_end = NONE
     journal = decisions.journal
     # A sample of another seat's sample has several guesses, each made on top of the one before.
     for place in range(0, len(journal), 2):
         if journal[place] == _GUESSER:
             decisions.guess_seat = journal[place + 1]
-            secrets.pins.clear()
-        elif journal[place] == _PIN:
-            secrets.pins.append(Pin.of(journal[place + 1]))
+            secrets.constraints.clear()
+        elif journal[place] == _CONSTRAINT:
+            secrets.constraints.append(DealConstraint.of(journal[place + 1]))
         elif journal[place] == _GUESS:
             decisions.guess_seed, decisions.guess_end = journal[place + 1], place
             secrets.redraw(decisions.guess_seat, secrets.guessing_rng())
@@ -74,7 +74,7 @@ def take_action(flow: Flow) -> int:
     if decisions.journal[place] == _UNKNOWN_ANSWER and decisions.offered:
         rng = Generator(derive_seed(decisions.guess_seed, -2 - decisions.count))
         decisions.journal[place] = decisions.offered[rng.below(len(decisions.offered))]
-    flow.secrets.luck = flow.chance.chance_hash
+    flow.secrets.chance_at_last_action = flow.chance.chance_hash
     if decisions.journal[place] not in decisions.offered:
         _diverge(flow)
     return decisions.journal[place]
@@ -138,8 +138,8 @@ def write_guess(flow: Flow, seat: int, seed: int, which: int) -> None:
             start -= 2
         del journal[start : decisions.guess_end + 2]
     decisions.note(_GUESSER, seat)
-    for pin in pins_for(secrets.facts, secrets.mixings, seat, Generator(derive_seed(seed, -1))):
-        decisions.note(_PIN, pin.word)
+    for constraint in constraints_for(secrets.facts, secrets.mixings, seat, Generator(derive_seed(seed, -1))):
+        decisions.note(_CONSTRAINT, constraint.word)
     decisions.note(_GUESS, seed)
 
 

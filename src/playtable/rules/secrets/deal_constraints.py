@@ -1,6 +1,6 @@
 """Tracing what a seat has learned during a move back to where the cards lay before they were mixed.
 
-A waiting move is sampled by running it again on a guess. Pins make that guess one from which the seat
+A waiting move is sampled by running it again on a guess. Constraints make that guess one from which the seat
 will be shown the same cards again. They come from the seat's knowledge and the generator alone.
 """
 
@@ -49,7 +49,7 @@ class Mixing:
 
 
 @dataclass(frozen=True)
-class Pin:
+class DealConstraint:
     """A fact that the guess made at this epoch must keep."""
 
     serial: int
@@ -62,13 +62,17 @@ class Pin:
         return ((self.epoch << _FIELD | self.serial) << _FIELD | self.kind) << 1 | int(self.is_denial)
 
     @staticmethod
-    def of(word: int) -> Pin:
+    def of(word: int) -> DealConstraint:
         fields = word >> 1
-        return Pin(fields >> _FIELD & _FIELD_MASK, fields >> 2 * _FIELD, fields & _FIELD_MASK, word & 1 == 1)
+        return DealConstraint(
+            fields >> _FIELD & _FIELD_MASK, fields >> 2 * _FIELD, fields & _FIELD_MASK, word & 1 == 1
+        )
 
 
-def pins_for(facts: list[Fact], mixings: list[Mixing], seat: int, rng: Generator) -> list[Pin]:
-    pins: list[Pin] = []
+def constraints_for(
+    facts: list[Fact], mixings: list[Mixing], seat: int, rng: Generator
+) -> list[DealConstraint]:
+    constraints: list[DealConstraint] = []
     traced: list[Fact] = []
     end = len(facts)
     for mixing in reversed(mixings):
@@ -78,11 +82,13 @@ def pins_for(facts: list[Fact], mixings: list[Mixing], seat: int, rng: Generator
         inside = [fact for fact in traced if fact.serial in serials]
         traced = [fact for fact in traced if fact.serial not in serials]
         if mixing.epoch > 0:
-            pins += [Pin(fact.serial, mixing.epoch, fact.kind, fact.is_denial) for fact in inside]
+            constraints += [
+                DealConstraint(fact.serial, mixing.epoch, fact.kind, fact.is_denial) for fact in inside
+            ]
         if not mixing.is_fresh:
             traced += _traced_through(inside, mixing.sources.copy(), seat, rng)
     traced += _known_to(facts[:end], seat)
-    return pins + [Pin(fact.serial, 0, fact.kind, fact.is_denial) for fact in traced]
+    return constraints + [DealConstraint(fact.serial, 0, fact.kind, fact.is_denial) for fact in traced]
 
 
 def _known_to(facts: list[Fact], seat: int) -> list[Fact]:

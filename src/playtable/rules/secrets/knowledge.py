@@ -16,7 +16,7 @@ class Token:
     """One card where it lies. A sample gives it another `kind`; all else about it is public."""
 
     allowed: Bits
-    lot: Lot | None
+    lot: ShuffleGroup | None
 
     def __init__(self, serial: int, kind: int, allowed: Bits) -> None:
         self.serial = serial
@@ -46,7 +46,7 @@ class Member:
 
 
 @dataclass(eq=False)
-class Lot:
+class ShuffleGroup:
     """Cards that were mixed together, and so are known as a group but not one by one."""
 
     tokens: list[Token]
@@ -94,17 +94,17 @@ def union_of(kinds: list[Bits]) -> Bits:
     return union
 
 
-def _dissolve(lot: Lot) -> None:
+def _dissolve(lot: ShuffleGroup) -> None:
     possible = union_of(lot.quotas)
     for token in lot.tokens:
         token.allowed &= possible
         token.lot = None
 
 
-def mix(tokens: list[Token], viewers: int) -> Lot:
+def mix(tokens: list[Token], viewers: int) -> ShuffleGroup:
     """Make these cards interchangeable to all but `viewers`. The caller then calls `settle`."""
-    mixed = Lot(tokens.copy(), [], [])
-    merged: list[Lot] = []
+    mixed = ShuffleGroup(tokens.copy(), [], [])
+    merged: list[ShuffleGroup] = []
     for token in tokens:
         lot = token.lot
         if lot is not None and lot not in merged:
@@ -127,7 +127,7 @@ def mix(tokens: list[Token], viewers: int) -> Lot:
     return mixed
 
 
-def settle(lot: Lot, *, is_whole: bool) -> None:
+def settle(lot: ShuffleGroup, *, is_whole: bool) -> None:
     """Put mixed cards in their lot, unless their `allowed` says it all.
 
     That is so if they are alike, or are the `is_whole` of some kinds, in plain sight until now.

@@ -10,11 +10,11 @@ from playtable.rules.flow.chance import Generator, derive_seed
 from playtable.rules.flow.decisions import Decisions
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.observer import Observer
-from playtable.rules.secrets.deal_constraints import Fact, Mixing, Pin, Source
+from playtable.rules.secrets.deal_constraints import DealConstraint, Fact, Mixing, Source
 from playtable.rules.secrets.knowledge import Token, locate
 
 
-class Keeper(ABC):
+class HiddenState(ABC):
     """Something that has tokens: a pack, or a secret value."""
 
     has_tokens = True
@@ -48,7 +48,7 @@ class Ledger:
 
     def __init__(self, decisions: Decisions) -> None:
         self.decisions = decisions
-        self.keepers: list[Keeper] = []
+        self.keepers: list[HiddenState] = []
         self.token_count = 0
         self.disclosures = 0
         """How often somebody has learned something. A step that adds to it cannot be taken back."""
@@ -59,9 +59,9 @@ class Ledger:
         self.mixings: list[Mixing] = []
         self.hints = 0
         """A digest of what has been told about secret values during the present move."""
-        self.pins: list[Pin] = []
+        self.constraints: list[DealConstraint] = []
         """While a move runs again for a sample, what must come out the same."""
-        self.luck = 0
+        self.chance_at_last_action = 0
         """The chance hash when the last action was taken."""
         self.observer = None
         self.is_running = False
@@ -85,7 +85,7 @@ class Ledger:
         self.hints = 0
         self.facts.clear()
         self.mixings.clear()
-        self.pins.clear()
+        self.constraints.clear()
 
     def show(self, token: Token, seats: int) -> None:
         news = seats & ~token.seen
@@ -130,8 +130,12 @@ class Ledger:
             sources = [Source(token.serial, token.kind, token.seen, token.allowed) for token in tokens]
             self.mixings.append(Mixing(len(self.facts), sources, self.epoch if by_chance else 0, is_fresh))
 
-    def pins_on(self, token: Token) -> list[Pin]:
-        return [pin for pin in self.pins if pin.serial == token.serial and pin.epoch == self.epoch]
+    def constraints_on(self, token: Token) -> list[DealConstraint]:
+        return [
+            constraint
+            for constraint in self.constraints
+            if constraint.serial == token.serial and constraint.epoch == self.epoch
+        ]
 
     def name_cards(self, observer: Observer) -> None:
         for keeper in self.keepers:

@@ -12,7 +12,7 @@ from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.observer import Observer
 from playtable.rules.secrets.knowledge import Token, mix, settle
-from playtable.rules.secrets.ledger import Keeper, folded_in
+from playtable.rules.secrets.ledger import HiddenState, folded_in
 from playtable.rules.secrets.sampling import redeal
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ T = TypeVar("T")
 MOST_CARDS: Final = 512
 
 
-class _Stock(Keeper):
+class _Stock(HiddenState):
     """A pack's tokens, whatever its cards are.
 
     Which token lies where is public. Whatever happens unseen moves the kinds among the tokens instead.
@@ -72,14 +72,18 @@ class _Stock(Keeper):
         for token in unknown:
             counts[token.kind] += 1
         pool = [kind for kind, count in enumerate(counts) for _ in range(count)]
-        if not self._ledger.pins:
+        if not self._ledger.constraints:
             redeal(unknown, pool, seat, rng)
         else:
-            # Pins are what the seat learns later in the move, so nobody must know them yet.
+            # Constraints are what the seat learns later in the move, so nobody must know them yet.
             allowed = [token.allowed for token in unknown]
             for token in unknown:
-                for pin in self._ledger.pins_on(token):
-                    token.allowed &= self._every_kind & ~bit(pin.kind) if pin.is_denial else bit(pin.kind)
+                for constraint in self._ledger.constraints_on(token):
+                    token.allowed &= (
+                        self._every_kind & ~bit(constraint.kind)
+                        if constraint.is_denial
+                        else bit(constraint.kind)
+                    )
             redeal(unknown, pool, seat, rng)
             for index, token in enumerate(unknown):
                 token.allowed = allowed[index]

@@ -10,7 +10,7 @@ from typing import Final
 
 from playtable.compiler.primitives import Bits, bit, has_bit, lowest_bit
 from playtable.rules.flow.chance import Generator
-from playtable.rules.secrets.knowledge import Lot, Token, spend_quota, union_of
+from playtable.rules.secrets.knowledge import ShuffleGroup, Token, spend_quota, union_of
 
 _TRIES: Final = 20
 _PAIRINGS: Final = 100
@@ -25,7 +25,7 @@ class Impossible(Exception):
 def redeal(unknown: list[Token], pool: list[int], seat: int, rng: Generator) -> None:
     """Give the kinds in `pool`, which is sorted, to the tokens in `unknown`."""
     loose = [token for token in unknown if token.lot is None]
-    lots: list[Lot] = []
+    lots: list[ShuffleGroup] = []
     for token in unknown:
         if token.lot is not None and token.lot not in lots:
             lots.append(token.lot)
@@ -42,12 +42,12 @@ def redeal(unknown: list[Token], pool: list[int], seat: int, rng: Generator) -> 
     for _ in range(_PAIRINGS if lots else 0):
         if _deal_paired(loose, shares, quotas, pool, rng):
             return
-    # What is known of single cards is exact, so unless pins contradict it there is a solution.
+    # What is known of single cards is exact, so unless constraints contradict it there is a solution.
     if not _deal(unknown, pool, rng):
         raise Impossible
 
 
-def _demands_of(lot: Lot, share: list[Token], seat: int) -> list[Bits]:
+def _demands_of(lot: ShuffleGroup, share: list[Token], seat: int) -> list[Bits]:
     """What the unknown cards of a lot must be between them. Sorting keeps unseen orders out of it."""
     quotas = lot.quotas.copy()
     if len(share) < len(quotas):

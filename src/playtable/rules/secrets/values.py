@@ -14,7 +14,7 @@ from playtable.rules.flow.log import EVERYONE, SPECTATOR, Trace
 from playtable.rules.flow.observer import Observer
 from playtable.rules.secrets.concealment import NO_PACK
 from playtable.rules.secrets.knowledge import Token
-from playtable.rules.secrets.ledger import Keeper, folded_in
+from playtable.rules.secrets.ledger import HiddenState, folded_in
 
 if TYPE_CHECKING:
     from playtable.rules.game import Game
@@ -25,7 +25,7 @@ MOST_VALUES: Final = 10_000
 _UNSET: Final = -1
 
 
-class Secret(Keeper, Generic[T]):
+class Secret(HiddenState, Generic[T]):
     """A hidden value, such as a sealed bid. Make it in `__init__`. Everybody knows whether it is set.
 
         self.bids = [Secret(self, range(10), seen_by=seat) for seat in self.seats]
@@ -109,7 +109,10 @@ class Secret(Keeper, Generic[T]):
             ledger.disclosures += int(self._viewers & ~(1 << actor) != 0)
         # In a sample, a value that follows from a guessed action must stay in step with it.
         is_guessed = actor >= 0 and actor != decisions.guess_seat
-        self._seal(self._number(value), is_guessed and self._game._flow.chance.chance_hash == ledger.luck)
+        self._seal(
+            self._number(value),
+            is_guessed and self._game._flow.chance.chance_hash == ledger.chance_at_last_action,
+        )
 
     def roll(self) -> None:
         """Seal one of the values, at random."""
@@ -174,8 +177,8 @@ class Secret(Keeper, Generic[T]):
             self._guess(rng)
 
     def _guess(self, rng: Generator) -> None:
-        if pins := self._ledger.pins_on(self._token):
-            self._token.kind = pins[0].kind
+        if constraints := self._ledger.constraints_on(self._token):
+            self._token.kind = constraints[0].kind
         elif self._candidates:
             self._token.kind = self._candidates[rng.below(len(self._candidates))]
         else:
