@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import ClassVar
 
-from playtable.games.shapes_and_tiles.board import GRID
+from playtable.games.shapes_and_tiles.board import GRID, Mark
 from playtable.games.shapes_and_tiles.cards import Card
 from playtable.games.shapes_and_tiles.players import Grave
 from playtable.games.shapes_and_tiles.shapes import CIRCLE, COLOURS, SQUARE, TRIANGLE, Kind
@@ -114,12 +115,15 @@ class Altar(Power):
     accepts = (CIRCLE, SQUARE)
     points = 5
 
+    def offerings(self, game: Table, seat: Seat) -> Iterator[Mark]:
+        for site in game.board.sites:
+            yield from site.marks(seat)
+
     def can_use(self, game: Table, here: Grave, seat: Seat) -> bool:
-        return here.ready and here.is_full and game.board.presence(seat) > 0
+        return here.ready and here.is_full and any(self.offerings(game, seat))
 
     def use(self, game: Table, here: Grave, seat: Seat) -> None:
-        own = [mark for site in game.board.sites for mark in site.marks(seat)]
-        offering = game.choose_shape(self, seat, "burn which shape?", own)
+        offering = game.choose_shape(self, seat, "burn which shape?", self.offerings(game, seat))
         here.ready = False
         game.burn(self, offering)
         game.score(self, seat, self.points)

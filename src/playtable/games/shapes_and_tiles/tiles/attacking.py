@@ -27,9 +27,6 @@ class Spear(RuledByPower):
                 for victim in game.board.shapes_on(reach, paid):
                     yield Plan(paid, victim)
 
-    def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        return any(self.plans(game, here, seat))
-
     def use(self, game: Table, here: Site, seat: Seat) -> None:
         began_as_ruler = here.ruler == seat
         plan = game.choose_plan(self, seat, "burn which shape?", self.plans(game, here, seat))
@@ -51,9 +48,6 @@ class Sword(RuledByPower):
             for victim in game.board.shapes_on(here.adjacent):
                 for paid in here.payments(seat):
                     yield Plan(paid, victim)
-
-    def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
         plan = game.choose_plan(self, seat, "burn which shape?", self.plans(game, here, seat))

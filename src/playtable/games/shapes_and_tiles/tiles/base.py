@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from playtable.games.shapes_and_tiles.board import Mark, Site
+from playtable.games.shapes_and_tiles.board import Mark, Plan, Site
 from playtable.games.shapes_and_tiles.cards import Card
 from playtable.games.shapes_and_tiles.shapes import BLUE, RED, Kind
 from playtable.rules import Seat
@@ -39,9 +40,13 @@ class Tile(Card, ABC):
         """Whether this kind may be placed here."""
         return True
 
+    def plans(self, game: Table, here: Site, seat: Seat) -> Iterator[Plan]:
+        """Each complete way to make the Use's choices, for a tile whose choices depend on each other."""
+        yield from ()
+
     def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
         """Whether a player meets the Use's condition and can make all its choices."""
-        return False
+        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
         """The Use effect. It asks all its choices before anything happens."""

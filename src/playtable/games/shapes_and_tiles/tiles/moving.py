@@ -25,9 +25,6 @@ class Aqueduct(RuledByPower):
                 present = game.board.where_present(seat, paid)
                 yield from game.board.journeys(present, present, paid)
 
-    def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        return any(self.plans(game, here, seat))
-
     def use(self, game: Table, here: Site, seat: Seat) -> None:
         plan = game.choose_plan(self, seat, "move which shapes?", self.plans(game, here, seat))
         there = game.choose_destination(self, seat, plan)
@@ -53,9 +50,6 @@ class Highway(RuledByPower):
             else:
                 for paid in here.payments(seat):
                     yield from game.board.journeys(GRID.cells, GRID.cells, paid)
-
-    def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
         plan = game.choose_plan(self, seat, "move which shape?", self.plans(game, here, seat))
@@ -86,9 +80,6 @@ class Road(RuledByPower):
                 reach |= game.board.where_present(seat)
             yield from game.board.journeys(reach, GRID.cells)
 
-    def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        return any(self.plans(game, here, seat))
-
     def use(self, game: Table, here: Site, seat: Seat) -> None:
         plan = game.choose_plan(self, seat, "move which shape?", self.plans(game, here, seat))
         there = game.choose_destination(self, seat, plan)
@@ -109,9 +100,6 @@ class TeleportingCabinet(RuledByCount):
         if here.ready and here.ruler == seat:
             for mark in game.board.shapes_on(here.adjacent):
                 yield Plan(None, mark)
-
-    def can_use(self, game: Table, here: Site, seat: Seat) -> bool:
-        return any(self.plans(game, here, seat))
 
     def use(self, game: Table, here: Site, seat: Seat) -> None:
         first = game.choose_plan(self, seat, "exchange which shape?", self.plans(game, here, seat)).mark
