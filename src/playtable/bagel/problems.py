@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from playtable.errors import RulesError
+from playtable.errors import RulesError, printable
 
 JsonPath = tuple[str | int, ...]
 
@@ -19,11 +19,6 @@ def quoted(value: object, room: int = 60) -> str:
     text = json.dumps(value, ensure_ascii=False, default=str)
     text = text if len(text) <= room else text[:room] + "..."
     return printable(text)
-
-
-def printable(text: str) -> str:
-    """The text with its control characters spelled out."""
-    return "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in text)
 
 
 def spell(path: JsonPath) -> str:

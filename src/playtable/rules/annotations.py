@@ -71,6 +71,12 @@ def parts_of(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
     return read_annotation(annotation)[:2]
 
 
+def marks_of(annotation: object) -> tuple[object, ...]:
+    """Return an annotation's marks, including those on a member of a union."""
+    kind, arguments, marks = read_annotation(annotation)
+    return marks + tuple(mark for each in arguments if kind is typing.Union for mark in marks_of(each))
+
+
 def choices_of(kind: Any, arguments: tuple[Any, ...]) -> dict[str, Any] | None:
     """Return the values of a `Literal` or an enum by the word for each, or None for any other kind."""
     if kind is Literal:

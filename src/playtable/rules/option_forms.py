@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
-import typing
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from playtable.rules.actions.domains import notation_of
-from playtable.rules.annotations import LARGEST_INT, read_annotation
+from playtable.rules.annotations import LARGEST_INT, marks_of
 
 
 def at_least(least: int) -> range:
@@ -95,12 +94,6 @@ def name_of_card(card: object) -> str:
     name = getattr(card, "name", None)
     written = name if isinstance(name, str) and name else notation_of(card)
     return "-".join(written.casefold().replace("_", " ").split())
-
-
-def marks_of(annotation: object) -> tuple[object, ...]:
-    """Return an annotation's marks, including those on a member of a union."""
-    kind, arguments, marks = read_annotation(annotation)
-    return marks + tuple(mark for each in arguments if kind is typing.Union for mark in marks_of(each))
 
 
 def among_of(annotation: object) -> Among | None:

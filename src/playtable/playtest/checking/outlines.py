@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from playtable.engine import Action, LoadedGame
-from playtable.rules.actions.numbering import place_in_source
+from playtable.rules.actions.numbering import Move, place_in_source
 
 if TYPE_CHECKING:
     from playtable.bagel import model
@@ -36,10 +36,8 @@ class Outline:
 
     def move_of(self, game: LoadedGame, action: Action) -> str | None:
         """Return the key in `moves` of an action's move, or None for an answer."""
-        for move in game._build.actions.action_space.moves:
-            if 0 <= action.number - move.base < move.arguments.size:
-                return move.attribute
-        return None
+        move, _ = game._build.actions.action_space.meaning(action.number)
+        return move.attribute if isinstance(move, Move) else None
 
     def locate(self, message: str) -> tuple[str, str]:
         """Split a message into its `file:line` and the rest."""

@@ -114,13 +114,10 @@ class Subjects:
         return Meaning(move, tuple(dict.fromkeys(subjects)), cell)
 
     def _arguments(self, number: int) -> tuple[str, list[tuple[str, object]]]:
-        for move, names in self._parameters.items():
-            if number < move.base + move.arguments.size:
-                return _name_of(move), list(zip(names, move.arguments.value(number - move.base), strict=True))
-        for answer in self._action_space.answers:
-            if 0 <= number - answer.base < answer.domain.size:
-                return _answer(answer.word), [("", answer.domain.value(number - answer.base))]
-        return _answer(self._action_space.notation(number)), []
+        block, value = self._action_space.meaning(number)
+        if isinstance(block, Move):
+            return _name_of(block), list(zip(self._parameters[block], value, strict=True))
+        return (_answer(value), []) if block is None else (_answer(block.word), [("", value)])
 
     def _from_json(self, text: str) -> object:
         name = _PLACE_IN_JSON.sub("", text) or text

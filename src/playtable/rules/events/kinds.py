@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Final, dataclass_transform
 
 from playtable.errors import RulesError, suggest
+from playtable.rules.annotations import SEAT_MARK, marks_of
 
 _STAMPS: Final = ("step", "actor", "text", "quiet")
 
@@ -64,7 +65,7 @@ class Event:
 def _is_seat(hint: object) -> bool:
     if isinstance(hint, str):
         return hint.removesuffix(" | None") == "Seat"
-    return "seat" in getattr(hint, "__metadata__", ()) or any(map(_is_seat, getattr(hint, "__args__", ())))
+    return SEAT_MARK in marks_of(hint)
 
 
 def filled_in(
