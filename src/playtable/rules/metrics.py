@@ -19,7 +19,7 @@ Scoring = TypeVar("Scoring", bound=Callable[[Any, int], float])
 Naming = TypeVar("Naming", bound=Callable[[Any, Cell], str | None])
 _Method = TypeVar("_Method", bound=Callable[..., object])
 
-_MARK: Final = "__playtable_gauge__"
+_MARK: Final = "__playtable_metric__"
 
 
 def counter(method: Counting) -> Counting:
@@ -51,15 +51,17 @@ def _marked(method: _Method, mark: str, counts: tuple[int, ...], wanted: str) ->
 
 
 @dataclass(frozen=True)
-class Gauges:
+class Metrics:
+    """The methods of a game that are marked for its report."""
+
     counters: Mapping[str, Callable[..., Any]]
     """By attribute, in the order written."""
     running_score: Callable[[Any, int], float] | None
     tile_name: Callable[[Any, Cell], str | None] | None
 
 
-def gauges_of(cls: type) -> Gauges:
-    """A method that overrides a marked one takes its place. Of two running scores, the later counts."""
+def metrics_of(cls: type) -> Metrics:
+    """Return a class's marked methods. An override takes its place, and the later running score counts."""
     marks = {
         attribute: getattr(member, _MARK)
         for base in reversed(cls.__mro__)
@@ -69,4 +71,4 @@ def gauges_of(cls: type) -> Gauges:
     methods = {name: getattr(cls, name) for name in marks if callable(getattr(cls, name))}
     last = {marks[name]: method for name, method in methods.items()}
     counters = {name: method for name, method in methods.items() if marks[name] == "counter"}
-    return Gauges(counters, last.get("running_score"), last.get("tile_name"))
+    return Metrics(counters, last.get("running_score"), last.get("tile_name"))

@@ -24,8 +24,9 @@ from playtable.engine.running.simulator import ENTRIES, Simulator
 from playtable.errors import CompileError, PlaytableError, UsageError
 from playtable.rules.building.build import assemble, seat_counts
 from playtable.rules.game import Game
-from playtable.rules.schema.infer import Schema, check_nesting
+from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.shuffles import may_shuffle_a_list
+from playtable.rules.schema.values import check_nesting
 from playtable.rules.secrets.redaction import Redactor
 from playtable.rules.sheets import Rows
 

@@ -18,7 +18,7 @@ from playtable.rules.flow.decisions import Waiting
 from playtable.rules.flow.ending import GameOver
 from playtable.rules.flow.loop import LISTING
 from playtable.rules.game import Game
-from playtable.rules.metrics import gauges_of
+from playtable.rules.metrics import metrics_of
 from playtable.rules.secrets.dataflow import dataflow_of
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def _before_listing(state: State) -> Game | None:
 
 
 def _looks_of_class(cls: type[Game], seat: int) -> Iterator[_Look]:
-    metrics = gauges_of(cls)
+    metrics = metrics_of(cls)
     if cls.estimate is not Game.estimate:
         yield _Look("`estimate`", cls.estimate, (seat,))
     if metrics.running_score is not None:

@@ -15,7 +15,7 @@ from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.matches import play_match, playout_match
 from playtable.playtest.running.series import random_games
 from playtable.rules.flow.chance import derive_seed
-from playtable.rules.metrics import gauges_of
+from playtable.rules.metrics import metrics_of
 
 BUDGET_SECONDS: Final = 60
 """Of one core, by the model in `Costs`."""
@@ -49,7 +49,7 @@ class Costs:
             objects = sum(1 for _ in reachable(game.start(_PILOT_SEED)._position.snapshot))
             self.step = (60 + objects / 2) * 1e-6
             self.iteration = (3 + 0.6 * steps) * self.step
-        keeps_score = gauges_of(type(game._build.rules)).running_score is not None
+        keeps_score = metrics_of(type(game._build.rules)).running_score is not None
         self.forecast = 1e-9 if self.together or keeps_score else STAGES * PLAYOUTS * self.iteration
 
     def replay(self, length: float) -> float:
@@ -106,8 +106,8 @@ def plan_measurements(costs: Costs, lineup: Lineup) -> MeasurementPlan:
     top = own if own >= _LEAST_TOP_RUNG else _USUAL_ITERATIONS
     rungs = ("random", *(f"mcts:{top // part}" for part in (16, 4, 1)))
     # A replay costs about the same whatever the bots, so the quicker their games, the fewer are replayed.
-    gauges = gauges_of(type(costs.game._build.rules))
-    work, rarest = (8_000, 8) if gauges.counters or gauges.tile_name else (40_000, 16)
+    metrics = metrics_of(type(costs.game._build.rules))
+    work, rarest = (8_000, 8) if metrics.counters or metrics.tile_name else (40_000, 16)
     every = min(rarest, math.ceil(work / max(1.0, own * costs.random_length)))
 
     def affordable(seconds: float) -> int:

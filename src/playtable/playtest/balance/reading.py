@@ -180,7 +180,7 @@ class FigureReader:
         )
         if changes is None:
             return None
-        has_score = self.subjects.gauges.running_score is not None
+        has_score = self.subjects.metrics.running_score is not None
         scores = [self.rows(table("running", seat)) for seat in range(self.game.players) if has_score]
         stages = []
         for stage in range(1, STAGES):
@@ -228,7 +228,7 @@ class FigureReader:
 
     def counters(self) -> tuple[figures.Counter, ...]:
         found = []
-        for name, method in self.subjects.gauges.counters.items():
+        for name, method in self.subjects.metrics.counters.items():
             about = " ".join((inspect.getdoc(method) or "").partition("\n\n")[0].split())
             for subject, row in self.rows(table("counter", name)).items():
                 first_seat_wins, led, leader_wins = row[3:6]

@@ -10,8 +10,9 @@ from typing import Any
 from playtable.rules import Board, Cell, Game, Grid, Topology
 from playtable.rules.actions.numbering import ActionSpace
 from playtable.rules.boards.topology import MAX_CELLS
-from playtable.rules.schema.infer import Schema, values_at
+from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import Kind, Node, plain_grid
+from playtable.rules.schema.values import values_at
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,7 +48,7 @@ class Replay:
             last_move = self._run()
             with self._looking():
                 self._count_ending(last_move)
-                for name, method in self._subjects.gauges.counters.items():
+                for name, method in self._subjects.metrics.counters.items():
                     self._count(name, method)
         except Exception as error:
             Trajectory(build, Opening(match.seed)).fail(error, match.events, "describing")
@@ -62,23 +62,23 @@ class Replay:
 
     def _run(self) -> str | None:
         """Play the game through, measuring as it goes, and return the name of the last move."""
-        gauges, stages = self._subjects.gauges, stage_steps(self._match)
+        metrics, stages = self._subjects.metrics, stage_steps(self._match)
         leaders: list[int] = []
         steps = None
         for steps in self._rerun:
-            if gauges.running_score and (due := bisect.bisect_left(stages, steps.stop) - len(leaders)):
+            if metrics.running_score and (due := bisect.bisect_left(stages, steps.stop) - len(leaders)):
                 with self._looking():
-                    score = gauges.running_score
+                    score = metrics.running_score
                     scores = [_number(score(self._rules, seat), score) for seat in self._rules.seats]
                 for stage in range(len(leaders) + 1, len(leaders) + due + 1):
                     for seat, value in enumerate(scores):
                         if is_figure(value):
                             self._measures.add(table("running", seat), str(stage), observation(value))
                 leaders += [leaders_by_score(scores)] * due
-            if gauges.tile_name:
+            if metrics.tile_name:
                 with self._looking():
-                    self._name_tiles(gauges.tile_name, steps)
-        self.leaders = leaders if gauges.running_score else None
+                    self._name_tiles(metrics.tile_name, steps)
+        self.leaders = leaders if metrics.running_score else None
         return None if steps is None else self._subjects.meaning(self._match.events[steps.start][1]).move
 
     def _name_tiles(self, name_of: Callable[[Any, Cell], str | None], steps: range) -> None:

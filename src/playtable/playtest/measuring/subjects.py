@@ -17,9 +17,9 @@ from playtable.playtest.measuring.rows import table
 from playtable.rules import Cell, Game
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.actions.numbering import ActionSpace, Move
-from playtable.rules.metrics import gauges_of
-from playtable.rules.schema.infer import values_at
+from playtable.rules.metrics import metrics_of
 from playtable.rules.schema.nodes import Node
+from playtable.rules.schema.values import values_at
 
 Subject: TypeAlias = tuple[str, str]
 """A table of sums, and a row of it."""
@@ -49,7 +49,7 @@ class Subjects:
     def __init__(self, build: Build) -> None:
         action_space = build.actions.action_space
         self.maps = maps_of(build.schema, action_space)
-        self.gauges = gauges_of(type(build.rules))
+        self.metrics = metrics_of(type(build.rules))
         self._action_space: ActionSpace = weakref.proxy(action_space)
         self._places = {id(each.topology): place for place, each in enumerate(self.maps)}
         self.move_names = list(
@@ -59,7 +59,7 @@ class Subjects:
         self._pieces_in_json = None
         if (supplied := build.schema.supplied) is not None:
             meta = functools.partial(_meta_fields, supplied.fields["meta"])
-            self.gauges = dataclasses.replace(self.gauges, counters={"meta": meta, **self.gauges.counters})
+            self.metrics = dataclasses.replace(self.metrics, counters={"meta": meta, **self.metrics.counters})
             self._pieces_in_json = supplied.values
         self._cells_in_json = {
             cell.name: cell for each in self.maps if self._is_json for cell in each.topology.cells

@@ -20,9 +20,8 @@ from playtable.rl.encoding.survey import Survey
 from playtable.rules.actions.domains import hyphenated, notation_of
 from playtable.rules.boards import Topology
 from playtable.rules.schema.features import Unobservable
-from playtable.rules.schema.flows import contents_of, is_array
-from playtable.rules.schema.infer import fields_of, kind_of
 from playtable.rules.schema.nodes import Audience, Kind, Node
+from playtable.rules.schema.values import contents_of, fields_of, is_array, kind_of
 from playtable.rules.secrets import Slot
 from playtable.rules.viewable import Viewable
 

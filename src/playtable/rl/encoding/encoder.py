@@ -10,7 +10,7 @@ from playtable.rl.encoding.progress import Progress, Question
 from playtable.rl.encoding.source import Source, block, step
 from playtable.rl.encoding.survey import Survey
 from playtable.rules.game import Game
-from playtable.rules.metrics import gauges_of
+from playtable.rules.metrics import metrics_of
 from playtable.rules.schema.features import Indexes, Layout, Values, seat_labels
 
 
@@ -66,7 +66,7 @@ def write_encoder(survey: Survey) -> tuple[Encoder, Layout]:
 
 def _scores(survey: Survey, source: Source) -> list[str]:
     """Return the lines that observe the running scores, unless working them out may read what is hidden."""
-    score, players = gauges_of(type(survey.rules)).running_score, survey.players
+    score, players = metrics_of(type(survey.rules)).running_score, survey.players
     if score is None or survey.may_read_secrets(score):
         return []
     start = source.layout.add("running_score", [players], "numbers", seat_labels(players))

@@ -20,10 +20,10 @@ from playtable.compiler.live import attributes_of, evaluate_annotation
 from playtable.rules.annotations import COLLECTIONS, MAPPINGS, PER_SEAT_MARK, SEAT_MARK, read_annotation
 from playtable.rules.boards import Board, Topology
 from playtable.rules.game import Game
+from playtable.rules.schema.values import PLAIN_COLLECTIONS, contents_of, is_array
 from playtable.rules.secrets import Deck, Hand, Pack, Pile, Secret
 from playtable.rules.source.authors import is_authors
 
-PLAIN_COLLECTIONS: Final = (list, tuple, set, frozenset, dict, collections.deque, range)
 HOLDERS: Final = (Board, Deck, Pack, Pile, Hand, Secret)
 """The library's classes that hold values of the author's."""
 _LONGEST_TUPLE: Final = 6
@@ -108,10 +108,6 @@ class Collection:
 def family_of(cls: type) -> type:
     """Return the furthest of a class's bases that the author wrote."""
     return next((base for base in reversed(cls.__mro__) if is_authors(base)), cls)
-
-
-def is_array(value: object) -> bool:
-    return type(value).__name__ == "ndarray"
 
 
 class Flows:
@@ -318,20 +314,3 @@ def _admitted(annotation: Any) -> tuple[type, ...]:
         if kind is float
         else (kind,)
     )
-
-
-def contents_of(value: Any) -> Iterable[Any]:
-    """Return what a live collection holds. For a pile or a secret, that is all that it could hold."""
-    if isinstance(value, Deck):
-        return value.cards.pack.cards
-    if isinstance(value, Pile | Hand | Pack):
-        return (value if isinstance(value, Pack) else value.pack).cards
-    if isinstance(value, Secret):
-        return value.values
-    if isinstance(value, Board | abc.Mapping):
-        return [item for _, item in value.items()]
-    if isinstance(value, range):
-        return [*value[:1], *value[-1:]]
-    if is_array(value):
-        return value.tolist() if value.ndim else []
-    return value if isinstance(value, PLAIN_COLLECTIONS) else ()

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from playtable.compiler.live import is_frozen
-from playtable.rules.schema.infer import Schema, kind_of
+from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import ITEM, Audience, Kind, Node
+from playtable.rules.schema.values import kind_of
 
 
 def outline(schema: Schema) -> list[str]:

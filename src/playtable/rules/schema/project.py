@@ -12,8 +12,9 @@ from playtable.compiler.live import is_unchangeable
 from playtable.errors import RulesError
 from playtable.rules.actions.domains import hyphenated, notation_of, writes_itself
 from playtable.rules.game import Game
-from playtable.rules.schema.infer import Schema, fields_of, kind_of
+from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import Audience, Kind, Node, Part
+from playtable.rules.schema.values import fields_of, kind_of
 from playtable.rules.viewable import Viewable
 
 _DEEPEST_RECORD: Final = 3

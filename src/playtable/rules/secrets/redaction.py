@@ -15,8 +15,9 @@ from playtable.rules.flow.chance import Chance, Generator
 from playtable.rules.flow.log import SPECTATOR
 from playtable.rules.flow.loop import Flow
 from playtable.rules.game import Game
-from playtable.rules.schema.infer import Schema, fields_of
+from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import Kind, Node
+from playtable.rules.schema.values import fields_of
 from playtable.rules.secrets.knowledge import Member, Token
 from playtable.rules.secrets.packs import Pack
 from playtable.rules.secrets.values import Secret
