@@ -21,9 +21,9 @@ from playtable.engine.loading.find_game import is_json
 from playtable.errors import RulesError, RulesFault, UsageError
 from playtable.rules import Deck, Game, Hand, Pack, Pile
 from playtable.rules.boards import Topology
-from playtable.rules.schema.infer import values_at
 from playtable.rules.schema.nodes import Kind, Part, titled
 from playtable.rules.schema.project import project
+from playtable.rules.schema.values import values_at
 from playtable.rules.sheets import Rows
 from playtable.rules.sheets.bare import COPIES, heading_key, read_bare
 from playtable.rules.viewable import Viewable
