@@ -30,6 +30,7 @@ from playtable.rules.viewable import Viewable
 from playtable.scene.faces.face import Face, face_from, face_of, fields_of_card, in_words
 from playtable.scene.faces.icons import icon_named
 from playtable.scene.faces.templates import folder_of
+from playtable.scene.registry import drawing_of
 
 _GAMES: Final = 3
 _MOST_ACTIONS: Final = 250
@@ -123,6 +124,7 @@ def components_of_game(game: LoadedGame) -> Components:
     if is_json(source.reference):
         file = Path(source.reference)
         folder, rules = file.resolve().parent, str(json.loads(file.read_bytes()).get("description", ""))
+    drawing_of(source.cls)  # Its module may have the templates.
     found = Components(game.title, folder, seat_names=list(map(titled, game.seat_names)), rules=rules)
     _Census(game, found).take()
     found.decks = _decks(game, found)
@@ -348,7 +350,15 @@ class _Census:
             at_start = sum(map(len, start.values()))
             if all(not token.label for token in owned) and max(peak.values(), default=0) > at_start:
                 # Pieces are added in play, so between them the seats can fill the board.
-                peak |= Counter(owned * math.ceil(board.topology.size / self._game.players))
+                size = board.topology.size
+                do_flip = sum(peak[token] for token in owned) > size + len(owned)
+                peak |= Counter(owned * (size if do_flip else math.ceil(size / self._game.players)))
+            elif is_fixed:
+                # Any of a seat's pieces might be promoted.
+                placed = {token for tokens in start.values() for token in tokens}
+                peak |= Counter(
+                    [each for each in owned if each not in placed] * (at_start // self._game.players)
+                )
             found.tokens.update(peak)
         found.boards = list(plans.values())
         # What a seat gained in these games, any seat might.

@@ -1,5 +1,6 @@
 """`playtable print`, measured in the PDF that it writes."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -54,7 +55,7 @@ def pixels(number):
 
 def extent(image, colour):
     """The left, top, right and bottom of a colour, in hundredths of an inch."""
-    found = np.abs(image - colour).sum(axis=2) < 60
+    found = np.abs(image - colour).sum(axis=2) < 12
     xs, ys = np.flatnonzero(found.sum(axis=0) > 20), np.flatnonzero(found.sum(axis=1) > 20)
     return np.array([xs[0], ys[0], xs[-1] + 1, ys[-1] + 1])
 
@@ -143,7 +144,10 @@ def front(card):
 def test_a_board_game_gets_its_discs_and_a_board_across_pages(printed):
     assert "Tokens: 42" in printed("connect-four").out
     printed("connect-four", "--set", "width=12", "--set", "height=9")
-    assert ["column 1 of 2" in page or "Row 2 of 2" in page for page in texts()].count(True) == 2
+    parts = [extent(pixels(at), (226, 214, 184)) for at, page in enumerate(texts()) if "· Board" in page]
+    widths, heights = zip(*[(right - left, bottom - top) for left, top, right, bottom in parts], strict=True)
+    assert len(parts) == 2
+    assert (sum(widths), max(heights)) == pytest.approx((1200, 900), abs=5)
 
 
 @pytest.mark.parametrize("old", ["old.csv", "old.pdf"])
@@ -185,6 +189,23 @@ def test_a_spoilt_face_names_its_row_and_column(printed, cell, column, told):
     assert f"cards.csv, row 3, column {column}: " in run.err
     assert told in " ".join(run.err.split())
     assert not Path("out.pdf").exists()
+
+
+def test_more_numbers_than_a_face_holds_are_refused(printed):
+    run = printed("cards.csv", sheet="Name," + ",".join(f"N{n}" for n in range(40)) + "\nForge" + ",7" * 40)
+    assert "row 2" in run.err
+    assert "40 numbers" in run.err
+
+
+def test_a_json_game_gives_its_entities(printed):
+    cards = [
+        {"name": "card", "suit": "hearts", "value": 12, "count": 2, "displayProperties": ["value", "suit"]}
+    ]
+    rules = json.loads((Path(__file__).parents[3] / "examples/json/pond.json").read_text())
+    rules["entities"] += cards
+    Path("game.json").write_text(json.dumps(rules))
+    assert printed("game.json").status == 0
+    assert "".join(texts()).count("Q") == 2 * 3
 
 
 def test_a_spoilt_face_in_a_game_names_its_sheet_s_row(printed):

@@ -11,6 +11,7 @@ from playtable.scene.faces.face import Face, face_from, is_file_name
 from playtable.scene.faces.fonts import text_width
 from playtable.scene.faces.icons import ICONS, draw_icon, icon_named
 from playtable.scene.faces.parts import PRINT_INK, SMALLEST, art, paragraph, text_height
+from playtable.scene.faces.setting import Problem, current_setting
 from playtable.scene.paint import Gradient, mixed
 from playtable.scene.shapes import Circle, Group, Path, Polygon, Rect, Shape
 
@@ -68,6 +69,9 @@ def front(face: Face, width: float, height: float) -> list[Shape]:
     rows = math.ceil(len(face.numbers) / (inner // 44))
     floor = bottom - rows * _NUMBERS_HIGH
     free = floor - top - (_RIBBON if face.kind else 0)
+    if free < 0:
+        advice = f"its {len(face.numbers)} numbers do not fit. Leave some out, or use larger cards."
+        current_setting().problems.append(Problem(face.numbers[-1][1], advice))
     # Art keeps its place while the text shrinks, within reason. An emblem gives way.
     blocks = _blocks(face, inner - 16, free * (0.58 if face.art else 1), 11)
     if _tall(blocks) > free * (0.58 if face.art else 1):

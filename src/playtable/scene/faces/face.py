@@ -13,6 +13,7 @@ from typing import Any, Final
 
 from playtable.compiler.live import attributes_of
 from playtable.rules.actions.domains import writes_itself
+from playtable.rules.boards import Cell
 from playtable.rules.schema.nodes import titled
 from playtable.rules.sheets.bare import COPIES, NAMES, heading_key
 from playtable.scene.paint import mixed, seat_colour
@@ -127,10 +128,14 @@ def fields_of_card(card: object) -> dict[str, Any]:
         return {"name": in_words(card)} | own | added
     if isinstance(card, tuple) and hasattr(card, "_fields"):
         return dict(zip(card._fields, card, strict=True))
-    if isinstance(card, str | int | float | tuple | frozenset):
+    if isinstance(card, str | int | float | tuple | frozenset | Cell):
         return {"name": in_words(card)}
     found = {key: value for key, value in attributes_of(card).items() if key[0] != "_"}
     kind = type(card)
+    # A class may give these for all its cards, or work them out.
+    for key in ("name", "text"):
+        if key not in found and isinstance(value := getattr(card, key, None), str):
+            found[key] = value
     doc = vars(kind).get("__doc__") or ""
     # A card that is a class of its own has its text there. A class of many cards has an account of them.
     if kind.__base__ is not object and doc and not doc.startswith(f"{kind.__name__}("):
