@@ -134,7 +134,7 @@ def play(browser, server, game):
     table = browser.evaluate(f"fetch('/api/tables', {json.dumps(request)}).then((reply) => reply.json())")
     browser.visit(server.url + table["url"])
     browser.evaluate(NOTE_ERRORS)
-    for _ in range(1000):
+    for _ in range(400):
         eventually(lambda: browser.evaluate(IS_AT_REST))
         if browser.evaluate(f"{STATUS}.className") == "over":
             assert browser.evaluate("errors") == []

@@ -22,7 +22,8 @@ export function morph(root, markup) {
 
 /** @param {Node} node */
 function identity(node) {
-  const name = node instanceof Element ? (node.getAttribute("data-key") ?? node.getAttribute("data-part")) : null;
+  // A gradient is never reused under another id, since WebKit would go on painting with the old one.
+  const name = node instanceof Element ? (node.getAttribute("data-key") ?? node.getAttribute("data-part") ?? node.id) : null;
   return `${node.nodeName} ${name ?? ""}`;
 }
 

@@ -104,7 +104,7 @@ function startOf(element, here, before, now, vanished) {
 function inOwnUnits(element, x, y) {
   const matrix = element instanceof SVGGElement ? element.getScreenCTM()?.inverse() : null;
   if (matrix) return { x: matrix.a * x + matrix.c * y, y: matrix.b * x + matrix.d * y };
-  const zoom = element.currentCSSZoom ?? 1;
+  const zoom = Number(around(element, "#stage")?.style.getPropertyValue("--zoom")) || 1;
   return { x: x / zoom, y: y / zoom };
 }
 

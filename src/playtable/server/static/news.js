@@ -3,6 +3,7 @@
 import { around, byId, make } from "./dom.js";
 import { entries } from "./side.js";
 import { explainTerms } from "./terms.js";
+import { toast } from "./toast.js";
 
 /** @import { Frame } from "./protocol.js" */
 
@@ -29,7 +30,7 @@ strip.addEventListener("click", (event) => {
 function newsOf(frame) {
   const end = entries.findLastIndex((entry) => entry.step <= frame.shown) + 1;
   const past = entries.slice(Math.max(0, end - MOST_LINES), end);
-  let first = past.findLast((entry) => entry.seat === frame.seat && entry.is_action !== undefined)?.step ?? 0;
+  let first = past.findLast((entry) => entry.seat === frame.seat)?.step ?? 0;
   if (frame.seat === null) first = frame.shown - frame.seats.length + 1;
   if (frame.shown < frame.step) first = frame.shown;
   return past.filter((entry) => entry.step >= first);
@@ -38,6 +39,9 @@ function newsOf(frame) {
 /** @param {Frame} frame */
 export function showNews(frame) {
   strip.hidden = frame.picture?.narrates ?? true;
+  // A scene knows nothing of the clock, so a time-out is told even where the scene tells the rest.
+  const timeOut = frame.log.entries.findLast((entry) => entry.seat === undefined && entry.step === frame.step);
+  if (strip.hidden && timeOut) toast(timeOut.text);
   const news = newsOf(frame);
   const wording = JSON.stringify(news);
   if (wording === written) return;

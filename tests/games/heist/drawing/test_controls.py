@@ -192,3 +192,9 @@ def test_number_keys_cheat_only_while_the_popup_is_open():
 def test_the_popup_says_when_cheats_are_off():
     hands = Hands(scene("1:A1"))
     assert "Cheats are off" in hands.obey(hands.scene.menu[0].click).text("Cheats")
+
+
+def test_somebody_who_watches_reads_what_was_just_done():
+    state = scene("1:B1", "1:D4")
+    Hands(state).click("1:B2", "Move")
+    assert "moves to 1:B2" in Hands(state, seat=1).wait().text("Message")

@@ -172,9 +172,9 @@ def _message(look: Outlook) -> tuple[str, str, Button | None]:
     if viewer.result is not None:
         return "The game is over.", FAINT, None
     if look.starting("end"):
-        last = _account(told[:1]) if told and told[0].actor not in (None, viewer.seat) else ""
+        last = _account(told, 1) if told and told[0].actor not in (None, viewer.seat) else ""
         return f"{last} {look.game.active}'s turn. {_hint(look)}".lstrip(), FAINT, None
-    return _account(told) or f"{look.game.active}'s turn.", FAINT, None
+    return _account(told, 2) or f"{look.game.active}'s turn.", FAINT, None
 
 
 def _refusals(look: Outlook, told: Sequence[Event]) -> list[str]:
@@ -185,10 +185,10 @@ def _refusals(look: Outlook, told: Sequence[Event]) -> list[str]:
     ]
 
 
-def _account(told: Sequence[Event]) -> str:
-    """Return the opening of a step in words, for somebody who only watches it."""
-    sentences = [event.text for event in told if not event.quiet]
-    return " ".join(sentences[: 2 if sum(map(len, sentences[:2])) < _LONGEST_ACCOUNT else 1])
+def _account(told: Sequence[Event], most: int) -> str:
+    """Return the first sentences of a step, as many as fit."""
+    sentences = [event.text for event in told if not event.quiet][:most]
+    return " ".join(sentences if sum(map(len, sentences)) < _LONGEST_ACCOUNT else sentences[:1])
 
 
 def _hint(look: Outlook) -> str:
