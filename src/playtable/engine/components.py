@@ -355,9 +355,9 @@ class _Census:
                 peak |= Counter(owned * (size if do_flip else math.ceil(size / self._game.players)))
             elif is_fixed:
                 # Any of a seat's pieces might be promoted.
-                placed = {token for tokens in start.values() for token in tokens}
+                at_first = {token for tokens in start.values() for token in tokens}
                 peak |= Counter(
-                    [each for each in owned if each not in placed] * (at_start // self._game.players)
+                    [each for each in owned if each not in at_first] * (at_start // self._game.players)
                 )
             found.tokens.update(peak)
         found.boards = list(plans.values())

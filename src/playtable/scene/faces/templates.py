@@ -134,7 +134,7 @@ def card_face(card: object) -> Canvas:
         card: A sheet's row, a dataclass, an enum's member, a mapping of fields or a plain value.
     """
     face, size, folder = face_of(card), size_of(card), folder_of(type(card))
-    if not has_template(card) and not face.art and "{" not in face.text:
+    if not has_template(card) and not face.art and "{" not in repr(face):
         return _plain_face(face, size)
     with Setting(folder).applied():
         return _canvas(face, front_shapes(card, size), size)
