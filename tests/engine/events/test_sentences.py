@@ -9,7 +9,7 @@ import pytest
 import playtable
 from playtable.errors import IllegalAction, RulesError, RulesFault, UsageError
 from playtable.rules import Board, Cell, Game, Grid, PieceMoved, PieceTaken, Seat, move
-from playtable.rules.events.english import counted, noun, third_person
+from playtable.rules.english import counted, noun, third_person
 from tests.engine.playing import ROOT, play
 from tests.shared import PROTOTYPES, needs_shared
 

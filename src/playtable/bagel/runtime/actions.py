@@ -18,7 +18,7 @@ from playtable.bagel.runtime.values import Value
 from playtable.errors import RulesError
 from playtable.rules.actions.domains import Domain, Names
 from playtable.rules.actions.numbering import MOST_ACTIONS, declared_moves
-from playtable.rules.events.english import Mention, component, definite, spaced
+from playtable.rules.english import Mention, component, definite, spaced
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.moves import Method, move
 from playtable.rules.schema.nodes import Kind, Node

@@ -20,15 +20,14 @@ from playtable.engine.events.grammar import AMOUNTS, ANSWERING, ENDS, complement
 from playtable.rules import Cell, Game, Seat
 from playtable.rules.actions.domains import writes_itself
 from playtable.rules.actions.numbering import ActionSpace, Answer, Move
-from playtable.rules.events import Event, PieceMoved, PiecePlaced
-from playtable.rules.events.english import (
+from playtable.rules.english import (
     Mention,
     amount,
     listed,
     noun,
     spaced,
 )
-from playtable.rules.events.kinds import filled_in
+from playtable.rules.events import Event, PieceMoved, PiecePlaced, filled_in
 from playtable.rules.schema.nodes import Part
 
 _AXES: Final = (("x", "y", "z"), ("x", "y"), ("q", "r"), ("row", "col"), ("row", "column"))

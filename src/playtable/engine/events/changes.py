@@ -13,8 +13,8 @@ from typing import Any, Final, TypeAlias
 from playtable.compiler.live import is_unchangeable
 from playtable.rules import Cell, Deck
 from playtable.rules.actions.domains import notation_of
+from playtable.rules.english import component, noun, singular, spaced
 from playtable.rules.events import CardsMoved, Changed, Event, Location, PieceMoved, PiecePlaced, PieceTaken
-from playtable.rules.events.english import component, noun, singular, spaced
 from playtable.rules.schema.nodes import Kind, Node, Part
 
 Trail: TypeAlias = tuple[tuple[Part, Any], ...]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
-from playtable.rules.events.english import Mention, definite, indefinite, listed, singular, spaced
+from playtable.rules.english import Mention, definite, indefinite, listed, singular, spaced
 
 
 def _words(text: str) -> frozenset[str]:

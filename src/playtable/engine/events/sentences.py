@@ -8,6 +8,16 @@ from collections.abc import Sequence
 from typing import Final
 
 from playtable.engine.events.actions import Phrase
+from playtable.rules.english import (
+    counted,
+    definite,
+    indefinite,
+    is_plural,
+    listed,
+    noun,
+    singular,
+    third_person,
+)
 from playtable.rules.events import (
     CardsMoved,
     Changed,
@@ -19,16 +29,6 @@ from playtable.rules.events import (
     Revealed,
     Rolled,
     Shuffled,
-)
-from playtable.rules.events.english import (
-    counted,
-    definite,
-    indefinite,
-    is_plural,
-    listed,
-    noun,
-    singular,
-    third_person,
 )
 
 _SEAT: Final = re.compile(r"\b[Ss]eat (\d+)\b")

@@ -17,6 +17,7 @@ from playtable.engine.events.actions import (
 )
 from playtable.engine.events.sentences import Narrator, is_holding
 from playtable.rules.actions.numbering import Move
+from playtable.rules.english import definite, noun, third_person
 from playtable.rules.events import (
     Acted,
     Answered,
@@ -33,7 +34,6 @@ from playtable.rules.events import (
     Said,
     Shuffled,
 )
-from playtable.rules.events.english import definite, noun, third_person
 from playtable.rules.flow.log import LogEntry, Trace
 from playtable.rules.schema.nodes import Part
 

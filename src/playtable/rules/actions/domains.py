@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from playtable.rules.boards import Topology
 
 if TYPE_CHECKING:
-    from playtable.rules.events.english import Mention
+    from playtable.rules.english import Mention
 
 
 _MOST_COMPARED = 20_000

@@ -1,4 +1,4 @@
-"""The base class of events, and the events that the library records by itself."""
+"""Typed events: what happened in a game, as values that programs match on and people read as sentences."""
 
 from __future__ import annotations
 
