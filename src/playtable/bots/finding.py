@@ -20,7 +20,7 @@ _IN_FILE: Final = re.compile(r"(.+\.py)(?:\s*:\s*([^:/\\]*))?", re.IGNORECASE | 
 TRAINED: Final = re.compile(r"(.+\.bot)(?:\s*:\s*([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
 
 
-class Guest(str):
+class UserBotSpec(str):
     """The name of a user's bot, which also knows how to make one. So it goes wherever `mcts:200` does."""
 
     file: Path | None
@@ -30,23 +30,23 @@ class Guest(str):
 
     def __new__(
         cls, name: str, file: Path | None = None, member: str = "", given: Any = None, copied: bool = False
-    ) -> Guest:
-        guest = super().__new__(cls, name)
-        guest.file, guest._member, guest.given, guest._copied = file, member, given, copied
-        return guest
+    ) -> UserBotSpec:
+        spec = super().__new__(cls, name)
+        spec.file, spec._member, spec.given, spec._copied = file, member, given, copied
+        return spec
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Guest, (str(self), self.file, self._member, self.given, self._copied)
+        return UserBotSpec, (str(self), self.file, self._member, self.given, self._copied)
 
     @property
     def identity(self) -> object:
         return (self.file, self._member) if self.file else id(self.given)
 
-    def renamed(self, name: str) -> Guest:
-        return Guest(name, self.file, self._member, self.given, self._copied)
+    def renamed(self, name: str) -> UserBotSpec:
+        return UserBotSpec(name, self.file, self._member, self.given, self._copied)
 
-    def relocated(self, file: Path) -> Guest:
-        return Guest(str(self), file, self._member, None, self._copied)
+    def relocated(self, file: Path) -> UserBotSpec:
+        return UserBotSpec(str(self), file, self._member, None, self._copied)
 
     @functools.cached_property
     def maker(self) -> Callable[..., Any]:
@@ -90,31 +90,33 @@ def is_trained(spec: object) -> bool:
     """Whether this is the name of a `.bot` file, with or without a budget."""
     text = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
     return (
-        isinstance(text, str) and not isinstance(text, Guest) and TRAINED.fullmatch(text.strip()) is not None
+        isinstance(text, str)
+        and not isinstance(text, UserBotSpec)
+        and TRAINED.fullmatch(text.strip()) is not None
     )
 
 
 def runs_code(spec: str) -> bool:
     """Whether making this bot would run a user's Python. Never make such a one on a stranger's word."""
-    return isinstance(spec, Guest) or _IN_FILE.fullmatch(spec.strip()) is not None
+    return isinstance(spec, UserBotSpec) or _IN_FILE.fullmatch(spec.strip()) is not None
 
 
-def find_guest(spec: object, copied: bool = False) -> Guest:
+def find_user_bot(spec: object, copied: bool = False) -> UserBotSpec:
     """With `copied`, each bot that is made from an object gets a copy of it."""
-    if isinstance(spec, Guest):
+    if isinstance(spec, UserBotSpec):
         return spec
     text = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
     if isinstance(text, str) and (named := _IN_FILE.fullmatch(text.strip())):
         file = find_game._resolved(named[1])
         member, _ = _member_of(file, named[2] or "", text)
-        return Guest(f"{named[1]}:{member}", file, member)
+        return UserBotSpec(f"{named[1]}:{member}", file, member)
     if not callable(spec) and not _is_player(spec):
         raise UsageError(
             f'A bot is text such as "mcts:1000", or has a method `choose(state, seat)`, not {quoted(spec)}.'
         )
     name = getattr(getattr(spec, "func", spec), "__name__", type(spec).__name__)
     _require_choose(spec, name)
-    return Guest(name, given=spec, copied=copied)
+    return UserBotSpec(name, given=spec, copied=copied)
 
 
 def _is_player(thing: object) -> bool:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple, Protocol, TypeAlias
 
 from playtable.bots.base import Bot, RandomBot
-from playtable.bots.finding import TRAINED, Guest, Trained, find_guest, is_trained, runs_code
+from playtable.bots.finding import TRAINED, Trained, UserBotSpec, find_user_bot, is_trained, runs_code
 from playtable.bots.mcts import MctsBot
-from playtable.bots.user_bots import GuestBot
+from playtable.bots.user_bots import UserBot
 from playtable.engine import State
 from playtable.engine.arguments import checked_seed, quoted
 from playtable.errors import UsageError, suggest
@@ -61,7 +61,7 @@ def make_bot(spec: BotSpec, seed: int | None = None, cancelled: Callable[[], boo
     if is_trained(spec):
         return _trained_bot(spec, checked_seed(seed), cancelled)
     if not isinstance(spec, str) or runs_code(spec):
-        return GuestBot(find_guest(spec), seed)
+        return UserBot(find_user_bot(spec), seed)
     seed = checked_seed(seed)
     kind, colon, budget = (part.strip() for part in spec.casefold().partition(":"))
     if kind == "random":
@@ -137,14 +137,14 @@ def described(spec: BotSpec) -> str:
         return own
     if is_trained(spec) or (isinstance(spec, str) and not runs_code(spec)):
         return make_bot(spec)._spec
-    return find_guest(spec, copied=True)
+    return find_user_bot(spec, copied=True)
 
 
 def described_apart(bots: BotSpec | Sequence[BotSpec]) -> tuple[str, ...]:
     """Describe one bot, a list, or several joined by commas. Different bots get different names."""
-    if isinstance(bots, str) and not isinstance(bots, Guest | Trained):
+    if isinstance(bots, str) and not isinstance(bots, UserBotSpec | Trained):
         bots = bots.split(",")
-    elif isinstance(bots, Guest | Trained | os.PathLike) or callable(bots) or hasattr(bots, "choose"):
+    elif isinstance(bots, UserBotSpec | Trained | os.PathLike) or callable(bots) or hasattr(bots, "choose"):
         bots = [bots]
     if not isinstance(bots, Sequence):
         raise UsageError(f'`bots` must be text such as "mcts:200,random", or a list, not {quoted(bots)}.')
@@ -152,10 +152,10 @@ def described_apart(bots: BotSpec | Sequence[BotSpec]) -> tuple[str, ...]:
     specs = []
     for given in bots:
         spec = described(given)
-        identity = spec.identity if isinstance(spec, Guest) else spec
+        identity = spec.identity if isinstance(spec, UserBotSpec) else spec
         if identity not in by_identity:
             name, count = spec, 1
-            while isinstance(spec, Guest) and name in by_identity.values():
+            while isinstance(spec, UserBotSpec) and name in by_identity.values():
                 count += 1
                 name = spec.renamed(f"{spec} #{count}")
             by_identity[identity] = name

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from playtable.bots.base import Bot
-from playtable.bots.finding import Guest
+from playtable.bots.finding import UserBotSpec
 from playtable.bots.samples import BotSample, restore_record
 from playtable.engine import Action, State, format_fault
 from playtable.engine.arguments import as_integer, checked_seed, quoted
@@ -24,10 +24,10 @@ from playtable.errors import BotFault, IllegalAction, RulesFault
 _shared_dice = threading.RLock()
 
 
-class GuestBot(Bot):
-    def __init__(self, guest: Guest, seed: int | None) -> None:
-        super().__init__(guest, checked_seed(seed))
-        maker = guest.maker
+class UserBot(Bot):
+    def __init__(self, spec: UserBotSpec, seed: int | None) -> None:
+        super().__init__(spec, checked_seed(seed))
+        maker = spec.maker
         takes_seed = _takes_seed(maker)
         self._lends_dice = seed is not None and not takes_seed
         with self._running(None, "could not be made"):

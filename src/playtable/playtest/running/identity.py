@@ -10,7 +10,7 @@ import types
 from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
-from playtable.bots.finding import Guest, Trained
+from playtable.bots.finding import Trained, UserBotSpec
 from playtable.engine import LoadedGame
 from playtable.engine.loading.find_game import stamps_of_file
 from playtable.engine.loading.options import as_json, fingerprint
@@ -39,7 +39,7 @@ def identity_of(series: Series) -> dict[str, Any]:
     """Return all that decides a series' totals, under the words by which a refusal names it."""
     game, lineup = series.game, series.lineup
     reference = game._build.source.reference
-    own_bots = [spec for spec in lineup.kinds if isinstance(spec, Guest)]
+    own_bots = [spec for spec in lineup.kinds if isinstance(spec, UserBotSpec)]
     return {
         "seed": series.seed,
         "players": game.players,
@@ -83,7 +83,7 @@ def _rules_in_memory(game: LoadedGame) -> str:
     return "" if stamps_of(game) and "<locals>" not in cls.__qualname__ else _code_digest(cls, True)
 
 
-def _bot_in_memory(bot: Guest) -> str:
+def _bot_in_memory(bot: UserBotSpec) -> str:
     maker = getattr(bot.given, "func", bot.given)
     code = maker if isinstance(maker, type | types.FunctionType) else type(maker)
     return f"{_pickled(bot.given)} {_code_digest(code, False)}"

@@ -18,7 +18,7 @@ from typing import Any, Final
 
 import cloudpickle  # type: ignore[import-untyped]
 
-from playtable.bots.finding import Guest
+from playtable.bots.finding import UserBotSpec
 from playtable.compiler.live import namespace_of
 from playtable.engine import LoadedGame
 from playtable.engine.game import Engine, load_source
@@ -105,7 +105,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, LoadedGame):
             return self._of_game(thing)
-        if isinstance(thing, Guest) and thing.file is not None:
+        if isinstance(thing, UserBotSpec) and thing.file is not None:
             self.stamps |= find_game.stamps_of_file(thing.file)
         if isinstance(thing, type | types.FunctionType) and (file := _home_of(thing)) is not None:
             is_run = thing.__module__.startswith(find_game.MODULE_PREFIX)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playtable.bots import BotSpec, described_apart
-from playtable.bots.finding import Guest
+from playtable.bots.finding import UserBotSpec
 from playtable.engine import LoadedGame
 from playtable.errors import UsageError
 
@@ -33,17 +33,19 @@ class Lineup:
     @property
     def has_user_bots(self) -> bool:
         """Whether a user's bot plays. It holds the GIL, so it wants processes rather than threads."""
-        return any(isinstance(spec, Guest) for spec in self.specs)
+        return any(isinstance(spec, UserBotSpec) for spec in self.specs)
 
     @property
     def files(self) -> tuple[Path, ...]:
         """The files that users' bots were named by. Each may import those beside it."""
-        return tuple(dict.fromkeys(spec.file for spec in self.specs if isinstance(spec, Guest) and spec.file))
+        return tuple(
+            dict.fromkeys(spec.file for spec in self.specs if isinstance(spec, UserBotSpec) and spec.file)
+        )
 
     def relocated(self, places: Mapping[Path, Path]) -> Lineup:
         """The same bots under the same names, on a machine that has `files` in these places."""
         specs = (
-            spec.relocated(places[spec.file]) if isinstance(spec, Guest) and spec.file else spec
+            spec.relocated(places[spec.file]) if isinstance(spec, UserBotSpec) and spec.file else spec
             for spec in self.specs
         )
         return replace(self, specs=tuple(specs))
