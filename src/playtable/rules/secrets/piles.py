@@ -138,7 +138,12 @@ class Place(Generic[T]):
         index = index_of_kind(self._tokens, kind)
         if index < 0:
             raise RulesError(f"{card} is not in this {type(self).__name__.lower()}.")
+        ledger = self.pack._ledger
+        inferring = ledger.inferring
         self._note_reading()
+        # Taking a card by name is a play, as from a hand, so rules that declare their proofs cover it.
+        ledger.inferring_from_hands |= ledger.inferring & ~inferring
+        ledger.inferring = inferring
         tokens = self._tokens
         if self._viewers == EVERYONE:
             return tokens.pop(index)
