@@ -26,6 +26,17 @@ def spin():
         continue  # ENDLESS
 
 
+def spin_and_catch():
+    while True:
+        try:
+            try:
+                spin()
+            except Exception:
+                continue
+        except BaseException:
+            continue
+
+
 class Stalling(Game):
     def __init__(self, where: str = "") -> None:
         self.where = where
@@ -41,6 +52,11 @@ class Stalling(Game):
     @move
     def go(self) -> None:
         self.stall("move")
+        if self.where == "catching":
+            try:
+                spin_and_catch()
+            except Exception:
+                self.where = "caught"
         while self.where == "growth":
             self.where += ""
         if self.where == "waiting":
@@ -64,17 +80,20 @@ def stalling(where):
         lambda: stalling("move").start().apply("go"),
         lambda: stalling("move").playouts(5),
         lambda: stalling("describe").start().describe(),
+        lambda: stalling("catching").start().apply("go"),
     ],
-    ids=["init", "setup", "move", "playouts", "describe"],
+    ids=["init", "setup", "move", "playouts", "describe", "catching"],
 )
 @pytest.mark.parametrize("is_on_thread", [False, True])
 def test_an_endless_loop_is_a_fault_at_its_line(use, is_on_thread):
+    tracer = sys.gettrace()
     with pytest.raises(RulesFault, match="never to end") as caught, ThreadPoolExecutor(1) as pool:
         pool.submit(use).result() if is_on_thread else use()
     line = int(str(caught.value).removeprefix(f"{__file__}:").partition(":")[0])
     with open(__file__) as source:
         assert source.readlines()[line - 1].endswith("# ENDLESS\n")
     assert isinstance(caught.value.__cause__, TimeoutError)
+    assert sys.gettrace() is tracer
 
 
 def test_a_file_that_never_finishes_running_is_a_fault(tmp_path):

@@ -1,7 +1,8 @@
 """A thread that stops rules which never return under CPython, as running out of fuel stops compiled ones.
 
 It samples every thread's stack, so running the rules costs nothing extra. A frame of the author's that the
-library called, and that is still there after too much processor time, gets an exception raised inside it.
+library called, and that is still there after too much processor time, gets an exception raised inside it,
+which the author's own handlers cannot keep from leaving that frame.
 """
 
 from __future__ import annotations
@@ -9,11 +10,13 @@ from __future__ import annotations
 import _thread
 import atexit
 import ctypes
+import functools
 import os
 import sys
 import threading
 import time
 import traceback
+import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,14 +46,64 @@ _CALLERS: Final = (
 _BOT_LOADER: Final = str(_PACKAGE / "bots" / "finding.py")
 
 
-class EndlessLoop(TimeoutError):
+_condemned: Final[dict[int, FrameType]] = {}
+"""By thread, the frame that the exception on its way there has to leave."""
+
+
+class _Stop(Exception):
+    """An exception of the watchdog's. Python makes it on the thread that is to be stopped."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        last = _condemned.pop(threading.get_ident(), None)
+        frames = [frame for frame, _ in traceback.walk_stack(sys._getframe())]
+        if last in frames:
+            unwinding = _Unwinding(self, last)
+            for frame in frames[: frames.index(last) + 1]:
+                if is_authors(frame.f_code.co_filename):
+                    unwinding.watch(frame)
+
+
+def _trace_nothing(*_: object) -> None:
+    """The thread's tracer, without which those of its frames are not called."""
+
+
+class _Unwinding:
+    """Traces frames, to raise an exception again at the first line of any handler in them."""
+
+    def __init__(self, stop: _Stop, last: FrameType) -> None:
+        self._stop = stop
+        self._last: FrameType | None = last
+        self._tracer_before = None if sys.gettrace() is _trace_nothing else sys.gettrace()
+
+    def watch(self, frame: FrameType) -> None:
+        if self._last is not None:
+            frame.f_trace = tracer = functools.partial(self._trace)
+            # Python drops a tracer that raises, and turns tracing off. There may be more handlers to pass.
+            weakref.finalize(tracer, self._watch_again, id(frame))
+            sys.settrace(_trace_nothing)
+
+    def _watch_again(self, dropped_by: int) -> None:
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            if id(frame) == dropped_by and frame.f_trace is None:
+                self.watch(frame)
+
+    def _trace(self, frame: FrameType, event: str, _: object) -> None:
+        if event == "line":
+            raise self._stop
+        if event == "return" and frame is self._last:
+            self._last = None
+            sys.settrace(self._tracer_before)
+
+
+class EndlessLoop(_Stop, TimeoutError):
     """Raised inside rules that have run for too long."""
 
     def __str__(self) -> str:
         return "this loop seems never to end"
 
 
-class EndlessGrowth(MemoryError):
+class EndlessGrowth(_Stop, MemoryError):
     """Raised inside rules that take ever more memory."""
 
     def __str__(self) -> str:
@@ -126,7 +179,7 @@ class _Watchdog:
                 is_growing = peak - call.peak_before > _MOST_BYTES * factor
                 is_repeat = any(each.was_stopped and it.f_code is frame.f_code for it, each in calls.items())
                 if is_growing or call.seconds > CALL_SECONDS * (_REPEAT_FACTOR if is_repeat else factor):
-                    call.was_stopped = True
+                    call.was_stopped, _condemned[thread] = True, frame
                     exception = ctypes.py_object(EndlessGrowth if is_growing else EndlessLoop)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception)
                     break
