@@ -126,12 +126,16 @@ class LoadedGame:
         """Run under CPython from now on, or raise the fault if the compiled engine was asked for."""
         if self._requested == "compiled":
             raise fault
-        if self._runtime.is_compiled:
-            self._runtime, self._fallback_reason = self._interpreted, fault.as_refusal()
+        self._go_on_interpreted(fault.as_refusal())
         if not self._has_warned[0]:
             self._has_warned[0] = 1
             message = f"{self.title} goes on under CPython, which is far slower.\n{self._fallback_reason}"
             warnings.warn(message, FallbackWarning, stacklevel=callers_level())
+
+    def _go_on_interpreted(self, reason: CompileError) -> None:
+        """Run under CPython from now on, without a warning, unless the game does already."""
+        if self._runtime.is_compiled:
+            self._runtime, self._fallback_reason = self._interpreted, reason
 
     def _with_fallback(self, work: Callable[[Runtime], T]) -> T:
         """Do some work in the game's engine, and again under CPython if only machine code fails at it."""

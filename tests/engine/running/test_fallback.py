@@ -8,7 +8,8 @@ import pytest
 import playtable
 from playtable import FallbackWarning, RulesFault, rl
 from playtable.playtest import playtest
-from playtable.rules import Game, move
+from playtable.rl.adapters.game_tree import Node
+from playtable.rules import Game, Turn, move
 
 pytest.importorskip("llvmlite")
 
@@ -133,3 +134,43 @@ def test_a_game_under_openspiel_carries_on():
     assert_falls_back(
         use, load=lambda rules, engine="auto": rl.openspiel_game(rules, engine=engine, name=engine)
     )
+
+
+class WideOffers(Game):
+    """Only the second seat's options, which nothing needs until they are asked for, are too wide."""
+
+    def __init__(self) -> None:
+        self.bids = [0, 0]
+
+    def open_bids(self) -> None:
+        self.activate(self.seats)
+
+    turn = Turn(on_begin=open_bids)
+
+    def can_bid(self) -> list[int]:
+        return [amount for amount in range(3, 6) if (amount << 127 * self.current) % 4 == 0]
+
+    @move(over={"amount": range(3, 6)}, legal=can_bid)
+    def bid(self, amount: int) -> None:
+        self.bids[self.current] = amount
+        if all(self.bids):
+            self.finish(scores=self.bids)
+
+
+@pytest.mark.parametrize("is_observed", [False, True])
+def test_a_tree_carries_on_from_a_limit_that_only_looking_meets(is_observed):
+    def use(observer):
+        node, seen = Node.root(observer.game), np.zeros(observer.size, np.float32)
+        if is_observed:
+            node.observe(1, seen.data)
+        return seen.tolist(), node.offered(1), node.child((1, 0)).offered(0)
+
+    assert_falls_back(use, WideOffers, rl.observer)
+
+
+@pytest.mark.filterwarnings("ignore::playtable.FallbackWarning")
+def test_a_playtest_leaves_the_game_interpreted_if_only_a_worker_fell_back():
+    game = playtable.load(Squares)
+    playtest(game, 12, "random", seed=1, workers=2)
+    assert game.engine == "interpreted"
+    assert "does not fit in 128 bits" in str(game.fallback_reason)

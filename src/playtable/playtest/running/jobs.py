@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from playtable.engine import LoadedGame
+from playtable.errors import CompileError
 from playtable.playtest.running.lineup import Lineup
 
 
@@ -40,6 +41,8 @@ class RangeResult(NamedTuple, Generic[T]):
 
     total: T
     seconds: float
+    fallbacks: tuple[CompileError | None, ...] = ()
+    """For each of the job's games, the reason why the worker runs it under CPython, if it does."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,9 @@ class Workers(Generic[T]):
 def play_timed(job: Job[T], first: int, count: int, cancelled: Callable[[], bool] = bool) -> RangeResult[T]:
     """Play a range of games, and time it."""
     began = time.perf_counter()
-    return RangeResult(job.play(first, count, cancelled), time.perf_counter() - began)
+    total = job.play(first, count, cancelled)
+    fallbacks = tuple(game.fallback_reason for game in games_in(job))
+    return RangeResult(total, time.perf_counter() - began, fallbacks)
 
 
 def _fields_of(job: Any) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final, Generic, Self, TypeAlias
 
 from playtable.engine import LoadedGame, replay
 from playtable.engine.arguments import checked_number
-from playtable.errors import PlaytableError, RulesFault, UsageError
+from playtable.errors import CompileError, PlaytableError, RulesFault, UsageError
 from playtable.playtest.running.jobs import Job, RangeResult, T, Workers, games_in
 from playtable.playtest.running.workers import core_count, start_workers
 
@@ -68,6 +68,9 @@ class JobScheduler:
             pass
         except RulesFault as fault:
             raise _with_traceback(fault, games_in(job))  # noqa: B904 (the cause is the author's exception)
+        games_played = games_in(job)
+        for index, reason in run.fallbacks.items():
+            games_played[index]._go_on_interpreted(reason)
         return run.total
 
     def _finish(self, job: Job[T], run: _Run[T]) -> None:
@@ -116,6 +119,8 @@ class _Run(Generic[T]):
     def __init__(self, games: int, total: T, progress: Callable[[T], object] | None) -> None:
         self.games = games
         self.total = total
+        self.fallbacks: dict[int, CompileError] = {}
+        """Why some worker left machine code, by the place of the game in its job."""
         self._progress = progress or (lambda total: None)
         self._interrupted = False
         self._range_size = 1
@@ -137,7 +142,9 @@ class _Run(Generic[T]):
                 if future.exception() is None:
                     self._resize(future.result(), workers)
             while ranges and ranges[0].done():
-                self.total += ranges.popleft().result().total
+                result = ranges.popleft().result()
+                self.total += result.total
+                self.fallbacks |= {index: why for index, why in enumerate(result.fallbacks) if why}
         self._progress(self.total)
 
     def _next_size(self, left: int, capacity: int) -> int:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import copy
 import hashlib
 import json
-from collections.abc import Sequence
-from typing import Any, Final, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, Final, TypeAlias, TypeVar
 
 from playtable import compiler
+from playtable.compiler.primitives import clear
 from playtable.engine import LoadedGame, State
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import log_of, view_of
@@ -20,6 +21,8 @@ from playtable.errors import UsageError
 from playtable.rl.observing import CompiledObserver
 from playtable.rules.flow.journal import RESAMPLED, resampled_for
 from playtable.rules.game import Game
+
+T = TypeVar("T")
 
 CHANCE: Final = -1
 """In an event, in place of a seat: the number is the outcome of a draw."""
@@ -132,11 +135,6 @@ class Node:
         try:
             reached = self._resumed(self.past) if self.past else self._attempt()
         except Exception as error:
-            if not isinstance(error, compiler.NativeFault):
-                raise fault_of(error) from error
-            if error.is_final:
-                cause = error.exception()
-                raise fault_of(cause) from cause
             self._leave_machine_code(error)
             return
         if CompiledObserver.of(self.game._build).has_chance:
@@ -144,10 +142,20 @@ class Node:
         if self.wanted == 0:
             self.position, self.action, self.outcomes = reached, None, ()
 
-    def _leave_machine_code(self, error: compiler.NativeFault) -> None:
-        """Become the same node under CPython, unless that fails too."""
-        shadow = self.shadow()
+    def _leave_machine_code(self, error: Exception, look: Callable[[Position], object] | None = None) -> None:
+        """After a fault of machine code, become the same node under CPython. Raise any other fault.
+
+        Args:
+            look: What failed, if it was not arriving here. If CPython fails at it too, that is the fault.
+        """
+        if not isinstance(error, compiler.NativeFault):
+            raise fault_of(error) from error
         cause = error.exception()
+        if error.is_final:
+            raise fault_of(cause) from cause
+        shadow = self.shadow()
+        if look is not None:
+            shadow._look(look)
         fault = CompiledOnlyFault(summary_of(cause))
         fault.__cause__ = cause
         self.game._leave_machine_code(fault)
@@ -181,12 +189,27 @@ class Node:
             return []
         if seat == position.seat or not position.shared:
             return position.offered if seat == position.seat else []
-        return self.runtime.runner().offered_to(position, seat)
+        return self._look(lambda position: position.runtime.runner().offered_to(position, seat))
 
     def observe(self, seat: int, out: memoryview) -> None:
         """Before the set-up is done, there is nothing to see."""
+
+        def write(position: Position) -> None:
+            if not position.runtime.is_compiled:
+                clear(out, 0, len(out))  # Observing adds to what is there, and an attempt may have failed.
+            _stepper(position, position.shared).observe(seat, out)
+
         if self.position is not None:
-            _stepper(self.position, self.position.shared).observe(seat, out)
+            self._look(write)
+
+    def _look(self, look: Callable[[Position], T]) -> T:
+        """Ask the rules about this node's position, under CPython if only machine code fails at it."""
+        assert self.position is not None
+        try:
+            return look(self.position)
+        except Exception as error:
+            self._leave_machine_code(error, look)
+        return look(self.position)
 
     def shadow(self) -> Node:
         """The same node under CPython, which alone has the words."""
@@ -234,7 +257,8 @@ class Node:
         runner = self.runtime.runner()
         nodes = [Node(self.game, self.runtime, None, event) for event in (None, *self.past[1])]
         position = self.past[0].start(runner)
-        for node in nodes:
+        for count, node in enumerate(nodes):
+            node.past = self.past[0], self.past[1][:count]
             position = node.position = position if node.event is None else runner.step(position, *node.event)
         return nodes
 
