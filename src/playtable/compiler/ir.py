@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -110,8 +110,8 @@ class Op(enum.Enum):
     SWITCH = enum.auto()  # a choice; a list of members for each target but the last
     CLASS_SWITCH = enum.auto()  # object; a list of exact types for each target but the last
     CATCH = enum.auto()  # failure; exception classes
-    PROBE = enum.auto()  # ; instructions. The first target runs them, and is taken only if they matter
-    ATTEMPT = enum.auto()  # ; instructions. As PROBE, but the first target is taken unless it is refused
+    PROBE = enum.auto()  # ; a Text. The first target runs it, and is taken only if it matters
+    ATTEMPT = enum.auto()  # ; a Text. As PROBE, but the first target is taken unless it is refused
     RETURN = enum.auto()  # value
     RAISE = enum.auto()
     RERAISE = enum.auto()  # failure
@@ -127,6 +127,15 @@ class Instruction:
     site: Site | None = None
     handler: Block | None = None
     targets: tuple[Block, ...] = ()
+
+
+@dataclass(eq=False)
+class Text:
+    """The code that works out a piece of text, which compiled code may leave out."""
+
+    instructions: list[Instruction]
+    lost_change: Callable[[], CompileError | None]
+    """Gives the refusal if the text, which does not compile, might change something."""
 
 
 @dataclass(eq=False)

@@ -48,11 +48,13 @@ class Reachability:
         body = []
         for block in function.blocks():
             last = block.instructions[-1]
-            if last.op is Op.PROBE:
-                taken = last.targets[0 if effects.must_run(last.detail) else 1]
-                block.instructions[-1] = Instruction(Op.JUMP, None, (), targets=(taken,))
-            elif last.op is Op.ATTEMPT:
-                taken = last.targets[0 if effects.compiles(last.detail) else 1]
+            if last.op is Op.PROBE or last.op is Op.ATTEMPT:
+                text = last.detail.instructions
+                compiles = effects.compiles(text)
+                if not compiles and (refusal := last.detail.lost_change()):
+                    raise refusal
+                runs = effects.must_run(text) if last.op is Op.PROBE else compiles
+                taken = last.targets[0 if runs else 1]
                 block.instructions[-1] = Instruction(Op.JUMP, None, (), targets=(taken,))
             body += block.instructions
         for instruction in body:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
+from playtable.compiler.code import Code
 from playtable.compiler.faults import refusal_at
 from playtable.compiler.inference.hints import Reader
 from playtable.compiler.ir import Block, Const, Function, Instruction, Op, Place, Site, Slot, Temp, Value
@@ -213,6 +214,23 @@ class Builder(ABC):
     def located(self, refusal: CompileError) -> CompileError:
         places = () if refusal.file else self.places()
         return refusal_at(refusal, places[-1]) if places else refusal
+
+    def lost_change(self, text: Operand, *, with_operands: bool = True) -> Callable[[], CompileError | None]:
+        """Return what finds the refusal, if leaving out some text here could lose a change to the game."""
+        frame, worklist = self.frame, self.worklist
+        while not frame.is_authors and isinstance(text, Value) and frame.caller is not None:
+            frame = frame.caller
+        node = frame.node if isinstance(text, Value) else text
+        while frame.parent is not None:
+            frame = frame.parent
+        routine = frame.routine
+        if routine is None or routine.is_library or node is None:
+            return lambda: None
+        return lambda: worklist.text_changes.in_expression(
+            Code(routine.node, routine.file, routine.module | routine.cells),
+            node,
+            with_operands=with_operands,
+        )
 
     def path(self) -> Position:
         """A context for one way through the code, which may come to a dead end."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import types
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from playtable.compiler.ir import Function, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.routines import Routine
 from playtable.compiler.source import Definition
+from playtable.compiler.text_changes import TextChanges
 from playtable.compiler.types import NEVER, Type
 from playtable.errors import CompileError
 
@@ -51,7 +53,8 @@ class Job:
 class Worklist:
     """The state of lowering one program: its functions, and what is known about its types."""
 
-    def __init__(self, builder: type[Builder], linked: type | None, mode: Mode) -> None:
+    def __init__(self, builder: type[Builder], root: object, linked: type | None, mode: Mode) -> None:
+        self._root = root
         self._builder = builder
         self.linked = linked
         self.mode = mode
@@ -67,6 +70,10 @@ class Worklist:
         self._routines: dict[Hashable, Routine] = {}
         self._active: list[Function] = []
         self._variants: dict[Hashable, int] = {}
+
+    @functools.cached_property
+    def text_changes(self) -> TextChanges:
+        return TextChanges(self._root)
 
     def routine(self, function: types.FunctionType) -> Routine:
         if function not in self._routines:

@@ -54,7 +54,7 @@ class Lowered:
 def lower_program(
     root: object, names: Sequence[str], linked: type | None, mode: Mode, *, collects: bool
 ) -> Lowered:
-    worklist = Worklist(SyntaxBuilder, linked, mode)
+    worklist = Worklist(SyntaxBuilder, root, linked, mode)
     worklist.classes.digests_text = getattr(root, "digests_text", False)
     own = Instance(type(root), ())
     worklist.classes.admit(root, own)

@@ -9,7 +9,7 @@ from typing import Final
 from playtable.compiler.digests import field_code, is_record_class, name_code
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.facts import Retry
-from playtable.compiler.ir import Const, Op, Slot, Value
+from playtable.compiler.ir import Const, Op, Slot, Text, Value
 from playtable.compiler.live import is_foreign
 from playtable.compiler.lowering.core.builder import Builder, Label, Position
 from playtable.compiler.lowering.core.static_values import Operand, Static, Stream, boolean, integer
@@ -158,7 +158,7 @@ def _attempt(cx: Builder, operand: Operand, skim: Callable[[Builder, Operand], N
         return integer(0)
     region = cx.emitted[first:]
     before.resume()
-    cx.terminate(Op.ATTEMPT, to=[inside, after], detail=region)
+    cx.terminate(Op.ATTEMPT, to=[inside, after], detail=Text(region, cx.lost_change(operand)))
     cx.enter(after)
     return cx.load(slot)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NoReturn
 
 from playtable.compiler.inference.facts import Retry
-from playtable.compiler.ir import Const, Instruction, Op, Value
+from playtable.compiler.ir import Const, Instruction, Op, Text, Value
 from playtable.compiler.lowering.core.bindings import Environment, reaching
 from playtable.compiler.lowering.core.builder import Builder, Label, Position
 from playtable.compiler.lowering.core.static_values import (
@@ -18,7 +18,7 @@ from playtable.compiler.lowering.core.static_values import (
     integer,
 )
 from playtable.compiler.lowering.values import constants, conversions, digests, iteration
-from playtable.compiler.types import INT, STR, TEXT, Array, Type, plain
+from playtable.compiler.types import INT, STR, TEXT, Array, Scalar, Type, plain
 
 INSPECTED = "This looks at text that was made during play, which compiled code never builds."
 DERIVES = "strings are made from others"
@@ -79,15 +79,22 @@ def made_from(cx: Builder, *operands: Operand) -> Value:
 def skim(cx: Builder, operand: Operand) -> None:
     """Lower the parts of an expression whose value is not wanted. They run only if they matter."""
     if isinstance(operand, Value):
+        _refuse_changing_str(cx, operand.type)
         if isinstance(operand, Stream):
             _probe(cx, operand)
     elif isinstance(operand, ast.NamedExpr):
-        cx.evaluate(operand)
+        skim(cx, cx.evaluate(operand))
     elif _could_matter(cx, operand) and (isinstance(operand, _TRANSPARENT) or not _probe(cx, operand)):
         for child in () if isinstance(operand, _CONDITIONAL) else ast.iter_child_nodes(operand):
             inner = child.value if isinstance(child, ast.keyword) else child
             if isinstance(inner, ast.expr):
                 skim(cx, inner)
+
+
+def _refuse_changing_str(cx: Builder, shown: Type) -> None:
+    """Compiled code calls no `__str__`, of a value or of anything that it holds."""
+    if not isinstance(shown, Scalar) and (refusal := cx.worklist.text_changes.in_showing):
+        raise refusal
 
 
 def _assigns_variables(before: Environment, after: Environment) -> bool:
@@ -102,29 +109,35 @@ def _probe(cx: Builder, operand: Operand) -> bool:
     """Say whether the expression could be lowered."""
     before, inside, after = Position(cx), Label(), Label()
     first = len(cx.emitted)
+    shown: Type = TEXT
     cx.block = inside.block
     cx.age()
     was_in_text, cx.is_in_text = cx.is_in_text, True
     try:
         with cx.path():
             value = cx.evaluate(operand)
+            shown = value.type
             if isinstance(value, Stream):
                 iteration.iterate(cx, value, lambda item: None, unordered=True)
             cx.jump(after)
     except Retry:
         raise
     except Exception:
-        # Text may be any Python, so neither a refusal nor a fault in the compiler matters here.
+        # Text that changes nothing may be any Python, so neither a refusal nor a compiler's fault matters.
         before.resume()
+        is_skimmed = isinstance(operand, ast.expr) and not isinstance(operand, _CONDITIONAL)
+        if refusal := cx.lost_change(operand, with_operands=not is_skimmed)():
+            raise refusal from None
         return False
     finally:
         cx.is_in_text = was_in_text
     region: list[Instruction] = cx.emitted[first:]
     before.resume()
+    _refuse_changing_str(cx, shown)
     if any(_assigns_variables(cx.environment, end) for end in after.incoming):
         cx.jump(inside)
     else:
-        cx.terminate(Op.PROBE, to=[inside, after], detail=region)
+        cx.terminate(Op.PROBE, to=[inside, after], detail=Text(region, cx.lost_change(operand)))
     cx.enter(after)
     return True
 
