@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, Final, TypeAlias, TypeVar
 
 from playtable import compiler
-from playtable.compiler.primitives import clear
 from playtable.engine import LoadedGame, State
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import log_of, view_of
@@ -196,7 +195,8 @@ class Node:
 
         def write(position: Position) -> None:
             if not position.runtime.is_compiled:
-                clear(out, 0, len(out))  # Observing adds to what is there, and an attempt may have failed.
+                # Observing adds to what is there, and an attempt in machine code may have failed halfway.
+                out.cast("B")[:] = bytes(out.nbytes)
             _stepper(position, position.shared).observe(seat, out)
 
         if self.position is not None:
