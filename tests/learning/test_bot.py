@@ -17,7 +17,7 @@ def test_search_finds_best_play_that_the_policy_does_not_know(nim, untrained):
     assert takes(f"{untrained}:3000", nim) == BEST
 
 
-@pytest.mark.parametrize(("budget", "fewest", "most"), [(":0", 0, 0), (":37", 37, 37), ("", 1, 200)])
+@pytest.mark.parametrize(("budget", "fewest", "most"), [(":0", 0, 0), (":37", 37, 37), ("", 1, 300)])
 def test_a_budget_sets_the_iterations(nim, nim_bot, budget, fewest, most):
     bot = playtable.bot(f"{nim_bot}{budget}", seed=1)
     bot.choose(nim.start(1))

@@ -19,7 +19,7 @@ from playtable.learning.model import Encoding, Model, companion, flat, workspace
 from playtable.learning.search import ENTRIES, GuidedSearch
 from playtable.rl.observing import CompiledObserver
 
-_USUAL_ITERATIONS: Final = 200
+_USUAL_ITERATIONS: Final = 300
 _USUAL_SECONDS: Final = 0.01
 """With no budget, a search also stops after this much processor time."""
 _LARGEST_SLICE: Final = 256
@@ -47,7 +47,6 @@ class TrainedBot(Bot):
         super().__init__(spec, seed)
         self._trained = spec
         self._file = parse(spec.content, spec.file)
-        self._iterations = _USUAL_ITERATIONS if spec.iterations is None else spec.iterations
         self._cancelled = cancelled or bool
         self._followed: tuple[Step, Position] | None = None
         """The last step that it was shown, and the position there in the game that observes itself."""
@@ -72,8 +71,12 @@ class TrainedBot(Bot):
             runner.companions[workspace] = workspace()
         arrays: tuple[Any, ...] = flat(model.weights), *runner.companions[workspace]
         search.set_rewards(encoding.has_secrets, rewards.is_contested, rewards.mean, rewards.deviation)
-        spent = self._stopwatch()
-        particles, begun = self._particles(state, seat, seed, spent), 0
+        iterations, spent = self._trained.iterations, self._stopwatch()
+        if iterations is None:
+            # Samples that fit all that a seat has seen take longer than the usual budget. And a search
+            # knows nothing of what the others' choices say about their cards, so it would unlearn bluffing.
+            iterations = 0 if encoding.has_secrets else _USUAL_ITERATIONS
+        particles, begun = self._particles(state, seat, seed, iterations, spent), 0
 
         def search_afresh() -> None:
             runner.simulator.drop_particles()
@@ -87,9 +90,9 @@ class TrainedBot(Bot):
 
         try:
             search_afresh()
-            while begun < self._iterations and (share := spent()) < 1 and not self._cancelled():
+            while begun < iterations and (share := spent()) < 1 and not self._cancelled():
                 fitting = 1 + int(begun * (1 - share) / 2) if share else _LARGEST_SLICE
-                size = min(1 + 2 * begun, fitting, _LARGEST_SLICE, self._iterations - begun)
+                size = min(1 + 2 * begun, fitting, _LARGEST_SLICE, iterations - begun)
                 begun += size
                 search.run(size, *arrays)
         except Exception as error:
@@ -112,9 +115,11 @@ class TrainedBot(Bot):
         began, seconds = clock(), _USUAL_SECONDS if is_usual else self._trained.seconds or math.inf
         return lambda: (clock() - began) / seconds
 
-    def _particles(self, state: State, seat: int, seed: int, spent: Callable[[], float]) -> list[History]:
+    def _particles(
+        self, state: State, seat: int, seed: int, iterations: int, spent: Callable[[], float]
+    ) -> list[History]:
         """Draw histories to search from, in half the time at most. Most games need none."""
-        iterations = int(min(self._iterations, (self._trained.seconds or math.inf) * _USUAL_RATE))
+        iterations = int(min(iterations, (self._trained.seconds or math.inf) * _USUAL_RATE))
         count, found = min(-(-iterations // _ITERATIONS_PER_PARTICLE), _MOST_PARTICLES), []
         if count > 0:
             effort = _EFFORT_PER_ITERATION * iterations

@@ -30,7 +30,7 @@ from playtable.learning.shards import ShardResult
 
 _RIVAL_SHARE: Final = 0.25
 """Of the games of a contest, those against an earlier self."""
-_FAVOURING_SHARE: Final = 0.2
+_FAVOURING_SHARE: Final = 0.1
 _FAVOURS: Final = (1, 1, 2, 2, 4, 8)
 _BARRING_SHARE: Final = 0.5
 _TOGETHER_SHARE: Final = 0.7
@@ -169,7 +169,9 @@ class League:
         self._takes[self._encoding.keys.moves] = 0
         is_whole = plan[:, OPENING_END] == plan[:, OPENING_START]
         is_learner = (plan[:, RIVAL_SEATS, None] >> np.arange(self._encoding.players)) & 1 == 0
-        met = has_won[is_learner & (is_whole & (plan[:, RIVAL_SEATS] != 0))[:, None]]
+        met = has_won[
+            is_learner & (is_whole & (plan[:, RIVAL_SEATS] != 0) & (plan[:, BARRED_SEATS] == 0))[:, None]
+        ]
         rival.wins += float((met - rival.wins).sum()) / (len(met) + _MEMORY / 10)
         own = has_won[is_whole & (plan[:, RIVAL_SEATS] == 0)]
         of_pushed = rewards[np.arange(len(plan)), plan[:, PUSHED_SEAT]]

@@ -132,7 +132,9 @@ class Learner:
         doublings = math.floor(math.log(max(4 * self.shards / _SHARDS_BEFORE_DOUBLING, 1), 4))
         count = max(self.least_shards, min(2 << doublings, _MOST_SHARDS))
         count = max(2, min(count, _MOST_BYTES // self.model.weights.nbytes))
-        steps = _STEPS_PER_SHARD if self._encoding.game.engine == "compiled" else _STEPS_PER_SHARD // 8
+        # A shard copies every row a few times, which must stay a small part of its work.
+        steps = max(_STEPS_PER_SHARD, len(self.model.weights))
+        steps //= 1 if self._encoding.game.engine == "compiled" else 8
         games = max(2, round(steps / max(self._length, 4))) if self.shards else _FIRST_GAMES
         return _shared_out(int(min(games * count, most_games)), count)
 

@@ -49,7 +49,7 @@ class Encoding:
         observer = CompiledObserver.of(game._build)
         self.game = ObservedGame(game, "auto" if game.engine == "compiled" else "interpreted")
         self.players = game.players
-        self.has_secrets = observer.has_secrets
+        self.has_secrets = observer.has_secrets or game._build.sampler.hides_plain_values
         self.features = observer.layout.names()
         lone = [
             range(part.start, part.stop)

@@ -40,6 +40,8 @@ RESULT_COLUMNS: Final = 4
 
 _MOST_KEPT: Final = 1 << 21
 """Decisions are no longer kept once their features or their actions number this many."""
+_FLOOR: Final = -6.0
+"""A trial pushes no log probability below this, so that an action can come back when it begins to pay."""
 _CLIP: Final = 0.2
 _LEAST_DEVIATION: Final = 0.2
 """Advantages are standardised, but not so far that noise in a settled game looks like news."""
@@ -73,6 +75,8 @@ class SelfPlay:
         self.games: list[int] = []
         self.seats: list[int] = []
         self.choices: list[int] = []
+        self.is_trial: list[bool] = []
+        """Whether the choice was a random one, and not the policy's."""
         self.log_chances: list[float] = []
         self.advantages: list[float] = []
         self.targets: list[float] = []
@@ -109,6 +113,7 @@ class SelfPlay:
             numbers.clear()
         for reals in (self.log_chances, self.advantages, self.targets):
             reals.clear()
+        self.is_trial.clear()
         del self.feature_ends[1:]
         del self.action_ends[1:]
         for _ in range(height):
@@ -122,6 +127,7 @@ class SelfPlay:
         first: int,
         count: int,
         is_learning: bool,
+        trial_rate: float,
         plan: Buffer,
         openings: Buffer,
         results: Floats,
@@ -130,7 +136,11 @@ class SelfPlay:
         indexes: Buffer,
         scratch: Floats,
     ) -> None:
-        """Play some rows of the plan. Unless `is_learning`, all seats play their best and nothing is kept."""
+        """Play some rows of the plan. Unless `is_learning`, all seats play their best and nothing is kept.
+
+        At `trial_rate`, the learner tries an action at random, and learns from it as from a choice of its
+        own. A policy gradient alone never brings back an action that it has all but ruled out.
+        """
         game, network = self.game, self.network
         for number in range(first, first + count):
             row = number * PLAN_COLUMNS
@@ -155,6 +165,10 @@ class SelfPlay:
                         choice = self._choose(rival, scratch, seat, features, actions, is_learning)
                     else:
                         choice = self._choose(weights, scratch, seat, features, actions, is_learning)
+                if is_kept:
+                    self.is_trial.append(self.rng.fraction() < trial_rate)
+                    if self.is_trial[-1]:
+                        choice = self.rng.below(len(network.chances))
                 action = network.actions[actions + choice]
                 if is_kept:
                     self._keep(number, seat, choice, weights, scratch)
@@ -259,10 +273,12 @@ class SelfPlay:
                         following.append(rewards[number * players + (observer + distance) % players])
             advantage = self.advantages[index] = following[seat * players] - self.targets[index * players]
             total, squares = total + advantage, squares + advantage * advantage
+            # Earlier decisions are not to answer for a trial.
+            kept = 0.0 if self.is_trial[index] else trace
             for distance in range(players):
                 estimate = self.targets[index * players + distance]
                 target = self.targets[index * players + distance] = following[seat * players + distance]
-                following[seat * players + distance] = trace * target + (1 - trace) * estimate
+                following[seat * players + distance] = kept * target + (1 - kept) * estimate
         mean = total / max(count, 1)
         deviation = max(math.sqrt(max(0.0, squares / max(count, 1) - mean * mean)), _LEAST_DEVIATION)
         self.rng.state = seed
@@ -310,7 +326,8 @@ class SelfPlay:
         choice, advantage = self.choices[index], self.advantages[index]
         ratio = math.exp(min(logs[choice] - self.log_chances[index], 1.0))
         is_clipped = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
-        pull = 0.0 if is_clipped else advantage * ratio
+        is_sunk = self.is_trial[index] and advantage < 0 and logs[choice] < _FLOOR
+        pull = 0.0 if is_clipped or is_sunk else advantage * ratio
         entropy = 0.0
         for place in range(len(chances)):
             entropy -= chances[place] * logs[place]

@@ -17,8 +17,9 @@ from playtable.learning.rewards import Rewards
 from playtable.learning.self_play import ENTRIES, OUTCOME, RESULT_COLUMNS, SEED, SelfPlay
 
 _EPOCHS: Final = 1
-_TRACE: Final = 0.85
+_TRACE: Final = 0.9
 """GAE's lambda."""
+_TRIAL_RATE: Final = 0.03
 _VALUE_WEIGHT: Final = 2.0
 
 
@@ -84,7 +85,7 @@ class Shard:
         rival = weights if self.rival is model.weights else rows(height, self.rival)
         arrays = flat(plan), flat(self.openings), flat(results), flat(weights), flat(rival)
         try:
-            in_slices(len(plan), player.play, lesson is not None, *arrays, indexes, scratch)
+            in_slices(len(plan), player.play, lesson is not None, _TRIAL_RATE, *arrays, indexes, scratch)
         except CancelledError:
             raise
         except Exception as error:

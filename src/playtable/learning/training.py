@@ -30,6 +30,8 @@ MOST_GAMES: Final = 10**12
 MOST_WORKERS: Final = 256
 
 _CHECKPOINTS: Final = 10
+_FEWEST_ROUNDS: Final = 50
+_SMALLEST_ROUND: Final = 16
 _MATCH_SHARE: Final = 1 / 25
 """A match has this many games for each that was learnt from since the last checkpoint."""
 _FEWEST_MATCH_GAMES: Final = 8
@@ -216,13 +218,19 @@ class _Run:
         with self.threads.until(self._began + seconds if learner.games else math.inf):
             while state.divergences < _MOST_DIVERGENCES and (state.progress < goal or not learner.games):
                 try:
-                    learner.play_round(state.progress, (self.games or math.inf) - learner.games)
+                    learner.play_round(state.progress, self._most_in_a_round())
                 except Diverged:
                     state.divergences += 1
                     learner.go_back_to(self._best)
                 state.games, state.seconds = learner.games, time.perf_counter() - self._began
                 state.progress = min(1.0, state.games / self.games if self.games else state.seconds / seconds)
                 self.report(state)
+
+    def _most_in_a_round(self) -> float:
+        """However few the games, there are enough rounds to learn in."""
+        if self.games is None:
+            return math.inf
+        return min(self.games - self.learner.games, max(self.games // _FEWEST_ROUNDS, _SMALLEST_ROUND))
 
     def _judge(self) -> None:
         """Play the newest policy's matches, and write it unless it is worse than the best."""

@@ -12,7 +12,9 @@ import pytest
 
 import playtable
 from playtable.engine import format_fault
+from playtable.learning import train
 from playtable.playtest import balance_report, compare, playtest, tune
+from playtable.playtest.running.remote_shards import shards_on_cluster
 from playtable.rules import Game, move
 from tests.engine.shop import edit, write_shop
 from tests.playtest.games import Fragile, Race
@@ -191,3 +193,11 @@ def test_an_address_without_a_scheduler_is_explained(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(playtable.UsageError, match="There is no Dask scheduler at"):
             playtest(interpreted(Race), 9, "random", cluster=f"127.0.0.1:{unused.getsockname()[1]}")
+
+
+def test_training_on_a_cluster_writes_the_file_that_one_thread_does(dask, tmp_path):
+    game = playtable.load("tic-tac-toe", engine="interpreted")
+    train(game, tmp_path / "here.bot", games=4, seed=1)
+    with shards_on_cluster(game, dask.address) as (runner, threads):
+        train(game, tmp_path / "there.bot", games=4, seed=1, workers=threads, runner=runner)
+    assert (tmp_path / "there.bot").read_bytes() == (tmp_path / "here.bot").read_bytes()
