@@ -28,7 +28,7 @@ def nim():
 @pytest.fixture(scope="package")
 def nim_bot(nim, tmp_path_factory):
     path = tmp_path_factory.mktemp("bots") / "nim.bot"
-    train(nim, path, games=12_000, seed=1)
+    train(nim, path, games=30_000, seed=1)
     return path
 
 

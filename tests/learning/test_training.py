@@ -78,7 +78,7 @@ def test_training_goes_on_from_a_file_after_a_number_changes(nim_bot, tmp_path):
 
 def test_ctrl_c_keeps_the_best_bot_so_far(nim, tmp_path):
     def interrupt(run):
-        if run.games > 12_000 and not run.interrupted:
+        if run.games > 20_000 and not run.interrupted:
             raise KeyboardInterrupt
 
     run = train(nim, tmp_path / "cut.bot", games=10**9, seed=1, progress=interrupt)

@@ -149,7 +149,7 @@ class League:
         free, barred = (
             np.concatenate(each[len(each) // 2 :] or [np.zeros(0, np.float32)]) for each in self._trials
         )
-        is_better = min(len(free), len(barred)) >= _LEAST_TRIALS and barred.mean() > free.mean()
+        is_better = min(len(free), len(barred)) >= _LEAST_TRIALS and _is_clearly_above(barred, free)
         shunned = self._barred if is_better else []
         self._era, self._barred, self._trials = era, [], ([], [])
         if era < _ERAS - 2 and not is_better:
@@ -193,6 +193,11 @@ class League:
     def _underdogs(self, is_contested: bool) -> list[int]:
         par = 1 / self._encoding.players if is_contested else 1 / 2
         return [seat for seat, rate in enumerate(self._win_rates) if rate < _RARE * par]
+
+
+def _is_clearly_above(first: Reals, second: Reals) -> bool:
+    error = (first.var() / len(first) + second.var() / len(second)) ** 0.5
+    return bool(first.mean() - second.mean() > 2 * error)
 
 
 def apply_push(plan: Integers, push: Push, encoding: Encoding) -> None:
