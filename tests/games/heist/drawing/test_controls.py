@@ -198,3 +198,17 @@ def test_somebody_who_watches_reads_what_was_just_done():
     state = scene("1:B1", "1:D4")
     Hands(state).click("1:B2", "Move")
     assert "moves to 1:B2" in Hands(state, seat=1).wait().text("Message")
+
+
+@pytest.mark.parametrize(
+    ("position", "reason"),
+    [
+        ({"guards": "1:B2>D2"}, "The guard will see Hacker in 1:B2"),
+        ({"guards": "1:D4>A4", "rooms": {"1:B2": "Camera", "1:D4": "Camera"}}, "trips its Camera"),
+    ],
+    ids=["guard", "camera"],
+)
+def test_a_walk_halts_before_the_guard_would_see_it(position, reason):
+    hands = Hands(scene("1:A1", **position)).click("1:B1", "Move").wait()
+    assert hands.played == ["move 1:A2"]
+    assert hands.text("Message").startswith("Halted.") and reason in hands.text("Message")
