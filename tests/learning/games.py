@@ -81,3 +81,17 @@ class Safe(Game):
         if self._right == len(self._code):
             self.finish(winner=0)
         self.lose()
+
+
+class Guess(Game):
+    """Name the top card of a shuffled plain list of ten. Anyone wins one time in ten."""
+
+    def __init__(self) -> None:
+        self._deck = list(range(10))
+
+    def setup(self) -> None:
+        self.shuffle(self._deck)
+
+    @move(over={"card": range(10)})
+    def call(self, card: int) -> None:
+        self.finish(winner=0 if self._deck.pop() == card else 1)

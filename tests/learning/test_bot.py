@@ -9,7 +9,7 @@ from playtable.bots import described
 from playtable.engine.arguments import secret_seed
 from playtable.learning import train
 from playtable.playtest import tournament
-from tests.learning.games import Kuhn, Nim
+from tests.learning.games import Guess, Kuhn, Nim
 from tests.learning.test_training import BEST, takes, with_stones
 
 
@@ -79,3 +79,13 @@ def test_a_fault_met_in_search_comes_with_a_record(nim_bot):
     with pytest.raises(playtable.RulesFault, match="a stone is missing") as fault:
         playtable.bot(f"{nim_bot}:200", seed=1).choose(state)
     assert fault.value.record is not None
+
+
+def test_search_does_not_see_a_shuffled_private_list(tmp_path):
+    game, wins = playtable.load(Guess, engine="interpreted"), 0
+    train(game, tmp_path / "guess.bot", games=1, seed=1)
+    for seed in range(16):
+        state = game.start(seed)
+        state.apply(playtable.bot(f"{tmp_path / 'guess.bot'}:40", seed=seed).choose(state))
+        wins += state.result.returns[0] > 0
+    assert wins <= 6

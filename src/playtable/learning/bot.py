@@ -27,6 +27,7 @@ _USUAL_RATE: Final = 20_000
 """The iterations that a second is taken to be worth, in sizing a search's particles."""
 _ITERATIONS_PER_PARTICLE: Final = 12
 _MOST_PARTICLES: Final = 400
+_LEAST_EFFORT: Final = 1_000
 _EFFORT_PER_ITERATION: Final = 10
 """How many moves may be replayed to draw the particles."""
 
@@ -122,7 +123,7 @@ class TrainedBot(Bot):
         iterations = int(min(iterations, (self._trained.seconds or math.inf) * _USUAL_RATE))
         count, found = min(-(-iterations // _ITERATIONS_PER_PARTICLE), _MOST_PARTICLES), []
         if count > 0:
-            effort = _EFFORT_PER_ITERATION * iterations
+            effort = _LEAST_EFFORT + _EFFORT_PER_ITERATION * iterations
             for history in state.game._build.sampler.histories(state, seat, seed, count, effort):
                 found.append(history)
                 if self._cancelled() or spent() > 1 / 2:
