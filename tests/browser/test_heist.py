@@ -234,7 +234,7 @@ def crack(crew, dice):
 def walk(crew, room):
     crew.keys("3")
     crew.press(room, "Move")
-    halted = crew.part("Message").get_by_text("Move to go on")
+    halted = crew.part("Message").get_by_text("Halted.")
     arrived = crew.room(room).and_(crew.page.locator("[aria-label*=', Safecracker,']"))
     halted.or_(arrived).wait_for()
     if not arrived.count():
