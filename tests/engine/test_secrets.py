@@ -61,12 +61,12 @@ def places(rules):
     """The kinds in each place of each pack, and the value of each secret."""
     return [
         [
-            (sorted if index in keeper._hands else list)(token.kind for token in place)
-            for index, place in enumerate([*keeper._places, keeper._box])
+            (sorted if index in hidden._hands else list)(token.kind for token in place)
+            for index, place in enumerate([*hidden._places, hidden._box])
         ]
-        if hasattr(keeper, "_places")
-        else keeper._token.kind
-        for keeper in rules._flow.secrets.keepers
+        if hasattr(hidden, "_places")
+        else hidden._token.kind
+        for hidden in rules._flow.secrets.hidden_states
     ]
 
 

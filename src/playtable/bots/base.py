@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from playtable.engine import Action, State
-from playtable.engine.arguments import quoted
+from playtable.engine.arguments import checked_seat, quoted
+from playtable.engine.internals import build_of, offered_to
 from playtable.errors import UsageError
 from playtable.rules.flow.chance import Generator, derive_seed
 
@@ -34,11 +35,11 @@ class Bot:
             raise UsageError(f"A bot chooses from a state, not {quoted(state)}. `game.start()` makes one.")
         if state.seat is None:
             raise UsageError("There is nothing to choose: the game is over.")
-        seat = state.seat if seat is None else state._checked(seat)
-        offered = state._offered(seat)
+        seat = state.seat if seat is None else checked_seat(seat, state.game.players)
+        offered = offered_to(state, seat)
         if not offered:
             raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")
-        build = state.game._build
+        build = build_of(state.game)
         allowed = [number for number in offered if build.actions.action_space.is_for_bots(number)]
         return build.actions[self._pick(state, seat, allowed) if allowed else offered[0]]
 

@@ -107,7 +107,7 @@ def find_user_bot(spec: object, copied: bool = False) -> UserBotSpec:
         return spec
     text = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
     if isinstance(text, str) and (named := _IN_FILE.fullmatch(text.strip())):
-        file = find_game._resolved(named[1])
+        file = find_game.resolved_path(named[1])
         member, _ = _member_of(file, named[2] or "", text)
         return UserBotSpec(f"{named[1]}:{member}", file, member)
     if not callable(spec) and not _is_player(spec):
@@ -131,7 +131,7 @@ def _require_choose(thing: object, name: str) -> None:
 
 def _member_of(file: Path, wanted: str, spec: str) -> tuple[str, Any]:
     try:
-        module = find_game._module_of(file, find_game._read(file))
+        module = find_game.module_of(file, find_game.read_source(file))
     except RulesFault as fault:
         failure = BotFault(f"The bot {quoted(spec)} could not be loaded. {fault}", str(spec))
         vars(failure)["_traceback"] = format_fault(fault)

@@ -19,6 +19,14 @@ from playtable.bots.reuse import Branch, Keepsake, Packed
 from playtable.bots.search import ENTRIES, Search
 from playtable.bots.tree import ROW
 from playtable.engine import State
+from playtable.engine.internals import (
+    build_of,
+    explore_in_one_engine,
+    opening_of,
+    position_of,
+    retry_under_cpython,
+    trajectory_of,
+)
 from playtable.engine.running.backends import Runner
 from playtable.engine.running.simulator import Simulator
 from playtable.engine.running.time_slices import SLICE_SECONDS, slices
@@ -111,9 +119,9 @@ class _Effort:
         """Search on this thread, where a fault can be traced and given a record."""
         work = make or self.make
         if not self.particles:
-            state._explore_in_one_engine(work, "searching")
+            explore_in_one_engine(state, work, "searching")
             return
-        runner = state._position.runtime.runner()
+        runner = position_of(state).runtime.runner()
         try:
             work(runner)
         except Exception as error:
@@ -121,7 +129,7 @@ class _Effort:
             history = self.particles[runner.simulator.last_particle()]
             # The particle's own actions come first, and then the seed of its further chance.
             (_, seed), *events = trail[len(history.events) :] or [(0, 0)]
-            state_of(history, state, seed)._trajectory().fail(error, events, "searching")
+            trajectory_of(state_of(history, state, seed)).fail(error, events, "searching")
 
     def _search(self, runner: Runner) -> bool:
         bench = _Bench.of(runner)
@@ -167,7 +175,7 @@ class MctsBot(Bot):
         if len(offered) == 1:
             return offered[0]
         starts = self._kept.move_to(state, seat)
-        number = state._with_fallback(lambda: self._search(state, seat, seed, starts))
+        number = retry_under_cpython(state, lambda: self._search(state, seat, seed, starts))
         # Where no history was found to fit, the nearest may offer other actions than the true game does.
         return number if number in offered else offered[self._rng.below(len(offered))]
 
@@ -178,7 +186,7 @@ class MctsBot(Bot):
         count = max(_FEWEST_PARTICLES, min(_MOST_PARTICLES, iterations // _ITERATIONS_PER_PARTICLE))
         effort = _LEAST_EFFORT + _EFFORT_PER_ITERATION * iterations
         found = []
-        for history in state.game._build.sampler.histories(
+        for history in build_of(state.game).sampler.histories(
             state, seat, seed, min(count, 1 + iterations // 4), effort
         ):
             found.append(history)
@@ -190,7 +198,7 @@ class MctsBot(Bot):
         benches = self._benches(state)
         deadline = math.inf if self._seconds is None else time.perf_counter() + self._seconds
         seeds = [seed, *(derive_seed(seed, thread) for thread in range(1, self._threads))]
-        particles, record_format = self._particles(state, seat, seed), state._opening.record_format
+        particles, record_format = self._particles(state, seat, seed), opening_of(state).record_format
         efforts = [
             _Effort(seat, own, start, self._iterations, deadline, self._cancelled, particles, record_format)
             for own, start in itertools.zip_longest(seeds, starts)
@@ -209,10 +217,10 @@ class MctsBot(Bot):
         return number
 
     def _benches(self, state: State) -> list[_Bench]:
-        runtime = state._position.runtime
+        runtime = position_of(state).runtime
         own = _Bench.of(runtime.runner())
         while len(own.helpers) < self._threads - 1:
-            own.helpers.append(runtime._make(runtime))
+            own.helpers.append(runtime.new_runner())
         return [own, *map(_Bench.of, own.helpers[: self._threads - 1])]
 
     def _share_out(self, state: State, efforts: Sequence[_Effort], helpers: Sequence[Runner]) -> None:
@@ -235,7 +243,7 @@ class MctsBot(Bot):
                 futures = []
                 for effort, runner in zip(efforts[1:], helpers, strict=False):
                     effort.is_unwanted = stop.is_set
-                    runner.enter(state._position)
+                    runner.enter(position_of(state))
                     futures.append(pool.submit(make, effort, runner))
                 efforts[0].make_for(state, functools.partial(make, efforts[0]))
                 while wait(futures, SLICE_SECONDS).not_done:

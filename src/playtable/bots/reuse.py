@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 from playtable.bots.tree import CHILDREN, FIRST_CHILD, KEY, ROW, SEAT_BITS
 from playtable.engine import State
+from playtable.engine.internals import build_of, last_step_of, opening_of
 from playtable.engine.loading.builds import Build
 from playtable.engine.records.history import Step, steps_to
 
@@ -39,8 +40,8 @@ class Keepsake:
     def move_to(self, state: State, seat: int) -> list[Branch | None]:
         """Forget the trees, but give the part of each that is about this state."""
         trees, self.trees = self.trees, ()
-        build, known = state.game._build, len(self._keys)
-        steps = steps_to(state._last, self._last)
+        build, known = build_of(state.game), len(self._keys)
+        steps = steps_to(last_step_of(state), self._last)
         keys = [
             step.number << SEAT_BITS | step.seat for step in steps if step.previous and not step.resampled
         ]
@@ -48,15 +49,15 @@ class Keepsake:
             keys = self._keys + keys
         follows = (
             (self._build is build or self._build == _name_of(build))
-            and self._chance_hash == state._last.chance_hash
-            and state._opening.arrange is None
+            and self._chance_hash == last_step_of(state).chance_hash
+            and opening_of(state).arrange is None
             and len(keys) > known
             and keys[:known] == self._keys
         )
         self._chance_hash, self._keys, self._last, self._build = (
-            state._last.chance_hash,
+            last_step_of(state).chance_hash,
             keys,
-            state._last,
+            last_step_of(state),
             build,
         )
         return [_branch(tree, keys[known:], seat) for tree in trees] if follows else []

@@ -15,10 +15,11 @@ import numpy as np
 
 from playtable.bots.base import Bot
 from playtable.bots.finding import UserBotSpec
-from playtable.bots.samples import BotSample, restore_record
 from playtable.engine import Action, State, format_fault
 from playtable.engine.arguments import as_integer, checked_seed, quoted
+from playtable.engine.internals import build_of, number_of
 from playtable.engine.records.fault_messages import fault_of
+from playtable.engine.sampling.bot_samples import BotSample, restore_record
 from playtable.errors import BotFault, IllegalAction, RulesFault
 
 _shared_dice = threading.RLock()
@@ -37,16 +38,16 @@ class UserBot(Bot):
             raise self._fault(None, f"gave {quoted(self.player)}, which has no method `choose(state, seat)`.")
 
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
-        true = state.copy()
-        sample = BotSample(true, seat, self._fresh_seed())
-        with self._running(state, f"failed in seat {seat}"):
+        with (
+            BotSample.lent(state, seat, self._fresh_seed()) as sample,
+            self._running(state, f"failed in seat {seat}"),
+        ):
             answer = self.player.choose(sample, seat)
-        state._interpreted = true._interpreted
-        table = state.game._build.actions
+        table = build_of(state.game).actions
         number = as_integer(answer)
         if isinstance(answer, Action | str):
             with contextlib.suppress(IllegalAction):
-                number = state._number_of(answer, seat, offered)
+                number = number_of(state, answer, seat, offered)
         if number is not None and number in offered:
             return number
         shown = str(answer) if isinstance(answer, Action) else answer

@@ -24,7 +24,7 @@ from playtable.rules import events
 from playtable.rules.flow.ending import GameOver
 from playtable.rules.flow.journal import resampled_for
 from playtable.rules.flow.log import last_shared_step
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 
 if TYPE_CHECKING:
     from playtable.engine.display.pictures import Picture
@@ -335,7 +335,7 @@ class State:
     @property
     def prompt(self) -> str | None:
         """The question that `seat` is being asked, or None if a move is due."""
-        return None if self._position.checkpoint is None else str(self._shown()._flow.decisions.prompt)
+        return None if self._position.checkpoint is None else str(flow_of(self._shown()).decisions.prompt)
 
     @property
     def rules(self) -> Any:
@@ -395,7 +395,7 @@ class State:
 
         It is earlier than the other's last step after an undo, or once a secret action has been revealed.
         """
-        return last_shared_step(self._shown()._flow.decisions.log, other._shown()._flow.decisions.log)
+        return last_shared_step(flow_of(self._shown()).decisions.log, flow_of(other._shown()).decisions.log)
 
     def describe(self, seat: int | None = None) -> str:
         """Return the position as plain text, for a seat or a spectator."""
@@ -417,8 +417,8 @@ class State:
         """Return whether the game has piles or secret values, or has had a secret action or log line."""
         if self._game._build.sampler.hides_plain_values:
             return True
-        flow = self._shown()._flow
-        return bool(flow.secrets.keepers) or (
+        flow = flow_of(self._shown())
+        return bool(flow.secrets.hidden_states) or (
             flow.decisions.log is not None and flow.decisions.log.has_secrets
         )
 

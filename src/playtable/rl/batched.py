@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from playtable.engine import State
 from playtable.engine.arguments import checked_number, checked_seed, quoted
+from playtable.engine.internals import build_of, position_of, runtime_of, trajectory_of
 from playtable.engine.records.fault_messages import CompiledOnlyFault
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.observing import Observer
@@ -96,8 +97,8 @@ class BatchedEnv:
         return f"<BatchedEnv of {self.count:,} games of {self.game.name}, {self.game.engine}>"
 
     def _make_shards(self) -> None:
-        opening = self.game.start(0)._position if self.game._runtime.is_compiled else None
-        runtime, most = self.game._runtime, MOST_GAMES
+        opening = position_of(self.game.start(0)) if runtime_of(self.game).is_compiled else None
+        runtime, most = runtime_of(self.game), MOST_GAMES
         if opening is not None and runtime.is_compiled:
             most = min(most, _SHARD_BYTES // len(opening.snapshot))
         rounds = -(-self.count // (max(1, most) * self.threads))
@@ -158,7 +159,7 @@ class BatchedEnv:
     def _state(self, index: int) -> State:
         state = self.game.start(int(self._book[index, SEED]))
         for number in self._actions_of(index):
-            state.apply(self.game._build.actions[number])
+            state.apply(build_of(self.game).actions[number])
         return state
 
     def _actions_of(self, index: int) -> list[int]:
@@ -202,7 +203,7 @@ class BatchedEnv:
 
     def _fail(self, index: int, error: Exception) -> NoReturn:
         """Playing the game again raises the fault with its record, unless it came from observing."""
-        self._state(index)._trajectory().fail(error, (), "describing")
+        trajectory_of(self._state(index)).fail(error, (), "describing")
 
     # Checks
 

@@ -17,6 +17,14 @@ from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine import LoadedGame, State, load
 from playtable.engine.arguments import quoted
 from playtable.engine.game import Engine, checked_engine
+from playtable.engine.internals import (
+    build_of,
+    live_rules_of,
+    position_of,
+    reporting_faults,
+    requested_engine,
+    retry_under_cpython,
+)
 from playtable.engine.loading.builds import Build
 from playtable.engine.loading.find_game import GameSpec
 from playtable.engine.running import simulator as base
@@ -27,7 +35,7 @@ from playtable.rl.adapters.explicit_chance import ExplicitChance
 from playtable.rl.encoding.encoder import write_encoder
 from playtable.rl.encoding.survey import Survey
 from playtable.rl.stepper import Stepper
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 from playtable.rules.schema.features import BOUNDS, Part
 
 MOST_ACTIONS: Final = 1 << 24
@@ -65,7 +73,7 @@ class CompiledObserver:
         self.can_all_win, self.has_stakes = survey.passes("winners"), survey.passes("returns")
         self._rules = build.copier.copy(build.rules)
         if self.has_chance:
-            self._rules._flow.chance = ExplicitChance()
+            flow_of(self._rules).chance = ExplicitChance()
         self.interpreted = interpreted_runtime(self._rules, build.copier, self._stepper)
         self._compiled: Runtime | CompileError | None = None
         self._compiling = threading.Lock()
@@ -110,9 +118,9 @@ class ObservedGame(LoadedGame):
     """A game whose compiled states are observed in machine code."""
 
     def __init__(self, game: LoadedGame, engine: Engine) -> None:
-        super().__init__(game._build, "interpreted")
+        super().__init__(build_of(game), "interpreted")
         self._requested = engine
-        observing = CompiledObserver.of(game._build)
+        observing = CompiledObserver.of(build_of(game))
         self._interpreted = observing.interpreted
         runtime = observing.interpreted if engine == "interpreted" else observing.compiled()
         if isinstance(runtime, CompileError):
@@ -131,7 +139,7 @@ class Observer:
     def __init__(self, game: LoadedGame, engine: Engine) -> None:
         self._loaded = game
         self._engine = engine
-        self._compiled_observer = CompiledObserver.of(game._build)
+        self._compiled_observer = CompiledObserver.of(build_of(game))
         layout = self._compiled_observer.layout
         self.size = layout.size
         self.digest = self._compiled_observer.digest
@@ -156,7 +164,7 @@ class Observer:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Observer, (LoadedGame(self._loaded._build, "interpreted"), self._engine)
+        return Observer, (LoadedGame(build_of(self._loaded), "interpreted"), self._engine)
 
     @functools.cached_property
     def game(self) -> LoadedGame:
@@ -173,19 +181,21 @@ class Observer:
     def observe(self, state: State, seat: int | None = None) -> NDArray[np.float32]:
         """Return what a seat knows, in shape (size,). The default is `state.seat`."""
         checked = self._checked(state, seat)
-        return state._with_fallback(lambda: self._observe(state, checked))
+        return retry_under_cpython(state, lambda: self._observe(state, checked))
 
     def _observe(self, state: State, seat: int) -> NDArray[np.float32]:
-        position = state._position
+        position = position_of(state)
         observation = np.zeros(self.size, np.float32)
         out: Any = observation.data
-        with state._watching("describing"):
+        with reporting_faults(state, "describing"):
             if self._compiled_observer.runs(position.runtime):
                 simulator: Any = position.runtime.runner().enter(position)
                 simulator.observe(seat, out)
             else:
                 acting = sum(1 << other for other in state.seats)
-                CompiledObserver.of(state.game._build).encoder.write(state._shown(), seat, acting, out, 0)
+                CompiledObserver.of(build_of(state.game)).encoder.write(
+                    live_rules_of(state), seat, acting, out, 0
+                )
         return observation
 
     @functools.cached_property
@@ -198,19 +208,19 @@ class Observer:
     ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """Return the indexes and the values of the entries that are not zero. Sum those of one index."""
         checked = self._checked(state, seat)
-        return state._with_fallback(lambda: self._features(state, checked, _USUAL_FEATURES))
+        return retry_under_cpython(state, lambda: self._features(state, checked, _USUAL_FEATURES))
 
     def _features(self, state: State, seat: int, room: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        position, indexes, values = state._position, np.empty(room, np.int64), np.empty(room, np.float32)
+        position, indexes, values = position_of(state), np.empty(room, np.int64), np.empty(room, np.float32)
         arrays: Any = indexes.data, values.data
-        with state._watching("describing"):
+        with reporting_faults(state, "describing"):
             if self._compiled_observer.runs(position.runtime):
                 simulator: Any = position.runtime.runner().enter(position)
                 count = simulator.list_features(seat, *arrays)
             else:
                 acting = sum(1 << other for other in state.seats)
-                count = CompiledObserver.of(state.game._build).encoder.features(
-                    state._shown(), seat, acting, *arrays
+                count = CompiledObserver.of(build_of(state.game)).encoder.features(
+                    live_rules_of(state), seat, acting, *arrays
                 )
         return (indexes[:count], values[:count]) if count <= room else self._features(state, seat, count)
 
@@ -238,7 +248,7 @@ class Observer:
         if not isinstance(state, State):
             raise UsageError(f"An observer looks at a state, not {quoted(state)}. `game.start()` makes one.")
         other = state.game
-        if CompiledObserver.of(other._build).digest != self.digest:
+        if CompiledObserver.of(build_of(other)).digest != self.digest:
             raise UsageError(
                 f"This state is of {other.title}, with other rules, players or options than the observer's. "
                 "Make its own: `playtable.rl.observer(state.game)`."
@@ -263,4 +273,4 @@ def observer(
         return Observer(load(game, players, options, "interpreted", max_actions), engine)
     if players is not None or options is not None or max_actions != 10_000:
         raise UsageError(f"{game.title} is already loaded. Give its players and options to `playtable.load`.")
-    return Observer(game, game._requested if engine == "auto" else engine)
+    return Observer(game, requested_engine(game) if engine == "auto" else engine)

@@ -172,7 +172,7 @@ class Stepper(Simulator):
     @hot
     def _play(self, action: int) -> None:
         flow = self._flow
-        if flow.plan.asks or flow.secrets.keepers:
+        if flow.plan.asks or flow.secrets.hidden_states:
             self.apply(self.seat(), action)
             return
         # Only questions and secrets need the journal.

@@ -458,3 +458,8 @@ class Game:
             ending.details = details or {}
             ending.highlight = highlight
         raise GameOver
+
+
+def flow_of(game: Game) -> Flow:
+    """Return a game's flow, for the layers above. As a member it would take a name from authors."""
+    return game._flow

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of
 from playtable.engine.loading.rules_version import digest_of
 from playtable.server.games.identity import GameIdentity
 from playtable.server.storage import queries
@@ -30,7 +31,7 @@ def finished_tables(
     """
     identity = None
     if isinstance(game, LoadedGame):
-        identity = GameIdentity(game.name, game._build.source.reference, digest_of(game))
+        identity = GameIdentity(game.name, build_of(game).source.reference, digest_of(game))
     with transaction(database) as connection:
         noted = queries.noted_tables(connection) if with_notes else set()
         matches = (

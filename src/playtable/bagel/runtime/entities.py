@@ -111,7 +111,7 @@ class Entity(Identified):
         """The seats that know which holder it is in."""
         self.placed: int = EVERYONE
         """The seats that know its place there too."""
-        self.lot: int = NONE
+        self.shuffle_group: int = NONE
         """Hidden entities that have been mixed together share a number."""
 
     def __repr__(self) -> str:

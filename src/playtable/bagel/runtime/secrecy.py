@@ -55,7 +55,7 @@ class Secrecy(HiddenState):
     def __init__(self, table: Table, ledger: Ledger) -> None:
         self.table = table
         self.ledger = ledger
-        self.lots = 0
+        self.groups = 0
         self.gone: list[Entity] = []
         """Those that left play unseen."""
         self.marks: list[Mark] = []
@@ -67,7 +67,7 @@ class Secrecy(HiddenState):
         entity.seen |= seats
         entity.placed |= seats
         if entity.seen == EVERYONE:
-            entity.lot = NONE
+            entity.shuffle_group = NONE
         for mark in self.marks:
             if mark.entity is entity and seats & ~mark.seen:
                 mark.seen |= seats
@@ -106,17 +106,18 @@ class Secrecy(HiddenState):
         for mark in self.marks:
             mark.is_lost = mark.is_lost or mark.entity in entities
         if not entities or (
-            entities[0].lot != NONE and all(each.lot == entities[0].lot for each in entities)
+            entities[0].shuffle_group != NONE
+            and all(each.shuffle_group == entities[0].shuffle_group for each in entities)
         ):
             return
-        merged = [entity.lot for entity in entities if entity.lot != NONE]
-        self.lots += 1
+        merged = [entity.shuffle_group for entity in entities if entity.shuffle_group != NONE]
+        self.groups += 1
         if merged:
             for entity in self.table.entities + self.gone:
-                if entity.lot in merged:
-                    entity.lot = self.lots
+                if entity.shuffle_group in merged:
+                    entity.shuffle_group = self.groups
         for entity in entities:
-            entity.lot = self.lots
+            entity.shuffle_group = self.groups
 
     def marking(self, entity: Entity, key: Value, options: Value, witnesses: int) -> None:
         """A property is about to be set to one of `options`."""
@@ -177,7 +178,7 @@ class Secrecy(HiddenState):
         pool = in_creation_order(unknown.copy())
         _mix_up(pool, rng)
         stand_ins = [
-            pool.pop([each.lot for each in pool].index(entity.lot))
+            pool.pop([each.shuffle_group for each in pool].index(entity.shuffle_group))
             for entity in self._by_lot(holders, unknown)
         ]
         self._substitute(unknown, stand_ins, me)
@@ -204,8 +205,8 @@ class Secrecy(HiddenState):
     def _public_order(self, entity: Entity) -> tuple[int, int]:
         for place, mark in enumerate(self.marks):
             if mark.entity is entity and not mark.is_lost and mark.seen != EVERYONE:
-                return entity.lot, place
-        return entity.lot, len(self.marks)
+                return entity.shuffle_group, place
+        return entity.shuffle_group, len(self.marks)
 
     def _guess_marks(self, unknown: list[Entity], stand_ins: list[Entity], me: int, rng: Generator) -> None:
         """What was set unseen goes onto a stand-in, lest it give the true entity away."""
@@ -214,7 +215,7 @@ class Secrecy(HiddenState):
             mark.entity.state = mark.entity.state.restored(mark.key, mark.before)
         for mark in unseen:
             if mark.entity in unknown and mark.is_lost:
-                alike = [entity for entity in stand_ins if entity.lot == mark.entity.lot]
+                alike = [entity for entity in stand_ins if entity.shuffle_group == mark.entity.shuffle_group]
                 mark.entity = alike[rng.below(len(alike))]
             elif mark.entity in unknown:
                 mark.entity = stand_ins[unknown.index(mark.entity)]

@@ -18,7 +18,7 @@ from playtable.compiler.primitives import Constant
 from playtable.errors import RulesError
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.plan import NONE
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 from playtable.rules.schema.features import Layout
 from playtable.rules.schema.nodes import Node, Part
 from playtable.rules.viewable import Viewable
@@ -73,15 +73,15 @@ class Table(Viewable):
         self._roots: list[Entity | None] = []
         self._expect([bank.kinds[SHARED_BOARD], *bank.personal_boards])
         self.has_secrets = any(kind.viewers != EVERYONE for kind in bank.kinds)
-        self.secrecy = Secrecy(self, game._flow.secrets)
+        self.secrecy = Secrecy(self, flow_of(game).secrets)
         if self.has_secrets:
-            game._flow.secrets.keepers.append(self.secrecy)
+            flow_of(game).secrets.hidden_states.append(self.secrecy)
 
     # Before play
 
     def group(self, matcher: Mapping[str, Any]) -> list[Entity]:
         """A list that always has the entities in play whose rule matches, in creation order."""
-        self.game._flow.require_construction("A group")
+        flow_of(self.game).require_construction("A group")
         wanted, number = constant(matcher), len(self._groups)
         groups_of = tuple(
             (*groups, number) if kind.rule.matches(wanted) else groups
@@ -98,7 +98,7 @@ class Table(Viewable):
 
         With no matcher, they are the kinds that the game declares.
         """
-        self.game._flow.require_construction("A list of kinds")
+        flow_of(self.game).require_construction("A list of kinds")
         wanted = constant(matcher or {})
         found = [
             kind
@@ -231,7 +231,7 @@ class Table(Viewable):
 
     def _lose_track(self, entity: Entity, holder: Entity) -> None:
         """Note who cannot follow an entity into a holder, since not even its length shows the arrival."""
-        flow = self.game._flow
+        flow = flow_of(self.game)
         if holder.kind.hides_length and flow.concealment.is_on:
             audience = flow.decisions.last_audience
             entity.seen &= holder.viewers() | (entity.onlookers() if audience == EVERYONE else audience)
@@ -258,7 +258,7 @@ class Table(Viewable):
             self.secrecy.marking(entity, key.as_text(), list_of([value]), entity.seen)
         elif self.has_secrets:
             witnesses = entity.onlookers() | 1 << self.game.current
-            self.game._flow.decisions.hide_action(witnesses)
+            flow_of(self.game).decisions.hide_action(witnesses)
             self.secrecy.marking(entity, key.as_text(), options, witnesses)
         self._restate(entity, entity.state.with_key(key.as_text(), value))
 
@@ -385,7 +385,7 @@ class Table(Viewable):
             self.secrecy.show(entity, 1 << self.game.current)
             witnesses = entity.onlookers() | (0 if destination is None else destination.viewers())
             witnesses |= 1 << self.game.current
-            self.game._flow.decisions.hide_action(witnesses)
+            flow_of(self.game).decisions.hide_action(witnesses)
             if entity.parent is not None and entity.parent.surface is not None:
                 entity.parent.surface.followers &= witnesses
             if entity.kind.is_holder and not entity.viewers() >> self.game.current & 1:
@@ -394,13 +394,13 @@ class Table(Viewable):
     def choose_holder(self, holder: Entity) -> None:
         """Note the choice of a source or destination, which is secret if the holder's length is hidden."""
         self.choose(holder)
-        flow = self.game._flow
+        flow = flow_of(self.game)
         if holder.kind.hides_length and flow.concealment.is_on:
             flow.decisions.hide_action(holder.viewers() | 1 << self.game.current)
 
     def note_peek(self) -> None:
         """Keep the move from being taken back, since what follows it may depend on hidden contents."""
-        flow = self.game._flow
+        flow = flow_of(self.game)
         if flow.secrets.is_tracking and flow.concealment.is_on:
             flow.secrets.disclosures += any(
                 (len(each.children) > 0 or each.kind.hides_length)
@@ -414,7 +414,7 @@ class Table(Viewable):
             self._payload_audiences.append(EVERYONE)
         for place, key in enumerate(self.payloads.keys):
             if key.is_text(move):
-                self._payload_audiences[place] = self.game._flow.decisions.last_audience
+                self._payload_audiences[place] = flow_of(self.game).decisions.last_audience
 
     def repoint_payloads(self, unknown: list[Entity], stand_ins: list[Entity], seats: int) -> None:
         """In a sample, an action that these seats did not see named the stand-in."""

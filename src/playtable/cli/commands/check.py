@@ -10,6 +10,7 @@ from playtable.cli.commands.app import app
 from playtable.cli.commands.options import Engine, Game, Players, Settings, whole_number
 from playtable.cli.output.terminal import counted, out, plain, say
 from playtable.cli.records import keep_record
+from playtable.engine.internals import build_of
 from playtable.errors import UsageError
 from playtable.shell import shell_words
 
@@ -43,7 +44,7 @@ def check(
     if schema:
         from playtable.rules.schema.outline import outline
 
-        for line in outline(Setup(players, settings, "interpreted").load(game)._build.schema):
+        for line in outline(build_of(Setup(players, settings, "interpreted").load(game)).schema):
             say(line)
         return
     verdict = Setup(players, settings, engine, max_actions).check(game, games, seed)

@@ -23,6 +23,7 @@ from playtable.cli.records import keep_record
 from playtable.cli.signals import interrupted_by_hangup
 from playtable.engine import Action, State
 from playtable.engine.arguments import quoted
+from playtable.engine.internals import has_secrets, last_step_of
 from playtable.errors import IllegalAction, UsageError
 from playtable.rules.flow.chance import derive_seed
 
@@ -253,7 +254,7 @@ class Table:
             raise UsageError("There is nothing to take back.")
         state, before = self._state, self._undoable[-1]
         # Even a bot's reply says something of its hand.
-        if state._has_secrets() or state._last.chance_hash != before._last.chance_hash:
+        if has_secrets(state) or last_step_of(state).chance_hash != last_step_of(before).chance_hash:
             seat = self._hot_seat.seat if self._hot_seat.take_turns else before.seat
             if state.history[-1][0] != seat:
                 raise UsageError("It is too late to take that back: another seat has acted since.")

@@ -28,6 +28,7 @@ from playtable.rules.english import (
     spaced,
 )
 from playtable.rules.events import Event, PieceMoved, PiecePlaced, filled_in
+from playtable.rules.game import flow_of
 from playtable.rules.schema.nodes import Part
 
 _AXES: Final = (("x", "y", "z"), ("x", "y"), ("q", "r"), ("row", "col"), ("row", "column"))
@@ -71,7 +72,7 @@ def phrase_of(position: Part, action_space: ActionSpace, seat: int, number: int)
 
 def secret_phrase(rules: Game, seat: int) -> Phrase:
     """Word a move for those who do not see it. They know its name if the phase or stage has no other."""
-    menu = rules._flow.plan.move_names[rules._flow.menu_of(seat)]
+    menu = flow_of(rules).plan.move_names[flow_of(rules).menu_of(seat)]
     return Phrase(verb_of(menu[0])[0], "in secret") if len(menu) == 1 else Phrase("make", "a secret move")
 
 

@@ -21,7 +21,7 @@ from playtable.engine.events.telling import SECRET_ANSWER, Chapter, Telling
 from playtable.errors import UsageError
 from playtable.rules.events import Event
 from playtable.rules.flow.log import LogEntry, entries
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import Audience, Kind, Part
 from playtable.rules.schema.project import project
@@ -77,7 +77,7 @@ def _position(state: State) -> Part:
 
 
 def events_of(state: State, seat: int | None, narrator: Narrator, since: int) -> list[Event]:
-    decisions = state._shown()._flow.decisions
+    decisions = flow_of(state._shown()).decisions
     if state._last.chapter is None:
         _write_chapters(state)
     chapters, step = dict[int, Chapter](), state._last
@@ -102,7 +102,7 @@ def _write_chapters(state: State) -> None:
 
     actions, steps = state._game._build.actions, [state._last]
     secrecy = _secrecy_of(state._game._build.schema, type(state._shown()))
-    policy = state._shown()._flow.concealment.policy
+    policy = flow_of(state._shown()).concealment.policy
     while steps[-1].previous is not None and not (steps[-1].chapter and steps[-1].chapter.reached):
         steps.append(steps[-1].previous)
     if not (steps[-1].chapter and steps[-1].chapter.reached):

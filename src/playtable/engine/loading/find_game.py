@@ -88,8 +88,8 @@ def find_source(game: GameSpec) -> Source:
         return _of_json(text)
     file, wanted = _split(text)
     if file.lower().endswith(".py"):
-        path = _resolved(file)
-        source = _of_file(path, _read(path), wanted)
+        path = resolved_path(file)
+        source = _of_file(path, read_source(path), wanted)
         trust(path)
         return source
     for suffix in (".py", ".json"):
@@ -119,7 +119,7 @@ def source_in_record(reference: str) -> Source:
         if wanted is None:
             return _of_json(file)
         path = Path(os.path.realpath(file))
-        text = _read(path)
+        text = read_source(path)
         if not is_trusted(path):
             raise UsageError("That file is a program, and you have not loaded it before, so it is not run.")
         return _of_file(path, text, wanted)
@@ -134,7 +134,7 @@ def is_json(game: str) -> bool:
 
 def python_of_json(file: str) -> str:
     """Return the Python rules that a JSON game is translated into."""
-    path = _resolved(file)
+    path = resolved_path(file)
     try:
         _require_file(path)
         with path.open("rb") as stream:
@@ -151,7 +151,7 @@ def python_of_json(file: str) -> str:
 
 
 def _of_json(file: str) -> Source:
-    path = _resolved(file)
+    path = resolved_path(file)
     # Tracebacks name the translation, whose lines are those that `playtable convert` writes.
     translation = path.with_name(path.name + _TRANSLATED)
     with LOADING:
@@ -160,7 +160,7 @@ def _of_json(file: str) -> Source:
     return Source(source.cls, source.name, str(path), {path: stamp})
 
 
-def _resolved(file: str) -> Path:
+def resolved_path(file: str) -> Path:
     return Path(os.path.realpath(os.path.expanduser(file.replace("\0", ""))))
 
 
@@ -196,7 +196,7 @@ def _require_file(path: Path) -> None:
         raise UsageError(f"There is no file {quoted(str(path))}.{hint}")
 
 
-def _read(path: Path) -> str:
+def read_source(path: Path) -> str:
     try:
         _require_file(path)
         if path.stat().st_size > LARGEST_FILE:
@@ -210,7 +210,7 @@ def _read(path: Path) -> str:
 
 def _of_file(path: Path, text: str, wanted: str | None) -> Source:
     with LOADING:
-        module, stamps = _module_of(path, text), stamps_of_file(path)
+        module, stamps = module_of(path, text), stamps_of_file(path)
     games = {
         name: value
         for name, value in vars(module).items()
@@ -241,7 +241,7 @@ def stamps_of_file(path: Path) -> Stamps:
     return _modules[path][2]
 
 
-def _module_of(path: Path, text: str) -> types.ModuleType:
+def module_of(path: Path, text: str) -> types.ModuleType:
     with LOADING:
         if path in _modules and _modules[path][0] == text and is_current(_modules[path][2]):
             reinstate(path)

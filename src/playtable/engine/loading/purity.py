@@ -17,7 +17,7 @@ from playtable.rules.actions.numbering import Move, place_in_source
 from playtable.rules.flow.decisions import Waiting
 from playtable.rules.flow.ending import GameOver
 from playtable.rules.flow.loop import LISTING
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 from playtable.rules.metrics import metrics_of
 from playtable.rules.secrets.dataflow import dataflow_of
 
@@ -93,7 +93,7 @@ def _before_listing(state: State) -> Game | None:
     """A next position whose moves are not yet listed, so that even a change made only once shows."""
     rules = state.game._build.copier.copy(state._shown())
     try:
-        rules._flow.play(state.seats[0], state.legal_actions()[0].number)
+        flow_of(rules).play(state.seats[0], state.legal_actions()[0].number)
     except (Waiting, GameOver, Exception):
         return None
     return rules
@@ -121,7 +121,7 @@ def _looks_of_moves(state: State) -> Iterator[_Look]:
 
 def _changes(looks: list[_Look], copy: Game, before: dict[str, str]) -> list[str]:
     """The attributes that these functions change. A `_` attribute that settles at once is only a cache."""
-    copy._flow.moment = LISTING
+    flow_of(copy).moment = LISTING
     changed = {key for key, digest in _call(looks, copy).items() if before.get(key) != digest}
     if caches := {key for key in changed if key.startswith("_") or "._" in key}:
         once, twice = digests_of(copy), _call(looks, copy)

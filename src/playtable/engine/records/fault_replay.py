@@ -15,6 +15,7 @@ from playtable.engine.records.history import Opening, Step, moves_of, steps_to
 from playtable.engine.running.backends import Event, Position
 from playtable.errors import RulesFault, UsageError
 from playtable.rules.flow.journal import RESAMPLED
+from playtable.rules.game import flow_of
 
 _IMAGINED: Final = (
     "\nThis happened in a position that a bot imagined. If it could never arise, tell bots what everybody "
@@ -81,7 +82,9 @@ class Trajectory:
     def _is_imagined(self, events: Sequence[Event]) -> bool:
         """Whether hidden things were guessed on the way. A failure of the guess itself says so already."""
         earlier = [*(step.event for step in steps_to(self.last)), *events[:-1]]
-        return bool(self.build.rules._flow.secrets.keepers) and any(seat <= RESAMPLED for seat, _ in earlier)
+        return bool(flow_of(self.build.rules).secrets.hidden_states) and any(
+            seat <= RESAMPLED for seat, _ in earlier
+        )
 
     def _in_python(
         self, fault: compiler.NativeFault, events: Sequence[Event], activity: Activity

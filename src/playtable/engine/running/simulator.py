@@ -24,7 +24,7 @@ from playtable.rules.flow.journal import (
 from playtable.rules.flow.loop import IN_TURN, LISTING, Flow
 from playtable.rules.flow.questions import await_move, can_act, first_seat, follow_journal, play_at_random
 from playtable.rules.flow.resampling import MOST_GUESSES, redraw_between_moves
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 
 _FRESH: Final = 0
 _CHECKPOINT: Final = 1
@@ -58,7 +58,7 @@ class Simulator:
 
     @property
     def _flow(self) -> Flow:
-        return self.store.live._flow
+        return flow_of(self.store.live)
 
     # Starting
 
@@ -167,7 +167,7 @@ class Simulator:
         if flow.decisions.asking:
             if hides_anything(flow):
                 self._guess_waiting_move(seat, seed)
-        elif flow.secrets.keepers:
+        elif flow.secrets.hidden_states:
             redraw_between_moves(flow, seat, seed)
 
     def _guess_waiting_move(self, seat: int, seed: int) -> None:

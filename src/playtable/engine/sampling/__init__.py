@@ -11,5 +11,5 @@ of the true game yields those observations, and the search for a history is give
 | `repair` | Local search for a history that fits the observations |
 | `beliefs` | Keeping one such history for each seat as a game goes on |
 | `particles` | Drawing further histories at random, given that one |
-| `samples` | The states that callers get |
+| `samples`, `bot_samples` | The states that callers get, and those that users' bots get |
 """

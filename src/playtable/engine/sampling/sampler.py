@@ -22,7 +22,7 @@ from playtable.engine.sampling.particles import Particles
 from playtable.engine.sampling.replayer import ENTRIES, Replayer
 from playtable.engine.sampling.trials import Trials
 from playtable.errors import CompileError, RulesFault
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 from playtable.rules.schema.nodes import Node
 from playtable.rules.schema.shuffles import may_shuffle_a_list
 from playtable.rules.secrets import Pack, Secret
@@ -50,12 +50,12 @@ class Sampler:
     @functools.cached_property
     def hides_plain_values(self) -> bool:
         """Whether the rules keep something unseen outside any pile or `Secret`."""
-        flow = self.build.rules._flow
+        flow = flow_of(self.build.rules)
         policy = flow.concealment.policy
         return (
             bool(policy.secret_attributes)
             or any((policy.adds_by_chance, policy.adds_drawn_cards, policy.keeps_drawn_cards))
-            or not all(keeper.has_tokens for keeper in flow.secrets.keepers)
+            or not all(hidden.has_tokens for hidden in flow.secrets.hidden_states)
             or (may_shuffle_a_list(flow.game) and any(node.is_shuffled for node in self.build.schema.nodes()))
         )
 
@@ -64,7 +64,7 @@ class Sampler:
 
         A game that calls `rule_out` or `tell` is trusted to have declared what plays from a hand prove.
         """
-        policy = self.build.rules._flow.concealment.policy
+        policy = flow_of(self.build.rules).concealment.policy
         if self.hides_plain_values:
             return True
         is_waiting = position.checkpoint is not None
@@ -89,8 +89,12 @@ class Sampler:
 
     def _can_redeal(self, state: State, seat: int) -> bool:
         """Whether only cards are hidden, and can be dealt afresh. Secrets guessed apart may clash."""
-        keepers = self.build.rules._flow.secrets.keepers
-        if self.hides_plain_values or not keepers or any(isinstance(keeper, Secret) for keeper in keepers):
+        hidden_states = flow_of(self.build.rules).secrets.hidden_states
+        if (
+            self.hides_plain_values
+            or not hidden_states
+            or any(isinstance(hidden, Secret) for hidden in hidden_states)
+        ):
             return False
         try:
             state._redealt(seat, 0)
@@ -150,8 +154,10 @@ class Sampler:
 
     def prepare(self, state: State) -> None:
         """Compile the replayer now, if a sample of this game may come to need it."""
-        flow = self.build.rules._flow
-        if self.hides_plain_values or (flow.secrets.keepers and not flow.concealment.policy.declares_proofs):
+        flow = flow_of(self.build.rules)
+        if self.hides_plain_values or (
+            flow.secrets.hidden_states and not flow.concealment.policy.declares_proofs
+        ):
             self._trials(state)
 
     def _trials(self, state: State) -> Trials:
@@ -173,9 +179,9 @@ class Sampler:
     def _make_runtime(self, is_compiled: bool) -> Runtime:
         copier = self.build.copier
         rules = copier.copy(self.build.rules)
-        flow = rules._flow
+        flow = flow_of(rules)
         first_serials = [0] * (flow.secrets.token_count + 1)
-        for pack in [keeper for keeper in flow.secrets.keepers if isinstance(keeper, Pack)]:
+        for pack in [hidden for hidden in flow.secrets.hidden_states if isinstance(hidden, Pack)]:
             for serial in pack.serials:
                 first_serials[serial] = pack.serials[0]
         observer = flow.secrets.observer = SeatObserver(self._blinds(), first_serials)

@@ -15,6 +15,7 @@ from playtable.engine.sampling.histories import History
 from playtable.engine.state import State
 from playtable.errors import UsageError
 from playtable.rules.flow.log import LogEntry, entries
+from playtable.rules.game import flow_of
 
 _EFFORT: Final = 8_000
 """How many moves may be replayed to draw one history."""
@@ -92,7 +93,7 @@ class Sample(State):
         rules, last = super().rules, None
         for entry in self._known_entries():
             last = dataclasses.replace(entry, previous=last)
-        rules._flow.decisions.log = last
+        flow_of(rules).decisions.log = last
         return rules
 
     def log(self, seat: int | None = None, *, since: int = -1) -> list[dict[str, Any]]:
@@ -107,7 +108,7 @@ class Sample(State):
     def _known_entries(self) -> list[LogEntry]:
         """The log as the seat saw it, and then all that has been played since."""
         known = []
-        for entry in entries(self._shown()._flow.decisions.log):
+        for entry in entries(flow_of(self._shown()).decisions.log):
             if self._shows(entry):
                 known.append(entry)
             elif entry.number is not None:
@@ -116,7 +117,7 @@ class Sample(State):
 
     def _shows(self, entry: LogEntry) -> bool:
         source = self._source
-        is_seen = entry.is_for(self._seat) or entry.step > source._shown()._flow.decisions.count
+        is_seen = entry.is_for(self._seat) or entry.step > flow_of(source._shown()).decisions.count
         return is_seen and (not isinstance(source, Sample) or source._shows(entry))
 
     # Records and going back

@@ -8,6 +8,7 @@ from typing import Final
 
 from playtable.compiler.live import reachable
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of, position_of, runtime_of
 from playtable.playtest.measuring.forecasts import PLAYOUTS
 from playtable.playtest.measuring.rows import STAGES
 from playtable.playtest.measuring.schedule import MeasurementPlan
@@ -15,6 +16,7 @@ from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.matches import play_match, playout_match
 from playtable.playtest.running.series import random_games
 from playtable.rules.flow.chance import derive_seed
+from playtable.rules.game import flow_of
 from playtable.rules.metrics import metrics_of
 
 BUDGET_SECONDS: Final = 60
@@ -40,16 +42,16 @@ class Costs:
         pilot = random_games(game, 24, _PILOT_SEED)
         self.random_length = max(1.0, float(pilot.lengths.mean()))
         self.together = pilot.is_cooperative
-        steps = min(self.random_length / 2, game._build.rules._flow.plan.lookahead or math.inf)
+        steps = min(self.random_length / 2, flow_of(build_of(game).rules).plan.lookahead or math.inf)
         if game.engine == "compiled":
             size = _largest_position(game)
             self.step = (40 + size / 1_000) * 1e-6
             self.iteration = (size / 1_300 + steps * (0.025 + size / 60_000)) * 1e-6
         else:
-            objects = sum(1 for _ in reachable(game.start(_PILOT_SEED)._position.snapshot))
+            objects = sum(1 for _ in reachable(position_of(game.start(_PILOT_SEED)).snapshot))
             self.step = (60 + objects / 2) * 1e-6
             self.iteration = (3 + 0.6 * steps) * self.step
-        keeps_score = metrics_of(type(game._build.rules)).running_score is not None
+        keeps_score = metrics_of(type(build_of(game).rules)).running_score is not None
         self.forecast = 1e-9 if self.together or keeps_score else STAGES * PLAYOUTS * self.iteration
 
     def replay(self, length: float) -> float:
@@ -85,7 +87,7 @@ def _largest_position(game: LoadedGame) -> int:
 
     A machine of its own is used, since when garbage is collected depends on a machine's past.
     """
-    runner = game._runtime.new_runner()
+    runner = runtime_of(game).new_runner()
     seed = derive_seed(_PILOT_SEED, 0)  # That of a playout which has already run without a fault.
     position = runner.start(seed, ())
     largest = len(position.snapshot)
@@ -106,7 +108,7 @@ def plan_measurements(costs: Costs, lineup: Lineup) -> MeasurementPlan:
     top = own if own >= _LEAST_TOP_RUNG else _USUAL_ITERATIONS
     rungs = ("random", *(f"mcts:{top // part}" for part in (16, 4, 1)))
     # A replay costs about the same whatever the bots, so the quicker their games, the fewer are replayed.
-    metrics = metrics_of(type(costs.game._build.rules))
+    metrics = metrics_of(type(build_of(costs.game).rules))
     work, rarest = (8_000, 8) if metrics.counters or metrics.tile_name else (40_000, 16)
     every = min(rarest, math.ceil(work / max(1.0, own * costs.random_length)))
 

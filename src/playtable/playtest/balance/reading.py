@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from playtable.engine import LoadedGame, State
+from playtable.engine.internals import build_of
 from playtable.playtest.balance import figures
 from playtable.playtest.balance.figures import Choice, Distribution, Share
 from playtable.playtest.balance.histograms import distribution_of
@@ -36,7 +37,7 @@ class FigureReader:
         assert series.plan is not None
         self.series, self.plan, self.tally = series, series.plan, tally
         self.game: LoadedGame = series.game
-        self.subjects = Subjects.of(self.game._build)
+        self.subjects = Subjects.of(build_of(self.game))
         self.bots = listed(series.lineup.kinds)
         """Who played, in words."""
         self.rows = tally.measures.rows
@@ -266,7 +267,7 @@ class FigureReader:
     def _played(self, example: Example) -> State:
         state = self.game.start(derive_seed(self.series.seed, example.number))
         for seat, number in example.events:
-            state.apply(self.game._build.actions[number], seat)
+            state.apply(build_of(self.game).actions[number], seat)
         return state
 
 

@@ -11,6 +11,7 @@ from playtable.bagel.problems import GameFileError
 from playtable.engine import LoadedGame, load
 from playtable.engine.arguments import checked_number, checked_seed
 from playtable.engine.game import Engine
+from playtable.engine.internals import build_of
 from playtable.engine.loading.find_game import GameSpec, find_source, is_json
 from playtable.errors import FallbackWarning, PlaytableError, UsageError
 from playtable.playtest.checking.findings import Finding
@@ -92,7 +93,7 @@ def check(
             with warnings.catch_warnings(action="ignore", category=FallbackWarning):
                 trials.play(loaded, -(-games // 10) if place else games, only_watched=place > 0)
             findings += _refusal(loaded, outline)
-            for line, note in [] if place else opaque_notes(loaded._build.schema):
+            for line, note in [] if place else opaque_notes(build_of(loaded).schema):
                 findings.append(Finding("note", *outline.locate(f"{line}: {note}" if line else note)))
             if trials.has_overrun:
                 break

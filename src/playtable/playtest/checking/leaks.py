@@ -11,6 +11,7 @@ from typing import Any, Final, NamedTuple
 from playtable.engine import State
 from playtable.engine.display.pictures import Look, scene_of, viewer_of
 from playtable.engine.display.text import describe_position
+from playtable.engine.internals import build_of, live_rules_of, reporting_faults
 from playtable.playtest.checking.findings import Finding
 from playtable.playtest.checking.outlines import Outline
 from playtable.playtest.checking.twins import Pair, Twins, Viewer
@@ -101,11 +102,11 @@ def finding_of(leak: Leak, outline: Outline) -> Finding:
 
 def unseen_reads(state: State) -> Iterator[Finding]:
     """Draw and describe a position for every viewer, and report where that reads a hidden thing."""
-    rules = state._shown()
+    rules = live_rules_of(state)
     for viewer in (None, *range(state.game.players)):
         in_text, in_drawing = Unseen(), Unseen()
-        with state._watching("describing"):
-            describe_position(state.game._build, rules, viewer, in_text)
+        with reporting_faults(state, "describing"):
+            describe_position(build_of(state.game), rules, viewer, in_text)
         if drawing_of(type(rules)) is not None:
             scene_of(state, viewer_of(state, Look(seat=viewer)), in_drawing)
         for unseen, what, seat in (

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from playtable.engine import Action, LoadedGame
+from playtable.engine.internals import build_of
 from playtable.rules.actions.numbering import Move, place_in_source
+from playtable.rules.game import flow_of
 
 if TYPE_CHECKING:
     from playtable.bagel import model
@@ -36,7 +38,7 @@ class Outline:
 
     def move_of(self, game: LoadedGame, action: Action) -> str | None:
         """Return the key in `moves` of an action's move, or None for an answer."""
-        move, _ = game._build.actions.action_space.meaning(action.number)
+        move, _ = build_of(game).actions.action_space.meaning(action.number)
         return move.attribute if isinstance(move, Move) else None
 
     def locate(self, message: str) -> tuple[str, str]:
@@ -46,14 +48,14 @@ class Outline:
 
 def python_outline(game: LoadedGame) -> Outline:
     """Return the outline of a game in Python."""
-    build = game._build
+    build = build_of(game)
     cls = build.source.cls
     where = place_in_source(cls)
     own_ending = any(
         "check_end" in vars(base) for base in cls.__mro__ if base.__module__ != "playtable.rules.game"
     )
     outline = Outline(where, place_in_source(cls.check_end) if own_ending else where)
-    for phase in build.rules._flow.plan.phases:
+    for phase in flow_of(build.rules).plan.phases:
         if phase.name and not phase.automatic:
             outline.phases[phase.name] = _place_of_phase(cls, phase.name) or where
     for move in build.actions.action_space.moves:

@@ -9,6 +9,7 @@ from typing import Any, Final
 from playtable.engine import Action, LoadedGame, State
 from playtable.engine.arguments import quoted
 from playtable.engine.display.pictures import Look, picture_of
+from playtable.engine.internals import build_of, has_secrets, live_rules_of, position_of
 from playtable.engine.loading.purity import impurity_at, suspected_changes
 from playtable.errors import RulesFault
 from playtable.playtest.checking.findings import Finding, Severity
@@ -54,7 +55,7 @@ class Trials:
 
     def play(self, game: LoadedGame, games: int, *, only_watched: bool = False) -> None:
         """With `only_watched`, stop as soon as the allowance is spent, even in the middle of a game."""
-        reference = LoadedGame(game._build, "interpreted") if game.engine == "compiled" else game
+        reference = LoadedGame(build_of(game), "interpreted") if game.engine == "compiled" else game
         self._allowance, cut_off = games * _WATCHED_ACTIONS, 0
         self._twin_allowance, actions = games * _TWIN_STEPS, 0
         for _ in range(games):
@@ -87,7 +88,7 @@ class Trials:
         step, states = 0, []
         purity_every = _SUSPECTS_EVERY if suspected_changes(game) else _DESCRIBED_EVERY
         while True:
-            self.phases.add(state._shown().phase)
+            self.phases.add(live_rules_of(state).phase)
             if step % _DESCRIBED_EVERY == 0 or state.seat is None:
                 self._look(state)
             if step % purity_every == 0 or state.seat is None:
@@ -100,7 +101,7 @@ class Trials:
             if state.seat is None or self._allowance <= 0:
                 self._check_secrecy(states, random.Random(seed))
                 return state if state.seat is None else twin
-            if step % _IMAGINED_EVERY == _IMAGINED_EVERY // 2 and state._has_secrets():
+            if step % _IMAGINED_EVERY == _IMAGINED_EVERY // 2 and has_secrets(state):
                 self._imagine(twin, seed + step)
             seat = rng.choice(state.seats)
             action = self._pick(state, seat, rng)
@@ -126,7 +127,7 @@ class Trials:
     def _look(self, state: State) -> None:
         """Showing a position must work, and must read nothing hidden."""
         state.view(state.seat)
-        if drawing_of(type(state._shown())) is not None:
+        if drawing_of(type(live_rules_of(state))) is not None:
             picture_of(state, Look(seat=state.seat))
         for finding in unseen_reads(state):
             self._keep_first("unseen", finding)
@@ -136,7 +137,7 @@ class Trials:
             self._keep_first("impure", Finding("error", *self.outline.locate(problem), state.record()))
 
     def _check_secrecy(self, states: list[State], rng: random.Random) -> None:
-        if self._twin_allowance > 0 and states[-1]._has_secrets():
+        if self._twin_allowance > 0 and has_secrets(states[-1]):
             self._twin_allowance -= _TWIN_STEPS_PER_GAME
             for leak in find_leaks(states, rng, _TWIN_STEPS_PER_GAME):
                 self._keep_first(leak.channel, finding_of(leak, self.outline))
@@ -150,7 +151,7 @@ class Trials:
             fresh = set(legal) - self._offered
             self._offered |= fresh
             self.moves |= {self.outline.move_of(state.game, action) for action in fresh} - {None}
-        action_space = state.game._build.actions.action_space
+        action_space = build_of(state.game).actions.action_space
         action = rng.choice(legal)
         # A move that bots never make, such as resigning, would end most games before they had begun.
         if not action_space.is_for_bots(action.number):
@@ -206,7 +207,7 @@ class Trials:
 def _standing(state: State) -> object:
     return (
         state.result,
-        state._position.chance_hash,
+        position_of(state).chance_hash,
         [(seat, state.legal_actions(seat)) for seat in state.seats],
     )
 

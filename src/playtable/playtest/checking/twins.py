@@ -15,15 +15,18 @@ from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 from playtable.engine import State
 from playtable.engine.display.views import data_of
+from playtable.engine.internals import build_of, live_rules_of, opening_of
 from playtable.engine.running.backends import interpreted_runtime
 from playtable.errors import PlaytableError
 from playtable.rules.events import CardsMoved, Revealed
 from playtable.rules.flow.chance import Chance
-from playtable.rules.flow.log import SPECTATOR, LogEntry, entries
+from playtable.rules.flow.log import LogEntry, entries
+from playtable.rules.game import flow_of
 from playtable.rules.schema.nodes import Part
 from playtable.rules.schema.project import project
 from playtable.rules.secrets import Hand, Secret
 from playtable.rules.secrets.piles import Place
+from playtable.rules.secrets.visibility import direct_knowledge, sees_into
 
 T = TypeVar("T")
 Viewer: TypeAlias = int | None
@@ -84,7 +87,9 @@ class Moment:
     @cached_property
     def lines(self) -> list[LogEntry]:
         """The log of this step alone."""
-        return entries(self.state._shown()._flow.decisions.log, since=self.step - 1, with_traces=True)
+        return entries(
+            flow_of(live_rules_of(self.state)).decisions.log, since=self.step - 1, with_traces=True
+        )
 
     @cached_property
     def _parts(self) -> tuple[dict[str, object], dict[str, Place[Any] | Secret[Any]]]:
@@ -92,7 +97,7 @@ class Moment:
         public: dict[str, object] = {}
         holders: dict[str, Place[Any] | Secret[Any]] = {}
         pending: list[tuple[str, Part]] = [
-            ("", project(self.state.game._build.schema, self.state._shown(), None))
+            ("", project(build_of(self.state.game).schema, live_rules_of(self.state), None))
         ]
         for path, part in pending:
             if isinstance(part.value, Place | Secret):
@@ -110,12 +115,11 @@ class Moment:
 
     def _find_knowledge(self, viewer: Viewer) -> Knowledge:
         state, (public, holders) = self.state, self._parts
-        bit = 1 << (SPECTATOR if viewer is None else viewer)
-        position = public | {path: _contents(holder, bit) for path, holder in holders.items()}
-        if state.game._build.schema.supplied is not None:
+        position = public | {path: direct_knowledge(holder, viewer) for path, holder in holders.items()}
+        if build_of(state.game).schema.supplied is not None:
             position = state.view(viewer)["position"]
         # A card is not seen merely by going from one face-down place to another, or from none to one.
-        blind = {each.trace_key for each in holders.values() if not each._viewers & bit}
+        blind = {each.trace_key for each in holders.values() if not sees_into(each, viewer)}
         hands = {each.trace_key for each in holders.values() if isinstance(each, Hand)}
         told: list[object] = []
         for line in self.lines:
@@ -128,22 +132,13 @@ class Moment:
                 trace.kind is CardsMoved and (trace.target not in blind or trace.source in hands)
             ):
                 told.append(trace)
-        flow = state._shown()._flow
+        flow = flow_of(live_rules_of(state))
         question = (
             (state.prompt, state.legal_actions()) if viewer is not None and viewer == self.asked else None
         )
         return Knowledge(
             told, position, ([getattr(flow, name) for name in _STANDING], state.result, question)
         )
-
-
-def _contents(holder: Place[Any] | Secret[Any], bit: int) -> object:
-    """What can be told of a pile or secret from outside, and all of it from inside."""
-    if isinstance(holder, Secret):
-        return holder.is_set, holder._candidates, holder._token.kind if holder._viewers & bit else None
-    kinds = [token.kind for token in holder._tokens] if holder._viewers & bit else []
-    possible = sorted(token.allowed for token in holder._tokens)
-    return possible, sorted(kinds) if isinstance(holder, Hand) else kinds
 
 
 @dataclass(frozen=True)
@@ -173,14 +168,14 @@ class Twins:
         self._secret_steps = [moment.step for moment in self._moments[1:] if not moment.lines[0].is_for(None)]
 
     def _note_draws(self, start: State) -> list[_Draw]:
-        build, draws = start.game._build, list[_Draw]()
+        build, draws = build_of(start.game), list[_Draw]()
         rules = build.copier.copy(build.rules)
-        rules._flow.chance = _NotedChance()
+        flow_of(rules).chance = _NotedChance()
         runner = interpreted_runtime(rules, build.copier).runner()
-        position = start._opening.start(runner)
+        position = opening_of(start).start(runner)
         for step, (seat, action) in enumerate([(0, None), *self._history]):
             position = position if action is None else runner.step(position, seat, action.number)
-            draws += [_Draw(step, *noted) for noted in position.snapshot._flow.chance.noted[len(draws) :]]
+            draws += [_Draw(step, *noted) for noted in flow_of(position.snapshot).chance.noted[len(draws) :]]
         return draws
 
     def pairs(self) -> Iterator[Pair]:
@@ -203,7 +198,7 @@ class Twins:
         viewers: list[Viewer] = [None, *range(start.game.players)]
         # A twin that goes another way may leave the script of chance.
         with contextlib.suppress(PlaytableError):
-            twin = start.game.start(start._opening.seed, chance=chance)
+            twin = start.game.start(opening_of(start).seed, chance=chance)
             for first in self._moments:
                 if not viewers or (first.step > 0 and not self._follow(twin, first, different)):
                     return
@@ -238,7 +233,7 @@ def _sees_any(viewer: Viewer, steps: list[int], *moments: Moment) -> bool:
     return any(
         line.number is not None and line.step in steps and line.is_for(viewer)
         for moment in (moments if steps else ())
-        for line in entries(moment.state._shown()._flow.decisions.log, since=steps[0] - 1)
+        for line in entries(flow_of(live_rules_of(moment.state)).decisions.log, since=steps[0] - 1)
     )
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Final, Literal
 
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of
 from playtable.engine.loading.options import as_json, fingerprint, plain_options
 from playtable.engine.loading.rules_version import digest_of, stamps_of
 from playtable.playtest.comparing.pairs import FOLLOWED, STAKED, Paired, Pairing, PairTally
@@ -140,7 +141,7 @@ def comparison_of(pairing: Pairing, tally: PairTally, requested: int) -> Compari
 
 def _version_of(game: LoadedGame) -> Version:
     options = plain_options(game.options)
-    rules = game._build.source.reference.replace("\\", "/").rpartition("/")[2]
+    rules = build_of(game).source.reference.replace("\\", "/").rpartition("/")[2]
     return Version(game.name, game.title, rules, digest_of(game), options)
 
 

@@ -12,6 +12,7 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from playtable.engine.internals import build_of
 from playtable.errors import RecordError
 from playtable.playtest.measuring.rows import table
 from playtable.playtest.measuring.subjects import Subjects
@@ -136,7 +137,7 @@ class Pairing:
 
 
 def _columns(series: Series, first: int, count: int, cancelled: Callable[[], bool]) -> dict[str, Column]:
-    subjects = Subjects.of(series.game._build)
+    subjects = Subjects.of(build_of(series.game))
     uses: list[Counter[str]] = []
 
     def follow(number: int, match: Match) -> None:

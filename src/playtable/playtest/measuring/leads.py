@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of, explore
 from playtable.playtest.measuring.forecasts import leaders_on
 from playtable.playtest.measuring.rows import STAGES, observation
 from playtable.playtest.running.matches import Match
@@ -30,13 +31,13 @@ def leaders_by_score(scores: Sequence[float]) -> int:
 
 def leaders_by_forecast(game: LoadedGame, match: Match, check: Callable[[], None]) -> list[int]:
     """Return who led at each stage of a game, judged by playouts from there."""
-    steps, table = stage_steps(match), game._build.actions
+    steps, table = stage_steps(match), build_of(game).actions
     state, found = game.start(match.seed), {}
     for step, (seat, number) in enumerate(match.events[: steps[-1] + 1]):
         if step in steps:
             check()
             seed = derive_seed(derive_seed(match.seed, _FORECAST_STREAM), step)
-            found[step] = state._explore(functools.partial(leaders_on, seed=seed), "searching")
+            found[step] = explore(state, functools.partial(leaders_on, seed=seed), "searching")
         state.apply(table[number], seat)
     return [found.get(step, 0) for step in steps]
 

@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Final
 
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of
 from playtable.engine.running.backends import Finish
 from playtable.playtest.measuring.choices import count_choices, count_widths
 from playtable.playtest.measuring.leads import count_leads, leaders_by_forecast
@@ -63,8 +64,8 @@ class Measurer:
 
     def __init__(self, game: LoadedGame, plan: MeasurementPlan, cancelled: Callable[[], bool]) -> None:
         self._game, self._plan, self._cancelled = game, plan, cancelled
-        self._subjects = Subjects.of(game._build)
-        self._action_space = game._build.actions.action_space
+        self._subjects = Subjects.of(build_of(game))
+        self._action_space = build_of(game).actions.action_space
         self._has_moves_for_people = not all(move.declaration.bots for move in self._action_space.moves)
         self._measures = Measures()
         self._batch: dict[int, Match] = {}
@@ -94,7 +95,7 @@ class Measurer:
             raise CancelledError
 
     def _replay(self, number: int, match: Match) -> None:
-        replay = Replay(self._game._build, match, self._measures, self._tiles)
+        replay = Replay(build_of(self._game), match, self._measures, self._tiles)
         self._on_tiles.append(replay.on_tiles)
         if self._plan.together:
             return

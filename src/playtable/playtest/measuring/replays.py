@@ -27,6 +27,7 @@ from playtable.rules import Cell
 from playtable.rules.actions.numbering import place_in_source
 from playtable.rules.flow.ending import CUT_OFF, STUCK
 from playtable.rules.flow.loop import LISTING
+from playtable.rules.game import flow_of
 
 _CAUSES: Final = ("cause", "reason")
 _LONGEST_TEXT: Final = 120
@@ -55,7 +56,7 @@ class Replay:
 
     @contextlib.contextmanager
     def _looking(self) -> Iterator[None]:
-        flow = self._rules._flow
+        flow = flow_of(self._rules)
         moment, flow.moment = flow.moment, LISTING
         yield
         flow.moment = moment

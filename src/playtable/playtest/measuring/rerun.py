@@ -15,6 +15,7 @@ from playtable.errors import RulesError
 from playtable.rules.flow.decisions import Waiting
 from playtable.rules.flow.ending import GameOver
 from playtable.rules.flow.questions import await_move, follow_journal
+from playtable.rules.game import flow_of
 
 
 class Call(NamedTuple):
@@ -34,7 +35,7 @@ class Rerun:
 
     def __init__(self, build: Build, seed: int, events: Sequence[Event]) -> None:
         self.rules = build.copier.copy(build.rules)
-        self.rules._flow.chance.state = seed
+        flow_of(self.rules).chance.state = seed
         self.ended_in: list[Call] = []
         """The calls that were running when the game ended, the innermost last."""
         self._simulator = Simulator(SnapshotStore(self.rules, build.copier))
@@ -48,15 +49,15 @@ class Rerun:
             if place:
                 yield range(first, end)
             for seat, number in self._events[first:end]:
-                self.rules._flow.decisions.note(seat, number)
+                flow_of(self.rules).decisions.note(seat, number)
             if place < len(moves):
                 self._simulator._run()
         self._finish()
 
     def _finish(self) -> None:
         try:
-            follow_journal(self.rules._flow)
-            await_move(self.rules._flow)
+            follow_journal(flow_of(self.rules))
+            await_move(flow_of(self.rules))
         except GameOver as over:
             codes = [(frame.f_code, line) for frame, line in traceback.walk_tb(over.__traceback__)]
             self.ended_in = [

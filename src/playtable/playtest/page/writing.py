@@ -15,6 +15,7 @@ import jinja2
 from markupsafe import Markup
 
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of
 from playtable.engine.records.replay import replay
 from playtable.errors import PlaytableError, RulesFault
 from playtable.playtest import wording
@@ -110,7 +111,7 @@ def _noted_positions(report: BalanceReport, game: LoadedGame) -> dict[tuple[int,
 
 def _command(report: BalanceReport, game: LoadedGame) -> str:
     """Return the command that repeats the run. A path is cut to its name, since the page may be shared."""
-    build = game._build
+    build = build_of(game)
     words = ["playtable", "playtest", build.source.reference.replace("\\", "/").rpartition("/")[2]]
     words += ["--games", str(report.games), "--seed", str(report.seed)]
     words += ["--bots", ",".join(report.bots if len(report.by_bot) > 1 else report.bots[:1])]
@@ -170,7 +171,7 @@ def _counter_tables(counters: Iterable[Counter]) -> list[list[Counter]]:
 
 
 def _boards(report: BalanceReport, game: LoadedGame) -> Iterator[dict[str, Any]]:
-    for board in Subjects.of(game._build).maps:
+    for board in Subjects.of(build_of(game)).maps:
         cells = [each for each in report.choices if each.kind == "cell" and each.argument == board.name]
         views = {}
         if any(cell.offered for cell in cells):

@@ -12,6 +12,7 @@ from typing import Any, Final
 
 from playtable.bots.finding import Trained, UserBotSpec
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of
 from playtable.engine.loading.find_game import stamps_of_file
 from playtable.engine.loading.options import as_json, fingerprint
 from playtable.engine.loading.rules_version import digest_of, stamps_of
@@ -38,7 +39,7 @@ _BUNDLED_IN_FORMAT_1: Final = {
 def identity_of(series: Series) -> dict[str, Any]:
     """Return all that decides a series' totals, under the words by which a refusal names it."""
     game, lineup = series.game, series.lineup
-    reference = game._build.source.reference
+    reference = build_of(game).source.reference
     own_bots = [spec for spec in lineup.kinds if isinstance(spec, UserBotSpec)]
     return {
         "seed": series.seed,
@@ -79,7 +80,7 @@ def _pickled(value: object) -> str:
 
 def _rules_in_memory(game: LoadedGame) -> str:
     """Return a digest of rules that their files do not settle: a notebook's, or a function's product."""
-    cls = game._build.source.cls
+    cls = build_of(game).source.cls
     return "" if stamps_of(game) and "<locals>" not in cls.__qualname__ else _code_digest(cls, True)
 
 

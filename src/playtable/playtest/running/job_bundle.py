@@ -22,6 +22,7 @@ from playtable.bots.finding import UserBotSpec
 from playtable.compiler.live import namespace_of
 from playtable.engine import LoadedGame
 from playtable.engine.game import Engine, load_source
+from playtable.engine.internals import build_of
 from playtable.engine.loading import find_game
 from playtable.engine.loading.file_tracking import Stamps, intercepting_reads, is_authors
 from playtable.engine.loading.local_imports import file_of, importing_beside, package_of
@@ -116,7 +117,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(thing)
 
     def _of_game(self, game: LoadedGame) -> Any:
-        build, source = game._build, game._build.source
+        build, source = build_of(game), build_of(game).source
         rules: object = source.cls
         if find_game.is_json(source.reference):
             rules = Path(source.reference)
@@ -143,7 +144,7 @@ def _home_of(thing: type | types.FunctionType) -> Path | None:
 
 def _member(file: Path, module: str | None, name: str) -> object:
     if module is None:
-        found: object = find_game._module_of(file, find_game._read(file))
+        found: object = find_game.module_of(file, find_game.read_source(file))
     else:
         with importing_beside(file, {}):
             found = importlib.import_module(module)

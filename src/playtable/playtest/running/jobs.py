@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of, requested_engine
 from playtable.errors import CompileError
 from playtable.playtest.running.lineup import Lineup
 
@@ -92,7 +93,7 @@ def with_engines_settled(job: Any) -> Any:
     for name, value in _fields_of(job).items():
         if isinstance(value, LoadedGame):
             changes[name] = LoadedGame(
-                value._build, value._requested if value.engine == "compiled" else value.engine
+                build_of(value), requested_engine(value) if value.engine == "compiled" else value.engine
             )
         elif hasattr(value, "play"):
             changes[name] = with_engines_settled(value)

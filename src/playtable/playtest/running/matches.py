@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from playtable.bots import make_bot
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of, position_of, run_with_fallback
 from playtable.engine.running.backends import Event, Finish, Runner
 from playtable.engine.running.playouts import events_of_playout
 from playtable.rules.flow.chance import derive_seed
@@ -32,20 +33,20 @@ def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Cal
         action = bots[seat].choose(state)
         if cancelled():  # The search may have been cut short, so this game must not count.
             raise CancelledError
-        offered.append(state._position.offered)
+        offered.append(position_of(state).offered)
         state.apply(action)
         events.append((seat, action.number))
-    assert state._position.finish is not None
-    return Match(seed, events, offered, state._position.finish)
+    assert position_of(state).finish is not None
+    return Match(seed, events, offered, position_of(state).finish)
 
 
 def playout_match(game: LoadedGame, seed: int) -> Match:
     """The course of the random playout that has this seed."""
-    return game._with_fallback(lambda runtime: _playout_match(game, runtime.runner(), seed))
+    return run_with_fallback(game, lambda runtime: _playout_match(game, runtime.runner(), seed))
 
 
 def _playout_match(game: LoadedGame, runner: Runner, seed: int) -> Match:
-    events = events_of_playout(game._build, runner, seed)
+    events = events_of_playout(build_of(game), runner, seed)
     position = runner.start(seed, ())
     offered = []
     for seat, number in events:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Final, Generic, Self, TypeAlias
 
 from playtable.engine import LoadedGame, replay
 from playtable.engine.arguments import checked_number
+from playtable.engine.internals import build_of
 from playtable.errors import CompileError, PlaytableError, RulesFault, UsageError
 from playtable.playtest.running.jobs import Job, RangeResult, T, Workers, games_in
 from playtable.playtest.running.workers import core_count, start_workers
@@ -97,7 +98,7 @@ def _with_traceback(fault: RulesFault, games: list[LoadedGame]) -> RulesFault:
     if fault.record is None or fault.__cause__ is None or fault.__cause__.__traceback__ is not None:
         return fault
     for game in games:
-        if game._build.source.reference == fault.record["game"]:
+        if build_of(game).source.reference == fault.record["game"]:
             try:
                 replay(fault.record, game, game.engine)
             except RulesFault as repeated:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playtable.engine import LoadedGame
+from playtable.engine.internals import numbered_playouts
 from playtable.engine.running.backends import Finish
 from playtable.playtest.measuring.schedule import MeasurementPlan
 from playtable.playtest.running.lineup import Lineup
@@ -70,7 +71,7 @@ class Series:
         if not self.lineup.is_random:
             matches = map(followed, range(first, first + count))
             return games_of(first, [(len(match.events), match.finish) for match in matches])
-        batch, endings = self.game._playouts(count, self.seed, first)
+        batch, endings = numbered_playouts(self.game, count, self.seed, first)
         for number in range(first, min(first + count, random_followed)):
             followed(number)
         return Games(first, batch.lengths, endings.outcomes, endings.verdicts, batch.returns, endings.scores)

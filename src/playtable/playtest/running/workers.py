@@ -18,6 +18,7 @@ from typing import Any, Final
 
 from playtable.bots import mcts
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of
 from playtable.engine.running.watchdog import WATCHDOG
 from playtable.errors import PlaytableError
 from playtable.playtest.running.jobs import (
@@ -116,7 +117,7 @@ def _is_interactive() -> bool:
 
 
 def _can_be_found(game: LoadedGame) -> bool:
-    source = game._build.source
+    source = build_of(game).source
     is_typed_in = source.cls.__module__ == "__main__" and _is_interactive()
     return "<locals>" not in source.reference and not is_typed_in
 

@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import Any, Final, TypeAlias
 
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of
 from playtable.engine.loading.options import as_json, fingerprint, options_of, settle
 from playtable.errors import UsageError, quoted
 from playtable.rules.annotations import choices_of, folded, parts_of
@@ -125,10 +126,10 @@ def _spanning(name: str, current: object, span: re.Match[str], is_float: bool) -
 def _described(game: LoadedGame, name: str) -> tuple[Any, object]:
     """The annotation and the value of an option, or of a part of one."""
     head, _, path = name.partition(".")
-    options = options_of(game._build.source.cls)
+    options = options_of(build_of(game).source.cls)
     option = next((option for known, option in options.items() if folded(known) == folded(head)), None)
     if option is None:
-        settle(game._build.source.cls, {name: None})  # It says what the options are.
+        settle(build_of(game).source.cls, {name: None})  # It says what the options are.
         raise UsageError(f"{game.title} has no option {quoted(head)}.")
     annotation, value = option.annotation, game.options[option.name]
     if path and isinstance(value, Rows):
@@ -151,7 +152,9 @@ def _require_fit(game: LoadedGame, dimension: Dimension) -> None:
     errors = []
     for place in places:
         try:
-            settle(game._build.source.cls, {**game._build.settled, dimension.name: dimension.value(place)})
+            settle(
+                build_of(game).source.cls, {**build_of(game).settled, dimension.name: dimension.value(place)}
+            )
         except UsageError as error:
             errors.append(error)
     if errors and (dimension.listed or len(errors) == len(places) or not dimension.is_whole):

@@ -15,6 +15,7 @@ from playtable.bots import BotSpec
 from playtable.engine import LoadedGame, load
 from playtable.engine.arguments import checked_number, checked_seed
 from playtable.engine.game import load_source
+from playtable.engine.internals import build_of, requested_engine
 from playtable.engine.loading.find_game import GameSpec
 from playtable.errors import UsageError
 from playtable.playtest.balance.planning import games_in_a_minute
@@ -259,8 +260,8 @@ class _Search:
 
     def _loaded(self, settings: Mapping[str, Any]) -> LoadedGame:
         """Load these settings into the rules as first loaded, whatever has been edited since."""
-        game, build = self._series.game, self._series.game._build
-        engine = game._requested if game.engine == "compiled" else "interpreted"
+        game, build = self._series.game, build_of(self._series.game)
+        engine = requested_engine(game) if game.engine == "compiled" else "interpreted"
         try:
             return load_source(
                 build.source, build.players, {**build.settled, **settings}, engine, build.max_actions

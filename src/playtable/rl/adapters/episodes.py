@@ -9,6 +9,7 @@ from gymnasium import spaces
 
 from playtable.engine import Action, State
 from playtable.engine.arguments import as_integer, checked_seed, quoted
+from playtable.engine.internals import build_of, offered_to
 from playtable.errors import IllegalAction, UsageError, suggest
 from playtable.rl.observing import Observer
 from playtable.rules.flow.chance import derive_seed
@@ -75,11 +76,11 @@ class Episodes:
             raise IllegalAction(
                 f"There is no action {quoted(number)}. They run from 0 to {self.game.action_count - 1}."
             )
-        if number not in state._offered(seat):
+        if number not in offered_to(state, seat):
             raise IllegalAction(
                 f"Action {number} is not legal for seat {seat} now. Choose where the action mask is true."
             )
-        return self.game._build.actions[number]
+        return build_of(self.game).actions[number]
 
     def render(self, seat: int | None) -> str | None:
         if self.render_mode == "human":

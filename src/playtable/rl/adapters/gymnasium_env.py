@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from playtable.bots import Bot, BotSpec, described, make_bot
 from playtable.engine import State
 from playtable.engine.arguments import checked_seat, checked_seed
+from playtable.engine.internals import offered_to
 from playtable.errors import UsageError
 from playtable.rl.adapters.episodes import RENDER_MODES, Episodes, LegalActions, observation_box
 from playtable.rl.observing import Observer
@@ -118,7 +119,7 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], Any]):
 
     def _look(self) -> tuple[NDArray[np.float32], dict[str, Any]]:
         state = self._episodes.state
-        self.action_space.legal = tuple(state._offered(self.seat))
+        self.action_space.legal = tuple(offered_to(state, self.seat))
         self._episodes.show(self.seat)
         info = {"action_mask": self.action_masks().view(np.int8), "seat": self.seat}
         return self.observer.observe(state, self.seat), info

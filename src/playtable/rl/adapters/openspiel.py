@@ -13,6 +13,7 @@ import pyspiel
 from playtable.engine import Action, State
 from playtable.engine.arguments import as_integer, checked_seed, quoted
 from playtable.engine.display.views import as_data
+from playtable.engine.internals import build_of
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.adapters.game_tree import CHANCE, Node
 from playtable.rl.adapters.openspiel_observers import (
@@ -146,7 +147,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             return f"outcome {action}"
         if not 0 <= action < self.node.game.action_count:
             raise UsageError(f"There is no action {action}.")
-        return str(self.node.game._build.actions[action])
+        return str(build_of(self.node.game).actions[action])
 
     def __str__(self) -> str:
         """Every outcome and action so far, secrets and all, which tells any two states apart."""
@@ -212,7 +213,7 @@ def _registered_as(observer: Observer, name: str, zero_sum: bool) -> Any:
     known = _registered.get(name)
     if (
         known
-        and known.observer._loaded._build is observer._loaded._build
+        and build_of(known.observer._loaded) is build_of(observer._loaded)
         and known.utility.is_zero_sum == zero_sum
     ):
         return known()
@@ -222,7 +223,7 @@ def _registered_as(observer: Observer, name: str, zero_sum: bool) -> Any:
 def _registration_of(observer: Observer) -> Any:
     """Return the game as its user has registered it, or else under a name that takes nobody's place."""
     for known in reversed(_registered.values()):
-        if known.observer._loaded._build is observer._loaded._build:
+        if build_of(known.observer._loaded) is build_of(observer._loaded):
             return known()
     names = (
         _name_of(observer) + suffix for suffix in itertools.chain([""], map("_{}".format, itertools.count(2)))
@@ -232,7 +233,7 @@ def _registration_of(observer: Observer) -> Any:
 
 def _name_of(observer: Observer) -> str:
     """The game's own name, with a digest of its players and options if they are not the usual ones."""
-    game, build = observer._loaded, observer._loaded._build
+    game, build = observer._loaded, build_of(observer._loaded)
     name = "playtable_" + "".join(
         letter if letter.isascii() and letter.isalnum() else "_" for letter in game.name
     )
@@ -280,7 +281,7 @@ class SpielBot:
         legal = {action.number: action for action in state.legal_actions(seat)}
         if not legal:
             raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")
-        key = (state.game._build, seat)
+        key = (build_of(state.game), seat)
         if key not in self._made:
             game = _registration_of(watched)
             self._made[key] = game, self._make(game, seat)

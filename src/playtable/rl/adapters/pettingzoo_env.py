@@ -12,6 +12,7 @@ from pettingzoo import AECEnv, ParallelEnv
 
 from playtable.engine import Action, State
 from playtable.engine.arguments import quoted
+from playtable.engine.internals import offered_to
 from playtable.errors import IllegalAction, UsageError, suggest
 from playtable.rl.adapters.episodes import RENDER_MODES, Episodes, LegalActions, observation_box
 from playtable.rl.observing import Observer
@@ -77,7 +78,7 @@ class _Seats:
         """The rewards, terminations and truncations at the position just reached."""
         state, agents = self._episodes.state, self.possible_agents
         for seat, agent in enumerate(agents):
-            self.action_spaces[agent].legal = tuple(state._offered(seat))
+            self.action_spaces[agent].legal = tuple(offered_to(state, seat))
         self._episodes.show(None)
         result = state.result
         is_cut_off = result is not None and result.outcome == "cut-off"
@@ -146,14 +147,14 @@ class TogetherEnv(_Seats, ParallelEnv):  # type: ignore[misc]
         chosen = {seat: self._episodes.action(seat, given[seat]) for seat in state.seats}
         held, dropped = self._held.copy(), []
         for seat, action in chosen.items():
-            if action.number in state._offered(seat):
+            if action.number in offered_to(state, seat):
                 state.apply(action, seat)
             else:
                 held[seat] = action, _turn_of(self._episodes.state)
         # An earlier seat may have raised a question, taken what this one wanted, or ended the turn.
         while due := [seat for seat, (_, turn) in held.items() if not _must_wait(state, seat, turn)]:
             action, turn = held.pop(seat := due[0])
-            if turn == _turn_of(state) and action.number in state._offered(seat):
+            if turn == _turn_of(state) and action.number in offered_to(state, seat):
                 state.apply(action, seat)
             else:
                 dropped.append(seat)

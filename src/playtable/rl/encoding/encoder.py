@@ -9,7 +9,7 @@ from playtable.rl.encoding.attributes import Attributes
 from playtable.rl.encoding.progress import Progress, Question
 from playtable.rl.encoding.source import Source, block, step
 from playtable.rl.encoding.survey import Survey
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 from playtable.rules.metrics import metrics_of
 from playtable.rules.schema.features import Indexes, Layout, Values, seat_labels
 
@@ -48,7 +48,7 @@ def write_encoder(survey: Survey) -> tuple[Encoder, Layout]:
     source = Source(layout)
     body = Attributes(survey, source).write() + _scores(survey, source)
     body += step(f"{source.constant(Progress(survey, layout))}.write", "game._flow", "seat", "acting")
-    if survey.rules._flow.plan.asks:
+    if flow_of(survey.rules).plan.asks:
         body += step(f"{source.constant(Question(survey, layout))}.write", "game._flow", "seat")
     source.namespace.update(
         Encoder=Encoder, Rules=type(survey.rules), Values=Values, Indexes=Indexes, hot=hot

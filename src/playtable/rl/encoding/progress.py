@@ -9,6 +9,7 @@ from playtable.rl.encoding.survey import Survey
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.flow.loop import Flow
 from playtable.rules.flow.plan import NONE
+from playtable.rules.game import flow_of
 from playtable.rules.schema.features import Indexes, Layout, Values, put, relative, seat_labels
 
 _MOST_VALUES: Final = 4096
@@ -19,7 +20,7 @@ class Progress(Constant):
     """Observes the seat, the phase and the turn. A part's start is -1 if the game has no use for it."""
 
     def __init__(self, survey: Survey, layout: Layout) -> None:
-        plan, players = survey.rules._flow.plan, survey.players
+        plan, players = flow_of(survey.rules).plan, survey.players
         self.players = players
 
         def by_seat(name: str, is_needed: bool) -> int:

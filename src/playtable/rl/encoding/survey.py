@@ -18,7 +18,7 @@ from playtable.rules.actions.domain_finder import DomainFinder
 from playtable.rules.flow.chance import Generator, derive_seed
 from playtable.rules.flow.ending import PLAYING, GameOver
 from playtable.rules.flow.questions import await_move, follow_journal
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 from playtable.rules.schema.nodes import Audience, Kind
 from playtable.rules.source.authors import is_authors
 
@@ -83,12 +83,12 @@ class Survey:
 
     @property
     def has_chance(self) -> bool:
-        return self.mentions(*_CHANCE) or any(rules._flow.chance.chance_hash for rules in self.positions)
+        return self.mentions(*_CHANCE) or any(flow_of(rules).chance.chance_hash for rules in self.positions)
 
     @property
     def has_secrets(self) -> bool:
         return (
-            bool(self.rules._flow.secrets.keepers)
+            bool(flow_of(self.rules).secrets.hidden_states)
             or any(move.declaration.secret for move in self.build.actions.action_space.moves)
             or self.passes("secret")
         )
@@ -98,7 +98,9 @@ class Survey:
     @property
     def returns(self) -> list[tuple[int, ...]]:
         """Each seat's verdict, in the games that were played to the end."""
-        endings = [rules._flow.ending for rules in self.positions if rules._flow.ending.outcome != PLAYING]
+        endings = [
+            flow_of(rules).ending for rules in self.positions if flow_of(rules).ending.outcome != PLAYING
+        ]
         return [tuple(map(ending.verdict, range(self.players))) for ending in endings]
 
     def _play(self) -> None:
@@ -120,10 +122,10 @@ class Survey:
         rules, looks = self.build.copier.copy(self.rules), Generator(derive_seed(seed, 1))
 
         def look() -> None:
-            if rules._flow.turn_number > 0 and looks.below(_DECISIONS_PER_LOOK) == 0:
+            if flow_of(rules).turn_number > 0 and looks.below(_DECISIONS_PER_LOOK) == 0:
                 self.positions.append(self.build.copier.copy(rules))
 
-        rules._flow.decisions.rng = _WatchedDice(look)
+        flow_of(rules).decisions.rng = _WatchedDice(look)
         return rules
 
 
@@ -141,7 +143,7 @@ class _WatchedDice(Generator):
 
 def _moves(rules: Game, seed: int) -> Iterator[int]:
     """Play at random, stopping before each move with the count of those made."""
-    flow, rng = rules._flow, rules._flow.decisions.rng
+    flow, rng = flow_of(rules), flow_of(rules).decisions.rng
     flow.chance.state, rng.state = seed, derive_seed(seed, 0)
     flow.decisions.autoplay = True
     # The layout must not depend on `max_actions`.

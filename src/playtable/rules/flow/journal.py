@@ -114,7 +114,7 @@ def answer(flow: Flow, seat: int) -> int:
 
 
 def hides_anything(flow: Flow) -> bool:
-    return len(flow.secrets.keepers) > 0 or len(flow.decisions.secret_actions) > 0
+    return len(flow.secrets.hidden_states) > 0 or len(flow.decisions.secret_actions) > 0
 
 
 def count_hidden_actions(flow: Flow, seat: int) -> int:

@@ -16,7 +16,7 @@ class Token:
     """One card where it lies. A sample gives it another `kind`; all else about it is public."""
 
     allowed: Bits
-    lot: ShuffleGroup | None
+    shuffle_group: ShuffleGroup | None
 
     def __init__(self, serial: int, kind: int, allowed: Bits) -> None:
         self.serial = serial
@@ -25,12 +25,12 @@ class Token:
         """The seats that know its kind."""
         self.allowed = allowed
         """The kinds that have not been ruled out."""
-        self.lot = None
+        self.shuffle_group = None
         self.pool = 0
         """While it is not public, it names the cards that it may have changed places with.
 
         Everybody knows what a pool holds as a group, since a card joins one only with all that it was mixed
-        with, and leaves only by being shown. A lot says more, but is forgotten when part of it is mixed.
+        with, and leaves only by being shown. A group says more, but is forgotten when part of it is mixed.
         """
 
     def is_seen_by(self, seat: int) -> bool:
@@ -39,7 +39,7 @@ class Token:
 
 @dataclass(eq=False)
 class Member:
-    """These seats know that a card of this kind is somewhere in a lot."""
+    """These seats know that a card of this kind is somewhere in a group."""
 
     kind: int
     seats: int
@@ -54,9 +54,9 @@ class ShuffleGroup:
     """For each of its cards, in no order, the kinds that it can be."""
     members: list[Member]
     has_had_members: bool = False
-    """Unlike which members are left, this is public, so the shape of the lots may depend on it."""
+    """Unlike which members are left, this is public, so the shape of the groups may depend on it."""
     has_split_another: bool = False
-    """Whether making it took only some cards of another lot, so that what that one held is forgotten."""
+    """Whether making it took only some cards of another group, so that what that one held is forgotten."""
 
 
 def spend_quota(quotas: list[Bits], kind: int) -> None:
@@ -73,18 +73,18 @@ def spend_quota(quotas: list[Bits], kind: int) -> None:
 
 
 def locate(token: Token, seats: int) -> None:
-    """Note that these seats have just seen a card of a lot."""
-    lot = token.lot
-    if lot is None:
+    """Note that these seats have just seen a card of a group."""
+    group = token.shuffle_group
+    if group is None:
         return
     is_public = token.seen == EVERYONE
-    for member in lot.members:
+    for member in group.members:
         if member.kind == token.kind:
             member.seats, seats = member.seats & ~seats, seats & ~member.seats
     if is_public:
-        spend_quota(lot.quotas, token.kind)
-        lot.tokens.remove(token)
-        token.lot = None
+        spend_quota(group.quotas, token.kind)
+        group.tokens.remove(token)
+        token.shuffle_group = None
 
 
 def union_of(kinds: list[Bits]) -> Bits:
@@ -94,11 +94,11 @@ def union_of(kinds: list[Bits]) -> Bits:
     return union
 
 
-def _dissolve(lot: ShuffleGroup) -> None:
-    possible = union_of(lot.quotas)
-    for token in lot.tokens:
+def _dissolve(group: ShuffleGroup) -> None:
+    possible = union_of(group.quotas)
+    for token in group.tokens:
         token.allowed &= possible
-        token.lot = None
+        token.shuffle_group = None
 
 
 def mix(tokens: list[Token], viewers: int) -> ShuffleGroup:
@@ -106,20 +106,20 @@ def mix(tokens: list[Token], viewers: int) -> ShuffleGroup:
     mixed = ShuffleGroup(tokens.copy(), [], [])
     merged: list[ShuffleGroup] = []
     for token in tokens:
-        lot = token.lot
-        if lot is not None and lot not in merged:
-            if sum(other.lot is lot for other in tokens) == len(lot.tokens):
-                merged.append(lot)
+        group = token.shuffle_group
+        if group is not None and group not in merged:
+            if sum(other.shuffle_group is group for other in tokens) == len(group.tokens):
+                merged.append(group)
             else:
-                _dissolve(lot)
+                _dissolve(group)
                 mixed.has_split_another = True
-    for lot in merged:
-        possible = union_of([other.allowed for other in lot.tokens])
-        mixed.quotas.extend(quota & possible for quota in lot.quotas)
-        mixed.members.extend(member for member in lot.members if member.seats)
-        mixed.has_had_members |= lot.has_had_members
+    for group in merged:
+        possible = union_of([other.allowed for other in group.tokens])
+        mixed.quotas.extend(quota & possible for quota in group.quotas)
+        mixed.members.extend(member for member in group.members if member.seats)
+        mixed.has_had_members |= group.has_had_members
     for token in tokens:
-        if token.lot is None:
+        if token.shuffle_group is None:
             mixed.quotas.append(bit(token.kind) if token.seen == EVERYONE else token.allowed)
         if token.seen & ~viewers:
             mixed.members.append(Member(token.kind, token.seen & ~viewers))
@@ -127,16 +127,16 @@ def mix(tokens: list[Token], viewers: int) -> ShuffleGroup:
     return mixed
 
 
-def settle(lot: ShuffleGroup, *, is_whole: bool) -> None:
-    """Put mixed cards in their lot, unless their `allowed` says it all.
+def settle(group: ShuffleGroup, *, is_whole: bool) -> None:
+    """Put mixed cards in their group, unless their `allowed` says it all.
 
     That is so if they are alike, or are the `is_whole` of some kinds, in plain sight until now.
     """
-    possible = union_of(lot.quotas)
-    is_alike = all(quota == possible for quota in lot.quotas)
-    is_needed = not is_whole and (lot.has_had_members or not is_alike)
+    possible = union_of(group.quotas)
+    is_alike = all(quota == possible for quota in group.quotas)
+    is_needed = not is_whole and (group.has_had_members or not is_alike)
     if is_needed and not is_alike:
-        lot.quotas.sort(key=lowest_bit)
-    for token in lot.tokens:
+        group.quotas.sort(key=lowest_bit)
+    for token in group.tokens:
         token.allowed = possible
-        token.lot = lot if is_needed else None
+        token.shuffle_group = group if is_needed else None

@@ -48,7 +48,7 @@ class Ledger:
 
     def __init__(self, decisions: Decisions) -> None:
         self.decisions = decisions
-        self.keepers: list[HiddenState] = []
+        self.hidden_states: list[HiddenState] = []
         self.token_count = 0
         self.disclosures = 0
         """How often somebody has learned something. A step that adds to it cannot be taken back."""
@@ -138,16 +138,16 @@ class Ledger:
         ]
 
     def name_cards(self, observer: Observer) -> None:
-        for keeper in self.keepers:
-            keeper._name_cards(observer)
+        for hidden in self.hidden_states:
+            hidden._name_cards(observer)
 
     def show_to(self, observer: Observer) -> None:
-        for keeper in self.keepers:
-            keeper._show_to(observer)
+        for hidden in self.hidden_states:
+            hidden._show_to(observer)
 
     def redraw(self, seat: int, rng: Generator) -> None:
-        for keeper in self.keepers:
-            keeper._redraw(seat, rng)
+        for hidden in self.hidden_states:
+            hidden._redraw(seat, rng)
 
     def guessing_rng(self) -> Generator:
         """The generator by which to guess what chance has just hidden."""
@@ -155,8 +155,8 @@ class Ledger:
 
     def witnessed_by(self, seat: int, digest: int) -> int:
         digest = folded_in(digest, self.hints)
-        for keeper in self.keepers:
-            digest = keeper._outline(digest)
+        for hidden in self.hidden_states:
+            digest = hidden._outline(digest)
         for fact in self.facts:
             if fact.seats >> seat & 1:
                 digest = folded_in(folded_in(digest, fact.serial), 2 * fact.kind + int(fact.is_denial))

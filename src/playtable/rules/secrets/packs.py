@@ -45,7 +45,7 @@ class _Stock(HiddenState):
         self._pool_count = 0
         self._hands: list[int] = []
         """Which of the places keep their cards in no order."""
-        self._ledger.keepers.append(self)
+        self._ledger.hidden_states.append(self)
 
     @property
     def serials(self) -> range:
@@ -88,9 +88,11 @@ class _Stock(HiddenState):
             for index, token in enumerate(unknown):
                 token.allowed = allowed[index]
         for token in unknown:
-            if token.lot is not None and token.lot.members:
-                # What other seats knew of a lot need not hold in the sample.
-                token.lot.members = [member for member in token.lot.members if member.seats >> seat & 1]
+            if token.shuffle_group is not None and token.shuffle_group.members:
+                # What other seats knew of a group need not hold in the sample.
+                token.shuffle_group.members = [
+                    member for member in token.shuffle_group.members if member.seats >> seat & 1
+                ]
 
     def _mix(self, tokens: list[Token], viewers: int, *, is_shuffle: bool) -> None:
         """Make all but `viewers` forget which of these cards is which."""
@@ -98,10 +100,10 @@ class _Stock(HiddenState):
             self._ledger.note_mixing(tokens, by_chance=is_shuffle)
             if viewers != EVERYONE:
                 self._join_pools(tokens)
-                lot = mix(tokens, viewers)
-                if lot.has_split_another:
+                group = mix(tokens, viewers)
+                if group.has_split_another:
                     self._ledger.inferring_from_hands |= ~viewers
-                settle(lot, is_whole=is_shuffle and self._is_whole(tokens))
+                settle(group, is_whole=is_shuffle and self._is_whole(tokens))
         for token in tokens:
             token.seen = viewers
 

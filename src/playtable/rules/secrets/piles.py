@@ -389,13 +389,13 @@ class Hand(Place[T]):
     def _known_kinds(self, looker: int) -> list[int]:
         kinds = [token.kind for token in self._tokens if token.is_seen_by(looker)]
         for token in self._tokens:
-            lot = token.lot
+            group = token.shuffle_group
             if (
-                lot is not None
-                and lot.tokens[0] is token
-                and all(other in self._tokens for other in lot.tokens)
+                group is not None
+                and group.tokens[0] is token
+                and all(other in self._tokens for other in group.tokens)
             ):
-                kinds += [member.kind for member in lot.members if member.seats >> looker & 1]
+                kinds += [member.kind for member in group.members if member.seats >> looker & 1]
         return kinds
 
     def _mix_around(self, index: int) -> int:

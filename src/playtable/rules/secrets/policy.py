@@ -95,7 +95,7 @@ def policy_for(game: Game, action_space: ActionSpace, menus: Sequence[Sequence[M
                 packs_by_answer[number] = packs_by_answer.get(number, 0) | pack_bit(pack)
 
     offers_secrets = source.offers_plain_secrets(reactions)
-    may_ask_secretly = plan.asks and (bool(game._flow.secrets.keepers) or offers_secrets)
+    may_ask_secretly = plan.asks and (bool(game._flow.secrets.hidden_states) or offers_secrets)
     return Policy(
         is_active=may_ask_secretly
         or skip != NONE

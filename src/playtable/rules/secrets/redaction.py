@@ -174,7 +174,7 @@ def _redact_flow(flow: Flow, seat: int, unseen: Unseen) -> None:
     if seat != decisions.seat:
         decisions.offered.clear()
         decisions.prompt = ""
-    for hidden in flow.secrets.keepers:
+    for hidden in flow.secrets.hidden_states:
         if isinstance(hidden, Pack):
             hidden.cards = _hide_tokens(hidden._tokens, hidden.cards, seat, unseen)
         elif isinstance(hidden, Secret):
@@ -189,8 +189,10 @@ def _hide_tokens(tokens: list[Token], values: tuple[T, ...], seat: int, unseen: 
     hidden = [token for token in tokens if not token.is_seen_by(seat)]
     for token in hidden:
         token.kind = len(values)
-    for lot in {token.lot for token in tokens if token.lot is not None}:
-        lot.members = [Member(member.kind, 1 << seat) for member in lot.members if member.seats >> seat & 1]
+    for group in {token.shuffle_group for token in tokens if token.shuffle_group is not None}:
+        group.members = [
+            Member(member.kind, 1 << seat) for member in group.members if member.seats >> seat & 1
+        ]
     if not hidden:
         return values
     padded = _WithUnseen(values)

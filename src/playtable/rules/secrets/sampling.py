@@ -24,13 +24,13 @@ class Impossible(Exception):
 
 def redeal(unknown: list[Token], pool: list[int], seat: int, rng: Generator) -> None:
     """Give the kinds in `pool`, which is sorted, to the tokens in `unknown`."""
-    loose = [token for token in unknown if token.lot is None]
-    lots: list[ShuffleGroup] = []
+    loose = [token for token in unknown if token.shuffle_group is None]
+    groups: list[ShuffleGroup] = []
     for token in unknown:
-        if token.lot is not None and token.lot not in lots:
-            lots.append(token.lot)
-    shares = [[token for token in unknown if token.lot is lot] for lot in lots]
-    quotas = [_demands_of(lot, share, seat) for lot, share in zip(lots, shares, strict=True)]
+        if token.shuffle_group is not None and token.shuffle_group not in groups:
+            groups.append(token.shuffle_group)
+    shares = [[token for token in unknown if token.shuffle_group is group] for group in groups]
+    quotas = [_demands_of(group, share, seat) for group, share in zip(groups, shares, strict=True)]
     demands = [token.allowed for token in loose] + [quota for each in quotas for quota in each]
     for _ in range(_TRIES):
         if not _match(demands, pool, rng):
@@ -39,7 +39,7 @@ def redeal(unknown: list[Token], pool: list[int], seat: int, rng: Generator) -> 
             if any(token.allowed != share[0].allowed for share in shares for token in share):
                 _even_out_lots(loose, shares, demands, pool, rng)
             return
-    for _ in range(_PAIRINGS if lots else 0):
+    for _ in range(_PAIRINGS if groups else 0):
         if _deal_paired(loose, shares, quotas, pool, rng):
             return
     # What is known of single cards is exact, so unless constraints contradict it there is a solution.
@@ -47,13 +47,13 @@ def redeal(unknown: list[Token], pool: list[int], seat: int, rng: Generator) -> 
         raise Impossible
 
 
-def _demands_of(lot: ShuffleGroup, share: list[Token], seat: int) -> list[Bits]:
-    """What the unknown cards of a lot must be between them. Sorting keeps unseen orders out of it."""
-    quotas = lot.quotas.copy()
+def _demands_of(group: ShuffleGroup, share: list[Token], seat: int) -> list[Bits]:
+    """What the unknown cards of a group must be between them. Sorting keeps unseen orders out of it."""
+    quotas = group.quotas.copy()
     if len(share) < len(quotas):
-        for kind in sorted(token.kind for token in lot.tokens if token not in share):
+        for kind in sorted(token.kind for token in group.tokens if token not in share):
             spend_quota(quotas, kind)
-    kinds = [member.kind for member in lot.members if member.seats >> seat & 1]
+    kinds = [member.kind for member in group.members if member.seats >> seat & 1]
     unplaced = kinds.copy()
     for token in share:
         if token.allowed.bit_count() == 1:
@@ -74,7 +74,7 @@ def _demands_of(lot: ShuffleGroup, share: list[Token], seat: int) -> list[Bits]:
 def _deal_paired(
     loose: list[Token], shares: list[list[Token]], quotas: list[list[Bits]], pool: list[int], rng: Generator
 ) -> bool:
-    """Give each card of a lot one of its quotas first. That succeeds where both are narrow."""
+    """Give each card of a group one of its quotas first. That succeeds where both are narrow."""
     tokens = loose.copy()
     demands = [token.allowed for token in loose]
     for share, own in zip(shares, quotas, strict=True):
@@ -106,7 +106,7 @@ def _hand_out(loose: list[Token], shares: list[list[Token]], pool: list[int], rn
 def _even_out_lots(
     loose: list[Token], shares: list[list[Token]], demands: list[Bits], pool: list[int], rng: Generator
 ) -> None:
-    """What is known of one card of a lot bears on what the lot holds, which dealing lot by lot missed."""
+    """What is known of one card of a group bears on what the group holds, which dealing group by group missed."""
     tokens = loose.copy()
     for share in shares:
         left = share.copy()
@@ -119,7 +119,11 @@ def _even_out_lots(
         first, second = tokens[here], tokens[there]
         if not (has_bit(first.allowed, second.kind) and has_bit(second.allowed, first.kind)):
             continue
-        if first.lot is not None and first.lot is second.lot and rng.below(2) == 0:
+        if (
+            first.shuffle_group is not None
+            and first.shuffle_group is second.shuffle_group
+            and rng.below(2) == 0
+        ):
             tokens[here], tokens[there] = second, first
         elif not (has_bit(demands[here], second.kind) and has_bit(demands[there], first.kind)):
             continue

@@ -52,7 +52,7 @@ class Secret(HiddenState, Generic[T]):
         self.trace_key = self._token.serial << 20
         self._candidates: list[int] = []
         """The values that others think possible, or none for all."""
-        self._ledger.keepers.append(self)
+        self._ledger.hidden_states.append(self)
 
     def __str__(self) -> str:
         """Write the value as a spectator sees it, so that a log line cannot give it away."""

@@ -13,12 +13,21 @@ from playtable.bots import make_bot
 from playtable.engine import State
 from playtable.engine.display.pictures import Look, picture_of
 from playtable.engine.display.views import _stage_of, result_view
+from playtable.engine.internals import (
+    build_of,
+    has_secrets,
+    last_step_of,
+    live_rules_of,
+    position_of,
+    reporting_faults,
+)
 from playtable.engine.loading.options import options_of
 from playtable.engine.records.fault_messages import format_fault
 from playtable.engine.records.format import opening_of
 from playtable.engine.records.history import Opening, objection_to_undo
 from playtable.errors import IllegalAction, RulesFault, UsageError
 from playtable.rules.events import Acted, Answered
+from playtable.rules.game import flow_of
 from playtable.server.json_text import to_json
 from playtable.server.tables.match import Data
 from playtable.server.tables.seating import seat_to_follow
@@ -47,10 +56,10 @@ def _standing(state: State) -> Data:
     if (result := state.result) is not None:
         parts = ("outcome", "winners", "scores", "returns")
         return standing | {"result": {part: getattr(result, part) for part in parts}}
-    rules = state._shown()
+    rules = live_rules_of(state)
     place = (rules.turn_number, rules.phase, state.prompt is None)
     for seat in state.seats:
-        decision = repr((place, _stage_of(rules._flow, seat)))
+        decision = repr((place, _stage_of(flow_of(rules), seat)))
         standing["turns"].append((seat, hashlib.sha256(decision.encode()).hexdigest()[:8]))
     return standing
 
@@ -62,7 +71,7 @@ def _opening_record(rules: Data, state: State) -> Data:
 
 def begin(rules: Data, players: int | None, options: Data, seed: int | str) -> Data:
     state = start(rules_at_version(rules["reference"], rules["version"]), players, options, Opening(seed))
-    changed = {name.casefold() for name in state.game._build.settled}
+    changed = {name.casefold() for name in build_of(state.game).settled}
     return {
         "opening": _opening_record(rules, state),
         "standing": _standing(state),
@@ -78,7 +87,7 @@ def play(table: Data, seat: int, action: str | None, seed: int = 0, drawings: Se
     """
     cache, state, _ = reach(table)
     state.apply(make_bot("random", seed).choose(state, seat) if action is None else action, seat)
-    played = str(state.game._build.actions[state._last.number])
+    played = str(build_of(state.game).actions[last_step_of(state).number])
     move = {"seat": seat, "action": played, "mark": mark(state), **_standing(state)}
     after, drawn = cache.extend(table, seat, played, state), []
     # The page will ask again, and then be told what is wrong.
@@ -92,9 +101,9 @@ def play(table: Data, seat: int, action: str | None, seed: int = 0, drawings: Se
 
 def _objection_to_undo(state: State, count: int) -> str | None:
     """Say why the last so many actions cannot fairly be taken back."""
-    if count > 1 and state._has_secrets():
+    if count > 1 and has_secrets(state):
         return "It is too late to take that back: even a bot's reply says something of its hand."
-    step = state._last
+    step = last_step_of(state)
     for _ in range(count):
         if objection := objection_to_undo(step, None):
             return objection
@@ -116,12 +125,12 @@ def draw(table: Data, step: int, look: Data, has: Data) -> Data:
     `sentences`.
     """
     cache, latest, digest = reach(table)
-    seat, finish = look["seat"], latest._position.finish
+    seat, finish = look["seat"], position_of(latest).finish
     wording = [table["rules"]["version"], has["sentences"] and look["names"]]
     since = -1
     earlier = cache.cached(has["log"][0]) if has["log"] and has["wording"] == wording else None
     # Where nothing is secret, every seat has the same log.
-    if earlier and (has["log"][1] == seat or not (latest._has_secrets() or earlier._has_secrets())):
+    if earlier and (has["log"][1] == seat or not (has_secrets(latest) or has_secrets(earlier))):
         since = latest.last_step_shared_with(earlier)
     if has["sentences"]:
         log = _sentences(latest, seat, look["names"], since)
@@ -131,8 +140,8 @@ def draw(table: Data, step: int, look: Data, has: Data) -> Data:
     undone = look.pop("undone")
     look["can_undo"] = undone > 0 and _objection_to_undo(state, undone) is None
     look["room"] = tuple(look["room"]) if look.get("room") else None
-    with latest._watching("describing"):
-        result = None if finish is None else result_view(latest._shown(), finish)
+    with reporting_faults(latest, "describing"):
+        result = None if finish is None else result_view(live_rules_of(latest), finish)
     picture, key = picture_of(state, Look(**look)), None
     if has["patches"]:
         patch, key = patch_for(picture["html"], has["picture"])
@@ -195,12 +204,12 @@ def prepare(table: Data) -> str | None:
     if game.fallback_reason is not None:
         return str(game.fallback_reason)
     state = game.start(0)
-    game._build.sampler.prepare(state)
+    build_of(game).sampler.prepare(state)
     while state.result is None and len(state.legal_actions()) == 1:
         state.apply(state.legal_actions()[0])
     if state.result is None:
         make_bot("mcts:1", 0).choose(state)
-        game._build.sampler.prepare(state)
+        build_of(game).sampler.prepare(state)
     return None
 
 

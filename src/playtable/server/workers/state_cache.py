@@ -13,6 +13,7 @@ from cachetools import LRUCache
 
 from playtable.engine import LoadedGame, State
 from playtable.engine.game import Engine
+from playtable.engine.internals import build_of, last_step_of
 from playtable.engine.records.format import mark_of, opening_of
 from playtable.engine.records.replay import position_change
 from playtable.errors import IllegalAction, RulesFault
@@ -34,7 +35,7 @@ class Diverged(Exception):
 
 
 def mark(state: State) -> str:
-    return mark_of(state.game._build, state._last)
+    return mark_of(build_of(state.game), last_step_of(state))
 
 
 class _Kept(NamedTuple):

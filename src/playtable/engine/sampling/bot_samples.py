@@ -6,12 +6,14 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
-from playtable.engine import Action, LoadedGame, State
+from playtable.engine.actions import Action
+from playtable.engine.game import LoadedGame
 from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.format import Activity
 from playtable.engine.records.history import Step, steps_to
 from playtable.engine.running.backends import Event
 from playtable.engine.sampling.samples import Sample, history_sample_of
+from playtable.engine.state import State
 from playtable.errors import IllegalAction, RulesFault, UsageError
 
 _TOO_EARLY = "A bot cannot go back beyond the position that it was handed."
@@ -40,6 +42,14 @@ class BotSample(Sample):
         Sample.__init__(self, played or state, self._seat, drawn)
         self._undrawn = None
         return getattr(self, name)
+
+    @classmethod
+    @contextlib.contextmanager
+    def lent(cls, state: State, seat: int, seed: int) -> Iterator[BotSample]:
+        """Lend a sample of a copy of the state. What CPython replays for its views is kept for the next."""
+        true = state.copy()
+        yield cls(true, seat, seed)
+        state._interpreted = true._interpreted
 
     def _true_for(self, seat: object) -> State | None:
         """The true state, while the sample is not drawn, if `seat` is the bot's own or a spectator."""
