@@ -1,7 +1,9 @@
 """The project's own promises: what installs where, what games import, and what CI lets pass."""
 
 import ast
+import collections
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +13,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from playtable import rules, scene
+from playtable import LoadedGame, State, rules, scene
 
 ROOT = Path(__file__).parents[1]
 
@@ -58,6 +60,20 @@ def test_bundled_games_import_only_public_names_and_the_standard_library():
         and not (module == "playtable.rules" and name in rules.__all__)
         and not (module == "playtable.scene" and name in scene.__all__)
     }
+
+
+def test_no_package_above_the_engine_uses_the_private_members_of_games_and_states():
+    private = {"_build", "_runtime", "_position", "_last", "_opening", "_flow"}
+    private |= {name for owner in (State, LoadedGame) for name in vars(owner) if re.match("_[a-z]", name)}
+    users = collections.defaultdict(set)
+    for path in (ROOT / "src/playtable").glob("*/**/*.py"):
+        source = path.read_text(encoding="utf-8")
+        own = re.findall(r"def (_\w+)", source)
+        for name in private.intersection(re.findall(r"(?<!\bself)(?<!super\(\))\.(_\w+)", source)):
+            if name not in own:
+                users[path.relative_to(ROOT / "src/playtable").parts[0]].add(name)
+    assert users.pop("engine") and users.pop("rules")
+    assert not users
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, TypeVar
 if TYPE_CHECKING:
     from playtable.engine.game import Engine, LoadedGame
     from playtable.engine.loading.builds import Build
+    from playtable.engine.records.fault_messages import CompiledOnlyFault
     from playtable.engine.records.fault_replay import Trajectory
     from playtable.engine.records.format import Activity
     from playtable.engine.records.history import Opening, Step
     from playtable.engine.running.backends import Position, Runner, Runtime
     from playtable.engine.running.playouts import Batch, Endings
     from playtable.engine.state import State
+    from playtable.errors import CompileError
     from playtable.rules.game import Game
 
 T = TypeVar("T")
@@ -49,6 +51,16 @@ def numbered_playouts(
 def run_with_fallback(game: LoadedGame, work: Callable[[Runtime], T]) -> T:
     """Do some work in the game's engine, and again under CPython if only machine code fails at it."""
     return game._with_fallback(work)
+
+
+def leave_machine_code(game: LoadedGame, fault: CompiledOnlyFault) -> None:
+    """Run a game under CPython from now on, with a warning, or raise the fault if it must be compiled."""
+    game._leave_machine_code(fault)
+
+
+def switch_to_cpython(game: LoadedGame, reason: CompileError) -> None:
+    """Run a game under CPython from now on, without a warning."""
+    game._go_on_interpreted(reason)
 
 
 def position_of(state: State) -> Position:

@@ -10,6 +10,17 @@ from typing import Any, Final
 from playtable.bots.base import Bot
 from playtable.bots.finding import Trained
 from playtable.engine import State
+from playtable.engine.internals import (
+    build_of,
+    last_step_of,
+    live_rules_of,
+    opening_of,
+    position_of,
+    reporting_faults,
+    retry_under_cpython,
+    runtime_of,
+    trajectory_of,
+)
 from playtable.engine.records.history import Step, steps_to
 from playtable.engine.running.backends import Position, Runner
 from playtable.engine.sampling.histories import History
@@ -60,7 +71,9 @@ class TrainedBot(Bot):
         model = self._file.model_for(encoding, self._trained.file)
         if len(offered) == 1:
             return offered[0]
-        return state._with_fallback(lambda: self._search(state, seat, seed, Encoding.of(state.game), model))
+        return retry_under_cpython(
+            state, lambda: self._search(state, seat, seed, Encoding.of(state.game), model)
+        )
 
     def _search(self, state: State, seat: int, seed: int, encoding: Encoding, model: Model) -> int:
         runner, position = self._follow(state, encoding)
@@ -82,7 +95,7 @@ class TrainedBot(Bot):
         def search_afresh() -> None:
             runner.simulator.drop_particles()
             for history in particles:
-                runner.prepare(0, (), state._opening.record_format)
+                runner.prepare(0, (), opening_of(state).record_format)
                 runner.follow(history.script)
                 runner.simulator.keep_particle()
             runner.enter(position)
@@ -98,11 +111,11 @@ class TrainedBot(Bot):
                 search.run(size, *arrays)
         except Exception as error:
             if not particles:
-                state._trajectory().fail(error, runner.trail_of(position, search_afresh), "searching")
+                trajectory_of(state).fail(error, runner.trail_of(position, search_afresh), "searching")
             # The particle's own actions come first, and then the seed of its further chance.
             trail, history = runner.trail_of(None, search_afresh), particles[runner.simulator.last_particle()]
             (_, chance), *events = trail[len(history.events) :] or [(0, 0)]
-            state_of(history, state, chance)._trajectory().fail(error, events, "searching")
+            trajectory_of(state_of(history, state, chance)).fail(error, events, "searching")
         finally:
             runner.simulator.drop_particles()
         self.simulations += begun
@@ -124,7 +137,7 @@ class TrainedBot(Bot):
         count, found = min(-(-iterations // _ITERATIONS_PER_PARTICLE), _MOST_PARTICLES), []
         if count > 0:
             effort = _LEAST_EFFORT + _EFFORT_PER_ITERATION * iterations
-            for history in state.game._build.sampler.histories(state, seat, seed, count, effort):
+            for history in build_of(state.game).sampler.histories(state, seat, seed, count, effort):
                 found.append(history)
                 if self._cancelled() or spent() > 1 / 2:
                     break
@@ -132,22 +145,22 @@ class TrainedBot(Bot):
 
     def _follow(self, state: State, encoding: Encoding) -> tuple[Runner, Position]:
         """Return a runner that can observe, and the state's position in it."""
-        runtime, own = encoding.game._runtime, state._position
+        runtime, own = runtime_of(encoding.game), position_of(state)
         if own.runtime is runtime:
             return runtime.runner(), own
-        if not (runtime.is_compiled and own.runtime.is_compiled and state._opening.arrange is None):
-            runner = CompiledObserver.of(state.game._build).interpreted.runner()
+        if not (runtime.is_compiled and own.runtime.is_compiled and opening_of(state).arrange is None):
+            runner = CompiledObserver.of(build_of(state.game)).interpreted.runner()
             if own.runtime.is_compiled:
-                state._shown()
-                own = state._trajectory().rerun()
+                live_rules_of(state)
+                own = trajectory_of(state).rerun()
             return runner, own
         runner = runtime.runner()
         last, position = self._followed or (None, None)
-        steps = steps_to(state._last, last)
-        with state._watching("describing"):
+        steps = steps_to(last_step_of(state), last)
+        with reporting_faults(state, "describing"):
             if position is None or (steps and steps[0].previous is None):
-                position, steps = state._opening.start(runner), steps[1:]
+                position, steps = opening_of(state).start(runner), steps[1:]
             for step in steps:
                 position = runner.step(position, *step.event)
-        self._followed = state._last, position
+        self._followed = last_step_of(state), position
         return runner, position

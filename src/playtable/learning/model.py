@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from playtable import compiler
 from playtable.engine import LoadedGame
+from playtable.engine.internals import build_of
 from playtable.engine.running.backends import Runner
 from playtable.learning.keys import ActionKeys
 from playtable.learning.network import (
@@ -46,10 +47,10 @@ class Encoding:
     """How one game's observations and actions reach the network, and the game that observes itself."""
 
     def __init__(self, game: LoadedGame) -> None:
-        observer = CompiledObserver.of(game._build)
+        observer = CompiledObserver.of(build_of(game))
         self.game = ObservedGame(game, "auto" if game.engine == "compiled" else "interpreted")
         self.players = game.players
-        self.has_secrets = observer.has_secrets or game._build.sampler.hides_plain_values
+        self.has_secrets = observer.has_secrets or build_of(game).sampler.hides_plain_values
         self.features = observer.layout.names()
         lone = [
             range(part.start, part.stop)
@@ -60,7 +61,7 @@ class Encoding:
         tops = [level + max(0, level - EXACT_LEVELS) * (LEVEL_STEP - 1) for level in range(1, LEVELS + 1)]
         self.features += [f"{self.features[feature]} near {top}" for feature in self.levelled for top in tops]
         self.first_key = VALUES + game.players
-        self.keys = ActionKeys(game._build.actions.action_space, game.players, self.first_key)
+        self.keys = ActionKeys(build_of(game).actions.action_space, game.players, self.first_key)
         self.first_input = self.first_key + len(self.keys.names)
         starts = (part.start for part in observer.layout.parts if part.name.rstrip("_") == "running_score")
         self.running_score = max(starts, default=-1)
@@ -70,9 +71,9 @@ class Encoding:
         """Return a game's encoding, which is kept in its build."""
         name = f"_encoding_{game.engine}"
         with _lock:
-            if name not in vars(game._build):
-                vars(game._build)[name] = Encoding(game)
-        encoding: Encoding = vars(game._build)[name]
+            if name not in vars(build_of(game)):
+                vars(build_of(game))[name] = Encoding(game)
+        encoding: Encoding = vars(build_of(game))[name]
         return encoding
 
 

@@ -9,6 +9,7 @@ from typing import Final, NoReturn
 
 import numpy as np
 
+from playtable.engine.internals import build_of, runtime_of
 from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.history import Opening
 from playtable.engine.running.time_slices import slices
@@ -67,7 +68,7 @@ class Shard:
             CancelledError: Soon after `cancelled` is true.
             RulesFault: If the rules fail.
         """
-        runner, model, lesson = encoding.game._runtime.runner(), self.model, self.lesson
+        runner, model, lesson = runtime_of(encoding.game).runner(), self.model, self.lesson
         runner.enter(None)
         player = companion(runner, SelfPlay, ENTRIES)
         player.begin(*model.tables(encoding), encoding.running_score, encoding.has_secrets)
@@ -115,4 +116,4 @@ def _history(player: SelfPlay) -> Integers:
 
 def _fail(encoding: Encoding, player: SelfPlay, error: Exception) -> NoReturn:
     events = [(seat, number) for seat, number in _history(player)[player.last_game_start() // 2 :].tolist()]
-    Trajectory(encoding.game._build, Opening(player.last_seed())).fail(error, events)
+    Trajectory(build_of(encoding.game), Opening(player.last_seed())).fail(error, events)

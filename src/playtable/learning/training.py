@@ -15,6 +15,7 @@ from typing import Final
 
 from playtable.engine import LoadedGame
 from playtable.engine.arguments import checked_number, checked_seed, quoted
+from playtable.engine.internals import runtime_of
 from playtable.errors import UsageError
 from playtable.files import write_atomically
 from playtable.learning import self_play
@@ -125,7 +126,7 @@ def train(
     earlier = None if start is None else parse(read_content(Path(start)), str(start))
     encoding = Encoding.of(game)
     model = None if earlier is None else earlier.model_for(encoding, str(start))
-    companion(encoding.game._runtime.runner(), self_play.SelfPlay, self_play.ENTRIES)
+    companion(runtime_of(encoding.game).runner(), self_play.SelfPlay, self_play.ENTRIES)
     with _Threads(encoding, workers if encoding.game.engine == "compiled" else 1) as threads:
         learner = Learner(encoding, state.seed, runner or threads.run, model, push)
         if earlier is not None:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from playtable.engine import State
 from playtable.engine.arguments import checked_number, checked_seed, quoted
-from playtable.engine.internals import build_of, position_of, runtime_of, trajectory_of
+from playtable.engine.internals import build_of, leave_machine_code, position_of, runtime_of, trajectory_of
 from playtable.engine.records.fault_messages import CompiledOnlyFault
 from playtable.errors import IllegalAction, UsageError
 from playtable.rl.observing import Observer
@@ -189,7 +189,7 @@ class BatchedEnv:
                 try:
                     self._fail(index, error)
                 except CompiledOnlyFault as fault:
-                    self.game._leave_machine_code(fault)
+                    leave_machine_code(self.game, fault)
                 stopped.append(slice(index + 1, shard.rows.stop))
         if stopped:
             self._make_shards()

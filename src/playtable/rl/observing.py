@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from playtable import compiler
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine import LoadedGame, State, load
-from playtable.engine.arguments import quoted
+from playtable.engine.arguments import checked_seat, quoted
 from playtable.engine.game import Engine, checked_engine
 from playtable.engine.internals import (
     build_of,
@@ -180,7 +180,7 @@ class Observer:
 
     def observe(self, state: State, seat: int | None = None) -> NDArray[np.float32]:
         """Return what a seat knows, in shape (size,). The default is `state.seat`."""
-        checked = self._checked(state, seat)
+        checked = self.checked_seat(state, seat)
         return retry_under_cpython(state, lambda: self._observe(state, checked))
 
     def _observe(self, state: State, seat: int) -> NDArray[np.float32]:
@@ -207,7 +207,7 @@ class Observer:
         self, state: State, seat: int | None = None
     ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """Return the indexes and the values of the entries that are not zero. Sum those of one index."""
-        checked = self._checked(state, seat)
+        checked = self.checked_seat(state, seat)
         return retry_under_cpython(state, lambda: self._features(state, checked, _USUAL_FEATURES))
 
     def _features(self, state: State, seat: int, room: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
@@ -226,7 +226,7 @@ class Observer:
 
     def mask(self, state: State, seat: int | None = None) -> NDArray[np.bool_]:
         """Return booleans in shape (game.action_count,), true at each of a seat's legal actions."""
-        seat = self._checked(state, seat)
+        seat = self.checked_seat(state, seat)
         mask = np.zeros(self._compiled_observer.action_count, np.bool_)
         mask[[action.number for action in state.legal_actions(seat)]] = True
         return mask
@@ -244,7 +244,7 @@ class Observer:
             for name, part in self.parts.items()
         }
 
-    def _checked(self, state: State, seat: int | None) -> int:
+    def checked_seat(self, state: State, seat: int | None) -> int:
         if not isinstance(state, State):
             raise UsageError(f"An observer looks at a state, not {quoted(state)}. `game.start()` makes one.")
         other = state.game
@@ -254,7 +254,7 @@ class Observer:
                 "Make its own: `playtable.rl.observer(state.game)`."
             )
         if seat is not None:
-            return state._checked(seat)
+            return checked_seat(seat, state.game.players)
         if state.seat is None:
             raise UsageError("The game is over, so no seat is to act. Say whose observation you want.")
         return state.seat

@@ -175,7 +175,9 @@ class Twins:
         position = opening_of(start).start(runner)
         for step, (seat, action) in enumerate([(0, None), *self._history]):
             position = position if action is None else runner.step(position, seat, action.number)
-            draws += [_Draw(step, *noted) for noted in flow_of(position.snapshot).chance.noted[len(draws) :]]
+            chance = flow_of(position.snapshot).chance
+            assert isinstance(chance, _NotedChance)
+            draws += [_Draw(step, *noted) for noted in chance.noted[len(draws) :]]
         return draws
 
     def pairs(self) -> Iterator[Pair]:

@@ -36,8 +36,9 @@ def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Cal
         offered.append(position_of(state).offered)
         state.apply(action)
         events.append((seat, action.number))
-    assert position_of(state).finish is not None
-    return Match(seed, events, offered, position_of(state).finish)
+    finish = position_of(state).finish
+    assert finish is not None
+    return Match(seed, events, offered, finish)
 
 
 def playout_match(game: LoadedGame, seed: int) -> Match:

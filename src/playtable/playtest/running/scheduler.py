@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final, Generic, Self, TypeAlias
 
 from playtable.engine import LoadedGame, replay
 from playtable.engine.arguments import checked_number
-from playtable.engine.internals import build_of
+from playtable.engine.internals import build_of, switch_to_cpython
 from playtable.errors import CompileError, PlaytableError, RulesFault, UsageError
 from playtable.playtest.running.jobs import Job, RangeResult, T, Workers, games_in
 from playtable.playtest.running.workers import core_count, start_workers
@@ -71,7 +71,7 @@ class JobScheduler:
             raise _with_traceback(fault, games_in(job))  # noqa: B904 (the cause is the author's exception)
         games_played = games_in(job)
         for index, reason in run.fallbacks.items():
-            games_played[index]._go_on_interpreted(reason)
+            switch_to_cpython(games_played[index], reason)
         return run.total
 
     def _finish(self, job: Job[T], run: _Run[T]) -> None:

@@ -12,6 +12,7 @@ from playtable import compiler
 from playtable.engine import LoadedGame, State
 from playtable.engine.display.text import describe_position
 from playtable.engine.display.views import log_of, view_of
+from playtable.engine.internals import build_of, last_step_of, leave_machine_code, opening_of, runtime_of
 from playtable.engine.records.fault_messages import CompiledOnlyFault, fault_of, summary_of
 from playtable.engine.records.history import Opening, steps_to
 from playtable.engine.running.backends import Event, Position, Runtime
@@ -19,7 +20,7 @@ from playtable.engine.sampling.samples import history_sample_of, state_after
 from playtable.errors import UsageError
 from playtable.rl.observing import CompiledObserver
 from playtable.rules.flow.journal import RESAMPLED, resampled_for
-from playtable.rules.game import Game
+from playtable.rules.game import Game, flow_of
 
 T = TypeVar("T")
 
@@ -86,7 +87,7 @@ class Node:
 
     @staticmethod
     def root(game: LoadedGame, past: Past | None = None, runtime: Runtime | None = None) -> Node:
-        node = Node(game, runtime or game._runtime, None, None)
+        node = Node(game, runtime or runtime_of(game), None, None)
         node.past = past
         node._settle()
         return node
@@ -94,10 +95,10 @@ class Node:
     @staticmethod
     def at(game: LoadedGame, state: State) -> Node:
         """A root at a state's position."""
-        if state._opening.arrange is not None:
+        if opening_of(state).arrange is not None:
             raise UsageError("A game that was started with `arrange` cannot be handed to OpenSpiel.")
-        events = tuple(step.event for step in steps_to(state._last)[1:])
-        return Node.root(game, (state._opening, events))
+        events = tuple(step.event for step in steps_to(last_step_of(state))[1:])
+        return Node.root(game, (opening_of(state), events))
 
     def child(self, event: Event) -> Node:
         node = Node(self.game, self.runtime, self, event)
@@ -120,10 +121,10 @@ class Node:
         past = line[0].past
         events = [*(past[1] if past else ()), *(node.event for node in line if node.event is not None)]
         is_played = all(actor > RESAMPLED for actor, _ in events)
-        if is_played and self.game._build.sampler.needs_history(self.position, seat):
+        if is_played and build_of(self.game).sampler.needs_history(self.position, seat):
             if self._state is None:
                 rules: Any = self._rules()
-                opening = Opening(0, getattr(rules._flow.chance, "outcomes", ()))
+                opening = Opening(0, getattr(flow_of(rules).chance, "outcomes", ()))
                 self._state = state_after(self.game, opening, [event for event in events if event[0] >= 0])
             if (sample := history_sample_of(self._state, seat, seed)) is not None:
                 return Node.at(self.game, sample)
@@ -136,7 +137,7 @@ class Node:
         except Exception as error:
             self._leave_machine_code(error)
             return
-        if CompiledObserver.of(self.game._build).has_chance:
+        if CompiledObserver.of(build_of(self.game)).has_chance:
             self.wanted = _stepper(reached, False).undecided()
         if self.wanted == 0:
             self.position, self.action, self.outcomes = reached, None, ()
@@ -157,7 +158,7 @@ class Node:
             shadow._look(look)
         fault = CompiledOnlyFault(summary_of(cause))
         fault.__cause__ = cause
-        self.game._leave_machine_code(fault)
+        leave_machine_code(self.game, fault)
         self.runtime, self.position, self.wanted = shadow.runtime, shadow.position, shadow.wanted
         self.action, self.outcomes = shadow.action, shadow.outcomes
 
@@ -220,7 +221,9 @@ class Node:
             missing.append(node)
             node = node.parent
         if node._shadow is None:
-            node._shadow = Node.root(self.game, node.past, CompiledObserver.of(self.game._build).interpreted)
+            node._shadow = Node.root(
+                self.game, node.past, CompiledObserver.of(build_of(self.game)).interpreted
+            )
         shadow = node._shadow
         for node in reversed(missing):
             assert node.event is not None
@@ -233,15 +236,15 @@ class Node:
 
     def describe(self, seat: int | None) -> str:
         rules = self._rules()
-        build = self.game._build
+        build = build_of(self.game)
         return "setting up" if rules is None else describe_position(build, rules, seat)
 
     def transcript(self) -> str:
         """Return every outcome and action so far, secrets and all, which tells any two states apart."""
-        line, actions = self.line(), self.game._build.actions
+        line, actions = self.line(), build_of(self.game).actions
         past = line[0].past
         events = [*(past[1] if past else ()), *(node.event for node in line if node.event is not None)]
-        facts, words = CompiledObserver.of(self.game._build), []
+        facts, words = CompiledObserver.of(build_of(self.game)), []
         if past and facts.has_chance:
             words.append(f"from {hashlib.sha256(repr(past[0]).encode()).hexdigest()[:12]}")
         for seat, number in events:
@@ -305,12 +308,12 @@ class Node:
         rules, acting = self._rules(), tuple(filter(self.offered, range(self.game.players)))
         if rules is None or self.position is None:
             return {}
-        return view_of(self.game._build.schema, rules, seat, acting, self.position.finish)
+        return view_of(build_of(self.game).schema, rules, seat, acting, self.position.finish)
 
     def _folded(self, digest: str, seat: int | None) -> str:
         rules = self._rules()
         assert rules is not None
-        log = log_of(rules, seat, self.game._build.actions)
+        log = log_of(rules, seat, build_of(self.game).actions)
         known = [digest, self.view(seat), log, seat is not None and self.offered(seat)]
         return hashlib.sha256(json.dumps(known, default=str).encode()).hexdigest()[:24]
 

@@ -277,7 +277,7 @@ class SpielBot:
         if not isinstance(state, State):
             raise UsageError(f"A bot chooses from a state, not {quoted(state)}. `game.start()` makes one.")
         watched = observer(state.game)
-        seat = watched._checked(state, seat)
+        seat = watched.checked_seat(state, seat)
         legal = {action.number: action for action in state.legal_actions(seat)}
         if not legal:
             raise UsageError(f"Seat {seat} cannot act now. Choose for one of `state.seats`: {state.seats}.")

@@ -47,9 +47,10 @@ def write_encoder(survey: Survey) -> tuple[Encoder, Layout]:
     layout = Layout()
     source = Source(layout)
     body = Attributes(survey, source).write() + _scores(survey, source)
-    body += step(f"{source.constant(Progress(survey, layout))}.write", "game._flow", "seat", "acting")
+    flow = f"{source.constant(flow_of)}(game)"
+    body += step(f"{source.constant(Progress(survey, layout))}.write", flow, "seat", "acting")
     if flow_of(survey.rules).plan.asks:
-        body += step(f"{source.constant(Question(survey, layout))}.write", "game._flow", "seat")
+        body += step(f"{source.constant(Question(survey, layout))}.write", flow, "seat")
     source.namespace.update(
         Encoder=Encoder, Rules=type(survey.rules), Values=Values, Indexes=Indexes, hot=hot
     )

@@ -106,7 +106,7 @@ def _hand_out(loose: list[Token], shares: list[list[Token]], pool: list[int], rn
 def _even_out_lots(
     loose: list[Token], shares: list[list[Token]], demands: list[Bits], pool: list[int], rng: Generator
 ) -> None:
-    """What is known of one card of a group bears on what the group holds, which dealing group by group missed."""
+    """What is known of one card bears on what its group holds, which dealing group by group missed."""
     tokens = loose.copy()
     for share in shares:
         left = share.copy()
