@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from playtable.rules.events import Event
 from playtable.scene.clicks import Notes
+from playtable.scene.widgets import Scene, Widget
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What a drawing changes in the automatic table. See `Viewer.table`."""
+
+    hide: Collection[str] = ()
+    titles: Mapping[str, str] = field(default_factory=dict)
+    redraw: Mapping[str, Callable[[Widget, int | None], Widget | None]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +53,7 @@ class Viewer:
     """True in a report or a notebook, where no click responds, so that controls are best left out."""
     _read_log: Callable[[], list[dict[str, Any]]]
     _read_events: Callable[[], list[Event]]
+    _lay_out: Callable[[Viewer, Changes], Scene]
 
     @cached_property
     def log(self) -> list[dict[str, Any]]:
@@ -57,6 +68,27 @@ class Viewer:
     @cached_property
     def _legal(self) -> frozenset[str]:
         return frozenset(self.actions)
+
+    def table(
+        self,
+        *,
+        hide: Collection[str] = (),
+        titles: Mapping[str, str] | None = None,
+        redraw: Mapping[str, Callable[[Widget, int | None], Widget | None]] | None = None,
+    ) -> Scene:
+        """Return the automatic table, with some parts changed. A part goes by the name of its attribute.
+
+        Args:
+            hide: The parts to leave out. An action on one of them gets a button.
+            titles: What to call parts.
+            redraw: For a part, a function from its widget and its seat, if it has one, to the widget to
+                draw there. With None nothing is drawn there, so that the widget can be docked elsewhere.
+
+        Raises:
+            RulesError: If the rules have no attribute of such a name.
+        """
+        hidden = [hide] if isinstance(hide, str) else hide
+        return self._lay_out(self, Changes(hidden, titles or {}, redraw or {}))
 
     def can(self, action: str) -> bool:
         return action in self._legal

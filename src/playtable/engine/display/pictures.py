@@ -81,6 +81,7 @@ def viewer_of(state: State, look: Look) -> Viewer:
         still=look.still,
         _read_log=lambda: state.log(seat),
         _read_events=lambda: state.events(seat, names=look.names),
+        _lay_out=functools.partial(automatic_scene, state),
     )
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import collections
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Final, TypeVar
+from typing import Any, Final, Literal, TypeVar
 
+from playtable.engine.display.layout.conventions import Step
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.boards import Cell, Topology
 from playtable.rules.boards.topology import MAX_CELLS
@@ -20,20 +22,45 @@ _MOST_FAR: Final = 24
 """Of another seat's."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Face:
     """A card or piece."""
 
     name: str
     """What an action calls it. That may tell of private attributes, so it is never drawn."""
     title: str
-    fields: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    fields: Mapping[str, Any] = field(default_factory=dict)
     """Data to print on it."""
     owner: int | None = None
     text: str = ""
+    alias: str = ""
+    """Another word by which an action may mean it, such as its key in a dict."""
+    is_named: bool = False
+    """Whether the title is a name of its own or its kind's, and not that of its class."""
+    kind: Face | None = None
+    """For a unit, the row that it has in common with others of its kind."""
+    edges: tuple[str, ...] = ()
+    """For a tile, what lies along each side."""
+    count: int | None = None
+    """How many it stands for, in a supply or a heap of goods."""
+    holders: tuple[int, ...] = ()
+    """For an action space, the seats that are on it."""
+    row: object = field(default=None, repr=False)
+    """The card itself, if it is frozen and has nothing private, for its author's template and art."""
+
+    @functools.cached_property
+    def _identity(self) -> str:
+        # Equal values such as True and 1 are drawn differently, so they are compared as written.
+        return repr(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Face) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
 
 
-@dataclass
+@dataclass(eq=False)
 class Zone:
     """A pile, hand or list."""
 
@@ -48,9 +75,13 @@ class Zone:
     """Whether it is a plain list, whose numbers and words are not cards."""
     remembered: Sequence[Face] = ()
     """Those of another seat's face-down cards that this seat alone knows of, such as ones that it passed."""
+    style: Literal["cards", "supply", "goods", "dice", "spaces", "power"] = "cards"
+    is_hand: bool = False
+    attribute: str = ""
+    """The name that the rules keep it under."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Area:
     """A board. Its cells go by their index."""
 
@@ -64,16 +95,44 @@ class Area:
     seat: int | None = None
     is_rows: bool = False
     """Whether it is a list of lists, whose cells an action gives by row and column."""
+    ground: dict[int, str] = field(default_factory=dict)
+    """The terrain under the pieces."""
+    attribute: str = ""
 
     def called(self, names: Sequence[str]) -> str:
         return self.title if self.seat is None else f"{self.title}: {names[self.seat]}"
 
 
 @dataclass
+class TileMap:
+    """All the dicts that are keyed by coordinates, as layers of one map."""
+
+    title: str
+    axes: str
+    directions: tuple[Step, ...]
+    tiles: dict[Step, list[Face]] = field(default_factory=dict)
+    markers: dict[Step, list[tuple[int, Face]]] = field(default_factory=dict)
+    """What stands on one side of a tile, after the number of that side."""
+    attribute: str = ""
+
+
+def point_name(at: Step) -> str:
+    return f"{at[0]},{at[1]}"
+
+
+@dataclass(frozen=True)
 class Fact:
     label: str
     text: str
     seat: int | None = None
+    seats: tuple[int, ...] = ()
+    """The players that it names."""
+    outcomes: tuple[bool, ...] = ()
+    """A run of successes and failures."""
+    limit: int | None = None
+    """What a number counts up to."""
+    is_score: bool = False
+    attribute: str = ""
 
 
 Held = TypeVar("Held", Zone, Fact)
@@ -84,9 +143,14 @@ class Inventory:
     areas: list[Area] = field(default_factory=list)
     zones: list[Zone] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+    tile_map: TileMap | None = None
+    has_loose_dice: bool = False
+    """Whether the rules roll dice and keep none."""
 
-    def note(self, label: str, text: str, seat: int | None = None) -> None:
-        self.facts.append(Fact(label, text[:_LONGEST_FACT] + "…" * (len(text) > _LONGEST_FACT), seat))
+    def note(self, label: str, text: str, seat: int | None = None, **details: Any) -> None:
+        """Add a fact. `details` are its other fields."""
+        short = text[:_LONGEST_FACT] + "…" * (len(text) > _LONGEST_FACT)
+        self.facts.append(Fact(label, short, seat, **details))
 
     @property
     def only_rows(self) -> Area | None:

@@ -6,24 +6,29 @@ import dataclasses
 import enum
 import functools
 import inspect
+import itertools
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, TypeGuard
 
 from playtable.engine.actions import Action
-from playtable.engine.display.layout.inventory import Area
+from playtable.engine.display.layout.conventions import Step, goods_named_in
+from playtable.engine.display.layout.inventory import Inventory, point_name
 from playtable.rules.actions.domains import notation_of, writes_itself
 from playtable.rules.actions.numbering import ActionSpace, Move
 from playtable.rules.boards import Cell, Topology
+from playtable.rules.game import Seat
 from playtable.scene import After, Click, Play, Select
 from playtable.scene.clicks import LONGEST_NOTE, MOST_NOTES, Notes
 
 _MOST_PICKS: Final = MOST_NOTES - 3
-"""The verb, the page and the copies are noted too."""
+"""The verb, the copies, and the page or the amounts are noted too."""
 _LONGEST_WORD: Final = LONGEST_NOTE - 10
 """A page's name is a number and its verb."""
 _ROW_AND_COLUMN: Final = re.compile(r"(\w+_)?r(ow)?\d? (\w+_)?c(ol|olumn)?\d?")
+_COORDINATES: Final = re.compile(r"(\w+_)?x\d? (\w+_)?y\d?|q r|" + _ROW_AND_COLUMN.pattern)
+_PLAYER: Final = re.compile(r"(\w+_)?(seat|player|opponent)")
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,13 @@ class Pick:
     is_plain: bool = False
     """A number or a word, which may equal a card's name by chance."""
     parameter: str = dataclasses.field(default="", compare=False)
-    """Its name, if the move has several."""
+    """The name of the argument that it is, or is part of."""
+    seat: int | None = None
+    """If it is a player."""
+    point: Step | None = None
+    """If it is a place on a map of tiles."""
+    amounts: tuple[tuple[str, int], ...] = ()
+    """If it is a bundle, each good with its number."""
 
     @property
     def spot(self) -> str:
@@ -86,36 +97,82 @@ def _parts_with_cells(value: object) -> list[object]:
 
 
 @functools.lru_cache(maxsize=256)
-def _parameters_of(method: Callable[..., None]) -> list[str]:
-    return list(inspect.signature(method).parameters)[1:]
+def _parameters_of(method: Callable[..., None]) -> list[tuple[str, bool]]:
+    """Return the name of each of a move's parameters, and whether it is a seat."""
+    parameters = list(inspect.signature(method).parameters.values())[1:]
+    seats = (Seat, Seat | None, "Seat", "Seat | None")
+    return [
+        (each.name, each.annotation in seats or bool(_PLAYER.fullmatch(each.name))) for each in parameters
+    ]
 
 
-def _picks_of_move(move: Move, arguments: Sequence[object], rows: Area | None) -> Iterator[Pick]:
+def _is_numbers(value: object) -> TypeGuard[tuple[int, ...]]:
+    return isinstance(value, tuple) and len(value) > 1 and all(type(each) is int for each in value)
+
+
+def _place(first: object, second: object, names: str, found: Inventory) -> Pick | None:
+    """Return the cell or the place on the map that two arguments give together, if they do."""
+    if type(first) is not int or type(second) is not int:
+        return None
+    rows = found.only_rows
+    if rows is not None and _ROW_AND_COLUMN.fullmatch(names) and (cell := rows.topology.find(second, first)):
+        return Pick(rows.prefix + cell.name)
+    if found.tile_map is not None and _COORDINATES.fullmatch(names):
+        return Pick(point_name((first, second)), point=(first, second))
+    return None
+
+
+def _picks_of_value(
+    value: object, is_seat: bool, goods: Sequence[str], found: Inventory, players: int
+) -> Iterator[Pick]:
+    if is_seat and type(value) is int and 0 <= value < players:
+        yield Pick(f"seat {value}", seat=value)
+    elif _is_numbers(value) and goods and not _COORDINATES.fullmatch(" ".join(goods)):
+        yield Pick(notation_of(tuple(value)), amounts=tuple(zip(goods, value, strict=True)))
+    elif _is_numbers(value) and len(value) == 2 and found.tile_map is not None:
+        yield Pick(point_name((value[0], value[1])), point=(value[0], value[1]))
+    else:
+        yield from _picks_in(value)
+
+
+def _picks_of_move(move: Move, arguments: Sequence[object], found: Inventory, players: int) -> Iterator[Pick]:
     left = list(zip(_parameters_of(move.method), arguments, strict=True))
     while left:
-        name, value = left.pop(0)
-        if rows is not None and left and _ROW_AND_COLUMN.fullmatch(f"{name} {left[0][0]}"):
-            column = left[0][1]
-            if type(value) is int and type(column) is int and (cell := rows.topology.find(column, value)):
-                del left[0]
-                yield Pick(rows.prefix + cell.name)
-                continue
-        for pick in _picks_in(value):
-            yield dataclasses.replace(pick, parameter=name) if pick.is_plain and len(arguments) > 1 else pick
+        (name, is_seat), value = left.pop(0)
+        if left and (place := _place(value, left[0][1], f"{name} {left[0][0][0]}", found)):
+            del left[0]
+            yield place
+            continue
+        goods = (
+            getattr(value, "_fields", ()) or goods_named_in(move.method, len(value))
+            if _is_numbers(value)
+            else ()
+        )
+        for pick in _picks_of_value(value, is_seat, goods, found, players):
+            yield dataclasses.replace(pick, parameter=name)
 
 
-def recipe_of(action: Action, action_space: ActionSpace, rows: Area | None) -> Recipe:
+def recipe_of(action: Action, action_space: ActionSpace, found: Inventory, players: int) -> Recipe:
+    """Return the clicks that make an action on a table."""
     block, value = action_space.meaning(action.number)
     if block is None:
         return Recipe(str(action), str(action), ())
-    picks = tuple(_picks_of_move(block, value, rows) if isinstance(block, Move) else _picks_in(value))
+    if isinstance(block, Move):
+        picks = tuple(_picks_of_move(block, value, found, players))
+    else:
+        picks = tuple(_picks_of_value(value, block.word in ("seat", "player"), (), found, players))
     verb = block.declaration.name if isinstance(block, Move) else block.word
     if len(picks) > _MOST_PICKS or max([len(verb), *(len(pick.name) for pick in picks)]) > _LONGEST_WORD:
         return Recipe(str(action), str(action), ())
     arguments = value if isinstance(block, Move) else (value,)
     is_handful = len(arguments) == 1 and isinstance(arguments[0], tuple | frozenset)
     is_ordered = not is_handful or len({type(part) for part in arguments[0]}) > 1
-    return Recipe(str(action), verb, picks, is_ordered or any(pick.topology for pick in picks))
+    return Recipe(
+        str(action),
+        verb,
+        picks,
+        is_ordered or any(pick.topology or pick.point or pick.amounts for pick in picks),
+    )
 
 
 class Picking:
@@ -133,15 +190,22 @@ class Picking:
         self._verb = selection.get("verb")
         if hinted := next((each for each in recipes if each.notation == selection.get("hint")), None):
             spots = [pick.spot for pick in hinted.picks]
-            self.made = spots if spots and self._waits(hinted, spots[-1]) else spots[:-1]
+            self.made = (
+                spots
+                if spots and (self._waits(hinted, spots[-1]) or hinted.picks[-1].amounts)
+                else spots[:-1]
+            )
             self._verb = hinted.verb if self.made else None
         self.page = str(selection.get("page"))
         """Which part of a long list of buttons is open."""
+        self.amounts = str(selection.get("amounts", ""))
+        """What the steppers stand at."""
         fitting = _narrowed(recipes, self.made, self._verb)
         if not fitting:
             self.made, self._verb = [], None
             fitting = _narrowed(recipes, [], None)
         self.copies = _copies_noted(self.made, selection)
+        self._fitting = fitting
         self.complete = [recipe for recipe, left in fitting if not left]
         # While one card waits for its button, a click on another picks that instead.
         self._replaces = len(self.made) == 1 and len(self.complete) == len(fitting)
@@ -164,6 +228,30 @@ class Picking:
     def picked(self) -> list[tuple[str, int]]:
         """Each pick so far, and which of its copies it is."""
         return list(zip(self.made, self.copies, strict=True))
+
+    @property
+    def verb_chosen(self) -> str | None:
+        return None if self._verb is None else str(self._verb)
+
+    @property
+    def picks_made(self) -> list[Pick]:
+        picks = {pick.spot: pick for recipe, _ in self._fitting[:1] for pick in reversed(recipe.picks)}
+        return [picks[spot] for spot in self.made if spot in picks]
+
+    def bundles(self, verb: str) -> list[tuple[Pick, ...]]:
+        """Return, for each action of a verb, the bundles of goods that come next in it."""
+        runs = (left for recipe, left in self._fitting if recipe.verb == verb and left and left[0].amounts)
+        return [tuple(itertools.takewhile(lambda pick: pick.amounts, left)) for left in runs]
+
+    def setting(self, verb: str, amounts: str) -> Select:
+        """Return what a stepper does."""
+        return Select({**_selecting(self.picked, verb).values, "amounts": amounts})
+
+    def taking(self, verb: str, bundles: tuple[Pick, ...]) -> Click:
+        """Return what confirming some bundles does."""
+        whole = [recipe for recipe, left in self._fitting if recipe.verb == verb and left == bundles]
+        following = [*self.picked, *((bundle.spot, 0) for bundle in bundles)]
+        return Play(whole[0].notation) if len(whole) == 1 else _selecting(following, verb)
 
     def click(self, spot: str, verbs: Iterable[str], copy: int = 0) -> Click:
         """Return what picking this does, if it counts only for these verbs."""

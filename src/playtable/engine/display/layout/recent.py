@@ -6,8 +6,8 @@ import functools
 from typing import TYPE_CHECKING, Final
 
 from playtable.engine.display.layout.inventory import Face, Zone
-from playtable.engine.display.layout.stock import face_of
-from playtable.rules.events import Acted, Answered, CardsMoved, Event, Revealed
+from playtable.engine.display.layout.reading import Reader
+from playtable.rules.events import Acted, Answered, CardsMoved, Event, Revealed, Rolled
 from playtable.rules.schema.nodes import titled
 from playtable.rules.schema.project import project_value
 from playtable.scene import Viewer
@@ -33,7 +33,9 @@ class Recent:
 
     def _face(self, value: object) -> Face:
         seat = self._viewer.seat
-        return face_of(project_value(self._state.game._build.schema, value, seat), self._viewer.names, seat)
+        return Reader(self._viewer.names, seat).face(
+            project_value(self._state.game._build.schema, value, seat)
+        )
 
     def players_of(self, zone: Zone) -> list[int]:
         """Return who played each card of a shared zone, if all came from hands, as a trick's do."""
@@ -59,6 +61,12 @@ class Recent:
             for card in event.cards
             if card is not None
         ]
+
+    def roll(self) -> tuple[int, list[int]]:
+        """Return the latest step at which dice were rolled, and their faces."""
+        rolls = [event for event in self._events if isinstance(event, Rolled)]
+        step = rolls[-1].step if rolls else 0
+        return step, [face for event in rolls if event.step == step for face in event.faces][:_MOST_SHOWN]
 
     def reveals(self) -> list[Zone]:
         """Return what was last turned over, until this seat acts. The rules may have swept it up."""

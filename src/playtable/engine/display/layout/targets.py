@@ -3,34 +3,51 @@
 from __future__ import annotations
 
 import collections
+import re
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from playtable.engine.display.layout.faces import short_name
-from playtable.engine.display.layout.inventory import Area, Inventory, Zone
+from playtable.engine.display.layout.inventory import Area, Inventory, TileMap, Zone
 from playtable.engine.display.layout.picking import Pick, Picking
 from playtable.scene import Click
 
 Response: TypeAlias = tuple[Click | None, Literal["legal", "selected", "none"]]
-_Place: TypeAlias = Area | Zone
+_Place: TypeAlias = Area | Zone | TileMap
+_ACQUIRING: Final = re.compile(
+    r"(buy|gain|take|acquire|purchase|draft|recruit|hire|reserve|claim)(\b|_)", re.IGNORECASE
+)
+"""How a verb or a prompt begins when it means a card on the table, and not its like in the hand."""
 
 
 class Targets:
-    def __init__(self, found: Inventory, picking: Picking, seat: int | None) -> None:
-        self._picking = picking
+    def __init__(self, found: Inventory, picking: Picking, seat: int | None, prompt: str = "") -> None:
+        self._picking, self._prompt = picking, prompt
         self._verbs: dict[tuple[int, str], list[str]] = {}
         self._asked = collections.Counter[tuple[int, str]]()
         self.buttons: dict[str, list[Pick]] = {}
         """By verb, the picks that are nowhere on the table."""
         self.verbs_on_table: list[str] = []
-        self._places: list[_Place] = [*found.areas, *sorted(found.zones, key=lambda zone: _rank(zone, seat))]
+        boards: list[_Place] = [*found.areas, *filter(None, [found.tile_map])]
+        self._places = [*boards, *sorted(found.zones, key=lambda zone: _rank(zone, seat))]
+        self._shared_first = sorted(
+            self._places, key=lambda place: isinstance(place, Zone) and place.seat is not None
+        )
         self._names = {id(place): set(_names_in(place)) for place in self._places}
+        picks = [*picking.picks_made, *(pick for offered in picking.offers.values() for pick in offered)]
+        self.points = [pick.point for pick in picks if pick.point is not None]
+        """The places on the map that are picked, or may be."""
         for verb, picks in picking.offers.items():
             self._assign(verb, picks)
 
+    def _places_for(self, verb: str) -> list[_Place]:
+        is_acquiring = _ACQUIRING.match(verb) or _ACQUIRING.match(self._prompt)
+        return self._shared_first if is_acquiring else self._places
+
     def _assign(self, verb: str, picks: list[Pick]) -> None:
         # A card's name is its kind's, so a place that has all the options is taken to be the one meant.
-        whole = next((place for place in self._places if all(self._has(place, pick) for pick in picks)), None)
+        holding = (place for place in self._places_for(verb) if all(self._has(place, pick) for pick in picks))
+        whole = next(holding, None)
         for pick in picks:
             places = self._places if whole is None else [whole]
             homes = [place for place in places if self._has(place, pick)]
@@ -46,6 +63,8 @@ class Targets:
                 self.verbs_on_table.append(verb)
 
     def _has(self, place: _Place, pick: Pick) -> bool:
+        if pick.seat is not None or pick.amounts or pick.point is not None:
+            return pick.point is not None and isinstance(place, TileMap)
         if pick.topology is not None:
             return isinstance(place, Area) and place.topology is pick.topology
         return pick.spot in self._names[id(place)]
@@ -57,10 +76,24 @@ class Targets:
         self._asked[id(place), spot] += 1
         is_picked = (spot, copy) in picking.picked and self._is_home_of_picks(place, spot)
         # A route may come back to a cell, and then going on matters more than going back.
-        if is_picked and not (verbs and isinstance(place, Area)):
+        if is_picked and not (verbs and not isinstance(place, Zone)):
             latest = max(at for at, each in enumerate(picking.picked) if each == (spot, copy))
             return picking.without(latest), "selected"
         return (picking.click(spot, verbs, copy), "legal") if verbs else (None, "none")
+
+    def is_asked(self, zone: Zone) -> bool:
+        """Return whether anything in a zone may be clicked now."""
+        return any(place == id(zone) for place, _ in self._verbs)
+
+    def response_of_seat(self, seat: int) -> Response:
+        """Return what a player's board does when clicked: the same as the button with that name."""
+        picking, spot = self._picking, f"seat {seat}"
+        if spot in picking.made:
+            return picking.without(picking.made.index(spot)), "selected"
+        verbs = [verb for verb, picks in self.buttons.items() if any(pick.seat == seat for pick in picks)]
+        # A stray click on a board must not make a move, so it counts only if nothing else is asked.
+        is_asked = len(verbs) == len(picking.offers) == 1 and not picking.complete
+        return (picking.click(spot, verbs), "legal") if is_asked else (None, "none")
 
     def title_of(self, spot: str) -> str:
         """Return what people call the card that actions name so, or nothing if none is in sight."""
@@ -69,18 +102,27 @@ class Targets:
         return next(map(short_name, faces), "")
 
     def _is_home_of_picks(self, place: _Place, spot: str) -> bool:
-        return next((each for each in self._places if spot in self._names[id(each)]), None) is place
+        places = self._places_for(self._picking.verb_chosen or "")
+        return (
+            isinstance(place, TileMap)
+            or next((each for each in places if spot in self._names[id(each)]), None) is place
+        )
 
 
-def _rank(zone: Zone, seat: int | None) -> int:
-    return 1 if zone.seat is None else 0 if zone.seat == seat else 2
+def _rank(zone: Zone, seat: int | None) -> tuple[int, bool]:
+    """Put one's own zones before the shared and those before rivals', and hands and supplies first of each."""
+    return 1 if zone.seat is None else 0 if zone.seat == seat else 2, not (
+        zone.is_hand or zone.style == "supply"
+    )
 
 
 def _names_in(place: _Place) -> Iterator[str]:
     if isinstance(place, Area):
         yield from (place.prefix + cell.name for cell in place.topology.cells)
-    else:
-        yield from (face.name for face in place.faces if face is not None)
+    elif isinstance(place, Zone):
+        yield from (
+            name for face in place.faces if face is not None for name in (face.name, face.alias) if name
+        )
         if place.name:
             yield place.name
 

@@ -1,0 +1,64 @@
+"""Building bundles of goods with steppers, as for a trade."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Sequence
+
+from playtable.engine.display.layout.picking import Pick, Picking
+from playtable.engine.display.layout.tokens import good_icon
+from playtable.rules.schema.nodes import titled
+from playtable.scene import MUTED, Button, Click, Column, Row, Text, Widget
+
+
+def steppers(picking: Picking, verb: str) -> tuple[Widget, Click | None]:
+    """Return steppers for the bundles that come next in a verb's actions, and the click that takes them.
+
+    No step leads where no legal action can be reached. The click is None until the amounts are legal.
+    """
+    options = {_amounts(bundles): bundles for bundles in picking.bundles(verb)}
+    bundles = next(iter(options.values()))
+    options = {amounts: each for amounts, each in options.items() if len(amounts) == len(_amounts(bundles))}
+    least = tuple(map(min, zip(*options, strict=True)))
+
+    def is_on_the_way(amounts: Sequence[int]) -> bool:
+        is_enough = len(amounts) == len(least) and all(map(operator.ge, amounts, least))
+        return is_enough and any(all(map(operator.le, amounts, each)) for each in options)
+
+    noted = tuple(map(int, re.findall(r"-?[0-9]+", picking.amounts)))
+    now = noted if is_on_the_way(noted) else least
+
+    def step(place: int, change: int, label: str) -> Button:
+        amounts = (*now[:place], now[place] + change, *now[place + 1 :])
+        click = picking.setting(verb, " ".join(map(str, amounts))) if is_on_the_way(amounts) else None
+        return Button("+" if change > 0 else "\N{MINUS SIGN}", click, kind="small", label=label, width=30)
+
+    rows, place = [], 0
+    for bundle in bundles:
+        heading, cells = titled(bundle.parameter), []
+        for good, _ in bundle.amounts:
+            what = f"{heading} {good}"
+            less, more = step(place, -1, f"{what}: one fewer"), step(place, 1, f"{what}: one more")
+            count = Text(
+                str(now[place]), 16, bold=True, width=20, align="center", label=f"{what}: {now[place]}"
+            )
+            name = Text([good_icon(good, 12), f" {titled(good)}"], 12, align="center")
+            cells.append(Column([name, Row([less, count, more], gap=2)], gap=1))
+            place += 1
+        rows.append(
+            Row(
+                [Text(heading, bold=True, colour=MUTED, width=44), *cells],
+                wrap=True,
+                gap=12,
+                pad=(3, 8),
+                radius=10,
+                fill="#00000040",
+            )
+        )
+    taking = picking.taking(verb, options[now]) if now in options else None
+    return Row(rows, wrap=True, justify="center", gap=4), taking
+
+
+def _amounts(bundles: Sequence[Pick]) -> tuple[int, ...]:
+    return tuple(amount for bundle in bundles for _, amount in bundle.amounts)
