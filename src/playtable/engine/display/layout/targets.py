@@ -110,7 +110,7 @@ class Targets:
 
 
 def _rank(zone: Zone, seat: int | None) -> tuple[int, bool]:
-    """Put one's own zones before the shared and those before rivals', and hands and supplies first of each."""
+    """Return its order: own zones, shared, then rivals', with hands and supplies first among each."""
     return 1 if zone.seat is None else 0 if zone.seat == seat else 2, not (
         zone.is_hand or zone.style == "supply"
     )
