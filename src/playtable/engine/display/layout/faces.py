@@ -12,6 +12,7 @@ from playtable.engine.display.layout.inventory import Face, in_words
 from playtable.engine.display.layout.tiles import TILE, tile
 from playtable.engine.display.layout.tokens import good_icon
 from playtable.rules.schema.nodes import titled
+from playtable.rules.sheets.bare import COPIES
 from playtable.scene import (
     Canvas,
     Circle,
@@ -29,8 +30,8 @@ from playtable.scene import (
     reused,
     seat_token,
 )
-from playtable.scene.faces.face import COPIES, face_from, is_file_name
 from playtable.scene.faces.face import Face as PrintedFace
+from playtable.scene.faces.face import face_from, is_file_name
 from playtable.scene.faces.icons import icon_named
 from playtable.scene.faces.templates import card_face, has_template
 from playtable.scene.paint import named_colour

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from playtable.compiler.live import attributes_of
-from playtable.rules.metrics import gauges_of
+from playtable.rules.metrics import metrics_of
 from playtable.rules.schema.nodes import SCALARS, Audience, Kind, Part
 
 
@@ -34,7 +34,7 @@ def running_scores(position: Part, players: int) -> dict[int, float]:
 
 @functools.lru_cache(maxsize=64)
 def _score_of(rules: type) -> Callable[[Any, int], float] | None:
-    return gauges_of(rules).running_score
+    return metrics_of(rules).running_score
 
 
 class _Seen:

@@ -157,7 +157,7 @@ class Zones:
             is_idle = not is_trick and not any(entry.response[0] for entry in entries)
             is_brief = is_idle and (is_spent(zone) or (is_far and is_long))
             most = _MOST_TAGS if is_brief and is_spent(zone) else _MOST_WORDY
-        elif zone.seat is not None and len(entries) == 1 and (face := entries[0].face) and is_word(face):
+        elif zone.seat is not None and len(entries) == 1 and (only := entries[0].face) and is_word(only):
             is_brief = is_cramped(self.viewer) and entries[0].response[0] is None
         if len(entries) <= most or (is_own and zone.is_hand):
             return entries, [], is_brief
