@@ -182,10 +182,9 @@ def test_a_drawing_that_shows_a_secret_is_an_error():
     assert finding.severity == "error" and "cannot know" in finding.message
 
 
-def test_rules_that_fail_only_in_a_bots_guess_get_a_warning(tmp_path):
+def test_a_bid_needs_no_declaration_for_a_bots_guesses_to_be_possible(tmp_path):
     sound = Path(__file__).parents[3] / "examples" / "dice_market.py"
     careless = tmp_path / "careless.py"
     careless.write_text(sound.read_text().replace(", among=self.affordable()", ""))
-    (finding,) = check(careless, 10, players=3, engine="interpreted").findings
-    assert finding.severity == "warning" and "among=" in finding.message
-    assert check(sound, 3, players=3, engine="interpreted").findings == ()
+    assert careless.read_text() != sound.read_text()
+    assert check(careless, 4, players=3, engine="interpreted").findings == ()

@@ -117,7 +117,7 @@ def test_while_the_database_does_not_answer_all_say_so_and_the_server_can_be_sto
 @pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
 def test_any_name_is_stored_whatever_the_databases_encoding(tmp_path, database, encoding):
     url, name = url_of(database).difference_update_query(["options"]), f"playtable_{time.time_ns()}"
-    (tmp_path / "łowcy.py").write_text(GAMES.read_text().replace("class Count", "class Łowcy"), "utf-8")
+    (tmp_path / "łowcy.py").write_text(GAMES.read_text() + "\n\nclass Łowcy(Count): ...\n", "utf-8")
     with sa.create_engine(url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool).connect() as admin:
         admin.exec_driver_sql(f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
         try:

@@ -183,6 +183,7 @@ def ask(flow: Flow, seat: int, prompt: Shown[str], options: list[T], stock_answe
     if not is_compiled():
         decisions.prompt = prompt
     if keeps_text() and flow.secrets.observer is not None:
+        decisions.check_limit()  # A question that is cut off is never asked, and has no answer.
         flow.secrets.observer.question_asked(flow, seat, atom_digest(str(prompt)))
     number = answer(flow, seat)
     if number == NONE:
