@@ -47,7 +47,8 @@ def keep(key: str, code: bytes) -> None:
     with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(folder() / f"{key}.code", _seal(key, code) + code, private=True)
-        _trim()
+        if len(code) > _MOST_BYTES >> 20:  # Listing the folder costs more than a tiny entry saves.
+            _trim()
 
 
 def _trim() -> None:

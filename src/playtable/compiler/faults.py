@@ -23,6 +23,10 @@ class NativeFault(Exception):
         self._class = site.exception
         self._message = site.message
 
+    def __reduce__(self) -> tuple[type[Exception], tuple[object, ...]]:
+        """Dask pickles a fault with the exceptions that led to it. Only the message is of use there."""
+        return Exception, self.args
+
     def exception(self) -> BaseException:
         """What CPython would have raised. Its message is only as it was written in the source."""
         exception = self._class.__new__(self._class)
