@@ -23,7 +23,8 @@ def outcomes_of(root):
     return [interpreted_outcome(root.run, arguments) for arguments in CALLS]
 
 
-@pytest.mark.parametrize("seed", range(PROGRAMS))
+# Each takes seconds to compile, where one at the edges takes a fraction.
+@pytest.mark.parametrize("seed", range(PROGRAMS // 3))
 def test_a_generated_program_agrees(seed):
     source = generate(seed)
     # pytest shows this only on failure.

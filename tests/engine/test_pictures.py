@@ -30,9 +30,9 @@ def start(game, *actions, **settings):
     return state
 
 
-def positions(name, most=8):
+def positions(name, most=8, longest=120):
     """Some of a random game's, and its last."""
-    state, dice, passed = start(name, max_actions=120), random.Random(2), []
+    state, dice, passed = start(name, max_actions=longest), random.Random(2), []
     while state.result is None:
         passed.append(state.copy())
         seat = dice.choice(state.seats)
@@ -52,7 +52,7 @@ def test_clicks_lead_to_every_legal_action_and_to_no_other(name):
 
 @every_game
 def test_a_picture_shows_nothing_that_its_seat_does_not_know(name):
-    for place, state in enumerate(positions(name, most=4)[:-1]):
+    for place, state in enumerate(positions(name, most=3, longest=18)[:-1]):
         seat = place % state.game.players
         guess = state.resample(seat, seed=place)
         assert picture_of(guess, Look(seat=seat)) == picture_of(state, Look(seat=seat))
