@@ -1,5 +1,6 @@
 """Fixtures for the whole suite."""
 
+import gc
 import importlib.util
 import os
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 os.environ.setdefault("PLAYTABLE_CACHE_DIR", str(Path(__file__).parents[1] / ".pytest_cache" / "playtable"))
 # Four fifths of a compile is the optimiser. The fixture `optimised` turns it back on.
 os.environ.setdefault("PLAYTABLE_OPTIMISE", "0")
+# Loaded games pile up to millions of objects, and a full collection of them takes seconds.
+gc.set_threshold(20_000)
 
 _needs_llvmlite = pytest.mark.skipif(
     importlib.util.find_spec("llvmlite") is None, reason="llvmlite is not installed"

@@ -15,6 +15,7 @@ import pytest
 import playtable
 from playtable.playtest import playtest
 from tests.playtest import games
+from tests.shared import IS_THOROUGH
 
 pty = pytest.importorskip("pty")
 
@@ -105,8 +106,15 @@ def start(tmp_path):
         os.close(terminal.master)
 
 
-@pytest.mark.parametrize(("bots", "workers"), [("random", "2"), ("mcts:2", "2"), ("mcts:2", "1")])
+@pytest.mark.parametrize(
+    ("engine", "bots", "workers"),
+    [("compiled", "random", "2"), ("interpreted", "mcts:2", "2"), ("compiled", "mcts:2", "1")]
+    + [("interpreted", "random", "2"), ("compiled", "mcts:2", "2"), ("interpreted", "mcts:2", "1")]
+    * IS_THOROUGH,
+)
 def test_ctrl_c_reports_the_first_games_of_the_run(start, tmp_path, engine, bots, workers):
+    if engine == "compiled":
+        pytest.importorskip("llvmlite")
     flags = ["--games", str(10**12), "--bots", bots, "--seed", "1", "--workers", workers, "--engine", engine]
     terminal = start("playtest", f"{games.__file__}:Race", *flags, "--json", "--out", "report.json")
     terminal.wait_for(r"[1-9][\d,]*/1,000,000,000,000 games")

@@ -11,6 +11,7 @@ import playtable
 from playtable.games import BUNDLED
 from tests.engine.playing import notations, play
 from tests.engine.secret_games import AskedBids, Market, SealedBids
+from tests.shared import IS_THOROUGH
 
 GAMES = {
     "hearts": ("hearts", {}),
@@ -79,7 +80,7 @@ def components(state):
 
 
 def test_row_1_and_2_a_sample_sends_a_seat_and_spectators_the_same_bytes(game):
-    for index, state in enumerate(along(game, 1)):
+    for index, state in enumerate(along(game, 1, most=8 if IS_THOROUGH else 4)):
         seat = index % game.players
         twin = state.resample(seat, index)
         assert sent(twin, seat) == sent(state, seat)

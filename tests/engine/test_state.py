@@ -13,6 +13,7 @@ from playtable.games import BUNDLED
 from playtable.rules import Game, move
 from tests.engine.games import Auction, Nim, Raid
 from tests.engine.playing import elsewhere, everything, notations, play, play_on
+from tests.shared import IS_THOROUGH
 
 EVERY_GAME = pytest.mark.parametrize("rules", [Raid, Auction, *BUNDLED])
 
@@ -152,7 +153,7 @@ def test_changing_what_a_state_gave_out_leaves_it_alone(raid):
 
 @pytest.mark.parametrize("duplicate", [playtable.State.copy, copy.copy, copy.deepcopy])
 def test_copies_play_on_identically_and_independently(raid, duplicate):
-    for steps in range(12):
+    for steps in range(0, 12, 1 if IS_THOROUGH else 3):
         state = play_on(raid.start(steps), steps, steps)
         before = everything(state)
         twin = duplicate(state)
@@ -187,7 +188,7 @@ def test_threads_share_a_game_and_a_state(raid):
 @EVERY_GAME
 def test_saving_and_loading_after_every_step_changes_nothing(engine, rules):
     kept = saved = playtable.load(rules, engine=engine).start(7)
-    for step in range(25):
+    for step in range(25 if IS_THOROUGH else 12):
         saved = play_on(pickle.loads(pickle.dumps(saved)), step, steps=1)
         play_on(kept, step, steps=1)
         assert everything(saved) == everything(kept)
@@ -206,7 +207,7 @@ def test_an_action_number_keeps_one_meaning_across_states_seeds_and_processes(en
     there = elsewhere("[play_on(game.start(9), 9).history for game in given]", games)
     for game, history in zip(games, there, strict=True):
         seen = [action for _, action in history]
-        for seed in range(3):
+        for seed in range(3 if IS_THOROUGH else 1):
             state = game.start(seed)
             while state.result is None:
                 seen += state.legal_actions()

@@ -8,6 +8,7 @@ import pytest
 
 import playtable
 from playtable.games import BUNDLED
+from tests.shared import IS_THOROUGH
 
 pytest.importorskip("llvmlite")
 pytestmark = pytest.mark.usefixtures("optimised")
@@ -53,7 +54,7 @@ def finished(game, seed):
     return state
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(3 if IS_THOROUGH else 1))
 def test_the_engines_agree_step_for_step(games, seed):
     interpreted, compiled = (game.start(seed=seed) for game in games)
     for seat, action in random_steps(interpreted, seed):

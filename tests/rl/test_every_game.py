@@ -3,8 +3,6 @@
 The games are interpreted and cut short. With PLAYTABLE_THOROUGH=1 they are compiled and played whole.
 """
 
-import os
-
 import numpy as np
 import pytest
 
@@ -15,8 +13,8 @@ from tests.bagel.files import GAMES
 from tests.bagel.writing import sample_file
 from tests.engine.secret_games import AskedBids, Market, SealedBids
 from tests.rl.games import random_states
+from tests.shared import IS_THOROUGH
 
-IS_THOROUGH = os.environ.get("PLAYTABLE_THOROUGH") == "1"
 ENGINE, LONGEST = ("compiled", 400) if IS_THOROUGH else ("interpreted", 20)
 REFERENCE_GAMES = [
     f"{name}.json" for name in ("tic-tac-toe", "connect-four", "reversi", "checkers", "eights")
@@ -56,7 +54,8 @@ def test_an_observation_follows_from_what_its_seat_knows_and_the_mask_is_the_leg
         assert np.all((low <= observation) & (observation <= high))
         assert np.array_equal(observer.observe(reference, seat), observation)
         assert np.allclose(np.bincount(*observer.features(state, seat), observer.size), observation)
-        assert np.array_equal(observer.observe(state.resample(seat, step), seat), observation)
+        if IS_THOROUGH or step % 7 == 1:
+            assert np.array_equal(observer.observe(state.resample(seat, step), seat), observation)
         assert np.flatnonzero(mask).tolist() == [action.number for action in state.legal_actions(seat)]
         assert state.result is not None or observer.mask(state).any()
         # Nothing is lost: positions that seat 0's view tells apart have different observations.

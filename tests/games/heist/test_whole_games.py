@@ -13,6 +13,7 @@ from playtable.games.heist.roles import ROLES
 from playtable.games.heist.rooms import TILES
 from playtable.games.heist.tools import TOOLS
 from tests.games.heist.scenes import key, legal
+from tests.shared import IS_THOROUGH
 
 SIDES = [key(role) for role in ROLES]
 CREWS = [
@@ -69,10 +70,10 @@ def test_the_crews_below_have_every_side():
 
 
 @pytest.mark.parametrize(("crew", "walls"), CREWS)
-def test_a_sample_looks_the_same_at_every_step_and_conserves_every_card(crew, walls):
+def test_a_sample_looks_the_same_all_through_a_game_and_conserves_every_card(crew, walls):
     state = load(crew, walls).start(seed=len(crew))
     for step, _ in enumerate(wander(state, 1, 90)):
-        if state.result is None:
+        if state.result is None and (IS_THOROUGH or state.prompt or step % 3 == 0):
             sample = state.resample(state.seat, seed=step)
             assert sample.view(state.seat) == state.view(state.seat)
             assert (sample.log(), legal(sample)) == (state.log(), legal(state))
@@ -101,7 +102,7 @@ def test_samples_keep_a_shown_stair_link_and_vary_all_else():
 @pytest.mark.parametrize(("crew", "walls"), CREWS)
 def test_both_engines_agree_step_for_step(crew, walls):
     pytest.importorskip("llvmlite")
-    for seed in range(2):
+    for seed in range(2 if IS_THOROUGH else 1):
         compiled = load(crew, walls, "compiled").start(seed=seed)
         interpreted = load(crew, walls).start(seed=seed)
         for action in wander(interpreted, seed, 250):
@@ -113,10 +114,10 @@ def test_both_engines_agree_step_for_step(crew, walls):
 def test_a_crew_of_bots_can_win():
     pytest.importorskip("llvmlite")
     game = playtable.load("heist", options={"cheats": True}, engine="compiled")
-    wins = 0
     for seed in range(200, 208):
         state, bot = game.start(seed=seed), playtable.bot("mcts:50", seed=seed)
         while state.result is None:
             state.apply(bot.choose(state))
-        wins += state.result.outcome == "win"
-    assert wins > 0
+        if state.result.outcome == "win":
+            return
+    pytest.fail("The crew lost every game.")

@@ -11,6 +11,7 @@ from playtable.games.shapes_and_tiles.picture.emblems import EMBLEMS
 from playtable.scene import Button, Play, Select, Undo
 from tests.games.clicking import elements, keyed, legal_actions, reachable_actions, scene, words
 from tests.games.shapes_and_tiles.positions import play, start
+from tests.shared import IS_THOROUGH
 
 
 def clicks(drawn):
@@ -27,7 +28,7 @@ def test_clicks_reach_every_legal_action_and_no_other(first):
     state = playtable.load("shapes-and-tiles", options={"tiles": tiles}, engine="interpreted").start(first)
     dice = random.Random(first)
     while state.result is None:
-        if state.prompt or dice.random() < 0.2:
+        if state.prompt or dice.random() < (0.2 if IS_THOROUGH else 0.05):
             assert reachable_actions(state, seat=state.seat) == legal_actions(state, state.seat)
         if dice.random() < (0.3 if state.prompt else 0.03):
             assert reachable_actions(state, seat=state.seat, compact=True) == legal_actions(state, state.seat)

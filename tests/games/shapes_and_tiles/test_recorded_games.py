@@ -1,4 +1,7 @@
-"""Sixty whole games recorded from an independent program, in which every effect happens."""
+"""Sixty whole games recorded from an independent program, in which every effect happens.
+
+A few that hold every tile, power, bonus and move are replayed, or all with PLAYTABLE_THOROUGH=1.
+"""
 
 import gzip
 import json
@@ -8,12 +11,28 @@ import pytest
 
 import playtable
 from tests.games.shapes_and_tiles.positions import legal
+from tests.shared import IS_THOROUGH
 
 with gzip.open(Path(__file__).with_name("recorded-games.jsonl.gz"), "rt", encoding="utf-8") as lines:
     GAMES = [json.loads(line) for line in lines]
 
 
-@pytest.mark.parametrize("number", range(60))
+def covering_games():
+    """The numbers of a few games that together have every component, setting and kind of move."""
+    contents = [
+        {(option, name) for option in ("tiles", "powers", "bonuses") for name in game["options"][option]}
+        | {(option, value) for option, value in game["options"].items() if not isinstance(value, list)}
+        | {step["action"].split()[0] for step in game["steps"]}
+        for game in GAMES
+    ]
+    missing, numbers = set().union(*contents), []
+    while missing:
+        numbers.append(max(range(len(GAMES)), key=lambda number: len(contents[number] & missing)))
+        missing -= contents[numbers[-1]]
+    return sorted(numbers)
+
+
+@pytest.mark.parametrize("number", range(60) if IS_THOROUGH else covering_games())
 def test_recorded_game_replays(number, engine):
     recorded = GAMES[number]
     state = playtable.load("shapes-and-tiles", options=recorded["options"], engine=engine).start(seed=number)

@@ -16,6 +16,7 @@ from playtable.server.storage.database import open_database, url_of
 from tests.bagel.files import POND
 from tests.server.conftest import GAMES
 from tests.server.serving import Server, eventually
+from tests.shared import IS_THOROUGH
 
 COUNT = f"{GAMES}:Count"
 
@@ -36,11 +37,12 @@ def has_ended(process):
 
 def test_killing_the_server_in_mid_play_loses_no_acknowledged_move_and_doubles_none(tmp_path, database):
     dice, played = random.Random(1), []
+    kills = (20 if database.startswith("sqlite") else 4) if IS_THOROUGH else 2
     with Server(tmp_path, COUNT, database=database) as server:
         ann = server.visitor()
         table = ann.open("count", seats=["person", "person"], options={"goal": 10_000})
         page = ann.connect(table)
-        for _ in range(20 if database.startswith("sqlite") else 4):
+        for _ in range(kills):
             workers = psutil.Process(server.pid).children()
             # Four moves are on their way, and the server dies once it has acknowledged some.
             requests = [
