@@ -7,7 +7,6 @@ import pytest
 
 import playtable
 from playtable.playtest import balance_report
-from tests.shared import IS_THOROUGH
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -50,8 +49,7 @@ def test_the_engines_play_and_search_alike(name):
 @pytest.mark.parametrize("name", ["cheat", "dice_market", "hex"])
 def test_searching_bots_play_whole_games_for_a_report(name):
     pytest.importorskip("llvmlite")
-    bots = "mcts:32" if IS_THOROUGH else "mcts:16"
-    report = balance_report(load(name, "compiled"), 6, bots, seed=1, workers=1)
+    report = balance_report(load(name, "compiled"), 6, "mcts:32", seed=1, workers=1)
     assert sum(report.wins) + report.draws >= 6 and report.ladder is not None
 
 

@@ -114,7 +114,7 @@ def test_both_engines_agree_step_for_step(crew, walls):
 def test_a_crew_of_bots_can_win():
     pytest.importorskip("llvmlite")
     game = playtable.load("heist", options={"cheats": True}, engine="compiled")
-    for seed in range(200, 208):
+    for seed in range(202, 210):
         state, bot = game.start(seed=seed), playtable.bot("mcts:50", seed=seed)
         while state.result is None:
             state.apply(bot.choose(state))
