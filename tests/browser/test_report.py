@@ -27,7 +27,7 @@ def test_the_page_fits_the_screen_and_steps_through_a_game(browser, report, widt
         expect(page.locator("output")).to_have_text("10 of 10")
         ended = page.locator(".stage").inner_html()
         page.get_by_role("button", name="Back").click()
-        expect(page.locator(".told")).to_have_text("North: run")
+        expect(page.locator(".told")).to_have_text("North runs.")
         assert page.locator(".stage").inner_html() != ended
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert not problems
