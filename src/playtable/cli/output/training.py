@@ -46,7 +46,7 @@ class TrainingDisplay(contextlib.AbstractContextManager["TrainingDisplay"]):
     def __enter__(self) -> TrainingDisplay:
         if Encoding.of(self._game).game.engine != "compiled":
             warn(
-                f"{self._game.title} is not compiled, so it learns about 300 times more slowly, and on one "
+                f"{self._game.title} is not compiled, so it learns far more slowly, and on one "
                 "core: what takes two minutes compiled will take most of a day.",
                 "yellow",
             )
