@@ -10,7 +10,6 @@ from playtable.cli.commands.app import app
 from playtable.cli.commands.options import Engine, Game, Players, Settings, whole_number
 from playtable.cli.output.terminal import counted, out, plain, say
 from playtable.cli.records import keep_record
-from playtable.engine.internals import build_of
 from playtable.errors import UsageError
 from playtable.shell import shell_words
 
@@ -40,6 +39,7 @@ def check(
 ) -> None:
     """Load the rules, play them at random, and report what goes wrong. Exit with 1 if there are errors."""
     from playtable.cli.loading import Setup
+    from playtable.engine.internals import build_of
 
     if schema:
         from playtable.rules.schema.outline import outline
