@@ -25,6 +25,8 @@ class Uptime:
         self._outages: list[tuple[float, float]] = []
         """When each began and ended, in order."""
         self._last_beat = 0.0
+        self._promised: float = _BUSY_SECONDS
+        """How soon the last beat said that the next would come. A later one counts as an outage."""
 
     def deadline(self, since: float, seconds: float) -> float:
         """Return when a clock that was started at `since` runs out, in seconds since the epoch."""
@@ -35,7 +37,7 @@ class Uptime:
         """Tell the database that a server runs, and learn of any outage that has just ended."""
         found = await self._store.write(queries.beat, next_in, self._known_until())
         self._outages += [outage for outage in found if outage[1] > self._known_until()]
-        self._last_beat = time.time()
+        self._last_beat, self._promised = time.time(), next_in
 
     async def keep_beating(self, is_timing: Callable[[], bool], on_outage: Callable[[], None]) -> None:
         """Beat each second while `is_timing`, and otherwise seldom, to leave an idle disk alone."""
@@ -43,7 +45,7 @@ class Uptime:
         while True:
             await asyncio.sleep(_BUSY_SECONDS / 4)
             interval = _BUSY_SECONDS if is_timing() or self._store.is_failing else _IDLE_SECONDS
-            if time.time() > self._last_beat + interval * 0.75:
+            if time.time() > self._last_beat + min(interval, self._promised) * 0.75:
                 with contextlib.suppress(Refusal):
                     await self.beat(interval)
             if known != (known := self._known_until()):
