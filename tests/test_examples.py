@@ -94,3 +94,61 @@ def test_a_swap_mirrors_the_first_stone():
     state = play(load("hex").start(seed=1), "place c1", "swap")
     assert state.view()["position"]["board"] == {"a3": 1}
     assert "swap" not in notations(state)
+
+
+def test_leduc_has_the_actions_and_returns_of_openspiel_s():
+    theirs, ours, dice = (
+        pytest.importorskip("pyspiel").load_game("leduc_poker"),
+        load("leduc"),
+        random.Random(1),
+    )
+    names = ["fold", "call", "raise"]
+    for _ in range(100):
+        cards = dice.sample(range(6), 6)
+        model, state = theirs.new_initial_state(), ours.start(chance=[cards.copy()])
+        while not model.is_terminal():
+            if model.is_chance_node():
+                model.apply_action(cards.pop(0))
+                continue
+            assert state.seat == model.current_player()
+            assert notations(state) == [names[action] for action in model.legal_actions()]
+            model.apply_action(action := dice.choice(model.legal_actions()))
+            state.apply(names[action])
+        assert list(state.result.returns) == model.returns()
+
+
+def test_a_peg_earns_one_mark_at_most():
+    state = play(
+        load("mastermind").start(chance=[3, 6, 3, 2]), "guess 1 1 2 2", "guess 1 3 4 4", "guess 3 5 2 6"
+    )
+    assert [(row.black, row.white) for row in state.rules.rows] == [(1, 0), (0, 1), (1, 2)]
+    assert play(state, "guess 3 6 3 2").result.scores == (6,)
+
+
+def lanterns_in_order():
+    """Seat 0 holds red 1, 1, 1, 2 and 2, and seat 1 red 3, 3, 4, 4 and 5."""
+    return load("lanterns").start(chance=[list(range(50))])
+
+
+def test_a_hint_tells_which_cards_match_and_which_do_not():
+    state = lanterns_in_order()
+    assert [slot.known_to(0) for slot in state.rules.hands[0]] == [[None]] * 5
+    assert [name for name in notations(state) if not name.startswith("play")] == [
+        "hint-colour 1 red",
+        *(f"hint-number 1 {number}" for number in (3, 4, 5)),
+    ]
+    clues = play(state, "hint-number 1 4").rules.clues[1]
+    assert [clue.numbers for clue in clues] == [{1, 2, 3, 5}] * 2 + [{4}] * 2 + [{1, 2, 3, 5}]
+
+
+def test_three_wrong_lanterns_lose_every_point():
+    state = play(lanterns_in_order(), "play 0", "play 0", "play 0")
+    assert (len(state.rules.hung), state.rules.lives) == (1, 1)
+    assert (play(state, "play 0").result.outcome, state.result.scores) == ("loss", (0, 0))
+
+
+def test_everybody_has_one_turn_after_the_last_lantern_is_drawn():
+    state = lanterns_in_order()
+    while state.result is None:
+        state.apply(next(name for name in reversed(notations(state)) if not name.startswith("play")))
+    assert len(state.history) == 2 * 40 + 2
