@@ -1,11 +1,13 @@
 """Playouts and search on one thread, beside OpenSpiel's C++, Pgx and CPython.
 
 Pgx runs in the Python that `PGX_PYTHON` names, or else in this one: `pip install pgx jax`.
+The prototypes are read from the folder PLAYTABLE_SHARED, or else ../shared.
 """
 
+import argparse
+import functools
 import os
 import random
-import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -14,14 +16,27 @@ import pyspiel
 
 import playtable
 from benchmarks.reporting import Table, machine
-from benchmarks.timing import Work, actions, playouts, rates, timed
+from benchmarks.timing import ROUNDS, Work, actions, playouts, rates, timed
 
 SIMULATIONS = 1000
-GAMES_FOR_A_MEAN = 10_000
+ACTIONS_FOR_A_MEAN = 200_000
 PGX_ROUNDS = 5
+BRIEF_ROUNDS = 5
+SHARED = Path(os.environ.get("PLAYTABLE_SHARED", Path(__file__).parents[2] / "shared"))
+PROTOTYPES = SHARED / "prototypes"
 # The examples of the B.A.G.E.L. language's reference engine are not ours to copy.
-REFERENCE = Path(os.environ.get("BAGEL_REFERENCE", Path(__file__).parents[2] / "shared" / "bagel"))
-JSON_GAME = REFERENCE / "examples" / "connect-four.json"
+JSON_GAMES = Path(os.environ.get("BAGEL_REFERENCE", SHARED / "bagel")) / "examples"
+
+UNTUNED = (
+    ("Breakthrough in lists", PROTOTYPES / "breakthrough.py", "breakthrough", 3),
+    ("Breakthrough in sets of cells", PROTOTYPES / "breakthrough_sets.py", "breakthrough", 10),
+    ("Chess in a list", PROTOTYPES / "chess.py", "chess", 2),
+    ("Shires, beside Connect Four", PROTOTYPES / "shires.py", "connect_four", 0.07),
+    ("Connect Four from JSON", JSON_GAMES / "connect-four.json", "connect_four", 8),
+    ("Reversi from JSON", JSON_GAMES / "reversi.json", "othello", 3),
+)
+"""Rules that were written with no thought for speed: a label, the file, OpenSpiel's game and the target."""
+LOOP = "Connect Four, by a Python loop"
 
 
 def searches(name: str) -> Work:
@@ -50,18 +65,47 @@ def peer_playouts(name: str) -> Work:
     return timed(lambda count: count * peer_search(name, count, 1))
 
 
+@functools.cache
+def mean_length(name: str) -> float:
+    """The number of actions in one of OpenSpiel's random games."""
+    game, dice = pyspiel.load_game(name), random.Random(1)
+    games = played = 0
+    while played < ACTIONS_FOR_A_MEAN:
+        games, played = games + 1, played + peer_game(game, dice)
+    return played / games
+
+
+def peer_game(game: pyspiel.Game, dice: random.Random) -> int:
+    """Play one random game from Python, and return its length."""
+    state, length = game.new_initial_state(), 0
+    while not state.is_terminal():
+        state.apply_action(dice.choice(state.legal_actions()))
+        length += 1
+    return length
+
+
 def peer_actions(name: str) -> Work:
     """Rollouts do not say how long they were, so the mean length is taken from other random games."""
-    game, dice = pyspiel.load_game(name), random.Random(1)
-
-    def length() -> int:
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            state.apply_action(dice.choice(state.legal_actions()))
-        return len(state.history())
-
-    mean = statistics.fmean(length() for _ in range(GAMES_FOR_A_MEAN))
+    mean = mean_length(name)
     return timed(lambda count: round(mean * count * peer_search(name, count, 1)))
+
+
+def looped_actions(name: str) -> Work:
+    game, dice = playtable.load(name, engine="compiled"), random.Random(1)
+
+    def play(seed: int) -> int:
+        state, length = game.start(seed), 0
+        while state.result is None:
+            state.apply(dice.choice(state.legal_actions()))
+            length += 1
+        return length
+
+    return timed(lambda count: sum(map(play, range(count))))
+
+
+def peer_looped_actions(name: str) -> Work:
+    game, dice = pyspiel.load_game(name), random.Random(1)
+    return timed(lambda count: sum(peer_game(game, dice) for _ in range(count)))
 
 
 def peer_searches(name: str) -> Work:
@@ -70,7 +114,7 @@ def peer_searches(name: str) -> Work:
 
 def compare(table: Table, label: str, measured: list[float], least: float | None) -> None:
     own, other = measured
-    cells = label, f"{own:,.0f}", f"{other:,.0f}", f"{own / other:,.{1 if own > other else 2}f}"
+    cells = label, f"{own:,.0f}", f"{other:,.0f}", f"{own / other:,.{1 if own > other else 3}f}"
     table.row(*cells, target=f"{least:g}" if least else "", met=own >= (least or 0) * other)
 
 
@@ -85,11 +129,6 @@ def beside_openspiel() -> None:
     ):
         compare(table, label, rates(playouts(name), peer_playouts(peer)), least)
     compare(table, "Checkers, in actions", rates(actions("checkers"), peer_actions("checkers")), 15)
-    if JSON_GAME.exists():
-        measured = rates(playouts(str(JSON_GAME)), peer_playouts("connect_four"))
-        compare(table, "Connect Four from JSON", measured, 1)
-    else:
-        print(f"{JSON_GAME.name} is left out: the reference engine's examples are not in BAGEL_REFERENCE.")
 
     table = Table("MCTS simulations a second", "Playtable", "OpenSpiel", "Ratio")
     for label, name, peer, least in (
@@ -97,6 +136,21 @@ def beside_openspiel() -> None:
         ("Reversi", "reversi", "othello", None),
     ):
         compare(table, label, rates(searches(name), peer_searches(peer)), least)
+
+
+def untuned(wanted: str = "", rounds: int = ROUNDS) -> None:
+    """Time the rows whose label contains `wanted`."""
+    table = Table("Random actions a second", "Playtable", "OpenSpiel", "Ratio")
+    for label, path, peer, least in UNTUNED:
+        if wanted.lower() not in label.lower():
+            continue
+        if path.exists():
+            compare(table, label, rates(actions(str(path)), peer_actions(peer), rounds=rounds), least)
+        else:
+            print(f"{label} is left out: there is no {path}.")
+    if wanted.lower() in LOOP.lower():
+        loops = looped_actions("connect-four"), peer_looped_actions("connect_four")
+        compare(table, LOOP, rates(*loops, rounds=rounds), 0.5)
 
 
 def beside_pgx() -> None:
@@ -129,13 +183,22 @@ def beside_cpython() -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--row", metavar="TEXT", help="briefly time only the untuned games with this in their label"
+    )
+    row = parser.parse_args().row
     if hasattr(os, "sched_setaffinity"):
         # Pgx inherits this, and so starts no more threads than it has cores.
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     print(f"{machine()}, OpenSpiel {pyspiel.__version__}")
-    beside_openspiel()
-    beside_pgx()
-    beside_cpython()
+    if row is None:
+        beside_openspiel()
+        untuned()
+        beside_pgx()
+        beside_cpython()
+    else:
+        untuned(row, BRIEF_ROUNDS)
     sys.exit(Table.has_missed)
 
 
