@@ -24,7 +24,8 @@ from playtable.rules.actions.domains import (
 )
 from playtable.rules.actions.pieces import AttributeUse, Pieces
 from playtable.rules.annotations import SEAT_MARK, read_annotation
-from playtable.rules.boards import Cell, Cells, Topology
+from playtable.rules.boards import Cell, Cells, Graph, Links, Topology
+from playtable.rules.boards.graphs import LINK_MARK
 from playtable.rules.building.hooks import as_overridden, unfit
 from playtable.rules.building.repeatability.set_order import order_key
 from playtable.rules.game import Game
@@ -67,6 +68,8 @@ class DomainFinder:
         for mark in marks:
             if isinstance(mark, range) or mark == SEAT_MARK:
                 return self.of_values(mark if isinstance(mark, range) else self.game.seats)
+        if kind is Cell and LINK_MARK in marks:
+            return AllCells(self._only_topology(of_links=True))
         if kind is Any:
             raise Unbounded("its type is `Any`, or a name that is not defined at the top of the module")
         if kind is Literal:
@@ -145,14 +148,17 @@ class DomainFinder:
         _require_names(values)
         return Pieces(values, self._use, self.game._flow)
 
-    def _only_topology(self) -> Topology:
+    def _only_topology(self, of_links: bool = False) -> Topology:
         for objects in (reachable(self.game), self._known_objects()):
-            topologies = [found for found in objects if isinstance(found, Topology)]
+            held = (each.graph if isinstance(each, Links) else each for each in objects)
+            topologies = list(dict.fromkeys(each for each in held if isinstance(each, Topology)))
+            if of_links:
+                topologies = [each.links for each in topologies if isinstance(each, Graph) and each.has_links]
             if len(topologies) == 1:
                 return topologies[0]
             if topologies:
                 raise Unbounded("the game has several boards, and it could be a cell of any")
-        raise Unbounded("the game has no board after `__init__`")
+        raise Unbounded(f"the game has no {'graph with links' if of_links else 'board'} after `__init__`")
 
     def _known_objects(self) -> list[object]:
         if self._objects is None:

@@ -1,4 +1,4 @@
-"""Boards: their shapes, sets of cells, pieces, walls and drawing as text."""
+"""Boards: their shapes, sets of cells, pieces, walls, networks and drawing as text."""
 
 from playtable.rules.boards.board import Board
 from playtable.rules.boards.directions import (
@@ -20,7 +20,8 @@ from playtable.rules.boards.directions import (
     UP_RIGHT,
     Direction,
 )
-from playtable.rules.boards.shapes import Cylinder, Floors, Graph, Grid, Hexagon, HexGrid
+from playtable.rules.boards.graphs import Graph, Link, Links
+from playtable.rules.boards.shapes import Cylinder, Floors, Grid, Hexagon, HexGrid
 from playtable.rules.boards.text import draw_board
 from playtable.rules.boards.topology import Cell, Cells, Line, Topology
 from playtable.rules.boards.walls import Walls
@@ -53,6 +54,8 @@ __all__ = [
     "HexGrid",
     "Hexagon",
     "Line",
+    "Link",
+    "Links",
     "Topology",
     "Walls",
     "draw_board",

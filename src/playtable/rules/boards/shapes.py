@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Final
 
-from playtable.errors import UsageError, suggest
+from playtable.errors import UsageError
 from playtable.rules.boards.directions import DIAGONALS, ORTHOGONALS, Direction
 from playtable.rules.boards.shifts import NOWHERE
 from playtable.rules.boards.topology import MAX_CELLS, LinesByKind, Point, Topology
-
-_MAX_GRAPH_COORDINATE: Final = 255
 
 _SQUARE: Final[Mapping[Direction, Point]] = {
     Direction.UP: (0, 1, 0),
@@ -67,7 +65,7 @@ class Grid(Topology):
         lines: LinesByKind | None = None,
     ) -> None:
         _check_lengths(width=width, height=height)
-        _check_size(width * height)
+        check_size(width * height)
         self.top_down = top_down
         points = [(x, y, 0) for y in range(height) for x in range(width)]
         offsets = {way: (x, -y if top_down else y, z) for way, (x, y, z) in _SQUARE.items()}
@@ -81,7 +79,7 @@ class HexGrid(Topology):
 
     def __init__(self, width: int, height: int, *, lines: LinesByKind | None = None) -> None:
         _check_lengths(width=width, height=height)
-        _check_size(width * height)
+        check_size(width * height)
         points = [(x, y, 0) for y in range(height) for x in range(width)]
         steps = _steps(points, _HEX)
         super().__init__(_names(points), points, steps, _joins(steps, _HEX), lines)
@@ -92,7 +90,7 @@ class Hexagon(Topology):
 
     def __init__(self, side: int, *, lines: LinesByKind | None = None) -> None:
         _check_lengths(side=side)
-        _check_size(3 * side * (side - 1) + 1)
+        check_size(3 * side * (side - 1) + 1)
         across = range(2 * side - 1)
         points = [(x, y, 0) for y in across for x in across if side - 1 <= x + y <= 3 * (side - 1)]
         steps = _steps(points, _HEX)
@@ -113,7 +111,7 @@ class Cylinder(Topology):
     def __init__(self, radius: int, segments: int, depth: int, *, lines: LinesByKind | None = None) -> None:
         _check_lengths(radius=radius, depth=depth)
         _check_lengths(least=3, segments=segments)
-        _check_size(radius * segments * depth)
+        check_size(radius * segments * depth)
         self.radius, self.segments, self.depth = radius, segments, depth
         points = list(itertools.product(range(radius), range(segments), range(depth)))
         steps = _steps(points, _ROUND, wrap=lambda x, y, z: (x, y % segments, z))
@@ -129,46 +127,11 @@ class Floors(Topology):
 
     def __init__(self, width: int, height: int, floors: int, *, lines: LinesByKind | None = None) -> None:
         _check_lengths(width=width, height=height, floors=floors)
-        _check_size(width * height * floors)
+        check_size(width * height * floors)
         points = [(x, y, z) for z in range(floors) for x in range(width) for y in range(height)]
         steps = _steps(points, _STACKED)
         names = [f"{z + 1}:{column_letters(x).upper()}{y + 1}" for x, y, z in points]
         super().__init__(names, points, steps, _joins(steps, ORTHOGONALS), lines)
-
-
-class Graph(Topology):
-    """Named cells joined in any way, such as the territories of a map. It has no directions.
-
-    `neighbours` has every cell as a key, and a join need be listed at only one of its ends.
-    `positions` gives each cell an x and a y, with y counted upward; without it, x is the cell's index.
-    """
-
-    has_positions: bool
-
-    def __init__(
-        self,
-        neighbours: Mapping[str, Iterable[str]],
-        *,
-        positions: Mapping[str, tuple[int, int]] | None = None,
-        lines: LinesByKind | None = None,
-    ) -> None:
-        if not neighbours:
-            raise UsageError("A graph needs at least one cell.")
-        _check_size(len(neighbours))
-        self.has_positions = positions is not None
-        indexes = {name: index for index, name in enumerate(neighbours)}
-        joins = []
-        for name, others in neighbours.items():
-            for other in others:
-                if other not in indexes:
-                    raise UsageError(
-                        f'"{name}" is joined to "{other}", which is not a key of the graph. '
-                        + suggest(str(other), indexes)
-                    )
-                if other == name:
-                    raise UsageError(f'"{name}" is joined to itself. Take it out of its own neighbours.')
-                joins += [(indexes[name], indexes[other]), (indexes[other], indexes[name])]
-        super().__init__(list(indexes), _graph_points(list(indexes), positions), {}, joins, lines)
 
 
 def column_letters(x: int) -> str:
@@ -183,7 +146,8 @@ def _check_lengths(least: int = 1, **lengths: int) -> None:
             raise UsageError(f"{name} must be a whole number of at least {least}, not {length!r}.")
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
+    """Refuse a board that has too many cells."""
     if size > MAX_CELLS:
         raise UsageError(f"This board would have {size:,} cells. Make it smaller: the most is {MAX_CELLS:,}.")
 
@@ -211,20 +175,3 @@ def _steps(
 
 def _joins(steps: Mapping[Direction, Sequence[int]], adjacent: Iterable[Direction]) -> list[tuple[int, int]]:
     return [pair for direction in adjacent for pair in enumerate(steps[direction])]
-
-
-def _graph_points(names: Sequence[str], positions: Mapping[str, tuple[int, int]] | None) -> list[Point]:
-    if positions is None:
-        return [(index, 0, 0) for index in range(len(names))]
-    taken: dict[Point, str] = {}
-    for name in names:
-        if name not in positions:
-            raise UsageError(f'positions lacks "{name}". Give every cell an (x, y).')
-        x, y = positions[name]
-        if not all(isinstance(value, int) and 0 <= value <= _MAX_GRAPH_COORDINATE for value in (x, y)):
-            raise UsageError(
-                f'"{name}" is at ({x}, {y}). Use whole numbers from 0 to {_MAX_GRAPH_COORDINATE}.'
-            )
-        if (other := taken.setdefault((x, y, 0), name)) != name:
-            raise UsageError(f'"{other}" and "{name}" are both at ({x}, {y}). Move one of them.')
-    return list(taken)

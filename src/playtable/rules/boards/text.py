@@ -9,7 +9,8 @@ from typing import Final, TypeAlias, TypeVar
 from rich.cells import cell_len
 
 from playtable.rules.boards.board import Board
-from playtable.rules.boards.shapes import Cylinder, Floors, Graph, Grid, Hexagon, HexGrid, column_letters
+from playtable.rules.boards.graphs import Graph
+from playtable.rules.boards.shapes import Cylinder, Floors, Grid, Hexagon, HexGrid, column_letters
 from playtable.rules.boards.topology import Cell, Cells, Topology
 
 T = TypeVar("T")
