@@ -6,7 +6,8 @@ import operator
 import re
 from collections.abc import Sequence
 
-from playtable.engine.display.layout.picking import Pick, Picking
+from playtable.engine.display.layout.picking import Picking
+from playtable.engine.display.layout.recipes import Pick
 from playtable.engine.display.layout.tokens import good_icon
 from playtable.rules.schema.nodes import titled
 from playtable.scene import MUTED, Button, Click, Column, Row, Text, Widget

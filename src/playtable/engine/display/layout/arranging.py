@@ -12,8 +12,9 @@ from playtable.engine.display.layout.faces import CARD_ACROSS, CARD_DOWN, card_b
 from playtable.engine.display.layout.inventory import Fact, Inventory, Zone, in_words
 from playtable.engine.display.layout.maps import map_canvas
 from playtable.engine.display.layout.panels import Panels
-from playtable.engine.display.layout.picking import Batch, Picking, picking_for, recipe_of
+from playtable.engine.display.layout.picking import Batch, Picking, picking_for
 from playtable.engine.display.layout.recent import Recent
+from playtable.engine.display.layout.recipes import recipe_of
 from playtable.engine.display.layout.scores import running_scores
 from playtable.engine.display.layout.stock import take_stock
 from playtable.engine.display.layout.targets import Targets

@@ -10,7 +10,8 @@ from typing import Final
 
 from playtable.engine.display.layout.amounts import steppers
 from playtable.engine.display.layout.inventory import Inventory
-from playtable.engine.display.layout.picking import Batch, Pick, Picking, Recipe
+from playtable.engine.display.layout.picking import Batch, Picking
+from playtable.engine.display.layout.recipes import Pick, Recipe
 from playtable.engine.display.layout.targets import Targets
 from playtable.engine.display.layout.tiles import TILE, tile, turnings
 from playtable.engine.display.layout.tokens import good_icon, seat_icon

@@ -9,7 +9,8 @@ from typing import Final, Literal, TypeAlias
 
 from playtable.engine.display.layout.faces import short_name
 from playtable.engine.display.layout.inventory import Area, Inventory, TileMap, Zone
-from playtable.engine.display.layout.picking import Pick, Picking
+from playtable.engine.display.layout.picking import Picking
+from playtable.engine.display.layout.recipes import Pick
 from playtable.scene import Click
 
 Response: TypeAlias = tuple[Click | None, Literal["legal", "selected", "none"]]
