@@ -249,3 +249,16 @@ class Page:
             if frame["result"] or frame["fault"]:
                 return frame
             self.move()
+
+
+class PatchedPage:
+    """What a page does with the patches that it is sent."""
+
+    def __init__(self):
+        self.fragments = []
+
+    def html(self, patch):
+        shown = [part if isinstance(part, str) else self.fragments[part] for part in patch["parts"]]
+        added = [part for part in patch["parts"] if isinstance(part, str)]
+        self.fragments = shown if patch["trim"] else self.fragments + added
+        return "".join(shown)

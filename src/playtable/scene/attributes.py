@@ -5,13 +5,16 @@ from __future__ import annotations
 import functools
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from html import escape
-from typing import Any
+from typing import Any, TypeAlias
 
 from playtable.errors import RulesError, quoted
 from playtable.scene.clicks import LONGEST_NOTE, MOST_NOTES, Click, Notes, Play, Remember, Select, Undo
 from playtable.scene.element import Element
+
+Order: TypeAlias = dict[str, Any]
+"""A click as the page reads it."""
 
 _as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -53,78 +56,98 @@ def _is_word(value: object) -> bool:
 
 
 class Controls:
-    """Says which clicks respond, and counts those that have been written."""
+    """Says which clicks respond."""
 
     def __init__(self, can_play: Callable[[str], bool] | None, can_undo: bool) -> None:
         """Make controls. Without `can_play` the picture is for a page with no script, and none responds."""
         self._can_play = can_play
         self._can_undo = can_undo
-        self.written = 0
-        self.seen = 0
-        """Clicks, whether or not they respond."""
+        self.scripted = can_play is not None
+        self.asked: list[str | None] = []
+        """Each action whose legality has been looked up, with None for an undo."""
 
-    @property
-    def scripted(self) -> bool:
-        return self._can_play is not None
+    def allows(self, action: str | None) -> bool:
+        """Return whether an action can be made, or with None an undo."""
+        self.asked.append(action)
+        return self._can_undo if action is None else self._can_play is not None and self._can_play(action)
 
-    def order(self, click: Click | None) -> dict[str, Any] | None:
-        """A click as the page reads it, or None if it must not respond."""
-        if click is None or self._can_play is None:
+    def key(self, click: Click) -> Hashable:
+        """Return a value that is the same for clicks with the same `order`, and is quicker to make."""
+        if not self.scripted:
             return None
-        self.seen += 1
-        order: dict[str, Any]
+        if isinstance(click, Play):
+            if not self.allows(click.action):
+                return None
+            return click.action, click.warning, *click.select.items(), None, *click.remember.items()
+        if isinstance(click, Select):
+            following = [(spot, self.key(each)) for spot, each in click.then.items()]
+            return Select, *click.values.items(), None, *click.remember.items(), None, *following
+        if isinstance(click, Remember):
+            return Remember, *click.values.items()
+        return self.order(click) and Undo
+
+    def order(self, click: Click | None) -> Order | None:
+        """Return a click as the page reads it, or None if it must not respond."""
+        if click is None or not self.scripted:
+            return None
+        order: Order
         match click:
             case Play(action):
-                if not self._can_play(action):
+                if not self.allows(action):
                     return None
                 order = {"play": action, "select": _notes(click.select), "remember": _notes(click.remember)}
                 order["warning"] = click.warning
                 return {name: value for name, value in order.items() if value}
             case Select(values):
-                return {"select": _notes(values), "remember": _notes(click.remember)}
+                order = {"select": _notes(values), "remember": _notes(click.remember)}
+                then = {spot: found for spot, each in click.then.items() if (found := self.order(each))}
+                return order | {"then": then} if then else order
             case Remember(values):
                 return {"remember": _notes(values)}
             case Undo():
-                return {"undo": True} if self._can_undo else None
+                return {"undo": True} if self.allows(None) else None
         raise RulesError(f"{click!r} is not a click. Use `Play`, `Select`, `Remember` or `Undo`.")
 
-    def mark(self, element: Element, order: dict[str, Any] | None) -> str:
-        if element.mark is None:
-            return "legal" if order is not None and "play" in order else "none"
-        return element.mark if element.mark in ("selected", "legal") else "none"
 
-    def attributes(self, element: Element, order: dict[str, Any] | None, role: str) -> str:
-        """Write an element's attributes, after its children. It gets `role` if it has a label or responds."""
-        written = ""
-        if order is not None:
-            self.written += 1
-            written += json_attribute("data-click", order)
-            if "play" in order:
-                written += attribute("data-play", order["play"])
-        label = element.label or (order.get("play", "") if order and role == "button" else "")
-        if role and (label or order is not None):
-            written += f' role="{role}"'
-        if label:
-            written += attribute("aria-label", label)
-        if element.mark == "selected" and order is not None and role != "group":
-            written += ' aria-pressed="true"'
-        if element.silent:
-            written += ' aria-hidden="true"'
-        if not self.scripted:
-            return written
-        if order is not None or element.tip or element.about:
-            written += ' tabindex="0"'
-        if element.tip:
-            written += attribute("data-tip", element.tip)
-        if element.about:
-            written += attribute("data-about", element.about)
-        if element.tip or element.about:
-            written += attribute("aria-description", element.tip or element.about)
-        if element.key:
-            written += attribute("data-key", element.key)
-            written += attribute("data-origin", element.origin) if element.origin else ""
-            written += attribute("data-kin", element.kin) if element.kin else ""
-            written += attribute("data-entrance", element.entrance) if element.entrance != "pop" else ""
-        if element.twin:
-            written += attribute("data-twin", element.twin)
+def mark_of(element: Element, order: Order | None) -> str:
+    if element.mark is None:
+        return "legal" if order is not None and "play" in order else "none"
+    return element.mark if element.mark in ("selected", "legal") else "none"
+
+
+def attributes_of(element: Element, order: Order | None, role: str, scripted: bool) -> str:
+    """Write an element's attributes. It gets `role` if it has a label or responds."""
+    written = ""
+    if order is not None:
+        written += json_attribute("data-click", order)
+        if "play" in order:
+            written += attribute("data-play", order["play"])
+    label = element.label or (order.get("play", "") if order and role == "button" else "")
+    if role and (label or order is not None):
+        written += f' role="{role}"'
+    if label:
+        written += attribute("aria-label", label)
+    if element.mark == "selected" and order is not None and role != "group":
+        written += ' aria-pressed="true"'
+    if element.silent:
+        written += ' aria-hidden="true"'
+    if not scripted:
         return written
+    if order is not None or element.tip or element.about:
+        written += ' tabindex="0"'
+    if element.tip:
+        written += attribute("data-tip", element.tip)
+    if element.about:
+        written += attribute("data-about", element.about)
+    if element.tip or element.about:
+        written += attribute("aria-description", element.tip or element.about)
+    if element.key:
+        written += attribute("data-key", element.key)
+        written += attribute("data-origin", element.origin) if element.origin else ""
+        written += attribute("data-kin", element.kin) if element.kin else ""
+        written += attribute("data-entrance", element.entrance) if element.entrance != "pop" else ""
+    if element.twin:
+        written += attribute("data-twin", element.twin)
+    if element.spot:
+        written += attribute("data-spot", element.spot)
+    return written

@@ -29,10 +29,15 @@ class Play:
 
 @dataclass(frozen=True)
 class Select:
-    """Replace `viewer.selection`. A right click, an action or an undo by this person clears it."""
+    """Replace `viewer.selection`. A right click, an action or an undo by this person clears it.
+
+    `then` says what a click on each `spot` will do in the next scene. The page marks those spots and takes
+    their clicks without waiting for that scene.
+    """
 
     values: Notes = field(default_factory=dict)
     remember: Notes = field(default_factory=dict, kw_only=True)
+    then: Mapping[str, Click] = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(frozen=True)

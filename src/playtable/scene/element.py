@@ -2,24 +2,53 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeVar
+from dataclasses import KW_ONLY, MISSING
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 from playtable.scene.clicks import Click
 
 T = TypeVar("T")
 
+_INIT = """
+def __init__(self, {parameters}**settings):
+    if settings and not settings.keys() <= names:
+        raise TypeError(f"{{type(self).__name__}}() has no setting {{min(settings.keys() - names)!r}}")
+    {assignments}
+    self.__dict__ = settings
+    {finish}
+"""
 
-class Original(NamedTuple):
-    """What a `@reused` function first made, and how that was written in each setting."""
 
-    fields: dict[str, Any]
-    written: dict[object, Any]
+@dataclass_transform()
+def element(cls: type[T]) -> type[T]:
+    """Make a dataclass whose objects store only the keywords that they were given, and inherit the rest.
+
+    A picture has hundreds of elements with a few of their twenty settings each. Storing just those makes them
+    quick to build, and makes their attributes a short key for the cache of tags.
+    """
+    made: Any = dataclasses.dataclass(init=False)(cls)
+    fields = dataclasses.fields(made)
+    ordered = [each for each in fields if not each.kw_only]
+    source = _INIT.format(
+        parameters="".join(f"{each.name}, " for each in ordered),
+        assignments="; ".join(f"settings[{each.name!r}] = {each.name}" for each in ordered),
+        finish="self.__post_init__()" if hasattr(cls, "__post_init__") else "",
+    )
+    scope: dict[str, Any] = {"names": {each.name for each in fields}}
+    exec(source, scope)
+    made.__init__ = scope["__init__"]
+    made.__init__.__qualname__ = f"{cls.__qualname__}.__init__"
+    made.__init__.__defaults__ = tuple(each.default for each in ordered if each.default is not MISSING)
+    return cls
 
 
-@dataclass(kw_only=True)
+@element
 class Element:
+    """A widget or a shape."""
+
+    _: KW_ONLY
     click: Click | None = None
     mark: Literal["legal", "selected", "none"] | None = None
     """An outline, dashed or solid. By default, whatever makes a legal action is marked `legal`."""
@@ -39,11 +68,11 @@ class Element:
     """How a new key appears if it has nowhere to fly from."""
     twin: str = ""
     """Hovering or focusing an element outlines all others with the same twin."""
+    spot: str = ""
+    """The name by which a `Select` says, in its `then`, what a click here will do."""
     silent: bool = False
     """Keeps it and its parts from screen readers and the Tab key, as when it repeats another."""
     opacity: float = 1
-
-    _original: Original | None = field(default=None, init=False, repr=False, compare=False)
 
 
 def present(items: Iterable[T | None]) -> list[T]:

@@ -4,15 +4,24 @@ from __future__ import annotations
 
 import functools
 import importlib.resources
-from collections.abc import Iterable, Sequence
+import sys
 from html import escape
 from typing import Any
 
 from playtable.errors import RulesError
-from playtable.scene.attributes import Controls, attribute, json_attribute, number
+from playtable.scene.attributes import (
+    Controls,
+    Order,
+    attribute,
+    attributes_of,
+    json_attribute,
+    mark_of,
+    number,
+)
 from playtable.scene.paint import Gradient, Paint, checked_colour
 from playtable.scene.svg import DEFAULTS, SvgWriter
 from playtable.scene.widgets import Box, Button, Canvas, Dialog, Row, Scene, Text, Tiles, Widget
+from playtable.scene.writing import Inside, Tags, Within, not_a_widget
 
 
 @functools.cache
@@ -23,16 +32,20 @@ def stylesheet() -> str:
 
 def still(scene: Scene) -> str:
     """Write a scene for a page with no script. Dialogs are left out, since nothing could close them."""
-    return _Writer(Controls(None, False)).scene(scene)
+    return "".join(_Writer(Controls(None, False)).scene(scene))
 
 
-def live(scene: Scene, controls: Controls) -> dict[str, Any]:
-    """Return all that the table's page needs of a scene, ready for JSON."""
-    writer = _Writer(controls)
+def live(scene: Scene, controls: Controls, *, in_fragments: bool = False) -> dict[str, Any]:
+    """Return all that the table's page needs of a scene, ready for JSON.
+
+    With `in_fragments` its `html` is a list of strings, most of which the next picture will have too.
+    """
+    fragments, menu = _Writer(controls).scene(scene), _Writer(controls)
+    menu.write(scene.menu, "box")
     later = None if scene.after is None else controls.order(scene.after.click)
     return {
-        "html": writer.scene(scene),
-        "menu": writer.widgets(scene.menu),
+        "html": fragments if in_fragments else "".join(fragments),
+        "menu": "".join(menu.fragments),
         "keys": {key.casefold(): controls.order(click) for key, click in scene.keys.items()},
         "after": {"seconds": scene.after.seconds, "click": later} if scene.after and later else None,
         "log_open": scene.log_open,
@@ -49,6 +62,11 @@ def _background(paint: Paint) -> str:
     if paint.radial:
         return f"radial-gradient({colours})"
     return f"linear-gradient({number(paint.angle + 90)}deg,{colours})"
+
+
+def _style(rules: list[str], scripted: bool) -> str:
+    # A strict content security policy bars style attributes, so the live page applies these by script.
+    return f' {"data-style" if scripted else "style"}="{";".join(rules)}"' if rules else ""
 
 
 def _word(choice: str) -> str:
@@ -109,113 +127,92 @@ def _text_look(text: Text) -> list[str]:
     return rules
 
 
-class _Writer:
-    def __init__(self, controls: Controls) -> None:
-        self._controls = controls
-        self._svg = SvgWriter(controls)
-
-    def scene(self, scene: Scene) -> str:
+class _Writer(SvgWriter):
+    def scene(self, scene: Scene) -> list[str]:
         if not isinstance(scene, Scene):
             raise RulesError(f"A drawing must return a `Scene`, not a `{type(scene).__name__}`.")
-        docks = {name: getattr(scene, name) for name in ("top", "left", "board", "right", "bottom")}
-        inside = "".join(
-            f'<div class="pt-dock pt-{name}" data-part="{name}">{self._widget(widget)}</div>'
-            for name, widget in docks.items()
-            if widget is not None
-        )
-        if scene.dialog is not None and self._controls.scripted:
-            inside += self._dialog(scene.dialog)
-        inside += (
-            f'<svg class="pt-paints" data-part="paints" aria-hidden="true">{self._svg.definitions()}</svg>'
-        )
-        style = self._style(
-            [] if scene.background is None else [f"background:{_background(scene.background)}"]
-        )
-        kind = "pt-live" if self._controls.scripted else "pt-still"
-        return f'<div class="pt-scene {kind}"{style}>{inside}</div>'
+        fragments, scripted = self.fragments, self.controls.scripted
+        style = _style([f"background:{_background(scene.background)}"] if scene.background else [], scripted)
+        fragments.append(f'<div class="pt-scene {"pt-live" if scripted else "pt-still"}"{style}>')
+        for name in ("top", "left", "board", "right", "bottom"):
+            if (widget := getattr(scene, name)) is not None:
+                fragments.append(f'<div class="pt-dock pt-{name}" data-part="{name}">')
+                self.write([widget], "box")
+                fragments.append("</div>")
+        if scene.dialog is not None and scripted:
+            self._dialog(scene.dialog)
+        fragments.append('<svg class="pt-paints" data-part="paints" aria-hidden="true">')
+        fragments += ("<defs>", *self.gradients, "</defs>") if self.gradients else ()
+        fragments.append("</svg></div>")
+        return fragments
 
-    def _style(self, rules: list[str]) -> str:
-        # A strict content security policy bars style attributes, so the live page applies these by script.
-        name = "data-style" if self._controls.scripted else "style"
-        return f' {name}="{";".join(rules)}"' if rules else ""
-
-    def _dialog(self, dialog: Dialog) -> str:
-        close = self._controls.order(dialog.close)
+    def _dialog(self, dialog: Dialog) -> None:
+        close = self.controls.order(dialog.close)
         button = ""
         if close is not None:
             click = json_attribute("data-click", close)
             button = f'<button class="pt-close" aria-label="Close"{click}>&#215;</button>'
-        return (
+        self.fragments.append(
             f'<div class="pt-dialog" role="dialog"{attribute("aria-label", dialog.title)}'
             f"{attribute('data-part', f'dialog {dialog.title}')}"
-            f"{self._style([f'width:{number(dialog.width)}px'])}>"
-            f'<div class="pt-title"><h2>{escape(dialog.title)}</h2>{button}</div>'
-            f'<div class="pt-column">{self.widgets(dialog.children)}</div></div>'
+            f"{_style([f'width:{number(dialog.width)}px'], True)}>"
+            f'<div class="pt-title"><h2>{escape(dialog.title)}</h2>{button}</div><div class="pt-column">'
         )
+        self.write(dialog.children, "box")
+        self.fragments.append("</div></div>")
 
-    def widgets(self, widgets: Iterable[Widget | None]) -> str:
-        return "".join([self._widget(widget) for widget in widgets if widget is not None])
-
-    def _inline(self, content: str | Sequence[str | Text | Canvas]) -> str:
-        if isinstance(content, str):
-            return escape(content)
-        return "".join(escape(part) if isinstance(part, str) else self._widget(part) for part in content)
-
-    def _widget(self, widget: Widget) -> str:
-        return self._svg.once(self._written, widget)
-
-    def _written(self, widget: Widget) -> str:
-        controls, before = self._controls, self._controls.written
-        tag, kind, rules, extra, inside = self._parts(widget)
-        order = controls.order(widget.click)
-        mark = controls.mark(widget, order)
+    def tags(self, part: Any, order: Order | None, inside: Inside, within: Within) -> Tags:
+        if within in ("canvas", "filled"):
+            return super().tags(part, order, inside, within)
+        scripted = self.controls.scripted
+        tag, kind, rules, extra = self._parts(part)
+        mark = mark_of(part, order)
         if tag == "button":
             role = ""
             extra += " disabled" if order is None else ""
-        elif controls.written > before or (tag == "svg" and " role=" in inside):
+        elif inside.responds or (tag == "svg" and inside.has_roles):
             role = "group"
         else:
             role = "button" if order is not None else "img" if tag == "svg" else "group"
-        if tag == "svg" and not (widget.label or widget.silent) and order is None and " role=" not in inside:
+        if tag == "svg" and not (part.label or part.silent) and order is None and not inside.has_roles:
             extra += ' aria-hidden="true"'
-        if widget.tip and not controls.scripted:
-            extra += attribute("title", widget.tip)
+        if part.tip and not scripted:
+            extra += attribute("title", part.tip)
         kind += "" if mark == "none" else f" pt-{mark}"
-        kind += "" if widget.pin is None else f" pt-pin pt-pin-{_word(widget.pin)}"
-        kind += " pt-raised" if widget.shadow else ""
-        extra += controls.attributes(widget, order, role) + self._style(_look(widget) + rules)
-        return f'<{tag} class="{kind}"{extra}>{inside}</{tag}>'
+        kind += "" if part.pin is None else f" pt-pin pt-pin-{_word(part.pin)}"
+        kind += " pt-raised" if part.shadow else ""
+        extra += attributes_of(part, order, role, scripted) + _style(_look(part) + rules, scripted)
+        opening, closing = f'<{tag} class="{kind}"{extra}>', sys.intern(f"</{tag}>")
+        if isinstance(content := getattr(part, "content", None), str):
+            return Tags(opening + escape(content) + closing)
+        return Tags(opening, closing)
 
-    def _parts(self, widget: Widget) -> tuple[str, str, list[str], str, str]:
-        """The tag, class, style rules, attributes and content that belong to its kind."""
+    def _parts(self, widget: Widget) -> tuple[str, str, list[str], str]:
+        """Return the tag, class, style rules and attributes that belong to a widget's kind."""
         if isinstance(widget, Text):
-            extra = " data-describes" if widget.describes else ""
-            return "span", "pt-text", _text_look(widget), extra, self._inline(widget.content)
+            return "span", "pt-text", _text_look(widget), " data-describes" if widget.describes else ""
         if isinstance(widget, Box):
             kind = "row" if isinstance(widget, Row) else "tiles" if isinstance(widget, Tiles) else "column"
-            return "div", f"pt-{kind}", _box_look(widget), "", self.widgets(widget.children)
+            return "div", f"pt-{kind}", _box_look(widget), ""
         if isinstance(widget, Button):
-            if not self._controls.scripted:
+            if not self.controls.scripted:
                 # Its content may be part of the position, as on a board that is made of buttons.
-                return "span", "pt-text", ["text-align:center"], "", self._inline(widget.content)
-            return "button", f"pt-button pt-{_word(widget.kind)}", [], "", self._inline(widget.content)
+                return "span", "pt-text", ["text-align:center"], ""
+            return "button", f"pt-button pt-{_word(widget.kind)}", [], ""
         if isinstance(widget, Canvas):
             across, down = number(widget.across), number(widget.down)
             sized = widget.width is not None or widget.height is not None
             extra = f' viewBox="0 0 {across} {down}"{DEFAULTS}{self._handling(widget)}'
             kind = "pt-canvas" if sized else "pt-canvas pt-fluid"
-            return "svg", kind, [f"aspect-ratio:{across}/{down}"], extra, self._svg.shapes(widget.shapes)
-        raise RulesError(
-            f"A scene is laid out with widgets such as `Row` and `Text`, not a `{type(widget).__name__}`. "
-            "Shapes go in a `Canvas`."
-        )
+            return "svg", kind, [f"aspect-ratio:{across}/{down}"], extra
+        raise not_a_widget(type(widget))
 
     def _handling(self, canvas: Canvas) -> str:
         written = ""
-        if self._controls.scripted and canvas.camera is not None:
+        if self.controls.scripted and canvas.camera is not None:
             written += json_attribute(
                 "data-camera", vars(canvas.camera) | {"size": (canvas.across, canvas.down)}
             )
-        if self._controls.scripted and canvas.dial is not None:
+        if self.controls.scripted and canvas.dial is not None:
             written += json_attribute("data-dial", vars(canvas.dial))
         return written

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import Final, ParamSpec, TypeVar
+from typing import Any, Final, ParamSpec, TypeVar
 
 from playtable.errors import RulesError
-from playtable.scene.element import Element, Original
+from playtable.scene.element import Element
 
 P = ParamSpec("P")
 E = TypeVar("E", bound=Element)
 
 _MOST_KEPT: Final = 2048
+
+
+class Shared(tuple[Any, ...]):
+    """What lies inside a `@reused` part, with its markup in each setting where it has been written."""
+
+    written: dict[object, Any]
 
 
 def reused(draw: Callable[P, E]) -> Callable[P, E]:
@@ -25,9 +31,10 @@ def reused(draw: Callable[P, E]) -> Callable[P, E]:
         part = draw(*given, **named)
         if not isinstance(part, Element):
             raise RulesError(f"`{draw.__name__}` is `@reused`, so it must return one widget or shape.")
-        fields = vars(part)
-        fields.update({name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
-        part._original = Original(fields, {})
+        for name, value in vars(part).items():
+            if isinstance(value, list):
+                vars(part)[name] = shared = Shared(value)
+                shared.written = {}
         return part
 
     first: Callable[..., E] = functools.lru_cache(_MOST_KEPT, typed=True)(drawn)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Literal, TypeAlias
 
-from playtable.scene.element import Element, present
+from playtable.scene.element import Element, element, present
 from playtable.scene.paint import Paint
 
 Point: TypeAlias = tuple[float, float]
 
 
-@dataclass(kw_only=True)
+@element
 class Shape(Element):
     """A figure on a canvas. Paint that is left out comes from the enclosing group, if there is one."""
 
+    _: KW_ONLY
     fill: Paint | None = None
     stroke: str | None = None
     stroke_width: float | None = None
@@ -25,7 +26,7 @@ class Shape(Element):
     """Fades in and out, to catch the eye."""
 
 
-@dataclass
+@element
 class Rect(Shape):
     x: float
     y: float
@@ -34,14 +35,14 @@ class Rect(Shape):
     radius: float = 0
 
 
-@dataclass
+@element
 class Circle(Shape):
     x: float
     y: float
     radius: float
 
 
-@dataclass
+@element
 class Ellipse(Shape):
     x: float
     y: float
@@ -49,23 +50,23 @@ class Ellipse(Shape):
     radius_y: float
 
 
-@dataclass
+@element
 class Polygon(Shape):
     points: Sequence[Point]
 
 
-@dataclass
+@element
 class Polyline(Shape):
     points: Sequence[Point]
 
 
-@dataclass
+@element
 class Path(Shape):
     data: str
     """As SVG's `d` attribute."""
 
 
-@dataclass
+@element
 class Label(Shape):
     """One line of text, whose middle is at height `y`. A `stroke` is drawn behind it, as a halo."""
 
@@ -81,7 +82,7 @@ class Label(Shape):
     """Its width in the font of card faces. If given, it is set in that font, or in another at this width."""
 
 
-@dataclass
+@element
 class Image(Shape):
     """A picture, shown whole in the middle of a box. `art` makes one from a file."""
 
@@ -93,7 +94,7 @@ class Image(Shape):
     """A `data:` address of a PNG or JPEG."""
 
 
-@dataclass
+@element
 class Group(Shape):
     """Shapes that move, and are clicked, as one. Its `mark` outlines the first of them."""
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
-from typing import Final
+from typing import Any, Final
 
 from playtable.errors import RulesError
-from playtable.scene.attributes import Controls, attribute, number
-from playtable.scene.element import Element
-from playtable.scene.paint import INK, Gradient, Paint, checked_colour
+from playtable.scene.attributes import Controls, Order, attribute, attributes_of, mark_of, number
+from playtable.scene.paint import INK, Gradient, checked_colour
 from playtable.scene.shapes import (
     Circle,
     Ellipse,
@@ -27,6 +27,7 @@ from playtable.scene.shapes import (
     Shape,
 )
 from playtable.scene.widgets import Canvas
+from playtable.scene.writing import Inside, Tags, Within, Writer, not_a_shape
 
 DEFAULTS: Final = ' fill="none" stroke-linecap="round" stroke-linejoin="round"'
 _PATH: Final = re.compile(r"[MmLlHhVvCcSsQqTtAaZz0-9eE.,+\s-]*")
@@ -64,11 +65,7 @@ def _geometry(shape: Shape) -> str:
             if not _IMAGE.fullmatch(address):
                 raise RulesError(f"{address[:40]!r} is not a picture's data. Draw a file with `art`.")
             return f'<image x="{n(x)}" y="{n(y)}" width="{n(width)}" height="{n(height)}" href="{address}"'
-    raise _not_a_shape(shape)
-
-
-def _not_a_shape(thing: object) -> RulesError:
-    return RulesError(f"A canvas holds shapes such as `Rect` and `Label`, not a `{type(thing).__name__}`.")
+    raise not_a_shape(type(shape))
 
 
 def _transform(group: Group) -> str:
@@ -88,117 +85,97 @@ def _outline(shape: Shape | None, mark: str) -> str:
     return f'{_geometry(shape)} class="pt-outline pt-{mark}"/>'
 
 
-class SvgWriter:
-    """Writes the canvases of one scene, which share their gradients."""
-
-    def __init__(self, controls: Controls) -> None:
-        self._controls = controls
-        self._gradients: dict[tuple[tuple[str, ...], float, bool], tuple[str, str]] = {}
+class SvgWriter(Writer):
+    """Writes shapes."""
 
     def definitions(self) -> str:
-        tags = "".join(tag for _, tag in self._gradients.values())
-        return f"<defs>{tags}</defs>" if tags else ""
+        return f"<defs>{''.join(self.gradients)}</defs>" if self.gradients else ""
 
-    def shapes(self, shapes: Iterable[Shape | None], filled: bool = False) -> str:
-        """Write shapes. `filled` says whether an enclosing group gives a fill."""
-        return "".join([self.once(self._shape, shape, filled) for shape in shapes if shape is not None])
+    def outline(self, group: Any, mark: str) -> str:
+        return _outline(group, mark)
 
-    def once(self, write: Callable[..., str], part: Element, *surroundings: object) -> str:
-        """Write a `@reused` part only once, unless it was changed or holds a click."""
-        original = getattr(part, "_original", None)
-        if original is None or vars(part) != original.fields:
-            return write(part, *surroundings)
-        setting = (self._controls.scripted, surroundings)
-        if (known := original.written.get(setting)) is None:
-            clicks, outer, self._gradients = self._controls.seen, self._gradients, {}
-            known = write(part, *surroundings), self._gradients
-            self._gradients = outer
-            if self._controls.seen == clicks:
-                original.written[setting] = known
-        self._gradients |= known[1]
-        return str(known[0])
-
-    def _shape(self, shape: Shape, filled: bool) -> str:
-        if not isinstance(shape, Shape):
-            raise _not_a_shape(shape)
-        controls, before = self._controls, self._controls.written
-        paint = self._paint(shape)
-        if isinstance(shape, Group):
-            inside = self.shapes(shape.shapes, filled or shape.fill is not None)
-            drawn = f"<g{_transform(shape)}{paint}>{inside}</g>"
-        elif isinstance(shape, Label):
-            drawn = self._label(shape, paint if filled or shape.fill else f' fill="{INK}"{paint}')
+    def tags(self, part: Any, order: Order | None, inside: Inside, within: Within) -> Tags:
+        paint, gradient = _paint(part)
+        is_group = isinstance(part, Group)
+        if is_group:
+            drawn = f"<g{_transform(part)}{paint}>"
+        elif isinstance(part, Label):
+            drawn = _label(part, paint if within == "filled" or part.fill else f' fill="{INK}"{paint}')
         else:
-            drawn = f"{_geometry(shape)}{paint}/>"
-        said = shape.label or shape.tip or shape.about or shape.silent
-        if not (said or shape.click or shape.mark or shape.key or shape.twin):
-            return drawn
-        order = controls.order(shape.click)
-        mark = controls.mark(shape, order)
-        role = "group" if controls.written > before else "img" if order is None else "button"
-        extra = controls.attributes(shape, order, role)
-        if shape.tip and not controls.scripted:
-            drawn = f"<title>{escape(shape.tip)}</title>{drawn}"
-        outline = _outline(shape, mark) if order is not None or mark != "none" or shape.twin else ""
-        return f"<g{extra}>{drawn}{outline}</g>"
-
-    def _label(self, label: Label, paint: str) -> str:
-        weight = ' font-weight="700"' if label.bold else ""
-        weight += ' font-style="italic"' if label.italic else ""
-        if label.length is not None:
-            weight += _FACE_FONT
-            if _MEASURED.fullmatch(label.text):
-                weight += f' textLength="{number(label.length)}" lengthAdjust="spacingAndGlyphs"'
-        halo = ' paint-order="stroke"' if label.stroke else ' stroke="none"'
-        return (
-            f'<text x="{number(label.x)}" y="{number(label.y)}" font-size="{number(label.size)}" dy=".35em"'
-            f"{attribute('text-anchor', label.align)}{weight}{halo}{paint}>{escape(str(label.text))}</text>"
-        )
-
-    def _paint(self, shape: Shape) -> str:
-        written = ""
-        if shape.fill is not None:
-            written += f' fill="{self._fill(shape.fill)}"'
-        if shape.stroke is not None:
-            written += f' stroke="{checked_colour(shape.stroke)}"'
-        if shape.stroke_width is not None:
-            written += f' stroke-width="{number(shape.stroke_width)}"'
-        if shape.dash:
-            written += f' stroke-dasharray="{" ".join(map(number, shape.dash))}"'
-        if shape.opacity != 1:
-            written += f' opacity="{number(shape.opacity)}"'
-        if shape.shadow or shape.pulse:
-            written += f' class="{"pt-shadow" * shape.shadow} {"pt-pulse" * shape.pulse}"'
-        return written
-
-    def _fill(self, paint: Paint) -> str:
-        if not isinstance(paint, Gradient):
-            return checked_colour(paint)
-        identity = (tuple(paint.colours), paint.angle, paint.radial)
-        if identity not in self._gradients:
-            # Named by content, so that pictures which share a page cannot take each other's colours.
-            name = f"pt{zlib.crc32(repr(identity).encode()):x}"
-            self._gradients[identity] = name, _gradient(name, paint)
-        return f"url(#{self._gradients[identity][0]})"
+            drawn = f"{_geometry(part)}{paint}/>"
+        said = part.label or part.tip or part.about or part.silent
+        if not (said or order or part.mark or part.key or part.twin or part.spot):
+            return Tags(drawn, "</g>" * is_group, gradient=gradient)
+        mark, scripted = mark_of(part, order), self.controls.scripted
+        role = "group" if inside.responds else "img" if order is None else "button"
+        title = f"<title>{escape(part.tip)}</title>" if part.tip and not scripted else ""
+        opening = f"<g{attributes_of(part, order, role, scripted)}>{title}{drawn}"
+        has_role = bool(part.label or order)
+        is_outlined = order is not None or mark != "none" or part.twin or (part.spot and scripted)
+        if not is_group:
+            return Tags(f"{opening}{_outline(part, mark) if is_outlined else ''}</g>", "", has_role, gradient)
+        if is_outlined:
+            return Tags(opening, "</g>", has_role, gradient, mark)
+        return Tags(opening, "</g></g>", has_role, gradient)
 
 
-def _gradient(name: str, gradient: Gradient) -> str:
-    last = max(1, len(gradient.colours) - 1)
+def _label(label: Label, paint: str) -> str:
+    weight = ' font-weight="700"' if label.bold else ""
+    weight += ' font-style="italic"' if label.italic else ""
+    if label.length is not None:
+        weight += _FACE_FONT
+        if _MEASURED.fullmatch(label.text):
+            weight += f' textLength="{number(label.length)}" lengthAdjust="spacingAndGlyphs"'
+    halo = ' paint-order="stroke"' if label.stroke else ' stroke="none"'
+    return (
+        f'<text x="{number(label.x)}" y="{number(label.y)}" font-size="{number(label.size)}" dy=".35em"'
+        f"{attribute('text-anchor', label.align)}{weight}{halo}{paint}>{escape(str(label.text))}</text>"
+    )
+
+
+def _paint(shape: Shape) -> tuple[str, str]:
+    """Return a shape's attributes of paint, and the definition of its gradient if it has one."""
+    written = gradient = ""
+    if isinstance(shape.fill, Gradient):
+        name, gradient = _gradient(tuple(shape.fill.colours), shape.fill.angle, shape.fill.radial)
+        written += f' fill="url(#{name})"'
+    elif shape.fill is not None:
+        written += f' fill="{checked_colour(shape.fill)}"'
+    if shape.stroke is not None:
+        written += f' stroke="{checked_colour(shape.stroke)}"'
+    if shape.stroke_width is not None:
+        written += f' stroke-width="{number(shape.stroke_width)}"'
+    if shape.dash:
+        written += f' stroke-dasharray="{" ".join(map(number, shape.dash))}"'
+    if shape.opacity != 1:
+        written += f' opacity="{number(shape.opacity)}"'
+    if shape.shadow or shape.pulse:
+        written += f' class="{"pt-shadow" * shape.shadow} {"pt-pulse" * shape.pulse}"'
+    return written, gradient
+
+
+@functools.lru_cache(maxsize=1024)
+def _gradient(colours: tuple[str, ...], angle: float, is_radial: bool) -> tuple[str, str]:
+    """Return a gradient's name and definition."""
+    # Named by content, so that pictures which share a page cannot take each other's colours.
+    name = f"pt{zlib.crc32(repr((colours, angle, is_radial)).encode()):x}"
+    last = max(1, len(colours) - 1)
     stops = "".join(
         f'<stop offset="{number(place / last)}" stop-color="{checked_colour(colour)}"/>'
-        for place, colour in enumerate(gradient.colours)
+        for place, colour in enumerate(colours)
     )
-    if gradient.radial:
-        return f'<radialGradient id="{name}">{stops}</radialGradient>'
-    x, y = math.cos(math.radians(gradient.angle)) / 2, math.sin(math.radians(gradient.angle)) / 2
+    if is_radial:
+        return name, f'<radialGradient id="{name}">{stops}</radialGradient>'
+    x, y = math.cos(math.radians(angle)) / 2, math.sin(math.radians(angle)) / 2
     ends = f'x1="{number(0.5 - x)}" y1="{number(0.5 - y)}" x2="{number(0.5 + x)}" y2="{number(0.5 + y)}"'
-    return f'<linearGradient id="{name}" {ends}>{stops}</linearGradient>'
+    return name, f'<linearGradient id="{name}" {ends}>{stops}</linearGradient>'
 
 
 def standalone(canvas: Canvas) -> str:
     """Write a canvas as an SVG file that needs no style sheet."""
     writer = SvgWriter(Controls(None, False))
-    inside = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", writer.shapes(canvas.shapes))
+    writer.write(canvas.shapes, "canvas")
+    inside = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", "".join(writer.fragments))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {number(canvas.across)} {number(canvas.down)}"'
         f' font-family="system-ui, sans-serif"{DEFAULTS}>{writer.definitions()}{inside}</svg>'

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, TypeAlias
 
 from playtable.scene.clicks import After, Click
-from playtable.scene.element import Element, present
+from playtable.scene.element import Element, element, present
 from playtable.scene.paint import Paint
 from playtable.scene.shapes import Point, Shape
 
@@ -16,8 +16,9 @@ Pin: TypeAlias = Literal[
 ]
 
 
-@dataclass(kw_only=True)
+@element
 class Widget(Element):
+    _: KW_ONLY
     grow: float = 0
     """Its share of the room in its row or column. With 0 it takes what its content needs."""
     width: float | None = None
@@ -35,7 +36,7 @@ class Widget(Element):
     """Of the text within."""
 
 
-@dataclass
+@element
 class Box(Widget):
     children: Iterable[Widget | None]
     _: KW_ONLY
@@ -50,12 +51,12 @@ class Box(Widget):
         self.children = present(self.children)
 
 
-@dataclass
+@element
 class Column(Box):
     """Children from top to bottom."""
 
 
-@dataclass
+@element
 class Row(Box):
     """Children from left to right."""
 
@@ -63,14 +64,14 @@ class Row(Box):
     wrap: bool = False
 
 
-@dataclass
+@element
 class Tiles(Box):
     """Children in columns of equal width."""
 
     columns: int = 3
 
 
-@dataclass
+@element
 class Text(Widget):
     content: str | Sequence[str | Text | Canvas]
     """A sequence runs on in one paragraph, so a small canvas can be an icon. A newline breaks the line."""
@@ -105,12 +106,8 @@ class Button(Widget):
         grow: float = 0,
         width: float | None = None,
     ) -> None:
-        mark: Literal["selected", "none"] = "selected" if selected else "none"
-        super().__init__(
-            click=click, mark=mark, label=label, tip=tip, about=about, key=key, grow=grow, width=width
-        )
-        self.content = content
-        self.kind = kind
+        super().__init__(click=click, mark="selected" if selected else "none", label=label, tip=tip)
+        vars(self).update(about=about, key=key, grow=grow, width=width, content=content, kind=kind)
 
 
 @dataclass(frozen=True)
@@ -132,7 +129,7 @@ class Dial:
     pixels: float = 20
 
 
-@dataclass
+@element
 class Canvas(Widget):
     """A picture of `across` by `down` units. It takes its `width` or `height`, or else the room there is."""
 

@@ -7,6 +7,7 @@ import pytest
 import playtable
 from playtable.engine.loading.rules_version import digest_of
 from playtable.server.results import finished_tables
+from tests.server.serving import PatchedPage
 
 
 def test_two_people_play_to_the_end_and_can_replay_and_download_the_game(sit, ann):
@@ -236,17 +237,16 @@ def test_ratings_are_kept_with_the_version_of_the_rules(ann, server):
 def test_a_page_is_sent_only_what_changed_and_can_put_the_picture_together(ann):
     table = ann.open("hearts", seats=["person"] * 4)
     whole, patched = ann.connect(table), ann.connect(table, patches=True, sentences=True)
-    html, patches = patched.frame["picture"]["html"], 0
+    page, heard, sent, shown = PatchedPage(), 0, 0, 0
     for step in range(1, 16):
-        heard = len(patched.heard)
         whole.move()
         patched.until(lambda frame, step=step: frame["step"] == step)
-        for picture in (json.loads(text)["picture"] for text in patched.heard[heard:]):
-            parts = picture.get("patch", [picture["html"]])
-            html = "".join(part if isinstance(part, str) else html[part[0] :][: part[1]] for part in parts)
-            patches += "patch" in picture
+        for patch in (json.loads(text)["picture"]["patch"] for text in patched.heard[heard:]):
+            html = page.html(patch)
+            sent, shown = sent + len(json.dumps(patch)), shown + len(html)
+        heard = len(patched.heard)
         assert html == whole.frame["picture"]["html"]
-    assert patches >= 14
+    assert sent < shown / 2
     assert patched.log == ann.connect(table, sentences=True, seat=patched.frame["seat"]).log
 
 

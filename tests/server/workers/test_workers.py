@@ -11,9 +11,10 @@ from playtable.server.games.hosted_game import table_for_worker
 from playtable.server.tables.match import Match, Setup
 from playtable.server.tasks import SingleFlight
 from playtable.server.workers import caps, loading, state_cache
-from playtable.server.workers.patches import difference
+from playtable.server.workers.patches import patch_for
 from playtable.server.workers.pool import Caps, Failure, Lane, Pool, _Worker
 from tests.server.conftest import GAMES
+from tests.server.serving import PatchedPage
 
 
 def table_of(reference, state, id="table", is_whole=True):
@@ -125,18 +126,16 @@ def test_a_worker_goes_on_from_the_last_few_moves_and_asks_for_the_rest_only_whe
         assert len(table["moves"]) < 10 and "opening" not in table
 
 
-def test_a_patch_gives_the_new_picture_and_is_small_if_little_has_changed():
-    def patched(old, patch):
-        return "".join(part if isinstance(part, str) else old[part[0] :][: part[1]] for part in patch)
-
-    dice = random.Random(1)
+def test_a_patch_gives_the_new_picture_and_repeats_no_fragment_that_the_page_has():
+    dice, page, key = random.Random(1), PatchedPage(), None
     for _ in range(300):
-        parts = ["".join(dice.choices("<a>", k=dice.randint(0, 300))) for _ in range(5)]
-        old, new = ("".join(dice.choices(parts, k=dice.randint(0, 12))) for _ in range(2))
-        assert patched(old, difference(old, new)) == new
-    cells = [f"<g id={cell}><rect x={cell * 7}/></g>" for cell in range(2000)]
-    changed = [*cells[:300], "<circle/>", *cells[300:900], *cells[1500:]]
-    assert len(json.dumps(difference("".join(cells), "".join(changed)))) < 800
+        fragments = [f"<{dice.randrange(40)}>" for _ in range(dice.randint(1, 30))]
+        has = set(page.fragments)
+        patch, key = patch_for(fragments, key)
+        assert page.html(patch) == "".join(fragments)
+        assert has.isdisjoint(patch["parts"]) and len(page.fragments) <= 2 * len(fragments)
+    # A worker that does not know the page sends everything.
+    assert page.html(patch_for(["<a>", "<b>"], 0)[0]) == "<a><b>"
 
 
 def test_memory_that_compiled_games_only_reserve_does_not_count_against_a_worker():

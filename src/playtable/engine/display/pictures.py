@@ -100,12 +100,12 @@ def scene_of(state: State, viewer: Viewer, unseen: Unseen | None = None) -> Scen
         return redactor.show(rules, viewer.seat, lambda copy: own.draw(copy, viewer), automatic, unseen)
 
 
-def picture_of(state: State, look: Look) -> dict[str, Any]:
-    """Return what the table's page shows, ready for JSON."""
+def picture_of(state: State, look: Look, *, in_fragments: bool = False) -> dict[str, Any]:
+    """Return what the table's page shows, ready for JSON. See `markup.live`."""
     viewer = viewer_of(state, look)
     scene = scene_of(state, viewer)
     with state._watching("describing"):
-        picture = markup.live(scene, Controls(viewer.can, viewer.can_undo))
+        picture = markup.live(scene, Controls(viewer.can, viewer.can_undo), in_fragments=in_fragments)
         colours = scene.seat_colours or [seat_colour(seat) for seat in range(state.game.players)]
         picture["colours"] = [checked_colour(colour) for colour in colours]
     if drawing_of(type(state._shown())) is None:

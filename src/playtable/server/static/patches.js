@@ -1,19 +1,23 @@
-// Putting together a picture that the server sent as a change to the one before. See `workers/patches.py`.
+// Putting together pictures that the server sends as fragments, each only once. See `workers/patches.py`.
 
 /** @import { Picture } from "./protocol.js" */
 
-/**
- * @param {(Picture & {patch?: (string | [number, number])[]}) | "same" | null} sent
- * @param {Picture | null} before
- * @returns {Picture | null}
- */
-export function wholePicture(sent, before) {
-  if (sent === "same") return before;
-  if (!sent?.patch) return sent;
-  const old = before?.html ?? "";
-  // The server counts code points, and a string counts an emoji as two.
-  const points = /[\ud800-\udfff]/.test(old) ? [...old] : null;
-  /** @type {(run: [number, number]) => string} */
-  const copied = ([start, length]) => points?.slice(start, start + length).join("") ?? old.slice(start, start + length);
-  return { ...sent, html: sent.patch.map((part) => (typeof part === "string" ? part : copied(part))).join("") };
+export class Patching {
+  /** @type {string[]} */
+  #fragments = [];
+  /** @type {Picture | null} */
+  #picture = null;
+
+  /**
+   * @param {(Picture & {patch: {parts: (string | number)[], trim: boolean}}) | "same" | null} sent
+   * @returns {Picture | null}
+   */
+  whole(sent) {
+    if (sent === "same") return this.#picture;
+    if (sent === null) return (this.#picture = null);
+    const { parts, trim } = sent.patch;
+    const shown = parts.map((part) => (typeof part === "string" ? part : this.#fragments[part]));
+    this.#fragments = trim ? shown : this.#fragments.concat(parts.filter((part) => typeof part === "string"));
+    return (this.#picture = { ...sent, html: shown.join("") });
+  }
 }

@@ -1,8 +1,8 @@
 // The link to the server. It reconnects by itself, and repeats every request until it has a reply.
 
-import { wholePicture } from "./patches.js";
+import { Patching } from "./patches.js";
 
-/** @import { Frame, Picture, Reply } from "./protocol.js" */
+/** @import { Frame, Reply } from "./protocol.js" */
 
 const GONE = 4404;
 const TRY_AGAIN = 1013;
@@ -15,8 +15,7 @@ export class Link {
   #socket = null;
   /** @type {Map<string, {message: object, settle: (reply: Reply) => void}>} */
   #waiting = new Map();
-  /** @type {Picture | null} */
-  #picture = null;
+  #patching = new Patching();
   #failures = 0;
   #heard = true;
   #retry = 0;
@@ -77,7 +76,7 @@ export class Link {
     this.#heard = true;
     if (message.type === "frame") {
       this.#failures = 0;
-      this.#picture = message.picture = wholePicture(message.picture, this.#picture);
+      message.picture = this.#patching.whole(message.picture);
       this.#listener.frame(message);
     } else if (message.code === "unavailable") {
       // The server waits for its database. The request stands, and still counts only once.

@@ -142,11 +142,9 @@ def draw(table: Data, step: int, look: Data, has: Data) -> Data:
     look["room"] = tuple(look["room"]) if look.get("room") else None
     with reporting_faults(latest, "describing"):
         result = None if finish is None else result_view(live_rules_of(latest), finish)
-    picture, key = picture_of(state, Look(**look)), None
+    picture, key = picture_of(state, Look(**look), in_fragments=has["patches"]), None
     if has["patches"]:
-        patch, key = patch_for(picture["html"], has["picture"])
-        if patch is not None:
-            picture |= {"html": None, "patch": patch}
+        picture["patch"], key = patch_for(picture.pop("html"), has["picture"], trim=seat is None)
     return {
         "picture": to_json(picture),
         "picture_key": key,

@@ -1,0 +1,181 @@
+"""Walking a scene's elements into fragments of markup, writing nothing that has been written before.
+
+There are two caches. An element's tags are kept under its own settings, so only a new kind of element is
+formatted. The inside of a `@reused` part is kept whole, so it is not even walked. Both hand out the same
+strings again, which is what lets the server tell cheaply what a page already has.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from html import escape
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
+
+from playtable.errors import RulesError
+from playtable.scene.attributes import Controls, Order
+from playtable.scene.element import Element
+from playtable.scene.reuse import Shared
+from playtable.scene.shapes import Shape
+from playtable.scene.widgets import Widget
+
+Within: TypeAlias = Literal["box", "text", "canvas", "filled"]
+"""What an element lies in. `filled` is a group that gives its shapes a fill."""
+
+_CONTENTS: Final[dict[str, Within]] = {"children": "box", "content": "text", "shapes": "canvas"}
+_CHARACTERS_KEPT: Final = 6_000_000
+_MOST_VARIANTS: Final = 8
+_SHORT: Final = 256
+"""Within a reused part, neighbouring fragments that are shorter than this are joined."""
+
+
+class Inside(NamedTuple):
+    """What an element's tags depend on, of all that it holds."""
+
+    responds: bool = False
+    has_roles: bool = False
+
+
+class Tags(NamedTuple):
+    """The markup of one element, without that of the elements inside it."""
+
+    opening: str
+    closing: str = ""
+    has_role: bool = False
+    gradient: str = ""
+    """The definition that its fill refers to."""
+    outline: str = ""
+    """For a group, the mark with which its first shape is outlined before the closing."""
+
+
+class _Written(NamedTuple):
+    fragments: list[str]
+    gradients: dict[str, None]
+    responding: int
+    roles: int
+
+
+class _TagCache(dict[Hashable, Tags]):
+    characters = 0
+
+    def keep(self, key: Hashable, tags: Tags) -> None:
+        if self.characters > _CHARACTERS_KEPT:
+            self.clear()
+            self.characters = 0
+        self.characters += len(tags.opening) + _SHORT
+        self[key] = tags
+
+
+_tags: Final = _TagCache()
+
+
+@functools.lru_cache(maxsize=256)
+def _content_of(cls: type, within: Within) -> str:
+    """Return the name of the field that holds an element's parts, having checked that it may lie here."""
+    if within in ("canvas", "filled") and not issubclass(cls, Shape):
+        raise not_a_shape(cls)
+    if within in ("box", "text") and not issubclass(cls, Widget):
+        raise not_a_widget(cls)
+    return next((each.name for each in dataclasses.fields(cls) if each.name in _CONTENTS), "")  # type: ignore[arg-type]
+
+
+def not_a_shape(cls: type) -> RulesError:
+    return RulesError(f"A canvas holds shapes such as `Rect` and `Label`, not a `{cls.__name__}`.")
+
+
+def not_a_widget(cls: type) -> RulesError:
+    return RulesError(
+        f"A scene is laid out with widgets such as `Row` and `Text`, not a `{cls.__name__}`. "
+        "Shapes go in a `Canvas`."
+    )
+
+
+class Writer(ABC):
+    """Collects the `fragments` of one picture, and the `gradients` that they refer to."""
+
+    def __init__(self, controls: Controls) -> None:
+        self.controls = controls
+        self.fragments: list[str] = []
+        self.gradients: dict[str, None] = {}
+        self._responding = 0
+        self._roles = 0
+
+    @abstractmethod
+    def tags(self, part: Any, order: Order | None, inside: Inside, within: Within) -> Tags:
+        """Return an element's tags. They may depend only on these, and on whether the page is scripted."""
+
+    @abstractmethod
+    def outline(self, group: Any, mark: str) -> str:
+        """Return the outline of a group's first shape."""
+
+    def write(self, parts: Iterable[Element | str | None], within: Within) -> None:
+        controls, fragments = self.controls, self.fragments
+        for part in parts:
+            if part is None:
+                continue
+            if within == "text" and isinstance(part, str):
+                fragments.append(escape(part))
+                continue
+            field = _content_of(type(part), within)
+            settings, slot = part.__dict__, -1
+            responds = has_roles = False
+            if field and not isinstance(content := settings[field], str):
+                slot, responding, roles = len(fragments), self._responding, self._roles
+                fragments.append("")
+                inner = _CONTENTS[field]
+                if within == "filled" or (within == "canvas" and settings.get("fill") is not None):
+                    inner = "filled"
+                if type(content) is Shared:
+                    self._write_shared(content, inner)
+                else:
+                    self.write(content, inner)
+                responds, has_roles = self._responding > responding, self._roles > roles
+                settings = {**settings, field: responds + 2 * has_roles}
+            if (click := settings.get("click")) is not None:
+                settings = {**settings, "click": controls.key(click)}
+                self._responding += settings["click"] is not None
+            key = (type(part), controls.scripted, within, *settings, *settings.values())
+            try:
+                tags = _tags[key]
+            except KeyError:
+                tags = self.tags(part, controls.order(click), Inside(responds, has_roles), within)
+                _tags.keep(key, tags)
+            except TypeError:  # It holds a list, such as a polygon's points.
+                tags = self.tags(part, controls.order(click), Inside(responds, has_roles), within)
+            opening, closing, has_role, gradient, outline = tags
+            self._roles += has_role
+            if gradient:
+                self.gradients[gradient] = None
+            if slot < 0:
+                fragments.append(opening)
+            else:
+                fragments[slot] = opening
+                fragments.append(f"</g>{self.outline(part, outline)}{closing}" if outline else closing)
+
+    def _write_shared(self, parts: Shared, within: Within) -> None:
+        """Write the inside of a reused part, which differs only by which of its clicks respond."""
+        controls, setting = self.controls, (self.controls.scripted, within)
+        if (known := parts.written.get(setting)) is not None:
+            asked, variants = known
+            written = variants.get(tuple(map(controls.allows, asked)) if asked else ())
+        if known is None or written is None:
+            first, writer = len(controls.asked), type(self)(controls)
+            writer.write(parts, within)
+            written = _Written(_joined(writer.fragments), writer.gradients, writer._responding, writer._roles)
+            if known is None or len(variants) >= _MOST_VARIANTS:
+                asked, variants = parts.written[setting] = tuple(dict.fromkeys(controls.asked[first:])), {}
+            variants[tuple(map(controls.allows, asked))] = written
+        self.fragments += written.fragments
+        self._responding += written.responding
+        self._roles += written.roles
+        if written.gradients:
+            self.gradients |= written.gradients
+
+
+def _joined(fragments: list[str]) -> list[str]:
+    """Join runs of short fragments. Long ones are shared with other parts, and may be on the page already."""
+    runs = itertools.groupby(fragments, lambda fragment: len(fragment) < _SHORT)
+    return [each for is_short, run in runs for each in (["".join(run)] if is_short else run)]
