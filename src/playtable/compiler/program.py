@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import functools
 import mmap
 import sys
 import threading
@@ -32,6 +31,7 @@ _ITEMS: dict[Type, tuple[int, str, str]] = {
 }
 """For each kind of buffer, its items' size, their `struct` formats and their name."""
 _GARBAGE_WORTH_A_CALL = 2048
+_TOP, _COLLECT_AT = memory_map.TOP // 8, memory_map.COLLECT_AT // 8
 _UNRESERVED = getattr(mmap, "MAP_NORESERVE", 0x4000) if sys.platform == "linux" else 0
 """Without this, Linux counts the untouched pages of every instance against a fork."""
 
@@ -115,44 +115,71 @@ class Native:
     def bind(self, name: str, *arguments: Any) -> Callable[[], Any]:
         """A call that is to be made many times, with its buffers looked into only once."""
         entry = self._program.entries[name]
-        passed = _with_buffers(entry, arguments)
-        return functools.partial(
-            _method(self._program, entry, self._base, self._words, self._link, True), *passed
-        )
+        return _bound(self._program, entry, self._base, self._words, self._link, arguments)
 
     def take(self) -> bytes:
         """The state. It can be put into any instance of the same program."""
-        words = self._words
-        if words[memory_map.TOP // 8] > words[memory_map.COLLECT_AT // 8] + _GARBAGE_WORTH_A_CALL:
+        words, zero = self._words, self._zero
+        top = words[_TOP]
+        if top > words[_COLLECT_AT] + _GARBAGE_WORTH_A_CALL:
             getattr(self, COMPACT)()
-        return self._memory[self._zero : self._zero + words[memory_map.TOP // 8]]
+            top = words[_TOP]
+        return self._memory[zero : zero + top]
 
     def put(self, state: bytes) -> None:
         self._memory[self._zero : self._zero + len(state)] = state
-        self._words[memory_map.TOP // 8] = len(state)
+        self._words[_TOP] = len(state)
 
     def image(self) -> bytes:
         """Memory as it is now, to start other instances from."""
-        return self._memory[self._zero + self._program.start : self._zero + self._words[memory_map.TOP // 8]]
+        return self._memory[self._zero + self._program.start : self._zero + self._words[_TOP]]
 
 
 def _method(
-    program: Program, entry: Entry, base: int, words: memoryview, link: Native | None, is_bound: bool = False
+    program: Program, entry: Entry, base: int, words: memoryview, link: Native | None
 ) -> Callable[..., Any]:
     """The closure keeps the memory and the code alive without referring to its instance."""
     parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
-    result_type = ctypes.c_double if entry.returns is FLOAT else ctypes.c_int64
-    function = ctypes.CFUNCTYPE(result_type, ctypes.c_void_p, *parameters)(program.library[entry.symbol])
+    prototype = ctypes.CFUNCTYPE(_result_type(entry), ctypes.c_void_p, *parameters)
+    function = prototype(program.library[entry.symbol])
     status, returns = memory_map.STATUS // 8, entry.returns
-    has_buffers = not is_bound and any(of in BUFFERS for of in entry.parameters)
+    has_buffers = any(of in BUFFERS for of in entry.parameters)
 
     def call(*arguments: Any) -> Any:
         result = function(base, *(_with_buffers(entry, arguments) if has_buffers else arguments))
         if words[status]:
             raise _fault(program, words, link)
-        return None if returns is NONE else result != 0 if returns is BOOL else result
+        return result != 0 if returns is BOOL else result
 
     return call
+
+
+def _bound(
+    program: Program,
+    entry: Entry,
+    base: int,
+    words: memoryview,
+    link: Native | None,
+    arguments: Sequence[Any],
+) -> Callable[[], Any]:
+    """As `_method`, with the arguments converted once, which is most of what a call through ctypes costs."""
+    kinds = [ctypes.c_void_p, *(kind for of in entry.parameters for kind in _C_TYPES[of])]
+    passed = [base, *_with_buffers(entry, arguments)]
+    function = ctypes.CFUNCTYPE(_result_type(entry))(program.library[entry.symbol])
+    converted = tuple(kind.from_param(each) for kind, each in zip(kinds, passed, strict=True))
+    status, returns = memory_map.STATUS // 8, entry.returns
+
+    def call() -> Any:
+        result = function(*converted)
+        if words[status]:
+            raise _fault(program, words, link)
+        return result != 0 if returns is BOOL else result
+
+    return call
+
+
+def _result_type(entry: Entry) -> Any:
+    return None if entry.returns is NONE else ctypes.c_double if entry.returns is FLOAT else ctypes.c_int64
 
 
 def _with_buffers(entry: Entry, arguments: Sequence[Any]) -> list[Any]:

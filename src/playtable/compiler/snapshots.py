@@ -41,6 +41,10 @@ class SnapshotStore(Generic[T]):
     def load(self, slot: int) -> None:
         self.live = self.copier.copy(self._slots[slot])
 
+    def adopt(self, slot: int, snapshot: T) -> None:
+        """Under CPython, fill a slot with an object that nothing will change, without copying it."""
+        self._slots[slot] = snapshot
+
     def foresee(self, slot: int) -> None:
         """Start fetching a slot into the processor's cache, for a `load` that is soon to come."""
 

@@ -57,18 +57,22 @@ class Action:
         return Action, (self._number, self._plain, self._notation[len(self._plain) :])
 
 
-class ActionTable(dict[int, Action]):
+class ActionTable:
     """A game's actions by number, each made when it is first needed."""
 
     def __init__(self, action_space: ActionSpace) -> None:
         self.action_space = action_space
+        self.made: dict[int, Action] = {}
         self._numbers: dict[str, int] = {}
         self._has_namesakes = False
         """Whether any action made so far has an ordinal, or another's notation."""
 
-    def __missing__(self, number: int) -> Action:
-        if len(self) >= _MOST_KEPT:
-            self.clear()
+    def __getitem__(self, number: int) -> Action:
+        return self.made.get(number) or self._make(number)
+
+    def _make(self, number: int) -> Action:
+        if len(self.made) >= _MOST_KEPT:
+            self.made.clear()
             self._numbers.clear()
         try:
             plain, suffix = self.action_space.notation(number), self.action_space.suffix(number)
@@ -76,7 +80,7 @@ class ActionTable(dict[int, Action]):
             raise fault_of(error) from error
         if suffix or self._numbers.setdefault(plain, number) != number:
             self._has_namesakes = True
-        action = self[number] = Action(number, plain, suffix)
+        action = self.made[number] = Action(number, plain, suffix)
         return action
 
     def listed(self, offered: Sequence[int]) -> list[Action]:
@@ -85,7 +89,11 @@ class ActionTable(dict[int, Action]):
         Raises:
             RulesError: Two of them have one notation.
         """
-        actions = list(map(self.__getitem__, offered))
+        made = self.made
+        try:
+            actions = [made[number] for number in offered]
+        except KeyError:
+            actions = [self[number] for number in offered]
         if not self._has_namesakes:
             return actions
         if len(set(map(str, actions))) < len(actions):

@@ -129,19 +129,20 @@ class State:
         else:
             seat = self._checked(seat)
             offered = self._offered(seat)
-        if (
+        if not (
             type(action) is Action
-            and self._game._build.actions.get(action._number) is action
-            and action._number in offered
+            and (number := action._number) in offered
+            and self._game._build.actions.made.get(number) is action
         ):
-            number = action._number
-        else:
             number = self._number_of(action, seat, offered)
         try:
             reached = position.runtime.runner().step(position, seat, number)
         except Exception as error:
             reached = self._step_after(error, seat, number)
-        self._arrive(self._last, seat, number, reached)
+        if self._arranging:
+            self._arrive(self._last, seat, number, reached)
+        else:
+            self._last, self._position = Step(self._last, seat, number, False, reached), reached
 
     def _checked(self, seat: object) -> int:
         return checked_seat(seat, self._game._build.players)

@@ -95,7 +95,7 @@ class Build:
 
     def guarded(self, simulator: Simulator) -> Simulator:
         """Make a simulator under CPython refuse, and undo, any change to what all games share."""
-        for entry in ("begin", "apply", "play_out"):
+        for entry in ("begin", "apply", "take_step", "play_out"):
             setattr(simulator, entry, self._guard.around(getattr(simulator, entry)))
         return simulator
 

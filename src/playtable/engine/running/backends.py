@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import struct
 import threading
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from playtable.compiler.copying import Copier
 from playtable.compiler.snapshots import SnapshotStore
-from playtable.engine.running.simulator import SUMMARY, Simulator
+from playtable.engine.running.simulator import CHECKPOINT, NO_SEAT, SUMMARY, Simulator
 from playtable.engine.running.watchdog import WATCHDOG
 from playtable.rules.flow.journal import RESAMPLED
 from playtable.rules.flow.loop import RECORD_FORMAT
@@ -20,6 +21,8 @@ from playtable.rules.game import Game
 
 Event: TypeAlias = tuple[int, int]
 """A seat and an action's number, or `resampled_for` a seat and a seed."""
+
+_read_summary: Final = struct.Struct(f"{SUMMARY}q").unpack_from
 
 
 class Finish(NamedTuple):
@@ -105,24 +108,39 @@ def compiled_runtime(program: Any) -> Runtime:
 class Runner(ABC):
     """A simulator, and which position it holds. After an exception it holds none."""
 
-    def __init__(self, runtime: Runtime, simulator: Simulator) -> None:
+    def __init__(self, runtime: Runtime, simulator: Simulator, take: Callable[[], Any]) -> None:
         self.runtime = runtime
         self.simulator = simulator
+        self.take = take
+        """Returns a snapshot of the live position."""
         self.companions: dict[object, Any] = {}
         """What higher layers have tied to this simulator, such as a search."""
         self._resident: Position | None = None
-        self._words = array("q", bytes(8 * 256))
+        self._words = array("q", bytes(8 * 1024))
         # Passing a buffer of a new size to machine code is slow, so this one only ever doubles.
         self._moves = array("q", bytes(8 * 256))
         simulator.open()
 
     @abstractmethod
-    def take(self) -> Any:
-        """A snapshot of the live position."""
-
-    @abstractmethod
     def _put(self, snapshot: Any, changing: bool) -> None:
         """Make a snapshot live. Unless `changing`, it will only be read."""
+
+    def _put_checkpoint(self, snapshot: Any) -> None:
+        self._put(snapshot, False)
+        self.simulator.keep_checkpoint()
+
+    @abstractmethod
+    def _bind(self, entry: str, words: array[int]) -> Callable[[], object]:
+        """Return a call of the simulator's method that takes these words."""
+
+    @functools.cached_property
+    def _summarise_ending(self) -> Callable[[], object]:
+        return self._bind("summarise_ending", self._words)
+
+    def _take_step(self) -> object:
+        """Call `Simulator.take_step`. The first call puts a quicker one in this method's place."""
+        vars(self)["_take_step"] = advance = self._bind("take_step", self._words)
+        return advance()
 
     def enter(self, position: Position | None, changing: bool = True) -> Simulator:
         """The simulator, at this position if one is given, for the caller to do as it likes with."""
@@ -131,8 +149,7 @@ class Runner(ABC):
             WATCHDOG.start()
         if position is not None and position is not resident:
             if position.checkpoint is not None:
-                self._put(position.checkpoint, False)
-                self.simulator.keep_checkpoint()
+                self._put_checkpoint(position.checkpoint)
             self._put(position.snapshot, changing)
         return self.simulator
 
@@ -140,7 +157,8 @@ class Runner(ABC):
         """Set a game up. A `seed` that is text is a secret seed: a ChaCha20 key in hex."""
         checkpoint = self.prepare(seed, script, record_format)
         self._put(checkpoint, True)
-        self.simulator.begin()
+        self._words[0] = NO_SEAT
+        self._take_step()
         return self._capture(checkpoint, 0)
 
     def put(self, snapshot: Any) -> None:
@@ -154,7 +172,8 @@ class Runner(ABC):
         simulator.prepare(seed if isinstance(seed, int) else 0)
         if isinstance(seed, str):
             simulator.use_key(array("q", struct.unpack("<8I", bytes.fromhex(seed))))
-        simulator.use_format(record_format)
+        if record_format != RECORD_FORMAT:
+            simulator.use_format(record_format)
         for word in script:
             simulator.script(word)
         return self.take()
@@ -163,14 +182,22 @@ class Runner(ABC):
         """Go on from a snapshot that was changed by hand."""
         self.put(snapshot)
         self.simulator.refresh()
+        self._summarise(NO_SEAT)
         return self._capture(snapshot, 0)
 
     def step(self, position: Position, seat: int, number: int) -> Position:
         checkpoint = position.checkpoint
         if seat <= RESAMPLED:
             self.enter(position).redeal(RESAMPLED - seat, number)
+            self._summarise(NO_SEAT)
         else:
-            self.enter(position, checkpoint is None).apply(seat, number)
+            if position is self._resident:
+                self._resident = None
+            else:
+                self.enter(position, checkpoint is None)
+            words = self._words
+            words[0], words[1] = seat, number
+            self._take_step()
         if checkpoint is None:
             return self._capture(position.snapshot, 1)
         return self._capture(checkpoint, position.waited + 1)
@@ -189,6 +216,7 @@ class Runner(ABC):
             words.extend([0, 2 * len(events), *(number for event in events for number in event)])
         self.enter(position)
         self.follow(words)
+        self._summarise(NO_SEAT)
         return self._capture(None, 0)
 
     def offered_to(self, position: Position, seat: int) -> list[int]:
@@ -215,63 +243,72 @@ class Runner(ABC):
         return list(zip(words[::2], words[1::2], strict=True))[known:]
 
     def _summarise(self, seat: int) -> list[int]:
-        self.simulator.summarise(seat, self._words)
-        end = SUMMARY + self._words[4]
-        if end > len(self._words):
-            self._words = array("q", bytes(16 * end))
-            self.simulator.summarise(seat, self._words)
-        return self._words[SUMMARY:end].tolist()
+        words = self._words
+        self.simulator.summarise(seat, words)
+        end = SUMMARY + words[4]
+        if end > len(words):
+            words = array("q", bytes(8 << end.bit_length()))
+            self.simulator.summarise(seat, words)
+        return words[SUMMARY:end].tolist()
 
     def _capture(self, checkpoint: Any, waited: int) -> Position:
-        position = Position()
-        position.runtime = self.runtime
-        position.offered = self._summarise(-1)
-        position.seat, asking, shared, position.chance_hash = self._words[:4]
-        position.disclosures = self._words[5]
+        """Return the live position, which has just been summarised."""
+        words, position = self._words, Position()
+        seat, asking, shared, position.chance_hash, count, position.disclosures = _read_summary(words)
+        position.seat = seat
+        position.offered = offered = words[SUMMARY : SUMMARY + count].tolist()
+        if len(offered) < count:
+            position.offered = self._summarise(NO_SEAT)
+        position.runtime = runtime = self.runtime
         position.shared = shared == 1
-        if position.shared:
+        if shared:
             position.offered_to_others = {}
-        position.checkpoint, position.waited = (checkpoint, waited) if asking else (None, 0)
-        position.finish = self._finish() if position.seat < 0 else None
+        position.finish = self._finish() if seat < 0 else None
         position.snapshot = self.take()
-        if self.runtime.is_compiled:
-            self._resident = position
+        if asking:
+            position.checkpoint, position.waited = checkpoint, waited
+        else:
+            position.checkpoint, position.waited = None, 0
+            if runtime.is_compiled:
+                self._resident = position
         return position
 
     def _finish(self) -> Finish:
-        simulator = self.simulator
-        seats = range(simulator.seat_count())
-
-        def figures(of_seat: Callable[[int], float]) -> tuple[float, ...]:
-            return tuple(int(each) if each.is_integer() else each for each in map(float, map(of_seat, seats)))
-
-        scores = figures(simulator.score) if simulator.has_scores() else None
-        stakes = figures(simulator.return_to) if simulator.has_stakes() else None
-        return Finish(simulator.outcome(), tuple(map(simulator.verdict, seats)), scores, stakes)
+        self._summarise_ending()
+        outcome, seats, scores, stakes = self._words[:4]
+        verdicts = tuple(self._words[4 : 4 + seats])
+        if not scores and not stakes:
+            return Finish(outcome, verdicts, None)
+        floats = struct.unpack_from(f"{scores + stakes}d", self._words, 8 * (4 + seats))
+        figures = tuple(int(each) if each.is_integer() else each for each in floats)
+        return Finish(outcome, verdicts, figures[:scores] or None, figures[scores:] or None)
 
 
 class _Interpreter(Runner):
     """A snapshot is the rules object itself, so it is copied before anything changes it."""
 
     def __init__(self, runtime: Runtime, simulator: Simulator) -> None:
-        self._store = simulator.store
-        super().__init__(runtime, simulator)
-
-    def take(self) -> Game:
-        return self._store.live
+        self._store = store = simulator.store
+        super().__init__(runtime, simulator, lambda: store.live)
 
     def _put(self, snapshot: Game, changing: bool) -> None:
         self._store.live = self._store.copier.copy(snapshot) if changing else snapshot
+
+    def _put_checkpoint(self, snapshot: Game) -> None:
+        self._store.adopt(CHECKPOINT, snapshot)
+
+    def _bind(self, entry: str, words: array[int]) -> Callable[[], object]:
+        return functools.partial(getattr(self.simulator, entry), words)
 
 
 class _Native(Runner):
     def __init__(self, runtime: Runtime, native: Any) -> None:
         self._native = native
-        super().__init__(runtime, native)
-
-    def take(self) -> bytes:
-        snapshot: bytes = self._native.take()
-        return snapshot
+        super().__init__(runtime, native, native.take)
 
     def _put(self, snapshot: bytes, changing: bool) -> None:
         self._native.put(snapshot)
+
+    def _bind(self, entry: str, words: array[int]) -> Callable[[], object]:
+        call: Callable[[], object] = self._native.bind(entry, words)
+        return call

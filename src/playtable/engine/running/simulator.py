@@ -27,7 +27,7 @@ from playtable.rules.flow.resampling import MOST_GUESSES, redraw_between_moves
 from playtable.rules.game import Game, flow_of
 
 _FRESH: Final = 0
-_CHECKPOINT: Final = 1
+CHECKPOINT: Final = 1
 _WAITING: Final = 2
 _LEVELS: Final = 3
 """From this slot on, each level has two: a position and its checkpoint."""
@@ -42,6 +42,7 @@ _SINGLE_GUESSES: Final = 60
 
 SUMMARY: Final = 6
 """How many numbers `summarise` writes before the actions."""
+NO_SEAT: Final = -1
 
 
 class Simulator:
@@ -98,6 +99,18 @@ class Simulator:
             self.keep_checkpoint()
         self._flow.decisions.note(seat, number)
         self._run()
+
+    def take_step(self, words: Buffer) -> None:
+        """Play as `apply` does, but keep no checkpoint, and then `summarise`: a whole step in one call.
+
+        The seat and the action are the first two words. With `NO_SEAT`, it begins a game that is prepared.
+        """
+        if self._flow.decisions.asking:
+            self._rewind()
+        if words[0] != NO_SEAT:
+            self._flow.decisions.note(words[0], words[1])
+        self._run()
+        self.summarise(NO_SEAT, words)
 
     def follow(self, words: Buffer, end: int) -> None:
         """Play whole moves, of which only the last may wait. After `prepare`, the set-up comes first.
@@ -224,11 +237,11 @@ class Simulator:
     def keep_checkpoint(self) -> None:
         """Make the live position the checkpoint."""
         if self._flow.plan.asks:
-            self.store.save(_CHECKPOINT)
+            self.store.save(CHECKPOINT)
 
     def _rewind(self) -> None:
         self.store.stash(self._flow.decisions.journal)
-        self._load(_CHECKPOINT)
+        self._load(CHECKPOINT)
         self.store.unstash(self._flow.decisions.journal)
 
     def _load(self, slot: int) -> None:
@@ -289,7 +302,7 @@ class Simulator:
         return self._flow.decisions.offered[index]
 
     def summarise(self, seat: int, words: Buffer) -> None:
-        """All that a step needs, in one call. With a `seat` of -1 it is about the first one to act.
+        """Write what a position offers to a seat or, with `NO_SEAT`, to the first one to act.
 
         That is the seat, whether it is being asked, whether others may be active too, the chance hash, the
         count of its actions, the disclosures, and as many actions as fit.
@@ -306,6 +319,20 @@ class Simulator:
         words[5] = flow.secrets.disclosures
         for index in range(min(count, len(words) - SUMMARY)):
             words[SUMMARY + index] = flow.decisions.offered[index]
+
+    def summarise_ending(self, words: Buffer) -> None:
+        """Write the outcome, and the counts of verdicts, scores and stakes. Those follow, in that order."""
+        ending, seats = self._flow.ending, self.seat_count()
+        words[0] = ending.outcome
+        words[1] = seats
+        words[2] = len(ending.scores)
+        words[3] = len(ending.stakes)
+        for seat in range(seats):
+            words[4 + seat] = ending.verdict(seat)
+            if ending.scores:
+                words[4 + seats + seat] = float_as_word(ending.scores[seat])
+            if ending.stakes:
+                words[4 + seats + len(ending.scores) + seat] = float_as_word(ending.stakes[seat])
 
     def length(self) -> int:
         return self._flow.decisions.count
@@ -363,12 +390,12 @@ class Simulator:
         """Keep the live position, with its checkpoint, under a number from 0 to 2,000."""
         self.store.save(_LEVELS + 2 * level)
         if self._flow.decisions.asking:
-            self.store.duplicate(_CHECKPOINT, _LEVELS + 2 * level + 1)
+            self.store.duplicate(CHECKPOINT, _LEVELS + 2 * level + 1)
 
     def restore(self, level: int) -> None:
         self._load(_LEVELS + 2 * level)
         if self._flow.decisions.asking:
-            self.store.duplicate(_LEVELS + 2 * level + 1, _CHECKPOINT)
+            self.store.duplicate(_LEVELS + 2 * level + 1, CHECKPOINT)
 
     def foresee(self, level: int) -> None:
         """Say that this level is soon to be restored."""
