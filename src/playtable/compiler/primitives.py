@@ -14,7 +14,7 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 LANES = 32
-"""How many floats `add_scaled` and `dot` take at a time."""
+"""How many floats the vector primitives take at a time."""
 
 _WORD = (1 << 64) - 1
 _SIGN = 1 << 63
@@ -171,6 +171,16 @@ def add_scaled(target: Floats, at: int, source: Floats, start: int, count: int, 
 def dot(first: Floats, at: int, second: Floats, start: int, count: int) -> float:
     """Return the dot product of two runs of `count` floats, which is a multiple of `LANES`."""
     return float(_run_of(first, at, count) @ _run_of(second, start, count))
+
+
+def positive_lanes(items: Floats, at: int) -> int:
+    """Return a bit for each of `LANES` floats that is above zero."""
+    return sum(1 << int(lane) for lane in (_run_of(items, at, LANES) > 0).nonzero()[0])
+
+
+def keep_lanes(items: Floats, at: int, bits: int) -> None:
+    """Zero each of `LANES` floats whose bit is not set."""
+    _run_of(items, at, LANES)[[not bits >> lane & 1 for lane in range(LANES)]] = 0
 
 
 def _run_of(items: Any, start: int, count: int) -> Any:

@@ -164,6 +164,23 @@ end:
   %wide = fpext float %total to double
   ret double %wide
 }}
+define internal i64 @positive_lanes(ptr %base, ptr %items, i64 %length, i64 %at) alwaysinline {{
+  %place = getelementptr float, ptr %items, i64 %at
+  %lanes = load {_VECTOR}, ptr %place, align 4
+  %flags = fcmp ogt {_VECTOR} %lanes, zeroinitializer
+  %bits = bitcast <{LANES} x i1> %flags to i{LANES}
+  %word = zext i{LANES} %bits to i64
+  ret i64 %word
+}}
+define internal void @keep_lanes(ptr %base, ptr %items, i64 %length, i64 %at, i64 %word) alwaysinline {{
+  %place = getelementptr float, ptr %items, i64 %at
+  %lanes = load {_VECTOR}, ptr %place, align 4
+  %bits = trunc i64 %word to i{LANES}
+  %flags = bitcast i{LANES} %bits to <{LANES} x i1>
+  %kept = select <{LANES} x i1> %flags, {_VECTOR} %lanes, {_VECTOR} zeroinitializer
+  store {_VECTOR} %kept, ptr %place, align 4
+  ret void
+}}
 define internal i32 @derived(ptr %base, i32 %string, i64 %which) alwaysinline {{
   %address = sext i32 %string to i64
   %header = add i64 %address, 4

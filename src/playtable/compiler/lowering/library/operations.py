@@ -107,6 +107,18 @@ def _add_scaled(cx: Builder, *values: Value) -> Value:
     return cx.raw("add_scaled", NONE, *_runs(cx, *values[:-1]), conversions.coerce(cx, values[-1], FLOAT))
 
 
+def _on_lanes(name: str, result: Type) -> Callable[..., Value]:
+    """Return the lowering of an operation on one vector of a caller's floats."""
+
+    def lower(cx: Builder, items: Value, *numbers: Value) -> Value:
+        items = conversions.coerce(cx, items, FLOATS)
+        at, *rest = (conversions.coerce(cx, number, INT) for number in numbers)
+        _require_within(cx, items, at, integer(primitives.LANES))
+        return cx.raw(name, result, items, at, *rest)
+
+    return lower
+
+
 def _no_items(cx: Builder, kind: Const) -> Value:
     return Const(NO_ITEMS, kind.value)
 
@@ -170,6 +182,8 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.spread: _spread,
     primitives.add_scaled: _add_scaled,
     primitives.dot: lambda cx, *values: cx.raw("dot", FLOAT, *_runs(cx, *values)),
+    primitives.positive_lanes: _on_lanes("positive_lanes", INT),
+    primitives.keep_lanes: _on_lanes("keep_lanes", NONE),
     primitives.float_as_word: _machine("bitcast", INT, FLOAT),
     primitives.wrap: lambda cx, value: conversions.coerce(cx, value, INT),
     primitives.wrapping_add: _machine("add", INT, INT, INT),
