@@ -152,3 +152,14 @@ def test_everybody_has_one_turn_after_the_last_lantern_is_drawn():
     while state.result is None:
         state.apply(next(name for name in reversed(notations(state)) if not name.startswith("play")))
     assert len(state.history) == 2 * 40 + 2
+
+
+def test_a_contract_scores_only_if_its_holder_s_own_canals_join_its_towns():
+    contracts = [{"name": name, "start": "Gullhaven", "end": "Elderford", "points": 10} for name in "ABCD"]
+    game = load("barges/barges", players=2, options={"contracts": contracts, "barges": 6})
+    # Seat 0 is dealt two red cards and a green one, and seat 1 three blue ones. The market is green.
+    first = [0, 1, 28, 42, 43, 44, 29, 30, 31, 32]
+    state = game.start(seed=1, chance=[first + [card for card in range(56) if card not in first]])
+    play(state, "claim Gullhaven-Thornby red", "claim Gullhaven-Saltmere blue", "take green", "draw")
+    play(state, "claim Thornby-Elderford green", "draw", "draw")
+    assert state.result.scores == (3 + 3 + 20 + 6, 5 - 20)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,7 +14,7 @@ if TYPE_CHECKING:
     from playtable.scene.faces.templates import Size
 
 GameOrSheet = Annotated[
-    str, typer.Argument(metavar="GAME_OR_SHEET", help="A game, or a CSV, xlsx or ods file with a row a card.")
+    str, typer.Argument(metavar="GAME_OR_SHEET", help="A game, or the file or address of a sheet of cards.")
 ]
 CardSize = Annotated[
     str | None,
@@ -42,9 +40,9 @@ def size_named(name: str | None) -> Size | None:
 
 def is_sheet(name: str) -> bool:
     """Return whether an argument names a spreadsheet, and not a game."""
-    from playtable.rules.sheets.sheet import SUFFIXES
+    from playtable.rules.sheets import sheet
 
-    return Path(name).suffix.lower() in SUFFIXES
+    return sheet.is_sheet(name)
 
 
 def find_components(
@@ -59,13 +57,12 @@ def find_components(
     from playtable.engine.components import components_of_game, components_of_sheet
     from playtable.engine.loading.find_game import find_source
     from playtable.rules.building.build import seat_counts
+    from playtable.rules.sheets.sheet import origin_of
 
     if is_sheet(name):
         if players is not None or settings:
             raise UsageError(f"--players and --set are for a game, and {name} is a bare sheet.")
-        found = components_of_sheet(
-            Path(os.path.abspath(os.path.expanduser(name))), tab=tab, encoding=encoding
-        )
+        found = components_of_sheet(origin_of(name), tab=tab, encoding=encoding)
     elif tab is not None or encoding is not None:
         raise UsageError("--tab and --encoding are for a bare sheet. A game gives them in its `Sheet(...)`.")
     else:

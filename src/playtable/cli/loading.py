@@ -13,6 +13,7 @@ from playtable.engine import LoadedGame, State, load, replay_steps
 from playtable.engine.arguments import quoted
 from playtable.engine.game import checked_engine
 from playtable.errors import RecordError, UsageError
+from playtable.rules.sheets.addresses import Address, is_address
 
 if TYPE_CHECKING:
     from playtable.playtest.checking import Verdict
@@ -84,7 +85,7 @@ class Setup:
             name, equals, value = setting.partition("=")
             if not equals or not name.strip():
                 raise UsageError(f"--set takes OPTION=VALUE, not {quoted(setting)}.")
-            options[name.strip()] = value
+            options[name.strip()] = Address(value) if is_address(value) else value
         return options
 
 

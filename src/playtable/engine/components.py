@@ -25,6 +25,7 @@ from playtable.rules.schema.nodes import Kind, Part, titled
 from playtable.rules.schema.project import project
 from playtable.rules.schema.values import values_at
 from playtable.rules.sheets import Rows
+from playtable.rules.sheets.addresses import Address
 from playtable.rules.sheets.bare import COPIES, heading_key, read_bare
 from playtable.rules.viewable import Viewable
 from playtable.scene.faces.face import Face, face_from, face_of, fields_of_card, in_words
@@ -45,7 +46,7 @@ class Card:
     value: Any
     """What its face is drawn from."""
     copies: int
-    sheet: Path | None = None
+    sheet: Path | Address | None = None
     row: str = ""
     """Where a bare sheet has it, such as `row 4`."""
     cells: Mapping[str, object] = field(default_factory=dict)
@@ -92,7 +93,9 @@ class Components:
     rules: str = ""
 
 
-def components_of_sheet(file: Path, *, tab: str | None = None, encoding: str | None = None) -> Components:
+def components_of_sheet(
+    file: Path | Address, *, tab: str | None = None, encoding: str | None = None
+) -> Components:
     """Return the deck in a sheet that has no rules.
 
     Raises:
@@ -110,7 +113,8 @@ def components_of_sheet(file: Path, *, tab: str | None = None, encoding: str | N
         for row in read_bare(file, tab=tab, encoding=encoding)
         if row.copies
     ]
-    return _within_limits(Components(title, file.resolve().parent, [CardSet(title, cards)] if cards else []))
+    folder = Path.cwd() if isinstance(file, Address) else file.resolve().parent
+    return _within_limits(Components(title, folder, [CardSet(title, cards)] if cards else []))
 
 
 def components_of_game(game: LoadedGame) -> Components:

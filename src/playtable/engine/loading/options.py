@@ -19,12 +19,14 @@ from playtable.engine.arguments import quoted
 from playtable.engine.loading.conversion import convert
 from playtable.engine.loading.named_cards import cards_named, names_in
 from playtable.engine.records.fault_messages import fault_of
-from playtable.errors import PlaytableError, UsageError, suggest
+from playtable.errors import PlaytableError, RulesError, UsageError, suggest
 from playtable.rules.annotations import COLLECTIONS, expectation, parts_of
 from playtable.rules.game import Game
 from playtable.rules.option_forms import Among, among_of
 from playtable.rules.sheets import Rows, Sheet
+from playtable.rules.sheets.addresses import Address, is_address
 from playtable.rules.sheets.direct_use import direct_use
+from playtable.rules.sheets.rows import cards_of_sheets, linked
 
 REQUIRED: Any = inspect.Parameter.empty
 
@@ -112,6 +114,8 @@ def settle(cls: type[Game], given: Mapping[str, object] | None) -> dict[str, obj
         if name is None:
             hint = "Give it as the number of players." if head == "players" else suggest(head, options)
             raise UsageError(f"{cls.title or cls.__name__} has no option {quoted(head)}. {hint}")
+        if isinstance(value, Address) and (path or not options[name].is_sheet):
+            value = str(value)
         if path and options[name].is_sheet:
             cells[name][".".join(path)] = value
         else:
@@ -134,7 +138,19 @@ def settle(cls: type[Game], given: Mapping[str, object] | None) -> dict[str, obj
                 value = convert(raw[name], option.annotation, name)
             if not _is_default(value, option):
                 settled[name] = value
-    return settled
+    return settled | _linked_sheets({name: rows for name, rows in settled.items() if isinstance(rows, Rows)})
+
+
+def _linked_sheets(sheets: Mapping[str, Rows[Any]]) -> dict[str, Rows[Any]]:
+    kinds = {rows.kind for rows in sheets.values()}
+    for name, rows in sheets.items():
+        for field, kind in rows.references.items():
+            if kind not in kinds:
+                raise RulesError(
+                    f"`{rows.kind.__name__}.{field}` names a row of the sheet of `{kind.__name__}`, which no "
+                    f"option holds. Make it an option's default, like `{name}`, so that records keep it."
+                )
+    return dict(zip(sheets, linked(list(sheets.values())), strict=True))
 
 
 def _settled_sheet(option: Option, value: object, cells: Mapping[str, object]) -> Rows[Any]:
@@ -147,6 +163,13 @@ def _settled_sheet(option: Option, value: object, cells: Mapping[str, object]) -
             value, cells = sheet, {**nested, **cells}
         if isinstance(value, Sheet):
             value = value._read()
+        elif isinstance(value, Address):
+            value = sheet._read(value)
+        elif is_address(value):
+            raise UsageError(
+                f"The option `{name}` is an address, which only the rules or the command line may name. "
+                f"In a program of your own, give Sheet(address, {sheet.kind.__name__})."
+            )
         elif isinstance(value, str | os.PathLike):
             value = sheet._read(_sheet_named(os.fspath(value), sheet.file))
         if isinstance(value, Rows) and value.kind is not sheet.kind:
@@ -171,9 +194,11 @@ def _check_sheet_is_not_bypassed(cls: type[Game], option: Option, rows: object) 
         )
 
 
-def _sheet_named(text: str, usual: Path) -> Path:
+def _sheet_named(text: str, usual: Path | Address) -> Path:
     """Return a sheet from the current folder, or failing that from beside the usual one."""
     path = Path(os.path.abspath(os.path.expanduser(text.replace("\0", ""))))
+    if isinstance(usual, Address):
+        return path
     beside = usual.parent / os.path.basename(path)
     return beside if text == beside.name and not os.path.exists(path) else path
 
@@ -207,9 +232,8 @@ def arguments_for(cls: type[Game], settled: Mapping[str, object]) -> dict[str, o
     """Return what `__init__` is called with: cards in place of sheets and of names, and no other default."""
     options = options_of(cls)
     # A tuple is what the compiler and views know, should the rules keep a sheet's cards as they are.
-    given: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, Rows) else _detached(value) for name, value in settled.items()
-    }
+    given: dict[str, Any] = {name: _detached(value) for name, value in settled.items()}
+    given |= cards_of_sheets({name: rows for name, rows in settled.items() if isinstance(rows, Rows)})
     for name, option in options.items():
         if option.among is not None and (names := given.get(name, option.default)) is not None:
             cards = option.among.cards_of(cls)

@@ -25,7 +25,13 @@ _DECIDING_LAYERS: Final = ("playtest", "bots", "engine", "games", "bagel", "rule
 def files_of(game: LoadedGame) -> tuple[Path, ...]:
     """Return the rules' file, the author's modules, their sheets and any other file that loading read."""
     sheets = [value.file for value in game._build.settled.values() if isinstance(value, Rows)]
-    return tuple(dict.fromkeys([*stamps_of(game), *sheets]))
+    return tuple(dict.fromkeys([*stamps_of(game), *(file for file in sheets if isinstance(file, Path))]))
+
+
+def addresses_of(game: LoadedGame) -> list[str]:
+    """Return the addresses of a game's published sheets."""
+    sheets = (value.file for value in game._build.settled.values() if isinstance(value, Rows))
+    return [str(file) for file in sheets if not isinstance(file, Path)]
 
 
 def digest_of(game: LoadedGame) -> str:

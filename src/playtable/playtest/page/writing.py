@@ -120,7 +120,8 @@ def _command(report: BalanceReport, game: LoadedGame) -> str:
     words += [] if report.max_actions == 10_000 else ["--max-actions", str(report.max_actions)]
     for name, given in build.settled.items():
         if isinstance(given, Rows):
-            for change in [f"={given.file.name}", *(f".{change}" for change in given.changes)]:
+            file = given.file if isinstance(given.file, str) else given.file.name
+            for change in [f"={file}", *(f".{change}" for change in given.changes)]:
                 words += ["--set", name + change]
         elif name in report.options:
             value = report.options[name]

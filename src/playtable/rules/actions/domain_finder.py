@@ -29,7 +29,7 @@ from playtable.rules.boards.graphs import LINK_MARK
 from playtable.rules.building.hooks import as_overridden, unfit
 from playtable.rules.building.repeatability.set_order import order_key
 from playtable.rules.game import Game
-from playtable.rules.sheets.sheet import ROW_CLASSES
+from playtable.rules.sheets.fields import ROW_CLASSES
 
 MOST_LISTED = 1_000_000
 

@@ -13,6 +13,7 @@ from playtable.errors import UsageError, printable, quoted, suggest
 from playtable.rules.annotations import folded
 from playtable.rules.boards.shapes import column_letters
 from playtable.rules.fitting import Misfit
+from playtable.rules.sheets.addresses import Address
 from playtable.rules.sheets.card_rows import CardRows
 from playtable.rules.sheets.cells import as_meant, fits, fitted, is_blank
 from playtable.rules.sheets.fields import Field
@@ -49,7 +50,7 @@ def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)\s*\(.*\)$", "", heading.casefold()))
 
 
-def read_bare(file: Path, *, tab: str | None = None, encoding: str | None = None) -> list[BareRow]:
+def read_bare(file: Path | Address, *, tab: str | None = None, encoding: str | None = None) -> list[BareRow]:
     """Read a sheet's cards as text, leaving out titles, notes and totals.
 
     Args:
@@ -78,7 +79,7 @@ def read_bare(file: Path, *, tab: str | None = None, encoding: str | None = None
     return rows
 
 
-def place_in_sheet(file: Path, name: str, text: str) -> str | None:
+def place_in_sheet(file: Path | Address, name: str, text: str) -> str | None:
     """Return where a text stands in the row of the card with that name, as `cards.csv, row 4, column C`."""
     try:
         grids = _grids(file, None, None)
@@ -99,7 +100,7 @@ def _called(column: int, title: str) -> str:
     return column_letters(column).upper() + (f" ({printable(title)})" if title else "")
 
 
-def _grids(file: Path, tab: str | None, encoding: str | None) -> list[Grid]:
+def _grids(file: Path | Address, tab: str | None, encoding: str | None) -> list[Grid]:
     data = contents_of_file(file)
     if not data.startswith((ZIP, OLD_OFFICE)):
         return grids_of_text(data, encoding)

@@ -7,6 +7,7 @@ import sys
 import types
 from collections.abc import Iterator
 
+from playtable.rules.option_forms import Among
 from playtable.rules.sheets.sheet import Sheet
 from playtable.rules.source.authors import is_authors_module
 from playtable.rules.source.top_level import module_imported_by, statements_of
@@ -31,7 +32,7 @@ def direct_use(rules: type, sheet: Sheet[object]) -> str | None:
                 waiting += [
                     (origin, each.name) for each in statement.names if (each.asname or each.name) == name
                 ]
-            for node in _mentions(statement) if name in written else ():
+            for node in _mentions(statement, module) if name in written else ():
                 owner: object
                 if isinstance(node, ast.Name):
                     owner, word = module, node.id
@@ -44,7 +45,7 @@ def direct_use(rules: type, sheet: Sheet[object]) -> str | None:
     return None
 
 
-def _mentions(statement: ast.stmt) -> Iterator[ast.Name | ast.Attribute]:
+def _mentions(statement: ast.stmt, module: types.ModuleType) -> Iterator[ast.Name | ast.Attribute]:
     """The names that a statement reads, but for the defaults of an `__init__` and the cards of an `Among`."""
     defaults = {
         default
@@ -52,8 +53,9 @@ def _mentions(statement: ast.stmt) -> Iterator[ast.Name | ast.Attribute]:
         if isinstance(node, ast.FunctionDef) and node.name == "__init__"
         for default in (*node.args.defaults, *node.args.kw_defaults)
     }
-    calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
-    defaults.update(each for call in calls if ast.unparse(call.func).endswith("Among") for each in call.args)
+    for call in ast.walk(statement):
+        if isinstance(call, ast.Call) and _value_of(call.func, module) is Among:
+            defaults.update([*call.args, *(each.value for each in call.keywords if each.arg == "cards")])
     for node in ast.walk(statement):
         if (
             isinstance(node, ast.Name | ast.Attribute)
@@ -61,3 +63,12 @@ def _mentions(statement: ast.stmt) -> Iterator[ast.Name | ast.Attribute]:
             and node not in defaults
         ):
             yield node
+
+
+def _value_of(node: ast.expr, module: types.ModuleType) -> object:
+    """What a name, or a dotted one that goes through modules, stands for at the top of a module."""
+    if isinstance(node, ast.Attribute) and isinstance(
+        owner := _value_of(node.value, module), types.ModuleType
+    ):
+        return vars(owner).get(node.attr)
+    return vars(module).get(node.id) if isinstance(node, ast.Name) else None

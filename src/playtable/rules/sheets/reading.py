@@ -19,7 +19,7 @@ from playtable.rules.sheets.cells import (
     key_of,
     when_blank,
 )
-from playtable.rules.sheets.fields import Field
+from playtable.rules.sheets.fields import Field, references_of
 from playtable.rules.sheets.grids import Grid, Row
 from playtable.rules.sheets.headers import Header, HeaderFinder, Table
 from playtable.rules.sheets.lookalikes import lookalike_of
@@ -60,6 +60,9 @@ class Reader:
         self._headings = headings
         self._decimal = decimal
         self._problems: list[str] = []
+        self._references = references_of(fields)
+        self.places: list[dict[str, str]] = []
+        """If cells name other rows: for each card, what messages call its row (under "") and those cells."""
 
     def read(self, grids: Sequence[Grid], tab: str | None) -> list[dict[str, Any]]:
         """Return the values for each card. A field that is left to its default is absent.
@@ -192,6 +195,9 @@ class Reader:
         # Where the comma separates cells, the point separates decimals.
         return decimal_mark_in(written) or ("." if grid.separator == "," and not has_commas else None)
 
+    def _column(self, header: Header, name: str) -> str:
+        return f"{_letters(header.columns[name][0])} ({self._headings[name]})"
+
     def _card(self, grid: Grid, header: Header, row: Row, decimal: str | None) -> dict[str, Any]:
         # A spreadsheet saves every row at one width, so a longer row was typed, with a separator in a cell.
         is_too_long = row.width > max(each.width for each in header.rows)
@@ -207,19 +213,26 @@ class Reader:
         for name, cell in header.cells_of(row).items():
             field = self._fields[name]
             try:
-                if not is_blank(cell, field.annotation):
+                # A dash is text for a field of text, but the name of no row.
+                if not is_blank(cell, int if field.refers_to else field.annotation):
                     values[name] = fitted(as_meant(cell), field.annotation, decimal)
                 elif field.is_required:
                     values[name] = when_blank(field.annotation, cell)
             except Misfit as problem:
-                column = f"{_letters(header.columns[name][0])} ({self._headings[name]})"
-                self._note(row.number, column, str(problem))
-        if len(self._problems) == known:
+                self._note(row.number, self._column(header, name), str(problem))
+        if self._references:
+            # The card cannot be made until the rows that it names are found.
+            where = f"{self._where}, row {row.number}"
+            named = (name for name in self._references if name in header.columns)
+            self.places.append(
+                {"": where} | {name: f"{where}, column {self._column(header, name)}" for name in named}
+            )
+        if len(self._problems) == known and not self._references:
             try:
                 self._kind(**values)
             except ValueError as error:
                 self._note(row.number, None, printable(str(error)))
-        elif sum(cell != "" for cell in row.cells) == 1:
+        elif len(self._problems) > known and sum(cell != "" for cell in row.cells) == 1:
             del self._problems[known + 1 :]
             self._problems[known] += ' If the row is a note, begin it with "# ".'
         return values

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import dataclasses
+import enum
+import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,9 +14,11 @@ from typing import Any, TypeVar, overload
 
 from playtable.errors import UsageError, printable, quoted, suggest
 from playtable.rules.fitting import Misfit
+from playtable.rules.sheets.addresses import Address
 from playtable.rules.sheets.cells import fitted, key_of, when_blank
-from playtable.rules.sheets.fields import Field, fields_of
+from playtable.rules.sheets.fields import Field, fields_of, references_of
 from playtable.rules.sheets.grids import MOST_ROWS
+from playtable.rules.sheets.references import Linker, name_of_row
 
 T = TypeVar("T")
 
@@ -26,15 +29,39 @@ class Rows(Sequence[T]):
 
     kind: type[T]
     values: tuple[Mapping[str, Any], ...]
-    """For each card, every field that a cell can fill."""
-    file: Path = dataclasses.field(compare=False)
+    """For each card, every field that a cell can fill. A reference to another row is that row's name."""
+    file: Path | Address = dataclasses.field(compare=False)
     changes: tuple[str, ...] = dataclasses.field(default=(), compare=False)
     """What was set since the file was read, as it was typed."""
+    places: Sequence[Mapping[str, str]] = dataclasses.field(default=(), compare=False)
+    """Where each row with references came from: the row under "", and each such cell under its field."""
+    others: tuple[Rows[Any], ...] = dataclasses.field(default=(), compare=False)
+    """The sheets in which its references are looked up. `linked` fills this in."""
 
     @classmethod
-    def of(cls, kind: type[T], given: Iterable[Mapping[str, Any]], file: Path) -> Rows[T]:
+    def of(
+        cls,
+        kind: type[T],
+        given: Iterable[Mapping[str, Any]],
+        file: Path | Address,
+        places: Sequence[Mapping[str, str]] = (),
+    ) -> Rows[T]:
         """Defaults are written out, so that a later change of default does not reach a record."""
         names = fields_of(kind)
+        if references := references_of(names):
+            usual = {
+                name: field.default
+                for name, field in names.items()
+                if _is_plain(field.default) and (name not in references or not field.default)
+            }
+            rows = ({**usual, **row} for row in given)
+            return cls(
+                kind,
+                tuple({name: row[name] for name in names if name in row} for row in rows),
+                file,
+                (),
+                places,
+            )
         values = []
         for row in given:
             card = kind(**row)
@@ -43,12 +70,12 @@ class Rows(Sequence[T]):
         return cls(kind, tuple(values), file)
 
     @classmethod
-    def from_data(cls, kind: type[T], rows: Sequence[object], file: Path, option: str) -> Rows[T]:
+    def from_data(cls, kind: type[T], rows: Sequence[object], file: Path | Address, option: str) -> Rows[T]:
         """From a record or a caller: cards, or mappings of their fields. Other keys are passed over."""
         if not 0 < len(rows) <= MOST_ROWS:
             raise UsageError(f"The option `{option}` takes from 1 to {MOST_ROWS:,} rows, not {len(rows):,}.")
         fields = fields_of(kind)
-        given = []
+        given, places = [], []
         for number, row in enumerate(rows, 1):
             where = f"The option `{option}`, row {number}"
             if isinstance(row, kind):
@@ -62,14 +89,15 @@ class Rows(Sequence[T]):
             values = {
                 name: _fitted(row[name], fields[name], f"{where}, `{name}`") for name in fields if name in row
             }
-            given.append(_vetted(kind, values, where))
-        return cls.of(kind, given, file)
+            given.append(_vetted(kind, fields, values, where))
+            places.append({"": where})
+        return cls.of(kind, given, file, places if references_of(fields) else ())
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __iter__(self) -> Iterator[T]:
-        return (self.kind(**copy.deepcopy(row)) for row in self.values)
+        return iter(Linker([self, *self.others]).cards(0))
 
     @overload
     def __getitem__(self, index: int) -> T: ...
@@ -78,10 +106,25 @@ class Rows(Sequence[T]):
     def __getitem__(self, index: int | slice) -> T | Sequence[T]:
         if isinstance(index, slice):
             return tuple(self)[index]
-        return self.kind(**copy.deepcopy(self.values[index]))
+        card: T = Linker([self, *self.others]).card((0, range(len(self))[index]))
+        return card
 
     def __repr__(self) -> str:
         return f"{self.file.name} ({', '.join([f'{len(self):,} rows', *self.changes])})"
+
+    @functools.cached_property
+    def references(self) -> dict[str, type]:
+        """The fields that name rows, each with the class of those rows. Unused ones are left out."""
+        return {
+            name: kind
+            for name, kind in references_of(fields_of(self.kind)).items()
+            if any(row.get(name) not in (None, (), frozenset()) for row in self.values)
+        }
+
+    def where(self, row: int, field: str = "") -> str:
+        """Return what a message calls a row, counted from 0, or one of its references."""
+        place = self.places[row] if self.places else {"": f"{printable(self.file.name)}, card {row + 1}"}
+        return place.get(field) or f"{place['']}, `{field}`"
 
     @property
     def names(self) -> list[str]:
@@ -129,15 +172,42 @@ class Rows(Sequence[T]):
     def changed(self, settings: Mapping[str, object], option: str) -> Rows[T]:
         """These rows with each `NAME.FIELD` set."""
         values = [dict(row) for row in self.values]
-        changes, touched = list(self.changes), set()
+        changes, touched, places = list(self.changes), set(), [dict(each) for each in self.places]
         for path, value in settings.items():
             place, field = self.locate(path, option)
             values[place][field.name] = _fitted(value, field, quoted(f"{option}.{path}"))
             changes.append(f"{self.names[place]}.{field.name}={value}")
             touched.add(place)
+            if places:
+                places[place] |= dict.fromkeys(["", field.name], quoted(f"{option}.{path}"))
         for place in sorted(touched):
-            _vetted(self.kind, values[place], quoted(f"{option}.{self.names[place]}"))
-        return Rows(self.kind, tuple(values), self.file, tuple(changes))
+            _vetted(self.kind, fields_of(self.kind), values[place], quoted(f"{option}.{self.names[place]}"))
+        return Rows(self.kind, tuple(values), self.file, tuple(changes), places)
+
+
+def linked(sheets: Sequence[Rows[Any]]) -> list[Rows[Any]]:
+    """Return sheets whose references are looked up among themselves.
+
+    Raises:
+        UsageError: If a cell names no row, or rows refer to each other in a ring.
+    """
+    plain = [dataclasses.replace(rows, others=()) if rows.others else rows for rows in sheets]
+    Linker(plain).check()
+    return [
+        dataclasses.replace(rows, others=(*plain[:at], *plain[at + 1 :])) if rows.references else rows
+        for at, rows in enumerate(plain)
+    ]
+
+
+def cards_of_sheets(sheets: Mapping[str, Rows[Any]]) -> dict[str, tuple[Any, ...]]:
+    """Return each sheet's cards, among which a reference is the very card that it names."""
+    linker = Linker(list(sheets.values()))
+    return {name: linker.cards(at) for at, name in enumerate(sheets)}
+
+
+def _is_plain(default: object) -> bool:
+    """Return whether a parameter's default is a value, and not the mark of a factory or of having none."""
+    return default is None or isinstance(default, str | int | float | enum.Enum | tuple | frozenset)
 
 
 def _name_key(name: object) -> str:
@@ -146,8 +216,12 @@ def _name_key(name: object) -> str:
 
 
 def _fitted(value: object, field: Field, where: str) -> Any:
+    if field.refers_to is not None and not isinstance(value, str):
+        value = name_of_row(value, field.refers_to)
     try:
         if isinstance(value, str) and not value:
+            if field.refers_to is not None:
+                return when_blank(field.annotation)
             with contextlib.suppress(Misfit):
                 return fitted(value, field.annotation)
             return when_blank(field.annotation)
@@ -156,9 +230,11 @@ def _fitted(value: object, field: Field, where: str) -> Any:
         raise UsageError(f"{where}: {problem}") from None
 
 
-def _vetted(kind: type, values: dict[str, Any], where: str) -> dict[str, Any]:
+def _vetted(kind: type, fields: Mapping[str, Field], values: dict[str, Any], where: str) -> dict[str, Any]:
+    """A row with references is left for `linked` to vet."""
     try:
-        kind(**values)
+        if not references_of(fields):
+            kind(**values)
     except ValueError as error:
         raise UsageError(f"{where}: {printable(str(error))}") from None
     return values

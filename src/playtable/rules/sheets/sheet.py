@@ -5,23 +5,20 @@ from __future__ import annotations
 import functools
 import os
 import sys
-import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Final, Literal, TypeVar, overload
+from typing import Any, Final, Literal, TypeVar, overload
 
 from playtable.errors import RulesError, UsageError, printable, quoted, suggest
-from playtable.rules.sheets.fields import fields_of
+from playtable.rules.sheets.addresses import Address, contents_at, is_address
+from playtable.rules.sheets.fields import ROW_CLASSES, fields_of
 from playtable.rules.sheets.grids import MOST_BYTES, OLD_OFFICE, ZIP, Unreadable, grids_of_text
 from playtable.rules.sheets.reading import Reader
-from playtable.rules.sheets.rows import Rows
+from playtable.rules.sheets.rows import Rows, linked
 
 T = TypeVar("T")
 
 SUFFIXES: Final = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
-
-ROW_CLASSES: Final = weakref.WeakSet[type]()
-"""Every class that a sheet fills."""
 
 
 class Sheet(Sequence[T]):
@@ -35,8 +32,9 @@ class Sheet(Sequence[T]):
     The file is read at every load, and `__init__` is given a tuple of cards.
 
     Args:
-        file: Its path, from the folder of the Python file that names it.
+        file: Its path, from the folder of the Python file that names it, or its web address.
         kind: The class of a row. Its fields name the columns, and their annotations say what those hold.
+            A field whose class is that of another sheet's rows, or of its own, holds a row's name.
         tab: Which tab of a workbook to read. By default, the one whose header fits.
         columns: The headings of fields that the sheet calls something else: `{"points": "VP"}`.
             None says that a field with a default has no column.
@@ -66,7 +64,8 @@ class Sheet(Sequence[T]):
         while naming.f_back is not None and naming.f_globals.get("__name__") == "typing":
             naming = naming.f_back  # As in `Sheet[Card](...)`.
         folder = os.path.dirname(os.path.realpath(naming.f_globals.get("__file__") or "notebook"))
-        self.file = Path(os.path.abspath(os.path.join(folder, os.path.expanduser(file))))
+        self.file = origin_of(os.fspath(file), folder)
+        self._beside = naming.f_globals
         self.kind = kind
         ROW_CLASSES.add(kind)
         self._manner = (tab, tuple((columns or {}).items()), decimal, encoding)
@@ -75,20 +74,40 @@ class Sheet(Sequence[T]):
         return self.file.name
 
     def __len__(self) -> int:
-        return len(self._read())
+        return len(self._cards())
 
     def __iter__(self) -> Iterator[T]:
-        return iter(self._read())
+        return iter(self._cards())
 
     @overload
     def __getitem__(self, index: int) -> T: ...
     @overload
     def __getitem__(self, index: slice) -> Sequence[T]: ...
     def __getitem__(self, index: int | slice) -> T | Sequence[T]:
-        return self._read()[index]
+        return self._cards()[index]
 
-    def _read(self, file: Path | None = None) -> Rows[T]:
-        """The rows as they are now, in this sheet's file or in another like it."""
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_beside": {}}
+
+    def _cards(self) -> Rows[T]:
+        """The rows as they are now, with references looked up in the sheets that the same modules name."""
+        found: dict[Sheet[Any], Rows[Any]] = {self: self._read()}
+        waiting: list[Sheet[Any]] = [self]
+        for sheet in waiting:
+            for kind in found[sheet].references.values():
+                named = [*sheet._beside.values(), *vars(sys.modules.get(kind.__module__, sys)).values()]
+                for other in named:
+                    if isinstance(other, Sheet) and other.kind is kind and other not in found:
+                        found[other] = other._read()
+                        waiting.append(other)
+                if not any(other.kind is kind for other in found):
+                    raise RulesError(
+                        f"{sheet} names rows of `{kind.__name__}`, whose `Sheet` is not in a global."
+                    )
+        return linked(list(found.values()))[0]
+
+    def _read(self, file: Path | Address | None = None) -> Rows[T]:
+        """The rows as they are now, in this sheet's file or in another like it. They are not yet linked."""
         file = file or self.file
         try:
             return _rows_in(contents_of_file(file), file, self.kind, *self._manner)  # type: ignore[arg-type]
@@ -96,13 +115,29 @@ class Sheet(Sequence[T]):
             raise UsageError(f"{shown_path(file)}: {problem}") from None
 
 
-def shown_path(file: Path) -> str:
+def origin_of(name: str, folder: str = "") -> Path | Address:
+    """Return the file or the address that the host's own rules or command line name."""
+    if is_address(name):
+        return Address(name)
+    return Path(os.path.abspath(os.path.join(folder, os.path.expanduser(name))))
+
+
+def is_sheet(name: str) -> bool:
+    """Return whether a name is that of a spreadsheet, or an address, and not that of a game."""
+    return is_address(name) or os.path.splitext(name)[1].lower() in SUFFIXES
+
+
+def shown_path(file: Path | Address) -> str:
     """Return what messages call a file."""
+    if isinstance(file, Address):
+        return printable(file if len(file) <= 70 else f"{file[:45]}...{file[-22:]}")
     return printable(str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file))
 
 
-def contents_of_file(file: Path) -> bytes:
+def contents_of_file(file: Path | Address) -> bytes:
     """Return a sheet's bytes, or raise `Unreadable`."""
+    if isinstance(file, Address):
+        return contents_at(file)
     if file.suffix.lower() not in SUFFIXES:
         raise Unreadable("a sheet is a .csv, .tsv, .xlsx, .xls or .ods file. Save it as one of those.")
     try:
@@ -124,7 +159,7 @@ def contents_of_file(file: Path) -> bytes:
 @functools.lru_cache(maxsize=8)
 def _rows_in(
     data: bytes,
-    file: Path,
+    file: Path | Address,
     kind: type[T],
     tab: str | None,
     columns: tuple[tuple[str, str | None], ...],
@@ -147,4 +182,5 @@ def _rows_in(
         grids = grids_of_text(data, encoding)
     named = {name: name for name in fields} | dict(columns)
     headings = {name: heading for name, heading in named.items() if heading is not None}
-    return Rows.of(kind, Reader(shown_path(file), kind, fields, headings, decimal).read(grids, tab), file)
+    reader = Reader(shown_path(file), kind, fields, headings, decimal)
+    return Rows.of(kind, reader.read(grids, tab), file, reader.places)
