@@ -20,6 +20,7 @@ from playtable.errors import (
 if TYPE_CHECKING:
     from playtable import rl
     from playtable.bots import Bot, bot
+    from playtable.compiler import wait_for_optimiser
     from playtable.engine import Action, Batch, LoadedGame, Result, State, load, replay
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "load",
     "replay",
     "rl",
+    "wait_for_optimiser",
 ]
 
 if not TYPE_CHECKING:
@@ -51,7 +53,8 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'playtable' has no attribute {name!r}")
         if name == "rl":
             return importlib.import_module("playtable.rl")
-        home = importlib.import_module("playtable.bots" if name in ("Bot", "bot") else "playtable.engine")
+        homes = {"Bot": "bots", "bot": "bots", "wait_for_optimiser": "compiler"}
+        home = importlib.import_module(f"playtable.{homes.get(name, 'engine')}")
         globals()[name] = getattr(home, name)
         return globals()[name]
 

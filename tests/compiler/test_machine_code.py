@@ -47,9 +47,9 @@ def test_a_large_aligned_frame_compiles_for_windows_on_arm64_and_touches_each_pa
 
 
 def test_the_key_changes_with_the_passes(monkeypatch):
-    before, source = machine_code.Host().settings(True), machine_code.inspect.getsource(machine_code)
+    before, source = machine_code.Host().settings, machine_code.inspect.getsource(machine_code)
     assert "add_always_inliner_pass" in source
     monkeypatch.setattr(
         "inspect.getsource", lambda _: source.replace("add_always_inliner_pass", "add_sroa_pass")
     )
-    assert machine_code.Host().settings(True) != before
+    assert machine_code.Host().settings != before

@@ -6,11 +6,14 @@ import contextlib
 import hashlib
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
 
 from playtable.files import DRAFT_SUFFIX, write_atomically
+
+VARIABLE = "PLAYTABLE_CACHE_DIR"
 
 _MAGIC = b"playtable code 1\n"
 _MOST_BYTES = 256 << 20
@@ -19,8 +22,28 @@ _OWN_NAME = re.compile(rf"[0-9a-f]{{64}}\.code|\.playtable-\w+\{DRAFT_SUFFIX}")
 """Nothing else is ever removed, since the folder may be one that the user keeps other things in."""
 
 
+def root() -> Path:
+    return Path(os.environ.get(VARIABLE) or platformdirs.user_cache_dir("playtable"))
+
+
 def folder() -> Path:
-    return Path(os.environ.get("PLAYTABLE_CACHE_DIR") or platformdirs.user_cache_dir("playtable")) / "code"
+    return root() / "code"
+
+
+def key_of(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+@contextlib.contextmanager
+def reserving(key: str) -> Iterator[None]:
+    """A context that one process at a time is in for a key, so that only one of them makes its entry."""
+    import filelock
+
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError, NotImplementedError):
+            # Keys share a few files, which then need no removing.
+            held.enter_context(filelock.FileLock(root() / "locks" / key[:2]))
+        yield
 
 
 def _seal(key: str, code: bytes) -> bytes:
@@ -47,8 +70,26 @@ def keep(key: str, code: bytes) -> None:
     with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(folder() / f"{key}.code", _seal(key, code) + code, private=True)
-        if len(code) > _MOST_BYTES >> 20:  # Listing the folder costs more than a tiny entry saves.
-            _trim()
+        _trim()
+
+
+def is_marked(key: str) -> bool:
+    """Return whether `mark` has been called with this key, and not since with another that took its file."""
+    try:
+        return _marker(key).read_bytes() == key.encode()
+    except OSError:
+        return False
+
+
+def mark(key: str) -> None:
+    with contextlib.suppress(OSError):
+        _marker(key).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(_marker(key), key.encode(), private=True)
+
+
+def _marker(key: str) -> Path:
+    """Keys share 4,096 files, so the folder needs no trimming."""
+    return root() / "checks" / key[:3]
 
 
 def _trim() -> None:

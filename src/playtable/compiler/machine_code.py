@@ -9,7 +9,7 @@ import itertools
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from playtable.compiler import cache
@@ -110,23 +110,24 @@ class Host:
         for name in callers:
             builder.getFunctionPassManager().run(module.get_function(name), builder)
 
-    def settings(self, optimise: bool) -> str:
+    @property
+    def settings(self) -> str:
         """All but the assembly that the machine code depends on."""
-        return f"{self._identity} {optimise} {self._passes}"
+        return f"{self._identity} {self._passes}"
 
-    def compile(
-        self, assembly: str, optimise: bool, on_compile: Callable[[], None] | None
-    ) -> tuple[str, bytes]:
-        """An object file, and its key in the cache."""
-        key = hashlib.sha256(f"{self.settings(optimise)}\n{assembly}".encode()).hexdigest()
+    def emit(self, assembly: str, *, optimise: bool) -> bytes:
+        """Return an object file."""
         with _lock:
-            code = cache.fetch(key)
-            if code is None:
-                if on_compile is not None:
-                    on_compile()
-                code = self._machine(optimise).emit_object(self.optimised(assembly, optimise))
+            code: bytes = self._machine(optimise).emit_object(self.optimised(assembly, optimise))
+        return code
+
+    def optimise_once(self, key: str, assembly: str) -> bytes:
+        """Return optimised code from the cache, after making it or waiting for the process that is."""
+        with cache.reserving(key):
+            if (code := cache.fetch(key)) is None:
+                code = self.emit(assembly, optimise=True)
                 cache.keep(key, code)
-        return key, code
+        return code
 
     def load(self, code: bytes, names: Iterable[str]) -> Any:
         """A library that gives the address of each name, and unloads the code when it is dropped."""

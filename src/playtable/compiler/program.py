@@ -14,6 +14,7 @@ from playtable.compiler import memory_map
 from playtable.compiler.backend.machine_operations import ORIGIN
 from playtable.compiler.faults import NativeFault
 from playtable.compiler.ir import Site
+from playtable.compiler.tiers import FirstTier, polling
 from playtable.compiler.types import BOOL, BUFFER, BUFFERS, FLAGS, FLOAT, FLOATS, INT, NONE, Type
 
 COMPACT = "$compact"
@@ -52,7 +53,7 @@ class Program:
     image: bytes
     sites: Sequence[Site]
     links: Sequence[str]
-    library: Mapping[str, int]
+    library: Mapping[str, int] | FirstTier
     """The address of each symbol. The code stays loaded for as long as this lives."""
 
     def address_of(self, name: str) -> int:
@@ -141,7 +142,12 @@ def _method(
     """The closure keeps the memory and the code alive without referring to its instance."""
     parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
     prototype = ctypes.CFUNCTYPE(_result_type(entry), ctypes.c_void_p, *parameters)
-    function = prototype(program.library[entry.symbol])
+
+    def use(instead: Callable[..., Any]) -> None:
+        nonlocal function
+        function = instead
+
+    function = polling(_libraries(program, link), prototype(program.library[entry.symbol]), use)
     status, returns = memory_map.STATUS // 8, entry.returns
     has_buffers = any(of in BUFFERS for of in entry.parameters)
 
@@ -165,7 +171,13 @@ def _bound(
     """As `_method`, with the arguments converted once, which is most of what a call through ctypes costs."""
     kinds = [ctypes.c_void_p, *(kind for of in entry.parameters for kind in _C_TYPES[of])]
     passed = [base, *_with_buffers(entry, arguments)]
-    function = ctypes.CFUNCTYPE(_result_type(entry))(program.library[entry.symbol])
+    prototype = ctypes.CFUNCTYPE(_result_type(entry))
+
+    def use(instead: Callable[..., Any]) -> None:
+        nonlocal function
+        function = instead
+
+    function = polling(_libraries(program, link), prototype(program.library[entry.symbol]), use)
     converted = tuple(kind.from_param(each) for kind, each in zip(kinds, passed, strict=True))
     status, returns = memory_map.STATUS // 8, entry.returns
 
@@ -176,6 +188,10 @@ def _bound(
         return result != 0 if returns is BOOL else result
 
     return call
+
+
+def _libraries(program: Program, link: Native | None) -> list[object]:
+    return [program.library, *([] if link is None else [link._program.library])]
 
 
 def _result_type(entry: Entry) -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import threading
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Final
@@ -72,17 +71,17 @@ class Build:
         self.interpreted = interpreted_runtime(
             self.rules, self.copier, lambda store: self.guarded(Simulator(store))
         )
-        self._compiled: dict[bool, Runtime | CompileError] = {}
-        """By whether the machine code is optimised."""
+        self._compiled: dict[bool | None, Runtime | CompileError] = {}
+        """By when the machine code is optimised."""
         self._compiling = threading.Lock()
 
     def check_once(self, name: str, check: Callable[[], object]) -> None:
         """Run a slow check that raises if it fails, unless the cache says that these very rules passed it."""
-        key = self._digest and hashlib.sha256(f"{name} {self._digest}".encode()).hexdigest()
-        if key is None or cache.fetch(key) is None:
+        key = self._digest and cache.key_of(name, self._digest)
+        if key is None or not cache.is_marked(key):
             check()
             if key is not None:
-                cache.keep(key, b"passed")
+                cache.mark(key)
 
     @functools.cached_property
     def _digest(self) -> str | None:
