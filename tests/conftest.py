@@ -12,7 +12,7 @@ os.environ.setdefault("PLAYTABLE_CACHE_DIR", str(Path(__file__).parents[1] / ".p
 # Four fifths of a compile is the optimiser. The fixture `optimised` turns it back on.
 os.environ.setdefault("PLAYTABLE_OPTIMISE", "0")
 # Loaded games pile up to millions of objects, and a full collection of them takes seconds.
-gc.set_threshold(20_000)
+gc.set_threshold(50_000, 20, 100)
 
 _needs_llvmlite = pytest.mark.skipif(
     importlib.util.find_spec("llvmlite") is None, reason="llvmlite is not installed"

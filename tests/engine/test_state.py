@@ -9,8 +9,10 @@ import pytest
 
 import playtable
 from playtable import IllegalAction, RulesError, UsageError
+from playtable.engine.running.simulator import Simulator
 from playtable.games import BUNDLED
 from playtable.rules import Game, move
+from playtable.rules.flow.decisions import Decisions
 from tests.engine.games import Auction, Nim, Raid
 from tests.engine.playing import elsewhere, everything, notations, play, play_on
 from tests.shared import IS_THOROUGH
@@ -240,3 +242,15 @@ def test_the_engines_agree_step_for_step(engine):
             for step in range(30):
                 first, second = (everything(play_on(state, seed + step, steps=1)) for state in states)
                 assert first == second
+
+
+def test_looking_at_each_copy_of_a_compiled_game_replays_only_the_new_action(monkeypatch):
+    pytest.importorskip("llvmlite")
+    state, replayed = playtable.load("connect-four", engine="compiled").start(1), []
+    note = Decisions.note
+    monkeypatch.setattr(Decisions, "note", lambda *action: replayed.append(note(*action)))
+    monkeypatch.setattr(Simulator, "follow", lambda *_: pytest.fail("The game was replayed."))
+    for column in range(7):
+        state.apply(state.legal_actions()[column])
+        assert len(state.copy().log()) == column + 1
+    assert len(replayed) == 7

@@ -78,6 +78,11 @@ def last_step_of(state: State) -> Step:
     return state._last
 
 
+def length_of(state: State) -> int:
+    """Return how many actions have been made, without listing them."""
+    return state._last.length
+
+
 def trajectory_of(state: State) -> Trajectory:
     """Return the steps to a state, ready to be run again under CPython to explain a fault."""
     return state._trajectory()

@@ -69,7 +69,7 @@ class State:
 
     def __repr__(self) -> str:
         standing = f"seat {self.seat} to act" if self.result is None else self.result.outcome
-        return f"<State of {self._game.name} after {len(self.history)} actions: {standing}>"
+        return f"<State of {self._game.name} after {self._last.length} actions: {standing}>"
 
     def __str__(self) -> str:
         return self.describe()

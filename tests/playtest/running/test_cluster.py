@@ -137,6 +137,17 @@ def test_a_report_a_comparison_and_a_tuning_are_the_same_there(dask, tmp_path):
         assert run(bots="random", seed=1, cluster=dask.address) == run(bots="random", seed=1, workers=1)
 
 
+def test_a_long_run_makes_an_adaptive_cluster_want_more_workers(dask):
+    with distributed.Client(dask.address, set_as_default=False) as client:
+
+        def stop_once_it_wants_more(_):
+            if client.sync(client.scheduler.adaptive_target) > 2:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            playtest(interpreted(Race), games=10**6, cluster=client, progress=stop_once_it_wants_more)
+
+
 def test_a_fault_on_the_cluster_has_the_authors_own_line(dask):
     with pytest.raises(playtable.RulesFault) as caught:
         playtest(interpreted(Fragile), 10**9, "random", seed=1, cluster=dask.address)

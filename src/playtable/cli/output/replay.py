@@ -15,6 +15,7 @@ from playtable.cli.output.terminal import counted, is_conversation, plain, say, 
 from playtable.cli.records import read_record
 from playtable.engine import State
 from playtable.engine.arguments import quoted
+from playtable.engine.internals import length_of
 from playtable.errors import RecordError, RulesFault, UsageError, suggest
 
 
@@ -59,7 +60,7 @@ class _Viewer:
         self._steps = steps
         self._pausing = steps and is_conversation()
         self._shown: State | None = None
-        self._logged = 0
+        self._logged = -1
 
     def arrive(self, state: State) -> None:
         if self.state is None:
@@ -74,11 +75,10 @@ class _Viewer:
     def catch_up(self) -> None:
         if self.state is not None and self.state is not self._shown:
             self._shown = self.state
-            log = self.state.log(self._seat)
-            if log[self._logged :]:
+            if log := self.state.log(self._seat, since=self._logged):
                 say()
-                show_log(self.state, log[self._logged :])
-            self._logged = len(log)
+                show_log(self.state, log)
+            self._logged = length_of(self.state)
             show_position(self.state, self._seat)
 
     def _pause(self) -> None:

@@ -13,6 +13,7 @@ from rich.text import Text
 
 from playtable.cli.output.terminal import counted, out, plain, say
 from playtable.engine import State
+from playtable.engine.internals import length_of
 
 _PALETTE: Final = ("cyan", "magenta", "green", "yellow", "blue", "red")
 _NAMED_COLOURS: Final = {colour: colour for colour in _PALETTE} | {
@@ -97,7 +98,7 @@ def show_log(state: State, entries: Iterable[Mapping[str, Any]]) -> None:
 def show_standing(state: State) -> None:
     """Who is to act, or how the game ended."""
     result = state.result
-    length = counted(len(state.history), "action")
+    length = counted(length_of(state), "action")
     say()
     if result is None:
         say(Text.assemble(f"Unfinished after {length}, with ", _listed(state, state.seats), " to act."))

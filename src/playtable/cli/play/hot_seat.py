@@ -10,6 +10,7 @@ from playtable.cli.output.screen import seat_label, show_log, show_position
 from playtable.cli.output.terminal import say
 from playtable.cli.play.keyboard import Keyboard
 from playtable.engine import State
+from playtable.engine.internals import length_of
 
 
 class HotSeat:
@@ -19,6 +20,8 @@ class HotSeat:
         self._people = people
         self._keyboard = keyboard
         self._narrated = dict.fromkeys([None, *people], narrated)
+        self._compared = -1
+        """The step up to which the people's logs were found to be the same."""
         self.seat = people[0] if len(people) == 1 else None
         """Who is looking. With None it is anybody, so only what a spectator may know is shown."""
         self.take_turns = False
@@ -26,13 +29,12 @@ class HotSeat:
 
     def narrate(self, state: State) -> None:
         """Show what has happened since the one who is looking last did."""
-        since = self._narrated[self.seat]
-        show_log(state, (entry for entry in state.log(self.seat) if entry["step"] > since))
+        show_log(state, state.log(self.seat, since=self._narrated[self.seat]))
         for seat in [self.seat] if self.take_turns else self._narrated:
-            self._narrated[seat] = len(state.history)
+            self._narrated[seat] = length_of(state)
 
     def go_back(self, state: State) -> None:
-        self._narrated = {seat: min(step, len(state.history)) for seat, step in self._narrated.items()}
+        self._narrated = {seat: min(step, length_of(state)) for seat, step in self._narrated.items()}
 
     def turn_to(self, state: State) -> bool:
         """Give the screen to the person who is to act, or at the end to all. False if the input ends."""
@@ -55,5 +57,6 @@ class HotSeat:
         return True
 
     def _know_different_things(self, state: State) -> bool:
-        known = [(state.view(seat)["position"], state.log(seat)) for seat in self._people]
+        since, self._compared = min(self._compared, length_of(state) - 1), length_of(state)
+        known = [(state.view(seat)["position"], state.log(seat, since=since)) for seat in self._people]
         return any(each != known[0] for each in known)

@@ -23,7 +23,7 @@ from playtable.cli.records import keep_record
 from playtable.cli.signals import interrupted_by_hangup
 from playtable.engine import Action, State
 from playtable.engine.arguments import quoted
-from playtable.engine.internals import has_secrets, last_step_of
+from playtable.engine.internals import has_secrets, last_step_of, length_of
 from playtable.errors import IllegalAction, UsageError
 from playtable.rules.flow.chance import derive_seed
 
@@ -70,7 +70,7 @@ class Table:
         """Users' bots, which may remember things from one turn to the next."""
         self._keyboard = Keyboard()
         people = [seat for seat, who in enumerate(players) if who == HUMAN]
-        self._hot_seat = HotSeat(people, self._keyboard, len(self._state.history) - _MOST_LISTED - 1)
+        self._hot_seat = HotSeat(people, self._keyboard, length_of(self._state) - _MOST_LISTED - 1)
 
     def run(self, save_in: Path | None = None) -> None:
         if save_in is not None:
@@ -100,7 +100,7 @@ class Table:
         say(Text.assemble(plain(state.game.title, "bold"), ": ", Text(", ").join(seated)))
         if HUMAN in self._players:
             say("Type an action, or `help`.", "dim")
-        if self._state.history or not self._awaits_person(self._state):
+        if length_of(self._state) or not self._awaits_person(self._state):
             say()
 
     def _play(self) -> None:
@@ -154,7 +154,7 @@ class Table:
 
     def _think(self, spec: str, user_bot: Bot | None = None) -> Action:
         # A seed for each step lets a resumed game go on as it would have.
-        thinker = user_bot or bot(spec, derive_seed(self._seed, len(self._state.history)))
+        thinker = user_bot or bot(spec, derive_seed(self._seed, length_of(self._state)))
         watched = err.is_interactive and spec != "random"
         with err.status("Thinking", spinner="line") if watched else contextlib.nullcontext():
             return thinker.choose(self._state)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import collections
 import itertools
+import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final, NoReturn
@@ -30,6 +32,14 @@ class InterpretedStep:
     step: Step
     position: Position
 
+    def __post_init__(self) -> None:
+        self.step.interpreted = weakref.ref(self)
+        _latest.append(self)
+
+
+_latest: Final = collections.deque[InterpretedStep](maxlen=8)
+"""Kept alive, so that looking at a copy of each state in turn does not replay the game for each."""
+
 
 @dataclass(frozen=True)
 class Trajectory:
@@ -41,14 +51,14 @@ class Trajectory:
     interpreted: InterpretedStep | None = None
 
     def rerun(self, more: Iterable[Event] = ()) -> Position:
-        """Play to the last step under CPython, from `interpreted` if there is one, and then some more."""
+        """Play to the last step under CPython, from the latest position still kept, and then some more."""
         runner = self.build.interpreted.runner()
-        if self.interpreted is None:
+        if (kept := self._latest_kept()) is None:
             position = self.opening.start(runner)
             steps = steps_to(self.last)[1:]
         else:
-            position = self.interpreted.position
-            steps = steps_to(self.last, self.interpreted.step)
+            position = kept.position
+            steps = steps_to(self.last, kept.step)
         if position.checkpoint is None:
             moves = moves_of(list(itertools.takewhile(lambda step: not step.resampled, steps)))
             if len(whole := [move for move in moves if not move[-1].is_waiting]) > 1:
@@ -57,6 +67,15 @@ class Trajectory:
         for seat, number in [*(step.event for step in steps), *more]:
             position = runner.step(position, seat, number)
         return position
+
+    def _latest_kept(self) -> InterpretedStep | None:
+        step = self.last
+        while step is not None:
+            kept: InterpretedStep | None = None if step.interpreted is None else step.interpreted()
+            if kept is not None:
+                return kept
+            step = step.previous
+        return self.interpreted
 
     def fail(
         self, error: Exception, events: Sequence[Event] = (), activity: Activity = "playing"

@@ -74,7 +74,9 @@ class Step:
         "chapter",
         "disclosures",
         "finish",
+        "interpreted",
         "is_waiting",
+        "length",
         "next_seat",
         "number",
         "previous",
@@ -88,6 +90,10 @@ class Step:
         self.previous = previous
         self.chapter: Any = None
         """What `engine.events` has worked out about the step, once somebody has asked."""
+        self.interpreted: Callable[[], Any] | None = None
+        """A weak reference to the position after it under CPython, for any replay to go on from."""
+        self.length: int = 0 if previous is None else previous.length + (not resampled)
+        """How many actions have been made."""
         self.seat = seat
         self.number = number
         self.resampled = resampled

@@ -31,9 +31,11 @@ except ImportError:
 
 CONNECT_SECONDS: Final = 10
 IDLE_SECONDS: Final = 30
-"""How long a cluster may be without any worker."""
+"""How long a cluster may be without any worker, unless it has asked for one."""
 
-_RANGE_SECONDS: Final = 0.5
+_RANGE_SECONDS: Final = 1.0
+_RANGES_A_THREAD: Final = 12
+"""An adaptive cluster asks for a thread for every five seconds of work in hand, so this lets it double."""
 _LARGEST_RANGE: Final = 1 << 18
 _CENSUS_SECONDS: Final = 1.0
 _JOBS_KEPT: Final = 4
@@ -161,14 +163,15 @@ class Cluster:
             with _explained():
                 self._threads = sum(self._client.nthreads().values())
             self._counted_at = now
-            if self._threads:
+            # A job queue may take hours to start the workers that it has been asked for.
+            if self._threads or getattr(self._client.cluster, "plan", None):
                 self._manned_at = now
             elif now - self._manned_at > IDLE_SECONDS:
                 raise PlaytableError(
                     f"The cluster has had no workers for {IDLE_SECONDS} seconds. "
                     f"Start some with: dask worker {self._client.scheduler.address}"
                 )
-        return 2 * max(1, self._threads)
+        return _RANGES_A_THREAD * max(1, self._threads)
 
 
 def _leave(client: Any) -> None:
