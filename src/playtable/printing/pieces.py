@@ -25,9 +25,10 @@ from playtable.scene import (
     seat_token,
 )
 from playtable.scene.faces.default import PAPER, ink_on
-from playtable.scene.faces.face import COLOURS, face_from
+from playtable.scene.faces.face import face_from
 from playtable.scene.faces.icons import ICONS, icon_named
 from playtable.scene.faces.parts import PRINT_INK
+from playtable.scene.paint import COLOURS
 
 TOKEN: Final = 80
 """A token's width. A board's cell is an inch."""

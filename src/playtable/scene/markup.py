@@ -20,7 +20,20 @@ from playtable.scene.attributes import (
 )
 from playtable.scene.paint import Gradient, Paint, checked_colour
 from playtable.scene.svg import DEFAULTS, SvgWriter
-from playtable.scene.widgets import Box, Button, Canvas, Dialog, Row, Scene, Text, Tiles, Widget
+from playtable.scene.widgets import (
+    Box,
+    Button,
+    Canvas,
+    Dialog,
+    Drawer,
+    Row,
+    Scene,
+    Tab,
+    Tabs,
+    Text,
+    Tiles,
+    Widget,
+)
 from playtable.scene.writing import Inside, Tags, Within, not_a_widget
 
 
@@ -127,6 +140,15 @@ def _text_look(text: Text) -> list[str]:
     return rules
 
 
+def _handle(drawer: Drawer) -> str:
+    """Return the title that goes before a drawer or a tab. Its page is shown while it is checked."""
+    kind = 'type="radio" name="tab"' if isinstance(drawer, Tab) else 'type="checkbox"'
+    return (
+        f'<label class="pt-handle{" pt-dot" * drawer.dot}"{attribute("data-part", f"handle {drawer.title}")}>'
+        f"<input {kind}{' checked' * drawer.open}>{escape(drawer.title)}</label>"
+    )
+
+
 class _Writer(SvgWriter):
     def scene(self, scene: Scene) -> list[str]:
         if not isinstance(scene, Scene):
@@ -185,12 +207,22 @@ class _Writer(SvgWriter):
         opening, closing = f'<{tag} class="{kind}"{extra}>', sys.intern(f"</{tag}>")
         if isinstance(content := getattr(part, "content", None), str):
             return Tags(opening + escape(content) + closing)
-        return Tags(opening, closing)
+        return Tags(_handle(part) + opening if isinstance(part, Drawer) else opening, closing)
 
     def _parts(self, widget: Widget) -> tuple[str, str, list[str], str]:
         """Return the tag, class, style rules and attributes that belong to a widget's kind."""
         if isinstance(widget, Text):
             return "span", "pt-text", _text_look(widget), " data-describes" if widget.describes else ""
+        if isinstance(widget, Tabs):
+            # A form keeps its radio buttons apart from those of other pictures on the page.
+            return "form", "pt-tabs", [], attribute("data-part", f"tabs {widget.cue}")
+        if isinstance(widget, Drawer):
+            return (
+                "div",
+                "pt-column pt-page",
+                _box_look(widget),
+                attribute("data-part", f"page {widget.title}"),
+            )
         if isinstance(widget, Box):
             kind = "row" if isinstance(widget, Row) else "tiles" if isinstance(widget, Tiles) else "column"
             return "div", f"pt-{kind}", _box_look(widget), ""

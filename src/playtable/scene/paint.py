@@ -21,29 +21,35 @@ ACCENT: Final = "#f5c451"
 
 _SEATS: Final = ("#f2695c", "#55a8f0", "#5fcf9b", "#e9d35b", "#c58bf2", "#f59f4d", "#6adbe0", "#f291c0")
 _COLOUR: Final = re.compile(r"#(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})|[a-zA-Z]{3,20}")
-_COLOUR_WORDS: Final = {
-    "black": "#2e333d",
-    "white": "#f0ece2",
-    "red": "#ee5f55",
-    "blue": "#55a8f0",
-    "green": "#5fcf7f",
-    "yellow": "#f2d24b",
-    "orange": "#f59f4d",
-    "purple": "#b583ee",
-    "violet": "#b583ee",
-    "pink": "#f291c0",
-    "brown": "#a1724a",
-    "grey": "#9aa1ab",
-    "gray": "#9aa1ab",
-    "teal": "#3fb5b0",
-    "cyan": "#6adbe0",
+_SHADES: Final = {
+    "red": ("#ee5f55", "#b8382f"),
+    "orange": ("#f59f4d", "#d2701e"),
+    "yellow": ("#f2d24b", "#e0b421"),
+    "green": ("#5fcf7f", "#2f7d4f"),
+    "teal": ("#3fb5b0", "#1d7a80"),
+    "cyan": ("#6adbe0", "#1f8fa8"),
+    "blue": ("#55a8f0", "#2f62a8"),
+    "purple": ("#b583ee", "#6f449e"),
+    "violet": ("#b583ee", "#6f449e"),
+    "pink": ("#f291c0", "#cf5f93"),
+    "brown": ("#a1724a", "#7d5535"),
+    "black": ("#2e333d", "#2b2d33"),
+    "grey": ("#9aa1ab", "#6d737c"),
+    "gray": ("#9aa1ab", "#6d737c"),
+    "white": ("#f0ece2", "#e4e1d8"),
+    "gold": ("#e9be45", "#c2951f"),
+    "silver": ("#c3cad4", "#8d96a3"),
+    "copper": ("#cf8550", "#b0683a"),
 }
+"""By the name of a colour, its shade on a dark table and its shade on paper."""
+COLOURS: Final = {word: on_paper for word, (_, on_paper) in _SHADES.items()}
+"""By the name of a colour, its shade on paper."""
 _THING_COLOURS: Final = {
     word: colour
     for colour, words in {
-        "#e9be45": "gold coin money ducat credit honey",
-        "#c3cad4": "silver steel",
-        "#cf8550": "copper bronze",
+        "#e9be45": "coin money cash ducat credit honey",
+        "#c3cad4": "steel",
+        "#cf8550": "bronze",
         "#a1724a": "timber lumber log leather cattle",
         "#cf6b4a": "clay brick",
         "#8f959e": "stone ore iron rock mountain wall",
@@ -109,5 +115,6 @@ def named_colour(name: str) -> str | None:
     """
     words = re.findall(r"[a-z]+", name.casefold())
     known = [word for each in words for word in (each, each.removesuffix("s"))]
-    found = [_COLOUR_WORDS.get(word) for word in known] + [_THING_COLOURS.get(word) for word in known]
-    return next(filter(None, found), None)
+    found = [_SHADES[word][0] for word in known if word in _SHADES]
+    found += [_THING_COLOURS[word] for word in known if word in _THING_COLOURS]
+    return next(iter(found), None)

@@ -72,6 +72,32 @@ class Tiles(Box):
 
 
 @element
+class Drawer(Box):
+    """A column that its title opens and shuts, with no word to the server."""
+
+    _: KW_ONLY
+    title: str = ""
+    open: bool = False
+    """At first."""
+    dot: bool = False
+    """Puts a dot by the title, to say that something inside awaits a click."""
+
+
+@element
+class Tab(Drawer):
+    """One page of `Tabs`. It scrolls if it must."""
+
+
+@element
+class Tabs(Box):
+    """`Tab`s, of which the page shows the one whose title was clicked last."""
+
+    _: KW_ONLY
+    cue: str | int = ""
+    """Whenever this changes, the tab that is `open` comes to the front again."""
+
+
+@element
 class Text(Widget):
     content: str | Sequence[str | Text | Canvas]
     """A sequence runs on in one paragraph, so a small canvas can be an icon. A newline breaks the line."""

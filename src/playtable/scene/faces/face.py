@@ -16,7 +16,7 @@ from playtable.rules.actions.domains import writes_itself
 from playtable.rules.boards import Cell
 from playtable.rules.schema.nodes import titled
 from playtable.rules.sheets.bare import COPIES, NAMES, heading_key
-from playtable.scene.paint import mixed, seat_colour
+from playtable.scene.paint import COLOURS, mixed, seat_colour
 
 _ROLES: Final = {
     "name": NAMES,
@@ -37,25 +37,6 @@ _NUMBER: Final = re.compile(r"[-+\u2212$€£]?\d[\d.,/d+-]{0,5}[%+]?|[X*?]")
 _FILE: Final = re.compile(r".*(\.[A-Za-z]\w{1,4}|://.*)", re.DOTALL)
 _HEX: Final = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})", re.IGNORECASE)
 
-COLOURS: Final = {
-    "red": "#b8382f",
-    "orange": "#d2701e",
-    "yellow": "#e0b421",
-    "green": "#2f7d4f",
-    "teal": "#1d7a80",
-    "blue": "#2f62a8",
-    "purple": "#6f449e",
-    "violet": "#6f449e",
-    "pink": "#cf5f93",
-    "brown": "#7d5535",
-    "black": "#2b2d33",
-    "grey": "#6d737c",
-    "gray": "#6d737c",
-    "white": "#e4e1d8",
-    "gold": "#c2951f",
-    "silver": "#8d96a3",
-    "copper": "#b0683a",
-}
 _USUAL_COLOURS: Final = {
     "attack": "red",
     "reaction": "teal",

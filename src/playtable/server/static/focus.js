@@ -17,7 +17,7 @@ function focusCheapest(stage, from, cost) {
   for (const element of within(stage, REACHABLE)) {
     const { x, y } = centreOf(element);
     const price = cost(x - from.x, y - from.y);
-    if (price < least) [best, least] = [element, price];
+    if (price < least && getComputedStyle(element).visibility === "visible") [best, least] = [element, price];
   }
   best?.focus();
   return best !== null;
