@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import dataclasses
 import enum
+import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
@@ -31,11 +32,13 @@ class Mention:
     cell: str = ""
 
 
+@functools.lru_cache(maxsize=4096)
 def spaced(name: str) -> str:
     """`placeDisc`, `place_disc` or `place-disc` as "place disc"."""
     return hyphenated(name).replace("-", " ")
 
 
+@functools.lru_cache(maxsize=4096)
 def third_person(verb: str) -> str:
     """`march` as "marches"."""
     if verb in ("be", "have"):
@@ -91,11 +94,13 @@ def amount(count: object, label: str) -> str:
     return f"{count} {singular(label) if count == 1 else label}" if is_plural(label) else f"{label} {count}"
 
 
+@functools.lru_cache(maxsize=4096)
 def definite(name: str) -> str:
     """`a pawn` or `Archers` as "the pawn" or "the Archers"."""
     return "the " + re.sub(r"^(an?|the) ", "", name, flags=re.IGNORECASE)
 
 
+@functools.lru_cache(maxsize=4096)
 def indefinite(name: str) -> str:
     if not name[:1].islower() or name.startswith(("a ", "an ", "the ")) or _NO_ARTICLE.fullmatch(name):
         return name

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import json
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from html import escape
 from typing import Any, TypeAlias
 
@@ -71,7 +71,7 @@ class Controls:
         self.asked.append(action)
         return self._can_undo if action is None else self._can_play is not None and self._can_play(action)
 
-    def key(self, click: Click) -> Hashable:
+    def key(self, click: Click) -> object:
         """Return a value that is the same for clicks with the same `order`, and is quicker to make."""
         if not self.scripted:
             return None
@@ -84,7 +84,7 @@ class Controls:
             return Select, *click.values.items(), None, *click.remember.items(), None, *following
         if isinstance(click, Remember):
             return Remember, *click.values.items()
-        return self.order(click) and Undo
+        return None if self.order(click) is None else "undo"
 
     def order(self, click: Click | None) -> Order | None:
         """Return a click as the page reads it, or None if it must not respond."""

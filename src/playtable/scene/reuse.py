@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
+import weakref
 from collections.abc import Callable
-from typing import Any, Final, ParamSpec, TypeVar
+from typing import Any, Final, ParamSpec, TypeVar, overload
 
 from playtable.errors import RulesError
 from playtable.scene.element import Element
@@ -13,6 +14,8 @@ P = ParamSpec("P")
 E = TypeVar("E", bound=Element)
 
 _MOST_KEPT: Final = 2048
+_MOST_KEPT_BY_KEY: Final = 1024
+"""Fewer, since such parts are large."""
 
 
 class Shared(tuple[Any, ...]):
@@ -21,29 +24,53 @@ class Shared(tuple[Any, ...]):
     written: dict[object, Any]
 
 
-def reused(draw: Callable[P, E]) -> Callable[P, E]:
+_caches: Final[weakref.WeakSet[Any]] = weakref.WeakSet()
+
+
+@overload
+def reused(draw: Callable[P, E], /) -> Callable[P, E]: ...
+@overload
+def reused(*, by: Callable[..., object]) -> Callable[[Callable[P, E]], Callable[P, E]]: ...
+def reused(draw: Callable[P, E] | None = None, /, *, by: Callable[..., object] | None = None) -> Any:
     """Cache a function whose widget or shape depends only on its arguments, which must be hashable.
 
     Each call gives a copy whose own fields may be set. What lies inside is shared, and must not be changed.
+
+    Args:
+        by: For a function whose arguments can change, such as the game. It takes the same arguments, and
+            returns every value that the part shows, as one hashable key. All tables share the cache.
     """
+    if draw is None:
+        return functools.partial(reused, by=by)
 
-    def drawn(*given: P.args, **named: P.kwargs) -> E:
-        part = draw(*given, **named)
-        if not isinstance(part, Element):
-            raise RulesError(f"`{draw.__name__}` is `@reused`, so it must return one widget or shape.")
-        for name, value in vars(part).items():
-            if isinstance(value, list):
-                vars(part)[name] = shared = Shared(value)
-                shared.written = {}
-        return part
-
-    first: Callable[..., E] = functools.lru_cache(_MOST_KEPT, typed=True)(drawn)
+    @functools.lru_cache(_MOST_KEPT if by is None else _MOST_KEPT_BY_KEY, typed=True)
+    def slot_for(*given: object, **named: object) -> list[E]:
+        return []
 
     @functools.wraps(draw)
     def again(*given: P.args, **named: P.kwargs) -> E:
-        part = first(*given, **named)
-        twin = object.__new__(type(part))
-        twin.__dict__ = part.__dict__.copy()
+        slot = slot_for(*given, **named) if by is None else slot_for(by(*given, **named))
+        if not slot:
+            slot.append(_frozen(draw(*given, **named), draw.__name__))
+        twin = object.__new__(type(slot[0]))
+        twin.__dict__ = slot[0].__dict__.copy()
         return twin
 
+    _caches.add(slot_for)
     return again
+
+
+def _frozen(part: E, maker: str) -> E:
+    if not isinstance(part, Element):
+        raise RulesError(f"`{maker}` is `@reused`, so it must return one widget or shape.")
+    for name, value in vars(part).items():
+        if isinstance(value, list):
+            vars(part)[name] = shared = Shared(value)
+            shared.written = {}
+    return part
+
+
+def forget() -> None:
+    """Empty every cache of parts. A picture that then comes out differently has a key that lacks a value."""
+    for cache in _caches:
+        cache.cache_clear()

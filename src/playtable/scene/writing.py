@@ -11,7 +11,7 @@ import dataclasses
 import functools
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from html import escape
 from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
@@ -58,10 +58,10 @@ class _Written(NamedTuple):
     roles: int
 
 
-class _TagCache(dict[Hashable, Tags]):
+class _TagCache(dict[object, Tags]):
     characters = 0
 
-    def keep(self, key: Hashable, tags: Tags) -> None:
+    def keep(self, key: object, tags: Tags) -> None:
         if self.characters > _CHARACTERS_KEPT:
             self.clear()
             self.characters = 0
@@ -119,7 +119,8 @@ class Writer(ABC):
             if within == "text" and isinstance(part, str):
                 fragments.append(escape(part))
                 continue
-            field = _content_of(type(part), within)
+            cls: type = type(part)
+            field = _content_of(cls, within)
             settings, slot = part.__dict__, -1
             responds = has_roles = False
             if field and not isinstance(content := settings[field], str):
@@ -137,7 +138,7 @@ class Writer(ABC):
             if (click := settings.get("click")) is not None:
                 settings = {**settings, "click": controls.key(click)}
                 self._responding += settings["click"] is not None
-            key = (type(part), controls.scripted, within, *settings, *settings.values())
+            key = (cls, controls.scripted, within, *settings, *settings.values())
             try:
                 tags = _tags[key]
             except KeyError:

@@ -7,6 +7,7 @@ played, and foretells nothing.
 from __future__ import annotations
 
 import enum
+import functools
 import inspect
 import re
 import string
@@ -33,6 +34,8 @@ from playtable.rules.schema.nodes import Part
 
 _AXES: Final = (("x", "y", "z"), ("x", "y"), ("q", "r"), ("row", "col"), ("row", "column"))
 
+_hints_of = functools.lru_cache(maxsize=256)(hints_of)
+
 
 @dataclass(frozen=True)
 class Phrase:
@@ -56,7 +59,7 @@ def phrase_of(position: Part, action_space: ActionSpace, seat: int, number: int)
     block, value = action_space.meaning(number)
     if not isinstance(block, Move):
         return answer_phrase(action_space, seat, number)
-    arguments, says, hints = arguments_of(block, value), block.declaration.says, hints_of(block.method)
+    arguments, says, hints = arguments_of(block, value), block.declaration.says, _hints_of(block.method)
     seats = {
         name: f"seat {arguments[name]}" for name in arguments if _is_seat(hints.get(name), arguments[name])
     }

@@ -43,14 +43,16 @@ class Comparison:
             before = 0 if old is None and new.kind is Kind.NUMBER else _public(old)
             if before != (after := _public(new)):
                 self.changes.append(Changed(_location(new, trail), before, after))
-        elif (pieces := _pieces(new)) is not None:
-            self._compare_boards(_location(new, trail), (old and _pieces(old)) or {}, pieces)
+        elif (pieces := _pieces(_altered(new, old))) is not None:
+            before = old and _pieces(_altered(old, new))
+            self._compare_boards(_location(new, trail), before or {}, pieces)
         elif new.keys is None and new.kind is not Kind.PER_SEAT and _holds_cards(new, old):
             self._compare_cards(old, new, trail)
         else:
             olds = dict(old.items()) if old else {}
             for key, part in new.items():
-                self._compare(olds.pop(key, None), part, (*trail, (new, key)))
+                if not _is_untouched(earlier := olds.pop(key, None), part):
+                    self._compare(earlier, part, (*trail, (new, key)))
             # A `Counter` drops what falls to nothing.
             for key, part in olds.items():
                 if part.kind is Kind.NUMBER and new.kind is Kind.MAP:
@@ -95,14 +97,47 @@ class Comparison:
         self.changes += (CardsMoved(tuple(cards), *way) for way, cards in moves.items() if way[0] != way[1])
 
 
+def _is_untouched(old: Part | None, new: Part | None) -> bool:
+    """Return whether a part plainly has no change and no pile in it. It is far quicker than comparing."""
+    if old is None or new is None:
+        return old is new
+    if old.kind is not new.kind or old.owner != new.owner or new.kind in _HIDING:
+        return False
+    if new.name or new.kind not in _NESTED:
+        if new.kind is Kind.WALLS:
+            return bool(old.value.arrangement == new.value.arrangement)
+        return old.value is new.value and old.name == new.name
+    is_alike = type(old.value) is type(new.value) and not isinstance(new.value, str) and old.keys == new.keys
+    return is_alike and len(old.parts) == len(new.parts) and all(map(_is_untouched, old.parts, new.parts))
+
+
+def _altered(board: Part, other: Part | None) -> Part:
+    """Return a `Board` without the pieces that stand untouched on another. Anything else stays whole."""
+    if board.kind is not Kind.BOARD or other is None or other.kind is not Kind.BOARD:
+        return board
+    others = {cell.index: piece for cell, piece in other.items()}
+    left = [
+        (cell, piece) for cell, piece in board.items() if not _is_untouched(others.get(cell.index), piece)
+    ]
+    return Part(board.kind, board.node, board.value, board.owner, [p for _, p in left], [c for c, _ in left])
+
+
 def piece_on(position: Part, cell: Cell | int, size: int = 0) -> str:
     """Name the piece on a cell, or at a place in a list of this size. A seat's plain marker has no name."""
     for part in _boards(position):
         if part.node.can_change and (part.kind is Kind.BOARD or len(part.parts) == size):
-            piece = (_pieces(part) or {}).get(cell)
+            piece = (_pieces(_around(part, cell)) or {}).get(cell)
             if piece is not None and piece.kind not in (Kind.SEAT, Kind.NUMBER):
                 return noun(_public(piece)).removesuffix("a piece")
     return ""
+
+
+def _around(board: Part, cell: Cell | int) -> Part:
+    """Return a `Board` with only what stands on one cell. A list stays whole."""
+    if board.kind is not Kind.BOARD or not isinstance(cell, Cell):
+        return board
+    here = [piece for at, piece in board.items() if at.index == cell.index and at == cell]
+    return Part(board.kind, board.node, board.value, board.owner, here, [cell] * len(here))
 
 
 def _boards(part: Part) -> Iterator[Part]:

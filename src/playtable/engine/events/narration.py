@@ -7,6 +7,7 @@ first asks.
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import weakref
 from collections.abc import Sequence
@@ -14,17 +15,17 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from cachetools import LRUCache, cached
 
+from playtable.engine.display.projections import projection_of
 from playtable.engine.events.actions import phrase_of, refined, secret_phrase
 from playtable.engine.events.changes import Comparison
 from playtable.engine.events.sentences import Narrator
-from playtable.engine.events.telling import SECRET_ANSWER, Chapter, Telling
+from playtable.engine.events.telling import SECRET_ANSWER, Chapter, Telling, is_told_alike
 from playtable.errors import UsageError
 from playtable.rules.events import Event
-from playtable.rules.flow.log import LogEntry, entries
+from playtable.rules.flow.log import LogEntry, entries, last_shared_step
 from playtable.rules.game import Game, flow_of
 from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.nodes import Audience, Kind, Part
-from playtable.rules.schema.project import project
 from playtable.rules.secrets.dataflow import dataflow_of
 from playtable.rules.source.reach import whole_source
 
@@ -73,13 +74,28 @@ def sentence_of(state: State, seat: int, number: int, narrator: Narrator) -> str
 
 
 def _position(state: State) -> Part:
-    return project(state._game._build.schema, state._shown(), None)
+    return projection_of(state, None)
 
 
 def events_of(state: State, seat: int | None, narrator: Narrator, since: int) -> list[Event]:
-    decisions = flow_of(state._shown()).decisions
+    """Return the events after a step. Asked for them all, it goes on from when it was last asked."""
     if state._last.chapter is None:
         _write_chapters(state)
+    if since >= 0:
+        return _events_since(state, seat, narrator, since)
+    log, stories = flow_of(state._shown()).decisions.log, state._last.chapter.stories
+    told_log, told = stories.get((seat, narrator.names), (None, []))
+    shared = -1 if told_log is None else last_shared_step(log, told_log)
+    story = told[: bisect.bisect_right(told, shared, key=lambda event: event.step)]
+    story += _events_since(state, seat, narrator, shared)
+    if len(stories) > 2 * len(narrator.names):
+        stories.clear()  # Players have changed their names.
+    stories[seat, narrator.names] = log, story
+    return story.copy()
+
+
+def _events_since(state: State, seat: int | None, narrator: Narrator, since: int) -> list[Event]:
+    decisions = flow_of(state._shown()).decisions
     chapters, step = dict[int, Chapter](), state._last
     while (count := decisions.count - len(chapters)) > max(since, -1):
         if not step.resampled:
@@ -89,9 +105,10 @@ def events_of(state: State, seat: int | None, narrator: Narrator, since: int) ->
     log = entries(decisions.log, since=since, with_traces=True)
     for count, group in itertools.groupby(log, lambda entry: entry.step):
         lines = list(group)
-        told, key = _TOLD.setdefault(lines[-1], {}), (seat, narrator.names)
-        if key not in told:
-            told[key] = Telling(state._game._build.actions, seat, narrator, chapters[count], lines).events()
+        told, chapter = _TOLD.setdefault(lines[-1], {}), chapters[count]
+        reader = None if is_told_alike(chapter, lines) else seat
+        if (key := (reader, narrator.names)) not in told:
+            told[key] = Telling(state._game._build.actions, reader, narrator, chapter, lines).events()
         events += told[key]
     return events
 
@@ -134,6 +151,6 @@ def _write_chapters(state: State) -> None:
                 not secrecy.has_holdings and question in secrecy.texts,
                 secrecy.may_hide_rolls or policy.adds_by_chance or reached.prompt is not None,
             )
-        step.chapter.reached = reached, position
+        step.chapter.reached, step.chapter.stories = (reached, position), previous.chapter.stories
         if previous.previous is not None:
             previous.previous.chapter.reached = None

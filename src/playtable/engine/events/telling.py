@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,7 +33,7 @@ from playtable.rules.events import (
     Said,
     Shuffled,
 )
-from playtable.rules.flow.log import LogEntry, Trace
+from playtable.rules.flow.log import EVERYONE, LogEntry, Trace
 from playtable.rules.schema.nodes import Part
 
 if TYPE_CHECKING:
@@ -62,6 +61,14 @@ class Chapter:
     """Whether a roll may have gone into a private attribute, or a variable of a move that waits."""
     reached: tuple[State, Part] | None = None
     """Kept for the last two steps only, to go on from."""
+    stories: dict[object, tuple[LogEntry | None, list[Event]]] = field(default_factory=dict)
+    """One for all of a game's steps. By seat and names, the log that was last told whole, and its events."""
+
+
+def is_told_alike(chapter: Chapter, lines: list[LogEntry]) -> bool:
+    """Return whether every seat gets the same events of a step as a spectator does."""
+    is_open = lines[0].seat is not None and (chapter.is_question_public or not chapter.question)
+    return is_open and all(line.audience == EVERYONE for line in lines)
 
 
 class Telling:
@@ -104,7 +111,8 @@ class Telling:
                     events.append(self.own[line])
         events += map(self._detail, self.chapter.changes)
         loud = [event for event in events if isinstance(event, Detail) and not event.quiet]
-        self.narrator.join_alike(loud)
+        if len(loud) > 1:
+            self.narrator.join_alike(loud)
         # "Ann draws" and "Ann draws 2 cards" are one sentence.
         if loud and isinstance(events[0], Acted) and loud[0].text.startswith(events[0].text[:-1] + " "):
             events[0].text, loud[0].quiet = loud[0].text, True
@@ -117,9 +125,9 @@ class Telling:
         return line.trace.kind is CardsMoved or (line.trace.kind is not None and line.is_for(self.seat))
 
     def _stamped(self, event: Event, text: str, quiet: bool = False) -> Event:
-        event = copy.copy(event)
-        vars(event).update(step=self.lines[0].step, actor=self.actor, text=text, quiet=quiet)
-        return event
+        twin = object.__new__(type(event))
+        vars(twin).update(vars(event), step=self.lines[0].step, actor=self.actor, text=text, quiet=quiet)
+        return twin
 
     def _own(self, line: LogEntry) -> Event:
         if line.event is not None and line.event.seat_fields:
@@ -146,8 +154,10 @@ class Telling:
         # In a sample, a secret move that is still under way may have been replaced by a guess.
         phrase = (self.chapter.number == number and self.chapter.phrase) or Phrase("choose", notation)
         text = narrator.action(seat, phrase)
-        verb = rf"\b{re.escape(third_person(phrase.verb))}\b" if phrase.verb else re.escape(text)
-        is_retold = any(re.search(verb, event.text) for event in self.own.values())
+        is_retold = False
+        if self.own:
+            verb = rf"\b{re.escape(third_person(phrase.verb))}\b" if phrase.verb else re.escape(text)
+            is_retold = any(re.search(verb, event.text) for event in self.own.values())
         acted = Acted(seat, notation, block.attribute, arguments_of(block, value))
         return self._stamped(acted, text, is_retold)
 
@@ -201,8 +211,8 @@ class Telling:
                 return not is_holding(event)
             case PiecePlaced(cell=cell) | PieceMoved(target=cell):
                 return (
-                    self._says(cell)
-                    or len(placed) > _MOST_TOLD
+                    len(placed) > _MOST_TOLD
+                    or self._says(cell)
                     or any(self._says(each.cell) for each in placed)
                 )
             case PieceTaken(owner=owner, cell=cell):
@@ -212,7 +222,8 @@ class Telling:
 
     def _says(self, value: object) -> bool:
         name = definite(noun(value)).removeprefix("the ")
-        return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", self.phrase.rest) is not None
+        rest = self.phrase.rest
+        return name in rest and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", rest) is not None
 
 
 def _trace(line: LogEntry) -> Trace:

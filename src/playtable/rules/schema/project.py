@@ -23,12 +23,36 @@ _DEEPEST: Final = 200
 """More than the levels that a value of a game in JSON may have, and within Python's limit on recursion."""
 _ANY: Final = Node(Kind.OPAQUE)
 _LEAVES: Final = frozenset({Kind.FLAG, Kind.NUMBER, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.CELLS, Kind.WALLS})
+_OPAQUE, _SEAT, _NUMBER = Kind.OPAQUE, Kind.SEAT, Kind.NUMBER  # An enum's members are slow to look up.
 _UNSENT: Final = frozenset({None, Kind.OPAQUE, Kind.PACK})
 
 
 def project(schema: Schema, game: Game, seat: int | None) -> Part:
     """Return a position as a seat knows it, or with no seat as a spectator does."""
     return _Projector(schema, seat).fields(Part(Kind.RECORD, schema.root, game), 0)
+
+
+class Projections:
+    """The projections of a position that no longer changes, which share whatever every seat sees alike.
+
+    Where nothing is hidden, all seats get one and the same `Part`. No reader may change it.
+    """
+
+    def __init__(self, schema: Schema, game: Game) -> None:
+        self.game = game
+        self._schema = schema
+        self._public: dict[str, Part] = {}
+        self._by_seat: dict[int | None, Part] = {}
+
+    def of(self, seat: int | None) -> Part:
+        """Return what `project` would."""
+        if seat not in self._by_seat:
+            first = next(iter(self._by_seat.values()), None)
+            if first is None or len(self._public) < len(first.parts):
+                root = Part(Kind.RECORD, self._schema.root, self.game)
+                first = _Projector(self._schema, seat).fields(root, 0, self._public)
+            self._by_seat[seat] = first
+        return self._by_seat[seat]
 
 
 def project_value(schema: Schema | None, value: Any, seat: int | None) -> Part:
@@ -44,12 +68,17 @@ class _Projector:
         self.cards = schema.cards if schema else {}
         self.around: list[int] = []
         """The identities of the objects and collections that the value at hand lies in."""
+        self.looks = 0
+        """How many times it has mattered which seat is looking."""
 
     def part(self, node: Node, value: Any, owner: int | None, depth: int) -> Part:
+        if value is None:
+            return Part(_OPAQUE, node, None, owner)
+        if type(value) is int:
+            return Part(_SEAT if node.kind is _SEAT and value in self.seats else _NUMBER, node, value, owner)
         kind = kind_of(type(value))
         if kind in _LEAVES:
-            is_seat = type(value) is int and node.kind is Kind.SEAT and value in self.seats
-            return Part(Kind.SEAT if is_seat else kind, node, value, owner)
+            return Part(kind, node, value, owner)
         if (card := self.cards.get((node, id(value)))) is not None:
             return Part(
                 card.kind,
@@ -82,21 +111,23 @@ class _Projector:
         kind, node, value, owner = part.kind, part.node, part.value, part.owner
         item = node.item or _ANY
         if kind is Kind.PILE or kind is Kind.HAND:
+            self.looks += 1
             known = value.known_to(self.seat)
             part.parts = [None if card is None else self.part(item, card, None, depth) for card in known]
         elif kind is Kind.SECRET:
+            self.looks += 1
             if value.is_set:
                 part.parts = [
                     self.part(item, value.value, owner, depth) if value.is_known(self.seat) else None
                 ]
         elif kind is Kind.MAP or kind is Kind.BOARD:
-            entries = dict(value.items())
-            part.keys = list(entries)
-            if node.kind is Kind.PER_SEAT and all(key in self.seats for key in entries):
+            entries = list(value.items())
+            part.keys = [key for key, _ in entries]
+            if node.kind is Kind.PER_SEAT and all(key in self.seats for key in part.keys):
                 part.kind = Kind.PER_SEAT
-                part.parts = [self.part(item, each, seat, depth) for seat, each in entries.items()]
+                part.parts = [self.part(item, each, seat, depth) for seat, each in entries]
             else:
-                part.parts = [self.part(item, each, owner, depth) for each in entries.values()]
+                part.parts = [self.part(item, each, owner, depth) for _, each in entries]
         elif node.kind is Kind.PER_SEAT and kind is Kind.LIST and len(value) == len(self.seats):
             part.kind = Kind.PER_SEAT
             part.parts = [self.part(item, each, seat, depth) for seat, each in enumerate(value)]
@@ -112,6 +143,7 @@ class _Projector:
     def _record(self, part: Part, depth: int) -> Part:
         value = part.value
         if isinstance(value, Viewable):
+            self.looks += 1
             return value.project(part.node, self.seat)
         is_card = _has_name(value) and is_unchangeable(value)
         if is_card:
@@ -136,14 +168,17 @@ class _Projector:
         below = self.schema.record(type(value)).walk() if self.schema else ()
         return any(node.seen_by is not Audience.EVERYONE for node in below)
 
-    def fields(self, part: Part, depth: int) -> Part:
-        """Fill in the public attributes of an object."""
+    def fields(self, part: Part, depth: int, alike: dict[str, Part] | None = None) -> Part:
+        """Fill in an object's public attributes. `alike` keeps those that are the same for every seat."""
         nodes, keys, parts = part.node.fields, [], []
         for name, value in fields_of(part.value).items():
             if name[:1] != "_" and (value is None or kind_of(type(value)) not in _UNSENT):
                 node = nodes.get(name) or self._unforeseen(type(part.value), name)
                 keys.append(name)
-                parts.append(self.part(node, value, part.owner, depth))
+                looks = self.looks
+                parts.append((alike and alike.get(name)) or self.part(node, value, part.owner, depth))
+                if alike is not None and self.looks == looks:
+                    alike[name] = parts[-1]
         part.keys, part.parts = keys, parts
         return part
 

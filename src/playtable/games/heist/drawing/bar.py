@@ -25,6 +25,15 @@ _ABOUT: Final = {
 def action_bar(look: Outlook) -> Widget | None:
     if look.viewer.still:
         return actions_left(look) if look.compact else None
+    return _bar(look) if look.actions or look.compact else _idle_bar(look)
+
+
+@reused(by=lambda look: None)
+def _idle_bar(look: Outlook) -> Widget:
+    return _bar(look)
+
+
+def _bar(look: Outlook) -> Widget:
     room = look.selected
     peek = None if room is None else look.play(f"peek {room}", floor=room.z, room=room.name)
     can_use_room = any(click is not None for _, _, click in menus.room_uses(look))
@@ -48,17 +57,18 @@ def action_bar(look: Outlook) -> Widget | None:
 
 
 def _button(look: Outlook, name: str, path: str, click: Click | None, is_urged: bool = False) -> Button:
-    button = Button(
-        [_caption(name, path, look.compact)], click, kind="primary" if is_urged and click else "plain"
-    )
-    button.about = "" if look.compact else f"{name}\n{_ABOUT[name]}"
-    button.pad, button.height, button.grow = 0, 48 if look.compact else 54, 1
+    button = _blank_button(name, path, look.compact, is_urged and click is not None)
+    button.click = click
     return button
 
 
 @reused
-def _caption(name: str, path: str, compact: bool) -> Text:
-    return Text([glyph(path, 21), "\n", name], 10 if compact else 14)
+def _blank_button(name: str, path: str, compact: bool, is_urged: bool) -> Button:
+    caption = Text([glyph(path, 21), "\n", name], 10 if compact else 14)
+    button = Button([caption], kind="primary" if is_urged else "plain", grow=1)
+    button.about = "" if compact else f"{name}\n{_ABOUT[name]}"
+    button.pad, button.height = 0, 48 if compact else 54
+    return button
 
 
 def _ability(look: Outlook) -> Click | None:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Final, TypeAlias
+
+from cachetools import LRUCache, cached
 
 from playtable.games.heist.drawing import routes, tiles, words
 from playtable.games.heist.drawing.art import pens, signs
@@ -12,7 +15,7 @@ from playtable.games.heist.drawing.art.items import ITEMS
 from playtable.games.heist.drawing.kit import FAINT, NIGHT, face, medallion, stamp
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.drawing.tiles import SIZE
-from playtable.games.heist.plan import PLAN
+from playtable.games.heist.plan import FLOORS, PLAN
 from playtable.rules import Cell
 from playtable.scene import Camera, Canvas, Circle, Group, Label, Path, Polyline, Rect, Select, Shape, reused
 
@@ -26,25 +29,25 @@ _ROUTE: Final = "#ff4d55"
 # The burglars and the guard each keep to a lane of their own, clear of the room's emblem.
 _BURGLARS: Final = (27, 86)
 _GUARD: Final = (103, 77)
+_ROOMS: Final = [sorted(PLAN.layer(floor), key=lambda room: (-room.y, room.x)) for floor in FLOORS]
 
 
 def board(look: Outlook) -> Canvas:
     margin = 14 if look.compact else 34
-    rooms = sorted(PLAN.layer(look.floor), key=lambda room: (-room.y, room.x))
     patrol = routes.patrol_of(look, look.floor)
     shapes: list[Shape | None] = [
         Rect(-5, -5, _SPAN + 10, _SPAN + 10, 6, fill="#111936"),
         None if look.compact else _coordinates(),
-        *(Group(tiles.ground(look, room), *_at(room)) for room in rooms),
+        _grounds(look),
         *_shade(look),
-        *_walls(look),
-        *(() if patrol is None else _route(patrol)),
+        _walls(look),
+        patrol and _route(patrol),
         *_way(look),
-        *(Group(tiles.fittings(look, room), *_at(room)) for room in rooms),
+        _fittings(look),
         *(() if patrol is None else _markers(patrol, look.floor)),
         *_costs(look),
         *_pawns(look),
-        *(_handle(look, room, patrol) for room in rooms),
+        *_handles(look, patrol),
     ]
     focus = None if look.focus is None else _at(look.focus, (margin + SIZE / 2, margin + SIZE / 2))
     return Canvas(
@@ -61,6 +64,21 @@ def _at(room: Cell, spot: Point = (0, 0)) -> Point:
     return room.x * _PITCH + spot[0], (3 - room.y) * _PITCH + spot[1]
 
 
+@reused(by=lambda look: look.scenery[look.floor])
+def _grounds(look: Outlook) -> Shape:
+    return Group([Group([tiles.ground(look, room)], *_at(room)) for room in _ROOMS[look.floor]])
+
+
+@reused(by=lambda look: look.scenery[look.floor])
+def _fittings(look: Outlook) -> Shape:
+    return Group([_fitted(look, room) for room in _ROOMS[look.floor]])
+
+
+@reused(by=tiles.facts_of)
+def _fitted(look: Outlook, room: Cell) -> Shape:
+    return Group(tiles.fittings(look, room), *_at(room))
+
+
 @reused
 def _coordinates() -> Shape:
     labels = []
@@ -71,13 +89,14 @@ def _coordinates() -> Shape:
     return Group(labels, fill=FAINT)
 
 
+@cached(LRUCache[object, str](1024), lambda look, *rest: (look.game.building.walls.arrangement, rest))
 def wall_path(look: Outlook, floor: int, pitch: float) -> str:
     """The inner walls, on a grid whose lines are `pitch` apart."""
     return "".join(
         f"M{max(one.x, other.x) * pitch:g} {(3 - one.y) * pitch:g}v{pitch:g}"
         if one.y == other.y
         else f"M{one.x * pitch:g} {(3 - min(one.y, other.y)) * pitch:g}h{pitch:g}"
-        for one, other in look.walls
+        for one, other in look.game.building.walls
         if one.z == floor
     )
 
@@ -89,7 +108,8 @@ def _shade(look: Outlook) -> Iterator[Shape]:
             yield Rect(*_at(room, (-_GAP / 2, -_GAP / 2)), _PITCH, _PITCH, fill="#0c12268c")
 
 
-def _walls(look: Outlook) -> Iterator[Shape]:
+@reused(by=lambda look: (look.game.building.walls.arrangement, look.floor, look.game.entrance))
+def _walls(look: Outlook) -> Shape:
     path = wall_path(look, look.floor, _PITCH) + pens.slab(0, 0, 4 * _PITCH, 4 * _PITCH)
     layers: list[Shape] = [
         Group([Path(path, stroke="#00000047", stroke_width=15)], 2, 4),
@@ -97,7 +117,7 @@ def _walls(look: Outlook) -> Iterator[Shape]:
         Path(path, stroke=_WALL, stroke_width=10),
         Path(path, stroke="#aebbe6", stroke_width=3),
     ]
-    yield Group(layers, -_GAP / 2, -_GAP / 2)
+    shapes = [Group(layers, -_GAP / 2, -_GAP / 2)]
     entrance = look.game.entrance
     if entrance is not None and entrance.z == look.floor:
         turn = 90 if entrance.x == 0 else 270 if entrance.x == 3 else 0 if entrance.y == 0 else 180
@@ -105,7 +125,8 @@ def _walls(look: Outlook) -> Iterator[Shape]:
             Rect(-22, SIZE / 2 - 1, 44, 13, 2, fill=pens.GREEN, stroke=NIGHT, stroke_width=2),
             Path(f"M-6 {SIZE / 2 + 8}l6-5 6 5", stroke=NIGHT, stroke_width=2.5),
         ]
-        yield Group(door, *_at(entrance, (SIZE / 2, SIZE / 2)), rotate=turn)
+        shapes.append(Group(door, *_at(entrance, (SIZE / 2, SIZE / 2)), rotate=turn))
+    return Group(shapes)
 
 
 def _seam(one: float, other: float) -> float:
@@ -120,14 +141,16 @@ def _arrows(points: Sequence[Point], colour: str) -> Iterator[Shape]:
         yield Group([head], _seam(x, next_x), _seam(y, next_y), rotate=turn)
 
 
-def _route(patrol: routes.Patrol) -> Iterator[Shape]:
+@reused
+def _route(patrol: routes.Patrol) -> Shape:
     """Solid as far as the next phase goes, and dotted beyond."""
     points = [_at(room, _GUARD) for room in patrol.rooms]
     soon, later = points[: patrol.steps + 1], points[patrol.steps :]
+    lines: list[Shape] = []
     for colour, width in ((NIGHT, 9), (_ROUTE, 5)):
-        yield Polyline(later, stroke=colour, stroke_width=width + 1, dash=(0.1, 13))
-        yield Polyline(soon, stroke=colour, stroke_width=width)
-    yield from _arrows(soon, _ROUTE)
+        lines.append(Polyline(later, stroke=colour, stroke_width=width + 1, dash=(0.1, 13)))
+        lines.append(Polyline(soon, stroke=colour, stroke_width=width))
+    return Group([*lines, *_arrows(soon, _ROUTE)])
 
 
 def _markers(patrol: routes.Patrol, floor: int) -> Iterator[Shape]:
@@ -186,28 +209,61 @@ def _pawns(look: Outlook) -> Iterator[Shape]:
         yield Group(guard, *_at(guard_room, _GUARD), key=f"guard {look.floor + 1}")
 
 
-def _handle(look: Outlook, room: Cell, patrol: routes.Patrol | None) -> Shape:
-    """A clear pane over all that is in a room, which takes its clicks."""
-    pane = Rect(
+def _handles(look: Outlook, patrol: routes.Patrol | None) -> list[Shape]:
+    """Return a clear pane over each room, which takes its clicks."""
+    panes, rooms = list(_panes(look, patrol).shapes), _ROOMS[look.floor]
+    near = {action.partition(" ")[2] for action in look.actions if action.startswith(("move ", "peek "))}
+    selected = look.selected and look.selected.name
+    return [
+        _handle(look, room, copy.copy(pane), room.name in near)
+        if look.targets or room.name in near or room.name == selected
+        else pane
+        for room, pane in zip(rooms, panes, strict=True)
+        if pane is not None
+    ]
+
+
+@reused(by=lambda look, patrol: (look.scenery[look.floor], look.now.people_on(look.floor), patrol))
+def _panes(look: Outlook, patrol: routes.Patrol | None) -> Group:
+    return Group([_pane(look, room, patrol) for room in _ROOMS[look.floor]])
+
+
+def _pane_facts(look: Outlook, room: Cell, patrol: routes.Patrol | None) -> object:
+    game, now, route = look.game, look.now, patrol.rooms if patrol else ()
+    guard = (now.guard_room(room.z), now.destination(room.z), patrol and patrol.halt, game.entrance)
+    is_marked = [each is not None and each.index == room.index for each in guard]
+    people = [each.who for each in now.burglars_in(room)]
+    ways = game.building.walls.arrangement
+    return tiles.facts_of(look, room), ways, room in route[1:-1], *is_marked, *people
+
+
+@reused(by=_pane_facts)
+def _pane(look: Outlook, room: Cell, patrol: routes.Patrol | None) -> Shape:
+    return Rect(
         *_at(room, (2, 2)),
         SIZE - 4,
         SIZE - 4,
         8,
         fill="#00000000",
+        click=Select({"room": room.name}),
         key=f"room {room}",
         entrance="none",
         label=words.room_label(look, room, patrol),
         about=f"{words.room_title(look, room)}\n{words.room_text(look, room)}",
     )
+
+
+def _handle(look: Outlook, room: Cell, pane: Shape, is_near: bool) -> Shape:
+    """Return the pane of a room that is selected, aimed at or one action away."""
     if room in look.targets:
         pane.click, pane.fill = look.play(look.targets[room], floor=room.z), "#bcd0ff26"
     elif look.targets:
+        pane.click = None
         return pane
     elif room == look.selected:
         pane.click, pane.mark = Select(), "selected"
-    else:
-        pane.click = Select({"room": room.name})
-        pane.mark = "legal" if f"move {room}" in look.actions or f"peek {room}" in look.actions else None
+    elif is_near:
+        pane.mark = "legal"
     # The page's outlines are pale, like a revealed room.
     if room not in look.now.hidden and (pane.mark or room in look.targets):
         pane.stroke, pane.stroke_width = NIGHT, 8 if room == look.selected else 4.5

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from playtable.games.heist import moving
-from playtable.games.heist.cards import Who
-from playtable.games.heist.drawing import tiles, words
+from playtable.games.heist.drawing import routes, tiles, words
 from playtable.games.heist.drawing.art import pens, people, signs
 from playtable.games.heist.drawing.art.rooms import ROOMS
 from playtable.games.heist.drawing.board import wall_path
@@ -25,8 +24,20 @@ from playtable.games.heist.drawing.kit import (
 )
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.plan import FLOORS, PLAN
-from playtable.rules import Cell
-from playtable.scene import Button, Canvas, Circle, Column, Path, Rect, Row, Shape, Text, Widget, reused
+from playtable.scene import (
+    Button,
+    Canvas,
+    Circle,
+    Column,
+    Group,
+    Path,
+    Rect,
+    Row,
+    Shape,
+    Text,
+    Widget,
+    reused,
+)
 
 _CELL: Final = 24
 
@@ -52,8 +63,21 @@ def _stepper(look: Outlook, step: int) -> Widget | None:
 
 
 def _card(look: Outlook, floor: int) -> Widget:
-    is_shown, alarms = floor == look.floor, len(look.now.alarms & PLAN.layer(floor))
-    targets = sum(room.z == floor for room in look.targets)
+    is_shown, card = floor == look.floor, _summary(look, floor, routes.patrol_of(look, floor))
+    card.fill, card.click = RAISED if is_shown else PANEL, look.show_floor(floor)
+    card.mark = "selected" if is_shown else "legal" if any(room.z == floor for room in look.targets) else None
+    card.label = f"Floor {floor + 1}{', in view' if is_shown else ''}. {card.label}"
+    return card
+
+
+def _facts(look: Outlook, floor: int, patrol: routes.Patrol | None) -> object:
+    has_snack = look.game.guards[floor].has_snack
+    return look.scenery[floor], look.now.people_on(floor), look.now.speed(floor), has_snack, patrol
+
+
+@reused(by=_facts)
+def _summary(look: Outlook, floor: int, patrol: routes.Patrol | None) -> Widget:
+    alarms = len(look.now.alarms & PLAN.layer(floor))
     speed = [
         portrait(None, 17 if look.compact else 22),
         Text(f"{'' if look.compact else 'Speed '}{look.now.speed(floor)}", 13),
@@ -87,12 +111,9 @@ def _card(look: Outlook, floor: int) -> Widget:
             *_safe(look, floor),
         ]
         card = Row([_plan(look, floor), Column(facts, gap=5, grow=1)], gap=10, pad=9)
-    card.fill, card.border, card.radius = RAISED if is_shown else PANEL, EDGE, 10
-    card.click = look.show_floor(floor)
-    card.mark = "selected" if is_shown else "legal" if targets else None
-    status = f"{words.guard_status(look, floor)} {words.safe_status(look, floor)}"
-    card.label = f"Floor {floor + 1}{', in view' if is_shown else ''}. {status}"
-    card.about = "" if look.compact else f"Floor {floor + 1}\n{status}"
+    card.border, card.radius = EDGE, 10
+    card.label = f"{words.guard_status(look, floor, patrol)} {words.safe_status(look, floor)}"
+    card.about = "" if look.compact else f"Floor {floor + 1}\n{card.label}"
     return card
 
 
@@ -107,44 +128,30 @@ def _safe(look: Outlook, floor: int) -> Iterator[Widget]:
 
 
 def _plan(look: Outlook, floor: int) -> Widget:
-    rooms, now = PLAN.layer(floor), look.now
-    building = look.game.building
-    return _small_plan(
-        floor,
-        tuple((room, tiles.colour_of(building.rooms[room])) for room in rooms - now.hidden),
-        tuple(moving.lower_ends(look.game) & rooms),
-        tuple(now.alarms & rooms),
-        tuple((room, each.who) for each in look.game.crew if (room := now.room_of(each)) and room.z == floor),
-        now.guard_room(floor),
-        wall_path(look, floor, _CELL),
-    )
-
-
-@reused
-def _small_plan(
-    floor: int,
-    shown: tuple[tuple[Cell, str], ...],
-    stairs: tuple[Cell, ...],
-    alarms: tuple[Cell, ...],
-    burglars: tuple[tuple[Cell, Who], ...],
-    guard: Cell | None,
-    walls: str,
-) -> Widget:
-    colours = dict(shown)
-    shapes: list[Shape] = [Rect(0, 0, 4 * _CELL, 4 * _CELL, fill=NIGHT)]
-    for room in PLAN.layer(floor):
+    now, shapes = look.now, [_small_rooms(look, floor)]
+    rooms = {now.room_of(each) for each in look.game.crew} | {now.guard_room(floor)}
+    for room in sorted(room for room in rooms if room and room.z == floor):
         x, y = room.x * _CELL, (3 - room.y) * _CELL
-        shapes.append(Rect(x + 0.25, y + 0.25, _CELL - 0.5, _CELL - 0.5, fill=colours.get(room, "#2a3b72")))
-        if room in stairs:
-            ink = NIGHT if room in colours else pens.WHITE
-            shapes.append(Path(f"M{x + 5} {y + 18}h5v-5h5v-5h4", stroke=ink, stroke_width=2))
-        if room in alarms:
-            shapes.append(Path(f"M{x + 12} {y + 5}v8m0 5v.1", stroke="#ff3b3b", stroke_width=4))
-        for place, colour in enumerate(people.COLOURS[who] for at, who in burglars if at == room):
+        for place, colour in enumerate(people.COLOURS[each.who] for each in now.burglars_in(room)):
             shapes.append(Circle(x + 8 + 3 * place, y + 15, 5.5, fill=colour, stroke=NIGHT, stroke_width=1.5))
-        if room == guard:
+        if room == now.guard_room(floor):
             shield = f"M{x + 10} {y + 4}h11v7l-5.5 5-5.5-5z"
             shapes.append(Path(shield, fill=pens.RED, stroke=pens.WHITE, stroke_width=1.5))
-    walls += pens.slab(0, 0, 4 * _CELL, 4 * _CELL)
+    walls = wall_path(look, floor, _CELL) + pens.slab(0, 0, 4 * _CELL, 4 * _CELL)
     shapes += [Path(walls, stroke=NIGHT, stroke_width=4.5), Path(walls, stroke="#8d9bd0", stroke_width=2)]
     return Canvas(4 * _CELL, 4 * _CELL, shapes, width=96, height=96)
+
+
+@reused(by=lambda look, floor: look.scenery[floor])
+def _small_rooms(look: Outlook, floor: int) -> Shape:
+    stairs, shapes = moving.lower_ends(look.game), list[Shape]([Rect(0, 0, 4 * _CELL, 4 * _CELL, fill=NIGHT)])
+    for room in PLAN.layer(floor):
+        x, y, tile = room.x * _CELL, (3 - room.y) * _CELL, words.tile_in(look, room)
+        colour = "#2a3b72" if tile is None else tiles.colour_of(tile)
+        shapes.append(Rect(x + 0.25, y + 0.25, _CELL - 0.5, _CELL - 0.5, fill=colour))
+        if room in stairs:
+            ink = pens.WHITE if tile is None else NIGHT
+            shapes.append(Path(f"M{x + 5} {y + 18}h5v-5h5v-5h4", stroke=ink, stroke_width=2))
+        if room in look.now.alarms:
+            shapes.append(Path(f"M{x + 12} {y + 5}v8m0 5v.1", stroke="#ff3b3b", stroke_width=4))
+    return Group(shapes)

@@ -94,6 +94,11 @@ class Moment:
     def burglars_in(self, room: Cell) -> list[Burglar]:
         return [burglar for burglar, place in self._whereabouts if place == room]
 
+    def people_on(self, floor: int) -> tuple[object, ...]:
+        """Return who stands where on a floor and where its guard is going, as a key for `@reused` parts."""
+        crew = ((each.who, room.index) for each, room in self._whereabouts if room and room.z == floor)
+        return self.guard_room(floor), self.destination(floor), *crew
+
     def stealth(self, burglar: Burglar) -> int:
         return self._value(("stealth", burglar.who), burglar.stealth, STARTING_STEALTH)
 

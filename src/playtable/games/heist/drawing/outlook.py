@@ -8,22 +8,26 @@ how many events have been shown; `floor`, which counts while `floor_for` is curr
 from __future__ import annotations
 
 import bisect
+import functools
 from typing import Final, Literal, TypeVar
 
+from playtable.games.heist.cards import Card
 from playtable.games.heist.drawing.beats import Beat, beats_from
 from playtable.games.heist.drawing.hazards import hazard_of
 from playtable.games.heist.drawing.moment import Moment
 from playtable.games.heist.events import EVENTS
 from playtable.games.heist.game import Heist
 from playtable.games.heist.happenings import EventDrawn, GuardStepped, GuardStopped, TurnBegan
+from playtable.games.heist.moving import lower_ends
 from playtable.games.heist.plan import FLOORS, PLAN
 from playtable.games.heist.tools import TOOLS
-from playtable.rules import Answered, Cell, Detail, Event
+from playtable.rules import Answered, Cell, Cells, Detail, Event
 from playtable.scene import Play, Remember, Select, Viewer
 
 E = TypeVar("E", bound=Event)
 
 ROOMS_BY_NAME: Final = {room.name: room for room in PLAN.cells}
+_FLOOR_BITS: Final = [PLAN.layer(floor).bits for floor in FLOORS]
 _WIDE: Final = (950, 550)
 """The room that panels on both sides of the board need."""
 _TALL: Final = 700
@@ -37,9 +41,7 @@ class Outlook:
         self.compact = viewer.compact or viewer.width < _WIDE[0] or viewer.height < _WIDE[1]
         self.is_short = viewer.height < _TALL
         self.is_low = viewer.height < _LOW
-        self.walls = list(game.building.walls)
         self.events = [event for event in viewer.events if not isinstance(event, Detail)]
-        self.cards = {card.name: card for card in (*TOOLS, *EVENTS, *game.tools.cards.pack.cards)}
         self.told = self._told()
         self.beats = [beat for beat in beats_from(self.events, self.told) if self._is_news(beat)]
         self.beat = self.beats[0] if self.beats else None
@@ -58,6 +60,40 @@ class Outlook:
         self._occasion = f"{game.turns_played} {home} {self.beat.start if self.beat else ''}"
         chosen = viewer.memory.get("floor") if viewer.memory.get("floor_for") == self._occasion else None
         self.floor = chosen if isinstance(chosen, int) and chosen in FLOORS else home
+
+    @functools.cached_property
+    def cards(self) -> dict[str, Card]:
+        return {card.name: card for card in (*TOOLS, *EVENTS, *self.game.tools.cards.pack.cards)}
+
+    @functools.cached_property
+    def scenery(self) -> list[tuple[object, ...]]:
+        """For each floor, all that its rooms show but for the people, as a key for `@reused` parts."""
+        game, building, now = self.game, self.game.building, self.now
+        sets: tuple[Cells, ...] = (now.hidden, now.alarms, now.marked, building.marked, building.disabled)
+        sets += (building.emptied_workshops, building.unlocked_keypads)
+        shared: tuple[object, ...] = (
+            self.compact,
+            building.walls.arrangement,
+            lower_ends(game).bits,
+            game.bird,
+            game.entrance,
+        )
+        shared += (*building.cover.items(), *building.hack_tokens.values(), *building.lying)
+        tiles: list[list[object]] = [[] for _ in FLOORS]
+        for room, tile in building.rooms.items():
+            tiles[room.z] += (room.index, tile)
+        return [
+            (
+                floor,
+                shared,
+                safe.room,
+                safe.dice,
+                safe.is_open,
+                *(each.bits & mask for each in sets),
+                *tiles[floor],
+            )
+            for floor, safe, mask in zip(FLOORS, game.safes, _FLOOR_BITS, strict=True)
+        ]
 
     def latest(self, kind: type[E]) -> E:
         return next(event for event in reversed(self.events) if isinstance(event, kind))

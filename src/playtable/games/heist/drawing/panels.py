@@ -24,7 +24,7 @@ from playtable.games.heist.drawing.kit import (
 )
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.plan import FLOORS
-from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget
+from playtable.scene import Button, Canvas, Circle, Column, Row, Select, Text, Widget, reused
 
 
 def _whereabouts(look: Outlook, burglar: Burglar) -> str:
@@ -55,13 +55,18 @@ def _stealth(look: Outlook, burglar: Burglar) -> Widget:
     )
 
 
+def _may_handle(look: Outlook) -> tuple[bool, bool]:
+    """Return whether the viewer can trade, and pick something up."""
+    return bool(look.starting("give") or look.starting("take")), bool(look.starting("pick-up"))
+
+
 def _handling(look: Outlook) -> list[Widget]:
     if look.viewer.still:
         return []
-    can_trade = look.starting("give") or look.starting("take")
+    can_trade, can_pick_up = _may_handle(look)
     return [
         Button("Trade", Select({"menu": "trade"}) if can_trade else None, kind="small"),
-        Button("Pick up", Select({"menu": "pick-up"}) if look.starting("pick-up") else None, kind="small"),
+        Button("Pick up", Select({"menu": "pick-up"}) if can_pick_up else None, kind="small"),
     ]
 
 
@@ -116,12 +121,24 @@ def _narrow_panel(look: Outlook, burglar: Burglar) -> Widget:
     )
 
 
+def _facts(look: Outlook, burglar: Burglar) -> object:
+    is_active = burglar is look.now.active
+    page = (look.compact, look.viewer.still, look.viewer.names[burglar.seat], len(look.game.crew))
+    standing = (_whereabouts(look, burglar), look.now.stealth(burglar), is_active and _may_handle(look))
+    return page, standing, burglar.who, burglar.role, *burglar.items
+
+
+@reused(by=_facts)
+def _panel(look: Outlook, burglar: Burglar) -> Widget:
+    return _framed(look, burglar, (_narrow_panel if look.compact else _wide_panel)(look, burglar))
+
+
 def crew(look: Outlook) -> Widget:
-    make = _narrow_panel if look.compact else _wide_panel
-    panels = [_framed(look, burglar, make(look, burglar)) for burglar in look.game.crew]
+    panels = [_panel(look, burglar) for burglar in look.game.crew]
     return Row(panels, gap=4, label="Crew") if look.compact else Column(panels, gap=6, label="Crew")
 
 
+@reused(by=lambda look: (look.compact, *((each.who, *each.items) for each in look.game.crew)))
 def loot(look: Outlook) -> Widget:
     """One piece comes out of each safe, so there are three places even before any is found."""
     size = 30 if look.compact else 54
@@ -158,9 +175,14 @@ def goals(look: Outlook) -> Widget | None:
         return None
     safes = sum(words.is_open(look, floor) for floor in FLOORS)
     away = sum(look.now.is_on_roof(burglar) for burglar in game.crew)
+    return _goals(safes, away, len(game.crew))
+
+
+@reused
+def _goals(safes: int, away: int, burglars: int) -> Widget:
     steps = (
         (ROOMS["Safe"], "Open the safes", safes, len(FLOORS)),
-        (signs.GETAWAY, "Reach the roof", away, len(game.crew)),
+        (signs.GETAWAY, "Reach the roof", away, burglars),
     )
     lines = [
         Row(

@@ -6,7 +6,10 @@ import heapq
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, takewhile
 
+from cachetools import LRUCache, cached
+
 from playtable.games.heist import moving
+from playtable.games.heist.building import Building
 from playtable.games.heist.drawing.hazards import Hazard, hazard_of, warning_of_ending
 from playtable.games.heist.drawing.outlook import Outlook
 from playtable.games.heist.happenings import Mishap
@@ -18,7 +21,7 @@ from playtable.scene import Play
 
 @dataclass(frozen=True)
 class Patrol:
-    rooms: list[Cell]
+    rooms: tuple[Cell, ...]
     """From the guard's room to its destination."""
     steps: int
     """How many of those steps its next phase covers."""
@@ -33,8 +36,13 @@ def patrol_of(look: Outlook, floor: int) -> Patrol | None:
     start, goal = look.now.guard_room(floor), look.now.destination(floor)
     if start is None or goal is None:
         return None
-    route = look.game.building.route(start, goal)
-    return Patrol([start, *route], _steps_along(look, start, route))
+    route = _route(look.game.building, start, goal)
+    return Patrol((start, *route), _steps_along(look, start, route))
+
+
+@cached(LRUCache[object, list[Cell]](2048), lambda building, *ends: (building.walls.arrangement, ends))
+def _route(building: Building, start: Cell, goal: Cell) -> list[Cell]:
+    return building.route(start, goal)
 
 
 def _steps_along(look: Outlook, start: Cell, route: list[Cell]) -> int:
@@ -59,7 +67,7 @@ def end_turn(look: Outlook) -> Play | None:
     patrol = None if click is None or here is None else patrol_of(look, here.z)
     if click is None or patrol is None:
         return click
-    return replace(click, warning=warning_of_ending(look.game, patrol.rooms[1 : patrol.steps + 1]))
+    return replace(click, warning=warning_of_ending(look.game, list(patrol.rooms[1 : patrol.steps + 1])))
 
 
 def way_to_selected(look: Outlook) -> list[Cell]:

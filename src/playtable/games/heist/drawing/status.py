@@ -42,7 +42,12 @@ def _phase(current: str, compact: bool) -> Widget:
 def actions_left(look: Outlook) -> Widget:
     game = look.game
     is_known = look.now.is_current_turn and game.active.is_inside
-    count = game.this_turn.actions if is_known else 0
+    is_due = is_known and look.phase == "Burglar" and look.viewer.result is None and game.is_event_due()
+    return _actions_left(game.this_turn.actions if is_known else 0, is_known, is_due, look.compact)
+
+
+@reused
+def _actions_left(count: int, is_known: bool, is_event_due: bool, compact: bool) -> Widget:
     pips = [
         Circle(
             10 + 22 * place,
@@ -54,18 +59,18 @@ def actions_left(look: Outlook) -> Widget:
         )
         for place in range(min(max(count, ACTIONS), _MOST_PIPS))
     ]
-    gauge = Canvas(22 * len(pips), 20, pips, width=(13 if look.compact else 20) * len(pips))
+    gauge = Canvas(22 * len(pips), 20, pips, width=(13 if compact else 20) * len(pips))
     text = Text(
-        f"{plural(count, 'action')} left" if is_known else "Actions", 13 if look.compact else 16, bold=True
+        f"{plural(count, 'action')} left" if is_known else "Actions", 13 if compact else 16, bold=True
     )
     flag = None
-    if is_known and look.phase == "Burglar" and look.viewer.result is None and game.is_event_due():
+    if is_event_due:
         flag = Text(
             [icon(signs.EVENT, 14), " Ending now draws an event"],
-            11 if look.compact else 13,
+            11 if compact else 13,
             colour="#cdbcff",
         )
-    if look.compact:
+    if compact:
         return Column([Row([text, gauge], gap=6), flag], gap=0, align="end", label="Actions left")
     return Column([Row([gauge, text]), flag], gap=4, label="Actions left", height=46)
 

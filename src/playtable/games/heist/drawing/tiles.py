@@ -45,16 +45,34 @@ def emblem_of(look: Outlook, room: Cell, tile: Tile) -> Emblem:
     return UNLOCKED_KEYPAD if room in look.game.building.unlocked_keypads else ROOMS.get(tile.name, ())
 
 
-def ground(look: Outlook, room: Cell) -> Iterator[Shape]:
-    """What lies under the routes."""
+def facts_of(look: Outlook, room: Cell) -> tuple[object, ...]:
+    """Return all that a room shows but for the people, as a key for `@reused` parts."""
+    game, building, tile = look.game, look.game.building, words.tile_in(look, room)
+    if isinstance(tile, rooms.Safe | rooms.Terminal):
+        return room.index, look.scenery[room.z]
+    sets = [
+        look.now.alarms,
+        look.now.marked,
+        building.disabled,
+        building.emptied_workshops,
+        building.unlocked_keypads,
+    ]
+    return (
+        *(room.index, tile, look.compact, words.links(look, room), tile and words.safe_on(look, room.z)),
+        *(game.bird == room, building.cover.get(room), *building.lying),
+        *[each.bits >> room.index & 1 for each in sets],
+    )
+
+
+def ground(look: Outlook, room: Cell) -> Shape:
+    """Return what lies under the routes."""
     tile = words.tile_in(look, room)
     if tile is None:
-        yield _face_down(short(room))
-        return
+        return _face_down(short(room))
     building = look.game.building
     word = "OFF" if room in building.disabled else "EMPTY" if room in building.emptied_workshops else ""
     height = 60 if isinstance(tile, rooms.Safe) else 52
-    yield _face_up(room, colour_of(tile), emblem_of(look, room, tile), height, word)
+    return _face_up(room, colour_of(tile), emblem_of(look, room, tile), height, word)
 
 
 @reused

@@ -9,7 +9,7 @@ from playtable.games.heist.cards import Tile
 from playtable.games.heist.display import short
 from playtable.games.heist.drawing.kit import plural
 from playtable.games.heist.drawing.outlook import Outlook
-from playtable.games.heist.drawing.routes import Patrol, patrol_of
+from playtable.games.heist.drawing.routes import Patrol
 from playtable.games.heist.plan import TOP_FLOOR, row_and_column
 from playtable.games.heist.rooms import Safe, Terminal
 from playtable.rules import BELOW, DOWN, LEFT, RIGHT, UP, Cell
@@ -63,8 +63,8 @@ def safe_status(look: Outlook, floor: int) -> str:
     return f"The safe has {dice}. Still to be rolled: {listed or 'nothing'}."
 
 
-def guard_status(look: Outlook, floor: int) -> str:
-    guard, patrol = look.game.guards[floor], patrol_of(look, floor)
+def guard_status(look: Outlook, floor: int, patrol: Patrol | None) -> str:
+    guard = look.game.guards[floor]
     speed = f"The guard has speed {look.now.speed(floor)}"
     if patrol is None:
         return f"{speed} and is {'asleep' if look.now.guard_room(floor) is None else 'waiting'}."

@@ -22,6 +22,7 @@ from playtable.scene import (
     Tiles,
     Undo,
     Widget,
+    reused,
 )
 
 _DRAWN: Final = {
@@ -104,6 +105,7 @@ def _buttons(now: Moment) -> list[Button]:
     return buttons
 
 
+@reused(by=lambda now, old, new: (now.near, old, new, now.viewer.can(f"convert {old} {new}")))
 def _conversion(now: Moment, old: Kind, new: Kind) -> Button:
     count, click = price(old, new), now.first_legal(f"convert {old} {new}")
     spent, gained = (art.piece_icon(Shape(now.near, kind), 15) for kind in (old, new))
@@ -118,7 +120,7 @@ def shortcuts(now: Moment) -> dict[str, Click | None]:
         str(kind)[0]: Select({"kind": str(kind)}) for kind in Kind if now.can_hold(kind)
     }
     for site in now.game.board.sites:
-        keys[str(site.position)] = now.placing(site) or now.picking(site)
+        keys[str(site.position)] = now.picking(site) if now.held is None else now.placing(site)
     if now.held is not None:
         keys["Escape"] = Select()
     return keys

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import Final
 
 from playtable.games.shapes_and_tiles.board import Mark, Site
+from playtable.games.shapes_and_tiles.display import ruling_of
 from playtable.games.shapes_and_tiles.game import ShapesAndTiles
 from playtable.games.shapes_and_tiles.happenings import Placed, Received, Trumped, Used
 from playtable.games.shapes_and_tiles.players import Grave
@@ -44,6 +46,8 @@ class Moment:
         self.is_tight = self.is_small and viewer.height < _TALL
         verb, _, rest = str(viewer.selection.get("hint")).partition(" ")
         picked = rest.partition(" ")[0] if verb in ("place", "trump") else viewer.selection.get("kind")
+        placings = (action.split() for action in viewer.actions if action.startswith(("place ", "trump ")))
+        self._holdable = {words[1] for words in placings}
         self.held = next((kind for kind in Kind if picked == str(kind) and self.can_hold(kind)), None)
         self.in_use: Site | Grave | None = None
         """The tile or power whose Use still has choices open."""
@@ -51,15 +55,42 @@ class Moment:
         self.chosen_shapes: list[Mark] = []
         self.cause: Mark | None = None
         """The new shape that set off the reaction which is being asked about."""
-        self._origins: dict[tuple[str, Shape], str] = {}
+        self._origins: dict[str, dict[Shape, str]] = {}
         self._trumped_on = ""
-        self._recent = [event for event in viewer.events if not isinstance(event, Detail)][-_RECENT:]
+        latest = (event for event in reversed(viewer.events) if not isinstance(event, Detail))
+        self._recent = list(itertools.islice(latest, _RECENT))[::-1]
         self._read_open_use()
         self._read_arrivals()
         self._read_reaction()
+        marks = [
+            (str(mark.site), mark.slot, mark.shape) if mark else None
+            for mark in (self.cause, *self.chosen_shapes)
+        ]
+        actions = viewer.actions if self.held is not None or viewer.prompt is not None else ()
+        self._doing = (
+            self.held,
+            viewer.prompt,
+            str(self.in_use),
+            *map(str, self.chosen_tiles),
+            *marks,
+            *actions,
+        )
 
     def can_hold(self, kind: Kind) -> bool:
-        return any(action.startswith((f"place {kind}", f"trump {kind}")) for action in self.viewer.actions)
+        return str(kind) in self._holdable
+
+    def facts_of(self, site: Site, *, animated: bool = True) -> object:
+        """Return all that a tile's card shows, as a key for `@reused` parts."""
+        tile, viewer = site.tile, self.viewer
+        standing = (
+            site.position.index,
+            site.ready,
+            site.ruler,
+            viewer.can(f"use {site.position}"),
+            *site.slots,
+        )
+        origins = tuple(self._origins.get(str(tile), {}).items())
+        return type(tile), tile.text, ruling_of(tile), standing, origins, self._doing, self.is_small, animated
 
     def first_legal(self, *actions: str) -> Play | None:
         return next((Play(action) for action in actions if self.viewer.can(action)), None)
@@ -79,7 +110,7 @@ class Moment:
         return name if name.casefold() == COLOURS[seat] else f"{name} ({COLOURS[seat]})"
 
     def origin(self, site: Site, shape: Shape) -> str:
-        return self._origins.get((str(site), shape), "")
+        return self._origins.get(str(site), {}).get(shape, "")
 
     @property
     def burial_origin(self) -> str:
@@ -129,4 +160,4 @@ class Moment:
                 origin = (
                     emblem_key(str(event.source)) if isinstance(event, Received) else bank_key(event.shape)
                 )
-                self._origins[str(event.tile), event.shape] = origin
+                self._origins.setdefault(str(event.tile), {})[event.shape] = origin

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from playtable.games.shapes_and_tiles.board import Board
 from playtable.games.shapes_and_tiles.display import accepted_by
 from playtable.games.shapes_and_tiles.picture import art
 from playtable.games.shapes_and_tiles.picture.moment import Moment, bank_key
@@ -13,7 +14,7 @@ from playtable.scene import ACCENT, Canvas, Column, Gradient, Row, Select, Text,
 
 
 def player_panel(now: Moment, seat: Seat) -> Widget:
-    board, colour, compact = now.game.board, art.SEAT_COLOURS[seat], now.is_small
+    colour, compact = art.SEAT_COLOURS[seat], now.is_small
     points = now.game.sides[seat].score
     score = Text(
         str(points),
@@ -29,9 +30,7 @@ def player_panel(now: Moment, seat: Seat) -> Widget:
         bold=True,
         colour=art.lighter(colour, 0.55),
     )
-    reach = f"Presence {board.presence(seat)} · Peak {board.peak(seat)} · Chain {board.chain(seat)}"
-    figures = Text(reach, 10.5 if compact else 12, colour=art.FADED)
-    bank = Tiles([_stock(now, Shape(seat, kind)) for kind in Kind], gap=9, label="Bank")
+    figures, bank = _reach(now.game.board, seat, compact), _bank(now, seat)
     who: Widget = Column([name, Row(_tags(now, seat), gap=4, height=16, align="start")], gap=1, grow=1)
     if compact:
         bank.width = 156
@@ -50,6 +49,24 @@ def player_panel(now: Moment, seat: Seat) -> Widget:
         label=now.name(seat),
         key=f"player {seat}",
     )
+
+
+@reused(
+    by=lambda board, seat, compact: (compact, *[(at.power(seat), at.ruler == seat) for at in board.sites])
+)
+def _reach(board: Board, seat: Seat, compact: bool) -> Widget:
+    reach = f"Presence {board.presence(seat)} · Peak {board.peak(seat)} · Chain {board.chain(seat)}"
+    return Text(reach, 10.5 if compact else 12, colour=art.FADED)
+
+
+def _bank_facts(now: Moment, seat: Seat) -> object:
+    in_hand = (now.held, *map(now.can_hold, Kind)) if seat == now.viewer.seat else None
+    return seat, now.is_small, now.is_tight, in_hand, *now.game.sides[seat].bank
+
+
+@reused(by=_bank_facts)
+def _bank(now: Moment, seat: Seat) -> Widget:
+    return Tiles([_stock(now, Shape(seat, kind)) for kind in Kind], gap=9, label="Bank")
 
 
 def _tags(now: Moment, seat: Seat) -> list[Widget]:
@@ -97,6 +114,15 @@ def _bank_icon(shape: Shape, size: int) -> Widget:
     return Canvas(20, 20, [art.piece(shape, 10, 10, 20)], width=size, key=bank_key(shape))
 
 
+def _power_facts(now: Moment, number: int) -> object:
+    graves = [side.grave(number) for side in now.game.sides]
+    legal = [now.viewer.can(f"{verb} {number}") for verb in ("power", "bury", "replace")]
+    slots = [(grave.ready, grave is now.in_use, *grave.slots) for grave in graves]
+    power, origin = graves[now.near].power, now.burial_origin
+    return number, type(power), power.text, origin, now.is_small, now.near, now.held is None, *legal, *slots
+
+
+@reused(by=_power_facts)
 def power_card(now: Moment, number: int) -> Widget:
     """Both players have the same powers, so one card has the text and a row of slots for each."""
     power = now.game.sides[now.near].grave(number).power

@@ -12,6 +12,7 @@ from playtable.rules import Seat
 from playtable.scene import ACCENT, Click, Column, Gradient, Play, Row, Select, Text, Widget, mixed, reused
 
 
+@reused(by=Moment.facts_of)
 def full_tile(now: Moment, site: Site, *, animated: bool = True) -> Widget:
     """A second copy of a tile must not be `animated`, since keys are unique."""
     tile, colour = site.tile, art.family_colour(site.tile)
@@ -58,6 +59,7 @@ def _standing(red: int, blue: int, ruler: Seat | None, is_ready: bool, is_usable
     return Row([*powers, _ruler(ruler), _badge(is_ready, is_usable)], gap=6, pad=(0, 3), height=18)
 
 
+@reused(by=lambda now, site: (now.facts_of(site), now.is_tight, *now.viewer.selection.items()))
 def small_tile(now: Moment, site: Site) -> Widget:
     """A tap opens the full card, unless it places the shape in hand or answers a question."""
     colour = art.family_colour(site.tile)

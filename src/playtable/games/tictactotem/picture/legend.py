@@ -22,6 +22,17 @@ _KINDS: Final = {
 _CYLINDER: Final = "M4 6a12 4 0 0 0 24 0 12 4 0 0 0-24 0v23a12 4 0 0 0 24 0V6"
 
 
+def _facts(position: Position, viewer: Viewer, columns: int) -> object:
+    return (
+        position.cylinder,
+        columns,
+        viewer.still,
+        bool(winning(viewer)),
+        *(line.kind for line in position.lines),
+    )
+
+
+@reused(by=_facts)
 def legend(position: Position, viewer: Viewer, columns: int) -> Widget:
     counts = Counter(line.kind for line in position.cylinder.lines)
     shown = {line.kind for line in position.lines}
@@ -45,7 +56,6 @@ def _entry(kind: str, count: int, shown: bool, cylinder: Cylinder, viewer: Viewe
     )
 
 
-@reused
 def _sketch(kind: str, exists: bool) -> Widget:
     strokes = [
         Path(_CYLINDER, stroke="#ffffff66", stroke_width=1),
@@ -54,7 +64,6 @@ def _sketch(kind: str, exists: bool) -> Widget:
     return Canvas(32, 35, strokes, width=32)
 
 
-@reused
 def _caption(kind: str, count: int, words: str) -> Widget:
     title = Text([Text(kind.capitalize(), bold=True), f" · {count or 'none'}"], 13)
     return Column([title, Text(words, 11.5, colour=art.FADED)], gap=1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -38,6 +39,30 @@ class Position:
 
     def __post_init__(self) -> None:
         self.lit = frozenset(place for line in self.lines for place in line.places)
+
+    @functools.cached_property
+    def _by_depth(self) -> dict[int, list[tuple[Place, Seat]]]:
+        found: dict[int, list[tuple[Place, Seat]]] = {}
+        for place, owner in self.owners.items():
+            found.setdefault(place[2], []).append((place, owner))
+        return found
+
+    def facts_of(self, place: Place) -> object:
+        """Return all that a cell shows, as a key for `@reused` parts."""
+        marks = (
+            place in self.lit,
+            place in self.latest[:1],
+            self.is_open(place),
+            self.gravity,
+            self.may_play,
+        )
+        return place, self.owners.get(place), marks
+
+    def facts_at(self, depth: int) -> object:
+        """Return all that the cells of one depth show, likewise."""
+        latest = [place for place in self.latest[:1] if place[2] == depth]
+        below = self._by_depth.get(depth + 1, ()) if self.gravity else ()
+        return depth, self.lit, self.gravity, self.may_play, *self._by_depth.get(depth, ()), *latest, *below
 
     def click(self, place: Place) -> Play | None:
         if not self.may_play or place in self.owners:

@@ -38,18 +38,24 @@ def slices(position: Position, window: Window, lettering: float) -> Canvas:
     discs = []
     for at, depth in enumerate(depths):
         row, column = divmod(at, window.columns)
-        title = Label(0, -down / 2, f"Depth {depth}", 14 * lettering, bold=True, fill=art.CREAM)
-        x, y = (column + 0.5) * side, (row + 1) * down - side / 2
-        discs.append(Group([title, *_slice(position, disc, depth, lettering)], x, y, label=f"Depth {depth}"))
+        discs.append(_slice(position, depth, disc, lettering, down))
+        discs[-1].x, discs[-1].y = (column + 0.5) * side, (row + 1) * down - side / 2
     return Canvas(_SIDE, math.ceil(slice_count / window.columns) * down, discs)
 
 
-def _slice(position: Position, disc: Disc, depth: int, lettering: float) -> list[Shape]:
-    cylinder, shapes = position.cylinder, [_plate(disc, position.turn, lettering)]
-    for segment, ring in itertools.product(range(cylinder.segments), range(cylinder.radius)):
-        outline, (x, y) = Path(disc.wedge(ring, segment)), disc.middle(ring, segment)
-        shapes.append(_cell(position, (ring, segment, depth), outline, x, y, min(26, disc.cell_size * 0.39)))
-    return [*shapes, _ring_numbers(disc, lettering)]
+@reused(by=lambda position, depth, *sizes: (position.facts_at(depth), position.turn, sizes))
+def _slice(position: Position, depth: int, disc: Disc, lettering: float, down: float) -> Group:
+    title = Label(0, -down / 2, f"Depth {depth}", 14 * lettering, bold=True, fill=art.CREAM)
+    places = itertools.product(range(disc.cylinder.segments), range(disc.cylinder.radius))
+    cells = [_wedge(position, (ring, segment, depth), disc) for segment, ring in places]
+    shapes = [title, _plate(disc, position.turn, lettering), *cells, _ring_numbers(disc, lettering)]
+    return Group(shapes, label=f"Depth {depth}")
+
+
+@reused(by=lambda position, place, disc: (position.facts_of(place), disc))
+def _wedge(position: Position, place: Place, disc: Disc) -> Shape:
+    outline, (x, y) = Path(disc.wedge(*place[:2])), disc.middle(*place[:2])
+    return _cell(position, place, outline, x, y, min(26, disc.cell_size * 0.39))
 
 
 @reused

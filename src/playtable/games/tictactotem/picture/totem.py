@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Final
 
@@ -48,12 +48,14 @@ class Totem:
     def shapes(self, picked: range) -> Group:
         """`picked` is the depths that the slices show."""
         body = self._wooden() if self.solid else self._glass(picked)
-        lit = [self._piece(place) for place in self._back_to_front() if place in self.position.lit]
+        lit = map(
+            self._piece, self._back_to_front(at for at in self.position.owners if at in self.position.lit)
+        )
         ribbons = [ribbon for line in self.position.lines for ribbon in self._ribbon(line)]
         return Group([carving.plinth(_BOTTOM + 82), *body, *ribbons, *lit], x=ACROSS / 2 + 10, silent=True)
 
-    def _back_to_front(self) -> list[Place]:
-        return sorted(self.position.owners, key=lambda at: (-at[2], self.disc.middle(at[0], at[1])[1]))
+    def _back_to_front(self, places: Iterable[Place]) -> list[Place]:
+        return sorted(places, key=lambda at: (-at[2], self.disc.middle(at[0], at[1])[1]))
 
     def _pole(self, top: float, bottom: float) -> Group:
         return carving.pole(top, bottom, min(15, self.disc.hub), self.disc.squash)
@@ -63,26 +65,30 @@ class Totem:
 
     def _wooden(self) -> Iterator[Shape]:
         yield self._pole(_BOTTOM, _BOTTOM + 76)
-        standing = self._back_to_front()
-        for depth in reversed(range(self.position.cylinder.depth)):
-            y = self.height(depth)
-            yield Group([carving.rim(self.disc, min(17, self.pitch * 0.16), depth), *self._cells(depth)], y=y)
-            yield Label(-_RADIUS - 22, y + 4, str(depth), 17, bold=True, fill=art.FADED)
-            here = [place for place in standing if place[2] == depth and place not in self.position.lit]
-            behind = [place for place in here if self.disc.middle(place[0], place[1])[1] < 0]
-            yield from map(self._piece, behind)
-            yield self._pole(y - (self.pitch if depth else 80), y)
-            yield from (self._piece(place) for place in here if place not in behind)
+        yield from map(self._storey, reversed(range(self.position.cylinder.depth)))
         yield self._head()
 
-    def _cells(self, depth: int) -> Iterator[Shape]:
-        position, disc = self.position, self.disc
-        yield Ellipse(0, 0, disc.hub, disc.hub * disc.squash, fill="#7d4e27")
-        for ring, segment in itertools.product(range(disc.cylinder.radius), range(disc.cylinder.segments)):
-            place = (ring, segment, depth)
-            cell = _cell(disc.wedge(ring, segment), art.cell_colour(position, place), position.twin(place))
-            cell.click = position.click(place)
-            yield cell
+    @reused(by=lambda self, depth: (self.position.facts_at(depth), self.position.still, self.disc))
+    def _storey(self, depth: int) -> Shape:
+        """Return one wooden disc, with the pole above it and its pieces."""
+        position, disc, y = self.position, self.disc, self.height(depth)
+        places = itertools.product(range(disc.cylinder.radius), range(disc.cylinder.segments), [depth])
+        top = [
+            carving.rim(disc, min(17, self.pitch * 0.16), depth),
+            Ellipse(0, 0, disc.hub, disc.hub * disc.squash, fill="#7d4e27"),
+            *(_cell(position, place, disc) for place in places),
+        ]
+        here = self._back_to_front(at for at in position.owners if at[2] == depth and at not in position.lit)
+        behind = [place for place in here if disc.middle(place[0], place[1])[1] < 0]
+        return Group(
+            [
+                Group(top, y=y),
+                Label(-_RADIUS - 22, y + 4, str(depth), 17, bold=True, fill=art.FADED),
+                *map(self._piece, behind),
+                self._pole(y - (self.pitch if depth else 80), y),
+                *(self._piece(place) for place in here if place not in behind),
+            ]
+        )
 
     def _glass(self, picked: range) -> Iterator[Shape]:
         """Outlines of some depths, those picked in colour, and every piece as a bead."""
@@ -97,7 +103,9 @@ class Totem:
         for depth in sorted({picked[0], picked[-1]}, reverse=True):
             face = Ellipse(0, 0, _RADIUS, short, fill="#ecd2a04d", stroke=art.CREAM, stroke_width=2)
             yield Group([face, *self._grid()], y=self.height(depth))
-        yield from (self._piece(place) for place in self._back_to_front() if place not in self.position.lit)
+        yield from map(
+            self._piece, self._back_to_front(at for at in self.position.owners if at not in self.position.lit)
+        )
         yield self._head()
 
     def _grid(self) -> Iterator[Shape]:
@@ -108,6 +116,7 @@ class Totem:
         lines = "".join(polyline([disc.point(0, segment), disc.point(rings, segment)]) for segment in spokes)
         yield Path(lines, stroke="#fbeed244", stroke_width=0.8)
 
+    @reused(by=lambda self, place: (self.position.facts_of(place), self.position.still, self.disc))
     def _piece(self, place: Place) -> Shape:
         (x, y), radius = self.spot(*place), self.piece_radius
         if radius < 8 and place not in self.position.latest[:1]:
@@ -130,9 +139,13 @@ class Totem:
         ]
 
 
-@reused
-def _cell(outline: str, colour: str, twin: str) -> Path:
-    return Path(outline, fill=colour, stroke=art.GROOVE, stroke_width=1.3, mark="none", twin=twin)
+@reused(by=lambda position, place, disc: (position.facts_of(place), disc))
+def _cell(position: Position, place: Place, disc: Disc) -> Path:
+    cell = Path(
+        disc.wedge(*place[:2]), fill=art.cell_colour(position, place), stroke=art.GROOVE, stroke_width=1.3
+    )
+    cell.click, cell.mark, cell.twin = position.click(place), "none", position.twin(place)
+    return cell
 
 
 def course_of(line: ShownLine, segments: int) -> list[tuple[float, float, float]]:
