@@ -10,13 +10,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playtable.compiler.faults import NativeFault
-    from playtable.compiler.pipeline import compile_program
+    from playtable.compiler.pipeline import compile_decodable, compile_program
     from playtable.compiler.tiers import optimises_by_default, wait_for_optimiser
 
-__all__ = ["NativeFault", "compile_program", "optimises_by_default", "wait_for_optimiser"]
+__all__ = [
+    "NativeFault",
+    "compile_decodable",
+    "compile_program",
+    "optimises_by_default",
+    "wait_for_optimiser",
+]
 
 _HOMES = {
     "NativeFault": "faults",
+    "compile_decodable": "pipeline",
     "compile_program": "pipeline",
     "optimises_by_default": "tiers",
     "wait_for_optimiser": "tiers",

@@ -38,10 +38,11 @@ class Copier:
             types.SimpleNamespace: self._object,
         }
 
-    def copy(self, root: T) -> T:
+    def copy(self, root: T, memo: _Memo | None = None) -> T:
+        """Return a copy. `memo` has the copies that are already made, by their originals' `id`."""
         if len(self._shared) > len(self._constants) + _MOST_REMEMBERED:
             self._shared = self._constants.copy()
-        copied: T = self._copy(root, {})
+        copied: T = self._copy(root, {} if memo is None else memo)
         return copied
 
     def _copy(self, thing: Any, memo: _Memo) -> Any:

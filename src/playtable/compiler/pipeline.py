@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from playtable.compiler import cache, machine_code, program_cache
 from playtable.compiler.faults import internal_error
@@ -17,6 +17,11 @@ from playtable.compiler.program_key import ProgramKey, is_library
 from playtable.compiler.tiers import FirstTier, optimises_by_default, with_gates
 from playtable.compiler.types import INT, NONE
 from playtable.errors import CompileError
+
+if TYPE_CHECKING:
+    from playtable.compiler.copying import Copier
+    from playtable.compiler.decoding.decoder import Decoder
+    from playtable.compiler.translation import Translation
 
 _VECTOR_CALL = re.compile(r"call \w+ @(dot|add_scaled)\(")
 """These round as the optimiser sees fit, so a program that has them would not repeat itself across tiers."""
@@ -46,6 +51,18 @@ def compile_program(
         raise internal_error(error, *_authors_class(root)) from error
 
 
+def compile_decodable(root: object, entries: Sequence[str], copier: Copier) -> tuple[Program, Decoder]:
+    """Compile a program that stores even what it never reads, and return it with its snapshots' decoder.
+
+    It is translated at every call, since a decoder refers to live objects. Raises `CompileError`.
+    """
+    from playtable.compiler.decoding.decoder import Decoder
+    from playtable.compiler.translation import translate
+
+    translation = translate(root, entries, None, has_pdep=machine_code.host().has_pdep, stores_all=True)
+    return _loaded(*_assembled(translation, False, None)), Decoder(translation.module.image, copier)
+
+
 def _authors_class(root: object) -> tuple[str, int]:
     """The place to name for a fault that belongs to no one line."""
     from playtable.compiler.source import place_of_class
@@ -71,8 +88,21 @@ def _compile(
     from playtable.compiler.translation import translate
 
     translation = translate(root, entries, linked, has_pdep=host.has_pdep)
+    unloaded, library = _assembled(translation, optimise, on_compile)
+    if all(key.covers(*source) for source in translation.sources):
+        cache.keep(
+            cache.key_of(unloaded.code_key, "assembly"), zlib.compress(translation.assembly.encode(), 1)
+        )
+        program_cache.keep(key, unloaded)
+    return _loaded(unloaded, library)
+
+
+def _assembled(
+    translation: Translation, optimise: bool | None, on_compile: Callable[[], None] | None
+) -> tuple[StoredProgram, Any]:
+    """Return a translation as a program to store, and its machine code."""
     module, assembly = translation.module, translation.assembly
-    code_key = cache.key_of(host.settings, assembly)
+    code_key = cache.key_of(machine_code.host().settings, assembly)
     unloaded = StoredProgram(code_key, translation.entries, *module.image.whole(), module.sites, ())
     symbols = [*(entry.symbol for entry in unloaded.entries.values()), *translation.indexers]
     library = _optimised(code_key, symbols, optimise) or _made(
@@ -81,10 +111,7 @@ def _compile(
     if translation.indexers:
         unloaded.image = _with_dicts_indexed(unloaded, library, translation.indexers)
     unloaded.links = tuple(module.reachability.links)
-    if all(key.covers(*source) for source in translation.sources):
-        cache.keep(cache.key_of(code_key, "assembly"), zlib.compress(assembly.encode(), 1))
-        program_cache.keep(key, unloaded)
-    return _loaded(unloaded, library)
+    return unloaded, library
 
 
 def _from_cache(

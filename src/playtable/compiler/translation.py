@@ -54,12 +54,17 @@ class Translation:
     """The functions that were read, and the attributes of classes and modules."""
 
 
-def translate(root: object, names: Sequence[str], linked: type | None, *, has_pdep: bool) -> Translation:
-    """Turn the named methods of `root`, and all that they reach, into LLVM assembly and a memory image."""
+def translate(
+    root: object, names: Sequence[str], linked: type | None, *, has_pdep: bool, stores_all: bool = False
+) -> Translation:
+    """Turn the named methods of `root`, and all that they reach, into LLVM assembly and a memory image.
+
+    Attributes that nothing reads are not stored, unless `stores_all`.
+    """
     mode = Mode()
     while True:
         try:
-            return _translate(root, names, linked, has_pdep, mode)
+            return _translate(root, names, linked, has_pdep, stores_all, mode)
         except CompileError as refusal:
             if refusal.problem == INSPECTED and not mode.derives_strings:
                 mode.derives_strings = True
@@ -70,12 +75,14 @@ def translate(root: object, names: Sequence[str], linked: type | None, *, has_pd
 
 
 def _translate(
-    root: object, names: Sequence[str], linked: type | None, has_pdep: bool, mode: Mode
+    root: object, names: Sequence[str], linked: type | None, has_pdep: bool, stores_all: bool, mode: Mode
 ) -> Translation:
     stores = [held for held in attributes_of(root).values() if isinstance(held, SnapshotStore)]
     with _translating():
         lowered = lower_program(root, names, linked, mode, collects=bool(stores))
         reachability = Reachability([*lowered.entries.values(), *lowered.indexers.values()])
+        if stores_all:
+            reachability.read.update(reachability.assigned)
         shared = shared_objects(stores[0].live if stores else root)
         live_objects = LiveObjects(lowered.worklist.classes, reachability, lowered.root, shared)
         module = Module(Image(Layout(live_objects)))

@@ -193,6 +193,11 @@ class Layout:
         }
         return (Leaf("ptr", 8), WORD) if of in BUFFERS else scalars.get(of, ())
 
+    @property
+    def symbols(self) -> list[Any]:
+        """The functions and classes that are held as values, in the order of their numbers."""
+        return list(self._symbols)
+
     def symbol_number(self, thing: object) -> int:
         return self._symbols.setdefault(thing, len(self._symbols))
 

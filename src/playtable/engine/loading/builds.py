@@ -30,6 +30,7 @@ from playtable.rules.secrets.redaction import Redactor
 from playtable.rules.sheets import Rows
 
 if TYPE_CHECKING:
+    from playtable.engine.sampling.rules_reader import RulesReader
     from playtable.engine.sampling.sampler import Sampler
 
 _builds: Final[LRUCache[object, Build]] = LRUCache(32)
@@ -109,6 +110,13 @@ class Build:
         from playtable.engine.sampling.sampler import Sampler
 
         return Sampler(self)
+
+    @functools.cached_property
+    def rules_reader(self) -> RulesReader:
+        """What gives users' bots the rules object of a compiled sample."""
+        from playtable.engine.sampling.rules_reader import RulesReader
+
+        return RulesReader(self)
 
     def compiled(self, on_compile: Callable[[], None] | None = None) -> Runtime | CompileError:
         """Return the compiled runtime, compiling at the first call, or else the reason why there is none."""

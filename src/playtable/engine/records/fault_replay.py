@@ -14,7 +14,7 @@ from playtable.engine.loading.builds import Build
 from playtable.engine.records.fault_messages import CompiledOnlyFault, fault_of
 from playtable.engine.records.format import Activity, extend_to_fault, write_record
 from playtable.engine.records.history import Opening, Step, moves_of, steps_to
-from playtable.engine.running.backends import Event, Position
+from playtable.engine.running.backends import Event, Position, Runner
 from playtable.errors import RulesFault, UsageError
 from playtable.rules.flow.journal import RESAMPLED
 from playtable.rules.game import flow_of
@@ -54,19 +54,12 @@ class Trajectory:
         """Play to the last step under CPython, from the latest position still kept, and then some more."""
         runner = self.build.interpreted.runner()
         if (kept := self._latest_kept()) is None:
-            position = self.opening.start(runner)
-            steps = steps_to(self.last)[1:]
-        else:
-            position = kept.position
-            steps = steps_to(self.last, kept.step)
-        if position.checkpoint is None:
-            moves = moves_of(list(itertools.takewhile(lambda step: not step.resampled, steps)))
-            if len(whole := [move for move in moves if not move[-1].is_waiting]) > 1:
-                position = runner.after_moves(position, [[step.event for step in move] for move in whole])
-                steps = steps[sum(map(len, whole)) :]
-        for seat, number in [*(step.event for step in steps), *more]:
-            position = runner.step(position, seat, number)
-        return position
+            return self.run_in(runner, more)
+        return _played(runner, kept.position, steps_to(self.last, kept.step), more)
+
+    def run_in(self, runner: Runner, more: Iterable[Event] = ()) -> Position:
+        """Play from the opening to the last step in any runner, and then some more."""
+        return _played(runner, self.opening.start(runner), steps_to(self.last)[1:], more)
 
     def _latest_kept(self) -> InterpretedStep | None:
         step = self.last
@@ -115,6 +108,17 @@ class Trajectory:
                 error.__context__ = None
             return error
         return None
+
+
+def _played(runner: Runner, position: Position, steps: list[Step], more: Iterable[Event]) -> Position:
+    if position.checkpoint is None:
+        moves = moves_of(list(itertools.takewhile(lambda step: not step.resampled, steps)))
+        if len(whole := [move for move in moves if not move[-1].is_waiting]) > 1:
+            position = runner.after_moves(position, [[step.event for step in move] for move in whole])
+            steps = steps[sum(map(len, whole)) :]
+    for seat, number in [*(step.event for step in steps), *more]:
+        position = runner.step(position, seat, number)
+    return position
 
 
 def repeat(position: Position, activity: Activity) -> None:

@@ -90,10 +90,9 @@ class Sample(State):
 
     @property
     def rules(self) -> Any:
-        rules, last = super().rules, None
-        for entry in self._known_entries():
-            last = dataclasses.replace(entry, previous=last)
-        flow_of(rules).decisions.log = last
+        """A copy of the rules object, without the log, which holds the true past."""
+        rules = self._game._build.rules_reader.rules_of(self)
+        flow_of(rules).decisions.log = None
         return rules
 
     def log(self, seat: int | None = None, *, since: int = -1) -> list[dict[str, Any]]:
