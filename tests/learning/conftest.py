@@ -12,12 +12,12 @@ pytest.importorskip("llvmlite")
 @pytest.fixture(scope="package", autouse=True)
 def _optimised_network():
     """Unoptimised, the network would take longer to learn than it takes to optimise."""
-    from playtable.learning import model, search, self_play
+    from playtable.learning import encoding, search, self_play
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PLAYTABLE_OPTIMISE", "1")
-        model._program(self_play.SelfPlay, self_play.ENTRIES)
-        model._program(search.GuidedSearch, search.ENTRIES)
+        encoding._program(self_play.SelfPlay, self_play.ENTRIES)
+        encoding._program(search.GuidedSearch, search.ENTRIES)
 
 
 @pytest.fixture(scope="package")

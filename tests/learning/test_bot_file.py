@@ -21,12 +21,13 @@ def sealed(content):
         (lambda _: pickle.dumps(print), "not a bot"),
         (lambda content: content[:-1000], "checksum"),
         (lambda content: content[:5000] + b"!" + content[5001:], "checksum"),
-        (lambda content: content.replace(b"BOT 1", b"BOT 2"), "format 2"),
+        (lambda content: content.replace(b"BOT 2", b"BOT 3"), "format 3.*Upgrade"),
+        (lambda content: content.replace(b"BOT 2", b"BOT 1"), "format 1.*playtable train"),
         (lambda content: sealed(content[:-8]), "as many weights"),
         (lambda content: sealed(content[:-8] + struct.pack("<f", float("nan"))), "out of range"),
         (lambda content: sealed(content[:-4].replace(b'"players": 2', b'"players": "2"')), "wrong type"),
-        (lambda content: sealed(content[:-4].replace(b'"keys": [', b'"keys": [[], ')), "name of their own"),
-        (lambda _: sealed(b"PLAYTABLE-BOT 1\n" + b"[" * 100_000), "damaged"),
+        (lambda content: sealed(content[:-4].replace(b'"wide": [', b'"wide": [[], ')), "name of their own"),
+        (lambda _: sealed(b"PLAYTABLE-BOT 2\n" + b"[" * 100_000), "damaged"),
     ],
 )
 def test_a_damaged_file_is_refused(nim_bot, tmp_path, spoil, reason):

@@ -1,5 +1,6 @@
 """Training reaches known best play, repeats from a seed, and keeps its best bot."""
 
+import collections
 import dataclasses
 
 import numpy as np
@@ -7,9 +8,7 @@ import pytest
 
 import playtable
 from playtable.learning import train
-from playtable.learning.league import Push
-from playtable.learning.model import Encoding
-from playtable.learning.self_play import LENGTH
+from playtable.learning.encoding import Encoding
 from tests.learning.games import Kuhn, Nim, Safe
 
 WINNING = [stones for stones in range(1, 12) if stones % 4 and stones != 10]
@@ -36,16 +35,21 @@ def test_the_policy_alone_learns_nim(nim, nim_bot, untrained):
     assert takes(f"{untrained}:0", nim) != BEST
 
 
-def test_a_bluffing_game_is_played_by_its_cards(tmp_path):
+def test_the_bare_bot_bluffs_and_calls_as_at_kuhn_s_equilibrium(tmp_path):
     game = playtable.load(Kuhn)
-    train(game, tmp_path / "kuhn.bot", games=20_000, seed=1)
-    bot, calls = playtable.bot(f"{tmp_path / 'kuhn.bot'}:0", seed=1), {0: [], 1: [], 2: []}
-    for seed in range(300):
+    train(game, tmp_path / "kuhn.bot", games=250_000, seed=1)
+    bot, bets = playtable.bot(tmp_path / "kuhn.bot", seed=1), collections.defaultdict(list)
+    for seed in range(600):
         state = game.start(seed)
-        state.apply("bet")
-        calls[max(state.rules.hands[1])].append(str(bot.choose(state)) == "bet")
-    assert not any(calls[0])
-    assert all(calls[2])
+        state.apply(opening := "bet" if seed % 2 else "pass")
+        bets[opening, max(state.rules.hands[1])].append(str(bot.choose(state)) == "bet")
+    assert not any(bets["bet", 0])
+    assert all(bets["bet", 2])
+    assert np.mean(bets["bet", 1]) == pytest.approx(1 / 3, abs=0.2)
+    assert np.mean(bets["pass", 0]) == pytest.approx(1 / 3, abs=0.2)
+    policy = bot.policy(state)
+    assert sum(policy.values()) == pytest.approx(1)
+    assert set(policy) == {action.number for action in state.legal_actions()}
 
 
 @pytest.mark.parametrize("scored", [False, True])
@@ -86,32 +90,24 @@ def test_ctrl_c_keeps_the_best_bot_so_far(nim, tmp_path):
     assert takes(f"{tmp_path / 'cut.bot'}:0", nim)[:6] == BEST[:6]
 
 
+def test_a_cancelled_run_keeps_its_bot_and_says_if_it_was_improving(nim, tmp_path):
+    runs = []
+    run = train(
+        nim, tmp_path / "cut.bot", games=10**9, seed=1, progress=runs.append, cancelled=lambda: len(runs) > 20
+    )
+    assert run.interrupted
+    assert run.is_improving
+    assert playtable.bot(tmp_path / "cut.bot").choose(nim.start(1))
+
+
 def test_weights_that_diverge_are_dropped_for_the_best_bot(nim, nim_bot, tmp_path):
     def diverging(shards):
         results = [shard.run(Encoding.of(nim), bool) for shard in shards]
-        if shards[0].lesson is None or shards[0].lesson.rate == 0:
-            return results
-        return [dataclasses.replace(each, weights=each.weights * np.nan) for each in results]
+        return [dataclasses.replace(each, gradient=each.gradient * np.nan) for each in results]
 
     run = train(nim, tmp_path / "nan.bot", games=10**6, seed=1, start=nim_bot, runner=diverging)
     assert run.divergences == 3
     assert takes(f"{tmp_path / 'nan.bot'}:0", nim) == BEST
-
-
-def test_a_pushed_seat_shuns_and_favours_in_every_game(nim, tmp_path):
-    seen = []
-
-    def watching(shards):
-        results = [shard.run(Encoding.of(nim), bool) for shard in shards]
-        for shard, result in zip(shards, results, strict=True):
-            if shard.lesson is not None and not len(shard.openings):
-                seen.extend(np.split(result.history, result.plan[:, LENGTH].cumsum()[:-1]))
-        return results
-
-    push = Push(0, barred=("take count=2",), favoured="take count=3")
-    train(nim, tmp_path / "pushed.bot", games=200, seed=1, push=push, runner=watching)
-    assert {game[0, 1] for game in seen} == {2}
-    assert {tuple(step) for game in seen for step in game} == {(0, 0), (0, 2), (1, 0), (1, 1), (1, 2)}
 
 
 def test_a_fault_in_the_rules_comes_with_a_record(tmp_path):
@@ -127,7 +123,6 @@ def test_a_fault_in_the_rules_comes_with_a_record(tmp_path):
         ({"seconds": float("nan")}, "above 0"),
         ({"games": 0}, "from 1"),
         ({"games": 1, "workers": 0}, "from 1"),
-        ({"games": 1, "push": Push(0, ("take count=4",))}, "Did you mean"),
     ],
 )
 def test_a_wrong_argument_is_refused(nim, tmp_path, arguments, message):

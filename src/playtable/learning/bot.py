@@ -7,13 +7,17 @@ import time
 from collections.abc import Callable
 from typing import Any, Final
 
+import numpy as np
+
 from playtable.bots.base import Bot
 from playtable.bots.finding import Trained
 from playtable.engine import State
+from playtable.engine.arguments import checked_seat
 from playtable.engine.internals import (
     build_of,
     last_step_of,
     live_rules_of,
+    offered_to,
     opening_of,
     position_of,
     reporting_faults,
@@ -25,8 +29,11 @@ from playtable.engine.records.history import Step, steps_to
 from playtable.engine.running.backends import Position, Runner
 from playtable.engine.sampling.histories import History
 from playtable.engine.sampling.samples import state_of
+from playtable.errors import UsageError
 from playtable.learning.bot_file import parse
-from playtable.learning.model import Encoding, Model, companion, flat, workspace
+from playtable.learning.encoding import Encoding, companion, flat, workspace
+from playtable.learning.model import Model
+from playtable.learning.network import FIRST_DECISION, LONGEST_DECISION
 from playtable.learning.search import ENTRIES, GuidedSearch
 from playtable.rl.observing import CompiledObserver
 
@@ -75,16 +82,47 @@ class TrainedBot(Bot):
             state, lambda: self._search(state, seat, seed, Encoding.of(state.game), model)
         )
 
+    def policy(self, state: State, seat: int | None = None) -> dict[int, float]:
+        """Return the probability with which the policy alone takes each action, by the action's number."""
+        seat = state.seat if seat is None else checked_seat(seat, state.game.players)
+        if seat is None or not (offered := offered_to(state, seat)):
+            raise UsageError("There is no policy for a seat that cannot act.")
+        actions, chances = np.zeros(len(offered), np.int64), np.zeros(len(offered), np.float32)
+
+        def evaluate() -> int:
+            encoding = Encoding.of(state.game)
+            runner, position = self._follow(state, encoding)
+            search, arrays = self._prepared(
+                runner, encoding, self._file.model_for(encoding, self._trained.file)
+            )
+            runner.enter(position)
+            with reporting_faults(state, "describing"):
+                search.begin(seat, 0, *arrays)
+            return search.copy_policy(flat(actions), flat(chances))
+
+        count = retry_under_cpython(state, evaluate)
+        shares = chances[:count].astype(float)
+        return dict(zip(actions[:count].tolist(), (shares / shares.sum()).tolist(), strict=True))
+
+    def _prepared(
+        self, runner: Runner, encoding: Encoding, model: Model
+    ) -> tuple[GuidedSearch, tuple[Any, ...]]:
+        """Return a runner's search, ready for this bot, and the arrays that its methods take."""
+        search, rewards = companion(runner, GuidedSearch, ENTRIES), self._file.rewards
+        if model.tables.is_new_to(runner, GuidedSearch):
+            search.configure(*model.tables.packed(encoding))
+            search.set_rewards(
+                encoding.running_score,
+                encoding.has_secrets,
+                rewards.is_contested,
+                rewards.mean,
+                rewards.deviation,
+            )
+        return search, (flat(model.weights), *workspace(runner, FIRST_DECISION + LONGEST_DECISION))
+
     def _search(self, state: State, seat: int, seed: int, encoding: Encoding, model: Model) -> int:
         runner, position = self._follow(state, encoding)
-        search, rewards = companion(runner, GuidedSearch, ENTRIES), self._file.rewards
-        if runner.companions.get(Model) is not model:
-            search.configure(*model.tables(encoding))
-            runner.companions[Model] = model
-        if workspace not in runner.companions:
-            runner.companions[workspace] = workspace()
-        arrays: tuple[Any, ...] = flat(model.weights), *runner.companions[workspace]
-        search.set_rewards(encoding.has_secrets, rewards.is_contested, rewards.mean, rewards.deviation)
+        search, arrays = self._prepared(runner, encoding, model)
         iterations, spent = self._trained.iterations, self._stopwatch()
         if iterations is None:
             # Samples that fit all that a seat has seen take longer than the usual budget. And a search

@@ -1,14 +1,16 @@
 """The `.bot` format: a signature, a JSON header, the weights, and a checksum. Reading one runs no code.
 
-    PLAYTABLE-BOT <format>\\n  <header>\\n  <rows of little-endian float32>  <CRC-32 of all that>
+    PLAYTABLE-BOT <format>\\n  <header>\\n  <little-endian float32>  <CRC-32 of all that>
 
-The header names the feature or the key of every row. So a bot outlives edits that renumber them.
+The header names every row, so a bot outlives edits that renumber them. The numbers are the wide rows, each
+followed by its input's centre and scale, and then the narrow rows likewise.
 """
 
 from __future__ import annotations
 
 import dataclasses
 import functools
+import itertools
 import json
 import math
 import re
@@ -22,18 +24,23 @@ import numpy as np
 
 from playtable.engine.arguments import quoted
 from playtable.errors import UsageError
-from playtable.learning.model import Encoding, Model, Reals, rows
-from playtable.learning.network import VALUES, WIDTH
+from playtable.learning.encoding import Encoding, Reals, aligned
+from playtable.learning.model import Model, Tables
+from playtable.learning.network import NARROW, WIDTH
 from playtable.learning.rewards import Rewards
+from playtable.rules.schema.features import distinct
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 MOST_MB: Final = 128
 LARGEST_WEIGHT: Final = 1e3
 
 _SIGNATURE: Final = re.compile(rb"PLAYTABLE-BOT ([0-9]{1,6})\n")
 _LEAST_OVERLAP: Final = 0.5
 """Rules are a bot's own while they have this share of its keys and of its features."""
-_HEADER: Final = {"game": str, "players": int, "games": int, "keys": list, "features": list, "rewards": dict}
+_HEADER: Final = {"game": str, "players": int, "games": int, "wide": list, "narrow": list, "rewards": dict}
+_CENTRE: Final = -2
+_SCALE: Final = -1
+_REMEDY: Final = "Make another with `playtable train`, under a new name."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,33 +52,30 @@ class BotFile:
     players: int
     games: int
     """How many games it has learnt from."""
-    keys: list[str]
-    features: list[str]
+    wide: list[str]
+    narrow: list[str]
     rewards: Rewards
-    weights: Reals
-    centres: Reals
-    scales: Reals
+    wide_rows: Reals
+    narrow_rows: Reals
     _models: weakref.WeakKeyDictionary[Encoding, Model] = dataclasses.field(
         default_factory=weakref.WeakKeyDictionary
     )
 
     @staticmethod
     def of(model: Model, encoding: Encoding, rewards: Rewards, games: int) -> BotFile:
-        """Name a model's rows, and leave out the keys that it has never met."""
-        first_key = encoding.first_key
-        keys = np.flatnonzero(model.weights[first_key : encoding.first_input].any(axis=1))
-        features = np.flatnonzero(model.row_of >= 0)
-        features = features[np.argsort(model.row_of[features])]
+        """Name a model's rows, and leave out those that it has never used."""
+        tables = model.tables
+        wide, narrow = (np.pad(matrix, ((0, 0), (0, 2))) for matrix in model.matrices)
+        features = np.flatnonzero(tables.row_of >= 0)
+        wide[tables.row_of[features], _CENTRE] = tables.centres[features]
+        wide[tables.row_of[features], _SCALE] = tables.scales[features]
+        channels = np.flatnonzero(tables.reaches)
+        narrow[tables.channel_rows[channels], _SCALE] = tables.channel_scales[channels]
+        wide_names, narrow_names = _names(encoding, tables)
+        used, narrow_used = (np.flatnonzero(matrix.any(axis=1)) for matrix in (wide, narrow))
+        names = [wide_names[row] for row in used], [narrow_names[row] for row in narrow_used]
         return BotFile(
-            encoding.game.title,
-            encoding.players,
-            games,
-            [encoding.keys.names[key] for key in keys],
-            [encoding.features[feature] for feature in features],
-            rewards,
-            model.weights[np.concatenate([np.arange(first_key), first_key + keys, model.row_of[features]])],
-            model.centres[features],
-            model.scales[features],
+            encoding.game.title, encoding.players, games, *names, rewards, wide[used], narrow[narrow_used]
         )
 
     def model_for(self, encoding: Encoding, name: str) -> Model:
@@ -81,50 +85,73 @@ class BotFile:
             UsageError: If the bot, which is called `name`, was made for other rules.
         """
         if encoding not in self._models:
-            self._models[encoding] = self._laid_out(encoding, name)
+            self._require_fit(encoding, name)
+            tables = self._tables(encoding)
+            model = Model(tables, aligned(tables.size))
+            own = (self.wide, self.wide_rows), (self.narrow, self.narrow_rows)
+            for matrix, wanted, (names, rows) in zip(
+                model.matrices, _names(encoding, tables), own, strict=True
+            ):
+                sources, targets = _shared(names, wanted)
+                matrix[targets] = rows[sources, :_CENTRE]
+            self._models[encoding] = model
         return self._models[encoding]
 
-    def _laid_out(self, encoding: Encoding, name: str) -> Model:
-        title, first_key = encoding.game.title, encoding.first_key
-        remedy = "Make another with `playtable train`, under a new name."
+    def _require_fit(self, encoding: Encoding, name: str) -> None:
+        title = encoding.game.title
         if self.game != title:
-            raise UsageError(f"{name} was trained for {quoted(self.game)}, not {quoted(title)}. {remedy}")
+            raise UsageError(f"{name} was trained for {quoted(self.game)}, not {quoted(title)}. {_REMEDY}")
         if self.players != encoding.players:
             raise UsageError(
-                f"{name} was trained for {self.players} players, not {encoding.players}. {remedy}"
+                f"{name} was trained for {self.players} players, not {encoding.players}. {_REMEDY}"
             )
-        own_keys, keys = _shared(self.keys, encoding.keys.names)
-        own_features, features = _shared(self.features, encoding.features)
-        for what, names, known in ("actions", self.keys, own_keys), ("state", self.features, own_features):
-            if len(known) < _LEAST_OVERLAP * len(names):
-                example = names[min(set(range(len(names))) - set(known))]
+        for what, prefix, present in (
+            ("actions", "key ", encoding.keys.names),
+            ("state", "feature ", encoding.features),
+        ):
+            names = [row.removeprefix(prefix) for row in self.wide if row.startswith(prefix)]
+            gone = set(names).difference(present)
+            if len(names) - len(gone) < _LEAST_OVERLAP * len(names):
                 raise UsageError(
                     f"{name} was trained for other rules of {title}: most of what it knows of their "
-                    f"{what} is gone, such as {quoted(example)}. {remedy}"
+                    f"{what} is gone, such as {quoted(min(gone, key=names.index))}. {_REMEDY}"
                 )
-        weights, size = (
-            rows(encoding.first_input + len(features), self.weights[:first_key]),
-            len(encoding.features),
-        )
-        weights[first_key:][keys] = self.weights[first_key:][own_keys]
-        weights[encoding.first_input :] = self.weights[first_key + len(self.keys) :][own_features]
-        model = Model(weights, np.full(size, -1, np.int64), *np.zeros((2, size), np.float32))
-        model.row_of[features] = encoding.first_input + np.arange(len(features))
-        model.centres[features], model.scales[features] = (
-            self.centres[own_features],
-            self.scales[own_features],
-        )
-        return model
+
+    def _tables(self, encoding: Encoding) -> Tables:
+        tables = Tables.blank(encoding)
+        rows, features = _shared(self.wide, [f"feature {name}" for name in encoding.features])
+        tables.row_of[features] = tables.height + np.arange(len(features))
+        tables.centres[features], tables.scales[features] = self.wide_rows[rows, _CENTRE:].T
+        channels, known, height = encoding.entities.channels, set(self.narrow), tables.narrow_height
+        for row, channel in zip(
+            *_shared(self.narrow, [f"channel {name} 0" for name, _ in channels]), strict=True
+        ):
+            reach = next(
+                rank for rank in itertools.count() if f"channel {channels[channel][0]} {rank}" not in known
+            )
+            tables.channel_rows[channel], tables.reaches[channel], height = height, reach, height + reach
+            tables.channel_scales[channel] = self.narrow_rows[row, _SCALE]
+        return dataclasses.replace(tables, height=tables.height + len(features), narrow_height=height)
 
     def as_bytes(self) -> bytes:
         header = {name: getattr(self, name) for name in _HEADER} | {
             "rewards": dataclasses.asdict(self.rewards)
         }
         content = f"PLAYTABLE-BOT {FORMAT}\n{json.dumps(header)}\n".encode()
-        content += b"".join(
-            array.astype("<f4").tobytes() for array in (self.weights, self.centres, self.scales)
-        )
+        content += b"".join(rows.astype("<f4").tobytes() for rows in (self.wide_rows, self.narrow_rows))
         return content + zlib.crc32(content).to_bytes(4, "little")
+
+
+def _names(encoding: Encoding, tables: Tables) -> tuple[list[str], list[str]]:
+    """Return a different name for each wide row, and for each narrow one."""
+    features, channels = np.flatnonzero(tables.row_of >= 0), np.flatnonzero(tables.reaches)
+    wide = [f"feature {encoding.features[each]}" for each in features[np.argsort(tables.row_of[features])]]
+    narrow = [
+        f"channel {encoding.entities.channels[channel][0]} {rank}"
+        for channel in channels[np.argsort(tables.channel_rows[channels])]
+        for rank in range(tables.reaches[channel])
+    ]
+    return distinct(encoding.wide_rows + wide), distinct(encoding.narrow_rows + narrow)
 
 
 def _shared(own: list[str], theirs: list[str]) -> tuple[list[int], list[int]]:
@@ -158,15 +185,14 @@ def _read(path: Path, *stamp: int) -> bytes:
     return path.read_bytes()
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=16)
 def parse(content: bytes, name: str) -> BotFile:
     """Return the bot in a file that is called `name`, or raise `UsageError` with the reason."""
     if (signature := _SIGNATURE.match(content)) is None:
         raise UsageError(f"{name} is not a bot that `playtable train` wrote.")
     if (version := int(signature[1])) != FORMAT:
-        raise UsageError(
-            f"{name} is a bot of format {version}, and this Playtable reads {FORMAT}. Upgrade it."
-        )
+        remedy = "Upgrade it." if version > FORMAT else f"Its network is laid out otherwise. {_REMEDY}"
+        raise UsageError(f"{name} is a bot of format {version}, and this Playtable reads {FORMAT}. {remedy}")
     try:
         if zlib.crc32(content[:-4]).to_bytes(4, "little") != content[-4:]:
             raise ValueError("its checksum is wrong, so it was cut short or changed")
@@ -188,15 +214,14 @@ def _checked(header: Any, numbers: Reals) -> BotFile:
         raise ValueError("the scale of its rewards is out of range")
     if min(header["games"], rewards.games, header["players"] - 1) < 0:
         raise ValueError("a count in its header is out of range")
-    for names in header["keys"], header["features"]:
+    for names in header["wide"], header["narrow"]:
         if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
             raise ValueError("its rows do not each have a name of their own")
-    inputs = len(header["features"])
-    size = WIDTH * (VALUES + header["players"] + len(header["keys"]) + inputs)
-    if len(numbers) != size + 2 * inputs:
+    size = len(header["wide"]) * (WIDTH + 2)
+    if len(numbers) != size + len(header["narrow"]) * (NARROW + 2):
         raise ValueError("it does not hold as many weights as its header says")
-    if not (np.isfinite(numbers).all() and np.abs(numbers[:size]).max() <= LARGEST_WEIGHT):
+    wide, narrow = numbers[:size].reshape(-1, WIDTH + 2), numbers[size:].reshape(-1, NARROW + 2)
+    largest = max(np.abs(rows[:, :_CENTRE]).max(initial=0) for rows in (wide, narrow))
+    if not (np.isfinite(numbers).all() and largest <= LARGEST_WEIGHT):
         raise ValueError("some of its weights are out of range")
-    centres, scales = numbers[size:].reshape(2, inputs)
-    weights = numbers[:size].reshape(-1, WIDTH)
-    return BotFile(**header | {"rewards": rewards}, weights=weights, centres=centres, scales=scales)
+    return BotFile(**header | {"rewards": rewards}, wide_rows=wide, narrow_rows=narrow)

@@ -4,93 +4,119 @@ from __future__ import annotations
 
 import collections
 import inspect
-from collections.abc import Callable, Iterator
-
-import numpy as np
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Final
 
 from playtable.compiler.live import hints_of
-from playtable.learning.network import MOST_VALUES
+from playtable.learning.inputs import MOST_VALUES
 from playtable.rules.actions.dispatch import STOCK_ANSWERS
 from playtable.rules.actions.domains import Domain, Product, notation_of
 from playtable.rules.actions.numbering import ActionSpace
 from playtable.rules.game import Seat
-from playtable.rules.schema.features import seat_labels
+from playtable.rules.schema.features import Labels, seat_labels
+
+_LARGEST_WHOLE: Final = 256
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A simple part of a block's numbers: the digit `(number - base) // stride % size`."""
+
+    name: str
+    stride: int
+    size: int
+    labels: Labels
+    """For the first `MOST_VALUES` digits. Seats count from the decider."""
+    is_seat: bool = False
+    is_number: bool = False
+
+
+@dataclass(frozen=True)
+class Block:
+    """The action numbers of one move, or of one kind of answer."""
+
+    title: str
+    numbers: range
+    arguments: list[Argument]
+    keyed: list[tuple[Argument, int]]
+    """The parts that have keys, each with its first: the move, the arguments and perhaps the whole."""
 
 
 class ActionKeys:
     """A game's keys. Their names, such as `buy card=silver`, outlive edits that renumber the actions."""
 
-    def __init__(self, action_space: ActionSpace, players: int, first_row: int) -> None:
+    def __init__(self, action_space: ActionSpace, players: int) -> None:
         self.names: list[str] = []
-        self._players, self._first_row = players, first_row
-        self._parts: list[tuple[int, ...]] = []
+        self.blocks: list[Block] = []
+        self._players = players
         self._uses = collections.Counter[str]()
         for move in action_space.moves:
             names, hints = list(inspect.signature(move.method).parameters)[1:], hints_of(move.method)
-            arguments = zip(names, move.arguments.parts, move.arguments.strides, strict=True)
-            parts = [
-                part
-                for name, domain, stride in arguments
-                for part in _flattened(name, domain, stride, hints.get(name) in (Seat, Seat | None))
+            parts = zip(names, move.arguments.parts, move.arguments.strides, strict=True)
+            arguments = [
+                argument
+                for name, domain, stride in parts
+                for argument in self._flattened(name, domain, stride, hints.get(name) in (Seat, Seat | None))
             ]
-            self._add_block(move.attribute, move.base, move.arguments, parts)
+            self._add_block(move.attribute, move.base, move.arguments, arguments)
         if action_space.count > action_space.first_answer:
-            block = action_space.first_answer, action_space.first_answer + len(STOCK_ANSWERS)
-            self._add_part(block, 1, len(STOCK_ANSWERS), lambda digit: f"answer {STOCK_ANSWERS[digit]}")
+            numbers = range(action_space.first_answer, action_space.first_answer + len(STOCK_ANSWERS))
+            stock = Argument("", 1, len(numbers), tuple(map(str, STOCK_ANSWERS)))
+            first = self._named(f"answer {label}" for label in stock.labels)
+            self.blocks.append(Block("answer", numbers, [], [(stock, first)]))
         for answer in action_space.answers:
-            parts = list(_flattened("value", answer.domain, 1, answer.word == "seat"))
-            self._add_block(
-                f"answer {answer.word or answer.domain.kind.__name__}", answer.base, answer.domain, parts
-            )
-        self.parts = np.array(self._parts, np.int64).reshape(-1)
-        """The table that `Network.find_keys` reads."""
-        self.moves = [row for _, _, _, size, row, _ in self._parts if size == 1]
-        """The rows of the keys that stand for a whole move."""
-        last_parts = {
-            base: range(row, row + min(size, MOST_VALUES)) for base, _, _, size, row, _ in self._parts
-        }
-        self.finest = [row for keys in last_parts.values() for row in keys]
-        """The rows of each block's last part, of which every action has exactly one."""
+            arguments = list(self._flattened("value", answer.domain, 1, answer.word == "seat"))
+            title = f"answer {answer.word or answer.domain.kind.__name__}"
+            self._add_block(title, answer.base, answer.domain, arguments)
+        self.moves = [first for block in self.blocks for part, first in block.keyed if part.size == 1]
+        """The keys that stand for a whole move."""
+        lasts = [block.keyed[-1] for block in self.blocks]
+        self.finest = [first + digit for part, first in lasts for digit in range(len(part.labels))]
+        """The keys of each block's last part, of which every action has exactly one."""
 
-    def _add_block(
-        self, title: str, base: int, whole: Domain, parts: list[tuple[str, Domain, int, bool]]
-    ) -> None:
+    def of(self, number: int, seat: int = 0) -> list[int]:
+        """Return the keys of an action that a seat takes."""
+        block, keys = next(block for block in self.blocks if number in block.numbers), []
+        for part, first in block.keyed:
+            digit = (number - block.numbers.start) // part.stride % part.size
+            is_turned = part.is_seat and digit < self._players
+            keys.append(first + ((digit - seat) % self._players if is_turned else digit % MOST_VALUES))
+        return keys
+
+    def _add_block(self, title: str, base: int, whole: Domain, arguments: list[Argument]) -> None:
         if whole.size == 0:
             return
-        block, seats = (base, base + whole.size), seat_labels(self._players)
-        self._add_part(block, 1, 1, lambda _: title)
-        for name, domain, stride, is_seat in parts:
-            labels = [
-                seats[digit] if is_seat and digit < len(seats) else notation_of(domain.value(digit))
-                for digit in range(min(domain.size, MOST_VALUES))
-            ]
-            named = [f"{title} {name}={label}" for label in labels]
-            self._add_part(block, stride, domain.size, named.__getitem__, is_seat)
-        if len(parts) > 1 and whole.size <= MOST_VALUES and not any(part[3] for part in parts):
-            self._add_part(block, 1, whole.size, lambda digit: f"{title} {notation_of(whole.value(digit))}")
+        keyed = [(Argument("", 1, 1, ("",)), self._named([title]))]
+        for part in arguments:
+            keyed.append((part, self._named(f"{title} {part.name}={label}" for label in part.labels)))
+        if (
+            len(arguments) > 1
+            and whole.size <= _LARGEST_WHOLE
+            and not any(each.is_seat for each in arguments)
+        ):
+            part = Argument("", 1, whole.size, _labels(whole))
+            keyed.append((part, self._named(f"{title} {label}" for label in part.labels)))
+        self.blocks.append(Block(title, range(base, base + whole.size), arguments, keyed))
 
-    def _add_part(
-        self,
-        block: tuple[int, int],
-        stride: int,
-        size: int,
-        name_of: Callable[[int], str],
-        is_seat: bool = False,
-    ) -> None:
-        self._parts.append((*block, stride, size, self._first_row + len(self.names), is_seat))
-        for name in map(name_of, range(min(size, MOST_VALUES))):
+    def _named(self, names: Iterable[str]) -> int:
+        """Add keys, and return the first."""
+        first = len(self.names)
+        for name in names:
             self._uses[name] += 1
             self.names.append(name if self._uses[name] == 1 else f"{name} #{self._uses[name]}")
+        return first
+
+    def _flattened(self, name: str, domain: Domain, stride: int, is_seat: bool) -> Iterator[Argument]:
+        if not isinstance(domain, Product):
+            seats = seat_labels(self._players)[: domain.size] if is_seat else ()
+            labels = (*seats, *_labels(domain)[len(seats) :])
+            yield Argument(name, stride, domain.size, labels, is_seat, domain.kind is int and not is_seat)
+            return
+        for place, (part, inner) in enumerate(zip(domain.parts, domain.strides, strict=True)):
+            field = domain.fields[place] if domain.fields else place
+            yield from self._flattened(f"{name}.{field}", part, stride * inner, False)
 
 
-def _flattened(
-    name: str, domain: Domain, stride: int, is_seat: bool
-) -> Iterator[tuple[str, Domain, int, bool]]:
-    """Yield the name, the domain and the stride of each simple part of an argument, and if it is a seat."""
-    if not isinstance(domain, Product):
-        yield name, domain, stride, is_seat
-        return
-    for place, (part, inner) in enumerate(zip(domain.parts, domain.strides, strict=True)):
-        yield from _flattened(
-            f"{name}.{domain.fields[place] if domain.fields else place}", part, stride * inner, False
-        )
+def _labels(domain: Domain) -> Labels:
+    return tuple(notation_of(domain.value(digit)) for digit in range(min(domain.size, MOST_VALUES)))

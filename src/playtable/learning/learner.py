@@ -1,47 +1,69 @@
 """The state of a training run, and its rounds.
 
-In a round, each shard plays its own games and improves its own copy of the weights, and the copies are then
-averaged. The number of shards grows with experience and never depends on the machine, so a seed gives the
-same bot on any number of workers.
+In a round, shards play games by one model, and the sum of their gradients makes one step. The next round is
+started before that step, so no worker waits for it. Rounds grow with a count of the work done and never
+depend on the machine, so a seed gives the same bot on any number of workers.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Final, TypeAlias
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from playtable.learning.bot_file import LARGEST_WEIGHT
-from playtable.learning.league import League, Push, blank_plan
-from playtable.learning.model import Encoding, Integers, Model, Reals
+from playtable.learning.bot_file import LARGEST_WEIGHT, BotFile
+from playtable.learning.encoding import Encoding, Integers, aligned
+from playtable.learning.inputs import CENSUS_COLUMNS
+from playtable.learning.league import League, Member
+from playtable.learning.model import Model
+from playtable.learning.optimiser import Optimiser
+from playtable.learning.plans import Push, match_plan
 from playtable.learning.rewards import Rewards, payoffs
-from playtable.learning.self_play import LENGTH, OUTCOME, RIVAL_SEATS
-from playtable.learning.shards import Lesson, Shard, ShardResult
+from playtable.learning.shards import USUAL_STEP_SECONDS, Lesson, Shard, ShardResult, ShardRunner
 
-ShardRunner: TypeAlias = Callable[[Sequence[Shard]], Sequence[ShardResult]]
-"""Runs shards, at once if it can, and gives their results in order."""
-
-_STEPS_PER_SHARD: Final = 4096
 _FIRST_GAMES: Final = 8
-_SHARDS_BEFORE_DOUBLING: Final = 2_000
-"""Rounds have two shards until this many have run, and double each time that the count quadruples."""
+_ROUND_GROWTH: Final = 0.01
+"""A round's work in seconds is this times the root of all the work before."""
+_LEAST_ROUND: Final = 0.004
+_SHARD_WORK: Final = 0.015
 _MOST_SHARDS: Final = 64
-_MOST_BYTES: Final = 512 << 20
-"""Of the weights that a round's shards hand back."""
+_MOST_BYTES: Final = 256 << 20
+"""Of the gradients that a round's shards hand back."""
+_STEP_WORK: Final = 2.5e-8
+"""The optimiser's nominal seconds for each weight."""
+_CENSUS_GROWTH: Final = 1.5
+"""New features get rows each time that experience has grown by this factor."""
 
-_RATE: Final = 0.002
-_ENTROPY_BONUS: Final = 0.03
-_LAST_ENTROPY_BONUS: Final = 0.02
-_SHUNNING: Final = 4.0
-"""What the logit of a key loses when the league has done better without it."""
+_RATE: Final = 0.003
+_WARM_UP: Final = 10
+_TRACE: Final = 0.9
+_VALUE_WEIGHT: Final = 1.0
+_LEAST_DEVIATION: Final = 0.05
+"""Advantages are standardised, but not so far that noise in a settled game looks like news."""
+_ENTROPY_BONUS: Final = 0.3
+_LAST_ENTROPY_BONUS: Final = 0.08
+"""Over the root of a seat's decisions in a game, so that mixing costs as much in a long game as a short."""
+_TRIAL_RATE: Final = 0.02
+_AVERAGED_SHARE: Final = 0.04
+"""The bot's weights are a moving average over this share of the steps."""
 _RAREST: Final = 0.005
 
 
 class Diverged(Exception):
     """The weights have grown without bound."""
+
+
+@dataclass(frozen=True)
+class _Round:
+    results: Iterable[ShardResult]
+    rival: Member
+    rewards: Rewards
+    games: int
+    rate: float
 
 
 class Learner:
@@ -51,8 +73,9 @@ class Learner:
         encoding: The game's.
         seed: Decides everything.
         run: Runs each round's shards.
-        start: A model to go on from.
-        push: Applies to every game of training.
+        start: A bot to go on from, and its name.
+        pushes: If there are any, a seat adapts to one in each game, and `start` plays the others.
+        step_seconds: The nominal cost of an action under the rules.
     """
 
     def __init__(
@@ -60,110 +83,158 @@ class Learner:
         encoding: Encoding,
         seed: int,
         run: ShardRunner,
-        start: Model | None = None,
-        push: Push | None = None,
+        start: tuple[BotFile, str] | None = None,
+        pushes: Sequence[Push] = (),
+        step_seconds: float = USUAL_STEP_SECONDS,
     ) -> None:
-        self._encoding, self._run = encoding, run
+        self._encoding, self._run, self._step_seconds = encoding, run, step_seconds
         self._rng = np.random.default_rng(seed % (1 << 64))
-        blank = Model.blank(encoding, self._rng)
-        self.model, self._is_blank = start or blank, start is None
-        self.random = np.zeros_like(blank.weights)
-        """The weights of a player that picks uniformly."""
-        self.league = League(encoding, self._rng, push)
-        self.league.admit(self.random)
-        if start is not None:
-            self.league.admit(start.weights)
-        self.rewards = Rewards()
-        self.games = self.shards = 0
-        self._moments: Reals = np.zeros(0, np.float32)
-        self._length = 0.0
-        self._rate = _RATE
+        self._model = start[0].model_for(encoding, start[1]) if start else Model.blank(encoding, self._rng)
+        self.average = self._model
+        """The model that plays best: a moving average of the one that learns."""
+        self.rewards, self.earlier_games = (start[0].rewards, start[0].games) if start else (Rewards(), 0)
+        self.league = League(encoding, self._rng, pushes)
+        self.league.admit(self._model)
+        self._optimiser = Optimiser(encoding)
+        self.games = 0
+        """How many it has learnt from."""
+        self.work = 0.0
+        """In nominal seconds of one core."""
         self.least_shards = 2
+        self._pending: _Round | None = None
+        self._rate = _RATE
+        self._square = 0.0
+        """The mean square of recent advantages."""
+        self._game_work = self._game_decisions = 0.0
+        self._census = np.zeros((len(encoding.features), CENSUS_COLUMNS), np.float32)
+        self._counted = self._decisions = 0
+
+    @property
+    def begun_games(self) -> int:
+        return self.games + (self._pending.games if self._pending else 0)
 
     def draw_seed(self) -> int:
         return int(self._rng.integers(1 << 62))
 
-    def go_back_to(self, weights: Reals) -> None:
-        """Go on from earlier weights, at half the rate."""
-        self.model = self.model.with_weights(weights)
-        self._rate /= 2
+    def file_of(self, model: Model, games: int) -> BotFile:
+        """Return a model as a bot that has learnt from so many games of this run."""
+        return BotFile.of(model, self._encoding, self.rewards, self.earlier_games + games)
+
+    def go_back_to(self, model: Model) -> None:
+        """Go on from an earlier model, at half the rate."""
+        self._model = self.average = model.laid_out(self._model.tables)
+        self._optimiser, self._pending, self._rate = Optimiser(self._encoding), None, self._rate / 2
 
     def play_round(self, progress: float, most_games: float = math.inf) -> None:
-        """Play and learn. `progress`, from 0 to 1, is how much of the run's budget is spent.
+        """Start a round, and learn from the one before. `progress` is the share of the budget that is spent.
 
         Raises:
             Diverged: If learning went wrong. The model is then as it was.
         """
-        is_first, is_contested = self.shards == 0, self.rewards.is_contested
-        rate = 0.0 if is_first else self._rate * (1 - 0.95 * progress)
-        bonus = _ENTROPY_BONUS + progress * (_LAST_ENTROPY_BONUS - _ENTROPY_BONUS)
-        lesson = Lesson(self._moments, self.rewards, rate, bonus)
-        sizes = self._shard_sizes(most_games)
-        rivals = [self.league.rival() for _ in sizes]
-        done = self._run(
-            [
-                Shard(self.model, rival.weights, *self.league.plan(games, is_contested), lesson)
-                for games, rival in zip(sizes, rivals, strict=True)
-            ]
+        started = self._start_round(progress, most_games)
+        self.finish_round()
+        self._pending = started
+        if self._counted >= self._decisions * (1 - 1 / _CENSUS_GROWTH):
+            self.finish_round()
+            self._admit_features()
+
+    def _start_round(self, progress: float, most_games: float) -> _Round:
+        work = max(_LEAST_ROUND, _ROUND_GROWTH * math.sqrt(self.work))
+        games = int(min(most_games, max(2, work / self._game_work) if self.games else _FIRST_GAMES))
+        count = min(max(self.least_shards, int(work / _SHARD_WORK)), _MOST_SHARDS, games)
+        count = min(count, max(2, _MOST_BYTES // self._model.weights.nbytes))
+        # What an earlier run has learnt is not to be shaken loose by this one's first, small rounds.
+        own = (self.games + 1) / (self.games + self.earlier_games + 1)
+        boldness = min(1.0, max(0.0, 3 * (0.9 - progress)))
+        choices = max(1.0, self._game_decisions / self._encoding.players)
+        lesson = Lesson(
+            trial_rate=min(_TRIAL_RATE, 1 / choices) * boldness,
+            entropy_bonus=(_LAST_ENTROPY_BONUS + _ENTROPY_BONUS * own * (1 - progress) ** 2)
+            / math.sqrt(choices),
+            trace=_TRACE,
+            deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
+            value_weight=_VALUE_WEIGHT,
         )
-        weights = sum((shard.weights for shard in done[1:]), done[0].weights) / np.float32(len(done))
-        if not -LARGEST_WEIGHT < weights.min() <= weights.max() < LARGEST_WEIGHT:
+        rival, (plan, script) = (
+            self.league.rival(),
+            self.league.plan(games, self.rewards.is_contested, boldness),
+        )
+        rival.model = rival.model.laid_out(self._model.tables)
+        shards = [
+            Shard(self._model, rival.model, self.rewards, part, script, lesson)
+            for part in np.array_split(plan, count)
+        ]
+        rate = self._rate * max(0.03, 1 - progress) * max(0.3, math.sqrt(own))
+        return _Round(self._run(shards), rival, self.rewards, games, rate)
+
+    def finish_round(self) -> None:
+        """Learn from the round in hand, if there is one."""
+        pending, self._pending = self._pending, None
+        if pending is None:
+            return
+        done, is_first = list(pending.results), self.games == 0
+        decisions, gradient = sum(shard.decisions for shard in done), done[0].gradient
+        for shard in done[1:]:
+            gradient += shard.gradient
+        if not np.isfinite(gradient).all():
             raise Diverged
-        self._moments = np.mean([shard.moments for shard in done], axis=0)
-        for shard, rival in zip(done, rivals, strict=True):
-            self.rewards = self.rewards.after(shard.results)
-            rewards = self.rewards.of(shard.results, shard.plan[:, OUTCOME])
-            self.league.note(shard, rewards, rival, self.rewards.is_contested)
-        unknown, decisions = (
-            np.sum([each.unknown for each in done], axis=0),
-            sum(each.decisions for each in done),
+        if not is_first and decisions:
+            self._step(gradient / np.float32(decisions), pending.rate)
+        elif not self.earlier_games and is_first:
+            self._favour_rare_offers(np.sum([shard.offers for shard in done], axis=0))
+        self.rewards = self.rewards.after(np.concatenate([shard.results for shard in done]), pending.rewards)
+        for shard in done:
+            self.league.note(shard, pending.rival, self.rewards.is_contested)
+            seen = np.flatnonzero(shard.census[:, 0])
+            shard.census[seen, -1] *= self._census[seen, 0] == 0
+            self._census[seen] += shard.census[seen]
+        work, share = sum(shard.work(self._step_seconds) for shard in done), 1.0 if is_first else 0.1
+        self._square += share * (sum(shard.squares for shard in done) / max(decisions, 1) - self._square)
+        self._game_work += share * (work / pending.games - self._game_work)
+        self._game_decisions += share * (decisions / pending.games - self._game_decisions)
+        self._counted, self._decisions = self._counted + decisions, self._decisions + decisions
+        self.games, self.work = (
+            self.games + pending.games,
+            self.work + work + _STEP_WORK * min(len(gradient), 200_000),
         )
-        weights[self.league.advance(progress), 0] -= _SHUNNING
-        if self._is_blank:
-            offers = np.sum([each.offers for each in done], axis=0)[self._encoding.keys.finest]
-            weights[self._encoding.keys.finest, 0] = _rarity(offers)
-            self._is_blank = False
-        self.model = self.model.with_weights(weights).admitting(unknown, decisions, self._rng)
-        self.games, self.shards = self.games + sum(sizes), self.shards + len(sizes)
-        length = sum(int(shard.plan[:, LENGTH].sum()) for shard in done) / sum(sizes)
-        self._length = length if is_first else (3 * self._length + length) / 4
 
-    def _shard_sizes(self, most_games: float) -> list[int]:
-        doublings = math.floor(math.log(max(4 * self.shards / _SHARDS_BEFORE_DOUBLING, 1), 4))
-        count = max(self.least_shards, min(2 << doublings, _MOST_SHARDS))
-        count = max(2, min(count, _MOST_BYTES // self.model.weights.nbytes))
-        # A shard copies every row a few times, which must stay a small part of its work.
-        steps = max(_STEPS_PER_SHARD, len(self.model.weights))
-        steps //= 1 if self._encoding.game.engine == "compiled" else 8
-        games = max(2, round(steps / max(self._length, 4))) if self.shards else _FIRST_GAMES
-        return _shared_out(int(min(games * count, most_games)), count)
+    def _step(self, gradient: NDArray[np.float32], rate: float) -> None:
+        steps = self._optimiser.steps + 1
+        model = self._optimiser.step(self._model, gradient, rate * min(1.0, steps / _WARM_UP))
+        if not np.abs(model.weights).max() < LARGEST_WEIGHT:
+            raise Diverged
+        average = np.subtract(model.weights, self.average.weights, out=aligned(len(gradient)))
+        average *= np.float32(min(1.0, 1 / (_AVERAGED_SHARE * steps)))
+        average += self.average.weights
+        self._model, self.average = model, Model(model.tables, average)
 
-    def match(self, weights: Reals, rival: Reals, games: int, seed: int) -> tuple[str, NDArray[np.float64]]:
-        """Play weights at their best, and return the kind of payoff and theirs in each game.
+    def _admit_features(self) -> None:
+        grown = self._model.admitting(self._encoding, self._census, self._counted, self._rng)
+        self.average = grown if self.average is self._model else self.average.laid_out(grown.tables)
+        self._model, self._counted = grown, 0
+        self._census[:] = 0
 
-        In a contest they take each seat in turn, and the rival all the others. Otherwise they take all seats.
+    def _favour_rare_offers(self, offers: Integers) -> None:
+        """Set the first policy's logits by how often random play was offered each key.
+
+        It takes each action about as often as any other in the long run, and so seizes those that are seldom
+        on offer. A uniform policy would hardly ever reach what takes several such steps, like a costly card.
         """
-        players, is_contested = self._encoding.players, self.rewards.is_contested
-        deals = blank_plan(-(-games // players) if is_contested else games, np.random.default_rng(seed))
-        plan = deals.repeat(players, axis=0) if is_contested else deals
-        seats = np.arange(len(plan)) % players
-        plan[:, RIVAL_SEATS] = ~(1 << seats) if is_contested else 0
-        model, no_openings = self.model.with_weights(weights), np.zeros(0, np.int64)
-        parts = np.array_split(plan, min(len(plan), 4))
-        done = self._run([Shard(model, rival, part, no_openings, None) for part in parts])
+        finest, model = (
+            np.array(self._encoding.keys.finest),
+            Model(self._model.tables, aligned(self._model.tables.size)),
+        )
+        shares = offers[finest] / max(offers[finest].max(initial=0), 1)
+        model.weights[:] = self._model.weights
+        model.matrices[0][self._encoding.first_key + finest, 0] = -np.log(shares / _RAREST + 1)
+        self._model = self.average = model
+
+    def match(self, model: Model, rival: Model, games: int, seed: int) -> tuple[str, NDArray[np.float64]]:
+        """Play a model at its best, and return the kind of payoff and the model's in each game."""
+        is_contested = self.rewards.is_contested
+        games += -games % self._encoding.players * is_contested
+        plan, script, seats = match_plan(self._encoding, is_contested, games, seed)
+        parts = np.array_split(plan, min(games, 2 * self.least_shards))
+        done = self._run([Shard(model, rival, self.rewards, part, script) for part in parts])
         kind, figures = payoffs(np.concatenate([shard.results for shard in done]), is_contested)
-        return kind, figures[np.arange(len(plan)), seats] if is_contested else figures.mean(axis=1)
-
-
-def _rarity(offers: Integers) -> NDArray[np.float64]:
-    """Return the first policy's logit for keys that random play was offered so often.
-
-    It takes each action about as often as any other in the long run, and so seizes those that are seldom on
-    offer. A uniform policy would hardly ever reach what takes several such steps, like a costly card.
-    """
-    logits: NDArray[np.float64] = -np.log(offers / max(offers.max(initial=0), 1) + _RAREST)
-    return logits + math.log(_RAREST)
-
-
-def _shared_out(total: int, parts: int) -> list[int]:
-    return [size for part in range(parts) if (size := (total + part) // parts)]
+        return kind, figures[np.arange(games), seats] if is_contested else figures.mean(axis=1)

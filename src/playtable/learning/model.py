@@ -1,175 +1,175 @@
-"""A network's weights as they are laid out for one game, and the programs that run them."""
+"""A network's weights, and the tables that say which features and channels have rows among them."""
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import math
-import threading
 from dataclasses import dataclass
-from typing import Any, Final, TypeAlias, TypeVar
+from typing import Any, Final
 
 import numpy as np
-from numpy.typing import NDArray
 
-from playtable import compiler
-from playtable.engine import LoadedGame
-from playtable.engine.internals import build_of
 from playtable.engine.running.backends import Runner
-from playtable.learning.keys import ActionKeys
-from playtable.learning.network import (
-    EXACT_LEVELS,
-    LEVEL_STEP,
-    LEVELS,
-    MOST_FEATURES,
-    SCRATCH,
-    SECOND_LAYER,
-    VALUES,
-    WIDTH,
-)
-from playtable.rl.observing import CompiledObserver, ObservedGame
-from playtable.rl.stepper import Stepper
+from playtable.learning.encoding import Encoding, Integers, Reals, aligned, flat, runs
+from playtable.learning.network import NARROW, NARROW_KEYS, VALUES, WIDTH
 
-Reals: TypeAlias = NDArray[np.float32]
-Integers: TypeAlias = NDArray[np.int64]
-T = TypeVar("T")
-
-MOST_INPUTS: Final = 1 << 15
+MOST_INPUTS: Final = 4096
 """How many features may have rows. The commonest come first."""
+_MOST_NARROW_ROWS: Final = 1 << 15
+_RAREST: Final = 1 / 2_000
+"""A feature gets a row once it is in this share of some decisions."""
+_MOST_LINKS: Final = 800
+"""A board's features reach as far as they can while they reach about this many cells in all."""
 
-_MOST_LEVELLED: Final = 64
-_CACHE_LINE: Final = 64
 
-_lock = threading.RLock()
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """Where a model's rows are. They only grow, so an earlier model's rows keep their numbers."""
 
-
-class Encoding:
-    """How one game's observations and actions reach the network, and the game that observes itself."""
-
-    def __init__(self, game: LoadedGame) -> None:
-        observer = CompiledObserver.of(build_of(game))
-        self.game = ObservedGame(game, "auto" if game.engine == "compiled" else "interpreted")
-        self.players = game.players
-        self.has_secrets = observer.has_secrets or build_of(game).sampler.hides_plain_values
-        self.features = observer.layout.names()
-        lone = [
-            range(part.start, part.stop)
-            for part in observer.layout.parts
-            if part.content != "flags" and part.stop - part.start <= max(4, game.players)
-        ]
-        self.levelled = np.array([feature for part in lone for feature in part][:_MOST_LEVELLED], np.int64)
-        tops = [level + max(0, level - EXACT_LEVELS) * (LEVEL_STEP - 1) for level in range(1, LEVELS + 1)]
-        self.features += [f"{self.features[feature]} near {top}" for feature in self.levelled for top in tops]
-        self.first_key = VALUES + game.players
-        self.keys = ActionKeys(build_of(game).actions.action_space, game.players, self.first_key)
-        self.first_input = self.first_key + len(self.keys.names)
-        starts = (part.start for part in observer.layout.parts if part.name.rstrip("_") == "running_score")
-        self.running_score = max(starts, default=-1)
+    height: int
+    narrow_height: int
+    row_of: Integers
+    """For each feature, its wide row or -1. An input is the feature less its centre, times its scale."""
+    centres: Reals
+    scales: Reals
+    channel_rows: Integers
+    """For each channel: its first narrow row, how many offsets have one, and its scale or else zero."""
+    reaches: Integers
+    channel_scales: Reals
 
     @staticmethod
-    def of(game: LoadedGame) -> Encoding:
-        """Return a game's encoding, which is kept in its build."""
-        name = f"_encoding_{game.engine}"
-        with _lock:
-            if name not in vars(build_of(game)):
-                vars(build_of(game))[name] = Encoding(game)
-        encoding: Encoding = vars(build_of(game))[name]
-        return encoding
+    def blank(encoding: Encoding) -> Tables:
+        features, channels = len(encoding.features), len(encoding.entities.channels)
+        return Tables(
+            len(encoding.wide_rows),
+            len(encoding.narrow_rows),
+            np.full(features, -1, np.int64),
+            np.zeros(features, np.float32),
+            np.zeros(features, np.float32),
+            np.zeros(channels, np.int64),
+            np.zeros(channels, np.int64),
+            np.zeros(channels, np.float32),
+        )
+
+    @property
+    def size(self) -> int:
+        return self.height * WIDTH + self.narrow_height * NARROW
+
+    def split(self, weights: Reals) -> tuple[Reals, Reals]:
+        """Return views of the wide rows and the narrow ones."""
+        return weights[: self.height * WIDTH].reshape(-1, WIDTH), weights[self.height * WIDTH :].reshape(
+            -1, NARROW
+        )
+
+    def packed(self, encoding: Encoding) -> tuple[Any, Any]:
+        """Return the arguments of `Network.configure`."""
+        words = encoding.reader_words, runs(self.row_of), encoding.network_words
+        words += runs(self.channel_rows, self.reaches), np.array([self.height], np.int64)
+        return flat(np.concatenate(words)), flat(
+            np.concatenate([self.centres, self.scales, self.channel_scales])
+        )
+
+    def is_new_to(self, runner: Runner, network: object) -> bool:
+        """Return whether one of a runner's networks is yet to be configured, and take it that it will be."""
+        is_new = runner.companions.get((Tables, network)) is not self
+        runner.companions[Tables, network] = self
+        return is_new
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     """A network for one encoding. Its arrays never change."""
 
+    tables: Tables
     weights: Reals
-    """In shape (rows, WIDTH)."""
-    row_of: Integers
-    """For each feature, its row or -1. An input is the feature less its centre, times its scale."""
-    centres: Reals
-    scales: Reals
 
     @staticmethod
-    def blank(encoding: Encoding, rng: np.random.Generator) -> Model:
-        """Return a model that knows no feature, and plays uniformly at random."""
-        weights, size = rows(encoding.first_input), len(encoding.features)
-        weights[SECOND_LAYER:VALUES] = rng.normal(0, math.sqrt(1 / WIDTH), (WIDTH, WIDTH))
-        return Model(weights, np.full(size, -1, np.int64), *np.zeros((2, size), np.float32))
+    def blank(encoding: Encoding, rng: np.random.Generator | None = None) -> Model:
+        """Return a model that knows no feature and plays uniformly at random. With `rng`, it can learn."""
+        tables = Tables.blank(encoding)
+        model = Model(tables, aligned(tables.size))
+        if rng is not None:
+            wide, narrow = model.matrices
+            for rows, deviation in (
+                (wide[:VALUES], WIDTH**-0.5),
+                (wide[encoding.bias + 1 :], 0.03),
+                (narrow[NARROW_KEYS : encoding.first_entity], 0.2),
+                (narrow[encoding.first_slot :], NARROW**-0.5),
+            ):
+                rows[:] = rng.normal(0, deviation, rows.shape)
+        return model
 
-    def with_weights(self, weights: Reals) -> Model:
-        """Return this model with other weights, which may be from before it met its latest features."""
-        return dataclasses.replace(self, weights=rows(len(self.weights), weights))
+    @functools.cached_property
+    def matrices(self) -> tuple[Reals, Reals]:
+        return self.tables.split(self.weights)
 
-    def admitting(self, unknown: Reals, decisions: int, rng: np.random.Generator) -> Model:
-        """Return a model that has rows for newly seen features, and plays as this one does.
+    def laid_out(self, tables: Tables) -> Model:
+        """Return a model that plays alike, by tables that have grown from this one's."""
+        if tables is self.tables:
+            return self
+        grown = Model(tables, aligned(tables.size))
+        for target, source in zip(grown.matrices, self.matrices, strict=True):
+            target[: len(source)] = source
+        return grown
+
+    def admitting(self, encoding: Encoding, census: Reals, decisions: int, rng: np.random.Generator) -> Model:
+        """Return a model that has rows for newly seen features and channels, and plays as this one does.
 
         Args:
-            unknown: For each feature: how often it was not zero, its sum, and its sum of squares.
+            encoding: The game's.
+            census: A row of `CENSUS_COLUMNS` for each feature.
             decisions: How many observations those come from.
             rng: Draws the first rows. Later ones start at zero.
         """
-        counts, known = unknown[:, 0].astype(float), int((self.row_of >= 0).sum())
-        fresh = np.flatnonzero(counts)
-        fresh = fresh[np.argsort(-counts[fresh], kind="stable")][: MOST_INPUTS - known]
-        if not len(fresh):
-            return self
-        counts, sums, squares = np.nan_to_num(unknown[fresh]).astype(float).T
-        decisions = max(decisions, int(counts.max()))
-        # A feature that is usually there often hardly changes, and once centred it is usually zero.
-        centres = np.where(2 * counts > decisions, np.round(sums / decisions), 0)
-        spreads = np.where(centres, (squares - 2 * centres * sums) / decisions + centres**2, squares / counts)
-        height = len(self.weights)
-        grown = Model(
-            rows(height + len(fresh), self.weights),
-            self.row_of.copy(),
-            self.centres.copy(),
-            self.scales.copy(),
+        old, (counts, sums, squares, firsts) = self.tables, census.astype(float).T
+        decisions, known = max(decisions, int(counts.max()), 1), int((old.row_of >= 0).sum())
+        fresh = np.flatnonzero(counts > _RAREST * decisions)
+        fresh = fresh[np.argsort(-counts[fresh], kind="stable")][: (MOST_INPUTS - known) // 2]
+        # A feature that is nearly always there often keeps its first value, and is then zero once centred.
+        centres = np.where(counts > 0.9 * decisions, firsts, 0)[fresh]
+        spreads = np.where(
+            centres,
+            (squares[fresh] - 2 * centres * sums[fresh]) / decisions + centres**2,
+            squares[fresh] / counts[fresh],
         )
-        grown.row_of[fresh] = height + np.arange(len(fresh))
-        grown.centres[fresh], grown.scales[fresh] = centres, np.maximum(spreads, 1) ** -0.5
+        by_feature = old.row_of.copy(), old.centres.copy(), old.scales.copy()
+        for array, values in zip(
+            by_feature, (old.height + np.arange(len(fresh)), centres, _scale(spreads)), strict=True
+        ):
+            array[fresh] = values
+        narrow_height, *by_channel = self._with_channels(encoding, counts / decisions, squares / decisions)
+        if not len(fresh) and narrow_height == old.narrow_height:
+            return self
+        grown = self.laid_out(Tables(old.height + len(fresh), narrow_height, *by_feature, *by_channel))
         if not known:
-            usual_count = max(4.0, counts[centres == 0].sum() / decisions + (centres != 0).sum() / 2)
-            grown.weights[height:] = rng.normal(0, 0.5 * usual_count**-0.5, (len(fresh), WIDTH))
+            wide, narrow = grown.matrices[0][old.height :], grown.matrices[1][old.narrow_height :]
+            wide[:] = rng.normal(0, 0.5 / math.sqrt(max(4.0, counts.sum() / decisions)), wide.shape)
+            narrow[:] = rng.normal(0, 0.15, narrow.shape)
         return grown
 
-    def tables(self, encoding: Encoding) -> tuple[int, Any, Any, Any, Any, Any]:
-        """Return the arguments of `Network.configure` that follow the count of players."""
-        parts, levelled = flat(encoding.keys.parts), flat(encoding.levelled)
-        return len(self.weights), parts, levelled, flat(self.row_of), flat(self.centres), flat(self.scales)
+    def _with_channels(self, encoding: Encoding, counts: Any, squares: Any) -> tuple[int, Any, Any, Any]:
+        """Return the narrow height and the channels' tables, given each feature's means over decisions."""
+        old, entities = self.tables, encoding.entities
+        rows, reaches, scales = old.channel_rows.copy(), old.reaches.copy(), old.channel_scales.copy()
+        features = np.flatnonzero(entities.channel_of >= 0)
+        counts, squares = (
+            np.bincount(entities.channel_of[features], each[features], len(rows))
+            for each in (counts, squares)
+        )
+        reach_of = {}
+        for kind in entities.kinds:
+            is_own = np.array([each is kind for _, each in entities.channels], np.bool_)
+            sizes = np.cumsum([len(ring) for ring in kind.rings()])
+            fitting = max(2, int((sizes * counts[is_own].sum() <= _MOST_LINKS).sum()))
+            reach_of[kind] = int(reaches[is_own].max(initial=0) or sizes[:fitting][-1])
+        height = old.narrow_height
+        for channel in np.argsort(-counts, kind="stable"):
+            reach = reach_of[entities.channels[channel][1]]
+            if counts[channel] > 0 and not reaches[channel] and height + reach <= _MOST_NARROW_ROWS:
+                rows[channel], reaches[channel], height = height, reach, height + reach
+                scales[channel] = _scale(squares[channel] / counts[channel])
+        return height, rows, reaches, scales
 
 
-def rows(count: int, first: Reals | None = None) -> Reals:
-    """Return a matrix that begins with these rows and is otherwise zero. No vector straddles a cache line."""
-    room = np.zeros(count * WIDTH + _CACHE_LINE, np.float32)
-    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
-    matrix = room[start : start + count * WIDTH].reshape(count, WIDTH)
-    if first is not None:
-        matrix[: len(first)] = first
-    return matrix
-
-
-def flat(array: NDArray[Any]) -> Any:
-    """Return a view of an array that machine code and CPython index alike."""
-    return array.reshape(-1).data
-
-
-def workspace() -> tuple[Any, Any]:
-    """Return the indexes and the scratch array that a network needs."""
-    return flat(np.zeros(MOST_FEATURES, np.int64)), flat(rows(SCRATCH // WIDTH))
-
-
-def companion(runner: Runner, root: type[T], entries: tuple[str, ...]) -> T:
-    """Return a runner's own instance of a class that drives it, in the same engine."""
-    if root not in runner.companions:
-        make: Any = root
-        if runner.runtime.is_compiled:
-            with _lock:
-                runner.companions[root] = _program(make, entries).instantiate(link=runner.simulator)
-        else:
-            runner.companions[root] = make(runner.simulator)
-    found: T = runner.companions[root]
-    return found
-
-
-@functools.cache
-def _program(root: Any, entries: tuple[str, ...]) -> Any:
-    return compiler.compile_program(root(None), entries, linked=Stepper)
+def _scale(mean_squares: Any) -> Any:
+    return np.maximum(mean_squares, 1) ** -0.5

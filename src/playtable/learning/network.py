@@ -1,8 +1,14 @@
 """The policy and value network. CPython runs it as it is, and the compiler takes it whole.
 
-All its weights are rows of one matrix. The first layer sums the rows of the features that are not zero, as
-NNUE does. A second layer is added to it, and each output is the dot product of that sum with a row. An
-action has no output of its own: its logit is the sum of those of its *keys*, the move and each argument.
+The *trunk* sums a wide row for each feature that is not zero, as NNUE does, and residual layers follow. Each
+value is the dot product of their top with a row. An action has no output of its own: its logit is the sum of
+those of its *keys*, the move and each argument.
+
+*Entities*, such as cells and cards, have a narrow layer each, whose weights all of one kind share. On a board
+it is a convolution. Their sum enters the trunk, and a narrow *head* scores each action from its keys and the
+entities that it names, in the light of the trunk's top.
+
+The weights are one array: the wide rows, and then the narrow ones.
 """
 
 from __future__ import annotations
@@ -10,354 +16,380 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from playtable.compiler.primitives import Buffer, Floats, add_scaled, clear, dot, hot, refuel
-from playtable.rl.stepper import Stepper
+from playtable.compiler.primitives import (
+    LANES,
+    Buffer,
+    Floats,
+    add_scaled,
+    clear,
+    dot,
+    hot,
+    keep_lanes,
+    lowest_bit,
+    positive_lanes,
+    refuel,
+)
+from playtable.learning.inputs import MOST_FEATURES, Decision, Reader, fill, read_words
 
 WIDTH: Final = 128
+NARROW: Final = 32
+DEPTH: Final = 1
 
-# The matrix's rows. After the values, one for each seat from the observer on, come keys and then features.
-FIRST_BIAS: Final = 0
-SECOND_BIAS: Final = 1
-SECOND_LAYER: Final = 2
-VALUES: Final = SECOND_LAYER + WIDTH
+VALUES: Final = DEPTH * WIDTH
+"""The wide rows: the layers, a value for each seat, the keys, the bias, the kinds' sums and the features."""
+NARROW_KEYS: Final = WIDTH
+"""The narrow rows: the head's query, the keys, the entities, the slots and the channels."""
 
-MOST_FEATURES: Final = 1 << 14
-"""In one observation. Any more are ignored."""
-MOST_VALUES: Final = 4096
-"""Trajectory this many, the values of an argument share keys."""
+MOST_ENTITIES: Final = 4096
+MOST_KINDS: Final = 16
+MOST_MENTIONS: Final = 4
+"""Of one action."""
+_MOST_SCORED: Final = 512
+"""The head is left out of a decision with more actions than this."""
 
-EXACT_LEVELS: Final = 24
-LEVEL_STEP: Final = 4
-LEVELS: Final = 48
-"""A lone number is also given as a flag for its level: one for each of the first values, then for ranges."""
+# The tape begins with an observation's values, and the errors of the decision that is being learnt from.
+_ERROR: Final = MOST_FEATURES
+_BRANCH_ERROR: Final = _ERROR + WIDTH
+_QUERY_ERROR: Final = _BRANCH_ERROR + WIDTH
+_ACTION_ERROR: Final = _QUERY_ERROR + NARROW
+_SUM_ERRORS: Final = _ACTION_ERROR + NARROW
+_ENTITY_ERRORS: Final = _SUM_ERRORS + MOST_KINDS * NARROW
+FIRST_DECISION: Final = _ENTITY_ERRORS + MOST_ENTITIES * NARROW
 
-# The caller's scratch array begins with an observation's values.
-_FIRST: Final = MOST_FEATURES
-_SECOND: Final = _FIRST + WIDTH
-_TOP: Final = _SECOND + WIDTH
-_TOP_ERROR: Final = _TOP + WIDTH
-_SECOND_ERROR: Final = _TOP_ERROR + WIDTH
-_FIRST_ERROR: Final = _SECOND_ERROR + WIDTH
-SCRATCH: Final = _FIRST_ERROR + WIDTH
+# A decision's run on the tape: the first layer, each residual branch and its total, and the kinds' sums.
+_TOP: Final = 2 * DEPTH * WIDTH
+_SUMS: Final = _TOP + WIDTH
+_CONTEXT: Final = NARROW
+"""These units of the first layer are also where every entity starts from. Unit 0 is always 1."""
+LONGEST_DECISION: Final = _SUMS + NARROW * (
+    MOST_KINDS + MOST_ENTITIES + 1 + (1 + MOST_MENTIONS) * _MOST_SCORED
+)
 
-PART_COLUMNS: Final = 6
-"""A part of an action: its block's first number and the one after its last, the part's stride and size,
-the row of its first key, and whether it is a seat. The parts of one block are adjacent."""
-
-_LINEAR_RANGE: Final = 3.0
-"""Inputs beyond this grow only as their logarithm."""
-_NEGLIGIBLE: Final = 1e-4
-_LEAST_GRADIENT: Final = 0.05
-"""A row whose gradient over a batch is smaller than this takes a smaller step."""
-_MEMORY: Final = 0.99
-"""How much of a row's mean squared gradient outlasts a step."""
+_NEGLIGIBLE: Final = 1e-3
 
 
 class Network:
-    """Evaluates decisions of one game. The weights and the scratch array are the caller's.
-
-    `rows` and `inputs` hold observations end to end, and `actions` the legal actions, so that a decision is
-    a range of each. The caller truncates them.
-    """
+    """Evaluates decisions by one model's tables. The weights and the tape are the caller's."""
 
     def __init__(self) -> None:
-        self.players = 0
-        self.rows: list[int] = []
-        self.inputs: list[float] = []
-        self.actions: list[int] = []
-        self.chances: list[float] = []
-        """The policy at the decision last evaluated."""
-        self.log_chances: list[float] = []
+        self.reader = Reader()
+        # Where these begin among the weights:
+        self.keys = 0
+        self.bias = 0
+        self.narrow = 0
+        self.entities = 0
+        self.slots = 0
 
-        self.parts: list[int] = []
-        self.levelled: list[int] = []
-        """The features that have levels. The flags of those are the last features, in this order."""
-        self.row_of: list[int] = []
-        """For each feature. It is -1 until the feature is given a row."""
-        self.centres: list[float] = []
-        self.scales: list[float] = []
-        self.centred: list[int] = []
-        self.unknown: list[float] = []
-        """For each feature without a row: how often it was seen, its sum, and its sum of squares."""
+        self.kind_sizes: list[int] = []
+        self.kind_scales: list[float] = []
+        self.kind_of: list[int] = []
+        self.neighbour_ends: list[int] = []
+        self.neighbours: list[int] = []
+        """For each entity, a pair for each that it reaches, nearest first: the offset's rank, and which."""
+        self.channel_rows: list[int] = []
+        self.reaches: list[int] = []
+        """For each channel, how many offsets have a row."""
 
-        self.totals: list[float] = []
-        self.keys: list[int] = []
-        self.key_ends: list[int] = []
-        self.distinct_keys: list[int] = []
+        self.spots: list[int] = []
+        """Where each entity lies on the tape, or -1."""
         self.of_key: list[float] = []
-        """Each distinct key's output, and then its error."""
-        self.stamps: list[int] = []
-        self.stamp = 0
-        self.active = [0] * WIDTH
-        self.active_count = 0
-        self.is_touched: list[bool] = []
-        self.touched: list[int] = []
-        self.input_sums: list[float] = []
-        """For each row, the sum of its input over the batch."""
-        self.batch_size = 0
+        """Each key's output, and then its error."""
+        self.links = 0
+        """How often a feature has reached an entity."""
 
-    def configure(
-        self,
-        players: int,
-        height: int,
-        parts: Buffer,
-        levelled: Buffer,
-        row_of: Buffer,
-        centres: Floats,
-        scales: Floats,
-    ) -> None:
-        """Take a model's tables. `height` is the number of its rows."""
-        self.players, self.batch_size = players, 0
-        self.forget(0, 0)
-        for numbers in (self.parts, self.levelled, self.row_of, self.centred, self.stamps, self.touched):
-            numbers.clear()
-        for reals in (self.centres, self.scales, self.unknown, self.totals, self.of_key, self.input_sums):
-            reals.clear()
-        self.is_touched.clear()
-        for word in range(len(parts)):
-            self.parts.append(parts[word])
-        for place in range(len(levelled)):
-            self.levelled.append(levelled[place])
-        for feature in range(len(row_of)):
-            self.row_of.append(row_of[feature])
-            self.centres.append(centres[feature])
-            self.scales.append(scales[feature])
-            self.totals.append(0.0)
-            for _ in range(3):
-                self.unknown.append(0.0)
-            if centres[feature] != 0:
-                self.centred.append(feature)
-        for _ in range(height):
-            self.stamps.append(0)
+    def configure(self, words: Buffer, reals: Floats) -> None:
+        """Take what `Tables.packed` wrote."""
+        at = self.reader.configure(words, reals)
+        for table in (
+            self.kind_sizes,
+            self.kind_of,
+            self.neighbour_ends,
+            self.neighbours,
+            self.channel_rows,
+            self.reaches,
+        ):
+            at = read_words(words, at, table)
+        keys = len(self.reader.key_stamps)
+        self.keys = (VALUES + self.reader.players) * WIDTH
+        self.bias = self.keys + keys * WIDTH
+        self.narrow = words[at] * WIDTH
+        self.entities = self.narrow + (NARROW_KEYS + keys) * NARROW
+        self.slots = self.entities + len(self.kind_of) * NARROW
+        fill(self.spots, len(self.kind_of), -1)
+        self.kind_scales.clear()
+        for size in self.kind_sizes:
+            self.kind_scales.append(math.pow(min(size, 64), -0.75))
+        while len(self.of_key) < keys:
             self.of_key.append(0.0)
-            self.input_sums.append(0.0)
-            self.is_touched.append(False)
-
-    # Reading a decision
-
-    def forget(self, features: int, actions: int) -> None:
-        """Truncate the observations and the actions to these lengths."""
-        del self.rows[features:]
-        del self.inputs[features:]
-        del self.actions[actions:]
-
-    def list_actions(self, game: Stepper, seat: int) -> int:
-        """Append the actions that a bot may take, and return how many they are."""
-        fallback = game.action(0) if game.list_actions(seat) > 0 else -1
-        count = game.list_bot_actions(seat)
-        for index in range(count):
-            self.actions.append(game.action(index))
-        if count == 0:
-            self.actions.append(fallback)
-        return max(count, 1)
-
-    def observe(self, game: Stepper, seat: int, indexes: Buffer, scratch: Floats) -> None:
-        """Append a seat's observation, centred and scaled."""
-        count = min(game.list_features(seat, indexes, scratch), len(indexes))
-        totals = self.totals
-        for place in range(count):
-            totals[indexes[place]] += scratch[place]
-        flags = len(totals) - LEVELS * len(self.levelled)
-        for feature in self.levelled:
-            if totals[feature] > 0 and count < len(indexes):
-                level = math.ceil(min(totals[feature], 1e6)) - 1
-                if level > EXACT_LEVELS:
-                    level = min(EXACT_LEVELS + (level - EXACT_LEVELS) // LEVEL_STEP, LEVELS - 1)
-                indexes[count], totals[flags + level] = flags + level, 1.0
-                count += 1
-            flags += LEVELS
-        for feature in self.centred:
-            totals[feature] -= self.centres[feature]
-            self._take(feature)
-        for place in range(count):
-            self._take(indexes[place])
-
-    @hot
-    def _take(self, feature: int) -> None:
-        total = self.totals[feature]
-        if total == 0:
-            return
-        self.totals[feature] = 0.0
-        row = self.row_of[feature]
-        if row < 0:
-            self.unknown[3 * feature] += 1
-            self.unknown[3 * feature + 1] += total
-            self.unknown[3 * feature + 2] += total * total
-            return
-        value = total * self.scales[feature]
-        if abs(value) > _LINEAR_RANGE:
-            value = math.copysign(_LINEAR_RANGE + math.log(abs(value) - _LINEAR_RANGE + 1), value)
-        self.rows.append(row)
-        self.inputs.append(value)
-
-    def find_keys(self, seat: int, first: int, last: int) -> None:
-        """List the keys of `actions[first:last]`, which are in ascending order."""
-        parts, block = self.parts, 0
-        self.keys.clear()
-        self.key_ends.clear()
-        for place in range(first, last):
-            number = self.actions[place]
-            while number >= parts[block + 1]:
-                block += PART_COLUMNS
-            base, part = parts[block], block
-            while part < len(parts) and parts[part] == base:
-                size = parts[part + 3]
-                digit = (number - base) // parts[part + 2] % size if size > 1 else 0
-                if parts[part + 5] and digit < self.players:
-                    digit = (digit - seat) % self.players
-                self.keys.append(parts[part + 4] + digit % MOST_VALUES)
-                part += PART_COLUMNS
-            self.key_ends.append(len(self.keys))
 
     # Evaluating
 
-    def forward(self, weights: Floats, scratch: Floats, first: int, last: int) -> None:
-        """Run the hidden layers on the observation in `rows[first:last]`."""
+    def evaluate(self, decision: Decision, weights: Floats, tape: Floats, at: int) -> None:
+        """Fill in the values and the policy of a decision that is observed and has its keys."""
         refuel()
-        clear(scratch, _FIRST, 3 * WIDTH)
-        add_scaled(scratch, _FIRST, weights, FIRST_BIAS * WIDTH, 2 * WIDTH, 1.0)
-        for place in range(first, last):
-            add_scaled(scratch, _FIRST, weights, self.rows[place] * WIDTH, WIDTH, self.inputs[place])
-        active, count = self.active, 0
-        for unit in range(WIDTH):
-            # Half the units are off, at random, so a branch here would cost more than the layer.
-            value = scratch[_FIRST + unit]
-            active[count] = unit
-            count += int(value > 0)
-            scratch[_TOP + unit] = (value + abs(value)) / 2
-        self.active_count = count
-        for place in range(count):
-            unit = active[place]
-            add_scaled(scratch, _SECOND, weights, (SECOND_LAYER + unit) * WIDTH, WIDTH, scratch[_TOP + unit])
-        for unit in range(WIDTH):
-            value = scratch[_SECOND + unit]
-            scratch[_TOP + unit] += (value + abs(value)) / 2
-        scratch[_TOP] = 1.0  # The outputs' bias.
+        decision.start, decision.head = at, at + _SUMS + len(self.kind_sizes) * NARROW
+        clear(tape, at, decision.head - at)
+        add_scaled(tape, at, weights, self.bias, WIDTH, 1.0)
+        for place, row in enumerate(decision.rows):
+            add_scaled(tape, at, weights, row * WIDTH, WIDTH, decision.inputs[place])
+        self._embed_entities(decision, weights, tape)
+        _multiply(tape, at, WIDTH, at + _SUMS, len(self.kind_sizes) * NARROW, weights, self.bias + WIDTH)
+        _gate(tape, at, at, WIDTH)
+        tape[at] = 1.0
+        for layer in range(DEPTH):
+            source = at + 2 * layer * WIDTH
+            branch, total = source + WIDTH, source + 2 * WIDTH
+            _multiply(tape, branch, WIDTH, source, WIDTH, weights, layer * WIDTH * WIDTH)
+            tape[branch] = 0.0
+            _gate(tape, branch, branch, WIDTH)
+            add_scaled(tape, total, tape, source, WIDTH, 1.0)
+            add_scaled(tape, total, tape, branch, WIDTH, 1.0)
+        decision.values.clear()
+        for distance in range(self.reader.players):
+            decision.values.append(dot(weights, (VALUES + distance) * WIDTH, tape, at + _TOP, WIDTH))
+        self._score_keys(decision, weights, tape)
+        decision.end = decision.head
+        if (decision.references or decision.has_interplay) and len(decision.actions) <= _MOST_SCORED:
+            self._run_head(decision, weights, tape)
+        for entity in decision.live:
+            self.spots[entity] = -1
+        _softmax(decision.log_chances, decision.chances)
 
-    @hot
-    def value(self, weights: Floats, scratch: Floats, distance: int) -> float:
-        """After `forward`, return the expected reward of the seat this far after the observer."""
-        return dot(weights, (VALUES + distance) * WIDTH, scratch, _TOP, WIDTH)
+    def _embed_entities(self, decision: Decision, weights: Floats, tape: Floats) -> None:
+        spots, neighbours, first = self.spots, self.neighbours, decision.head
+        decision.live.clear()
+        for place, origin in enumerate(decision.entities):
+            channel, amount = decision.channels[place], decision.amounts[place]
+            rows, reach = self.narrow + self.channel_rows[channel] * NARROW, self.reaches[channel]
+            link, end = self.neighbour_ends[origin], self.neighbour_ends[origin + 1]
+            while link < end and neighbours[link] < reach:
+                entity = neighbours[link + 1]
+                if spots[entity] < 0:
+                    spots[entity] = first + len(decision.live) * NARROW
+                    decision.live.append(entity)
+                    clear(tape, spots[entity], NARROW)
+                add_scaled(tape, spots[entity], weights, rows + neighbours[link] * NARROW, NARROW, amount)
+                link += 2
+            self.links += (link - self.neighbour_ends[origin]) // 2
+        for entity in decision.live:
+            spot, kind = spots[entity], self.kind_of[entity]
+            add_scaled(tape, spot, weights, self.entities + entity * NARROW, NARROW, 1.0)
+            add_scaled(tape, spot, tape, decision.start + _CONTEXT, NARROW, 1.0)
+            _gate(tape, spot, spot, NARROW)
+            add_scaled(
+                tape, decision.start + _SUMS + kind * NARROW, tape, spot, NARROW, self.kind_scales[kind]
+            )
+        decision.head += len(decision.live) * NARROW
 
-    def policy(self, weights: Floats, scratch: Floats, seat: int, first: int, last: int) -> None:
-        """After `forward`, fill `chances` and `log_chances` for `actions[first:last]`."""
-        self.find_keys(seat, first, last)
-        self.stamp += 1
-        self.distinct_keys.clear()
-        chances, logits = self.chances, self.log_chances
-        chances.clear()
-        logits.clear()
-        start, highest = 0, -math.inf
-        for end in self.key_ends:
+    def _score_keys(self, decision: Decision, weights: Floats, tape: Floats) -> None:
+        for key in decision.distinct_keys:
+            self.of_key[key] = dot(weights, self.keys + key * WIDTH, tape, decision.start + _TOP, WIDTH)
+        decision.log_chances.clear()
+        start = 0
+        for end in decision.key_ends:
             logit = 0.0
             for place in range(start, end):
-                key = self.keys[place]
-                if self.stamps[key] != self.stamp:
-                    self.stamps[key] = self.stamp
-                    self.distinct_keys.append(key)
-                    self.of_key[key] = dot(weights, key * WIDTH, scratch, _TOP, WIDTH)
-                logit += self.of_key[key]
-            logit = logit if math.isfinite(logit) else 0.0
-            logits.append(logit)
-            start, highest = end, max(highest, logit)
-        total = 0.0
-        for logit in logits:
-            chances.append(math.exp(max(logit - highest, -60.0)))
-            total += chances[-1]
-        shift = highest + math.log(total)
-        for index in range(len(logits)):
-            chances[index] /= total
-            logits[index] -= shift
+                logit += self.of_key[decision.keys[place]]
+            decision.log_chances.append(logit)
+            start = end
+
+    def _run_head(self, decision: Decision, weights: Floats, tape: Floats) -> None:
+        """Add to the logits. The head's run holds the query, each reference and then each action."""
+        query, count = decision.head, len(decision.references) // 2
+        references, actions = query + NARROW, query + (1 + count) * NARROW
+        decision.end = actions + len(decision.actions) * NARROW
+        clear(tape, query, decision.end - query)
+        _multiply(tape, query, NARROW, decision.start + _TOP, WIDTH, weights, self.narrow)
+        decision.sources.clear()
+        for index in range(count):
+            slot, source = decision.references[2 * index], self.spots[decision.references[2 * index + 1]]
+            decision.sources.append(source)
+            if source >= 0:
+                matrix = self.slots + slot * NARROW * NARROW
+                _multiply(tape, references + index * NARROW, NARROW, source, NARROW, weights, matrix)
+        key, mention = 0, 0
+        for index in range(len(decision.actions)):
+            action = actions + index * NARROW
+            while key < decision.key_ends[index]:
+                row = self.narrow + (NARROW_KEYS + decision.keys[key]) * NARROW
+                add_scaled(tape, action, weights, row, NARROW, 1.0)
+                key += 1
+            while mention < decision.mention_ends[index]:
+                add_scaled(tape, action, tape, references + decision.mentions[mention] * NARROW, NARROW, 1.0)
+                mention += 1
+            _gate(tape, action, action, NARROW)
+            decision.log_chances[index] += dot(tape, action, tape, query, NARROW)
 
     # Learning
 
     def backward(
         self,
-        weights: Floats,
-        gradient: Floats,
-        scratch: Floats,
-        first: int,
-        last: int,
+        decision: Decision,
         logit_errors: list[float],
         value_errors: list[float],
+        weights: Floats,
+        gradient: Floats,
+        tape: Floats,
     ) -> None:
-        """After `forward` and `policy`, add to the gradient, given the loss's slope at each output."""
-        for key in self.distinct_keys:
+        """Add to the gradient, given the loss's slope at each output. This spoils the decision's run."""
+        refuel()
+        at, top = decision.start, decision.start + _TOP
+        clear(tape, _ERROR, _SUM_ERRORS - _ERROR + len(self.kind_sizes) * NARROW)
+        for entity in decision.live:
+            clear(tape, _ENTITY_ERRORS + entity * NARROW, NARROW)
+        if decision.end > decision.head:
+            self._back_through_head(decision, logit_errors, weights, gradient, tape)
+        for key in decision.distinct_keys:
             self.of_key[key] = 0.0
         start = 0
-        for index, end in enumerate(self.key_ends):
+        for index, end in enumerate(decision.key_ends):
             for place in range(start, end):
-                self.of_key[self.keys[place]] += logit_errors[index]
+                self.of_key[decision.keys[place]] += logit_errors[index]
             start = end
-        clear(scratch, _TOP_ERROR, 3 * WIDTH)
-        for key in self.distinct_keys:
-            self._back_from_output(weights, gradient, scratch, key, self.of_key[key])
+        for key in decision.distinct_keys:
+            _back_from_output(tape, top, weights, gradient, self.keys + key * WIDTH, self.of_key[key])
         for distance, error in enumerate(value_errors):
-            self._back_from_output(weights, gradient, scratch, VALUES + distance, error)
-        scratch[_TOP_ERROR] = 0.0
-        for unit in range(WIDTH):
-            scratch[_SECOND_ERROR + unit] = scratch[_TOP_ERROR + unit] * int(scratch[_SECOND + unit] > 0)
-        self._add(gradient, SECOND_BIAS, scratch, _SECOND_ERROR, 1.0)
-        for place in range(self.active_count):
-            unit = self.active[place]
-            row = SECOND_LAYER + unit
-            through = dot(weights, row * WIDTH, scratch, _SECOND_ERROR, WIDTH)
-            scratch[_FIRST_ERROR + unit] = scratch[_TOP_ERROR + unit] + through
-            self._add(gradient, row, scratch, _SECOND_ERROR, scratch[_FIRST + unit])
-        self._add(gradient, FIRST_BIAS, scratch, _FIRST_ERROR, 1.0)
-        for place in range(first, last):
-            self._add(gradient, self.rows[place], scratch, _FIRST_ERROR, self.inputs[place])
-            self.input_sums[self.rows[place]] += self.inputs[place]
-        self.batch_size += 1
+            _back_from_output(tape, top, weights, gradient, (VALUES + distance) * WIDTH, error)
+        for layer in range(DEPTH - 1, -1, -1):
+            source = at + 2 * layer * WIDTH
+            clear(tape, _BRANCH_ERROR, WIDTH)
+            add_scaled(tape, _BRANCH_ERROR, tape, _ERROR, WIDTH, 1.0)
+            _gate(tape, _BRANCH_ERROR, source + WIDTH, WIDTH)
+            _back(tape, _BRANCH_ERROR, WIDTH, source, _ERROR, WIDTH, weights, gradient, layer * WIDTH * WIDTH)
+        _gate(tape, _ERROR, at, WIDTH)
+        tape[_ERROR] = 0.0
+        if decision.live:
+            self._back_through_entities(decision, weights, gradient, tape)
+        add_scaled(gradient, self.bias, tape, _ERROR, WIDTH, 1.0)
+        for place, row in enumerate(decision.rows):
+            add_scaled(gradient, row * WIDTH, tape, _ERROR, WIDTH, decision.inputs[place])
 
-    @hot
-    def _back_from_output(
-        self, weights: Floats, gradient: Floats, scratch: Floats, row: int, error: float
+    def _back_through_head(
+        self, decision: Decision, errors: list[float], weights: Floats, gradient: Floats, tape: Floats
     ) -> None:
-        if abs(error) > _NEGLIGIBLE:
-            add_scaled(scratch, _TOP_ERROR, weights, row * WIDTH, WIDTH, error)
-            self._add(gradient, row, scratch, _TOP, error)
+        """The references' runs are used again, for their errors."""
+        query, count = decision.head, len(decision.sources)
+        references, actions = query + NARROW, query + (1 + count) * NARROW
+        clear(tape, references, count * NARROW)
+        for index, error in enumerate(errors):
+            if abs(error) < _NEGLIGIBLE:
+                continue
+            add_scaled(tape, _QUERY_ERROR, tape, actions + index * NARROW, NARROW, error)
+            clear(tape, _ACTION_ERROR, NARROW)
+            add_scaled(tape, _ACTION_ERROR, tape, query, NARROW, error)
+            _gate(tape, _ACTION_ERROR, actions + index * NARROW, NARROW)
+            for place in range(decision.key_ends[index - 1] if index > 0 else 0, decision.key_ends[index]):
+                row = self.narrow + (NARROW_KEYS + decision.keys[place]) * NARROW
+                add_scaled(gradient, row, tape, _ACTION_ERROR, NARROW, 1.0)
+            first = decision.mention_ends[index - 1] if index > 0 else 0
+            for place in range(first, decision.mention_ends[index]):
+                add_scaled(
+                    tape, references + decision.mentions[place] * NARROW, tape, _ACTION_ERROR, NARROW, 1.0
+                )
+        for index, source in enumerate(decision.sources):
+            reference = references + index * NARROW
+            if source >= 0 and dot(tape, reference, tape, reference, NARROW) > 0:
+                matrix = self.slots + decision.references[2 * index] * NARROW * NARROW
+                entity = _ENTITY_ERRORS + decision.references[2 * index + 1] * NARROW
+                _back(tape, reference, NARROW, source, entity, NARROW, weights, gradient, matrix)
+        _back(
+            tape, _QUERY_ERROR, NARROW, decision.start + _TOP, _ERROR, WIDTH, weights, gradient, self.narrow
+        )
 
-    @hot
-    def _add(self, gradient: Floats, row: int, scratch: Floats, start: int, factor: float) -> None:
-        add_scaled(gradient, row * WIDTH, scratch, start, WIDTH, factor)
-        if not self.is_touched[row]:
-            self.is_touched[row] = True
-            self.touched.append(row)
-
-    def descend(self, weights: Floats, gradient: Floats, moments: Floats, rate: float) -> None:
-        """Take a step of RMSProp, with one second moment for each row, and zero the gradient.
-
-        The first layer steps as if its inputs were centred on the batch's means, which they cannot be and
-        stay sparse. Otherwise all the features that play keeps steady would move as one huge bias.
-        """
-        bias = FIRST_BIAS * WIDTH
-        for row in self.touched:
-            at, mean = row * WIDTH, self.input_sums[row] / self.batch_size
-            if mean != 0:
-                add_scaled(gradient, at, gradient, bias, WIDTH, -mean)
-            square = dot(gradient, at, gradient, at, WIDTH) / WIDTH
-            moments[row] = _MEMORY * moments[row] + (1 - _MEMORY) * square if moments[row] > 0 else square
-            step = -rate / (math.sqrt(moments[row]) + _LEAST_GRADIENT)
-            add_scaled(weights, at, gradient, at, WIDTH, step)
-            if mean != 0:
-                add_scaled(weights, bias, gradient, at, WIDTH, -step * mean)
-        for row in self.touched:
-            clear(gradient, row * WIDTH, WIDTH)
-            self.is_touched[row], self.input_sums[row] = False, 0.0
-        self.touched.clear()
-        self.batch_size = 0
+    def _back_through_entities(
+        self, decision: Decision, weights: Floats, gradient: Floats, tape: Floats
+    ) -> None:
+        sums, count, neighbours = decision.start + _SUMS, len(self.kind_sizes) * NARROW, self.neighbours
+        _back(tape, _ERROR, WIDTH, sums, _SUM_ERRORS, count, weights, gradient, self.bias + WIDTH)
+        for place, entity in enumerate(decision.live):
+            error, kind = _ENTITY_ERRORS + entity * NARROW, self.kind_of[entity]
+            add_scaled(tape, error, tape, _SUM_ERRORS + kind * NARROW, NARROW, self.kind_scales[kind])
+            _gate(tape, error, sums + count + place * NARROW, NARROW)
+            add_scaled(gradient, self.entities + entity * NARROW, tape, error, NARROW, 1.0)
+            add_scaled(tape, _ERROR + _CONTEXT, tape, error, NARROW, 1.0)
+        for place, origin in enumerate(decision.entities):
+            channel, amount = decision.channels[place], decision.amounts[place]
+            rows, reach = self.narrow + self.channel_rows[channel] * NARROW, self.reaches[channel]
+            link, end = self.neighbour_ends[origin], self.neighbour_ends[origin + 1]
+            while link < end and neighbours[link] < reach:
+                error = _ENTITY_ERRORS + neighbours[link + 1] * NARROW
+                add_scaled(gradient, rows + neighbours[link] * NARROW, tape, error, NARROW, amount)
+                link += 2
 
 
-def sharpen(chances: list[float], has_secrets: bool) -> None:
-    """Turn a policy that explores into weights to play by.
+@hot
+def _gate(tape: Floats, at: int, by: int, count: int) -> None:
+    """Zero a run wherever another is not positive. With the run itself, that rectifies it."""
+    for lane in range(0, count, LANES):
+        keep_lanes(tape, at + lane, positive_lanes(tape, by + lane))
 
-    Where there are secrets it must go on mixing, so only its unlikely actions are dropped.
-    """
+
+@hot
+def _multiply(
+    tape: Floats, at: int, width: int, source: int, count: int, weights: Floats, matrix: int
+) -> None:
+    """Add to a run the product of a rectified run and a matrix. The zeros cost nothing."""
+    for first in range(0, count, LANES):
+        bits = positive_lanes(tape, source + first)
+        while bits:
+            unit = first + lowest_bit(bits)
+            add_scaled(tape, at, weights, matrix + unit * width, width, tape[source + unit])
+            bits &= bits - 1
+
+
+@hot
+def _back(
+    tape: Floats,
+    error: int,
+    width: int,
+    source: int,
+    source_error: int,
+    count: int,
+    weights: Floats,
+    gradient: Floats,
+    matrix: int,
+) -> None:
+    """Go back through `_multiply`: add to the matrix's gradient, and to the error of the source."""
+    for first in range(0, count, LANES):
+        bits = positive_lanes(tape, source + first)
+        while bits:
+            unit = first + lowest_bit(bits)
+            tape[source_error + unit] += dot(weights, matrix + unit * width, tape, error, width)
+            add_scaled(gradient, matrix + unit * width, tape, error, width, tape[source + unit])
+            bits &= bits - 1
+
+
+@hot
+def _back_from_output(
+    tape: Floats, top: int, weights: Floats, gradient: Floats, row: int, error: float
+) -> None:
+    if abs(error) >= _NEGLIGIBLE:
+        add_scaled(tape, _ERROR, weights, row, WIDTH, error)
+        add_scaled(gradient, row, tape, top, WIDTH, error)
+
+
+def _softmax(logits: list[float], chances: list[float]) -> None:
+    """Turn logits into log probabilities, and fill in the probabilities."""
+    highest, total = -math.inf, 0.0
+    for index, logit in enumerate(logits):
+        logits[index] = logit if math.isfinite(logit) else 0.0
+        highest = max(highest, logits[index])
+    chances.clear()
+    for logit in logits:
+        chances.append(math.exp(max(logit - highest, -60.0)))
+        total += chances[-1]
+    shift = highest + math.log(total)
+    for index in range(len(logits)):
+        chances[index] /= total
+        logits[index] -= shift
+
+
+def sharpen(chances: list[float], must_mix: bool) -> None:
+    """Turn a policy that explores into weights to play by. Where it must mix, only the tail is dropped."""
     highest = max(chances)
     for index, chance in enumerate(chances):
         share = chance / highest
-        chances[index] = (share if share > 0.25 else 0.0) if has_secrets else share**8
+        chances[index] = (share if share > 0.04 else 0.0) if must_mix else share**16
 
 
 def draw(weights: list[float], fraction: float) -> int:

@@ -10,10 +10,11 @@ import math
 from typing import Final
 
 from playtable.compiler.primitives import Buffer, Floats, float_as_word, refuel, wrapping_add
-from playtable.learning.network import Network, draw, sharpen
+from playtable.learning.inputs import Decision
+from playtable.learning.network import FIRST_DECISION, Network, draw, sharpen
+from playtable.learning.payout import Payout
 from playtable.rl.stepper import Stepper
 from playtable.rules.flow.chance import Generator, derive_seed
-from playtable.rules.flow.ending import CUT_OFF
 
 _EXPLORATION: Final = 1.5
 _FIRST_PLAY_PENALTY: Final = 0.1
@@ -29,12 +30,11 @@ class GuidedSearch:
     def __init__(self, game: Stepper) -> None:
         self.game: Stepper = game
         self.network = Network()
+        self.decision = Decision()
+        self.payout = Payout()
         self.rng = Generator(0)
         self.seat = 0
         self.has_secrets = False
-        self.is_contested = False
-        self.mean = 0.0
-        self.deviation = 1.0
 
         self.buckets: list[int] = []
         """The first node of each chain, or -1."""
@@ -54,21 +54,21 @@ class GuidedSearch:
         """The node, the edge and the seat of each decision of this iteration."""
         self.values: list[float] = []
 
-    def configure(
-        self, height: int, parts: Buffer, levelled: Buffer, row_of: Buffer, centres: Floats, scales: Floats
-    ) -> None:
-        self.network.configure(self.game.seat_count(), height, parts, levelled, row_of, centres, scales)
+    def configure(self, words: Buffer, reals: Floats) -> None:
+        self.network.configure(words, reals)
         while len(self.values) < self.game.seat_count():
             self.values.append(0.0)
         while len(self.buckets) < _BUCKETS:
             self.buckets.append(-1)
 
-    def set_rewards(self, has_secrets: bool, is_contested: bool, mean: float, deviation: float) -> None:
+    def set_rewards(
+        self, running_score: int, has_secrets: bool, is_contested: bool, mean: float, deviation: float
+    ) -> None:
         """Take the scale on which the network was trained."""
-        self.has_secrets, self.is_contested = has_secrets, is_contested
-        self.mean, self.deviation = mean, deviation
+        self.has_secrets = has_secrets
+        self.payout.set_scale(running_score, is_contested, mean, deviation)
 
-    def begin(self, seat: int, seed: int, weights: Floats, indexes: Buffer, scratch: Floats) -> None:
+    def begin(self, seat: int, seed: int, weights: Floats, indexes: Buffer, tape: Floats) -> None:
         """Forget the tree, and evaluate a seat's decision."""
         for digest in self.digests:
             self.buckets[digest & (_BUCKETS - 1)] = -1
@@ -79,18 +79,17 @@ class GuidedSearch:
         del self.edge_ends[1:]
         self.seat, self.rng.state = seat, seed
         self.game.save(0)
-        self.network.forget(0, 0)
-        self.network.list_actions(self.game, seat)
-        self.network.observe(self.game, seat, indexes, scratch)
-        self._expand(seat, 0, weights, scratch)
+        self.network.reader.list_actions(self.game, seat, self.decision)
+        self.network.reader.observe(self.game, self.decision, indexes, tape)
+        self._expand(seat, 0, weights, tape)
 
-    def run(self, iterations: int, weights: Floats, indexes: Buffer, scratch: Floats) -> None:
+    def run(self, iterations: int, weights: Floats, indexes: Buffer, tape: Floats) -> None:
         for _ in range(iterations):
             refuel()
             self.game.restore(0)
             self.game.resample(self.seat, self.rng.word())
             self.path.clear()
-            self._descend(weights, indexes, scratch)
+            self._descend(weights, indexes, tape)
             for place in range(0, len(self.path), 3):
                 node, edge, value = self.path[place], self.path[place + 1], self.values[self.path[place + 2]]
                 self.node_visits[node] += 1
@@ -99,33 +98,46 @@ class GuidedSearch:
                 self.totals[edge] += value
 
     def best(self) -> int:
-        """Draw the action to play: from the root's visits or, before any, from the policy."""
-        weights = self.network.chances
+        """Draw the action to play."""
+        return self.actions[draw(self._weights(), self.rng.fraction())]
+
+    def copy_policy(self, actions: Buffer, chances: Floats) -> int:
+        """Copy the actions that `best` draws from and their probabilities, and return how many there are."""
+        weights = self._weights()
+        total = sum(weights)
+        for edge, weight in enumerate(weights):
+            actions[edge], chances[edge] = self.actions[edge], weight / total
+        return len(weights)
+
+    def _weights(self) -> list[float]:
+        """Return a weight for each action: from the root's visits or, before any, from the policy."""
+        weights = self.decision.chances
         weights.clear()
         for edge in range(self.edge_ends[1]):
             weights.append(self.visits[edge] + self.priors[edge])
-        sharpen(weights, self.has_secrets)
-        return self.actions[draw(weights, self.rng.fraction())]
+        sharpen(weights, self.has_secrets and self.payout.is_contested)
+        return weights
 
-    def _descend(self, weights: Floats, indexes: Buffer, scratch: Floats) -> None:
+    def _descend(self, weights: Floats, indexes: Buffer, tape: Floats) -> None:
         """Go down to a new node or to the end of the game, and leave each seat's reward in `values`."""
-        game, network, node, seat = self.game, self.network, _ROOT, self.seat
-        network.forget(0, 0)
-        network.list_actions(game, seat)
+        game, reader, decision, node, seat = self.game, self.network.reader, self.decision, _ROOT, self.seat
+        reader.list_actions(game, seat, decision)
         while True:
             edge = self._select(node)
-            if self.actions[edge] not in network.actions:
+            if self.actions[edge] not in decision.actions:
                 return  # Where no sample fits all that the seat saw, the nearest may not offer this.
             for number in (node, edge, seat):
                 self.path.append(number)
             game.advance(seat, self.actions[edge])
             seat = self._next_choice()
             if seat < 0:
-                self._score_ending()
+                self.payout.settle(game, indexes, tape)
+                for other, reward in enumerate(self.payout.rewards):
+                    self.values[other] = reward
                 return
             digest = derive_seed(edge, seat)
             if self.has_secrets:
-                network.observe(game, seat, indexes, scratch)
+                reader.observe(game, decision, indexes, tape)
                 digest = wrapping_add(digest, self._digest_of_decision())
             else:
                 digest = derive_seed(digest, game.chance_hash())
@@ -134,24 +146,23 @@ class GuidedSearch:
                 node = self.next_nodes[node]
             if node < 0:
                 if not self.has_secrets:
-                    network.observe(game, seat, indexes, scratch)
-                self._expand(seat, digest, weights, scratch)
+                    reader.observe(game, decision, indexes, tape)
+                self._expand(seat, digest, weights, tape)
                 return
 
     def _next_choice(self) -> int:
         """Play on until a seat has a choice, list its actions and return it, or -1 if the game ends."""
         while (seat := self.game.seat()) >= 0:
-            self.network.forget(0, 0)
-            if self.network.list_actions(self.game, seat) > 1:
+            if self.network.reader.list_actions(self.game, seat, self.decision) > 1:
                 break
-            self.game.advance(seat, self.network.actions[0])
+            self.game.advance(seat, self.decision.actions[0])
         return seat
 
     def _digest_of_decision(self) -> int:
-        network, digest = self.network, 0
-        for place, row in enumerate(network.rows):
-            digest = wrapping_add(digest, derive_seed(float_as_word(network.inputs[place]), row))
-        for action in network.actions:
+        decision, digest = self.decision, 0
+        for place, row in enumerate(decision.rows):
+            digest = wrapping_add(digest, derive_seed(float_as_word(decision.inputs[place]), row))
+        for action in decision.actions:
             digest = derive_seed(digest, action)
         return digest
 
@@ -168,18 +179,18 @@ class GuidedSearch:
                 best, highest = edge, bound
         return best
 
-    def _expand(self, seat: int, digest: int, weights: Floats, scratch: Floats) -> None:
+    def _expand(self, seat: int, digest: int, weights: Floats, tape: Floats) -> None:
         """Evaluate the decision that the network has read, and make it a node unless the tree is full."""
-        network, players = self.network, len(self.values)
-        network.forward(weights, scratch, 0, len(network.rows))
+        decision, players = self.decision, len(self.values)
+        self.network.reader.find_keys(decision)
+        self.network.evaluate(decision, weights, tape, FIRST_DECISION)
         for distance in range(players):
-            self.values[(seat + distance) % players] = network.value(weights, scratch, distance)
+            self.values[(seat + distance) % players] = decision.values[distance]
         if len(self.actions) >= _MOST_EDGES:
             return
-        network.policy(weights, scratch, seat, 0, len(network.actions))
-        for index, action in enumerate(network.actions):
+        for index, action in enumerate(decision.actions):
             self.actions.append(action)
-            self.priors.append(network.chances[index])
+            self.priors.append(decision.chances[index])
             self.visits.append(0)
             self.totals.append(0.0)
         self.next_nodes.append(self.buckets[digest & (_BUCKETS - 1)])
@@ -188,21 +199,6 @@ class GuidedSearch:
         self.edge_ends.append(len(self.actions))
         self.node_visits.append(1)
         self.node_totals.append(self.values[seat])
-
-    def _score_ending(self) -> None:
-        """Fill `values` on the scale of `Rewards`, but with no regard for the margin of a win."""
-        game, players = self.game, len(self.values)
-        shared = 0.0
-        if game.has_scores() and not self.is_contested:
-            for seat in range(players):
-                shared += game.score(seat) / players
-            shared = self._gain(shared)
-        for seat in range(players):
-            value = self._gain(game.return_to(seat)) if game.has_stakes() else game.verdict(seat) + shared
-            self.values[seat] = -1.0 if game.outcome() == CUT_OFF else value
-
-    def _gain(self, figure: float) -> float:
-        return max(-5.0, min(5.0, (figure - self.mean) / self.deviation / 2))
 
 
 ENTRIES: Final = tuple(

@@ -1,4 +1,4 @@
-"""Playing games with the network and learning from them by PPO. The compiler takes this whole."""
+"""Playing planned games with the network, and the policy gradient of each. The compiler takes this whole."""
 
 from __future__ import annotations
 
@@ -6,50 +6,67 @@ import math
 from typing import Final
 
 from playtable.compiler.primitives import Buffer, Floats, refuel
-from playtable.learning.network import Network, draw, sharpen
+from playtable.learning.inputs import Decision, fill
+from playtable.learning.network import FIRST_DECISION, LONGEST_DECISION, Network, draw, sharpen
+from playtable.learning.payout import Payout
 from playtable.rl.stepper import Stepper
 from playtable.rules.flow.chance import Generator, derive_seed
 
 # The columns of the plan, which has a row for each game.
 SEED: Final = 0
 RIVAL_SEATS: Final = 1
-"""A bit for each seat that the rival's weights play."""
+"""A bit for each seat that the rival plays."""
 OPENING_START: Final = 2
 OPENING_END: Final = 3
-"""The range of `openings` that is played first."""
-OUTCOME: Final = 4
-LENGTH: Final = 5
+"""The run of the script that holds the actions which are played first."""
+WANDERING: Final = 4
+"""How many actions are then chosen at random."""
+PUSHED_SEATS: Final = 5
+PUSH: Final = 6
+"""Where the script holds the push for those seats."""
+OTHER_PUSH: Final = 7
+"""And for the other seats."""
+OUTCOME: Final = 8
+LENGTH: Final = 9
 """These two are filled in by play."""
-PUSHED_SEAT: Final = 6
-FAVOURED_KEY: Final = 7
-FAVOURS: Final = 8
-"""At how many of its first chances the pushed seat must take an action with the favoured key."""
-BARRED_SEATS: Final = 9
-BARRED_KEYS: Final = 10
-"""From here on, the keys that those seats shun while they have any other action, and then zeros."""
-MOST_BARRED: Final = 6
-PLAN_COLUMNS: Final = BARRED_KEYS + MOST_BARRED
+PLAN_COLUMNS: Final = 10
+
+# A push in the script. The one at 0 does nothing.
+FAVOURED_KEY: Final = 0
+FAVOURS: Final = 1
+"""At how many of its first chances the seat must take an action with the favoured key."""
+BARRED_COUNT: Final = 2
+BARRED_KEYS: Final = 3
+"""From here on, the keys that the seat shuns while it has any other action."""
 
 # The columns of the results, which have a row for each seat of each game.
 VERDICT: Final = 0
-STAKE: Final = 1
-SCORE: Final = 2
-"""The final score, or else the running score. Like the stake, it is NaN if there is none."""
-IS_FINAL_SCORE: Final = 3
-RESULT_COLUMNS: Final = 4
+RETURN: Final = 1
+STAKE: Final = 2
+SCORE: Final = 3
+"""The final score. Like the stake, it is NaN if there is none."""
+FIGURE: Final = 4
+REWARD: Final = 5
+RESULT_COLUMNS: Final = 6
 
-_MOST_KEPT: Final = 1 << 21
-"""Decisions are no longer kept once their features or their actions number this many."""
+# What `copy_totals` gives.
+KEPT: Final = 0
+"""How many decisions were learnt from."""
+SQUARES: Final = 1
+"""The sum of their squared advantages."""
+ROWS: Final = 2
+"""How many wide rows the evaluations took, or their worth in other work."""
+TOTALS: Final = 3
+
+_MOST_KEPT: Final = 2_048
+"""A longer game is learnt from in parts."""
 _FLOOR: Final = -6.0
 """A trial pushes no log probability below this, so that an action can come back when it begins to pay."""
-_CLIP: Final = 0.2
-_LEAST_DEVIATION: Final = 0.2
-"""Advantages are standardised, but not so far that noise in a settled game looks like news."""
-_BATCH: Final = 256
+_LARGEST_ADVANTAGE: Final = 6.0
 
 
 class SelfPlay:
-    """Plays planned games, keeps the learner's decisions, and then improves the weights on them.
+    """Plays planned games, and after each adds the gradient of the learner's decisions in it.
 
     Every public method is an entry point. Decisions with one legal action are neither observed nor kept.
     """
@@ -57,68 +74,63 @@ class SelfPlay:
     def __init__(self, game: Stepper) -> None:
         self.game: Stepper = game
         self.network = Network()
+        self.rival = Network()
+        self.payout = Payout()
         self.rng = Generator(0)
-        self.running_score = -1
-        self.has_secrets = False
+        self.must_mix = False
+
+        self.is_learning = False
+        self.trial_rate = 0.0
+        self.entropy_bonus = 0.0
+        self.trace = 0.0
+        self.deviation = 1.0
+        self.value_weight = 1.0
+
         self.seed = 0
         self.history: list[int] = []
         """The seat and the action of every step of every game."""
         self.game_start = 0
-        self.favours = 0
+        self.favours: list[int] = []
+        """For each seat, how often it has taken its favoured key."""
         self.offers: list[int] = []
         self.takes: list[int] = []
         """For each key, at how many decisions it was offered, and at how many it was chosen."""
+        self.totals = [0.0] * TOTALS
 
-        # For each decision that is kept:
-        self.feature_ends = [0]
-        self.action_ends = [0]
-        self.games: list[int] = []
-        self.seats: list[int] = []
-        self.choices: list[int] = []
-        self.is_trial: list[bool] = []
-        """Whether the choice was a random one, and not the policy's."""
-        self.log_chances: list[float] = []
-        self.advantages: list[float] = []
-        self.targets: list[float] = []
-        """A value for each seat from the decider on: first the network's, and then what it should be."""
-        self.order: list[int] = []
-
+        self.decisions = [Decision()]
+        """Those that are kept, then the one in hand, and then spare ones."""
+        self.kept = 0
+        self.following: list[float] = []
+        """For each seat, the target of each of its values, or NaN while it has none."""
         self.logit_errors: list[float] = []
         self.value_errors: list[float] = []
-        self.following: list[float] = []
+
+    def configure(self, is_rival: bool, words: Buffer, reals: Floats) -> None:
+        (self.rival if is_rival else self.network).configure(words, reals)
 
     def begin(
-        self,
-        height: int,
-        parts: Buffer,
-        levelled: Buffer,
-        row_of: Buffer,
-        centres: Floats,
-        scales: Floats,
-        running_score: int,
-        has_secrets: bool,
+        self, running_score: int, must_mix: bool, is_contested: bool, mean: float, deviation: float
     ) -> None:
-        """Forget all games, and take a model's tables. `running_score` is its first feature, or -1."""
-        self.network.configure(self.game.seat_count(), height, parts, levelled, row_of, centres, scales)
-        self.running_score, self.has_secrets = running_score, has_secrets
-        for numbers in (
-            self.history,
-            self.offers,
-            self.takes,
-            self.games,
-            self.seats,
-            self.choices,
-            self.order,
-        ):
-            numbers.clear()
-        for reals in (self.log_chances, self.advantages, self.targets):
-            reals.clear()
-        self.is_trial.clear()
-        del self.feature_ends[1:]
-        del self.action_ends[1:]
-        for _ in range(height):
-            self.offers.append(0)
-            self.takes.append(0)
+        """Forget all games, and take the scale of the rewards. Until `teach`, all seats play their best."""
+        self.payout.set_scale(running_score, is_contested, mean, deviation)
+        self.must_mix, self.is_learning, self.kept = must_mix, False, 0
+        self.network.links = self.rival.links = 0
+        self.history.clear()
+        fill(self.offers, len(self.network.reader.key_stamps), 0)
+        fill(self.takes, len(self.offers), 0)
+        for column in range(TOTALS):
+            self.totals[column] = 0.0
+
+    def teach(
+        self, trial_rate: float, entropy_bonus: float, trace: float, deviation: float, value_weight: float
+    ) -> None:
+        """Learn from the games to come. Advantages are in units of `deviation`, and `trace` is GAE's lambda.
+
+        At `trial_rate`, the learner tries an action at random, and learns from it as from a choice of its
+        own. A policy gradient alone never brings back an action that it has all but ruled out.
+        """
+        self.is_learning, self.trial_rate, self.entropy_bonus = True, trial_rate, entropy_bonus
+        self.trace, self.deviation, self.value_weight = trace, deviation, value_weight
 
     # Playing
 
@@ -126,215 +138,168 @@ class SelfPlay:
         self,
         first: int,
         count: int,
-        is_learning: bool,
-        trial_rate: float,
         plan: Buffer,
-        openings: Buffer,
+        script: Buffer,
         results: Floats,
         weights: Floats,
         rival: Floats,
+        gradient: Floats,
+        census: Floats,
         indexes: Buffer,
-        scratch: Floats,
+        tape: Floats,
     ) -> None:
-        """Play some rows of the plan. Unless `is_learning`, all seats play their best and nothing is kept.
-
-        At `trial_rate`, the learner tries an action at random, and learns from it as from a choice of its
-        own. A policy gradient alone never brings back an action that it has all but ruled out.
-        """
-        game, network = self.game, self.network
+        """Play some rows of the plan."""
+        game = self.game
         for number in range(first, first + count):
             row = number * PLAN_COLUMNS
-            self.seed, self.favours = plan[row + SEED], plan[row + FAVOURS]
-            self.rng.state = derive_seed(self.seed, plan[row + OPENING_END] + number)
-            self.game_start = len(self.history)
-            game.prepare(self.seed)
-            game.begin()
-            for place in range(plan[row + OPENING_START], plan[row + OPENING_END]):
-                self._advance(game.seat(), openings[place])
+            self._open(plan, row, script)
             while (seat := game.seat()) >= 0:
                 refuel()
-                features, actions = len(network.rows), len(network.actions)
-                network.list_actions(game, seat)
-                self._push(seat, actions, plan, row)
-                choice, is_kept = 0, False
-                if len(network.actions) > actions + 1:
-                    is_rival = plan[row + RIVAL_SEATS] >> seat & 1 == 1
-                    is_kept = is_learning and not is_rival and max(features, actions) < _MOST_KEPT
-                    network.observe(game, seat, indexes, scratch)
+                at = self.decisions[self.kept - 1].end if self.kept > 0 else FIRST_DECISION
+                if self.kept == _MOST_KEPT or at + LONGEST_DECISION > len(tape):
+                    self._learn(False, weights, gradient, tape)
+                    continue
+                is_rival, decision = plan[row + RIVAL_SEATS] >> seat & 1 == 1, self.decisions[self.kept]
+                network = self.rival if is_rival else self.network
+                push = plan[row + (PUSH if plan[row + PUSHED_SEATS] >> seat & 1 else OTHER_PUSH)]
+                decision.choice = 0
+                if network.reader.list_actions(game, seat, decision) > 1:
+                    network.reader.find_keys(decision)
+                    self._bar(network, decision, script, push)
+                if len(decision.actions) > 1:
+                    network.reader.observe(game, decision, indexes, tape)
+                    if self.is_learning and not is_rival:
+                        network.reader.count_strangers(census)
                     if is_rival:
-                        choice = self._choose(rival, scratch, seat, features, actions, is_learning)
+                        network.evaluate(decision, rival, tape, at)
                     else:
-                        choice = self._choose(weights, scratch, seat, features, actions, is_learning)
-                if is_kept:
-                    self.is_trial.append(self.rng.fraction() < trial_rate)
-                    if self.is_trial[-1]:
-                        choice = self.rng.below(len(network.chances))
-                action = network.actions[actions + choice]
-                if is_kept:
-                    self._keep(number, seat, choice, weights, scratch)
-                else:
-                    network.forget(features, actions)
-                self._advance(seat, action)
+                        network.evaluate(decision, weights, tape, at)
+                    self._choose(decision, self.is_learning and not is_rival, script, push)
+                self._advance(seat, decision.actions[decision.choice])
+            self.payout.settle(game, indexes, tape)
+            self._learn(True, weights, gradient, tape)
             plan[row + OUTCOME] = game.outcome()
             plan[row + LENGTH] = (len(self.history) - self.game_start) // 2
-            self._write_results(number, results, indexes, scratch)
+            self._write_results(number, results)
+
+    def _open(self, plan: Buffer, row: int, script: Buffer) -> None:
+        game, decision = self.game, self.decisions[0]
+        self.seed, self.game_start = plan[row + SEED], len(self.history)
+        self.rng.state = derive_seed(derive_seed(self.seed, plan[row + OPENING_END]), plan[row + RIVAL_SEATS])
+        fill(self.favours, game.seat_count(), 0)
+        game.prepare(self.seed)
+        game.begin()
+        for place in range(plan[row + OPENING_START], plan[row + OPENING_END]):
+            self._advance(game.seat(), script[place])
+        for _ in range(plan[row + WANDERING]):
+            if (seat := game.seat()) >= 0:
+                count = self.network.reader.list_actions(game, seat, decision)
+                self._advance(seat, decision.actions[self.rng.below(count)])
 
     def _advance(self, seat: int, action: int) -> None:
         self.history.append(seat)
         self.history.append(action)
         self.game.advance(seat, action)
 
-    def _push(self, seat: int, first: int, plan: Buffer, row: int) -> None:
-        is_due = self.favours > 0 and seat == plan[row + PUSHED_SEAT]
-        if is_due and self._narrow(seat, first, plan, row + FAVOURED_KEY, 1, True):
-            self.favours -= 1
-        if plan[row + BARRED_SEATS] >> seat & 1:
-            self._narrow(seat, first, plan, row + BARRED_KEYS, MOST_BARRED, False)
-
-    def _narrow(self, seat: int, first: int, plan: Buffer, at: int, count: int, is_wanted: bool) -> bool:
-        """Keep the actions with, or without, one of some keys in the plan. Return whether that left fewer.
-
-        If it would leave none, all are kept.
-        """
-        network, kept, start = self.network, first, 0
-        network.find_keys(seat, first, len(network.actions))
-        for index, end in enumerate(network.key_ends):
-            has_key = False
-            for place in range(start, end):
-                for column in range(at, at + count):
-                    has_key = has_key or network.keys[place] == plan[column]
-            if has_key == is_wanted:
-                network.actions[kept] = network.actions[first + index]
+    def _bar(self, network: Network, decision: Decision, script: Buffer, push: int) -> None:
+        """Drop the actions that have a barred key, unless that would leave none."""
+        first, count, kept = push + BARRED_KEYS, script[push + BARRED_COUNT], 0
+        for index in range(len(decision.actions) if count > 0 else 0):
+            if not any(decision.has_key(index, script[place]) for place in range(first, first + count)):
+                decision.actions[kept] = decision.actions[index]
                 kept += 1
-            start = end
-        if not first < kept < len(network.actions):
+        if 0 < kept < len(decision.actions):
+            del decision.actions[kept:]
+            network.reader.find_keys(decision)
+
+    def _choose(self, decision: Decision, is_kept: bool, script: Buffer, push: int) -> None:
+        chances = decision.chances
+        self.totals[ROWS] += len(decision.rows) + len(decision.live) + 4 * len(chances)
+        decision.is_trial = self._impose_favour(decision, script, push)
+        if not decision.is_trial:
+            decision.is_trial = is_kept and self.rng.fraction() < self.trial_rate
+            if not is_kept:
+                sharpen(chances, self.must_mix)
+            decision.choice = (
+                self.rng.below(len(chances)) if decision.is_trial else draw(chances, self.rng.fraction())
+            )
+        if is_kept:
+            self.kept += 1
+            if self.kept == len(self.decisions):
+                self.decisions.append(Decision())
+            for key in decision.distinct_keys:
+                self.offers[key] += 1
+            choice = decision.choice
+            for place in range(decision.key_ends[choice - 1] if choice > 0 else 0, decision.key_ends[choice]):
+                self.takes[decision.keys[place]] += 1
+
+    def _impose_favour(self, decision: Decision, script: Buffer, push: int) -> bool:
+        """Choose the likeliest action with the favoured key, if one is due, and return whether it was."""
+        if self.favours[decision.seat] >= script[push + FAVOURS]:
             return False
-        del network.actions[kept:]
-        return True
+        highest = -math.inf
+        for index, log_chance in enumerate(decision.log_chances):
+            if log_chance > highest and decision.has_key(index, script[push + FAVOURED_KEY]):
+                decision.choice, highest = index, log_chance
+        self.favours[decision.seat] += highest > -math.inf
+        return highest > -math.inf
 
-    def _choose(
-        self, weights: Floats, scratch: Floats, seat: int, features: int, actions: int, explores: bool
-    ) -> int:
-        network = self.network
-        network.forward(weights, scratch, features, len(network.rows))
-        network.policy(weights, scratch, seat, actions, len(network.actions))
-        if not explores:
-            sharpen(network.chances, self.has_secrets)
-        return draw(network.chances, self.rng.fraction())
-
-    def _keep(self, number: int, seat: int, choice: int, weights: Floats, scratch: Floats) -> None:
-        network = self.network
-        self.feature_ends.append(len(network.rows))
-        self.action_ends.append(len(network.actions))
-        self.order.append(len(self.games))
-        self.games.append(number)
-        self.seats.append(seat)
-        self.choices.append(choice)
-        self.log_chances.append(network.log_chances[choice])
-        self.advantages.append(0.0)
-        for distance in range(network.players):
-            self.targets.append(network.value(weights, scratch, distance))
-        for key in network.distinct_keys:
-            self.offers[key] += 1
-        for place in range(network.key_ends[choice - 1] if choice > 0 else 0, network.key_ends[choice]):
-            self.takes[network.keys[place]] += 1
-
-    def _write_results(self, number: int, results: Floats, indexes: Buffer, scratch: Floats) -> None:
-        game, players = self.game, self.network.players
-        start = number * players * RESULT_COLUMNS
+    def _write_results(self, number: int, results: Floats) -> None:
+        game, payout, players = self.game, self.payout, self.game.seat_count()
         for seat in range(players):
-            at = start + seat * RESULT_COLUMNS
-            results[at + VERDICT] = float(game.verdict(seat))
-            results[at + STAKE] = game.return_to(seat) if game.has_stakes() else math.nan
-            results[at + IS_FINAL_SCORE] = float(game.has_scores())
-            unscored = math.nan if self.running_score < 0 else 0.0
-            results[at + SCORE] = game.score(seat) if game.has_scores() else unscored
-        if self.running_score >= 0 and not game.has_scores():
-            for place in range(min(game.list_features(0, indexes, scratch), len(indexes))):
-                if 0 <= (seat := indexes[place] - self.running_score) < players:
-                    results[start + seat * RESULT_COLUMNS + SCORE] += scratch[place]
+            at = (number * players + seat) * RESULT_COLUMNS
+            results[at + VERDICT], results[at + RETURN] = float(game.verdict(seat)), game.return_to(seat)
+            results[at + STAKE] = payout.figures[seat] if game.has_stakes() else math.nan
+            results[at + SCORE] = payout.scores[seat] if game.has_scores() else math.nan
+            results[at + FIGURE], results[at + REWARD] = payout.figures[seat], payout.rewards[seat]
 
     # Learning
 
-    def estimate_advantages(self, rewards: Floats, trace: float, seed: int) -> int:
-        """Work out GAE along each seat's own decisions, shuffle them, and return how many there are.
+    def _learn(self, has_ended: bool, weights: Floats, gradient: Floats, tape: Floats) -> None:
+        """Add the gradient of the kept decisions, by GAE along each seat's own, and forget them.
 
         Another seat's values are no use here, since they leave out what this one knows.
         """
-        players, following, count = self.network.players, self.following, len(self.games)
-        total = squares = 0.0
-        for index in range(count - 1, -1, -1):
-            refuel()
-            number, seat = self.games[index], self.seats[index]
-            if index == count - 1 or number != self.games[index + 1]:
-                following.clear()
-                for observer in range(players):
-                    for distance in range(players):
-                        following.append(rewards[number * players + (observer + distance) % players])
-            advantage = self.advantages[index] = following[seat * players] - self.targets[index * players]
-            total, squares = total + advantage, squares + advantage * advantage
-            # Earlier decisions are not to answer for a trial.
-            kept = 0.0 if self.is_trial[index] else trace
+        players, following = self.game.seat_count(), self.following
+        following.clear()
+        for observer in range(players):
             for distance in range(players):
-                estimate = self.targets[index * players + distance]
-                target = self.targets[index * players + distance] = following[seat * players + distance]
-                following[seat * players + distance] = kept * target + (1 - kept) * estimate
-        mean = total / max(count, 1)
-        deviation = max(math.sqrt(max(0.0, squares / max(count, 1) - mean * mean)), _LEAST_DEVIATION)
-        self.rng.state = seed
-        for index in range(count):
-            self.advantages[index] = (self.advantages[index] - mean) / deviation
-            other = self.rng.below(index + 1)
-            self.order[index], self.order[other] = self.order[other], self.order[index]
-        return count
-
-    def learn(
-        self,
-        first: int,
-        count: int,
-        rate: float,
-        entropy_bonus: float,
-        value_weight: float,
-        weights: Floats,
-        gradient: Floats,
-        moments: Floats,
-        scratch: Floats,
-    ) -> None:
-        """Go through a range of the shuffled decisions, again and again, with a step after each batch."""
-        network, players = self.network, self.network.players
-        for place in range(first, first + count):
-            index = self.order[place % len(self.order)]
-            start, end = self.feature_ends[index], self.feature_ends[index + 1]
-            network.forward(weights, scratch, start, end)
-            actions = self.action_ends[index]
-            network.policy(weights, scratch, self.seats[index], actions, self.action_ends[index + 1])
-            self._policy_errors(index, entropy_bonus)
+                following.append(
+                    self.payout.rewards[(observer + distance) % players] if has_ended else math.nan
+                )
+        for index in range(self.kept - 1, -1, -1):
+            decision = self.decisions[index]
+            at, values = decision.seat * players, decision.values
+            if math.isnan(following[at]):
+                for distance in range(players):
+                    following[at + distance] = values[distance]
+            advantage = following[at] - values[0]
+            self.totals[KEPT] += 1
+            self.totals[SQUARES] += advantage * advantage
+            self._find_logit_errors(decision, advantage / self.deviation)
             self.value_errors.clear()
+            # Earlier decisions are not to answer for a trial.
+            trace = 0.0 if decision.is_trial else self.trace
+            weight = self.value_weight / self.deviation
             for distance in range(players):
-                error = network.value(weights, scratch, distance) - self.targets[index * players + distance]
-                self.value_errors.append(value_weight * error / (1 if distance == 0 else players))
-            network.backward(weights, gradient, scratch, start, end, self.logit_errors, self.value_errors)
-            if place % _BATCH == _BATCH - 1:
-                network.descend(weights, gradient, moments, rate)
+                error = values[distance] - following[at + distance]
+                self.value_errors.append(weight * error / (1 if distance == 0 else players))
+                following[at + distance] = values[distance] - trace * error
+            self.network.backward(decision, self.logit_errors, self.value_errors, weights, gradient, tape)
+        self.kept = 0
 
-    def finish_batch(self, rate: float, weights: Floats, gradient: Floats, moments: Floats) -> None:
-        self.network.descend(weights, gradient, moments, rate)
-
-    def _policy_errors(self, index: int, entropy_bonus: float) -> None:
-        """Fill in the slope at each logit of PPO's clipped loss, less the entropy bonus."""
-        chances, logs = self.network.chances, self.network.log_chances
-        choice, advantage = self.choices[index], self.advantages[index]
-        ratio = math.exp(min(logs[choice] - self.log_chances[index], 1.0))
-        is_clipped = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
-        is_sunk = self.is_trial[index] and advantage < 0 and logs[choice] < _FLOOR
-        pull = 0.0 if is_clipped or is_sunk else advantage * ratio
+    def _find_logit_errors(self, decision: Decision, advantage: float) -> None:
+        """Fill in the slope at each logit of the policy gradient's loss, less the entropy bonus."""
+        chances, logs = decision.chances, decision.log_chances
+        is_sunk = decision.is_trial and advantage < 0 and logs[decision.choice] < _FLOOR
+        pull = 0.0 if is_sunk else max(-_LARGEST_ADVANTAGE, min(_LARGEST_ADVANTAGE, advantage))
         entropy = 0.0
-        for place in range(len(chances)):
-            entropy -= chances[place] * logs[place]
+        for place, chance in enumerate(chances):
+            entropy -= chance * logs[place]
         self.logit_errors.clear()
-        for place in range(len(chances)):
-            self.logit_errors.append(chances[place] * (pull + entropy_bonus * (logs[place] + entropy)))
-        self.logit_errors[choice] -= pull
+        for place, chance in enumerate(chances):
+            self.logit_errors.append(chance * (pull + self.entropy_bonus * (logs[place] + entropy)))
+        self.logit_errors[decision.choice] -= pull
 
     # Reporting
 
@@ -342,7 +307,7 @@ class SelfPlay:
         return self.seed
 
     def last_game_start(self) -> int:
-        """Where in the history the game that was last begun starts."""
+        """Return where in the history the game that was last begun starts."""
         return self.game_start
 
     def copy_history(self, out: Buffer) -> int:
@@ -351,11 +316,12 @@ class SelfPlay:
             out[place] = self.history[place]
         return len(self.history)
 
-    def copy_counts(self, unknown: Floats, offers: Buffer, takes: Buffer) -> None:
-        for place in range(len(unknown)):
-            unknown[place] = self.network.unknown[place]
-        for place in range(len(offers)):
-            offers[place], takes[place] = self.offers[place], self.takes[place]
+    def copy_totals(self, totals: Floats, offers: Buffer, takes: Buffer) -> None:
+        for column in range(TOTALS):
+            totals[column] = self.totals[column]
+        totals[ROWS] += (self.network.links + self.rival.links) / 3
+        for key in range(len(offers)):
+            offers[key], takes[key] = self.offers[key], self.takes[key]
 
 
 ENTRIES: Final = tuple(

@@ -1,53 +1,88 @@
-"""A shard: the unit of work that one thread or one cluster's worker does with a copy of the weights."""
+"""A shard: the unit of work that one thread or one cluster's worker does with a model."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from concurrent.futures import CancelledError
+import contextlib
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Final, NoReturn
+from typing import Final, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from playtable.engine.internals import build_of, runtime_of
 from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.history import Opening
 from playtable.engine.running.time_slices import slices
-from playtable.learning.model import Encoding, Integers, Model, Reals, companion, flat, rows, workspace
+from playtable.learning.encoding import Encoding, Integers, Reals, aligned, companion, flat, workspace
+from playtable.learning.inputs import CENSUS_COLUMNS
+from playtable.learning.model import Model
+from playtable.learning.network import FIRST_DECISION, LONGEST_DECISION
 from playtable.learning.rewards import Rewards
-from playtable.learning.self_play import ENTRIES, OUTCOME, RESULT_COLUMNS, SEED, SelfPlay
+from playtable.learning.self_play import (
+    ENTRIES,
+    KEPT,
+    LENGTH,
+    RESULT_COLUMNS,
+    ROWS,
+    SQUARES,
+    TOTALS,
+    SelfPlay,
+)
 
-_EPOCHS: Final = 1
-_TRACE: Final = 0.9
-"""GAE's lambda."""
-_TRIAL_RATE: Final = 0.03
-_VALUE_WEIGHT: Final = 2.0
+ShardRunner: TypeAlias = Callable[[Sequence["Shard"]], Iterable["ShardResult"]]
+"""Starts shards, at once if it can, and gives their results in order."""
+
+USUAL_STEP_SECONDS: Final = 2e-6
+_TAPE: Final = FIRST_DECISION + LONGEST_DECISION + (1 << 21)
+
+# The nominal cost of the network, in seconds of one core.
+_ROW_SECONDS: Final = 25e-9
+_LEARNING_FACTOR: Final = 2.0
+_DECISION_SECONDS: Final = 2e-6
+_SHARD_SECONDS: Final = 3e-4
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """How a shard is to learn from its games."""
+class Lesson(NamedTuple):
+    """How a shard is to learn from its games: the arguments of `SelfPlay.teach`."""
 
-    moments: Reals
-    rewards: Rewards
-    rate: float
+    trial_rate: float
     entropy_bonus: float
+    trace: float
+    deviation: float
+    value_weight: float
 
 
 @dataclass(frozen=True, eq=False)
 class ShardResult:
-    """A shard's games, and its weights after learning from them."""
+    """A shard's games, and what it learnt from them."""
 
     plan: Integers
     results: Reals
     history: Integers
     """The seat and the action of every step of every game, in shape (steps, 2)."""
     decisions: int
-    weights: Reals
-    moments: Reals
-    unknown: Reals
+    """How many were learnt from."""
+    squares: float
+    """The sum of their squared advantages."""
+    rows: float
+    gradient: Reals
+    census: Reals
     offers: Integers
     takes: Integers
+
+    def work(self, step_seconds: float) -> float:
+        """Return about how many seconds of one core it took. Unlike a clock, this is the same every time."""
+        network = self.rows * _ROW_SECONDS * (_LEARNING_FACTOR if self.decisions else 1)
+        return (
+            _SHARD_SECONDS + len(self.history) * step_seconds + self.decisions * _DECISION_SECONDS + network
+        )
+
+    def histories(self) -> list[Integers]:
+        return np.split(self.history, self.plan[:, LENGTH].cumsum()[:-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +90,12 @@ class Shard:
     """Some planned games. Without a lesson they are a match, in which every seat plays its best."""
 
     model: Model
-    rival: Reals
-    """The weights of the plan's `RIVAL_SEATS`."""
+    rival: Model
+    """It plays the plan's `RIVAL_SEATS`."""
+    rewards: Rewards
     plan: Integers
-    openings: Integers
-    lesson: Lesson | None
+    script: Integers
+    lesson: Lesson | None = None
 
     def run(self, encoding: Encoding, cancelled: Callable[[], bool]) -> ShardResult:
         """Play and learn. The result depends on nothing but the shard.
@@ -68,44 +104,74 @@ class Shard:
             CancelledError: Soon after `cancelled` is true.
             RulesFault: If the rules fail.
         """
-        runner, model, lesson = runtime_of(encoding.game).runner(), self.model, self.lesson
+        runner, rewards = runtime_of(encoding.game).runner(), self.rewards
         runner.enter(None)
         player = companion(runner, SelfPlay, ENTRIES)
-        player.begin(*model.tables(encoding), encoding.running_score, encoding.has_secrets)
-
-        def in_slices(total: int, work: Callable[..., None], *arguments: object) -> None:
-            for done, size in slices(total):
+        for is_rival, model in (False, self.model), (True, self.rival):
+            if model.tables.is_new_to(runner, (SelfPlay, is_rival)):
+                player.configure(is_rival, *model.tables.packed(encoding))
+        must_mix = encoding.has_secrets and rewards.is_contested
+        player.begin(encoding.running_score, must_mix, rewards.is_contested, rewards.mean, rewards.deviation)
+        if self.lesson is not None:
+            player.teach(*self.lesson)
+        plan, gradient = self.plan.copy(), aligned(0 if self.lesson is None else self.model.tables.size)
+        results = np.zeros((len(plan), encoding.players, RESULT_COLUMNS), np.float32)
+        census = np.zeros((len(encoding.features) * bool(self.lesson), CENSUS_COLUMNS), np.float32)
+        arrays = plan, self.script, results, self.model.weights, self.rival.weights, gradient, census
+        arguments = *map(flat, arrays), *workspace(runner, _TAPE)
+        try:
+            for done, size in slices(len(plan)):
                 if cancelled():
                     raise CancelledError
-                work(done, size, *arguments)
-
-        plan, height = self.plan.copy(), len(model.weights)
-        weights, moments = rows(height, model.weights), np.zeros(height, np.float32)
-        results = np.zeros((len(plan), encoding.players, RESULT_COLUMNS), np.float32)
-        indexes, scratch = workspace()
-        rival = weights if self.rival is model.weights else rows(height, self.rival)
-        arrays = flat(plan), flat(self.openings), flat(results), flat(weights), flat(rival)
-        try:
-            in_slices(len(plan), player.play, lesson is not None, _TRIAL_RATE, *arrays, indexes, scratch)
+                player.play(done, size, *arguments)
         except CancelledError:
             raise
         except Exception as error:
             _fail(encoding, player, error)
-        decisions = 0
-        if lesson is not None:
-            rewards = lesson.rewards.of(results, plan[:, OUTCOME])
-            decisions = player.estimate_advantages(flat(rewards), _TRACE, int(plan[0, SEED]))
-            moments[: len(lesson.moments)] = lesson.moments
-            learnt = flat(weights), flat(rows(height)), flat(moments)
-            if lesson.rate > 0:
-                settings = lesson.rate, lesson.entropy_bonus, _VALUE_WEIGHT
-                in_slices(_EPOCHS * decisions, player.learn, *settings, *learnt, scratch)
-                player.finish_batch(lesson.rate, *learnt)
-        unknown = np.zeros((len(model.row_of), 3), np.float32)
-        offers, takes = np.zeros((2, encoding.first_input), np.int64)
-        player.copy_counts(flat(unknown), flat(offers), flat(takes))
-        history = _history(player)
-        return ShardResult(plan, results, history, decisions, weights, moments, unknown, offers, takes)
+        totals, (offers, takes) = (
+            np.zeros(TOTALS, np.float32),
+            np.zeros((2, len(encoding.keys.names)), np.int64),
+        )
+        player.copy_totals(flat(totals), flat(offers), flat(takes))
+        counts = int(totals[KEPT]), float(totals[SQUARES]), float(totals[ROWS])
+        return ShardResult(plan, results, _history(player), *counts, gradient, census, offers, takes)
+
+
+class Threads(contextlib.AbstractContextManager["Threads"]):
+    """Runs shards on this machine. Machine code does not hold the GIL."""
+
+    def __init__(self, encoding: Encoding, count: int) -> None:
+        self.count = count if encoding.game.engine == "compiled" else 1
+        self._deadline = math.inf
+        self._encoding = encoding
+        self._pool = ThreadPoolExecutor(self.count, "training")
+
+    def __enter__(self) -> Threads:
+        companion(runtime_of(self._encoding.game).runner(), SelfPlay, ENTRIES)
+        # The optimiser's matrices are small, and idle threads of BLAS would spin on the workers' cores.
+        self._limits = threadpool_limits(1, "blas")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._deadline = -math.inf
+        self._pool.shutdown(cancel_futures=True)
+        self._limits.restore_original_limits()
+
+    def run(self, shards: Sequence[Shard]) -> Iterator[ShardResult]:
+        def run(shard: Shard) -> ShardResult:
+            return shard.run(self._encoding, lambda: time.perf_counter() > self._deadline)
+
+        return (map if self.count == 1 else self._pool.map)(run, shards)
+
+    @contextlib.contextmanager
+    def until(self, deadline: float) -> Iterator[None]:
+        """End the block, and drop the shards in hand, when `time.perf_counter()` passes the deadline."""
+        self._deadline = deadline
+        try:
+            with contextlib.suppress(CancelledError):
+                yield
+        finally:
+            self._deadline = math.inf
 
 
 def _history(player: SelfPlay) -> Integers:

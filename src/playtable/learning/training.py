@@ -5,25 +5,24 @@ from __future__ import annotations
 import contextlib
 import math
 import os
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from playtable.engine import LoadedGame
 from playtable.engine.arguments import checked_number, checked_seed, quoted
-from playtable.engine.internals import runtime_of
 from playtable.errors import UsageError
 from playtable.files import write_atomically
-from playtable.learning import self_play
-from playtable.learning.bot_file import BotFile, parse, read_content
-from playtable.learning.league import Push
-from playtable.learning.learner import Diverged, Learner, ShardRunner
-from playtable.learning.model import Encoding, companion
-from playtable.learning.shards import Shard, ShardResult
+from playtable.learning.bot_file import parse, read_content
+from playtable.learning.encoding import Encoding
+from playtable.learning.learner import Diverged, Learner
+from playtable.learning.model import Model
+from playtable.learning.shards import ShardRunner, Threads
 
 USUAL_SECONDS: Final = 120
 MOST_SECONDS: Final = 30 * 86_400
@@ -33,7 +32,7 @@ MOST_WORKERS: Final = 256
 _CHECKPOINTS: Final = 10
 _FEWEST_ROUNDS: Final = 50
 _SMALLEST_ROUND: Final = 16
-_MATCH_SHARE: Final = 1 / 25
+_MATCH_SHARE: Final = 1 / 40
 """A match has this many games for each that was learnt from since the last checkpoint."""
 _FEWEST_MATCH_GAMES: Final = 8
 _MOST_MATCH_GAMES: Final = 1_000
@@ -60,6 +59,8 @@ class Checkpoint:
     """What that best bot gets in its place, on the same deals."""
     is_kept: bool
     """It is, unless it falls short of par by over two standard errors."""
+    has_gained: bool
+    """Whether it is above par by over two standard errors."""
 
 
 @dataclass
@@ -78,6 +79,11 @@ class Training:
     """How often the weights grew without bound, and learning went back to the best bot."""
     interrupted: bool = False
 
+    @property
+    def is_improving(self) -> bool:
+        """Whether it has no checkpoint yet, or one of the last two beat the best bot before it."""
+        return not self.checkpoints or any(checkpoint.has_gained for checkpoint in self.checkpoints[-2:])
+
 
 def train(
     game: LoadedGame,
@@ -88,8 +94,8 @@ def train(
     seed: int | None = None,
     workers: int = 1,
     start: str | os.PathLike[str] | None = None,
-    push: Push | None = None,
     progress: Callable[[Training], object] | None = None,
+    cancelled: Callable[[], bool] | None = None,
     runner: ShardRunner | None = None,
 ) -> Training:
     """Train a bot by self-play. The best so far is written at each checkpoint, and after Ctrl-C.
@@ -102,8 +108,8 @@ def train(
         seed: Decides all chance. By default, a fresh one.
         workers: How many threads play.
         start: A bot's file to go on from.
-        push: Bars a seat from an action, or makes it take one, in every game of training.
         progress: Called often with the run so far.
+        cancelled: Asked often whether to stop as after Ctrl-C.
         runner: Runs the shards elsewhere than on this process's threads.
 
     Raises:
@@ -123,18 +129,18 @@ def train(
         raise UsageError(f"`seconds` must be above 0 and at most {MOST_SECONDS:,}, not {quoted(seconds)}.")
     workers, state = checked_number(workers, "workers", 1, MOST_WORKERS), Training(checked_seed(seed))
     path = checked_name(out)
-    earlier = None if start is None else parse(read_content(Path(start)), str(start))
+    earlier = None if start is None else (parse(read_content(Path(start)), str(start)), str(start))
     encoding = Encoding.of(game)
-    model = None if earlier is None else earlier.model_for(encoding, str(start))
-    companion(runtime_of(encoding.game).runner(), self_play.SelfPlay, self_play.ENTRIES)
-    with _Threads(encoding, workers if encoding.game.engine == "compiled" else 1) as threads:
-        learner = Learner(encoding, state.seed, runner or threads.run, model, push)
-        if earlier is not None:
-            learner.rewards, state.earlier_games = earlier.rewards, earlier.games
+    with Threads(encoding, workers) as threads:
+        learner = Learner(encoding, state.seed, runner or threads.run, earlier)
+        state.earlier_games = learner.earlier_games
         if games is None:
             # Such a run cannot be repeated anyway, so it may keep every worker busy from the start.
             learner.least_shards = workers if runner else threads.count
-        _Run(learner, encoding, threads, path, state, seconds, games, progress or (lambda _: None)).finish()
+        report = progress or (lambda _: None)
+        _Run(
+            learner, Model.blank(encoding), threads, path, state, seconds, games, report, cancelled or bool
+        ).finish()
     return state
 
 
@@ -149,53 +155,20 @@ def checked_name(out: str | os.PathLike[str]) -> Path:
     return path
 
 
-class _Threads(contextlib.AbstractContextManager["_Threads"]):
-    """Runs shards on this machine. Machine code does not hold the GIL."""
-
-    def __init__(self, encoding: Encoding, count: int) -> None:
-        self.count = count
-        self.deadline = math.inf
-        self._encoding = encoding
-        self._pool = ThreadPoolExecutor(count, "training")
-
-    def __exit__(self, *exception: object) -> None:
-        self._pool.shutdown(cancel_futures=True)
-
-    def run(self, shards: Sequence[Shard]) -> list[ShardResult]:
-        stop, deadline = threading.Event(), self.deadline
-
-        def run(shard: Shard) -> ShardResult:
-            return shard.run(self._encoding, lambda: stop.is_set() or time.perf_counter() > deadline)
-
-        try:
-            return list((map if self.count == 1 else self._pool.map)(run, shards))
-        finally:
-            stop.set()
-
-    @contextlib.contextmanager
-    def until(self, deadline: float) -> Iterator[None]:
-        """End the block, and drop the round in hand, when `time.perf_counter()` passes the deadline."""
-        self.deadline = deadline
-        try:
-            with contextlib.suppress(CancelledError):
-                yield
-        finally:
-            self.deadline = math.inf
-
-
 @dataclass
 class _Run:
     learner: Learner
-    encoding: Encoding
-    threads: _Threads
+    random: Model
+    threads: Threads
     path: Path
     state: Training
     seconds: float | None
     games: int | None
     report: Callable[[Training], object]
+    cancelled: Callable[[], bool]
 
     def __post_init__(self) -> None:
-        self._best = self.learner.model.weights
+        self._best = self.learner.average
         self._judged_games = 0
         self._judging_seconds = 0.0
         self._began = time.perf_counter()
@@ -217,54 +190,74 @@ class _Run:
         seconds = math.inf if self.seconds is None else max(self.seconds - self._judging_seconds, 1e-9)
         # However short the time, there is a bot at the end of it.
         with self.threads.until(self._began + seconds if learner.games else math.inf):
-            while state.divergences < _MOST_DIVERGENCES and (state.progress < goal or not learner.games):
+            is_due = True
+            while is_due and state.divergences < _MOST_DIVERGENCES:
+                if self.cancelled():
+                    raise KeyboardInterrupt
+                is_due = state.progress < goal or not learner.games
                 try:
-                    learner.play_round(state.progress, self._most_in_a_round())
+                    if is_due:
+                        learner.play_round(state.progress, self._most_in_a_round())
+                    else:
+                        learner.finish_round()
                 except Diverged:
                     state.divergences += 1
                     learner.go_back_to(self._best)
                 state.games, state.seconds = learner.games, time.perf_counter() - self._began
-                state.progress = min(1.0, state.games / self.games if self.games else state.seconds / seconds)
+                state.progress = min(
+                    1.0, learner.begun_games / self.games if self.games else state.seconds / seconds
+                )
                 self.report(state)
 
     def _most_in_a_round(self) -> float:
         """However few the games, there are enough rounds to learn in."""
         if self.games is None:
             return math.inf
-        return min(self.games - self.learner.games, max(self.games // _FEWEST_ROUNDS, _SMALLEST_ROUND))
+        return min(self.games - self.learner.begun_games, max(self.games // _FEWEST_ROUNDS, _SMALLEST_ROUND))
 
     def _judge(self) -> None:
         """Play the newest policy's matches, and write it unless it is worse than the best."""
         learner, state, began = self.learner, self.state, time.perf_counter()
         if learner.games == self._judged_games:
+            if state.earlier_games and not learner.games:
+                self._write(0)
             return
         games = round((learner.games - self._judged_games) * _MATCH_SHARE)
         games, seed = min(max(games, _FEWEST_MATCH_GAMES), _MOST_MATCH_GAMES), learner.draw_seed()
-        newest, is_contested = learner.model.weights, learner.rewards.is_contested
+        newest, is_contested = learner.average, learner.rewards.is_contested
         payoff, own = learner.match(newest, self._best, games, seed)
         _, par = learner.match(self._best, self._best, games, seed)
-        _, easy = learner.match(newest if is_contested else learner.random, learner.random, games, seed)
-        gains = own - par
-        is_first = not state.checkpoints and not state.earlier_games
-        is_kept = is_first or bool(gains.mean() >= -2 * gains.std() / math.sqrt(len(gains)))
+        _, easy = learner.match(newest if is_contested else self.random, self.random, games, seed)
+        gain, error = _mean_and_error(own - par)
+        is_kept = gain >= -2 * error or not (state.checkpoints or state.earlier_games)
         if is_kept:
             self._best = newest
         if is_kept or not state.checkpoints:
-            self._write(state.earlier_games + learner.games * is_kept)
+            self._write(learner.games * is_kept)
         learner.league.admit(newest)
         self._judged_games, self._judging_seconds = learner.games, time.perf_counter() - began
         figures = float(easy.mean()), float(own.mean()), float(par.mean())
         state.seconds = time.perf_counter() - self._began
         state.checkpoints.append(
-            Checkpoint(learner.games, state.seconds, is_contested, payoff, len(own), *figures, is_kept)
+            Checkpoint(
+                learner.games,
+                state.seconds,
+                is_contested,
+                payoff,
+                len(own),
+                *figures,
+                is_kept,
+                gain > 2 * error,
+            )
         )
         self.report(state)
 
     def _write(self, games: int) -> None:
-        model = self.learner.model.with_weights(self._best)
         try:
-            write_atomically(
-                self.path, BotFile.of(model, self.encoding, self.learner.rewards, games).as_bytes()
-            )
+            write_atomically(self.path, self.learner.file_of(self._best, games).as_bytes())
         except OSError as error:
             raise UsageError(f"Cannot write {self.path}: {error.strerror}.") from None
+
+
+def _mean_and_error(figures: NDArray[np.float64]) -> tuple[float, float]:
+    return float(figures.mean()), float(figures.std()) / math.sqrt(len(figures))

@@ -13,7 +13,7 @@ from rich.table import Column
 from playtable.cli.output.terminal import counted, err, say, warn
 from playtable.engine import LoadedGame
 from playtable.learning import Checkpoint, Training
-from playtable.learning.model import Encoding
+from playtable.learning.encoding import Encoding
 
 _REDRAW_SECONDS: Final = 0.1
 _PAYOFFS: Final = {

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from typing import Final
 
 from playtable.engine import LoadedGame
-from playtable.learning.learner import ShardRunner
-from playtable.learning.model import Encoding
-from playtable.learning.shards import Shard, ShardResult
+from playtable.learning.encoding import Encoding
+from playtable.learning.shards import Shard, ShardResult, ShardRunner
 from playtable.learning.training import MOST_WORKERS
 from playtable.playtest.running.scheduler import ClusterSpec
 

@@ -87,11 +87,12 @@ class Layout:
         return [
             f"{part.name}[{', '.join(labels)}]" if labels else part.name
             for part in self.parts
-            for labels in itertools.product(*map(_distinct, part.axes))
+            for labels in itertools.product(*map(distinct, part.axes))
         ]
 
 
-def _distinct(labels: Labels) -> list[str]:
+def distinct(labels: Sequence[str]) -> list[str]:
+    """Return labels with a number after each that has come before."""
     seen, found = collections.Counter[str](), []
     for label in labels:
         seen[label] += 1
