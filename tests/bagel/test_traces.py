@@ -61,7 +61,7 @@ def test_the_traces_replay(name, engine):
 @pytest.mark.parametrize("name", NAMES if IS_THOROUGH else OWN)
 def test_the_converted_python_replays_them_too(name, tmp_path):
     path = tmp_path / "converted.py"
-    path.write_text(python_of(sample_file(name).read_bytes(), name, name), encoding="utf-8")
+    path.write_text(python_of(sample_file(name).read_bytes(), name, name)[0], encoding="utf-8")
     load = functools.cache(lambda players: playtable.load(path, players=players, engine="interpreted"))
     for trace in traces(name, 2)[:6]:
         replay(load(trace["players"]), trace)

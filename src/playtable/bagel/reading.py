@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -14,6 +15,7 @@ from playtable.bagel.error_messages import complaint
 from playtable.bagel.model import Game
 from playtable.bagel.model.context import Context
 from playtable.bagel.problems import GameFileError, Problem
+from playtable.bagel.sheets import fill_in_sheets
 from playtable.bagel.sizes import oversized
 from playtable.bagel.spelling import check_spelling
 
@@ -26,6 +28,7 @@ class Reading:
 
     game: Game
     document: Document
+    sheets: list[Path]
 
 
 def read(source: bytes | str | os.PathLike[str]) -> Game:
@@ -33,10 +36,12 @@ def read(source: bytes | str | os.PathLike[str]) -> Game:
     return examine(source).game
 
 
-def examine(source: bytes | str | os.PathLike[str], file: str = "game.json") -> Reading:
-    """As `read`, with the line numbers. `file` names bytes in messages."""
+def examine(
+    source: bytes | str | os.PathLike[str], file: str = "game.json", folder: Path | None = None
+) -> Reading:
+    """As `read`, with the line numbers. `file` names bytes in messages, and `folder` holds their sheets."""
     if not isinstance(source, bytes):
-        file = os.fspath(source)
+        file, folder = os.fspath(source), Path(source).parent
         with open(source, "rb") as stream:
             source = stream.read(limits.FILE_BYTES + 1)
     document = parse(source, file)
@@ -47,6 +52,9 @@ def examine(source: bytes | str | os.PathLike[str], file: str = "game.json") -> 
             "this is a saved game or a report, not a game's rules. `playtable replay` shows a saved game."
         )
         raise refusal(document, [Problem((), message)])
+    sheets, problems = fill_in_sheets(document.root, folder)
+    if problems:
+        raise refusal(document, problems)
     context = Context(document.root)
     try:
         game = Game.model_validate(document.root, context=context)
@@ -63,7 +71,7 @@ def examine(source: bytes | str | os.PathLike[str], file: str = "game.json") -> 
         errors += context.misspellings.values()
     if errors or document.slips:
         raise refusal(document, errors)
-    return Reading(game, document)
+    return Reading(game, document, sheets)
 
 
 def refusal(document: Document, problems: Iterable[Problem]) -> GameFileError:

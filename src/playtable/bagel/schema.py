@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema
 
-from playtable.bagel import limits, model
+from playtable.bagel import limits, model, sheets
 from playtable.bagel.model import paths, shorthands
 from playtable.bagel.model.context import NOTES
 
@@ -57,6 +57,7 @@ def generate() -> Schema:
     _widen_values(kinds)
     _widen_conditions(kinds)
     _widen_moves(kinds)
+    _allow_sheets(kinds["Definition"]["properties"])
     return {"$schema": _Generator.schema_dialect, "title": "A Playtable game", **schema}
 
 
@@ -95,6 +96,13 @@ def _widen_keys(properties: Schema) -> None:
     if "conditions" in properties:
         properties["conditions"] = _ref("Conditions")
     properties |= {older: properties[key] for key, older in _OLDER.items() if key in properties}
+
+
+def _allow_sheets(properties: Schema) -> None:
+    text = {"type": "string"}
+    keys = dict.fromkeys(sheets.KEYS, text) | {"text": {"type": "array", "items": text}}
+    sheet = {**_OBJECT, "required": ["sheet"], "properties": keys, "additionalProperties": False}
+    properties["variants"] = {"anyOf": [properties["variants"], text, sheet]}
 
 
 def _widen_values(kinds: Schema) -> None:

@@ -26,7 +26,7 @@ from playtable.rules.schema.project import project
 from playtable.rules.schema.values import values_at
 from playtable.rules.sheets import Rows
 from playtable.rules.sheets.addresses import Address
-from playtable.rules.sheets.bare import COPIES, heading_key, read_bare
+from playtable.rules.sheets.bare import COPIES, heading_key, read_bare, title_of
 from playtable.rules.viewable import Viewable
 from playtable.scene.faces.face import Face, face_from, face_of, fields_of_card, in_words
 from playtable.scene.faces.icons import icon_named
@@ -101,7 +101,7 @@ def components_of_sheet(
     Raises:
         UsageError: If it cannot be read, or has over 20,000 cards with their copies.
     """
-    title = titled(file.stem.replace("-", " "))
+    title = title_of(file)
     cards = [
         Card(
             face_from(row.cells),

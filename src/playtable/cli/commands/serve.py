@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from playtable.cli.commands.app import app
+from playtable.cli.components import Encoding, Tab
 from playtable.cli.output.terminal import is_conversation, say, warn
+from playtable.errors import UsageError
 
 if TYPE_CHECKING:
     from playtable.server.settings import Settings
@@ -24,7 +26,7 @@ def serve(
         list[str] | None,
         typer.Argument(
             metavar="[GAME]...",
-            help="Bundled names, game.json, rules.py or rules.py:Class. By default, every bundled game.",
+            help="Bundled names, game.json, rules.py, or a bare sheet. By default, every bundled game.",
             show_default=False,
         ),
     ] = None,
@@ -56,12 +58,20 @@ def serve(
         bool, typer.Option("--no-uploads", help="Take no JSON games from browsers.")
     ] = False,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open the lobby in a browser.")] = False,
+    tab: Tab = None,
+    encoding: Encoding = None,
 ) -> None:
     """Run the lobby and its tables. Every game is saved move by move, and resumes after a restart."""
+    from playtable.rules.sheets.bare import join_reference
+    from playtable.rules.sheets.sheet import is_sheet, origin_of
     from playtable.server.settings import Settings
 
+    if (tab or encoding) and not any(map(is_sheet, games or ())):
+        raise UsageError("--tab and --encoding are for a bare sheet. A game gives them in its `Sheet(...)`.")
     settings = Settings(
-        games=games or (),
+        games=[
+            join_reference(origin_of(each), tab, encoding) if is_sheet(each) else each for each in games or ()
+        ],
         host=host,
         port=port,
         database=database,

@@ -65,7 +65,7 @@ def phrase_of(position: Part, action_space: ActionSpace, seat: int, number: int)
     }
     if callable(says):
         return Phrase("", str(says(rules, *value)).replace("{player}", f"seat {seat}"))
-    if says is not None:
+    if says:
         known = {"player": f"seat {seat}", "game": rules, **arguments, **seats}
         return Phrase("", filled_in(says, known, f"`{block.attribute}`", _Nouns()))
     verb, rest = verb_of(block.declaration.name)

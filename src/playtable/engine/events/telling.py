@@ -140,7 +140,9 @@ class Telling:
         if not is_known:
             is_answer = self.chapter.secret_phrase is SECRET_ANSWER
             hidden = Answered(seat, None, None) if is_answer else Acted(seat, None, None, {})
-            return self._stamped(hidden, narrator.action(seat, self.chapter.secret_phrase))
+            # Unless every move tells itself, whether this one does would say which it is.
+            is_told = not is_answer and all(each.declaration.says == "" for each in action_space.moves)
+            return self._stamped(hidden, narrator.action(seat, self.chapter.secret_phrase), is_told)
         notation = str(self.actions[number])
         if not isinstance(block, Move):
             answered = Answered(seat, notation, None if block is None else value)
@@ -159,7 +161,7 @@ class Telling:
             verb = rf"\b{re.escape(third_person(phrase.verb))}\b" if phrase.verb else re.escape(text)
             is_retold = any(re.search(verb, event.text) for event in self.own.values())
         acted = Acted(seat, notation, block.attribute, arguments_of(block, value))
-        return self._stamped(acted, text, is_retold)
+        return self._stamped(acted, text, is_retold or block.declaration.says == "")
 
     def _traced(self, lines: list[LogEntry]) -> Iterator[Event]:
         """Like traces in a row make one event: five cards drawn, three dice rolled."""

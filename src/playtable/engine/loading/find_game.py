@@ -7,6 +7,7 @@ import hashlib
 import importlib
 import importlib.util
 import os
+import re
 import sys
 import types
 from dataclasses import dataclass, field
@@ -31,6 +32,9 @@ from playtable.games import BUNDLED
 from playtable.rules.actions.domains import hyphenated
 from playtable.rules.annotations import folded
 from playtable.rules.game import Game
+from playtable.rules.sheets.addresses import is_address
+from playtable.rules.sheets.bare import join_reference, split_reference
+from playtable.rules.sheets.sheet import is_sheet
 from playtable.rules.source.reach import GENERATED
 
 GameSpec: TypeAlias = str | os.PathLike[str] | type[Game]
@@ -41,8 +45,8 @@ _TRANSLATED: Final = " (as Python)"
 
 _modules: dict[Path, tuple[str, types.ModuleType, Stamps]] = {}
 """Each file that has been run, with the text that it had and the other files that it drew on."""
-_translations: dict[Path, tuple[bytes, str]] = {}
-"""Each JSON game that has been read, with its Python."""
+_translations: dict[Path, tuple[bytes, str, Stamps]] = {}
+"""Each JSON game that has been read, with its Python and its sheets."""
 _given: dict[str, type[Game]] = {}
 """The classes that callers passed in, by reference."""
 
@@ -59,6 +63,8 @@ class Source:
     """The files that were run or read to make the class. Empty if Python imported it in the usual way."""
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if is_sheet(split_reference(self.reference)[0]):
+            return source_in_record, (self.reference,)
         if self.reference not in _given:
             return find_source, (self.reference,)
         if getattr(sys.modules.get(self.cls.__module__), self.cls.__qualname__, None) is self.cls:
@@ -84,6 +90,8 @@ def find_source(game: GameSpec) -> Source:
     if name in BUNDLED:
         module, _, attribute = BUNDLED[name].partition(":")
         return _of_class(getattr(importlib.import_module(module), attribute))
+    if is_sheet(split_reference(text)[0]):
+        return _of_sheet(text, is_trusted=True)
     if is_json(text):
         return _of_json(text)
     file, wanted = _split(text)
@@ -108,6 +116,8 @@ def source_in_record(reference: str) -> Source:
         return find_source(reference)
     if reference in _given:
         return _of_class(_given[reference])
+    if is_sheet(split_reference(reference)[0]):
+        return _of_sheet(reference, is_trusted=False)
     file, wanted = _split(reference)
     remedy = "Say which game to replay it with."
     if wanted is None and not is_json(file):
@@ -142,11 +152,13 @@ def python_of_json(file: str) -> str:
     except OSError as error:
         raise UsageError(f"{quoted(str(path))} cannot be read: {error.strerror}.") from None
     with LOADING:
-        if path not in _translations or _translations[path][0] != data:
+        known = _translations.get(path)
+        if known is None or known[0] != data or not is_current(known[2]):
             # Pydantic takes longer to import than a Python game takes to start.
             from playtable.bagel.loading import python_of
 
-            _translations[path] = (data, python_of(data, file, path.stem))
+            python, sheets = python_of(data, file, path.stem, path.parent)
+            _translations[path] = (data, python, {sheet: stamp_of(sheet) for sheet in sheets})
         return _translations[path][1]
 
 
@@ -157,7 +169,17 @@ def _of_json(file: str) -> Source:
     with LOADING:
         source = _of_file(translation, python_of_json(file), None)
         stamp = hashlib.sha256(_translations[path][0]).hexdigest()
-    return Source(source.cls, source.name, str(path), {path: stamp})
+        return Source(source.cls, source.name, str(path), {path: stamp} | _translations[path][2])
+
+
+def _of_sheet(reference: str, is_trusted: bool) -> Source:
+    from playtable.engine.loading.sandboxes import sandbox_of
+
+    file, manner = split_reference(reference)
+    if is_trusted and not is_address(file):
+        reference = join_reference(resolved_path(file), manner.get("tab"), manner.get("encoding"))
+    cls = sandbox_of(reference, is_trusted)
+    return Source(cls, "-".join(re.findall("[a-z0-9]+", str(cls.title).lower())) or "cards", reference)
 
 
 def resolved_path(file: str) -> Path:

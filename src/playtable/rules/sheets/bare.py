@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
+from urllib.parse import parse_qsl, urlencode
 
 from playtable.errors import UsageError, printable, quoted, suggest
 from playtable.rules.annotations import folded
@@ -43,11 +44,31 @@ class BareRow:
     copies: int
     columns: Mapping[str, str]
     """What a message calls each heading's column, such as `C (Cost)`."""
+    is_counted: bool
+    """Whether it gives its number of copies."""
 
 
 def heading_key(heading: str) -> str:
     """Return a heading or a field's name without case, spacing, punctuation or a remark in brackets."""
     return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)\s*\(.*\)$", "", heading.casefold()))
+
+
+def title_of(file: Path | Address) -> str:
+    """Return what a bare sheet's deck is called."""
+    words = " ".join(re.sub("[-_]", " ", file.stem).split())
+    return words[:1].upper() + words[1:]
+
+
+def join_reference(file: Path | Address, tab: str | None, encoding: str | None) -> str:
+    """Return one text for a sheet and how to read it, such as `cards.xlsx::tab=Events`."""
+    manner = urlencode({name: value for name, value in (("tab", tab), ("encoding", encoding)) if value})
+    return f"{file}::{manner}" if manner else str(file)
+
+
+def split_reference(reference: str) -> tuple[str, dict[str, str]]:
+    """Return the sheet in such a text, and the arguments for `read_bare`."""
+    found = re.fullmatch(r"(.*)::((?:&?(?:tab|encoding)=[^&:]*)+)", reference, re.DOTALL)
+    return (found[1], dict(parse_qsl(found[2]))) if found else (reference, {})
 
 
 def read_bare(file: Path | Address, *, tab: str | None = None, encoding: str | None = None) -> list[BareRow]:
@@ -226,7 +247,9 @@ def _cards(grid: Grid, top: Row) -> tuple[list[BareRow], list[str]]:
                     cells[name] = text
             except Misfit as problem:
                 problems.append(f"row {row.number}, column {called[name]}: {problem}")
-        rows.append(BareRow(row.number, cells, copies, called))
+        rows.append(
+            BareRow(row.number, cells, copies, called, bool(counted) and row.at(columns[counted or ""]) != "")
+        )
     return rows, problems
 
 

@@ -104,13 +104,14 @@ class Sheet(Sequence[T]):
                     raise RulesError(
                         f"{sheet} names rows of `{kind.__name__}`, whose `Sheet` is not in a global."
                     )
-        return linked(list(found.values()))[0]
+        rows: Rows[T] = linked(list(found.values()))[0]
+        return rows
 
     def _read(self, file: Path | Address | None = None) -> Rows[T]:
         """The rows as they are now, in this sheet's file or in another like it. They are not yet linked."""
         file = file or self.file
         try:
-            return _rows_in(contents_of_file(file), file, self.kind, *self._manner)  # type: ignore[arg-type]
+            return _rows_in(contents_of_file(file), file, self.kind, *self._manner)  # type: ignore[arg-type,no-any-return]
         except Unreadable as problem:
             raise UsageError(f"{shown_path(file)}: {problem}") from None
 

@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 from playtable.compiler.source import place_of_class
 from playtable.errors import RulesError, quoted, suggest
 from playtable.scene.faces import default
-from playtable.scene.faces.face import Face, face_of
+from playtable.scene.faces.face import Face, face_of, is_file_name
 from playtable.scene.faces.setting import Setting
 from playtable.scene.reuse import reused
 from playtable.scene.shapes import Group, Shape
@@ -127,14 +127,16 @@ def folder_of(kind: type) -> Path | None:
     return Path(file).resolve().parent if file and os.path.isfile(file) else None
 
 
-def card_face(card: object) -> Canvas:
+def card_face(card: object, *, folder: Path | None = None) -> Canvas:
     """Draw a card or tile for a scene. Give the canvas a `width` or a `height`.
 
     Args:
         card: A sheet's row, a dataclass, an enum's member, a mapping of fields or a plain value.
+        folder: Where its pictures are. By default, beside the file that defines its class.
     """
-    face, size, folder = face_of(card), size_of(card), folder_of(type(card))
-    if not has_template(card) and not face.art and "{" not in repr(face):
+    face, size, folder = face_of(card), size_of(card), folder or folder_of(type(card))
+    has_own_icons = folder is not None and "{" in repr(face) and (folder / "icons").is_dir()
+    if not has_template(card) and not is_file_name(face.art) and not has_own_icons:
         return _plain_face(face, size)
     with Setting(folder).applied():
         return _canvas(face, front_shapes(card, size), size)
@@ -156,10 +158,23 @@ def _canvas(face: Face, shapes: list[Shape], size: Size) -> Canvas:
     return Canvas(*size, shapes, label=spoken_face(face))
 
 
+def card_back(
+    title: str = "", size: Size = SIZES["poker"], *, colour: str = BACK_COLOUR, folder: Path | None = None
+) -> Canvas:
+    """Draw the default back for a scene. It takes no card, so it cannot give one away.
+
+    Args:
+        title: Words to print across it, or a picture's file in `folder`.
+    """
+    if not is_file_name(title):
+        return Canvas(*size, [_plain_back(title, size, colour)])
+    with Setting(folder).applied():
+        return Canvas(*size, back_shapes(Face(), size, title, colour))
+
+
 @reused
-def card_back(title: str = "", size: Size = SIZES["poker"]) -> Canvas:
-    """Draw the default back for a scene. It takes no card, so it cannot give one away."""
-    return Canvas(*size, back_shapes(Face(), size, title))
+def _plain_back(title: str, size: Size, colour: str) -> Group:
+    return Group(back_shapes(Face(), size, title, colour))
 
 
 def spoken_face(face: Face) -> str:

@@ -5,9 +5,12 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import hashlib
+import io
 import os
 import re
 import shutil
+import zipfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
@@ -19,6 +22,9 @@ from playtable.engine.arguments import quoted
 from playtable.errors import PlaytableError, UsageError, suggest
 from playtable.files import write_atomically
 from playtable.games import BUNDLED
+from playtable.rules.sheets.addresses import is_address
+from playtable.rules.sheets.grids import ZIP
+from playtable.rules.sheets.sheet import is_sheet
 from playtable.server.games.hosted_game import HostedGame, Pools
 from playtable.server.games.identity import GameIdentity
 from playtable.server.refusals import Refusal
@@ -109,12 +115,18 @@ class Catalog:
 
         return [game for game in await asyncio.gather(*map(if_loadable, [*own, *self.games])) if game]
 
-    async def upload(self, browser: str, file_name: str, content: bytes) -> HostedGame:
+    async def upload(self, browser: str, files: Sequence[tuple[str, bytes]]) -> HostedGame:
+        """Take a JSON game, with any sheets that it names."""
         if not self._settings.uploads:
             raise Refusal("forbidden", "This server does not take uploads.")
-        if len(content) > FILE_BYTES:
+        if sum(len(content) for _, content in files) > FILE_BYTES:
             raise Refusal("too-large", f"The file is over the limit of {FILE_BYTES // 10**6} MB for a game.")
-        stem, suffix = os.path.splitext(re.split(r"[\\/]", file_name)[-1])
+        named = [(re.split(r"[\\/]", name)[-1], content) for name, content in files]
+        sheets = {name: content for name, content in named if len(named) > 1 and _is_sheet_name(name)}
+        others = [each for each in named if each[0] not in sheets]
+        if len(others) != 1:
+            raise Refusal("invalid", "Choose one JSON file, with any sheets that it names.")
+        (stem, suffix), content = os.path.splitext(others[0][0]), others[0][1]
         if suffix.lower() == ".py":
             raise Refusal(
                 "invalid", "Only JSON can be uploaded. For Python rules, run: playtable serve rules.py"
@@ -122,6 +134,8 @@ class Catalog:
         if await self._store.read(queries.count_today, schema.uploads) >= self._settings.limits.uploads_a_day:
             raise Refusal("full", "This server has taken all the uploads that it takes in a day.")
         name = ("-".join(re.findall("[A-Za-z0-9]+", stem))[:60] or "game") + ".json"
+        if sheets or content.startswith(ZIP):
+            content = _zipped({**sheets, name: content})
         key = "upload-" + hashlib.sha256(f"{browser} {name} ".encode() + content).hexdigest()[:24]
         game = await self._unpack(key, name, content)
         try:
@@ -152,10 +166,33 @@ class Catalog:
 
 
 def _reference_to(given: str) -> str:
-    is_file = re.search(r"\.(json|py(:\w*)?)$", given, re.IGNORECASE)
+    is_file = re.search(r"\.(json|py(:\w*)?)$", given, re.IGNORECASE) and not is_address(given)
     return os.path.realpath(os.path.expanduser(given)) if is_file else given
 
 
+def _is_sheet_name(name: str) -> bool:
+    return (
+        is_sheet(name)
+        and len(name.encode(errors="replace")) <= 200
+        and name.isprintable()
+        and ":" not in name
+    )
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    """Return several files as one upload. The same files always give the same bytes."""
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name])
+    return packed.getvalue()
+
+
 def _write(path: Path, content: bytes) -> None:
+    """Write an upload's files. The game comes last, so that once it is there its sheets are too."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if content.startswith(ZIP):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            for name in filter(_is_sheet_name, archive.namelist()):
+                write_atomically(path.with_name(name), archive.read(name), private=True)
+            content = archive.read(path.name)
     write_atomically(path, content, private=True)

@@ -55,6 +55,16 @@ class HostedGame:
         return str(self.about["version"])
 
     @property
+    def is_free_play(self) -> bool:
+        """Whether it has no move that a bot makes, as at the table of a bare sheet."""
+        return bool(self.about.get("is_free_play"))
+
+    def require_bots(self, field: str = "") -> None:
+        """Refuse what would need a bot, if only people play this game."""
+        if self.is_free_play:
+            raise Refusal("invalid", "Only people play here, so there are no bots, hints or timers.", field)
+
+    @property
     def is_hosts_own(self) -> bool:
         """Whether its files are ones that the host may edit."""
         return not self.is_upload and self.reference not in BUNDLED

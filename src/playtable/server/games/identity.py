@@ -6,6 +6,9 @@ import os
 import re
 from typing import NamedTuple
 
+from playtable.rules.sheets.addresses import is_address
+from playtable.rules.sheets.bare import split_reference
+from playtable.rules.sheets.sheet import is_sheet
 from playtable.server.tables.match import Data
 
 
@@ -35,5 +38,7 @@ class GameIdentity(NamedTuple):
 
 
 def _file_in(reference: str) -> str | None:
+    if is_sheet(file := split_reference(reference)[0]):
+        return None if is_address(file) else file
     found = re.fullmatch(r"(.*\.py):[^:]*|(.*\.json)", reference, re.IGNORECASE | re.DOTALL)
     return found and (found[1] or found[2])

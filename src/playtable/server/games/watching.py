@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import logging
 import os
@@ -15,6 +16,9 @@ from playtable.server.refusals import Refusal
 _QUIET_MS: Final = 120
 """A file that changed more recently than this may be half written."""
 _AUTHORED: Final = (".py", ".json", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".txt", ".toml", ".yaml", ".yml")
+
+_POLL_SECONDS: Final = {True: 3, False: 60}
+"""How often a published sheet is fetched, with `--watch` and without."""
 
 _log = logging.getLogger(__name__)
 
@@ -46,6 +50,19 @@ async def watch(game: HostedGame, always: bool) -> None:
             is_first = False
             if _folders_of(game) != folders:
                 break
+
+
+async def poll(game: HostedGame, is_watched: bool) -> None:
+    """Reload a game that has published sheets now and then, and say when one cannot be fetched."""
+    told: dict[str, str | None] = {}
+    while True:
+        for address, failure in game.about["addresses"].items():
+            if failure is not None and told.get(address) is None:
+                _log.warning("%s: %s Tables go on with its last copy.", address, failure)
+            told[address] = failure
+        await asyncio.sleep(_POLL_SECONDS[is_watched])
+        if game.about["addresses"]:
+            await _reload(game)
 
 
 def _files_of(game: HostedGame) -> set[str]:

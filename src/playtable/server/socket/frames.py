@@ -54,6 +54,7 @@ class FrameBuilder:
             "record": _record_link(match, table.is_watched),
             "rematch": match.rematch and url_of(match.rematch),
             "watching": table.is_watched,
+            "is_free_play": table.game.is_free_play,
             "waiting": is_waiting,
             "blocked": table.blocker is not None,
             "bots": None if match.is_over else table.bot_notice,

@@ -67,6 +67,7 @@ function status(frame) {
   if (frame.blocked) return "Waiting for the rules";
   if (frame.shown < frame.step) return `Looking back at step ${frame.shown}`;
   if (frame.picture?.is_behind) return "Playing out…";
+  if (frame.is_free_play) return frame.seat === null ? "Watching" : frame.mine.length > 1 ? `Playing as ${frame.seats[frame.seat].name}` : "Anybody may act";
   if (frame.seat !== null && isMyMove(frame)) {
     const name = frame.seats[frame.seat].name;
     if (frame.mine.length > 1) return frame.prompt ? `${name}: ${frame.prompt}` : `${name} to play`;
@@ -95,8 +96,9 @@ function chip(frame, index) {
   if (asides.length) made.append(make("span", "aside", asides.join(", ")));
   if (isMine && seat.name.toLowerCase() !== "you") made.append(make("span", "you", "you"));
   if (frame.result?.scores) made.append(make("b", "score", String(rounded(frame.result.scores[index]))));
-  if (frame.acting.includes(index)) made.append(make("span", "unseen", "to act"));
-  made.classList.toggle("acting", frame.acting.includes(index));
+  const isActing = frame.acting.includes(index) && !frame.is_free_play;
+  if (isActing) made.append(make("span", "unseen", "to act"));
+  made.classList.toggle("acting", isActing);
   made.classList.toggle("absent", isAway);
   made.title = seat.name === seat.role ? seat.name : `${seat.name} (${seat.role})`;
   return made;
@@ -128,8 +130,9 @@ export function showHeader(frame) {
   const line = byId("status");
   const text = status(frame);
   if (line.textContent !== text) line.title = line.textContent = text;
-  line.className = frame.result ? "over" : isMyMove(frame) && !frame.picture?.is_behind ? "yours" : "";
-  document.title = isMyMove(frame) ? `Your turn · ${title}` : title;
+  const isDue = isMyMove(frame) && !frame.is_free_play;
+  line.className = frame.result ? "over" : isDue && !frame.picture?.is_behind ? "yours" : "";
+  document.title = isDue ? `Your turn · ${title}` : title;
   deadline = frame.seconds_left === null ? null : performance.now() + frame.seconds_left * 1000;
   showTimer();
 }

@@ -34,7 +34,7 @@ function followPicks(row) {
 function refuseLargeFiles(input) {
   const most = Number(input.dataset.mostBytes);
   input.addEventListener("change", () => {
-    const isLarge = (input.files?.[0]?.size ?? 0) > most;
+    const isLarge = [...(input.files ?? [])].reduce((sum, file) => sum + file.size, 0) > most;
     input.setCustomValidity(isLarge ? `The file is over the limit of ${most / 1e6} MB for a game.` : "");
     input.reportValidity();
   });

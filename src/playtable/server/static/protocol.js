@@ -77,6 +77,7 @@
  * @property {boolean} blocked Whether play waits for the rules to be mended or put back.
  * @property {number | null} playable The step from which a new table could go on under edited rules.
  * @property {boolean} waiting Whether the server waits for its database.
+ * @property {boolean} is_free_play Whether people may do as they like, with no bots and no turns.
  * @property {string | null} bots Why the bots are slow or weak.
  */
 

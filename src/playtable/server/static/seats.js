@@ -79,7 +79,7 @@ function row(frame, index, sitting) {
     const loss = isHeld ? `${seat.name} loses the seat, and its private link stops working. ` : "";
     const whose = seat.open ? "this seat" : `${seat.name}'s seat`;
     if (!seat.open) actions.append(button("Reopen", asking("reopen", `Reopen ${whose}?`, `${loss}You get a new invitation to send.`, "Reopen")));
-    if (seat.kind === "person") actions.append(button("Give to a bot", asking("replace", `Give ${whose} to a bot?`, `${loss}You can reopen it later.`, "Give to a bot")));
+    if (seat.kind === "person" && !frame.is_free_play) actions.append(button("Give to a bot", asking("replace", `Give ${whose} to a bot?`, `${loss}You can reopen it later.`, "Give to a bot")));
   }
   const words = make("span", "seat-words", make("b", "", seat.name), make("small", "muted", facts.filter(Boolean).join(", ")));
   return make("li", "", badge(frame, index), words, actions);
@@ -144,7 +144,7 @@ export function showSeats(frame, sitting) {
   if (wasClaiming && !isClaiming && isLive && !own.length) toast("Your request for the seat was not granted.");
   wasClaiming = isClaiming;
   const hasPeople = frame.seats.some((seat) => seat.kind === "person" && !seat.open);
-  byId("concede").hidden = frame.result !== null || frame.seat === null || !own.includes(frame.seat) || (frame.fault !== null && frame.record !== null);
+  byId("concede").hidden = frame.is_free_play || frame.result !== null || frame.seat === null || !own.includes(frame.seat) || (frame.fault !== null && frame.record !== null);
   byId("abandon").hidden = frame.result !== null || (frame.fault !== null && frame.record !== null) || (own.length ? abandoning.includes(own[0]) : hasPeople || !manageable.length);
   const key = JSON.stringify([frame.seats, frame.seating, isLive, frame.picture?.colours]);
   if (key === shown) return;

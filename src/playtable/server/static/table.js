@@ -55,6 +55,7 @@ function drawCurtain(frame) {
 /** @param {Frame} frame */
 function enableButtons(frame) {
   undo.disabled = !frame.can_undo || !curtain.hidden;
+  hint.hidden = frame.is_free_play;
   hint.disabled = !isMyMove(frame) || !curtain.hidden || frame.picture?.is_behind === true;
   byId("show-moves", HTMLButtonElement).disabled = !curtain.hidden;
 }

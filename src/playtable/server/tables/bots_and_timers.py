@@ -157,6 +157,7 @@ async def _choose(table: LiveTable, match: Match, seat: int, level: Level, seed:
 async def hint(table: LiveTable, seat: int) -> Data:
     """Return a good `action`, and its `sentence`. The search sees only samples of what the seat knows."""
     match = table.match
+    table.game.require_bots()
     require_turn(table, match, seat, match.version)
     names = [each.name for each in match.seats]
     try:

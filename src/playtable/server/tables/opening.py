@@ -32,12 +32,14 @@ def seats_for(order: TableRequest, game: HostedGame, levels: Mapping[str, Level]
     if players not in counts:
         span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
         raise Refusal("invalid", f"{game.about['title']} is for {span} players, not {players}.", "players")
-    kinds = order.seats or ["person", *["bot"] * (players - 1)]
+    kinds = order.seats or ["person", *["invited" if game.is_free_play else "bot"] * (players - 1)]
     if len(kinds) != players:
         raise Refusal(
             "invalid", f"There are {players} players, and `seats` lists {len(kinds)}. Give one each.", "seats"
         )
     seats = [_seat(kind, place, levels, browser) for place, kind in enumerate(kinds)]
+    if any(seat.bot is not None for seat in seats):
+        game.require_bots("seats")
     own = [place for place, seat in enumerate(seats) if seat.browser is not None]
     if own and (name := one_line(order.name or "", LONGEST_NAME)):
         seats[own[0]] = replace(seats[own[0]], name=name)
@@ -75,6 +77,8 @@ async def new_match(
     lane: str,
 ) -> Match:
     """Set a game up. Options may be costly, so those of one `lane` are tried one at a time."""
+    if timer:
+        game.require_bots("timer")
     if timer and not settings.shortest_timer <= timer <= LONGEST_TIMER:
         reason = f"A timer is from {settings.shortest_timer:g} seconds to a week, not {timer:g} seconds."
         raise Refusal("invalid", reason, "timer")

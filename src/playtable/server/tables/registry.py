@@ -12,7 +12,7 @@ from cachetools import TTLCache
 
 from playtable.server.games.catalog import Catalog
 from playtable.server.games.hosted_game import HostedGame
-from playtable.server.games.watching import watch
+from playtable.server.games.watching import poll, watch
 from playtable.server.rates import RateLimiter
 from playtable.server.refusals import Refusal
 from playtable.server.settings import Settings
@@ -68,6 +68,7 @@ class Registry:
             if game.is_hosts_own:
                 game.on_edit = self._notify_edit
                 self._tasks.start(watch(game, always=self.context.settings.watch))
+                self._tasks.start(poll(game, self.context.settings.watch))
 
     def _notify_edit(self, game: HostedGame) -> None:
         for table in self.tables.values():

@@ -218,6 +218,7 @@ def _reseat(
 
 
 def _bot_for(table: LiveTable, match: Match, seat: int) -> Data:
+    table.game.require_bots()
     name = match.seats[seat].name
     return {"bot": USUAL, "spec": table.context.levels[USUAL].spec, "name": f"{name} (bot)"}
 
@@ -231,6 +232,7 @@ def _early_result(outcome: str, winners: list[int]) -> Data:
 
 async def _concede(table: LiveTable, match: Match, seat: int) -> Event:
     """End the game if that leaves one rival, or no person. Otherwise a bot plays on for the others' sake."""
+    table.game.require_bots()
     seating = match.seating
     rest = [other for other in range(len(seating.seats)) if other != seat and other not in seating.conceded]
     winners = [] if len(rest) != 1 or seating.seats[rest[0]].is_open else rest

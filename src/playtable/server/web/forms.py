@@ -45,11 +45,13 @@ class Form:
     options: dict[str, list[str]]
 
 
-def blank_form(about: Data, name: str = "", *, inviting: bool = False) -> Form:
+def blank_form(about: Data, name: str = "", *, inviting: bool = False, is_alone: bool = False) -> Form:
     counts, players = about["players"], about["default_players"]
-    seats = ["person", *[_BOT] * (counts[-1] - 1)]
+    seats = ["person", *["invited" if about["is_free_play"] else _BOT] * (counts[-1] - 1)]
     if players == 1 and len(counts) > 1 and inviting:
         players = counts[1]
+    if about["is_free_play"] and is_alone:
+        players = counts[0]
     if inviting and players > 1:
         seats[1] = "invited"
     options = {field["name"]: _start_of(field) for field in about["fields"]}
@@ -71,7 +73,7 @@ def filled_form(about: Data, posted: FormData) -> Form:
     def text(name: str, otherwise: str = "") -> str:
         return next(iter(texts(name)), otherwise)
 
-    blank = blank_form(about, inviting=text("quick") == "friend")
+    blank = blank_form(about, inviting=text("quick") == "friend", is_alone=text("quick") == "bot")
     if text("quick"):
         return blank
     options = {}

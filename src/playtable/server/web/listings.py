@@ -42,7 +42,9 @@ def _row_of(registry: Registry, listing: Listing, browser: str) -> Data:
     is_full = not any(is_open for _, _, is_open in summary["seats"])
     company = ", ".join(others) if len(others) <= 3 else f"{len(others)} others"
     due_since = [since for seat, since in summary["acting"] if seat in own]
-    seconds_left = math.inf
+    game = registry.catalog.games.get(registry.catalog.key_for(summary) or "")
+    is_free = bool(due_since) and game is not None and game.is_free_play
+    due_since, seconds_left = [] if is_free else due_since, math.inf
     if due_since and summary["timer"] is not None:
         seconds_left = registry.context.uptime.deadline(min(due_since), summary["timer"]) - now
     when = f"{span_of(now - listing.updated)} ago" if now - listing.updated >= 60 else "just now"
@@ -54,7 +56,11 @@ def _row_of(registry: Registry, listing: Listing, browser: str) -> Data:
         "company": f"With {company}"
         if own and others
         else company or ("On this screen" if is_full else "By invitation"),
-        "standing": "Your turn" if due_since else _standing_of(listing, own, is_full),
+        "standing": "Your turn"
+        if due_since
+        else "In play"
+        if is_free
+        else _standing_of(listing, own, is_full),
         "is_due": bool(due_since),
         "turn": min(due_since, default=""),
         "seconds_left": seconds_left,

@@ -24,6 +24,7 @@ from playtable.server.web.listings import grouped
 from playtable.server.web.pages import data, page
 
 _MOST_FINISHED_LISTED: Final = 24
+_MOST_FILES: Final = 21
 _COVER_HEADERS: Final = {
     "cache-control": "private, max-age=600",
     "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",
@@ -125,13 +126,11 @@ class Lobby:
     async def upload(self, request: Request) -> Response:
         try:
             self._uploads.take(request.state.client)
-            async with request.form(max_files=1) as posted:
-                file = posted.get("file")
-                if not isinstance(file, UploadFile) or not file.filename:
+            async with request.form(max_files=_MOST_FILES) as posted:
+                chosen = (file for file in posted.getlist("file") if isinstance(file, UploadFile))
+                if not (files := [(file.filename, await file.read()) for file in chosen if file.filename]):
                     raise Refusal("invalid", "Choose a game's JSON file first.")
-                game = await self._registry.catalog.upload(
-                    request.state.browser, file.filename, await file.read()
-                )
+                game = await self._registry.catalog.upload(request.state.browser, files)
         except Refusal as refusal:
             return await self._lobby(request.state.browser, refusal)
         return RedirectResponse(f"/games/{game.key}", 303)

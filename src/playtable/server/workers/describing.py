@@ -16,8 +16,11 @@ from playtable.engine.display.pictures import cover_of
 from playtable.engine.loading.bundled import listing_of
 from playtable.engine.loading.find_game import is_json
 from playtable.engine.loading.options import REQUIRED, Option
+from playtable.engine.loading.rules_version import addresses_of
+from playtable.rules.actions.numbering import declared_moves
 from playtable.rules.annotations import COLLECTIONS, MAPPINGS, choices_of, parts_of
 from playtable.rules.option_forms import Choice, offer_of
+from playtable.rules.sheets import addresses
 from playtable.server.tables.match import Data
 from playtable.server.workers.loading import load_rules, rules_at_version
 
@@ -27,8 +30,9 @@ _ITEM: Final = re.compile(r"^( *)•", re.MULTILINE)
 
 
 def describe(reference: str) -> Data:
-    source, version, files, _ = load_rules(reference)
-    listing = listing_of(reference)
+    with addresses.using_copies(addresses.Copies.IF_UNREACHABLE):
+        source, version, files, usual = load_rules(reference)
+    listing, moves = listing_of(reference), declared_moves(source.cls).values()
     return {
         "name": listing.name,
         "reference": source.reference,
@@ -42,7 +46,9 @@ def describe(reference: str) -> Data:
             for option in listing.options
             if not names_a_file(option, source.cls)
         ],
+        "is_free_play": bool(moves) and not any(move.bots for move in moves),
         "files": files,
+        "addresses": {each: addresses.failures.get(each) for each in (addresses_of(usual) if usual else ())},
         "version": version,
     }
 

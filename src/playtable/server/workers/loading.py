@@ -37,6 +37,7 @@ class LoadedRules(NamedTuple):
 
 
 def load_rules(reference: str) -> LoadedRules:
+    """Load the rules. Jobs take a published sheet from its last copy, which only `describe` renews."""
     caps.allow(_LOADING_SECONDS)
     source = find_source(reference)
     if any(option.default is REQUIRED for option in options_of(source.cls).values()):

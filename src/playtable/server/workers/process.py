@@ -15,6 +15,7 @@ from typing import IO, Any, Final
 
 from playtable.engine.records.fault_messages import fault_of, format_fault
 from playtable.errors import IllegalAction, PlaytableError, RulesFault, UsageError
+from playtable.rules.sheets.addresses import Copies, using_copies
 from playtable.server.json_text import to_json
 from playtable.server.tables.match import Data
 from playtable.server.workers import caps
@@ -84,7 +85,8 @@ def _answer(job: Data) -> str:
     try:
         try:
             caps.allow()
-            value = JOBS[job.pop("do")](**job)
+            with using_copies(Copies.ALWAYS):
+                value = JOBS[job.pop("do")](**job)
             pictures = [drawing.pop("picture") for drawing in drawings_in(value)]
             return "\t".join([to_json({"value": value, "needs_collection": _needs_collection()}), *pictures])
         finally:

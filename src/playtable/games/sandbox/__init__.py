@@ -1,0 +1,1 @@
+"""The table for a sheet of cards that has no rules yet."""
