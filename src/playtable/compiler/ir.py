@@ -88,11 +88,11 @@ class Op(enum.Enum):
     NEW = enum.auto()  # values; their fields
     GET = enum.auto()  # object; field
     SET = enum.auto()  # object, value; field
-    NEW_ARRAY = enum.auto()  # length
+    NEW_ARRAY = enum.auto()  # length; whether every item is about to be written
     LENGTH = enum.auto()  # array or buffer
-    ITEM = enum.auto()  # array or buffer, unchecked index
-    SET_ITEM = enum.auto()  # array or buffer, unchecked index, value
-    MOVE_ITEMS = enum.auto()  # target, start, source, start, count
+    ITEM = enum.auto()  # array or buffer, unchecked index; whether the index is of half words
+    SET_ITEM = enum.auto()  # array or buffer, unchecked index, value; as for ITEM
+    MOVE_ITEMS = enum.auto()  # target, start, source, start, count; whether the target is the newest object
     PACK = enum.auto()  # the items of a tuple
     PART = enum.auto()  # tuple; index
     SELECT = enum.auto()  # bool, the value if so, the value if not

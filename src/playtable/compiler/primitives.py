@@ -141,6 +141,14 @@ def nth_bit(bits: Bits, n: int) -> int:
     return lowest_bit(bits)
 
 
+def nth_least(numbers: list[int], n: int) -> int:
+    """The number that has `n` others below it, among numbers from 0 to `2**31 - 2`.
+
+    It is -1 if there is none or if any number is there twice, and may be -1 for a long list.
+    """
+    return sorted(numbers)[n] if 0 <= n < len(numbers) == len(set(numbers)) else -1
+
+
 def clear(items: Floats | Flags, start: int, count: int) -> None:
     """Zero `count` items of the caller's array."""
     if not 0 <= start <= start + count <= len(items):

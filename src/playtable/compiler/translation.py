@@ -15,12 +15,14 @@ from playtable.compiler.backend.layout import Layout
 from playtable.compiler.backend.live_objects import LiveObjects
 from playtable.compiler.backend.module import Module
 from playtable.compiler.backend.reachability import Reachability
+from playtable.compiler.ir import Function
 from playtable.compiler.live import attributes_of
 from playtable.compiler.lowering.core.worklist import Mode
 from playtable.compiler.lowering.syntax.entries import lower_program
 from playtable.compiler.lowering.values.text import INSPECTED
 from playtable.compiler.program import Entry
 from playtable.compiler.snapshots import SnapshotStore, shared_objects
+from playtable.compiler.types import Instance
 from playtable.errors import CompileError
 
 _STACK_FRAMES = 20_000
@@ -74,13 +76,30 @@ def translate(
                 raise
 
 
+def _needed_indexers(
+    indexers: dict[Instance, Function], reachability: Reachability
+) -> dict[Instance, Function]:
+    """Those of the dicts that are searched. Objects as keys come last, since their hashes may search."""
+    needed: dict[Instance, Function] = {}
+    while news := {
+        field.owner: indexers[field.owner]
+        for field in reachability.fields
+        if field.name == "tags" and field in reachability.read and field.owner in indexers.keys() - needed
+    }:
+        needed |= news
+        for function in news.values():
+            reachability.include(function)
+    return dict(sorted(needed.items(), key=lambda entry: isinstance(entry[0].arguments[0], Instance)))
+
+
 def _translate(
     root: object, names: Sequence[str], linked: type | None, has_pdep: bool, stores_all: bool, mode: Mode
 ) -> Translation:
     stores = [held for held in attributes_of(root).values() if isinstance(held, SnapshotStore)]
     with _translating():
         lowered = lower_program(root, names, linked, mode, collects=bool(stores))
-        reachability = Reachability([*lowered.entries.values(), *lowered.indexers.values()])
+        reachability = Reachability(lowered.entries.values())
+        needed = _needed_indexers(lowered.indexers, reachability)
         if stores_all:
             reachability.read.update(reachability.assigned)
         shared = shared_objects(stores[0].live if stores else root)
@@ -93,7 +112,7 @@ def _translate(
             entries[name] = Entry(
                 module.export(function, own), function.parameter_types[1:], function.returns
             )
-        for of, function in lowered.indexers.items():
+        for of, function in needed.items():
             indexers[module.export(function, None)] = [
                 each.address for each in live_objects.by_type.get(of, ())
             ]

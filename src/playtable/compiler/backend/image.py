@@ -18,6 +18,7 @@ from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.live_types import parts_of_tuple
 from playtable.compiler.ir import Const, Field
+from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.primitives import ordinal
 from playtable.compiler.types import (
     BOOL,
@@ -107,8 +108,10 @@ class Image:
         for static in self.statics:
             if static.region is Region.GLOBAL:
                 totals[static.type] = totals.get(static.type, 0) + self._size(static)
-        # A dict's index is an array of ints, and is filled in only after loading.
-        return {of for of, total in totals.items() if total <= _MOST_FOLDED_BYTES} - {STR, Array(INT, True)}
+        small = {of for of, total in totals.items() if total <= _MOST_FOLDED_BYTES}
+        # A dict's index, in itself or in an array of ints, is filled in only after loading.
+        dicts = {of for of in small if isinstance(of, Instance) and issubclass(of.cls, Dict)}
+        return small - dicts - {STR, Array(INT, True)}
 
     def _size(self, static: StaticObject) -> int:
         if isinstance(static.type, Instance):

@@ -56,6 +56,7 @@ TEMPLATES: dict[str, str] = {
     "sitofp": "sitofp i64 {0} to double",
     "fptosi": "fptosi double {0} to i64",
     "ctpop": "call i64 @llvm.ctpop.i64(i64 {0})",
+    "cttz": "call i64 @llvm.cttz.i64(i64 {0}, i1 false)",
     "ctlz": "call i64 @llvm.ctlz.i64(i64 {0}, i1 false)",
 }
 """Any other operation is a function below, which takes the base first."""
@@ -118,6 +119,17 @@ define internal void @store64(ptr %base, i64 %address, i64 %word) alwaysinline {
 define internal void @move_bytes(ptr %base, i64 %target, i64 %source, i64 %count) alwaysinline {{
   %to = call ptr @at(ptr %base, i64 %target)
   %from = call ptr @at(ptr %base, i64 %source)
+  call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %count, i1 false)
+  ret void
+}}
+define internal void @fill_bytes(ptr %to, ptr %from, i64 %count) alwaysinline {{
+  %is_short = icmp ule i64 %count, 64
+  br i1 %is_short, label %short, label %long
+short:
+  %bytes = load <8 x i64>, ptr %from, align 1
+  store <8 x i64> %bytes, ptr %to, align 1
+  ret void
+long:
   call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %count, i1 false)
   ret void
 }}

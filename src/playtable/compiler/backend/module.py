@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable
 
 from playtable.compiler import memory_map
-from playtable.compiler.backend import bit_sets
+from playtable.compiler.backend import bit_sets, ranking
 from playtable.compiler.backend.functions import FunctionWriter
 from playtable.compiler.backend.image import Image
 from playtable.compiler.backend.live_objects import Region
@@ -108,6 +108,7 @@ class Module:
         parts = [
             f'@folded = internal unnamed_addr constant [{len(folded)} x i8] c"{escaped}", align 8',
             SUPPORT,
+            ranking.DEFINITIONS,
             bit_sets.definitions(self.layout.words, has_pdep),
             *map(self._function, self.reachability.bodies),
             *self._exports,

@@ -146,10 +146,11 @@ def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
     contents = asm.let(f"mul i64 {length}, {asm.layout.packing(item).size}")
     size = asm.let(f"and i64 {asm.let(f'add i64 {contents}, {memory_map.HEADER + 7}')}, -8")
     made, pointer = _allocate(asm, instruction, size, asm.let(f"trunc i64 {length} to i32"))
-    if any(leaf.is_reference for leaf in asm.layout.leaves(item)):
+    if not instruction.detail and any(leaf.is_reference for leaf in asm.layout.leaves(item)):
         # The collector follows every item, used or not.
         items = asm.offset(pointer, memory_map.HEADER)
-        asm.do(f"call void @llvm.memset.p0.i64(ptr {items}, i8 0, i64 {contents}, i1 false)")
+        tag = asm.module.tag(_result_type(instruction))
+        asm.do(f"call void @llvm.memset.p0.i64(ptr {items}, i8 0, i64 {contents}, i1 false), {tag}")
     return [made]
 
 
@@ -168,6 +169,11 @@ def _item_pointer(asm: Assembler, pointer: str, array: Value, index: Value) -> s
     )
 
 
+def _half_pointer(asm: Assembler, array: Value, index: Value) -> str:
+    items = asm.offset(asm.pointer(asm.word(array)), memory_map.HEADER)
+    return asm.let(f"getelementptr i32, ptr {items}, i64 {asm.word(index)}")
+
+
 def _buffer_pointer(asm: Assembler, buffer: Value, index: Value) -> str:
     stride = _BUFFER_ITEMS[buffer.type].size
     return asm.let(f"getelementptr [{stride} x i8], ptr {asm.word(buffer)}, i64 {asm.word(index)}")
@@ -178,6 +184,9 @@ def _item(asm: Assembler, instruction: Instruction) -> Leaves:
     if array.type in BUFFERS:
         item = asm.load_leaf(_BUFFER_ITEMS[array.type], _buffer_pointer(asm, array, index), array.type)
         return [asm.let(f"fpext float {item} to double") if array.type is FLOATS else item]
+    if instruction.detail:
+        half = asm.load_leaf(SMALL, _half_pointer(asm, array, index), array.type)
+        return [asm.let(f"zext i32 {half} to i64")]
     return asm.load(
         _item_type(array.type), _item_pointer(asm, _readable(asm, instruction), array, index), 0, array.type
     )
@@ -190,6 +199,9 @@ def _set_item(asm: Assembler, instruction: Instruction) -> None:
         if array.type is FLOATS:
             item = asm.let(f"fptrunc double {item} to float")
         asm.store_leaf(_BUFFER_ITEMS[array.type], _buffer_pointer(asm, array, index), item, array.type)
+    elif instruction.detail:
+        half = asm.let(f"trunc i64 {asm.word(value)} to i32")
+        asm.store_leaf(SMALL, _half_pointer(asm, array, index), half, array.type)
     else:
         pointer = _item_pointer(asm, asm.pointer(asm.word(array)), array, index)
         asm.store(_item_type(array.type), pointer, 0, asm.leaves(value), array.type)
@@ -200,7 +212,12 @@ def _move_items(asm: Assembler, instruction: Instruction) -> None:
     to = _item_pointer(asm, asm.pointer(asm.word(target)), target, target_start)
     origin = _item_pointer(asm, asm.pointer(asm.word(source)), source, source_start)
     size = asm.let(f"mul i64 {asm.word(count)}, {asm.layout.packing(_item_type(target.type)).size}")
-    asm.do(f"call void @llvm.memmove.p0.p0.i64(ptr {to}, ptr {origin}, i64 {size}, i1 false)")
+    if instruction.detail:
+        # This may write past the array, where objects of any kind will be, and so has no tag.
+        asm.do(f"call void @fill_bytes(ptr {to}, ptr {origin}, i64 {size})")
+    else:
+        tag = f", {asm.module.tag(target.type)}" if target.type is source.type else ""
+        asm.do(f"call void @llvm.memmove.p0.p0.i64(ptr {to}, ptr {origin}, i64 {size}, i1 false){tag}")
 
 
 def _select(asm: Assembler, condition: str, of: Type, if_true: Leaves, if_false: Leaves) -> Leaves:

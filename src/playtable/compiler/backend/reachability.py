@@ -32,7 +32,10 @@ class Reachability:
         """Whether each letter of every string must exist as a string too."""
         self._active: set[Function] = set()
         for entry in entries:
-            self._visit(entry, None)
+            self.include(entry)
+
+    def include(self, entry: Function) -> None:
+        self._visit(entry, None)
 
     def _visit(self, function: Function, called_from: Place | None) -> None:
         if function in self._active:
@@ -80,7 +83,7 @@ class Reachability:
         elif op is Op.NEW or op is Op.NEW_ARRAY:
             assert instruction.result is not None and isinstance(instruction.result.type, Instance | Array)
             self.made[instruction.result.type] = None
-            self.fields.update(dict.fromkeys(instruction.detail or ()))
+            self.fields.update(dict.fromkeys(instruction.detail if op is Op.NEW else ()))
         elif op is Op.MUTATES:
             self.mutated.add(operands[0].type)
         elif op is Op.IS or op is Op.NUMBER:

@@ -6,17 +6,28 @@ import collections
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
-from playtable.compiler.prelude import raw
-from playtable.compiler.prelude.raw import Array, Limit, mutates, returns_new, set_view, view
-from playtable.compiler.primitives import multiply_high, rare, wrapping_multiply
+from playtable.compiler.prelude import raw, tags
+from playtable.compiler.prelude.raw import Array, Limit, bounded, mutates, returns_new, set_view, view
+from playtable.compiler.primitives import rare, shift_right_unsigned, wrapping_multiply
 
 K = TypeVar("K")
 V = TypeVar("V")
 
-LINEAR_SEARCH = 8
-"""Up to this many entries there is no hash index."""
+SMALL = tags.LANES
+"""Up to this many entries, one word of tags is the whole index."""
+_LARGE = 32
+"""The capacity that follows."""
 
 _SPREAD = -7046029254386353131
+
+
+def bucket_bits(capacity: int) -> int:
+    """The logarithm of a dict's number of buckets, or 0 if it has none. A quarter at most are ever taken."""
+    return 0 if capacity <= SMALL else (4 * capacity - 1).bit_length()
+
+
+def _spread(key: Any) -> int:
+    return wrapping_multiply(hash(key), _SPREAD)
 
 
 class Dict(Generic[K, V]):
@@ -29,8 +40,11 @@ class Dict(Generic[K, V]):
     stored_keys: Array[K]
     stored_values: Array[V]
     alive: Array[bool]
+    tags: int
+    """In a small dict, the tag of each entry."""
+    bits: int
     buckets: Array[int]
-    """Open addressing. Each holds an entry's place plus 1, or 0."""
+    """In a large dict, `2 ** bits` half words, by open addressing. Each is an entry's place plus 1, or 0."""
 
     def __init__(self) -> None:
         self.size = 0
@@ -38,46 +52,74 @@ class Dict(Generic[K, V]):
         self.stored_keys = raw.no_items(Array[K])
         self.stored_values = raw.no_items(Array[V])
         self.alive = raw.no_items(Array[bool])
+        self.tags = 0
+        self.bits = 0
         self.buckets = raw.no_items(Array[int])
 
-    def _home(self, key: Any) -> int:
-        return multiply_high(wrapping_multiply(hash(key), _SPREAD), len(self.buckets))
+    def _home(self, spread: int) -> int:
+        return shift_right_unsigned(spread, raw.add(~self.bits, 65))
+
+    def _after(self, bucket: int) -> int:
+        return raw.add(bucket, 1) & ~raw.shift_left(-1, self.bits)
 
     def find(self, key: Any) -> int:
         """The place of a key's entry, or -1."""
-        raw.require_hashable(key)
-        if len(self.buckets) == 0:
-            for place in range(self.used):
-                if self.alive[place] and self._is_at(place, key):
+        return self._find(key, _spread(key))
+
+    @bounded
+    def _find(self, key: Any, spread: int) -> int:
+        if self.bits == 0:
+            lanes = tags.matching(self.tags, spread)
+            while lanes:
+                if raw.likely(self._is_at(place := tags.first_lane(lanes), key)):
                     return place
+                lanes = tags.without_first(lanes)
             return -1
-        bucket = self._home(key)
-        while (place := self.buckets[bucket] - 1) >= 0:
-            if self.alive[place] and self._is_at(place, key):
+        bucket = self._home(spread)
+        while entry := raw.half_at(self.buckets, bucket):
+            if self._is_at(place := raw.add(entry, -1), key) and raw.likely(self.alive[place]):
                 return place
-            bucket = (bucket + 1) & (len(self.buckets) - 1)
+            bucket = self._after(bucket)
         return -1
 
     def _is_at(self, place: int, key: Any) -> bool:
         stored = self.stored_keys[place]
         return raw.equal(stored, key) and raw.hash_alike(stored, key)
 
-    def _enter(self, place: int) -> None:
-        if len(self.buckets):
-            bucket = self._home(self.stored_keys[place])
-            while self.buckets[bucket]:
-                bucket = (bucket + 1) & (len(self.buckets) - 1)
-            self.buckets[bucket] = place + 1
+    @bounded
+    def _enter(self, place: int, spread: int) -> None:
+        if self.bits == 0:
+            self.tags = tags.with_tag(self.tags, place, spread)
+            return
+        bucket = self._home(spread)
+        while raw.half_at(self.buckets, bucket):
+            bucket = self._after(bucket)
+        raw.set_half(self.buckets, bucket, raw.add(place, 1))
 
+    @bounded
+    def _forget_index(self) -> None:
+        self.tags = 0
+        for word in range(len(self.buckets)):
+            self.buckets[word] = 0
+
+    @bounded
     def reindex(self) -> None:
-        for bucket in range(len(self.buckets)):
-            self.buckets[bucket] = 0
+        self._forget_index()
         for place in range(self.used):
-            self._enter(place)
+            self._enter(place, _spread(self.stored_keys[place]))
+
+    def _make_room(self) -> None:
+        if raw.likely(self.used == 0):
+            self.stored_keys, self.stored_values = Array[K](SMALL), Array[V](SMALL)
+            self.alive = Array[bool](SMALL)
+        else:
+            self.rebuild(2 * self.size)
 
     @rare
-    def _rebuild(self) -> None:
-        capacity = max(LINEAR_SEARCH, 2 * self.size)
+    @bounded
+    def rebuild(self, wanted: int) -> None:
+        """Close the gaps, and make room for so many entries."""
+        capacity = SMALL if wanted <= SMALL else max(wanted, _LARGE)
         keys, values, alive = Array[K](capacity), Array[V](capacity), Array[bool](capacity)
         kept = 0
         for place in range(self.used):
@@ -87,35 +129,44 @@ class Dict(Generic[K, V]):
                     self.stored_values[place],
                     True,
                 )
-                kept += 1
+                kept = raw.add(kept, 1)
         self.stored_keys, self.stored_values, self.alive, self.used = keys, values, alive, kept
-        self.buckets = Array[int](0 if capacity == LINEAR_SEARCH else 1 << (2 * capacity - 1).bit_length())
+        self.bits = bucket_bits(capacity)
+        self.buckets = Array[int](1 << self.bits >> 1)
         self.reindex()
+        raw.burn(capacity)
 
-    def _add(self, key: K, value: V) -> None:
+    def add_new(self, key: K, value: V) -> None:
+        """Add a key that is known to be missing."""
+        self._add(key, value, _spread(key))
+
+    def _add(self, key: K, value: V, spread: int) -> None:
         if self.used == len(self.alive):
-            self._rebuild()
+            self._make_room()
         place = self.used
         self.stored_keys[place], self.stored_values[place], self.alive[place] = key, value, True
-        self.used += 1
-        self.size += 1
-        self._enter(place)
+        self.used = raw.add(place, 1)
+        self.size = raw.add(self.size, 1)
+        self._enter(place, spread)
 
     def _take(self, place: int) -> V:
         if place < 0:
             raise KeyError("the key is missing")
         self.alive[place] = False
+        if self.bits == 0:
+            self.tags = tags.without_lane(self.tags, place)
         self.size -= 1
         return self.stored_values[place]
 
+    @bounded
     def _places(self) -> Iterator[int]:
-        size, used, place = self.size, self.used, 0
-        while place < self.used:
+        size, used = self.size, self.used
+        raw.burn(used)
+        for place in range(used):
             if self.alive[place]:
                 yield place
                 if self.size != size or self.used != used:
                     raise Limit(RuntimeError, "dictionary changed size during iteration")
-            place = raw.add(place, 1)
 
     def __len__(self) -> int:
         return self.size
@@ -131,9 +182,10 @@ class Dict(Generic[K, V]):
 
     @mutates
     def __setitem__(self, key: K, value: V) -> None:
-        place = self.find(key)
+        spread = _spread(key)
+        place = self._find(key, spread)
         if place < 0:
-            self._add(key, value)
+            self._add(key, value, spread)
         else:
             self.stored_values[place] = value
 
@@ -176,7 +228,7 @@ class Dict(Generic[K, V]):
         place = self.find(key)
         if place >= 0:
             return self.stored_values[place]
-        self._add(key, default)
+        self.add_new(key, default)
         return default
 
     @mutates
@@ -199,14 +251,21 @@ class Dict(Generic[K, V]):
 
     @mutates
     def clear(self) -> None:
+        raw.burn(len(self.buckets))
         self.size = self.used = 0
-        self.reindex()
+        self._forget_index()
 
     @returns_new
     def copy(self) -> Any:
         copied = raw.blank_like(self)
-        for key, value in self.items():
-            copied._add(key, value)
+        if self.size:
+            copied.size, copied.used, copied.tags = self.size, self.used, self.tags
+            copied.stored_keys = _copy_of(self.stored_keys)
+            copied.stored_values = _copy_of(self.stored_values)
+            copied.alive = _copy_of(self.alive)
+            if self.bits:
+                copied.bits, copied.buckets = self.bits, _copy_of(self.buckets)
+            raw.burn(self.used)
         return copied
 
     @returns_new
@@ -217,6 +276,12 @@ class Dict(Generic[K, V]):
     def __ior__(self, other: Any) -> Any:
         self.update(other)
         return self
+
+
+def _copy_of(items: Any) -> Any:
+    copied = raw.new_like(items, len(items))
+    raw.fill_items(copied, 0, items, 0, len(items))
+    return copied
 
 
 def pairs_of(source: Any) -> Iterator[Any]:
@@ -296,8 +361,11 @@ class Counter(Dict[K, int]):
 
     def _combined(self, other: Any, combine: Callable[[int, int], int]) -> Any:
         combined = raw.blank_like(self)
-        for key in [*self, *other]:
-            if (count := combine(self[key], other[key])) > 0:
+        for key, mine in self.items():
+            if (count := combine(mine, other[key])) > 0:
+                combined.add_new(key, count)
+        for key, theirs in other.items():
+            if (count := combine(0, theirs)) > 0 and key not in self:
                 combined[key] = count
         return combined
 

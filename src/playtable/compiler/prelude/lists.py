@@ -7,15 +7,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 from playtable.compiler.prelude import raw, sequences
-from playtable.compiler.prelude.ranges import position, positions
+from playtable.compiler.prelude.ranges import position, positions, span
 from playtable.compiler.prelude.raw import Array, mutates, returns_new
+from playtable.compiler.prelude.sorting import sorted_order
 from playtable.compiler.primitives import rare
 
 T = TypeVar("T")
 
 _FIRST_CAPACITY = 8
-_RUN = 8
-"""Runs of this length are sorted by insertion before they are merged."""
 
 
 class List(Generic[T]):
@@ -40,7 +39,7 @@ class List(Generic[T]):
 
     @mutates
     def __delitem__(self, index: int) -> None:
-        self._replace(position(index, self.size), 1, 0)
+        self._remove_at(position(index, self.size))
 
     def __iter__(self) -> Iterator[T]:
         index = 0
@@ -60,6 +59,12 @@ class List(Generic[T]):
 
     @returns_new
     def __add__(self, other: Any) -> Any:
+        if raw.is_same_type(self, other):
+            joined = raw.blank_like(self)
+            joined.reserve(self.size + other.size)
+            joined.extend(self)
+            joined.extend(other)
+            return joined
         return [*self, *other]
 
     @mutates
@@ -72,7 +77,8 @@ class List(Generic[T]):
         repeated = raw.blank_like(self)
         repeated.reserve(self.size * max(times, 0))
         for _ in range(times if self.size else 0):
-            repeated.extend(self)
+            for item in self:
+                repeated.append(item)
         return repeated
 
     __rmul__ = __mul__
@@ -93,9 +99,14 @@ class List(Generic[T]):
             self.slots = Array[T](_FIRST_CAPACITY)
             return
         slots = Array[T](max(capacity, 2 * len(self.slots), _FIRST_CAPACITY))
-        if self.size:
-            raw.move_items(slots, 0, self.slots, 0, self.size)
+        raw.move_items(slots, 0, self.slots, 0, self.size)
         self.slots = slots
+
+    def _remove_at(self, place: int) -> None:
+        self.size = last = raw.add(self.size, -1)
+        if place != last:
+            raw.move_items(self.slots, place, self.slots, raw.add(place, 1), last - place)
+            raw.burn(raw.shift_right(last, 4))
 
     def _replace(self, start: int, removed: int, added: int) -> None:
         """Turn `removed` items from `start` on into room for `added`."""
@@ -116,7 +127,13 @@ class List(Generic[T]):
 
     @mutates
     def extend(self, items: Any) -> None:
-        if isinstance(items, List):
+        if raw.is_same_type(self, items):
+            size, more = self.size, items.size
+            self.reserve(raw.add(size, more))
+            raw.move_items(self.slots, size, items.slots, 0, more)
+            raw.burn(raw.shift_right(more, 2))
+            self.size = raw.add(size, more)
+        elif isinstance(items, List):
             for index in range(items.size):
                 self.append(items.slots[index])
         else:
@@ -133,12 +150,12 @@ class List(Generic[T]):
     def pop(self, index: int = -1) -> T:
         place = position(index, self.size)
         item = self.slots[place]
-        self._replace(place, 1, 0)
+        self._remove_at(place)
         return item
 
     @mutates
     def remove(self, item: Any) -> None:
-        self._replace(sequences.index(self, item), 1, 0)
+        self._remove_at(sequences.index(self, item))
 
     @mutates
     def clear(self) -> None:
@@ -146,12 +163,16 @@ class List(Generic[T]):
 
     @returns_new
     def copy(self) -> Any:
-        copied = raw.blank_like(self)
-        if self.size:
-            copied.slots = Array[T](self.size)
-            raw.move_items(copied.slots, 0, self.slots, 0, self.size)
-            copied.size = self.size
-        return copied
+        return self._part(0, self.size)
+
+    def _part(self, start: int, count: int) -> Any:
+        taken = raw.blank_like(self)
+        if count:
+            taken.slots = raw.new_like(self.slots, count)
+            raw.fill_items(taken.slots, 0, self.slots, start, count)
+            raw.burn(raw.shift_right(count, 2))
+            taken.size = count
+        return taken
 
     @mutates
     def reverse(self) -> None:
@@ -160,7 +181,9 @@ class List(Generic[T]):
             slots[index], slots[last - index] = slots[last - index], slots[index]
 
     @returns_new
-    def sliced(self, start: int | None, stop: int | None, step: int | None) -> Any:
+    def sliced(self, start: int | None, stop: int | None, step: Any) -> Any:
+        if step is None:
+            return self._part(*span(self.size, start, stop))
         places = positions(self.size, start, stop, step)
         taken = raw.blank_like(self)
         taken.reserve(len(places))
@@ -169,7 +192,15 @@ class List(Generic[T]):
         return taken
 
     @mutates
-    def assign_slice(self, start: int | None, stop: int | None, step: int | None, items: Any) -> None:
+    def assign_slice(self, start: int | None, stop: int | None, step: Any, items: Any) -> None:
+        if step is None and raw.is_same_type(self, items):
+            source = items.copy() if items is self else items
+            first, count = span(self.size, start, stop)
+            if count != source.size:
+                self._replace(first, count, source.size)
+            raw.move_items(self.slots, first, source.slots, 0, source.size)
+            raw.burn(raw.shift_right(source.size, 2))
+            return
         new = raw.blank_like(self)
         new.extend(items)
         places = positions(self.size, start, stop, step)
@@ -181,11 +212,11 @@ class List(Generic[T]):
             self.slots[places.start + index * places.step] = new.slots[index]
 
     @mutates
-    def delete_slice(self, start: int | None, stop: int | None, step: int | None) -> None:
-        places = positions(self.size, start, stop, step)
-        if places.step == 1:
-            self._replace(places.start, len(places), 0)
+    def delete_slice(self, start: int | None, stop: int | None, step: Any) -> None:
+        if step is None:
+            self._replace(*span(self.size, start, stop), 0)
             return
+        places = positions(self.size, start, stop, step)
         kept = 0
         for index in range(self.size):
             if index not in places:
@@ -206,41 +237,9 @@ class List(Generic[T]):
             raise ValueError("list modified during sort")
         if size > 1:
             before = self.copy()
-            order = _sorted_order(keys, reverse)
+            order = sorted_order(keys, reverse)
             for index in range(size):
                 self[index] = before.slots[order[index]]
-
-
-def _sorted_order(keys: Any, reverse: bool) -> Array[int]:
-    """The indexes of `keys` in stable sorted order."""
-
-    def precedes(first: int, second: int) -> bool:
-        return bool(keys[second if reverse else first] < keys[first if reverse else second])
-
-    size = len(keys)
-    order = Array[int](size)
-    for index in range(size):
-        place = index
-        while place % _RUN and precedes(index, order[place - 1]):
-            order[place] = order[place - 1]
-            place -= 1
-        order[place] = index
-    width = _RUN
-    while width < size:
-        merged = Array[int](size)
-        for start in range(0, size, 2 * width):
-            middle, end = min(start + width, size), min(start + 2 * width, size)
-            left, right = start, middle
-            for place in range(start, end):
-                if left == middle or (right < end and precedes(order[right], order[left])):
-                    merged[place] = order[right]
-                    right += 1
-                else:
-                    merged[place] = order[left]
-                    left += 1
-        order = merged
-        width *= 2
-    return order
 
 
 class Deque(List[T]):
@@ -259,6 +258,10 @@ class Deque(List[T]):
 
     def _replace(self, start: int, removed: int, added: int) -> None:
         super()._replace(start, removed, added)
+        self.changes += 1
+
+    def _remove_at(self, place: int) -> None:
+        super()._remove_at(place)
         self.changes += 1
 
     @mutates

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtable.compiler.live import stable_order
-from playtable.compiler.prelude.dicts import LINEAR_SEARCH
+from playtable.compiler.prelude.dicts import bucket_bits
 
 
 @dataclass(eq=False)
@@ -50,14 +50,15 @@ def fields_of_container(container: object) -> dict[str, Any] | None:
 def _table(keys: list[Any], values: list[Any]) -> dict[str, Any]:
     """The index is left blank: hashes belong to compiled code, which fills it in on loading."""
     count = len(keys)
-    buckets = 0 if count <= LINEAR_SEARCH else 2 << count.bit_length()
     return {
         "size": count,
         "used": count,
         "stored_keys": Storage(keys),
         "stored_values": Storage(values),
         "alive": Storage([True] * count),
-        "buckets": Storage([0] * buckets),
+        "tags": 0,
+        "bits": bucket_bits(count),
+        "buckets": Storage([0] * (1 << bucket_bits(count) >> 1)),
     }
 
 

@@ -61,7 +61,14 @@ def position(index: int, length: int) -> int:
 
 
 def _clipped(index: int, length: int, lowest: int, highest: int) -> int:
-    return max(index + length, lowest) if index < 0 else min(index, highest)
+    return max(raw.add(index, length), lowest) if index < 0 else min(index, highest)
+
+
+def span(length: int, start: int | None, stop: int | None) -> tuple[int, int]:
+    """The first index that a slice with no step takes, and how many it takes."""
+    first = 0 if start is None else _clipped(start, length, 0, length)
+    end = length if stop is None else _clipped(stop, length, 0, length)
+    return first, max(end - first, 0)
 
 
 def positions(length: int, start: int | None, stop: int | None, step: int | None) -> Range:

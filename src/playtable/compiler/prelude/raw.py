@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
+MOST_RANKED = 256
+"""The longest array that `place_of_rank` and `order_by_rank` take."""
+
 
 class Array(Generic[T]):
     """Storage of a fixed length, with no bounds checks."""
@@ -36,6 +39,11 @@ def mutates(function: F) -> F:
 def returns_new(function: F) -> F:
     """Nothing else refers to the container that it returns."""
     return _marking("returns_new")(function)
+
+
+def bounded(function: F) -> F:
+    """Its loops surely end, and burn no fuel."""
+    return _marking("is_bounded")(function)
 
 
 def view(function: F) -> F:
@@ -76,6 +84,7 @@ likely: Callable[[bool], bool] = Operation("likely", (bool,), bool)
 """The same truth, with the advice that it nearly always holds."""
 count_ones: Callable[[int], int] = Operation("ctpop", (int,), int)
 leading_zeros: Callable[[int], int] = Operation("ctlz", (int,), int)
+trailing_zeros: Callable[[int], int] = Operation("cttz", (int,), int)
 truncate: Callable[[float], int] = Operation("fptosi", (float,), int)
 divide: Callable[[float, float], float] = Operation("fdiv", (float, float), float)
 fmod: Callable[[float, float], float] = Operation("frem", (float, float), float)
@@ -110,6 +119,23 @@ move_bytes: Callable[[int, int, int], None] = Operation("move_bytes", (int, int,
 
 move_items: Callable[[Any, int, Any, int, int], None] = Operation("move_items")
 """Target, start, source, start, count. The two may overlap."""
+fill_items: Callable[[Any, int, Any, int, int], None] = Operation("fill_items")
+"""As `move_items`, into the newest object. What follows the items there may be overwritten."""
+copy_item: Callable[[Any, int, Any, int], None] = Operation("copy_item")
+"""Target, index, source, index. Either may be a tuple."""
+new_like: Callable[[Any, int], Any] = Operation("new_like")
+"""An array or tuple of this type and length, every item of which is about to be written."""
+half_at: Callable[[Array[int], int], int] = Operation("half_at")
+"""An item of an array of words, taken as twice as many numbers of 32 bits."""
+set_half: Callable[[Array[int], int, int], None] = Operation("set_half")
+place_of_rank: Callable[[Array[int], int, int], int] = Operation("place_of_rank")
+"""Numbers below `2**31 - 1`, their count and a rank. Where that rank's number is, or -1 if any two tie."""
+order_by_rank: Callable[[Array[int], int], None] = Operation("order_by_rank")
+"""Replace such numbers, of which no two tie, by their places in rising order."""
+is_same_type: Callable[[Any, Any], bool] = Operation("is_same_type")
+"""Whether two values have one layout, and are not tuples that are held by value."""
+is_of_ints: Callable[[Any], bool] = Operation("is_of_ints")
+"""Whether a list's items are ints, or tuples of up to four."""
 no_items: Callable[[Any], Any] = Operation("no_items")
 """The shared empty array of an `Array[T]`."""
 blank_like: Callable[[T], T] = Operation("blank_like")
@@ -128,7 +154,6 @@ ranked: Callable[[Iterable[Any]], Iterable[Any]] = Operation("ranked")
 """The same items, for a use in which their order shows only if two of them tie."""
 summed: Callable[[Iterable[Any]], Iterable[Any]] = Operation("summed")
 """The same items, for a use in which their order shows unless they are ints."""
-require_hashable: Callable[[Any], None] = Operation("require_hashable")
 hash_alike: Callable[[Any, Any], bool] = Operation("hash_alike")
 equal: Callable[[Any, Any], bool] = Operation("equal")
 """Equality as containers test it: identity first."""

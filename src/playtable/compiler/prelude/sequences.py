@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from playtable.compiler.prelude import raw
-from playtable.compiler.prelude.ranges import positions
+from playtable.compiler.prelude.ranges import positions, span
 from playtable.compiler.primitives import wrapping_add, wrapping_multiply
+
+_SHORT = 8
 
 
 def contains(items: Any, wanted: Any) -> bool:
@@ -69,7 +71,23 @@ def hash_all(items: Any) -> int:
     return so_far
 
 
-def slice_tuple(items: Any, start: int | None, stop: int | None, step: int | None) -> Any:
+@raw.bounded
+def _copy_into(newest: Any, at: int, source: Any, start: int, count: int) -> None:
+    """A short tuple may have just been written item by item, and a wider load would wait for that."""
+    if count > _SHORT:
+        raw.fill_items(newest, at, source, start, count)
+        raw.burn(raw.shift_right(count, 2))
+    else:
+        for place in range(count):
+            raw.copy_item(newest, raw.add(at, place), source, raw.add(start, place))
+
+
+def slice_tuple(items: Any, start: int | None, stop: int | None, step: Any) -> Any:
+    if step is None and raw.is_same_type(items, items):
+        first, count = span(len(items), start, stop)
+        taken = raw.new_like(items, count)
+        _copy_into(taken, 0, items, first, count)
+        return taken
     return tuple(items[place] for place in _as_range(len(items), start, stop, step))
 
 
@@ -79,6 +97,11 @@ def _as_range(length: int, start: int | None, stop: int | None, step: int | None
 
 
 def add_tuples(first: Any, second: Any) -> Any:
+    if raw.is_same_type(first, second):
+        joined = raw.new_like(first, raw.add(len(first), len(second)))
+        _copy_into(joined, 0, first, 0, len(first))
+        _copy_into(joined, len(first), second, 0, len(second))
+        return joined
     return tuple([*first, *second])  # noqa: C409
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 from playtable.compiler.prelude import raw
-from playtable.compiler.prelude.dicts import Dict
+from playtable.compiler.prelude.dicts import SMALL, Dict
 from playtable.compiler.prelude.raw import mutates, returns_new
 from playtable.compiler.primitives import ordinal, wrapping_add, wrapping_multiply
 
@@ -49,7 +49,7 @@ class FrozenSet(Generic[T]):
         return len(self) < len(other) and self.issubset(other)
 
     def issubset(self, other: Any) -> bool:
-        return bool(self <= _as_set(other))
+        return bool(self <= _searchable(other))
 
     def issuperset(self, other: Any) -> bool:
         return all(item in self for item in other)
@@ -59,14 +59,18 @@ class FrozenSet(Generic[T]):
 
     def _filtered(self, other: Any, wanted: bool) -> Any:
         result = raw.blank_like(self)
+        if not wanted and len(self) > SMALL:
+            result.table.rebuild(len(self))
         for item in self.table:
             if (item in other) == wanted:
-                result.include(item)
+                result.table.add_new(item, None)
         return result
 
     @returns_new
     def copy(self) -> Any:
-        return self._filtered((), False)
+        copied = raw.blank_like(self)
+        copied.table = self.table.copy()
+        return copied
 
     @returns_new
     def union(self, *others: Any) -> Any:
@@ -78,14 +82,14 @@ class FrozenSet(Generic[T]):
 
     @returns_new
     def intersection(self, other: Any, *more: Any) -> Any:
-        result = self._filtered(_as_set(other), True)
+        result = self._filtered(_searchable(other), True)
         for each in more:
-            result = result._filtered(_as_set(each), True)
+            result = result._filtered(_searchable(each), True)
         return result
 
     @returns_new
     def difference(self, other: Any) -> Any:
-        return self._filtered(_as_set(other), False)
+        return self._filtered(_searchable(other), False)
 
     @returns_new
     def symmetric_difference(self, other: Any) -> Any:
@@ -100,6 +104,10 @@ class FrozenSet(Generic[T]):
 
 def _as_set(items: Any) -> Any:
     return items if isinstance(items, FrozenSet) else set(items)
+
+
+def _searchable(items: Any) -> Any:
+    return items if isinstance(items, Dict) else _as_set(items)
 
 
 class Set(FrozenSet[T]):
@@ -133,7 +141,11 @@ class Set(FrozenSet[T]):
 
     @mutates
     def difference_update(self, other: Any) -> None:
-        self.table = self.difference(other).table
+        if raw.is_same_type(self, other) and other is self:
+            self.clear()
+        else:
+            for item in raw.unordered(other):
+                self.discard(item)
 
     @mutates
     def symmetric_difference_update(self, other: Any) -> None:

@@ -12,7 +12,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playtable.compiler.live import hints_of
-from playtable.compiler.primitives import in_any_order, is_compiled, nth_bit, ordinal, same
+from playtable.compiler.primitives import (
+    in_any_order,
+    is_compiled,
+    multiply_high,
+    nth_bit,
+    nth_least,
+    ordinal,
+    same,
+)
 from playtable.rules.actions.dispatch import (
     Dispatcher,
     append_marked,
@@ -31,6 +39,7 @@ from playtable.rules.moves import declaration_of
 from playtable.rules.schema.digest import fold_number, write_fingerprint
 
 _MOST_BITS = 62
+_MOST_RANKED = 2**31 - 1
 
 
 def _indented(lines: Sequence[str] | Iterator[str], depth: int = 1) -> list[str]:
@@ -63,7 +72,9 @@ class _Writer:
             in_any_order,
             is_compiled,
             listed,
+            multiply_high,
             nth_bit,
+            nth_least,
             ordered,
             ordinal,
             place_of,
@@ -219,13 +230,23 @@ class _Writer:
                 yield "rises = True"
             yield f"rises &= self.offer_{move.base}(game, spare)"
             if move.base == long[-1]:
-                yield "if not rises:"
-                yield "    sort_unique(spare)"
+                before = " + ".join(["0", *(count for count, _ in counts)])
                 counts.append(("len(spare)", ["return spare[place]"]))
-        yield f"total = {' + '.join(count for count, _ in counts)}"
+        total = " + ".join(count for count, _ in counts)
+        yield f"total = {total}"
         yield "if total == 0:"
         yield "    return -1"
-        yield "place = rng.below(total)"
+        yield "word = rng.word()"
+        if long:
+            yield "if not rises:"
+            if self.action_space.count < _MOST_RANKED:
+                # Unless a number was listed twice, the one that is drawn can be found without sorting.
+                yield f"    number = nth_least(spare, multiply_high(word, total) - ({before}))"
+                yield "    if number >= 0:"
+                yield "        return number"
+            yield "    sort_unique(spare)"
+            yield f"    total = {total}"
+        yield "place = multiply_high(word, total)"
         for count, found in counts[:-1]:
             yield f"if place < {count}:"
             yield from _indented(found)

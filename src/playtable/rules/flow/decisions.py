@@ -7,14 +7,11 @@ is in the journal the move runs again from its checkpoint.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Final
 
 from playtable.compiler.primitives import is_compiled, rare
 from playtable.rules.flow.chance import Generator
 from playtable.rules.flow.ending import CUT_OFF, Ending, GameOver
 from playtable.rules.flow.log import EVERYONE, LogEntry, Trace, with_action_for
-
-_SHORT_LIST: Final = 24
 
 
 class Waiting(BaseException):
@@ -28,19 +25,11 @@ def sort_unique(numbers: list[int]) -> None:
             break
     else:
         return
-    if len(numbers) > _SHORT_LIST:
-        numbers.sort()
-    else:
-        for index in range(1, len(numbers)):
-            number = numbers[index]
-            while index > 0 and numbers[index - 1] > number:
-                numbers[index] = numbers[index - 1]
-                index -= 1
-            numbers[index] = number
-    kept = 1
-    for index in range(1, len(numbers)):
-        if numbers[index] != numbers[kept - 1]:
-            numbers[kept] = numbers[index]
+    numbers.sort()
+    kept, last = 1, numbers[0]
+    for number in numbers:
+        if number != last:
+            numbers[kept] = last = number
             kept += 1
     del numbers[kept:]
 

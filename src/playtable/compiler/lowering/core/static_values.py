@@ -72,6 +72,8 @@ class Stream(Static):
     """If so it is the likelier of two to change something, and so the one to keep lazy."""
     may_be_container: bool = False
     """Whether a branch may have chosen a container or a view in its place."""
+    keys_of: Value | None = None
+    """The dict whose keys it is a view of, which can be searched in its place."""
 
 
 @dataclass(eq=False)

@@ -26,9 +26,24 @@ from playtable.compiler.lowering.values import digests as lowered_digests
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.live import NO_ITEMS
 from playtable.compiler.prelude.raw import Operation
-from playtable.compiler.types import BITS, BOOL, FLOAT, FLOATS, INT, NONE, WIDE, Type, plain, present
+from playtable.compiler.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    FLOATS,
+    INT,
+    NONE,
+    WIDE,
+    Array,
+    Instance,
+    Tuple,
+    Type,
+    plain,
+    present,
+)
 
 _LONGEST_FIXED = 8
+_LONGEST_PACKED = 4
 
 
 def lower_operation(cx: Builder, operation: Operation, arguments: Arguments) -> Value:
@@ -127,6 +142,17 @@ def _blank_like(cx: Builder, model: Value) -> Value:
     return construction.construct(cx, model.type, Arguments(), None)
 
 
+def _is_same_type(cx: Builder, first: Value, second: Value) -> Value:
+    return boolean(first.type is second.type and isinstance(first.type, Instance | Array))
+
+
+def _is_of_ints(cx: Builder, items: Value) -> Value:
+    assert isinstance(items.type, Instance)
+    (item,) = items.type.arguments
+    parts = item.items if isinstance(item, Tuple) and item.cls is tuple else (item,)
+    return boolean(0 < len(parts) <= _LONGEST_PACKED and all(part in (INT, BOOL) for part in parts))
+
+
 def _unordered(cx: Builder, items: Value) -> Value:
     return iteration.in_any_order(cx, items)
 
@@ -146,6 +172,17 @@ def _summed(cx: Builder, items: Value) -> Value:
 
 _BY_NAME: dict[str, Callable[..., Value]] = {
     "move_items": lambda cx, *values: cx.emit(Op.MOVE_ITEMS, NONE, *values),
+    "fill_items": lambda cx, *values: cx.emit(Op.MOVE_ITEMS, NONE, *values, detail="into newest"),
+    "copy_item": lambda cx, target, at, source, start: cx.emit(
+        Op.SET_ITEM, NONE, target, at, tuples.item_at(cx, source, start)
+    ),
+    "new_like": lambda cx, model, length: tuples.new_array(cx, model.type, length, is_filled=True),
+    "half_at": lambda cx, *values: cx.emit(Op.ITEM, INT, *values, detail="half"),
+    "set_half": lambda cx, *values: cx.emit(Op.SET_ITEM, NONE, *values, detail="half"),
+    "place_of_rank": lambda cx, *values: cx.raw("place_of_rank", INT, *values),
+    "order_by_rank": lambda cx, *values: cx.raw("order_by_rank", NONE, *values),
+    "is_same_type": _is_same_type,
+    "is_of_ints": _is_of_ints,
     "no_items": _no_items,
     "blank_like": _blank_like,
     "characters": text.characters,
@@ -154,7 +191,6 @@ _BY_NAME: dict[str, Callable[..., Value]] = {
     "ranked": _ranked,
     "summed": _summed,
     "equal": comparisons.equal_items,
-    "require_hashable": hashing.require_hashable,
     "hash_alike": hashing.hash_alike,
 }
 

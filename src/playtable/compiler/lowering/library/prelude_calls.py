@@ -10,7 +10,8 @@ import math
 import operator
 from typing import Any
 
-from playtable.compiler.prelude import combinatorics, dicts, iterables, memory, numbers, ordered, raw
+from playtable.compiler.prelude import combinatorics, dicts, iterables, memory, numbers, ordered, raw, sorting
+from playtable.compiler.primitives import nth_least
 from playtable.compiler.snapshots import SnapshotStore
 
 FUNCTIONS: dict[Any, Any] = {
@@ -54,6 +55,7 @@ FUNCTIONS: dict[Any, Any] = {
     math.prod: iterables.product_of,
     math.tanh: raw.tanh,
     math.trunc: int,
+    nth_least: sorting.nth_least,
     operator.index: int,
     **{
         getattr(operator, name): getattr(numbers, name)

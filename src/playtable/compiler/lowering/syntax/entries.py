@@ -48,7 +48,7 @@ class Lowered:
     entries: dict[str, Function]
     """Each takes the root object first."""
     indexers: dict[Instance, Function]
-    """For each type of dict that has a live one with a hash index, the function that fills that in."""
+    """For each type of dict that has a live one with entries, the function that fills its index in."""
 
 
 def lower_program(
@@ -69,7 +69,7 @@ def lower_program(
         worklist.classes.readmit()
         for of, lives in list(worklist.classes.lives.items()):
             is_dict = issubclass(of.cls, dicts.Dict) and worklist.facts.resolve(of) is of
-            if is_dict and any(worklist.classes.attributes(live)["buckets"].items for live in lives):
+            if is_dict and any(worklist.classes.attributes(live)["size"] for live in lives):
                 indexers[of] = worklist.function(
                     "reindex",
                     "reindex",

@@ -40,6 +40,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.lowering.values.merging import Merge
 from playtable.compiler.prelude import is_prelude
+from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.types import (
     BITS,
     FLOAT,
@@ -327,6 +328,7 @@ def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Fram
         may_be_endless,
         routine.is_marked("is_set"),
         is_authors_function=not routine.is_library or any(source.is_authors_function for source in sources),
+        keys_of=bound["self"] if routine.function is Dict.keys else None,
     )
 
 

@@ -372,7 +372,7 @@ def contains(cx: Builder, container: Value, item: Value) -> Value:
         return cx.call_function(strings.has_substring, container, item)
     if is_flag(container.type):
         return enums.has_flags(cx, container, item)
-    container = iteration.as_iterable(cx, container)
+    container = iteration.as_iterable(cx, containers.searchable(container))
     count = tuples.known_length(container)
     if count is not None and (count <= _SHORT_TUPLE or not isinstance(container, Const)):
         tests = [

@@ -26,6 +26,8 @@ from playtable.compiler.types import INT, NONE, STR, Array, Instance, Type, opti
 Add: TypeAlias = Callable[..., None]
 """Takes an item, or a key and a value."""
 
+_COPIED = (List, Set)
+
 
 def expected_arguments(cls: type, expected: Type | None) -> Sequence[Type | None]:
     wanted = None if expected is None else present(expected)
@@ -79,7 +81,7 @@ def add_all(cx: Builder, cls: type, source: Value, add: Add) -> None:
 
 
 def from_iterable(cx: Builder, cls: type, source: Value | None, expected: Type | None) -> Value:
-    if source is not None and source.type is Instance(cls, _arguments_of(source.type)) and cls is List:
+    if source is not None and source.type is Instance(cls, _arguments_of(source.type)) and cls in _COPIED:
         return cx.call_method(source, "copy")
     return build(cx, cls, lambda add: None if source is None else add_all(cx, cls, source, add), expected)
 
@@ -113,6 +115,11 @@ def copy_as(cx: Builder, container: Value, target: Instance) -> Value:
     elif target.cls is dicts.DefaultDict:
         cx.call_function(dicts.with_factory, copied, attributes.get(cx, container, "factory"))
     return copied
+
+
+def searchable(value: Value) -> Value:
+    """A view of a dict's keys as the dict, and anything else as it is."""
+    return value.keys_of or value if isinstance(value, Stream) else value
 
 
 def as_set_if_view(cx: Builder, value: Value) -> Value:

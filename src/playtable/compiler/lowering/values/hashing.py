@@ -7,7 +7,7 @@ from collections.abc import Callable
 from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Op, Value
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import NOTHING, TRUE, Static, integer
+from playtable.compiler.lowering.core.static_values import TRUE, Static, integer
 from playtable.compiler.lowering.values import (
     comparisons,
     conditions,
@@ -93,13 +93,6 @@ def _hash_object(cx: Builder, given: list[Value]) -> Value:
         cx.fail(cx.site(TypeError, f"unhashable type: '{own.type}'"))
 
     return members.dispatch(cx, given[0], members.groups_for(cx, given[0].type, "__hash__"), by_member)
-
-
-def require_hashable(cx: Builder, key: Value) -> Value:
-    """Fail as CPython does on a key that has no hash, even where a small dict would need none."""
-    if _may_have(cx, key.type, lambda exact: getattr(exact.cls, "__hash__", None) is None):
-        hash_of(cx, key)
-    return NOTHING
 
 
 def hash_alike(cx: Builder, first: Value, second: Value) -> Value:

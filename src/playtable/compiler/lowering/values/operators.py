@@ -24,6 +24,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.prelude import numbers, sequences
 from playtable.compiler.prelude.lists import List
+from playtable.compiler.prelude.sets import FrozenSet
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -117,7 +118,10 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     left, right = _present(cx, left), _present(cx, right)
     if found := _folded(cx, name, left, right):
         return found
-    left, right = containers.as_set_if_view(cx, left), containers.as_set_if_view(cx, right)
+    left = containers.as_set_if_view(cx, left)
+    if name in ("sub", "and") and iteration.is_a(left.type, FrozenSet):
+        right = containers.searchable(right)
+    right = containers.as_set_if_view(cx, right)
     if name in _BITWISE and left.type is right.type and is_flag(left.type):
         return enums.flag_from(
             cx, left.type, cx.raw(name, INT, enums.value_of(cx, left), enums.value_of(cx, right))

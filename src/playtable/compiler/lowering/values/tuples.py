@@ -92,8 +92,10 @@ def subscript(cx: Builder, value: Value, index: Value) -> Value:
     return item_at(cx, value, cx.call_function(ranges.position, index, length(cx, value)))
 
 
-def new_array(cx: Builder, of: Array, count: Value) -> Value:
-    return cx.emit(Op.NEW_ARRAY, of, count, site=cx.limit(MemoryError, "the rules have used up their memory"))
+def new_array(cx: Builder, of: Array, count: Value, *, is_filled: bool = False) -> Value:
+    """If it `is_filled`, as every tuple is, all its items are about to be written."""
+    site = cx.limit(MemoryError, "the rules have used up their memory")
+    return cx.emit(Op.NEW_ARRAY, of, count, detail="filled" if is_filled or not of.raw else None, site=site)
 
 
 def convert(cx: Builder, value: Value, target: Tuple | Array) -> Value:
@@ -126,7 +128,7 @@ def frozen(cx: Builder, items: Value) -> Value:
     assert isinstance(items.type, Instance)
     size, slots = attributes.get(cx, items, "size"), attributes.get(cx, items, "slots")
     array = new_array(cx, Array(items.type.arguments[0], False), size)
-    cx.emit(Op.MOVE_ITEMS, NONE, array, integer(0), slots, integer(0), size)
+    cx.emit(Op.MOVE_ITEMS, NONE, array, integer(0), slots, integer(0), size, detail="into newest")
     return array
 
 

@@ -272,6 +272,8 @@ class Loop:
 
 def burn_fuel(cx: Builder, amount: Value | None = None) -> None:
     """Count one step of a loop that might never end, or pay in advance for one that must."""
+    if cx.frame.routine is not None and cx.frame.routine.is_marked("is_bounded"):
+        return
     if amount is None:
         site = cx.limit(TimeoutError, "this loop seems never to end", is_final=True)
         cx.emit(Op.TICK, NONE, Const(1, INT), site=site)
