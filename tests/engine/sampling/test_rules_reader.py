@@ -93,7 +93,7 @@ def assert_alike(one, other, path, met):
         met[id(one)] = one, other
         mine, theirs = attributes_of(one), attributes_of(other)
         assert mine.keys() == theirs.keys(), path
-        for name in mine.keys() - (ONLY_SHOWN if "_flow" in path else set()):
+        for name in sorted(mine.keys() - (ONLY_SHOWN if "_flow" in path else set())):
             assert_alike(mine[name], theirs[name], f"{path}.{name}", met)
 
 
