@@ -27,7 +27,9 @@ def fill_in_sheets(root: Written, folder: Path | None) -> tuple[list[Path], list
     problems, values, letters = [], 0, 0
     entities = root.get("entities")
     for definition in entities if isinstance(entities, list) else [entities]:
-        order = definition.get("variants") if isinstance(definition, Written) else None
+        if not isinstance(definition, Written):
+            continue
+        order = definition.get("variants")
         order = {"sheet": order} if isinstance(order, str) else order
         if not isinstance(order, dict) or "sheet" not in order:
             continue
@@ -74,6 +76,7 @@ def _within(folder: Path | None, name: str) -> Path:
 
 def property_of(heading: str) -> str:
     """Return the property that a column fills: `victoryPoints` for "Victory Points (VP)"."""
+    first: str
     first, *rest = re.findall(r"[^\W_]+", re.sub(r"(?<=\w)\s*\(.*\)$", "", heading)) or [heading]
     first = first.lower() if first.isupper() else first[0].lower() + first[1:]
     return first + "".join(word.capitalize() for word in rest)

@@ -146,6 +146,7 @@ def _board(view: View, room: Room) -> Widget:
     rivals = Row([_rival(view, at, each) for at in others], gap=_GAP, wrap=True, align="stretch")
     down -= math.ceil(len(others) / abreast) * (each[1] + gap)
     own = None
+    width: float
     if seat is not None:
         width, tall = (36, 72) if compact else (64, round(max(112, min(170, down * 0.36))))
         area = _zone(view, Place(Kind.AREA, seat), (across - 2 * width - 16, tall), width, "Your area")

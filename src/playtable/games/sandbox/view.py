@@ -61,7 +61,8 @@ class View:
         is_pile = place.kind in (Kind.DECK, Kind.DISCARDS)
         seat = place.number - len(self.game.deck_names) * is_pile
         if seat >= 0:
-            return ("Your " if seat == self.seat else f"{self.viewer.names[seat]}'s ") + place.kind.value
+            whose = "Your" if seat == self.seat else f"{self.viewer.names[seat]}'s"
+            return f"{whose} {place.kind.value}"
         name = self.game.deck_title(place.number)
         return f"{name} {place.kind.value}" if name else place.kind.value.capitalize()
 
