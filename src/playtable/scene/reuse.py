@@ -43,9 +43,8 @@ def reused(draw: Callable[P, E] | None = None, /, *, by: Callable[..., object] |
     if draw is None:
         return functools.partial(reused, by=by)
 
-    @functools.lru_cache(_MOST_KEPT if by is None else _MOST_KEPT_BY_KEY, typed=True)
-    def slot_for(*given: object, **named: object) -> list[E]:
-        return []
+    kept = functools.lru_cache(_MOST_KEPT if by is None else _MOST_KEPT_BY_KEY, typed=True)
+    slot_for: Callable[..., list[E]] = kept(lambda *given, **named: [])
 
     @functools.wraps(draw)
     def again(*given: P.args, **named: P.kwargs) -> E:

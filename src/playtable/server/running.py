@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 import uvicorn
+from uvicorn.loops.auto import auto_loop_factory
 
 from playtable.errors import UsageError
 from playtable.server.addresses import is_loopback, listen, origin_of, url_for
@@ -31,7 +32,8 @@ def serve(settings: Settings, on_ready: Callable[[str], None] = print) -> None:
     with listen(settings.host, settings.port) as listener:
         store = Store(open_database(settings.database), settings.database_seconds)
         try:
-            asyncio.run(_run(Registry(settings, store), listener, on_ready))
+            with asyncio.Runner(loop_factory=auto_loop_factory(use_subprocess=False)) as runner:
+                runner.run(_run(Registry(settings, store), listener, on_ready))
         finally:
             store.close()
 

@@ -23,7 +23,7 @@ from playtable.scene.tokens import seat_emblem
 if TYPE_CHECKING:
     from playtable.engine.state import State
 
-_MOST_LISTED: Final = 500
+MOST_LISTED: Final = 500
 """The page's plain list of actions stops here."""
 _COVER_ACTIONS: Final = 14
 
@@ -110,7 +110,7 @@ def picture_of(state: State, look: Look, *, in_fragments: bool = False) -> dict[
         picture["colours"] = [checked_colour(colour) for colour in colours]
     if drawing_of(type(state._shown())) is None:
         picture["emblems"] = [seat_emblem(seat) for seat in range(state.game.players)]
-    picture["actions"] = viewer.actions[:_MOST_LISTED]
+    picture["actions"] = viewer.actions[:MOST_LISTED]
     picture["private"] = look.is_shared and look.seat is not None and _knows_more(state, look.seat)
     return picture
 

@@ -86,7 +86,7 @@ def events_of(state: State, seat: int | None, narrator: Narrator, since: int) ->
     log, stories = flow_of(state._shown()).decisions.log, state._last.chapter.stories
     told_log, told = stories.get((seat, narrator.names), (None, []))
     shared = -1 if told_log is None else last_shared_step(log, told_log)
-    story = told[: bisect.bisect_right(told, shared, key=lambda event: event.step)]
+    story: list[Event] = told[: bisect.bisect_right(told, shared, key=lambda event: event.step)]
     story += _events_since(state, seat, narrator, shared)
     if len(stories) > 2 * len(narrator.names):
         stories.clear()  # Players have changed their names.

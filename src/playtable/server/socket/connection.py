@@ -18,7 +18,7 @@ from playtable.server.refusals import AlreadyDone, Refusal
 from playtable.server.socket import messages
 from playtable.server.socket.frames import FrameBuilder
 from playtable.server.tables.bots_and_timers import hint
-from playtable.server.tables.commands import answer_to, arrive, decide, require_seat, url_of
+from playtable.server.tables.commands import answer_to, arrive, decide, moves_in_words, require_seat, url_of
 from playtable.server.tables.match import Data, Match
 from playtable.server.tables.seat_commands import inspect
 from playtable.server.tables.table import LiveTable
@@ -43,9 +43,7 @@ class Connection:
         """While this page's own move is being made, what it will look at next."""
         self._is_stale = asyncio.Event()
         self._framing = asyncio.Lock()
-        self._changes = asyncio.Queue[messages.Change | messages.Inspect | messages.PrivateLink](
-            _MOST_WAITING
-        )
+        self._changes = asyncio.Queue[messages.Change | messages.Question](_MOST_WAITING)
         self._hinting: asyncio.Task[None] | None = None
         self._tasks = Tasks()
 
@@ -146,14 +144,16 @@ class Connection:
                 await self._show_frame()
                 await self._send({"type": "done", "id": request.id, **answer})
 
-    async def _answer(self, request: messages.Change | messages.Inspect | messages.PrivateLink) -> Data:
-        if not isinstance(request, messages.Inspect | messages.PrivateLink):
+    async def _answer(self, request: messages.Change | messages.Question) -> Data:
+        if not isinstance(request, messages.Question):
             return await self._change(request)
         await self._table.catch_up()
         if isinstance(request, messages.Inspect):
             return await inspect(self._table, self.browser, request.token)
         match = self._table.match
         require_seat(match, self.browser, request.seat)
+        if isinstance(request, messages.Moves):
+            return {"moves": await moves_in_words(self._table, match, request.seat)}
         return {"url": f"{url_of(match.id)}#private={match.seating.link_of(request.seat)}"}
 
     async def _change(self, request: messages.Change) -> Data:
@@ -180,7 +180,8 @@ class Connection:
         """Return the look that a move carries, or a later one of the page's. Other requests give None."""
         if not isinstance(request, messages.Move) or self._look is None:
             return None
-        notes = request.model_dump(include={"selection", "memory", "serial"}, exclude_none=True)
+        sent = {"selection": request.selection, "memory": request.memory, "serial": request.serial}
+        notes: Data = {name: value for name, value in sent.items() if value is not None}
         is_latest = notes.get("serial", self._look.serial) >= self._look.serial
         return self._look.model_copy(update=notes) if is_latest else self._look
 

@@ -21,6 +21,7 @@ class FrameBuilder:
         self._table = table
         self._browser = browser
         self._talk_sent = 0
+        self._seated: tuple[object, str] = (None, "")
 
     async def frame(self, look: Look) -> str:
         """Return the next frame as JSON. It must be sent, since later ones build on it."""
@@ -58,14 +59,22 @@ class FrameBuilder:
             "waiting": is_waiting,
             "blocked": table.blocker is not None,
             "bots": None if match.is_over else table.bot_notice,
-            **self._seating(match, match.seating.seats_of(self._browser)),
             **_notices(table, match, trouble),
         }
-        return f'{to_json(frame)[:-1]},"picture":{picture}}}'
+        return f'{to_json(frame)[:-1]},{self._seating_text(match)},"picture":{picture}}}'
 
-    def _seating(self, match: Match, own: list[int]) -> Data:
-        table, browser, seating = self._table, self._browser, match.seating
-        online = table.online_here | table.online_elsewhere
+    def _seating_text(self, match: Match) -> str:
+        """Return the frame's members about the seats, as JSON. A move seldom changes them."""
+        table, browser = self._table, self._browser
+        online, manageable = table.online_here | table.online_elsewhere, manageable_seats(table, browser)
+        facts = (match.seating, match.feedback, match.is_over, online, manageable)
+        if facts != self._seated[0]:
+            self._seated = facts, to_json(self._seating(match, online, manageable))[1:-1]
+        return self._seated[1]
+
+    def _seating(self, match: Match, online: set[int], manageable: list[int]) -> Data:
+        browser, seating = self._browser, match.seating
+        own = seating.seats_of(browser)
         is_host = browser is not None and browser == seating.host
         is_inviting = (own or is_host) and not seating.is_full and not match.is_over
         tenures = seating.tenures_of(browser)
@@ -87,7 +96,7 @@ class FrameBuilder:
                 "lost": tenures[0].seat if tenures and not own else None,
                 "may_claim": not match.is_over and bool(tenures) and bool(claimable_seats(seating, browser)),
                 "host": next(iter(seating.seats_of(seating.host)), None),
-                "manageable": manageable_seats(table, browser),
+                "manageable": manageable,
                 "awaited": sorted(seating.awaited),
                 "conceded": seating.conceded,
                 "abandoning": sorted(seating.abandoning),

@@ -71,6 +71,12 @@ class Hint(SeatRequest):
     type: Literal["hint"]
 
 
+class Moves(SeatRequest):
+    """A request for the seat's legal actions in words."""
+
+    type: Literal["moves"]
+
+
 class Name(SeatRequest):
     type: Literal["name"]
     name: Word
@@ -156,7 +162,8 @@ class Rewind(Request):
 SeatChange: TypeAlias = Name | Join | Claim | Grant | Reopen | Replace | Concede | Abandon
 Remark: TypeAlias = Feedback | Chat | Note
 Change: TypeAlias = Move | Undo | Rematch | Rewind | SeatChange | Remark
-Message: TypeAlias = Ping | Look | Hint | Inspect | PrivateLink | Change
+Question: TypeAlias = Inspect | PrivateLink | Moves
+Message: TypeAlias = Ping | Look | Hint | Question | Change
 
 _MESSAGE: Final = TypeAdapter[Message](Annotated[Message, Field(discriminator="type")])
 

@@ -1,11 +1,9 @@
 // Dragging, pinching and the wheel, on canvases with a camera or a dial.
 
 import { around } from "./dom.js";
+import { draggedBy, SLACK_PIXELS } from "./dragging.js";
 
 /** @import { Camera } from "./camera.js" */
-
-/** A pointer may wander this far and still click. */
-const SLACK_PIXELS = 7;
 
 /**
  * @param {HTMLElement} stage
@@ -23,7 +21,7 @@ export function followGestures(stage, camera, turnDial) {
     if (event.isPrimary) pointers.clear();
     if (!pointers.size) dragging = false;
     const canvas = around(event.target, "[data-camera], [data-dial]");
-    if (!canvas || event.button !== 0) return;
+    if (!canvas || event.button !== 0 || (event.isPrimary && draggedBy(event))) return;
     dial = JSON.parse(canvas.dataset.dial ?? "null");
     pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
   });

@@ -8,9 +8,30 @@ import { openSide } from "./side.js";
 /** @import { Sitting } from "./sitting.js" */
 
 const menu = byId("menu", HTMLDialogElement);
+const moves = byId("moves", HTMLDialogElement);
 const name = byId("name", HTMLInputElement);
 const lookAs = byId("look-as", HTMLSelectElement);
 const invitation = byId("invitation-link", HTMLInputElement);
+/** The position whose moves are listed. */
+let listed = "";
+
+/** @param {Sitting} sitting */
+async function listMoves(sitting) {
+  const { seat, version, picture } = sitting.frame ?? {};
+  const [list, position] = [byId("move-list"), `${seat} ${version} ${picture?.actions.length}`];
+  if (position === listed) return;
+  listed = position;
+  list.replaceChildren();
+  list.ariaBusy = String(Boolean(picture?.actions.length));
+  if (!picture?.actions.length) return;
+  const reply = await sitting.ask({ type: "moves", seat }, { quietly: true });
+  if (position !== listed) return;
+  list.ariaBusy = "false";
+  // If the rules cannot word them, the list must still keep the game going.
+  for (const [action, sentence] of reply?.moves ?? picture.actions.map((action) => [action, action])) {
+    list.appendChild(make("button", "button", sentence)).dataset.click = JSON.stringify({ play: action });
+  }
+}
 
 /** @param {Sitting} sitting */
 export function wireMenu(sitting) {
@@ -22,7 +43,10 @@ export function wireMenu(sitting) {
     });
   byId("show-menu").onclick = () => menu.showModal();
   entry("show-rules", () => openSide("rules"));
-  entry("show-moves", () => byId("moves", HTMLDialogElement).showModal());
+  entry("show-moves", () => {
+    moves.showModal();
+    void listMoves(sitting);
+  });
   entry("copy-watching", () => copy(location.origin + location.pathname));
   byId("copy-invitation").onclick = () => copy(invitation.value, invitation);
   invitation.onfocus = () => invitation.select();
@@ -52,12 +76,7 @@ export function wireMenu(sitting) {
 export function showMenu(frame, sitting) {
   byId("invitation").hidden = !frame.invitation;
   invitation.value = frame.invitation ? new URL(frame.invitation, location.href).href : "";
-  const moves = (frame.picture?.actions ?? []).map((action) => {
-    const button = make("button", "button", action);
-    button.dataset.click = JSON.stringify({ play: action });
-    return button;
-  });
-  byId("move-list").replaceChildren(...moves);
+  if (moves.open) void listMoves(sitting);
   if (menu.open) return; // Somebody may be typing.
   const own = frame.seat === null ? null : frame.seats[frame.seat];
   byId("naming").hidden = frame.seat === null || !frame.seating.own.includes(frame.seat);

@@ -4,7 +4,7 @@
 
 /**
  * A click, as a scene describes it.
- * @typedef {{play?: string, warning?: string, undo?: boolean, select?: Notes, remember?: Notes}} Order
+ * @typedef {{play?: string, warning?: string, undo?: boolean, select?: Notes, remember?: Notes, then?: Record<string, Order>}} Order
  */
 
 /**
@@ -89,6 +89,7 @@
  * @property {string} [reason]
  * @property {string} [action]
  * @property {string} [sentence]
+ * @property {[string, string][]} [moves] Each legal action, and its sentence.
  * @property {string} [url]
  * @property {"invitation" | "private" | "seated" | "refused"} [link]
  * @property {string} [name]

@@ -121,6 +121,7 @@ export class Sitting {
     const selection = order.select ?? {};
     const serial = ++this.#serial;
     clearToast();
+    clearTimeout(this.#nextLook);
     this.#isActing = true;
     const move = { type: "move", action: order.play, selection, memory, serial };
     const done = await this.ask({ seat, version, ...(order.undo ? { type: "undo" } : move) });

@@ -2,6 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { around, byId, isSpokenFor, within } from "./dom.js";
+import { followDrags } from "./dragging.js";
 import { Fitting } from "./fit.js";
 import { ARROWS, keepingFocus, moveFocus } from "./focus.js";
 import { followGestures } from "./gestures.js";
@@ -47,6 +48,8 @@ export class Stage {
   /** @type {Intent[]} */
   #waiting = [];
   #isSelecting = false;
+  /** @type {{then: Record<string, Order>, position: string} | null} What a selection leads to, until its picture comes. */
+  #foreseen = null;
   /** @type {{action: string, position: string} | null} */
   #hint = null;
   #sitting;
@@ -58,6 +61,7 @@ export class Stage {
       this.#dialled = performance.now();
       sitting.turnDial(name, steps);
     });
+    followDrags(this.element, (target, point) => this.#press(target, point));
     addEventListener("click", (event) => this.#click(event));
     this.element.addEventListener("contextmenu", (event) => {
       event.preventDefault();
@@ -74,7 +78,7 @@ export class Stage {
 
   /** @param {Picture} picture */
   show(picture) {
-    const isSame = picture.html === this.#picture?.html;
+    const isSame = picture.html === this.#picture?.html && !this.element.querySelector("[data-foreseen]");
     this.#picture = picture;
     morph(byId("game-menu"), picture.menu);
     const stage = this.element;
@@ -91,7 +95,23 @@ export class Stage {
     if (this.#hint?.position !== this.#position) this.#hint = null;
     const hinted = this.#hint ? within(stage, `[data-play="${CSS.escape(this.#hint.action)}"]`) : [];
     for (const each of hinted) each.classList.add("pt-hinted");
+    if (this.#foreseen?.position !== this.#position || !this.#sitting.isStale) this.#foreseen = null;
+    this.#showForeseen();
     for (const { find } of this.#waiting) find(); // Marks what they will select.
+  }
+
+  /** Mark the targets of the last selection and give them their clicks, ahead of the picture that will. */
+  #showForeseen() {
+    const then = this.#foreseen?.then ?? {};
+    this.element.toggleAttribute("data-foreseeing", this.#foreseen !== null);
+    for (const each of within(this.element, this.#foreseen ? "[data-spot]" : "[data-foreseen]")) {
+      const order = Object.hasOwn(then, each.dataset.spot ?? "") ? then[each.dataset.spot ?? ""] : null;
+      if (!order && !each.hasAttribute("data-foreseen")) continue;
+      each.dataset.foreseen = order ? "target" : "spent";
+      for (const name of ["data-click", "data-play", "disabled"]) each.removeAttribute(name);
+      if (order) each.dataset.click = JSON.stringify(order);
+      if (order?.play !== undefined) each.dataset.play = order.play;
+    }
   }
 
   /** Take the clicks that waited, now that the picture is up to date. */
@@ -132,6 +152,8 @@ export class Stage {
     const position = this.#position;
     if (order.warning && !((await confirmed("Are you sure?", order.warning, "Go ahead")) && position === this.#position)) return;
     this.#isSelecting = order.select !== undefined && !isAction(order);
+    this.#foreseen = order.then ? { then: order.then, position } : null;
+    this.#showForeseen();
     this.#sitting.obey(order);
   }
 
@@ -164,6 +186,11 @@ export class Stage {
    */
   #press(target, point) {
     const pressed = around(target, "[data-click]");
+    const foreseen = pressed?.dataset.foreseen === "target" && !this.#waiting.length ? orderOf(pressed) : null;
+    if (pressed && foreseen) {
+      if (!isAction(foreseen)) mark(pressed);
+      return void this.obey(foreseen);
+    }
     const find = this.#sitting.isStale ? finderOf(this.element, target, point) : () => pressed;
     this.#intend(() => {
       const element = find();

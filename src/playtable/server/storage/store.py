@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import collections
 import contextlib
 import logging
 import queue
@@ -20,6 +21,10 @@ T = TypeVar("T")
 Query: TypeAlias = Callable[Concatenate[sa.Connection, P], T]
 
 _LARGEST_BATCH: Final = 64
+_COMMIT_GAP: Final = 0.02
+"""The least time between commits while a crowd is writing. A commit costs more than the writes in it."""
+_CROWD: Final = 8
+"""So many different tables in a row, within a second."""
 
 _log = logging.getLogger(__name__)
 
@@ -34,6 +39,8 @@ class _Threads:
 
     def __init__(self, engine: sa.Engine, patience: float, count: int, largest_batch: int) -> None:
         self.is_failing = False
+        self.gap = 0.0
+        """How long after one transaction the next may begin."""
         self._engine = engine
         self._patience = patience
         self._largest_batch = largest_batch
@@ -75,6 +82,8 @@ class _Threads:
                 self._transact(wanted)
             if None in batch:
                 return self._jobs.put(None)
+            if self.gap:
+                time.sleep(self.gap)
 
     def _transact(self, batch: list[_Job]) -> None:
         values, failure = [None] * len(batch), None
@@ -108,6 +117,7 @@ class Store:
         self._readers = _Threads(engine, patience, 3, 1)
         # The writes that arrive during one commit share the next.
         self._writer = _Threads(engine, patience, 1, _LARGEST_BATCH)
+        self._recent = collections.deque[tuple[str, float]](maxlen=_CROWD)
 
     @property
     def is_failing(self) -> bool:
@@ -120,6 +130,12 @@ class Store:
     async def write(self, query: Query[P, T], *given: P.args, **named: P.kwargs) -> T:
         """Run a query that changes something. When this returns, the change is on disk."""
         return await self._writer.run(lambda connection: query(connection, *given, **named))
+
+    def note_writer(self, table: str) -> None:
+        """Say that a table is about to write. When many do, their writes wait a moment to share a commit."""
+        self._recent.append((table, now := time.monotonic()))
+        is_crowded = len(dict(self._recent)) == _CROWD and now - self._recent[0][1] < 1
+        self._writer.gap = _COMMIT_GAP if is_crowded else 0
 
     def close(self) -> None:
         deadline = time.monotonic() + 1

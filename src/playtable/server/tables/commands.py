@@ -104,6 +104,17 @@ async def arrive(table: LiveTable, browser: str | None) -> None:
         await table.attempt(decide)
 
 
+async def moves_in_words(table: LiveTable, match: Match, seat: int) -> list[tuple[str, str]]:
+    """Return a seat's legal actions, each with its sentence."""
+    require_turn(table, match, seat, match.version)
+    names = [each.name for each in match.seats]
+    try:
+        moves: list[tuple[str, str]] = await table.game.run_rules("word_all", match, seat=seat, names=names)
+    except Failure as failure:
+        raise Refusal("rules", table.game.error_text(failure)) from None
+    return moves
+
+
 def undo_step(match: Match, own: list[int]) -> int | None:
     """Return where these seats' undo would lead, if the rules find no chance or secret in the way.
 

@@ -29,6 +29,8 @@ from playtable.server.tasks import Tasks
 from playtable.server.user_text import LONGEST_NAME, one_line
 
 _POLL_SECONDS: Final = 0.25
+_LONELY_POLL_SECONDS: Final = 3
+"""Between looks at every table while no other process says that it runs."""
 _LINGER_SECONDS: Final = 120
 """How long bots and timers go on at a table that nobody is looking at."""
 _PRESENCE_SECONDS: Final = 30
@@ -54,6 +56,7 @@ class Registry:
         self._with_bots: set[str] = set()
         self._tasks = Tasks()
         self._process = secrets.token_hex(8)
+        self._polled = 0.0
 
     async def open(self) -> None:
         await self.catalog.load_games()
@@ -176,8 +179,11 @@ class Registry:
 
     async def _poll(self) -> None:
         store = self.context.store
-        revisions = await store.read(queries.revisions_of, list(self.tables))
         presence = await store.read(queries.presence_elsewhere, self._process)
+        if not presence and time.monotonic() < self._polled + _LONELY_POLL_SECONDS:
+            return
+        self._polled = 0 if presence else time.monotonic()
+        revisions = await store.read(queries.revisions_of, list(self.tables))
         for id, table in self.tables.items():
             if revisions.get(id, 0) > table.match.revision and not table.is_changing:
                 self._tasks.start(table.catch_up(), awaited=True)
@@ -202,10 +208,10 @@ class Registry:
         shown: dict[str, list[int]] = {}
         renew_at = 0.0
         while True:
-            await asyncio.sleep(1)
             seats = {id: sorted(online) for id, table in self.tables.items() if (online := table.online_here)}
-            if seats != shown or (seats and time.time() > renew_at):
+            if seats != shown or time.time() > renew_at:
                 with contextlib.suppress(Refusal):
                     expires = time.time() + _PRESENCE_SECONDS
                     await self.context.store.write(queries.put_presence, self._process, seats, expires)
                     shown, renew_at = seats, expires - _PRESENCE_SECONDS / 2
+            await asyncio.sleep(1)

@@ -165,6 +165,7 @@ class LiveTable:
                     raise
                 event = Event(event.kind, event.data, request)
                 after = self.match.after(event)
+                self.context.store.note_writer(after.id)
                 if await self.context.store.write(queries.add_event, after, event, successor):
                     self._adopt(after)
                     return event

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
 import gc
 import hashlib
@@ -11,7 +12,7 @@ from typing import Any, Final
 
 from playtable.bots import make_bot
 from playtable.engine import State
-from playtable.engine.display.pictures import Look, picture_of
+from playtable.engine.display.pictures import MOST_LISTED, Look, picture_of
 from playtable.engine.display.views import _stage_of, result_view
 from playtable.engine.internals import (
     build_of,
@@ -170,6 +171,17 @@ def word(table: Data, seat: int, action: str, names: list[str]) -> str:
     return reach(table).state.sentence(action, seat, names=names)
 
 
+def word_all(table: Data, seat: int, names: list[str]) -> list[tuple[str, str]]:
+    """Return a seat's legal actions with their sentences. Those that read alike get their notation too."""
+    state = reach(table).state
+    moves = [
+        (str(each), state.sentence(each, seat, names=names))
+        for each in state.legal_actions(seat)[:MOST_LISTED]
+    ]
+    uses = collections.Counter(sentence for _, sentence in moves)
+    return [(action, text if uses[text] == 1 else f"{text[:-1]} ({action}).") for action, text in moves]
+
+
 def situation(table: Data, seat: int, step: int) -> Data:
     """Return a position in words, as a seat saw it, for a note that must outlast these rules."""
     state = reach(table, step).state
@@ -258,7 +270,7 @@ def collect_garbage() -> None:
 JOBS: Final[dict[str, Callable[..., Any]]] = {
     job.__name__: job
     for job in (
-        *(describe, cover, begin, play, go_back, draw, word, situation, is_cooperative),
+        *(describe, cover, begin, play, go_back, draw, word, word_all, situation, is_cooperative),
         *(prepare, choose, reload, collect_garbage),
     )
 }

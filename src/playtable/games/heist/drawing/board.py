@@ -41,7 +41,7 @@ def board(look: Outlook) -> Canvas:
         _grounds(look),
         *_shade(look),
         _walls(look),
-        patrol and _route(patrol),
+        None if patrol is None else _route(patrol),
         *_way(look),
         _fittings(look),
         *(() if patrol is None else _markers(patrol, look.floor)),
@@ -230,7 +230,7 @@ def _panes(look: Outlook, patrol: routes.Patrol | None) -> Group:
 
 def _pane_facts(look: Outlook, room: Cell, patrol: routes.Patrol | None) -> object:
     game, now, route = look.game, look.now, patrol.rooms if patrol else ()
-    guard = (now.guard_room(room.z), now.destination(room.z), patrol and patrol.halt, game.entrance)
+    guard = (now.guard_room(room.z), now.destination(room.z), patrol.halt if patrol else None, game.entrance)
     is_marked = [each is not None and each.index == room.index for each in guard]
     people = [each.who for each in now.burglars_in(room)]
     ways = game.building.walls.arrangement

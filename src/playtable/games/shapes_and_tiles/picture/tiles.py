@@ -150,12 +150,12 @@ def _is_usable(now: Moment, site: Site) -> bool:
 
 def _badge(is_ready: bool, is_usable: bool, *, brief: bool = False) -> Widget | None:
     if not is_ready:
-        return cooldown_badge(brief=brief)
+        return cooldown_badge(brief)
     return use_badge() if is_usable else None
 
 
 @reused
-def cooldown_badge(*, brief: bool) -> Widget:
+def cooldown_badge(brief: bool) -> Widget:
     words, told = "" if brief else " Cooldown", "On cooldown until the next round"
     return Text(
         [art.hourglass(11), words], 10.5, fill="#59626b", radius=8, pad=(1, 5), label=told, tip=told * brief
