@@ -92,6 +92,24 @@ class Person:
         (locator.tap if self.is_on_phone else locator.click)(**where)
         self.settle()
 
+    def drag(self, source, target):
+        """Carry one thing to another with the mouse, or on a phone with a finger."""
+        self.pause()
+        boxes = [each.bounding_box() for each in (source, target)]
+        (x, y), (end_x, end_y) = (
+            (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes
+        )
+        way = [{"x": x + (end_x - x) * step / 5, "y": y + (end_y - y) * step / 5} for step in range(6)]
+        if self.is_on_phone:
+            finger = self.context.new_cdp_session(self.page)
+            for kind, points in [("Start", way[:1]), *(("Move", [point]) for point in way[1:]), ("End", [])]:
+                finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        else:
+            self.page.mouse.move(x, y)
+            self.page.mouse.down()
+            self.page.mouse.move(end_x, end_y, steps=5)
+            self.page.mouse.up()
+
     def pause(self):
         """Move the hand away, so that the next press is never the second half of a double click."""
         self.page.evaluate("dispatchEvent(new PointerEvent('pointermove', {clientX: -99, clientY: -99}))")

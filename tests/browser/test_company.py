@@ -94,19 +94,41 @@ def test_players_talk_are_told_of_their_turn_and_catch_up_and_a_rematchs_clock_w
     expect(ann.page.get_by_role("timer")).to_be_visible()
 
 
-def test_a_designer_is_told_what_an_edit_did_and_how_to_get_the_game_back(person, tmp_path):
+def test_no_edit_costs_a_designer_the_game_its_record_or_its_result(person, tmp_path):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
-    with Server(tmp_path, tmp_path / "climb.py", watch=True) as watching:
+    rules, cards = tmp_path / "climb.py", tmp_path / "cards.csv"
+    with Server(tmp_path, rules, watch=True) as watching:
         ann = person(at=watching)
-        notice = ann.page.locator("#notice")
+        notice, log = ann.page.locator("#notice"), ann.page.locator("#log")
         ann.open("climb", ["person", "person"])
         for action in ("take 1", "take 0"):
             ann.play(action)
-        (tmp_path / "climb.py").write_text(RULES.replace("range(2)", "range(1, 2)"))
+        rules.write_text(RULES.replace("range(2)", "range(1, 2)"))
         expect(notice).to_contain_text('action 2 of 2, "take 0" by Player 2. Nothing is lost: undo the edit')
         expect(ann.status).to_have_text("Waiting for the rules")
-        (tmp_path / "climb.py").write_text(RULES + "\n")
+        rules.write_text(RULES.replace("].points", "].pionts"))
+        expect(notice).to_have_attribute("data-kind", "error")
+        expect(notice).to_contain_text("pionts")
+        assert "among" not in notice.text_content()
+        ann.playing("take 1").dispatch_event("click")
+        rules.write_text(RULES + "\n")
         expect(notice).to_have_attribute("data-kind", "success")
-        ann.play("take 1")
-        assert ann.step == 3
+        assert ann.step == 2
+
+        for points in (9, 24):
+            cards.write_text(f"name,points\nLow,1\nHigh,{points}\n")
+            expect(log).to_contain_text(f"Total {points + 1}.")
+        kept = ann.context.request.get(
+            ann.page.get_by_role("link", name="Download").first.get_attribute("href")
+        )
+        assert len(kept.json()["actions"]) == 2
+
+        for action in ("take 1", "take 0"):
+            ann.play(action)
+        expect(ann.status).to_contain_text("Player 2 wins")
+        cards.write_text("name,points\nLow,1\nHigh,30\n")  # Player 1 would have won.
+        expect(notice).to_contain_text("keeps its result")
+        cards.write_text("name,points\nLow,1\nHigh,24\n")
+        ann.page.reload()
+        expect(ann.status).to_contain_text("Player 2 wins")

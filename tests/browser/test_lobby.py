@@ -1,8 +1,11 @@
 """From the lobby to a table, by clicking."""
 
+import re
+
 import pytest
 
 from tests.bagel.files import POND
+from tests.browser.pages import EXAMPLES
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -40,3 +43,34 @@ def test_an_uploaded_game_is_played_at_once(person):
     expect(ann.page.get_by_text("Take turns to put a frog on a free pad")).to_be_visible()
     ann.press(ann.page.get_by_role("button", name="Start the game"))
     assert ann.await_turn()
+
+
+def test_a_misspelt_upload_is_refused_with_its_line_and_the_nearest_word(person):
+    ann, text = person(), (EXAMPLES[0].parent / "json/night-market.json").read_text(encoding="utf-8")
+    ann.page.goto("/")
+    for right, wrong in (("contentsHiddenFrom", "contentHiddenFrom"), ("perPlayer", "perPlayr")):
+        line = text[: text.index(f'"{right}"')].count("\n") + 1
+        content = text.replace(f'"{right}"', f'"{wrong}"', 1).encode()
+        file = {"name": "market.json", "mimeType": "application/json", "buffer": content}
+        ann.page.get_by_label("A game's JSON file").set_input_files(file)
+        ann.page.get_by_role("button", name="Upload").click()
+        expect(ann.page.get_by_role("alert")).to_contain_text(
+            re.compile(f"market.json:{line}.*{right}", re.S)
+        )
+
+
+def test_an_open_lobby_puts_an_old_table_first_when_its_turn_comes_and_brings_it_back(person):
+    ann, bo = person(), person()
+    bo.join(ann.open("connect-four", ["invited", "person"])["invitation"])
+    for _ in range(24):
+        ann.context.request.post("/api/tables", data={"game": "tic-tac-toe", "seats": ["invited", "person"]})
+    ann.page.goto("/")
+    first = ann.page.locator(".tables li").first
+    expect(first).to_contain_text("Tic-tac-toe")
+    bo.play("drop d1")
+    expect(first).to_contain_text(re.compile("Connect Four.*Your turn", re.S))
+    ann.button("Put Connect Four away").click()
+    expect(first).to_contain_text("Tic-tac-toe")
+    ann.page.get_by_text("Put away (1)").click()
+    ann.button("Bring Connect Four back").click()
+    expect(first).to_contain_text("Connect Four")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 
@@ -105,6 +106,7 @@ def test_a_game_is_played_with_the_keyboard_alone(person):
     ann.key("Escape")
     ann.button("List my moves").press("Enter")
     ann.pause()
+    expect(ann.page.locator("#move-list button").first).to_have_text(re.compile(r"^[A-Z].* \w+s .*\.$"))
     ann.page.locator("#move-list button").first.press("Enter")
     expect(ann.stage).to_have_attribute("data-step", "3")
     expect(ann.page.locator("#spoken")).to_contain_text("place")
@@ -174,3 +176,21 @@ def test_pages_reconnect_by_themselves_and_a_move_made_meanwhile_counts_once(per
                 expect(player.stage).to_have_attribute("data-step", str(step))
                 expect(player.page.get_by_text("Reconnecting")).to_be_hidden()
                 expect(player.page.locator("#log .action")).to_have_count(step)
+
+
+def test_the_clock_has_lost_nothing_after_the_server_was_down(person, tmp_path):
+    def seconds_left():
+        minutes, seconds = ann.page.get_by_role("timer").inner_text().split(":")
+        return 60 * int(minutes) + int(seconds)
+
+    with Server(tmp_path, "tic-tac-toe") as own:
+        ann = person(at=own)
+        ann.open("tic-tac-toe", ["person", "person"], timer=300)
+        before, began = seconds_left(), time.monotonic()
+        own.kill()
+        ann.page.goto("about:blank")
+        time.sleep(4)
+        own.start()
+        ann.page.go_back()
+        ann.settle()
+        assert before - seconds_left() < time.monotonic() - began - 2

@@ -21,7 +21,7 @@ from playtable.rules.flow.active_seats import (
     stage_named,
 )
 from playtable.rules.flow.ending import DRAW, LOSS, STUCK, WIN, GameOver, best_seats
-from playtable.rules.flow.log import LogEntry, Trace
+from playtable.rules.flow.log import LogEntry, Several, Trace
 from playtable.rules.flow.loop import BETWEEN_TURNS, CLOSING_PHASE, CLOSING_TURN, IN_TURN, Flow
 from playtable.rules.flow.phases import Phase, Turn
 from playtable.rules.flow.plan import NONE, UNLIMITED
@@ -257,6 +257,10 @@ class Game:
         # To stop when the options run out would tell everybody how many there were.
         is_count_secret = self._flow.concealment.has_read_unseen and not isinstance(options, Place)
         while (left or is_count_secret) and (at_most is None or len(picked) < at_most):
+            if not is_compiled():
+                most = len(left) if at_most is None else min(len(left), at_most - len(picked))
+                wanted = Several(len(picked), max(0, at_least - len(picked)), most, tuple(left))
+                self._flow.decisions.log_trace(Trace(None, value=wanted), 1 << self._flow.checked_seat(seat))
             index = ask(self._flow, seat, prompt, left, DONE if len(picked) >= at_least else NONE)
             self._hide_answer(seat, secret, options, SECRET_CHOICES)
             if index == NONE:

@@ -29,6 +29,15 @@ class Trace(NamedTuple):
     """Whether the rules picked the hidden value, perhaps by a roll that would give it away."""
 
 
+class Several(NamedTuple):
+    """What `choose_several` still asks for, as the value of a trace, for the table to pick together."""
+
+    taken: int
+    least: int
+    most: int
+    options: tuple[object, ...]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class LogEntry(Constant):
     """A line of the log, linked to the one before so that copies of a state share their past.
@@ -68,6 +77,15 @@ def with_action_for(last: LogEntry | None, step: int, audience: int) -> LogEntry
     for entry in reversed(later):
         last = replace(entry, previous=last)
     return last
+
+
+def several_asked(last: LogEntry | None) -> Several | None:
+    """Return what the waiting question asks for, if it is one of `choose_several`."""
+    while last is not None and last.number is None:
+        if last.trace is not None and isinstance(last.trace.value, Several):
+            return last.trace.value
+        last = last.previous
+    return None
 
 
 def entries(last: LogEntry | None, *, since: int = -1, with_traces: bool = False) -> list[LogEntry]:

@@ -17,7 +17,8 @@ export function draggedBy({ target, pointerType }) {
   const source = around(target, "[data-click]:not(button)");
   /** @type {Order} */
   const order = JSON.parse(source?.dataset.click ?? "{}");
-  if (order.then || source?.matches("[aria-pressed=true][data-spot]")) return source;
+  const hasTarget = Object.keys(order.then ?? {}).some((spot) => document.querySelector(`[data-spot="${CSS.escape(spot)}"]:not(button)`));
+  if (hasTarget || source?.matches("[aria-pressed=true][data-spot]")) return source;
   if (!source || pointerType === "touch" || around(source, "[data-camera], [data-dial]")) return null;
   const isLegal = source.matches(".pt-legal, :has(> .pt-legal, > g > .pt-legal)");
   return isLegal && (order.play === undefined || !around(source, ".pt-board")) ? source : null;

@@ -20,6 +20,7 @@ from playtable.engine.display.layout.stock import take_stock
 from playtable.engine.display.layout.targets import Targets
 from playtable.engine.display.layout.zones import Zones, is_cramped, is_sideways, is_spent
 from playtable.engine.display.text import cells_in
+from playtable.rules.flow.log import several_asked
 from playtable.rules.schema.nodes import titled
 from playtable.rules.schema.project import project
 from playtable.scene import (
@@ -101,7 +102,8 @@ def _picking(state: State, viewer: Viewer, found: Inventory) -> Picking:
     hand = [face.name for zone in own for face in zone.faces if face is not None]
     active = None if viewer.prompt else state._shown()._flow.active_seat(seat)
     moves_left = 1 if active is None else active.moves_left
-    return picking_for(recipes, viewer.selection, seat, hand, moves_left, is_cramped(viewer))
+    several = several_asked(state._shown()._flow.decisions.log) if viewer.prompt else None
+    return picking_for(recipes, viewer.selection, seat, hand, moves_left, is_cramped(viewer), several)
 
 
 def automatic_scene(state: State, viewer: Viewer, changes: Changes | None = None) -> Scene:

@@ -82,19 +82,26 @@ class Controls:
         picking, prompt, verbs = self.picking, self.viewer.prompt, self.targets.verbs_on_table
         items: list[Widget] = [Text(prompt, 15, bold=True, colour=ACCENT, align="center")] if prompt else []
         if isinstance(picking, Batch):
-            verb, left = _titled(picking.verb), picking.size - len(picking.made)
-            if left:
-                items.append(
-                    Text(f"Pick {left}{' more' * bool(picking.made)} to {verb.lower()}.", colour=MUTED)
-                )
-            elif picking.after is None:
-                items.append(Button(f"{verb} these {picking.size}", picking.confirmation, kind="primary"))
+            items += self._batch(picking)
         elif verbs and not prompt and not (picking.made and picking.complete):
             doing = " or ".join(_titled(verb).lower() for verb in verbs if verb)
             wanted = dict.fromkeys(titled(picking.offers[verb][0].parameter).lower() for verb in verbs)
             following = " or ".join(wanted) if all(len(word) > 2 for word in wanted) else "next"
             hint = f"Now pick the {following}." if picking.made else f"Pick one of those marked, to {doing}."
             items.append(Text(hint, colour=MUTED))
+        return items
+
+    def _batch(self, batch: Batch) -> list[Widget]:
+        """Return how many more to pick, and the button that confirms them all."""
+        verb, count = "Choose" if self.viewer.prompt else _titled(batch.verb), len(batch.made)
+        least, most, more = max(0, batch.least - count), batch.most - count, " more" * bool(count)
+        wanted = str(most) if least == most else f"{least} to {most}" if least else f"up to {most}"
+        aim = "" if self.viewer.prompt else f" to {verb.lower()}"
+        items: list[Widget] = [Text(f"Pick {wanted}{more}{aim}.", colour=MUTED)] if most else []
+        if (click := batch.confirmation) is not None:
+            is_in_sight = count > 1 and all(self.targets.title_of(spot) for spot in batch.made)
+            picks = f"these {count}" if is_in_sight else ", ".join(map(self._said, batch.picks_made))
+            items.append(Button(f"{verb} {picks or 'none'}", click, kind="primary" if count else "plain"))
         return items
 
     def _bundles(self, verb: str) -> list[Widget]:
@@ -128,7 +135,11 @@ class Controls:
     def _choices(self, verb: str, picks: Sequence[Pick]) -> list[Widget]:
         picking = self.picking
         parameter = picks[0].parameter if picks[0].is_plain or picks[0].seat is not None else ""
-        doing = "" if self.viewer.prompt and not picking.made else self._so_far(verb)
+        doing = (
+            ""
+            if self.viewer.prompt and (isinstance(picking, Batch) or not picking.made)
+            else self._so_far(verb)
+        )
         heading = (" " if parameter in ("to", "from", "with") else ": ").join(
             filter(None, [doing, parameter])
         )

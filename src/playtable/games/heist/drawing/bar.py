@@ -35,7 +35,7 @@ def _idle_bar(look: Outlook) -> Widget:
 
 def _bar(look: Outlook) -> Widget:
     room = look.selected
-    peek = None if room is None else look.play(f"peek {room}", floor=room.z, room=room.name)
+    peek = None if room is None else look.peek(room)
     can_use_room = any(click is not None for _, _, click in menus.room_uses(look))
     buttons = [
         _button(look, "Move", signs.MOVE, routes.next_move(look), is_urged=True),
@@ -67,7 +67,7 @@ def _blank_button(name: str, path: str, compact: bool, is_urged: bool) -> Button
     caption = Text([glyph(path, 21), "\n", name], 10 if compact else 14)
     button = Button([caption], kind="primary" if is_urged else "plain", grow=1)
     button.about = "" if compact else f"{name}\n{_ABOUT[name]}"
-    button.pad, button.height = 0, 48 if compact else 54
+    button.pad, button.height, button.spot = 0, 48 if compact else 54, name
     return button
 
 
@@ -83,7 +83,7 @@ def _up_and_down(look: Outlook, verb: str) -> Widget:
         if verb == "Move":
             click = look.play("move roof" if room is None and way == "up" else f"move {room}")
         elif room is not None:
-            click = look.play(f"peek {room}", floor=room.z, room=room.name)
+            click = look.peek(room)
         tip = "" if click is None else f"{verb} {way} to {room or 'the roof'}"
         button = Button([glyph(path, 14)], click, kind="small", label=f"{verb} {way}", tip=tip, grow=1)
         button.height, button.pad = 34 if look.compact else 26, 0

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import copy
+import functools
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Final, TypeAlias
-
-from cachetools import LRUCache, cached
 
 from playtable.games.heist.drawing import routes, tiles, words
 from playtable.games.heist.drawing.art import pens, signs
 from playtable.games.heist.drawing.art.items import ITEMS
 from playtable.games.heist.drawing.kit import FAINT, NIGHT, face, medallion, stamp
-from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.drawing.outlook import Maze, Outlook
 from playtable.games.heist.drawing.tiles import SIZE
 from playtable.games.heist.plan import FLOORS, PLAN
 from playtable.rules import Cell
@@ -89,14 +88,14 @@ def _coordinates() -> Shape:
     return Group(labels, fill=FAINT)
 
 
-@cached(LRUCache[object, str](1024), lambda look, *rest: (look.game.building.walls.arrangement, rest))
-def wall_path(look: Outlook, floor: int, pitch: float) -> str:
+@functools.lru_cache(maxsize=1024)
+def wall_path(maze: Maze, floor: int, pitch: float) -> str:
     """The inner walls, on a grid whose lines are `pitch` apart."""
     return "".join(
         f"M{max(one.x, other.x) * pitch:g} {(3 - one.y) * pitch:g}v{pitch:g}"
         if one.y == other.y
         else f"M{one.x * pitch:g} {(3 - min(one.y, other.y)) * pitch:g}h{pitch:g}"
-        for one, other in look.game.building.walls
+        for one, other in maze.walls
         if one.z == floor
     )
 
@@ -110,7 +109,7 @@ def _shade(look: Outlook) -> Iterator[Shape]:
 
 @reused(by=lambda look: (look.game.building.walls.arrangement, look.floor, look.game.entrance))
 def _walls(look: Outlook) -> Shape:
-    path = wall_path(look, look.floor, _PITCH) + pens.slab(0, 0, 4 * _PITCH, 4 * _PITCH)
+    path = wall_path(look.maze, look.floor, _PITCH) + pens.slab(0, 0, 4 * _PITCH, 4 * _PITCH)
     layers: list[Shape] = [
         Group([Path(path, stroke="#00000047", stroke_width=15)], 2, 4),
         Path(path, stroke=NIGHT, stroke_width=15),
@@ -263,6 +262,8 @@ def _handle(look: Outlook, room: Cell, pane: Shape, is_near: bool) -> Shape:
     elif room == look.selected:
         pane.click, pane.mark = Select(), "selected"
     elif is_near:
+        then = {"Move": look.move(room), "Peek": look.peek(room)}
+        pane.click = Select({"room": room.name}, then={spot: click for spot, click in then.items() if click})
         pane.mark = "legal"
     # The page's outlines are pale, like a revealed room.
     if room not in look.now.hidden and (pane.mark or room in look.targets):

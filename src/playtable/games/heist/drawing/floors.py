@@ -137,7 +137,7 @@ def _plan(look: Outlook, floor: int) -> Widget:
         if room == now.guard_room(floor):
             shield = f"M{x + 10} {y + 4}h11v7l-5.5 5-5.5-5z"
             shapes.append(Path(shield, fill=pens.RED, stroke=pens.WHITE, stroke_width=1.5))
-    walls = wall_path(look, floor, _CELL) + pens.slab(0, 0, 4 * _CELL, 4 * _CELL)
+    walls = wall_path(look.maze, floor, _CELL) + pens.slab(0, 0, 4 * _CELL, 4 * _CELL)
     shapes += [Path(walls, stroke=NIGHT, stroke_width=4.5), Path(walls, stroke="#8d9bd0", stroke_width=2)]
     return Canvas(4 * _CELL, 4 * _CELL, shapes, width=96, height=96)
 

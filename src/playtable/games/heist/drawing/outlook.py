@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import bisect
 import functools
+from dataclasses import dataclass, field
 from typing import Final, Literal, TypeVar
 
 from playtable.games.heist.cards import Card
@@ -21,7 +22,7 @@ from playtable.games.heist.happenings import EventDrawn, GuardStepped, GuardStop
 from playtable.games.heist.moving import lower_ends
 from playtable.games.heist.plan import FLOORS, PLAN
 from playtable.games.heist.tools import TOOLS
-from playtable.rules import Answered, Cell, Cells, Detail, Event
+from playtable.rules import Answered, Cell, Cells, Detail, Event, Walls
 from playtable.scene import Play, Remember, Select, Viewer
 
 E = TypeVar("E", bound=Event)
@@ -34,6 +35,14 @@ _TALL: Final = 700
 _LOW: Final = 600
 
 
+@dataclass(frozen=True)
+class Maze:
+    """The walls as a key for caches. Each picture has its own copy of them."""
+
+    arrangement: object
+    walls: Walls = field(compare=False)
+
+
 class Outlook:
     def __init__(self, game: Heist, viewer: Viewer) -> None:
         self.game = game
@@ -41,6 +50,7 @@ class Outlook:
         self.compact = viewer.compact or viewer.width < _WIDE[0] or viewer.height < _WIDE[1]
         self.is_short = viewer.height < _TALL
         self.is_low = viewer.height < _LOW
+        self.maze = Maze(game.building.walls.arrangement, game.building.walls)
         self.events = [event for event in viewer.events if not isinstance(event, Detail)]
         self.told = self._told()
         self.beats = [beat for beat in beats_from(self.events, self.told) if self._is_news(beat)]
@@ -171,6 +181,17 @@ class Outlook:
         hazard = None if room is None else hazard_of(self.game, self.game.active.room, room)
         memory = {"told": len(self.events), **self._viewing(floor)}
         return Play(action, warning=hazard.warning if hazard else "", select=selection, remember=memory)
+
+    def move(self, room: Cell) -> Play | None:
+        """Return the last step of a walk. A room that it reveals stays selected, so that it is described."""
+        return (
+            self.play(f"move {room}", room=room.name)
+            if room in self.now.hidden
+            else self.play(f"move {room}")
+        )
+
+    def peek(self, room: Cell) -> Play | None:
+        return self.play(f"peek {room}", floor=room.z, room=room.name)
 
     def _viewing(self, floor: int | None) -> dict[str, str | int]:
         return {"floor_for": ""} if floor is None else {"floor": floor, "floor_for": self._occasion}

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import heapq
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, takewhile
 
-from cachetools import LRUCache, cached
-
 from playtable.games.heist import moving
-from playtable.games.heist.building import Building
 from playtable.games.heist.drawing.hazards import Hazard, hazard_of, warning_of_ending
-from playtable.games.heist.drawing.outlook import Outlook
+from playtable.games.heist.drawing.outlook import Maze, Outlook
 from playtable.games.heist.happenings import Mishap
-from playtable.games.heist.plan import PLAN
+from playtable.games.heist.plan import COMPASS, PLAN
 from playtable.games.heist.table import Table
 from playtable.rules import Cell
 from playtable.scene import Play
@@ -36,13 +34,13 @@ def patrol_of(look: Outlook, floor: int) -> Patrol | None:
     start, goal = look.now.guard_room(floor), look.now.destination(floor)
     if start is None or goal is None:
         return None
-    route = _route(look.game.building, start, goal)
+    route = _route(look.maze, start, goal)
     return Patrol((start, *route), _steps_along(look, start, route))
 
 
-@cached(LRUCache[object, list[Cell]](2048), lambda building, *ends: (building.walls.arrangement, ends))
-def _route(building: Building, start: Cell, goal: Cell) -> list[Cell]:
-    return building.route(start, goal)
+@functools.lru_cache(maxsize=2048)
+def _route(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
+    return maze.walls.route(start, goal, prefer=COMPASS) or []
 
 
 def _steps_along(look: Outlook, start: Cell, route: list[Cell]) -> int:
@@ -113,10 +111,9 @@ def next_move(look: Outlook) -> Play | None:
     way = way_to_selected(look)
     if not way:
         return None
-    action = f"move {way[0]}"
     if len(way) > 1:
-        return look.play(action, room=way[-1].name, via=way[0].name, step=look.viewer.step + 1)
-    return look.play(action, room=way[0].name) if way[0] in look.now.hidden else look.play(action)
+        return look.play(f"move {way[0]}", room=way[-1].name, via=way[0].name, step=look.viewer.step + 1)
+    return look.move(way[0])
 
 
 def has_walked(look: Outlook) -> bool:

@@ -13,7 +13,7 @@ from playtable.games.shapes_and_tiles.players import Grave
 from playtable.games.shapes_and_tiles.shapes import COLOURS, RED, Kind, Shape
 from playtable.games.shapes_and_tiles.table import ShapeAt
 from playtable.rules import Acted, Answered, Cell, Detail, Seat
-from playtable.scene import Play, Viewer
+from playtable.scene import Play, Select, Viewer
 
 _LOW: Final = 450
 _TALL: Final = 650
@@ -46,8 +46,8 @@ class Moment:
         self.is_tight = self.is_small and viewer.height < _TALL
         verb, _, rest = str(viewer.selection.get("hint")).partition(" ")
         picked = rest.partition(" ")[0] if verb in ("place", "trump") else viewer.selection.get("kind")
-        placings = (action.split() for action in viewer.actions if action.startswith(("place ", "trump ")))
-        self._holdable = {words[1] for words in placings}
+        self.placings = tuple(action for action in viewer.actions if action.startswith(("place ", "trump ")))
+        self._holdable = {action.split()[1] for action in self.placings}
         self.held = next((kind for kind in Kind if picked == str(kind) and self.can_hold(kind)), None)
         self.in_use: Site | Grave | None = None
         """The tile or power whose Use still has choices open."""
@@ -91,6 +91,12 @@ class Moment:
         )
         origins = tuple(self._origins.get(str(tile), {}).items())
         return type(tile), tile.text, ruling_of(tile), standing, origins, self._doing, self.is_small, animated
+
+    def picking_up(self, kind: Kind) -> Select:
+        """Return the click that picks up a shape, with the tiles and the shapes that it can then go on."""
+        start = (f"place {kind} ", f"trump {kind} ")
+        then = {action.split(" ", 2)[2]: Play(action) for action in self.placings if action.startswith(start)}
+        return Select({"kind": str(kind)}, then=then)
 
     def first_legal(self, *actions: str) -> Play | None:
         return next((Play(action) for action in actions if self.viewer.can(action)), None)

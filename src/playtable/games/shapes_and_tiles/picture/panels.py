@@ -60,7 +60,7 @@ def _reach(board: Board, seat: Seat, compact: bool) -> Widget:
 
 
 def _bank_facts(now: Moment, seat: Seat) -> object:
-    in_hand = (now.held, *map(now.can_hold, Kind)) if seat == now.viewer.seat else None
+    in_hand = (now.held, now.placings) if seat == now.viewer.seat else None
     return seat, now.is_small, now.is_tight, in_hand, *now.game.sides[seat].bank
 
 
@@ -103,7 +103,8 @@ def _stock(now: Moment, shape: Shape) -> Widget:
         fill="#ffffff2e" if held else "#00000055",
         radius=8,
         opacity=1 if count else 0.45,
-        click=Select({} if held else {"kind": str(shape.kind)}) if free else None,
+        click=(Select() if held else now.picking_up(shape.kind)) if free else None,
+        spot=f"bank {shape}",
         mark="selected" if held else "legal" if free and now.held is None else "none",
         label=f"{count} {shape.words}{'s' * (count != 1)} in the bank",
     )

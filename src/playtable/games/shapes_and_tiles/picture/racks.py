@@ -92,8 +92,13 @@ def _shapes(now: Moment, site: Site, rack: Rack, animated: bool) -> Iterator[Gro
             rack.piece(slot, shape, f"{site} {slot} {shape}" if animated else "", now.origin(site, shape))
             for slot in slots
         ]
+        spot = f"{site.position} {shape}"
         yield Group(
-            [rack.wells(slots), *pieces], click=click, label=label, mark="selected" if chosen else None
+            [rack.wells(slots), *pieces],
+            click=click,
+            label=label,
+            mark="selected" if chosen else None,
+            spot=spot,
         )
 
 

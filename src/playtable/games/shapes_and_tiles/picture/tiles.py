@@ -112,6 +112,7 @@ def _card(now: Moment, site: Site, parts: list[Widget], click: Click | None, ani
         click=click,
         mark="selected" if is_chosen and not isinstance(click, Play) else None,
         key=f"tile {site}" if animated else "",
+        spot=str(site.position),
         label=f"{verb}{site}, position {site.position}: {shapes}. Power: red {site.power(RED)}, "
         f"blue {site.power(BLUE)}; {ruler}{'' if site.ready else '; on cooldown'}. "
         f"Ruler test: {ruling_of(site.tile)}. {site.tile.text}",
