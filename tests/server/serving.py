@@ -58,6 +58,7 @@ class Server:
             "database": str(Path(folder) / "tables.db"),
             "bot_pause": 0,
             "compile_bots": False,
+            "training_seconds": 0,
             "workers": 1,
             "shortest_timer": 0.01,
             **settings,

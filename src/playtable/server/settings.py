@@ -57,6 +57,9 @@ class Settings:
     bots: Sequence[str] = ()
     watch: bool = False
     uploads: bool = True
+    training_seconds: float = 300
+    """How long the hard bot may learn each version of the host's games, for each number of players."""
+    train_uploads: bool = False
     seeds: Callable[[], int | str] = secret_seed
     bot_pause: float = 0.8
     """Seconds from one action to a bot's reply, so that people can follow."""

@@ -9,6 +9,8 @@ from tests.scene.clicking import clicks
 
 
 class Orchard(Game):
+    answers = (["fig", "pear", "plum"],)
+
     def __init__(self, least: int = 0, most: int = 3) -> None:
         self.least, self.most = least, most
         self.picked: list[str] = []

@@ -49,13 +49,24 @@ def serve(
     ] = None,
     bots: Annotated[
         list[str] | None,
-        typer.Option(metavar="SPEC", help="Offer another bot, such as my_bot.py:MyBot. Repeat for more."),
+        typer.Option(
+            metavar="SPEC", help="Offer another bot, such as FILE.bot or my_bot.py:MyBot. Repeatable."
+        ),
     ] = None,
     watch: Annotated[
         bool, typer.Option("--watch", help="Reload rules and cards on saving; rewind; see every seat.")
     ] = False,
     no_uploads: Annotated[
         bool, typer.Option("--no-uploads", help="Take no JSON games from browsers.")
+    ] = False,
+    train_seconds: Annotated[
+        int,
+        typer.Option(
+            metavar="N", min=0, max=86_400, help="How long the hard bot learns your game. 0 turns that off."
+        ),
+    ] = 300,
+    train_uploads: Annotated[
+        bool, typer.Option("--train-uploads", help="Let the hard bot learn uploaded games too.")
     ] = False,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open the lobby in a browser.")] = False,
     tab: Tab = None,
@@ -79,6 +90,8 @@ def serve(
         bots=bots or (),
         watch=watch,
         uploads=not no_uploads,
+        training_seconds=train_seconds,
+        train_uploads=train_uploads,
     )
     _host(settings, may_open=not no_open)
 

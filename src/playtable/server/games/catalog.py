@@ -37,6 +37,7 @@ from playtable.server.workers.pool import Caps, Pool
 _UPLOAD_KEY: Final = re.compile("upload-[0-9a-f]{24}")
 _MOST_UPLOADS_IN_MEMORY: Final = 200
 _MOST_UPLOADS_LISTED: Final = 12
+_LOWEST_PRIORITY: Final = 19
 
 
 class Catalog:
@@ -60,6 +61,7 @@ class Catalog:
         pools = Pools(
             Pool(rule_workers, self._settings.workers or min(cores, 4), cores + 4),
             Pool(bot_workers, 1, cores + 2),
+            Pool(Caps(limits.bot_seconds, limits.bot_megabytes, _LOWEST_PRIORITY), 1, 1),
         )
         self._all_pools += pools
         return pools
@@ -72,7 +74,12 @@ class Catalog:
             if name in BUNDLED:
                 game = HostedGame(name, name, self._trusted_pools)
             else:
-                game = HostedGame("", _reference_to(given), self._trusted_pools)
+                game = HostedGame(
+                    "",
+                    _reference_to(given),
+                    self._trusted_pools,
+                    training_seconds=self._settings.training_seconds,
+                )
                 await game.load(replacing=None)
                 if game.problem is not None:
                     raise (UsageError if game.problem.kind == "usage" else PlaytableError)(game.problem.trace)
@@ -155,7 +162,8 @@ class Catalog:
             raise Refusal(
                 "unavailable", f"The server cannot write the game's file: {error.strerror}."
             ) from None
-        return HostedGame(key, str(path), self._upload_pools, is_upload=True)
+        seconds = self._settings.training_seconds if self._settings.train_uploads else 0
+        return HostedGame(key, str(path), self._upload_pools, is_upload=True, training_seconds=seconds)
 
     def trim(self) -> None:
         for pool in self._all_pools:

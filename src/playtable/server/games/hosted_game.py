@@ -11,6 +11,7 @@ from typing import Any, Final, NamedTuple
 from cachetools import LRUCache
 
 from playtable.games import BUNDLED
+from playtable.server.games.training import BackgroundTraining
 from playtable.server.refusals import Refusal
 from playtable.server.tables.match import Data, Match
 from playtable.server.tasks import Tasks
@@ -26,16 +27,19 @@ _log = logging.getLogger(__name__)
 
 
 class Pools(NamedTuple):
-    """The workers for one level of trust: the host's own games share one pair, and uploads another."""
+    """The workers for one level of trust: the host's own games share one set, and uploads another."""
 
     rule_workers: Pool
     bot_workers: Pool
+    training_workers: Pool
 
 
 class HostedGame:
     """One game on offer. Every job that runs its rules goes through it."""
 
-    def __init__(self, key: str, reference: str, pools: Pools, *, is_upload: bool = False) -> None:
+    def __init__(
+        self, key: str, reference: str, pools: Pools, *, is_upload: bool = False, training_seconds: float = 0
+    ) -> None:
         self.key = key
         self.reference = reference
         self.pools = pools
@@ -45,6 +49,7 @@ class HostedGame:
         self.problem: Failure | None = None
         """Why the files as they are now cannot be loaded."""
         self.on_edit: Callable[[HostedGame], None] = lambda game: None
+        self.training = BackgroundTraining(reference, training_seconds, self._learn)
         self._loading = asyncio.Lock()
         self._cover: tuple[str, str | None] | None = None
         self._builds = LRUCache[object, asyncio.Task[bool]](_MOST_BUILDS)
@@ -127,6 +132,14 @@ class HostedGame:
         action: str = await self._run(self.pools.bot_workers, match, {"do": "choose", **job}, self._lanes())
         return action
 
+    async def _learn(self, job: Data) -> Data:
+        rules = self._rules() | {"version": job.pop("version")}
+        job |= {"do": "learn", "rules": rules}
+        outcome: Data = await self.pools.training_workers.run(
+            job, seconds=job["seconds"] + _COMPILING_SECONDS
+        )
+        return outcome
+
     async def _run(
         self, pool: Pool, match: Match | None, job: Data, lanes: list[Lane], seconds: float = 0
     ) -> Any:
@@ -165,17 +178,24 @@ class HostedGame:
                 self._cover = (version, None)
         return self._cover[1]
 
-    def build_for(self, match: Match) -> asyncio.Task[bool]:
-        """Return the task that compiles a table's rules for the bots, which says whether it could."""
-        key = (self.version, len(match.seats), repr(match.opening["options"]))
+    def build_for(self, match: Match, trained: str | None = None) -> asyncio.Task[bool]:
+        """Return the task that compiles a table's rules for the search, which says whether it could.
+
+        With the file of a `trained` bot, it compiles what such a bot needs.
+        """
+        key = (self.version, len(match.seats), repr(match.opening["options"]), trained)
         if key not in self._builds:
-            self._builds[key] = self._tasks.start(self._compile(match))
+            self._builds[key] = self._tasks.start(self._compile(match, f"{trained or 'mcts'}:1"))
         return self._builds[key]
 
-    async def _compile(self, match: Match) -> bool:
+    async def _compile(self, match: Match, spec: str) -> bool:
         try:
             reason = await self._run(
-                self.pools.bot_workers, match, {"do": "prepare"}, [Lane("compiling")], _COMPILING_SECONDS
+                self.pools.bot_workers,
+                match,
+                {"do": "prepare", "spec": spec},
+                [Lane("compiling")],
+                _COMPILING_SECONDS,
             )
         except (Failure, Refusal) as failure:
             reason = str(failure)

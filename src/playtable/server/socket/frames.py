@@ -7,6 +7,7 @@ import time
 from playtable.server.json_text import to_json
 from playtable.server.socket.messages import Look
 from playtable.server.socket.viewpoint import Viewpoint
+from playtable.server.tables.bots_and_timers import notice_of_bots
 from playtable.server.tables.commands import url_of
 from playtable.server.tables.match import Data, Match
 from playtable.server.tables.seat_commands import claimable_seats, manageable_seats, may_grant
@@ -58,7 +59,7 @@ class FrameBuilder:
             "is_free_play": table.game.is_free_play,
             "waiting": is_waiting,
             "blocked": table.blocker is not None,
-            "bots": None if match.is_over else table.bot_notice,
+            "bots": notice_of_bots(table, match),
             **_notices(table, match, trouble),
         }
         return f'{to_json(frame)[:-1]},{self._seating_text(match)},"picture":{picture}}}'

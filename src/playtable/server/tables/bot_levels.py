@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from playtable.bots import described_apart, runs_code
+from playtable.bots.finding import Trained
 from playtable.rules.actions.domains import hyphenated
 
 
@@ -19,6 +20,19 @@ class Level:
     spec: str
     seconds: float | None
     """The longest that it may search. A user's own bot cannot be hurried."""
+    file: str | None = None
+    """For a trained bot, its file."""
+    trained_for: tuple[str, int] | None = None
+    """The title and number of players of the only game that it can play."""
+
+    def plays(self, title: str, players: int | None = None) -> bool:
+        """Return whether it can play a game, with this number of players or else with any."""
+        known = self.trained_for
+        return known is None or (known[0] == title and players in (None, known[1]))
+
+    def by_network(self, file: str) -> Level:
+        """Return this level with a trained bot to guide its search, for half of its time."""
+        return replace(self, spec=f"{file}:{(self.seconds or 1) / 2:g}s", file=file)
 
 
 BUILT_IN: Final = {
@@ -40,9 +54,21 @@ def levels_with(specs: Sequence[str]) -> dict[str, Level]:
         if runs_code(spec):
             file, _, name = spec.rpartition(":")
             level = Level(name, f"{os.path.realpath(os.path.expanduser(file))}:{name}", None)
+        elif isinstance(spec, Trained):
+            level = _trained_level(spec)
         else:
             level = Level(spec, spec, _LONGEST_SEARCH)
         key = hyphenated(level.label)
         while levels.setdefault(key, level) != level:
             key += "-2"
     return levels
+
+
+def _trained_level(spec: Trained) -> Level:
+    from playtable.learning.bot_file import parse
+
+    bot, file = parse(spec.content, spec.file), os.path.realpath(os.path.expanduser(spec.file))
+    budget = spec.removeprefix(spec.file)
+    return Level(
+        os.path.basename(spec.file) + budget, file + budget, _LONGEST_SEARCH, file, (bot.game, bot.players)
+    )

@@ -24,6 +24,7 @@ _RETRY_SECONDS: Final = 1
 _QUIET_WAIT_SECONDS: Final = 2
 _COMPILING: Final = "The bots are getting ready for these rules. That takes a little while, the first time."
 _UNCOMPILED: Final = "The bots play below their level, since these rules could not be compiled."
+_LEARNING: Final = "The hard bot is still learning this game, and is weak until it has."
 _HURRIED: Final = "The bots play below their level, since the server is busy."
 
 _log = logging.getLogger(__name__)
@@ -37,12 +38,40 @@ async def run_bots(table: LiveTable) -> None:
         if seen is table.match and table.blocker is None:
             will_search = not seen.is_over and any(seat.bot not in (None, "random") for seat in seen.seats)
             if will_search and table.context.settings.compile_bots:
-                table.game.build_for(seen)
+                _get_ready(table, seen)
             if bots:
                 if not await _move_bot(table, seen, bots[0]) and seen is table.match:
                     await asyncio.sleep(_RETRY_SECONDS)
                 continue
         await table.change_from(seen)
+
+
+def _get_ready(table: LiveTable, match: Match) -> None:
+    """Compile for a table's bots and, if one of them is the hard one, set it learning."""
+    game, build = table.game, table.game.build_for(match)
+    if _may_learn(match) and build.done() and not build.cancelled() and build.result():
+        game.training.start(game.version, len(match.seats))
+
+
+def _may_learn(match: Match) -> bool:
+    return not match.setup.options and any(seat.bot == "hard" for seat in match.seats)
+
+
+def notice_of_bots(table: LiveTable, match: Match) -> str | None:
+    """Return why a table's bots are slow, or weaker than their level."""
+    is_learning = table.game.training.is_learning(len(match.seats)) and _may_learn(match)
+    return None if match.is_over else table.bot_notice or (_LEARNING if is_learning else None)
+
+
+def _at_its_best(table: LiveTable, match: Match, level: Level) -> Level:
+    """Return the hard level or the hint with a trained bot for the table, if there is one. Others stay."""
+    game, players = table.game, len(match.seats)
+    if level not in (BUILT_IN["hard"], HINTING):
+        return level
+    offered = (each for each in table.context.levels.values() if each.plays(game.about["title"], players))
+    file = next((each.file for each in offered if each.file), None) if level == HINTING else None
+    file = file or (None if match.setup.options else game.training.best(game.version, players))
+    return level if file is None else level.by_network(file)
 
 
 async def run_clock(table: LiveTable) -> None:
@@ -120,7 +149,7 @@ def _tell(table: LiveTable, notice: str | None) -> None:
 
 async def _is_compiled(table: LiveTable, match: Match, level: Level) -> bool:
     """Wait for the rules to be compiled, unless the level is as strong without."""
-    build = table.game.build_for(match)
+    build = table.game.build_for(match, level.file)
     if level != BUILT_IN["easy"] and not build.done():
         await asyncio.wait([build], timeout=_QUIET_WAIT_SECONDS)
         if not build.done():
@@ -131,7 +160,10 @@ async def _is_compiled(table: LiveTable, match: Match, level: Level) -> bool:
 
 
 async def _choose(table: LiveTable, match: Match, seat: int, level: Level, seed: int) -> str:
-    may_compile = table.context.settings.compile_bots
+    may_compile, is_hint = table.context.settings.compile_bots, level == HINTING
+    best = _at_its_best(table, match, level)
+    # A trained bot that cannot be got ready, as after the rules have changed, leaves it to the search.
+    level = best if best == level or not may_compile or await _is_compiled(table, match, best) else level
     compiled = may_compile and await _is_compiled(table, match, level)
     # On a crowded server, a weaker move is better than a long queue.
     haste = (1 + table.game.pools.bot_workers.backlog) ** 2
@@ -149,7 +181,7 @@ async def _choose(table: LiveTable, match: Match, seat: int, level: Level, seed:
         _log.warning("A compiled search at table %s failed, and is made under CPython. %s", match.id, failure)
         compiled = False
         action = await choose(compiled)
-    if level not in (BUILT_IN["easy"], HINTING) and seconds is not None:
+    if level != BUILT_IN["easy"] and not is_hint and seconds is not None:
         _tell(table, _UNCOMPILED if may_compile and not compiled else _HURRIED if haste >= 2 else None)
     return action
 

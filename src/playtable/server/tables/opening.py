@@ -40,6 +40,10 @@ def seats_for(order: TableRequest, game: HostedGame, levels: Mapping[str, Level]
     seats = [_seat(kind, place, levels, browser) for place, kind in enumerate(kinds)]
     if any(seat.bot is not None for seat in seats):
         game.require_bots("seats")
+    for level in (levels[seat.bot] for seat in seats if seat.bot is not None):
+        if level.trained_for is not None and not level.plays(game.about["title"], players):
+            title, count = level.trained_for
+            raise Refusal("invalid", f"{level.label} plays only {title}, with {count} players.", "seats")
     own = [place for place, seat in enumerate(seats) if seat.browser is not None]
     if own and (name := one_line(order.name or "", LONGEST_NAME)):
         seats[own[0]] = replace(seats[own[0]], name=name)

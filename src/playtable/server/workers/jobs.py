@@ -37,6 +37,7 @@ from playtable.server.workers.describing import cover, describe
 from playtable.server.workers.loading import game_of, rules_at_version
 from playtable.server.workers.patches import patch_for
 from playtable.server.workers.state_cache import last_step, mark, reach
+from playtable.server.workers.training import learn
 from playtable.server.workers.visitor_options import option_in, start
 
 _TRIAL_GAMES: Final = 16
@@ -207,8 +208,8 @@ def is_cooperative(table: Data) -> bool:
     return is_decided
 
 
-def prepare(table: Data) -> str | None:
-    """Compile the rules and the search into the cache. Return why they run under CPython, if they do."""
+def prepare(table: Data, spec: str) -> str | None:
+    """Compile the rules and a bot's search into the cache. Return why they run under CPython, if they do."""
     caps.renew_memory()
     game = game_of(table["rules"], table["opening"], table["options"], "auto")
     if game.fallback_reason is not None:
@@ -218,7 +219,7 @@ def prepare(table: Data) -> str | None:
     while state.result is None and len(state.legal_actions()) == 1:
         state.apply(state.legal_actions()[0])
     if state.result is None:
-        make_bot("mcts:1", 0).choose(state)
+        make_bot(spec, 0).choose(state)
         build_of(game).sampler.prepare(state)
     return None
 
@@ -271,6 +272,6 @@ JOBS: Final[dict[str, Callable[..., Any]]] = {
     job.__name__: job
     for job in (
         *(describe, cover, begin, play, go_back, draw, word, word_all, situation, is_cooperative),
-        *(prepare, choose, reload, collect_garbage),
+        *(prepare, choose, learn, reload, collect_garbage),
     )
 }

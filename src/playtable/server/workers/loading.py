@@ -19,7 +19,7 @@ from playtable.server.workers import caps
 MOST_ACTIONS: Final = 10_000
 
 _LOADING_SECONDS: Final = 10
-_COMPILING_SECONDS: Final = 120
+COMPILING_SECONDS: Final = 120
 
 
 class Outdated(Exception):
@@ -65,6 +65,6 @@ def game_of(rules: Data, record: Data, options: Data, engine: Engine = "interpre
     """Load a record's game. `options`, as typed, stand in for any that a record cannot hold."""
     source = _cached_rules(rules["reference"], rules["version"]).source
     options = record["options"] | {name: options[name] for name in record.get("omitted_options", ())}
-    caps.allow(_LOADING_SECONDS if engine == "interpreted" else _COMPILING_SECONDS)
+    caps.allow(_LOADING_SECONDS if engine == "interpreted" else COMPILING_SECONDS)
     with warnings.catch_warnings(action="ignore", category=FallbackWarning):
         return load_source(source, record["players"], options, engine, record["max_actions"])
