@@ -14,7 +14,7 @@ from playtable.bagel.problems import JsonPath, Problem, quoted
 from playtable.errors import UsageError
 from playtable.rules.fitting import Misfit
 from playtable.rules.sheets.bare import BareRow, read_bare
-from playtable.rules.sheets.cells import decimal_mark_in, fits, fitted
+from playtable.rules.sheets.cells import decimal_mark_in, fits, fitted, is_blank
 from playtable.rules.sheets.sheet import shown_path
 
 KEYS: Final = ("sheet", "tab", "encoding", "text")
@@ -76,10 +76,9 @@ def _within(folder: Path | None, name: str) -> Path:
 
 def property_of(heading: str) -> str:
     """Return the property that a column fills: `victoryPoints` for "Victory Points (VP)"."""
-    first: str
     first, *rest = re.findall(r"[^\W_]+", re.sub(r"(?<=\w)\s*\(.*\)$", "", heading)) or [heading]
     first = first.lower() if first.isupper() else first[0].lower() + first[1:]
-    return first + "".join(word.capitalize() for word in rest)
+    return "".join([first, *(word.capitalize() for word in rest)])
 
 
 def _variants(
@@ -99,6 +98,8 @@ def _variants(
         is_numeric = not is_words and 2 * sum(fits(cell, float) for cell in cells.values()) > len(cells)
         decimal = decimal_mark_in(cells.values()) if is_numeric else None
         for place, cell in cells.items():
+            if is_numeric and is_blank(cell, float):
+                continue
             try:
                 variants[place][name] = _number(cell, decimal) if is_numeric else cell
             except Misfit as problem:

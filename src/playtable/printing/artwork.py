@@ -126,7 +126,11 @@ class _Artist:
                 self.problems.append(f"{place}: {printable(problem.advice)}")
             description = spoken_face(face)
             drawn = Drawn(
-                description if face.rank else face.name, card.copies, front, backs[key], description
+                description if face.rank else face.name or description[:40],
+                card.copies,
+                front,
+                backs[key],
+                description,
             )
             sets.setdefault(size, DrawnSet(deck.title, size, [])).items.append(drawn)
         return list(sets.values())

@@ -49,7 +49,11 @@
     line(length: 100%, stroke: 2pt + rgb("#27406b"))
     for (name, paragraphs) in sections {
       block(sticky: true, above: 1.8em, text(size: 15pt, weight: 700, name))
-      for words in paragraphs { par(words) }
+      for words in paragraphs {
+        let runs = words.split("**")
+        let is-bold(place) = calc.odd(place) and calc.odd(runs.len())
+        par(runs.enumerate().map(((place, run)) => if is-bold(place) { text(weight: 700, run) } else { [#run] }).join())
+      }
     }
   })
 }

@@ -19,6 +19,7 @@ from playtable.scene.faces.templates import Size
 
 BLEED: Final = 12.5
 """An eighth of an inch."""
+_MOST_KINDS_LISTED: Final = 30
 _FORMAT: Final = 1
 _CONTENTS: Final = re.compile(r"playtable-print (\d+)((?: [0-9a-f]{12}x\d+)*) end")
 """In a PDF's keywords: a digest of each component in the whole game, with its number of copies."""
@@ -117,7 +118,8 @@ def print_components(components: Components, manner: Manner, earlier: Counter[st
     if not pages and not has_rules:
         return Printed(None, artwork, False, left.total())
     sections = [("Rules", _paragraphs(components.rules))]
-    sections += [("In the box", ["\n".join(lines)])] if (lines := listed(whole)) else []
+    sections += [("In the box", ["\n".join(lines)])] if (lines := _contents_in_words(whole)) else []
+    sections += [("You will also need", ["\n".join(components.extras)])] if components.extras else []
     leaflet = Leaflet(*manner.paper, components.title, sections) if has_rules else None
     data = typesetter.pdf(pages, leaflet, components.title, f"playtable-print {_FORMAT}{entries} end")
     return Printed(data, artwork, has_rules, left.total())
@@ -142,14 +144,29 @@ def _pages(artwork: Artwork, manner: Manner, has_rules: bool) -> list[Page]:
 
 def _paragraphs(rules: str) -> list[str]:
     """Split a docstring at its blank lines. Within a paragraph, only an item of a list begins a new line."""
-    joined = (
-        re.sub(r"\s*\n(?!\s*(?:[-*•]|\d+\.) )\s*", " ", part) for part in re.split(r"\n\s*\n", rules.strip())
-    )
-    return [re.sub(r"(?m)^\s*[-*] ", "• ", part).replace("**", "") for part in joined]
+    spaced = re.sub(r"(?m)^(#+ .*)$", r"\n\1\n", rules).strip()
+    joined = (re.sub(r"\s*\n(?!\s*(?:[-*•]|\d+\.) )\s*", " ", part) for part in re.split(r"\n\s*\n", spaced))
+    return [re.sub(r"^#+ (.*)", r"**\1**", re.sub(r"(?m)^\s*[-*] ", "• ", part)) for part in joined]
+
+
+def _contents_in_words(artwork: Artwork) -> list[str]:
+    """Return a line for each deck, with its kinds if they are few, and likewise for tokens and boards."""
+    lines = []
+    for line, (_, items) in zip(listed(artwork), _groups(artwork), strict=True):
+        counts = Counter[str]()
+        for item in items:
+            counts[item.name] += item.copies
+        kinds = ", ".join(f"{count}\u00a0\u00d7\u00a0{name}" for name, count in counts.items())
+        is_brief = 1 < len(counts) <= _MOST_KINDS_LISTED and counts.total() > len(counts)
+        lines.append(f"**{line}**" + f" ({kinds})" * is_brief)
+    return lines
+
+
+def _groups(artwork: Artwork) -> list[tuple[str, list[Drawn]]]:
+    groups = [(deck.title, deck.items) for deck in artwork.decks]
+    return [each for each in (*groups, ("Tokens", artwork.tokens), ("Boards", artwork.boards)) if each[1]]
 
 
 def listed(artwork: Artwork) -> list[str]:
     """Return a line for each deck, for the tokens and for the boards, with their numbers."""
-    groups = [(deck.title, deck.items) for deck in artwork.decks]
-    groups += [("Tokens", artwork.tokens), ("Boards", artwork.boards)]
-    return [f"{title}: {sum(item.copies for item in items):,}" for title, items in groups if items]
+    return [f"{title}: {sum(item.copies for item in items):,}" for title, items in _groups(artwork)]

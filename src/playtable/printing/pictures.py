@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import hashlib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from PIL import ImageColor
 from playtable.errors import RulesError
 from playtable.scene import INK, Canvas, Gradient, Group, Label, Paint, Rect, Shape
 from playtable.scene.faces.fonts import foreign_letters
+from playtable.scene.shapes import Image
 from playtable.scene.svg import standalone
 
 
@@ -90,12 +91,27 @@ def picture_of(shapes: Iterable[Shape | None], width: float, height: float) -> P
 
 
 def with_bleed(shapes: list[Shape], width: float, height: float, across: float, down: float) -> Picture:
-    """Return a face in the middle of a larger rectangle, which is filled as its first shape is."""
+    """Return a face in the middle of a larger rectangle, which is filled as its first shape is.
+
+    A picture that covers the whole face is also enlarged over the bleed, beneath it.
+    """
     first: Shape | None = shapes[0] if shapes else None
     while isinstance(first, Group) and first.fill is None:
         first = next(iter(first.shapes), None)
     ground = Rect(0, 0, across, down, fill=first.fill if first and first.fill else "#ffffff")
-    return picture_of([ground, Group(shapes, (across - width) / 2, (down - height) / 2)], across, down)
+    face = Group(shapes, (across - width) / 2, (down - height) / 2)
+    covers = _covers(shapes, width, height) if across > width else ()
+    scale = max(across / width, down / height)
+    box = ((across - width * scale) / 2, (down - height * scale) / 2, width * scale, height * scale)
+    return picture_of([ground, *(Image(*box, each.address) for each in covers), face], across, down)
+
+
+def _covers(shapes: Iterable[Shape | None], width: float, height: float) -> Iterator[Image]:
+    for shape in shapes:
+        if isinstance(shape, Group) and shape.scale > 0:
+            yield from _covers(shape.shapes, width / shape.scale, height / shape.scale)
+        elif isinstance(shape, Image) and min(shape.width - width, shape.height - height) > -1:
+            yield shape
 
 
 def _figures(shapes: Iterable[Shape | None], frame: _Frame, lines: list[Line]) -> list[Shape]:

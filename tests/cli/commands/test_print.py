@@ -10,6 +10,8 @@ import pypdfium2
 import pytest
 from PIL import Image
 
+from tests.publishing import publishing
+
 DPI = 100
 
 GAME = '''
@@ -233,3 +235,57 @@ def test_a_missing_extra_names_its_install_command(tmp_path):
     run = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True)
     assert 'pip install "playtable[print]"' in run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_a_picture_that_is_a_whole_face_or_back_runs_into_the_bleed(printed):
+    Image.new("RGB", (25, 35), (255, 0, 0)).save("red.png")
+    assert printed("cards.csv", "--bleed", sheet="Image,Back\nred.png,red.png\n").status == 0
+    for page in (0, 1):
+        left, top, right, bottom = extent(pixels(page), (255, 0, 0))
+        assert sorted([right - left, bottom - top]) == pytest.approx([275, 375], abs=2.5)
+    assert 'Did you mean "red.png"' in printed("cards.csv", sheet="Name,Art\nForge,art/RED.jpg\n").err
+
+
+def test_a_sheet_at_an_address_is_printed_deck_by_deck_in_its_own_language(printed):
+    with publishing(
+        {"/markt.csv": "Name;Anzahl;Deck;Beschreibung\nMühle;2;Bauten;Mahlt.\nSturm;1;Wetter;Weht.\n"}
+    ) as web:
+        assert "Bauten: 2. Wetter: 1." in printed(web.url + "/markt.csv").out
+    assert texts()[0].startswith("Mühle M Mahlt. Mühle")
+
+
+DUEL = '''
+from dataclasses import dataclass
+from playtable.rules import Game, Open, Secret, move
+
+@dataclass
+class Card:
+    name: str
+
+class Duel(Game):
+    """Have the **most** points."""
+    hands: Open[list[list[Card]]]
+    def __init__(self):
+        self.deck, self.hands, self.map = [], [[] for _ in self.seats], {(0, 0): Card("Castle")}
+        self.points = [0 for _ in self.seats]
+        self.votes = [Secret(self, ["war", "peace"], seen_by=seat) for seat in self.seats]
+    def setup(self):
+        self.deck = [Card("Goblin") for _ in range(5)] + [Card("Dragon")]
+        self.shuffle(self.deck)
+        for hand in self.hands:
+            hand.append(self.deck.pop())
+    @move
+    def fight(self):
+        self.map[1, 0] = self.deck.pop()
+        self.points[self.current] += self.roll(8) + self.roll(8)
+        self.finish(scores=self.points)
+'''
+
+
+def test_the_box_has_cards_that_the_set_up_makes_and_deals_a_first_tile_ballots_and_a_score_track(printed):
+    Path("duel.py").write_text(DUEL)
+    assert printed("duel.py", "--no-backs").status == 0
+    *pages, rules = (page.replace("\u00d7", "x") for page in texts())
+    assert [pages[0].count(name) for name in ("Goblin", "Dragon", "Castle")] == [5, 1, 1]
+    assert "Have the most points." in rules and "2 dice of 8 sides" in rules
+    assert "Votes: 4 (2 x War, 2 x Peace)" in rules and "Tokens: 2" in rules

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import playtable
+from playtable.cli.output.listings import show_cards
+from playtable.engine.components import components_of_game
 from playtable.games.heist.display import LABELS
 from playtable.games.heist.events import EVENTS
 from playtable.games.heist.loot import LOOT
@@ -199,10 +201,16 @@ def _name_blank_rooms(game):
         burglar.role = next(role for role in ROLES if role.who is burglar.who)
 
 
-def test_the_docs_page_has_every_card_with_its_text():
-    page = PAGE.read_text(encoding="utf-8")
-    for card in (*ROLES, *TOOLS, *LOOT, *EVENTS):
-        assert f"| {card.name} | {card.text} |" in page
-    for card in TILES:
-        numbers = " ".join(str(tile.number) for tile in TILES if tile.name == card.name and tile.number)
-        assert f"| {card.name} | `{LABELS[card.name]}` | {numbers or 'None'} | {card.text} |" in page
+def test_every_card_is_listed_with_its_text_in_the_order_that_shuffles_start_from(capsys):
+    show_cards(components_of_game(playtable.load("heist", players=4, engine="interpreted")))
+    listed = " ".join(capsys.readouterr().out.split())
+    for cards in (ROLES, TOOLS, LOOT, EVENTS):
+        places = [listed.index(f" {card.name} {card.text}") for card in cards]
+        assert places == sorted(places)
+    places = [listed.index(f" {card.name}, number {card.number} {card.text}") for card in TILES]
+    assert places == sorted(places)
+
+
+def test_the_docs_page_explains_the_terminal_s_labels():
+    page = " ".join(PAGE.read_text(encoding="utf-8").split())
+    assert all(label == name[:3] or f"{name} `{label}`" in page for name, label in LABELS.items())

@@ -1,4 +1,4 @@
-"""The game's page in the docs: its tables are the code's texts, and its example runs."""
+"""The game's page in the docs: the command that it names lists the cards, and its example runs."""
 
 import re
 from pathlib import Path
@@ -6,33 +6,33 @@ from pathlib import Path
 import pytest
 
 import playtable
+from playtable.cli.output.listings import show_cards
+from playtable.engine.components import components_of_game
 from playtable.games.shapes_and_tiles import box
-from playtable.games.shapes_and_tiles.display import accepted_by, ruling_of
+from playtable.games.shapes_and_tiles.display import ruling_of
 from tests.games.shapes_and_tiles.positions import Case, legal
 
 PAGE = Path(__file__).parents[3] / "docs" / "games" / "shapes-and-tiles.md"
-
-
-def row(card, *middle):
-    numbers = [f"`{name}`" for name in card.printed_numbers() if name not in ("slots", "to_rule")]
-    return f"| {' | '.join([card.title(), *map(str, middle), card.text, ', '.join(numbers)])} |"
-
-
-TABLES = {
-    "Tiles": [row(tile, tile.slots, ruling_of(tile)) for tile in (cls() for cls in box.TILES)],
-    "Powers": [row(power, power.slots, accepted_by(power)) for power in (cls() for cls in box.POWERS)],
-    "Bonuses": [row(cls()) for cls in box.BONUSES],
-}
 
 
 def section(heading):
     return PAGE.read_text(encoding="utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
 
 
-@pytest.mark.parametrize("heading", TABLES)
-def test_the_page_lists_the_texts_that_players_see(heading):
-    rows = [line for line in section(heading).splitlines() if line.startswith("|")]
-    assert rows[2:] == TABLES[heading]
+def test_every_card_is_listed_with_the_text_that_players_see_and_the_numbers_that_can_be_varied(capsys):
+    game = playtable.load("shapes-and-tiles", options={"numbers.ash.points": 3}, engine="interpreted")
+    show_cards(components_of_game(game))
+    listed = " ".join(capsys.readouterr().out.split())
+    assert re.findall(r"(Tiles|Powers|Bonuses): (\d+)", listed) == [
+        ("Tiles", "39"),
+        ("Bonuses", "9"),
+        ("Powers", "14"),
+    ]
+    for cls in (*box.TILES, *box.POWERS, *box.BONUSES):
+        card = cls(points=3) if cls.key() == "ash" else cls()
+        ruler = f"slots {card.slots}, ruler {ruling_of(card)} " if cls in box.TILES else ""
+        notes = f" Notes: {', '.join(cls.printed_numbers())}" if cls.printed_numbers() else ""
+        assert f"{ruler}{card.text}{notes}" in listed
 
 
 @pytest.fixture(scope="module")

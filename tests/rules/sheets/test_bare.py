@@ -58,3 +58,8 @@ def test_one_of_several_tabs_of_cards_must_be_chosen(tmp_path):
         read_bare(tmp_path / "cards.xlsx")
     [row] = read_bare(tmp_path / "cards.xlsx", tab="items")
     assert (row.number, row.cells, row.copies) == (2, {"name": "Item"}, 2)
+
+
+def test_a_row_of_units_is_no_card(tmp_path):
+    (tmp_path / "cards.csv").write_text("Name,Cost,Weight\n,$,kg\nMule,3,200\nInn,5,900\n")
+    assert [row.cells["name"] for row in read_bare(tmp_path / "cards.csv")] == ["Mule", "Inn"]

@@ -5,7 +5,9 @@ from __future__ import annotations
 import inspect
 import re
 import sys
+from typing import TYPE_CHECKING
 
+from rich.padding import Padding
 from rich.text import Text
 
 from playtable.cli.loading import Setup
@@ -16,6 +18,9 @@ from playtable.engine.loading.bundled import listing_of
 from playtable.engine.loading.find_game import find_source
 from playtable.engine.loading.options import REQUIRED
 from playtable.shell import shell_words
+
+if TYPE_CHECKING:
+    from playtable.engine.components import Components
 
 
 def show_games() -> None:
@@ -58,6 +63,29 @@ def show_game(name: str, setup: Setup) -> None:
     out.print(plain(f"To play: playtable play {shell_words(name)}", "dim"))
     if listing.options:
         say("To change an option, add --set OPTION=VALUE.", "dim")
+
+
+def show_cards(components: Components) -> None:
+    """Print each deck: a line for each card with its copies and figures, and its text under that."""
+    from playtable.scene.faces.face import face_of, fields_of_card, in_words
+    from playtable.scene.faces.templates import spoken_face
+
+    if not components.decks:
+        say(f"{components.title} has no cards.")
+    for number, deck in enumerate(components.decks):
+        if number:
+            say()
+        say(plain(f"{deck.title}: {sum(card.copies for card in deck.cards):,}", "bold"))
+        for card in deck.cards:
+            heading, _, text = spoken_face(face_of(card.value)).partition("\n")
+            say(Text.assemble(plain(f"{card.copies:>4} ", "dim"), plain(heading, "cyan")))
+            notes = in_words(fields_of_card(card.value).get("notes"))
+            for words, style in ((text, ""), (notes and f"Notes: {notes}", "dim")):
+                if words:
+                    out.print(
+                        Padding(plain(" ".join(words.split()), style), (0, 0, 0, 5), expand=False),
+                        soft_wrap=False,
+                    )
 
 
 def _players(game: GameListing) -> str:

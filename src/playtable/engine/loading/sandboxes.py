@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from playtable.rules.sheets.addresses import Address
 from playtable.rules.sheets.bare import read_bare, split_reference, title_of
 from playtable.rules.sheets.sheet import shown_path
 from playtable.scene.faces.face import face_from
+from playtable.scene.faces.templates import spoken_face
 
 
 class _BareSheet(Sheet[Card]):
@@ -31,7 +33,7 @@ class _BareSheet(Sheet[Card]):
         file, cards = file or self.file, list[dict[str, Any]]()
         for row in read_bare(file, **self._reading):
             face = face_from(row.cells)
-            name = " of ".join(filter(None, [face.rank, face.suit])) if face.rank else face.name
+            name = face.name or textwrap.shorten(face.text or spoken_face(face), 50, placeholder="…")
             written = {
                 key: str(cell).upper() if isinstance(cell, bool) else cell for key, cell in row.cells.items()
             }

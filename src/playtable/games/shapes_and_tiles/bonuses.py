@@ -14,6 +14,10 @@ from playtable.rules import Seat
 class Bonus(Card, ABC):
     """What each player gets at the end of one round."""
 
+    @property
+    def face(self) -> dict[str, object]:
+        return super().face | {"kind": "Bonus"}
+
     @abstractmethod
     def award(self, game: Table, seat: Seat) -> None: ...
 

@@ -71,6 +71,11 @@ class Card:
     def text(self) -> str:
         return self.filled_in(type(self).__doc__ or "")
 
+    @property
+    def face(self) -> dict[str, object]:
+        """What is printed on it. The note lists what `--set` can vary."""
+        return {"name": self.title(), "text": self.text, "notes": ", ".join(self.printed_numbers())}
+
     def filled_in(self, template: str) -> str:
         """A text on one line, with the current numbers."""
         return _on_one_line(template.format_map(vars(self)))

@@ -21,6 +21,10 @@ class Power(Card):
     slots: int
     accepts: ClassVar[tuple[Kind, ...]]
 
+    @property
+    def face(self) -> dict[str, object]:
+        return super().face | {"kind": "Power", "accepts": self.accepts, "slots": self.slots, "copies": 2}
+
     def at_start(self, game: Table, here: Grave, seat: Seat) -> None:
         """The Start effect."""
 

@@ -20,15 +20,14 @@ from playtable.rules.sheets.cells import as_meant, fits, fitted, is_blank
 from playtable.rules.sheets.fields import Field
 from playtable.rules.sheets.grids import OLD_OFFICE, ZIP, Cell, Grid, Row, Unreadable, grids_of_text
 from playtable.rules.sheets.headers import Header, Table
+from playtable.rules.sheets.roles import COPIES, NAMES, ROLES, heading_key
 from playtable.rules.sheets.sheet import contents_of_file, shown_path
 
-COPIES: Final = ("quantity", "qty", "copies", "count")
-"""The headings that say how many of a card there are, best first."""
-NAMES: Final = ("name", "cardname", "title", "cardtitle", "card", "label")
-"""The headings of a card's name, best first."""
 MOST_COPIES: Final = 10_000
 
-_USUAL: Final = (*COPIES, *NAMES, "cost", "type", "text", "description", "effect", "suit", "rank", "art")
+_USUAL: Final = frozenset(
+    {*COPIES, *(heading for headings in ROLES.values() for heading in headings), "rank"}
+)
 _HEADER_WITHIN: Final = 100
 _MOST_PROBLEMS: Final = 10
 
@@ -46,11 +45,6 @@ class BareRow:
     """What a message calls each heading's column, such as `C (Cost)`."""
     is_counted: bool
     """Whether it gives its number of copies."""
-
-
-def heading_key(heading: str) -> str:
-    """Return a heading or a field's name without case, spacing, punctuation or a remark in brackets."""
-    return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)\s*\(.*\)$", "", heading.casefold()))
 
 
 def title_of(file: Path | Address) -> str:
@@ -196,7 +190,13 @@ def _columns(header: Row, body: Sequence[Row]) -> dict[str, int]:
             are_words = all(
                 isinstance(cell, str) and len(cell) <= 40 and not fits(cell, float) for cell in cells
             )
-            if are_words and len(set(cells)) > len(cells) * 0.6 and heading_key(heading) not in _USUAL:
+            is_free = len(columns) > 1 or all(len(str(cell).split()) <= 3 for cell in cells)
+            if (
+                are_words
+                and is_free
+                and len(set(cells)) > len(cells) * 0.6
+                and heading_key(heading) not in _USUAL
+            ):
                 named = heading
                 break
     return {"name" if heading == named else heading: column for heading, column in columns.items()}
@@ -213,9 +213,21 @@ def _text(cell: object) -> str:
     return f"{cell:.10g}" if isinstance(cell, float) else str(cell) if isinstance(cell, str | int) else ""
 
 
+def _is_of_units(row: Row, below: Sequence[Row]) -> bool:
+    """Return whether all that a row has is a short word or sign over some columns of numbers."""
+    filled = [column for column, cell in enumerate(row.cells) if cell != ""]
+    return 0 not in filled and all(
+        len(_text(row.at(column))) <= 8
+        and not fits(row.at(column), float)
+        and 2 * sum(fits(other.at(column), float) for other in below) > len(below)
+        for column in filled
+    )
+
+
 def _cards(grid: Grid, top: Row) -> tuple[list[BareRow], list[str]]:
     """Return the cards, and the mistakes in them."""
     body = [row for row in grid.rows if row.number > top.number and row.cells != top.cells]
+    body = body[1:] if body and _is_of_units(body[0], body[1:]) else body
     columns = _columns(top, body)
     header = Header([top], list(map(_text, top.cells)), {name: [at] for name, at in columns.items()})
     fields = {name: _field(name, [row.at(at) for row in body]) for name, at in columns.items()}

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import base64
+import difflib
 import io
+import itertools
 import os
 import threading
 import warnings
@@ -17,6 +19,7 @@ from playtable.errors import quoted
 SUFFIXES: Final = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 MOST_BYTES: Final = 20 << 20
 MOST_PIXELS: Final = 40_000_000
+_MOST_SEARCHED: Final = 2000
 
 
 class BadArt(Exception):
@@ -38,10 +41,20 @@ def find_art(name: str, folder: Path | None) -> Path:
     if file.suffix.lower() not in SUFFIXES:
         raise BadArt(f"{shown} is not a PNG, JPEG, WebP or GIF file. Save it as one of those.")
     if not os.path.isfile(file):
-        raise BadArt(f"{shown} is missing. Its path begins at {folder}.")
+        raise BadArt(f"{shown} is missing. {_nearest(file, folder) or f'Its path begins at {folder}.'}")
     if file.stat().st_size > MOST_BYTES:
         raise BadArt(f"{shown} is over the limit of {MOST_BYTES >> 20} MB. Make it smaller.")
     return file
+
+
+def _nearest(file: Path, folder: Path) -> str:
+    """Ask whether a picture of much the same name, in the folder or just below it, was meant."""
+    files = itertools.islice(itertools.chain(folder.glob("*.*"), folder.glob("*/*.*")), _MOST_SEARCHED)
+    paths = {
+        each.stem.casefold(): each.relative_to(folder) for each in files if each.suffix.lower() in SUFFIXES
+    }
+    near = difflib.get_close_matches(file.stem.casefold(), paths, 1, 0.8)
+    return "".join(f"Did you mean {quoted(paths[each].as_posix())}?" for each in near)
 
 
 @cachetools.cached(

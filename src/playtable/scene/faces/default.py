@@ -12,7 +12,7 @@ from playtable.scene.faces.fonts import text_width
 from playtable.scene.faces.icons import ICONS, draw_icon, icon_named
 from playtable.scene.faces.parts import PRINT_INK, SMALLEST, art, paragraph, text_height
 from playtable.scene.faces.setting import Problem, current_setting
-from playtable.scene.paint import Gradient, mixed
+from playtable.scene.paint import COLOURS, Gradient, mixed
 from playtable.scene.shapes import Circle, Group, Path, Polygon, Rect, Shape
 
 PAPER: Final = "#fffcf3"
@@ -25,6 +25,7 @@ _TEXT_SIZE: Final = 21
 _NUMBERS_HIGH: Final = 46
 _GROUNDS: Final = {"F": "#9cc77e", "R": "#d9d4c7", "T": "#d9a066", "C": "#e0907a", "W": "#8cc3e6"}
 """By initial: field, road, town, city and water."""
+_SIGNS: Final = re.compile(r"(?:\{\w+\} ?){1,4}")
 _FRENCH: Final = ("heart", "diamond", "spade", "club")
 _COURTS: Final = {"1": "A", "11": "J", "12": "Q", "13": "K", "14": "A"}
 _COURT_NAMES: Final = ("Ace", "Jack", "Queen", "King")
@@ -55,12 +56,15 @@ def _dark(colour: str) -> str:
 
 def front(face: Face, width: float, height: float) -> list[Shape]:
     """Draw a face: its cost and name, then art, its kind, its text and its numbers."""
+    if face.is_picture:
+        return [Rect(0, 0, width, height, _CORNER, fill=PAPER), art(face.art, 0, 0, width, height)]
     if face.rank:
         return _ranked(face, width, height)
     if face.edges and not (face.text or face.flavour or face.art):
         return _tile(face, width, height)
     left, inner, bottom = _MARGIN, width - 2 * _MARGIN, height - _MARGIN
-    top: float = _MARGIN + _HEADER + 4
+    has_header = bool(face.name or face.cost)
+    top: float = _MARGIN + (_HEADER + 4) * has_header
     shapes = [
         Rect(0, 0, width, height, _CORNER, fill=face.colour),
         *_header(face, inner),
@@ -73,11 +77,11 @@ def front(face: Face, width: float, height: float) -> list[Shape]:
         advice = f"its {len(face.numbers)} numbers do not fit. Leave some out, or use larger cards."
         current_setting().problems.append(Problem(face.numbers[-1][1], advice))
     # Art keeps its place while the text shrinks, within reason. An emblem gives way.
-    blocks = _blocks(face, inner - 16, free * (0.58 if face.art else 1), 11)
+    blocks = _blocks(face, inner - 16, free * (0.58 if face.art else 1), 11, _TEXT_SIZE if has_header else 30)
     if _tall(blocks) > free * (0.58 if face.art else 1):
         blocks = _blocks(face, inner - 16, free * (0.75 if face.art else 1), SMALLEST)
     window = max(free * 0.25 if face.art else 0, min(free - _tall(blocks), free * 0.56 if blocks else free))
-    if face.art or window >= 36:
+    if face.art or (window >= 36 and face.name):
         shapes += _window(face, left, top, inner, window)
         top += window
     if face.kind:
@@ -107,15 +111,16 @@ def _tall(blocks: list[_Block]) -> float:
     return sum(block.height for block in blocks) + (10 if blocks else 0)
 
 
-def _blocks(face: Face, width: float, room: float, smallest: float) -> list[_Block]:
+def _blocks(
+    face: Face, width: float, room: float, smallest: float, largest: float = _TEXT_SIZE
+) -> list[_Block]:
     """Return the text, details and flavour, made smaller together until they fit or reach `smallest`."""
-    cost = [("Cost", face.cost)] if len(face.cost) > 3 else []
+    cost = [("Cost", face.cost)] if len(face.cost) > 3 and not _SIGNS.fullmatch(face.cost) else []
     edges = [("Edges", ", ".join(face.edges))] if face.edges else []
     details = "\n".join(
         f"**{heading}:** {words}" if words else f"**{heading}**"
         for heading, words in (*cost, *face.details, *edges)
     )
-    largest: float = _TEXT_SIZE
     while True:
         blocks = []
         for text, share, italic in (
@@ -133,13 +138,17 @@ def _blocks(face: Face, width: float, room: float, smallest: float) -> list[_Blo
 
 def _header(face: Face, inner: float) -> list[Shape]:
     badge: list[Shape] = []
-    if 0 < len(face.cost) <= 3:
+    taken: float = _HEADER + 3
+    if _SIGNS.fullmatch(face.cost):
+        taken = 25.5 * face.cost.count("{") + 4
+        badge = [paragraph(face.cost.replace(" ", ""), _MARGIN, _MARGIN, taken - 3, _HEADER - 2, 22)]
+    elif 0 < len(face.cost) <= 3:
         x = y = _MARGIN + _HEADER / 2 - 1
         badge = [
             Circle(x, y, 19.5, fill="#f7d774", stroke="#6b4e0e", stroke_width=2),
             paragraph(face.cost, x - 16, y - 16, 32, 32, 26, bold=True),
         ]
-    taken = _HEADER + 3 if badge else 0
+    taken = taken if badge else 0
     name = face.name if face.name != face.name.lower() else face.name[:1].upper() + face.name[1:]
     is_centred = text_width(name, True) * 28 < inner - 2 * taken
     room = inner - taken * (2 if is_centred else 1)
@@ -170,7 +179,15 @@ def _window(face: Face, x: float, y: float, width: float, height: float) -> list
     words = re.findall(r"\w+", f"{face.name} {' '.join(reversed(face.kind.split()))} {face.family}")
     if emblem := next((name for name in map(icon_named, words) if name and name != "card"), None):
         return [*shapes, draw_icon(emblem, *middle, radius * 1.3)]
-    short = face.name if len(face.name) <= 3 else next(filter(str.isalnum, face.name), "").upper()
+    if face.name.casefold() in COLOURS:
+        return [*shapes, Circle(*middle, radius * 0.78, fill=face.colour)]
+    short = (
+        face.name
+        if re.fullmatch(r"(?=.*\d)\S{1,4}", face.name)
+        else next(filter(str.isalnum, face.name), "").upper()
+    )
+    if len(face.numbers) == 1 and not (face.text or face.details):
+        short = face.numbers[0][1]  # It is all that tells this card from others of its name.
     box = (middle[0] - radius * 0.8, middle[1] - radius * 0.8, radius * 1.6, radius * 1.6)
     return [*shapes, paragraph(short, *box, radius * 1.25, fill=_dark(face.colour), bold=True)]
 

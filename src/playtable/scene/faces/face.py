@@ -15,22 +15,10 @@ from playtable.compiler.live import attributes_of
 from playtable.rules.actions.domains import writes_itself
 from playtable.rules.boards import Cell
 from playtable.rules.schema.nodes import titled
-from playtable.rules.sheets.bare import COPIES, NAMES, heading_key
+from playtable.rules.sheets.roles import COPIES, ROLES, heading_key
 from playtable.scene.paint import COLOURS, mixed, seat_colour
 
-_ROLES: Final = {
-    "name": NAMES,
-    "cost": ("cost", "price"),
-    "kind": ("type", "cardtype", "kind", "types", "category", "class"),
-    "text": ("text", "cardtext", "rulestext", "rules", "description", "ability", "effect"),
-    "flavour": ("flavour", "flavor", "flavourtext", "flavortext", "quote"),
-    "art": ("art", "image", "picture", "illustration", "artwork", "img"),
-    "colour": ("colour", "color"),
-    "back": ("back", "cardback", "deck"),
-    "suit": ("suit",),
-}
-"""The fields that may play each part, best first."""
-_UNPRINTED: Final = (*COPIES, "id", "notes", "note", "comment", "comments", "designernotes")
+_UNPRINTED: Final = (*COPIES, "id", "notes", "note", "comment", "comments", "remarks", "designernotes")
 _SEATS: Final = ("side", "owner", "seat", "player")
 _FEW_NUMBERS: Final = 3
 _NUMBER: Final = re.compile(r"[-+\u2212$€£]?\d[\d.,/d+-]{0,5}[%+]?|[X*?]")
@@ -74,6 +62,8 @@ class Face:
     """A picture's file, or a word for the back."""
     family: str = ""
     """What such cards are called, such as `Building`."""
+    is_picture: bool = False
+    """Whether its art is the whole face."""
 
 
 def is_file_name(text: str) -> bool:
@@ -100,9 +90,11 @@ def in_words(value: object) -> str:
 
 
 def fields_of_card(card: object) -> dict[str, Any]:
-    """Return a card's public fields. An enum's member has its name, and the fields of its value."""
+    """Return a card's public fields, or the mapping that is its `face`. An enum's member has its value's."""
     if isinstance(card, Mapping):
         return {str(key): value for key, value in card.items()}
+    if isinstance(chosen := getattr(card, "face", None), Mapping):
+        return fields_of_card(chosen)
     if isinstance(card, enum.Enum):
         own = fields_of_card(card.value) if dataclasses.is_dataclass(card.value) else {}
         added = {key: value for key, value in vars(card).items() if key[0] != "_"}
@@ -138,9 +130,14 @@ def face_from(fields: Mapping[str, Any], family: str = "") -> Face:
     rest = {key: value for key, value in fields.items() if heading_key(key) not in _UNPRINTED}
     keys = {heading_key(key): key for key in reversed(rest)}
     parts: dict[str, str] = {}
-    for role, names in _ROLES.items():
+    for role, names in ROLES.items():
         key = next((keys[name] for name in names if name in keys and in_words(rest[keys[name]])), None)
         parts[role] = "" if key is None else in_words(rest.pop(key))
+    if (front := parts.pop("front")) and is_file_name(front):
+        return Face(parts["name"], art=front, is_picture=True, back=parts["back"], family=family)
+    if front and parts["text"]:
+        rest["Front"] = front
+    parts["text"] = parts["text"] or front
     seat = next((keys[key] for key in _SEATS if key in keys and type(rest[keys[key]]) is int), None)
     seat = seat if seat and 0 <= rest[seat] < 8 else None
     named_colour = _colour(parts["colour"])
@@ -151,18 +148,33 @@ def face_from(fields: Mapping[str, Any], family: str = "") -> Face:
     is_tile = isinstance(rest.get(sides), str | tuple | list) and len(rest[sides]) == 4
     edges = tuple(map(in_words, rest.pop(sides))) if is_tile else ()
     numbers, details = _sorted(rest, parts["name"])
+    has_no_words = not any(parts[role] for role in ("name", "cost", "text", "flavour", "suit", "colour"))
+    if has_no_words and not numbers and len(details) == 1 and " " in details[0][1] and not family:
+        parts["text"] = details.pop()[1]
+    is_picture = (
+        has_no_words
+        and is_file_name(parts["art"])
+        and not (parts["kind"] or parts["text"] or numbers or details)
+    )
     # Colour alone would say nothing in grey print, or to those who cannot tell it.
     word = "" if _HEX.fullmatch(parts["colour"]) else titled(parts["colour"])
     suit, others = titled(parts.pop("suit")) or word, [*numbers, *details]
     is_bare = not any(parts[role] for role in ("cost", "kind", "text", "flavour", "art"))
     is_unnamed = heading_key(parts["name"]) in ("", "card", heading_key(family))
     rank = ""
-    if is_bare and is_unnamed and len(others) == 1 and others[0][1] and (suit or numbers):
+    if (
+        is_bare
+        and is_unnamed
+        and len(others) == 1
+        and others[0][1]
+        and (suit or numbers or not (family or parts["name"]))
+    ):
         rank, numbers, details = titled(others[0][1]), [], []
     else:
         parts["kind"] = " · ".join(filter(None, dict.fromkeys([suit, word, titled(parts["kind"])])))
     parts["colour"] = colour or _colour_for(suit or parts["kind"], parts["name"], family)
-    parts["name"] = parts["name"] or family
+    is_blank = not (rank or numbers or details or parts["text"] or parts["art"])
+    parts["name"] = parts["name"] or family or (parts["kind"] if is_blank else "")
     return Face(
         numbers=tuple(numbers),
         details=tuple(details),
@@ -170,6 +182,7 @@ def face_from(fields: Mapping[str, Any], family: str = "") -> Face:
         rank=rank,
         edges=edges,
         family=family,
+        is_picture=is_picture,
         **parts,
     )
 
@@ -181,7 +194,7 @@ def _sorted(fields: Mapping[str, Any], name: str) -> tuple[list[tuple[str, str]]
         heading, words = "VP" if key == "vp" else titled(key), in_words(value)
         if value is True:
             details.append((titled(heading.removeprefix("Is ")), ""))
-        elif _NUMBER.fullmatch(words):
+        elif _NUMBER.fullmatch(words) and heading_key(key) != "answer":
             numbers.append((heading, words))
         # A field that repeats the name is the rules' key to the card's effect.
         elif words and value is not False and heading_key(words) != heading_key(name):

@@ -179,6 +179,8 @@ def _plain_back(title: str, size: Size, colour: str) -> Group:
 
 def spoken_face(face: Face) -> str:
     """Return all that a face says, as one text for a tooltip or a screen reader."""
+    if face.is_picture:
+        return face.name or Path(face.art).stem
     if face.rank:
         return " of ".join(filter(None, [face.rank, face.suit]))
     facts = [f"{heading.lower()} {words}".strip() for heading, words in (*face.numbers, *face.details)]

@@ -26,6 +26,10 @@ class Tile(Card, ABC):
     ruling: ClassVar[str]
     """The test for its ruler, as players see it."""
 
+    @property
+    def face(self) -> dict[str, object]:
+        return super().face | {"kind": "Tile", "ruler": self.filled_in(self.ruling), "slots": self.slots}
+
     @abstractmethod
     def claim(self, here: Site, seat: Seat) -> int:
         """What a player needs more of than the opponent, in order to rule."""
