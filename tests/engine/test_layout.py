@@ -153,15 +153,15 @@ def test_odd_and_large_values_give_a_page_of_bounded_size(name, players):
 
 
 class Auction(Game):
-    @move(over={"amount": range(450)})
-    def bid(self, amount: int) -> None:
+    @move(over={"lot": [f"lot{number}" for number in range(450)]})
+    def claim(self, lot: str) -> None:
         pass
 
 
 def test_a_long_list_of_buttons_comes_in_pages():
     state = start(Auction)
-    assert len(clicks(state, 0)) == 5 and "400 to 449" in shown(state, 0).texts
-    assert playable(state, 0) == {f"bid {amount}" for amount in range(450)}
+    assert len(clicks(state, 0)) == 5 and "Lot400 to Lot449" in shown(state, 0).texts
+    assert playable(state, 0) == {f"claim lot{number}" for number in range(450)}
 
 
 class Whisper(Game):

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Final
 
 from playtable.engine.components import BoardPlan, Token
-from playtable.engine.display.layout.geometry import UNIT, plan_of
 from playtable.scene import (
     Canvas,
     Circle,
@@ -29,6 +28,7 @@ from playtable.scene.faces.face import face_from
 from playtable.scene.faces.icons import ICONS, icon_named
 from playtable.scene.faces.parts import PRINT_INK
 from playtable.scene.paint import COLOURS
+from playtable.scene.parts.geometry import UNIT, plan_of
 
 TOKEN: Final = 80
 """A token's width. A board's cell is an inch."""

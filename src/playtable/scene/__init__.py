@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from playtable.scene.registry import drawing, drawn_in
 
 if TYPE_CHECKING:
+    from playtable.scene import parts
     from playtable.scene.clicks import After, Click, Play, Remember, Select, Undo
     from playtable.scene.faces.parts import art, icon, paragraph
     from playtable.scene.faces.templates import card_back, card_face, template
@@ -76,6 +77,7 @@ __all__ = [
     "icon",
     "mixed",
     "paragraph",
+    "parts",
     "reused",
     "seat_colour",
     "seat_token",
@@ -87,8 +89,10 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'playtable.scene' has no attribute {name!r}")
-        parts = "clicks paint reuse shapes tokens viewer widgets faces.parts faces.templates"
-        for part in parts.split():
+        if name == "parts":
+            return importlib.import_module(f"{__name__}.parts")
+        homes = "clicks paint reuse shapes tokens viewer widgets faces.parts faces.templates"
+        for part in homes.split():
             home = vars(importlib.import_module(f"{__name__}.{part}"))
             for known in home.keys() & __all__:
                 globals().setdefault(known, home[known])  # A later module may import pathlib's `Path`.

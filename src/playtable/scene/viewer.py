@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeAlias, get_args
 
+from playtable.errors import RulesError
 from playtable.rules.events import Event
 from playtable.scene.clicks import Notes
 from playtable.scene.widgets import Scene, Widget
+
+Dock: TypeAlias = Literal["top", "left", "right", "bottom"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,14 @@ class Changes:
     hide: Collection[str] = ()
     titles: Mapping[str, str] = field(default_factory=dict)
     redraw: Mapping[str, Callable[[Widget, int | None], Widget | None]] = field(default_factory=dict)
+    groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    move: Mapping[str, Dock] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> list[str]:
+        """All the parts that are named."""
+        grouped = (name for names in self.groups.values() for name in names)
+        return [*self.hide, *self.titles, *self.redraw, *grouped, *self.move]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +86,8 @@ class Viewer:
         hide: Collection[str] = (),
         titles: Mapping[str, str] | None = None,
         redraw: Mapping[str, Callable[[Widget, int | None], Widget | None]] | None = None,
+        groups: Mapping[str, Sequence[str]] | None = None,
+        move: Mapping[str, Dock] | None = None,
     ) -> Scene:
         """Return the automatic table, with some parts changed. A part goes by the name of its attribute.
 
@@ -82,13 +95,18 @@ class Viewer:
             hide: The parts to leave out. An action on one of them gets a button.
             titles: What to call parts.
             redraw: For a part, a function from its widget and its seat, if it has one, to the widget to
-                draw there. With None nothing is drawn there, so that the widget can be docked elsewhere.
+                draw there. With None nothing is drawn there.
+            groups: For a title, the parts to put together under it, where the first of them would be.
+            move: For a part or a group, the edge of the table to put it at.
 
         Raises:
-            RulesError: If the rules have no attribute of such a name.
+            RulesError: If the rules have no attribute of such a name, or there is no such edge.
         """
         hidden = [hide] if isinstance(hide, str) else hide
-        return self._lay_out(self, Changes(hidden, titles or {}, redraw or {}))
+        for name, edge in (move or {}).items():
+            if edge not in get_args(Dock):
+                raise RulesError(f"`{name}` cannot move to {edge!r}. Use one of {', '.join(get_args(Dock))}.")
+        return self._lay_out(self, Changes(hidden, titles or {}, redraw or {}, groups or {}, move or {}))
 
     def can(self, action: str) -> bool:
         return action in self._legal

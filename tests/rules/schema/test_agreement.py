@@ -11,7 +11,8 @@ import pytest
 
 import playtable
 from playtable import rl
-from playtable.engine.display.layout.stock import take_stock
+from playtable.engine.display.layout.stock.sorting import take_stock
+from playtable.engine.display.layout.usage import usage_of
 from playtable.engine.display.text import Wording
 from playtable.games import BUNDLED
 from playtable.rules.schema.nodes import Kind
@@ -57,7 +58,7 @@ def sightings(spec):
     *_, state = random_states(game, seed=1, most=8)
     for seat in range(game.players):
         position = project(game._build.schema, state.rules, seat)
-        table = take_stock(position, (), game.seat_names, seat)
+        table = take_stock(position, usage_of(game._build), (), game.seat_names, seat)
         yield game, seat, position, table, observer.split(observer.observe(state, seat))
 
 

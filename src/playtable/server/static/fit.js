@@ -35,7 +35,7 @@ export class Fitting {
       if (!isLast && (choice < first || zoom * width > stage.clientWidth)) continue;
       this.#choice = choice;
       stage.style.setProperty("--zoom", String(zoom));
-      if (board.scrollHeight <= board.clientHeight + 1) return;
+      if ([...stage.querySelectorAll(".pt-board, .pt-left, .pt-right")].every((dock) => dock.scrollHeight <= dock.clientHeight + 1)) return;
     }
   }
 }

@@ -1,4 +1,4 @@
-"""Building bundles of goods with steppers, as for a trade."""
+"""Steppers: for bundles of goods, as in a trade, and for one number among many, as in a bid."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from playtable.engine.display.layout.picking import Picking
 from playtable.engine.display.layout.recipes import Pick
-from playtable.engine.display.layout.tokens import good_icon
 from playtable.rules.schema.nodes import titled
 from playtable.scene import MUTED, Button, Click, Column, Row, Text, Widget
+from playtable.scene.parts import goods_icon
 
 
 def steppers(picking: Picking, verb: str) -> tuple[Widget, Click | None]:
@@ -44,7 +44,7 @@ def steppers(picking: Picking, verb: str) -> tuple[Widget, Click | None]:
             count = Text(
                 str(now[place]), 16, bold=True, width=20, align="center", label=f"{what}: {now[place]}"
             )
-            name = Text([good_icon(good, 12), f" {titled(good)}"], 12, align="center")
+            name = Text([goods_icon(good, 12), f" {titled(good)}"], 12, align="center")
             cells.append(Column([name, Row([less, count, more], gap=2)], gap=1))
             place += 1
         rows.append(
@@ -59,6 +59,22 @@ def steppers(picking: Picking, verb: str) -> tuple[Widget, Click | None]:
         )
     taking = picking.taking(verb, options[now]) if now in options else None
     return Row(rows, wrap=True, justify="center", gap=4), taking
+
+
+def number_stepper(picking: Picking, verb: str, numbers: Sequence[int]) -> tuple[Widget, int]:
+    """Return a stepper through the numbers that a verb may take next, and the one that it stands at."""
+    place = numbers.index(int(picking.amounts)) if picking.amounts in map(str, numbers) else 0
+    strides = [stride for stride in (1, 5, 25, 250) if 3 * stride < len(numbers)]
+
+    def step(change: int) -> Button:
+        goal = min(len(numbers) - 1, max(0, place + change))
+        click = picking.setting(verb, str(numbers[goal])) if goal != place else None
+        words = f"{change * (numbers[1] - numbers[0]):+}".replace("-", "\N{MINUS SIGN}")
+        return Button(words, click, kind="small", width=20 + 7 * len(words))
+
+    now = Text(str(numbers[place]), 20, bold=True, align="center", width=14 * len(str(numbers[-1])) + 8)
+    row = [*(step(-stride) for stride in reversed(strides)), now, *map(step, strides)]
+    return Row(row, gap=4, pad=(4, 8), radius=10, fill="#00000040"), numbers[place]
 
 
 def _amounts(bundles: Sequence[Pick]) -> tuple[int, ...]:

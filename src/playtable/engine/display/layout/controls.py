@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from playtable.engine.display.layout.amounts import steppers
-from playtable.engine.display.layout.inventory import Inventory
+from playtable.engine.display.layout.amounts import number_stepper, steppers
+from playtable.engine.display.layout.compass import SIDES, turnings
+from playtable.engine.display.layout.faces import tile_of
+from playtable.engine.display.layout.inventory import Face, Inventory, point_name
 from playtable.engine.display.layout.picking import Batch, Picking
 from playtable.engine.display.layout.recipes import Pick, Recipe
 from playtable.engine.display.layout.targets import Targets
-from playtable.engine.display.layout.tiles import TILE, tile, turnings
-from playtable.engine.display.layout.tokens import good_icon, seat_icon
 from playtable.engine.display.layout.zones import is_cramped
 from playtable.rules.schema.nodes import titled
 from playtable.scene import (
@@ -27,13 +28,18 @@ from playtable.scene import (
     Play,
     Row,
     Select,
+    Shape,
     Text,
     Viewer,
     Widget,
 )
 from playtable.scene.paint import named_colour
+from playtable.scene.parts import goods_icon, meeple, seat_icon
+from playtable.scene.parts.tiles import TILE, towards
 
 _MOST_BUTTONS_UNSCROLLED: Final = 24
+_MOST_NUMBERS: Final = 12
+"""More numbers than this, evenly spaced, get a stepper."""
 _PAGE: Final = 100
 """A verb with more than twice this many buttons has them in pages of a multiple of this."""
 _TURNING: Final = re.compile(r"r|rot|rotat\w+|turns?|orientation|facing|angle|spin")
@@ -50,25 +56,33 @@ class Controls:
     targets: Targets
     viewer: Viewer
     colours: Sequence[str]
+    latest: Collection[str]
+    """What the last action picked."""
 
     def bar(self) -> Column | None:
         """Return the bar. It keeps its room while others play, so that the board does not jump."""
         viewer, picking = self.viewer, self.picking
         if viewer.seat is None or not viewer.live or viewer.result is not None:
             return None
-        items = self._guidance()
+        items, is_long = self._guidance(), False
         for verb, picks in self.targets.buttons.items():
-            items += self._bundles(verb) if picks[0].amounts else self._choices(verb, picks)
+            choices = self._bundles(verb) if picks[0].amounts else self._choices(verb, picks)
+            is_one_of_several = len(choices) > 1 and len(self.targets.buttons) + len(picking.complete) > 1
+            grouped = Row(
+                choices, wrap=True, justify="center", gap=4, pad=(2, 6), radius=10, fill="#00000038"
+            )
+            is_long = is_long or len(choices) > _MOST_BUTTONS_UNSCROLLED
+            items += [grouped] if is_one_of_several else choices
         for recipe in picking.complete:
             text = self._wording(recipe)
             items.append(Button(text, Play(recipe.notation), kind="primary" if picking.made else "plain"))
         if picking.made or picking.verb_chosen:
             items.append(Button("Cancel", Select()))
-        is_long = len(items) > _MOST_BUTTONS_UNSCROLLED
+        is_long = is_long or len(items) > _MOST_BUTTONS_UNSCROLLED
         if not items:
             waited_for = ", ".join(viewer.names[seat] for seat in viewer.acting)
             items = [Text(f"Waiting for {waited_for}.", colour=MUTED)]
-        strut = None if any(isinstance(item, Button) for item in items) else Row([], height=38)
+        strut = None if any(isinstance(item, Button | Row) for item in items) else Row([], height=38)
         row = Row([strut, *items], wrap=True, justify="center", gap=6)
         return Column(
             [row],
@@ -84,11 +98,7 @@ class Controls:
         if isinstance(picking, Batch):
             items += self._batch(picking)
         elif verbs and not prompt and not (picking.made and picking.complete):
-            doing = " or ".join(_titled(verb).lower() for verb in verbs if verb)
-            wanted = dict.fromkeys(titled(picking.offers[verb][0].parameter).lower() for verb in verbs)
-            following = " or ".join(wanted) if all(len(word) > 2 for word in wanted) else "next"
-            hint = f"Now pick the {following}." if picking.made else f"Pick one of those marked, to {doing}."
-            items.append(Text(hint, colour=MUTED))
+            items.append(Text(self._hint(verbs), 13 if is_cramped(self.viewer) else 14, colour=MUTED))
         return items
 
     def _batch(self, batch: Batch) -> list[Widget]:
@@ -103,6 +113,20 @@ class Controls:
             picks = f"these {count}" if is_in_sight else ", ".join(map(self._said, batch.picks_made))
             items.append(Button(f"{verb} {picks or 'none'}", click, kind="primary" if count else "plain"))
         return items
+
+    def _hint(self, verbs: Sequence[str]) -> str:
+        """Return what to click for these verbs, as in `March or attack: pick a piece.`"""
+        picking, nouns = self.picking, self.targets.nouns
+        if picking.made:
+            wanted = dict.fromkeys(titled(picking.offers[verb][0].parameter).lower() for verb in verbs)
+            things = " or ".join(
+                wanted if all(len(word) > 3 for word in wanted) else {nouns[verb]: 0 for verb in verbs}
+            )
+            return f"{' '.join(map(self._said, picking.picks_made))}: now pick the {things}."
+        alike: dict[str, list[str]] = {}
+        for verb in verbs:
+            alike.setdefault(nouns[verb], []).append(_titled(verb).lower() or "choose")
+        return " ".join(f"{titled(' or '.join(doing))}: pick a {noun}." for noun, doing in alike.items())
 
     def _bundles(self, verb: str) -> list[Widget]:
         picking = self.picking
@@ -144,6 +168,10 @@ class Controls:
             filter(None, [doing, parameter])
         )
         items: list[Widget] = [Text(titled(heading), bold=True)] if heading else []
+        if numbers := _evenly_spaced(picks):
+            stepper, number = number_stepper(picking, verb, numbers)
+            words = f"{self._so_far(verb) or 'Choose'} {number}"
+            return [stepper, Button(words, picking.click(str(number), [verb]), kind="primary")]
         back: list[Widget] = []
         if len(picks) > 2 * _PAGE:
             size = _PAGE * math.ceil(math.sqrt(len(picks)) / _PAGE)
@@ -154,26 +182,73 @@ class Controls:
                     for name, page in pages.items()
                 ]
             picks, back = pages[picking.page], [Button("Back", picking.turning_to(None))]
-        contents = self._turned(picks) or [self._content(pick) for pick in picks]
+        if turned := self._turned(picks):
+            items = [Text("Which way?", bold=True)]
+        contents = turned or self._sides(picks) or [self._content(pick) for pick in picks]
         for pick, content in zip(picks, contents, strict=True):
             name = pick.name if pick.seat is None else self.viewer.names[pick.seat]
             back.append(Button(content, picking.click(pick.spot, [verb]), label=f"{verb} {name}".strip()))
+            if pick.seat is not None and len(picks) > 3 and is_cramped(self.viewer):
+                back[-1].pad = (4, 6)
         return items + back
 
     def _content(self, pick: Pick) -> list[str | Canvas]:
         if pick.seat is not None:
-            return [seat_icon(pick.seat, self.colours[pick.seat], 16), f" {self.viewer.names[pick.seat]}"]
+            return [seat_icon(pick.seat, 16, self.colours[pick.seat]), f" {self.viewer.names[pick.seat]}"]
         words = titled(pick.name if pick.is_plain else pick.name.replace("-", " "))
-        return [good_icon(words, 15), f" {words}"] if " " not in words and named_colour(words) else [words]
+        return [goods_icon(words, 15), f" {words}"] if " " not in words and named_colour(words) else [words]
 
     def _turned(self, picks: Sequence[Pick]) -> list[list[str | Canvas]]:
         """Return the tile in hand as each choice of rotation would lay it, if that is the choice."""
         tiles, made = self.found.tile_map, self.picking.picks_made
         at = next((pick.point for pick in made if pick.point is not None), None)
         held = [face for zone in self.found.zones for face in zone.faces if face is not None and face.edges]
-        held = [face for face in held if any(pick.spot == face.name for pick in made)][:1] or held
+        spots = {pick.spot for pick in made}
+        numbered = [
+            face
+            for zone in self.found.zones
+            for face, spot in zip(zone.faces, zone.spots, strict=False)
+            if face and spot in spots
+        ]
+        held = (numbered or [face for face in held if face.name in spots])[:1] or held
         is_turning = all(_TURNING.fullmatch(pick.parameter) and pick.name.isdecimal() for pick in picks)
         if tiles is None or at is None or len(held) != 1 or not is_turning:
             return []
         faces = turnings(tiles, at, held[0], [int(pick.name) for pick in picks])
-        return [[Canvas(TILE + 10, TILE + 10, [Group([tile(face)], 35, 35)], width=52)] for face in faces]
+        return [[_tile_picture(face)] for face in faces]
+
+    def _sides(self, picks: Sequence[Pick]) -> list[list[str | Canvas]]:
+        """Return the tile just laid with a piece on each side that may be chosen, if that is the choice."""
+        tiles, seat = self.found.tile_map, self.viewer.seat or 0
+        laid = [
+            faces[0]
+            for at, faces in (tiles.tiles.items() if tiles else ())
+            if point_name(at) in self.latest and faces
+        ]
+        if (
+            len(laid) != 1
+            or len(laid[0].edges) != len(SIDES)
+            or not any(pick.name in SIDES for pick in picks)
+        ):
+            return []
+        contents: list[list[str | Canvas]] = []
+        for pick in picks:
+            at = towards(SIDES.index(pick.name), len(SIDES), 18) if pick.name in SIDES else (0, 0)
+            is_on_tile = pick.name in SIDES or laid[0].fields.get(pick.name) is True
+            picture = _tile_picture(laid[0], meeple(seat, *at, 12, self.colours[seat]))
+            contents.append([picture] if is_on_tile else self._content(pick))
+        return contents
+
+
+def _tile_picture(face: Face, piece: Shape | None = None) -> Canvas:
+    return Canvas(TILE + 10, TILE + 10, [Group([tile_of(face), piece], 35, 35)], width=52)
+
+
+def _evenly_spaced(picks: Sequence[Pick]) -> list[int]:
+    """Return the numbers that are to be chosen from, if they are too many for buttons and make a run."""
+    if len(picks) <= _MOST_NUMBERS or not all(
+        pick.is_plain and re.fullmatch(r"-?[0-9]+", pick.name) for pick in picks
+    ):
+        return []
+    numbers = sorted(int(pick.name) for pick in picks)
+    return numbers if len({after - before for before, after in itertools.pairwise(numbers)}) == 1 else []

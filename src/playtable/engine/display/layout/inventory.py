@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import collections
 import functools
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal, TypeVar
 
-from playtable.engine.display.layout.conventions import Step
+from playtable.engine.display.layout.usage.conventions import Step
+from playtable.engine.display.layout.usage.races import Race
+from playtable.engine.display.layout.usage.routes import Routes
 from playtable.rules.actions.domains import notation_of
 from playtable.rules.boards import Cell, Topology
 from playtable.rules.boards.topology import MAX_CELLS
 
 _LONGEST_FACT: Final = 140
+_DISCARDS: Final = re.compile(r"discard|trash|grave|waste|removed|used|spent", re.IGNORECASE)
 _MOST_CELLS: Final = 2 * MAX_CELLS
 _MOST_AREAS: Final = 64
 _MOST_NEAR: Final = 120
@@ -42,16 +46,31 @@ class Face:
     edges: tuple[str, ...] = ()
     """For a tile, what lies along each side."""
     count: int | None = None
-    """How many it stands for, in a supply or a heap of goods."""
+    """How many it stands for in a supply or a heap of goods, or how many workers a space takes."""
     holders: tuple[int, ...] = ()
     """For an action space, the seats that are on it."""
+    goods: tuple[tuple[str, str], ...] = ()
+    """For an action space, each amount that it gives or takes, and of what."""
+    places: tuple[str, ...] = ()
+    """The names among its fields, which may be those of towns."""
+    is_held: bool = False
+    """For a die, whether it is set aside."""
     row: object = field(default=None, repr=False)
     """The card itself, if it is frozen and has nothing private, for its author's template and art."""
 
     @functools.cached_property
+    def unit_name(self) -> str:
+        """What a seat's piece is called on its counter, or nothing if a token will do for it."""
+        words = [value for value in self.fields.values() if isinstance(value, str) and len(value) > 2]
+        has_number = any(type(value) is int for value in self.fields.values())
+        if self.owner is None or not (self.is_named or (words and has_number)):
+            return ""
+        return self.title if self.is_named else words[0].capitalize()
+
+    @functools.cached_property
     def _identity(self) -> str:
         # Equal values such as True and 1 are drawn differently, so they are compared as written.
-        return repr(self)
+        return f"{self!r} {id(type(self.row))}"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Face) and self._identity == other._identity
@@ -75,10 +94,17 @@ class Zone:
     """Whether it is a plain list, whose numbers and words are not cards."""
     remembered: Sequence[Face] = ()
     """Those of another seat's face-down cards that this seat alone knows of, such as ones that it passed."""
-    style: Literal["cards", "supply", "goods", "dice", "spaces", "power"] = "cards"
+    style: Literal["cards", "supply", "goods", "dice", "spaces", "power", "roster", "sheet"] = "cards"
     is_hand: bool = False
     attribute: str = ""
     """The name that the rules keep it under."""
+    spots: Sequence[str] = ()
+    """For each face, what a move that gives it by number calls it."""
+
+    @property
+    def is_discards(self) -> bool:
+        """Whether its title says that its cards are out of play."""
+        return _DISCARDS.search(self.title) is not None
 
 
 @dataclass(eq=False)
@@ -132,7 +158,18 @@ class Fact:
     limit: int | None = None
     """What a number counts up to."""
     is_score: bool = False
+    is_flag: bool = False
     attribute: str = ""
+
+
+@dataclass
+class Course:
+    """A race, with each pawn's seat and how far it has come."""
+
+    title: str
+    race: Race
+    pawns: list[tuple[int, int]]
+    attribute: str
 
 
 Held = TypeVar("Held", Zone, Fact)
@@ -144,6 +181,14 @@ class Inventory:
     zones: list[Zone] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     tile_map: TileMap | None = None
+    courses: dict[str, Course] = field(default_factory=dict)
+    routes: Routes | None = None
+    sources: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """By verb, the attributes of the zones that the rules take its card from."""
+    is_x_first: bool = False
+    """Whether the rules index their rows by x and then y."""
+    listed: dict[tuple[str, int | None], dict[str, str]] = field(default_factory=dict)
+    """By a collection's attribute and owner, the spot of each thing in it under its number or key."""
     has_loose_dice: bool = False
     """Whether the rules roll dice and keep none."""
 
@@ -157,6 +202,12 @@ class Inventory:
         """The list of lists that a row and a column must be of."""
         areas = [area for area in self.areas if area.is_rows]
         return areas[0] if len(areas) == 1 else None
+
+    def cell_at(self, first: int, second: int, is_by_rows: bool) -> Cell | None:
+        """Return the cell of `only_rows` at a row and a column, or else at an x and a y."""
+        if (rows := self.only_rows) is None:
+            return None
+        return rows.topology.find(*((second, first) if is_by_rows or self.is_x_first else (first, second)))
 
     def trim(self, seat: int | None) -> None:
         """Keep what a page can hold. An action on anything else still gets a button."""

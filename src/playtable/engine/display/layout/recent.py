@@ -6,7 +6,8 @@ import functools
 from typing import TYPE_CHECKING, Final
 
 from playtable.engine.display.layout.inventory import Face, Zone
-from playtable.engine.display.layout.reading import Reader
+from playtable.engine.display.layout.stock.reading import Reader
+from playtable.engine.display.layout.usage import usage_of
 from playtable.rules.events import Acted, Answered, CardsMoved, Event, Revealed, Rolled
 from playtable.rules.schema.nodes import titled
 from playtable.rules.schema.project import project_value
@@ -33,7 +34,7 @@ class Recent:
 
     def _face(self, value: object) -> Face:
         seat = self._viewer.seat
-        return Reader(self._viewer.names, seat).face(
+        return Reader(self._viewer.names, seat, usage_of(self._state.game._build)).face(
             project_value(self._state.game._build.schema, value, seat)
         )
 

@@ -9,13 +9,14 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Final, TypeGuard
+from typing import Any, Final, TypeGuard
 
 from playtable.engine.actions import Action
-from playtable.engine.display.layout.conventions import Step, goods_named_in
 from playtable.engine.display.layout.inventory import Inventory, point_name
+from playtable.engine.display.layout.usage import Usage
+from playtable.engine.display.layout.usage.conventions import Step, goods_named_in
 from playtable.rules.actions.domains import notation_of, writes_itself
-from playtable.rules.actions.numbering import ActionSpace, Move
+from playtable.rules.actions.numbering import ActionSpace, Answer, Move
 from playtable.rules.boards import Cell, Topology
 from playtable.rules.game import Seat
 from playtable.scene.clicks import LONGEST_NOTE, MOST_NOTES
@@ -108,57 +109,95 @@ def _is_numbers(value: object) -> TypeGuard[tuple[int, ...]]:
     return isinstance(value, tuple) and len(value) > 1 and all(type(each) is int for each in value)
 
 
-def _place(first: object, second: object, names: str, found: Inventory) -> Pick | None:
-    """Return the cell or the place on the map that two arguments give together, if they do."""
-    if type(first) is not int or type(second) is not int:
+class Recipes:
+    """Takes apart the actions that one seat makes on one table."""
+
+    def __init__(self, found: Inventory, usage: Usage, action_space: ActionSpace, seat: int | None) -> None:
+        self._found, self._usage, self._action_space, self._seat = found, usage, action_space, seat
+
+    def of(self, action: Action) -> Recipe:
+        """Return the clicks that make an action."""
+        block, value = self._action_space.meaning(action.number)
+        if block is None:
+            return Recipe(str(action), str(action), ())
+        if isinstance(block, Move):
+            picks = tuple(self._picks_of_move(block, value))
+        else:
+            picks = tuple(self._picks_of_value(value, block.word in ("seat", "player"), ()))
+        return _recipe(action, block, value, picks)
+
+    def _picks_of_move(self, move: Move, arguments: Sequence[object]) -> Iterator[Pick]:
+        left = list(zip(_parameters_of(move.method), arguments, strict=True))
+        while left:
+            (name, is_seat), value = left.pop(0)
+            if left and (place := self._place(value, left[0][1], f"{name} {left[0][0][0]}")):
+                del left[0]
+                yield place
+            elif listed := None if is_seat else self._listed(move, name, value):
+                yield listed
+            else:
+                goods = (
+                    getattr(value, "_fields", ()) or goods_named_in(move.method, len(value))
+                    if _is_numbers(value)
+                    else ()
+                )
+                for pick in self._picks_of_value(value, is_seat, goods):
+                    yield _as_parameter(pick, name)
+
+    def _listed(self, move: Move, name: str, value: object) -> Pick | None:
+        """Return the card, die, unit or link that an argument is the number or the key of."""
+        found, routes = self._found, self._found.routes
+        for holder in self._usage.indexes[move.attribute, name] if isinstance(value, int | str) else ():
+            if (
+                routes
+                and holder in routes.numbered
+                and type(value) is int
+                and 0 <= value < routes.graph.links.size
+            ):
+                return Pick(routes.graph.links.cell(value).name, routes.graph.links, parameter=name)
+            spots = found.listed.get((holder, self._seat)) or found.listed.get((holder, None), {})
+            # Of several units in one place, a click could not say which.
+            if (spot := spots.get(str(value))) and list(spots.values()).count(spot) == 1:
+                return Pick(spot, parameter=name)
         return None
-    rows = found.only_rows
-    if rows is not None and _ROW_AND_COLUMN.fullmatch(names) and (cell := rows.topology.find(second, first)):
-        return Pick(rows.prefix + cell.name)
-    if found.tile_map is not None and _COORDINATES.fullmatch(names):
-        return Pick(point_name((first, second)), point=(first, second))
-    return None
 
+    def _place(self, first: object, second: object, names: str) -> Pick | None:
+        """Return the cell, link or place on the map that two arguments give together, if they do."""
+        found = self._found
+        if found.routes and (ends := (found.routes.town(first), found.routes.town(second))) and all(ends):
+            link = found.routes.link(tuple(town.name for town in ends if town))
+            return link and Pick(link.name, link.topology)
+        if type(first) is not int or type(second) is not int or not _COORDINATES.fullmatch(names):
+            return None
+        rows, cell = found.only_rows, found.cell_at(first, second, bool(_ROW_AND_COLUMN.fullmatch(names)))
+        if rows is not None and cell is not None and found.tile_map is None:
+            return Pick(rows.prefix + cell.name)
+        return None if found.tile_map is None else Pick(point_name((first, second)), point=(first, second))
 
-def _picks_of_value(
-    value: object, is_seat: bool, goods: Sequence[str], found: Inventory, players: int
-) -> Iterator[Pick]:
-    if is_seat and type(value) is int and 0 <= value < players:
-        yield Pick(f"seat {value}", seat=value)
-    elif _is_numbers(value) and goods and not _COORDINATES.fullmatch(" ".join(goods)):
-        yield Pick(notation_of(tuple(value)), amounts=tuple(zip(goods, value, strict=True)))
-    elif _is_numbers(value) and len(value) == 2 and found.tile_map is not None:
-        yield Pick(point_name((value[0], value[1])), point=(value[0], value[1]))
-    else:
-        yield from _picks_in(value)
-
-
-def _picks_of_move(move: Move, arguments: Sequence[object], found: Inventory, players: int) -> Iterator[Pick]:
-    left = list(zip(_parameters_of(move.method), arguments, strict=True))
-    while left:
-        (name, is_seat), value = left.pop(0)
-        if left and (place := _place(value, left[0][1], f"{name} {left[0][0][0]}", found)):
-            del left[0]
+    def _picks_of_value(self, value: object, is_seat: bool, goods: Sequence[str]) -> Iterator[Pick]:
+        routes, axes = self._found.routes, "row col" if self._usage.axes == "rows" else "x y"
+        is_place = _COORDINATES.fullmatch(" ".join(goods))
+        if is_seat and type(value) is int and 0 <= value < self._usage.schema.players:
+            yield Pick(f"seat {value}", seat=value)
+        elif routes and (cell := routes.link(value) or routes.town(value)):
+            yield Pick(cell.name, cell.topology)
+        elif _is_numbers(value) and goods and not is_place:
+            yield Pick(notation_of(tuple(value)), amounts=tuple(zip(goods, value, strict=True)))
+        elif (
+            _is_numbers(value)
+            and len(value) == 2
+            and (place := self._place(value[0], value[1], " ".join(goods) or axes))
+        ):
             yield place
-            continue
-        goods = (
-            getattr(value, "_fields", ()) or goods_named_in(move.method, len(value))
-            if _is_numbers(value)
-            else ()
-        )
-        for pick in _picks_of_value(value, is_seat, goods, found, players):
-            yield dataclasses.replace(pick, parameter=name)
+        else:
+            yield from _picks_in(value)
 
 
-def recipe_of(action: Action, action_space: ActionSpace, found: Inventory, players: int) -> Recipe:
-    """Return the clicks that make an action on a table."""
-    block, value = action_space.meaning(action.number)
-    if block is None:
-        return Recipe(str(action), str(action), ())
-    if isinstance(block, Move):
-        picks = tuple(_picks_of_move(block, value, found, players))
-    else:
-        picks = tuple(_picks_of_value(value, block.word in ("seat", "player"), (), found, players))
+def _as_parameter(pick: Pick, name: str) -> Pick:
+    return Pick(pick.name, pick.topology, pick.is_plain, name, pick.seat, pick.point, pick.amounts)
+
+
+def _recipe(action: Action, block: Move | Answer, value: Any, picks: tuple[Pick, ...]) -> Recipe:
     verb = block.declaration.name if isinstance(block, Move) else block.word
     if len(picks) > MOST_PICKS or max([len(verb), *(len(pick.name) for pick in picks)]) > _LONGEST_WORD:
         return Recipe(str(action), str(action), ())
@@ -169,5 +208,7 @@ def recipe_of(action: Action, action_space: ActionSpace, found: Inventory, playe
         str(action),
         verb,
         picks,
-        is_ordered or any(pick.topology or pick.point or pick.amounts for pick in picks),
+        is_ordered
+        or any(pick.topology or pick.point or pick.amounts for pick in picks)
+        or (_is_numbers(arguments[0]) and len(picks) == 1),
     )

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import collections
+import functools
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Final, Literal, TypeAlias
 
 from playtable.engine.display.layout.faces import short_name
-from playtable.engine.display.layout.inventory import Area, Inventory, TileMap, Zone
+from playtable.engine.display.layout.inventory import Area, Inventory, TileMap, Zone, point_name
 from playtable.engine.display.layout.picking import Picking
 from playtable.engine.display.layout.recipes import Pick
+from playtable.rules.boards import Cell, Graph, Links, Topology
 from playtable.scene import Click
 
 Response: TypeAlias = tuple[Click | None, Literal["legal", "selected", "none"]]
@@ -23,7 +26,7 @@ _ACQUIRING: Final = re.compile(
 
 class Targets:
     def __init__(self, found: Inventory, picking: Picking, seat: int | None, prompt: str = "") -> None:
-        self._picking, self._prompt = picking, prompt
+        self._picking, self._prompt, self._sources = picking, prompt, found.sources
         self._verbs: dict[tuple[int, str], list[str]] = {}
         self._asked = collections.Counter[tuple[int, str]]()
         self.buttons: dict[str, list[Pick]] = {}
@@ -35,6 +38,8 @@ class Targets:
             self._places, key=lambda place: isinstance(place, Zone) and place.seat is not None
         )
         self._names = {id(place): set(_names_in(place)) for place in self._places}
+        self.nouns: dict[str, str] = {}
+        """By verb, what kind of thing is clicked for it."""
         picks = [*picking.picks_made, *(pick for offered in picking.offers.values() for pick in offered)]
         self.points = [pick.point for pick in picks if pick.point is not None]
         """The places on the map that are picked, or may be."""
@@ -43,7 +48,9 @@ class Targets:
 
     def _places_for(self, verb: str) -> list[_Place]:
         is_acquiring = _ACQUIRING.match(verb) or _ACQUIRING.match(self._prompt)
-        return self._shared_first if is_acquiring else self._places
+        places = self._shared_first if is_acquiring else self._places
+        named = () if self._prompt else self._sources.get(verb, ())
+        return sorted(places, key=lambda place: place.attribute not in named) if named else places
 
     def _assign(self, verb: str, picks: list[Pick]) -> None:
         # A card's name is its kind's, so a place that has all the options is taken to be the one meant.
@@ -62,6 +69,7 @@ class Targets:
                 self.buttons.setdefault(verb, []).append(pick)
             elif verb not in self.verbs_on_table:
                 self.verbs_on_table.append(verb)
+                self.nouns[verb] = _noun(homes[0], pick)
 
     def _has(self, place: _Place, pick: Pick) -> bool:
         if pick.seat is not None or pick.amounts or pick.point is not None:
@@ -73,6 +81,8 @@ class Targets:
     def response(self, place: _Place, spot: str) -> Response:
         """Return what a thing does when clicked, and its mark. Ask once for each copy, in order."""
         picking, verbs = self._picking, self._verbs.get((id(place), spot))
+        if not verbs and spot not in picking.made:
+            return None, "none"
         copy = self._asked[id(place), spot]
         self._asked[id(place), spot] += 1
         is_picked = (spot, copy) in picking.picked and self._is_home_of_picks(place, spot)
@@ -82,8 +92,8 @@ class Targets:
             return picking.without(latest), "selected"
         return (picking.click(spot, verbs, copy), "legal") if verbs else (None, "none")
 
-    def is_asked(self, zone: Zone) -> bool:
-        """Return whether anything in a zone may be clicked now."""
+    def is_asked(self, zone: _Place) -> bool:
+        """Return whether anything in a zone or on a map may be clicked now."""
         return any(place == id(zone) for place, _ in self._verbs)
 
     def response_of_seat(self, seat: int) -> Response:
@@ -97,10 +107,17 @@ class Targets:
         return (picking.click(spot, verbs), "legal") if is_asked else (None, "none")
 
     def title_of(self, spot: str) -> str:
-        """Return what people call the card that actions name so, or nothing if none is in sight."""
-        zones = (place for place in self._places if isinstance(place, Zone))
-        faces = (face for zone in zones for face in zone.faces if face is not None and face.name == spot)
-        return next(map(short_name, faces), "")
+        """Return what people call the card or unit that actions name so, or nothing if none is in sight."""
+        for place in self._places:
+            if isinstance(place, Zone):
+                for face, numbered in itertools.zip_longest(place.faces, place.spots):
+                    if face is not None and spot in (face.name, numbered):
+                        return short_name(face)
+            elif isinstance(place, Area):
+                for at, faces in place.pieces.items():
+                    if faces and faces[0].unit_name and place.prefix + place.topology.cell(at).name == spot:
+                        return faces[0].unit_name
+        return ""
 
     def _is_home_of_picks(self, place: _Place, spot: str) -> bool:
         places = self._places_for(self._picking.verb_chosen or "")
@@ -110,20 +127,46 @@ class Targets:
         )
 
 
-def _rank(zone: Zone, seat: int | None) -> tuple[int, bool]:
+def _rank(zone: Zone, seat: int | None) -> tuple[int, bool, bool]:
     """Return its order: own zones, shared, then rivals', with hands and supplies first among each."""
-    return 1 if zone.seat is None else 0 if zone.seat == seat else 2, not (
-        zone.is_hand or zone.style == "supply"
-    )
+    whose = 1 if zone.seat is None else 0 if zone.seat == seat else 2
+    return whose, not (zone.is_hand or zone.style == "supply"), zone.is_discards
+
+
+@functools.lru_cache(maxsize=64)
+def cell_names(topology: Topology, prefix: str) -> dict[str, Cell]:
+    """Return a board's cells by what actions call them."""
+    return {prefix + cell.name: cell for cell in topology.cells}
+
+
+def _noun(place: _Place, pick: Pick) -> str:
+    if isinstance(place, Zone):
+        if place.name == pick.spot:
+            return "pile"
+        is_tile = any(face and face.edges for face in place.faces)
+        return (
+            "tile"
+            if is_tile
+            else {"spaces": "space", "dice": "die", "sheet": "box", "goods": "good"}.get(place.style, "card")
+        )
+    if isinstance(place, TileMap):
+        return "spot"
+    if isinstance(place.topology, Graph | Links):
+        return "link" if isinstance(place.topology, Links) else "town"
+    cell = cell_names(place.topology, place.prefix).get(pick.spot)
+    return "piece" if cell is not None and place.pieces.get(cell.index) else "spot"
 
 
 def _names_in(place: _Place) -> Iterator[str]:
     if isinstance(place, Area):
-        yield from (place.prefix + cell.name for cell in place.topology.cells)
+        yield from cell_names(place.topology, place.prefix)
+    elif isinstance(place, TileMap):
+        yield from map(point_name, place.tiles)
     elif isinstance(place, Zone):
         yield from (
             name for face in place.faces if face is not None for name in (face.name, face.alias) if name
         )
+        yield from place.spots
         if place.name:
             yield place.name
 

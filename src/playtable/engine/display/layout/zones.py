@@ -1,4 +1,4 @@
-"""Drawing one zone: a hand, a stack, a market, a supply, goods, dice or action spaces."""
+"""Drawing one zone: a hand, a stack, a market, a supply, goods, dice, action spaces or a score sheet."""
 
 from __future__ import annotations
 
@@ -10,37 +10,35 @@ from dataclasses import dataclass
 from typing import Final
 
 from playtable.engine.display.layout.faces import (
-    CARD_ACROSS,
-    CARD_DOWN,
-    card,
-    card_back,
-    card_tag,
-    in_full,
-    is_illustrated,
+    is_role,
     is_word,
     is_wordy,
-    power,
+    printed,
+    small_card,
     spoken,
-    whole_card,
+    tag,
     wordy_card,
 )
 from playtable.engine.display.layout.inventory import Face, Zone, in_words
+from playtable.engine.display.layout.maps import Marks
 from playtable.engine.display.layout.recent import Recent
 from playtable.engine.display.layout.targets import Response, Targets
-from playtable.engine.display.layout.tokens import action_space, die, good, seat_icon
-from playtable.scene import MUTED, Canvas, Column, Group, Label, Rect, Row, Text, Viewer, Widget, reused
+from playtable.rules.schema.nodes import titled
+from playtable.scene import MUTED, Column, Row, Text, Viewer, Widget, parts, reused
+from playtable.scene.faces.default import ink_on
 
 _MOST_LAID_OUT: Final = 20
 """Beyond this many cards, a zone shows only those that can be clicked and counts the rest."""
 _MOST_WORDY: Final = 40
 _MOST_UNGROUPED: Final = 7
-_MOST_TAGS: Final = 5
-_LONGEST_CAPTION: Final = 8
-_ROOMY: Final = 88
-"""Where playing cards are this tall, there is room for any card as it is on paper."""
+_MOST_TAGS: Final = 4
+_ROOMY: Final = 80
+"""Where playing cards are this tall, other cards have room for an emblem."""
 _LEGIBLE: Final = 46
+NARROW: Final = 130
+"""A board that is narrower has one thing to a line."""
 _LOW: Final = 450
-_SPENT: Final = re.compile(r"discard|trash|grave|waste|played|in play|taken|removed|used", re.IGNORECASE)
+_PLAYED: Final = re.compile(r"played|in play|taken", re.IGNORECASE)
 
 
 def is_sideways(viewer: Viewer) -> bool:
@@ -52,9 +50,15 @@ def is_cramped(viewer: Viewer) -> bool:
     return viewer.compact or is_sideways(viewer)
 
 
+def has_words(zone: Zone) -> bool:
+    """Return whether a zone is of cards that have to be read."""
+    cards = zone.faces[:_MOST_LAID_OUT] if zone.style == "cards" else ()
+    return zone.style == "supply" or any(face is not None and is_wordy(face) for face in cards)
+
+
 def is_spent(zone: Zone) -> bool:
     """Return whether a zone holds wordy cards that nobody need read again, so that their names will do."""
-    return _SPENT.search(zone.title) is not None and _is_wordy(zone)
+    return (zone.is_discards or _PLAYED.search(zone.title) is not None) and has_words(zone)
 
 
 @dataclass
@@ -70,224 +74,295 @@ class _Entry:
 class Zones:
     targets: Targets
     viewer: Viewer
-    colours: tuple[str, ...]
-    last_mover: int | None
+    marks: Marks
     recent: Recent
 
-    def draw(self, zone: Zone, height: float, room: float) -> Widget:
+    def draw(
+        self, zone: Zone, height: float, room: float, *, as_tags: bool = False, is_titled: bool = True
+    ) -> Widget:
         """Return a zone under its title.
 
         Args:
             height: That of a playing card in it.
-            room: The width that it may take. Playing cards overlap to fit.
+            room: The width that it may take.
+            as_tags: Shows only the names of its cards, which do not respond.
+            is_titled: False where something else bears its title.
         """
+        if zone.style == "roster":
+            return self.roster([zone])
         is_small = is_cramped(self.viewer)
-        click, mark = self.targets.response(zone, zone.name) if zone.name else (None, "none")
-        entries, left_out, is_brief = self._entries(zone, height)
-        if is_small and len(entries) > _MOST_UNGROUPED and zone.style != "spaces" and _is_wordy(zone):
+        entries, left_out, is_brief = (_tagged(zone), [], True) if as_tags else self._entries(zone, height)
+        is_market = zone.style == "spaces" or (
+            has_words(zone)
+            and not is_brief
+            and _are_all_seen(entries)
+            and (is_small or len(entries) * 140 > room - 100 or zone.style == "supply")
+        )
+        if is_small and len(entries) > _MOST_UNGROUPED and has_words(zone):
             entries.sort(key=lambda entry: entry.response[0] is None)
-        shown = self._widgets(zone, entries, height, is_brief)
-        if not is_brief and (players := self.recent.players_of(zone)):
-            shown = [self._captioned(*pair) for pair in zip(shown, players, strict=False)]
-        elif zone.style == "cards" and not _is_wordy(zone):
-            shown = _overlapping(shown, height, room)
+        shown = self._widgets(zone, entries, height, is_brief, is_market)
+        for drawn in shown if as_tags else ():
+            drawn.key, drawn.silent = "", True
+        notes: list[Widget] = []
         if zone.remembered:
             known = ", ".join(spoken(face, self.viewer.names) for face in zone.remembered)
             shown[0].tip = f"You know of these: {known}."
-            shown.append(Text(f"You\nknow {len(zone.remembered)}", 11, colour=MUTED, tip=shown[0].tip))
+            notes.append(Text(f"You\nknow {len(zone.remembered)}", 11, colour=MUTED, tip=shown[0].tip))
         if left_out:
             counts = collections.Counter(face.title or spoken(face, self.viewer.names) for face in left_out)
             names = ", ".join(name if count == 1 else f"{name} ({count})" for name, count in counts.items())
-            shown.append(Text(f"and {len(left_out)} more", 11, colour=MUTED, tip=names))
-        is_line = is_brief or zone.style in ("goods", "power")
-        is_strip = is_small and zone.is_hand and _is_wordy(zone) and not is_brief
-        cards = Row(
-            shown or [Text("none", 12, colour=MUTED) if is_line else _outline(height)],
-            wrap=not is_strip,
-            scroll=is_strip,
-            pad=4 if is_strip else None,
-            gap=3 if is_line else 8 if zone.style == "spaces" or _is_wordy(zone) else 6,
-            align="center" if is_line else "stretch" if shown else "start",
-            justify="center" if zone.seat is None and len(shown) > _MOST_UNGROUPED else None,
-        )
-        is_central = zone.seat is None and len(shown) > _MOST_UNGROUPED
-        heading = Text(
-            zone.title, 11 if is_small else 12, colour=MUTED, align="center" if is_central else None
-        )
-        is_bare = zone.style == "power" or (zone.style == "goods" and zone.title in ("Goods", "Resources"))
-        is_inline = zone.style == "goods" or (is_brief and (zone.seat is None or len(shown) < 3))
-        if is_inline and not is_bare:
-            cards.children = [heading, *cards.children]
-        parts = [cards] if is_bare or is_inline else [heading, cards]
-        is_filler = is_brief and not is_inline and not is_small and zone.seat != self.viewer.seat
+            notes.append(Text(f"and {len(left_out)} more", 11, colour=MUTED, tip=names))
+        heading = Text(zone.title, 11 if is_small else 12, colour=MUTED)
+        contents: list[Widget]
+        if is_brief or zone.style in ("goods", "power"):
+            is_bare = zone.style == "power" or (zone.title in ("Goods", "Resources") and bool(shown))
+            line = [None if is_bare else heading, *(shown or [Text("none", 12, colour=MUTED)]), *notes]
+            contents = [Row(line, wrap=True, gap=3)]
+        else:
+            laid = self._laid_out(zone, shown or [parts.stack(0, height)], room, is_market and bool(shown))
+            is_low = height < _LEGIBLE and zone.seat is not None and len(shown) == 1 and not is_market
+            if is_low:
+                is_plain = zone.is_hand and (room < NARROW or bool(notes)) and not any(zone.faces)
+                contents = [Row([laid, None if is_plain else heading, *notes], gap=3)]
+            elif zone.is_discards and notes:
+                heading.content, heading.tip = f"{zone.title} ({len(zone.faces)})", notes[-1].tip
+                contents = [heading, laid]
+            else:
+                contents = [*[heading] * is_titled, Row([laid, *notes], wrap=True) if notes else laid]
+        click, mark = self.targets.response(zone, zone.name) if zone.name and not as_tags else (None, "none")
         return Column(
-            parts,
-            grow=int(is_filler),
-            gap=2 if is_small else 4,
+            contents,
+            gap=3 if is_small else 4,
             pad=1,
             radius=8,
             click=click,
             mark=mark,
             label=zone.title,
+            spot=zone.name,
+        )
+
+    def _laid_out(self, zone: Zone, shown: list[Widget], room: float, is_market: bool) -> Widget:
+        is_small = is_cramped(self.viewer)
+        if zone.style == "sheet":
+            sheet = parts.score_sheet(shown, max(1, min(3, int(room // 165), len(shown) // 3)))
+            sheet.width = min(room, 190 * sheet.columns)
+            return sheet
+        if is_market:
+            narrowest = 108 if is_small else 150 if zone.style == "spaces" else 122
+            return parts.market(
+                shown, room, narrowest, 150 if zone.seat is not None and not is_small else 190
+            )
+        if players := self.recent.players_of(zone):
+            names = [
+                "You" if seat == self.viewer.seat else name for seat, name in enumerate(self.viewer.names)
+            ]
+            return parts.trick(
+                zip(players, shown, strict=False), names, self.marks.colours, 10 if is_small else 12
+            )
+        return (
+            Row(shown, wrap=True, align="stretch")
+            if has_words(zone) or zone.style == "dice"
+            else parts.fan(shown, room)
         )
 
     def _entries(self, zone: Zone, height: float) -> tuple[list[_Entry], list[Face], bool]:
         """Return what is drawn, the cards that there is no room for, and whether tags stand for cards."""
         entries: list[_Entry] = []
-        for is_hidden, run in itertools.groupby(zone.faces, lambda face: face is None):
+        for is_hidden, run in itertools.groupby(enumerate(zone.faces), lambda each: each[1] is None):
             faces = list(run)
-            if is_hidden:
+            backs = (
+                [self.targets.response(zone, zone.spots[at]) for at, _ in faces]
+                if is_hidden and zone.spots
+                else []
+            )
+            if any(click for click, _ in backs):
+                entries += [_Entry(None, 1, response) for response in backs]
+            elif is_hidden:
                 entries.append(_Entry(None, len(faces)))
-            for face in filter(None, faces):
-                response = self.targets.response(zone, face.name)
-                if response[0] is None and face.alias:
-                    response = self.targets.response(zone, face.alias)
-                entries.append(_Entry(face, 1 if face.count is None else face.count, response))
+            for place, face in faces:
+                if face is not None:
+                    spots = filter(None, [face.name, face.alias, *zone.spots[place : place + 1]])
+                    responses = (self.targets.response(zone, spot) for spot in spots)
+                    response: Response = next((each for each in responses if each[0]), (None, "none"))
+                    entries.append(_Entry(face, 1 if face.count is None else face.count, response))
         if zone.style != "cards":
             return entries, [], False
-        is_wordy, is_brief, most = _is_wordy(zone), False, _MOST_LAID_OUT
+        is_read, is_brief, most = has_words(zone), False, _MOST_LAID_OUT
         is_own = zone.seat is not None and zone.seat == self.viewer.seat
-        if is_wordy:
-            is_spread = zone.is_hand and is_own and not is_cramped(self.viewer)
+        is_idle = not any(entry.response[0] for entry in entries)
+        if is_read:
+            is_spread = (zone.is_hand and is_own and not is_cramped(self.viewer)) or bool(zone.spots)
             is_trick = not is_spent(zone) and bool(self.recent.players_of(zone))
             if not is_trick and not (is_spread and len(entries) <= _MOST_UNGROUPED):
                 entries = _grouped(entries)
             is_far = zone.seat is not None and not is_own
-            is_long = len(entries) > 3 or height < _LEGIBLE or any(face and face.text for face in zone.faces)
-            is_idle = not is_trick and not any(entry.response[0] for entry in entries)
-            is_brief = is_idle and (is_spent(zone) or (is_far and is_long))
-            most = _MOST_TAGS if is_brief and is_spent(zone) else _MOST_WORDY
-        elif zone.seat is not None and len(entries) == 1 and (only := entries[0].face) and is_word(only):
-            is_brief = is_cramped(self.viewer) and entries[0].response[0] is None
+            is_long = (
+                len(entries) > 2 or height < _LEGIBLE + 10 or any(face and face.text for face in zone.faces)
+            )
+            is_brief = is_idle and not is_trick and (is_spent(zone) or (is_far and is_long))
+            most = _MOST_TAGS if is_brief and zone.is_discards else _MOST_WORDY
+        elif zone.is_discards and is_idle and len(entries) > _MOST_TAGS:
+            return entries[-1:], [each.face for each in entries[:-1] if each.face], False
+        elif zone.seat is not None and entries and all(each.face and is_word(each.face) for each in entries):
+            entries = _grouped(entries)
+            is_brief = is_idle and height < (_LEGIBLE if zone.is_hand else _ROOMY)
         if len(entries) <= most or (is_own and zone.is_hand):
             return entries, [], is_brief
         # The latest cards of a long pile are its last.
-        first = len(entries) - (most if is_wordy else most // 2)
+        first = len(entries) - (most if is_read else most // 2)
         kept = [each for at, each in enumerate(entries) if at >= first or each.response[0] or not each.face]
         rest = (each for each in entries[:first] if not each.response[0])
         return kept, [each.face for each in rest if each.face for _ in range(each.count)], is_brief
 
-    def _widgets(self, zone: Zone, entries: Sequence[_Entry], height: float, is_brief: bool) -> list[Widget]:
+    def _widgets(
+        self, zone: Zone, entries: Sequence[_Entry], height: float, is_brief: bool, is_market: bool
+    ) -> list[Widget]:
         names, seen = self.viewer.names, collections.Counter[str]()
         is_choosing = any(entry.response[1] == "legal" for entry in entries)
         widgets: list[Widget] = []
-        for entry in entries:
+        for place, entry in enumerate(entries):
             if (face := entry.face) is None:
-                widgets.append(_backs(entry.count, zone.is_counted, zone.is_hand, height))
+                count = entry.count if zone.is_counted else None
+                widgets.append(parts.stack(count, height, is_fanned=zone.is_hand))
+                if entry.response[0] is not None:
+                    widgets[-1].click, widgets[-1].mark = entry.response
+                    widgets[-1].label = f"{zone.title} {place + 1}, face down"
                 continue
-            is_dim = is_choosing and entry.response[0] is None
-            drawn = self._widget(zone, face, entry.count, height, is_brief, is_dim)
+            if is_brief:
+                drawn = tag(face, entry.count)
+            elif zone.style in ("cards", "supply"):
+                drawn = self._card(
+                    zone, face, entry.count, height, is_market, is_choosing and not entry.response[0]
+                )
+            else:
+                drawn = self._thing(zone, face, height)
             drawn.click, drawn.mark = entry.response
             drawn.label = drawn.kin = spoken(face, names) or "empty"
             seen[drawn.kin] += 1
             drawn.key = f"{zone.seat} {zone.title} {zone.name} {drawn.kin} {seen[drawn.kin]}"
             if zone.style == "spaces":
-                drawn.key = f"{zone.seat} {zone.title} {face.name}"
+                drawn.label += "".join(f", {amount} {good}" for amount, good in face.goods)
                 drawn.label += "".join(f", held by {names[seat]}" for seat in face.holders)
+            elif zone.style == "sheet":
+                drawn.label += f": {face.text or 'blank'}"
+            elif zone.style == "dice":
+                drawn.key, drawn.entrance = f"{zone.seat} {zone.title} die {place} {face.title}", "roll"
+                drawn.label += ", held" * face.is_held
             elif face.count is not None:
                 drawn.label += f": {face.count}"
             elif entry.count > 1:
                 drawn.label += f", {entry.count} of these"
-            if zone.seat is None and self.last_mover is not None:
-                drawn.origin = f"seat {self.last_mover}"
-            drawn.tip = in_full(face) if is_brief else drawn.tip
+            if zone.seat is None and zone.style == "cards" and self.marks.last_mover is not None:
+                drawn.origin = f"seat {self.marks.last_mover}"
             widgets.append(drawn)
         return widgets
 
-    def _widget(
-        self, zone: Zone, face: Face, count: int, height: float, is_brief: bool, is_dim: bool
+    def _card(
+        self, zone: Zone, face: Face, count: int, height: float, is_market: bool, is_dim: bool
     ) -> Widget:
-        is_small = is_cramped(self.viewer)
-        drawn: Widget
-        if zone.style == "goods":
-            return good(face.title, in_words(count), is_small or zone.seat not in (None, self.viewer.seat))
-        if zone.style == "power":
-            return power(face, is_small or height < _LEGIBLE)
-        if is_brief:
-            return card_tag(face, count)
-        if zone.style == "spaces":
-            drawn = action_space(face, self.colours, is_small)
-        elif zone.style == "dice" and face.title.isdecimal():
-            drawn = die(int(face.title), max(26, round(height * 0.62)))
-        elif zone.style == "supply" or is_wordy(face) or is_illustrated(face):
-            is_hand = zone.is_hand and zone.seat == self.viewer.seat
-            copies = count if count > 1 or zone.style == "supply" else None
-            has_room = not is_small and (is_hand or height >= _ROOMY) and face.owner is None
-            if has_room or is_illustrated(face):
-                drawn = whole_card(face, 126 if height >= _ROOMY else 100, copies)
-                drawn.tip = in_full(face)
-            else:
-                width = (100 if is_hand else 118) if is_small else 132
-                drawn = wordy_card(
-                    face, width, copies, None if face.owner is None else self.colours[face.owner]
+        if zone.style == "cards" and not is_wordy(face):
+            if not (face.title or face.fields or zone.is_loose) and face.owner is None:
+                return parts.stack(0, height)
+            if count > 1:
+                return parts.playing_card(
+                    f"\N{MULTIPLICATION SIGN}{count}", face.title, height, is_dim=is_dim
                 )
-            is_dim = is_dim or count == 0
-        else:
-            return card(face, height, self.colours, zone.is_loose, is_dim)
-        if is_dim:
-            drawn.opacity = 0.4 if count == 0 else 0.68
+            if not is_role(face) or height < _ROOMY or len(zone.faces) > 2:
+                return small_card(face, height, self.marks.colours, zone.is_loose, is_dim)
+            return wordy_card(face, 104, None, True)
+        copies_shown = count if count > 1 or zone.style == "supply" else None
+        drawn = wordy_card(
+            face,
+            None if is_market else 132,
+            copies_shown,
+            height >= _ROOMY and zone.style == "cards" and face.is_named,
+        )
+        if face.owner is not None:
+            drawn.border, drawn.border_width = self.marks.colours[face.owner], 3
+        if count == 0 or is_dim:
+            drawn.opacity = 0.86 if count else 0.4
         return drawn
 
-    def _captioned(self, drawn: Widget, seat: int) -> Widget:
-        name = "You" if seat == self.viewer.seat else self.viewer.names[seat]
-        short = name.title()[name.find(" ") + 1 :] if name[-1:].isdigit() and name.count(" ") > 1 else name
-        short = short if len(short) <= _LONGEST_CAPTION else short[: _LONGEST_CAPTION - 1].rstrip() + "…"
-        token = seat_icon(seat, self.colours[seat], 11)
-        caption = Text([token, short], 10 if is_cramped(self.viewer) else 12, label=f"Played by {name}")
-        return Column([drawn, caption], gap=2, align="center")
+    def _thing(self, zone: Zone, face: Face, height: float) -> Widget:
+        """Return what is no card: a good, a power, a space, a box or a die."""
+        is_small = is_cramped(self.viewer) or height < _LEGIBLE
+        if zone.style == "goods":
+            return parts.token(
+                face.title,
+                face.count or 0,
+                11 if is_small or zone.seat not in (None, self.viewer.seat) else 13,
+            )
+        if zone.style == "power":
+            return _power(face, 11 if is_small else 12)
+        if zone.style == "spaces":
+            size = 12.5 if is_cramped(self.viewer) else 14
+            return parts.action_space(
+                face.title,
+                face.holders,
+                face.goods,
+                face.text,
+                capacity=face.count or 1,
+                colours=self.marks.colours,
+                size=size,
+            )
+        if zone.style == "sheet":
+            return parts.score_box(face.title, face.text, 11 if height < _LEGIBLE else 14)
+        if not face.title.isdecimal():
+            return small_card(face, height, self.marks.colours, True)
+        die = parts.die(
+            int(face.title), max(26, round(height * 0.7)), "#ffd97a" if face.is_held else "#ffffff"
+        )
+        return (
+            Column([die, Row([parts.badge("held", 10)], justify="center")], gap=2, radius=8)
+            if face.is_held
+            else die
+        )
+
+    def roster(self, zones: Sequence[Zone]) -> Widget:
+        """Return the kinds of unit of one seat or of several, as one table."""
+        kinds = []
+        for seat, face in ((zone.seat, face) for zone in zones for face in zone.faces if face):
+            short, colour = self.marks.short_names.get(face.title, ""), self.marks.colours[seat or 0]
+            name = Text(
+                [parts.badge(short, 11, colour, ink_on(colour)), f" {face.title}"] if short else face.title,
+                12,
+            )
+            figures = {titled(key): in_words(value) for key, value in face.fields.items()}
+            kinds.append((name, figures, face.text))
+        if not any(figures or text for _, figures, text in kinds):
+            return Row([name for name, *_ in kinds], wrap=True)
+        listed = parts.roster(kinds)
+        listed.grow = 1
+        return listed
 
 
-def _is_wordy(zone: Zone) -> bool:
-    return any(face is not None and is_wordy(face) for face in zone.faces[:_MOST_LAID_OUT])
+@reused
+def _power(face: Face, size: float) -> Text:
+    """Return a player's faction or character, as a line of its name and what it does."""
+    words = face.text or ", ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in printed(face))
+    return Text(
+        [Text(face.title, bold=True, colour="#f3dfae"), f" {words}"],
+        size,
+        pad=(2, 7),
+        radius=6,
+        fill="#f3dfae1c",
+    )
+
+
+def _are_all_seen(entries: Sequence[_Entry]) -> bool:
+    return all(entry.face is not None for entry in entries)
+
+
+def _tagged(zone: Zone) -> list[_Entry]:
+    return _grouped([_Entry(face) for face in zone.faces if face is not None])
 
 
 def _grouped(entries: Sequence[_Entry]) -> list[_Entry]:
     """Return the entries with copies counted, where it makes no difference which is clicked."""
     groups: dict[object, _Entry] = {}
     for place, entry in enumerate(entries):
-        key = (entry.face, repr(entry.response)) if entry.face and is_wordy(entry.face) else place
+        is_card = entry.face is not None and (is_wordy(entry.face) or is_word(entry.face))
+        key = (entry.face, entry.response[0] and repr(entry.response)) if is_card else place
         if groups.setdefault(key, entry) is not entry:
             groups[key].count += 1
     return list(groups.values())
-
-
-def _overlapping(cards: list[Widget], height: float, room: float) -> list[Widget]:
-    """Return playing cards fanned so as to fit in one row, if each still shows its corner and its middle."""
-    width = height * CARD_ACROSS / CARD_DOWN
-    is_plain = all(isinstance(each, Canvas) and each.across == CARD_ACROSS for each in cards)
-    if not is_plain or len(cards) * (width + 6) <= room or len(cards) < 2:
-        return cards
-    step = (room - width) / (len(cards) - 1)
-    if step < 0.56 * width:
-        return cards
-    fan: list[Widget] = [Column([each], width=int(step), align="start") for each in cards[:-1]]
-    return [Row([*fan, Column([cards[-1]])], gap=0)]
-
-
-@reused
-def _outline(height: float) -> Canvas:
-    outline = Rect(
-        1, 1, CARD_ACROSS - 2, CARD_DOWN - 2, 6, fill="#00000022", stroke="#ffffff26", stroke_width=1.5
-    )
-    return Canvas(CARD_ACROSS, CARD_DOWN, [outline], height=height, label="empty")
-
-
-@reused
-def _backs(count: int, is_counted: bool, is_hand: bool, height: float) -> Canvas:
-    """Return face-down cards with their number: a fan for a hand, and else a stack."""
-    depth = min(count, 5 if is_hand else 3)
-    step, tilt = (11, 6) if is_hand else (3, 0)
-    margin = tilt * (depth - 1) / 2
-    backs = []
-    for layer in range(depth):
-        upright = Group(card_back(), -CARD_ACROSS / 2, -CARD_DOWN / 2)
-        x = margin + CARD_ACROSS / 2 + step * layer
-        backs.append(Group([upright], x, CARD_DOWN / 2, rotate=tilt * layer - margin, scale=1 - margin / 120))
-    middle = margin + CARD_ACROSS / 2 + step * (depth - 1) * (0.5 if is_hand else 1)
-    number = str(count) if is_counted else "?"
-    badge = [Rect(middle - 22, 23, 44, 34, 17, fill="#101826"), Label(middle, 40, number, 26, bold=True)]
-    shapes = [*backs, *(badge if count > 1 or not is_counted else [])]
-    label = f"{count} face down" if is_counted else "face down"
-    return Canvas(
-        CARD_ACROSS + step * (depth - 1) + 2 * margin, CARD_DOWN, shapes, height=height, label=label
-    )

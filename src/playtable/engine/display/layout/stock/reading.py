@@ -10,6 +10,7 @@ from typing import Any, Final
 
 from playtable.compiler.live import attributes_of
 from playtable.engine.display.layout.inventory import Face, in_words
+from playtable.engine.display.layout.usage import Usage
 from playtable.engine.display.text import Wording
 from playtable.engine.display.views import data_of
 from playtable.rules.actions.domains import notation_of
@@ -19,6 +20,7 @@ _UNSEEN: Final = Face("", "?")
 _EDGES: Final = ("edges", "sides", "borders")
 _SIDES: Final = (("north", "east", "south", "west"), ("top", "right", "bottom", "left"), ("n", "e", "s", "w"))
 _TEXTS: Final = ("text", "description", "rules_text")
+_NAMES: Final = ("name", "title")
 _LONGEST_FIELD: Final = 8
 
 
@@ -27,11 +29,11 @@ def seat_face(seat: int) -> Face:
 
 
 class Reader:
-    """Makes the faces of one seat's projection, each kind of card once."""
+    """Makes the faces of one seat's projection. A card that exists before play is read once a game."""
 
-    def __init__(self, names: Sequence[str], seat: int | None) -> None:
+    def __init__(self, names: Sequence[str], seat: int | None, usage: Usage) -> None:
         self.wording = Wording(names, seat)
-        self._cards: dict[tuple[int, int | None], Face] = {}
+        self._usage = usage
 
     def pieces(self, part: Part) -> list[Face]:
         """Return what lies on one cell."""
@@ -44,12 +46,18 @@ class Reader:
         return [face for face in faces if face.owner is not None or face.title.strip(" .")]
 
     def face(self, card: Part) -> Face:
-        if not card.name or card.value is None or card.kind is not Kind.RECORD:
+        if card.kind is not Kind.RECORD or id(card.value) not in self._usage.schema.constants:
             return self._read(card)
-        key = id(card.value), card.owner
-        if key not in self._cards:
-            self._cards[key] = self._read(card)
-        return self._cards[key]
+        key, known = (id(card.value), card.owner), self._usage.faces
+        if key not in known and card.is_constant:
+            known[key] = self._read(card)
+        return known.get(key) or self._read(card)
+
+    def unit(self, unit: Part, place: Sequence[str]) -> Face:
+        """Return the face of a seat's piece, without the fields that say where it is."""
+        face = self._read(unit)
+        fields = {key: value for key, value in face.fields.items() if key not in place}
+        return dataclasses.replace(face, fields=fields, owner=unit.owner)
 
     def _read(self, card: Part) -> Face:
         if card.kind is Kind.SEAT:
@@ -65,17 +73,22 @@ class Reader:
         fields = {
             notation_of(key): _data(field)
             for key, field in card.items()
-            if (field.kind in SCALARS or card.node.title or _is_words(field)) and key != owner_field
+            if (field.kind in SCALARS or card.node.title or _is_short(field)) and key != owner_field
         }
-        row = next((field for _, field in card.items() if field.kind is Kind.RECORD and field.name), None)
-        kind = None if row is None or "name" in fields else self.face(row)
-        own = fields.pop("name", None) or (kind and kind.title)
+        rows = {str(key): field for key, field in card.items() if field.kind is Kind.RECORD and field.name}
+        own = next((fields.pop(key) for key in _NAMES if fields.get(key)), None)
+        kind = self.face(*rows.values()) if len(rows) == 1 and not own else None
+        if kind is None:
+            fields |= {key: self.face(row).title for key, row in rows.items()}
+        fields |= {key: field.value.name for key, field in card.items() if field.kind is Kind.CELL}
+        fields.pop("name", None)
+        own = own or (kind and kind.title)
         title = card.node.title or ("Piece" if card.kind is Kind.MAP else card.label)
         text = next((fields.pop(key) for key in _TEXTS if fields.get(key)), _own_doc(type(card.value)))
         fields.pop("text", None)
         face = Face(name, in_words(own or title), fields, card.owner if owner_field else None, str(text))
         alias = own if isinstance(own, str) and own != name and kind is None else ""
-        is_row = bool(card.name) and not card.node.title and card.is_constant
+        is_row = card.kind is Kind.RECORD and not card.node.title and card.is_constant
         is_open = is_row and all(name[0] != "_" for name in attributes_of(card.value))
         return dataclasses.replace(
             face,
@@ -83,6 +96,7 @@ class Reader:
             alias=alias,
             is_named=bool(own),
             kind=kind,
+            places=tuple(value for value in fields.values() if isinstance(value, str)),
             edges=_edges(fields),
         )
 
@@ -93,16 +107,31 @@ def title_of(key: object) -> str:
     return titled(word.replace("-", " ") if isinstance(key, enum.Enum) and len(word) > 2 else word)
 
 
-def _is_words(field: Part) -> bool:
-    is_short = field.kind in (Kind.LIST, Kind.TUPLE, Kind.SET) and 0 < len(field.parts) <= _LONGEST_FIELD
-    return is_short and all(each and each.kind in (Kind.TEXT, Kind.ENUM) for each in field.parts)
+def _is_short(field: Part) -> bool:
+    """Return whether a collection is few enough words and numbers to be printed, as a cost in goods is."""
+    is_few = (
+        field.kind in (Kind.LIST, Kind.TUPLE, Kind.SET, Kind.MAP) and 0 < len(field.parts) <= _LONGEST_FIELD
+    )
+    return is_few and all(
+        each and (each.kind in (Kind.TEXT, Kind.ENUM, Kind.NUMBER) or _is_pair(each)) for each in field.parts
+    )
+
+
+def _is_pair(part: Part) -> bool:
+    return isinstance(part.value, tuple) and len(part.parts) == 2 and _is_short(part) and not part.name
 
 
 def _data(field: Part) -> Any:
     # A suit's own notation may be one letter, and its name says more.
     if isinstance(field.value, enum.Enum):
         return field.value.name.lower().replace("_", " ")
-    return [_data(each) for _, each in field.items()] if _is_words(field) else data_of(field, None)
+    if not _is_short(field):
+        return data_of(field, None)
+    if field.kind is Kind.MAP:
+        return {title_of(key).lower(): _data(each) for key, each in field.items()}
+    items = [_data(each) for _, each in field.items()]
+    is_amounts = all(isinstance(each, list) and [type(n) for n in each] == [str, int] for each in items)
+    return dict(items) if is_amounts and len(dict(items)) == len(items) else items
 
 
 def _edges(fields: Mapping[str, Any]) -> tuple[str, ...]:

@@ -130,7 +130,10 @@ def _slices(cylinder: Cylinder) -> Plan:
 def _network(topology: Topology) -> Plan:
     cells = list(topology.cells)
     if isinstance(topology, Graph) and not topology.has_positions:
-        centres = list(_ring(0, 0, max(1.0, 1.8 * len(cells) / math.tau) * UNIT, len(cells)))
+        from playtable.scene.parts.placement import town_places  # It brings NumPy.
+
+        side = 2.2 * UNIT * math.sqrt(len(cells))
+        centres = town_places(topology, 1.2 * side, side / 1.2)
     else:
         nearest = min(
             (math.dist(cell.coordinates, other.coordinates) for cell in cells for other in cell.neighbours),

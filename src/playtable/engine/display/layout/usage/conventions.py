@@ -1,4 +1,4 @@
-"""What the source of the rules says about how to draw them. Nothing here reads a position."""
+"""The axes, directions and goods that the rules' own words and tables imply."""
 
 from __future__ import annotations
 
@@ -27,13 +27,6 @@ def _names_in(code: types.CodeType) -> Iterator[str]:
             yield from _names_in(inner)
 
 
-@functools.lru_cache(maxsize=64)
-def rolls_dice(rules: type) -> bool:
-    """Return whether a method of the rules calls `roll`."""
-    return any("roll" in _names_in(method.__code__) for method in _methods(rules))
-
-
-@functools.lru_cache(maxsize=64)
 def axes_of(rules: type) -> str:
     """Return "rows" if the rules' methods speak of a row and a column, "hexes" for `q, r`, and else "xy"."""
     signatures = [set(inspect.signature(method).parameters) for method in _methods(rules)]
@@ -43,7 +36,6 @@ def axes_of(rules: type) -> str:
     return "rows" if is_by_rows else "xy"
 
 
-@functools.lru_cache(maxsize=64)
 def directions_of(rules: type) -> tuple[Step, ...]:
     """Return the rules' table of the four or six steps to a neighbouring tile, or nothing."""
     for method in _methods(rules)[:1]:

@@ -1,0 +1,1 @@
+"""Sorting a seat's projection into the boards, zones and facts of an automatic table."""

@@ -1,0 +1,181 @@
+"""A board of squares, hexes or slices, with its ground, pieces, walls and marks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Final, Literal
+
+from playtable.rules.boards import Cell, Grid, Topology
+from playtable.scene.clicks import Click
+from playtable.scene.paint import ACCENT, MUTED, Gradient, mixed, named_colour
+from playtable.scene.parts.geometry import UNIT, Spot, plan_of
+from playtable.scene.parts.lettering import colour_of
+from playtable.scene.parts.pieces import ROOM
+from playtable.scene.reuse import reused
+from playtable.scene.shapes import Circle, Group, Label, Path, Polygon, Polyline, Rect, Shape
+from playtable.scene.widgets import Canvas, Row, Text
+
+_FRAME: Final = Gradient(("#27403e", "#1a2c2d"), 70)
+_LIGHT: Final = "#47746a"
+_DARK: Final = "#3a625a"
+_MOST_PILED: Final = 4
+_SIGNS: Final = {
+    named_colour("forest"): "M-15 8-8-8-1 8ZM-2 4 6-14 14 4Z",
+    named_colour("water"): "M-14-4q3.5-4 7 0t7 0 7 0 7 0M-14 5q3.5-4 7 0t7 0 7 0 7 0",
+    named_colour("hill"): "M-17 7Q-8-14 2 7M-1 0Q8-12 17 7",
+    named_colour("mountain"): "M-17 9-6-12 2 2 7-5 17 9Z",
+    named_colour("farm"): "M-10 9V-3L0-12 10-3V9ZM-3 9V2H3V9",
+    named_colour("town"): "M-12 9V-9H-7V-5H-2.5V-9H2.5V-5H7V-9H12V9Z",
+}
+"""What is drawn on the ground, by the colour that its name suggests."""
+
+
+@dataclass(slots=True)
+class Place:
+    """What a map shows at one cell, tile, town or link. `click` and the rest are as on any shape."""
+
+    pieces: Sequence[Shape] = ()
+    """Each is centred on the origin and fills a cell, as a `counter` does. Several are made smaller."""
+    ground: str = ""
+    """The name of its terrain."""
+    owner: int | None = None
+    """The seat that has a link."""
+    is_latest: bool = False
+    """Whether the last action was here."""
+    is_ringed: bool = False
+    """Whether it is pointed out, as a winning line is."""
+    click: Click | None = None
+    mark: Literal["legal", "selected", "none"] = "none"
+    label: str = ""
+    tip: str = ""
+    spot: str = ""
+
+    def responding(self, shape: Shape) -> Shape:
+        """Give a shape this place's click and words, and return it."""
+        shape.label, shape.tip, shape.spot, shape.mark = self.label, self.tip, self.spot, self.mark
+        if self.click is not None:
+            shape.click = self.click
+        return shape
+
+
+def piled(pieces: Sequence[Shape], x: float, y: float, scale: float = 1) -> Iterator[Shape]:
+    """Yield the pieces of one place, side by side. Beyond four they are counted."""
+    shown = pieces[:_MOST_PILED]
+    reach, size = (0.6 * ROOM * scale, 0.58 * scale) if len(shown) > 1 else (0, scale)
+    for nth, piece in enumerate(shown):
+        turn = math.tau * (nth / len(shown) - 1 / 8)
+        yield Group([piece], x + reach * math.sin(turn), y - reach * math.cos(turn), scale=size)
+    if len(pieces) > len(shown):
+        yield Label(x, y, str(len(pieces)), 18, bold=True, stroke="#000000", stroke_width=4)
+
+
+def board_map(
+    topology: Topology, places: Mapping[Cell, Place], walls: Iterable[tuple[Cell, Cell]] = ()
+) -> Canvas:
+    """Return a board. An empty cell that is marked `legal` gets a dot. For a `Graph`, see `network`."""
+    plan = plan_of(topology)
+    ground = tuple((cell.index, place.ground) for cell, place in places.items() if place.ground)
+    below: list[Shape] = [_floor(topology, ground)]
+    pieces: list[Shape] = [
+        _wall(plan.spots[first.index], plan.spots[second.index]) for first, second in walls
+    ]
+    above: list[Shape] = []
+    for cell, place in places.items():
+        spot = plan.spots[cell.index]
+        if place.is_latest:
+            below.append(square(spot, "#ffffff55" if place.ground else "#63907a"))
+        if place.pieces:
+            pieces += piled(place.pieces, spot.x, spot.y)
+        if place.is_ringed:
+            above.append(Circle(spot.x, spot.y, spot.room + 3, stroke=ACCENT, stroke_width=5, pulse=True))
+        is_open = place.mark == "legal" and not place.pieces
+        above.append(place.responding(_pane(spot, is_open, bool(place.ground))))
+        if is_open:
+            above[-1].mark = "none"
+    shapes = [Group([*below, _captions(topology)], silent=True), Group(pieces, silent=True), *above]
+    return Canvas(plan.across, plan.down, [*shapes, *_chutes(topology, places)], label="Board")
+
+
+def _chutes(topology: Topology, places: Mapping[Cell, Place]) -> Iterator[Shape]:
+    """Where pieces go only to each column's lowest empty cell, let the cells above take that click."""
+    clicks = {cell: place.click for cell, place in places.items() if place.click and not place.pieces}
+    if not isinstance(topology, Grid) or not 0 < len(clicks) <= topology.width:
+        return
+    columns: dict[int, list[Cell]] = {}
+    for cell in sorted(topology.cells, key=lambda cell: cell.y):
+        if cell not in places or not places[cell].pieces:
+            columns.setdefault(cell.x, []).append(cell)
+    is_stacked = all(cells[-1].y - cells[0].y == len(cells) - 1 for cells in columns.values())
+    if not is_stacked or {cells[0] for cells in columns.values()} != clicks.keys():
+        return
+    spots = plan_of(topology).spots
+    for landing, *higher in columns.values():
+        if higher:
+            xs, ys = zip(*(corner for cell in higher for corner in spots[cell.index].outline), strict=True)
+            pane = Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys), fill="#00000000")
+            yield Group([pane], click=clicks[landing], mark="none", silent=True)
+
+
+@reused
+def _pane(spot: Spot, is_open: bool, is_on_ground: bool) -> Group:
+    """Return the part of a cell that takes clicks, and that a screen reader names."""
+    dot = Circle(spot.x, spot.y, 6, fill=ACCENT, opacity=0.85)
+    if is_on_ground:
+        dot = Circle(spot.x, spot.y, 10, fill=ACCENT, stroke="#3a2c05", stroke_width=2)
+    return Group([Polygon(spot.outline, fill="#00000000"), dot if is_open else None])
+
+
+def square(spot: Spot, colour: str) -> Shape:
+    """Return a cell in one colour."""
+    return Polygon(spot.outline, fill=colour, stroke="#1a2c2d", stroke_width=1.5)
+
+
+def terrain(name: str, spot: Spot, is_named: bool = False) -> list[Shape]:
+    """Return a cell of some ground, with its sign, and its name if it has no colour of its own."""
+    is_short = len(name) <= 2
+    colour = _LIGHT if is_short else mixed(colour_of(name), "#22302c", 0.15)
+    ink, shapes = mixed(colour, "#000000", 0.45), [square(spot, colour)]
+    if sign := _SIGNS.get(named_colour(name)):
+        fill = ink if named_colour(name) == named_colour("forest") else None
+        shapes.append(Group([Path(sign, stroke=ink, stroke_width=2, fill=fill)], spot.x, spot.y))
+    if name and (is_named or named_colour(name) is None):
+        size, fill = (13, "#ffffff") if is_short else (10, "#1c2420")
+        shapes.append(Label(spot.x, spot.y + 20, name[:10], size, fill=fill, bold=True))
+    return shapes
+
+
+@reused
+def terrain_key(*names: str) -> Row:
+    """Return a legend of some kinds of terrain."""
+    spot = Spot(30, 30, ROOM, ((4, 4), (56, 4), (56, 56), (4, 56)))
+    entries = [
+        Row([Canvas(60, 60, terrain(name, spot), width=20), Text(name, 12, colour=MUTED)], gap=3)
+        for name in names
+    ]
+    return Row(entries, wrap=True, justify="center", label="Terrain")
+
+
+@reused
+def _floor(topology: Topology, ground: tuple[tuple[int, str], ...]) -> Shape:
+    plan, names = plan_of(topology), dict(ground)
+    shapes: list[Shape] = [Rect(0, 0, plan.across, plan.down, 16, fill=_FRAME, stroke="#ffffff22")]
+    shapes += [Polyline(link, stroke="#7fa79d", stroke_width=4) for link in plan.links]
+    for at, spot in enumerate(plan.spots):
+        shapes += (
+            terrain(names[at], spot) if at in names else [square(spot, _DARK if spot.is_dark else _LIGHT)]
+        )
+    return Group(shapes)
+
+
+@reused
+def _captions(topology: Topology) -> Shape:
+    return Group([Label(x, y, text, 16, fill="#c3d8d2") for x, y, text in plan_of(topology).captions])
+
+
+def _wall(first: Spot, second: Spot) -> Polyline:
+    x, y = (first.x + second.x) / 2, (first.y + second.y) / 2
+    turn = math.atan2(second.y - first.y, second.x - first.x)
+    across, down = -math.sin(turn) * UNIT * 0.45, math.cos(turn) * UNIT * 0.45
+    return Polyline([(x - across, y - down), (x + across, y + down)], stroke="#f0dcb0", stroke_width=7)
