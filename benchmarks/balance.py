@@ -17,7 +17,8 @@ from benchmarks.reporting import Table, machine
 from benchmarks.resources import ALLOWED_GROWTH, playtest
 from playtable.games import BUNDLED
 from playtable.playtest import balance_report
-from playtable.playtest.balance.planning import Costs, default_games, plan_measurements
+from playtable.playtest.balance.costs import Costs
+from playtable.playtest.balance.planning import default_games, plan_measurements
 from playtable.playtest.running.jobs import Workers
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.series import Series

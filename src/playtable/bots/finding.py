@@ -89,7 +89,7 @@ class Trained(str):
 def is_trained(spec: object) -> bool:
     """Whether this is the name of a `.bot` file, with or without a budget."""
     text = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
-    return (
+    return isinstance(spec, Trained) or (
         isinstance(text, str)
         and not isinstance(text, UserBotSpec)
         and TRAINED.fullmatch(text.strip()) is not None

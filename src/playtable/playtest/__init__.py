@@ -10,6 +10,7 @@ from playtable.playtest.running.runner import Interrupted, playtest
 from playtable.playtest.statistics.estimates import Estimate
 
 if TYPE_CHECKING:
+    from playtable.playtest.balance.counts import CountsReport, balance_across
     from playtable.playtest.balance.report import BalanceReport
     from playtable.playtest.balance.running import balance_report
     from playtable.playtest.comparing.comparison import Comparison
@@ -21,11 +22,13 @@ if TYPE_CHECKING:
 __all__ = [
     "BalanceReport",
     "Comparison",
+    "CountsReport",
     "Estimate",
     "Interrupted",
     "Report",
     "Standings",
     "Tuning",
+    "balance_across",
     "balance_report",
     "compare",
     "playtest",
@@ -36,6 +39,8 @@ __all__ = [
 _HOMES = {
     "BalanceReport": "balance.report",
     "balance_report": "balance.running",
+    "CountsReport": "balance.counts",
+    "balance_across": "balance.counts",
     "Comparison": "comparing.comparison",
     "compare": "comparing.running",
     "Tuning": "tuning.results",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -79,9 +78,7 @@ class Report:
 def report_of(series: Series, tally: Tally, requested: int) -> Report:
     """Return the report on a series, from its totals."""
     game, lineup, games = series.game, series.lineup, tally.games
-    length = tally.lengths.mean()
-    if length is not None and length.low is not None and length.low < 0:
-        length = dataclasses.replace(length, low=0.0)
+    length = tally.lengths.count_mean()
 
     def performance(name: str, seats: int, standing: Standing) -> Performance:
         return Performance(

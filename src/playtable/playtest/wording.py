@@ -45,6 +45,16 @@ def amount(estimate: Estimate | None) -> str:
     return f"{estimate.value:z,.{places}f} ± {reach:,.{places}f}"
 
 
+def points(change: Estimate | None, payoff: str = "wins", unit: str = " points") -> str:
+    """Write a change in win rate, such as "+12 ± 3 points", or else one in a score or a stake."""
+    if change is None:
+        return "none"
+    if payoff != "wins":
+        return "+" * (change.value > 0) + amount(change).replace("-", "\N{MINUS SIGN}")
+    value = f"{100 * change.value:+z.0f}".replace("+0", "0").replace("-", "\N{MINUS SIGN}")
+    return f"{value} ± {max(1, round(100 * (_reach(change) or 0)))}{unit}"
+
+
 def capitalised(text: str) -> str:
     """Return the text with a capital first letter, and the rest as it is."""
     return text[:1].upper() + text[1:]

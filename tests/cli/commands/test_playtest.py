@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.playtest import dealing
 from tests.playtest.balance import games
 from tests.server.serving import Server
 
@@ -28,9 +29,8 @@ def test_json_is_measured_only_when_asked(command):
     assert {key: full[key] for key in plain} == plain
 
 
-def test_the_default_amount_repeats_from_the_seed_and_is_stated(command, monkeypatch):
-    monkeypatch.setattr("playtable.playtest.balance.planning.BUDGET_SECONDS", 0.05)
-    first, second = (command(*RELAY, "--json", "--out", "r.html").out for _ in range(2))
+def test_the_default_amount_repeats_from_the_seed_and_is_stated(command):
+    first, second = (command(*RELAY, "--minutes", "0.004", "--json", "--out", "r.html").out for _ in range(2))
     assert first == second
     assert f"--games {json.loads(first)['games']}<" in Path("r.html").read_text(encoding="utf-8")
 
@@ -72,3 +72,12 @@ def test_a_table_finished_online_is_shown_with_its_rating_and_comment(command, t
     assert "Over &lt;too&gt; soon" in html
     assert people["notes"][0]["step"] == 2
     assert "pt-scene" in html.rpartition("Why &lt;here&gt;?")[2].partition("</blockquote>")[0]
+
+
+def test_several_counts_of_players_make_one_report(command):
+    flags = ("--bots", "random", "--games", "6", "--minutes", "0.01", "--workers", "1")
+    name = f"{dealing.__file__}:Feud"
+    run = command("playtest", name, "--players", "2,3", *flags, "--out", "r.json")
+    assert run.status == 0 and "3 players" in run.out and "Red Fox" in run.out
+    assert json.loads(Path("r.json").read_text())["players"] == [2, 3]
+    assert "such as 2,3,4" in command("playtest", name, "--players", "2,x").err

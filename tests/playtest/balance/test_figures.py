@@ -11,8 +11,9 @@ import pytest
 import playtable
 from playtable.engine import format_fault
 from playtable.playtest import Interrupted, balance_report, playtest
+from playtable.playtest.balance.costs import Costs
 from playtable.playtest.balance.histograms import distribution_of
-from playtable.playtest.balance.planning import Costs, default_games, plan_measurements
+from playtable.playtest.balance.planning import default_games, plan_measurements
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.series import Series
 from playtable.playtest.statistics.tally import Tally
@@ -111,7 +112,7 @@ def test_a_report_of_no_games_can_still_be_written(bazaar):
         raise KeyboardInterrupt
 
     with pytest.raises(Interrupted) as caught:
-        balance_report(bazaar, 10, seed=1, workers=1, progress=progress)
+        balance_report(bazaar, 10, "mcts:32", seed=1, workers=1, progress=progress)
     assert "stopped short" in caught.value.report.as_html()
 
 
@@ -169,11 +170,14 @@ def test_sample_games_replay(bazaar):
     assert str(widest) in report.margins.bins[-1].name.split()
 
 
-def test_a_json_game_has_cells_and_cards_with_no_help(monkeypatch):
-    monkeypatch.setattr("playtable.playtest.balance.planning.BUDGET_SECONDS", 0.01)
+def test_a_json_game_has_cells_and_cards_with_no_help():
     morris, cards = (
         balance_report(
-            playtable.load(SAMPLES / name, engine="interpreted", max_actions=20), 3, "random", seed=1
+            playtable.load(SAMPLES / name, engine="interpreted", max_actions=20),
+            3,
+            "random",
+            seed=1,
+            minutes=0.001,
         )
         for name in ("three-mens-morris.json", "high-card.json")
     )

@@ -4,7 +4,8 @@ import pytest
 
 import playtable
 from playtable.playtest import balance_report
-from playtable.playtest.balance.planning import Costs, plan_measurements
+from playtable.playtest.balance.costs import Costs
+from playtable.playtest.balance.planning import plan_measurements
 from playtable.playtest.running.lineup import lineup_for
 from playtable.rules import Game, move
 from tests.playtest.balance.games import Bazaar

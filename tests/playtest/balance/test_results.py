@@ -9,7 +9,8 @@ import pytest
 
 import playtable
 from playtable.playtest import balance_report, compare, playtest, tournament
-from playtable.playtest.balance.planning import Costs, plan_measurements
+from playtable.playtest.balance.costs import Costs
+from playtable.playtest.balance.planning import plan_measurements
 from playtable.playtest.balance.report import balance_report_of
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.series import Series

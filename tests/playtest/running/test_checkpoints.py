@@ -93,7 +93,7 @@ def test_a_run_whose_rules_or_settings_changed_is_refused_and_kept(tmp_path, cha
     ("change", "message"),
     [
         ({"kind": "playtest"}, "is not a checkpoint"),
-        ({"format": 3}, "has format 3"),
+        ({"format": 4}, "has format 4"),
         ({"totals": {"games": {"format": 1}}}, "is damaged"),
         ({"run": []}, "is damaged"),
     ],
@@ -168,6 +168,7 @@ def test_a_released_checkpoint_gives_the_figures_that_the_release_reported(relea
     game, then = load(released / "duel.py"), json.loads((released / "report.json").read_text())
     report = balance_report(game, 20, "random", workers=1, checkpoint=released / "random.json")
     now = report.as_json()
+    assert {choice.pop("per_game") for choice in now["choices"]} == {None}  # The release did not count it.
     for key in ("wins", "draws", "lengths", "endings", "choices", "leads"):
         assert now[key] == then[key]
     assert "Duel" in report.as_html()

@@ -31,6 +31,9 @@ def show_comparison(comparison: Comparison) -> None:
         return
     uses = wording.uses_of(comparison)
     sections = [_section("Result", wording.results_of(comparison))]
+    for heading, kinds in ("Dealt", wording.DEALT), ("Held at the end", ["kept"]):
+        rows = wording.rows_of(comparison, kinds)
+        sections += [_section(heading, rows[:_MOST_LINES])] if rows else []
     sections += [_section("Played in a game", uses[:_MOST_LINES])] if uses else []
     show_table(sections, figures=True)
     say()

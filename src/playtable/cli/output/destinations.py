@@ -11,12 +11,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Final
 
-from playtable.cli.files import require_writable, to_json, write_text, write_under_free_name
+from playtable.cli.files import require_writable, to_json, write_bytes, write_text, write_under_free_name
 from playtable.cli.output.terminal import say, warn
 from playtable.errors import PlaytableError, UsageError
 from playtable.playtest.balance.spreadsheet import COLUMNS
 
-_FORMS: Final = {".html": "html", ".htm": "html", ".csv": "csv"}
+_FORMS: Final = {".html": "html", ".htm": "html", ".csv": "csv", ".bot": "bot"}
 """By suffix. Any other file gets JSON."""
 _PAGE_TITLES: Final = {"playtest": "balance report", "compare": "comparison"}
 _OPENING_BYTES: Final = 1 << 14
@@ -63,6 +63,10 @@ class Outputs:
     def is_only_json(self) -> bool:
         return all(_form_of(path) == "json" for path in self._paths)
 
+    @property
+    def wants_bot(self) -> bool:
+        return any(_form_of(path) == "bot" for path in self._paths)
+
     def printing_to_stderr(self) -> contextlib.AbstractContextManager[object]:
         """Return a context in which what rules and bots print cannot get into the JSON."""
         return contextlib.redirect_stdout(sys.stderr if self._json else sys.stdout)
@@ -98,6 +102,14 @@ class Outputs:
         """Write one file, and return where the result went."""
         newline = None
         match _form_of(path):
+            case "bot":
+                if (bot := result.as_bot()) is None:
+                    warn(
+                        f"No bot was trained in full, so {path} is not written. `playtable train` makes one."
+                    )
+                elif _is_vacant(path):
+                    write_bytes(path, bot)
+                return path
             case "html":
                 text = result.as_html()
             case "csv":
@@ -119,6 +131,8 @@ class Outputs:
         """Return whether the path is free, or begins as this command's own files of that form do."""
         if _is_vacant(path):
             return True
+        if _form_of(path) == "bot":  # It may hold hours of training.
+            return False
         own = {
             "json": rf'\s*{{\s*"kind":\s*"{self._command}",\s*"format":',
             "csv": '"' + '","'.join(COLUMNS) + r'"\r?\n',

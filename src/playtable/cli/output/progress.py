@@ -22,7 +22,7 @@ class ProgressBar:
         # It is redrawn by `show`, as a thread of its own would keep the workers from being forked.
         self._bar = Progress(
             BarColumn(None, table_column=Column(ratio=1)),
-            TextColumn("{task.completed:,}/{task.total:,} games"),
+            TextColumn("{task.description}"),
             TimeRemainingColumn(compact=True),
             console=err,
             auto_refresh=False,
@@ -33,6 +33,7 @@ class ProgressBar:
         )
         self._task = self._bar.add_task("", total=games)
         self._visible = err.is_interactive
+        self._games, self._stage = games, "games"
         self._drawn = 0.0
         self.seconds = 0.0
 
@@ -49,8 +50,19 @@ class ProgressBar:
                 self._bar.stop()
 
     def show(self, finished: int, total: int | None = None) -> None:
+        self._games = total or self._games
+        self._draw("games", f"{finished:,}/{self._games:,} games", finished, self._games)
+
+    def show_stage(self, doing: str, share: float) -> None:
+        """Show work that is not a count of games, such as training."""
+        self._draw(doing, doing, share, 1)
+
+    def _draw(self, stage: str, words: str, done: float, total: float) -> None:
         now = time.perf_counter()
+        if stage != self._stage:
+            self._stage = stage
+            self._bar.reset(self._task)
         if self._visible and now - self._drawn >= _REDRAW_SECONDS:
             self._drawn = now
             self._bar.start()
-            self._bar.update(self._task, completed=finished, total=total, refresh=True)
+            self._bar.update(self._task, description=words, completed=done, total=total, refresh=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
 
 from rich.text import Text
 
@@ -12,13 +13,48 @@ from playtable.cli.output.terminal import counted, plain, say, show_table
 from playtable.playtest import Estimate, Report
 from playtable.playtest.balance.figures import Finding
 from playtable.playtest.report import Performance
-from playtable.playtest.wording import brief
+from playtable.playtest.wording import brief, listed, percent
+
+if TYPE_CHECKING:
+    from playtable.playtest import CountsReport
+
+_MOST_DEALT: Final = 16
 
 
-def show_report(report: Report, engine: str, seconds: float) -> None:
+def show_report(report: Report | CountsReport, engine: str, seconds: float) -> None:
     """Print a playtest's figures and, for a full report, its findings."""
-    _show_summary(report, engine, seconds)
+    if isinstance(report, Report):
+        _show_summary(report, engine, seconds)
+    else:
+        _show_counts(report)
     _show_findings(getattr(report, "findings", ()))
+
+
+def _show_counts(report: CountsReport) -> None:
+    from playtable.playtest.findings.counts import dealt_across
+
+    counts = listed(list(map(str, report.players)), 8)
+    say(
+        Text.assemble(
+            plain(report.title, "bold"),
+            f": {counted(report.games, 'game')}, {counts} players, seed {report.seed}",
+        )
+    )
+    if report.interrupted:
+        say("Interrupted before the end.", "yellow")
+    if not (reports := [each for each in report.by_players if each.games]):
+        return
+    rows = {
+        seat.name: [percent(each.by_seat[place].win_rate) if place < each.players else "" for each in reports]
+        for place, seat in enumerate(reports[-1].by_seat)
+    }
+    for (_, name), dealt in dealt_across(reports).items():
+        rates = [percent(dealt[each.players].win_rate) if each.players in dealt else "" for each in reports]
+        rows[reports[0].label(name)] = rates
+    rows["Par"] = [percent(sum(each.wins) / each.players / each.games) for each in reports]
+    rows["Bots"] = [each.cast.bot for each in reports]
+    heading = ["Wins", *(counted(each.players, "player") for each in reports)]
+    show_table([(heading, [[plain(name), *map(plain, cells)] for name, cells in rows.items()])], figures=True)
 
 
 def _show_summary(report: Report, engine: str, seconds: float) -> None:
@@ -50,6 +86,16 @@ def _show_summary(report: Report, engine: str, seconds: float) -> None:
     if staked := [(label, who) for label, who in scorers if who.mean_return not in (None, who.score)]:
         rows = [_mean_row(label, report.games, who.mean_return) for label, who in staked]
         sections.append((["Return", "Games", "Mean", interval], rows))
+    if dealt := [each for each in getattr(report, "dealt", ()) if each.is_single and each.win_rate][
+        :_MOST_DEALT
+    ]:
+        rows = [
+            _rate_row(
+                plain(f"{each.name} wins"), round(each.win_rate.value * each.holders), each.win_rate, report
+            )
+            for each in dealt
+        ]
+        sections.append((["By deal", "Games", "Share", interval], rows))
     length = _mean_row(plain("Actions"), report.games, report.length)
     sections.append((["Length", "Games", "Mean", interval], [length]))
     show_table(sections, figures=True)
@@ -63,6 +109,9 @@ def _show_summary(report: Report, engine: str, seconds: float) -> None:
     for note in _notes(report):
         say(note)
     pace = report.games / max(seconds, 1e-9)
+    if getattr(getattr(report, "cast", None), "is_picked", False):
+        say(f"Made in {_rounded(seconds)} s, {engine}.", "dim")
+        return
     say(f"Played in {_rounded(seconds)} s, {engine}: {_rounded(pace)} games a second.", "dim")
 
 
@@ -91,7 +140,12 @@ def _show_heading(report: Report) -> None:
         seated = zip(report.bots, report.by_seat, strict=True)
         say("Bots: " + ", ".join(f"{spec} as {seat.name}" for spec, seat in seated))
     if report.interrupted:
-        say(f"Interrupted after {report.games:,} of {counted(report.requested_games, 'game')}.", "yellow")
+        games = f"{report.games:,} of {counted(report.requested_games, 'game')}"
+        is_picking = not report.games and hasattr(report, "cast") and report.cast.is_picked
+        say(
+            "Interrupted while picking the players." if is_picking else f"Interrupted after {games}.",
+            "yellow",
+        )
 
 
 def _notes(report: Report) -> list[str]:

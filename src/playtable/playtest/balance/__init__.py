@@ -1,1 +1,1 @@
-"""The balance report: planning its run, reading figures from the sums, and saying what they show."""
+"""The balance report: planning its run, and reading figures from the sums."""

@@ -64,7 +64,7 @@ class Detail:
 class Choice:
     """A move, or a value among a move's arguments. Decisions with only one legal action are left out."""
 
-    kind: Literal["move", "card", "number", "tile", "cell"]
+    kind: Literal["move", "card", "number", "tile", "piece", "cell"]
     move: str
     argument: str
     """For a cell, its board."""
@@ -83,7 +83,167 @@ class Choice:
     passers: int
     """Counts those who were offered it and never took it."""
     passer_win_rate: Estimate | None
+    per_game: Estimate | None
+    """How often it is taken in a game by all seats together, whether or not there was another action."""
     verdict: Literal["dead", "dominant"] | None = None
+
+
+@dataclass(frozen=True)
+class Dealt:
+    """A thing that seats may begin with, such as a faction, a role or a ticket, and how they then fare."""
+
+    family: str
+    name: str
+    is_single: bool
+    """Whether each seat has just one of the family."""
+    is_secret: bool
+    games: int
+    holders: int
+    """Counts each seat of each game that began with it."""
+    win_rate: Estimate | None
+    par: float
+    """How often an average seat won in the same games."""
+    mean_return: Estimate | None
+    score: Estimate | None
+
+
+@dataclass(frozen=True)
+class MatchUp:
+    """How often one dealt thing wins in the games that have another."""
+
+    family: str
+    name: str
+    against: str
+    games: int
+    win_rate: Estimate | None
+
+
+@dataclass(frozen=True)
+class Side:
+    """Dealt things whose holders always win or lose together."""
+
+    family: str
+    name: str
+    """The word in which the rules announce its wins, or else its members."""
+    members: tuple[str, ...]
+    games: int
+    win_rate: Estimate | None
+
+
+@dataclass(frozen=True)
+class Kept:
+    """How many of a thing all seats together have at a game's start and at its end."""
+
+    family: str
+    name: str
+    at_start: float
+    at_end: Estimate | None
+    holders: int
+    """Counts each seat of each game that ended with one."""
+    holder_win_rate: Estimate | None
+    par: float | None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The experiment on one card. Its figures are changes from par, on the same deals."""
+
+    move: str
+    name: str
+    worth: Estimate
+    """The result of a seat that is made to take it, less that of a seat that is barred from it."""
+    when_barred: Estimate
+    when_made_to: Estimate
+    """When the seat has to take it at its first chance."""
+    margin: Estimate | None
+    """That seat's lead in score, which still tells cards apart when it loses every game with any of them."""
+    has_adapted: bool
+    """Whether the barred seat was trained under the bar, as it is for the cards that it misses most."""
+    take_rate: float
+    chance_rate: float
+    place: Literal["goal", "stepping stone", "rival"]
+    verdict: Literal["dominant", "strong", "dead"] | None = None
+
+
+@dataclass(frozen=True)
+class Trials:
+    """The experiments on a game's cards."""
+
+    payoff: Literal["wins", "stake", "score"]
+    games: int
+    """In each arm of each."""
+    par: float
+    floor: float
+    """The result of playing as badly as can be: no wins, or what random play gets."""
+    cards: tuple[Trial, ...]
+
+
+@dataclass(frozen=True)
+class Habit:
+    """Something that a strategy takes: a card, or in a game without any a move."""
+
+    move: str
+    name: str
+    per_game: float
+    moment: float
+    """How far through a game it is taken, on average."""
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """One way to play that training found."""
+
+    name: str
+    origin: str
+    habits: tuple[Habit, ...]
+    results: tuple[Estimate | None, ...]
+    """In one seat, against a table of each of the report's strategies. If all share one fate, its own."""
+
+
+@dataclass(frozen=True)
+class Experiments:
+    """All that trained bots found beyond the report's games. Checkpoints store its fields by name."""
+
+    trials: Trials | None
+    strategies: tuple[Strategy, ...]
+
+
+@dataclass(frozen=True)
+class Audition:
+    """A trained bot's match against a search. In a contest, the search takes each seat in turn."""
+
+    search: str
+    training_games: int
+    games: int
+    search_wins: Estimate | None
+    trained_wins: Estimate | None
+    search_lead: Estimate | None
+    """In stakes, or in a score that all seats share."""
+    payoff: Literal["wins", "stake", "score"] = "wins"
+    late_gain: Estimate | None = None
+    """What the last third of training added to that payoff."""
+    is_improving: bool = False
+
+
+@dataclass(frozen=True)
+class Players:
+    """Who played a report's games, and how good they are."""
+
+    bot: str
+    is_picked: bool
+    """Whether the report chose them."""
+    is_trained: bool
+    """Whether it trained them."""
+    about: str
+    strength: str
+    against_random: tuple[Share, ...]
+    """Its games and wins in each seat, with random play in the others."""
+    audition: Audition | None
+    cannot_play: tuple[str, ...]
+    """The seats that it fails in. If there are any, the findings about balance and luck are withheld."""
+    sampled_decisions: int
+    nearest_decisions: int
+    """Of the decisions for which a search drew histories, those in which none fitted all that it had seen."""
 
 
 @dataclass(frozen=True)

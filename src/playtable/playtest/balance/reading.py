@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import collections
+import dataclasses
+import enum
 import inspect
 import json
 from collections.abc import Iterator, Mapping
@@ -11,19 +13,22 @@ from typing import Any, Final
 from playtable.engine import LoadedGame, State
 from playtable.engine.internals import build_of
 from playtable.playtest.balance import figures
+from playtable.playtest.balance.dealt import dealt_of, kept_of
 from playtable.playtest.balance.figures import Choice, Distribution, Share
 from playtable.playtest.balance.histograms import distribution_of
-from playtable.playtest.measuring.choices import Counts
+from playtable.playtest.experiments.casting import TRAINED
+from playtable.playtest.measuring.choices import Counts, uses_per_game
+from playtable.playtest.measuring.deals import Deals
 from playtable.playtest.measuring.rows import CHOICE_BINS, STAGES, moments_of, table
 from playtable.playtest.measuring.subjects import Subjects
 from playtable.playtest.running.series import Series
-from playtable.playtest.statistics.estimates import Estimate, Moments, Ratio, rate
+from playtable.playtest.statistics.estimates import Estimate, Moments, Ratio, rate, z_for
 from playtable.playtest.statistics.measures import Example, Row
 from playtable.playtest.statistics.tally import Tally
 from playtable.playtest.wording import listed
 from playtable.rules.flow.chance import derive_seed
 
-_KINDS: Final = {"moves": "move", "cards": "card", "tiles": "tile", "numbers": "number", "cells": "cell"}
+_KINDS: Final = ("move", "card", "tile", "piece", "number", "cell")
 _MOST_DETAIL_VALUES: Final = 12
 _OFTEN: Final = 10
 """If some card was legal less often than this, another may have been missed by chance."""
@@ -33,18 +38,45 @@ _EXTREMES: Final = ("shortest", "longest", "comeback", "widest")
 class FigureReader:
     """Reads a report's figures from the sums that `measuring/` took."""
 
-    def __init__(self, series: Series, tally: Tally) -> None:
+    def __init__(self, series: Series, tally: Tally, runs: int = 1) -> None:
         assert series.plan is not None
         self.series, self.plan, self.tally = series, series.plan, tally
         self.game: LoadedGame = series.game
         self.subjects = Subjects.of(build_of(self.game))
-        self.bots = listed(series.lineup.kinds)
+        self.deals, self._runs = Deals.of(self.game), runs
+        self.dealt = dealt_of(tally.measures, self.deals)
+        self.label = self.subjects.label
+        self.bots = listed(["trained bots" if kind == TRAINED else kind for kind in series.lineup.kinds])
         """Who played, in words."""
         self.rows = tally.measures.rows
         self.measured_games = min(tally.games, self.plan.measured_games)
         self.replayed_games = self.figure("turns").count
         self.choices: dict[Choice, Counts] = dict(self._choices())
         """Each with its sums, from which a finding takes a wider interval."""
+
+    def z(self, risk: float, comparisons: int = 1) -> float:
+        """Return the standard errors for one of some tests, which share a risk with the other runs."""
+        return z_for(risk, comparisons * self._runs)
+
+    def is_designed(self, name: str) -> bool:
+        """Return whether a thing has a name of its own, as a faction has and the five of hearts has not."""
+        value = self.subjects.cards.get(name, self.deals.values.get(name))
+        if dataclasses.is_dataclass(value):
+            return not self.subjects.is_playing_card(name)
+        return isinstance(value, enum.Enum | str) and not any(
+            each.name == name and each.is_secret for each in self.dealt
+        )
+
+    def is_imposed(self, name: str) -> bool:
+        """Return whether seats mostly come by a card without choosing it, as they do by a curse."""
+        taken = sum(each.per_game.value for each in self.choices if each.name == name and each.per_game)
+        kept = (
+            each.at_end.value for each in kept_of(self.tally.measures) if each.name == name and each.at_end
+        )
+        return name in self.deals.at_start or max(kept, default=0) > 2 * taken + 0.5
+
+    def is_kept_to_the_end(self, family: str) -> bool:
+        return bool(self.rows(table("ended with", family)))
 
     def figure(self, name: str) -> Moments:
         return moments_of(self.rows("figures").get(name))
@@ -113,20 +145,24 @@ class FigureReader:
         return Distribution(self.measured_games, ratios["mean"].mean(), None, tuple(bins))
 
     def _choices(self) -> Iterator[tuple[Choice, Counts]]:
-        for kind, word in _KINDS.items():
-            for parts, rows in self._tables(kind):
+        for word in _KINDS:
+            (games,) = self.rows("counted").get("tiles" if word in ("tile", "piece") else "actions", (0,))
+            for parts, rows in self._tables(kind := f"{word}s"):
                 for name, row in sorted(rows.items(), key=lambda item: _in_order(item[0])):
                     if kind == "cells":
                         board = self.subjects.maps[parts[0]]
                         place = ["", board.name, board.topology.cell(int(name)).name]
                     else:
                         place = [*(parts or [name, ""]), name]
-                    yield self._choice(word, place, Counts.of(row))
+                    uses = uses_per_game(self.tally.measures, (table(kind, *parts), name), games)
+                    yield self._choice(word, place, Counts.of(row), uses)
         nothing = Counts.of((0,) * (20 + self.game.players))
         for word, *place in self._never_legal() if self.measured_games else ():
-            yield self._choice(word, place, nothing)
+            yield self._choice(word, place, nothing, None)
 
-    def _choice(self, kind: Any, place: list[str], counts: Counts) -> tuple[Choice, Counts]:
+    def _choice(
+        self, kind: Any, place: list[str], counts: Counts, uses: Estimate | None
+    ) -> tuple[Choice, Counts]:
         taking, takers, passers = counts.taking, counts.takers, counts.passers
         seats = zip(counts.takers_by_seat, self.tally.seats, strict=True)
         usual_wins = sum(count * seat.wins for count, seat in seats) / self.tally.games
@@ -146,6 +182,7 @@ class FigureReader:
             seat_win_rate=usual_wins / takers.trials if takers.trials else None,
             passers=passers.trials,
             passer_win_rate=passers.rate(),
+            per_game=uses,
         )
         return choice, counts
 

@@ -14,6 +14,7 @@ COLUMNS: Final = ("section", "group", "item", "measure", "value", "low", "high")
 _LABELS: Final = (
     "kind",
     "topic",
+    "family",
     "board",
     "move",
     "argument",
@@ -21,6 +22,7 @@ _LABELS: Final = (
     "cause",
     "where",
     "name",
+    "against",
     "subject",
 )
 _LAST_LABELS: Final = ("bot", "version", "progress")
@@ -29,15 +31,18 @@ _FORMULA: Final = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@\uff1d\uff0b\
 """Where one could begin. A spreadsheet that expects semicolons or tabs splits a cell at those."""
 
 
-def csv_of(data: Mapping[str, Any]) -> str:
-    """Return a report's JSON as CSV, with a row for each figure."""
+def csv_of(data: Mapping[str, Any], parts: Mapping[str, Mapping[str, Any]] | None = None) -> str:
+    """Return a report's JSON as CSV, with a row for each figure. The name of each part begins its groups."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(COLUMNS)
-    for key, value in data.items():
-        is_section = isinstance(value, dict | list) and not _is_estimate(value) and key != "options"
-        rows = _rows(key, [], "", value) if is_section else _rows("summary", [], key, value)
-        writer.writerows([_inert(cell) for cell in row] for row in rows)
+    for part, figures in {"": data, **(parts or {})}.items():
+        for key, value in figures.items():
+            is_section = isinstance(value, dict | list) and not _is_estimate(value) and key != "options"
+            rows = _rows(key, [], "", value) if is_section else _rows("summary", [], key, value)
+            for section, group, *rest in rows:
+                grouped = " / ".join(filter(None, [part, str(group)]))
+                writer.writerow(map(_inert, [section, grouped, *rest]))
     return text.getvalue()
 
 
@@ -48,7 +53,7 @@ def _is_estimate(value: object) -> bool:
 def _rows(section: str, names: list[str], measure: str, value: Any) -> Iterator[Sequence[object]]:
     if _is_estimate(value):
         yield section, " / ".join(names[:-1]), "".join(names[-1:]), measure, *value.values()
-    elif measure in ("options", "subjects", "record"):
+    elif measure in ("options", "subjects", "members", "record"):
         # A record is for programs, and could be longer than a spreadsheet's cell may be.
         if measure != "record":
             yield from _rows(section, names, f"{measure} as JSON", json.dumps(value, ensure_ascii=False))

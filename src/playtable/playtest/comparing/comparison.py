@@ -13,9 +13,18 @@ from playtable.engine import LoadedGame
 from playtable.engine.internals import build_of
 from playtable.engine.loading.options import as_json, fingerprint, plain_options
 from playtable.engine.loading.rules_version import digest_of, stamps_of
-from playtable.playtest.comparing.pairs import FOLLOWED, STAKED, Paired, Pairing, PairTally
+from playtable.playtest.comparing.pairs import (
+    DEALT,
+    FOLLOWED,
+    INVENTORIED,
+    STAKED,
+    Paired,
+    Pairing,
+    PairTally,
+)
 from playtable.playtest.forms import framed, json_of
 from playtable.playtest.measuring.rows import table
+from playtable.playtest.measuring.subjects import Subjects
 from playtable.playtest.statistics.estimates import CONFIDENCE, Estimate, rate, z_for
 from playtable.playtest.wording import capitalised
 from playtable.rules.sheets import Rows
@@ -35,9 +44,13 @@ Kind = Literal[
     "return",
     "move",
     "card",
+    "kept",
+    "dealt",
+    "dealt stake",
+    "match-up",
 ]
 
-_SHARES: Final = ("wins", "bot", "draws", "losses", "cut-off", "stuck", "infinite")
+_SHARES: Final = ("wins", "bot", "draws", "losses", "cut-off", "stuck", "infinite", "dealt", "match-up")
 _USES: Final = ("move", "card")
 
 
@@ -69,7 +82,7 @@ class Change:
 
     kind: Kind
     subject: str
-    """The seat, bot, move or card, if it is about one."""
+    """The seat, bot, move, card or dealt thing, if it is about one."""
     label: str
     is_share: bool
     games: int
@@ -182,17 +195,36 @@ def _changes(pairing: Pairing, tally: PairTally) -> Iterator[Change]:
     results = [
         figure for figure in _results(pairing, tally) if figure[-1].before.count and figure[-1].after.count
     ]
-    followed = tally.figures[FOLLOWED].change.count
-    uses = [
-        (kind, subject[0], subject[0], paired.with_zeros_up_to(followed))
+    named = [
+        (kind, subject, paired)
         for name, paired in sorted(tally.figures.items())
-        for kind, *subject in [json.loads(name)]
-        if kind in _USES
+        for kind, *subjects in [json.loads(name)]
+        for subject in subjects
     ]
-    # Each family has half of the risk, so that a long list of cards cannot drown the results.
-    for family in (results, uses):
-        z = z_for((1 - CONFIDENCE) / (2 if uses else 1), len(family))
-        yield from (_change(kind, subject, label, paired, z) for kind, subject, label, paired in family)
+    counted = dict.fromkeys(_USES, FOLLOWED) | {"kept": INVENTORIED}
+    uses = [
+        (kind, subject, subject, paired.with_zeros_up_to(tally.figures[counted[kind]].change.count))
+        for kind, subject, paired in named
+        if kind in counted
+    ]
+    # What every game ends with alike, such as a piece that is never taken, is no figure.
+    uses = [
+        use
+        for use in uses
+        if use[0] != "kept" or use[-1].before.least != use[-1].after.most or use[-1].change.squares
+    ]
+    label = Subjects.of(build_of(pairing.after.game)).label
+    words = {"dealt": "{} wins", "dealt stake": "Return of {}", "match-up": "{}"}
+    dealt = [
+        (kind, subject, words[kind].format(label(subject)), paired)
+        for kind, subject, paired in named
+        if kind in DEALT and paired.before.count and paired.after.count
+    ]
+    # The families share the risk equally, so that a long list of cards cannot drown the results.
+    families = [family for family in (results, dealt, uses) if family]
+    for family in families:
+        z = z_for((1 - CONFIDENCE) / len(families), len(family))
+        yield from (_change(*figure, z) for figure in family)
 
 
 def _results(pairing: Pairing, tally: PairTally) -> Iterator[tuple[Any, str, str, Paired]]:
@@ -229,7 +261,7 @@ def _results(pairing: Pairing, tally: PairTally) -> Iterator[tuple[Any, str, str
 def _change(kind: Kind, subject: str, label: str, paired: Paired, z: float) -> Change:
     is_share = kind in _SHARES
     before, after = (
-        rate(int(each.total), each.count) if is_share else each.mean()
+        rate(float(each.total), each.count) if is_share else each.mean()
         for each in (paired.before, paired.after)
     )
     difference = paired.difference(z, least_step=1 if is_share else 0)

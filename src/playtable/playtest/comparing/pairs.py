@@ -7,15 +7,20 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from playtable.engine import LoadedGame
 from playtable.engine.internals import build_of
 from playtable.errors import RecordError
+from playtable.playtest.measuring.deals import Deals, holders_of
+from playtable.playtest.measuring.holdings import things_held
+from playtable.playtest.measuring.rerun import rules_at_the_end
 from playtable.playtest.measuring.rows import table
-from playtable.playtest.measuring.subjects import Subjects
+from playtable.playtest.measuring.subjects import AGAINST, Subjects
 from playtable.playtest.running.matches import Match
 from playtable.playtest.running.series import Series
 from playtable.playtest.statistics.estimates import Estimate, Moments
@@ -24,12 +29,17 @@ from playtable.rules.flow.ending import CUT_OFF, DRAW, LOSS, STUCK
 
 FORMAT: Final = 1
 RANDOM_GAMES_FOLLOWED: Final = 2_000
+GAMES_INVENTORIED: Final = 200
 
 LENGTH: Final = table("length")
 STAKED: Final = table("staked")
 """The games whose returns were stakes."""
 FOLLOWED: Final = table("followed")
 """The games whose moves and cards were counted."""
+
+INVENTORIED: Final = table("inventoried")
+"""The games that were replayed, to see what the seats end with."""
+DEALT: Final = ("dealt", "dealt stake", "match-up")
 
 Column: TypeAlias = NDArray[Any]
 
@@ -130,24 +140,40 @@ class Pairing:
 
     def play(self, first: int, count: int, cancelled: Callable[[], bool]) -> PairTally:
         before, after = (_columns(series, first, count, cancelled) for series in (self.before, self.after))
-        unused = np.zeros(len(before[FOLLOWED]))
+
+        def absent(name: str) -> Column:
+            """A card that nobody took was taken no times, but a faction that nobody had has no rate."""
+            kind = json.loads(name)[0]
+            rows = len(before[INVENTORIED if kind == "kept" else FOLLOWED])
+            return np.full(rows, np.nan if kind in DEALT else 0.0)
+
         return PairTally(
-            {name: Paired.of(before.get(name, unused), after.get(name, unused)) for name in before | after}
+            {
+                name: Paired.of(*(side[name] if name in side else absent(name) for side in (before, after)))
+                for name in before | after
+            }
         )
 
 
 def _columns(series: Series, first: int, count: int, cancelled: Callable[[], bool]) -> dict[str, Column]:
     subjects = Subjects.of(build_of(series.game))
     uses: list[Counter[str]] = []
+    dealt: list[dict[str, float]] = []
+    kept: list[Counter[str]] = []
 
     def follow(number: int, match: Match) -> None:
         uses.append(_uses_in(match, subjects))
+        dealt.append(dict(_dealt_in(series.game, match)))
+        if number < GAMES_INVENTORIED:
+            kept.append(_kept_in(series.game, match))
 
     games = series.games(first, count, cancelled, follow, RANDOM_GAMES_FOLLOWED)
     columns = {name: np.asarray(column, np.float64) for name, column in _results(series, games)}
     columns[FOLLOWED] = np.ones(len(uses))
-    for name in set().union(*uses):
-        columns[name] = np.array([each[name] for each in uses], np.float64)
+    columns[INVENTORIED] = np.ones(len(kept))
+    for rows, absent in (uses, 0), (kept, 0), (dealt, np.nan):
+        for name in set().union(*rows):
+            columns[name] = np.array([each.get(name, absent) for each in rows], np.float64)
     return columns
 
 
@@ -167,6 +193,29 @@ def _results(series: Series, games: Games) -> Iterator[tuple[str, Column | Seque
         seated = np.array([lineup.in_game(games.first + row) for row in range(len(won))], object)
         for kind in lineup.kinds:
             yield table("bot", str(kind)), (won & (seated == str(kind))).any(axis=1)
+
+
+def _dealt_in(game: LoadedGame, match: Match) -> Iterator[tuple[str, float]]:
+    """Yield how the holders of each dealt thing fared, and how one of a few fared against each other one."""
+    deals, finish = Deals.of(game), match.finish
+    for family, hands in deals.in_game(build_of(game), match).items():
+        holders = holders_of(hands)
+        for name, seats in holders.items():
+            yield table("dealt", name), (won := fmean(finish.verdicts[seat] > 0 for seat in seats))
+            if finish.stakes:
+                yield table("dealt stake", name), fmean(finish.stakes[seat] for seat in seats)
+            if deals.families[family].is_single and not deals.families[family].is_secret:
+                yield from (
+                    (table("match-up", f"{name}{AGAINST}{other}"), won) for other in holders if name < other
+                )
+
+
+def _kept_in(game: LoadedGame, match: Match) -> Counter[str]:
+    """Count what all the seats end a game with."""
+    build, kept = build_of(game), Counter[str]()
+    for held in things_held(build.schema, rules_at_the_end(build, match.seed, match.events)):
+        kept[table("kept", held.name)] += held.copies * held.is_collected
+    return +kept
 
 
 def _uses_in(match: Match, subjects: Subjects) -> Counter[str]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from playtable.playtest.comparing.comparison import Change, Comparison, Edit
+from playtable.playtest.comparing.pairs import DEALT as DEALT
 from playtable.playtest.wording import brief, capitalised, counted, listed
 
 _MOST_USES_TOLD: Final = 5
@@ -61,13 +62,20 @@ def players_in_words(comparison: Comparison) -> str:
 
 def results_of(comparison: Comparison) -> list[Change]:
     """Return the changes in wins, endings, length and scores."""
-    return [change for change in comparison.changes if change.kind not in ("move", "card")]
+    return [change for change in comparison.changes if change.kind not in ("move", "card", "kept", *DEALT)]
 
 
 def uses_of(comparison: Comparison) -> list[Change]:
     """Return the changes in moves and cards: the clear ones first, and then by size."""
-    uses = [change for change in comparison.changes if change.kind in ("move", "card")]
-    return sorted(uses, key=lambda change: (not change.is_clear, -abs(change.difference.value)))
+    return rows_of(comparison, ("move", "card"))
+
+
+def rows_of(comparison: Comparison, kinds: Sequence[str]) -> list[Change]:
+    """Return the changes of some kinds: the clear ones first, then match-ups last, and then by size."""
+    rows = [change for change in comparison.changes if change.kind in kinds]
+    return sorted(
+        rows, key=lambda row: (not row.is_clear, row.kind == "match-up", -abs(row.difference.value))
+    )
 
 
 def verdicts_on(comparison: Comparison) -> Iterator[Verdict]:
@@ -77,7 +85,9 @@ def verdicts_on(comparison: Comparison) -> Iterator[Verdict]:
     if wins and not any(change.is_clear for change in wins):
         reach = max(abs(end or 0) for each in wins for end in (each.difference.low, each.difference.high))
         yield Verdict(
-            "No clear change in who wins",
+            "No clear change in which seat wins"
+            if rows_of(comparison, DEALT)
+            else "No clear change in who wins",
             f"In {counted(comparison.games, 'pair')} of games, a change of up to "
             f"{100 * reach:.{0 if reach >= 0.1 else 1 if reach >= 0.01 else 3}f} points "
             "could have gone unseen.",
@@ -85,6 +95,8 @@ def verdicts_on(comparison: Comparison) -> Iterator[Verdict]:
     for change in results:
         if change.is_clear:
             yield Verdict(_headline(change), _detail(change) + _on_fairness(change, results))
+    dealt = [change for change in rows_of(comparison, ("dealt", "dealt stake")) if change.is_clear]
+    yield from (Verdict(_headline(change), _detail(change)) for change in dealt[:_MOST_USES_TOLD])
     shifts = [
         change
         for change in uses_of(comparison)
@@ -99,6 +111,8 @@ def _headline(change: Change) -> str:
     winner = capitalised(change.subject) if change.kind == "wins" else change.subject
     return {
         "wins": f"{winner} wins {often}" if winner else f"The players win {often}",
+        "dealt": f"{change.label} {often}",
+        "dealt stake": f"{change.label} {'rises' if is_up else 'falls'}",
         "bot": f"{winner} wins {often}",
         "draws": f"Games are drawn {often}",
         "losses": f"Everybody loses {often}",

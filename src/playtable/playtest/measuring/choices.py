@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from playtable.playtest.measuring.rows import CHOICE_BINS, UNIT
 from playtable.playtest.measuring.subjects import Subject
 from playtable.playtest.running.matches import Match
-from playtable.playtest.statistics.estimates import Ratio
+from playtable.playtest.statistics.estimates import Estimate, Moments, Ratio
 from playtable.playtest.statistics.measures import Measures, Row
 
 Array: TypeAlias = NDArray[Any]
@@ -86,8 +87,24 @@ def count_choices(
         *_ratio((passers & won).sum(1), passers.sum(1)),
         *takers.sum(0),
     ]
-    for (table, name), row in zip(subjects, np.array(rows).T.tolist(), strict=True):
+    decision, subject = np.divmod(pairs(decisions, taken), shape[2])
+    games = players[decision] // shape[1]
+    uses = np.bincount(games * shape[2] + subject, minlength=shape[0] * shape[2]).reshape(shape[0], -1)
+    sums = zip(uses.sum(0).tolist(), (uses * uses).sum(0).tolist(), strict=True)
+    for (table, name), row, use in zip(subjects, np.array(rows).T.tolist(), sums, strict=True):
         measures.add(table, name, row)
+        measures.add(uses_table(table), name, use)
+
+
+def uses_table(table: str) -> str:
+    """Return where a table's subjects have the sum and the sum of squares of their uses in a game."""
+    return f"uses of {table}"
+
+
+def uses_per_game(measures: Measures, subject: Subject, games: int) -> Estimate | None:
+    """Return how often a subject is taken in a game by all seats together, forced decisions included."""
+    total, squares = measures.tables.get(uses_table(subject[0]), {}).get(subject[1], (0, 0))
+    return Moments(games, Fraction(total), Fraction(squares)).count_mean()
 
 
 def count_widths(measures: Measures, matches: Sequence[Match]) -> None:

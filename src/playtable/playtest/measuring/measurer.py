@@ -12,6 +12,8 @@ from playtable.engine import LoadedGame
 from playtable.engine.internals import build_of
 from playtable.engine.running.backends import Finish
 from playtable.playtest.measuring.choices import count_choices, count_widths
+from playtable.playtest.measuring.deals import Deals, count_deal
+from playtable.playtest.measuring.holdings import Holdings
 from playtable.playtest.measuring.leads import count_leads, leaders_by_forecast
 from playtable.playtest.measuring.replays import Replay
 from playtable.playtest.measuring.rows import bucket, is_figure, observation
@@ -65,13 +67,14 @@ class Measurer:
     def __init__(self, game: LoadedGame, plan: MeasurementPlan, cancelled: Callable[[], bool]) -> None:
         self._game, self._plan, self._cancelled = game, plan, cancelled
         self._subjects = Subjects.of(build_of(game))
+        self._deals = Deals.of(game)
         self._action_space = build_of(game).actions.action_space
         self._has_moves_for_people = not all(move.declaration.bots for move in self._action_space.moves)
         self._measures = Measures()
         self._batch: dict[int, Match] = {}
         self._batch_actions = 0
         self._on_tiles: list[Match] = []
-        self._tiles: dict[Subject | None, int] = {}
+        self._tiles: dict[tuple[Subject, ...], int] = {}
 
     def measure(self, number: int, match: Match) -> None:
         if self._has_moves_for_people:
@@ -79,8 +82,10 @@ class Measurer:
             match = match._replace(offered=[list(filter(allowed, each)) or each for each in match.offered])
         self._batch[number] = match
         self._batch_actions += sum(map(len, match.offered))
+        dealt = self._deals.in_game(build_of(self._game), match)
+        count_deal(self._measures, dealt, match.finish)
         if self._plan.replays(number, self._game.players):
-            self._replay(number, match)
+            self._replay(number, match, dealt)
         if (ladder_game := self._plan.ladder_game(number)) is not None:
             self._climb(ladder_game, derive_seed(match.seed, _LADDER_STREAM))
         if len(self._batch) >= _BATCH_GAMES or self._batch_actions >= _BATCH_ACTIONS:
@@ -94,8 +99,8 @@ class Measurer:
         if self._cancelled():
             raise CancelledError
 
-    def _replay(self, number: int, match: Match) -> None:
-        replay = Replay(build_of(self._game), match, self._measures, self._tiles)
+    def _replay(self, number: int, match: Match, dealt: Holdings) -> None:
+        replay = Replay(build_of(self._game), match, dealt, self._measures, self._tiles)
         self._on_tiles.append(replay.on_tiles)
         if self._plan.together:
             return
@@ -124,6 +129,8 @@ class Measurer:
             lineups = [[best if other == seat else rung for other in range(seats)] for seat in range(seats)]
             finishes = list(enumerate(map(finish_of, lineups)))
             add("ladder", rung, observation(fmean(share_of(each.verdicts, seat) for seat, each in finishes)))
+            for seat, each in finishes if rung == "random" else ():
+                add("against random", str(seat), [1, each.verdicts[seat] > 0])
             if any(each.stakes for _, each in finishes):
                 add(
                     "ladder payoffs",
@@ -136,7 +143,9 @@ class Measurer:
             return
         matches, tiles = list(self._batch.values()), list(self._tiles)
         count_choices(self._measures, matches, lambda number: self._subjects.meaning(number).subjects)
-        count_choices(self._measures, self._on_tiles, lambda number: list(filter(None, [tiles[number]])))
+        count_choices(self._measures, self._on_tiles, tiles.__getitem__)
+        self._measures.add("counted", "actions", [len(matches)])
+        self._measures.add("counted", "tiles", [len(self._on_tiles)])
         count_widths(self._measures, matches)
         self._count_results(matches)
         self._keep_examples()
@@ -144,6 +153,9 @@ class Measurer:
 
     def _count_results(self, matches: Sequence[Match]) -> None:
         add = self._measures.add
+        add(
+            "samples", "drawn and unfitted", map(sum, zip(*(match.samples for match in matches), strict=True))
+        )
         for length, count in Counter(len(match.events) for match in matches).items():
             add("lengths", bucket(length), [count])
         openings = Counter((match.events[0][0] if match.events else None, match.finish) for match in matches)

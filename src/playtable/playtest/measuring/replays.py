@@ -1,9 +1,10 @@
-"""What only the rules object can tell: how a game ended, its counters, its running score and its tiles."""
+"""What only the rules object can tell: how a game ended, its counters, its running score and its pieces."""
 
 from __future__ import annotations
 
 import bisect
 import contextlib
+import functools
 import inspect
 import numbers
 import os
@@ -16,11 +17,13 @@ from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.history import Opening
 from playtable.engine.results import OUTCOMES
 from playtable.errors import RulesError
+from playtable.playtest.measuring.deals import count_kept, count_winning_texts
+from playtable.playtest.measuring.holdings import Holdings, holdings_in, kind_of_piece
 from playtable.playtest.measuring.leads import leaders_by_score, stage_steps
 from playtable.playtest.measuring.maps import held_cells
 from playtable.playtest.measuring.rerun import Rerun
 from playtable.playtest.measuring.rows import is_figure, observation, table
-from playtable.playtest.measuring.subjects import Subject, Subjects
+from playtable.playtest.measuring.subjects import AGAINST, Subject, Subjects
 from playtable.playtest.running.matches import Match
 from playtable.playtest.statistics.measures import Measures
 from playtable.rules import Cell
@@ -28,6 +31,7 @@ from playtable.rules.actions.numbering import place_in_source
 from playtable.rules.flow.ending import CUT_OFF, STUCK
 from playtable.rules.flow.loop import LISTING
 from playtable.rules.game import flow_of
+from playtable.rules.schema.values import values_at
 
 _CAUSES: Final = ("cause", "reason")
 _LONGEST_TEXT: Final = 120
@@ -36,11 +40,20 @@ _LONGEST_TEXT: Final = 120
 class Replay:
     """One game, run again under CPython. `tiles` gives numbers to the subjects of `on_tiles`."""
 
-    def __init__(self, build: Build, match: Match, measures: Measures, tiles: dict[Subject | None, int]):
+    def __init__(
+        self,
+        build: Build,
+        match: Match,
+        dealt: Holdings,
+        measures: Measures,
+        tiles: dict[tuple[Subject, ...], int],
+    ) -> None:
+        self._schema, self._dealt = build.schema, dealt
+        self._before: Holdings | None = None
         self.leaders: list[int] | None = None
         """By the running score, if the game has one."""
         self.on_tiles = Match(match.seed, [], [], match.finish)
-        """The same decisions, with the tile that each action names in place of the action."""
+        """The same decisions, with the tile and the pieces that each action names in place of the action."""
         self._match, self._measures, self._tiles = match, measures, tiles
         self._subjects = Subjects.of(build)
         self._rerun = Rerun(build, match.seed, match.events)
@@ -49,6 +62,7 @@ class Replay:
             last_move = self._run()
             with self._looking():
                 self._count_ending(last_move)
+                self._count_holdings()
                 for name, method in self._subjects.metrics.counters.items():
                     self._count(name, method)
         except Exception as error:
@@ -67,6 +81,8 @@ class Replay:
         leaders: list[int] = []
         steps = None
         for steps in self._rerun:
+            if self._before is None:
+                self._before = holdings_in(self._schema, self._rules)
             if metrics.running_score and (due := bisect.bisect_left(stages, steps.stop) - len(leaders)):
                 with self._looking():
                     score = metrics.running_score
@@ -76,30 +92,53 @@ class Replay:
                         if is_figure(value):
                             self._measures.add(table("running", seat), str(stage), observation(value))
                 leaders += [leaders_by_score(scores)] * due
-            if metrics.tile_name:
+            if metrics.tile_name or self._subjects.armies:
                 with self._looking():
-                    self._name_tiles(metrics.tile_name, steps)
+                    self._name_tiles(steps)
         self.leaders = leaders if metrics.running_score else None
         return None if steps is None else self._subjects.meaning(self._match.events[steps.start][1]).move
 
-    def _name_tiles(self, name_of: Callable[[Any, Cell], str | None], steps: range) -> None:
-        names: dict[Cell, str | None] = {}
-        known: dict[tuple[str, Cell | None], int] = {}
+    def _name_tiles(self, steps: range) -> None:
+        known: dict[tuple[str, tuple[Cell, ...]], int] = {}
+        tile_on, piece_on = functools.cache(self._tile_on), functools.cache(self._piece_on)
 
-        def tile_of(number: int) -> int:
-            move, _, cell = self._subjects.meaning(number)
-            if (found := known.get((move, cell))) is None:
-                if cell is not None and cell not in names:
-                    names[cell] = name_of(self._rules, cell)
-                name = None if cell is None else names[cell]
-                subject = None if name is None else (table("tiles", move, "tile"), str(name))
-                found = known[move, cell] = self._tiles.setdefault(subject, len(self._tiles))
+        def subjects_at(move: str, cells: tuple[Cell, ...]) -> Iterator[Subject]:
+            if (tile := tile_on(cells[-1])) is not None:
+                yield table("tiles", move, "tile"), str(tile)
+            if (piece := piece_on(cells[0])) is not None:
+                yield table("pieces", move, "piece"), piece
+                if cells[-1] != cells[0] and (target := piece_on(cells[-1])) is not None:
+                    yield table("pieces", move, "match-up"), f"{piece}{AGAINST}{target}"
+
+        def number_for(action: int) -> int:
+            move, _, cells = self._subjects.meaning(action)
+            if (found := known.get((move, cells))) is None:
+                subjects = tuple(subjects_at(move, cells)) if cells else ()
+                found = known[move, cells] = self._tiles.setdefault(subjects, len(self._tiles))
             return found
 
         for step in steps:
             seat, number = self._match.events[step]
-            self.on_tiles.events.append((seat, tile_of(number)))
-            self.on_tiles.offered.append(list(map(tile_of, self._match.offered[step])))
+            self.on_tiles.events.append((seat, number_for(number)))
+            self.on_tiles.offered.append(list(map(number_for, self._match.offered[step])))
+
+    def _tile_on(self, cell: Cell) -> str | None:
+        name_of = self._subjects.metrics.tile_name
+        return None if name_of is None else name_of(self._rules, cell)
+
+    def _piece_on(self, cell: Cell) -> str | None:
+        for node in self._subjects.armies:
+            for board in values_at(self._rules, node) if node.topology is cell.topology else ():
+                if node.item is not None and board[cell] is not None:
+                    return kind_of_piece(self._schema, node.item, board[cell])
+        return None
+
+    def _count_holdings(self) -> None:
+        finish, details = self._match.finish, details_of(self._rules)
+        after = holdings_in(self._schema, self._rules)
+        count_kept(self._measures, after if self._before is None else self._before, after, finish)
+        texts = [text[:_LONGEST_TEXT] for _, text in _texts("", details)]
+        count_winning_texts(self._measures, self._dealt, finish, texts)
 
     def _count_ending(self, last_move: str | None) -> None:
         measures, details = self._measures, details_of(self._rules)

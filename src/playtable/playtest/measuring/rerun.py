@@ -15,7 +15,7 @@ from playtable.errors import RulesError
 from playtable.rules.flow.decisions import Waiting
 from playtable.rules.flow.ending import GameOver
 from playtable.rules.flow.questions import await_move, follow_journal
-from playtable.rules.game import flow_of
+from playtable.rules.game import Game, flow_of
 
 
 class Call(NamedTuple):
@@ -71,3 +71,18 @@ class Rerun:
             "A finished game did not end when it was played again. Rules may depend only on the game's "
             "attributes and its own chance, and a counter or a running score may only look."
         )
+
+
+def rules_as_dealt(build: Build, seed: int, events: Sequence[Event]) -> Game:
+    """Return the rules object of a game as it stood before its first move."""
+    rerun = Rerun(build, seed, events)
+    next(iter(rerun), None)
+    return rerun.rules
+
+
+def rules_at_the_end(build: Build, seed: int, events: Sequence[Event]) -> Game:
+    """Return the rules object of a finished game."""
+    rerun = Rerun(build, seed, events)
+    for _ in rerun:
+        pass
+    return rerun.rules

@@ -8,23 +8,25 @@ import functools
 import inspect
 import re
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple, TypeAlias
 
 from playtable.engine.loading.builds import Build
 from playtable.playtest.measuring.maps import maps_of, parts_of
 from playtable.playtest.measuring.rows import table
 from playtable.rules import Cell, Game
-from playtable.rules.actions.domains import notation_of
+from playtable.rules.actions.domains import Domain, notation_of, writes_itself
 from playtable.rules.actions.numbering import ActionSpace, Move
 from playtable.rules.metrics import metrics_of
-from playtable.rules.schema.nodes import Node
+from playtable.rules.schema.nodes import Kind, Node, titled
 from playtable.rules.schema.values import values_at
 
 Subject: TypeAlias = tuple[str, str]
 """A table of sums, and a row of it."""
 
 MOVES: Final = table("moves")
+AGAINST: Final = " against "
+"""What joins the names of two pieces, when one acts on the other."""
 
 _MOST_KEPT: Final = 1 << 16
 _MOST_DECLARED: Final = 2_000
@@ -39,8 +41,8 @@ class Meaning(NamedTuple):
 
     move: str
     subjects: tuple[Subject, ...]
-    cell: Cell | None
-    """The last that the action names, which for a step or a jump is where it ends."""
+    cells: tuple[Cell, ...]
+    """Those that the action names. For a step or a jump, the last is where it ends."""
 
 
 class Subjects:
@@ -49,6 +51,14 @@ class Subjects:
     def __init__(self, build: Build) -> None:
         action_space = build.actions.action_space
         self.maps = maps_of(build.schema, action_space)
+        self.armies = [
+            node
+            for each in self.maps
+            for node in each.nodes
+            if node.kind is Kind.BOARD and node.can_change and node.item and node.item.kind is Kind.RECORD
+            if build.schema.supplied is None
+        ]
+        """The boards whose pieces are objects, and so may be of several kinds."""
         self.metrics = metrics_of(type(build.rules))
         self._action_space: ActionSpace = weakref.proxy(action_space)
         self._places = {id(each.topology): place for place, each in enumerate(self.maps)}
@@ -64,6 +74,16 @@ class Subjects:
         self._cells_in_json = {
             cell.name: cell for each in self.maps if self._is_json for cell in each.topology.cells
         }
+        self.cards: dict[str, object] = {
+            notation_of(value): value
+            for node in build.schema.nodes()
+            for value in node.values[:_MOST_DECLARED]
+            if dataclasses.is_dataclass(value) or isinstance(value, enum.Enum)
+        }
+        """The things that the report has names for, by those names."""
+        for move in action_space.moves:
+            self._note_cards(move.arguments.parts)
+        self._note_cards([answer.domain for answer in action_space.answers])
         self.meaning = functools.lru_cache(_MOST_KEPT)(self._meaning)
         """Return the meaning of an action's number."""
         self._parameters = {
@@ -75,6 +95,27 @@ class Subjects:
         if (subjects := _known.get(build.actions.action_space)) is None:
             subjects = _known[build.actions.action_space] = cls(build)
         return subjects
+
+    def _note_cards(self, domains: Sequence[Domain]) -> None:
+        for domain in domains:
+            for value in map(domain.value, range(domain.size if domain.size <= _MOST_DECLARED else 0)):
+                for _, part in parts_of("", value):
+                    if not (_is_number(part) or isinstance(part, Cell | None)):
+                        self.cards[notation_of(part)] = part
+
+    def is_playing_card(self, name: str) -> bool:
+        """Return whether a thing is no more than a rank and a suit."""
+        return any(hasattr(self.cards.get(name), part) for part in ("rank", "suit"))
+
+    def label(self, name: str) -> str:
+        """Return what people call a thing, such as `Moot Hall` for `moot-hall`."""
+        if AGAINST in name and name not in self.cards:
+            return AGAINST.join(map(self.label, name.split(AGAINST)))
+        value = self.cards.get(name)
+        own = getattr(value, "name", None)
+        if isinstance(value, enum.Enum):
+            return titled(value.name.lower())
+        return own if isinstance(own, str) and own.strip() and not writes_itself(value) else name
 
     def declared_cards(self) -> Iterator[tuple[str, str, list[str]]]:
         """Each move and parameter, with every card that it could name, where those are few enough."""
@@ -99,19 +140,19 @@ class Subjects:
 
     def _meaning(self, number: int) -> Meaning:
         move, arguments = self._arguments(number)
-        subjects, cell = [(MOVES, move)], None
+        subjects, cells = [(MOVES, move)], []
         for argument in arguments:
             for name, part in parts_of(*argument):
                 if self._is_json:
                     part = self._from_json(str(part))
                 if isinstance(part, Cell) and id(part.topology) in self._places:
-                    cell = part
+                    cells.append(part)
                 else:
                     kind = "numbers" if _is_number(part) else "cards"
                     subjects.append((table(kind, move, name), notation_of(part)))
-        if cell is not None:
+        for cell in cells[-1:]:
             subjects.append((table("cells", self._places[id(cell.topology)]), str(cell.index)))
-        return Meaning(move, tuple(dict.fromkeys(subjects)), cell)
+        return Meaning(move, tuple(dict.fromkeys(subjects)), tuple(cells))
 
     def _arguments(self, number: int) -> tuple[str, list[tuple[str, object]]]:
         block, value = self._action_space.meaning(number)

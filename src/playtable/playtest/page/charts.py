@@ -18,7 +18,9 @@ _TOP, _RIGHT, _BOTTOM = 10, 394, 180
 _CHARACTER_WIDTH: Final = 6.6
 
 
-def bars(title: str, labels: Sequence[str], shares: Sequence[Estimate | None], across: str) -> Markup:
+def bars(
+    title: str, labels: Sequence[str], shares: Sequence[Estimate | None], across: str, upward: str
+) -> Markup:
     """Draw shares as bars. A label such as "10 to 19" is cut to its first number if room is short."""
     plot = _Plot(labels, shares, is_share=True)
     short = [label.replace(" to ", "\N{EN DASH}").replace(" or more", "+") for label in labels]
@@ -32,7 +34,8 @@ def bars(title: str, labels: Sequence[str], shares: Sequence[Estimate | None], a
         if share
         for top in [plot.y(share.value)]
     ]
-    return plot.svg(title, short, across, marks)
+    caption = Markup('<text x="0" y="-6">{}</text>').format(upward)
+    return plot.svg(title, short, across, [caption, *marks])
 
 
 def lines(

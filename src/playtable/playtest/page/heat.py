@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import statistics
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,7 @@ from markupsafe import Markup
 from playtable.playtest.statistics.estimates import Estimate
 from playtable.playtest.wording import percent
 from playtable.rules import Cell, Cylinder, Floors, Graph, Grid, Hexagon, HexGrid, Topology
+from playtable.rules.boards import Links
 
 Point: TypeAlias = tuple[float, float]
 
@@ -75,6 +77,12 @@ def _place(cell: Cell) -> Place:
     if isinstance(topology, HexGrid | Hexagon):
         centre = (x + y / 2, y * math.sqrt(3) / 2)
         return Place(cell, centre, _around(centre, 1 / math.sqrt(3), 6, 0))
+    if isinstance(topology, Links):
+        (x, y), (far_x, far_y) = _ends(topology, cell)
+        fellows = sorted([cell, *topology.graph.parallel(cell)])
+        along = 0.5 + 0.9 * (fellows.index(cell) - (len(fellows) - 1) / 2) / math.hypot(far_x - x, far_y - y)
+        centre = (x + along * (far_x - x), y + along * (far_y - y))
+        return Place(cell, centre, _around(centre, 0.45, 20, 0))
     if isinstance(topology, Graph):
         centre = _node(topology, cell)
         return Place(cell, centre, _around(centre, 0.56, 20, 0))
@@ -91,6 +99,11 @@ def _node(graph: Graph, cell: Cell) -> Point:
     return 1.4 * column, -1.4 * sum(1 for y in range(cell.y) if graph.row(y))
 
 
+def _ends(links: Links, link: Cell) -> list[Point]:
+    """Return where a link's towns lie, far enough apart to leave room for it."""
+    return [(2.4 * x, 2.4 * y) for x, y in (_node(links.graph, town) for town in links.graph.ends(link))]
+
+
 def _shade(heat: float) -> str:
     place = min(int(heat * (len(_SHADES) - 1)), len(_SHADES) - 2)
     part = heat * (len(_SHADES) - 1) - place
@@ -105,7 +118,14 @@ def _pixels(points: Sequence[Point]) -> str:
 def _drawing(
     title: str, places: Sequence[Place], shares: Mapping[str, Estimate | None], scale: tuple[float, float]
 ) -> Markup:
-    xs, ys = zip(*(point for place in places for point in place.outline), strict=True)
+    links = [(each, place.cell) for place in places if isinstance(each := place.cell.topology, Links)]
+    towns = {
+        town.name: point
+        for each, link in links
+        for town, point in zip(each.graph.ends(link), _ends(each, link), strict=True)
+    }
+    outlines = [place.outline for place in places] + [_around(point, 0.8, 4, 0) for point in towns.values()]
+    xs, ys = zip(*itertools.chain(*outlines), strict=True)
     width, height = max(xs) - min(xs), max(ys) - min(ys)
     centres = {place.cell: place.centre for place in places}
     parts = [
@@ -115,6 +135,9 @@ def _drawing(
         for other in place.cell.neighbours
         if place.cell < other
     ]
+    parts += [Markup('<polyline points="{}"/>').format(_pixels(_ends(*link))) for link in links]
+    name = Markup('<text class="town" x="{:.0f}" y="{:.0f}">{}</text>')
+    parts += [name.format(x * _SIDE, y * _SIDE + 4, town) for town, (x, y) in towns.items()]
     parts += [_cell(place, shares.get(place.cell.name), scale, width <= _MOST_LABELLED) for place in places]
     box = [min(xs) * _SIDE - 2, min(ys) * _SIDE - 2, width * _SIDE + 4, height * _SIDE + 4]
     return Markup('<svg viewBox="{}" style="max-width:{:.0f}px" role="img" aria-label="{}">{}</svg>').format(
@@ -134,7 +157,15 @@ def _cell(place: Place, share: Estimate | None, scale: tuple[float, float], has_
         mark = Markup(
             '<text class="cell" x="{x}" y="{top}">{name}</text><text x="{x}" y="{middle}">{value}</text>'
             '<text class="reach" x="{x}" y="{bottom}">{reach}</text>'
-        ).format(x=x, top=y - 10, middle=y + 5, bottom=y + 15, name=name[:8], value=value, reach=reach)
+        ).format(
+            x=x,
+            top=y - 10,
+            middle=y + 5,
+            bottom=y + 15,
+            name="" if isinstance(place.cell.topology, Links) else name[:8],
+            value=value,
+            reach=reach,
+        )
     else:
         mark = Markup('<circle cx="{}" cy="{}" r="{:.0f}"/>').format(x, y, 2 + 12 * heat)
     return Markup('<g{}><title>{}: {}</title><polygon points="{}" fill="{}"/>{}</g>').format(

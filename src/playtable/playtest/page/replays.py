@@ -12,6 +12,9 @@ from playtable.playtest.balance.figures import SampleGame
 from playtable.playtest.wording import capitalised, listed
 
 _MOST_FRAMES: Final = 60
+_FEWEST_FRAMES: Final = 6
+_MOST_DRAWN: Final = 8_000_000
+"""The characters of markup that are drawn for all the games, which is what the page's time goes by."""
 _MOST_STEPS: Final = 1_000
 """Of a longer game, only the opening is shown."""
 _MOST_CHARACTERS: Final = 1_500_000
@@ -37,8 +40,8 @@ class GameReplay:
 class GameReplays:
     """All the games that the page steps through, and the pieces of markup that they share."""
 
-    def __init__(self, game: LoadedGame) -> None:
-        self._game = game
+    def __init__(self, game: LoadedGame, count: int) -> None:
+        self._game, self._room = game, _MOST_DRAWN // max(1, count)
         self._pieces: dict[str, int] = {}
         self._characters = 0
         self.replays: list[GameReplay] = []
@@ -48,8 +51,10 @@ class GameReplays:
 
     def add(self, sample: SampleGame) -> None:
         actions = sample.record["actions"][:_MOST_STEPS]
-        every = math.ceil(len(actions) / _MOST_FRAMES) or 1
-        state, limit = self._game.start(sample.record["seed"]), self._characters + _MOST_CHARACTERS
+        state = self._game.start(sample.record["seed"])
+        affordable = self._room // (2 * len(state.picture().html))
+        every = math.ceil(len(actions) / min(max(affordable, _FEWEST_FRAMES), _MOST_FRAMES)) or 1
+        limit = self._characters + _MOST_CHARACTERS
         frames, told, picture = [], -1, ""
         for step in range(len(actions) + 1):
             if step:

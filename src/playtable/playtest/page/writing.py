@@ -8,8 +8,8 @@ import functools
 import gzip
 import json
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, Final
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Final
 
 import jinja2
 from markupsafe import Markup
@@ -19,16 +19,24 @@ from playtable.engine.internals import build_of
 from playtable.engine.records.replay import replay
 from playtable.errors import PlaytableError, RulesFault
 from playtable.playtest import wording
-from playtable.playtest.balance.figures import Choice, Counter
-from playtable.playtest.balance.report import BalanceReport
+from playtable.playtest.balance.figures import Choice, Counter, Finding
+from playtable.playtest.balance.players import explained
+from playtable.playtest.balance.report import BalanceReport, made_from
+from playtable.playtest.findings.counts import dealt_across
+from playtable.playtest.findings.trials import strategy_in_words
 from playtable.playtest.measuring.forecasts import PLAYOUTS
 from playtable.playtest.measuring.subjects import Subjects
 from playtable.playtest.page import charts
+from playtable.playtest.page.faces import Faces
 from playtable.playtest.page.heat import heat_map
 from playtable.playtest.page.replays import GameReplays
+from playtable.playtest.statistics.estimates import Estimate
 from playtable.rules.sheets import Rows
 from playtable.scene.markup import stylesheet
 from playtable.shell import shell_words
+
+if TYPE_CHECKING:
+    from playtable.playtest.balance.counts import CountsReport
 
 _MOST_NOTED_PICTURES: Final = 30
 _FIGURE: Final = re.compile(r"(\d[\d.,]{0,20}(?: % ± [\d.]+| % \([\d.]+ to [\d.]+\)| %| ± [\d.,]+))")
@@ -45,6 +53,7 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(bars=charts.bars, lines=charts.lines, counted=wording.counted)
+    environment.globals.update(playouts=PLAYOUTS, strategy_in_words=strategy_in_words)
     environment.filters.update(
         percent=wording.percent,
         amount=wording.amount,
@@ -53,6 +62,10 @@ def templates() -> jinja2.Environment:
         brief=wording.brief,
         number="{:,}".format,
         unbroken=_unbroken,
+        points=wording.points,
+        furthest=_furthest,
+        place_within=_place_within,
+        through=lambda value, function: function(value),
     )
     return environment
 
@@ -66,30 +79,82 @@ def _unbroken(text: str) -> Markup:
     )
 
 
-def page_of(report: BalanceReport, game: LoadedGame) -> str:
+def _furthest(changes: Iterable[Estimate]) -> float:
+    """Return the largest distance from zero that any of these intervals reaches."""
+    return max(abs(end or 0) for each in changes for end in (each.value, each.low, each.high)) or 1.0
+
+
+def _place_within(value: float | None, reach: float) -> float:
+    return round(0.5 + (value or 0) / reach / 2, 3)
+
+
+def page_of(report: BalanceReport) -> str:
     """Return a balance report as one HTML page."""
-    replays, fault = GameReplays(game), ""
+    game, _ = made_from(report)
+    replays, fault, faces = GameReplays(game, len(report.sample_games)), "", Faces(game)
     try:
         for sample in report.sample_games:
             replays.add(sample)
     except RulesFault as error:  # A slip in the game's drawing must not cost the whole report.
         fault = str(error)
-    packed = gzip.compress(json.dumps(replays.as_json(), separators=(",", ":")).encode(), mtime=0)
-    page = templates().get_template("report.html")
-    text = page.render(
-        report=report,
-        command=_command(report, game),
-        choice_groups=_grouped(report.choices),
-        counter_groups=_counter_tables(report.counters),
-        boards=list(_boards(report, game)),
+    packed = gzip.compress(json.dumps(replays.as_json(), separators=(",", ":")).encode(), 6, mtime=0)
+    parts = _parts_of(report, faces)
+    return _page(
+        "report.html",
+        report.findings,
+        faces,
+        **parts,
+        sections=_sections(parts, "") if report.games else "",
+        command=_command(report),
         replays=replays.replays,
         drawing_fault=fault,
-        noted_positions=_noted_positions(report, game),
         packed_replays=base64.b64encode(packed).decode(),
-        scene_styles=Markup(stylesheet()),
-        playouts=PLAYOUTS,
     )
-    return text.encode(errors="replace").decode()
+
+
+def page_across(report: CountsReport) -> str:
+    """Return a report on several counts of players as one HTML page."""
+    first, reports = report.by_players[0], [each for each in report.by_players if each.games]
+    faces = Faces(made_from(first)[0])
+    return _page(
+        "counts.html",
+        report.findings,
+        faces,
+        report=report,
+        reports=reports,
+        face=faces,
+        label=first.label,
+        dealt=dealt_across(reports),
+        sections=[_sections(_parts_of(each, faces), f"-{each.players}") for each in reports],
+        command=_command(first),
+    )
+
+
+def _page(template: str, findings: Iterable[Finding], faces: Faces, **parts: object) -> str:
+    for finding in findings:  # The font has to hold their letters too.
+        for subject in finding.subjects:
+            faces(subject)
+    styles = Markup(stylesheet()) + faces.font_rules()
+    return templates().get_template(template).render(parts, styles=styles).encode(errors="replace").decode()
+
+
+def _parts_of(report: BalanceReport, faces: Faces) -> dict[str, Any]:
+    game, _ = made_from(report)
+    weaker = [rung.bot for rung in report.ladder.rungs] if report.ladder else []
+    return {
+        "report": report,
+        "face": faces,
+        "label": report.label,
+        "choice_groups": _grouped(report.choices),
+        "counter_groups": _counter_tables(report.counters),
+        "boards": list(_boards(report, game)),
+        "noted_positions": _noted_positions(report, game),
+        "rungs_explained": " ".join(map(explained, weaker[:2])),
+    }
+
+
+def _sections(parts: Mapping[str, Any], at: str) -> Markup:
+    return Markup(templates().get_template("sections.html").render(parts, at=at))
 
 
 def _noted_positions(report: BalanceReport, game: LoadedGame) -> dict[tuple[int, int], Markup]:
@@ -109,14 +174,18 @@ def _noted_positions(report: BalanceReport, game: LoadedGame) -> dict[tuple[int,
     return pictures
 
 
-def _command(report: BalanceReport, game: LoadedGame) -> str:
+def _command(report: BalanceReport) -> str:
     """Return the command that repeats the run. A path is cut to its name, since the page may be shared."""
-    build = build_of(game)
+    game, origin = made_from(report)
+    build, counts = build_of(game), origin.counts or (report.players,)
     words = ["playtable", "playtest", build.source.reference.replace("\\", "/").rpartition("/")[2]]
-    words += ["--games", str(report.games), "--seed", str(report.seed)]
-    words += ["--bots", ",".join(report.bots if len(report.by_bot) > 1 else report.bots[:1])]
+    games = origin.games if origin.counts or not report.games else report.games
+    words += ["--games", str(games)] * (games is not None) + ["--seed", str(report.seed)]
+    words += ["--minutes", f"{origin.minutes or 0:g}"] * (origin.minutes is not None)
+    if not origin.picks_players:
+        words += ["--bots", ",".join(report.bots if len(report.by_bot) > 1 else report.bots[:1])]
     words += ["--no-rotate"] * (len(report.by_bot) > 1 and not report.rotate)
-    words += [] if isinstance(build.source.cls.players, int) else ["--players", str(report.players)]
+    words += [] if isinstance(build.source.cls.players, int) else ["--players", ",".join(map(str, counts))]
     words += [] if report.max_actions == 10_000 else ["--max-actions", str(report.max_actions)]
     for name, given in build.settled.items():
         if isinstance(given, Rows):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import json
 import os
 import secrets
@@ -10,7 +11,7 @@ import time
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Final, Protocol, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Protocol, Self, TypeAlias, TypeVar
 
 from playtable.engine.arguments import checked_seed
 from playtable.engine.loading.rules_version import library_digest
@@ -22,7 +23,11 @@ from playtable.playtest.running.scheduler import JobScheduler
 from playtable.playtest.running.series import random_games
 from playtable.rules.flow.ending import STUCK
 
-FORMAT: Final = 2
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+FORMAT: Final = 3
+"""Format 2 has no trained players, no experiments, and no parts for several counts of players."""
 
 FileSpec: TypeAlias = str | os.PathLike[str]
 
@@ -39,12 +44,14 @@ class Storable(Total, Protocol):
 
 
 S = TypeVar("S", bound=Storable)
+T = TypeVar("T", bound="DataclassInstance")
 
 
-def stored_run(checkpoint: FileSpec | None) -> Mapping[str, Any]:
-    """Return the identity of the run in a checkpoint, which is empty if there is none yet."""
+def stored_run(checkpoint: FileSpec | None, part: str = "") -> Mapping[str, Any]:
+    """Return the identity of the run in a checkpoint, or of one part of it. It is empty if there is none."""
     stored = None if checkpoint is None else _read(Path(checkpoint))
-    return stored["run"] if stored else {}
+    run = stored["run"] if stored else {}
+    return {name.removeprefix(part): value for name, value in run.items() if name.startswith(part)}
 
 
 def seed_for(seed: int | None, checkpoint: FileSpec | None) -> int:
@@ -59,11 +66,15 @@ def rotation_for(rotate: bool | None, checkpoint: FileSpec | None) -> bool | Non
 
 
 class Checkpoint:
-    """The totals of a run's jobs, each under a key. With no file it keeps them only in memory."""
+    """The totals of a run's jobs, each under a key. With no file it keeps them only in memory.
+
+    A run may have several parts, one after another. Each then puts its name before its keys.
+    """
 
     def __init__(
-        self, file: FileSpec | None, command: str, identity: Callable[[], Mapping[str, Any]]
+        self, file: FileSpec | None, command: str, identity: Callable[[], Mapping[str, Any]], part: str = ""
     ) -> None:
+        self._part = part
         self._path = None if file is None else Path(os.path.realpath(os.path.expanduser(file)))
         self._shown = printable(os.fspath(file or ""))
         self._stored: dict[str, Any] = {}
@@ -73,10 +84,18 @@ class Checkpoint:
         self._is_of_other_version = False
         if self._path is None:
             return
-        run = {"command": command, **identity(), VERSION: [library_digest()]}
+        own = identity()
+        run = {"command": command, **{part + name: value for name, value in own.items()}}
+        run |= {"seed": own["seed"], "in parts": True} if part else {}
+        run[VERSION] = [library_digest()]
         self._run = json.loads(json.dumps(run))
         if stored := _read(self._path):
             self._is_of_other_version = stored["run"].get(VERSION) != self._run[VERSION]
+            if part and stored["run"].get("in parts"):
+                # The other parts are not this one's to check, and this one may not have begun.
+                self._run = {k: v for k, v in stored["run"].items() if not k.startswith(part)} | self._run
+                if part + "seed" not in stored["run"]:
+                    stored["run"] = self._run | stored["run"]
             self._require_same(stored["run"])
             self._stored = stored["totals"]
         if not os.access(self._path.parent, os.W_OK) or not self._path.parent.is_dir():
@@ -90,6 +109,7 @@ class Checkpoint:
 
     def total(self, key: str, empty: S) -> S:
         """Return what is kept under a key, or else `empty`."""
+        key = self._part + key
         if key in self._stored:
             try:
                 self._totals[key] = type(empty).from_json(self._stored[key])
@@ -101,6 +121,21 @@ class Checkpoint:
         assert isinstance(total, type(empty))
         return total
 
+    def remember(self, key: str, kind: type[T], work_out: Callable[[], T]) -> T:
+        """Return the dataclass that is kept under a key. If there is none, work it out and keep it."""
+        from pydantic import TypeAdapter, ValidationError
+
+        key = self._part + key
+        if key not in self._stored:
+            value = work_out()
+            self._stored[key], self._is_saved = dataclasses.asdict(value), False
+            self._save()
+            return value
+        try:
+            return TypeAdapter(kind).validate_python(self._stored[key])
+        except ValidationError:
+            raise RecordError(f"{self._shown} is damaged. Delete it to start afresh.") from None
+
     def gather(
         self,
         scheduler: JobScheduler,
@@ -111,7 +146,7 @@ class Checkpoint:
         progress: Callable[[int], object] | None,
     ) -> S:
         """As `JobScheduler.gather`, going on from what is kept under the key."""
-        start = self.total(key, empty)
+        start, key = self.total(key, empty), self._part + key
         if start.games > games:
             raise UsageError(
                 f"{self._shown} already holds {start.games:,} games. Ask for that many, or start afresh."
@@ -193,7 +228,7 @@ def _read(path: Path) -> dict[str, Any] | None:
         raise UsageError(f"Cannot read {shown}: {error.strerror}.") from None
     if not isinstance(stored, dict) or stored.get("kind") != "checkpoint":
         raise UsageError(f"{shown} is not a checkpoint, or is damaged. Name another file.")
-    if stored.get("format") not in (1, FORMAT):
+    if stored.get("format") not in (1, 2, FORMAT):
         raise RecordError(
             f"{shown} has format {quoted(stored.get('format'))}, and this Playtable reads up to {FORMAT}."
         )

@@ -52,7 +52,7 @@ def identity_of(series: Series) -> dict[str, Any]:
         + [[hashlib.sha256(bot.content).hexdigest()] for bot in lineup.kinds if isinstance(bot, Trained)],
         IN_MEMORY: [_rules_in_memory(game), *(_bot_in_memory(bot) for bot in own_bots if not bot.file)],
         "rotate": lineup.rotate,
-        "measurements": [series.plan and dataclasses.asdict(series.plan)],
+        "measurements": [series.plan and vars(series.plan)],
     }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ class Match(NamedTuple):
     offered: list[list[int]]
     """For each event, all that its seat could have done."""
     finish: Finish
+    samples: tuple[int, int] = (0, 0)
+    """In how many decisions its bots drew histories, and in how many of those only the nearest would do."""
 
 
 def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Callable[[], bool]) -> Match:
@@ -38,7 +40,10 @@ def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Cal
         events.append((seat, action.number))
     finish = position_of(state).finish
     assert finish is not None
-    return Match(seed, events, offered, finish)
+    samples = (
+        sum(getattr(bot, name, 0) for bot in bots) for name in ("sampled_decisions", "nearest_decisions")
+    )
+    return Match(seed, events, offered, finish, (next(samples), next(samples)))
 
 
 def playout_match(game: LoadedGame, seed: int) -> Match:
@@ -47,7 +52,16 @@ def playout_match(game: LoadedGame, seed: int) -> Match:
 
 
 def _playout_match(game: LoadedGame, runner: Runner, seed: int) -> Match:
-    events = events_of_playout(build_of(game), runner, seed)
+    return _followed(runner, seed, events_of_playout(build_of(game), runner, seed))
+
+
+def match_of(game: LoadedGame, seed: int, actions: Iterable[Sequence[int]]) -> Match:
+    """Return the course of a finished game, from each action's seat and number."""
+    events = [(seat, number) for seat, number in actions]
+    return run_with_fallback(game, lambda runtime: _followed(runtime.runner(), seed, events))
+
+
+def _followed(runner: Runner, seed: int, events: list[Event]) -> Match:
     position = runner.start(seed, ())
     offered = []
     for seat, number in events:

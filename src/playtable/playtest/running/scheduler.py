@@ -44,6 +44,8 @@ class JobScheduler:
         cores = core_count()
         most = max(cores, _MOST_WORKERS)
         self._workers = cores if workers is None else checked_number(workers, "workers", 1, most)
+        self.threads = self._workers
+        """How many may work on this machine, where bots are trained even if a cluster plays the games."""
         self._cluster: Cluster | None = None
         if cluster is not None:
             from playtable.playtest.running import cluster as clusters

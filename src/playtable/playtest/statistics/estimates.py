@@ -39,6 +39,15 @@ def z_for(risk: float, comparisons: int = 1) -> float:
     return -NormalDist().inv_cdf(risk / max(comparisons, 1) / 2)
 
 
+def widened(estimate: Estimate, z: float) -> Estimate:
+    """Return an estimate whose interval reaches this many standard errors, in place of the usual."""
+    low, high = (
+        None if end is None else estimate.value + (end - estimate.value) * z / _Z
+        for end in (estimate.low, estimate.high)
+    )
+    return Estimate(estimate.value, low, high)
+
+
 def rate(hits: float, trials: float, z: float = _Z) -> Estimate | None:
     """A share with its Wilson score interval, which stays honest near 0 and 1."""
     if trials == 0:
@@ -135,6 +144,11 @@ class Moments:
             return Estimate(mean, None, None)
         reach = _student(self.count - 1) * math.sqrt(self.variance() / self.count)
         return Estimate(mean, mean - reach, mean + reach)
+
+    def count_mean(self) -> Estimate | None:
+        """The same for observations that are never negative, with the interval cut at zero."""
+        mean = self.mean()
+        return mean and Estimate(mean.value, None if mean.low is None else max(0.0, mean.low), mean.high)
 
     def variance(self) -> Fraction:
         """Return the sample variance, or 0 for fewer than two observations."""

@@ -29,6 +29,7 @@ from playtable.playtest.statistics.tally import Tally
 from playtable.playtest.tuning.ranges import Dimension, RangeSpec, dimensions_of
 from playtable.playtest.tuning.results import Outcome, Trial, Tuning
 from playtable.playtest.tuning.targets import Target, targets_of
+from playtable.playtest.tuning.things import plan_for
 
 MOST_TRIALS: Final = 10_000
 
@@ -79,7 +80,8 @@ def tune(
         games += -games % game.players if lineup.rotate else 0
     games = checked_number(games, "games", 1, _MOST_GAMES)
     confirm = _CONFIRMATION * games if confirm is None else checked_number(confirm, "confirm", 1, _MOST_GAMES)
-    series = Series(game, lineup, seed)
+    needs = {aim.needs for aim in aims} - {""}
+    series = Series(game, lineup, seed, plan_for("replays" in needs) if needs else None)
     with (
         JobScheduler(workers, cluster) as scheduler,
         Checkpoint(checkpoint, "tune", lambda: identity_of(series)) as kept,

@@ -4,27 +4,40 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, Literal, TypeAlias
 
 from playtable.engine import LoadedGame
 from playtable.errors import UsageError, quoted, suggest
+from playtable.playtest.measuring.deals import Holders
 from playtable.playtest.running.lineup import Lineup
 from playtable.playtest.running.series import Series, random_games
-from playtable.playtest.statistics.estimates import Estimate, rate
+from playtable.playtest.statistics.estimates import Estimate, high_of, low_of, rate
 from playtable.playtest.statistics.tally import Tally
+from playtable.playtest.tuning.things import Reader, Things
 from playtable.playtest.wording import capitalised
 from playtable.rules.annotations import folded
 
 Verdict: TypeAlias = Literal["met", "likely", "missed"]
-_Reader: TypeAlias = Callable[[Tally], Estimate | None]
 
 SHARE_TOLERANCE: Final = 0.03
 AMOUNT_TOLERANCE: Final = 0.05
 """As a part of the amount."""
 
-_FIGURES: Final = ("even", "length", "draws", "losses", "cut-off", "stuck", "wins", "score", "return")
+_FIGURES: Final = (
+    "even",
+    "length",
+    "draws",
+    "losses",
+    "cut-off",
+    "stuck",
+    "wins",
+    "score",
+    "return",
+    "taken",
+    "kept",
+)
 _OTHER_NAMES: Final = {
     "even-seats": "even",
     "fair": "even",
@@ -47,7 +60,9 @@ class Target:
     is_share: bool
     low: float | None
     high: float | None
-    read: _Reader
+    read: Reader
+    needs: Literal["", "choices", "replays"] = ""
+    """What has to be measured in each game, beyond its result."""
 
     def loss(self, tally: Tally) -> float:
         """Return how far the figure misses.
@@ -94,14 +109,67 @@ def _parsed(game: LoadedGame, lineup: Lineup, text: str) -> Iterator[Target]:
     name, sign, rest = [*re.split(r"(<=?|>=?|=)", text, maxsplit=1), "", ""][:3]
     figure, _, who = name.strip().partition(".")
     figure = _OTHER_NAMES.get(folded(figure), folded(figure))
-    if figure not in _FIGURES or (who and figure not in ("wins", "score", "return")):
+    if figure not in _FIGURES or (who and figure not in ("even", "wins", "score", "return", "taken", "kept")):
         raise UsageError(f"There is no target {quoted(name)}. {suggest(figure, _FIGURES)} {_FORMS}")
+    if figure == "even" and who:
+        yield from _even_things(game, who, _leeway(game, text, sign, rest))
+        return
     if figure == "even":
         yield from _even_seats(game, lineup, text, sign, rest)
         return
-    is_share = figure not in ("length", "score", "return")
-    label, read = _reader(game, lineup, figure, who)
-    yield Target(label, is_share, *_band(text, sign, rest, is_share), read)
+    is_share = figure not in ("length", "score", "return", "taken", "kept")
+    found = _reader_of_thing(game, lineup, figure, who)
+    label, read = found or _reader(game, lineup, figure, who)
+    needs: Literal["choices", "replays"] = "replays" if figure == "kept" else "choices"
+    yield Target(label, is_share, *_band(text, sign, rest, is_share), read, needs if found else "")
+
+
+def _reader_of_thing(game: LoadedGame, lineup: Lineup, figure: str, who: str) -> tuple[str, Reader] | None:
+    """Return the label and the reader of a figure about a card or a dealt thing, if it is one."""
+    players = [*game.seat_names, *map(str, lineup.kinds), *map(str, range(game.players))]
+    if not who or (figure not in ("taken", "kept") and folded(who) in map(folded, players)):
+        return None
+    things = Things(game)
+    if figure in ("taken", "kept"):
+        return things.taken(who) if figure == "taken" else things.kept(who)
+    first, _, second = who.partition(".")
+    name, other = things.dealt_named(first), things.dealt_named(second)
+    if name is None or (second and (other is None or figure != "wins")):
+        names = [*players[: -game.players], *things.dealt]
+        noun = "seat, bot or dealt thing" if things.dealt else "seat or bot"
+        raise UsageError(f"There is no {noun} {quoted(who)}. {suggest(who, names)}")
+    if other is not None:
+        return f"{things.label(name)} wins against {things.label(other)}", things.match_up(name, other)
+    if figure == "wins":
+        return f"{things.label(name)} wins", things.holders(name, lambda holders: holders.wins.rate())
+    read = things.holders(
+        name, lambda holders: (holders.scores if figure == "score" else holders.returns).mean()
+    )
+    return f"{capitalised(figure)} of {things.label(name)}", read
+
+
+def _even_things(game: LoadedGame, family: str, tolerance: float) -> Iterator[Target]:
+    """Yield a target for each thing of a family: that its holders win as often as an average seat."""
+    things, even = Things(game), 1 / game.players
+
+    def share(holders: Holders) -> Estimate | None:
+        wins, scale = holders.wins.rate(), holders.wins.trials * even / (holders.par or math.inf)
+        return wins and Estimate(wins.value * scale, low_of(wins) * scale, high_of(wins) * scale)
+
+    for name in things.members_of(family):
+        label = f"Share of wins for {things.label(name)}"
+        yield Target(label, True, even - tolerance, even + tolerance, things.holders(name, share), "choices")
+
+
+def _leeway(game: LoadedGame, text: str, sign: str, rest: str) -> float:
+    """Return how far from an even share a target allows."""
+    tolerance = SHARE_TOLERANCE
+    if sign:
+        given = re.fullmatch(_NUMBER, rest)
+        tolerance = _value(text, given[1], given[2], True) if given and sign[0] != ">" else 0
+    if not 0 < tolerance < 1 / game.players:
+        raise UsageError(f"{quoted(text)}: say how far a seat may be from an even share, as in even=2%.")
+    return tolerance
 
 
 def _even_seats(game: LoadedGame, lineup: Lineup, text: str, sign: str, rest: str) -> Iterator[Target]:
@@ -119,14 +187,9 @@ def _even_seats(game: LoadedGame, lineup: Lineup, text: str, sign: str, rest: st
             f"In trial games of {game.title}, all seats win or lose together, so they are always even. "
             "Try the target wins=40..60%, or wins.0=50% for one seat."
         )
-    tolerance = SHARE_TOLERANCE
-    if sign:
-        given = re.fullmatch(_NUMBER, rest)
-        tolerance = _value(text, given[1], given[2], True) if given and sign[0] != ">" else 0
-    if not 0 < tolerance < 1 / game.players:
-        raise UsageError(f"{quoted(text)}: say how far a seat may be from an even share, as in even=2%.")
+    tolerance = _leeway(game, text, sign, rest)
 
-    def share_of(seat: int) -> _Reader:
+    def share_of(seat: int) -> Reader:
         return lambda tally: rate(tally.seats[seat].wins, sum(each.wins for each in tally.seats))
 
     # With two seats, the second's share says nothing more.
@@ -137,21 +200,20 @@ def _even_seats(game: LoadedGame, lineup: Lineup, text: str, sign: str, rest: st
         )
 
 
-def _reader(game: LoadedGame, lineup: Lineup, figure: str, who: str) -> tuple[str, _Reader]:
+def _reader(game: LoadedGame, lineup: Lineup, figure: str, who: str) -> tuple[str, Reader]:
     if who:
         names = [*game.seat_names, *map(str, lineup.kinds)]
         places = {str(seat): seat for seat in range(game.players)} | {
             folded(n): at for at, n in enumerate(names)
         }
-        if (place := places.get(folded(who))) is None:
-            raise UsageError(f"There is no seat or bot {quoted(who)}. {suggest(who, names)}")
+        place = places[folded(who)]
         if figure == "score":
             return f"Score of {names[place]}", lambda t: (*t.seats, *t.bots)[place].mean_score()
         if figure == "return":
             return f"Return of {names[place]}", lambda t: (*t.seats, *t.bots)[place].returns.mean()
         label = names[place] if place >= game.players else capitalised(names[place])
         return f"{label} wins", lambda t: rate((*t.seats, *t.bots)[place].wins, t.games)
-    readers: dict[str, tuple[str, _Reader]] = {
+    readers: dict[str, tuple[str, Reader]] = {
         "length": ("Length in actions", lambda t: t.lengths.mean()),
         "draws": ("Draws", lambda t: rate(t.draws, t.games)),
         "losses": ("All lose", lambda t: rate(t.losses, t.games)),
@@ -160,6 +222,8 @@ def _reader(game: LoadedGame, lineup: Lineup, figure: str, who: str) -> tuple[st
         "wins": ("Games won", lambda t: rate(t.won, t.games)),
     }
     if figure not in readers:
+        if example := {"taken": "taken.buy.silver<3", "kept": "kept.silver=1..3"}.get(figure):
+            raise UsageError(f"Say what is {figure}, as in {example}.")
         raise UsageError(f"Say whose {figure} is meant, as in {figure}.0=20..30.")
     return readers[figure]
 

@@ -20,6 +20,11 @@ def _file_name(bold: bool, italic: bool) -> str:
     return f"FiraSans-{'Bold' * bold + 'Italic' * italic or 'Regular'}.ttf"
 
 
+def font_file(bold: bool, italic: bool) -> Path:
+    """Return the file of one style of the font."""
+    return FOLDER / _file_name(bold, italic)
+
+
 def font_rules(address: str) -> str:
     """Return the CSS by which a page finds the font, given the address at which `FOLDER` is served."""
     return "".join(

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Final
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Final, TypeVar
 
 from playtable.playtest.balance.figures import Finding
 from playtable.playtest.balance.reading import FigureReader
 from playtable.playtest.report import Performance
-from playtable.playtest.statistics.estimates import Moments, z_for
+from playtable.playtest.statistics.estimates import Moments
 from playtable.playtest.wording import amount, capitalised, listed, percent
 
 if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
 
-_RISK: Final = 0.02
+T = TypeVar("T")
+
+_RISK: Final = 0.015
 """Their part of the report's risk of a false alarm."""
 
 _SLIGHT_EDGE: Final = 0.02
@@ -71,23 +73,27 @@ def _advantages(report: BalanceReport, reader: FigureReader) -> Iterator[Finding
     """Test each seat's edge: its win or its stake, less the table's mean. For two, that is a sign test."""
     seats, first, tested = report.by_seat, reader.first_seat(), reader.edges()
     has_stakes = reader.tally.has_stakes
-    z = z_for(_RISK, (1 if len(seats) == 2 else len(seats)) + (first is None))
+    z = reader.z(_RISK, (1 if len(seats) == 2 else len(seats)) + (first is None))
     clear = {who: edge for who, edge in tested.items() if abs(edge.total) > z * math.sqrt(edge.squares)}
     opening = clear.pop("first", None)
     detail = f"{'Mean returns' if has_stakes else 'Wins'} with {reader.bots}: {_figures(seats)}."
+    par = f"Par is {percent(sum(report.wins) / report.players / report.games)}."
+    if has_stakes:
+        par = f"Par is {sum(seat.mean_return.value for seat in seats if seat.mean_return) / len(seats):z.3g}."
 
     def finding(names: Sequence[str], claim: str, edge: Moments, kind: str, detail: str) -> Finding:
-        slight = _SLIGHT_STAKE * math.sqrt(edge.squares / edge.count) if has_stakes else _SLIGHT_EDGE
         return Finding(
-            "warning" if abs(edge.total / edge.count) >= slight else "note",
+            "note" if is_slight(edge, has_stakes) else "warning",
             "seats",
             tuple(names),
             f"{capitalised(claim)}: a {kind} {'advantage' if edge.total > 0 else 'disadvantage'}",
-            f"{detail} That is too uneven for chance.",
+            f"{detail} {par} That is too uneven for chance.",
         )
 
     if clear:
-        named = _most_unlike_the_rest(clear)
+        named = most_unlike_the_rest(
+            {int(who): float(edge.total / edge.count) for who, edge in clear.items()}
+        )
         kind = "first-player" if named == [first] else "seat"
         claim = _claim([seats[seat] for seat in named], has_stakes)
         yield finding([seats[seat].name for seat in named], claim, clear[str(named[0])], kind, detail)
@@ -104,16 +110,22 @@ def _advantages(report: BalanceReport, reader: FigureReader) -> Iterator[Finding
             detail += f" Only {games:,} of the games were tested, so a small edge could still be there."
         else:
             detail += " An edge about as large as those margins could still be there."
-        yield Finding("fact", "seats", (), "No seat has a clear advantage", detail)
+        yield Finding("fact", "seats", (), "No seat has a clear advantage", f"{detail} {par}")
 
 
-def _most_unlike_the_rest(edges: dict[str, Moments]) -> list[int]:
-    """Return the seats that stand out furthest on one side, the furthest first."""
-    sizes = {int(who): float(edge.total / edge.count) for who, edge in edges.items()}
-    best, worst = max(sizes.values()), min(sizes.values())
+def is_slight(edge: Moments, has_stakes: bool) -> bool:
+    """Return whether an edge over the table's mean, though real, is too small to warn of."""
+    slight = _SLIGHT_STAKE * math.sqrt(edge.squares / edge.count) if has_stakes else _SLIGHT_EDGE
+    return abs(edge.total / edge.count) < slight
+
+
+def most_unlike_the_rest(edges: Mapping[T, float]) -> list[T]:
+    """Return those whose edges stand out furthest on one side, the furthest first."""
+    best, worst = max(edges.values()), min(edges.values())
     furthest = worst if -worst > _CLEARLY_WORSE * best else best
-    named = [seat for seat, size in sizes.items() if size / furthest > 0.5]
-    return sorted(named, key=lambda seat: (-abs(sizes[seat]), seat))
+    return sorted(
+        (who for who, edge in edges.items() if edge / furthest > 0.5), key=lambda who: -abs(edges[who])
+    )
 
 
 def _claim(seats: Sequence[Performance], has_stakes: bool) -> str:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
 
 _TOO_HARD: Final = 0.05
+_SHUT_OUT: Final = 0.2
 _LUCK_LIMIT: Final = 0.3
 """A game is one of luck if thinking surely gains less than this part of what there is to gain."""
 _LUCK_DEVIATIONS: Final = 0.5
@@ -52,6 +53,8 @@ def skill_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
         even, most = ladder.even_share, decided / max(1, sum(report.wins))
         is_skill = max(low_of(results[weakest.bot].share(z_for(0.01))), low_of(thinking)) > even
         can_tell = 2 * decided > report.games
+        # A seat that always wins would hide any skill.
+        can_tell &= min(report.wins) > _SHUT_OUT * sum(report.wins) / report.players
     limit = even + _LUCK_LIMIT * (most - even)
     if can_tell and not is_skill and high_of(thinking) < limit:
         detail = f"{shown} More thought gains nothing that can be measured, at least for these bots."

@@ -9,19 +9,18 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import statistics
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final, Literal
 
 from playtable.playtest.balance.figures import Choice, Finding
 from playtable.playtest.balance.reading import FigureReader
 from playtable.playtest.measuring.choices import Counts
-from playtable.playtest.statistics.estimates import z_for
 from playtable.playtest.wording import capitalised, counted, listed, percent
 
 if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
 
-CHOICE_RISK: Final = 0.015
+CHOICE_RISK: Final = 0.01
 """Their part of the report's risk of a false alarm."""
 
 _SHUNNED: Final = 0.5
@@ -37,16 +36,21 @@ _UNLIKE_FELLOWS: Final = 0.03
 
 _DECLINING: Final = ("pass", "end", "end-turn", "resign", "answer skip", "answer done")
 """That bots seldom make these moves is no news."""
+_UNJUDGED: Final = ("cell", "piece")
+"""Where these lie decides their use, and not what they are."""
 _MOST_NAMED: Final = 8
 _FEW_TAKERS: Final = 10
 
 _CAUTION: Final = "How takers fare is a link, not a cause: change it and compare to be sure."
 
 
-def with_verdicts(choices: Mapping[Choice, Counts]) -> tuple[Choice, ...]:
-    """Return the same choices, each marked if it is dead or dominant."""
-    tested = [choice for choice in choices if choice.offered and choice.kind != "cell"]
-    z = z_for(CHOICE_RISK, 2 * len(tested))
+def with_verdicts(reader: FigureReader, by_preference: bool) -> tuple[Choice, ...]:
+    """Return the same choices, each marked if the bots' preferences show it to be dead or dominant."""
+    if not by_preference:
+        return tuple(reader.choices)
+    choices = reader.choices
+    tested = [choice for choice in choices if choice.offered and choice.kind not in _UNJUDGED]
+    z = reader.z(CHOICE_RISK, 2 * len(tested))
     moves = {choice.move: choice for choice in tested if choice.kind == "move"}
     verdicts = {choice: _verdict(choice, choices[choice], moves.get(choice.move), z) for choice in tested}
     return tuple(dataclasses.replace(choice, verdict=verdicts.get(choice)) for choice in choices)
@@ -56,16 +60,17 @@ def choice_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Fin
     """Yield the findings about dead and dominant moves, cards and tiles."""
     yield from _by_preference(report.choices, reader.bots, report.measured_games)
     if reader.series.lineup.is_random:
-        yield from _by_results(reader.choices)
+        yield from _by_results(reader)
 
 
-def _by_results(choices: Mapping[Choice, Counts]) -> Iterator[Finding]:
+def _by_results(reader: FigureReader) -> Iterator[Finding]:
     """Yield the findings of random play.
 
     Random players prefer nothing, so a card shows only in how its takers fare beside its fellows'.
     """
-    tested = [choice for choice in choices if choice.kind != "cell" and choice.takers]
-    z, edges = z_for(CHOICE_RISK, len(tested)), dict[tuple[str, str, str], list[float]]()
+    choices = reader.choices
+    tested = [choice for choice in choices if choice.kind not in _UNJUDGED and choice.takers]
+    z, edges = reader.z(CHOICE_RISK, len(tested)), dict[tuple[str, str, str], list[float]]()
 
     def family(choice: Choice) -> tuple[str, str, str]:
         return choice.kind, choice.move, choice.argument
@@ -84,7 +89,7 @@ def _by_results(choices: Mapping[Choice, Counts]) -> Iterator[Finding]:
         if group := found[topic]:
             how = "more" if topic == "dominant" else "less"
             lines = [
-                f'"{_action(each)}": its takers win {percent(each.taker_win_rate)}, and their seats '
+                f'"{_action(each)}": its takers win {percent(each.taker_win_rate)}, where par is '
                 f"{percent(each.seat_win_rate)}."
                 for each in group[:_MOST_NAMED]
             ]
@@ -163,7 +168,11 @@ def _finding(topic: str, kind: str, choices: Sequence[Choice], bots: str) -> Fin
     lines = [
         f'"{_action(choice)}": taken {percent(choice.take_rate)} of the times offered, against '
         f"{percent(choice.chance_rate)} by chance"
-        + (f"; its takers win {percent(choice.taker_win_rate)}." if _has_telling_wins(choice) else ".")
+        + (
+            f"; its takers win {percent(choice.taker_win_rate)}, and par is {percent(choice.seat_win_rate)}."
+            if _has_telling_wins(choice)
+            else "."
+        )
         for choice in choices[:_MOST_NAMED]
     ]
     detail = "\n".join([*lines, f"Played by {bots}. {_CAUTION}"])

@@ -9,15 +9,18 @@ Each family of tests has its part of one 5 % risk of a false alarm, and shares i
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Final
 
 from playtable.playtest.balance.figures import Finding
-from playtable.playtest.balance.outliers import choice_findings
 from playtable.playtest.balance.reading import FigureReader
-from playtable.playtest.balance.seats import seat_findings
-from playtable.playtest.balance.skill import skill_findings
-from playtable.playtest.statistics.estimates import high_of, low_of, rate, z_for
+from playtable.playtest.findings.dealt import dealt_findings
+from playtable.playtest.findings.outliers import choice_findings
+from playtable.playtest.findings.players import player_findings, supported
+from playtable.playtest.findings.seats import seat_findings
+from playtable.playtest.findings.skill import skill_findings
+from playtable.playtest.findings.trials import trial_findings
+from playtable.playtest.statistics.estimates import high_of, low_of, rate
 from playtable.playtest.wording import amount, capitalised, counted, listed, percent
 
 if TYPE_CHECKING:
@@ -31,17 +34,37 @@ _MANY_CUT_OFF: Final = 0.01
 
 
 def findings_of(report: BalanceReport, reader: FigureReader) -> tuple[Finding, ...]:
-    """Return all of a report's findings: the warnings, then the notes, then the facts."""
+    """Return all the findings that a report's players can support."""
     if report.games == 0:
         return ()
-    finders = (seat_findings, skill_findings, choice_findings, _endings, _leads, _counters, _people)
+    finders = (
+        seat_findings,
+        dealt_findings,
+        trial_findings,
+        skill_findings,
+        choice_findings,
+        _endings,
+        _leads,
+        _counters,
+        _people,
+    )
     found = [finding for finder in finders for finding in finder(report, reader)]
-    return tuple(sorted(found, key=lambda finding: ("warning", "note", "fact").index(finding.level)))
+    return in_order(supported([*found, *player_findings(report)], report))
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Return findings with any doubts about the players first, and then by level."""
+
+    def rank(finding: Finding) -> tuple[bool, int]:
+        is_doubt = finding.topic == "players" and finding.level != "fact"
+        return not is_doubt, ("warning", "note", "fact").index(finding.level)
+
+    return tuple(sorted(findings, key=rank))
 
 
 def _endings(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
     """Yield the findings about length, and about games that are drawn, stuck or cut off."""
-    z = z_for(_OTHER_RISK, 2)
+    z = reader.z(_OTHER_RISK, 2)
     if report.cut_off:
         is_many = low_of(rate(report.cut_off, report.games, z)) > _MANY_CUT_OFF
         headline = f"{percent(report.cut_off_rate)} of games do not end"
@@ -86,13 +109,15 @@ def _leads(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
         headline = f"The leader at halfway loses {percent(leads.comeback_rate)} of the time"
         changes, method = amount(leads.changes.mean), leads.method
         detail = f"With {reader.bots}, the lead changes {changes} times a game, judged by {method}."
+        par = 1 - sum(report.wins) / report.players / max(1, reader.tally.won)
+        detail += f" If a lead meant nothing, the leader would lose {percent(par)}."
         yield Finding("fact", "leads", (), headline, detail)
 
 
 def _counters(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
     """Yield, for each counter, the subjects whose leaders win more often than the others' do."""
     led = [counter for counter in report.counters if counter.subject and counter.leader_win_rate]
-    z = z_for(_OTHER_RISK, len(led))
+    z = reader.z(_OTHER_RISK, len(led))
     bots = reader.bots
     for name in dict.fromkeys(counter.name for counter in led):
         wins = {
@@ -115,7 +140,7 @@ def _counters(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
 
 def _people(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
     """Yield whether people's results differ from the bots'."""
-    z = z_for(_OTHER_RISK, report.players)
+    z = reader.z(_OTHER_RISK, report.players)
     bots = reader.bots
     if notes := [note for people in report.people for note in people.notes]:
         headline = f"Players pinned {counted(len(notes), 'note')} to positions"

@@ -1,0 +1,1 @@
+"""What a balance report says in words, each finding with its evidence and its baseline."""

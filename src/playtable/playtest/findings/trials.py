@@ -1,0 +1,152 @@
+"""Findings by experiment: the cards that are dominant or dead, and the strategies that were found."""
+
+from __future__ import annotations
+
+import dataclasses
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Final
+
+from playtable.playtest.balance.figures import Finding, Strategy, Trial, Trials
+from playtable.playtest.balance.reading import FigureReader
+from playtable.playtest.findings.outliers import CHOICE_RISK
+from playtable.playtest.statistics.estimates import Estimate, high_of, widened
+from playtable.playtest.wording import amount, counted, listed, percent, points
+
+if TYPE_CHECKING:
+    from playtable.playtest.balance.report import BalanceReport
+
+_RUINOUS: Final = 0.85
+"""A card is dominant if doing without it surely costs this part of par,"""
+_CRIPPLING: Final = 0.4
+_NEARLY_ALWAYS: Final = 0.7
+"""or else the lesser part, and it is taken this often when offered."""
+_COSTLY: Final = 0.2
+_HARMFUL: Final = 0.06
+_SHUNNED: Final = 0.5
+"""Of the rate that chance gives."""
+_MOST_NAMED: Final = 8
+
+
+def with_trial_verdicts(trials: Trials, reader: FigureReader) -> Trials:
+    """Return the same trials, each marked if its card is dominant, strong or dead."""
+    z, scale = reader.z(CHOICE_RISK, 2 * len(trials.cards)), max(0.0, trials.par - trials.floor)
+
+    def costs(change: Estimate, part: float) -> bool:
+        return high_of(widened(change, z)) < -part * scale
+
+    def judged(trial: Trial) -> Trial:
+        is_needed = costs(trial.when_barred, _CRIPPLING if trial.take_rate > _NEARLY_ALWAYS else _RUINOUS)
+        if is_needed and trial.has_adapted and trial.place == "rival":
+            return dataclasses.replace(trial, verdict="dominant")
+        if costs(trial.when_barred, _COSTLY) and trial.has_adapted:
+            return dataclasses.replace(trial, verdict="strong")
+        is_shunned = trial.take_rate < _SHUNNED * trial.chance_rate and not reader.is_imposed(trial.name)
+        if is_shunned and costs(trial.when_made_to, _HARMFUL) and _is_among_the_worst(trial, trials.cards):
+            return dataclasses.replace(trial, verdict="dead")
+        return trial
+
+    return dataclasses.replace(
+        trials, cards=tuple(sorted(map(judged, trials.cards), key=lambda t: -t.worth.value))
+    )
+
+
+def _is_among_the_worst(trial: Trial, trials: Sequence[Trial]) -> bool:
+    """Return whether a card does worse than its move's middle one. Beside a great card, any is a loss."""
+    fellows = [each for each in trials if each.move == trial.move]
+    has_margins = all(each.margin for each in fellows)
+    results = {
+        each.name: each.margin if has_margins and each.margin else each.when_made_to for each in fellows
+    }
+    middle = statistics.median(each.value for each in results.values())
+    return high_of(widened(results[trial.name], 1)) < middle
+
+
+def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Finding]:
+    """Yield what the experiments show about cards and strategies."""
+    if report.strategies:
+        yield _about_strategies(report.strategies, report, reader)
+    if (trials := report.trials) is None:
+        return
+    found = {
+        verdict: [each for each in trials.cards if each.verdict == verdict]
+        for verdict in ("dominant", "strong", "dead")
+    }
+    who = "a table" if report.together else "a seat"
+    par = f"par is {_result(trials, None)}"
+    method = f"Each figure is from {counted(trials.games, 'game')} of trained bots, after time to adapt."
+
+    def finding(verdict: str, lines: Sequence[str], headline: str, *more: str) -> Finding:
+        names = tuple(each.name for each in found[verdict])
+        headline = headline.format(s="s" * (len(names) > 1)) + listed(
+            [reader.label(n) for n in names], _MOST_NAMED
+        )
+        detail = "\n".join([*lines[:_MOST_NAMED], " ".join([*more, method])])
+        return Finding("fact" if verdict == "strong" else "warning", verdict, names, headline, detail)
+
+    def barred(verdict: str) -> list[str]:
+        return [
+            f"Barred from {reader.label(each.name)}, {who} {_verb(trials)} "
+            f"{_result(trials, each.when_barred)}, where {par}. It is taken "
+            f"{percent(each.take_rate)} of the times offered."
+            for each in found[verdict]
+        ]
+
+    if found["dominant"]:
+        yield finding(
+            "dominant", barred("dominant"), "Dominant card{s}: ", "No way to do without it was found."
+        )
+    if found["strong"]:
+        yield finding("strong", barred("strong"), "Much depends on ")
+    if found["dead"]:
+        found["dead"].sort(key=lambda each: each.when_made_to.value)
+        lines = [
+            f"Made to take {reader.label(each.name)} once, {who} {_verb(trials)} "
+            f"{_result(trials, each.when_made_to)}, where {par}."
+            for each in found["dead"]
+        ]
+        crowded = ["Test them again once the dominant card is mended."] * bool(found["dominant"])
+        why = "The bots seldom choose these, and do worse with one than with most other cards."
+        yield finding("dead", lines, "Dead card{s}: ", why, *crowded)
+    if not found["dominant"]:
+        best = trials.cards[0]
+        worth = points(best.worth, trials.payoff)
+        detail = f"The most valuable is {reader.label(best.name)}, at {worth}. {method}"
+        yield Finding(
+            "fact", "cards", (), f"None of {counted(len(trials.cards), 'card')} is dominant", detail
+        )
+
+
+def _verb(trials: Trials) -> str:
+    return {"wins": "wins", "stake": "gains", "score": "scores"}[trials.payoff]
+
+
+def _result(trials: Trials, change: Estimate | None) -> str:
+    """Write par, or the result of a seat that is this far from it."""
+    if change is None:
+        return percent(trials.par) if trials.payoff == "wins" else f"{trials.par:z.3g}"
+    ends = [trials.par + (each or 0) for each in (change.value, change.low, change.high)]
+    if trials.payoff != "wins":
+        return amount(Estimate(*ends))
+    return percent(Estimate(*(min(1.0, max(0.0, each)) for each in ends)))
+
+
+def strategy_in_words(strategy: Strategy, label: Callable[[str], str]) -> str:
+    """Write what a strategy takes in a game, such as "Early, 2 Silver; late, 4 Palace"."""
+    stages: dict[str, list[str]] = {}
+    for habit in strategy.habits:
+        stage = "early" if habit.moment < 0.36 else "midway" if habit.moment < 0.62 else "late"
+        stages.setdefault(stage, []).append(f"{habit.per_game:.1f} {label(habit.name)}")
+    return "; ".join(f"{stage}, {listed(parts, _MOST_NAMED)}" for stage, parts in stages.items())
+
+
+def _about_strategies(strategies: Sequence[Strategy], report: BalanceReport, reader: FigureReader) -> Finding:
+    first, *others = strategies
+    word = percent if report.cast.audition and report.cast.audition.payoff == "wins" else amount
+    detail = f"In a game, the players take: {strategy_in_words(first, reader.label)}."
+    if not others:
+        return Finding("fact", "strategies", (), f"One strategy stood out: {first.name}", detail)
+    results = listed([f"{word(each.results[0])} for “{each.name}”" for each in others])
+    against = "Others get" if report.together else "Against them, others get"
+    detail += f" {against} {results}, where par is {word(first.results[0])}."
+    return Finding("fact", "strategies", (), f"{len(strategies)} strategies were found", detail)
