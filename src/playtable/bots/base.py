@@ -15,6 +15,11 @@ _BOT_STREAM = -2
 class Bot:
     """A player of any game. Its choices follow from its seed and the states that it is shown, in order."""
 
+    samples = 0
+    """How many histories it has drawn."""
+    unfitted_samples = 0
+    """How many of those were only the nearest, since none was found to fit all that its seat had seen."""
+
     def __init__(self, spec: str = "", seed: int = 0) -> None:
         self._spec = spec
         self._rng = Generator(derive_seed(seed, _BOT_STREAM))
@@ -42,6 +47,11 @@ class Bot:
         build = build_of(state.game)
         allowed = [number for number in offered if build.actions.action_space.is_for_bots(number)]
         return build.actions[self._pick(state, seat, allowed) if allowed else offered[0]]
+
+    def _count_samples(self, count: int, is_unfitted: bool) -> None:
+        count = max(count, is_unfitted)  # A deal that stands in for a history counts as one.
+        self.samples += count
+        self.unfitted_samples += count * is_unfitted
 
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
         """One of the offered action numbers."""

@@ -15,34 +15,24 @@ from typing import Any, Final
 
 from playtable import compiler
 from playtable.bots.base import Bot
+from playtable.bots.determinizations import Determinizations
 from playtable.bots.reuse import Branch, Keepsake, Packed
 from playtable.bots.search import ENTRIES, Search
 from playtable.bots.tree import ROW
 from playtable.engine import State
 from playtable.engine.internals import (
-    build_of,
     explore_in_one_engine,
-    opening_of,
     position_of,
     retry_under_cpython,
-    trajectory_of,
 )
 from playtable.engine.running.backends import Runner
 from playtable.engine.running.simulator import Simulator
 from playtable.engine.running.time_slices import SLICE_SECONDS, slices
-from playtable.engine.sampling.histories import History
-from playtable.engine.sampling.samples import state_of
 from playtable.rules.flow.chance import derive_seed
 
 MOST_KEPT: Final = 10_000
 """How many nodes of each tree a bot may hold between decisions."""
 
-_FEWEST_PARTICLES: Final = 8
-_MOST_PARTICLES: Final = 400
-_ITERATIONS_PER_PARTICLE: Final = 10
-_LEAST_EFFORT: Final = 100
-_EFFORT_PER_ITERATION: Final = 3
-"""How many moves may be replayed to draw a search's particles."""
 _USUAL_RATE: Final = 20_000
 """The iterations that a second of search is taken to be worth, in sizing its particles."""
 
@@ -97,39 +87,26 @@ class _Effort:
     iterations: int
     deadline: float
     is_unwanted: Callable[[], bool]
-    particles: Sequence[History]
-    """The histories that its iterations start from. With none, they deal the unseen cards afresh."""
-    record_format: int
+    drawn: Determinizations
     begun: int = 0
     ran: int = 0
 
     def make(self, runner: Runner) -> bool:
         """Search, and say whether the position was proved."""
-        try:
-            for history in self.particles:
-                runner.prepare(0, (), self.record_format)
-                runner.follow(history.script)
-                runner.simulator.keep_particle()
+        with self.drawn.kept_in(runner):
             return self._search(runner)
-        finally:
-            if self.particles:
-                runner.simulator.drop_particles()
 
     def make_for(self, state: State, make: Callable[[Runner], object] | None = None) -> None:
         """Search on this thread, where a fault can be traced and given a record."""
         work = make or self.make
-        if not self.particles:
+        if not self.drawn.histories:
             explore_in_one_engine(state, work, "searching")
             return
         runner = position_of(state).runtime.runner()
         try:
             work(runner)
         except Exception as error:
-            trail = runner.trail_of(None, lambda: work(runner))
-            history = self.particles[runner.simulator.last_particle()]
-            # The particle's own actions come first, and then the seed of its further chance.
-            (_, seed), *events = trail[len(history.events) :] or [(0, 0)]
-            trajectory_of(state_of(history, state, seed)).fail(error, events, "searching")
+            self.drawn.fail(error, runner, lambda: work(runner))
 
     def _search(self, runner: Runner) -> bool:
         bench = _Bench.of(runner)
@@ -179,30 +156,30 @@ class MctsBot(Bot):
         # Where no history was found to fit, the nearest may offer other actions than the true game does.
         return number if number in offered else offered[self._rng.below(len(offered))]
 
-    def _particles(self, state: State, seat: int, seed: int) -> list[History]:
-        """Draw more histories for a longer search, with no more than half of any time allowed."""
+    def _determinizations(self, state: State, seat: int, seed: int) -> Determinizations:
+        """Draw histories to search from, in no more than half of any time allowed."""
         began, seconds = time.perf_counter(), self._seconds or math.inf
         iterations = int(min(self._iterations, seconds * _USUAL_RATE))
-        count = max(_FEWEST_PARTICLES, min(_MOST_PARTICLES, iterations // _ITERATIONS_PER_PARTICLE))
-        effort = _LEAST_EFFORT + _EFFORT_PER_ITERATION * iterations
-        found = []
-        for history in build_of(state.game).sampler.histories(
-            state, seat, seed, min(count, 1 + iterations // 4), effort
-        ):
-            found.append(history)
-            if self._cancelled() or time.perf_counter() - began > seconds / 2:
-                break
-        return found
+        drawn = Determinizations(
+            state,
+            seat,
+            seed,
+            iterations,
+            lambda: self._cancelled() or time.perf_counter() - began > seconds / 2,
+        )
+        self._count_samples(len(drawn.histories), drawn.is_unfitted)
+        return drawn
 
     def _search(self, state: State, seat: int, seed: int, starts: Sequence[Branch | None]) -> int:
         benches = self._benches(state)
         deadline = math.inf if self._seconds is None else time.perf_counter() + self._seconds
         seeds = [seed, *(derive_seed(seed, thread) for thread in range(1, self._threads))]
-        particles, record_format = self._particles(state, seat, seed), opening_of(state).record_format
+        drawn = self._determinizations(state, seat, seed)
         efforts = [
-            _Effort(seat, own, start, self._iterations, deadline, self._cancelled, particles, record_format)
+            _Effort(seat, own, start, self._iterations, deadline, self._cancelled, drawn)
             for own, start in itertools.zip_longest(seeds, starts)
         ]
+        drawn.start(position_of(state).runtime)  # Once, and not on each thread.
         if self._threads == 1:
             efforts[0].make_for(state)
         else:

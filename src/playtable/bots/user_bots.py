@@ -39,7 +39,7 @@ class UserBot(Bot):
 
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
         with (
-            BotSample.lent(state, seat, self._fresh_seed()) as sample,
+            BotSample.lent(state, seat, self._fresh_seed(), self._count_samples) as sample,
             self._running(state, f"failed in seat {seat}"),
         ):
             answer = self.player.choose(sample, seat)

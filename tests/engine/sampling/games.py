@@ -276,3 +276,98 @@ class Dice(Game):
     @move
     def draw(self) -> None:
         self.faces.append(self.roll())
+
+
+class Rounds(Game):
+    """Two of five cards are dealt each round. Seat 1 says whether its own is odd, and seat 0 calls."""
+
+    def __init__(self) -> None:
+        pack = Pack(self, range(5))
+        self.deck = Pile(pack)
+        self.hands = [Hand(pack, seat) for seat in self.seats]
+        self.is_odd = False
+
+    def setup(self) -> None:
+        self.deck.add_all()
+        self.deal()
+
+    def deal(self) -> None:
+        for hand in self.hands:
+            hand.give_all(self.deck)
+        self.deck.shuffle()
+        for hand in self.hands:
+            self.deck.deal(hand)
+        self.give_turn(1)
+
+    @move(legal=lambda game: game.current == 1)
+    def tell_parity(self) -> None:
+        self.is_odd = max(self.hands[1]) % 2 == 1
+
+    @move(legal=lambda game: game.current == 0)
+    def pass_(self) -> None:
+        self.deal()
+
+    @move(legal=lambda game: range(5 if game.current == 0 else 0), over={"card": range(5)})
+    def call(self, card: int) -> None:
+        self.finish(winner=0 if card in self.hands[1] else 1)
+
+
+class Decks(Game):
+    """Each seat has a deck of its own, and shows its whole hand in its turn. Nothing else is read."""
+
+    def __init__(self) -> None:
+        pack = Pack(self, [0, 0, 1, 1, 2, 2, 3, 3])
+        self.decks = [Pile(pack) for _ in self.seats]
+        self.hands = [Hand(pack, seat) for seat in self.seats]
+
+    def setup(self) -> None:
+        for seat, cards in enumerate(([0, 0, 1, 2], [1, 2, 3, 3])):
+            self.decks[seat].add_all(cards)
+            self.decks[seat].shuffle()
+            self.decks[seat].deal(self.hands[seat])
+
+    @move
+    def play(self) -> None:
+        hand = self.hands[self.current]
+        hand.play(max(hand))
+        self.decks[self.current].deal(hand)
+
+
+class Glance(Game):
+    """A seat secretly chooses which of the top two cards it is shown."""
+
+    def __init__(self) -> None:
+        self.deck = Pile(Pack(self, range(4)))
+
+    def setup(self) -> None:
+        self.deck.add_all()
+        self.deck.shuffle()
+
+    @move(over={"place": range(2)}, secret=True)
+    def look(self, place: int) -> None:
+        self.deck.show(place, to=self.current)
+
+
+class Vigil(Game):
+    """One of five is the thief, and something is stolen whenever it is one of the two who keep watch."""
+
+    players = 5
+
+    def __init__(self) -> None:
+        pack = Pack(self, ["thief", "guard", "guard", "guard", "guard"])
+        self.box = Pile(pack)
+        self.roles = [Slot(pack, seen_by=seat) for seat in self.seats]
+
+    def setup(self) -> None:
+        self.box.add_all()
+        self.box.shuffle()
+        for slot in self.roles:
+            self.box.deal(slot)
+
+    @move
+    def sleep(self) -> None:
+        pass
+
+    @move
+    def watch(self, other: Seat) -> None:
+        self.log(f"Stolen: {'thief' in (self.roles[self.current].card, self.roles[other].card)}.")

@@ -183,7 +183,9 @@ def test_where_no_history_fits_the_nearest_is_used_and_never_the_truth(monkeypat
     monkeypatch.setattr("playtable.engine.sampling.beliefs._REPAIR_EFFORT", 200)
     first, second = start(games.Safe, seed=1), start(games.Safe, seed=1)
     assert first.resample(0, 1).rules._code == second.resample(0, 1).rules._code != first.rules._code
-    assert playtable.bot("mcts:10", seed=1).choose(first) in first.legal_actions()
+    bot = playtable.bot("mcts:10", seed=1)
+    assert bot.choose(first) in first.legal_actions()
+    assert bot.unfitted_samples == bot.samples > 0
 
 
 def test_search_and_a_users_bot_cannot_read_a_private_attribute():
@@ -198,7 +200,9 @@ def test_search_and_a_users_bot_cannot_read_a_private_attribute():
 
 def test_search_finds_what_has_been_proved(engine):
     state = start(games.Hide, "hide 1", "search 0", engine=engine)
-    assert str(playtable.bot("mcts:40", seed=1).choose(state)) == "search 1"
+    bot = playtable.bot("mcts:40", seed=1)
+    assert str(bot.choose(state)) == "search 1"
+    assert bot.samples > bot.unfitted_samples == 0
 
 
 def random_game(path, seed, steps):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,10 +11,10 @@ from typing import Any, Final, Literal, TypeAlias, get_args
 from playtable.engine.arguments import checked_seed, is_secret_seed, quoted
 from playtable.engine.loading.builds import Build
 from playtable.engine.loading.options import as_json, fingerprint, plain_options, with_defaults
-from playtable.engine.records.history import Opening, Step, checked_outcomes, steps_to
+from playtable.engine.records.history import Opening, Step, checked_outcomes, deal_of, steps_to
 from playtable.engine.records.position import Digests
 from playtable.engine.results import OUTCOMES
-from playtable.engine.running.backends import Event
+from playtable.engine.running.backends import Deal, Event
 from playtable.errors import RecordError, UsageError
 from playtable.rules.flow.journal import RESAMPLED
 from playtable.rules.flow.loop import RECORD_FORMAT
@@ -66,6 +67,8 @@ def extend_to_fault(
 
 def _entry(build: Build, event: Event) -> list[Any]:
     seat, number = event
+    if isinstance(number, Deal):
+        return [RESAMPLED - seat, {"resample": int(number), "chance": as_json(number.outcomes)}]
     if seat <= RESAMPLED:
         return [RESAMPLED - seat, {"resample": number}]
     return [seat, str(build.actions[number])]
@@ -169,6 +172,9 @@ def _checked_entry(entry: object, place: int) -> tuple[int, str | int]:
     match entry:
         case [int(seat), str(notation)] if type(seat) is int:
             return seat, notation
+        case [int(seat), {"resample": int(seed), "chance": chance}] if type(seat) is int:
+            with contextlib.suppress(UsageError):
+                return seat, deal_of(checked_seed(seed), checked_outcomes(chance))
         case [int(seat), {"resample": int(seed)}] if type(seat) is int:
             return seat, int(seed)
     raise _damaged(f"`actions[{place}]` is {quoted(entry)}, not a seat and an action")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from playtable.engine.arguments import as_integer, quoted
-from playtable.engine.running.backends import Event, Position, Runner
+from playtable.engine.running.backends import Deal, Event, Position, Runner
 from playtable.errors import UsageError
 from playtable.rules.flow.chance import SCRIPTED_NUMBER
 from playtable.rules.flow.journal import resampled_for
@@ -32,10 +32,22 @@ class Opening:
 
     def script(self) -> list[int]:
         """Return the scripted outcomes in the form that `Chance.script` holds."""
-        words: list[int] = []
-        for outcome in self.chance:
-            words += (SCRIPTED_NUMBER, outcome) if isinstance(outcome, int) else (len(outcome), *outcome)
-        return words
+        return chance_script(self.chance)
+
+
+def chance_script(outcomes: Outcomes) -> list[int]:
+    """Return outcomes of chance in the form that `Chance.script` holds."""
+    words: list[int] = []
+    for outcome in outcomes:
+        words += (SCRIPTED_NUMBER, outcome) if isinstance(outcome, int) else (len(outcome), *outcome)
+    return words
+
+
+def deal_of(seed: int, outcomes: Outcomes) -> Deal:
+    """Return the number of a step in which these outcomes deal the unseen cards afresh."""
+    deal = Deal(seed)
+    deal.outcomes, deal.script = outcomes, chance_script(outcomes)
+    return deal
 
 
 def checked_outcomes(chance: object) -> Outcomes:

@@ -12,6 +12,7 @@ from playtable.engine.game import Engine, LoadedGame, checked_engine, load_sourc
 from playtable.engine.loading.find_game import GameSpec, find_source, source_in_record
 from playtable.engine.records.format import CheckedRecord, check_record, mark_of
 from playtable.engine.records.position import Digests, describe_change
+from playtable.engine.running.backends import Deal
 from playtable.engine.state import State
 from playtable.errors import IllegalAction, RecordError, UsageError
 
@@ -130,7 +131,9 @@ def _advance(state: State, record: CheckedRecord, place: int) -> State:
     seat, entry = record.entries[place - 1]
     try:
         if isinstance(entry, int):
-            return state._redealt(state._checked(seat), checked_seed(entry))
+            return state._redealt(
+                state._checked(seat), entry if isinstance(entry, Deal) else checked_seed(entry)
+            )
         state.apply(entry, seat)
     except (IllegalAction, UsageError) as error:
         raise _strayed(record, place, str(error)) from None

@@ -25,6 +25,22 @@ Event: TypeAlias = tuple[int, int]
 _read_summary: Final = struct.Struct(f"{SUMMARY}q").unpack_from
 
 
+class Deal(int):
+    """A sample's seed, with the scripted chance by which each pool of its unseen cards is dealt afresh."""
+
+    outcomes: tuple[int | tuple[int, ...], ...]
+    script: list[int]
+
+
+def script_of(moves: Iterable[list[Event]]) -> array[int]:
+    """Return some moves, each a list of its events, as `Simulator.follow` takes them."""
+    words = array("q")
+    for events in moves:
+        chance = events[0][1].script if events and isinstance(events[0][1], Deal) else []
+        words.extend([len(chance), *chance, 2 * len(events), *(word for event in events for word in event)])
+    return words
+
+
 class Finish(NamedTuple):
     """How a game ended. Each tuple has an entry for each seat."""
 
@@ -188,6 +204,8 @@ class Runner(ABC):
     def step(self, position: Position, seat: int, number: int) -> Position:
         checkpoint = position.checkpoint
         if seat <= RESAMPLED:
+            if isinstance(number, Deal):
+                return self.after_moves(position, [[(seat, number)]])
             self.enter(position).redeal(RESAMPLED - seat, number)
             self._summarise(NO_SEAT)
         else:
@@ -209,13 +227,13 @@ class Runner(ABC):
         self._moves[: len(moves)] = moves
         self.simulator.follow(self._moves, len(moves))
 
-    def after_moves(self, position: Position, moves: Iterable[list[Event]]) -> Position:
-        """Return the position after some finished moves. Unlike `step`, it copies none on the way."""
-        words = array("q")
-        for events in moves:
-            words.extend([0, 2 * len(events), *(number for event in events for number in event)])
+    def after_moves(self, position: Position | None, moves: Iterable[list[Event]]) -> Position:
+        """Return the position after some finished moves. Unlike `step`, it copies none on the way.
+
+        With no `position` they follow `prepare`, and the first is the set-up.
+        """
         self.enter(position)
-        self.follow(words)
+        self.follow(script_of(moves))
         self._summarise(NO_SEAT)
         return self._capture(None, 0)
 

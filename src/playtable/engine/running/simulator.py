@@ -14,6 +14,7 @@ from playtable.rules.flow.ending import PLAYING, GameOver
 from playtable.rules.flow.journal import (
     ALL_ACTIONS,
     REFRESH,
+    RESAMPLED,
     count_hidden_actions,
     hides_anything,
     note_resample,
@@ -22,7 +23,15 @@ from playtable.rules.flow.journal import (
     write_guess,
 )
 from playtable.rules.flow.loop import IN_TURN, LISTING, Flow
-from playtable.rules.flow.questions import await_move, can_act, first_seat, follow_journal, play_at_random
+from playtable.rules.flow.questions import (
+    await_move,
+    can_act,
+    find_mover,
+    first_seat,
+    follow_journal,
+    list_moves,
+    play_at_random,
+)
 from playtable.rules.flow.resampling import MOST_GUESSES, redraw_between_moves
 from playtable.rules.game import Game, flow_of
 
@@ -116,6 +125,7 @@ class Simulator:
         """Play whole moves, of which only the last may wait. After `prepare`, the set-up comes first.
 
         Each is a count of words and its scripted outcomes, then a count and its actions' seats and numbers.
+        In place of an action may come `resampled_for` a seat, and a seed, for a `Deal`.
         """
         at = 0
         while at < end:
@@ -123,13 +133,19 @@ class Simulator:
             self.store.tidy()
             actions = at + 1 + words[at]
             following = actions + 1 + words[actions]
+            dealt_for = RESAMPLED - words[actions + 1] if words[actions] > 0 else NO_SEAT
+            if dealt_for >= 0:
+                self.reseed(dealt_for, words[actions + 2])
             for place in range(at + 1, actions):
                 self.script(words[place])
-            if following >= end:
-                self.keep_checkpoint()
-            for place in range(actions + 1, following):
-                self._flow.decisions.journal.append(words[place])
-            self._run()
+            if dealt_for >= 0:
+                self._deal_unseen(dealt_for)
+            else:
+                if following >= end:
+                    self.keep_checkpoint()
+                for place in range(actions + 1, following):
+                    self._flow.decisions.journal.append(words[place])
+                self._run()
             at = following
 
     # Sampling
@@ -143,7 +159,18 @@ class Simulator:
         seats = flow.secrets.inferring
         if not trusts_declarations:
             seats |= flow.secrets.inferring_from_hands | flow.decisions.kept_in_the_dark
-        return seats >> seat & 1 == 1 or (flow.decisions.asking and count_hidden_actions(flow, seat) > 0)
+        if seats >> seat & 1 and not self._is_exchangeable(seat):
+            return True
+        return flow.decisions.asking and count_hidden_actions(flow, seat) > 0
+
+    def _is_exchangeable(self, seat: int) -> bool:
+        return self._flow.concealment.follows_use and self._flow.secrets.is_exchangeable(seat)
+
+    def _deal_unseen(self, seat: int) -> None:
+        flow = self._flow
+        flow.secrets.deal_unseen(seat, flow.chance)
+        if flow.decisions.asking or not find_mover(flow):
+            raise RulesError("No move is due after the unseen cards are dealt afresh.")
 
     def keep_particle(self) -> None:
         """Add the live position to those that `resample` draws from."""
@@ -252,6 +279,8 @@ class Simulator:
         flow = self._flow
         flow.secrets.is_running = True
         try:
+            if flow.secrets.hidden_states and flow.concealment.follows_use:
+                self._note_listing()
             follow_journal(flow)
             await_move(flow)
         except Waiting:
@@ -262,9 +291,19 @@ class Simulator:
         flow.secrets.is_running = False
         flow.decisions.journal.clear()
         flow.decisions.cursor = 0
+        if flow.decisions.secret_actions and flow.concealment.follows_use:
+            flow.secrets.note_secret_action()
         if flow.plan.asks:
             flow.decisions.guess_end = -1
             flow.secrets.begin_move()
+
+    def _note_listing(self) -> None:
+        """A move shows that it was legal, so whatever was read in listing it is now used."""
+        flow, journal = self._flow, self._flow.decisions.journal
+        if flow.groups and journal and 0 <= journal[0] != flow.due:
+            list_moves(flow, journal[0])
+        flow.secrets.clock += 1
+        flow.secrets.has_sealed = False
 
     # Looking
 

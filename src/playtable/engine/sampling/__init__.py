@@ -9,7 +9,7 @@ of the true game yields those observations, and the search for a history is give
 | `tape`, `digester`, `observations`, `replayer` | Compiled: replay a history, and observe for a seat |
 | `histories`, `trials` | Histories as Python holds them, and trying edits of one |
 | `repair` | Local search for a history that fits the observations |
-| `beliefs` | Keeping one such history for each seat as a game goes on |
+| `beliefs`, `anchors` | Keeping such histories for each seat, from as late a point as will do |
 | `particles` | Drawing further histories at random, given that one |
 | `samples`, `bot_samples` | The states that callers get, and those that users' bots get |
 """

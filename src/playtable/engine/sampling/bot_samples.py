@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn
 
 from playtable.engine.actions import Action
@@ -12,7 +12,7 @@ from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.format import Activity
 from playtable.engine.records.history import Step, steps_to
 from playtable.engine.running.backends import Event
-from playtable.engine.sampling.samples import Sample, history_sample_of
+from playtable.engine.sampling.samples import Sample, draw_one, state_of
 from playtable.engine.state import State
 from playtable.errors import IllegalAction, RulesFault, UsageError
 
@@ -23,11 +23,15 @@ class BotSample(Sample):
     """`state.resample(seat, seed)`, with only the moves that bots make, and no way back into its past.
 
     Until it is drawn, whatever the seat may know anyway comes straight from the true state.
+
+    Args:
+        on_draw: Is told how many histories were drawn for it, and whether they were only the nearest.
     """
 
-    __slots__ = ("_seed", "_undrawn")
+    __slots__ = ("_on_draw", "_seed", "_undrawn")
 
-    def __init__(self, state: State, seat: int, seed: int) -> None:
+    def __init__(self, state: State, seat: int, seed: int, on_draw: Callable[[int, bool], None]) -> None:
+        self._on_draw = on_draw
         self._undrawn: State | None = state
         self._seat = seat
         self._seed = seed
@@ -37,7 +41,9 @@ class BotSample(Sample):
         if name not in (*State.__slots__, *Sample.__slots__) or (state := self._undrawn) is None:
             raise AttributeError(f"'State' object has no attribute {name!r}")
         with _withholding_records():
-            played = history_sample_of(state, self._seat, self._seed)
+            draw = draw_one(state, self._seat, self._seed)
+            played = next((state_of(each, state, self._seed, draw.anchor) for each in draw.histories), None)
+            self._on_draw(int(played is not None), draw.is_unfitted)
             drawn = played or state._redealt(self._seat, self._seed)
         Sample.__init__(self, played or state, self._seat, drawn)
         self._undrawn = None
@@ -45,10 +51,12 @@ class BotSample(Sample):
 
     @classmethod
     @contextlib.contextmanager
-    def lent(cls, state: State, seat: int, seed: int) -> Iterator[BotSample]:
+    def lent(
+        cls, state: State, seat: int, seed: int, on_draw: Callable[[int, bool], None]
+    ) -> Iterator[BotSample]:
         """Lend a sample of a copy of the state. What CPython replays for its views is kept for the next."""
         true = state.copy()
-        yield cls(true, seat, seed)
+        yield cls(true, seat, seed, on_draw)
         state._interpreted = true._interpreted
 
     def _true_for(self, seat: object) -> State | None:

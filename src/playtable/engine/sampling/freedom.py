@@ -18,6 +18,7 @@ from playtable.engine.sampling.histories import (
     redrawing,
 )
 from playtable.engine.sampling.observations import SHOWN
+from playtable.engine.sampling.tape import ACTION_DRAWS
 from playtable.engine.sampling.trials import Trials
 
 Blocks: TypeAlias = list[list[Variable]]
@@ -95,15 +96,19 @@ class Freedom:
             for place in () if change.other is None else (change.variable, change.other):
                 self.shown.discard((place.move, place.ranks, history.value(place)))
 
-    def note_turned_over(self, history: History, tape: Tape, details: Words) -> None:
+    def note_turned_over(
+        self, history: History, tape: Tape, details: Words, *, settles_actions: bool
+    ) -> None:
         """Settle the places whose tokens a move showed, if they hold cards that it showed.
 
-        In a hand, cards change tokens. So this finds them all only when the whole hand is shown.
+        Args:
+            settles_actions: Also settle each secret action whose sealed value was shown.
         """
         cards = shown_cards(details)
         for move, draw, index in tape.turned_over:
             if index < 0:
-                self.spent.add((move, draw))
+                if settles_actions or draw < ACTION_DRAWS:
+                    self.spent.add((move, draw))
                 continue
             for block in history.tapes[move].blocks:
                 is_shuffle = block[0].draw == draw and block[0].ranks >= 0 and index < len(block)

@@ -9,11 +9,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple, TypeAlias
 
-from playtable.engine.records.history import Outcomes
+from playtable.engine.records.history import Outcomes, chance_script
 from playtable.engine.running.backends import Event
 from playtable.engine.sampling.observations import any_action
-from playtable.engine.sampling.tape import ACTION, ACTION_COUNT, FLAGS, HEADER, PLACE, SIZE, entry_size
-from playtable.rules.flow.chance import SCRIPTED_NUMBER
+from playtable.engine.sampling.tape import (
+    ACTION,
+    ACTION_COUNT,
+    ACTION_DRAWS,
+    FLAGS,
+    HEADER,
+    PLACE,
+    SIZE,
+    entry_size,
+)
 
 Words: TypeAlias = "array[int]"
 
@@ -30,7 +38,7 @@ class Variable(NamedTuple):
     """How many values it can take."""
     ranks: int
     """Where its shuffle's ranks begin. Otherwise `ROLL` or `SECRET_ACTION`."""
-    draw: int = -1
+    draw: int
     """The index of its draw in the move."""
 
 
@@ -77,7 +85,9 @@ class Tape:
         """Those hidden from the seat, even where only one was legal: after a change, more may be."""
         words, places = self.words, range(HEADER, self.draws_start, ACTION)
         return [
-            Variable(self.move, at + 1, words[at + 2], SECRET_ACTION) for at in places if words[at + 2] > 0
+            Variable(self.move, at + 1, words[at + 2], SECRET_ACTION, ACTION_DRAWS + index)
+            for index, at in enumerate(places)
+            if words[at + 2] > 0
         ]
 
     @property
@@ -103,20 +113,18 @@ class Tape:
     @functools.cached_property
     def script(self) -> Words:
         """The move as `Simulator.follow` takes it."""
-        chance: list[int] = []
-        for outcome in self.outcomes:
-            chance += (SCRIPTED_NUMBER, outcome) if isinstance(outcome, int) else (len(outcome), *outcome)
+        chance = chance_script(self.outcomes)
         actions = [number for event in self.events for number in event]
         return array("q", [len(chance), *chance, len(actions), *actions])
 
 
 @dataclass(frozen=True)
 class History:
-    """The moves of one possible game, the set-up first."""
+    """The moves of one possible game. The first is the set-up, or a deal of the unseen cards at an anchor."""
 
     tapes: tuple[Tape, ...]
     checkpoints: dict[int, Any] = field(repr=False)
-    """The replayer's snapshots from before some of the moves, always including the set-up."""
+    """The replayer's snapshots from before some of the moves, always including the first."""
     missed: tuple[int, ...] = ()
     """The moves that do not give the seat the observations that it had."""
     is_broken: bool = False
@@ -193,3 +201,13 @@ def edited(history: History, changes: Iterable[Change]) -> dict[int, Words]:
         else:
             words[variable.at], words[other.at] = words[other.at], words[variable.at]
     return edits
+
+
+def left_open(history: History, blocks: Iterable[Sequence[Variable]]) -> dict[int, Words]:
+    """Return the words of each move with these variables, which a replay is then to draw afresh."""
+    changes = (
+        Change(variable, None, ~history.value(variable) if variable.ranks >= 0 else -1)
+        for block in blocks
+        for variable in block
+    )
+    return edited(history, changes)

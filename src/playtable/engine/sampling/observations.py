@@ -7,7 +7,7 @@ from typing import Any, Final
 from playtable.compiler.digests import atom_digest, combine
 from playtable.compiler.primitives import wrapping_add
 from playtable.engine.sampling.digester import Blinds, Digester
-from playtable.engine.sampling.tape import ACTION, PLACE, TapedChance
+from playtable.engine.sampling.tape import ACTION, ACTION_DRAWS, PLACE, TapedChance
 from playtable.rules.flow.ending import PLAYING
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.loop import Flow
@@ -58,6 +58,8 @@ class SeatObserver(Observer):
         self.draw_of = [_NO_DRAW] * len(first_serials)
         """By a token's serial, the draw that hid it from the seat."""
         self.place_of = [0] * len(first_serials)
+        self.action_of = [_NO_DRAW] * len(first_serials)
+        """By a token's serial, the action that sealed it."""
         self.hidden_by: dict[int, int] = {}
         """How many tokens each draw still hides. One that a later shuffle has split stays here for good."""
         self.unseen = 0
@@ -65,6 +67,15 @@ class SeatObserver(Observer):
         """The tapes of the moves replayed, as they turned out."""
         self.first_miss: list[int] = []
         """The details of the first of them that did not fit."""
+        self.used: list[int] = []
+        """The draw and the place of each unseen token that the rules read while details were kept."""
+
+    def begin_again(self) -> None:
+        """Forget the moves so far, so that the next is move 0."""
+        self.move, self.last_total = -1, 0
+        self.hidden_by.clear()
+        for serial in range(len(self.draw_of)):
+            self.draw_of[serial] = self.action_of[serial] = _NO_DRAW
 
     def begin_move(self, is_detailed: bool) -> None:
         self.move += 1
@@ -199,6 +210,21 @@ class SeatObserver(Observer):
     def card_named(self, card: Any, first_serial: int, kind: int) -> None:
         self.chance.cards[self.digester.digest_of(card)] = (first_serial << 32) + kind
 
+    def token_used(self, token: Token) -> None:
+        if self.digester.is_detailed and self.draw_of[token.serial] != _NO_DRAW:
+            self.used.append(self.draw_of[token.serial])
+            self.used.append(self.place_of[token.serial])
+
+    def token_sealed(self, token: Token) -> None:
+        index = len(self.actions) // ACTION - 1
+        self.action_of[token.serial] = self.move * PLACE + ACTION_DRAWS + index if index >= 0 else _NO_DRAW
+
+    def kinds_reordered(self, tokens: list[Token], order: list[int]) -> None:
+        for origins in (self.draw_of, self.place_of, self.action_of):
+            before = [origins[token.serial] for token in tokens]
+            for place, token in enumerate(tokens):
+                origins[token.serial] = before[order[place]]
+
     def tokens_drawn(self, tokens: list[Token], first_serial: int) -> None:
         drawn, at = self.chance.drawn, self.chance.last_entry
         if first_serial > 0:
@@ -214,7 +240,7 @@ class SeatObserver(Observer):
                 self._spend(earlier)
         draw, hidden = self.move * PLACE + self.chance.draw_count - 1, 0
         for place, token in enumerate(tokens):
-            self.place_of[token.serial] = place
+            self.place_of[token.serial], self.action_of[token.serial] = place, _NO_DRAW
             self.draw_of[token.serial] = _NO_DRAW if self.sees(token.seen) else draw
             hidden += int(not self.sees(token.seen))
         self.hidden_by[draw] = hidden
@@ -222,7 +248,11 @@ class SeatObserver(Observer):
             self._spend(draw)
 
     def _release(self, token: Token) -> None:
-        draw = self.draw_of[token.serial]
+        draw, action = self.draw_of[token.serial], self.action_of[token.serial]
+        if action != _NO_DRAW:
+            self.action_of[token.serial] = _NO_DRAW
+            if action not in self.action_of:
+                self._note_progress(action, 0)
         if draw != _NO_DRAW:
             self.draw_of[token.serial] = _NO_DRAW
             self.hidden_by[draw] -= 1

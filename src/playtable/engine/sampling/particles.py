@@ -2,24 +2,26 @@
 
 First comes rejection sampling, which is exact: draw every open variable afresh, and keep the result if it
 fits. Where fits are too rare for that, the tied variables take a random walk from the given history, keeping
-only steps that fit, and the free ones are then drawn afresh.
+only steps that fit, and the free ones are then drawn afresh. In a long game a walk is slow, so it starts from
+one of a pool of histories, which is carried along and thinned out as in a particle filter.
 """
 
 from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final
 
-from playtable.engine.sampling.beliefs import Belief
-from playtable.engine.sampling.freedom import Blocks
+from playtable.engine.sampling.freedom import Blocks, Freedom
 from playtable.engine.sampling.histories import (
     SECRET_ACTION,
     Change,
     History,
     Variable,
+    Words,
     edited,
+    left_open,
     redrawing,
     redrawn,
 )
@@ -27,43 +29,115 @@ from playtable.engine.sampling.repair import Repair
 from playtable.engine.sampling.replayer import TOO_MANY
 from playtable.engine.sampling.trials import NEVER, Trials
 
+SHORT_GAME: Final = 12
+"""In moves."""
 _SMALL_SPACE: Final = 20_000
 """With no more ways than this to set the tied variables, rejection sampling is given a full try."""
-_SHORT_GAME: Final = 12
 _TINY_SPACE: Final = 24
 """The same, once there have been more moves than in a short game, so that each try costs more."""
 _FEWEST: Final = 8
-_LEAST_TRIES: Final = 8
+_FEW_PLACES: Final = 8
+_LEAST_TRIES: Final = 16
 _STEPS_PER_VARIABLE: Final = 12
 _LONGEST_WALK: Final = 150
 _MOST_MISSES_TO_MEND: Final = 4
 _TRIALS_TO_MEND: Final = 12
+_POOL_SIZE: Final = 12
+_EFFORT_PER_MEMBER: Final = 150
+_MOST_DEAD_IN_A_ROW: Final = 4
+_POOLED_SHARE: Final = 5
+"""Samples that start from a pool get the effort divided by this."""
 
 
 class Particles:
-    """The histories that one seed draws from a belief, each from the one before."""
+    """The histories that one generator draws, each from the one before or from a member of a pool."""
 
-    def __init__(self, trials: Trials, belief: Belief, seed: int) -> None:
+    def __init__(
+        self,
+        trials: Trials,
+        history: History,
+        freedom: Freedom,
+        observed: Sequence[Words],
+        rng: random.Random,
+    ) -> None:
         self.trials = trials
-        self.belief = belief
-        self.freedom = belief.freedom
-        self.rng = random.Random(seed & (1 << 64) - 1)
-        self.history = belief.history
+        self.freedom = freedom
+        self.observed = observed
+        self.rng = rng
+        self.leader = self.history = history
+        """The belief's own history, and the one last drawn."""
         self.limit = 0
 
-    def draw(self, count: int, effort: int) -> Iterator[History]:
+    @property
+    def is_short(self) -> bool:
+        """Whether few moves bear on what is hidden now."""
+        return len(self.leader.tapes) - self.freedom.horizon <= SHORT_GAME
+
+    def draw(self, count: int, effort: int, pool: Sequence[History] = ()) -> Iterator[History]:
         """Yield up to `count` histories while the effort lasts. The first few vary what is free even so."""
-        self.limit = self.trials.effort + effort
-        is_rejecting = True
+        members = [] if self.is_short else self.caught_up(self.rng.sample(pool, len(pool)), count)
+        self.limit = self.trials.effort + (effort // _POOLED_SHARE if members else effort)
+        is_rejecting = not members
         for index in range(count):
-            blocks = [] if self.belief.is_lost else self.freedom.open_blocks(self.history)
+            if members:
+                self.history = members[index % len(members)]
+            blocks = self.freedom.open_blocks(self.history)
             is_rejecting = is_rejecting and self._sample_by_rejection(blocks)
             if not is_rejecting:
-                self._walk(blocks, is_first=index == 0, share=min(count - index, 3))
-                self._try_redrawing(self.freedom.free_blocks(self.history), 3, self.trials.effort + NEVER)
+                if self.trials.effort < self.limit:
+                    self._walk(blocks, is_first=index == 0, share=min(count - index, 3))
+                free = self.freedom.free_blocks(self.history)
+                if members and count > 1:
+                    # The members differ in these already, and each would take a replay of the whole game.
+                    recent = len(self.history.tapes) - SHORT_GAME
+                    free = [block for block in free if block[0].move >= recent or len(block) > _FEW_PLACES]
+                self._try_redrawing(free, 3, self.trials.effort + NEVER)
             yield self.history
-            if not blocks or (self.trials.effort >= self.limit and index + 1 >= _FEWEST):
+            if not blocks or (self.trials.effort >= self.limit and index + 1 >= max(_FEWEST, len(members))):
                 return
+
+    # The pool
+
+    def caught_up(self, pool: Sequence[History], most: int = _POOL_SIZE) -> list[History]:
+        """Return those histories of a pool that can be played on to fit the moves since."""
+        survivors: list[History] = []
+        for index, member in enumerate(pool):
+            if len(survivors) == most or (index == _MOST_DEAD_IN_A_ROW and not survivors):
+                break
+            if self._catch_up(member):
+                survivors.append(self.history)
+        self.history = self.leader
+        return survivors
+
+    def _catch_up(self, member: History) -> bool:
+        """Go on from a member with the leader's later moves, and its secret actions that have been shown."""
+        leader, known = self.leader, len(member.tapes)
+        edits = {tape.move: tape.words for tape in leader.tapes[known : known + 1]}
+        for own, theirs in zip(member.tapes[-SHORT_GAME:], leader.tapes[:known][-SHORT_GAME:], strict=True):
+            actions = own.secret_actions if own is not theirs else ()
+            if actions and all(self.freedom.is_settled(member, action) for action in actions):
+                edits |= {own.move: theirs.words} if own.events != theirs.events else {}
+        checkpoints = {move: kept for move, kept in member.checkpoints.copy().items() if move <= known}
+        self.history = History((*member.tapes, *leader.tapes[known:]), checkpoints)
+        is_fitting = not edits or self._try_and_mend(edits, mends_from=known)
+        # The checkpoint that it took will serve the next sample too.
+        member.checkpoints.update({move: kept for move, kept in checkpoints.items() if move <= known})
+        return is_fitting
+
+    def replenished(self, survivors: Sequence[History]) -> tuple[History, ...]:
+        """Return a full pool: the newer survivors, and histories that have walked on from them."""
+        pool = list(survivors[-(_POOL_SIZE - 2) :])
+        while len(pool) < _POOL_SIZE:
+            self.history = self.rng.choice(survivors) if survivors else self.history
+            self.limit = self.trials.effort + _EFFORT_PER_MEMBER
+            blocks = self.freedom.open_blocks(self.history)
+            if survivors or not self._sample_by_rejection(blocks):
+                self._walk(blocks, is_first=True, share=1)
+                self._try_redrawing(self.freedom.free_blocks(self.history), 1, self.trials.effort + NEVER)
+            pool.append(self.history)
+        return tuple(pool)
+
+    # Drawing one history
 
     def _sample_by_rejection(self, blocks: Blocks) -> bool:
         # In a tiny game, nothing need rest on which copy of a card was the one shown.
@@ -74,8 +148,7 @@ class Particles:
             # Rolls that were seen at once would never all come up again.
             blocks = [block for block in blocks if not self.freedom.is_public(block)]
             ways = self._ways_to_tie(blocks)
-        is_short = len(self.history.tapes) - self.freedom.horizon <= _SHORT_GAME
-        tries = _LEAST_TRIES + (6 * ways if ways <= (_SMALL_SPACE if is_short else _TINY_SPACE) else 0)
+        tries = _LEAST_TRIES + (6 * ways if ways <= (_SMALL_SPACE if self.is_short else _TINY_SPACE) else 0)
         later = self.history.tapes[blocks[0][0].move :] if blocks else ()
         blocks = [*blocks, [action for tape in later for action in tape.secret_actions if action.size == 1]]
         return self._try_redrawing(blocks, tries, self.limit - (self.limit - self.trials.effort) // 3)
@@ -92,12 +165,12 @@ class Particles:
         return ways
 
     def _try_redrawing(self, blocks: Blocks, tries: int, limit: int) -> bool:
-        for _ in range(tries):
-            if self._try(redrawing(blocks, self.rng)):
-                return True
-            if self.trials.effort >= limit:
-                break
-        return False
+        if not (edits := left_open(self.history, blocks)):
+            return True
+        trials = self.trials
+        found = trials.propose(self.history, edits, self.rng.getrandbits(62), tries, limit - trials.effort)
+        self.history = found or self.history
+        return found is not None
 
     def _try(self, changes: list[Change]) -> bool:
         """Keep some changes if they fit, and say whether they did."""
@@ -127,15 +200,15 @@ class Particles:
             if block[0] not in (each for own in self.history.tapes[block[0].move].blocks for each in own):
                 continue
             changes = self._step_in(block)
-            if actions and block[0].move < actions[-1][0].move and self.rng.random() < 0.5:
-                self._try_and_mend(changes)
+            if changes and actions and block[0].move < actions[-1][0].move and self.rng.random() < 0.5:
+                self._try_and_mend(edited(self.history, changes), mends_from=block[0].move + 1)
             else:
                 self._try(changes)
 
     def _step_in(self, block: list[Variable]) -> list[Change]:
         """Return changes that are as likely as those that would undo them."""
         rng = self.rng
-        if len(block) <= 8 and rng.random() < 0.4:
+        if len(block) <= _FEW_PLACES and rng.random() < 0.4:
             return redrawing([block], rng)
         tied = [variable for variable in block if variable in self.freedom.tied]
         changes = []
@@ -146,20 +219,17 @@ class Particles:
             )
         return changes
 
-    def _try_and_mend(self, changes: list[Change]) -> None:
-        """Keep some changes if later secret actions can be made to agree, as when another seat is the spy."""
-        if not changes:
-            return
-        trials, edits = self.trials, edited(self.history, changes)
-        if (
-            trials.attempt(self.history, edits, self.rng.getrandbits(62), _MOST_MISSES_TO_MEND).misses
-            == TOO_MANY
-        ):
-            return
+    def _try_and_mend(self, edits: dict[int, Words], mends_from: int) -> bool:
+        """Keep some edits if secret actions can be made to agree, as when another seat is the spy."""
+        trials, seed = self.trials, self.rng.getrandbits(62)
+        if trials.attempt(self.history, edits, seed, _MOST_MISSES_TO_MEND).misses == TOO_MANY:
+            return False
         history = trials.accept()
-        if history.missed and history.missed[0] > max(edits):
+        if history.missed and history.missed[0] >= mends_from:
             effort = _TRIALS_TO_MEND * len(history.missed) * (len(history.tapes) - history.missed[0] + 10)
-            repair = Repair(trials, self.freedom, self.belief.observed, self.rng, only_actions=True)
-            history = repair.run(history, effort)
+            history = Repair(trials, self.freedom, self.observed, self.rng, only_actions=True).run(
+                history, effort
+            )
         if not history.missed:
             self.history = history
+        return not history.missed

@@ -7,6 +7,8 @@ random, favouring those whose changes have been seen to reach that move.
 
 from __future__ import annotations
 
+import itertools
+import operator
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -33,8 +35,12 @@ _PATIENCE: Final = 30
 _MOST_MISSES_AFTER_A_JOLT: Final = 6
 _SMALL_BLOCK: Final = 8
 _MOST_SWEPT: Final = 24
+_SMALL_NUMBER: Final = 1 << 16
+_WIDEST_GAP: Final = 50
+_SWEEPS: Final = 3
 _RETRIES: Final = 5
 _MOST_EXCHANGES: Final = 16
+_MOST_RENAMED: Final = 12
 _MOST_SUSPECTS: Final = 24
 
 Pairs = Counter[tuple[int, int]]
@@ -42,6 +48,17 @@ Pairs = Counter[tuple[int, int]]
 
 def pairs_of(details: Words) -> Pairs:
     return Counter(zip(details[::2], details[1::2], strict=True))
+
+
+def _pairs_that_differ(first: Words, second: Words) -> tuple[Pairs, Pairs]:
+    """Return the pairs of two lists of details, less the many that stand in the same place in both."""
+    if len(first) != len(second):
+        return pairs_of(first), pairs_of(second)
+    differing = itertools.compress(itertools.count(), map(operator.ne, first, second))
+    places = dict.fromkeys(place & ~1 for place in differing)
+    return Counter([(first[at], first[at + 1]) for at in places]), Counter(
+        [(second[at], second[at + 1]) for at in places]
+    )
 
 
 @dataclass
@@ -53,14 +70,30 @@ class _Difference:
     size: int
 
     @staticmethod
-    def between(found: Pairs, wanted: Pairs) -> _Difference:
+    def between(details: Words, observed: Words) -> _Difference:
+        found, wanted = _pairs_that_differ(details, observed)
         difference = _Difference({}, {}, 0)
-        for own, other, values in ((found, wanted, difference.surplus), (wanted, found, difference.missing)):
-            for pair, count in own.items() - other.items():
-                if count > other[pair]:
-                    values.setdefault(pair[1], set()).add(pair[0])
-                    difference.size += count - other[pair]
+        gaps: dict[int, int] = {}
+        for own, other, values, sign in (
+            (found, wanted, difference.surplus, 1),
+            (wanted, found, difference.missing, -1),
+        ):
+            for (key, value), count in own.items() - other.items():
+                if (extra := count - other[key, value]) <= 0:
+                    continue
+                values.setdefault(value, set()).add(key)
+                if abs(value) < _SMALL_NUMBER and key != SHOWN:
+                    gaps[key] = gaps.get(key, 0) + sign * value
+                else:
+                    difference.size += extra
+        # A count that is nearly right is better than one that is far out.
+        difference.size += sum(2 * min(abs(gap), _WIDEST_GAP) or 1 for gap in gaps.values())
         return difference
+
+    def distance(self, surplus: int, missing: int) -> int:
+        """Return 0 if one value stands where the other should, 1 if both were merely shown, or else 2."""
+        shared = self.surplus[surplus] & self.missing[missing]
+        return 0 if shared - {SHOWN} else 1 if shared else 2
 
 
 @dataclass
@@ -92,13 +125,14 @@ class Repair:
         self.observed = observed
         self.rng = rng
         self.only_actions = only_actions
-        self._wanted: dict[int, Pairs] = {}
         self._blocks: Blocks = []
-        self._exchanges: list[Change] = []
+        self._exchanges: list[list[Change]] = []
         self._misplaced: list[Variable] = []
         self._suspects: list[Variable] = []
         """Those that may reach the first miss, each once for every sign of that."""
         self._suspects_by_move: dict[int, list[Variable]] = {}
+        self._used: dict[int, list[Variable]] = {}
+        """By move, the places of the unseen cards that it reads."""
         self._is_doubting = False
 
     def run(self, history: History, effort: int) -> History:
@@ -106,15 +140,16 @@ class Repair:
         limit = self.trials.effort + effort
         best = current = self._standing(history)
         self._survey(current)
-        current = self._sweep(current, limit)
-        best = min(best, current, key=lambda standing: standing.rank)
-        stale, patience = 0, _PATIENCE
+        stale, patience, sweeps = 0, _PATIENCE, _SWEEPS
         while best.history.missed and self.trials.effort < limit:
             stale += 1
             is_stuck = not self._blocks and not self._exchanges
             if is_stuck and self._is_doubting and current is best:
                 break
-            if is_stuck or stale > patience:
+            if sweeps and not self._exchanges:
+                swept = self._sweep(current, limit)
+                current, sweeps = swept, sweeps - 1 if swept.rank < current.rank else 0
+            elif is_stuck or stale > patience:
                 stale, patience = 0, _PATIENCE << self.rng.choice((0, 0, 0, 0, 1, 1, 2, 3))
                 was_doubting, self._is_doubting = self._is_doubting, True
                 self._survey(best)
@@ -132,7 +167,7 @@ class Repair:
         """Try other values for the latest rolls and secret actions that nothing ties yet, one at a time."""
         untied = [each for block in self._blocks for each in block if each.ranks < 0]
         untied = [each for each in untied if each not in self.freedom.tied][-_MOST_SWEPT:]
-        for variable in reversed(untied if not self._exchanges else []):
+        for variable in reversed(untied):
             for _ in range(min(1 if variable.size == 2 else 2 * variable.size, _MOST_SWEPT)):
                 history, before = current.history, current.verdict
                 is_there = any(variable in block for block in history.tapes[variable.move].blocks)
@@ -158,20 +193,20 @@ class Repair:
             return _Standing(history, Verdict(0, -1, 0), _Difference({}, {}, 0))
         first = history.missed[0]
         digest, details = self.trials.examine(history, first)
+        if first not in self._used and not self.only_actions:
+            self._used[first] = self.trials.used(history)
         unplayed = len(history.tapes) - history.missed[-1] if history.is_broken else 0
         verdict = Verdict(len(history.missed) + unplayed, first, digest)
         return _Standing(history, verdict, self._difference(first, details))
 
     def _difference(self, move: int, details: Words) -> _Difference:
-        if move not in self._wanted:
-            self._wanted[move] = pairs_of(self.observed[move])
-        return _Difference.between(pairs_of(details), self._wanted[move])
+        return _Difference.between(details, self.observed[move])
 
     def _step(self, current: _Standing) -> _Standing | None:
         """Try one change, and return where it leads if that is to be kept."""
         trials, rng, before = self.trials, self.rng, current.verdict
         is_directed = bool(self._exchanges)
-        changes = [self._exchanges.pop()] if is_directed else self._proposal(current)
+        changes = self._exchanges.pop() if is_directed else self._proposal(current)
         if not changes:
             trials.effort += 1
             return None
@@ -216,7 +251,11 @@ class Repair:
         """Note what helped. `after` is given if it was an exchange that the details suggested."""
         self.freedom.note_moved(before.history, changes)
         place, move = changes[0].variable, before.verdict.first
-        if after is not None and any(place in block for block in after.tapes[place.move].blocks):
+        if (
+            after is not None
+            and place.ranks >= 0
+            and any(place in block for block in after.tapes[place.move].blocks)
+        ):
             keys = before.difference.missing.get(after.item(place), ())
             if SHOWN in keys or not after.is_of_pack(place):
                 self.freedom.note_bearing(after, place, move, self.observed[move])
@@ -255,7 +294,7 @@ class Repair:
                 free = [place for place in block if place not in tied]
                 self._suspects += free[:1] + free[-1:] if block[0].ranks >= 0 else []
         self._exchanges, self._misplaced = [], []
-        ranked = []
+        ranked: list[tuple[float, list[Change]]] = []
         for tape in (
             () if self.only_actions else history.tapes[self.freedom.horizon : standing.verdict.first + 1]
         ):
@@ -264,12 +303,34 @@ class Repair:
                     tape.move >= standing.verdict.first or not variables.isdisjoint(block)
                 ):
                     ranked += self._exchanges_in(block, standing, variables)
+        ranked += self._renamings(standing, ranked)
         ranked.sort(key=lambda exchange: exchange[0])
-        self._exchanges = [change for _, change in reversed(ranked[:_MOST_EXCHANGES])]
+        self._exchanges = [changes for _, changes in reversed(ranked[:_MOST_EXCHANGES])]
+
+    def _renamings(
+        self, standing: _Standing, exchanges: list[tuple[float, list[Change]]]
+    ) -> list[tuple[float, list[Change]]]:
+        """Have secret actions that name a surplus card name a missing one, alone or with their exchange."""
+        history, difference, renamed = standing.history, standing.difference, self.trials.card_actions.renamed
+        actions = [action for block in self._blocks if block[0].ranks == SECRET_ACTION for action in block]
+        found: list[tuple[float, list[Change]]] = []
+        for age, action in enumerate(reversed(actions[-_MOST_RENAMED:])):
+            for old, new in itertools.product(difference.surplus, difference.missing):
+                if old == new or (number := renamed(history.value(action), old, new)) is None:
+                    continue
+                renaming = Change(action, None, number)
+                found.append((difference.distance(old, new) + age / 10 - 3.5, [renaming]))
+                found += [
+                    (doubt + age / 10 - 1, [exchange, renaming])
+                    for doubt, [exchange] in exchanges
+                    if exchange.other
+                    and (history.item(exchange.variable), history.item(exchange.other)) == (old, new)
+                ]
+        return found
 
     def _exchanges_in(
         self, shuffle: list[Variable], standing: _Standing, unsettled: set[Variable]
-    ) -> list[tuple[float, Change]]:
+    ) -> list[tuple[float, list[Change]]]:
         """Return exchanges of a surplus item for a missing one, each after how unlikely it is to help."""
         history, difference, rng = standing.history, standing.difference, self.rng
 
@@ -278,21 +339,27 @@ class Repair:
             noise = rng.random() * (4 if self._is_doubting else 0.5)
             return noise + (3 if is_settled else place in self.freedom.tied)
 
+        # The places whose cards the seat first sees in this move are the likeliest to be wrong.
+        move, draw = shuffle[0].move, shuffle[0].draw
+        turned_over = history.tapes[standing.verdict.first].turned_over
+        shown = {
+            shuffle[place] for *own, place in turned_over if own == [move, draw] and 0 <= place < len(shuffle)
+        }
+
         wrong = [place for place in shuffle if history.item(place) in difference.surplus]
         self._misplaced += [place for place in wrong if place in unsettled]
         right: dict[int, list[tuple[float, Variable]]] = {}
         for place in shuffle if wrong else ():
             if (item := history.item(place)) in difference.missing:
-                right.setdefault(item, []).append((doubt(place), place))
+                right.setdefault(item, []).append((doubt(place) + 2 * (place in shown), place))
         found = []
         for place in wrong:
-            keys = difference.surplus[history.item(place)]
-            own = doubt(place) - (place in self._suspects)
+            own = doubt(place) - (4 if place in shown else place in self._suspects)
             for item, places in right.items():
                 if item != history.item(place):
                     others, other = min(places)
-                    is_paired = not keys.isdisjoint(difference.missing[item])
-                    found.append((own + others + (0 if is_paired else 2), Change(place, other)))
+                    distance = difference.distance(history.item(place), item)
+                    found.append((own + others + distance, [Change(place, other)]))
         return found
 
     def _suspect(self, changes: list[Change]) -> None:
@@ -306,6 +373,10 @@ class Repair:
         rng = self.rng
         if not self._blocks:
             return []
+        if (used := self._used.get(current.verdict.first)) and rng.random() < 0.8:
+            place = rng.choice([each for each in used if each in self._suspects] * 2 + used)
+            if any(place in block for block in current.history.tapes[place.move].blocks):
+                return self._mutation(current.history, place)
         if self._misplaced and rng.random() < 0.3:
             return self._mutation(current.history, rng.choice(self._misplaced))
         if rng.random() < 0.15:

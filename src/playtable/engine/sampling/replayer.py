@@ -16,9 +16,12 @@ from playtable.engine.sampling.tape import (
     CLEARS,
     DIGEST,
     ENDS,
+    EXCHANGEABLE,
     FLAGS,
     HEADER,
+    LOOK,
     MISSED,
+    PLACE,
     RENEWS,
     SIZE,
     WAITS,
@@ -26,14 +29,18 @@ from playtable.engine.sampling.tape import (
 )
 from playtable.rules.flow.chance import derive_seed
 from playtable.rules.flow.ending import PLAYING
+from playtable.rules.flow.journal import RESAMPLED
 from playtable.rules.flow.loop import CONSTRUCTING
-from playtable.rules.flow.questions import can_act
+from playtable.rules.flow.questions import can_act, find_mover
 
 MISSES, FIRST_MISS, FIRST_DIGEST, IS_BROKEN = range(4)
+TRANSCRIPT, DETAILS, USED = range(3)
 RESULTS: Final = 4
 """How many numbers of the caller's buffer `replay` writes, before the tapes that it reads."""
 TOO_MANY: Final = 1 << 30
 """The misses of a replay that was given up."""
+_START, _BEFORE_MOVE = 1, 2
+"""The levels that it saves."""
 
 
 class Replayer(Simulator):
@@ -52,6 +59,31 @@ class Replayer(Simulator):
         if self._flow.concealment.policy.adds_by_chance:
             self._flow.secrets.name_cards(self._observer)
 
+    def anchor(self, is_planned: bool) -> None:
+        """Let histories begin at the live position, with a deal of the unseen cards as their move 0."""
+        self._observer.begin_again()
+        self._observer.chance.is_planned = is_planned
+        if is_planned:
+            self._observer.chance.reseed(0)
+
+    def propose(self, words: Buffer, end: int, seed: int, tries: int, most_moves: int, retries: int) -> int:
+        """`replay` until what the tapes leave open comes out so that they all fit: rejection sampling.
+
+        Args:
+            retries: How often a move with an open action is tried again before all is begun again. That
+                fits far more often, but is no longer exact.
+        """
+        self.forget()
+        self.save(_START)
+        played = 0
+        for attempt in range(tries):
+            if attempt > 0:
+                self.restore(_START)
+            played += self._replay(words, end, derive_seed(seed, attempt), 0, TOO_MANY, retries)
+            if words[MISSES] == 0 or played >= most_moves:
+                break
+        return played
+
     def replay(self, words: Buffer, end: int, seed: int, most_misses: int, detailed_from: int) -> int:
         """Play the tapes in `words`, write the `RESULTS` before them, and return how many moves were played.
 
@@ -61,20 +93,32 @@ class Replayer(Simulator):
             detailed_from: From this move on, keep the details of the first move that does not fit.
         """
         self.forget()
+        return self._replay(words, end, seed, most_misses, detailed_from, 0)
+
+    def _replay(
+        self, words: Buffer, end: int, seed: int, most_misses: int, detailed_from: int, retries: int
+    ) -> int:
         words[MISSES], words[FIRST_MISS], words[IS_BROKEN] = 0, -1, 0
         at, played = RESULTS, 0
         while at < end:
             refuel()
             self.store.tidy()
-            observer = self._observer
-            observer.begin_move(observer.move + 1 >= detailed_from and words[MISSES] == 0)
-            if observer.chance.is_planned:
-                observer.chance.state = derive_seed(seed, observer.move)
-            played += 1
-            is_whole = self._play(words, at)
-            is_miss = not is_whole or (
-                observer.digest != words[at + DIGEST] and not words[at + FLAGS] & WAIVED
-            )
+            tries = 1 + retries if retries > 0 and _has_open_action(words, at) else 1
+            if tries > 1:
+                self.save(_BEFORE_MOVE)
+            while True:
+                observer = self._observer
+                observer.begin_move(observer.move + 1 >= detailed_from and words[MISSES] == 0)
+                tries, played = tries - 1, played + 1
+                if observer.chance.is_planned:
+                    observer.chance.state = derive_seed(seed, observer.move + tries * PLACE)
+                is_whole = self._play(words, at)
+                is_miss = not is_whole or (
+                    observer.digest != words[at + DIGEST] and not words[at + FLAGS] & WAIVED
+                )
+                if not is_miss or tries == 0:
+                    break
+                self.restore(_BEFORE_MOVE)
             self._transcribe(words, at, is_miss)
             if is_miss and words[MISSES] == 0:
                 words[FIRST_MISS], words[FIRST_DIGEST] = observer.move, observer.digest
@@ -102,6 +146,9 @@ class Replayer(Simulator):
         observer.waits = words[at + FLAGS] & WAITS != 0
         first_step = flow.decisions.count + 1
         try:
+            if observer.planned and observer.planned[0] <= RESAMPLED:
+                self._deal(RESAMPLED - observer.planned[0], observer.planned[1] == LOOK)
+                return True
             if flow.moment != CONSTRUCTING:
                 seat = observer.planned[0]
                 if not can_act(flow, seat):
@@ -115,6 +162,14 @@ class Replayer(Simulator):
             return False
         return flow.ending.outcome == PLAYING or words[at + FLAGS] & ENDS != 0
 
+    def _deal(self, seat: int, is_only_look: bool) -> None:
+        if is_only_look:
+            find_mover(self._flow)
+        else:
+            self._deal_unseen(seat)
+        self._observer.end_move(self._flow, 0)
+        self._observer.actions.extend([RESAMPLED - seat, 0, 0])
+
     def _transcribe(self, words: Buffer, at: int, is_miss: bool) -> None:
         observer = self._observer
         transcript, drawn = observer.transcript, observer.chance.drawn
@@ -123,14 +178,23 @@ class Replayer(Simulator):
         transcript.append(words[at + DIGEST] if observer.chance.is_planned else observer.digest)
         if observer.has_renewed():
             flags |= RENEWS if observer.unseen else RENEWS | CLEARS
+        if not observer.chance.is_planned and not flags & (WAITS | ENDS):
+            flags |= EXCHANGEABLE if self._is_exchangeable(observer.seat) else 0
         transcript.append(flags | (MISSED if is_miss else 0))
         transcript.append(len(observer.actions) // ACTION)
         transcript.extend(observer.actions)
         transcript.extend(drawn)
 
-    def read(self, wants_details: bool, words: Buffer) -> int:
-        """Copy out the last replay's transcript or details, as far as they fit, and return their size."""
-        numbers = self._observer.first_miss if wants_details else self._observer.transcript
+    def read(self, which: int, words: Buffer) -> int:
+        """Copy out the last replay's `TRANSCRIPT`, `DETAILS` or `USED`, if it fits, and return its size."""
+        observer = self._observer
+        numbers = (
+            observer.first_miss
+            if which == DETAILS
+            else observer.used
+            if which == USED
+            else observer.transcript
+        )
         for place in range(min(len(numbers), len(words))):
             words[place] = numbers[place]
         return len(numbers)
@@ -139,6 +203,24 @@ class Replayer(Simulator):
         """Drop what `read` gives, so that a snapshot is small."""
         self._observer.transcript = []
         self._observer.first_miss = []
+        self._observer.used = []
 
 
-ENTRIES: Final = ("open", "prepare", "script", "use_key", "use_format", "observe", "replay", "read", "forget")
+def _has_open_action(words: Buffer, at: int) -> bool:
+    return any(words[at + HEADER + ACTION * index + 1] < 0 for index in range(words[at + ACTION_COUNT]))
+
+
+ENTRIES: Final = (
+    "open",
+    "prepare",
+    "script",
+    "reseed",
+    "use_key",
+    "use_format",
+    "observe",
+    "anchor",
+    "propose",
+    "replay",
+    "read",
+    "forget",
+)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
+import random
 import threading
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from cachetools import LRUCache
 
@@ -13,14 +14,22 @@ from playtable import compiler
 from playtable.compiler.digests import field_code
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.records.history import Outcomes, Step, moves_of, steps_to
-from playtable.engine.running.backends import Event, Position, Runtime, compiled_runtime, interpreted_runtime
-from playtable.engine.sampling.beliefs import Belief, true_tape
+from playtable.engine.running.backends import (
+    Deal,
+    Event,
+    Position,
+    Runtime,
+    compiled_runtime,
+    interpreted_runtime,
+)
+from playtable.engine.sampling.anchors import Anchor
+from playtable.engine.sampling.beliefs import Belief
+from playtable.engine.sampling.card_actions import CardActions
 from playtable.engine.sampling.digester import Blinds
 from playtable.engine.sampling.histories import History
 from playtable.engine.sampling.observations import SeatObserver
-from playtable.engine.sampling.particles import Particles
 from playtable.engine.sampling.replayer import ENTRIES, Replayer
-from playtable.engine.sampling.trials import Trials
+from playtable.engine.sampling.trials import Trials, true_tape
 from playtable.errors import CompileError, RulesFault
 from playtable.rules.game import Game, flow_of
 from playtable.rules.schema.nodes import Node
@@ -32,6 +41,22 @@ if TYPE_CHECKING:
     from playtable.engine.state import State
 
 _KEPT_BELIEFS: Final = 64
+_LONG_GAME_EFFORT: Final = 1_500
+"""The most moves that are replayed for one history of a long game, where no exact draw can be hoped for."""
+
+_Key = tuple[Step, int, Runtime, bool]
+"""The last step of a move, a seat, the replayer, and whether histories may begin at an anchor."""
+
+
+class Draw(NamedTuple):
+    """Histories that a seat cannot tell from a state's own."""
+
+    histories: Iterator[History]
+    """They are found as they are asked for. There are none where dealing afresh does as well or better."""
+    anchor: Anchor | None = None
+    """Where they begin, if not at the set-up."""
+    is_unfitted: bool = False
+    """Whether no history was found to fit all that the seat has seen, so that these are only the nearest."""
 
 
 class Sampler:
@@ -41,9 +66,8 @@ class Sampler:
         self.build = build
         self._lock = threading.RLock()
         self._runtimes: dict[bool, Runtime] = {}
-        self._beliefs = LRUCache[tuple[Step, int], Belief](_KEPT_BELIEFS)
-        """By the last step of a finished move, and a seat."""
-        self._ready = LRUCache[tuple[Step, int], Belief](_KEPT_BELIEFS // 4)
+        self._beliefs = LRUCache[_Key, Belief](_KEPT_BELIEFS)
+        self._ready = LRUCache[_Key, Belief](_KEPT_BELIEFS // 4)
 
     # Whether a history is needed
 
@@ -72,20 +96,45 @@ class Sampler:
             policy.words_use_cards or (is_waiting and policy.asks_over_hidden_chance)
         ):
             return True
-        simulator = position.runtime.runner().enter(position, changing=False)
-        return simulator.is_inferring(seat, policy.declares_proofs)
+        runner = position.runtime.runner()
+        if runner.enter(position, changing=False).is_inferring(seat, policy.declares_proofs):
+            return True
+        if not is_waiting or policy.declares_proofs:
+            return False
+        # A waiting move is run again on a deal that is made before it.
+        runner.put(position.checkpoint)
+        return runner.simulator.is_inferring(seat, False)
 
     # Finding histories
 
     def histories(self, state: State, seat: int, seed: int, count: int, effort: int) -> Iterator[History]:
-        """Yield up to `count` histories that a seat cannot tell from a state's own, or else the nearest.
+        """Yield up to `count` histories from the set-up on."""
+        return self.draw(state, seat, seed, count, effort, is_whole=True).histories
 
-        It yields none where dealing the unseen cards afresh does as well or better.
-        """
-        if not self.needs_history(state._position, seat) or (belief := self.belief(state, seat)) is None:
-            return
-        if belief.history.tapes and (belief.looks_alike or not self._can_redeal(state, seat)):
-            yield from Particles(self._trials(state), belief, seed).draw(count, effort)
+    def draw(
+        self, state: State, seat: int, seed: int, count: int, effort: int, *, is_whole: bool = False
+    ) -> Draw:
+        """Draw up to `count` histories, replaying about `effort` moves. If `is_whole`, none has an anchor."""
+        if not self.needs_history(state._position, seat):
+            return Draw(iter(()))
+        if state._opening.arrange is not None:
+            return Draw(iter(()), None, True)
+        trials, rng = self._trials(state), random.Random(seed & (1 << 64) - 1)
+        belief = self._belief(state, seat, is_whole=is_whole, is_fitted=False)
+        if belief is None or not belief.seen:
+            return Draw(iter(()), None, belief is None or belief.is_blind)
+        if (proposals := belief.proposals(trials, rng, count, effort)) is not None:
+            return Draw(proposals, belief.anchor)
+        belief = self._belief(state, seat, is_whole=is_whole, is_fitted=True)
+        if belief is None or not belief.history.tapes:
+            return Draw(iter(()), None, True)
+        if not belief.looks_alike and self._can_redeal(state, seat):
+            return Draw(iter(()), None, True)
+        if belief.is_lost:
+            return Draw(iter([belief.history]), belief.anchor, True)
+        particles = belief.particles(trials, rng)
+        effort = effort if particles.is_short else min(effort, count * _LONG_GAME_EFFORT)
+        return Draw(particles.draw(count, effort, belief.pool), belief.anchor, belief.waived > 0)
 
     def _can_redeal(self, state: State, seat: int) -> bool:
         """Whether only cards are hidden, and can be dealt afresh. Secrets guessed apart may clash."""
@@ -102,33 +151,40 @@ class Sampler:
             return False
         return True
 
-    def belief(self, state: State, seat: int) -> Belief | None:
+    def _belief(self, state: State, seat: int, *, is_whole: bool, is_fitted: bool) -> Belief | None:
         """Return a seat's belief, or None if the state is no outcome of play: it was arranged, or redealt."""
         if state._opening.arrange is not None:
             return None
-        last = state._last
+        trials, last = self._trials(state), state._last
+        can_renew = not self.hides_plain_values
+        can_anchor = can_renew and not is_whole
+        key = seat, trials.runner.runtime, can_anchor
         with self._lock:
-            if (ready := self._ready.get((last, seat))) is not None:
+            if (ready := self._ready.get((last, *key))) is not None:
                 return ready
             known: Step | None = last
-            while known is not None and (known, seat) not in self._beliefs:
+            while known is not None and (known, *key) not in self._beliefs:
                 known = known.previous
-            belief = None if known is None else self._beliefs[known, seat]
+            belief = None if known is None else self._beliefs[known, *key]
         steps = steps_to(last, known)
-        if any(step.resampled for step in steps):
+        if any(step.resampled and not (can_anchor and isinstance(step.number, Deal)) for step in steps):
             return None
-        trials, moves = self._trials(state), moves_of(steps)
+        moves = moves_of(steps)
         if belief is None:
-            belief = Belief(trials, state._opening, seat, can_renew=not self.hides_plain_values)
+            belief = Belief(trials, state._opening, seat, can_renew=can_renew, can_anchor=can_anchor)
         waiting = [moves.pop()] if last.is_waiting else []
         if moves:
-            belief = belief.extended(trials, moves)
+            belief, known = belief.extended(trials, moves), moves[-1][-1]
+        belief = belief.fitted(trials) if is_fitted else belief
+        if known is not None:
             with self._lock:
-                self._beliefs[moves[-1][-1], seat] = belief
-        ready = (belief.extended(trials, waiting) if waiting else belief).ready(trials)
-        with self._lock:
-            self._ready[last, seat] = ready
-        return ready
+                self._beliefs[known, *key] = belief
+        belief = belief.extended(trials, waiting) if waiting else belief
+        if is_fitted:
+            belief = belief.fitted(trials).ready(trials)
+            with self._lock:
+                self._ready[last, *key] = belief
+        return belief
 
     def another_past(self, state: State, seat: int) -> tuple[Outcomes, list[Event]] | None:
         """Return chance and actions that a seat cannot tell from a state's own, or None if none are found."""
@@ -136,7 +192,7 @@ class Sampler:
         if state._opening.arrange is not None or any(step.resampled for step in steps):
             return None
         if state._has_secrets():
-            belief = self.belief(state, seat)
+            belief = self._belief(state, seat, is_whole=True, is_fitted=True)
             is_exact = belief is not None and not belief.is_lost and not belief.waived
             return (belief.history.outcomes, belief.history.events) if belief and is_exact else None
         # The seat has seen all that happened, so only the seed is to be left out.
@@ -160,13 +216,19 @@ class Sampler:
         ):
             self._trials(state)
 
+    @functools.cached_property
+    def _card_actions(self) -> CardActions:
+        hidden_states = flow_of(self.build.rules).secrets.hidden_states
+        packs = [hidden for hidden in hidden_states if isinstance(hidden, Pack)]
+        return CardActions(self.build.actions.action_space, packs)
+
     def _trials(self, state: State) -> Trials:
         return self._trials_of(self._runtime(is_compiled=state.game._runtime.is_compiled))
 
     def _trials_of(self, runtime: Runtime) -> Trials:
         runner = runtime.runner()
         if Trials not in runner.companions:
-            runner.companions[Trials] = Trials(runner)
+            runner.companions[Trials] = Trials(runner, self._card_actions)
         trials: Trials = runner.companions[Trials]
         return trials
 

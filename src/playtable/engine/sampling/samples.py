@@ -1,4 +1,4 @@
-"""Samples as states: another history played out, or the true past with the unseen cards dealt afresh."""
+"""Samples as states: another history played out, or the true past up to a fresh deal of the unseen cards."""
 
 from __future__ import annotations
 
@@ -9,11 +9,15 @@ from typing import Any, Final
 from playtable.engine.display.views import log_of
 from playtable.engine.game import LoadedGame
 from playtable.engine.records.fault_replay import Trajectory
-from playtable.engine.records.history import Opening, Step, steps_to
+from playtable.engine.records.history import Opening, Step, deal_of, steps_to
 from playtable.engine.running.backends import Event
+from playtable.engine.sampling.anchors import Anchor
 from playtable.engine.sampling.histories import History
+from playtable.engine.sampling.particles import SHORT_GAME
+from playtable.engine.sampling.sampler import Draw
 from playtable.engine.state import State
 from playtable.errors import UsageError
+from playtable.rules.flow.journal import RESAMPLED
 from playtable.rules.flow.log import LogEntry, entries
 from playtable.rules.game import flow_of
 
@@ -31,15 +35,29 @@ def sample_of(state: State, seat: int, seed: int) -> State:
 
 def history_sample_of(state: State, seat: int, seed: int) -> State | None:
     """Return a sample that is another history played out, or None where dealing afresh is enough."""
-    for history in state.game._build.sampler.histories(state, seat, seed, 1, _EFFORT):
-        return state_of(history, state, seed)
-    return None
+    draw = draw_one(state, seat, seed)
+    return next((state_of(history, state, seed, draw.anchor) for history in draw.histories), None)
 
 
-def state_of(history: History, model: State, seed: int) -> State:
+def draw_one(state: State, seat: int, seed: int) -> Draw:
+    """Draw the history of a single sample. In a short game it is whole, so that every seat has a past."""
+    step: Step | None = state._last
+    for _ in range(SHORT_GAME + 1):
+        step = step and step.previous
+    return state.game._build.sampler.draw(state, seat, seed, 1, _EFFORT, is_whole=step is None)
+
+
+def state_of(history: History, model: State, seed: int, anchor: Anchor | None = None) -> State:
     """Return the state at the end of a history of `model`'s game. The seed decides later chance."""
-    opening = Opening(seed, history.outcomes, None, model._opening.record_format)
-    return state_after(model.game, opening, history.events)
+    if anchor is None:
+        opening = Opening(seed, history.outcomes, None, model._opening.record_format)
+        return state_after(model.game, opening, history.events)
+    (mark, _), *events = history.events
+    source, seat, actions = anchor.state(model), RESAMPLED - mark, model.game._build.actions
+    sample = Sample(source, seat, source._redealt(seat, deal_of(seed, history.outcomes)))
+    for mover, number in events:
+        sample.apply(actions[number], mover)
+    return sample
 
 
 def state_after(game: LoadedGame, opening: Opening, events: Sequence[Event]) -> State:
@@ -153,10 +171,17 @@ class Sample(State):
         past, own = steps_to(self._source._last)[1:], steps_to(self._last, self._drawn._last)
         twin = self.copy()
         if steps[: len(past)] != past:
-            twin._source = self._source.copy()
-            twin._source._restart([step for step in steps if step in past])
-            twin._drawn = twin._source._redealt(self._seat, self._drawn._last.number)
-        twin._become(twin._drawn)
+            source = self._source.copy()
+            source._restart([step for step in steps if step in past])
+            earlier = sample_of(source, self._seat, int(self._drawn._last.number))
+            if isinstance(earlier, Sample):
+                twin._source, twin._drawn = earlier._source, earlier._drawn
+            else:
+                twin._source = twin._drawn = earlier
+            twin._become(earlier)
+            own = []
+        else:
+            twin._become(twin._drawn)
         self._become(_played_on(twin, [step for step in steps if step in own]))
         self._source, self._drawn = twin._source, twin._drawn
 

@@ -5,6 +5,7 @@ A tape is a header, then three numbers for each action, then an entry for each d
 | Entry | Numbers |
 |---|---|
 | An action | Its seat; its number; if it is hidden from the observer, how many were legal, and otherwise 0 |
+| A deal of unseen cards | As an action: `resampled_for` its seat; 0, or `LOOK` to leave them be; 0 |
 | A roll or pick | Its count of outcomes, negated; the outcome's index; the lowest outcome |
 | A shuffle of n | n; 1 if it is of a pack; each place's rank; each rank's item; each rank's old place |
 | A spent shuffle | 0; the move of a pack's shuffle of which nothing is hidden any more; its index there |
@@ -12,6 +13,9 @@ A tape is a header, then three numbers for each action, then an entry for each d
 
 Ranks follow the items' order before the shuffle, or for whole numbers their sorted order. So a pack's shuffle
 gives the same cards whichever hidden order they were in.
+
+A replay draws afresh whatever is left open: a negative action or outcome, and the ranks written as `~rank`,
+which it shuffles among themselves.
 """
 
 from __future__ import annotations
@@ -28,8 +32,13 @@ HEADER: Final = 4
 ACTION: Final = 3
 """The size of an action's entry, and of a roll's or a spent shuffle's."""
 
+LOOK: Final = 1
+
 PLACE: Final = 1 << 24
 """More than the draws that one move can make."""
+
+ACTION_DRAWS: Final = PLACE // 2
+"""From here on, a draw's index stands for one of the move's actions, which sealed a value."""
 
 WAITS: Final = 1
 """The move stops at a question."""
@@ -43,6 +52,8 @@ RENEWS: Final = 16
 """After it, every hidden card and secret value was drawn in it."""
 CLEARS: Final = 32
 """After it, no card or secret value is hidden."""
+EXCHANGEABLE: Final = 64
+"""After it, the past tells the seat nothing of what it has not seen, so histories can begin there."""
 
 
 def entry_size(first_word: int) -> int:
@@ -75,7 +86,7 @@ class TapedChance(Chance):
         count = high - low + 1
         if self.is_planned:
             at = self._next_entry(-count)
-            index = self.planned[at + 1] if at >= 0 else self.below(count)
+            index = self.planned[at + 1] if at >= 0 and self.planned[at + 1] >= 0 else self.below(count)
             self._note(index)
         else:
             index = super().number(low, high) - low
@@ -104,10 +115,12 @@ class TapedChance(Chance):
     def _planned_ranks(self, count: int) -> list[int]:
         at = self._next_entry(count)
         self._note(count)
-        if at >= 0:
-            return self.planned[at + 2 : at + 2 + count]
-        ranks = list(range(count))
-        super().shuffle(ranks)
+        ranks = self.planned[at + 2 : at + 2 + count] if at >= 0 else [~rank for rank in range(count)]
+        open_ranks = [~rank for rank in ranks if rank < 0]
+        super().shuffle(open_ranks)
+        for place in range(count):
+            if ranks[place] < 0:
+                ranks[place] = open_ranks.pop()
         return ranks
 
     def _true_ranks(self, places: list[int]) -> list[int]:

@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, NamedTuple, cast
 
 from playtable.compiler import NativeFault
-from playtable.engine.records.history import Opening
-from playtable.engine.running.backends import Runner
-from playtable.engine.sampling.histories import History, Tape, Words
-from playtable.engine.sampling.replayer import RESULTS, TOO_MANY, Replayer
-from playtable.engine.sampling.tape import ACTION, DIGEST, FLAGS, HEADER, MISSED, SIZE, WAIVED
+from playtable.engine.records.history import Opening, Step
+from playtable.engine.running.backends import Deal, Runner
+from playtable.engine.sampling.card_actions import CardActions
+from playtable.engine.sampling.histories import History, Tape, Variable, Words
+from playtable.engine.sampling.replayer import DETAILS, RESULTS, TOO_MANY, TRANSCRIPT, USED, Replayer
+from playtable.engine.sampling.tape import (
+    ACTION,
+    DIGEST,
+    ENDS,
+    EXCHANGEABLE,
+    FLAGS,
+    HEADER,
+    LOOK,
+    MISSED,
+    PLACE,
+    SIZE,
+    WAITS,
+    WAIVED,
+)
+from playtable.rules.flow.journal import resampled_for
 
 NEVER: Final = 1 << 40
 _OVERHEAD: Final = 3
@@ -32,11 +47,20 @@ class Verdict(NamedTuple):
     """1 if the rules failed, or ended the game too soon."""
 
 
+def true_tape(move: int, steps: Sequence[Step]) -> Tape:
+    """Return the tape of a move's true actions, with no chance."""
+    flags = (WAITS if steps[-1].is_waiting else 0) | (0 if steps[-1].finish is None else ENDS)
+    events = [step.event for step in steps if step.previous is not None]
+    actions = [word for seat, number in events for word in (seat, number if seat >= 0 else 0, 0)]
+    return Tape.of(move, 0, flags, actions)
+
+
 class Trials:
     """Drives one thread's replayer. `accept` and `details` are about the last `attempt`."""
 
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, card_actions: CardActions) -> None:
         self.runner = runner
+        self.card_actions = card_actions
         self.replayer = cast(Replayer, runner.simulator)
         self.effort = 0
         """The moves replayed so far. Every budget is counted in these, so that no result depends on time."""
@@ -62,7 +86,37 @@ class Trials:
         """Play a true move on from the live position, and return its tape and details. None if it fails."""
         if self._replay([tape.words], 0, TOO_MANY, 0).is_broken:
             return None
-        return Tape(tape.move, self._read(False)), self._read(True)
+        return Tape(tape.move, self._read(TRANSCRIPT)), self._read(DETAILS)
+
+    def skip(self, moves: Sequence[Sequence[Step]]) -> int:
+        """Play true moves on from the live position. Return how many lead to the last anchor among them."""
+        starts = [index for index, steps in enumerate(moves) if index == 0 or steps[0].resampled]
+        found = 0
+        for start, end in zip(starts, [*starts[1:], len(moves)], strict=True):
+            if isinstance(deal := moves[start][0].number, Deal):
+                self.replayer.reseed(moves[start][0].seat, deal)
+                for word in deal.script:
+                    self.replayer.script(word)
+            rows = [true_tape(0, steps).words for steps in moves[start:end]]
+            if self._replay(rows, 0, TOO_MANY, NEVER).is_broken:
+                return 0
+            transcript, at = self._read(TRANSCRIPT), 0
+            for count in range(start + 1, end + 1):
+                found = count if transcript[at + FLAGS] & EXCHANGEABLE else found
+                at += transcript[at + SIZE]
+        return found
+
+    def anchor(self, truth: Any, seat: int) -> tuple[Any, tuple[Tape, Words] | None]:
+        """Return the snapshot that histories begin from at a true position, and what the seat sees there.
+
+        The true position is left live, to be played on.
+        """
+        self.runner.put(truth)
+        self.replayer.anchor(True)
+        checkpoint = self.snapshot()
+        self.runner.put(truth)
+        self.replayer.anchor(False)
+        return checkpoint, self.observe(Tape.of(0, 0, 0, [resampled_for(seat), LOOK, 0]))
 
     def attempt(
         self,
@@ -73,11 +127,7 @@ class Trials:
         detailed_from: int = NEVER,
     ) -> Verdict:
         """Replay a history with some moves' words replaced. Past `most_misses`, it counts as `TOO_MANY`."""
-        start = min(edits)
-        self.runner.put(self._checkpoint(history, start))
-        rows = [tape.words for tape in history.tapes[start:]]
-        for move, words in edits.items():
-            rows[move - start] = words
+        start, rows = self._rewind(history, edits)
         earlier = [move for move in history.missed if move < start]
         verdict = self._replay(rows, seed, most_misses - len(earlier), detailed_from)
         if earlier:
@@ -85,10 +135,25 @@ class Trials:
         self._last = history, edits, start, verdict
         return verdict
 
+    def propose(
+        self,
+        history: History,
+        edits: Mapping[int, Words],
+        seed: int,
+        tries: int,
+        effort: int,
+        retries: int = 0,
+    ) -> History | None:
+        """Return a history that fits, with what its edits leave open drawn afresh, or None if none did."""
+        start, rows = self._rewind(history, edits)
+        verdict = self._run(self.replayer.propose, rows, seed, tries, effort, retries)
+        self._last = history, edits, start, verdict
+        return None if verdict.misses else self.accept()
+
     def accept(self) -> History:
         """Return the history that was last attempted, as it turned out."""
         history, edits, start, verdict = self._last
-        transcript, tapes = self._read(False), list(history.tapes)
+        transcript, tapes = self._read(TRANSCRIPT), list(history.tapes)
         for move, words in edits.items():
             tapes[move] = Tape(move, words)
         missed = [move for move in history.missed if move < start]
@@ -106,7 +171,7 @@ class Trials:
 
     def details(self) -> Words:
         """Return the keys and values observed in the first move that missed, if details were asked for."""
-        return self._read(True)
+        return self._read(DETAILS)
 
     def examine(self, history: History, move: int) -> tuple[int, Words]:
         """Return the digest and the details of what the seat would have observed in one move."""
@@ -114,6 +179,16 @@ class Trials:
         words[DIGEST], words[FLAGS] = 0, words[FLAGS] & ~WAIVED
         self.runner.put(self._checkpoint(history, move))
         return self._replay([words], 0, TOO_MANY, move).digest, self.details()
+
+    def used(self, history: History) -> list[Variable]:
+        """After `examine`, return the places of the unseen cards that the rules read in that move."""
+        words = self._read(USED)
+        return [
+            block[place]
+            for draw, place in dict.fromkeys(zip(words[::2], words[1::2], strict=True))
+            for block in history.tapes[draw // PLACE].blocks
+            if block[0].draw == draw % PLACE and block[0].ranks >= 0 and place < len(block)
+        ]
 
     def _checkpoint(self, history: History, move: int) -> Any:
         checkpoints = history.checkpoints
@@ -130,24 +205,34 @@ class Trials:
                 checkpoints.pop(next(earlier for earlier in kept if earlier > 0), None)
         return kept[move]
 
+    def _rewind(self, history: History, edits: Mapping[int, Words]) -> tuple[int, list[Words]]:
+        """Go back to the first move that is edited, and return it with the words from there on."""
+        start = min(edits)
+        self.runner.put(self._checkpoint(history, start))
+        rows = [tape.words for tape in history.tapes[start:]]
+        for move, words in edits.items():
+            rows[move - start] = words
+        return start, rows
+
     def _replay(self, rows: Sequence[Words], seed: int, most_misses: int, detailed_from: int) -> Verdict:
+        return self._run(self.replayer.replay, rows, seed, most_misses, detailed_from)
+
+    def _run(self, entry: Callable[..., int], rows: Sequence[Words], *arguments: int) -> Verdict:
         words = array("q", b"".join(rows))
         end = RESULTS + len(words)
         while end > len(self._given):
             self._given = self._given * 2
         self._given[RESULTS:end] = words
         try:
-            self.effort += _OVERHEAD + self.replayer.replay(
-                self._given, end, seed, most_misses, detailed_from
-            )
+            self.effort += _OVERHEAD + entry(self._given, end, *arguments)
         except NativeFault:
             # A wrong guess has run into one of compiled code's limits, which the rules cannot catch.
             self.effort += NEVER
             return Verdict(TOO_MANY, -1, 0, 1)
         return Verdict(*self._given[:RESULTS])
 
-    def _read(self, wants_details: bool) -> Words:
-        while (size := self.replayer.read(wants_details, self._taken)) > len(self._taken):
+    def _read(self, which: int) -> Words:
+        while (size := self.replayer.read(which, self._taken)) > len(self._taken):
             self._taken = self._taken * 2
         return self._taken[:size]
 

@@ -48,6 +48,18 @@ class Observer(ABC):
         """Note that the last draw of chance gave these tokens their kinds. Their pack starts at a serial."""
 
     @abstractmethod
+    def token_used(self, token: Token) -> None:
+        """Note that the rules have read a token in making a move."""
+
+    @abstractmethod
+    def token_sealed(self, token: Token) -> None:
+        """Note that the last action gave a token its kind: it sealed a value, or chose a card unseen."""
+
+    @abstractmethod
+    def kinds_reordered(self, tokens: list[Token], order: list[int]) -> None:
+        """Note that each of these tokens takes the kind of the one at its place in `order`."""
+
+    @abstractmethod
     def card_named(self, card: Any, first_serial: int, kind: int) -> None:
         """Note a kind of card of a pack, so that it is recognised in a plain list that is shuffled."""
 

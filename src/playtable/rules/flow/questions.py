@@ -98,6 +98,7 @@ def _active_seat(flow: Flow, place: int) -> int:
 def _pass_over(flow: Flow) -> None:
     """Deal with there being no legal move for any seat that may act."""
     flow.note_idle_step()
+    flow.secrets.clock += 1
     if flow.concealment.policy.is_active:
         flow.concealment.begin_hook()
     flow.current = flow.turn_owner

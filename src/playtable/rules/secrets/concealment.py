@@ -99,6 +99,11 @@ class Concealment:
         return self.flow.record_format != 1
 
     @property
+    def follows_use(self) -> bool:
+        """Whether `Token.used_from` is kept up. Rules that declare their proofs do without, for speed."""
+        return not self.policy.declares_proofs and self.is_on
+
+    @property
     def has_read_unseen(self) -> bool:
         return self.unseen_reads | self.policy.standing_reads != 0 and self.is_on
 

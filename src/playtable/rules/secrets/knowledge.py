@@ -7,9 +7,12 @@ knowledge would be too intricate to keep, a little is forgotten.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Final
 
 from playtable.compiler.primitives import Bits, bit, has_bit, lowest_bit
 from playtable.rules.flow.log import EVERYONE
+
+UNUSED: Final = 1 << 62
 
 
 class Token:
@@ -32,6 +35,8 @@ class Token:
         Everybody knows what a pool holds as a group, since a card joins one only with all that it was mixed
         with, and leaves only by being shown. A group says more, but is forgotten when part of it is mixed.
         """
+        self.used_from: int = UNUSED
+        """The time on the ledger's clock from which more may be inferred about it than its pool says."""
 
     def is_seen_by(self, seat: int) -> bool:
         return self.seen >> seat & 1 == 1

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 
 from playtable.compiler.digests import keeps_text
 from playtable.compiler.primitives import wrapping_add, wrapping_multiply
-from playtable.rules.flow.chance import Generator, derive_seed
+from playtable.rules.flow.chance import Chance, Generator, derive_seed
 from playtable.rules.flow.decisions import Decisions
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.observer import Observer
@@ -27,6 +27,13 @@ class HiddenState(ABC):
     @abstractmethod
     def _outline(self, digest: int) -> int:
         """Fold what everybody can see of it, such as the sizes of piles, into a digest."""
+
+    def _deal_unseen(self, seat: int, chance: Chance) -> None:
+        """Draw afresh by the game's own chance what the seat has not seen, knowing only the pools."""
+        raise NotImplementedError
+
+    def _all_tokens(self) -> list[Token]:
+        return []
 
     def _name_cards(self, observer: Observer) -> None:
         """Tell an observer of its kinds of card, if it has any."""
@@ -70,6 +77,12 @@ class Ledger:
         """The seats that may infer more than the tokens say, as the rules used what they had not seen."""
         self.inferring_from_hands = 0
         """Likewise for what `rule_out` is meant to cover: reading hands, and losing track of mixed cards."""
+        self.has_forgotten = False
+        """Whether part of a shuffle group has been mixed again, so only the pools say what lies where."""
+        self.has_sealed = False
+        """Whether the present move has put a choice in a token."""
+        self.clock = 0
+        """Goes up whenever play goes on from a listing of moves, which shows something of what was listed."""
 
     def next_serial(self) -> int:
         self.token_count += 1
@@ -107,12 +120,55 @@ class Ledger:
         if keeps_text() and self.observer is not None:
             self.observer.tokens_drawn(tokens, first_serial)
 
-    def note_use(self, token: Token, *, is_in_hand: bool = False) -> None:
+    def note_sealed(self, token: Token) -> None:
+        """Note that the last action has just given this token its kind."""
+        self.has_sealed = True
+        if keeps_text() and self.observer is not None:
+            self.observer.token_sealed(token)
+
+    @property
+    def is_observed(self) -> bool:
+        return keeps_text() and self.observer is not None
+
+    def note_reordered(self, tokens: list[Token], order: list[int]) -> None:
+        """Tell an observer that each of these tokens takes the kind of the one at its place in `order`."""
+        if keeps_text() and self.observer is not None:
+            self.observer.kinds_reordered(tokens, order)
+
+    def note_use(self, token: Token, *, is_listing: bool, is_in_hand: bool = False) -> None:
         """The rules use a token, so what they do next may tell those who have not seen it about it."""
-        if self.is_running and is_in_hand:
+        if not self.is_running:
+            return
+        token.used_from = min(token.used_from, self.clock + int(is_listing))
+        if keeps_text() and self.observer is not None and not is_listing:
+            self.observer.token_used(token)
+        if is_in_hand:
             self.inferring_from_hands |= ~token.seen
-        elif self.is_running:
+        else:
             self.inferring |= ~token.seen
+
+    def note_secret_action(self) -> None:
+        """A move has ended with an action still hidden. Unless a token holds it, it may have moved any."""
+        if self.has_sealed:
+            return
+        for hidden in self.hidden_states:
+            for token in hidden._all_tokens():
+                token.used_from = 0
+
+    def is_exchangeable(self, seat: int) -> bool:
+        """Whether the past tells a seat nothing of the tokens that it has not seen, but for their pools."""
+        for hidden in self.hidden_states:
+            if not hidden.has_tokens:
+                return False
+            for token in hidden._all_tokens():
+                if token.used_from <= self.clock and not token.is_seen_by(seat):
+                    return False
+        return len(self.hidden_states) > 0
+
+    def deal_unseen(self, seat: int, chance: Chance) -> None:
+        for hidden in self.hidden_states:
+            if hidden.has_tokens:
+                hidden._deal_unseen(seat, chance)
 
     def note_fact(self, token: Token, kind: int, is_denial: bool, seats: int) -> None:
         if self.may_wait and self.is_tracking:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
 from playtable.compiler.primitives import Bits, bit
 from playtable.errors import RulesError
-from playtable.rules.flow.chance import Generator
+from playtable.rules.flow.chance import Chance, Generator
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.observer import Observer
-from playtable.rules.secrets.knowledge import Token, mix, settle
+from playtable.rules.secrets.knowledge import UNUSED, Token, mix, settle
 from playtable.rules.secrets.ledger import HiddenState, folded_in
 from playtable.rules.secrets.sampling import redeal
 
@@ -64,8 +64,39 @@ class _Stock(HiddenState):
         return digest
 
     def _redraw(self, seat: int, rng: Generator) -> None:
-        unknown = [token for place in self._places for token in place if not token.is_seen_by(seat)]
-        self._guess(unknown, seat, rng)
+        flow = self._game._flow
+        if self._ledger.has_forgotten and flow.concealment.follows_use:
+            for pool in self._unseen_pools(seat):
+                self._guess(pool, seat, rng)
+        else:
+            self._guess(self._unseen(seat), seat, rng)
+
+    def _all_tokens(self) -> list[Token]:
+        return self._tokens
+
+    def _unseen(self, seat: int) -> list[Token]:
+        return [token for place in self._places for token in place if not token.is_seen_by(seat)]
+
+    def _unseen_pools(self, seat: int) -> list[list[Token]]:
+        pools: list[list[Token]] = []
+        for token in self._unseen(seat):
+            for pool in pools:
+                if pool[0].pool == token.pool:
+                    pool.append(token)
+                    break
+            else:
+                pools.append([token])
+        return pools
+
+    def _deal_unseen(self, seat: int, chance: Chance) -> None:
+        for pool in self._unseen_pools(seat):
+            kinds = sorted(token.kind for token in pool)
+            chance.shuffle(kinds)
+            for index, token in enumerate(pool):
+                token.kind = kinds[index]
+            _forget_others_members(pool, seat)
+            if len(pool) > 1:
+                self._ledger.note_drawn(pool, self._tokens[0].serial)
 
     def _guess(self, unknown: list[Token], seat: int, rng: Generator) -> None:
         counts = [0] * self._kind_count
@@ -87,25 +118,53 @@ class _Stock(HiddenState):
             redeal(unknown, pool, seat, rng)
             for index, token in enumerate(unknown):
                 token.allowed = allowed[index]
-        for token in unknown:
-            if token.shuffle_group is not None and token.shuffle_group.members:
-                # What other seats knew of a group need not hold in the sample.
-                token.shuffle_group.members = [
-                    member for member in token.shuffle_group.members if member.seats >> seat & 1
-                ]
+        _forget_others_members(unknown, seat)
 
     def _mix(self, tokens: list[Token], viewers: int, *, is_shuffle: bool) -> None:
         """Make all but `viewers` forget which of these cards is which."""
         if self._ledger.is_tracking:
             self._ledger.note_mixing(tokens, by_chance=is_shuffle)
             if viewers != EVERYONE:
-                self._join_pools(tokens)
+                self._pool(tokens, viewers, is_shuffle)
                 group = mix(tokens, viewers)
                 if group.has_split_another:
                     self._ledger.inferring_from_hands |= ~viewers
+                    self._ledger.has_forgotten = True
                 settle(group, is_whole=is_shuffle and self._is_whole(tokens))
         for token in tokens:
             token.seen = viewers
+
+    def _pool(self, tokens: list[Token], viewers: int, is_shuffle: bool) -> None:
+        """Put cards that are being mixed in one pool, and mark those of which somebody knows more."""
+        if self._game._flow.concealment.follows_use and len(tokens) > 0:
+            pool, clock = tokens[0].pool, self._ledger.clock
+            is_one_pool = all(token.pool == pool and token.seen != EVERYONE for token in tokens)
+            split = self._count_split_pools(tokens) if is_shuffle or not is_one_pool else 0
+            is_fresh = is_shuffle and split == 0
+            is_alike = is_one_pool and all(
+                token.seen & ~viewers == 0 and token.used_from > clock + 1 for token in tokens
+            )
+            if is_fresh or not is_alike:
+                for token in tokens:
+                    token.used_from = UNUSED if is_fresh else 0
+            if split > 1:
+                # The cards left out of two pools become one pool, though they were never mixed.
+                self._join_pools(tokens)
+                self._ledger.inferring_from_hands = EVERYONE
+                for token in self._tokens:
+                    if token.pool == tokens[0].pool:
+                        token.used_from = 0
+        self._join_pools(tokens)
+
+    def _count_split_pools(self, tokens: list[Token]) -> int:
+        """Return how many pools have cards both among these and elsewhere."""
+        pools = [token.pool for token in tokens if token.seen != EVERYONE]
+        split = 0
+        for index, pool in enumerate(pools):
+            if pools.index(pool) == index:
+                size = sum(token.pool == pool and token.seen != EVERYONE for token in self._tokens)
+                split += int(size > pools.count(pool))
+        return split
 
     def _join_pools(self, tokens: list[Token]) -> None:
         pool = 0
@@ -148,6 +207,14 @@ class _Stock(HiddenState):
                 return False
             counts[token.kind] += 1
         return sum(counts[token.kind] > 0 for token in self._tokens) == len(tokens)
+
+
+def _forget_others_members(tokens: list[Token], seat: int) -> None:
+    """What other seats knew of a group need not hold in a sample."""
+    for token in tokens:
+        group = token.shuffle_group
+        if group is not None and group.members:
+            group.members = [member for member in group.members if member.seats >> seat & 1]
 
 
 class Pack(_Stock, Generic[T]):

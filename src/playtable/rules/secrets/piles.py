@@ -85,8 +85,9 @@ class Place(Generic[T]):
                 self._note_reading_of(token)
 
     def _note_reading_of(self, token: Token) -> None:
-        self.pack._ledger.note_use(token, is_in_hand=isinstance(self, Hand))
-        if not self.pack._game._flow.is_listing:
+        is_listing = self.pack._game._flow.is_listing
+        self.pack._ledger.note_use(token, is_listing=is_listing, is_in_hand=isinstance(self, Hand))
+        if not is_listing:
             self.pack._ledger.note_reading(token)
 
     def _card(self, token: Token) -> T:
@@ -148,6 +149,8 @@ class Place(Generic[T]):
         if self._viewers == EVERYONE:
             return tokens.pop(index)
         last = self._mix_around(index)
+        if keeps_text() and ledger.is_observed:
+            ledger.note_reordered(tokens[index : last + 1], [*range(1, last + 1 - index), 0])
         for place in range(index, last):
             tokens[place].kind = tokens[place + 1].kind
         tokens[last].kind = kind
@@ -219,6 +222,7 @@ class Place(Generic[T]):
             self._reveal_choice_of(token)
         else:
             self.pack._ledger.decisions.hide_action(audience)
+            self.pack._ledger.note_sealed(token)
             if self.pack._ledger.decisions.secret_actions:
                 self._concealment.card_given(card_id(self.pack, token.kind))
 
@@ -237,6 +241,7 @@ class Place(Generic[T]):
         """Show the cards to some seats, or to everybody."""
         seats = self.pack._game._flow.audience(to)
         for token in self._tokens:
+            token.used_from = 0  # Who is shown a card may depend on something hidden.
             self.pack._ledger.show(token, seats)
             if not is_compiled():
                 self._trace(Revealed, token, seats, self.trace_key)
@@ -406,7 +411,12 @@ class Hand(Place[T]):
         """Sort the cards before they are shown, since their order would tell how they came."""
         kinds = sorted(token.kind for token in self._tokens)
         self._mix_around(0)
-        for index, token in enumerate(self._tokens):
+        tokens = self._tokens
+        if keeps_text() and self.pack._ledger.is_observed:
+            self.pack._ledger.note_reordered(
+                tokens, sorted(range(len(tokens)), key=lambda at: tokens[at].kind)
+            )
+        for index, token in enumerate(tokens):
             token.kind = kinds[index]
 
     def give_all(self, to: Place[T] | None = None) -> None:

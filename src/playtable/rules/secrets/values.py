@@ -9,11 +9,11 @@ from playtable.compiler.digests import keeps_text
 from playtable.compiler.primitives import is_compiled
 from playtable.errors import RulesError
 from playtable.rules.events import Revealed
-from playtable.rules.flow.chance import Generator
+from playtable.rules.flow.chance import Chance, Generator
 from playtable.rules.flow.log import EVERYONE, SPECTATOR, Trace
 from playtable.rules.flow.observer import Observer
 from playtable.rules.secrets.concealment import NO_PACK
-from playtable.rules.secrets.knowledge import Token
+from playtable.rules.secrets.knowledge import UNUSED, Token
 from playtable.rules.secrets.ledger import HiddenState, folded_in
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Secret(HiddenState, Generic[T]):
         """
         if not self.is_set:
             raise RulesError("This secret has no value yet. Test `is_set` first.")
-        self._ledger.note_use(self._token)
+        self._ledger.note_use(self._token, is_listing=self._game._flow.is_listing)
         if not self._game._flow.is_listing:
             self._ledger.note_reading(self._token)
         if self._token.seen != EVERYONE:
@@ -101,6 +101,8 @@ class Secret(HiddenState, Generic[T]):
                 raise RulesError(f"This secret is set to {value}, which is not in `among`.")
         ledger, decisions = self._ledger, self._ledger.decisions
         ledger.inferring |= ~self._viewers
+        self._token.used_from = 0
+        ledger.note_sealed(self._token)
         for number in self._candidates:
             ledger.announce(-self._token.serial, number)
         actor = decisions.last_actor
@@ -117,6 +119,7 @@ class Secret(HiddenState, Generic[T]):
     def roll(self) -> None:
         """Seal one of the values, at random."""
         self._candidates.clear()
+        self._token.used_from = UNUSED
         self._seal(self._game.roll(len(self.values)) - 1, False)
         if keeps_text():
             self._ledger.note_drawn([self._token], 0)
@@ -171,6 +174,14 @@ class Secret(HiddenState, Generic[T]):
 
     def _show_to(self, observer: Observer) -> None:
         observer.look_at_tokens(self.trace_key, [self._token], True)
+
+    def _all_tokens(self) -> list[Token]:
+        return [self._token]
+
+    def _deal_unseen(self, seat: int, chance: Chance) -> None:
+        if not self._token.is_seen_by(seat):
+            self._token.kind = chance.number(1, len(self.values)) - 1
+            self._ledger.note_drawn([self._token], 0)
 
     def _redraw(self, seat: int, rng: Generator) -> None:
         if not self._token.is_seen_by(seat):

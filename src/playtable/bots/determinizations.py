@@ -1,0 +1,75 @@
+"""The positions that a search's iterations start from, where dealing the unseen cards afresh will not do."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Final, NoReturn
+
+from playtable.engine import State
+from playtable.engine.internals import build_of, opening_of, trajectory_of
+from playtable.engine.running.backends import Position, Runner, Runtime
+from playtable.engine.sampling.histories import History
+from playtable.engine.sampling.samples import state_of
+
+_FEWEST: Final = 8
+_MOST: Final = 400
+_ITERATIONS_EACH: Final = 10
+_LEAST_EFFORT: Final = 100
+_EFFORT_PER_ITERATION: Final = 3
+"""How many moves may be replayed to draw the histories."""
+_ANCHOR_LEVEL: Final = 999
+
+
+class Determinizations:
+    """Histories for one search by one seat. With none, its iterations deal the unseen cards afresh.
+
+    Args:
+        iterations: About how many the search will run. A longer one gets more histories.
+        is_late: Asked after each history whether to draw no more.
+    """
+
+    def __init__(
+        self, state: State, seat: int, seed: int, iterations: int, is_late: Callable[[], bool]
+    ) -> None:
+        count = min(max(_FEWEST, min(_MOST, iterations // _ITERATIONS_EACH)), 1 + iterations // 4)
+        effort = _LEAST_EFFORT + _EFFORT_PER_ITERATION * iterations
+        draw = build_of(state.game).sampler.draw(state, seat, seed, count, effort)
+        self.state, self.anchor, self.is_unfitted = state, draw.anchor, draw.is_unfitted
+        self.histories: list[History] = []
+        for history in draw.histories:
+            self.histories.append(history)
+            if is_late():
+                break
+
+    def start(self, runtime: Runtime) -> Position | None:
+        """Return the position that the histories begin at, or None if that is the set-up."""
+        return self.anchor.position(runtime) if self.anchor else None
+
+    @contextlib.contextmanager
+    def kept_in(self, runner: Runner) -> Iterator[None]:
+        """Within this, `Simulator.resample` draws from the histories. If there are any, the last is live."""
+        simulator = runner.simulator
+        try:
+            if self.anchor:
+                runner.enter(self.start(runner.runtime)).save(_ANCHOR_LEVEL)
+            for index, history in enumerate(self.histories):
+                if index == 0 or history is not self.histories[index - 1]:
+                    if self.anchor:
+                        runner.enter(None).restore(_ANCHOR_LEVEL)
+                    else:
+                        runner.prepare(0, (), opening_of(self.state).record_format)
+                    runner.follow(history.script)
+                simulator.keep_particle()
+            yield
+        finally:
+            if self.histories:
+                simulator.drop_particles()
+
+    def fail(self, error: Exception, runner: Runner, work: Callable[[], object]) -> NoReturn:
+        """Raise the fault of some work that used the histories, with a record of the imagined game."""
+        trail = runner.trail_of(None, work)
+        history = self.histories[runner.simulator.last_particle()]
+        # The history's own events come first, and then the seed of its further chance.
+        (_, seed), *events = trail[len(history.events) :] or [(0, 0)]
+        trajectory_of(state_of(history, self.state, seed, self.anchor)).fail(error, events, "searching")
