@@ -58,7 +58,7 @@ def sightings(spec):
     *_, state = random_states(game, seed=1, most=8)
     for seat in range(game.players):
         position = project(game._build.schema, state.rules, seat)
-        table = take_stock(position, usage_of(game._build), (), game.seat_names, seat)
+        table = take_stock(position, usage_of(game._build), game.seat_names, seat)
         yield game, seat, position, table, observer.split(observer.observe(state, seat))
 
 

@@ -210,6 +210,7 @@ class Part:
             yield from part.walk((path + step).removeprefix("."))
 
 
+@functools.lru_cache(maxsize=4096)
 def titled(name: str) -> str:
     """Return `last_trick` or `lastTrick` as `Last trick`."""
     words = re.sub(r"(?<=[a-z])([A-Z])(?=[a-z])", lambda found: " " + found[1].lower(), name)

@@ -66,7 +66,13 @@ def piled(pieces: Sequence[Shape], x: float, y: float, scale: float = 1) -> Iter
     reach, size = (0.6 * ROOM * scale, 0.58 * scale) if len(shown) > 1 else (0, scale)
     for nth, piece in enumerate(shown):
         turn = math.tau * (nth / len(shown) - 1 / 8)
-        yield Group([piece], x + reach * math.sin(turn), y - reach * math.cos(turn), scale=size)
+        across, down = x + reach * math.sin(turn), y - reach * math.cos(turn)
+        if type(piece) is Group and not (piece.x or piece.y):
+            moved = object.__new__(Group)
+            moved.__dict__ = {**vars(piece), "x": across, "y": down, "scale": size * piece.scale}
+            yield moved
+        else:
+            yield Group([piece], across, down, scale=size)
     if len(pieces) > len(shown):
         yield Label(x, y, str(len(pieces)), 18, bold=True, stroke="#000000", stroke_width=4)
 
@@ -82,6 +88,7 @@ def board_map(
         _wall(plan.spots[first.index], plan.spots[second.index]) for first, second in walls
     ]
     above: list[Shape] = []
+    idle: dict[int, list[tuple[Spot, str]]] = {}
     for cell, place in places.items():
         spot = plan.spots[cell.index]
         if place.is_latest:
@@ -91,9 +98,12 @@ def board_map(
         if place.is_ringed:
             above.append(Circle(spot.x, spot.y, spot.room + 3, stroke=ACCENT, stroke_width=5, pulse=True))
         is_open = place.mark == "legal" and not place.pieces
-        above.append(place.responding(_pane(spot, is_open, bool(place.ground))))
-        if is_open:
-            above[-1].mark = "none"
+        if place.click or place.label or place.tip or place.mark != "none":
+            above.append(place.responding(_pane(spot, is_open, bool(place.ground))))
+            above[-1].mark = "none" if is_open else place.mark
+        elif place.spot:
+            idle.setdefault(cell.y, []).append((spot, place.spot))
+    above[:0] = [_idle_panes(tuple(row)) for row in idle.values()]
     shapes = [Group([*below, _captions(topology)], silent=True), Group(pieces, silent=True), *above]
     return Canvas(plan.across, plan.down, [*shapes, *_chutes(topology, places)], label="Board")
 
@@ -125,6 +135,12 @@ def _pane(spot: Spot, is_open: bool, is_on_ground: bool) -> Group:
     if is_on_ground:
         dot = Circle(spot.x, spot.y, 10, fill=ACCENT, stroke="#3a2c05", stroke_width=2)
     return Group([Polygon(spot.outline, fill="#00000000"), dot if is_open else None])
+
+
+@reused
+def _idle_panes(row: tuple[tuple[Spot, str], ...]) -> Group:
+    """Return the panes of empty cells, on which the page may offer a move before the next picture comes."""
+    return Group([Place(spot=name).responding(_pane(spot, False, False)) for spot, name in row])
 
 
 def square(spot: Spot, colour: str) -> Shape:

@@ -53,7 +53,7 @@ _SIDE: Final = 300
 def _inventory(state: State, viewer: Viewer, changes: Changes) -> Inventory:
     rules, seat = state._shown(), viewer.seat
     position = projection_of(state, seat)
-    found = take_stock(position, usage_of(state.game._build), state.game.options, viewer.names, seat, changes)
+    found = take_stock(position, usage_of(state.game._build), viewer.names, seat, changes)
     if rules.phase is not None and len(rules.phases) != 1 and "phase" not in changes.hide:
         found.facts.insert(0, Fact("Phase", titled(rules.phase).lower(), attribute="phase"))
     if "score" not in changes.hide and not any(fact.is_score for fact in found.facts):
@@ -67,22 +67,26 @@ def _inventory(state: State, viewer: Viewer, changes: Changes) -> Inventory:
     return found
 
 
-def _marks(state: State, viewer: Viewer, found: Inventory) -> Marks:
-    flow, build = state._shown()._flow, state.game._build
-    latest: set[str] = set()
-    mover, entry = None, flow.decisions.log
-    # The last move counts as just played until the next, through any answers that it asked for.
+def _last_move(state: State, seat: int | None, found: Inventory) -> tuple[int | None, set[str]]:
+    """Return who acted last, and the places on maps that the last move and the answers after it picked."""
+    build, entry = state.game._build, state._shown()._flow.decisions.log
+    mover, picked = None, set[str]()
     while entry is not None:
         if entry.number is not None:
             mover = entry.seat if mover is None else mover
-            if entry.is_for(viewer.seat):
-                recipes = Recipes(found, usage_of(build), build.actions.action_space, entry.seat)
-                latest |= {pick.spot for pick in recipes.of(build.actions[entry.number]).picks}
-            if not isinstance(build.actions.action_space.meaning(entry.number)[0], Answer) or not has_maps(
-                found
-            ):
+            if not (entry.is_for(seat) and has_maps(found)):
+                break
+            recipes = Recipes(found, usage_of(build), build.actions.action_space, entry.seat)
+            picked |= {pick.spot for pick in recipes.of(build.actions[entry.number]).picks}
+            if not isinstance(build.actions.action_space.meaning(entry.number)[0], Answer):
                 break
         entry = entry.previous
+    return mover, picked
+
+
+def _marks(state: State, viewer: Viewer, found: Inventory) -> Marks:
+    flow, build = state._shown()._flow, state.game._build
+    mover, latest = _last_move(state, viewer.seat, found)
     named = [named_colour(name) for name in build.seat_names]
     is_named = all(named) and len(set(named)) == len(named)
     colours = [colour if colour and is_named else seat_colour(seat) for seat, colour in enumerate(named)]

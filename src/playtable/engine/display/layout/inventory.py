@@ -73,7 +73,7 @@ class Face:
         return f"{self!r} {id(type(self.row))}"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Face) and self._identity == other._identity
+        return self is other or (isinstance(other, Face) and self._identity == other._identity)
 
     def __hash__(self) -> int:
         return hash(self._identity)

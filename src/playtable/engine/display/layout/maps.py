@@ -138,11 +138,21 @@ def maps_of(
 
 def _places(area: Area, targets: Targets, marks: Marks) -> Iterator[tuple[Cell, Place]]:
     links = area.topology if isinstance(area.topology, Links) else None
+    is_live = not targets.is_idle(area)
     for name, cell in cell_names(area.topology, area.prefix).items():
         at = cell.index
         faces, note, ground = area.pieces.get(at, []), area.notes.get(at, ""), area.ground.get(at, "")
-        click, mark = targets.response(area, name)
-        place = Place((), ground, None, name in marks.latest, cell in marks.winning, click, mark, spot=name)
+        click, mark = targets.response(area, name) if is_live else (None, "none")
+        place = Place(
+            (),
+            ground,
+            None,
+            name in marks.latest,
+            bool(marks.winning) and cell in marks.winning,
+            click,
+            mark,
+            spot=name,
+        )
         if click is not None or faces or note or ground or links:
             contents = "; ".join([spoken(face, marks.names) for face in faces])
             place.tip = "\n".join(filter(None, [_told(faces, contents), note, ground * bool(faces)]))

@@ -37,7 +37,7 @@ class Targets:
         self._shared_first = sorted(
             self._places, key=lambda place: isinstance(place, Zone) and place.seat is not None
         )
-        self._names = {id(place): set(_names_in(place)) for place in self._places}
+        self._names: dict[int, set[str]] = {}
         self.nouns: dict[str, str] = {}
         """By verb, what kind of thing is clicked for it."""
         picks = [*picking.picks_made, *(pick for offered in picking.offers.values() for pick in offered)]
@@ -76,7 +76,7 @@ class Targets:
             return pick.point is not None and isinstance(place, TileMap)
         if pick.topology is not None:
             return isinstance(place, Area) and place.topology is pick.topology
-        return pick.spot in self._names[id(place)]
+        return pick.spot in self._names_of(place)
 
     def response(self, place: _Place, spot: str) -> Response:
         """Return what a thing does when clicked, and its mark. Ask once for each copy, in order."""
@@ -91,6 +91,17 @@ class Targets:
             latest = max(at for at, each in enumerate(picking.picked) if each == (spot, copy))
             return picking.without(latest), "selected"
         return (picking.click(spot, verbs, copy), "legal") if verbs else (None, "none")
+
+    def is_idle(self, zone: _Place) -> bool:
+        """Return whether nothing in a zone or on a board responds or is picked."""
+        return not self.is_asked(zone) and not (
+            self._picking.made and not self._names_of(zone).isdisjoint(self._picking.made)
+        )
+
+    def _names_of(self, place: _Place) -> set[str]:
+        if id(place) not in self._names:
+            self._names[id(place)] = set(_names_in(place))
+        return self._names[id(place)]
 
     def is_asked(self, zone: _Place) -> bool:
         """Return whether anything in a zone or on a map may be clicked now."""
@@ -123,7 +134,7 @@ class Targets:
         places = self._places_for(self._picking.verb_chosen or "")
         return (
             isinstance(place, TileMap)
-            or next((each for each in places if spot in self._names[id(each)]), None) is place
+            or next((each for each in places if spot in self._names_of(each)), None) is place
         )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -90,6 +90,24 @@ class Zones:
         """
         if zone.style == "roster":
             return self.roster([zone])
+        draw = _drawn_once if as_tags or self.targets.is_idle(zone) else Zones._drawn
+        return draw(self, zone, height, room, as_tags, is_titled)
+
+    def _shown(self, zone: Zone, *settings: object) -> Hashable:
+        """Return all that the picture of a zone depends on, while nothing in it responds."""
+        viewer, is_shared = self.viewer, zone.seat is None and zone.style == "cards"
+        lists = (
+            tuple(zone.faces),
+            tuple(zone.remembered),
+            bool(zone.spots),
+            tuple(viewer.names),
+            self.marks.colours,
+        )
+        played = (self.marks.last_mover, *self.recent.players_of(zone)) if is_shared else ()
+        what = (zone.title, zone.seat, zone.name, zone.is_counted, zone.is_loose, zone.style, zone.is_hand)
+        return what, lists, played, viewer.seat, is_cramped(viewer), settings
+
+    def _drawn(self, zone: Zone, height: float, room: float, as_tags: bool, is_titled: bool) -> Widget:
         is_small = is_cramped(self.viewer)
         entries, left_out, is_brief = (_tagged(zone), [], True) if as_tags else self._entries(zone, height)
         is_market = zone.style == "spaces" or (
@@ -334,6 +352,9 @@ class Zones:
         listed = parts.roster(kinds)
         listed.grow = 1
         return listed
+
+
+_drawn_once: Final = reused(by=Zones._shown)(Zones._drawn)
 
 
 @reused

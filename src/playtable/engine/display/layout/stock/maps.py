@@ -193,7 +193,7 @@ class Maps:
             (
                 place[0],
                 place[1][0] in ("row", "r") or (len(place[1]) == 1 and self._usage.axes == "rows"),
-                [self._reader.unit(unit, place[1])],
+                [self._reader.face(unit, place[1])],
             )
             for unit, place in zip(units, places, strict=True)
             if place

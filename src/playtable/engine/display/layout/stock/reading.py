@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import functools
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Final
 
 from playtable.compiler.live import attributes_of
@@ -21,6 +22,8 @@ _EDGES: Final = ("edges", "sides", "borders")
 _SIDES: Final = (("north", "east", "south", "west"), ("top", "right", "bottom", "left"), ("n", "e", "s", "w"))
 _TEXTS: Final = ("text", "description", "rules_text")
 _NAMES: Final = ("name", "title")
+_LEAVES: Final = (*SCALARS, Kind.CELL)
+_MOST_KEPT: Final = 4096
 _LONGEST_FIELD: Final = 8
 
 
@@ -29,7 +32,7 @@ def seat_face(seat: int) -> Face:
 
 
 class Reader:
-    """Makes the faces of one seat's projection. A card that exists before play is read once a game."""
+    """Makes the faces of one seat's projection. Things that look alike are read once a game."""
 
     def __init__(self, names: Sequence[str], seat: int | None, usage: Usage) -> None:
         self.wording = Wording(names, seat)
@@ -45,19 +48,26 @@ class Reader:
         ]
         return [face for face in faces if face.owner is not None or face.title.strip(" .")]
 
-    def face(self, card: Part) -> Face:
-        if card.kind is not Kind.RECORD or id(card.value) not in self._usage.schema.constants:
+    def face(self, card: Part, without: tuple[str, ...] = ()) -> Face:
+        """Return a thing's face. For a unit, `without` are the fields that say where it is."""
+        if card.kind is not Kind.RECORD and card.parts:
             return self._read(card)
-        key, known = (id(card.value), card.owner), self._usage.faces
-        if key not in known and card.is_constant:
-            known[key] = self._read(card)
-        return known.get(key) or self._read(card)
-
-    def unit(self, unit: Part, place: Sequence[str]) -> Face:
-        """Return the face of a seat's piece, without the fields that say where it is."""
-        face = self._read(unit)
-        fields = {key: value for key, value in face.fields.items() if key not in place}
-        return dataclasses.replace(face, fields=fields, owner=unit.owner)
+        known = self._usage.faces
+        try:
+            key = (card.node, card.owner, without, _identity(card))
+            face = known.get(key)
+        except TypeError:  # A frozen card that holds a dict, say.
+            key, face = None, None
+        if face is None:
+            face = self._read(card)
+            if without:
+                fields = {name: value for name, value in face.fields.items() if name not in without}
+                face = dataclasses.replace(face, fields=fields, owner=card.owner)
+            if len(known) > _MOST_KEPT:
+                known.clear()
+            if key is not None:
+                known[key] = face
+        return face
 
     def _read(self, card: Part) -> Face:
         if card.kind is Kind.SEAT:
@@ -101,7 +111,25 @@ class Reader:
         )
 
 
-def title_of(key: object) -> str:
+def _identity(part: Part | None) -> Hashable:
+    """Return what a face depends on: a value that cannot change, or else all that is seen of it."""
+    if part is None:
+        return None
+    cls = type(part.value)
+    if (not part.parts and part.kind in _LEAVES) or (part.name and part.kind is Kind.RECORD and cls.__hash__):
+        return part.kind, cls, part.value, part.name
+    is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    return (
+        cls,
+        part.name,
+        part.value if is_frozen else None,
+        tuple(part.keys or ()),
+        *map(_identity, part.parts),
+    )
+
+
+@functools.lru_cache(maxsize=1024, typed=True)
+def title_of(key: Hashable) -> str:
     """Return what people call a key or a member of an enum."""
     word = notation_of(key)
     return titled(word.replace("-", " ") if isinstance(key, enum.Enum) and len(word) > 2 else word)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import dataclasses
 import difflib
 import enum
+import functools
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, Final
 
 from playtable.engine.display.layout.inventory import Course, Face, Inventory, Zone, in_words
@@ -37,7 +38,6 @@ _OWN_PARTS: Final = ("phase", "score", "players", "map")
 def take_stock(
     position: Part,
     usage: Usage,
-    options: Collection[str],
     names: Sequence[str],
     seat: int | None,
     changes: Changes | None = None,
@@ -49,7 +49,7 @@ def take_stock(
     """
     sorter = _Sorter(position, usage, names, seat, changes or Changes())
     for name, part in sorted(position.items(), key=lambda item: layer_of(item[1])):
-        is_setting = name in options and part.kind in SCALARS
+        is_setting = name in usage.options and part.kind in SCALARS
         is_table = type(part.value) is tuple and len(part.parts) > len(names)
         is_table = is_table or (type(part.value) in (list, tuple) and _is_range(part))
         is_dealt_from = (
@@ -63,6 +63,16 @@ def take_stock(
         usage.rolls_dice and not usage.dice and all(zone.style != "dice" for zone in found.zones)
     )
     return found
+
+
+@functools.lru_cache(maxsize=4096)
+def _counted(face: Face, count: int, alias: str) -> Face:
+    return dataclasses.replace(face, count=count, alias=alias * bool(count))
+
+
+@functools.lru_cache(maxsize=4096, typed=True)
+def _heap(good: Hashable, count: int) -> Face:
+    return Face(notation_of(good), title_of(good), count=count)
 
 
 def _is_range(part: Part) -> bool:
@@ -254,7 +264,7 @@ class _Sorter:
             ]
             self._zone(title, boxes, part, style="sheet")
         elif is_counts and is_named:
-            heaps = [Face(notation_of(key), title_of(key), count=count.value) for key, count in part.items()]
+            heaps = [_heap(key, count.value) for key, count in part.items()]
             self._zone(title, sorted(heaps, key=lambda heap: heap.name), part, style="goods", is_loose=True)
         elif (supply := self._supply(part)) is not None:
             self._zone(title, supply, part, style="supply")
@@ -279,13 +289,14 @@ class _Sorter:
         for key, pile in part.items():
             if pile.kind not in (Kind.PILE, Kind.LIST) or pile.node.address or None in pile.parts:
                 return None
-            cards = [card for _, card in pile.items()]
-            if any(not card.name or card.name != cards[0].name for card in cards):
+            cards = pile.parts
+            names = {card and card.name for card in cards}
+            if len(names) > 1 or "" in names:
                 return None
-            face = self._reader.face(cards[0]) if cards else Face("", title_of(key))
+            face = self._reader.face(cards[0]) if cards and cards[0] else Face("", title_of(key))
             if face.title.casefold() != title_of(key).casefold() and face.name != notation_of(key):
                 return None
-            faces.append(dataclasses.replace(face, count=len(cards), alias=notation_of(key) * bool(cards)))
+            faces.append(_counted(face, len(cards), notation_of(key)))
         return faces if any(face.count for face in faces) and len(faces) <= _LONGEST_LIST else None
 
     def _is_row_of_slots(self, part: Part) -> bool:

@@ -6,7 +6,7 @@ import ast
 import functools
 import inspect
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from playtable.compiler.code import Code, last_word
@@ -39,6 +39,7 @@ def usage_of(build: Build) -> Usage:
 class Usage:
     def __init__(self, build: Build) -> None:
         self.schema, rules = build.schema, type(build.rules)
+        self.options = frozenset(inspect.signature(rules).parameters) | build.settled.keys()
         self.nodes = list(self.schema.root.walk())
         self._source = source = Source(build.rules, self.schema.root)
         self._parameters = [
@@ -60,8 +61,8 @@ class Usage:
         }
         """By a move's name, the piles and lists that it takes its first argument out of."""
         self.rolls_dice = any(_is_roll(node) for _, node in source.nodes())
-        self.faces: dict[tuple[int, int | None], Face] = {}
-        """Those of the cards that exist before play, by identity and owner."""
+        self.faces: dict[Hashable, Face] = {}
+        """Those that have been read, by what each depends on."""
         self._effects: dict[tuple[str, object], tuple[Effect, int | None]] = {}
 
     def _indexed_by(self, code: Code | None, parameter: str, depth: int = 0) -> Iterator[str]:
