@@ -1,6 +1,7 @@
 """A JSON game's variants may come from a sheet in its own folder."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -48,7 +49,9 @@ def test_a_game_from_a_sheet_plays_as_one_with_its_variants_written_out_and_foll
 def test_columns_become_properties(write):
     cards = 'Name,Suit,Rank,Qty,Victory Points (VP),Cost,Rare\nOwl,moon,1,3,"0,5",X,TRUE\n7,sun,2,,,2,FALSE\n'
     definition = read(write({"sheet": "cards.csv", "text": ["cost"]}, cards)).entities[-1]
-    assert [variant.rule for variant in definition.variants] == [
+    rules = [variant.rule for variant in definition.variants]
+    assert [rule.pop("$row") for rule in rules] == ["Owl", "7"]
+    assert rules == [
         {
             "title": "Owl",
             "suit": "moon",
@@ -98,3 +101,9 @@ def test_a_sheet_outside_the_game_s_folder_is_refused(write, tmp_path, name):
         with pytest.raises(PlaytableError, match="is not a file in the game's own folder"):
             playtable.load(file)
         assert not web.asked
+
+
+def test_a_named_row_is_written_by_its_name(write):
+    cards = "Name,Suit,Rank,Copies\nOwl,moon,1,3\nOwl,moon,2,3\n"
+    state = playtable.load(write(cards=cards), engine="interpreted").start(seed=1)
+    assert all(re.match(r"play\(card\[Owl\](~2)?[#@]", str(action)) for action in state.legal_actions())

@@ -11,6 +11,7 @@ from typing import Final
 from playtable.bagel import limits
 from playtable.bagel.document import Written
 from playtable.bagel.problems import JsonPath, Problem, quoted
+from playtable.bagel.runtime.kinds import ROW_NAME
 from playtable.errors import UsageError
 from playtable.rules.fitting import Misfit
 from playtable.rules.sheets.bare import BareRow, read_bare
@@ -47,6 +48,7 @@ def fill_in_sheets(root: Written, folder: Path | None) -> tuple[list[Path], list
                     f"a game's sheets may hold at most {limits.VALUES:,} cells and 1 MB of text."
                 )
             definition["variants"] = _variants(rows, "name" in definition, order.get("text", []), at, file)
+            _name_for_rows(definition)
         except UsageError as error:
             advice = re.sub(r"--(tab|encoding) \"?([^\"\n]*?)\"?(?=\.?$)", r'"\1": "\2"', str(error))
             problems.append(Problem(at, advice))
@@ -109,6 +111,17 @@ def _variants(
                     f'{{"sheet": ..., "text": [{quoted(name)}]}}.'
                 ) from None
     return variants
+
+
+def _name_for_rows(definition: Written) -> None:
+    """Have each named row written by its name alone, and shown with all its columns."""
+    state = definition.get("state")
+    for variant in definition["variants"]:
+        if isinstance(name := variant.get("title", variant.get("name")), str):
+            columns = [key for key in variant if key not in ("name", "title", "count", "notes", "id")]
+            if "displayProperties" not in definition:
+                variant["displayProperties"] = [*columns, *(state if isinstance(state, dict) else ())]
+            variant[ROW_NAME] = name
 
 
 def _number(cell: object, decimal: str | None) -> float:

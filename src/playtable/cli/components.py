@@ -68,6 +68,6 @@ def find_components(
     else:
         count = seat_counts(find_source(name).cls)[-1] if players is None else players
         found = components_of_game(Setup(count, settings, "interpreted").load(name))
-    if not (found.decks or found.tokens or found.boards or found.spaces or found.rules):
+    if not (found.decks or found.tokens or found.boards or found.spaces or found.score_sheets or found.rules):
         raise UsageError(f"{name} has no cards, tokens, boards or rules to print.")
     return found

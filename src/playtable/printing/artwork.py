@@ -159,10 +159,16 @@ class _Artist:
         canvases = [pieces.board_canvas(board, found.seat_names) for board in found.boards]
         canvases += map(pieces.spaces_canvas, found.spaces.values())
         titles = [board.title for board in found.boards] + ["Spaces"] * len(found.spaces)
+        titles = ["Board"] if len(titles) == 1 else titles
+        canvases += [
+            *map(pieces.track_canvas, found.tracks),
+            *map(pieces.score_sheet_canvas, found.score_sheets.values()),
+        ]
+        titles += [track.title for track in found.tracks] + ["Score sheet"] * len(found.score_sheets)
         drawn = []
         for title, canvas in zip(titles, canvases, strict=True):
             picture = picture_of(canvas.shapes, canvas.across, canvas.down)
-            drawn.append(Drawn("Board" if len(titles) == 1 else title, 1, picture))
+            drawn.append(Drawn(title, 1, picture))
             self.check("A board", _texts(picture))
         return drawn
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final
 
-from playtable.engine.components import BoardPlan, Token
+from playtable.engine.components import BoardPlan, Token, Track
+from playtable.rules.boards import Graph
 from playtable.scene import (
     Canvas,
     Circle,
@@ -24,25 +25,17 @@ from playtable.scene import (
     seat_token,
 )
 from playtable.scene.faces.default import PAPER, ink_on
-from playtable.scene.faces.face import face_from
 from playtable.scene.faces.icons import ICONS, icon_named
 from playtable.scene.faces.parts import PRINT_INK
 from playtable.scene.paint import COLOURS
+from playtable.scene.parts import Place, network, race_track
 from playtable.scene.parts.geometry import UNIT, plan_of
+from playtable.scene.parts.lettering import colour_of
 
 TOKEN: Final = 80
 """A token's width. A board's cell is an inch."""
 _LINES: Final = "#5d5a50"
-_GROUNDS: Final = {
-    "#8fbf7f": "wood forest jungle tree",
-    "#e6ebc3": "field plain grass meadow open clear",
-    "#cdb089": "hill",
-    "#b5b2ad": "mountain rock wall cliff",
-    "#9ccbea": "water sea lake river mere ocean",
-    "#f0dda0": "desert sand",
-    "#a9b894": "swamp marsh bog",
-}
-_GROUND_OF: Final = {word: colour for colour, words in _GROUNDS.items() for word in words.split()}
+_TOWNS_ON_TWO_PAGES: Final = 16
 
 
 def _colour_of(seat: int, seat_names: Sequence[str]) -> str:
@@ -64,9 +57,7 @@ def token_shapes(token: Token, seat_names: Sequence[str]) -> list[Shape]:
     if token.seat is not None:
         colour = _colour_of(token.seat, seat_names)
     else:
-        colour = mixed(
-            ICONS[symbol][0] if symbol else face_from({"kind": token.label}).colour, "#ffffff", 0.6
-        )
+        colour = mixed(ICONS[symbol][0] if symbol else colour_of(token.label), "#ffffff", 0.55)
     shapes: list[Shape] = [
         Rect(0, 0, TOKEN, TOKEN, fill=colour),
         Circle(middle, middle, middle - 3, stroke=mixed(colour, "#000000", 0.45), stroke_width=1.2),
@@ -87,6 +78,8 @@ def token_shapes(token: Token, seat_names: Sequence[str]) -> list[Shape]:
 
 def board_canvas(board: BoardPlan, seat_names: Sequence[str]) -> Canvas:
     """Draw a board with cells an inch apart, its terrain, and where the pieces start."""
+    if isinstance(board.topology, Graph) and board.topology.has_links:
+        return _network_canvas(board, board.topology)
     plan = plan_of(board.topology)
     shapes: list[Shape] = [Rect(0, 0, plan.across, plan.down, fill=PAPER)]
     shapes += [Polyline(link, stroke=_LINES, stroke_width=3) for link in plan.links]
@@ -95,8 +88,7 @@ def board_canvas(board: BoardPlan, seat_names: Sequence[str]) -> Canvas:
         ground, start = board.terrain.get(index, ""), board.starts.get(index)
         fill = "#e2d6b8" if spot.is_dark else "#f5eed9"
         if ground:
-            other = mixed(face_from({"kind": ground}).colour, "#ffffff", 0.55)
-            fill = _GROUND_OF.get(ground.casefold().removesuffix("s"), other)
+            fill = mixed(colour_of(ground), "#ffffff", 0.45)
             marks.append(paragraph(ground, spot.x - 22, spot.y + 10, 44, 12, 7.5))
         shapes.append(Polygon(spot.outline, fill=fill, stroke=_LINES, stroke_width=0.8))
         if start is not None and start.seat is not None:
@@ -108,16 +100,51 @@ def board_canvas(board: BoardPlan, seat_names: Sequence[str]) -> Canvas:
     return Canvas(plan.across * scale, plan.down * scale, [Group([*shapes, *marks], scale=scale)])
 
 
-def spaces_canvas(names: Sequence[str]) -> Canvas:
-    """Draw named places, each with room for a token."""
-    columns = min(4, len(names))
-    across, down = columns * 180 + 14, math.ceil(len(names) / columns) * 170 + 14
+def _network_canvas(board: BoardPlan, graph: Graph) -> Canvas:
+    """Draw the table's map of towns, large enough for a token to lie on a link."""
+    growth = max(1, math.sqrt(graph.size / _TOWNS_ON_TWO_PAGES))
+    places = {graph.cell(index): Place(ground=ground) for index, ground in board.terrain.items()}
+    drawn = network(graph, places, (round(900 * growth), round(640 * growth)))
+    return Canvas(drawn.across * 1.66, drawn.down * 1.66, [Group(drawn.shapes, scale=1.66)])
+
+
+def track_canvas(track: Track) -> Canvas:
+    """Draw numbered squares along a road, each about as wide as a token."""
+    columns = 10 if track.last < 60 else 15
+    drawn = race_track(track.last, (), track.notes, columns=columns, is_loop=track.is_loop)
+    across, down = drawn.across * 1.4 + 20, drawn.down * 1.4 + 30
+    return Canvas(
+        across,
+        down,
+        [Rect(0, 0, across, down, fill=PAPER), Group(drawn.shapes, 10, 20, scale=1.4, fill=PRINT_INK)],
+    )
+
+
+def score_sheet_canvas(names: Sequence[str]) -> Canvas:
+    """Draw a row for each box, with a column for each of six players or games."""
+    rows = ["Name", *names, "Total"]
+    shapes: list[Shape] = [Rect(0, 0, 700, 45 * len(rows), fill="#ffffff")]
+    for row, name in enumerate(rows):
+        is_edge, y = row in (0, len(rows) - 1), 45 * row
+        shapes.append(
+            Rect(0, y, 190, 45, fill="#e6dcc2" if is_edge else PAPER, stroke=_LINES, stroke_width=1)
+        )
+        shapes += [Rect(190 + 85 * column, y, 85, 45, stroke=_LINES, stroke_width=1) for column in range(6)]
+        shapes.append(paragraph(name, 10, y + 4, 170, 37, 20, bold=is_edge, align="start"))
+    return Canvas(700, 45 * len(rows), shapes)
+
+
+def spaces_canvas(spaces: Mapping[str, str]) -> Canvas:
+    """Draw named places, each with what it does and with room for a token."""
+    columns, tall = min(4, len(spaces)), 230 if any(spaces.values()) else 170
+    across, down = columns * 180 + 14, math.ceil(len(spaces) / columns) * tall + 14
     shapes: list[Shape] = [Rect(0, 0, across, down, fill="#27406b")]
-    for place, name in enumerate(names):
-        x, y = 14 + place % columns * 180, 14 + place // columns * 170
-        shapes.append(Rect(x, y, 166, 156, 10, fill=PAPER))
+    for place, (name, words) in enumerate(spaces.items()):
+        x, y = 14 + place % columns * 180, 14 + place // columns * tall
+        shapes.append(Rect(x, y, 166, tall - 14, 10, fill=PAPER))
         shapes.append(paragraph(name, x + 8, y + 6, 150, 42, 24, bold=True))
         shapes.append(
-            Circle(x + 83, y + 100, 44, fill="#efe8d3", stroke=_LINES, stroke_width=1.5, dash=(5, 5))
+            Circle(x + 83, y + 96, 44, fill="#efe8d3", stroke=_LINES, stroke_width=1.5, dash=(5, 5))
         )
+        shapes += [paragraph(words, x + 6, y + 144, 154, 68, 17)] if words else []
     return Canvas(across, down, shapes)

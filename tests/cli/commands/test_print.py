@@ -289,3 +289,11 @@ def test_the_box_has_cards_that_the_set_up_makes_and_deals_a_first_tile_ballots_
     assert [pages[0].count(name) for name in ("Goblin", "Dragon", "Castle")] == [5, 1, 1]
     assert "Have the most points." in rules and "2 dice of 8 sides" in rules
     assert "Votes: 4 (2 x War, 2 x Peace)" in rules and "Tokens: 2" in rules
+
+
+def test_a_network_is_printed_as_a_map_and_its_towns_and_links_as_no_cards(printed):
+    run = printed(str(Path(__file__).parents[3] / "examples/barges/barges.py"), "--no-backs")
+    assert "Cargo: 56. Contracts: 16. Tokens: 52. Boards: 2." in run.out
+    map_ = " ".join(page for page in texts() if "· Board" in page)
+    assert all(town in map_ for town in ("Gullhaven", "Fenny Drove", "Eastlode"))
+    assert any("Score track" in page and "49" in page for page in texts())

@@ -181,7 +181,11 @@ class Projection:
         keys = list(
             dict.fromkeys(key for key in printed if isinstance(key, str) and key in fields and key != owner)
         )
-        node = Node(Kind.RECORD, owner_field=owner, title=titled(str(rule.get("name", "piece"))))
+        node = Node(
+            Kind.RECORD,
+            owner_field=owner,
+            title=titled(str(rule.get(kinds.ROW_NAME, rule.get("name", "piece")))),
+        )
         parts = [project_value(None, fields[key], None) for key in keys]
         return Part(
             Kind.RECORD, node, kind.label, None if owner is None else int(fields[owner]), parts, keys, name

@@ -17,6 +17,8 @@ Definition = Mapping[str, Any]
 
 SHARED_BOARD: Final = 1
 """The place of that kind in the bank."""
+ROW_NAME: Final = "$row"
+"""The key under which a kind that came from a sheet has its row's name."""
 _MOST_SIFTED: Final = 512
 
 
@@ -110,7 +112,11 @@ def _labels(rules: Sequence[Definition]) -> list[str]:
     labels, seen = [], collections.Counter[str]()
     for rule in rules:
         label = str(constant(rule.get("name", "entity")))
-        if keys := telling[label]:
+        if ROW_NAME in rule:
+            own = [rule[ROW_NAME]] if rule[ROW_NAME] != label else []
+            own += [rule.get("player", "-")] if "player" in telling[label] else []
+            label += f"[{','.join(str(constant(each)) for each in own)}]" if own else ""
+        elif keys := telling[label]:
             label += f"[{','.join(str(constant(rule.get(key, '-'))) for key in keys)}]"
         seen[label] += 1
         labels.append(label if seen[label] == 1 else f"{label}~{seen[label]}")
@@ -125,7 +131,7 @@ def _telling_keys(family: Sequence[Definition]) -> list[str]:
     return sorted(
         key
         for key, values in columns.items()
-        if key != "count"
+        if key not in ("count", ROW_NAME)
         and not any(value is None or isinstance(value, list | dict) for value in values)
         and (len(values) < len(family) or len(set(map(json.dumps, values))) > 1)
     )

@@ -7,8 +7,9 @@ import json
 from pathlib import Path
 from typing import Final
 
-from playtable.engine.components.box import BoardPlan, Card, CardSet, Components, Token
+from playtable.engine.components.box import BoardPlan, Card, CardSet, Components, Token, Track
 from playtable.engine.components.census import Census
+from playtable.engine.components.charts import add_charts
 from playtable.engine.components.decks import decks_of
 from playtable.engine.game import LoadedGame
 from playtable.engine.internals import build_of
@@ -21,7 +22,16 @@ from playtable.scene.faces.face import face_from
 from playtable.scene.faces.templates import folder_of
 from playtable.scene.registry import drawing_of
 
-__all__ = ["BoardPlan", "Card", "CardSet", "Components", "Token", "components_of_game", "components_of_sheet"]
+__all__ = [
+    "BoardPlan",
+    "Card",
+    "CardSet",
+    "Components",
+    "Token",
+    "Track",
+    "components_of_game",
+    "components_of_sheet",
+]
 
 _MOST_CARDS: Final = 20_000
 _MOST_DECKS: Final = 12
@@ -78,8 +88,13 @@ def components_of_game(game: LoadedGame) -> Components:
         if is_titled
         else " ".join(map(str.capitalize, titled(game.title.replace("-", " ")).split()))
     )
-    found = Components(title, folder, seat_names=list(map(titled, game.seat_names)), rules=rules)
+    names = [
+        f"Player {seat + 1}" if name == f"seat {seat}" else titled(name)
+        for seat, name in enumerate(game.seat_names)
+    ]
+    found = Components(title, folder, seat_names=names, rules=rules)
     Census(game, found).take()
+    add_charts(game, found)
     found.decks = decks_of(game, found)
     return _within_limits(found)
 

@@ -50,6 +50,15 @@ class BoardPlan:
     starts: dict[int, Token] = field(default_factory=dict)
 
 
+class Track(NamedTuple):
+    """Squares from 0 to `last`, of which some have a name or lead to another."""
+
+    title: str
+    last: int
+    notes: Mapping[int, str | int]
+    is_loop: bool
+
+
 @dataclass
 class Components:
     """All that is printed for a game or a bare sheet."""
@@ -60,10 +69,12 @@ class Components:
     decks: list[CardSet] = field(default_factory=list)
     tokens: Counter[Token] = field(default_factory=Counter)
     boards: list[BoardPlan] = field(default_factory=list)
-    spaces: dict[str, list[str]] = field(default_factory=dict)
-    """The names of places that seats occupy, which lie on no board."""
+    spaces: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Places that seats occupy, which lie on no board, each with what it does."""
+    tracks: list[Track] = field(default_factory=list)
+    score_sheets: dict[str, list[str]] = field(default_factory=dict)
+    """The names of the boxes that are filled in."""
     seat_names: Sequence[str] = ()
-    has_score_track: bool = False
     rules: str = ""
     extras: list[str] = field(default_factory=list)
     """What play needs that is not printed, such as dice."""

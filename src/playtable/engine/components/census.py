@@ -7,14 +7,15 @@ import enum
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from playtable.engine.components.box import BoardPlan, Components, Token
+from playtable.engine.display.layout.usage import usage_of
 from playtable.engine.game import LoadedGame
 from playtable.engine.internals import build_of
 from playtable.errors import RulesError, RulesFault
-from playtable.rules.boards import Graph, Links, Topology
+from playtable.rules.boards import Links, Topology
 from playtable.rules.events import Rolled
 from playtable.rules.flow.log import entries
 from playtable.rules.game import flow_of
@@ -65,7 +66,6 @@ class Census:
         self._changed: set[str] = set()
         self._dealt: set[str] = set()
         self._loose = Counter[Token]()
-        self._networks: dict[Graph, None] = {}
         self._dice = Counter[int]()
         """By their sides, the most that one action rolls."""
 
@@ -113,9 +113,6 @@ class Census:
     ) -> None:
         cells = {index: tokens for index, tokens in cells.items() if tokens}
         if isinstance(topology, Links):
-            self._networks[topology.graph] = None
-            # Somebody who plays for many short links needs more markers than random play does.
-            self._loose |= Counter(token for tokens in cells.values() for token in tokens * 2)
             return
         self._boards.setdefault(path, BoardPlan(titled(path.rpartition(".")[2].partition("[")[0]), topology))
         if self._starts.setdefault(path, cells) != cells:
@@ -129,8 +126,7 @@ class Census:
         are_words = all(isinstance(key, str | enum.Enum) for key in part.keys or ())
         if part.node.item is not None and part.node.item.kind is Kind.SEAT:
             if are_words and part.keys:
-                spaces = self._found.spaces.setdefault(titled(path.rpartition(".")[2]), [])
-                spaces += [name for key in part.keys if (name := titled(in_words(key))) not in spaces]
+                self._note_spaces(part.node.attribute, part.keys)
             tokens.update(
                 filter(None, (token_of(item) for _, item in part.items() if item.kind is Kind.SEAT))
             )
@@ -140,6 +136,21 @@ class Census:
                 if is_good and item.kind is Kind.NUMBER and type(item.value) is int:
                     tokens[Token(None, titled(in_words(key)))] += item.value
         return tokens
+
+    def _note_spaces(self, attribute: str, keys: Iterable[object]) -> None:
+        usage = usage_of(build_of(self._game))
+        for key in dict.fromkeys([*usage.keys_of(attribute), *keys]):
+            if usage.routes is None or not (usage.routes.link(key) or usage.routes.town(key)):
+                effect = usage.space(attribute, key)[0]
+                goods = [
+                    *(f"{amount} {good}" for amount, good in effect.goods),
+                    *(f"All its {good}" for good in effect.heaps.values()),
+                ]
+                words = [
+                    f"{each} {{{icon}}}" if (icon := icon_named(each.split()[-1])) else each for each in goods
+                ]
+                spaces = self._found.spaces.setdefault(titled(attribute), {})
+                spaces[titled(in_words(key))] = "\n".join([*words, *effect.words])
 
     def _sum_up(self) -> None:
         found = self._found
@@ -179,8 +190,6 @@ class Census:
                     [each for each in owned if each not in at_first] * (at_start // self._game.players)
                 )
             found.tokens.update(peak)
-        for graph in self._networks:
-            plans.setdefault((graph, ""), BoardPlan("Map", graph))
         found.boards = list(plans.values())
         # What a seat gained in these games, any seat might.
         placed = Counter(token for plan in found.boards for token in plan.starts.values())
@@ -189,17 +198,3 @@ class Census:
                 found.tokens |= Counter(
                     {Token(seat, token.label): count for seat in range(self._game.players)}
                 )
-        self._add_score_track()
-
-    def _add_score_track(self) -> None:
-        """Give a track and a marker each to a game that keeps each seat's score in play."""
-        build, found = build_of(self._game), self._found
-        is_kept = any(
-            node.kind is Kind.NUMBER
-            and node.is_owned
-            and node.attribute.removesuffix("s") in ("score", "point")
-            for node in build.schema.nodes()
-            if node.can_change and "[]" not in node.path.partition("[]")[2]
-        )
-        found.has_score_track = is_kept
-        found.tokens.update(Token(seat, "Score") for seat in range(self._game.players) if is_kept)

@@ -11,6 +11,8 @@ from typing import Any, Final
 from playtable.compiler.live import is_unchangeable
 from playtable.engine.components.box import Card, CardSet, Components
 from playtable.engine.components.census import token_of
+from playtable.engine.display.layout.usage import usage_of
+from playtable.engine.display.layout.usage.routes import Routes
 from playtable.engine.game import LoadedGame
 from playtable.engine.internals import build_of
 from playtable.engine.loading.options import options_of
@@ -39,9 +41,10 @@ def decks_of(game: LoadedGame, found: Components) -> list[CardSet]:
     sheets = [rows for rows in game.options.values() if isinstance(rows, Rows)]
     decks = [*_packs(build.schema, build.rules), *_json_cards(game, found)]
     graphs = [board.topology for board in found.boards if isinstance(board.topology, Graph)]
+    routes = usage_of(build).routes
     for rows in sheets:
         # A row that is in no pack is still a component, such as a leader that stays in front of its player.
-        if not _are_on_map(list(rows), graphs):
+        if not _are_on_map(list(rows), graphs, routes):
             _add(decks, [Card(row, _copies(row)) for row in rows])
     lists = [
         (rules, *each)
@@ -49,7 +52,7 @@ def decks_of(game: LoadedGame, found: Components) -> list[CardSet]:
         for each in _lists(build.schema, rules)
     ]
     for rules, node, cards in sorted(lists, key=lambda each: not each[1].is_shuffled):
-        if _are_on_map(cards, graphs):
+        if _are_on_map(cards, graphs, routes):
             continue
         if not node.is_shuffled and len(_counted(cards)) == len(cards):
             _add(decks, [Card(card, _copies(card)) for card in cards], node.attribute)
@@ -110,7 +113,7 @@ def _home_of(decks: Sequence[CardSet], card: object) -> CardSet | None:
     return next(homes, None)
 
 
-def _are_on_map(rows: Sequence[object], graphs: Sequence[Graph]) -> bool:
+def _are_on_map(rows: Sequence[object], graphs: Sequence[Graph], routes: Routes | None) -> bool:
     """Return whether these are a network's towns or links, of which no card is needed."""
     for graph in graphs:
         are_towns = {getattr(row, "name", None) for row in rows} == {town.name for town in graph.cells}
@@ -125,7 +128,7 @@ def _are_on_map(rows: Sequence[object], graphs: Sequence[Graph]) -> bool:
             graph.has_links and list(rows) == list(map(graph.data, graph.links.cells))
         ):
             return True
-    return False
+    return routes is not None and len(rows) == routes.graph.links.size and all(map(routes.link, rows))
 
 
 def _counted(cards: Sequence[object]) -> list[Card]:

@@ -17,7 +17,7 @@ NAMES: Final = _headings("name cardname title cardtitle card label nom nombre no
 ROLES: Final = {
     "name": NAMES,
     "cost": _headings("cost price manacost kosten coût coste costo custo"),
-    "kind": _headings("type cardtype kind types category class typ tipo"),
+    "kind": _headings("type cardtype kind types category class faction typ tipo"),
     "text": _headings(
         "text cardtext rulestext rules description ability effect prompt question "
         "beschreibung effekt texte effet texto efecto descripción testo effetto efeito tekst"

@@ -7,12 +7,12 @@ import re
 from typing import Final, NamedTuple
 
 from playtable.rules.schema.nodes import titled
-from playtable.scene.faces.face import Face, face_from, is_file_name
+from playtable.scene.faces.face import Face, is_file_name
 from playtable.scene.faces.fonts import text_width
 from playtable.scene.faces.icons import ICONS, draw_icon, icon_named
 from playtable.scene.faces.parts import PRINT_INK, SMALLEST, art, paragraph, text_height
 from playtable.scene.faces.setting import Problem, current_setting
-from playtable.scene.paint import COLOURS, Gradient, mixed
+from playtable.scene.paint import COLOURS, Gradient, mixed, named_colour
 from playtable.scene.shapes import Circle, Group, Path, Polygon, Rect, Shape
 
 PAPER: Final = "#fffcf3"
@@ -23,8 +23,6 @@ _HEADER: Final = 42
 _RIBBON: Final = 24
 _TEXT_SIZE: Final = 21
 _NUMBERS_HIGH: Final = 46
-_GROUNDS: Final = {"F": "#9cc77e", "R": "#d9d4c7", "T": "#d9a066", "C": "#e0907a", "W": "#8cc3e6"}
-"""By initial: field, road, town, city and water."""
 _SIGNS: Final = re.compile(r"(?:\{\w+\} ?){1,4}")
 _FRENCH: Final = ("heart", "diamond", "spade", "club")
 _COURTS: Final = {"1": "A", "11": "J", "12": "Q", "13": "K", "14": "A"}
@@ -250,19 +248,26 @@ def _ranked(face: Face, width: float, height: float) -> list[Shape]:
 
 
 def _tile(face: Face, width: float, height: float) -> list[Shape]:
-    """Draw a tile as four quarters, each coloured and named for its edge, round its other facts."""
-    x, y, corners = width / 2, height / 2, [(0, 0), (width, 0), (width, height), (0, height), (0, 0)]
-    shapes: list[Shape] = [Rect(0, 0, width, height, fill=PAPER)]
-    for side, edge in enumerate(face.edges):
-        colour = _GROUNDS.get(edge[:1].upper()) or mixed(face_from({"kind": edge}).colour, "#ffffff", 0.5)
-        shapes.append(Polygon([corners[side], corners[side + 1], (x, y)], fill=colour))
-    for side, edge in enumerate(face.edges):
-        words = paragraph(edge, -55, _MARGIN - (x if side % 2 else y), 110, 30, 24, bold=True)
-        shapes.append(Group([words], x, y, rotate=90 * side))
-    facts = [f"{heading} {words}".strip() for heading, words in (*face.numbers, *face.details)]
-    lines = [f"**{titled(face.name)}**", face.kind, face.cost and f"Cost {face.cost}", *facts]
-    shapes.append(Rect(x - 56, y - 40, 112, 80, 12, fill=PAPER, stroke="#00000055", stroke_width=1.5))
-    return [*shapes, paragraph("\n".join(filter(None, lines)), x - 52, y - 37, 104, 74, 21)]
+    """Draw a tile as the table does, with a label for whatever else it says."""
+    from playtable.scene.parts.tiles import TILE, tile  # The parts draw cards with this module.
+
+    x, y, is_hex = width / 2, height / 2, len(face.edges) == 6
+    flags = tuple(heading.lower() for heading, words in face.details if not words)
+    scale = min(width, height) / TILE * (math.cos(math.pi / 6) if is_hex else 1)
+    ground = named_colour("field") if width == height and not is_hex else PAPER
+    shapes: list[Shape] = [
+        Rect(0, 0, width, height, fill=ground),
+        Group([tile(face.edges, flags)], x, y, scale=scale),
+    ]
+    facts = [f"{heading} {words}" for heading, words in (*face.numbers, *face.details) if words]
+    name = "" if face.name.lower() in (face.family.lower(), *flags) else f"**{titled(face.name)}**"
+    if lines := list(filter(None, [name, face.kind, face.cost and f"Cost {face.cost}", *facts])):
+        # It lies off the middle of every side, where roads run.
+        wide, tall = 70, min(64, 4 + 15 * len(lines))
+        left, top = (x - wide / 2, y - tall / 2) if is_hex else (x + 21, y + 22)
+        shapes.append(Rect(left, top, wide, tall, 6, fill="#fffcf3dd"))
+        shapes.append(paragraph("\n".join(lines), left + 3, top + 1, wide - 6, tall - 2, 12))
+    return shapes
 
 
 def back(title: str, colour: str, width: float, height: float) -> list[Shape]:

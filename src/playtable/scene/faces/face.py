@@ -57,7 +57,7 @@ class Face:
     rank: str = ""
     """Set only for a card that has nothing but a rank, and perhaps a suit."""
     edges: tuple[str, ...] = ()
-    """What lies along a tile's four sides, clockwise from the top."""
+    """What lies along a tile's four or six sides, clockwise from the top."""
     back: str = ""
     """A picture's file, or a word for the back."""
     family: str = ""
@@ -145,7 +145,9 @@ def face_from(fields: Mapping[str, Any], family: str = "") -> Face:
     if seat:
         parts["kind"] = " · ".join(filter(None, [parts["kind"], f"Player {rest.pop(seat) + 1}"]))
     sides = next((keys[key] for key in ("edges", "sides") if key in keys), "")
-    is_tile = isinstance(rest.get(sides), str | tuple | list) and len(rest[sides]) == 4
+    if isinstance(rest.get(sides), str) and not rest[sides].isupper():
+        rest[sides] = re.findall(r"[^\s,;|/]+", rest[sides])
+    is_tile = isinstance(rest.get(sides), str | tuple | list) and len(rest[sides]) in (4, 6)
     edges = tuple(map(in_words, rest.pop(sides))) if is_tile else ()
     numbers, details = _sorted(rest, parts["name"])
     has_no_words = not any(parts[role] for role in ("name", "cost", "text", "flavour", "suit", "colour"))

@@ -82,13 +82,13 @@ ICONS: Final = {
 """Each icon's colour, outline and inner lines, in a square from -10 to 10."""
 
 _OTHER_NAMES: Final = {
-    "coin": "gold money treasure cost price",
+    "coin": "gold money cash treasure cost price",
     "star": "vp point victory score prestige",
     "heart": "health hp life",
     "card": "draw",
     "bolt": "action energy lightning",
     "bag": "buy",
-    "sword": "attack atk damage strength power",
+    "sword": "attack atk damage strength power combat",
     "shield": "armour armor defence defense def block reaction toughness",
     "die": "dice",
     "arrow": "speed move movement",

@@ -93,7 +93,7 @@ def _road(last: int, columns: int, notes: tuple[tuple[int, str | int], ...], is_
     for square, (x, y) in enumerate(centres[1:], 1):
         bend = x + (52 if square // columns % 2 else -52)
         data += f"L{x} {y}" if square % columns else f"C{bend} {y - _DOWN} {bend} {y} {x} {y}"
-    shapes: list[Shape] = [Path(data, stroke="#8b7a55", stroke_width=12)]
+    shapes: list[Shape] = [Path(data, fill="#00000000", stroke="#8b7a55", stroke_width=12)]
     ends: dict[int, str | int] = {} if is_loop else {0: "Start", last: "Finish"}
     for square, (x, y) in enumerate(centres):
         note = noted.get(square, ends.get(square, ""))
