@@ -39,10 +39,13 @@ class CompileError(PlaytableError):
         self.remedy = remedy
         self.file = file
         self.line = line
+        self.others: list[CompileError] = []
+        """The further lines that are refused."""
 
     def __str__(self) -> str:
         where = f"{self.file}:{self.line}: " if self.file else ""
-        return where + self.problem + (f"\n    {self.remedy}" if self.remedy else "")
+        own = where + self.problem + (f"\n    {self.remedy}" if self.remedy else "")
+        return "\n".join([own, *map(str, self.others)])
 
 
 class RulesFault(PlaytableError):

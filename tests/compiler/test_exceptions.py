@@ -155,3 +155,25 @@ def test_caught_exceptions_do_not_use_up_the_call_depth(times: int) -> int:
         except Foul:
             trace.note(9)
     return trace.total
+
+
+class OverdrawnError(Exception):
+    def __init__(self, amount):
+        super().__init__(f"{amount} short")
+        self.amount = amount
+
+
+@agrees(range(4))
+def test_an_exception_carries_its_attributes_past_another(amount: int) -> int:
+    try:
+        try:
+            if amount:
+                raise OverdrawnError(amount)
+        finally:
+            try:
+                raise OverdrawnError(50)
+            except OverdrawnError as inner:
+                extra = inner.amount
+    except OverdrawnError as error:
+        return error.amount * 100 + extra
+    return extra

@@ -240,3 +240,19 @@ def test_methods_are_stored_as_values():
             return self.gold
 
     assert_agrees(Table, range(1, 9))
+
+
+def adder(amount):
+    return lambda value, times=1: value + amount * times
+
+
+@agrees(range(4))
+def test_local_functions_are_stored_and_returned(place: int) -> int:
+    marks = [place]
+    steps = [
+        adder(place),
+        lambda value: value * len(marks),
+        *(lambda value, by=by: value - by for by in (1, 5)),
+    ]
+    marks.append(0)
+    return steps[place](10) + adder(2)(place, times=3)

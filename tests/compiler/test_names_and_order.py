@@ -65,7 +65,13 @@ def test_dicts_take_keywords(n: int) -> int:
 
 RULES = """
 import enum
+from dataclasses import dataclass
 from playtable.rules import Game, move
+
+@dataclass(frozen=True)
+class Spot:
+    x: int
+    y: int | None
 
 class Suit(enum.Enum):
     SPADES, HEARTS, CLUBS = "shc"
@@ -88,12 +94,21 @@ class Rules(Game):
             self.note(place * ord(suit.value))
         self.note([len(good) for good in self.goods][1])
         self.note(list({(good, len(good)) for good in self.goods})[0][1])
+        numbers, spots = {33, 8, n, -n}, {Spot(9, n), Spot(9, None), Spot(n, 40)}
+        first, *rest = numbers
+        for number in [first, numbers.pop(), *numbers, max(numbers, key=lambda number: number % 5)]:
+            self.note(number)
+        for spot in spots:
+            self.note(spot.y or 7)
+        for low, high in {frozenset((n, 16)), frozenset((8, 33))}:
+            self.note(low - high)
+        self.note(sum(self.roll(6) * x for x, _ in {(8, n), (1, 0), (33, 1)}))
         if self.turn_number == 2:
             self.finish(scores=[self.total, 0])
 """
 
 
-def test_sets_of_strings_and_members_come_in_the_loaders_order(tmp_path):
+def test_sets_come_in_the_loaders_order(tmp_path):
     pytest.importorskip("llvmlite")
     (tmp_path / "rules.py").write_text(RULES)
 

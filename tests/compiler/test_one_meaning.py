@@ -235,19 +235,6 @@ def test_whether_an_int_is_an_enum_member(n: int) -> int:
 
 
 @refused("asks for the class")
-def test_whether_a_float_is_an_int(n: int) -> int:
-    match [3, 1.5][n]:
-        case int():
-            return 1
-    return 0
-
-
-@refused("asks for the class")
-def test_the_type_of_an_int_that_may_be_a_bool(n: int) -> int:
-    return int(type([3, True][n]) is bool)
-
-
-@refused("asks for the class")
 def test_whether_a_tuple_has_a_field(n: int) -> int:
     return int(hasattr([Point(1, 2), (3, 4)][n], "x"))
 

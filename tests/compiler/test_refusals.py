@@ -7,7 +7,6 @@ The line to blame ends in `# refused`. Where two lines conflict, either may be b
 
 import asyncio
 import contextlib
-import copy
 import functools
 import importlib
 import random
@@ -161,19 +160,40 @@ def test_a_generator_in_an_attribute():
     assert_refused(Table(), Table, "generator")
 
 
-@refused("function")
-def test_a_closure_in_a_container(n: int) -> int:
-    effects = [lambda gold: gold + n]  # refused
-    return effects[0](1)
+@refused("face=face")
+def test_a_stored_function_whose_variable_changes(n: int) -> int:
+    effects = [lambda: face for face in range(n)]  # noqa: B023  # refused
+    return effects[0]()
 
 
-def test_a_closure_in_an_attribute():
+def test_a_function_in_an_attribute_that_uses_what_can_change():
     class Table:
         def run(self, n: int) -> int:
-            self.effect = lambda gold: gold + n  # refused
+            self.last = n
+            self.effect = lambda gold: gold + self.last  # refused
             return self.effect(1)
 
-    assert_refused(Table(), Table, "function")
+    assert_refused(Table(), Table, "copies")
+
+
+def test_every_refused_line_is_listed_once_and_what_follows_from_one_is_not():
+    def luck():
+        return random.random()  # refused
+
+    def play(n: int) -> float:
+        bonus = luck()
+        late = time.time() > 0  # refused
+        if late and bonus:
+            print(n)  # refused
+        for _ in range(n):
+            HIGH_SCORES.append(n)  # refused
+        return n + bonus
+
+    with pytest.raises(CompileError) as caught:
+        compiled(caller_of(play))
+    listed = [caught.value, *caught.value.others]
+    assert [each.line for each in listed] == [*marked_lines(luck, "refused"), *marked_lines(play, "refused")]
+    assert all(f":{each.line}: {each.problem}\n    {each.remedy}" in str(caught.value) for each in listed)
 
 
 @refused("list")
@@ -184,65 +204,6 @@ def test_a_generator_that_calls_itself(n: int) -> int:
             yield from countdown(start - 1)  # refused
 
     return sum(countdown(n))
-
-
-@refused()
-def test_a_list_of_unrelated_types(n: int) -> int:
-    things = [n, "pass"]  # refused
-    return len(things)
-
-
-@refused()
-def test_appending_an_unrelated_type(n: int) -> int:
-    things = [n]
-    things.append((n, n))  # refused
-    return len(things)
-
-
-@refused()
-def test_results_of_unrelated_types(n: int) -> int:
-    def prize(face):
-        if face:
-            return [face]  # refused
-        return "nothing"  # refused
-
-    return len(prize(n))
-
-
-def test_an_attribute_of_unrelated_types():
-    class Table:
-        def __init__(self):
-            self.bid = 0
-
-        def run(self, n: int) -> bool:
-            self.bid = "pass"  # refused
-            return self.bid == n
-
-    assert_refused(Table(), Table, "bid")
-
-
-@refused()
-def test_a_union_other_than_an_optional(n: int) -> int:
-    bids: list[int | str] = []  # refused
-    bids.append(n)
-    bids.append("pass")  # refused
-    return len(bids)
-
-
-@refused("text")
-def test_comparing_text(n: int) -> bool:
-    name = f"seat {n}"
-    return name == "seat 1"  # refused
-
-
-@refused("text")
-def test_measuring_text(n: int) -> int:
-    return len(str(n))  # refused
-
-
-@refused("text")
-def test_text_as_a_key(n: int) -> int:
-    return {"seat 1": 5}[f"seat {n}"]  # refused
 
 
 @refused("with")
@@ -296,11 +257,6 @@ def test_returning_the_first_match_in_a_set(n: int) -> int:
     return 0
 
 
-@refused("copy.copy")
-def test_a_deep_copy_of_objects(n: int) -> int:
-    return len(copy.deepcopy([Dealer()] * n))  # refused
-
-
 @refused("isinstance")
 def test_the_identity_of_a_list_or_tuple(n: int) -> bool:
     faces = [n]
@@ -321,19 +277,6 @@ def test_async(n: int) -> int:
         return n
 
     return asyncio.run(think())
-
-
-@refused("**")
-def test_variable_keywords(n: int) -> int:
-    def cost(**goods: int) -> int:  # refused
-        return len(goods)
-
-    return cost(wood=n)  # refused
-
-
-@refused("text")
-def test_getattr_with_a_name_made_from_two_parts(n: int) -> int:
-    return getattr(Dealer(), f"{'td'[n]}{('ips', 'eals')[n]}")  # refused
 
 
 @refused()
@@ -386,24 +329,9 @@ def test_the_line_is_in_the_helper_not_its_caller():
     assert_refused(caller_of(play), luck)
 
 
-@refused("==")
-def test_identity_between_an_int_and_a_bool(n: int) -> bool:
-    flags = [0, 0]
-    flags[n] = True
-    return flags[0] is True  # refused
-
-
 @refused("length")
 def test_the_length_of_a_generator(n: int) -> int:
     return len(face for face in range(n)) if n > 1 else 0  # refused
-
-
-@refused("int(")
-def test_indexing_by_a_variable_that_also_holds_floats(n: int) -> int:
-    best = -1.5
-    for face in range(n):
-        best = max(best, face)
-    return [4, 5][best]  # refused
 
 
 @refused("try")
@@ -463,7 +391,7 @@ def fail(*_arguments, **_keywords):
     [
         "lowering.values.operators.unary",
         "backend.functions.FunctionWriter.raise_if",
-        "machine_code.Host.compile",
+        "machine_code.Host.emit",
     ],
 )
 def test_a_fault_in_the_compiler_is_a_refusal_in_the_authors_file(stage, monkeypatch, tmp_path):

@@ -10,7 +10,7 @@ from playtable.rules import Game, Hand, Pile, Secret
 pytest.importorskip("llvmlite")
 
 RULES = """
-import textwrap
+import collections, textwrap
 from dataclasses import dataclass
 from playtable.rules import Game, move
 
@@ -33,6 +33,7 @@ class Rules(Game):
         self.coins = 0
         self.marks = [0]
         self.token = Token()
+        self.seen = [collections.defaultdict(int)]
 
     def resolve(self) -> str:
         words = textwrap.fill("You gain a coin")
@@ -73,6 +74,12 @@ CHANGING = {
     "generator": (
         {"line": "told = (textwrap.fill('a') * self.roll() for _ in range(2)); self.log(' '.join(told))"},
         "self.roll()",
+    ),
+    "defaultdict": ({"body": "seen = self.seen[0]; words += str(seen[1])"}, "seen[1]"),
+    "next": ({"line": "it = iter([1, 2]); self.log(textwrap.fill('a') and next(it)); sum(it)"}, "next(it)"),
+    "operator": (
+        {"token": "def __neg__(self): self.uses += 1; return 'a'", "body": "words += -self.token"},
+        "self.uses += 1",
     ),
     "str": (
         {"token": "def __str__(self): self.uses += 1; return 'a'", "line": "self.log(f'{self.token}')"},

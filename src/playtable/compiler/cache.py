@@ -70,7 +70,9 @@ def keep(key: str, code: bytes) -> None:
     with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(folder() / f"{key}.code", _seal(key, code) + code, private=True)
-        _trim()
+        # Listing the folder is slow, so it is done about once for each hundredth that is added.
+        if int(key[:8], 16) / 16**8 < len(code) / (_MOST_BYTES / 100):
+            _trim()
 
 
 def is_marked(key: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import types
 from collections.abc import Sequence
+from typing import Any
 
 from playtable.compiler.ir import Place, Site
 from playtable.errors import CompileError
@@ -39,7 +40,7 @@ class NativeFault(Exception):
 
 
 def refusal_at(refusal: CompileError, place: Place) -> CompileError:
-    located = CompileError(refusal.problem, refusal.remedy, place.file, place.line)
+    located = type(refusal)(refusal.problem, refusal.remedy, place.file, place.line)
     located.__cause__ = refusal.__cause__
     return located
 
@@ -68,3 +69,14 @@ def _frame_at(place: Place) -> types.FrameType:
         assert error.__traceback__ is not None and error.__traceback__.tb_next is not None
         return error.__traceback__.tb_next.tb_frame
     raise AssertionError
+
+
+class Mismatch(CompileError):
+    """The refusal of an operation on a value of the wrong kind, at which CPython most likely fails too."""
+
+
+class Consequence(CompileError):
+    """A refusal that only follows from another, and is not worth listing."""
+
+    def __init__(self, *details: Any) -> None:
+        super().__init__(*(details or ["This needs what a refused line would give."]))

@@ -112,6 +112,7 @@ class Op(enum.Enum):
     CATCH = enum.auto()  # failure; exception classes
     PROBE = enum.auto()  # ; a Text. The first target runs it, and is taken only if it matters
     ATTEMPT = enum.auto()  # ; a Text. As PROBE, but the first target is taken unless it is refused
+    TRIAL = enum.auto()  # ; the first target's code. The second is taken if that calls on a mismatch
     RETURN = enum.auto()  # value
     RAISE = enum.auto()
     RERAISE = enum.auto()  # failure
@@ -164,6 +165,8 @@ class Function:
     entry: Block = field(default_factory=Block)
     refusal: CompileError | None = None
     """Why it could not be lowered. That matters only if it proves to be reachable."""
+    refusals: list[CompileError] = field(default_factory=list)
+    """Those of the statements that were skipped, if lowering goes on past them."""
     inlining: Inlining = Inlining.IF_SHORT
     gives_generator: bool = False
     """If so it is never called. Callers lower it inline, which keeps the generator lazy."""

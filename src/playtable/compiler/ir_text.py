@@ -36,7 +36,12 @@ class _Printer:
         words = [instruction.op.name.lower(), ", ".join(map(self._text, instruction.operands))]
         if result is not None and result.type is not NONE:
             words.insert(0, f"{self._text(result)}: {result.type} =")
-        if instruction.detail is not None and instruction.op not in (Op.PROBE, Op.ATTEMPT, Op.INDEPENDENT):
+        if instruction.detail is not None and instruction.op not in (
+            Op.PROBE,
+            Op.ATTEMPT,
+            Op.TRIAL,
+            Op.INDEPENDENT,
+        ):
             words.append(f"[{self._text(instruction.detail)}]")
         if instruction.targets:
             words.append(f"-> {self._text(instruction.targets)}")

@@ -25,8 +25,12 @@ TRACE_LENGTH: Final = -80
 STACK_BUDGET: Final = -88
 """How many bytes of its thread's stack a call may use."""
 LINKED_BASE: Final = -96
+STRINGS: Final = -104
+"""The address of the table in which a string that is built in play is looked for."""
+RAISED: Final = -112
+"""The address of the exception that was last raised, if its class has attributes."""
 TRACE_CAPACITY: Final = 48
-TRACE: Final = LINKED_BASE - 8 * TRACE_CAPACITY
+TRACE: Final = RAISED - 8 * TRACE_CAPACITY
 """The author's call sites that a failure has passed, innermost first."""
 LINK_CAPACITY: Final = 64
 LINKS: Final = TRACE - 8 * LINK_CAPACITY

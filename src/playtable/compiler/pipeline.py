@@ -110,7 +110,7 @@ def _assembled(
     )
     if translation.indexers:
         unloaded.image = _with_dicts_indexed(unloaded, library, translation.indexers)
-    unloaded.links = tuple(module.reachability.links)
+    unloaded.links, unloaded.sorts_numbers = tuple(module.reachability.links), translation.sorts_numbers
     return unloaded, library
 
 
@@ -154,7 +154,15 @@ def _made(
 
 
 def _loaded(unloaded: StoredProgram, library: Any) -> Program:
-    return Program(unloaded.entries, unloaded.start, unloaded.image, unloaded.sites, unloaded.links, library)
+    return Program(
+        unloaded.entries,
+        unloaded.start,
+        unloaded.image,
+        unloaded.sites,
+        unloaded.links,
+        library,
+        unloaded.sorts_numbers,
+    )
 
 
 def _with_dicts_indexed(unloaded: StoredProgram, library: Any, indexers: dict[str, list[int]]) -> bytes:

@@ -55,6 +55,8 @@ class Program:
     links: Sequence[str]
     library: Mapping[str, int] | FirstTier
     """The address of each symbol. The code stays loaded for as long as this lives."""
+    sorts_numbers: bool = False
+    """Whether it takes a set of numbers in order, where plain Python would not."""
 
     def address_of(self, name: str) -> int:
         return self.library[self.entries[name].symbol]
@@ -142,6 +144,7 @@ def _method(
     """The closure keeps the memory and the code alive without referring to its instance."""
     parameters = [kind for of in entry.parameters for kind in _C_TYPES[of]]
     prototype = ctypes.CFUNCTYPE(_result_type(entry), ctypes.c_void_p, *parameters)
+    function: Callable[..., Any]
 
     def use(instead: Callable[..., Any]) -> None:
         nonlocal function
@@ -172,6 +175,7 @@ def _bound(
     kinds = [ctypes.c_void_p, *(kind for of in entry.parameters for kind in _C_TYPES[of])]
     passed = [base, *_with_buffers(entry, arguments)]
     prototype = ctypes.CFUNCTYPE(_result_type(entry))
+    function: Callable[..., Any]
 
     def use(instead: Callable[..., Any]) -> None:
         nonlocal function

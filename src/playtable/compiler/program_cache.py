@@ -28,6 +28,7 @@ class StoredProgram:
     image: bytes
     sites: Sequence[Site]
     links: Sequence[str]
+    sorts_numbers: bool = False
 
 
 def _name_of(cls: type | None, key: ProgramKey) -> Any:
@@ -48,7 +49,15 @@ def keep(key: ProgramKey, unloaded: StoredProgram) -> None:
         for name, entry in unloaded.entries.items()
     }
     image = base64.b64encode(zlib.compress(unloaded.image, 1)).decode()
-    stored = [unloaded.code_key, entries, unloaded.start, image, sites, unloaded.links]
+    stored = [
+        unloaded.code_key,
+        entries,
+        unloaded.start,
+        image,
+        sites,
+        unloaded.links,
+        unloaded.sorts_numbers,
+    ]
     if key.digest is not None:
         cache.keep(key.digest, json.dumps(stored).encode())
 
@@ -64,7 +73,7 @@ def fetch(key: ProgramKey) -> StoredProgram | None:
             return getattr(importlib.import_module(name[0]), name[1])
         return None if name is None else met[name]
 
-    code_key, entries, start, image, sites, links = json.loads(stored)
+    code_key, entries, start, image, sites, links, sorts_numbers = json.loads(stored)
     return StoredProgram(
         code_key,
         {
@@ -75,4 +84,5 @@ def fetch(key: ProgramKey) -> StoredProgram | None:
         zlib.decompress(base64.b64decode(image)),
         [Site(tuple(Place(*place) for place in places), named(cls), *rest) for places, cls, *rest in sites],
         links,
+        sorts_numbers,
     )

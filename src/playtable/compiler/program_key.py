@@ -192,6 +192,8 @@ class ProgramKey:
             return (thing.name,)
         if isinstance(thing, GETTERS):
             return (repr(thing),)
+        if isinstance(thing, functools.partial):
+            return thing.func, thing.args, thing.keywords
         if isinstance(thing, MEMOISED):
             return (inspect.unwrap(thing),)
         name = getattr(thing, "__qualname__", None) or getattr(thing, "__name__", None)

@@ -21,8 +21,6 @@ Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 
 _NO_SOURCE = "Keep the rules in a .py file, and load them again after editing it."
 
-ORDER_HELPERS = "__playtable_order__"
-"""The global that a module has if its code was rewritten to take sets in a fixed order."""
 
 ORIGINAL_CODE: weakref.WeakKeyDictionary[types.CodeType, types.CodeType] = weakref.WeakKeyDictionary()
 """Code that was rewritten without changing what compiled code would do, with the code that its text gives."""

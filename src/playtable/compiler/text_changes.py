@@ -31,7 +31,31 @@ COMMANDS: Final = frozenset(
 """The library's methods that change a game, besides those that are named like a container's."""
 
 _SHOWING: Final = ("__str__", "__repr__", "__format__")
-_LOOKING: Final = ("__getitem__", "__iter__", "__len__", "__contains__", "__bool__", "__eq__", "__lt__")
+_OPERATORS: Final = (
+    "add",
+    "sub",
+    "mul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "pow",
+    "lshift",
+    "rshift",
+    "and",
+    "or",
+    "xor",
+)
+_LOOKING: Final = tuple(
+    f"__{name}__"
+    for names in (
+        "getitem missing iter reversed len contains bool eq ne lt le gt ge hash call getattr",
+        "neg pos abs invert int float index round",
+        " ".join(f"{name} r{name}" for name in _OPERATORS),
+    )
+    for name in names.split()
+)
+"""The methods that syntax or a builtin may call, and that are not meant to change their object."""
+_ITERATORS: Final = frozenset({"iter", "zip", "enumerate", "reversed", "chain", "cycle", "count", "islice"})
 _CONSTRUCTORS: Final = ("__init__", "__post_init__")
 _COPYING: Final = frozenset(
     {"list", "dict", "set", "sorted", "deque", "Counter", "copy", "split", "splitlines", "wrap", "bytearray"}
@@ -105,6 +129,11 @@ def _with_items(things: Iterable[object]) -> list[object]:
                 found[id(part)] = part
                 pending.append(part)
     return pending
+
+
+def _items_in(container: Any) -> Iterable[object]:
+    items: Iterable[object] = container.values() if isinstance(container, dict) else container
+    return items
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -227,6 +256,10 @@ class TextChanges:
     def _callees(self, scope: _Scope, nodes: Sequence[ast.AST]) -> Iterator[_Scope]:
         calls: dict[ast.AST, ast.Call] = {node.func: node for node in nodes if isinstance(node, ast.Call)}
         for node in nodes:
+            if isinstance(node, ast.With):
+                yield from (callee for callee, _ in self._implied(["__enter__", "__exit__"]))
+            elif isinstance(node, ast.AugAssign) and not self._is_new(scope, node.target):
+                yield from (callee for callee, _ in self._implied([f"__i{name}__" for name in _OPERATORS]))
             new = [self._is_new(scope, each) for each in calls[node].args] if node in calls else []
             yield from self._scopes_of(self._meanings(scope, node), new)
 
@@ -247,12 +280,81 @@ class TextChanges:
             if change.node in among and self._outlasts_text(scope, change):
                 yield change.node
         for node in nodes:
-            if isinstance(node, ast.Global) or (isinstance(node, ast.Nonlocal) and scope.new is None):
+            is_declaration = isinstance(node, ast.Global) or (
+                isinstance(node, ast.Nonlocal) and scope.new is None
+            )
+            if is_declaration or self._advances_iterator(scope, node) or self._fills_defaultdict(scope, node):
                 yield node
             elif isinstance(node, ast.Attribute) and node.attr in COMMANDS:
                 classes = self._classes_of(scope, node.value)
                 if any(is_library(cls) and callable(vars(cls).get(node.attr)) for cls in classes):
                     yield node
+
+    def _advances_iterator(self, scope: _Scope, node: ast.AST) -> bool:
+        """Whether it takes items from an iterator that something else may go on with."""
+        match node:
+            case ast.Call(ast.Name("next"), [ast.Attribute() | ast.Subscript() as source, *_]):
+                return not self._is_new(scope, source)
+            case ast.Call(ast.Name("next"), [ast.Name(name), *_]) if name not in scope.origins:
+                return True
+            case ast.Name(name, ast.Load()) if scope.new is None:
+                made = [
+                    last_word(each.func) for each in scope.origins.get(name, ()) if isinstance(each, ast.Call)
+                ]
+                uses = sum(isinstance(each, ast.Name) and each.id == name for each in scope.code.nodes)
+                return uses > 2 and not _ITERATORS.isdisjoint(made)
+        return False
+
+    def _fills_defaultdict(self, scope: _Scope, node: ast.AST) -> bool:
+        """Whether it reads a key of a `defaultdict`, or hands one to a function that reads some key."""
+        if isinstance(node, ast.Subscript):
+            return self._may_be_defaultdict(scope, node.value)
+        if not isinstance(node, ast.Call) or not any(
+            self._may_be_defaultdict(scope, each) for each in node.args
+        ):
+            return False
+        return any(
+            isinstance(each, ast.Subscript) and last_word(each.value) in callee.parameters
+            for callee in self._scopes_of(self._meanings(scope, node.func))
+            for each in callee.code.nodes
+        )
+
+    def _may_be_defaultdict(self, scope: _Scope, node: ast.AST, depth: int = 0, steps: int = 0) -> bool:
+        """Whether a value, or with a `depth` an item of it that far down, is one that outlasts the text."""
+        match node:
+            case _ if steps > _DEEPEST:
+                return False
+            case ast.Subscript(whole):
+                return self._may_be_defaultdict(scope, whole, depth + 1, steps + 1)
+            case ast.Name(name):
+                origins = scope.origins.get(name, ())
+                return any(self._may_be_defaultdict(scope, each, depth, steps + 1) for each in origins)
+            case ast.Call(callee) if last_word(callee) == "defaultdict":
+                return scope.new is None
+            case ast.Attribute(attr=name):
+                held = self._held.get(name, [])
+                for _ in range(depth):
+                    held = [
+                        part
+                        for each in held
+                        if isinstance(each, (*_CONTAINERS, tuple))
+                        for part in _items_in(each)
+                    ]
+                return any(isinstance(each, defaultdict) for each in held) or name in self._made_defaultdicts
+        return False
+
+    @functools.cached_property
+    def _made_defaultdicts(self) -> set[str]:
+        """The attributes that some method gives a `defaultdict`, which no live object need have yet."""
+        scopes = self._scopes_of(member for cls in self._classes for member in vars(cls).values())
+        return {
+            last_word(target)
+            for node in (node for scope in scopes for node in scope.code.nodes)
+            if isinstance(node, ast.Assign | ast.AnnAssign)
+            and last_word(getattr(node.value, "func", node)) == "defaultdict"
+            for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+            if isinstance(target, ast.Attribute)
+        }
 
     def _outlasts_text(self, scope: _Scope, change: Change) -> bool:
         node, target = change.node, change.target

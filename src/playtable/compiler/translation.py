@@ -7,7 +7,7 @@ import gc
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from playtable.compiler.backend.assembler import spelled
 from playtable.compiler.backend.image import Image
@@ -15,10 +15,13 @@ from playtable.compiler.backend.layout import Layout
 from playtable.compiler.backend.live_objects import LiveObjects
 from playtable.compiler.backend.module import Module
 from playtable.compiler.backend.reachability import Reachability
+from playtable.compiler.faults import Consequence
+from playtable.compiler.inference.relations import NUMBERS_APART
 from playtable.compiler.ir import Function
 from playtable.compiler.live import attributes_of
 from playtable.compiler.lowering.core.worklist import Mode
 from playtable.compiler.lowering.syntax.entries import lower_program
+from playtable.compiler.lowering.values.fixed_order import SORTS_NUMBERS
 from playtable.compiler.lowering.values.text import INSPECTED
 from playtable.compiler.program import Entry
 from playtable.compiler.snapshots import SnapshotStore, shared_objects
@@ -31,15 +34,17 @@ _lock = threading.RLock()
 
 
 @contextlib.contextmanager
-def _translating() -> Iterator[None]:
+def _translating(mode: Mode) -> Iterator[None]:
     """Lowering recurses deeply, and makes so many lasting objects that collecting them is a waste."""
     with _lock:
         before, was_collecting = sys.getrecursionlimit(), gc.isenabled()
         gc.disable()
         sys.setrecursionlimit(max(before, _STACK_FRAMES))
+        token = NUMBERS_APART.set(mode.keeps_numbers_apart)
         try:
             yield
         finally:
+            NUMBERS_APART.reset(token)
             sys.setrecursionlimit(before)
             if was_collecting:
                 gc.enable()
@@ -54,6 +59,7 @@ class Translation:
     """For each symbol that fills in a dict's index, the addresses of the dicts that need it."""
     sources: list[tuple[object, str | None]]
     """The functions that were read, and the attributes of classes and modules."""
+    sorts_numbers: bool
 
 
 def translate(
@@ -68,11 +74,7 @@ def translate(
         try:
             return _translate(root, names, linked, has_pdep, stores_all, mode)
         except CompileError as refusal:
-            if refusal.problem == INSPECTED and not mode.derives_strings:
-                mode.derives_strings = True
-            elif mode.widens_shifts and mode.has_widened:
-                mode.widens_shifts = False
-            else:
+            if not _relax(mode, [each.problem for each in (refusal, *refusal.others)]):
                 raise
 
 
@@ -92,14 +94,41 @@ def _needed_indexers(
     return dict(sorted(needed.items(), key=lambda entry: isinstance(entry[0].arguments[0], Instance)))
 
 
+def _relax(mode: Mode, problems: Sequence[str]) -> bool:
+    """Change the mode so that these refusals may go, or at last so that all are found. False if neither."""
+    before = replace(mode)
+    if INSPECTED in problems and not mode.builds_strings:
+        mode.builds_strings = mode.derives_strings or not mode.could_derive
+        mode.derives_strings = not mode.builds_strings
+    mode.sorts_sets |= any("order of a set" in problem for problem in problems)
+    mode.keeps_numbers_apart |= mode.could_keep_apart
+    if mode == before:
+        mode.widens_shifts &= not mode.has_widened
+    if mode == before:
+        mode.lists_refusals = True
+    return mode != before
+
+
+def _listed(refusals: Sequence[CompileError]) -> CompileError:
+    """The first refusal in the order of the source, with the others."""
+    causes = [each for each in refusals if not isinstance(each, Consequence)] or refusals
+    by_line = {(each.file, each.line): each for each in reversed(causes)}
+    first, *others = (by_line[line] for line in sorted(by_line, key=lambda line: (not line[0], line)))
+    whole = CompileError(first.problem, first.remedy, first.file, first.line)
+    whole.others, whole.__cause__ = others, first.__cause__
+    return whole
+
+
 def _translate(
     root: object, names: Sequence[str], linked: type | None, has_pdep: bool, stores_all: bool, mode: Mode
 ) -> Translation:
     stores = [held for held in attributes_of(root).values() if isinstance(held, SnapshotStore)]
-    with _translating():
+    with _translating(mode):
         lowered = lower_program(root, names, linked, mode, collects=bool(stores))
         reachability = Reachability(lowered.entries.values())
         needed = _needed_indexers(lowered.indexers, reachability)
+        if reachability.refusals:
+            raise _listed(reachability.refusals)
         if stores_all:
             reachability.read.update(reachability.assigned)
         shared = shared_objects(stores[0].live if stores else root)
@@ -117,5 +146,10 @@ def _translate(
                 each.address for each in live_objects.by_type.get(of, ())
             ]
         return Translation(
-            module, module.text(has_pdep=has_pdep), entries, indexers, lowered.worklist.sources
+            module,
+            module.text(has_pdep=has_pdep),
+            entries,
+            indexers,
+            lowered.worklist.sources,
+            bool(lowered.worklist.facts.get(SORTS_NUMBERS)),
         )

@@ -82,6 +82,21 @@ class Optional(Type):
 
 
 @dataclass(frozen=True, eq=False)
+class Union(Type):
+    """A value of one of several kinds, none of which is None. It is held as a tuple of `items`."""
+
+    members: tuple[Type, ...]
+
+    @property
+    def items(self) -> tuple[Type, ...]:
+        """A place for each member. All but one hold None."""
+        return tuple(map(Optional, self.members))
+
+    def __str__(self) -> str:
+        return " | ".join(map(str, self.members))
+
+
+@dataclass(frozen=True, eq=False)
 class Tuple(Type):
     """A tuple of known length, held by value. `cls` is `tuple`, a named tuple, or `MethodType`."""
 
@@ -152,6 +167,12 @@ def present(of: Type) -> Type:
     if of is NONE:
         return NEVER
     return of.inner if isinstance(of, Optional) else of
+
+
+def members_of(of: Type) -> tuple[Type, ...]:
+    """The kinds that a value of this type can be, None apart."""
+    inner = present(of)
+    return inner.members if isinstance(inner, Union) else (inner,)
 
 
 def is_empty(of: Type) -> bool:

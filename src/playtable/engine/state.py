@@ -55,6 +55,9 @@ class State:
         self._interpreted: InterpretedStep | None = None
         self._arranging = opening.arrange is not None
         """Until the arrangement is made, play stays under CPython."""
+        if opening.record_format < game._runtime.oldest_format:
+            problem = f"A record of format {opening.record_format} takes sets of numbers in Python's order."
+            game._go_on_interpreted(CompileError(problem, "New games of these rules compile, in a new load."))
 
         def start(runtime: Runtime) -> Position:
             try:

@@ -39,7 +39,7 @@ def test_a_record_replays_through_json_in_either_engine(engine, rules):
 
 
 def test_a_record_holds_every_option(record):
-    assert (record["format"], record["players"], record["options"]) == (2, 2, {"stones": 10})
+    assert (record["format"], record["players"], record["options"]) == (3, 2, {"stones": 10})
     assert record["actions"][:2] == [[0, "take 3"], [1, "take 3"]]
 
 
@@ -158,7 +158,7 @@ def test_a_damaged_field_is_a_record_error(record, field):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        ({"format": 3}, "Upgrade"),
+        ({"format": 4}, "Upgrade"),
         ({"seed": "1"}, "`seed`"),
         ({"chance": [[5, 5]]}, "`chance`"),
         ({"fault": "x"}, "`fault`"),

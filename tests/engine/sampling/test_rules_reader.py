@@ -60,6 +60,8 @@ class Museum(Game):
         self.rolls = {0}
         self.frozen = frozenset[int]()
         self.trail: tuple[int, ...] = ()
+        self.labels = [0, "start"]
+        self.finds = [{"name": "pot", "worth": 1, "story": ["old"]}]
 
     @move
     def dig(self, suit: Suit) -> None:
@@ -74,6 +76,10 @@ class Museum(Game):
         self.rolls ^= {roll}
         self.frozen = frozenset(self.rolls)
         self.trail += (roll,)
+        self.labels.append(roll if f"r{roll}" in self.labels else f"r{roll}")
+        self.finds[0]["worth"] += roll
+        self.finds[-1]["seen"] = True
+        self.finds.append({"name": "coin", "worth": roll})
 
 
 def assert_alike(one, other, path, met):

@@ -54,7 +54,18 @@ def test_every_way_of_taking_from_a_set_is_the_same_under_any_hash_seed(tmp_path
     assert here[:5] == [NAMES] * 5
 
 
-def test_a_set_of_numbers_keeps_pythons_order(tmp_path):
+def test_a_set_of_numbers_is_sorted_in_play_but_for_older_records(tmp_path, engine):
+    go = "self.finish(scores=[list({33, 8, 3 + self.turn_number})[0], 0])"
+    record = playtable.load(write_rules(tmp_path / "rules.py", go=go), engine=engine).start(1).record()
+    firsts = []
+    for version in (3, 2):
+        state = playtable.replay({**record, "format": version}, tmp_path / "rules.py", engine)
+        state.apply("go")
+        firsts.append(state.result.scores[0])
+    assert firsts == [4, 8]
+
+
+def test_a_set_of_numbers_keeps_pythons_order_before_play(tmp_path):
     points = {(5, 1), (0, 9), (3, 3), (8, 0), (1, 1)}
     file = write_rules(tmp_path / "rules.py", init=f"self.out = list(set({sorted(points)}))")
     assert played(file) == list(set(sorted(points)))  # noqa: C414

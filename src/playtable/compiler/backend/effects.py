@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from playtable.compiler.faults import Mismatch
 from playtable.compiler.ir import Function, Independence, Instruction, Op, Temp
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.lists import List
@@ -47,6 +48,22 @@ def compiles(instructions: list[Instruction]) -> bool:
         or (each.op is Op.INDEPENDENT and not holds(each.detail))
         for each in _with_callees(instructions)
     )
+
+
+def mismatches(instructions: list[Instruction]) -> bool:
+    """Whether code calls a builtin or the library with a value of a kind that it cannot take."""
+    pending = [instructions]
+    seen: set[Function] = set()
+    for code in pending:
+        for callee in (each.detail for each in code if each.op is Op.CALL and each.detail not in seen):
+            seen.add(callee)
+            if isinstance(callee.refusal, Mismatch) and not callee.refusal.file:
+                return True
+            # What has its own trials gives up only a branch, and the author's mistakes are to be reported.
+            called = [each for block in callee.blocks() for each in block.instructions]
+            if not any(each.op is Op.TRIAL or (each.site and each.site.places) for each in called):
+                pending.append(called)
+    return False
 
 
 def holds(independence: Independence) -> bool:

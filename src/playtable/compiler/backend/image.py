@@ -17,6 +17,7 @@ from playtable.compiler.digests import name_code
 from playtable.compiler.inference.classes import MISSING
 from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.inference.live_types import parts_of_tuple
+from playtable.compiler.interning import table_of_strings
 from playtable.compiler.ir import Const, Field
 from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.primitives import ordinal
@@ -33,6 +34,7 @@ from playtable.compiler.types import (
     Optional,
     Tuple,
     Type,
+    Union,
     is_flag,
 )
 from playtable.errors import CompileError
@@ -140,6 +142,10 @@ class Image:
             return [*([] if layout.is_nullable(of.inner) else [1]), *self.literal(value, of.inner, is_global)]
         if layout.is_nullable(of):
             return [self.live_objects.static(value, of, is_global).address]
+        if isinstance(of, Union):
+            own = self.live_objects.classes.live_types.member_for(value, of)
+            places = [(value if item.inner is own else None, item) for item in map(Optional, of.members)]
+            return [leaf for part, item in places for leaf in self.literal(part, item, is_global)]
         if isinstance(of, Tuple):
             pairs = zip(parts_of_tuple(value), of.items, strict=True)
             return [leaf for part, item in pairs for leaf in self.literal(part, item, is_global)]
@@ -208,12 +214,15 @@ class Image:
     def whole(self) -> tuple[int, bytes]:
         """The first address of a new program's memory, and its contents from there."""
         descriptors = self._descriptors()
-        start = self.start - len(descriptors)
+        strings = self.live_objects.by_type.get(STR, ()) if self.live_objects.classes.builds_strings else ()
+        table = table_of_strings({each.value: each.address for each in strings})
+        start = self.start - len(descriptors) - len(table)
         memory = self._bytes(start, self.end)
-        memory[: len(descriptors)] = descriptors
+        memory[: len(table) + len(descriptors)] = table + descriptors
         for word in (memory_map.TOP, memory_map.HEAP_START, memory_map.COLLECT_AT):
             struct.pack_into("<q", memory, word - start, self.end)
-        struct.pack_into("<q", memory, memory_map.DESCRIPTORS - start, start)
+        struct.pack_into("<q", memory, memory_map.DESCRIPTORS - start, start + len(table))
+        struct.pack_into("<q", memory, memory_map.STRINGS - start, start)
         return start, bytes(memory)
 
     def _descriptors(self) -> bytes:

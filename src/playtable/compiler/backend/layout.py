@@ -30,6 +30,7 @@ from playtable.compiler.types import (
     Optional,
     Tuple,
     Type,
+    Union,
     present,
 )
 
@@ -152,7 +153,7 @@ class Layout:
                 else []
             )
         else:
-            inner = list(whole.items) if isinstance(whole, Tuple) else []
+            inner = list(whole.items) if isinstance(whole, Tuple | Union) else []
         unseen = [each for each in map(present, inner) if each not in seen]
         seen.update(unseen)
         return part in unseen or any(self._holds(each, part, seen) for each in unseen)
@@ -164,7 +165,7 @@ class Layout:
 
     def parts(self, of: Type) -> Sequence[Type]:
         """The types whose leaves, end to end, are those of a tuple or an object held by value."""
-        if isinstance(of, Tuple):
+        if isinstance(of, Tuple | Union):
             return of.items
         assert isinstance(of, Instance)
         return [field.type for field in self.live_objects.fields_of(of)]
@@ -179,7 +180,7 @@ class Layout:
             return (REFERENCE,)
         if isinstance(of, Optional):
             return self.leaves(of.inner) if self.is_nullable(of.inner) else (FLAG, *self.leaves(of.inner))
-        if isinstance(of, Tuple) or self.is_by_value(of):
+        if isinstance(of, Tuple | Union) or self.is_by_value(of):
             return tuple(leaf for part in self.parts(of) for leaf in self.leaves(part))
         if isinstance(of, Enumeration | Choice):
             return (SMALL,)

@@ -9,16 +9,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtable.compiler.backend.reachability import Reachability
+from playtable.compiler.captured import Captured
 from playtable.compiler.inference.classes import MISSING, Classes, class_default
 from playtable.compiler.inference.hints import upcast
 from playtable.compiler.inference.live_types import parts_of_tuple
+from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Const, Field
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.live import Contents, Storage, TupleItems
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.primitives import Constant
+from playtable.compiler.records import Record
 from playtable.compiler.source import place_of_class
-from playtable.compiler.types import STR, Array, Instance, Tuple, Type, present
+from playtable.compiler.types import STR, Array, Instance, Tuple, Type, Union, present
 from playtable.errors import CompileError
 
 _MOST_DERIVED_LETTERS = 4_000_000
@@ -71,6 +74,18 @@ class LiveObjects:
                 named += [(class_default(exact.cls, each.name), each.type) for each in self.fields_of(exact)]
         self._walk((value, of, Region.GLOBAL) for value, of in named)
         self._walk([(root.value, root.type, Region.ROOT)])
+        if any(isinstance(of, Instance) and issubclass(of.cls, Captured) for of in reachability.made):
+            self._refuse_kept_functions(root.type)
+
+    def _refuse_kept_functions(self, root: Type) -> None:
+        kept = [root]
+        for of in kept:
+            held = list(inner_types(of))
+            for exact in self.classes.exact_types(of) if isinstance(of, Instance) else ():
+                if issubclass(exact.cls, Captured) and exact.cls.refusal_if_kept is not None:
+                    raise exact.cls.refusal_if_kept
+                held += [field.type for field in self.fields_of(exact)]
+            kept += [each for each in dict.fromkeys(held) if each not in kept]
 
     def fields_of(self, exact: Instance) -> list[Field]:
         """Those that the code uses."""
@@ -98,7 +113,7 @@ class LiveObjects:
         if of is STR:
             return str.__str__(value)
         if isinstance(of, Instance) and not is_prelude(of.cls):
-            return id(value)
+            return (id(value), is_global) if issubclass(of.cls, Record) else id(value)
         return id(value), of, is_global
 
     def static(self, value: object, of: Type, is_global: bool) -> StaticObject:
@@ -111,6 +126,8 @@ class LiveObjects:
             of = present(of)
             if value is None or value is MISSING:
                 continue
+            if isinstance(of, Union):
+                of = self.classes.live_types.member_for(value, of)
             if isinstance(of, Tuple):
                 pending += ((*pair, holder) for pair in zip(parts_of_tuple(value), of.items, strict=True))
             elif (of is STR or isinstance(of, Array | Instance)) and (new := self._enrol(value, of, holder)):
@@ -164,7 +181,7 @@ class LiveObjects:
 def _is_container(value: object, of: Type) -> bool:
     """Whether a value is laid out as a container that the rules can tell from its copies."""
     is_stand_in = isinstance(of, Instance) and is_prelude(of.cls) and of.cls is not ListOrTuple
-    return is_stand_in and not isinstance(value, TupleItems)
+    return type(value) is dict or (is_stand_in and not isinstance(value, TupleItems))
 
 
 def _refuse(of: Type, problem: str) -> None:

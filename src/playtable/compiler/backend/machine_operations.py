@@ -52,6 +52,7 @@ TEMPLATES: dict[str, str] = {
     "zext": "zext i1 {0} to i64",
     "trunc": "trunc i64 {0} to i32",
     "bitcast": "bitcast double {0} to i64",
+    "address": "sext i32 {0} to i64",
     "letter": "trunc i64 {0} to i32",
     "sitofp": "sitofp i64 {0} to double",
     "fptosi": "fptosi double {0} to i64",

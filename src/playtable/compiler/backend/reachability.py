@@ -8,6 +8,7 @@ from playtable.compiler.backend import effects
 from playtable.compiler.faults import refusal_at
 from playtable.compiler.ir import Const, Field, Function, Instruction, Op, Place, Value
 from playtable.compiler.types import Array, Instance, Type
+from playtable.errors import CompileError
 
 
 class Reachability:
@@ -30,6 +31,8 @@ class Reachability:
         self.links: dict[str, None] = {}
         self.takes_letters = False
         """Whether each letter of every string must exist as a string too."""
+        self.refusals: list[CompileError] = []
+        """If there are any, the rest is of no use."""
         self._active: set[Function] = set()
         for entry in entries:
             self.include(entry)
@@ -43,33 +46,42 @@ class Reachability:
         if function in self._active or function in self.bodies:
             return
         if (refusal := function.refusal) is not None:
-            if refusal.file or called_from is None:
-                raise refusal
-            raise refusal_at(refusal, called_from)
+            for each in (*function.refusals, refusal):
+                self._refuse(each, called_from)
+            if not function.refusals:
+                return
         self._active.add(function)
         self.called_from[function] = called_from
         body = []
         for block in function.blocks():
+            if not block.instructions:
+                continue
             last = block.instructions[-1]
             if last.op is Op.PROBE or last.op is Op.ATTEMPT:
                 text = last.detail.instructions
                 compiles = effects.compiles(text)
-                if not compiles and (refusal := last.detail.lost_change()):
-                    raise refusal
                 runs = effects.must_run(text) if last.op is Op.PROBE else compiles
+                if not compiles and (refusal := last.detail.lost_change()):
+                    self._refuse(refusal, called_from)
+                    runs = False
                 taken = last.targets[0 if runs else 1]
+                block.instructions[-1] = Instruction(Op.JUMP, None, (), targets=(taken,))
+            elif last.op is Op.TRIAL:
+                taken = last.targets[1 if effects.mismatches(last.detail) else 0]
                 block.instructions[-1] = Instruction(Op.JUMP, None, (), targets=(taken,))
             body += block.instructions
         for instruction in body:
             self._note(instruction)
             if instruction.op is Op.INDEPENDENT and not effects.holds(instruction.detail):
-                refusal = instruction.detail.refusal
-                raise refusal if refusal.file or called_from is None else refusal_at(refusal, called_from)
+                self._refuse(instruction.detail.refusal, called_from)
             if instruction.op is Op.CALL:
                 places = instruction.site.places if instruction.site else ()
                 self._visit(instruction.detail, places[-1] if places else called_from)
         self._active.remove(function)
         self.bodies[function] = body
+
+    def _refuse(self, refusal: CompileError, called_from: Place | None) -> None:
+        self.refusals.append(refusal if refusal.file or not called_from else refusal_at(refusal, called_from))
 
     def _note(self, instruction: Instruction) -> None:
         op, operands = instruction.op, instruction.operands

@@ -5,11 +5,12 @@ from __future__ import annotations
 import collections
 import itertools
 import struct
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, cast
 
 from playtable.compiler import memory_map
 from playtable.compiler.backend.image import Image
 from playtable.compiler.backend.live_objects import Region
+from playtable.compiler.captured import Captured
 from playtable.compiler.copying import Copier
 from playtable.compiler.decoding.readers import Readers, ReadFields, Undecodable, give_attributes
 from playtable.compiler.live import ATOMS, attributes_of
@@ -18,6 +19,7 @@ from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.live import Contents, Storage
 from playtable.compiler.prelude.mixtures import ListOrTuple
+from playtable.compiler.records import Record, field_for
 from playtable.compiler.types import Array, Instance
 
 _read_header: Final = struct.Struct("<ii").unpack_from
@@ -54,7 +56,7 @@ class Decoder:
         self._containers: list[tuple[int, object, Instance]] = []
         for static in image.statics:
             if static.region is Region.STATE and isinstance(of := static.type, Instance):
-                if not is_prelude(of.cls):
+                if not is_prelude(of.cls) and not issubclass(of.cls, Record):
                     self._objects.append(self._live_object(static.address, static.value, of))
                 elif type(static.value) in STAND_INS:
                     self._containers.append((static.address, static.value, of))
@@ -111,10 +113,15 @@ class _Objects(dict[int, Any]):
             return thing
         number, length = _read_header(self._memory, address)
         of = decoder.types.get(number)
-        if isinstance(of, Array):
+        if isinstance(of, Array) and of.raw:
+            thing = self[address] = "".join(chr(letter >> 32) for letter in self._items(address, length))
+        elif isinstance(of, Array):
             thing = self[address] = tuple(self._items(address, length))
-        elif not isinstance(of, Instance):
+        elif not isinstance(of, Instance) or issubclass(of.cls, Captured):
             raise Undecodable(f"there is no reader for {of}")
+        elif issubclass(of.cls, Record):
+            thing = self[address] = {}
+            self.fill(thing, address, of)
         elif not is_prelude(of.cls):
             thing = self[address] = _new(of.cls)
             give_attributes(thing, decoder.readers.of_fields(of, _NONE)(self, self._memory, address))
@@ -135,6 +142,9 @@ class _Objects(dict[int, Any]):
 
     def fill(self, container: Any, address: int, of: Instance) -> None:
         """Give an empty container what the snapshot has at an address."""
+        if issubclass(of.cls, Record):
+            container |= self._entries(address, of)
+            return
         fields = self._fields(address, of)
         if isinstance(container, collections.deque):
             container.__init__(self._items(fields["slots"], fields["size"]), fields["maxlen"])
@@ -147,6 +157,23 @@ class _Objects(dict[int, Any]):
             dict.update(container, zip(keys, values, strict=True))
         else:
             container.update(self._keys(fields["table"]))
+
+    def _entries(self, address: int, of: Instance) -> dict[str, Any]:
+        """Return a record's keys and values. Those that the code never uses are copied from the live one."""
+        decoder, cls = self._decoder, cast(type[Record], of.cls)
+        fields = decoder.readers.of_fields(of, _NONE)(self, self._memory, address)
+        static, others = decoder.image.by_address.get(address), fields.get("others") or {}
+
+        def value(key: str) -> Any:
+            if field_for(key) in fields:
+                return fields[field_for(key)]
+            return (
+                others[key]
+                if key in others or static is None
+                else decoder.copier.copy(static.value[key], self.copies)
+            )
+
+        return {key: value(key) for key in fields.get("names", cls.names)}
 
     def _fields(self, address: int, of: Instance) -> dict[str, Any]:
         """Return a container's fields. Those that the code never uses are as they were when it was live."""

@@ -29,6 +29,7 @@ from playtable.compiler.types import (
     Symbol,
     Tuple,
     Type,
+    Union,
     is_empty,
     is_flag,
 )
@@ -117,6 +118,9 @@ class Readers:
             return f"({self._value(of.inner, leaves)} if {flag} else None)"
         if (only := layout.only_object(of)) is not None:
             return f"objects[{only.address}]"
+        if isinstance(of, Union):
+            parts = "".join(f"{self._value(part, leaves)}, " for part in of.items)
+            return f"next(part for part in ({parts}) if part is not None)"
         if isinstance(of, Tuple):
             parts = "".join(f"{self._value(part, leaves)}, " for part in of.items)
             return f"({parts})" if of.cls is tuple else f"{self._name(_tuple_maker(of.cls))}(({parts}))"

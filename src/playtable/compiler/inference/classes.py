@@ -20,17 +20,21 @@ from playtable.compiler.prelude import STAND_INS, is_prelude
 from playtable.compiler.prelude.live import Storage, fields_of_container
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.primitives import Constant
+from playtable.compiler.records import Record, field_for, fields_of_record
 from playtable.compiler.types import (
     BITS,
     FLOAT,
+    INT,
     MIXED,
     NEVER,
+    STR,
     Array,
     Choice,
     Instance,
     Scalar,
     Tuple,
     Type,
+    Union,
     present,
 )
 
@@ -38,6 +42,8 @@ MISSING: Any = object()
 INTS_AS_FLOATS = "ints are held as floats"
 """The fact that somewhere a float stands for what is an int under CPython."""
 HAS_STRING_ENUMS = "some enum member is a string"
+MEMBERS_HELD_AS = "enum members are held as"
+LOOKALIKES = "values that read otherwise are held as"
 _CHANGEABLE = (list, dict, set, deque)
 
 
@@ -60,6 +66,8 @@ class Classes:
         self.widest_bits = 1
         self.digests_text = False
         """Whether text made during play is held as a digest, in place of nothing."""
+        self.builds_strings = False
+        """Whether it is built instead, where it can be."""
         self.lives: dict[Instance, list[object]] = {}
         """The live objects of each exact type."""
         self._attributes: dict[int, dict[str, Any]] = {}
@@ -280,6 +288,13 @@ class Classes:
         if isinstance(string, enum.Enum):
             self.facts.set(HAS_STRING_ENUMS, True)
 
+    def note_lookalike(self, cls: type, held_as: Type) -> None:
+        """Learn that a bool or an enum member is held as an int or a string, which may not read the same."""
+        if issubclass(cls, enum.Enum):
+            self.facts.set((MEMBERS_HELD_AS, held_as), True)
+        if not issubclass(cls, enum.ReprEnum) or cls.__str__ not in (int.__repr__, str.__str__):
+            self.facts.set((LOOKALIKES, held_as), True)
+
     def readmit(self) -> None:
         """Register again the generic objects whose type arguments have been learned since."""
         for exact, lives in list(self.lives.items()):
@@ -292,6 +307,12 @@ class Classes:
         while self._pending:
             value, of = self._pending.pop()
             of = present(of)
+            if isinstance(of, Union) and value is not None:
+                of = self.live_types.member_for(value, of)
+            if of in (INT, STR) and value is not None and type(value) not in (int, str):
+                self.note_lookalike(type(value), of)
+            if isinstance(value, tuple) and type(value) is not getattr(of, "cls", tuple):
+                self.facts.set((LOOKALIKES, tuple), True)
             if isinstance(value, str):
                 self.note_string(value)
             if of is FLOAT and isinstance(value, int):
@@ -319,6 +340,11 @@ class Classes:
                 self.note_mixed(exact)
 
     def _add_live(self, live: object, exact: Instance) -> None:
+        if issubclass(exact.cls, Record):
+            assert isinstance(live, dict)
+            self.attributes(live).update(fields_of_record(live))
+            for key in live:
+                self.note_stored(exact.cls, field_for(key))
         self.register(exact)
         self.lives[exact].append(live)
         if type(live) in STAND_INS and isinstance(live, _CHANGEABLE) and exact.cls is not ListOrTuple:
@@ -328,7 +354,7 @@ class Classes:
         attributes = self.attributes(live)
         if is_prelude(exact.cls) and live:
             self.facts.set(("filled", exact), True)
-        if not is_prelude(exact.cls):
+        if not is_prelude(exact.cls) and not issubclass(exact.cls, Record):
             for name in attributes:
                 if not any(name in declarations_of(base).assigned for base in exact.cls.__mro__):
                     self.note_stored(exact.cls, name)

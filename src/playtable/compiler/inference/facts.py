@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any
 
+from playtable.compiler.inference.relations import mix
 from playtable.compiler.ir import Function
-from playtable.compiler.types import Array, Hole, Instance, Optional, Tuple, Type, optional
+from playtable.compiler.types import Array, Hole, Instance, Optional, Tuple, Type, Union, optional
 
 
 class Retry(Exception):
@@ -63,6 +64,9 @@ class Facts:
             return Instance(of.cls, tuple(map(self.resolve, of.arguments))) if of.arguments else of
         if isinstance(of, Optional):
             return optional(self.resolve(of.inner))
+        if isinstance(of, Union):
+            members = tuple(map(self.resolve, of.members))
+            return of if members == of.members else mix(Union(members)) or Union(members)
         if isinstance(of, Tuple):
             return Tuple(tuple(map(self.resolve, of.items)), of.cls)
         if isinstance(of, Array):

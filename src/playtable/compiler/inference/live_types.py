@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import contextlib
 import enum
+import functools
 import types
 import typing
 from collections.abc import Hashable, Sequence
@@ -18,6 +19,7 @@ from playtable.compiler.live import ATOMS, GETTERS, MEMOISED, attributes_of, is_
 from playtable.compiler.prelude import STAND_INS, is_prelude
 from playtable.compiler.prelude.live import Contents, Storage, TupleItems
 from playtable.compiler.prelude.mixtures import ListOrTuple
+from playtable.compiler.records import Record, class_for, could_be_record
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -39,10 +41,12 @@ from playtable.compiler.types import (
     Symbol,
     Tuple,
     Type,
+    Union,
     fits_word,
     is_empty,
     is_enumerable,
     optional,
+    present,
     type_of_int,
 )
 
@@ -57,7 +61,7 @@ class Untypable(Exception):
 def is_symbol(value: object) -> bool:
     """Whether a value is a function, class, module or the like: something to name, not to lay out."""
     if (
-        isinstance(value, (type, types.ModuleType, *GETTERS, MEMOISED))
+        isinstance(value, (type, types.ModuleType, *GETTERS, MEMOISED, functools.partial))
         or typing.get_origin(value) is not None
     ):
         return True
@@ -108,16 +112,38 @@ class LiveTypes:
         if issubclass(cls, tuple) or cls is types.MethodType:
             return self._infer_tuples(cls, [parts_of_tuple(value) for value in values], site, depth)
         if cls in STAND_INS:
-            columns = zip(*(self._columns(value) for value in values), strict=True)
-            merged = [[item for part in column for item in part] for column in columns]
-            arguments = [self.infer(items, (site, place), depth) for place, items in enumerate(merged)]
-            return Instance(STAND_INS[cls], tuple(arguments))
+            return self._infer_records(values, site, depth) or self._infer_containers(
+                cls, values, site, depth
+            )
         if is_foreign(cls) or issubclass(cls, (*STAND_INS, *SCALARS, enum.Enum)) or cls.__module__ == "numpy":
             raise Untypable(f"a `{cls.__name__}`")
         joined = join_all([self._infer_object(value, depth) for value in values])
         if joined is None:
             raise Untypable(f"`{cls.__name__}` objects with different type arguments")
         return joined
+
+    def _infer_containers(self, cls: type, values: list[Any], site: Hashable, depth: int) -> Instance:
+        columns = zip(*(self._columns(value) for value in values), strict=True)
+        merged = [[item for part in column for item in part] for column in columns]
+        arguments = [self.infer(items, (site, place), depth) for place, items in enumerate(merged)]
+        return Instance(STAND_INS[cls], tuple(arguments))
+
+    def _infer_records(self, values: list[Any], site: Hashable, depth: int) -> Type | None:
+        """Dicts are records if their keys are names, and their values are not all of one kind."""
+        if not all(map(could_be_record, values)):
+            return None
+        kinds = {type(item) for value in values for item in value.values()}
+        is_mixed = len(values) > 1 and len(kinds & {bool, int, float}) > 1
+        if not is_mixed and kinds & {bool, int, float, str} and kinds & {list, dict}:
+            is_mixed = True  # Without looking further, since records may hold each other.
+        try:
+            if not is_mixed:
+                table = self._infer_containers(dict, values, site, depth)
+                if not isinstance(present(table.arguments[1]), Union):
+                    return table
+        except Untypable:
+            pass
+        return join_all(Instance(class_for(tuple(value)), ()) for value in values)
 
     @staticmethod
     def _columns(container: Any) -> list[list[Any]]:
@@ -193,10 +219,12 @@ class LiveTypes:
                 self.facts.set(hole, content)
         return self.facts.resolve(first) is self.facts.resolve(second)
 
-    def exact_type(self, value: object, seen_as: Instance) -> Instance:
+    def exact_type(self, value: Any, seen_as: Instance) -> Instance:
         """The type of an object itself, given that of the place where it was found."""
         if is_prelude(seen_as.cls):
             return seen_as
+        if issubclass(seen_as.cls, Record):
+            return Instance(class_for(tuple(value)), ())
         if known := self._settled_type(value):
             return known
         stated = seen_as.arguments
@@ -209,6 +237,8 @@ class LiveTypes:
     def conforms(self, value: Any, to: Type) -> bool:
         if isinstance(to, Optional):
             return value is None or self.conforms(value, to.inner)
+        if isinstance(to, Union):
+            return any(self.conforms(value, member) for member in to.members)
         if isinstance(to, Instance):
             return self._conforms_to_instance(value, to)
         if isinstance(to, Array):
@@ -227,6 +257,11 @@ class LiveTypes:
             return is_symbol(value)
         return _conforms_to_scalar(value, to)
 
+    def member_for(self, value: Any, of: Union) -> Type:
+        """The member of a union that a live value is held as."""
+        fitting = [member for member in of.members if self.conforms(value, member)]
+        return min(fitting, key=lambda member: (member is not SCALARS.get(type(value)), member is FLOAT))
+
     def _all_conform(self, values: Any, to: Type) -> bool:
         return all(self.conforms(value, to) for value in values)
 
@@ -234,6 +269,8 @@ class LiveTypes:
         if to is MIXED:
             is_object = not isinstance(value, (*ATOMS, tuple, *STAND_INS)) and not is_symbol(value)
             return is_object and not is_foreign(type(value)) and type(value).__module__ != "numpy"
+        if issubclass(to.cls, Record):
+            return could_be_record(value) and to.cls in (Record, class_for(tuple(value)))
         if not is_prelude(to.cls):
             seen = upcast(self.exact_type(value, to), to.cls) if to.cls in type(value).__mro__ else None
             return seen is to or (seen is not None and self.identify(seen, to))

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+import contextvars
 import enum
+import itertools
 import types
 from collections.abc import Iterable, Iterator
 
+from playtable.compiler.captured import Captured
 from playtable.compiler.inference import hints
 from playtable.compiler.live import is_foreign
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.primitives import Constant
+from playtable.compiler.records import Record
 from playtable.compiler.types import (
     BITS,
     BOOL,
+    BUFFERS,
     FLOAT,
     INT,
+    LINKED,
     MIXED,
     NEVER,
     NONE,
+    STATIC,
     STR,
     TEXT,
     WIDE,
@@ -31,13 +38,23 @@ from playtable.compiler.types import (
     Symbol,
     Tuple,
     Type,
+    Union,
     is_empty,
+    is_number,
+    members_of,
     optional,
     plain,
     present,
 )
 
 _LADDERS: tuple[tuple[Type, ...], ...] = ((BOOL, INT, WIDE, FLOAT), (STR, TEXT))
+_SHORT_LADDERS: tuple[tuple[Type, ...], ...] = ((INT, WIDE), (STR, TEXT))
+_MOST_MEMBERS = 12
+_DEEPEST_MIX = 8
+"""Containers that hold their own kind would otherwise mix without end."""
+
+NUMBERS_APART = contextvars.ContextVar("numbers_apart", default=False)
+"""Whether bools, ints and floats that meet make a union, in place of the widest of them."""
 
 
 def join(first: Type, second: Type) -> Type | None:
@@ -53,6 +70,8 @@ def join(first: Type, second: Type) -> Type | None:
         return first
     if is_empty(first):
         return second
+    if isinstance(first, Union) or isinstance(second, Union):
+        return mix(first, second)
     if isinstance(first, Tuple | Array) and isinstance(second, Tuple | Array):
         return _join_tuples(first, second)
     if _is_sequence(first) and _is_sequence(second) and not (_is(first, List) and _is(second, List)):
@@ -63,7 +82,7 @@ def join(first: Type, second: Type) -> Type | None:
     if isinstance(first, Symbol | Choice) and isinstance(second, Symbol | Choice):
         return _join_symbols(first, second)
     first, second = plain(first), plain(second)
-    for ladder in _LADDERS:
+    for ladder in _SHORT_LADDERS if NUMBERS_APART.get() else _LADDERS:
         if first in ladder and second in ladder:
             return max(first, second, key=ladder.index)
     return BITS if {first, second} == {BITS, INT} else None
@@ -86,9 +105,46 @@ def join_all(parts: Iterable[Type]) -> Type | None:
 
 
 def join_or_mix(*parts: Type) -> Type | None:
-    """Objects of unrelated classes are mixed only where the program would otherwise be refused."""
-    joined = join_all(parts)
-    return join_all([MIXED, *parts]) if joined is None else joined
+    """The type that holds all of these, which is a mixture only if no one kind does."""
+    return join_all(parts) or mix(*parts)
+
+
+def mix(*parts: Type) -> Type | None:
+    """Join the kinds among these that can be joined, and make a union of what is left."""
+    members: list[Type] = []
+    for kind in (kind for part in parts for kind in members_of(part) if not is_empty(kind)):
+        while found := next(_joins(members, kind), None):
+            members.remove(found[0])
+            kind = found[1]
+        members.append(kind)
+    if len(members) == 1:
+        whole = members[0]
+    else:
+        whole = Union(tuple(sorted(members, key=str)))
+        if any(map(_is_unmixable, members)) or len(members) > _MOST_MEMBERS or depth_of(whole) > _DEEPEST_MIX:
+            return None
+    return whole if all(present(part) is part for part in parts) else optional(whole)
+
+
+def _joins(members: list[Type], kind: Type) -> Iterator[tuple[Type, Type]]:
+    """Each member that is of one kind with `kind`, and the type that holds both."""
+    for member in members:
+        if joined := join(member, kind) or join_all([MIXED, member, kind]) or _mix_items(member, kind):
+            yield member, joined
+
+
+def _mix_items(first: Type, second: Type) -> Type | None:
+    """Plain tuples of one length stay one tuple, whose items are mixed."""
+    if not (isinstance(first, Tuple) and isinstance(second, Tuple) and first.cls is second.cls):
+        return None
+    if len(first.items) != len(second.items) or first.cls is types.MethodType:
+        return None
+    items = [join_or_mix(*pair) for pair in zip(first.items, second.items, strict=True)]
+    return None if None in items else Tuple(tuple(filter(None, items)), first.cls)
+
+
+def _is_unmixable(of: Type) -> bool:
+    return of in (STATIC, LINKED, *BUFFERS) or (isinstance(of, Array) and of.raw)
 
 
 def _join_each(first: tuple[Type, ...], second: tuple[Type, ...]) -> tuple[Type, ...] | None:
@@ -118,8 +174,15 @@ def common_bases(first: type, second: type) -> Iterator[type]:
     )
 
 
+def _are_akin(first: Instance, second: Instance) -> bool:
+    """The objects that stand for dicts and for functions mix only with their own kind."""
+    return all(issubclass(first.cls, base) == issubclass(second.cls, base) for base in (Record, Captured))
+
+
 def _join_instances(first: Instance, second: Instance) -> Type | None:
     if first.cls is not second.cls and (is_prelude(first.cls) or is_prelude(second.cls)):
+        return None
+    if not _are_akin(first, second):
         return None
     if MIXED in (first, second):
         return MIXED
@@ -152,6 +215,11 @@ def fit(source: Type, target: Type, *, unshared: bool = False) -> Fit:
         return fit(present(source), target.inner, unshared=unshared)
     if source is NONE or isinstance(source, Optional):
         return Fit.NO if target is NEVER else min(Fit.CHECKED, _fit_present(source, target, unshared))
+    if isinstance(source, Union):
+        fits = [fit(member, target) for member in source.members]
+        return max(min(fits), min(max(fits), Fit.CHECKED))
+    if isinstance(target, Union):
+        return max(fit(source, member, unshared=unshared) for member in target.members)
     if isinstance(source, Tuple | Array) and isinstance(target, Tuple | Array):
         return _fit_tuples(source, target, unshared)
     if isinstance(target, Instance) and target.cls is ListOrTuple and _is_sequence(source):
@@ -164,7 +232,7 @@ def fit(source: Type, target: Type, *, unshared: bool = False) -> Fit:
     if isinstance(target, Choice):
         return Fit.SAFE if isinstance(source, Symbol | Choice) else Fit.NO
     for ladder in _LADDERS:
-        if plain(source) in ladder and target in ladder and join(plain(source), target) is target:
+        if plain(source) in ladder and target in ladder[ladder.index(plain(source)) :]:
             return Fit.SAFE
     return Fit.SAFE if source is INT and target is BITS else Fit.NO
 
@@ -193,10 +261,29 @@ def _fit_instances(source: Instance, target: Instance, unshared: bool) -> Fit:
             return Fit.SAFE
         pairs = zip(source.arguments, target.arguments, strict=True)
         return min(fit(*pair) for pair in pairs) if unshared else Fit.NO
+    if not _are_akin(source, target):
+        return Fit.NO
     seen = hints.upcast(source, target.cls)
     if seen is not None:
         return Fit.NO if holes_between(seen, target) is None else Fit.SAFE
     return Fit.CHECKED if hints.upcast(target, source.cls) is source else Fit.NO
+
+
+def changes_a_number(source: Type, target: Type) -> bool:
+    """Whether a conversion that fits would turn a bool into an int, or either into a float."""
+    if isinstance(target := present(target), Union):
+        return join(present(source), target) is not target
+    if isinstance(source := present(source), Union):
+        return any(changes_a_number(member, target) for member in source.members)
+    if is_number(source) and is_number(target):
+        return join(source, target) is None
+    firsts, seconds = inner_types(source), inner_types(target)
+    pairs = (
+        zip(firsts, seconds, strict=True)
+        if len(firsts) == len(seconds)
+        else itertools.product(firsts, seconds)
+    )
+    return any(changes_a_number(*pair) for pair in pairs)
 
 
 def holes_between(source: Type, target: Type) -> list[tuple[Hole, Type]] | None:
@@ -216,6 +303,8 @@ def holes_between(source: Type, target: Type) -> list[tuple[Hole, Type]] | None:
         if source.cls is not target.cls:
             return None
         pairs = zip(source.items, target.items, strict=True)
+    elif isinstance(source, Union) and isinstance(target, Union) and len(source.items) == len(target.items):
+        pairs = zip(source.members, target.members, strict=True)
     elif isinstance(source, Array) and isinstance(target, Array):
         pairs = [(source.item, target.item)]
     else:
@@ -232,6 +321,8 @@ def holes_between(source: Type, target: Type) -> list[tuple[Hole, Type]] | None:
 def inner_types(whole: Type) -> tuple[Type, ...]:
     if isinstance(whole, Instance):
         return whole.arguments
+    if isinstance(whole, Union):
+        return whole.members
     if isinstance(whole, Tuple | Array):
         return items_of(whole)
     return (whole.inner,) if isinstance(whole, Optional) else ()

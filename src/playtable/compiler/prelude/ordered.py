@@ -1,10 +1,14 @@
-"""`heapq` and `bisect`. The rules can see a heap's list, so its items must land where CPython's do."""
+"""`heapq`, `bisect` and `statistics`. The rules see a heap's list, so items must land where CPython's do."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
-from playtable.compiler.prelude.raw import mutates, returns_new
+from playtable.compiler.prelude.raw import Limit, mutates, returns_new
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 
 def _rise(heap: Any, place: int, top: int) -> None:
@@ -99,3 +103,44 @@ def insort_left(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any 
 @mutates
 def insort_right(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> None:
     a.insert(_search(a, x if key is None else key(x), lo, hi, key, True), x)
+
+
+class ByComparison(Generic[F, T]):
+    """What `functools.cmp_to_key` makes of an item."""
+
+    compare: F
+    item: T
+
+    def __init__(self, compare: F, item: T) -> None:
+        self.compare = compare
+        self.item = item
+
+    def __lt__(self, other: Any) -> bool:
+        return bool(self.compare(self.item, other.item) < 0)
+
+    def __gt__(self, other: Any) -> bool:
+        return bool(self.compare(self.item, other.item) > 0)
+
+
+def fmean(data: Any) -> float:
+    items = list(data)
+    if not items or any(isinstance(item, float) and not item.is_integer() for item in items):
+        raise Limit(ValueError, "compiled code takes the mean of whole numbers only, and of one at least")
+    return sum(int(item) for item in items) / len(items)
+
+
+def mean(data: Any) -> Any:
+    """The mean of ints is an int if it is whole."""
+    items = list(data)
+    result = fmean(items)
+    return (
+        result if any(isinstance(item, float) for item in items) or not result.is_integer() else int(result)
+    )
+
+
+def median(data: Any) -> Any:
+    items = sorted(data)
+    if not items:
+        raise Limit(ValueError, "no median for empty data")
+    middle = len(items) // 2
+    return items[middle] if len(items) % 2 else (items[middle - 1] + items[middle]) / 2

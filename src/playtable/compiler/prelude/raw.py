@@ -144,6 +144,15 @@ characters: Callable[[str], tuple[int, ...]] = Operation("characters")
 """A number for each letter, which sorts as it does. The upper half is the letter's code."""
 letter: Callable[[int], str] = Operation("letter", (int,), str)
 """One of those numbers as a string."""
+order_key: Callable[[Any], Any] = Operation("order_key")
+"""What an item of a set is sorted by."""
+as_string: Callable[[Array[int]], str] = Operation("as_string")
+"""An array of those numbers as a string. It must equal none of those that exist before play."""
+string_at: Callable[[int], str] = Operation("trunc", (int,), str)
+address_of: Callable[[Any], int] = Operation("address_of")
+"""Where a string or an object is, until garbage is next collected. Constants are below 0."""
+deep_copy: Callable[[T, dict[int, int]], T] = Operation("deep_copy")
+"""The dict has the address of each copy that has been made, by that of its original."""
 derived: Callable[[str, int], str] = Operation("derived", (str, int), str)
 """What the derivation with this number makes of a string."""
 fixed: Callable[[Callable[[int], Any], int], Any] = Operation("fixed")

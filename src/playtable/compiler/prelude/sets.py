@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.dicts import SMALL, Dict
 from playtable.compiler.prelude.raw import mutates, returns_new
-from playtable.compiler.primitives import ordinal, wrapping_add, wrapping_multiply
+from playtable.compiler.primitives import wrapping_add, wrapping_multiply
 
 T = TypeVar("T")
 
@@ -174,7 +174,19 @@ class Set(FrozenSet[T]):
 
 @returns_new
 def members_in_order(members: Any) -> Any:
-    """A set of enum members as a list, in the order of their definition."""
     result = list(raw.unordered(members))
-    result.sort(key=ordinal)
+    result.sort(key=raw.order_key)
     return result
+
+
+def keys_in_order(members: Any) -> Any:
+    return sorted(raw.order_key(member) for member in members)
+
+
+@mutates
+def pop_first(members: Any) -> Any:
+    if not members:
+        raise KeyError("pop from an empty set")
+    first = min(list(raw.unordered(members)), key=raw.order_key)
+    members.remove(first)
+    return first

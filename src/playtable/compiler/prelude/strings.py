@@ -1,4 +1,4 @@
-"""Looking into the strings that exist before play."""
+"""Looking into strings."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from playtable.compiler.prelude.ranges import position
 from playtable.compiler.prelude.raw import Limit, returns_new
 from playtable.compiler.prelude.sequences import first_difference
 
+_SPACES = tuple(code for code in range(0x3001) if chr(code).isspace())
 _NOTHING, _MARK, _DIGIT, _END = range(4)
 """What `to_int` has last read. A mark is a sign or an underscore, which a digit must follow."""
 
@@ -70,15 +71,75 @@ def to_int(text: str) -> int:
     return sign * number
 
 
-def find(text: str, part: str) -> int:
-    for place in range(len(text) - len(part) + 1):
+def _ascii(text: str) -> Iterator[int]:
+    for code in _codes(text):
+        if code >= 0x80:
+            raise Limit(ValueError, "compiled code knows the kind and case of ASCII letters only")
+        yield code
+
+
+def _is_upper(code: int) -> bool:
+    return ord("A") <= code <= ord("Z")
+
+
+def _is_lower(code: int) -> bool:
+    return ord("a") <= code <= ord("z")
+
+
+def isalpha(text: str) -> bool:
+    return len(text) > 0 and all(_is_upper(code) or _is_lower(code) for code in _ascii(text))
+
+
+def isalnum(text: str) -> bool:
+    return len(text) > 0 and all(isalpha(letter) or isdigit(letter) for letter in text)
+
+
+def isupper(text: str) -> bool:
+    return any(map(_is_upper, _ascii(text))) and not any(map(_is_lower, _ascii(text)))
+
+
+def islower(text: str) -> bool:
+    return any(map(_is_lower, _ascii(text))) and not any(map(_is_upper, _ascii(text)))
+
+
+def isspace(text: str) -> bool:
+    return len(text) > 0 and all(code in _SPACES for code in _codes(text))
+
+
+def to_float(text: str) -> float:
+    """Only a sign and up to 15 digits round a point, which one division gives exactly."""
+    whole = digits = 0
+    unit = 0.0
+    for place, code in enumerate(_codes(text)):
+        if ord("0") <= code <= ord("9") and digits < 15:
+            whole, digits, unit = 10 * whole + code - ord("0"), digits + 1, unit * 10
+        elif code == ord(".") and not unit:
+            unit = 1.0
+        elif place or code not in (ord("+"), ord("-")):
+            digits = 0
+            break
+    if not digits:
+        raise Limit(ValueError, "compiled code reads only plain decimals as floats")
+    size = whole / max(unit, 1.0)
+    return -size if startswith(text, "-") else size
+
+
+def find(text: str, part: str, start: int = 0) -> int:
+    for place in range(max(start + len(text), 0) if start < 0 else start, len(text) - len(part) + 1):
         if _is_at(text, part, place):
             return place
     return -1
 
 
-def index(text: str, part: str) -> int:
-    if (place := find(text, part)) < 0:
+def rfind(text: str, part: str) -> int:
+    for place in range(len(text) - len(part), -1, -1):
+        if _is_at(text, part, place):
+            return place
+    return -1
+
+
+def index(text: str, part: str, start: int = 0) -> int:
+    if (place := find(text, part, start)) < 0:
         raise ValueError("substring not found")
     return place
 

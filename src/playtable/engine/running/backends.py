@@ -16,7 +16,7 @@ from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.running.simulator import CHECKPOINT, NO_SEAT, SUMMARY, Simulator
 from playtable.engine.running.watchdog import WATCHDOG
 from playtable.rules.flow.journal import RESAMPLED
-from playtable.rules.flow.loop import RECORD_FORMAT
+from playtable.rules.flow.loop import RECORD_FORMAT, SORTED_NUMBERS_FORMAT
 from playtable.rules.game import Game
 
 Event: TypeAlias = tuple[int, int]
@@ -92,8 +92,10 @@ class Position:
 class Runtime:
     """One way of running one set of rules. Each thread gets a runner of its own."""
 
-    def __init__(self, is_compiled: bool, make: Callable[[Runtime], Runner]) -> None:
+    def __init__(self, is_compiled: bool, make: Callable[[Runtime], Runner], oldest_format: int = 1) -> None:
         self.is_compiled = is_compiled
+        self.oldest_format = oldest_format
+        """The first record format whose games it can play."""
         self._make = make
         self._local = threading.local()
 
@@ -118,7 +120,8 @@ def interpreted_runtime(
 
 
 def compiled_runtime(program: Any) -> Runtime:
-    return Runtime(True, lambda runtime: _Native(runtime, program.instantiate()))
+    oldest_format = SORTED_NUMBERS_FORMAT if program.sorts_numbers else 1
+    return Runtime(True, lambda runtime: _Native(runtime, program.instantiate()), oldest_format)
 
 
 class Runner(ABC):

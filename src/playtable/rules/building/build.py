@@ -62,6 +62,7 @@ def assemble(
     made.game._flow.plan = planner.plan
     made.game._flow.menus = write_dispatcher(made.game, action_space, planner.menus)
     made.game._flow.concealment.policy = policy_for(made.game, action_space, planner.menus)
+    made.game._flow.is_assembled = True
     return Assembly(made.game, action_space, Copier(made.constants), made.guard)
 
 

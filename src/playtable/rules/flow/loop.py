@@ -28,8 +28,10 @@ IN_TURN: Final = 3
 CLOSING_TURN: Final = 4
 CLOSING_PHASE: Final = 5
 
-RECORD_FORMAT: Final = 2
+RECORD_FORMAT: Final = 3
 """The format of the records of new games."""
+SORTED_NUMBERS_FORMAT: Final = 3
+"""The first in which the rules take a set of numbers in order."""
 
 IDLE_LIMIT: Final = 10_000
 """How many turns and phases may pass in a row without an action."""
@@ -49,6 +51,8 @@ class Flow:
         self.game = game
         self.seating = Seating(seat_count)
         self.record_format: int = RECORD_FORMAT
+        self.is_assembled = False
+        """Whether `__init__` has run, and the actions are numbered."""
         """A game that was begun under an earlier format keeps that format's course to its end."""
         self.chance = Chance()
         self.ending = Ending()

@@ -12,13 +12,21 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from playtable.compiler.code import Code
-from playtable.compiler.faults import refusal_at
+from playtable.compiler.faults import Mismatch, refusal_at
 from playtable.compiler.inference.hints import Reader
 from playtable.compiler.ir import Block, Const, Function, Instruction, Op, Place, Site, Slot, Temp, Value
 from playtable.compiler.lowering.core.bindings import Environment, Variable, merged
 from playtable.compiler.lowering.core.routines import Routine
 from playtable.compiler.lowering.core.spilling import spill
-from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Body, Operand, Stream, symbol
+from playtable.compiler.lowering.core.static_values import (
+    NOTHING,
+    Arguments,
+    Body,
+    Closure,
+    Operand,
+    Stream,
+    symbol,
+)
 from playtable.compiler.types import BITS, INT, NONE, STR, Scalar, Symbol, Type, fits_word, is_empty
 from playtable.errors import CompileError
 
@@ -68,9 +76,12 @@ class Frame:
     on_yield: Body | None = None
     loops: list[tuple[Label, Label]] = field(default_factory=list)
     """Where `break` and `continue` go."""
-    caught: list[Value] = field(default_factory=list)
-    exception_names: tuple[str | None, ...] = ()
-    """The names after `as` in the `except` clauses that are being lowered."""
+    caught: list[tuple[Value, Value | None]] = field(default_factory=list)
+    """The failure that each enclosing `except` has caught, and the address of its object."""
+    exceptions: dict[str | None, Callable[[], Value]] = field(default_factory=dict)
+    """What reads each name after `as` in the `except` clauses that are being lowered."""
+    unknown: set[str] = field(default_factory=set)
+    """The variables that a refused statement would have assigned."""
 
     @property
     def is_prelude(self) -> bool:
@@ -152,6 +163,8 @@ class Builder(ABC):
         self.open_sets = 0
         """How many loops over sets enclose this place."""
         self.is_in_text = False
+        self.is_calculating = False
+        self.lists_refusals = worklist.mode.lists_refusals
         self._spilled: list[range] = []
         self.first_new = 0
         """The first temp that can count as new. To a probe, all that was made before it is old."""
@@ -174,6 +187,10 @@ class Builder(ABC):
         self, receiver: Value, name: str, *values: Value, otherwise: Callable[[Value], Value] | None = None
     ) -> Value:
         """Lower a call of a special method. `otherwise` stands in on classes that lack it."""
+
+    @abstractmethod
+    def store_function(self, closure: Closure) -> Value:
+        """Turn a local function into a value that can be stored."""
 
     @abstractmethod
     def lower_function(self, body: Callable[[], Value], declared: Type | None) -> None:
@@ -210,6 +227,10 @@ class Builder(ABC):
 
     def refuse(self, problem: str, remedy: str) -> NoReturn:
         raise self.located(CompileError(_BEFORE_VOWEL.sub(r"\1n ", problem), remedy))
+
+    def mismatch(self, problem: str, remedy: str) -> NoReturn:
+        """As `refuse`. If the value is one member of a union, only that member's branch is given up."""
+        raise self.located(Mismatch(_BEFORE_VOWEL.sub(r"\1n ", problem), remedy))
 
     def located(self, refusal: CompileError) -> CompileError:
         places = () if refusal.file else self.places()

@@ -34,7 +34,13 @@ class Scope:
 
 def parameters_of(node: Definition) -> list[ast.arg]:
     given = node.args
-    return [*given.posonlyargs, *given.args, *filter(None, [given.vararg]), *given.kwonlyargs]
+    return [
+        *given.posonlyargs,
+        *given.args,
+        *filter(None, [given.vararg]),
+        *given.kwonlyargs,
+        *filter(None, [given.kwarg]),
+    ]
 
 
 def names_bound_by(target: ast.AST) -> Iterator[str]:
@@ -147,7 +153,7 @@ class Routine:
         return "." in getattr(self.function, "__qualname__", "") and bool(parameters_of(self.node))
 
     def is_marked(self, mark: str) -> bool:
-        return self.is_prelude and hasattr(self.function, mark)
+        return self.is_library and hasattr(self.function, mark)
 
     def owner_among(self, cls: type) -> type | None:
         """The class that this is a method of, among `cls` and its bases."""

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 Body: TypeAlias = Callable[[Value], None]
 Operand: TypeAlias = ast.expr | Value
 
+SPREAD_NAMES = "**"
+"""The keyword under which a call's `**` argument is kept."""
+
 NOTHING = Const(None, NONE)
 TRUE = Const(True, BOOL)
 FALSE = Const(False, BOOL)
@@ -110,3 +113,11 @@ class Bundle(Static):
 class Super(Static):
     receiver: Value
     after: type
+
+
+@dataclass(eq=False)
+class Partial(Static):
+    """`functools.partial`."""
+
+    function: Value
+    given: Arguments

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from playtable.compiler.captured import Captured
 from playtable.compiler.faults import internal_error
 from playtable.compiler.inference.classes import Classes
 from playtable.compiler.inference.facts import Facts, Retry
@@ -35,6 +36,18 @@ class Mode:
 
     derives_strings: bool = False
     """Whether slices and changes of case give strings, at the cost of a table for every string."""
+    could_derive: bool = False
+    """Set once that would have made a difference."""
+    builds_strings: bool = False
+    """Whether the author's text is built, outside log lines and prompts."""
+    keeps_numbers_apart: bool = False
+    """Whether bools, ints and floats that meet stay what they are, at the cost of a test at each use."""
+    could_keep_apart: bool = False
+    """Set once something was refused since they did not."""
+    sorts_sets: bool = False
+    """Whether a comprehension takes a set in order even where its result cannot show that."""
+    lists_refusals: bool = False
+    """Whether lowering goes on past a statement that is refused."""
     widens_shifts: bool = True
     """Whether `1 << n` has 128 bits."""
     has_widened: bool = False
@@ -60,11 +73,14 @@ class Worklist:
         self.mode = mode
         self.facts = Facts()
         self.classes = Classes(self.facts, linked)
+        self.classes.builds_strings = mode.builds_strings
         self.live_types = self.classes.live_types
         self.sources: list[tuple[object, str | None]] = []
         """The functions that were read, and the attributes of classes and modules."""
-        self.records: dict[int, tuple[object, object]] = {}
-        """Each constant that holds records, and what it is laid out as."""
+        self.captured: dict[Routine, type[Captured]] = {}
+        """The class of each local function that is stored."""
+        self.refused: set[Function] = set()
+        """Kept only while refusals are listed."""
         self._functions: dict[Hashable, Function] = {}
         self._jobs: dict[Function, Job] = {}
         self._routines: dict[Hashable, Routine] = {}
@@ -126,6 +142,8 @@ class Worklist:
 
     def _attempt(self, function: Function, job: Job) -> None:
         builder = self._builder(self, function, job.notes)
+        function.refusals = []
+        had_refusal = function in self.refused
         try:
             builder.lower_function(lambda: job.build(builder, builder.parameters()), job.declared)
             builder.finish()
@@ -136,4 +154,7 @@ class Worklist:
         except Exception as error:
             function.refusal = builder.located(internal_error(error))
         else:
-            function.refusal = None
+            function.refusal = next(iter(function.refusals), None)
+        if self.mode.lists_refusals and (function.refusal is not None) != had_refusal:
+            self.refused ^= {function}
+            self.facts.changed(function)

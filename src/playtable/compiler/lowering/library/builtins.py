@@ -9,6 +9,7 @@ import operator
 import typing
 from typing import Any
 
+from playtable.compiler import digests, primitives
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import (
@@ -18,6 +19,7 @@ from playtable.compiler.lowering.core.static_values import (
     Arguments,
     Bundle,
     Operand,
+    Partial,
     Spread,
     Stream,
     Super,
@@ -26,7 +28,7 @@ from playtable.compiler.lowering.core.static_values import (
     shared,
     symbol,
 )
-from playtable.compiler.lowering.library import collecting, operations, reflection
+from playtable.compiler.lowering.library import collecting, copies, operations, reflection
 from playtable.compiler.lowering.library.handlers import HANDLERS, handles
 from playtable.compiler.lowering.values import (
     attributes,
@@ -35,17 +37,21 @@ from playtable.compiler.lowering.values import (
     construction,
     containers,
     conversions,
+    formatting,
     hashing,
     iteration,
     members,
     merging,
     mixtures,
+    records,
     text,
     tuples,
+    unions,
     variables,
 )
 from playtable.compiler.prelude import (
     numbers,
+    ordered,
     strings,
 )
 from playtable.compiler.prelude.ranges import Range
@@ -65,6 +71,12 @@ from playtable.compiler.types import (
     plain,
 )
 
+_BY_KIND = (
+    *(len, int, float, ord, type, reversed, dict, copy.copy, copy.deepcopy),
+    *(primitives.ordinal, digests.atom_digest, digests.has_fields, digests.visit_fields),
+)
+"""The functions that are lowered for each kind that their first argument may be."""
+
 
 def call(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -> Value:
     handler = HANDLERS[thing]
@@ -77,6 +89,13 @@ def call(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -
         keywords = {name: cx.evaluate(operand) for name, operand in keywords.items()}
     if any(isinstance(each, Spread) for each in given):
         return collecting.call_spreading(cx, thing, given[1 + handler.takes_expected :], keywords)
+    place = 1 + handler.takes_expected
+    if thing in _BY_KIND and len(given) > place and unions.is_union(given[place]):
+        return unions.split(
+            cx,
+            given[place],
+            lambda own: call(cx, thing, Arguments([own, *given[place + 1 :]], keywords), expected),
+        )
     try:
         handler.signature.bind(*given, **keywords)
     except TypeError:
@@ -123,7 +142,9 @@ def _int(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
         return cx.call_function(numbers.to_int, value)
     if text.is_string(value.type):
         return cx.call_function(strings.to_int, conversions.coerce(cx, value, STR))
-    return conversions.coerce(cx, value, INT) if is_number(value.type) else cx.call_method(value, "__int__")
+    return (
+        conversions.as_operand(cx, value, INT) if is_number(value.type) else cx.call_method(value, "__int__")
+    )
 
 
 @handles(float)
@@ -131,6 +152,8 @@ def _float(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
     value = conversions.unwrap(cx, value, TypeError, "float() argument must be a number, not 'NoneType'")
     if found := constants.folded(cx, float, value):
         return found
+    if text.is_string(value.type):
+        return cx.call_function(strings.to_float, conversions.as_operand(cx, value, STR))
     return (
         conversions.as_number(cx, value, FLOAT)
         if is_number(value.type)
@@ -138,9 +161,14 @@ def _float(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
     )
 
 
-@handles(str, repr, format, chr, syntax=True)
-def _str(cx: Builder, *operands: Operand) -> Value:
-    return text.made_from(cx, *operands)
+def _text_maker(function: Any) -> None:
+    @handles(function, syntax=True)
+    def make(cx: Builder, *operands: Operand) -> Value:
+        return formatting.call(cx, function, operands)
+
+
+for _function in (str, repr, format, chr, bin):
+    _text_maker(_function)
 
 
 @handles(ord)
@@ -178,6 +206,8 @@ def _issubclass(cx: Builder, cls: Value, classes: Value) -> Value:
 @handles(type)
 def _type(cx: Builder, value: Value) -> Value:
     of = value.type
+    if records.is_record(value):
+        return symbol(dict)
     mixtures.refuse_identity(cx, value)
     conditions.refuse_if_widened(cx, value)
     if isinstance(of, Optional):
@@ -256,14 +286,27 @@ def _itemgetter(cx: Builder, first: Value, /, *more: Value) -> Value:
     return reflection.make_getter(cx, operator.itemgetter, [first, *more])
 
 
+@handles(functools.partial)
+def _partial(cx: Builder, function: Value, /, *given: Value, **named: Value) -> Value:
+    return Partial(
+        function,
+        Arguments([shared(each) for each in given], {key: shared(each) for key, each in named.items()}),
+    )
+
+
+@handles(functools.cmp_to_key)
+def _cmp_to_key(cx: Builder, compare: Value, /) -> Value:
+    return Partial(symbol(ordered.ByComparison), Arguments([conversions.at_run_time(cx, compare)]))
+
+
 @handles(copy.copy)
 def _copy(cx: Builder, value: Value, /) -> Value:
-    return reflection.shallow_copy(cx, value)
+    return copies.shallow_copy(cx, value)
 
 
 @handles(copy.deepcopy)
 def _deep_copy(cx: Builder, value: Value, /) -> Value:
-    return reflection.deep_copy(cx, value)
+    return copies.deep_copy(cx, value)
 
 
 @handles(typing.cast, syntax=True)

@@ -10,12 +10,14 @@ from playtable.compiler.inference.hints import SCALARS
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import TRUE, Arguments, boolean, integer
+from playtable.compiler.lowering.library import copies
 from playtable.compiler.lowering.values import (
     comparisons,
     construction,
     containers,
     conversions,
     enums,
+    fixed_order,
     hashing,
     iteration,
     ordering,
@@ -33,6 +35,7 @@ from playtable.compiler.types import (
     FLOATS,
     INT,
     NONE,
+    STR,
     WIDE,
     Array,
     Instance,
@@ -186,6 +189,10 @@ _BY_NAME: dict[str, Callable[..., Value]] = {
     "no_items": _no_items,
     "blank_like": _blank_like,
     "characters": text.characters,
+    "as_string": lambda cx, letters: cx.emit(Op.CONVERT, STR, letters),
+    "address_of": lambda cx, value: cx.raw("address", INT, value),
+    "deep_copy": copies.deep_copy,
+    "order_key": fixed_order.key_of,
     "fixed": _fixed,
     "unordered": _unordered,
     "ranked": _ranked,

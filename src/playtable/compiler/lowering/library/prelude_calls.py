@@ -8,6 +8,7 @@ import heapq
 import itertools
 import math
 import operator
+import statistics
 from typing import Any
 
 from playtable.compiler.prelude import combinatorics, dicts, iterables, memory, numbers, ordered, raw, sorting
@@ -57,6 +58,9 @@ FUNCTIONS: dict[Any, Any] = {
     math.trunc: int,
     nth_least: sorting.nth_least,
     operator.index: int,
+    statistics.mean: ordered.mean,
+    statistics.fmean: ordered.fmean,
+    statistics.median: ordered.median,
     **{
         getattr(operator, name): getattr(numbers, name)
         for name in ("add", "sub", "mul", "neg", "and_", "or_", "xor")

@@ -1,4 +1,4 @@
-"""The functions of the standard library that take an attribute's name, or look over a whole object."""
+"""The functions of the standard library that take an attribute's name."""
 
 from __future__ import annotations
 
@@ -9,31 +9,24 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from playtable.compiler.inference.classes import HAS_STRING_ENUMS, MISSING, class_default
-from playtable.compiler.inference.declarations import declarations_of, surely_initialised
-from playtable.compiler.inference.relations import inner_types
+from playtable.compiler.inference.classes import HAS_STRING_ENUMS
+from playtable.compiler.inference.declarations import declarations_of
 from playtable.compiler.ir import Const, Op, Value
-from playtable.compiler.live import is_foreign
 from playtable.compiler.lowering.core.builder import Builder, Label
-from playtable.compiler.lowering.core.static_values import NOTHING, Operand, symbol
+from playtable.compiler.lowering.core.static_values import Operand, symbol
 from playtable.compiler.lowering.values import (
     attributes,
-    conditions,
     constants,
-    construction,
     conversions,
-    members,
     merging,
-    mixtures,
+    strings,
     subscripts,
     text,
     tuples,
+    unions,
 )
-from playtable.compiler.lowering.values.members import Kind
 from playtable.compiler.prelude import is_prelude
-from playtable.compiler.prelude.dicts import Dict, copy_with_parts
-from playtable.compiler.prelude.lists import List
-from playtable.compiler.types import BOOL, STR, TEXT, Instance, Optional, Type, present
+from playtable.compiler.types import BOOL, STR, TEXT, Instance, present
 
 
 @dataclasses.dataclass
@@ -66,6 +59,12 @@ class Name:
     ) -> Value:
         """Lower `use` for each attribute of the holder that this may name, and take the one that it does."""
         middle = self.middle
+        if unions.is_union(middle):
+            return unions.split(
+                cx,
+                middle,
+                lambda own: dataclasses.replace(self, middle=own).switch(cx, holder, use, if_missing),
+            )
         if isinstance(middle, Const) and middle.type is STR:
             return use(f"{self.prefix}{middle.value}{self.suffix}")
         if present(middle.type) is TEXT:
@@ -79,7 +78,7 @@ class Name:
             or not isinstance(of, Instance)
             or is_prelude(of.cls)
         ):
-            cx.refuse(
+            cx.mismatch(
                 "`getattr`, `setattr` and `hasattr` need an object of yours and a plain string.",
                 "Keep the values in a dict instead.",
             )
@@ -94,7 +93,7 @@ class Name:
                     merge.add(use(name))
                 cx.enter(labels[1])
             # A string that is cut out of another may name an attribute that is no candidate.
-            may_be_unlisted = cx.facts.get(text.DERIVES)
+            may_be_unlisted = cx.facts.get(text.DERIVES) or cx.classes.builds_strings
             if if_missing is None or may_be_unlisted:
                 cx.fail(cx.limit(AttributeError, "the object has no attribute of this name"))
             merge.add(if_missing)
@@ -109,8 +108,13 @@ class Name:
                 names.update(declarations_of(base).assigned, cx.facts.members(("stored on", base)))
         for name in sorted(names):
             middle = name.removeprefix(self.prefix).removesuffix(self.suffix)
-            is_derived = (self.prefix or self.suffix) and cx.facts.get(text.DERIVES)
-            can_occur = len(middle) == 1 or is_derived or cx.facts.get(("string", middle))
+            is_derived = (self.prefix or self.suffix) and (
+                cx.facts.get(text.DERIVES) or cx.classes.builds_strings
+            )
+            is_built = any(
+                name.startswith(it) or name.endswith(it) for it in cx.facts.members(strings.FRAGMENTS)
+            )
+            can_occur = len(middle) == 1 or is_derived or is_built or cx.facts.get(("string", middle))
             if f"{self.prefix}{middle}{self.suffix}" == name and can_occur:
                 yield name, middle
 
@@ -149,74 +153,3 @@ def call_getter(cx: Builder, getter: Any, value: Value) -> Value:
 
     found = [get(key) for key in getter.__reduce__()[1]]
     return found[0] if len(found) == 1 else tuples.pack(cx, found)
-
-
-def shallow_copy(cx: Builder, value: Value, /) -> Value:
-    of = value.type
-    if isinstance(of, Optional):
-        return merging.either(
-            cx,
-            conditions.is_none(cx, value),
-            lambda: NOTHING,
-            lambda: shallow_copy(cx, conversions.reinterpret(cx, value, of.inner)),
-        )
-    if not isinstance(of, Instance):
-        return value
-    if mixtures.is_mixture(value):
-        return cx.call_method(value, "sliced", NOTHING, NOTHING, NOTHING)
-    if is_prelude(of.cls):
-        return cx.call_method(value, "copy") if hasattr(of.cls, "copy") else value
-    return members.switch(
-        cx,
-        value,
-        members.grouped(cx, of, lambda exact: exact),
-        lambda exact: _copy_object(cx, conversions.reinterpret(cx, value, exact), exact),
-    )
-
-
-def deep_copy(cx: Builder, value: Value) -> Value:
-    """Only for containers up to two deep, where the parts that are shared can be found without a memo."""
-    of = value.type
-
-    def is_flat(of: Type) -> bool:
-        is_container = isinstance(of, Instance) and is_prelude(of.cls)
-        return is_container and all(members.is_unchangeable(cx, part) for part in inner_types(of))
-
-    if members.is_unchangeable(cx, of):
-        return value
-    if is_flat(present(of)):
-        return shallow_copy(cx, value)
-    if isinstance(of, Instance) and of.cls in (List, Dict):
-        *keys, item = of.arguments
-        if is_flat(item) and all(members.is_unchangeable(cx, key) for key in keys):
-            return cx.call_function(copy_with_parts, value)
-    cx.refuse(
-        f"`deepcopy` takes only containers up to two deep in compiled code, and this is a {of}.",
-        "Use `copy.copy`, on each part too: `[copy.copy(row) for row in rows]`.",
-    )
-
-
-def _copy_object(cx: Builder, original: Value, exact: Instance) -> Value:
-    cls = exact.cls
-    if hasattr(cls, "__copy__"):
-        return cx.call_method(original, "__copy__")
-    bases = [base for base in cls.__mro__ if not is_foreign(base)]
-    names = {name for base in bases for name in declarations_of(base).assigned}
-    names.update(name for base in bases for name in cx.facts.members(("stored on", base)))
-    certain = surely_initialised(cls)
-    if dataclasses.is_dataclass(cls):
-        certain |= {field.name for field in dataclasses.fields(cls)}
-    cx.classes.note_made(exact)
-    values = {}
-    for name in sorted(names):
-        member = members.member_of(cx, exact, name)
-        if member.kind is Kind.FIELD:
-            if name not in certain and class_default(cls, name) is MISSING:
-                cx.refuse(
-                    f"A {exact} cannot be copied, since it may not have `{name}` yet.",
-                    "Assign every attribute at the start of `__init__`.",
-                )
-            own = conversions.reinterpret(cx, original, member.thing.owner)
-            held = attributes.read_member(cx, member, own, name)
-            values[member.thing] = attributes.for_field(cx, member.thing, held)
-    return construction.new(cx, exact, values)

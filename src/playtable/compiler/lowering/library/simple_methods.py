@@ -7,7 +7,15 @@ from typing import Any
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, symbol
-from playtable.compiler.lowering.values import attributes, constants, construction, text, wide_ints
+from playtable.compiler.lowering.values import (
+    attributes,
+    constants,
+    construction,
+    formatting,
+    text,
+    wide_ints,
+)
+from playtable.compiler.lowering.values import strings as built_strings
 from playtable.compiler.prelude import numbers, sequences, strings
 from playtable.compiler.types import (
     BITS,
@@ -21,11 +29,26 @@ from playtable.compiler.types import (
     is_number,
     plain,
 )
+from playtable.errors import suggest
 
 _OF_NUMBERS = {name: getattr(numbers, name) for name in ("bit_count", "bit_length", "is_integer")}
 _OF_TUPLES = {name: getattr(sequences, name) for name in ("count", "index")}
 _OF_STRINGS = {
-    name: getattr(strings, name) for name in ("count", "endswith", "find", "index", "isdigit", "startswith")
+    name: getattr(strings, name)
+    for name in (
+        "count",
+        "endswith",
+        "find",
+        "index",
+        "rfind",
+        "startswith",
+        "isalnum",
+        "isalpha",
+        "isdigit",
+        "islower",
+        "isspace",
+        "isupper",
+    )
 }
 _DERIVING = (
     *("capitalize", "casefold", "lower", "swapcase", "title", "upper"),
@@ -44,7 +67,13 @@ def call(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value
         return wide_ints.method(cx, receiver, name)
     if isinstance(of, Tuple) and name == "_replace":
         return construction.replace(cx, receiver, arguments.keywords)
+    if plain(of) is STR and built_strings.builds(cx):
+        if name == "format":
+            return formatting.with_format(cx, receiver, arguments)
+        if name in (*built_strings.CASES, *built_strings.METHODS):
+            return built_strings.call_method(cx, receiver, name, arguments)
     if text.is_string(of) and name in _MAKING_TEXT:
+        cx.worklist.mode.could_derive |= name in _DERIVING
         if not arguments.positional and (found := constants.folded(cx, getattr(str, name), receiver)):
             return found
         operands = [*arguments.positional, *arguments.keywords.values()]
@@ -54,12 +83,16 @@ def call(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value
             values = [cx.evaluate(operand) for operand in operands]
             return text.derived(cx, receiver, name, values) or text.made_from(cx, *mentioned, *values)
         return text.made_from(cx, *mentioned, *operands)
-    if of is TEXT:
+    if of is TEXT or (plain(of) is STR and name in built_strings.METHODS and name != "split"):
         text.refuse_inspection(cx)
     if plain(of) is STR and name == "split":
         return _split(cx, receiver, arguments)
     methods = _methods_of(of)
     if name not in methods:
+        if plain(of) is STR and hasattr(str, name):
+            cx.refuse(
+                f"A str has no `{name}` in compiled code.", suggest(name, [*methods, *built_strings.METHODS])
+            )
         attributes.refuse_missing(cx, of, name, methods)
     return cx.call(symbol(methods[name]), arguments.after(receiver))
 
@@ -68,7 +101,7 @@ def _split(cx: Builder, string: Value, arguments: Arguments) -> Value:
     given = [cx.evaluate(operand) for operand in arguments.positional]
     at = given[0] if given else NOTHING
     if len(given) > 1 or arguments.keywords or not isinstance(at, Const) or at.value == "":
-        cx.refuse("`split` takes only a separator that is known when compiling.", "Write it out.")
+        text.refuse_inspection(cx)
     separator = at.value
     first = text.derivation(cx, ("first", separator), lambda whole: "".join(whole.split(separator, 1)[:1]))
     rest = text.derivation(cx, ("rest", separator), lambda whole: "".join(whole.split(separator, 1)[1:]))

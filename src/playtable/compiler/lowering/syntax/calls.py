@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+import functools
 import inspect
 import types
 import typing
 from collections.abc import Callable
 from typing import Any
 
+from playtable.compiler.captured import Captured
 from playtable.compiler.inference.hints import Reader
 from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Const, Op, Value
@@ -17,13 +19,16 @@ from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.routines import Routine
 from playtable.compiler.lowering.core.static_values import (
     NOTHING,
+    SPREAD_NAMES,
     Arguments,
     Body,
     Bound,
     Closure,
     Operand,
+    Partial,
     Static,
     Stream,
+    Super,
     symbol,
 )
 from playtable.compiler.lowering.library import (
@@ -34,10 +39,11 @@ from playtable.compiler.lowering.library import (
     simple_methods,
 )
 from playtable.compiler.lowering.library.handlers import HANDLERS
-from playtable.compiler.lowering.syntax import displays, expressions, invocation
+from playtable.compiler.lowering.syntax import closures, displays, expressions, invocation
 from playtable.compiler.lowering.values import (
     attributes,
     comparisons,
+    constants,
     construction,
     containers,
     conversions,
@@ -47,6 +53,7 @@ from playtable.compiler.lowering.values import (
     mixtures,
     records,
     tuples,
+    unions,
 )
 from playtable.compiler.lowering.values.members import Groups, Kind, Member
 from playtable.compiler.prelude import STAND_INS
@@ -60,9 +67,7 @@ _REMEDIES = {
     "_random": "A record must replay. Use the game's own `self.roll`, `self.shuffle` or `self.pick`.",
     "time": "A record must replay, so rules cannot read the clock.",
     "OrderedDict": "Use a dict, which keeps its order too.",
-    "partial": "Use a lambda.",
     "id": "Compare objects with `is`, or use them as keys themselves.",
-    "bin": "To count the ones, use `number.bit_count()`.",
     "print": "Use `self.log(...)`, which costs nothing when compiled.",
 }
 
@@ -73,23 +78,27 @@ def lower_call(cx: Builder, node: ast.Call, expected: Type | None) -> Value:
         cx.frame.node = node
         name = expressions.attribute_name(cx, node.func)
         receiver = attributes.present_receiver(cx, receiver, name)
-        is_object = isinstance(receiver.type, Instance)
+        is_object = isinstance(receiver.type, Instance) or unions.is_union(receiver)
         callee = Bound(receiver, name) if is_object else attributes.get(cx, receiver, name)
     else:
         callee = expressions.lower(cx, node.func)
-    arguments = _arguments(cx, node)
-    thing: Any = callee.type.thing if isinstance(callee.type, Symbol) else None
-    if thing in fixed_order.TAKERS and getattr(node.func, "id", "") == thing.__name__ and cx.frame.is_authors:
-        arguments.positional = [fixed_order.in_order(cx, cx.evaluate(each)) for each in arguments.positional]
+    arguments = arguments_of(cx, node)
+    own = callee.receiver if isinstance(callee, Bound) else None
+    is_pop = getattr(node.func, "attr", "") == "pop" and not node.args
+    if is_pop and own is not None and (first := fixed_order.popped(cx, own)):
+        return first
+    fixed_order.order_arguments(cx, node, own, arguments)
     return call(cx, callee, arguments, expected)
 
 
-def _arguments(cx: Builder, node: ast.Call) -> Arguments:
+def arguments_of(cx: Builder, node: ast.Call) -> Arguments:
     keywords: dict[str, Operand] = {}
     for keyword in node.keywords:
-        if keyword.arg is None:
-            cx.refuse("`**` in a call cannot be compiled.", "Pass the arguments by name.")
-        keywords[keyword.arg] = keyword.value
+        if keyword.arg is None and SPREAD_NAMES in keywords:
+            cx.refuse(
+                "A call can have only one `**` in compiled code.", "Merge the dicts: `**{**one, **other}`."
+            )
+        keywords[keyword.arg or SPREAD_NAMES] = keyword.value
     if not any(isinstance(argument, ast.Starred) for argument in node.args):
         return Arguments(list(node.args), keywords)
     return Arguments(list(displays.lower_spreading(cx, node.args, None)), keywords)
@@ -97,11 +106,20 @@ def _arguments(cx: Builder, node: ast.Call) -> Arguments:
 
 def call(cx: Builder, callee: Value, arguments: Arguments, expected: Type | None = None) -> Value:
     callee = conversions.unwrap(cx, callee, TypeError, "'NoneType' object is not callable")
+    if unions.is_union(callee):
+        return unions.split(cx, callee, lambda own: call(cx, own, arguments, expected))
     of = callee.type
     if isinstance(of, Symbol):
         return _call_symbol(cx, of.thing, arguments, expected)
     if isinstance(callee, Closure):
         return invocation.call_closure(cx, callee, arguments)
+    if isinstance(callee, Partial):
+        merged = Arguments(
+            [*callee.given.positional, *arguments.positional], callee.given.keywords | arguments.keywords
+        )
+        return call(cx, callee.function, merged, expected)
+    if iteration.is_a(of, Captured):
+        return closures.call_stored(cx, callee, arguments)
     if isinstance(callee, Bound):
         if callee.function is None:
             return _call_by_name(cx, callee.receiver, callee.name, arguments)
@@ -112,7 +130,7 @@ def call(cx: Builder, callee: Value, arguments: Arguments, expected: Type | None
         return _call_choice(cx, callee, arguments)
     if isinstance(of, Instance):
         return _call_by_name(cx, callee, "__call__", arguments)
-    cx.refuse(f"A {of} is called here.", "Call only functions, methods and classes.")
+    cx.mismatch(f"A {of} is called here.", "Call only functions, methods and classes.")
 
 
 def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -> Value:
@@ -128,6 +146,12 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         return construction.construct(cx, thing, arguments, expected)
     if isinstance(thing, GETTERS) and len(arguments.positional) == 1:
         return reflection.call_getter(cx, thing, cx.evaluate(arguments.positional[0]))
+    if isinstance(thing, functools.partial):
+        given = Arguments(
+            [constants.constant(cx, each) for each in thing.args],
+            {name: constants.constant(cx, each) for name, each in thing.keywords.items()},
+        )
+        return call(cx, Partial(constants.constant(cx, thing.func), given), arguments, expected)
     if isinstance(thing, MEMOISED):
         return _call_memoised(cx, inspect.unwrap(thing), arguments)
     if (origin := typing.get_origin(thing)) in STAND_INS:
@@ -205,6 +229,10 @@ def call_method(
     cx: Builder, receiver: Value, name: str, *values: Value, otherwise: Callable[[Value], Value] | None = None
 ) -> Value:
     """Call a special method. `otherwise` stands in on classes that lack it."""
+    if unions.is_union(receiver):
+        return unions.split(
+            cx, receiver, lambda own: call_method(cx, own, name, *values, otherwise=otherwise)
+        )
     if otherwise is None or not isinstance(receiver.type, Instance):
         return _call_by_name(cx, receiver, name, Arguments(list(values)))
 
@@ -217,6 +245,10 @@ def call_method(
 
 
 def _call_by_name(cx: Builder, receiver: Value, name: str, arguments: Arguments) -> Value:
+    if unions.is_union(receiver):
+        return unions.split(cx, receiver, lambda own: _call_by_name(cx, own, name, arguments))
+    if isinstance(receiver, Super):
+        return _call_inherited(cx, receiver, name, arguments)
     if receiver.type is LINKED:
         return _call_linked(cx, name, arguments)
     if not isinstance(receiver.type, Instance):
@@ -224,9 +256,8 @@ def _call_by_name(cx: Builder, receiver: Value, name: str, arguments: Arguments)
         if isinstance(found, Bound) and found.function is None:
             return simple_methods.call(cx, found.receiver, name, arguments)
         return call(cx, found, arguments)
-    if records.is_record(receiver):
-        given = [cx.evaluate(operand) for operand in arguments.positional]
-        return records.call(cx, receiver, name, given)
+    if records.is_record(receiver) and name in records.METHODS:
+        return records.call(cx, receiver, name, arguments)
     if arguments.keywords and name in ("update", "subtract") and iteration.is_a(receiver.type, Dict):
         sources = [cx.evaluate(operand) for operand in arguments.positional]
         named = {key: cx.evaluate(operand) for key, operand in arguments.keywords.items()}
@@ -240,6 +271,21 @@ def _call_by_name(cx: Builder, receiver: Value, name: str, arguments: Arguments)
             cx, receiver, groups, lambda each, own: _call_member(cx, each, own, name, arguments)
         )
     return _call_overridden(cx, receiver, name, groups, arguments)
+
+
+def _call_inherited(cx: Builder, proxy: Super, name: str, arguments: Arguments) -> Value:
+    """Call through a `super()` whose meaning depends on the object's class."""
+
+    def for_class(exact: Instance) -> Value:
+        member = members.member_of(cx, exact, name, proxy.after)
+        own = conversions.reinterpret(cx, proxy.receiver, exact)
+        if member.kind is Kind.MISSING and name == "__init__":
+            return NOTHING
+        return _call_member(cx, member, own, name, arguments)
+
+    return members.switch(
+        cx, proxy.receiver, members.grouped(cx, proxy.receiver.type, lambda exact: exact), for_class
+    )
 
 
 def _call_member(cx: Builder, member: Member, receiver: Value, name: str, arguments: Arguments) -> Value:

@@ -12,15 +12,17 @@ from typing import TypeVar
 from playtable.compiler.ir import Value
 from playtable.compiler.lowering.core.builder import Builder, Frame, Label, Position
 from playtable.compiler.lowering.core.routines import names_bound_by
-from playtable.compiler.lowering.core.static_values import Body, Spread, Stream
+from playtable.compiler.lowering.core.static_values import Body, Operand, Spread, Stream
 from playtable.compiler.lowering.syntax import branching, expressions, targets
 from playtable.compiler.lowering.values import (
     containers,
     fixed_order,
     generators,
     iteration,
+    records,
     subscripts,
     tuples,
+    unions,
     variables,
 )
 from playtable.compiler.lowering.values.containers import Add
@@ -38,7 +40,10 @@ def lower_items(cx: Builder, cls: type, items: Sequence[ast.expr], expected: Typ
     def produce(add: Add) -> None:
         for item in items:
             if isinstance(item, ast.Starred):
-                containers.add_all(cx, cls, expressions.lower(cx, item.value), add)
+                source = expressions.lower(cx, item.value)
+                containers.add_all(
+                    cx, cls, source if cls is Set else fixed_order.in_order(cx, source, item.value), add
+                )
             else:
                 add(expressions.lower(cx, item, wanted))
 
@@ -53,7 +58,9 @@ def lower_spreading(cx: Builder, items: Sequence[ast.expr], expected: Type | Non
         if not isinstance(item, ast.Starred):
             values.append(expressions.lower(cx, item, tuples.expected_item(wanted, place, len(items))))
             continue
-        source = iteration.as_iterable(cx, expressions.lower(cx, item.value))
+        source = iteration.as_iterable(
+            cx, fixed_order.in_order(cx, expressions.lower(cx, item.value), item.value)
+        )
         if (known := tuples.items_of(cx, source)) is not None:
             values += known
         else:
@@ -70,12 +77,30 @@ def lower_spreading(cx: Builder, items: Sequence[ast.expr], expected: Type | Non
 def lower_dict(cx: Builder, node: ast.Dict, expected: Type | None) -> Value:
     wanted_key, wanted_value = containers.expected_arguments(dicts.Dict, expected)
 
-    def produce(add: Add) -> None:
-        for key, value in zip(node.keys, node.values, strict=True):
+    entries: list[tuple[ast.expr | None, Operand]] = list(zip(node.keys, node.values, strict=True))
+    first = expressions.lower(cx, node.values[0]) if entries and node.keys[0] is None else None
+    rest = entries[first is not None :]
+    names = [key.value for key, _ in rest if isinstance(key, ast.Constant) and isinstance(key.value, str)]
+    if len(set(names)) == len(rest):
+        named = {name: cx.evaluate(value, wanted_value) for name, (_, value) in zip(names, rest, strict=True)}
+        if first is not None and unions.is_union(first):
+            return unions.split(cx, first, lambda own: containers.dict_of(cx, own, named, expected))
+        return containers.dict_of(cx, first, named, expected)
+    if first is not None and records.is_record(first):
+        made = cx.call_method(first, "copy")
+        for key, value in rest:
             if key is None:
-                containers.add_all(cx, dicts.Dict, expressions.lower(cx, value), add)
+                cx.call_method(made, "update", cx.evaluate(value))
             else:
-                add(expressions.lower(cx, key, wanted_key), expressions.lower(cx, value, wanted_value))
+                cx.call_method(made, "__setitem__", cx.evaluate(key), cx.evaluate(value))
+        return made
+
+    def produce(add: Add) -> None:
+        for key, value in rest if first is None else [(None, first), *rest]:
+            if key is None:
+                containers.add_all(cx, dicts.Dict, cx.evaluate(value), add)
+            else:
+                add(expressions.lower(cx, key, wanted_key), cx.evaluate(value, wanted_value))
 
     return containers.build(cx, dicts.Dict, produce, expected)
 
@@ -100,7 +125,7 @@ def _comprehension(cx: Builder, clauses: Sequence[ast.comprehension], element: C
             def inside(item: Value) -> None:
                 following = Label()
                 with cx.path():
-                    targets.assign(cx, clauses[depth].target, item)
+                    targets.assign(cx, clauses[depth].target, item, in_order=True)
                     for test in clauses[depth].ifs:
                         passed = Label()
                         unordered_part(functools.partial(branching.branch_on, cx, test, passed, following))
@@ -114,9 +139,9 @@ def _comprehension(cx: Builder, clauses: Sequence[ast.comprehension], element: C
                     cx.jump(following)
                 cx.enter(following)
 
-            iteration.iterate(
-                cx, source if unordered else fixed_order.in_order(cx, source), inside, unordered=unordered
-            )
+            if not unordered or cx.worklist.mode.sorts_sets:
+                source = fixed_order.in_order(cx, source, clauses[depth].iter)
+            iteration.iterate(cx, source, inside, unordered=unordered)
 
         outside = Position(cx)
         variables.declare(cx, frame, {})

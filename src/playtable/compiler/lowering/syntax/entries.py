@@ -10,9 +10,9 @@ from playtable.compiler.inference.hints import Reader
 from playtable.compiler.ir import Const, Function, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.routines import parameters_of
-from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Operand
+from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Closure, Operand
 from playtable.compiler.lowering.core.worklist import Mode, Worklist
-from playtable.compiler.lowering.syntax import calls, expressions
+from playtable.compiler.lowering.syntax import calls, closures, expressions
 from playtable.compiler.lowering.values import conversions, merging
 from playtable.compiler.prelude import dicts, memory
 from playtable.compiler.program import COMPACT
@@ -36,6 +36,9 @@ class SyntaxBuilder(Builder):
         self, receiver: Value, name: str, *values: Value, otherwise: Callable[[Value], Value] | None = None
     ) -> Value:
         return calls.call_method(self, receiver, name, *values, otherwise=otherwise)
+
+    def store_function(self, closure: Closure) -> Value:
+        return closures.store(self, closure)
 
     def lower_function(self, body: Callable[[], Value], declared: Type | None) -> None:
         merging.finish_function(self, body, declared)

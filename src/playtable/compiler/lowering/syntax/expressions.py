@@ -25,6 +25,8 @@ from playtable.compiler.lowering.values import (
     constants,
     containers,
     conversions,
+    fixed_order,
+    formatting,
     iteration,
     merging,
     narrowing,
@@ -101,7 +103,7 @@ def _lower(cx: Builder, node: ast.expr, expected: Type | None) -> Value:
         case ast.Lambda():
             return local_function(cx, node)
         case ast.JoinedStr():
-            return text.made_from(cx, node)
+            return formatting.f_string(cx, node)
         case ast.Yield() | ast.YieldFrom():
             return _yield(cx, node)
     cx.refuse(f"`{ast.unparse(node)}` cannot be compiled.", "Write it in a plainer form.")
@@ -115,7 +117,7 @@ def _binary(cx: Builder, node: ast.BinOp, expected: Type | None) -> Value:
     is_container = isinstance(node.left, ast.List | ast.ListComp)
     left = lower(cx, node.left, expected if is_container else None)
     if isinstance(node.op, ast.Mod) and text.is_string(left.type):
-        return text.made_from(cx, left, node.right)
+        return formatting.with_percent(cx, left, node.right)
     return operators.binary(cx, node.op, left, lower(cx, node.right))
 
 
@@ -179,7 +181,7 @@ def _yield(cx: Builder, node: ast.Yield | ast.YieldFrom) -> Value:
     if isinstance(node, ast.Yield):
         body(value)
     else:
-        iteration.iterate(cx, value, body)
+        iteration.iterate(cx, fixed_order.in_order(cx, value, node.value), body)
     return NOTHING
 
 

@@ -16,6 +16,7 @@ from playtable.compiler.lowering.core.builder import Builder, Frame
 from playtable.compiler.lowering.core.routines import Routine, parameters_of
 from playtable.compiler.lowering.core.static_values import (
     NOTHING,
+    SPREAD_NAMES,
     Arguments,
     Body,
     Closure,
@@ -27,11 +28,14 @@ from playtable.compiler.lowering.core.static_values import (
 from playtable.compiler.lowering.syntax import expressions, statements
 from playtable.compiler.lowering.values import (
     attributes,
+    comparisons,
+    conditions,
     constants,
     containers,
     conversions,
     generators,
     members,
+    records,
     subscripts,
     text,
     tuples,
@@ -73,18 +77,20 @@ def _signature(cx: Builder, routine: Routine, first: Operand | None) -> tuple[Re
 def _matched(cx: Builder, routine: Routine, arguments: Arguments) -> Iterator[tuple[str | None, Operand]]:
     """Each argument with its parameter's name, in the order written. Those for `*args` have none."""
     declared, name = routine.node.args, routine.__name__
-    if declared.kwarg is not None:
-        cx.refuse(f"`{name}` takes `**{declared.kwarg.arg}`.", "Name its parameters.")
     positional = [parameter.arg for parameter in (*declared.posonlyargs, *declared.args)]
     arguments = _spread_out(cx, routine, positional, arguments)
     if len(arguments.positional) > len(positional) and declared.vararg is None:
-        cx.refuse(f"`{name}` is given too many arguments.", f"It takes ({', '.join(positional)}).")
+        cx.mismatch(f"`{name}` is given too many arguments.", f"It takes ({', '.join(positional)}).")
     for place, operand in enumerate(arguments.positional):
         yield (positional[place] if place < len(positional) else None), operand
     open_names = [*positional[len(arguments.positional) :], *(each.arg for each in declared.kwonlyargs)]
     for keyword, operand in arguments.keywords.items():
-        if keyword not in open_names:
-            cx.refuse(f"`{name}` cannot take `{keyword}` here.", suggest(keyword, open_names))
+        if (
+            keyword not in open_names
+            and keyword != SPREAD_NAMES
+            and (not declared.kwarg or keyword in positional)
+        ):
+            cx.mismatch(f"`{name}` cannot take `{keyword}` here.", suggest(keyword, open_names))
         yield keyword, operand
 
 
@@ -132,6 +138,9 @@ def _evaluated(
     if routine.is_library and not is_item and value.type is WIDE and present(wanted) in (INT, BITS):
         return conversions.coerce(cx, value, wanted)
     needed = Fit.SAFE if value.type is NONE or is_item else Fit.CHECKED
+    if routine.is_library and not is_item:
+        is_fit = conversions.could_fit(cx, value, wanted) >= needed
+        return conversions.as_operand(cx, value, wanted) if is_fit else value
     return conversions.coerce(cx, value, wanted) if conversions.fits(cx, value, wanted) >= needed else value
 
 
@@ -148,6 +157,7 @@ def bind(
 ) -> dict[str, Value]:
     """A value for every parameter, in their order."""
     reader, seen = _signature(cx, routine, next(iter(arguments.positional), None))
+    declared = routine.node.args
     given: dict[str, Value] = {}
     extra = []
     for name, operand in _matched(cx, routine, arguments):
@@ -156,18 +166,42 @@ def bind(
             extra.append(value)
         else:
             given[name] = value
+    names = [
+        each.arg for each in parameters_of(routine.node) if each not in (declared.vararg, declared.kwarg)
+    ]
+    others = {name: given.pop(name) for name in list(given) if name not in names}
+    spread = others.pop(SPREAD_NAMES, None)
+    if spread is not None and (declared.kwarg is None or set(names) - set(given)):
+
+        def default_for(name: str) -> Value | None:
+            is_constant = name not in defaults and name in routine.defaults
+            return (
+                constants.constant(cx, routine.defaults[name], f"`{name}`")
+                if is_constant
+                else defaults.get(name)
+            )
+
+        given |= records.spread(cx, spread, [name for name in names if name not in given], default_for)
+        spread = None
+    elif spread is not None:
+        for name in [*names, *others]:
+            is_new = conditions.negated(cx, comparisons.contains(cx, spread, Const(name, STR)))
+            cx.require(is_new, TypeError, f"got multiple values for argument '{name}'")
     bound = {}
     for parameter in parameters_of(routine.node):
         name = parameter.arg
         if parameter is routine.node.args.vararg:
             bound[name] = containers.tuple_of(cx, extra, None)
+        elif parameter is declared.kwarg:
+            named = records.make(cx, others)
+            bound[name] = named if spread is None else cx.call_method(named, "__or__", spread)
         elif name in given:
             bound[name] = given[name]
         elif name in defaults or name in routine.defaults:
             default = defaults.get(name) or constants.constant(cx, routine.defaults[name], f"`{name}`")
             bound[name] = _evaluated(cx, routine, reader, name, default)
         else:
-            cx.refuse(
+            cx.mismatch(
                 f"`{routine.__name__}` needs an argument for `{name}`.", "Pass it, or give it a default."
             )
     if seen is not None and bound:

@@ -8,7 +8,7 @@ from playtable.compiler.inference.hints import SCALARS
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.bindings import Variable
 from playtable.compiler.lowering.core.builder import Builder, Label
-from playtable.compiler.lowering.core.static_values import boolean, integer, shared
+from playtable.compiler.lowering.core.static_values import NOTHING, boolean, integer, shared
 from playtable.compiler.lowering.syntax import branching, expressions, statements
 from playtable.compiler.lowering.values import (
     attributes,
@@ -19,9 +19,9 @@ from playtable.compiler.lowering.values import (
     iteration,
     ordering,
     subscripts,
+    unions,
     variables,
 )
-from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.types import NONE, Array, Optional, Tuple, Type, present
@@ -128,6 +128,14 @@ def _match_class(
 
 
 def _match_sequence(cx: Builder, pattern: ast.MatchSequence, subject: Value, failed: Label) -> None:
+    if unions.is_union(subject):
+
+        def match_kind(own: Value) -> Value:
+            _match_sequence(cx, pattern, own, failed)
+            return NOTHING
+
+        unions.branches(cx, subject, match_kind)
+        return
     of, parts = subject.type, pattern.patterns
     _go_on_if(
         cx,
@@ -151,7 +159,9 @@ def _match_sequence(cx: Builder, pattern: ast.MatchSequence, subject: Value, fai
 def _match_mapping(cx: Builder, pattern: ast.MatchMapping, subject: Value, failed: Label) -> None:
     if pattern.rest is not None:
         cx.refuse("`**` in a pattern cannot be compiled.", "Match the keys that you need.")
-    _go_on_if(cx, boolean(iteration.is_a(subject.type, Dict)), failed)
+    is_dict, narrowed, _ = conditions.is_instance(cx, subject, (dict,))
+    _go_on_if(cx, is_dict, failed)
+    subject = conversions.reinterpret(cx, subject, narrowed or subject.type)
     for written, part in zip(pattern.keys, pattern.patterns, strict=True):
         key = expressions.lower(cx, written)
         _go_on_if(cx, comparisons.contains(cx, subject, key), failed)

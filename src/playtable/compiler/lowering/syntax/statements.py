@@ -6,28 +6,30 @@ import ast
 import importlib
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
-from playtable.compiler.ir import Const, Op, Value
-from playtable.compiler.lowering.core.builder import Builder, DeadEnd, Label
+from playtable.compiler.ir import Instruction, Op, Value
+from playtable.compiler.lowering.core.builder import Builder, DeadEnd, Label, Position
 from playtable.compiler.lowering.core.routines import source_of
-from playtable.compiler.lowering.core.static_values import NOTHING, shared
-from playtable.compiler.lowering.syntax import branching, commuting, expressions, patterns, targets
+from playtable.compiler.lowering.core.static_values import NOTHING, TRUE, shared
+from playtable.compiler.lowering.syntax import (
+    branching,
+    commuting,
+    exceptions,
+    expressions,
+    patterns,
+    targets,
+)
 from playtable.compiler.lowering.values import (
     attributes,
     constants,
-    conversions,
     fixed_order,
-    generators,
     iteration,
-    merging,
     narrowing,
-    text,
     variables,
 )
-from playtable.compiler.prelude.raw import Limit
 from playtable.compiler.prelude.sets import FrozenSet
-from playtable.compiler.types import INT, present
+from playtable.compiler.types import present
+from playtable.errors import CompileError
 
 _REFUSED: dict[type, tuple[str, str]] = {
     ast.With: ("`with`", "Do the opening and closing steps yourself."),
@@ -39,7 +41,48 @@ _REFUSED: dict[type, tuple[str, str]] = {
 def lower_all(cx: Builder, body: Sequence[ast.stmt]) -> None:
     for statement in body:
         cx.frame.node = statement
-        _lower(cx, statement)
+        if cx.lists_refusals and cx.frame.is_authors and not cx.is_in_text:
+            _lower_or_skip(cx, statement)
+        else:
+            _lower(cx, statement)
+
+
+def _lower_or_skip(cx: Builder, node: ast.stmt) -> None:
+    """Note a statement's refusal and go on without it, so that the others are found too."""
+    before, loops, inside, skipped = Position(cx), list(cx.frame.loops), Label(), Label()
+    cx.terminate(Op.BRANCH, TRUE, to=[inside, skipped])
+    skipped.block.instructions.append(Instruction(Op.UNREACHABLE, None, ()))
+    cx.enter(inside)
+    try:
+        _lower(cx, node)
+    except CompileError as refusal:
+        cx.function.refusals.append(cx.located(refusal))
+        before.restore_frame()
+        skipped.block.instructions.clear()
+        cx.enter(skipped)
+        cx.frame.loops[:] = loops
+        _go_past(cx, node)
+
+
+def _go_past(cx: Builder, node: ast.stmt) -> None:
+    parts = [part for part in ast.iter_child_nodes(node) if not isinstance(part, ast.stmt)]
+    for part in (inner for whole in parts for inner in ast.walk(whole)):
+        if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
+            cx.frame.unknown.add(part.id)
+        elif isinstance(part, ast.alias):
+            cx.frame.unknown.add(part.asname or part.name)
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        cx.frame.unknown.add(node.name)
+    elif isinstance(node, ast.Return | ast.Raise):
+        cx.unreachable()
+    elif isinstance(node, ast.If | ast.For | ast.While | ast.With):
+        first, second, after = Label(), Label(), Label()
+        cx.terminate(Op.BRANCH, TRUE, to=[first, second])
+        cx.frame.loops.append((after, after))
+        run_from(cx, first, node.body, after)
+        run_from(cx, second, getattr(node, "orelse", ()), after)
+        cx.frame.loops.pop()
+        cx.enter(after)
 
 
 def _lower(cx: Builder, node: ast.stmt) -> None:
@@ -50,6 +93,8 @@ def _lower(cx: Builder, node: ast.stmt) -> None:
             expressions.lower(cx, node.value)
         case ast.Assign():
             value = expressions.lower(cx, node.value, targets.expected_type(cx, node.targets[0]))
+            if len(node.targets) == 1 and isinstance(node.targets[0], ast.Tuple | ast.List):
+                value = fixed_order.in_order(cx, value, node.value)
             for target in node.targets:
                 targets.assign(cx, target, value if len(node.targets) == 1 else shared(value))
         case ast.AnnAssign():
@@ -74,11 +119,11 @@ def _lower(cx: Builder, node: ast.stmt) -> None:
             cx.jump(cx.frame.loops[-1][isinstance(node, ast.Continue)])
             raise DeadEnd
         case ast.Raise():
-            _raise(cx, node)
+            exceptions.lower_raise(cx, node)
         case ast.Assert():
-            _assert(cx, node)
+            exceptions.lower_assert(cx, node)
         case ast.Try():
-            (_try_finally if node.finalbody else _try)(cx, node)
+            exceptions.lower_try(cx, node)
         case ast.Import() | ast.ImportFrom():
             _import(cx, node)
         case ast.Match():
@@ -146,7 +191,7 @@ def _for(cx: Builder, node: ast.For) -> None:
         following = Label()
         cx.frame.loops.append((after, following))
         with cx.path():
-            targets.assign(cx, node.target, item)
+            targets.assign(cx, node.target, item, in_order=True)
             lower_all(cx, node.body)
             cx.jump(following)
         cx.frame.loops.pop()
@@ -157,55 +202,14 @@ def _for(cx: Builder, node: ast.For) -> None:
         is_set = iteration.is_a(present(source.type), FrozenSet)
         unordered = is_set and commuting.is_order_free(cx, node)
         iteration.iterate(
-            cx, source if unordered else fixed_order.in_order(cx, source), body, unordered=unordered
+            cx,
+            source if unordered else fixed_order.in_order(cx, source, node.iter),
+            body,
+            unordered=unordered,
         )
         lower_all(cx, node.orelse)
         cx.jump(after)
     cx.enter(after)
-
-
-def _exception_classes(cx: Builder, node: ast.expr) -> tuple[type[BaseException], ...]:
-    found = expressions.lower(cx, node)
-    classes = found.value if isinstance(found, Const) else None
-    classes = classes if isinstance(classes, tuple) else (classes,)
-    if not all(isinstance(cls, type) and issubclass(cls, BaseException) for cls in classes):
-        cx.refuse("This needs an exception class that is known when compiling.", "Name the class directly.")
-    return classes
-
-
-def _message(arguments: Sequence[ast.expr]) -> str:
-    """The message as it was written. The real one comes from running the failing move under CPython."""
-    match arguments:
-        case [ast.Constant(value=str(message)), *_]:
-            return message
-    return ", ".join(map(source_of, arguments))
-
-
-def _raise(cx: Builder, node: ast.Raise) -> NoReturn:
-    if node.exc is None:
-        if not cx.frame.caught:
-            cx.refuse("A bare `raise` is outside any `except` here.", "Name the exception.")
-        cx.reraise(cx.frame.caught[-1])
-    named, arguments = (node.exc.func, node.exc.args) if isinstance(node.exc, ast.Call) else (node.exc, [])
-    exception = _exception_classes(cx, named)[0]
-    if exception is Limit:
-        cx.fail(cx.limit(_exception_classes(cx, arguments[0])[0], _message(arguments[1:])))
-    if cx.frame.is_authors:
-        for argument in arguments:
-            text.skim(cx, argument)
-    cx.fail(cx.site(exception, _message(arguments)))
-
-
-def _assert(cx: Builder, node: ast.Assert) -> None:
-    if __debug__:
-        holds, fails = Label(), Label()
-        branching.branch_on(cx, node.test, holds, fails)
-        with cx.path():
-            cx.enter(fails)
-            if node.msg is not None and cx.frame.is_authors:
-                text.skim(cx, node.msg)
-            cx.fail(cx.site(AssertionError, _message([node.msg] if node.msg else [])))
-        cx.enter(holds)
 
 
 def _import(cx: Builder, node: ast.Import | ast.ImportFrom) -> None:
@@ -221,76 +225,3 @@ def _import(cx: Builder, node: ast.Import | ast.ImportFrom) -> None:
         variables.assign(
             cx, alias.asname or alias.name, attributes.get(cx, module, alias.name) if is_from else module
         )
-
-
-def _try_finally(cx: Builder, node: ast.Try) -> None:
-    """The closing steps are lowered once for each way out."""
-    frame, outer = cx.frame, cx.handler
-    if frame.routine is not None and frame.routine.scope.is_generator:
-        cx.refuse("`finally` cannot be compiled in a generator.", "Return a list instead.")
-    returns, loops = frame.returns, frame.loops
-    assert returns is not None
-    handler, after, broken, continued = Label(), Label(), Label(), Label()
-    early = merging.Merge(cx, returns.expected, returns.what)
-    frame.returns, frame.loops = early, [(broken, continued)]
-    with cx.path():
-        cx.handler = handler
-        if node.handlers:
-            _try(cx, node)
-        else:
-            lower_all(cx, node.body)
-        cx.jump(after)
-    frame.returns, frame.loops = returns, loops
-    for position, value in early.ends:
-        with cx.path():
-            position.resume()
-            cx.handler = outer
-            held = conversions.at_run_time(cx, value)
-            lower_all(cx, node.finalbody)
-            returns.add(shared(held))
-    for start, end in zip((broken, continued), loops[-1] if loops else (), strict=False):
-        run_from(cx, start, node.finalbody, end)
-    with cx.path():
-        cx.enter(handler)
-        narrowing.forget_all(cx)
-        failure = cx.emit(Op.CAUGHT, INT)
-        # A limit passes by, since the closing steps could return, and so swallow it.
-        cx.catch(failure, (BaseException,))
-        lower_all(cx, node.finalbody)
-        cx.reraise(failure)
-    cx.enter(after)
-    lower_all(cx, node.finalbody)
-
-
-def _try(cx: Builder, node: ast.Try) -> None:
-    outer, handler, after = cx.handler, Label(), Label()
-    with cx.path():
-        cx.handler = handler
-        lower_all(cx, node.body)
-        cx.handler = outer
-        lower_all(cx, node.orelse)
-        cx.jump(after)
-    with cx.path():
-        cx.enter(handler)
-        narrowing.forget_all(cx)
-        failure = cx.emit(Op.CAUGHT, INT)
-        for clause in node.handlers:
-            classes = (BaseException,) if clause.type is None else _exception_classes(cx, clause.type)
-            if (
-                issubclass(StopIteration, classes) != issubclass(RuntimeError, classes)
-                and cx.frame.is_authors
-            ):
-                cx.facts.set(generators.CATCHES_STOP, True)
-            matched, unmatched = Label(), Label()
-            cx.terminate(Op.CATCH, failure, to=[matched, unmatched], detail=classes)
-            cx.frame.caught.append(failure)
-            names, cx.frame.exception_names = (
-                cx.frame.exception_names,
-                (*cx.frame.exception_names, clause.name),
-            )
-            run_from(cx, matched, clause.body, after)
-            cx.frame.exception_names = names
-            cx.frame.caught.pop()
-            cx.enter(unmatched)
-        cx.reraise(failure)
-    cx.enter(after)

@@ -15,8 +15,10 @@ from playtable.compiler.lowering.values import (
     attributes,
     constants,
     conversions,
+    fixed_order,
     narrowing,
     operators,
+    records,
     subscripts,
     variables,
 )
@@ -25,6 +27,7 @@ from playtable.compiler.types import (
     Array,
     Instance,
     Symbol,
+    Tuple,
     Type,
     present,
 )
@@ -81,7 +84,8 @@ def expected_type(cx: Builder, target: ast.expr) -> Type | None:
     return None
 
 
-def assign(cx: Builder, target: ast.expr, value: Value) -> None:
+def assign(cx: Builder, target: ast.expr, value: Value, *, in_order: bool = False) -> None:
+    """`in_order` is for a loop's target, where a set that is taken apart may be sorted first."""
     outer, cx.frame.node = cx.frame.node, target
     if isinstance(target, ast.Name):
         variables.assign(cx, target.id, value)
@@ -97,11 +101,18 @@ def assign(cx: Builder, target: ast.expr, value: Value) -> None:
             subscripts.set_item(cx, container, expressions.lower(cx, target.slice), value)
     else:
         assert isinstance(target, ast.Tuple | ast.List)
+        if in_order and fixed_order.orders_targets(cx):
+            value = fixed_order.in_order(cx, value)
         star = next((place for place, part in enumerate(target.elts) if isinstance(part, ast.Starred)), None)
         for part, item in zip(
             target.elts, subscripts.unpacked(cx, value, len(target.elts), star), strict=True
         ):
-            assign(cx, part.value if isinstance(part, ast.Starred) else part, item)
+            assign(
+                cx,
+                part.value if isinstance(part, ast.Starred) else part,
+                item,
+                in_order=in_order and star is None and isinstance(value.type, Tuple),
+            )
     narrowing.after_assigning(cx, target)
     cx.frame.node = outer
 
@@ -111,7 +122,10 @@ def update(cx: Builder, node: ast.AugAssign) -> None:
     target = node.target
 
     def combined(before: Value) -> Value:
-        return operators.in_place(cx, node.op, before, expressions.lower(cx, node.value))
+        value = expressions.lower(cx, node.value)
+        if isinstance(node.op, ast.Add):
+            value = fixed_order.in_order(cx, value, node.value)
+        return operators.in_place(cx, node.op, before, value)
 
     if isinstance(target, ast.Name):
         assign(cx, target, combined(variables.read(cx, target.id)))
@@ -126,7 +140,11 @@ def update(cx: Builder, node: ast.AugAssign) -> None:
     else:
         container = _container(cx, target)
         index = expressions.lower(cx, target.slice)
-        subscripts.set_item(cx, container, index, combined(subscripts.get_item(cx, container, index)))
+        value = combined(subscripts.get_item(cx, container, index))
+        if records.is_record(container):
+            cx.call_method(container, "replace_item", index, value)
+        else:
+            subscripts.set_item(cx, container, index, value)
 
 
 def delete(cx: Builder, target: ast.expr) -> None:

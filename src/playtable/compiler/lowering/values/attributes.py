@@ -19,7 +19,9 @@ from playtable.compiler.lowering.values import (
     enums,
     members,
     merging,
+    records,
     tuples,
+    unions,
 )
 from playtable.compiler.lowering.values.members import Groups, Kind, Member
 from playtable.compiler.lowering.values.variables import SHARED_BY_ALL_GAMES
@@ -61,9 +63,13 @@ def present_receiver(cx: Builder, value: Value, name: str) -> Value:
 
 def get(cx: Builder, value: Value, name: str) -> Value:
     value = present_receiver(cx, value, name)
+    if unions.is_union(value):
+        return unions.split(cx, value, lambda own: get(cx, own, name))
     of = value.type
     if isinstance(value, Super):
         return _get_inherited(cx, value, name)
+    if records.is_record(value) and name in records.METHODS:
+        return Bound(value, name)
     if isinstance(of, Instance):
         return _get_from_object(cx, value, of, name)
     if isinstance(of, Symbol):
@@ -105,11 +111,11 @@ def refuse_missing(cx: Builder, of: Type, name: str, known: Iterable[str]) -> No
     if cx.is_in_text and _is_mistyped(of, name):
         cx.fail(cx.site(AttributeError, f"'{of}' object has no attribute '{name}'"))
     if name in _OPERATIONS:
-        cx.refuse(f"A {of} cannot be {_OPERATIONS[name]} in compiled code.", "Use a value of another type.")
+        cx.mismatch(f"A {of} cannot be {_OPERATIONS[name]} in compiled code.", "Use a value of another type.")
     if name == "pop" and isinstance(of, Instance) and of.cls is Set:
         cx.refuse("Which item a set pops differs between runs.", "Take `min(the_set)`, and `remove` that.")
     public = [each for each in known if not each.startswith("__")]
-    cx.refuse(f"A {of} has no `{name}` in compiled code.", suggest(name, public) if public else _PLAINER)
+    cx.mismatch(f"A {of} has no `{name}` in compiled code.", suggest(name, public) if public else _PLAINER)
 
 
 def _is_mistyped(of: Type, name: str) -> bool:
@@ -172,7 +178,7 @@ def field_type(cx: Builder, field: Field) -> Type:
     if field.problem:
         cx.refuse(
             f"`{field.owner}.{field.name}` cannot be compiled: {field.problem}.",
-            "Give a container items of one type. For a dict that serves as a record, use a dataclass.",
+            constants.PLAIN_VALUES,
         )
     return of
 
@@ -201,6 +207,10 @@ def _get_inherited(cx: Builder, proxy: Super, name: str) -> Value:
     if not isinstance(receiver.type, Instance):
         cx.refuse("`super()` is used outside an ordinary method.", "Name the base class instead.")
     groups = members.grouped(cx, receiver.type, lambda exact: members.member_of(cx, exact, name, proxy.after))
+    if len(groups) > 1 and all(
+        member.kind in (Kind.METHOD, Kind.GENERATED, Kind.MISSING) for member in groups
+    ):
+        return Bound(proxy, name)
     if len(groups) > 1:
         cx.refuse(
             "`super()` means different classes here, through multiple inheritance.", "Name the base class."
@@ -255,6 +265,16 @@ def note_mutation(cx: Builder, value: Value, *, even_in_prelude: bool = False) -
 def assign(cx: Builder, receiver: Value, name: str, value: Value, *, even_if_frozen: bool = False) -> None:
     receiver = present_receiver(cx, receiver, name)
     of = receiver.type
+    if unions.is_union(receiver):
+
+        def assign_to(own: Value) -> Value:
+            if not isinstance(own.type, Instance) or is_prelude(own.type.cls):
+                refuse_missing(cx, own.type, name, ())
+            assign(cx, own, name, value)
+            return NOTHING
+
+        unions.split(cx, receiver, assign_to)
+        return
     if not isinstance(of, Instance) or (is_prelude(of.cls) and not cx.frame.is_prelude):
         cx.refuse(f"This assigns `{name}` on {of}, a class or a module.", SHARED_BY_ALL_GAMES)
     if is_frozen(of.cls) and not even_if_frozen:
@@ -314,8 +334,10 @@ def attribute_or(
 
 def _read_or_fail(cx: Builder, value: Value, name: str, use: Callable[[Value], Value]) -> Value:
     value = present_receiver(cx, value, name)
+    if unions.is_union(value):
+        return unions.branches(cx, value, lambda own: _read_or_fail(cx, own, name, use))
     of = value.type
-    if isinstance(of, Instance) and not is_prelude(of.cls):
+    if isinstance(of, Instance) and not is_prelude(of.cls) and not records.is_record(value):
 
         def read(member: Member, own: Value) -> Value:
             return use(read_member(cx, member, own, name))
@@ -323,7 +345,7 @@ def _read_or_fail(cx: Builder, value: Value, name: str, use: Callable[[Value], V
         return members.dispatch(cx, value, members.groups_for(cx, of, name), read)
     if isinstance(of, Choice):
         return members.over_choices(cx, value, lambda thing: _read_or_fail(cx, symbol(thing), name, use))
-    cls = conditions.python_class(value)
+    cls = dict if records.is_record(value) else conditions.python_class(value)
     holders: list[object] = [getattr(cls, "stands_for", cls)]
     if isinstance(of, Enumeration):
         holders = list(of.cls)

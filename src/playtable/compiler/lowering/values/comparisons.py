@@ -8,7 +8,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from playtable.compiler.inference.relations import join
+from playtable.compiler.inference.relations import Fit, fit, join
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering.core.builder import Builder
@@ -29,10 +29,11 @@ from playtable.compiler.lowering.values import (
     records,
     text,
     tuples,
+    unions,
     variables,
 )
 from playtable.compiler.lowering.values.members import Kind, Member
-from playtable.compiler.prelude import numbers, sequences, strings
+from playtable.compiler.prelude import building, numbers, sequences, strings
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -94,7 +95,7 @@ def _not_unequal(cx: Builder, left: Value, right: Value) -> Value:
 def _with_none(
     cx: Builder, left: Value, right: Value, test: Callable[[Builder, Value, Value], Value]
 ) -> Value | None:
-    """The result of an equality test, if either side may be None."""
+    """The result of an equality test, if either side may be None or be of several kinds."""
     for one, other in ((left, right), (right, left)):
         if one.type is NONE:
             return _matches_none(cx, other, test)
@@ -112,7 +113,15 @@ def _with_none(
                 functools.partial(_matches_none, cx, other, test),
                 when_present,
             )
-    return None
+    if unions.is_union(left) and unions.is_union(right):
+        return members.outlined(cx, test, "compare", [left, right], functools.partial(_by_kind, test), BOOL)
+    if unions.is_union(left):
+        return _by_kind(test, cx, [left, right])
+    return unions.branches(cx, right, lambda own: test(cx, left, own)) if unions.is_union(right) else None
+
+
+def _by_kind(test: Callable[[Builder, Value, Value], Value], cx: Builder, sides: list[Value]) -> Value:
+    return unions.branches(cx, sides[0], lambda own: test(cx, own, sides[1]))
 
 
 def _matches_none(cx: Builder, value: Value, test: Callable[[Builder, Value, Value], Value]) -> Value:
@@ -153,8 +162,9 @@ def identical(cx: Builder, left: Value, right: Value) -> Value:
     if all(isinstance(side.type, Tuple | Array) or side.type in (INT, WIDE, FLOAT) for side in (left, right)):
         cx.refuse(f"`is` compares {left.type} values, whose identity Python does not promise.", "Use `==`.")
     for wide, narrow in ((left, right), (right, left)):
-        is_mixed = wide.type is not narrow.type and join(wide.type, narrow.type) is wide.type
-        if is_mixed and wide.type in (INT, WIDE, FLOAT, STR) and not isinstance(wide, Const):
+        is_mixed = wide.type is not narrow.type and fit(narrow.type, wide.type) is Fit.SAFE
+        is_scalar = wide.type in (INT, WIDE, FLOAT, STR) and not isinstance(wide, Const)
+        if is_mixed and is_scalar and not conditions.is_exact(cx, wide.type):
             cx.refuse(
                 f"`is` compares a {narrow.type} with a {wide.type}, which compiled code holds alike.",
                 "Use `==`.",
@@ -166,6 +176,8 @@ def identical(cx: Builder, left: Value, right: Value) -> Value:
 
 
 def same(cx: Builder, left: Value, right: Value) -> Value:
+    if unions.is_union(left):
+        return unions.branches(cx, left, lambda own: same(cx, own, right))
     of = present(left.type)
     if not isinstance(of, Instance):
         return equal(cx, left, right)
@@ -205,6 +217,8 @@ def equal(cx: Builder, left: Value, right: Value) -> Value:
     for flag, other in ((left, second), (right, first)):
         if flag.type is BOOL and any(join(other, each) for each in cx.facts.members(conditions.STANDS_FOR)):
             conditions.refuse_if_widened(cx, flag)
+    if first is STR is second and cx.classes.builds_strings and Const not in (type(left), type(right)):
+        return cx.call_function(building.are_equal, left, right)
     if first is second and (first is STR or isinstance(first, Enumeration)):
         return cx.emit(Op.IS, BOOL, left, right)
     if is_number(first) and is_number(second):
@@ -224,12 +238,16 @@ def equal(cx: Builder, left: Value, right: Value) -> Value:
         return FALSE
     if isinstance(common, Choice):
         return cx.emit(Op.IS, BOOL, *(conversions.reinterpret(cx, side, common) for side in (left, right)))
-    left, right = conversions.coerce(cx, left, common), conversions.coerce(cx, right, common)
+    left, right = conversions.as_operand(cx, left, common), conversions.as_operand(cx, right, common)
     return cx.raw("bits.eq", BOOL, left, right) if common is BITS else cx.emit(Op.IS, BOOL, left, right)
 
 
 def equal_items(cx: Builder, left: Value, right: Value) -> Value:
     """Equality as containers test it: identity first."""
+    if (unions.is_union(left) or unions.is_union(right)) and (
+        found := _with_none(cx, left, right, equal_items)
+    ):
+        return found
     if present(left.type) is FLOAT and present(right.type) is FLOAT:
         return _with_none(cx, left, right, equal_items) or cx.call_function(
             numbers.are_equal_items, left, right
@@ -366,6 +384,8 @@ def _dataclasses_equal(cx: Builder, left: Value, right: Value) -> Value:
 
 
 def contains(cx: Builder, container: Value, item: Value) -> Value:
+    if unions.is_union(container):
+        return unions.split(cx, container, lambda own: contains(cx, own, item))
     if text.is_string(container.type):
         if TEXT in (container.type, item.type):
             text.refuse_inspection(cx)

@@ -7,13 +7,24 @@ import types
 import typing
 from typing import Any
 
+from playtable.compiler.inference.classes import INTS_AS_FLOATS, LOOKALIKES, MEMBERS_HELD_AS
 from playtable.compiler.inference.hints import SCALARS, upcast
 from playtable.compiler.inference.relations import join_all
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import FALSE, TRUE, Bundle, Stream, boolean, integer
-from playtable.compiler.lowering.values import conversions, enums, members, merging, mixtures, records, text
+from playtable.compiler.lowering.values import (
+    conversions,
+    enums,
+    members,
+    merging,
+    mixtures,
+    records,
+    text,
+    unions,
+)
 from playtable.compiler.prelude import is_prelude
+from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -79,6 +90,8 @@ def truth(cx: Builder, value: Value) -> Value:
     of = value.type
     if of is BOOL:
         return value
+    if unions.is_union(value):
+        return unions.branches(cx, value, lambda own: truth(cx, own))
     if of is TEXT:
         text.refuse_inspection(cx)
     if isinstance(value, Stream) and value.may_be_container and not value.is_view:
@@ -164,11 +177,21 @@ def _is_plain_tuple(of: Type) -> bool:
     return isinstance(of, Array) or (isinstance(of, Tuple) and of.cls is tuple)
 
 
+def is_exact(cx: Builder, of: Type) -> bool:
+    """Whether a value is sure to be of this very class under CPython. If not, another mode may make it so."""
+    mode, held = cx.worklist.mode, INT if of is WIDE else tuple if _is_plain_tuple(of) else of
+    mode.could_keep_apart = True
+    doubts = [(LOOKALIKES, held), (MEMBERS_HELD_AS, held), *([INTS_AS_FLOATS] if of is FLOAT else [])]
+    return mode.keeps_numbers_apart and not any(map(cx.facts.get, doubts))
+
+
 def refuse_if_widened(cx: Builder, value: Value) -> None:
     """Refuse the author's question about the class of a value that may have lost its own."""
     of = value.type
     is_widened = of in _HELD_ALIKE or _is_plain_tuple(of)
-    if cx.frame.is_authors and (cx.facts.members(STANDS_FOR) if of is BOOL else is_widened):
+    if cx.frame.is_authors and (
+        cx.facts.members(STANDS_FOR) if of is BOOL else is_widened and not is_exact(cx, of)
+    ):
         cx.refuse(
             f"This asks for the class of a {of}, and compiled code holds that alike with its relatives.",
             "Keep to one class, or say what a value is in an attribute of its own.",
@@ -193,8 +216,10 @@ def is_instance(
 
         holds = merging.either(cx, is_none(cx, value), lambda: boolean(takes_none), test_present)
         return holds, narrowed[0], of.inner if takes_none else None
+    if unions.is_union(value):
+        return unions.is_instance(cx, value, classes)
     if records.is_record(value):
-        return boolean(issubclass(dict, classes)), None, None
+        return boolean(issubclass(dict, classes) or issubclass(Dict, classes)), None, None
     if mixtures.is_mixture(value):
         return mixtures.is_instance(cx, value, classes), None, None
     if not isinstance(of, Instance) or is_prelude(of.cls):

@@ -12,7 +12,6 @@ from playtable.compiler.ir import Const, Value
 from playtable.compiler.live import is_foreign
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import Bound, Bundle, symbol
-from playtable.compiler.lowering.values import records
 from playtable.compiler.types import (
     BITS,
     FLOAT,
@@ -23,10 +22,13 @@ from playtable.compiler.types import (
     Enumeration,
     Scalar,
     Type,
+    Union,
     is_empty,
     present,
     type_of_int,
 )
+
+PLAIN_VALUES = "Keep to numbers, strings, enums, containers of those, and objects of your own classes."
 
 _CONVERTERS: dict[Type, Callable[[Any], object]] = {
     INT: int,
@@ -52,16 +54,13 @@ def constant(cx: Builder, value: object, what: str = "This value", expected: Typ
     try:
         return admitted(cx, Const(value, live_types.infer([value], ("constant", id(value)))))
     except Untypable as found:
-        remade = records.laid_out(live_types, value, cx.worklist.records)
-        if remade is not value and records.has_type(live_types, remade):
-            return constant(cx, remade, what)
         if type(value) is tuple:
             return Bundle([constant(cx, item, what) for item in value])
         if is_foreign(type(value)) and isinstance(value, Hashable) and not isinstance(value, frozenset):
             return symbol(value)
         cx.refuse(
             f"{what} holds {found}, which compiled code cannot lay out.",
-            "Give a container items of one type. For a dict that serves as a record, use a dataclass.",
+            PLAIN_VALUES,
         )
 
 
@@ -83,7 +82,11 @@ def is_simple(value: Value) -> bool:
     if not isinstance(value, Const):
         return False
     items = value.value if type(value.value) is tuple else [value.value]
-    return all(type(item) in SCALARS for item in items) and value.type is not TEXT
+    return (
+        all(type(item) in SCALARS for item in items)
+        and value.type is not TEXT
+        and not isinstance(present(value.type), Union)
+    )
 
 
 def folded(cx: Builder, compute: Callable[..., object], *operands: Value) -> Value | None:

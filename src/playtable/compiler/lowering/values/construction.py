@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import dataclasses
 import enum
 import inspect
@@ -14,8 +15,17 @@ from playtable.compiler.inference.hints import Reader, parameters_of, upcast
 from playtable.compiler.ir import Field, Op, Temp, Value
 from playtable.compiler.live import hints_of, is_foreign, is_frozen, raw_annotations
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Operand, shared
-from playtable.compiler.lowering.values import attributes, constants, conversions, enums, members, tuples
+from playtable.compiler.lowering.core.static_values import NOTHING, SPREAD_NAMES, Arguments, Operand, shared
+from playtable.compiler.lowering.values import (
+    attributes,
+    constants,
+    conversions,
+    enums,
+    members,
+    records,
+    tuples,
+    unions,
+)
 from playtable.compiler.prelude import STAND_INS
 from playtable.compiler.types import INT, NONE, Array, Instance, Tuple, Type, present
 from playtable.errors import suggest
@@ -51,7 +61,9 @@ def construct(cx: Builder, kind: type | Type, arguments: Arguments, expected: Ty
 
 
 def _check_bases(cx: Builder, cls: type) -> None:
-    if issubclass(cls, (*STAND_INS, BaseException, int, float, str, tuple)):
+    if issubclass(cls, (*STAND_INS, int, float, str, tuple)) or (
+        issubclass(cls, BaseException) and not isinstance(cx.frame.node, ast.Raise)
+    ):
         cx.refuse(
             f"`{cls.__name__}` extends a built-in type.", "Keep the built-in value in an attribute instead."
         )
@@ -112,6 +124,22 @@ def _by_name(
     return dict(zip(names, arguments.positional, strict=False)) | arguments.keywords
 
 
+def _spread_into(cx: Builder, fields: list[dataclasses.Field[Any]], arguments: Arguments) -> Arguments:
+    positional: list[Operand] = [cx.evaluate(operand) for operand in arguments.positional]
+    named = {name: cx.evaluate(operand) for name, operand in arguments.keywords.items()}
+    left = {each.name: each for each in fields[len(positional) :] if each.name not in named}
+
+    def default_for(name: str) -> Value | None:
+        if left[name].default_factory is not dataclasses.MISSING:
+            return cx.call(constants.constant(cx, left[name].default_factory), Arguments())
+        return (
+            None if left[name].default is dataclasses.MISSING else constants.constant(cx, left[name].default)
+        )
+
+    spread = records.spread(cx, named.pop(SPREAD_NAMES), list(left), default_for)
+    return Arguments(positional, {**named, **spread})
+
+
 def _dataclass_values(cx: Builder, of: Instance, definer: type, arguments: Arguments) -> dict[Field, Value]:
     if hasattr(definer, "__post_init__") and any(
         isinstance(hint, dataclasses.InitVar) for hint in hints_of(definer).values()
@@ -121,6 +149,8 @@ def _dataclass_values(cx: Builder, of: Instance, definer: type, arguments: Argum
         )
     declared = sorted(dataclasses.fields(definer), key=lambda each: each.kw_only is True)
     names = [each.name for each in declared if each.init]
+    if SPREAD_NAMES in arguments.keywords:
+        arguments = _spread_into(cx, [each for each in declared if each.init], arguments)
     given = _by_name(
         cx, of.cls, names, sum(each.init and each.kw_only is not True for each in declared), arguments
     )
@@ -175,7 +205,11 @@ def initialise(cx: Builder, definer: type, arguments: Arguments) -> Value:
 def replace(cx: Builder, original: Value, changes: Mapping[str, Operand]) -> Value:
     """`dataclasses.replace`, and a named tuple's `_replace`."""
     original = attributes.present_receiver(cx, original, "replace")
+    if unions.is_union(original):
+        return unions.split(cx, original, lambda own: replace(cx, own, changes))
     of = original.type
+    if SPREAD_NAMES in changes:
+        cx.refuse("`replace` cannot take `**` in compiled code.", "Pass the changes by name.")
     values: dict[str, Operand] = {name: cx.evaluate(operand) for name, operand in changes.items()}
 
     def remade(own: Value, kind: type | Type, names: list[str]) -> Value:
@@ -185,7 +219,7 @@ def replace(cx: Builder, original: Value, changes: Mapping[str, Operand]) -> Val
     if isinstance(of, Tuple):
         return remade(original, of.cls, list(getattr(of.cls, "_fields", ())))
     if not isinstance(of, Instance) or not dataclasses.is_dataclass(of.cls):
-        cx.refuse(f"`replace` is given a {of}.", "It takes a dataclass.")
+        cx.mismatch(f"`replace` is given a {of}.", "It takes a dataclass.")
 
     def of_class(exact: Instance) -> Value:
         names = [each.name for each in dataclasses.fields(exact.cls) if each.init]

@@ -8,13 +8,14 @@ from typing import TypeAlias
 from playtable.compiler.inference.hints import parameters_of
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder, DeadEnd, Label, Position
-from playtable.compiler.lowering.core.static_values import Arguments, Spread, Stream, integer
+from playtable.compiler.lowering.core.static_values import SPREAD_NAMES, Arguments, Spread, Stream, integer
 from playtable.compiler.lowering.values import (
     attributes,
     construction,
     conversions,
     iteration,
     merging,
+    records,
     subscripts,
     tuples,
 )
@@ -87,6 +88,15 @@ def from_iterable(cx: Builder, cls: type, source: Value | None, expected: Type |
 
 
 def dict_of(cx: Builder, source: Value | None, named: Mapping[str, Value], expected: Type | None) -> Value:
+    if SPREAD_NAMES in named:
+        cx.refuse("A dict cannot be made from `**` in a call, in compiled code.", "Write `{**one, **other}`.")
+    if source is not None and records.is_record(source):
+        made = cx.call_method(source, "copy")
+        records.call(cx, made, "update", Arguments([], dict(named)))
+        return made
+    if source is None and records.suits(named, expected):
+        return records.make(cx, named)
+
     def produce(add: Add) -> None:
         if source is not None:
             add_all(cx, dicts.Dict, source, add)

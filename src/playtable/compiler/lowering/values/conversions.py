@@ -8,13 +8,14 @@ from typing import NoReturn
 
 from playtable.compiler.inference.classes import INTS_AS_FLOATS
 from playtable.compiler.inference.facts import Retry
-from playtable.compiler.inference.relations import Fit, fit, holes_between, join, mentions
+from playtable.compiler.inference.relations import Fit, changes_a_number, fit, holes_between, join, mentions
 from playtable.compiler.ir import Const, Field, Op, Temp, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import (
     NOTHING,
     Bound,
     Bundle,
+    Closure,
     Spread,
     Static,
     Stream,
@@ -30,6 +31,7 @@ from playtable.compiler.lowering.values import (
     mixtures,
     text,
     tuples,
+    unions,
     variables,
     wide_ints,
 )
@@ -55,7 +57,9 @@ from playtable.compiler.types import (
     Symbol,
     Tuple,
     Type,
+    Union,
     fits_word,
+    members_of,
     optional,
     plain,
     present,
@@ -63,6 +67,14 @@ from playtable.compiler.types import (
 
 
 def fits(cx: Builder, value: Value, target: Type) -> Fit:
+    """As `could_fit`, but where numbers are kept apart, the author's fit only their own kind."""
+    is_strict = cx.worklist.mode.keeps_numbers_apart and (cx.frame.is_authors or cx.frame.is_prelude)
+    if is_strict and not cx.is_calculating and changes_a_number(value.type, target):
+        return Fit.NO
+    return could_fit(cx, value, target)
+
+
+def could_fit(cx: Builder, value: Value, target: Type) -> Fit:
     if value.type is target:
         return Fit.SAFE
     if (
@@ -75,13 +87,13 @@ def fits(cx: Builder, value: Value, target: Type) -> Fit:
     if isinstance(value, Temp) and value.parts and isinstance(value.type, Tuple):
         parts = list(value.parts.values())
         if isinstance(wanted, Array) and not wanted.raw:
-            return min(fits(cx, part, wanted.item) for part in parts)
+            return min(could_fit(cx, part, wanted.item) for part in parts)
         if (
             isinstance(wanted, Tuple)
             and len(parts) == len(wanted.items)
             and wanted.cls in (tuple, value.type.cls)
         ):
-            return min(fits(cx, *pair) for pair in zip(parts, wanted.items, strict=True))
+            return min(could_fit(cx, *pair) for pair in zip(parts, wanted.items, strict=True))
     return fit(value.type, target, unshared=isinstance(value, Temp) and value.is_unshared)
 
 
@@ -96,8 +108,10 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
     source = value.type
     if source is target:
         return value
-    if present(target) is FLOAT and plain(source) is INT and cx.frame.is_authors:
+    if present(target) is FLOAT and plain(source) in (INT, BOOL) and _is_kept(cx):
         cx.facts.set(INTS_AS_FLOATS, True)
+    if source is BOOL or isinstance(source, Enumeration):
+        _note_lookalike(cx, source, target)
     if (
         isinstance(value, Const)
         and source is not TEXT
@@ -108,7 +122,7 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
         return coerce(cx, wide_ints.narrowed(cx, value), target)
     if isinstance(target, Hole):
         _learn(cx, [(target, optional(Hole((target.site, None))) if source is NONE else source)])
-    if not fits(cx, value, target):
+    if not could_fit(cx, value, target):
         widen_origin(cx, value, target)
         _refuse_misfit(cx, what, source, target)
     if isinstance(target, Optional):
@@ -122,13 +136,38 @@ def coerce(cx: Builder, value: Value, target: Type, what: str = "This") -> Value
     return _convert(cx, value, target)
 
 
+def _is_kept(cx: Builder) -> bool:
+    """Whether a number that is converted here could be asked about later."""
+    return cx.frame.is_authors or (
+        cx.frame.is_prelude and cx.worklist.mode.keeps_numbers_apart and not cx.is_calculating
+    )
+
+
+def _note_lookalike(cx: Builder, source: Type, target: Type) -> None:
+    kinds = members_of(target)
+    if (cx.frame.is_authors or cx.frame.is_prelude) and source not in kinds and not cx.is_calculating:
+        cls = source.cls if isinstance(source, Enumeration) else bool
+        for held_as in {INT, STR}.intersection(kinds):
+            cx.classes.note_lookalike(cls, held_as)
+
+
+def as_operand(cx: Builder, value: Value, target: Type, what: str = "This") -> Value:
+    """As `coerce`, for a value that is used up at once, so that nothing can ask what it was."""
+    before, cx.is_calculating = cx.is_calculating, True
+    try:
+        return coerce(cx, value, target, what)
+    finally:
+        cx.is_calculating = before
+
+
 def _refuse_misfit(cx: Builder, what: str, source: Type, target: Type) -> NoReturn:
     remedy = "Give both the same type. If a container is meant to hold more, say so in its annotation."
     if present(source) is TEXT and present(target) is STR:
         text.refuse_inspection(cx)
     if present(source) is FLOAT and present(target) is INT:
+        cx.worklist.mode.could_keep_apart = True
         remedy = "Convert it with `int(...)`. What holds both ints and floats is a float in compiled code."
-    cx.refuse(f"{what} is a {source}, where a {target} is needed.", remedy)
+    cx.mismatch(f"{what} is a {source}, where a {target} is needed.", remedy)
 
 
 def _to_optional(cx: Builder, value: Value, target: Optional) -> Value:
@@ -145,6 +184,10 @@ def _to_optional(cx: Builder, value: Value, target: Optional) -> Value:
 
 def _convert(cx: Builder, value: Value, target: Type) -> Value:
     source = value.type
+    if isinstance(source, Union):
+        return unions.narrowed(cx, value, target)
+    if isinstance(target, Union):
+        return unions.widened(cx, value, target)
     if isinstance(target, Tuple | Array):
         return tuples.convert(cx, value, target)
     if isinstance(target, Instance) and target.cls is ListOrTuple and not mixtures.is_mixture(value):
@@ -174,8 +217,8 @@ def _convert(cx: Builder, value: Value, target: Type) -> Value:
 def as_number(cx: Builder, value: Value, target: Type) -> Value:
     """An operand as an int or a float. Unlike `coerce`, it rounds, as CPython's own conversion does."""
     if target is not FLOAT or plain(value.type) not in (INT, WIDE, BOOL):
-        return coerce(cx, value, target)
-    whole = coerce(cx, value, INT)
+        return as_operand(cx, value, target)
+    whole = as_operand(cx, value, INT)
     if isinstance(whole, Const) and fits_word(whole.value):
         return Const(float(whole.value), FLOAT)
     return cx.raw("sitofp", FLOAT, whole)
@@ -211,21 +254,40 @@ def widen_origin(cx: Builder, container: Value, to: Type) -> None:
     to, own = present(to), present(container.type)
     if isinstance(to, Instance) and to.cls is ListOrTuple and isinstance(own, Instance):
         to = Instance(own.cls, to.arguments)
+    if isinstance(to, Union) and not isinstance(own, Union):
+        to = next((member for member in to.members if join(own, member)), to)
     wider = join(container.type, to)
     if wider is None or wider is container.type:
         return
     if isinstance(origin, Field) and cx.classes.widen(origin, wider):
         raise Retry
+    if callable(origin):
+        origin(wider)
     if isinstance(origin, list) and origin:
         stored = join(origin[0].value.type, wider)
         if stored is not None and variables.widen(cx, origin, stored):
             raise Retry
 
 
+def as_item_of(cx: Builder, container: Value, item: Value) -> Value:
+    """An item that was read from a container, noted so that widening the item widens the container."""
+    of = container.type
+    if isinstance(item, Temp) and item.origin is None and isinstance(of, Instance) and is_prelude(of.cls):
+
+        def widen(to: Type) -> None:
+            if of.arguments and (wider := join(of.arguments[-1], to)):
+                widen_origin(cx, container, Instance(of.cls, (*of.arguments[:-1], wider)))
+
+        item.origin = widen
+    return item
+
+
 def reinterpret(cx: Builder, value: Value, target: Type) -> Value:
     """A value that is known to be of the target type as well."""
     if value.type is target:
         return value
+    if unions.is_union(value) and present(value.type) is not present(target):
+        return coerce(cx, value, target)
     if isinstance(value, Const):
         return Const(value.value, target)
     result = cx.emit(Op.CONVERT, target, value)
@@ -265,10 +327,9 @@ def at_run_time(cx: Builder, value: Value) -> Value:
         return tuples.pack(cx, [at_run_time(cx, item) for item in value.items])
     if isinstance(value, Bound) and (function := value.function or attributes.method_of(cx, value)):
         return tuples.pack(cx, [function, value.receiver], types.MethodType)
-    cx.refuse(
-        "This function uses local variables, so it cannot be stored or returned.",
-        "Make it a method or a module-level function, and pass what it needs as arguments.",
-    )
+    if isinstance(value, Closure):
+        return cx.store_function(value)
+    cx.refuse("This function cannot be stored or returned in compiled code.", "Wrap its call in a lambda.")
 
 
 def refuse_spread(cx: Builder) -> NoReturn:

@@ -21,7 +21,9 @@ from playtable.compiler.lowering.values import (
     iteration,
     members,
     merging,
+    records,
     tuples,
+    unions,
 )
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.dicts import Dict
@@ -169,6 +171,8 @@ def _mention(cx: Builder, value: Value, depth: int) -> Value:
         return _mention_items(cx, value, depth)
     if isinstance(value, Static):
         value = conversions.at_run_time(cx, value)
+    if unions.is_union(value):
+        return unions.branches(cx, value, lambda own: _mention(cx, own, depth))
     of = value.type
     if of is NONE:
         return _NONE
@@ -200,6 +204,8 @@ def _mention_whole(cx: Builder, value: Value, depth: int) -> Value:
         for item in tuples.items_of(cx, value) or ():
             digest = combine(cx, digest, _mention(cx, item, depth + 1))
         return digest
+    if records.is_record(value):
+        return _mention_items(cx, cx.call_method(value, "items"), depth)
     if isinstance(of, Array) or (isinstance(of, Instance) and is_prelude(of.cls)):
         items = cx.call_method(value, "items") if iteration.is_a(of, Dict) else value
         return _mention_items(cx, items, depth)

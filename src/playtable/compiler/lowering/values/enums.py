@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import Bound, integer, symbol
-from playtable.compiler.lowering.values import constants, conversions, tuples
+from playtable.compiler.lowering.values import constants, conversions, tuples, unions
 from playtable.compiler.prelude import dicts
 from playtable.compiler.types import BOOL, INT, Enumeration, Type, is_flag, plain
 from playtable.errors import suggest
@@ -86,6 +86,8 @@ def all_members(cx: Builder, cls: Iterable[enum.Enum]) -> Value:
 
 
 def by_value(cx: Builder, cls: type[enum.Enum], value: Value) -> Value:
+    if unions.is_union(value):
+        return unions.split(cx, value, lambda own: by_value(cx, cls, own))
     if value.type is Enumeration(cls):
         return value
     if own_method(Enumeration(cls), "_missing_"):

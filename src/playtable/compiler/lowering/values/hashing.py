@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from playtable.compiler.inference.relations import inner_types
-from playtable.compiler.ir import Op, Value
+from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import TRUE, Static, integer
 from playtable.compiler.lowering.values import (
@@ -16,16 +16,18 @@ from playtable.compiler.lowering.values import (
     merging,
     text,
     tuples,
+    unions,
     wide_ints,
 )
 from playtable.compiler.lowering.values.members import Kind, Member
-from playtable.compiler.prelude import is_prelude, numbers, sequences
+from playtable.compiler.prelude import building, is_prelude, numbers, sequences
 from playtable.compiler.types import (
     BITS,
     BOOL,
     FLOAT,
     INT,
     NONE,
+    STR,
     TEXT,
     WIDE,
     Array,
@@ -51,10 +53,14 @@ def hash_of(cx: Builder, value: Value) -> Value:
             lambda: integer(0),
             lambda: hash_of(cx, conversions.reinterpret(cx, value, inner)),
         )
+    if unions.is_union(value):
+        return unions.branches(cx, value, lambda own: hash_of(cx, own))
+    if of is STR and cx.classes.builds_strings and not isinstance(value, Const):
+        return cx.call_function(building.hash_of, value)
     if of is TEXT:
         text.refuse_inspection(cx)
     if plain(of) is not of or of is BOOL:
-        return hash_of(cx, conversions.coerce(cx, value, INT if of is BOOL else plain(of)))
+        return hash_of(cx, conversions.as_operand(cx, value, INT if of is BOOL else plain(of)))
     if of is INT or of is NONE:
         return value if of is INT else integer(0)
     if of is WIDE:

@@ -10,7 +10,7 @@ from playtable.compiler.inference.relations import Fit, join_all
 from playtable.compiler.ir import Const, Op, Slot, Value
 from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering.core.builder import Builder, Label, Position
-from playtable.compiler.lowering.core.static_values import Body, Bundle, Stream, integer
+from playtable.compiler.lowering.core.static_values import NOTHING, Body, Bundle, Stream, integer
 from playtable.compiler.lowering.values import (
     attributes,
     constants,
@@ -20,9 +20,10 @@ from playtable.compiler.lowering.values import (
     members,
     text,
     tuples,
+    unions,
 )
 from playtable.compiler.lowering.values.variables import Loop, burn_fuel
-from playtable.compiler.prelude import strings
+from playtable.compiler.prelude import is_prelude, strings
 from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.prelude.ranges import Range
@@ -72,7 +73,9 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
 
     if cx.classes.is_always_empty(of) and not is_a(of, FrozenSet):
         return
-    if _is_worth_unrolling(cx, source):
+    if unions.is_union(source):
+        unions.branches(cx, source, lambda own: _over_kind(cx, own, body, unordered))
+    elif _is_worth_unrolling(cx, source):
         for item in tuples.items_of(cx, source) or ():
             in_consumer(item)
     elif isinstance(source, Stream):
@@ -109,9 +112,20 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
     elif members.has_member(cx, of, "__iter__") and not members.has_member(cx, of, "__next__"):
         iterate(cx, cx.call_method(source, "__iter__"), body, unordered=unordered)
     else:
-        cx.refuse(
+        cx.mismatch(
             f"A {of} cannot be looped over in compiled code.", "Use a container, a range or a generator."
         )
+
+
+def _over_kind(cx: Builder, source: Value, body: Body, unordered: bool) -> Value:
+    """Loop over one member of a union."""
+    of = source.type
+    if not (text.is_string(of) or isinstance(of, Tuple | Array | Instance)) or (
+        isinstance(of, Instance) and not is_prelude(of.cls) and not members.has_member(cx, of, "__iter__")
+    ):
+        cx.fail(cx.limit(TypeError, f"compiled code cannot loop over a {of}"))
+    iterate(cx, source, body, unordered=unordered)
+    return NOTHING
 
 
 def _is_worth_unrolling(cx: Builder, source: Value) -> bool:

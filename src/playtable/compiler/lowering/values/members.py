@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
+from playtable.compiler.faults import Consequence
 from playtable.compiler.inference.declarations import has_generated
 from playtable.compiler.inference.hints import upcast
 from playtable.compiler.inference.relations import inner_types
@@ -20,7 +21,7 @@ from playtable.compiler.lowering.values import conversions, merging
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.sets import FrozenSet
 from playtable.compiler.primitives import Constant
-from playtable.compiler.types import STATIC, Choice, Instance, Type
+from playtable.compiler.types import NEVER, NONE, STATIC, Choice, Instance, Type
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -145,6 +146,9 @@ def outlined(
     function = cx.worklist.function(key, name, [operand.type for operand in operands], declared, build)
     if function.gives_generator:
         return build(cx, list(operands)) if inline is None else inline()
+    if function in cx.worklist.refused and function.returns is NEVER and cx.frame.is_authors:
+        cx.emit(Op.CALL, NONE, *operands, detail=function, site=cx.site())
+        raise Consequence
     return cx.emit(Op.CALL, function.returns, *operands, detail=function, site=cx.site())
 
 

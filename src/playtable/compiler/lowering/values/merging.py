@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 
 from playtable.compiler.inference.relations import Fit, join_all, join_or_mix
@@ -26,7 +27,7 @@ def common_type(cx: Builder, values: Sequence[Value], expected: Type | None, wha
         kinds = " and ".join(dict.fromkeys(str(value.type) for value in values))
         cx.refuse(
             f"{what} mixes {kinds}.",
-            "Keep to one type, with or without None. For a record, use a dataclass.",
+            "Keep to fewer kinds, and wrap a container that holds its own kind in a class.",
         )
     return joined
 
@@ -85,6 +86,8 @@ class Merge:
         if isinstance(result, Temp):
             result.is_new = all(isinstance(value, Temp) and value.is_new for value in values)
             result.is_unshared = all(isinstance(value, Temp) and value.is_unshared for value in values)
+            if any(isinstance(value, Temp) and value.origin for value in values):
+                result.origin = functools.partial(_widen_each, cx, values)
         return result
 
     def _finish_lazily(self) -> Value:
@@ -113,6 +116,11 @@ class Merge:
             self.ends[-1][0].restore_frame()
             return common_type(cx, values, expected, self.what)
         raise DeadEnd
+
+
+def _widen_each(cx: Builder, values: Sequence[Value], to: Type) -> None:
+    for value in values:
+        conversions.widen_origin(cx, value, to)
 
 
 def either(

@@ -18,8 +18,10 @@ from playtable.compiler.lowering.values import (
     iteration,
     members,
     mixtures,
+    strings,
     text,
     tuples,
+    unions,
     wide_ints,
 )
 from playtable.compiler.prelude import numbers, sequences
@@ -103,6 +105,8 @@ def _folded(cx: Builder, name: str, *operands: Value) -> Value | None:
 
 def in_place(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     left, method = _present(cx, left), f"__i{_NAMES[type(op)]}__"
+    if unions.is_union(left):
+        return unions.split(cx, left, lambda own: in_place(cx, op, own, right))
     if mixtures.is_mixture(left):
         return mixtures.in_place(cx, op, left, right)
     return (
@@ -116,6 +120,10 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     if is_union and isinstance(left, Const) and isinstance(right, Const):
         return symbol(left.value | right.value)
     left, right = _present(cx, left), _present(cx, right)
+    if unions.is_union(left):
+        return unions.split(cx, left, lambda own: binary(cx, op, own, right))
+    if unions.is_union(right):
+        return unions.split(cx, right, lambda own: binary(cx, op, left, own))
     if found := _folded(cx, name, left, right):
         return found
     left = containers.as_set_if_view(cx, left)
@@ -139,12 +147,12 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
     if name == "add" and any(map(text.is_string, (first, second))) and any(map(is_number, (first, second))):
         cx.fail(cx.site(TypeError, "a string and a number cannot be added"))
     if name in ("add", "mul") and (text.is_string(first) or text.is_string(second)):
-        return text.made_from(cx, left, right)
+        return strings.combined(cx, name, left, right)
     if name == "mul" and isinstance(second, Tuple | Array):
         left, right, first = right, left, second
     if isinstance(first, Tuple | Array) and (found := _on_tuples(cx, name, left, right)):
         return found
-    cx.refuse(
+    cx.mismatch(
         f"This operator does not apply to a {left.type} and a {right.type}.", "Convert one of them first."
     )
 
@@ -217,6 +225,8 @@ def _on_tuples(cx: Builder, name: str, left: Value, right: Value) -> Value | Non
 
 def unary(cx: Builder, op: ast.unaryop, value: Value) -> Value:
     name, value = _NAMES[type(op)], _present(cx, value)
+    if unions.is_union(value):
+        return unions.split(cx, value, lambda own: unary(cx, op, own))
     if found := _folded(cx, name, value):
         return found
     if _has_method(cx, value, f"__{name}__"):
@@ -231,8 +241,8 @@ def unary(cx: Builder, op: ast.unaryop, value: Value) -> Value:
         value = conversions.coerce(cx, value, FLOAT)
         return value if name == "pos" else cx.raw("fneg", FLOAT, value)
     if plain(value.type) not in (INT, BOOL):
-        cx.refuse(f"This operator does not apply to a {value.type}.", "Convert it first.")
-    value = conversions.coerce(cx, value, INT)
+        cx.mismatch(f"This operator does not apply to a {value.type}.", "Convert it first.")
+    value = conversions.as_operand(cx, value, INT)
     if name == "invert":
         return cx.raw("xor", INT, value, integer(-1))
     return value if name == "pos" else _checked(cx, "sub", integer(0), value)

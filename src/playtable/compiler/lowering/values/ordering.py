@@ -23,6 +23,7 @@ from playtable.compiler.lowering.values import (
     merging,
     text,
     tuples,
+    unions,
 )
 from playtable.compiler.lowering.values.members import Kind, Member
 from playtable.compiler.prelude import sequences
@@ -44,6 +45,10 @@ from playtable.compiler.types import (
 def ordered(cx: Builder, test: str, left: Value, right: Value) -> Value:
     """`test` is "lt", "le", "gt" or "ge"."""
     left, right = (conversions.unwrap(cx, side, TypeError, "None has no order") for side in (left, right))
+    if unions.is_union(left):
+        return unions.split(cx, left, lambda own: ordered(cx, test, own, right))
+    if unions.is_union(right):
+        return unions.split(cx, right, lambda own: ordered(cx, test, left, own))
     if found := constants.folded(cx, getattr(operator, test), left, right):
         return found
     for one, other, name in ((left, right, test), (right, left, comparisons.REFLECTED[test])):
@@ -66,7 +71,7 @@ def ordered(cx: Builder, test: str, left: Value, right: Value) -> Value:
 
 
 def _refuse_order(cx: Builder, first: Type, second: Type) -> NoReturn:
-    cx.refuse(
+    cx.mismatch(
         f"A {first} and a {second} have no order.", "Compare by a key, or use `@dataclass(order=True)`."
     )
 

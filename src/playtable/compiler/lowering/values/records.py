@@ -1,77 +1,313 @@
-"""Constant dicts that serve as records, such as `{"cost": 2, "gives": ["wood"]}`, laid out as objects."""
+"""The operations on a dict that serves as a record, which choose a field by their key."""
 
 from __future__ import annotations
 
-import dataclasses
+import copy
 import functools
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final
 
-from playtable.compiler.inference.live_types import LiveTypes, Untypable
+from playtable.compiler.inference.relations import join_all
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import FALSE, NOTHING, TRUE
-from playtable.compiler.lowering.values import attributes
-from playtable.compiler.types import STR, Instance
+from playtable.compiler.lowering.core.static_values import (
+    FALSE,
+    NOTHING,
+    SPREAD_NAMES,
+    TRUE,
+    Arguments,
+    integer,
+)
+from playtable.compiler.lowering.values import (
+    attributes,
+    comparisons,
+    conditions,
+    construction,
+    conversions,
+    iteration,
+    members,
+    merging,
+    subscripts,
+    unions,
+)
+from playtable.compiler.records import MOST_KEYS, Record, class_for, field_for, key_of
+from playtable.compiler.types import BOOL, FLOAT, INT, STR, Instance, Type, Union, members_of, present
 
-_PREFIX = "key_"
-
-
-class Record:
-    """A class for each list of keys extends this. Only look-ups by a fixed key are compiled."""
-
-
-@functools.cache
-def _class_for(keys: tuple[str, ...]) -> Any:
-    cls = dataclasses.make_dataclass("Record", [_PREFIX + key for key in keys], bases=(Record,), frozen=True)
-    cls.__module__ = __name__
-    return cls
-
-
-def laid_out(live_types: LiveTypes, value: Any, known: dict[int, tuple[object, object]]) -> Any:
-    """A constant with a record for each dict that has no one type. `known` keeps what is shared shared."""
-    if type(value) not in (dict, list, tuple) or has_type(live_types, value):
-        return value
-    if id(value) not in known:
-        known[id(value)] = value, value
-        if type(value) is dict:
-            made: Any = {key: laid_out(live_types, item, known) for key, item in value.items()}
-            if not has_type(live_types, made) and all(
-                type(key) is str and key.isidentifier() for key in made
-            ):
-                made = _class_for(tuple(sorted(made)))(*(made[key] for key in sorted(made)))
-        else:
-            made = type(value)(laid_out(live_types, item, known) for item in value)
-        known[id(value)] = value, made
-    return known[id(value)][1]
-
-
-def has_type(live_types: LiveTypes, value: object) -> bool:
-    try:
-        live_types.infer([value], ("constant", id(value)))
-    except Untypable:
-        return False
-    return True
+ANY_RECORD: Final = Instance(Record, ())
+_GAINS = "a record may gain a key"
+_LOSES = "a record may lose a key"
+_HAS_OTHERS = "a record may have a key that has no field"
 
 
 def is_record(value: Value) -> bool:
-    return isinstance(value.type, Instance) and issubclass(value.type.cls, Record)
+    return iteration.is_a(value.type, Record)
 
 
-def call(cx: Builder, record: Value, name: str, given: list[Value]) -> Value:
-    key = given[0] if given else NOTHING
-    if (
-        name not in ("__getitem__", "__contains__", "get")
-        or not isinstance(key, Const)
-        or key.type is not STR
-    ):
-        cx.refuse(
-            "This dict has values of several kinds, so it can only be read, by a key that is written out.",
-            "Make it a dataclass, or keep a dict for each kind of value.",
+def suits(values: Mapping[str, Value], expected: Type | None) -> bool:
+    """Whether a dict that is made with these keys and values is to be a record."""
+    wanted = [] if expected is None else [kind for kind in members_of(expected) if isinstance(kind, Instance)]
+    if not values or len(values) > MOST_KEYS:
+        return False
+    if wanted:
+        return any(issubclass(kind.cls, Record) for kind in wanted)
+    kinds = {present(value.type) for value in values.values()}
+    joined = join_all(value.type for value in values.values())
+    return joined is None or isinstance(present(joined), Union) or len(kinds & {BOOL, INT, FLOAT}) > 1
+
+
+def make(cx: Builder, values: Mapping[str, Value]) -> Value:
+    exact = Instance(class_for(tuple(values)), ())
+    cx.classes.note_made(exact)
+    fields = {}
+    for key, value in values.items():
+        cx.classes.note_stored(exact.cls, field_for(key))
+        field = cx.classes.field(exact, field_for(key))
+        assert field is not None
+        fields[field] = attributes.for_field(cx, field, conversions.at_run_time(cx, value))
+    return construction.new(cx, exact, fields)
+
+
+def spread(
+    cx: Builder, source: Value, names: Sequence[str], default_for: Callable[[str], Value | None]
+) -> dict[str, Value]:
+    """The arguments that `**source` gives to parameters of these names. It may have no other keys."""
+    values = {}
+    count: Value = integer(0)
+    for name in names:
+        key = Const(name, STR)
+        is_given = comparisons.contains(cx, source, key)
+
+        def absent(name: str = name) -> Value:
+            return default_for(name) or cx.fail(cx.site(TypeError, f"missing argument '{name}'"))
+
+        values[name] = merging.either(
+            cx, is_given, functools.partial(subscripts.get_item, cx, source, key), absent
         )
-    field = _PREFIX + key.value
-    if name == "__contains__":
-        return attributes.attribute_or(cx, record, field, lambda _: TRUE, FALSE)
-    if name == "get":
-        return attributes.attribute_or(cx, record, field, lambda found: found, (*given, NOTHING)[1])
-    cx.require(call(cx, record, "__contains__", given), KeyError, repr(key.value))
-    return attributes.get(cx, record, field)
+        count = cx.raw("add", INT, count, conversions.as_operand(cx, is_given, INT))
+    is_all = comparisons.equal(cx, count, cx.call_function(len, source))
+    cx.assume(is_all, TypeError, "`**` gives a keyword that no parameter is left for")
+    return values
+
+
+def call(cx: Builder, record: Value, name: str, arguments: Arguments) -> Value:
+    given = [
+        cx.evaluate(operand, ANY_RECORD if name == "update" else None) for operand in arguments.positional
+    ]
+    if name == "update":
+        named = {key: cx.evaluate(operand) for key, operand in arguments.keywords.items()}
+        for source in given:
+            _update(cx, record, source)
+        if SPREAD_NAMES in named:
+            cx.refuse("`update` cannot take `**` in compiled code.", "Pass the dict itself.")
+        for key, value in named.items():
+            call(cx, record, "__setitem__", Arguments([Const(key, STR), value]))
+        return NOTHING
+    given = [conversions.at_run_time(cx, value) for value in given]
+    if given and given[0].type is not STR:
+        key, *rest = given
+        if unions.is_union(key):
+            return unions.split(cx, key, lambda own: call(cx, record, name, Arguments([own, *rest])))
+        given[0] = conversions.as_operand(cx, key, STR, "The key of a dict whose other keys are strings")
+    # A key that is written out is part of the function, if the operation is made into one.
+    fixed = [key for key in given[:1] if isinstance(key, Const)]
+
+    def lower(cx: Builder, operands: list[Value]) -> Value:
+        return _by_class(cx, operands[0], lambda own: _METHODS[name](cx, own, *fixed, *operands[1:]))
+
+    operands = [record, *given[len(fixed) :]]
+    assert isinstance(record.type, Instance)
+    if fixed and len(cx.classes.exact_types(record.type)) <= members.MOST_INLINE_BRANCHES:
+        return lower(cx, operands)
+    if name == "copy":
+        return lower(cx, operands)
+    return members.outlined(
+        cx, ("record", name, *(key.value for key in fixed)), f"dict.{name}", operands, lower
+    )
+
+
+def _by_class(cx: Builder, record: Value, use: Callable[[Value], Value]) -> Value:
+    assert isinstance(record.type, Instance)
+    if isinstance(record, Const):
+        return use(Const(record.value, cx.worklist.live_types.exact_type(record.value, record.type)))
+    groups = members.grouped(cx, record.type, lambda exact: exact)
+    return members.switch(cx, record, groups, lambda exact: use(conversions.reinterpret(cx, record, exact)))
+
+
+def _class_of(record: Value) -> Any:
+    assert isinstance(record.type, Instance)
+    return record.type.cls
+
+
+def _keys_with_fields(cx: Builder, record: Value) -> list[str]:
+    cls = _class_of(record)
+    stored = [key_of(field) for field in cx.facts.members(("stored on", cls))]
+    return list(dict.fromkeys([*cls.names, *(key for key in stored if key is not None)]))
+
+
+def _by_key(
+    cx: Builder, record: Value, key: Value, in_field: Callable[[str], Value], otherwise: Callable[[], Value]
+) -> Value:
+    known = _keys_with_fields(cx, record)
+    if isinstance(key, Const):
+        return in_field(field_for(key.value)) if key.value in known else otherwise()
+
+    def from_key(place: int) -> Value:
+        if place == len(known):
+            return otherwise()
+        is_it = comparisons.equal(cx, key, Const(known[place], STR))
+        return merging.either(
+            cx, is_it, lambda: in_field(field_for(known[place])), lambda: from_key(place + 1)
+        )
+
+    return from_key(0)
+
+
+def _contains(cx: Builder, record: Value, key: Value) -> Value:
+    if isinstance(key, Const):
+        if key.value in _class_of(record).names and not cx.facts.get(_LOSES):
+            return TRUE
+        if key.value not in _keys_with_fields(cx, record) and not cx.facts.get(_HAS_OTHERS):
+            return FALSE
+    return comparisons.contains(cx, attributes.get(cx, record, "names"), key)
+
+
+def _read(cx: Builder, record: Value, key: Value) -> Value:
+    """The value of a key that the record has."""
+
+    def from_others() -> Value:
+        if not cx.facts.get(_HAS_OTHERS):
+            cx.unreachable()
+        others = conversions.assume_present(cx, attributes.get(cx, record, "others"), "the key is missing")
+        return subscripts.get_item(cx, others, key)
+
+    return _by_key(cx, record, key, functools.partial(attributes.get, cx, record), from_others)
+
+
+def _get_item(cx: Builder, record: Value, key: Value) -> Value:
+    cx.require(_contains(cx, record, key), KeyError, repr(key.value) if isinstance(key, Const) else "")
+    return _read(cx, record, key)
+
+
+def _get(cx: Builder, record: Value, key: Value, default: Value = NOTHING) -> Value:
+    return merging.either(cx, _contains(cx, record, key), lambda: _read(cx, record, key), lambda: default)
+
+
+def _set_item(cx: Builder, record: Value, key: Value, value: Value) -> Value:
+    if isinstance(key, Const):
+        cx.classes.note_stored(_class_of(record), field_for(key.value))
+
+    def add_name() -> Value:
+        cx.facts.set(_GAINS, True)
+        return cx.call_method(record, "add_name", key)
+
+    def in_others() -> Value:
+        cx.facts.set(_HAS_OTHERS, True)
+        return cx.call_method(record, "store_other", key, value)
+
+    merging.either(cx, conditions.negated(cx, _contains(cx, record, key)), add_name, lambda: NOTHING)
+    return _by_key(cx, record, key, functools.partial(_set_field, cx, record, value), in_others)
+
+
+def _replace_item(cx: Builder, record: Value, key: Value, value: Value) -> Value:
+    """Assign a key that has just been read, which spares the program records that gain keys."""
+    if isinstance(key, Const) or cx.facts.get(_LOSES) or cx.facts.get(_HAS_OTHERS):
+        return _set_item(cx, record, key, value)
+    return _by_key(cx, record, key, functools.partial(_set_field, cx, record, value), cx.unreachable)
+
+
+def _set_field(cx: Builder, record: Value, value: Value, field: str) -> Value:
+    attributes.assign(cx, record, field, value)
+    return NOTHING
+
+
+def _set_default(cx: Builder, record: Value, key: Value, default: Value = NOTHING) -> Value:
+    merging.either(
+        cx, _contains(cx, record, key), lambda: NOTHING, lambda: _set_item(cx, record, key, default)
+    )
+    return _read(cx, record, key)
+
+
+def _pop(cx: Builder, record: Value, key: Value, default: Value | None = None) -> Value:
+    cx.facts.set(_LOSES, True)
+
+    def take() -> Value:
+        value = _get_item(cx, record, key)
+        cx.call_method(record, "remove_name", key)
+        return value
+
+    return (
+        take() if default is None else merging.either(cx, _contains(cx, record, key), take, lambda: default)
+    )
+
+
+def _delete(cx: Builder, record: Value, key: Value) -> Value:
+    _pop(cx, record, key)
+    return NOTHING
+
+
+def _is_reshaped(cx: Builder) -> bool:
+    return bool(cx.facts.get(_GAINS) or cx.facts.get(_LOSES))
+
+
+def _update(cx: Builder, record: Value, source: Value) -> None:
+    if not is_record(source):
+        cx.call_method(record, "update_each", source)
+        return
+
+    def from_class(own: Value) -> Value:
+        names = _class_of(own).names
+
+        def by_fields() -> Value:
+            for name in names:
+                call(
+                    cx, record, "__setitem__", Arguments([Const(name, STR), _read(cx, own, Const(name, STR))])
+                )
+            return NOTHING
+
+        if not _is_reshaped(cx) or getattr(own, "is_unshared", False):
+            return by_fields()
+        return cx.call_method(record, "update_each", own)
+
+    _by_class(cx, source, from_class)
+
+
+def with_parts(
+    cx: Builder, record: Value, part: Callable[[Value], Value], begun: Callable[[Value], object]
+) -> Value:
+    """A copy of a record, with `part` of each value. `begun` is given the copy before it is filled."""
+
+    def of_class(own: Value) -> Value:
+        assert isinstance(own.type, Instance)
+        cx.classes.note_made(own.type)
+        made = construction.new(cx, own.type, {})
+        begun(made)
+
+        def copy_field(name: str, copied: Callable[[Value], Value] = part) -> Value:
+            attributes.assign(cx, made, name, copied(attributes.get(cx, own, name)))
+            return NOTHING
+
+        for key in _keys_with_fields(cx, own):
+            has_it = _contains(cx, own, Const(key, STR))
+            merging.either(cx, has_it, functools.partial(copy_field, field_for(key)), lambda: NOTHING)
+        if _is_reshaped(cx):
+            copy_field("names", lambda names: names)
+        if cx.facts.get(_HAS_OTHERS):
+            copy_field("others", lambda others: part(cx.call_function(copy.copy, others)))
+        return made
+
+    return _by_class(cx, record, of_class)
+
+
+_METHODS: dict[str, Callable[..., Value]] = {
+    "__contains__": _contains,
+    "__getitem__": _get_item,
+    "__setitem__": _set_item,
+    "replace_item": _replace_item,
+    "__delitem__": _delete,
+    "get": _get,
+    "setdefault": _set_default,
+    "pop": _pop,
+    "copy": lambda cx, record: with_parts(cx, record, lambda value: value, lambda made: None),
+}
+METHODS: Final = (*_METHODS, "update")
+"""The methods that are lowered here. The rest are those of `Record`."""

@@ -7,7 +7,15 @@ import operator
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import NOTHING, SOME_TEXT, Bundle, integer
-from playtable.compiler.lowering.values import constants, containers, conversions, iteration, text, tuples
+from playtable.compiler.lowering.values import (
+    constants,
+    containers,
+    conversions,
+    iteration,
+    tuples,
+    unions,
+)
+from playtable.compiler.lowering.values import strings as built_strings
 from playtable.compiler.prelude import is_prelude, ranges, sequences, strings
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import (
@@ -24,6 +32,8 @@ from playtable.compiler.types import (
 
 
 def get_item(cx: Builder, container: Value, index: Value) -> Value:
+    if unions.is_union(container):
+        return unions.split(cx, container, lambda own: get_item(cx, own, index))
     of = container.type
     if isinstance(of, Array) and of.raw:
         return tuples.item_at(cx, container, index)
@@ -37,7 +47,7 @@ def get_item(cx: Builder, container: Value, index: Value) -> Value:
         return cx.call_function(strings.letter_at, container, index)
     if of is TEXT:
         return SOME_TEXT
-    return cx.call_method(container, "__getitem__", index)
+    return conversions.as_item_of(cx, container, cx.call_method(container, "__getitem__", index))
 
 
 def _place_in_buffer(cx: Builder, buffer: Value, index: Value) -> Value:
@@ -45,10 +55,12 @@ def _place_in_buffer(cx: Builder, buffer: Value, index: Value) -> Value:
 
 
 def sliced(cx: Builder, container: Value, bounds: list[Value]) -> Value:
+    if unions.is_union(container):
+        return unions.split(cx, container, lambda own: sliced(cx, own, bounds))
     of = container.type
     if of in (STR, TEXT):
         found = constants.folded(cx, lambda whole, *parts: whole[slice(*parts)], container, *bounds)
-        return found or text.derived(cx, container, "slice", bounds) or SOME_TEXT
+        return found or built_strings.sliced(cx, container, bounds)
     known = [bound.value for bound in bounds if isinstance(bound, Const)]
     if len(known) == len(bounds) and known[2] != 0 and (items := tuples.items_of(cx, container)) is not None:
         return tuples.pack(cx, operator.getitem(items, slice(*known)))
@@ -58,8 +70,10 @@ def sliced(cx: Builder, container: Value, bounds: list[Value]) -> Value:
 
 
 def slice_method(cx: Builder, container: Value, name: str, *values: Value) -> Value:
+    if unions.is_union(container):
+        return unions.split(cx, container, lambda own: slice_method(cx, own, name, *values))
     if not isinstance(container.type, Instance) or not is_prelude(container.type.cls):
-        cx.refuse(f"A {container.type} is sliced here.", "Slice only lists, tuples and ranges.")
+        cx.mismatch(f"A {container.type} is sliced here.", "Slice only lists, tuples and ranges.")
     return cx.call_method(container, name, *values)
 
 
@@ -76,7 +90,7 @@ def set_item(cx: Builder, container: Value, index: Value, value: Value) -> None:
             conversions.coerce(cx, value, BUFFERS[of]),
         )
     elif isinstance(of, Tuple | Array):
-        cx.refuse("A tuple's items cannot be assigned.", "Use a list.")
+        cx.mismatch("A tuple's items cannot be assigned.", "Use a list.")
     else:
         cx.call_method(container, "__setitem__", index, value)
 
@@ -84,6 +98,9 @@ def set_item(cx: Builder, container: Value, index: Value, value: Value) -> None:
 def unpacked(cx: Builder, value: Value, count: int, star: int | None = None) -> list[Value]:
     """Exactly `count` values. The one at `star`, if any, is a list of those left over."""
     value = iteration.as_iterable(cx, value)
+    if unions.is_union(value):
+        parts = unions.split(cx, value, lambda own: tuples.pack(cx, unpacked(cx, own, count, star)))
+        return tuples.items_of(cx, parts) or []
     needed = count if star is None else count - 1
     message = f"there must be {'exactly' if star is None else 'at least'} {needed} values to unpack"
     items = tuples.items_of(cx, value)

@@ -20,7 +20,9 @@ from playtable.compiler.lowering.core.static_values import (
 from playtable.compiler.lowering.values import constants, conversions, digests, iteration
 from playtable.compiler.types import INT, STR, TEXT, Array, Scalar, Type, plain
 
-INSPECTED = "This looks at text that was made during play, which compiled code never builds."
+INSPECTED = (
+    "This looks at text that compiled code cannot build, such as that of a float, a dict or the library."
+)
 DERIVES = "strings are made from others"
 
 _TRANSPARENT = (ast.JoinedStr, ast.FormattedValue, ast.Dict, ast.List, ast.Tuple)
@@ -32,7 +34,9 @@ def is_string(of: Type) -> bool:
 
 
 def refuse_inspection(cx: Builder) -> NoReturn:
-    cx.refuse(INSPECTED, "Use an enum, a tuple, or a table of strings made in `__init__`.")
+    cx.refuse(
+        INSPECTED, "Look at the values themselves, or make the text from strings, ints and enum members."
+    )
 
 
 def derivation(cx: Builder, key: Hashable, derive: Callable[[str], str]) -> Value:
@@ -46,7 +50,10 @@ def derivation(cx: Builder, key: Hashable, derive: Callable[[str], str]) -> Valu
 def derived(cx: Builder, string: Value, name: str, operands: Sequence[Value]) -> Value | None:
     """A slice or a method of a string as a string, not as text, if the program needs that and can have it."""
     known = tuple(each.value for each in operands if isinstance(each, Const) and constants.is_simple(each))
-    if not cx.worklist.mode.derives_strings or plain(string.type) is not STR or len(known) < len(operands):
+    if plain(string.type) is not STR or len(known) < len(operands):
+        return None
+    cx.worklist.mode.could_derive = True
+    if not cx.worklist.mode.derives_strings:
         return None
 
     def derive(whole: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from playtable.compiler.inference.classes import LOOKALIKES
 from playtable.compiler.inference.live_types import parts_of_tuple
 from playtable.compiler.inference.relations import depth_of
 from playtable.compiler.ir import Const, Op, Temp, Value
@@ -85,7 +86,7 @@ def item_at(cx: Builder, value: Value, index: Value) -> Value:
 def subscript(cx: Builder, value: Value, index: Value) -> Value:
     count = known_length(value)
     index = conversions.unwrap(cx, index, TypeError, "None is not an index")
-    index = conversions.coerce(cx, index, INT, "The index")
+    index = conversions.as_operand(cx, index, INT, "The index")
     if count is not None and isinstance(index, Const):
         cx.require(Const(-count <= index.value < count, BOOL), IndexError, "tuple index out of range")
         return part(cx, value, index.value % count)
@@ -100,6 +101,8 @@ def new_array(cx: Builder, of: Array, count: Value, *, is_filled: bool = False) 
 
 def convert(cx: Builder, value: Value, target: Tuple | Array) -> Value:
     items = items_of(cx, value)
+    if getattr(value.type, "cls", tuple) is not getattr(target, "cls", tuple):
+        cx.facts.set((LOOKALIKES, tuple), True)
     if isinstance(target, Tuple):
         if items is None:
             items = unpack_array(cx, value, len(target.items))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 from collections.abc import Hashable, Iterable, Sequence
 
+from playtable.compiler.faults import Consequence
 from playtable.compiler.inference.facts import Retry
 from playtable.compiler.inference.relations import Fit, join_or_mix
 from playtable.compiler.ir import Const, Op, Slot, Temp, Value
@@ -19,7 +20,7 @@ from playtable.compiler.lowering.core.bindings import (
 )
 from playtable.compiler.lowering.core.builder import Builder, Frame, Label, Position
 from playtable.compiler.lowering.core.static_values import NOTHING, Static, Stream, integer, shared
-from playtable.compiler.lowering.values import constants, conversions, generators, narrowing
+from playtable.compiler.lowering.values import constants, conversions, generators, narrowing, unions
 from playtable.compiler.types import INT, NONE, STATIC, Instance, Optional, Type, present
 from playtable.errors import suggest
 
@@ -110,11 +111,10 @@ def narrowed(environment: Environment, variable: Variable | None, to: Type | Non
 def read(cx: Builder, name: str) -> Value:
     frame: Frame | None = cx.frame
     while frame is not None:
-        if name in frame.exception_names:
-            cx.refuse(
-                f"`{name}` is an exception, and those carry no data in compiled code.",
-                "Use the name after `except ... as` only in a log line or a message.",
-            )
+        if name in frame.exceptions:
+            return frame.exceptions[name]()
+        if name in frame.unknown:
+            raise Consequence
         frame = frame.parent
     variable = find(cx.frame, name)
     if variable is None:
@@ -129,7 +129,11 @@ def read(cx: Builder, name: str) -> Value:
         return value
     if to is NONE:
         return NOTHING
-    if present(value.type) is not present(to) and not isinstance(present(to), Instance):
+    if (
+        present(value.type) is not present(to)
+        and not isinstance(present(to), Instance)
+        and not unions.is_union(value)
+    ):
         return value
     return conversions.reinterpret(cx, value, to)
 

@@ -2,8 +2,8 @@
 
 A set of strings, enum members or objects is ordered by hashes that differ from run to run. So wherever the
 author's code takes things from what may be a set, its syntax tree is given a call that sorts such a set
-first. A set of numbers has one order already, and keeps it. The compiler reads the text as it was written,
-and takes a set only where its order cannot show, or where it sorts it alike.
+first. The order of a set of numbers depends on how it was filled and copied, so in play it is sorted too. The
+compiler reads the text as it was written, and takes a set only where its order cannot show, or is sorted.
 """
 
 from __future__ import annotations
@@ -24,37 +24,26 @@ from typing import Any, Final
 
 from playtable.compiler.code import Code, codes_in, last_word
 from playtable.compiler.live import attributes_of, is_frozen, parts_of
-from playtable.compiler.source import ORDER_HELPERS, ORIGINAL_CODE
+from playtable.compiler.set_order import ORDER_HELPERS, OrderedPlaces, may_be_set
+from playtable.compiler.source import ORIGINAL_CODE
 from playtable.errors import RulesError
 from playtable.rules.boards import Cell
-from playtable.rules.game import Game
+from playtable.rules.flow.loop import SORTED_NUMBERS_FORMAT, Flow
+from playtable.rules.game import Game, flow_of
 from playtable.rules.source.reach import GENERATED
 
 _RAN_ORDERED: Final = "__playtable_ran_ordered__"
 _SETS: Final = (set, frozenset)
 _ONLY_INT: Final = frozenset({int})
-_TAKING_IN_ORDER: Final = frozenset(
-    name
-    for names in (
-        "list tuple iter enumerate zip map filter sorted min max sum join extend update fromkeys dict",
-        "deque extendleft Counter OrderedDict reduce nlargest nsmallest chain from_iterable",
-        "product permutations combinations combinations_with_replacement groupby zip_longest pairwise",
-        "islice cycle accumulate Pack Secret Graph add_all pick choose may_choose choose_several",
-    )
-    for name in names.split()
-)
-_NEVER_SETS: Final = (
-    *(ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp, ast.GeneratorExp),
-    *(ast.Constant, ast.JoinedStr, ast.Lambda, ast.Starred),
-)
-_NEVER_GIVING_SETS: Final = frozenset(
-    {"range", "len", "sorted", "list", "enumerate", "zip", "items", "values"}
-)
+
+
+def _is_of_ints(value: object) -> bool:
+    return type(value) is int or (type(value) is tuple and _ONLY_INT.issuperset(map(type, value)))
 
 
 def has_stable_hash(value: object) -> bool:
     """Return whether a value hashes alike in every process."""
-    if type(value) is int or (type(value) is tuple and _ONLY_INT.issuperset(map(type, value))):
+    if _is_of_ints(value):
         return True
     if isinstance(value, tuple | frozenset) or (
         is_frozen(type(value)) and type(value).__eq__ is not object.__eq__
@@ -98,11 +87,24 @@ def _places_in_game() -> dict[int, int]:
     return places
 
 
+def _sorts_numbers() -> bool:
+    """Whether the caller is part of a game in play, whose record format sorts sets of numbers."""
+    frame: types.FrameType | None = sys._getframe()
+    while frame is not None:
+        if frame.f_code.co_varnames[:1] == ("self",):
+            own = frame.f_locals.get("self")
+            flow = flow_of(own) if isinstance(own, Game) else own
+            if isinstance(flow, Flow):
+                return flow.is_assembled and flow.record_format >= SORTED_NUMBERS_FORMAT
+        frame = frame.f_back
+    return False
+
+
 def ordered(items: Any) -> Any:
-    """Return a set whose order varies between processes as a sorted list, and anything else as it is."""
-    if not isinstance(items, _SETS) or all(map(has_stable_hash, items)):
+    """Return a set as a sorted list, unless it keeps Python's order, and anything else as it is."""
+    if not isinstance(items, _SETS) or (all(map(has_stable_hash, items)) and not _sorts_numbers()):
         return items
-    if all(type(item) is str for item in items):
+    if len(kinds := set(map(type, items))) == 1 and (str in kinds or all(map(_is_of_ints, items))):
         return sorted(items)
     keyed = sorted(((order_key(item), item) for item in items), key=lambda pair: pair[0])
     if any(first[0] == second[0] for first, second in itertools.pairwise(keyed)):
@@ -147,25 +149,16 @@ def _shape_of(target: ast.expr) -> tuple[Any, ...]:
     return tuple(map(_shape_of, target.elts)) if isinstance(target, ast.Tuple | ast.List) else ()
 
 
-def _nests_sets(node: ast.AST) -> bool:
-    """Whether it may put a set in a container, as for the two ends of a road."""
-    is_container = isinstance(node, ast.List | ast.Tuple | ast.ListComp | ast.Dict)
-    parts = ast.iter_child_nodes(node) if is_container else ()
-    return last_word(node) == "frozenset" or any(isinstance(part, ast.Set) for part in parts)
-
-
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, tree: ast.AST) -> None:
-        self._own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-        self._nests_sets = any(map(_nests_sets, ast.walk(tree)))
+        self._places = OrderedPlaces(tree)
 
     def _helper(self, name: str, like: ast.expr) -> ast.expr:
         helper = ast.Attribute(ast.Name(ORDER_HELPERS, ast.Load()), name, ast.Load())
         return ast.fix_missing_locations(ast.copy_location(helper, like))
 
     def _ordered(self, node: ast.expr) -> ast.expr:
-        called = last_word(node.func) if isinstance(node, ast.Call) else ""
-        if isinstance(node, _NEVER_SETS) or called in _NEVER_GIVING_SETS:
+        if not may_be_set(node):
             return node
         return ast.copy_location(ast.Call(self._helper("ordered", node), [node], []), node)
 
@@ -177,7 +170,7 @@ class _Rewriter(ast.NodeTransformer):
         match node:
             case ast.For() | ast.comprehension():
                 node.iter = self._ordered(node.iter)
-                if self._nests_sets and (shape := _shape_of(node.target)):
+                if self._places.nests_sets and (shape := _shape_of(node.target)):
                     arguments = [node.iter, ast.Constant(shape)]  # type: ignore[arg-type]
                     call = ast.Call(self._helper("unpacking", node.iter), arguments, [])
                     node.iter = ast.fix_missing_locations(ast.copy_location(call, node.iter))
@@ -185,7 +178,7 @@ class _Rewriter(ast.NodeTransformer):
                 node.value = self._ordered(node.value)
             case ast.Assign(targets=[ast.Tuple() | ast.List()]):
                 node.value = self._ordered(node.value)
-            case ast.Call(func=ast.Name(id="hash"), args=[_]) if "hash" not in self._own:
+            case ast.Call(func=ast.Name(id="hash"), args=[_]) if "hash" not in self._places.own:
                 node.func = self._helper("hash", node.func)
             case ast.keyword(arg="among" | "options"):
                 node.value = self._ordered(node.value)
@@ -193,9 +186,8 @@ class _Rewriter(ast.NodeTransformer):
                 node.value = self._helper("hash", node.value)
             case ast.Call(func=ast.Attribute(attr="pop") as method, args=[], keywords=[]):
                 node.func, node.args = self._helper("pop", method), [method.value]
-            case ast.Call() if (name := last_word(node.func)) in _TAKING_IN_ORDER and name not in self._own:
-                if name not in ("min", "max") or len(node.args) == 1:
-                    node.args = [self._ordered(argument) for argument in node.args]
+            case ast.Call() if self._places.orders_arguments(node):
+                node.args = [self._ordered(argument) for argument in node.args]
         return node
 
 
