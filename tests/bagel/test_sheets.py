@@ -107,3 +107,4 @@ def test_a_named_row_is_written_by_its_name(write):
     cards = "Name,Suit,Rank,Copies\nOwl,moon,1,3\nOwl,moon,2,3\n"
     state = playtable.load(write(cards=cards), engine="interpreted").start(seed=1)
     assert all(re.match(r"play\(card\[Owl\](~2)?[#@]", str(action)) for action in state.legal_actions())
+    assert "Owl" in state.sentence(state.legal_actions()[0])

@@ -145,6 +145,8 @@ def component(name: str, traits: Mapping[str, object]) -> str:
     """A card or piece by its sort and what tells it from others: "a red circle", "a ware with worth 4"."""
     if card := playing_card(traits.get("rank", traits.get("value")), traits.get("suit")):
         return card
+    if traits.get("name") == name:
+        return name
     traits = {key: value for key, value in traits.items() if key not in _OWNERS and key[:1] != "_"}
     words = [
         noun(value).removeprefix("an ").removeprefix("a ") for value in traits.values() if _is_word(value)

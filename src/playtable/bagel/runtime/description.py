@@ -186,6 +186,8 @@ class Projection:
             owner_field=owner,
             title=titled(str(rule.get(kinds.ROW_NAME, rule.get("name", "piece")))),
         )
+        if kinds.ROW_NAME in rule:
+            fields["name"], keys = node.title, list(dict.fromkeys(["name", *keys]))
         parts = [project_value(None, fields[key], None) for key in keys]
         return Part(
             Kind.RECORD, node, kind.label, None if owner is None else int(fields[owner]), parts, keys, name

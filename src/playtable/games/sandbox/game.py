@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from playtable.games.sandbox.pieces import MIDDLE, Card, Kind, Lying, Place
 from playtable.rules import Choice, Game, Hand, Offer, Pack, Pile, Seat, Turn, move, suggest
 from playtable.scene import drawn_in
+
+Method = TypeVar("Method", bound=Callable[..., None])
 
 MOST_CARDS = 512
 MOST_DECKS = 12
@@ -63,7 +65,7 @@ def _rows(game: Sandbox) -> range:
     return range(1, len(game.rows) + 1)
 
 
-def _free_move(legal: Any = None, *, secret: bool = False, **over: Any) -> Any:
+def _free_move(legal: Any = None, *, secret: bool = False, **over: Any) -> Callable[[Method], Method]:
     """Declare a move that only people make, and that tells itself in the log."""
     return move(legal=legal, over=over, secret=secret, bots=False, says="")
 
