@@ -93,10 +93,13 @@ class Op(enum.Enum):
     ITEM = enum.auto()  # array or buffer, unchecked index; whether the index is of half words
     SET_ITEM = enum.auto()  # array or buffer, unchecked index, value; as for ITEM
     MOVE_ITEMS = enum.auto()  # target, start, source, start, count; whether the target is the newest object
+    SEARCH = enum.auto()  # array, count, item. It gives a place before which that item is not
     PACK = enum.auto()  # the items of a tuple
     PART = enum.auto()  # tuple; index
     SELECT = enum.auto()  # bool, the value if so, the value if not
     CONVERT = enum.auto()  # a value that is known to be of the result's type too
+    COPY = enum.auto()  # any value
+    BEHIND = enum.auto()  # a list whose array is known to lie directly behind it
     IS_NONE = enum.auto()  # optional
     IS = enum.auto()  # two values of one type: objects, strings, enums or choices
     NUMBER = enum.auto()  # an object, string, enum or choice, as an int that never changes
@@ -128,6 +131,10 @@ class Instruction:
     site: Site | None = None
     handler: Block | None = None
     targets: tuple[Block, ...] = ()
+    guard: Value | None = None
+    """A bool without which the instruction does not fail."""
+    is_authors: bool = False
+    """Whether it is a branch in code outside the library."""
 
 
 @dataclass(eq=False)
@@ -154,6 +161,10 @@ class Independence:
 @dataclass(slots=True, eq=False)
 class Block:
     instructions: list[Instruction] = field(default_factory=list)
+
+    def successors(self) -> Iterator[Block]:
+        yield from self.instructions[-1].targets
+        yield from (each.handler for each in self.instructions if each.handler is not None)
 
 
 @dataclass(eq=False)
@@ -186,3 +197,28 @@ class Function:
                     if target not in seen:
                         seen.add(target)
                         pending.append(target)
+
+    def loops(self) -> dict[Block, set[Block]]:
+        """The blocks of each loop, by its head."""
+        before: dict[Block, list[Block]] = {}
+        latches: dict[Block, list[Block]] = {}
+        path, stack = {self.entry}, [(self.entry, self.entry.successors())]
+        while stack:
+            block, following = stack[-1]
+            if (target := next(following, None)) is None:
+                path.remove(stack.pop()[0])
+                continue
+            if target in path:
+                latches.setdefault(target, []).append(block)
+            elif target not in before:
+                path.add(target)
+                stack.append((target, target.successors()))
+            before.setdefault(target, []).append(block)
+        found = {}
+        for head, pending in latches.items():
+            found[head] = inside = {head}
+            while pending:
+                if (block := pending.pop()) not in inside:
+                    inside.add(block)
+                    pending += before.get(block, ())
+        return found

@@ -46,6 +46,11 @@ HEAP_END: Final = 256 << 20
 SAVED_START: Final = HEAP_END + (64 << 20)
 END: Final = SAVED_START + (64 << 20)
 
+NOTES: Final = HEAP_END + 2048
+"""Numbers that are about to be ranked. The collector needs the spare room only between moves."""
+SORT_KEYS: Final = NOTES + (48 << 20) + 1024
+SORT_RANKS: Final = SORT_KEYS + 2048
+
 LONGEST_ARRAY: Final = 1 << 23
 FULL_TANK: Final = 200_000_000
 DEEPEST: Final = 900

@@ -16,6 +16,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 LANES = 32
 """How many floats the vector primitives take at a time."""
 
+MOST_NOTED = 2**31 - 1
+
 _WORD = (1 << 64) - 1
 _SIGN = 1 << 63
 
@@ -110,6 +112,14 @@ def in_any_order(items: Iterable[T]) -> Iterable[T]:
     return items
 
 
+def listed_by(function: Callable[[Any], Iterable[T]], argument: object) -> Iterable[T]:
+    """`in_any_order(function(argument))`, for a loop that could as well run while the items are listed.
+
+    Compiled, a function that only builds a list and returns it hands each item to the loop instead.
+    """
+    return function(argument)
+
+
 def ordinal(member: enum.Enum) -> int:
     """A member's place in its enum, from 0."""
     return type(member)._member_names_.index(member.name)
@@ -141,12 +151,27 @@ def nth_bit(bits: Bits, n: int) -> int:
     return lowest_bit(bits)
 
 
-def nth_least(numbers: list[int], n: int) -> int:
-    """The number that has `n` others below it, among numbers from 0 to `2**31 - 2`.
+def note(notes: list[int], count: int, limit: int, number: int) -> int:
+    """Add a number from 0 to `limit - 1` to the `count` that are noted, and return the new count.
 
-    It is -1 if there is none or if any number is there twice, and may be -1 for a long list.
+    Compiled, the notes are in a place of their own, so one list at a time may have any, until `keep_notes`
+    puts them at its end. `limit` is a constant, at most `MOST_NOTED`.
     """
-    return sorted(numbers)[n] if 0 <= n < len(numbers) == len(set(numbers)) else -1
+    notes.append(number)
+    return count + 1
+
+
+def keep_notes(notes: list[int], count: int, limit: int) -> None:
+    """Make what is noted part of the list."""
+
+
+def nth_note(notes: list[int], count: int, limit: int, n: int) -> int:
+    """The note that has `n` others below it, or -1 if there is none.
+
+    It is -1 too if any number was noted twice, and may be if there are many.
+    """
+    noted = sorted(notes[len(notes) - count :])
+    return noted[n] if 0 <= n < count == len(set(noted)) else -1
 
 
 def clear(items: Floats | Flags, start: int, count: int) -> None:

@@ -23,6 +23,7 @@ from playtable.compiler.lowering.core.worklist import Mode
 from playtable.compiler.lowering.syntax.entries import lower_program
 from playtable.compiler.lowering.values.fixed_order import SORTS_NUMBERS
 from playtable.compiler.lowering.values.text import INSPECTED
+from playtable.compiler.passes.pipeline import rewrite
 from playtable.compiler.program import Entry
 from playtable.compiler.snapshots import SnapshotStore, shared_objects
 from playtable.compiler.types import Instance
@@ -133,7 +134,8 @@ def _translate(
             reachability.read.update(reachability.assigned)
         shared = shared_objects(stores[0].live if stores else root)
         live_objects = LiveObjects(lowered.worklist.classes, reachability, lowered.root, shared)
-        module = Module(Image(Layout(live_objects)))
+        layout = Layout(live_objects)
+        module = Module(Image(layout, rewrite(layout)))
         literals = module.image.literal(root, lowered.root.type, False)
         own = [spelled(*pair) for pair in zip(module.layout.leaves(lowered.root.type), literals, strict=True)]
         entries, indexers = {}, {}

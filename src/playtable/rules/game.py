@@ -93,7 +93,8 @@ class Game:
     @property
     def current(self) -> Seat:
         """The seat that is acting. It differs from `turn_owner` only while other seats are active."""
-        return self._flow.current
+        # The mask changes no seat. It shows the compiler that a byte can hold one.
+        return self._flow.current & 63
 
     @property
     def turn_owner(self) -> Seat:

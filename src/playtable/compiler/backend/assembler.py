@@ -7,8 +7,8 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from playtable.compiler.backend.image import Literal
-from playtable.compiler.backend.layout import FLAG, Leaf
-from playtable.compiler.backend.machine_operations import ORIGIN
+from playtable.compiler.backend.layout import FLAG, Leaf, Packing
+from playtable.compiler.backend.machine_operations import ORIGIN, WHOLE
 from playtable.compiler.ir import Block, Const, Instruction, Temp, Value
 from playtable.compiler.types import Type
 
@@ -110,15 +110,19 @@ class Assembler:
         typed = f"i8 {self.let(f'zext i1 {value} to i8')}" if leaf is FLAG else f"{leaf.llvm} {value}"
         self.do(f"store {typed}, ptr {pointer}, align {leaf.alignment}, {self.module.tag(kind)}")
 
-    def load(self, of: Type, pointer: str, start: int, kind: Hashable) -> Leaves:
-        pairs = zip(self.layout.leaves(of), self.layout.packing(of).offsets, strict=True)
-        return [self.load_leaf(leaf, self.offset(pointer, start + offset), kind) for leaf, offset in pairs]
+    def load(self, packing: Packing, pointer: str, start: int, kind: Hashable) -> Leaves:
+        values = []
+        for leaf, held, offset in zip(packing.leaves, packing.held, packing.offsets, strict=True):
+            value = self.load_leaf(held, self.offset(pointer, start + offset), kind)
+            values.append(value if held is leaf else self.let(f"sext {held.llvm} {value} to {leaf.llvm}"))
+        return values
 
-    def store(self, of: Type, pointer: str, start: int, values: Leaves, kind: Hashable) -> None:
-        for leaf, offset, value in zip(
-            self.layout.leaves(of), self.layout.packing(of).offsets, values, strict=True
+    def store(self, packing: Packing, pointer: str, start: int, values: Leaves, kind: Hashable) -> None:
+        for leaf, held, offset, value in zip(
+            packing.leaves, packing.held, packing.offsets, values, strict=True
         ):
-            self.store_leaf(leaf, self.offset(pointer, start + offset), value, kind)
+            narrowed = value if held is leaf else self.let(f"trunc {leaf.llvm} {value} to {held.llvm}")
+            self.store_leaf(held, self.offset(pointer, start + offset), narrowed, kind)
 
     # Failure
 
@@ -128,14 +132,14 @@ class Assembler:
         return self.label_of(("landing", handler))
 
     def fail_if(self, condition: str, handler: Block | None, failure: str | int, site: int = 0) -> None:
-        following = self.label_of(len(self.lines))
-        self.do(
-            f"br i1 {condition}, label %{self.landing(handler, failure, site)}, label %{following}, !prof !1"
-        )
+        following, landing = self.label_of(len(self.lines)), self.landing(handler, failure, site)
+        self.do(f"br i1 {condition}, label %{landing}, label %{following}, !prof !1{WHOLE}")
         self.begin(following)
 
     def raise_if(self, condition: str, instruction: Instruction) -> None:
         assert instruction.site is not None
+        if instruction.guard is not None:
+            condition = self.let(f"and i1 {self.word(instruction.guard)}, {condition}")
         self.fail_if(condition, instruction.handler, self.module.failure(instruction.site))
 
     def raise_unless(self, condition: str, instruction: Instruction) -> None:

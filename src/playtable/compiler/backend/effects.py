@@ -16,7 +16,7 @@ _LONGEST_CHECK = 600
 """In instructions, with those of all that is called."""
 
 
-def _with_callees(instructions: Iterable[Instruction]) -> Iterator[Instruction]:
+def with_callees(instructions: Iterable[Instruction]) -> Iterator[Instruction]:
     seen: set[Function] = set()
     pending = [instructions]
     while pending:
@@ -33,7 +33,7 @@ def must_run(text: list[Instruction]) -> bool:
     Code that can only fail is left out if it does not compile, or if it would slow playouts by being long
     or by building containers. Its fault then shows when the text does.
     """
-    everything = list(_with_callees(text))
+    everything = list(with_callees(text))
     if any(each.op in _CHANGES for each in everything):
         return True
     may_fail = any(each.op in _FAILURES and each.site and not each.site.is_limit for each in everything)
@@ -46,7 +46,7 @@ def compiles(instructions: list[Instruction]) -> bool:
     return not any(
         (each.op is Op.CALL and each.detail.refusal is not None)
         or (each.op is Op.INDEPENDENT and not holds(each.detail))
-        for each in _with_callees(instructions)
+        for each in with_callees(instructions)
     )
 
 
@@ -69,7 +69,7 @@ def mismatches(instructions: list[Instruction]) -> bool:
 def holds(independence: Independence) -> bool:
     """Whether the early code changes nothing, and reads nothing that is changed meanwhile."""
     read: set[object] = set()
-    for instruction in _with_callees(each for each in independence.early if not _fills_new_list(each)):
+    for instruction in with_callees(each for each in independence.early if not _fills_new_list(each)):
         if instruction.op in _CHANGES:
             return False
         if instruction.op is Op.GET:
@@ -89,7 +89,7 @@ def _fills_new_list(instruction: Instruction) -> bool:
 
 def _changed_by(instructions: list[Instruction]) -> Iterator[object]:
     """The types of container, and the fields of other objects."""
-    for instruction in _with_callees(instructions):
+    for instruction in with_callees(instructions):
         if instruction.op is Op.MUTATES:
             yield instruction.operands[0].type
         elif instruction.op is Op.SET:

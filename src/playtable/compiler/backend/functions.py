@@ -13,7 +13,7 @@ from playtable.compiler import memory_map
 from playtable.compiler.backend import objects
 from playtable.compiler.backend.assembler import Assembler, Leaves
 from playtable.compiler.backend.layout import WORD
-from playtable.compiler.backend.machine_operations import ORIGIN, SHORT_LOOP, TEMPLATES
+from playtable.compiler.backend.machine_operations import ORIGIN, SHORT_LOOP, TEMPLATES, WHOLE
 from playtable.compiler.ir import Block, Function, Instruction, Op, Site, Slot
 from playtable.compiler.primitives import Inlining
 from playtable.compiler.types import BOOL, FLOAT
@@ -37,7 +37,8 @@ class FunctionWriter(Assembler):
         self.variables: dict[Slot, list[str]] = {}
         self.flags: dict[Slot, str] = {}
         self.outlets: list[str] = []
-        self.written: set[Block] = set()
+        self.loops = function.loops()
+        self.block = function.entry
         self.depth: tuple[str, str] | None = None
 
     def text(self) -> str:
@@ -94,7 +95,7 @@ class FunctionWriter(Assembler):
     def _write_blocks(self) -> None:
         for block in self.function.blocks():
             self.begin(self.label_of(block))
-            self.written.add(block)
+            self.block = block
             for instruction in block.instructions:
                 if instruction.op in objects.WRITERS:
                     leaves = objects.WRITERS[instruction.op](self, instruction)
@@ -259,9 +260,18 @@ class FunctionWriter(Assembler):
         self.do(f"store i64 0, ptr {self.in_context(memory_map.TRACE_LENGTH)}")
         self.do(f"br {matched}")
 
+    def _goes_round(self, instruction: Instruction) -> bool:
+        return any(self.block in self.loops.get(target, ()) for target in instruction.targets)
+
     def _jump(self, instruction: Instruction) -> None:
-        is_loop = instruction.targets[0] in self.written
+        is_loop = self._goes_round(instruction)
         self.do(f"br {self._targets(instruction)[0]}" + (f", !llvm.loop {SHORT_LOOP}" if is_loop else ""))
+
+    def _branch(self, instruction: Instruction) -> None:
+        marks = WHOLE if instruction.detail or instruction.is_authors else ""
+        if self._goes_round(instruction):
+            marks += f", !llvm.loop {SHORT_LOOP}"
+        self.do(f"br i1 {self.word(instruction.operands[0])}, {', '.join(self._targets(instruction))}{marks}")
 
     def _return(self, instruction: Instruction) -> None:
         parts, whole = self.typed(instruction.operands), self.module.value_type(self.function)
@@ -298,7 +308,7 @@ _WRITERS: dict[Op, Callable[[FunctionWriter, Instruction], Leaves | None]] = {
     Op.INDEPENDENT: lambda asm, it: None,
     Op.CAUGHT: lambda asm, it: [asm.let(f"zext i32 {asm.let('load i32, ptr %caught')} to i64")],
     Op.JUMP: FunctionWriter._jump,
-    Op.BRANCH: lambda asm, it: asm.do(f"br i1 {asm.word(it.operands[0])}, {', '.join(asm._targets(it))}"),
+    Op.BRANCH: FunctionWriter._branch,
     Op.SWITCH: FunctionWriter._switch_on_choice,
     Op.CLASS_SWITCH: FunctionWriter._switch_on_class,
     Op.CATCH: FunctionWriter._catch,

@@ -7,11 +7,11 @@ contents of some list leaves the code, and its entry in the cache, as they were.
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from playtable.compiler import memory_map
-from playtable.compiler.backend.layout import Layout, Leaf, aligned
+from playtable.compiler.backend.layout import Layout, Leaf, Packing, aligned
 from playtable.compiler.backend.live_objects import Region, StaticObject
 from playtable.compiler.digests import name_code
 from playtable.compiler.inference.classes import MISSING
@@ -48,8 +48,10 @@ Literal = int | float
 
 
 class Image:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, behind: Mapping[StaticObject, StaticObject]) -> None:
+        """`behind` gives the array that is to lie directly behind each of some lists."""
         self.layout = layout
+        self._behind = behind
         self.live_objects = live_objects = layout.live_objects
         self.statics = [each for each in live_objects.statics.values() if not layout.is_by_value(each.type)]
         self.anchored = self._find_anchored()
@@ -118,18 +120,23 @@ class Image:
     def _size(self, static: StaticObject) -> int:
         if isinstance(static.type, Instance):
             return self.layout.sizes[static.type]
-        items = len(static.items) * self.layout.packing(_item_type(static)).size
+        items = len(static.items) * self.layout.item_packing(_item_type(static)).size
         derived = 4 * len(self.live_objects.classes.derivations) if static.type is STR else 0
         return aligned(memory_map.HEADER + items + derived)
 
     def _place(self, statics: Iterable[StaticObject]) -> None:
+        arrays = set(self._behind.values())
         for static in statics:
-            if static.address == 0 and static.region is Region.STATE:
-                static.address = self.end
-                self.end += self._size(static)
-            elif static.address == 0:
-                self.start -= self._size(static)
-                static.address = self.start
+            if static.address or static in arrays:
+                continue
+            together = [static, *filter(None, [self._behind.get(static)])]
+            size = sum(map(self._size, together))
+            if static.region is Region.STATE:
+                address, self.end = self.end, self.end + size
+            else:
+                address = self.start = self.start - size
+            for each in together:
+                each.address, address = address, address + self._size(each)
 
     def literal(self, value: Any, of: Type, is_global: bool) -> list[Literal]:
         """The leaves of a live value."""
@@ -164,9 +171,17 @@ class Image:
             return [layout.symbol_number(value)]
         return [float(value) if of is FLOAT else int(value)]
 
-    def _write(self, memory: bytearray, at: int, value: Any, of: Type, is_global: bool) -> None:
-        leaves, offsets = self.layout.leaves(of), self.layout.packing(of).offsets
-        for leaf, offset, literal in zip(leaves, offsets, self.literal(value, of, is_global), strict=True):
+    def _write(
+        self,
+        memory: bytearray,
+        at: int,
+        value: Any,
+        of: Type,
+        is_global: bool,
+        packing: Packing | None = None,
+    ) -> None:
+        packing, literals = packing or self.layout.packing(of), self.literal(value, of, is_global)
+        for leaf, offset, literal in zip(packing.held, packing.offsets, literals, strict=True):
             _write_leaf(memory, at + offset, leaf, literal)
 
     def _write_static(self, memory: bytearray, at: int, static: StaticObject) -> None:
@@ -181,10 +196,11 @@ class Image:
                         memory[at + layout.flag_offset(field)] = 1
         else:
             item = _item_type(static)
-            stride = layout.packing(item).size
+            packing = layout.item_packing(item)
+            stride = packing.size
             items = static.items if of is not STR else map(self._character, static.items)
             for index, value in enumerate(items):
-                self._write(memory, at + memory_map.HEADER + index * stride, value, item, is_global)
+                self._write(memory, at + memory_map.HEADER + index * stride, value, item, is_global, packing)
             table = at + memory_map.HEADER + len(static.items) * stride
             for index, derive in enumerate(
                 self.live_objects.classes.derivations.values() if of is STR else ()
@@ -231,18 +247,19 @@ class Image:
         described = []
         for of in layout.class_numbers:
             if isinstance(of, Instance):
-                held = [(layout.offsets[field], field.type) for field in self.live_objects.fields_of(of)]
+                held = [
+                    (layout.offsets[field], layout.packing(field.type))
+                    for field in self.live_objects.fields_of(of)
+                ]
                 sizes = [layout.sizes[of], 0]
             else:
                 assert isinstance(of, Array)
-                held, sizes = (
-                    [(memory_map.HEADER, of.item)],
-                    [memory_map.HEADER, layout.packing(of.item).size],
-                )
+                packing = layout.item_packing(of.item)
+                held, sizes = [(memory_map.HEADER, packing)], [memory_map.HEADER, packing.size]
             references = [
                 start + offset
                 for start, part in held
-                for leaf, offset in zip(layout.leaves(part), layout.packing(part).offsets, strict=True)
+                for leaf, offset in zip(part.leaves, part.offsets, strict=True)
                 if leaf.is_reference
             ]
             described.append([*sizes, len(references), *references])

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from playtable.compiler import memory_map
 from playtable.compiler.backend.bit_sets import words_for
+from playtable.compiler.backend.intervals import Interval, Intervals
 from playtable.compiler.backend.live_objects import LiveObjects, StaticObject
 from playtable.compiler.inference.classes import MISSING, class_default
 from playtable.compiler.inference.declarations import surely_initialised
@@ -31,6 +32,7 @@ from playtable.compiler.types import (
     Tuple,
     Type,
     Union,
+    is_flag,
     present,
 )
 
@@ -52,9 +54,13 @@ WORD = Leaf("i64", 8)
 DOUBLE = Leaf("double", 8)
 SMALL = Leaf("i32", 4)
 REFERENCE = Leaf("i32", 4, True)
+_NARROW = (Leaf("i8", 1), Leaf("i16", 2), SMALL)
 
 
 class Packing(NamedTuple):
+    leaves: Sequence[Leaf]
+    held: Sequence[Leaf]
+    """The leaves as memory holds them, which may be in fewer bytes."""
     offsets: tuple[int, ...]
     size: int
     alignment: int
@@ -64,13 +70,19 @@ def aligned(offset: int, alignment: int = 8) -> int:
     return -(-offset // alignment) * alignment
 
 
-def _pack(leaves: Sequence[Leaf]) -> Packing:
-    offsets, end = [0] * len(leaves), 0
-    for place in sorted(range(len(leaves)), key=lambda place: -leaves[place].alignment):
+def _pack(leaves: Sequence[Leaf], held: Sequence[Leaf]) -> Packing:
+    offsets, end = [0] * len(held), 0
+    for place in sorted(range(len(held)), key=lambda place: -held[place].alignment):
         offsets[place] = end
-        end += leaves[place].size
-    alignment = max((leaf.alignment for leaf in leaves), default=1)
-    return Packing(tuple(offsets), aligned(end, alignment), alignment)
+        end += held[place].size
+    alignment = max((leaf.alignment for leaf in held), default=1)
+    return Packing(leaves, held, tuple(offsets), aligned(end, alignment), alignment)
+
+
+def _narrowest(interval: Interval, otherwise: Leaf) -> Leaf:
+    low, high = interval or (0, 0)
+    fitting = (leaf for leaf in _NARROW if max(~low, high) < 1 << 8 * leaf.size - 1)
+    return next(fitting, otherwise)
 
 
 class Layout:
@@ -82,6 +94,8 @@ class Layout:
         self._leaves: dict[Type, tuple[Leaf, ...]] = {}
         self._by_value: dict[Type, bool] = {}
         self._packings: dict[Type, Packing] = {}
+        self._intervals = Intervals(live_objects)
+        self._item_packings: dict[Type, Packing] = {}
         self._exact_types: dict[Instance, list[Instance]] = {}
         self._symbols: dict[Any, int] = {}
         existing = dict.fromkeys([*self.reachability.made, *live_objects.by_type])
@@ -206,8 +220,34 @@ class Layout:
 
     def packing(self, of: Type) -> Packing:
         if of not in self._packings:
-            self._packings[of] = _pack(self.leaves(of))
+            self._packings[of] = _pack(self.leaves(of), self.leaves(of))
         return self._packings[of]
+
+    def item_packing(self, item: Type) -> Packing:
+        """In an array, enums and numbers that are known to be small take only the bytes that they need."""
+        if item not in self._item_packings:
+            held = list(self._held(item, Array(item, True) if isinstance(item, Optional) else None))
+            packing = _pack(self.leaves(item), held)
+            # Up to a word, a power of two is quicker to index and to search.
+            size = 1 << (packing.size - 1).bit_length() if 0 < packing.size < 8 else packing.size
+            self._item_packings[item] = packing._replace(size=size)
+        return self._item_packings[item]
+
+    def _held(self, of: Type, place: Field | Array | None) -> Iterator[Leaf]:
+        """The leaves of a part of an item. `place` is where all of that part's values can be seen."""
+        if of is INT and place is not None:
+            yield _narrowest(self._intervals.of(place), WORD)
+        elif isinstance(of, Enumeration) and not is_flag(of):
+            yield _narrowest((0, len(of.cls)), SMALL)
+        elif isinstance(of, Optional) and not self.is_nullable(of.inner):
+            yield from (FLAG, *self._held(of.inner, place))
+        elif isinstance(of, Tuple):
+            yield from (leaf for item in of.items for leaf in self._held(item, None))
+        elif isinstance(of, Instance) and self.is_by_value(of):
+            for field in self.live_objects.fields_of(of):
+                yield from self._held(field.type, field)
+        else:
+            yield from self.leaves(of)
 
     def flag_offset(self, field: Field) -> int:
         """Where a field that may be unset says whether it is set."""

@@ -11,7 +11,10 @@ ORIGIN = 4096
 SHORT_LOOP = "!1000000"
 """Marks a loop as too short to be worth unrolling, unless its length is known. Games' loops are."""
 
-_INTEGER = ("add", "mul", "sdiv", "srem", "shl", "ashr", "and", "or", "xor")
+WHOLE = ", !unpredictable !{}"
+"""Keeps LLVM from splitting a branch into one for each part of its test, or making a select a branch."""
+
+_INTEGER = ("add", "sub", "mul", "sdiv", "srem", "shl", "ashr", "and", "or", "xor")
 _FLOAT_FUNCTIONS = (
     "floor",
     "ceil",
@@ -46,6 +49,7 @@ TEMPLATES: dict[str, str] = {
     "fma": "call double @llvm.fma.f64(double {0}, double {1}, double {2})",
     "add.nsw": "add nsw i64 {0}, {1}",
     "add.sat": "call i64 @llvm.sadd.sat.i64(i64 {0}, i64 {1})",
+    "umin": "call i64 @llvm.umin.i64(i64 {0}, i64 {1})",
     "likely": "call i1 @llvm.expect.i1(i1 {0}, i1 true)",
     "not": "xor i1 {0}, true",
     "fneg": "fneg double {0}",
@@ -61,6 +65,13 @@ TEMPLATES: dict[str, str] = {
     "ctlz": "call i64 @llvm.ctlz.i64(i64 {0}, i1 false)",
 }
 """Any other operation is a function below, which takes the base first."""
+
+HARMLESS = frozenset(
+    {"add", "mul", "and", "or", "xor", "eq", "ne", "slt", "sle", "sgt", "sge", "ult"}
+    | {"and.bool", "or.bool", "xor.bool", "not", "zext", "likely", "ctpop", "ctlz"}
+    | {"fadd", "fsub", "fmul", "fneg", "sitofp", "oeq", "une", "olt", "ole", "ogt", "oge"}
+)
+"""The operations that are cheap, and can be run on any operands."""
 
 _VECTOR = f"<{LANES} x float>"
 _TWO_RUNS = "ptr %base, ptr %first, i64 %length, i64 %at, ptr %second, i64 %other, i64 %start, i64 %count"
@@ -204,6 +215,10 @@ define internal i32 @derived(ptr %base, i32 %string, i64 %which) alwaysinline {{
   %place = getelementptr i32, ptr %entries, i64 %which
   %result = load i32, ptr %place
   ret i32 %result
+}}
+define internal void @assume(ptr %base, i1 %truth) alwaysinline {{
+  call void @llvm.assume(i1 %truth)
+  ret void
 }}
 define internal void @refuel(ptr %base) alwaysinline {{
   %tank = call ptr @at(ptr %base, i64 {memory_map.FUEL})

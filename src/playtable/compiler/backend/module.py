@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable
 
 from playtable.compiler import memory_map
-from playtable.compiler.backend import bit_sets, ranking
+from playtable.compiler.backend import bit_sets, ranking, searching
 from playtable.compiler.backend.functions import FunctionWriter
 from playtable.compiler.backend.image import Image
 from playtable.compiler.backend.live_objects import Region
@@ -28,7 +28,7 @@ class Module:
         """By number. Machine code holds only the numbers, so moving a line does not change it."""
         self.exceptions: dict[type[BaseException], int] = {}
         self._exports: list[str] = []
-        self._tags: dict[Hashable, int] = {"fuel": 0}
+        self._tags: dict[Hashable, int] = {"fuel": 0, "notes": 1}
         self.names = {
             function: f"@{re.sub('[^A-Za-z0-9_.]+', '_', function.name)[:60]}.{number}".replace("@", "@f.")
             for number, function in enumerate(self.reachability.bodies)
@@ -109,6 +109,7 @@ class Module:
             f'@folded = internal unnamed_addr constant [{len(folded)} x i8] c"{escaped}", align 8',
             SUPPORT,
             ranking.DEFINITIONS,
+            searching.DEFINITIONS,
             bit_sets.definitions(self.layout.words, has_pdep),
             *map(self._function, self.reachability.bodies),
             *self._exports,

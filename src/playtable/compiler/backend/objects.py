@@ -6,15 +6,18 @@ from collections.abc import Callable
 
 from playtable.compiler import memory_map
 from playtable.compiler.backend.assembler import Assembler, Leaves
-from playtable.compiler.backend.layout import FLAG, SMALL, WORD, Leaf
+from playtable.compiler.backend.layout import FLAG, SMALL, WORD, Leaf, Packing
 from playtable.compiler.backend.live_objects import Region
+from playtable.compiler.backend.machine_operations import WHOLE
+from playtable.compiler.backend.searching import first_candidate
 from playtable.compiler.inference.classes import MISSING, class_default
-from playtable.compiler.ir import Field, Instruction, Op, Value
+from playtable.compiler.ir import Const, Field, Instruction, Op, Value
 from playtable.compiler.types import (
     BUFFER,
     BUFFERS,
     FLAGS,
     FLOATS,
+    INT,
     NONE,
     Array,
     Choice,
@@ -22,6 +25,7 @@ from playtable.compiler.types import (
     Optional,
     Symbol,
     Type,
+    fits_word,
     present,
 )
 
@@ -83,11 +87,11 @@ def _get(asm: Assembler, instruction: Instruction) -> Leaves:
         asm.raise_unless(
             asm.load_leaf(FLAG, asm.offset(pointer, asm.layout.flag_offset(field)), field), instruction
         )
-    return asm.load(field.type, pointer, asm.layout.offsets[field], field)
+    return asm.load(asm.layout.packing(field.type), pointer, asm.layout.offsets[field], field)
 
 
 def _fill(asm: Assembler, pointer: str, field: Field, leaves: Leaves, is_set: bool = True) -> None:
-    asm.store(field.type, pointer, asm.layout.offsets[field], leaves, field)
+    asm.store(asm.layout.packing(field.type), pointer, asm.layout.offsets[field], leaves, field)
     if field.may_be_unset:
         asm.store_leaf(FLAG, asm.offset(pointer, asm.layout.flag_offset(field)), str(is_set).lower(), field)
 
@@ -135,6 +139,10 @@ def _item_type(of: Type) -> Type:
     return of.item
 
 
+def _items(asm: Assembler, array: Value) -> Packing:
+    return asm.layout.item_packing(_item_type(array.type))
+
+
 def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
     item, length = _item_type(_result_type(instruction)), asm.word(instruction.operands[0])
     assert instruction.site is not None
@@ -143,7 +151,7 @@ def _new_array(asm: Assembler, instruction: Instruction) -> Leaves:
     asm.fail_if(
         asm.let(f"icmp ugt i64 {length}, {memory_map.LONGEST_ARRAY}"), None, asm.module.failure(too_long)
     )
-    contents = asm.let(f"mul i64 {length}, {asm.layout.packing(item).size}")
+    contents = asm.let(f"mul i64 {length}, {asm.layout.item_packing(item).size}")
     size = asm.let(f"and i64 {asm.let(f'add i64 {contents}, {memory_map.HEADER + 7}')}, -8")
     made, pointer = _allocate(asm, instruction, size, asm.let(f"trunc i64 {length} to i32"))
     if not instruction.detail and any(leaf.is_reference for leaf in asm.layout.leaves(item)):
@@ -163,7 +171,7 @@ def _length(asm: Assembler, instruction: Instruction) -> Leaves:
 
 
 def _item_pointer(asm: Assembler, pointer: str, array: Value, index: Value) -> str:
-    stride = asm.layout.packing(_item_type(array.type)).size
+    stride = _items(asm, array).size
     return asm.let(
         f"getelementptr [{stride} x i8], ptr {asm.offset(pointer, memory_map.HEADER)}, i64 {asm.word(index)}"
     )
@@ -187,9 +195,12 @@ def _item(asm: Assembler, instruction: Instruction) -> Leaves:
     if instruction.detail:
         half = asm.load_leaf(SMALL, _half_pointer(asm, array, index), array.type)
         return [asm.let(f"zext i32 {half} to i64")]
-    return asm.load(
-        _item_type(array.type), _item_pointer(asm, _readable(asm, instruction), array, index), 0, array.type
-    )
+    pointer = _item_pointer(asm, _readable(asm, instruction), array, index)
+    leaves = asm.load(_items(asm, array), pointer, 0, array.type)
+    if isinstance(array, Const) and array.type is Array(INT, False) and array.value:
+        low, high = min(array.value), max(array.value) + 1
+        asm.lines[-1] += f", !range !{{i64 {low}, i64 {high}}}" if fits_word(high) else ""
+    return leaves
 
 
 def _set_item(asm: Assembler, instruction: Instruction) -> None:
@@ -204,14 +215,14 @@ def _set_item(asm: Assembler, instruction: Instruction) -> None:
         asm.store_leaf(SMALL, _half_pointer(asm, array, index), half, array.type)
     else:
         pointer = _item_pointer(asm, asm.pointer(asm.word(array)), array, index)
-        asm.store(_item_type(array.type), pointer, 0, asm.leaves(value), array.type)
+        asm.store(_items(asm, array), pointer, 0, asm.leaves(value), array.type)
 
 
 def _move_items(asm: Assembler, instruction: Instruction) -> None:
     target, target_start, source, source_start, count = instruction.operands
     to = _item_pointer(asm, asm.pointer(asm.word(target)), target, target_start)
     origin = _item_pointer(asm, asm.pointer(asm.word(source)), source, source_start)
-    size = asm.let(f"mul i64 {asm.word(count)}, {asm.layout.packing(_item_type(target.type)).size}")
+    size = asm.let(f"mul i64 {asm.word(count)}, {_items(asm, target).size}")
     if instruction.detail:
         # This may write past the array, where objects of any kind will be, and so has no tag.
         asm.do(f"call void @fill_bytes(ptr {to}, ptr {origin}, i64 {size})")
@@ -220,10 +231,12 @@ def _move_items(asm: Assembler, instruction: Instruction) -> None:
         asm.do(f"call void @llvm.memmove.p0.p0.i64(ptr {to}, ptr {origin}, i64 {size}, i1 false){tag}")
 
 
-def _select(asm: Assembler, condition: str, of: Type, if_true: Leaves, if_false: Leaves) -> Leaves:
+def _select(
+    asm: Assembler, condition: str, of: Type, if_true: Leaves, if_false: Leaves, mark: str = ""
+) -> Leaves:
     triples = zip(asm.layout.leaves(of), if_true, if_false, strict=True)
     return [
-        asm.let(f"select i1 {condition}, {leaf.llvm} {one}, {leaf.llvm} {other}")
+        asm.let(f"select i1 {condition}, {leaf.llvm} {one}, {leaf.llvm} {other}{mark}")
         for leaf, one, other in triples
     ]
 
@@ -261,6 +274,19 @@ def _convert(asm: Assembler, instruction: Instruction) -> Leaves:
     return leaves if is_present == "true" else _select(asm, is_present, target, leaves, ["0"])
 
 
+def _copy(asm: Assembler, instruction: Instruction) -> Leaves:
+    (value,) = instruction.operands
+    if asm.is_global(value) and instruction.result is not None:
+        asm.global_temps.add(instruction.result.number)
+    return asm.leaves(value)
+
+
+def _behind(asm: Assembler, instruction: Instruction) -> Leaves:
+    (holder,) = instruction.operands
+    assert isinstance(holder.type, Instance)
+    return [asm.let(f"add nsw i32 {asm.word(holder)}, {asm.layout.sizes[holder.type]}")]
+
+
 def _small_number(asm: Assembler, value: Value) -> str:
     return address(asm, value) if isinstance(value.type, Instance) else asm.word(value)
 
@@ -289,12 +315,20 @@ WRITERS: dict[Op, Callable[[Assembler, Instruction], Leaves | None]] = {
     Op.ITEM: _item,
     Op.SET_ITEM: _set_item,
     Op.MOVE_ITEMS: _move_items,
+    Op.SEARCH: first_candidate,
     Op.PACK: lambda asm, it: [leaf for operand in it.operands for leaf in asm.leaves(operand)],
     Op.PART: lambda asm, it: _part(asm, it, it.detail),
     Op.SELECT: lambda asm, it: _select(
-        asm, asm.word(it.operands[0]), _result_type(it), *map(asm.leaves, it.operands[1:])
+        asm,
+        asm.word(it.operands[0]),
+        _result_type(it),
+        asm.leaves(it.operands[1]),
+        asm.leaves(it.operands[2]),
+        WHOLE if it.detail else "",
     ),
     Op.CONVERT: _convert,
+    Op.COPY: _copy,
+    Op.BEHIND: _behind,
     Op.IS_NONE: lambda asm, it: [asm.let(f"xor i1 {_is_present(asm, it.operands[0])}, true")],
     Op.IS: lambda asm, it: [
         asm.let(f"icmp eq i32 {', '.join(_small_number(asm, side) for side in it.operands)}")

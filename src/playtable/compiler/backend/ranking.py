@@ -1,140 +1,132 @@
-"""Ordering a short list of numbers with vector instructions, as LLVM assembly.
+"""Ordering a short run of numbers with vector instructions, as LLVM assembly.
 
 A number's rank is how many others are below it. Counting those takes a comparison for every pair, but
-no branch that could be mispredicted, and a vector makes 32 comparisons at once.
+no branch that could be mispredicted, and a vector makes 32 comparisons at once. The numbers are notes:
+they lie at a fixed address outside the state, in two or four bytes each.
 """
 
 from __future__ import annotations
 
-from playtable.compiler import memory_map
-from playtable.compiler.prelude.raw import MOST_RANKED
-
 _LANES = 32
 _STEP = 8
 """How many numbers one round of the inner loop takes."""
-_VECTOR = f"<{_LANES} x i32>"
 _FLAGS = f"<{_LANES} x i1>"
-_PLACES = f"<{', '.join(f'i32 {lane}' for lane in range(_LANES))}>"
+_BITS = f"i{_LANES}"
+
+_NOTES_TAG = "!tbaa !5"
 
 
-def _splat(name: str, value: str) -> str:
+def _splat(name: str, lane: str, value: str) -> str:
+    vector = f"<{_LANES} x {lane}>"
     return f"""
-  {name}.one = insertelement {_VECTOR} poison, i32 {value}, i64 0
-  {name} = shufflevector {_VECTOR} {name}.one, {_VECTOR} poison, {_VECTOR} zeroinitializer"""
+  {name}.one = insertelement {vector} poison, {lane} {value}, i64 0
+  {name} = shufflevector {vector} {name}.one, {vector} poison, <{_LANES} x i32> zeroinitializer"""
 
 
-def _count_step(step: int) -> str:
+def _ranking(lane: str, loop: int, carried: str = "") -> str:
+    """The start of a function that ranks `%size` notes, a block at a time, with the `carried` phis.
+
+    It ends in `counted`, with the block's `%first` place and its `%ranks`, which are -1 past the end.
+    """
+    vector, beyond = f"<{_LANES} x {lane}>", f"splat ({lane} {2 ** (int(lane[1:]) - 1) - 1})"
+    steps = "".join(
+        f"""
+  %place{step} = getelementptr {lane}, ptr %eight, i64 {step}
+  %key{step} = load {lane}, ptr %place{step}{_splat(f"%keys{step}", lane, f"%key{step}")}
+  %is_below{step} = icmp slt {vector} %keys{step}, %own
+  %below{step} = zext {_FLAGS} %is_below{step} to {vector}
+  %counts{step + 1} = add {vector} %counts{step}, %below{step}"""
+        for step in range(_STEP)
+    )
     return f"""
-  %place{step} = getelementptr i32, ptr %eight, i64 {step}
-  %key{step} = load i32, ptr %place{step}{_splat(f"%keys{step}", f"%key{step}")}
-  %is_below{step} = icmp slt {_VECTOR} %keys{step}, %own
-  %below{step} = zext {_FLAGS} %is_below{step} to {_VECTOR}
-  %counts{step + 1} = add {_VECTOR} %counts{step}, %below{step}"""
-
-
-DEFINITIONS = f"""
-; Write the rank of each number of an array, and return whether they all differ.
-; Lanes past the end get the rank -1.
-define internal i1 @rank_all(ptr %base, i32 %array, i64 %size, ptr noalias %ranks) {{
 begin:
-  %keys = alloca [{MOST_RANKED} x i32], align 64
-  %address = sext i32 %array to i64
-  %object = call ptr @at(ptr %base, i64 %address)
-  %items = getelementptr i8, ptr %object, i64 {memory_map.HEADER}
-  br label %narrow
-narrow:
-  %from = phi i64 [0, %begin], [%from.next, %narrow]
-  %source = getelementptr i64, ptr %items, i64 %from
-  %wide = load <{_LANES} x i64>, ptr %source, align 8
-  %given = trunc <{_LANES} x i64> %wide to {_VECTOR}
-  %left.wide = sub i64 %size, %from
-  %left = trunc i64 %left.wide to i32{_splat("%lefts", "%left")}
-  %is_given = icmp slt {_VECTOR} {_PLACES}, %lefts
-  %padded = select {_FLAGS} %is_given, {_VECTOR} %given, {_VECTOR} splat (i32 {2**31 - 1})
-  %target = getelementptr i32, ptr %keys, i64 %from
-  store {_VECTOR} %padded, ptr %target, align 64
-  %from.next = add i64 %from, {_LANES}
-  %has_more = icmp slt i64 %from.next, %size
-  br i1 %has_more, label %narrow, label %block, !llvm.loop !1000001
-block:
-  %first = phi i64 [0, %narrow], [%first.next, %counted]
-  %sum = phi i32 [0, %narrow], [%sum.next, %counted]
-  %own.place = getelementptr i32, ptr %keys, i64 %first
-  %own = load {_VECTOR}, ptr %own.place, align 64
-  br label %count
+  %keys = call ptr @at(ptr %base, i64 %address)
+  %padding = getelementptr {lane}, ptr %keys, i64 %size
+  store {vector} {beyond}, ptr %padding, align 2
+  br label %block
 count:
   %other = phi i64 [0, %block], [%other.next, %count]
-  %counts0 = phi {_VECTOR} [zeroinitializer, %block], [%counts{_STEP}, %count]
-  %eight = getelementptr i32, ptr %keys, i64 %other{"".join(map(_count_step, range(_STEP)))}
+  %counts0 = phi {vector} [zeroinitializer, %block], [%counts{_STEP}, %count]
+  %eight = getelementptr {lane}, ptr %keys, i64 %other{steps}
   %other.next = add i64 %other, {_STEP}
   %has_others = icmp slt i64 %other.next, %size
-  br i1 %has_others, label %count, label %counted, !llvm.loop !1000002
+  br i1 %has_others, label %count, label %counted, !llvm.loop !{loop}
+block:
+  %first = phi i64 [0, %begin], [%first.next, %counted]{carried}
+  %own.place = getelementptr {lane}, ptr %keys, i64 %first
+  %own = load {vector}, ptr %own.place, align 2
+  br label %count
 counted:
-  %is_own = icmp ne {_VECTOR} %own, splat (i32 {2**31 - 1})
-  %found = select {_FLAGS} %is_own, {_VECTOR} %counts{_STEP}, {_VECTOR} splat (i32 -1)
-  %ranks.place = getelementptr i32, ptr %ranks, i64 %first
-  store {_VECTOR} %found, ptr %ranks.place, align 64
-  %part = call i32 @llvm.vector.reduce.add.v{_LANES}i32({_VECTOR} %found)
-  %sum.next = add i32 %sum, %part
+  %is_padding = icmp eq {vector} %own, {beyond}
+  %ranks = select {_FLAGS} %is_padding, {vector} splat ({lane} -1), {vector} %counts{_STEP}
   %first.next = add i64 %first, {_LANES}
-  %has_blocks = icmp slt i64 %first.next, %size
-  br i1 %has_blocks, label %block, label %end, !llvm.loop !1000003
+  %has_blocks = icmp slt i64 %first.next, %size"""
+
+
+def _rolled(*loops: int) -> str:
+    return "".join(f'\n!{loop} = distinct !{{!{loop}, !{{!"llvm.loop.unroll.disable"}}}}' for loop in loops)
+
+
+def _of_width(width: int) -> str:
+    lane, loop = f"i{8 * width}", 1_000_000 + 10 * width
+    vector = f"<{_LANES} x {lane}>"
+    carried = """
+  %so_far = phi i64 [0, %begin], [%now, %counted]
+  %place.before = phi i64 [0, %begin], [%place, %counted]"""
+    start = _ranking(lane, loop, carried)
+    return f"""
+define internal void @note{width}(ptr %base, i64 %address, i64 %index, i64 %number) alwaysinline {{
+  %notes = call ptr @at(ptr %base, i64 %address)
+  %place = getelementptr {lane}, ptr %notes, i64 %index
+  %narrow = trunc i64 %number to {lane}
+  store {lane} %narrow, ptr %place, {_NOTES_TAG}
+  ret void
+}}
+define internal i64 @noted{width}(ptr %base, i64 %address, i64 %index) alwaysinline {{
+  %notes = call ptr @at(ptr %base, i64 %address)
+  %place = getelementptr {lane}, ptr %notes, i64 %index
+  %narrow = load {lane}, ptr %place, {_NOTES_TAG}
+  %number = sext {lane} %narrow to i64
+  ret i64 %number
+}}
+; Notes that tie share the lower rank, so that the sum of the ranks falls short of 0 + 1 + 2 + ...
+define internal i64 @place_of_rank{width}(ptr %base, i64 %address, i64 %size, i64 %rank) {{{start}
+  %part = call {lane} @llvm.vector.reduce.add.v{_LANES}{lane}({vector} %ranks)
+  %part.wide = sext {lane} %part to i64
+  %narrow = trunc i64 %rank to {lane}{_splat("%wanted", lane, "%narrow")}
+  %is_it = icmp eq {vector} %ranks, %wanted
+  %bits = bitcast {_FLAGS} %is_it to {_BITS}
+  %lane = call {_BITS} @llvm.cttz.{_BITS}({_BITS} %bits, i1 false)
+  %lane.wide = zext {_BITS} %lane to i64
+  %index = add i64 %first, %lane.wide
+  %is_elsewhere = icmp eq {_BITS} %bits, 0
+  %place = select i1 %is_elsewhere, i64 %place.before, i64 %index
+  %now = add i64 %so_far, %part.wide
+  br i1 %has_blocks, label %block, label %end, !llvm.loop !{loop + 1}
 end:
-  ; Numbers that tie share the lower rank, and so the sum falls short of 0 + 1 + 2 + ...
   %last = add i64 %size, -1
   %twice = mul i64 %size, %last
   %whole = lshr i64 %twice, 1
-  %padding = sub i64 %first.next, %size
-  %expected.wide = sub i64 %whole, %padding
-  %expected = trunc i64 %expected.wide to i32
-  %differ = icmp eq i32 %sum.next, %expected
-  ret i1 %differ
-}}
-
-define internal i64 @place_of_rank(ptr %base, i32 %array, i64 %size, i64 %rank.wide) {{
-begin:
-  %ranks = alloca [{MOST_RANKED} x i32], align 64
-  %differ = call i1 @rank_all(ptr %base, i32 %array, i64 %size, ptr %ranks)
-  %rank = trunc i64 %rank.wide to i32{_splat("%wanted", "%rank")}
-  br i1 %differ, label %search, label %tied
-search:
-  %first = phi i64 [0, %begin], [%first.next, %search]
-  %place = getelementptr i32, ptr %ranks, i64 %first
-  %block = load {_VECTOR}, ptr %place, align 64
-  %is_it = icmp eq {_VECTOR} %block, %wanted
-  %bits = bitcast {_FLAGS} %is_it to i{_LANES}
-  %first.next = add i64 %first, {_LANES}
-  %is_elsewhere = icmp eq i{_LANES} %bits, 0
-  br i1 %is_elsewhere, label %search, label %found
+  %padded = sub i64 %first.next, %size
+  %expected = sub i64 %whole, %padded
+  %is_short = icmp ne i64 %now, %expected
+  br i1 %is_short, label %tied, label %found, !prof !1
 found:
-  %lane = call i{_LANES} @llvm.cttz.i{_LANES}(i{_LANES} %bits, i1 true)
-  %lane.wide = zext i{_LANES} %lane to i64
-  %result = add i64 %first, %lane.wide
-  ret i64 %result
+  ret i64 %place
 tied:
   ret i64 -1
-}}
+}}{_rolled(loop, loop + 1)}"""
 
-define internal void @order_by_rank(ptr %base, i32 %array, i64 %size) {{
-begin:
-  %ranks = alloca [{MOST_RANKED} x i32], align 64
-  %differ = call i1 @rank_all(ptr %base, i32 %array, i64 %size, ptr %ranks)
-  %address = sext i32 %array to i64
-  %object = call ptr @at(ptr %base, i64 %address)
-  %items = getelementptr i8, ptr %object, i64 {memory_map.HEADER}
-  br label %scatter
-scatter:
-  %index = phi i64 [0, %begin], [%index.next, %scatter]
-  %rank.place = getelementptr i32, ptr %ranks, i64 %index
-  %rank = load i32, ptr %rank.place
-  %target = getelementptr i64, ptr %items, i32 %rank
-  store i64 %index, ptr %target
-  %index.next = add i64 %index, 1
-  %has_more = icmp slt i64 %index.next, %size
-  br i1 %has_more, label %scatter, label %end, !llvm.loop !1000004
+
+DEFINITIONS = f"""{_of_width(2)}{_of_width(4)}
+; Write the rank of each note of four bytes at `%target`.
+define internal void @rank_notes(ptr %base, i64 %address, i64 %size, i64 %target) {{\
+{_ranking("i32", 1_000_001)}
+  %all = call ptr @at(ptr %base, i64 %target)
+  %ranks.place = getelementptr i32, ptr %all, i64 %first
+  store <{_LANES} x i32> %ranks, ptr %ranks.place, align 4
+  br i1 %has_blocks, label %block, label %end, !llvm.loop !1000002
 end:
   ret void
-}}
-""" + "".join(
-    f'!{loop} = distinct !{{!{loop}, !{{!"llvm.loop.unroll.disable"}}}}\n' for loop in range(1000001, 1000005)
-)
+}}{_rolled(1_000_001, 1_000_002)}
+"""

@@ -209,5 +209,5 @@ class _Objects(dict[int, Any]):
         of = decoder.types[_read_header(self._memory, array)[0]]
         assert isinstance(of, Array)
         start = array + memory_map.HEADER
-        end = start + count * decoder.image.layout.packing(of.item).size
+        end = start + count * decoder.image.layout.item_packing(of.item).size
         return decoder.readers.of_items(of.item)(self, self._memory[start:end], count)

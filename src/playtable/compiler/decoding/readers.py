@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Final, Protocol
 
 from playtable.compiler.backend.image import Image
-from playtable.compiler.backend.layout import Leaf
+from playtable.compiler.backend.layout import Leaf, Packing
 from playtable.compiler.backend.live_objects import Region
 from playtable.compiler.ir import Field
 from playtable.compiler.program_key import is_library
@@ -34,7 +34,7 @@ from playtable.compiler.types import (
     is_flag,
 )
 
-_FORMATS: Final = {"i1": "?", "i32": "i", "i64": "q", "double": "d"}
+_FORMATS: Final = {"i1": "?", "i8": "b", "i16": "h", "i32": "i", "i64": "q", "double": "d"}
 
 
 class Undecodable(Exception):
@@ -68,10 +68,10 @@ class Readers:
         layout, entries, optional = self._layout, [], []
         places: list[tuple[int, Leaf]] = []
         for field in self._stored_fields(exact):
-            names = self._place(field.type, layout.offsets[field], places)
+            names = self._place(layout.packing(field.type), layout.offsets[field], places)
             value = next(names) if field.name in unread else self._value(field.type, names)
             if field.may_be_unset:
-                flag = next(self._place(BOOL, layout.flag_offset(field), places))
+                flag = next(self._place(layout.packing(BOOL), layout.flag_offset(field), places))
                 optional.append(f"    if {flag}: fields[{field.name!r}] = {value}")
             else:
                 entries.append(f"{field.name!r}: {value}")
@@ -87,8 +87,9 @@ class Readers:
 
     def _of_items(self, item: Type) -> ReadItems:
         places: list[tuple[int, Leaf]] = []
-        value = self._value(item, self._place(item, 0, places))
-        unpacker, targets = _unpacker(places, self._layout.packing(item).size)
+        packing = self._layout.item_packing(item)
+        value = self._value(item, self._place(packing, 0, places))
+        unpacker, targets = _unpacker(places, packing.size)
         loop = f"{targets} in {self._name(unpacker.iter_unpack)}(memory)" if places else "_ in range(count)"
         reader: ReadItems = self._define(f"def read(objects, memory, count): return [{value} for {loop}]")
         return reader
@@ -99,11 +100,10 @@ class Readers:
             if not (field.type is TEXT and is_library(field.owner.cls)):
                 yield field
 
-    def _place(self, of: Type, start: int, places: list[tuple[int, Leaf]]) -> Iterator[str]:
+    def _place(self, packing: Packing, start: int, places: list[tuple[int, Leaf]]) -> Iterator[str]:
         """Add a value's leaves to `places`, and return the names of the variables that will hold them."""
         first = len(places)
-        offsets, leaves = self._layout.packing(of).offsets, self._layout.leaves(of)
-        places += [(start + offset, leaf) for offset, leaf in zip(offsets, leaves, strict=True)]
+        places += [(start + offset, leaf) for offset, leaf in zip(packing.offsets, packing.held, strict=True)]
         return iter([f"leaf{number}" for number in range(first, len(places))])
 
     def _value(self, of: Type, leaves: Iterator[str]) -> str:

@@ -50,7 +50,9 @@ class List(Generic[T]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and sequences.are_equal(self, other)
 
-    __contains__ = sequences.contains
+    def __contains__(self, wanted: Any) -> bool:
+        return sequences.place_in(self, wanted, 0, self.size) >= 0
+
     __lt__ = sequences.is_less
     __le__ = sequences.is_at_most
     __reversed__ = sequences.backwards

@@ -9,7 +9,7 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 MOST_RANKED = 256
-"""The longest array that `place_of_rank` and `order_by_rank` take."""
+"""The most notes that can be ranked."""
 
 
 class Array(Generic[T]):
@@ -117,6 +117,16 @@ prefetch: Callable[[int], None] = Operation("prefetch", (int,))
 move_bytes: Callable[[int, int, int], None] = Operation("move_bytes", (int, int, int))
 """Target, source, count."""
 
+note4: Callable[[int, int, int], None] = Operation("note4", (int, int, int))
+"""Address, index, number. A note lies outside the state, and is less than the greatest of its size."""
+noted2: Callable[[int, int], int] = Operation("noted2", (int, int), int)
+noted4: Callable[[int, int], int] = Operation("noted4", (int, int), int)
+place_of_rank2: Callable[[int, int, int], int] = Operation("place_of_rank2", (int, int, int), int)
+"""Address, count, rank. Where the note is that has so many below it, or -1 if any two tie."""
+place_of_rank4: Callable[[int, int, int], int] = Operation("place_of_rank4", (int, int, int), int)
+rank_notes: Callable[[int, int, int], None] = Operation("rank_notes", (int, int, int))
+"""Address, count, and the address of the ranks, which are notes too."""
+
 move_items: Callable[[Any, int, Any, int, int], None] = Operation("move_items")
 """Target, start, source, start, count. The two may overlap."""
 fill_items: Callable[[Any, int, Any, int, int], None] = Operation("fill_items")
@@ -128,10 +138,8 @@ new_like: Callable[[Any, int], Any] = Operation("new_like")
 half_at: Callable[[Array[int], int], int] = Operation("half_at")
 """An item of an array of words, taken as twice as many numbers of 32 bits."""
 set_half: Callable[[Array[int], int, int], None] = Operation("set_half")
-place_of_rank: Callable[[Array[int], int, int], int] = Operation("place_of_rank")
-"""Numbers below `2**31 - 1`, their count and a rank. Where that rank's number is, or -1 if any two tie."""
-order_by_rank: Callable[[Array[int], int], None] = Operation("order_by_rank")
-"""Replace such numbers, of which no two tie, by their places in rising order."""
+first_candidate: Callable[[Any, Any], int] = Operation("first_candidate")
+"""Items, and what is looked for. No item before the place that it gives is equal to that."""
 is_same_type: Callable[[Any, Any], bool] = Operation("is_same_type")
 """Whether two values have one layout, and are not tuples that are held by value."""
 is_of_ints: Callable[[Any], bool] = Operation("is_of_ints")

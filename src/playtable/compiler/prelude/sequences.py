@@ -23,12 +23,22 @@ def count(items: Any, wanted: Any) -> int:
     return found
 
 
-def index(items: Any, wanted: Any, start: int = 0, stop: int | None = None) -> int:
-    places = positions(len(items), start, stop, 1)
-    for place in range(places.start, places.stop):
+@raw.bounded
+def place_in(items: Any, wanted: Any, start: int, stop: int) -> int:
+    """The first place from `start` and before `stop` that holds an item, or -1."""
+    raw.burn(stop)
+    for place in range(max(start, raw.first_candidate(items, wanted)), stop):
         if raw.equal(items[place], wanted):
             return place
-    raise ValueError("the item is not in the sequence")
+    return -1
+
+
+def index(items: Any, wanted: Any, start: int = 0, stop: int | None = None) -> int:
+    first, count = span(len(items), start, stop)
+    place = place_in(items, wanted, first, raw.add(first, count))
+    if place < 0:
+        raise ValueError("the item is not in the sequence")
+    return place
 
 
 def first_difference(first: Any, second: Any) -> int:

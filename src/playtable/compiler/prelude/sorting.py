@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from playtable.compiler.memory_map import SORT_KEYS, SORT_RANKS
 from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.raw import MOST_RANKED, Array
 from playtable.compiler.primitives import wrapping_multiply
@@ -15,18 +16,22 @@ _KEY_BITS = 22
 _PLACE_BITS = 8
 
 
+@raw.bounded
 def sorted_order(keys: Any, reverse: bool) -> Array[int]:
     """The indexes of a list of at least two keys, in stable sorted order."""
     size = keys.size
     if raw.is_of_ints(keys) and size <= MOST_RANKED:
-        order = Array[int](size)
         beyond, flip = 0, -1 if reverse else 0
         for place in range(size):
             key, excess = _packed(keys.slots[place])
             beyond |= excess
-            order[place] = raw.shift_left(key ^ flip, _PLACE_BITS) | place
+            raw.note4(SORT_KEYS, place, raw.shift_left(key ^ flip, _PLACE_BITS) | place)
         if beyond == 0:
-            raw.order_by_rank(order, size)
+            raw.rank_notes(SORT_KEYS, size, SORT_RANKS)
+            order = Array[int](size)
+            for place in range(size):
+                order[raw.noted4(SORT_RANKS, place)] = place
+            raw.burn(size)
             return order
     return _merged_order(keys, reverse)
 
@@ -41,14 +46,6 @@ def _packed(key: Any) -> tuple[int, int]:
         excess |= raw.shift_right(raised, bits)
         packed = raw.add(wrapping_multiply(packed, 1 << bits), raised)
     return packed, excess
-
-
-def nth_least(numbers: Any, n: int) -> int:
-    size = numbers.size
-    if size > MOST_RANKED or not raw.is_below(n, size):
-        return -1
-    place = raw.place_of_rank(numbers.slots, size, n)
-    return -1 if place < 0 else int(numbers.slots[place])
 
 
 def _merged_order(keys: Any, reverse: bool) -> Array[int]:

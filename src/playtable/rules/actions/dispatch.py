@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Final
 
 from playtable.compiler.primitives import lowest_bit
@@ -55,10 +55,10 @@ class Dispatcher(ABC):
         """Return the number of `skip` or `done`."""
 
 
-def append_marked(numbers: list[int], base: int, marks: int) -> None:
-    """Append `base` plus the place of each bit."""
+def marked(base: int, marks: int) -> Iterator[int]:
+    """Yield `base` plus the place of each bit."""
     while marks:
-        numbers.append(base + lowest_bit(marks))
+        yield base + lowest_bit(marks)
         marks &= marks - 1
 
 

@@ -13,18 +13,21 @@ from typing import Any
 
 from playtable.compiler.live import hints_of
 from playtable.compiler.primitives import (
-    in_any_order,
+    MOST_NOTED,
     is_compiled,
+    keep_notes,
+    listed_by,
     multiply_high,
+    note,
     nth_bit,
-    nth_least,
+    nth_note,
     ordinal,
     same,
 )
 from playtable.rules.actions.dispatch import (
     Dispatcher,
-    append_marked,
     listed,
+    marked,
     place_of,
     place_of_alike,
     rank,
@@ -39,7 +42,6 @@ from playtable.rules.moves import declaration_of
 from playtable.rules.schema.digest import fold_number, write_fingerprint
 
 _MOST_BITS = 62
-_MOST_RANKED = 2**31 - 1
 
 
 def _indented(lines: Sequence[str] | Iterator[str], depth: int = 1) -> list[str]:
@@ -67,14 +69,16 @@ class _Writer:
         self.functions: dict[object, list[str]] = {}
         self.namespace: dict[str, Any] = {"__name__": __name__, "Dispatcher": Dispatcher, "Rules": cls}
         for helper in (
-            append_marked,
+            marked,
             fold_number,
-            in_any_order,
             is_compiled,
             listed,
+            listed_by,
             multiply_high,
             nth_bit,
-            nth_least,
+            keep_notes,
+            note,
+            nth_note,
             ordered,
             ordinal,
             place_of,
@@ -107,7 +111,8 @@ class _Writer:
         methods = [*self._offer(), *self._pick(), *self._perform(), *self._weight(), *self._answers()]
         methods += self._keep_for_bots()
         for move in self.action_space.moves:
-            methods += self._offer_one(move)
+            methods += self._note_one(move)
+            methods += self._mark_one(move) if self._fits_a_word(move) else ()
         functions = [line for lines in self.functions.values() for line in lines]
         return [*functions, "class GameDispatcher(Dispatcher):", *_indented(methods)]
 
@@ -122,7 +127,7 @@ class _Writer:
 
     def _loop(self, move: Move) -> str:
         legal = f"{self.constant(move.declaration.legal)}(game)"
-        listing = f"in_any_order({legal})"
+        listing = f"listed_by({self.constant(move.declaration.legal)}, game)"
         if move.arguments.has_copies:
             # Of several copies, a move receives the first. Compiled code refuses to take that from a set.
             listing = f"({legal} if is_compiled() else ordered({legal}))"
@@ -150,31 +155,37 @@ class _Writer:
         yield f"            marks |= 1 << {self._place(move, self._variables(move))}"
         yield "    return marks"
 
-    def _offer_one(self, move: Move) -> Iterator[str]:
-        """The method says whether it appended its numbers in rising order, which spares a sort."""
-        yield f"def offer_{move.base}(self, game: Rules, numbers: list[int]) -> bool:"
-        if self._fits_a_word(move):
-            yield f"    append_marked(numbers, {move.base}, self.mark_{move.base}(game))"
-            yield "    return True"
-            yield from self._mark_one(move)
-            return
-        yield "    last, rises = -1, True"
-        yield f"    if {self._is_allowed(move)}:"
+    def _note(self, number: str) -> str:
+        if self.action_space.count > MOST_NOTED:
+            return f"numbers.append({number}); count += 1"
+        return f"count = note(numbers, count, {self.action_space.count}, {number})"
+
+    def _keep_notes(self, numbers: str, count: str) -> str:
+        if self.action_space.count > MOST_NOTED:
+            return count
+        return f"keep_notes({numbers}, {count}, {self.action_space.count})"
+
+    def _note_one(self, move: Move) -> Iterator[str]:
+        """The method notes the move's legal numbers after `count` others, and returns the new count."""
+        yield f"def note_{move.base}(self, game: Rules, numbers: list[int], count: int) -> int:"
+        yield f"    if {'True' if self._fits_a_word(move) else self._is_allowed(move)}:"
         if move.declaration.legal is None or not move.arguments.parts:
             yield f"        for number in range({move.base}, {move.base + move.arguments.size}):"
-            yield "            numbers.append(number)"
+        elif self._fits_a_word(move):
+            yield f"        for number in marked({move.base}, self.mark_{move.base}(game)):"
         else:
             yield f"        {self._loop(move)}"
             yield f"            number = {self._number(move, self._variables(move))}"
-            yield "            numbers.append(number)"
-            yield "            last, rises = number, rises & (last < number)"
-        yield "    return rises"
+        yield f"            {self._note('number')}"
+        yield "    return count"
 
     def _offer(self) -> Iterator[str]:
         yield "def offer(self, game: Rules, menu: int, numbers: list[int]) -> None:"
         for index, menu in enumerate(self.menus):
             yield f"    if menu == {index}:"
-            yield from (f"        self.offer_{move.base}(game, numbers)" for move in menu)
+            yield "        count = 0"
+            yield from (f"        count = self.note_{move.base}(game, numbers, count)" for move in menu)
+            yield f"        {self._keep_notes('numbers', 'count')}"
         yield "    return"
 
     def _pick(self) -> Iterator[str]:
@@ -227,25 +238,26 @@ class _Writer:
                 continue
             if move.base == long[0]:
                 yield "spare.clear()"
-                yield "rises = True"
-            yield f"rises &= self.offer_{move.base}(game, spare)"
+                yield "noted = 0"
+            yield f"noted = self.note_{move.base}(game, spare, noted)"
             if move.base == long[-1]:
                 before = " + ".join(["0", *(count for count, _ in counts)])
-                counts.append(("len(spare)", ["return spare[place]"]))
+                counts.append(("noted", ["return spare[place]"]))
         total = " + ".join(count for count, _ in counts)
         yield f"total = {total}"
         yield "if total == 0:"
         yield "    return -1"
         yield "word = rng.word()"
         if long:
-            yield "if not rises:"
-            if self.action_space.count < _MOST_RANKED:
+            if (limit := self.action_space.count) <= MOST_NOTED:
                 # Unless a number was listed twice, the one that is drawn can be found without sorting.
-                yield f"    number = nth_least(spare, multiply_high(word, total) - ({before}))"
-                yield "    if number >= 0:"
-                yield "        return number"
-            yield "    sort_unique(spare)"
-            yield f"    total = {total}"
+                yield f"number = nth_note(spare, noted, {limit}, multiply_high(word, total) - ({before}))"
+                yield "if number >= 0:"
+                yield "    return number"
+            yield self._keep_notes("spare", "noted")
+            yield "sort_unique(spare)"
+            yield "noted = len(spare)"
+            yield f"total = {total}"
         yield "place = multiply_high(word, total)"
         for count, found in counts[:-1]:
             yield f"if place < {count}:"

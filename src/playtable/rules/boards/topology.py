@@ -21,7 +21,7 @@ from playtable.errors import RulesError, UsageError, suggest
 from playtable.rules.boards.directions import Direction
 from playtable.rules.boards.indexes import index_names, index_points, slices_by
 from playtable.rules.boards.lines import LineTable
-from playtable.rules.boards.shifts import NOWHERE, WORD, Axis, Heading, Leap, may_have_run
+from playtable.rules.boards.shifts import NOWHERE, WORD, Axis, Heading, Leap, Shift, may_have_run
 
 MAX_CELLS: Final = 4096
 _UNLISTED: Final = -2
@@ -51,6 +51,9 @@ class Topology(Constant):
     _rows: tuple[Bits, ...]
     _layers: tuple[Bits, ...]
     _headings: tuple[Heading, ...]
+    _shifts: tuple[Shift | None, ...]
+    """For each heading, its step if that is one shift. A direction chosen in play then needs no loop."""
+    _has_single_shifts: bool
     _steps: tuple[int, ...]
     """On a small board, the headings' targets end to end."""
     _axes: tuple[Axis, ...]
@@ -79,6 +82,9 @@ class Topology(Constant):
 
         self.directions = tuple(steps)
         self._headings = tuple(Heading.along(steps.get(direction, ())) for direction in Direction)
+        leaps = [heading.step.shifts for heading in self._headings]
+        self._shifts = tuple(shifts[0] if len(shifts) == 1 else None for shifts in leaps)
+        self._has_single_shifts = all(len(shifts) <= 1 for shifts in leaps)
         pairs = zip(self._headings[::2], self._headings[1::2], strict=True)
         self._axes = tuple(Axis(forward, backward) for forward, backward in pairs if forward.targets)
         self._adjacent = Leap.between(joins)
@@ -241,12 +247,12 @@ class Cell:
     def step(self, direction: Direction) -> Cell | None:
         """The next cell in this direction, or None at the edge."""
         topology = self.topology
-        index = _UNLISTED
-        if topology.size <= WORD:
-            index = topology._steps[ordinal(direction) * topology.size + self.index]
-        if index == _UNLISTED:
+        if topology.size > WORD:
             index = topology._heading(direction).targets[self.index]
-        return None if index == NOWHERE else Cell(self.topology, index)
+        elif (index := topology._steps[ordinal(direction) * topology.size + self.index]) == _UNLISTED:
+            topology._heading(direction)  # This raises.
+            return None
+        return None if index < 0 else Cell(topology, index)
 
     def ray(self, direction: Direction) -> Iterator[Cell]:
         """The cells beyond this one, nearest first, up to the edge or once round a ring."""
@@ -335,7 +341,11 @@ class Cells:
 
     def shifted(self, direction: Direction) -> Cells:
         """Every cell moved one step. Those that leave the board are lost."""
-        return Cells(self.topology, self.topology._heading(direction).step.apply(self.bits))
+        topology = self.topology
+        if topology._has_single_shifts and (shift := topology._shifts[ordinal(direction)]) is not None:
+            return Cells(topology, shift.apply(self.bits))
+        heading = topology._heading(direction)
+        return Cells(topology, 0 if topology._has_single_shifts else heading.step.apply(self.bits))
 
     def slide(self, direction: Direction, through: Cells) -> Cells:
         """The cells of `through` that these reach in one or more steps without leaving it."""

@@ -165,6 +165,8 @@ class Builder(ABC):
         self.is_in_text = False
         self.is_calculating = False
         self.lists_refusals = worklist.mode.lists_refusals
+        self.constant_loops: dict[int, Hashable] = {}
+        """For each temp that goes through a few constants, the note that would have its loop unrolled."""
         self._spilled: list[range] = []
         self.first_new = 0
         """The first temp that can count as new. To a probe, all that was made before it is old."""
@@ -349,6 +351,7 @@ class Builder(ABC):
             self.jump(if_true if condition.value else if_false)
         else:
             self.terminate(Op.BRANCH, condition, to=[if_true, if_false])
+            self.emitted[-1].is_authors = self.frame.is_authors
 
     def enter(self, label: Label) -> None:
         if not label.incoming:

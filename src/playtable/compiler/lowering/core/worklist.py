@@ -97,6 +97,11 @@ class Worklist:
             self.sources.append((function, None))
         return self._routines[function]
 
+    def rewritten_routine(self, original: Routine, node: Definition) -> Routine:
+        if (original, node) not in self._routines:
+            self._routines[original, node] = Routine(node, original.function, None)
+        return self._routines[original, node]
+
     def inner_routine(self, outer: Routine, node: Definition) -> Routine:
         if (outer, node) not in self._routines:
             self._routines[outer, node] = Routine(node, None, outer)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from playtable.compiler import digests, primitives
+from playtable.compiler import digests, memory_map, primitives
 from playtable.compiler.inference.hints import SCALARS
 from playtable.compiler.ir import Const, Op, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import TRUE, Arguments, boolean, integer
 from playtable.compiler.lowering.library import copies
 from playtable.compiler.lowering.values import (
+    attributes,
     comparisons,
     construction,
     containers,
@@ -39,6 +40,7 @@ from playtable.compiler.types import (
     WIDE,
     Array,
     Instance,
+    Optional,
     Tuple,
     Type,
     plain,
@@ -145,6 +147,32 @@ def _blank_like(cx: Builder, model: Value) -> Value:
     return construction.construct(cx, model.type, Arguments(), None)
 
 
+def _note(cx: Builder, notes: Value, count: Value, limit: Const, number: Value) -> Value:
+    index = cx.raw("and", INT, count, integer(memory_map.LONGEST_ARRAY - 1))
+    name = "note2" if limit.value < 2**15 else "note4"
+    cx.raw(name, NONE, integer(memory_map.NOTES), index, conversions.coerce(cx, number, INT))
+    return cx.raw("add", INT, count, integer(1))
+
+
+def _new_like(cx: Builder, model: Value, length: Value) -> Value:
+    assert isinstance(model.type, Array)
+    return tuples.new_array(cx, model.type, length, is_filled=True)
+
+
+def _copy_item(cx: Builder, target: Value, at: Value, source: Value, start: Value) -> Value:
+    return cx.emit(Op.SET_ITEM, NONE, target, at, tuples.item_at(cx, source, start))
+
+
+def _first_candidate(cx: Builder, items: Value, wanted: Value) -> Value:
+    if not iteration.is_a(items.type, List) or isinstance(items, Const):
+        return integer(0)
+    assert isinstance(items.type, Instance)
+    (item,) = items.type.arguments
+    if wanted.type not in (item, present(item), NONE if isinstance(item, Optional) else item):
+        return integer(0)
+    return cx.emit(Op.SEARCH, INT, *(attributes.get(cx, items, name) for name in ("slots", "size")), wanted)
+
+
 def _is_same_type(cx: Builder, first: Value, second: Value) -> Value:
     return boolean(first.type is second.type and isinstance(first.type, Instance | Array))
 
@@ -176,14 +204,11 @@ def _summed(cx: Builder, items: Value) -> Value:
 _BY_NAME: dict[str, Callable[..., Value]] = {
     "move_items": lambda cx, *values: cx.emit(Op.MOVE_ITEMS, NONE, *values),
     "fill_items": lambda cx, *values: cx.emit(Op.MOVE_ITEMS, NONE, *values, detail="into newest"),
-    "copy_item": lambda cx, target, at, source, start: cx.emit(
-        Op.SET_ITEM, NONE, target, at, tuples.item_at(cx, source, start)
-    ),
-    "new_like": lambda cx, model, length: tuples.new_array(cx, model.type, length, is_filled=True),
+    "copy_item": _copy_item,
+    "new_like": _new_like,
     "half_at": lambda cx, *values: cx.emit(Op.ITEM, INT, *values, detail="half"),
     "set_half": lambda cx, *values: cx.emit(Op.SET_ITEM, NONE, *values, detail="half"),
-    "place_of_rank": lambda cx, *values: cx.raw("place_of_rank", INT, *values),
-    "order_by_rank": lambda cx, *values: cx.raw("order_by_rank", NONE, *values),
+    "first_candidate": _first_candidate,
     "is_same_type": _is_same_type,
     "is_of_ints": _is_of_ints,
     "no_items": _no_items,
@@ -221,6 +246,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     primitives.lowest_bit: _machine("bits.lowest", INT, BITS),
     primitives.without_lowest_bit: _machine("bits.without_lowest", BITS, BITS),
     primitives.nth_bit: _machine("bits.nth", INT, BITS, INT),
+    primitives.note: _note,
     primitives.clear: _clear,
     primitives.spread: _spread,
     primitives.add_scaled: _add_scaled,

@@ -11,8 +11,8 @@ import operator
 import statistics
 from typing import Any
 
-from playtable.compiler.prelude import combinatorics, dicts, iterables, memory, numbers, ordered, raw, sorting
-from playtable.compiler.primitives import nth_least
+from playtable.compiler.prelude import combinatorics, dicts, iterables, memory, notes, numbers, ordered, raw
+from playtable.compiler.primitives import keep_notes, nth_note
 from playtable.compiler.snapshots import SnapshotStore
 
 FUNCTIONS: dict[Any, Any] = {
@@ -56,7 +56,8 @@ FUNCTIONS: dict[Any, Any] = {
     math.prod: iterables.product_of,
     math.tanh: raw.tanh,
     math.trunc: int,
-    nth_least: sorting.nth_least,
+    keep_notes: notes.keep_notes,
+    nth_note: notes.nth_note,
     operator.index: int,
     statistics.mean: ordered.mean,
     statistics.fmean: ordered.fmean,

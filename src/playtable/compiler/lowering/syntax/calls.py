@@ -39,7 +39,7 @@ from playtable.compiler.lowering.library import (
     simple_methods,
 )
 from playtable.compiler.lowering.library.handlers import HANDLERS
-from playtable.compiler.lowering.syntax import closures, displays, expressions, invocation
+from playtable.compiler.lowering.syntax import closures, displays, expressions, fusion, invocation
 from playtable.compiler.lowering.values import (
     attributes,
     comparisons,
@@ -59,7 +59,8 @@ from playtable.compiler.lowering.values.members import Groups, Kind, Member
 from playtable.compiler.prelude import STAND_INS
 from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.prelude.raw import Operation
-from playtable.compiler.primitives import Constant
+from playtable.compiler.primitives import Constant, listed_by
+from playtable.compiler.source import has_source
 from playtable.compiler.types import LINKED, NONE, Choice, Instance, Symbol, Tuple, Type
 
 _REMEDIES = {
@@ -133,11 +134,22 @@ def call(cx: Builder, callee: Value, arguments: Arguments, expected: Type | None
     cx.mismatch(f"A {of} is called here.", "Call only functions, methods and classes.")
 
 
+def _listed_by(cx: Builder, function: Value, argument: Value) -> Value:
+    thing = function.type.thing if isinstance(function.type, Symbol) else None
+    if isinstance(thing, types.FunctionType) and has_source(thing):
+        routine = cx.worklist.routine(thing)
+        if (generator := fusion.as_generator(routine.node)) is not None:
+            function = symbol(cx.worklist.rewritten_routine(routine, generator))
+    return iteration.in_any_order(cx, call(cx, function, Arguments([argument])))
+
+
 def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -> Value:
     if isinstance(thing, Operation):
         return operations.lower_operation(cx, thing, arguments)
     if thing in HANDLERS:
         return builtins.call(cx, thing, arguments, expected)
+    if thing is listed_by:
+        return _listed_by(cx, *map(cx.evaluate, arguments.positional))
     if thing in prelude_calls.FUNCTIONS:
         return _call_symbol(cx, prelude_calls.FUNCTIONS[thing], arguments, expected)
     if isinstance(thing, Routine):

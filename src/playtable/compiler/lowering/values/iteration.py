@@ -7,7 +7,7 @@ import enum
 from collections.abc import Callable
 
 from playtable.compiler.inference.relations import Fit, join_all
-from playtable.compiler.ir import Const, Op, Slot, Value
+from playtable.compiler.ir import Const, Op, Slot, Temp, Value
 from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering.core.builder import Builder, Label, Position
 from playtable.compiler.lowering.core.static_values import NOTHING, Body, Bundle, Stream, integer
@@ -32,6 +32,7 @@ from playtable.compiler.types import BOOL, BUFFERS, INT, STR, Array, Instance, T
 
 _PREPAID_STEPS = 1024
 _MOST_UNROLLED = 13
+_MOST_UNROLLED_ON_DEMAND = 6
 _MOST_UNROLLED_NODES = 320
 _OPEN_ENDED = (
     ast.For,
@@ -64,7 +65,11 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
     source = as_iterable(cx, source)
     of, consumer = source.type, Position(cx)
 
+    note = (cx.here(), "unrolled") if _is_few_constants(cx, source) else None
+
     def in_consumer(item: Value) -> None:
+        if note is not None and isinstance(item, Temp):
+            cx.constant_loops[item.number] = note
         producer = Position(cx)
         consumer.restore_frame()
         cx.loop_depth = producer.loop_depth
@@ -75,7 +80,7 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
         return
     if unions.is_union(source):
         unions.branches(cx, source, lambda own: _over_kind(cx, own, body, unordered))
-    elif _is_worth_unrolling(cx, source):
+    elif note in cx.notes or _is_worth_unrolling(cx, source):
         for item in tuples.items_of(cx, source) or ():
             in_consumer(item)
     elif isinstance(source, Stream):
@@ -126,6 +131,11 @@ def _over_kind(cx: Builder, source: Value, body: Body, unordered: bool) -> Value
         cx.fail(cx.limit(TypeError, f"compiled code cannot loop over a {of}"))
     iterate(cx, source, body, unordered=unordered)
     return NOTHING
+
+
+def _is_few_constants(cx: Builder, source: Value) -> bool:
+    items = source.value if isinstance(source, Const) else None
+    return isinstance(items, tuple) and cx.frame.is_authors and len(items) <= _MOST_UNROLLED_ON_DEMAND
 
 
 def _is_worth_unrolling(cx: Builder, source: Value) -> bool:

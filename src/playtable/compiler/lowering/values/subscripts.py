@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import operator
 
-from playtable.compiler.ir import Const, Op, Value
+from playtable.compiler.inference.facts import Retry
+from playtable.compiler.ir import Const, Op, Temp, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import NOTHING, SOME_TEXT, Bundle, integer
 from playtable.compiler.lowering.values import (
@@ -17,6 +18,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.lowering.values import strings as built_strings
 from playtable.compiler.prelude import is_prelude, ranges, sequences, strings
+from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import (
     BOOL,
@@ -25,7 +27,9 @@ from playtable.compiler.types import (
     STR,
     TEXT,
     Array,
+    Enumeration,
     Instance,
+    Scalar,
     Tuple,
     plain,
 )
@@ -47,7 +51,24 @@ def get_item(cx: Builder, container: Value, index: Value) -> Value:
         return cx.call_function(strings.letter_at, container, index)
     if of is TEXT:
         return SOME_TEXT
-    return conversions.as_item_of(cx, container, cx.call_method(container, "__getitem__", index))
+    item = _in_constant_table(cx, container, index) or cx.call_method(container, "__getitem__", index)
+    return conversions.as_item_of(cx, container, item)
+
+
+def _in_constant_table(cx: Builder, table: Value, key: Value) -> Value | None:
+    """The entry of a global dict for a constant key, unless it is a container that could be changed."""
+    of = table.type
+    if not (isinstance(table, Const) and type(table.value) is dict and isinstance(of, Instance)):
+        return None
+    if of.cls is not Dict or not isinstance(held := of.arguments[1], Scalar | Enumeration | Tuple | Array):
+        return None
+    if isinstance(key, Const) and constants.is_comparable(key) and key.value in table.value:
+        return constants.admitted(cx, constants.typed(table.value[key.value], held))
+    if isinstance(key, Temp) and key.number in cx.constant_loops and isinstance(held, Array):
+        # With its row known, a loop over that row has a known length and known items.
+        cx.notes[cx.constant_loops[key.number]] = True
+        raise Retry
+    return None
 
 
 def _place_in_buffer(cx: Builder, buffer: Value, index: Value) -> Value:

@@ -1,0 +1,110 @@
+"""What the passes share: making temps, copying instructions, and asking about a function's flow."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections import Counter
+from typing import Any
+
+from playtable.compiler.ir import Block, Function, Instruction, Op, Site, Slot, Temp, Value
+from playtable.compiler.types import Type
+
+
+def instructions_of(function: Function) -> list[Instruction]:
+    return [each for block in function.blocks() for each in block.instructions]
+
+
+def jump(target: Block) -> Instruction:
+    return Instruction(Op.JUMP, None, (), targets=(target,))
+
+
+def branch(condition: Value, if_true: Block, if_false: Block) -> Instruction:
+    return Instruction(Op.BRANCH, None, (condition,), targets=(if_true, if_false))
+
+
+def store(slot: Slot, value: Value) -> Instruction:
+    return Instruction(Op.STORE, None, (value,), slot)
+
+
+def is_live(slot: Slot, start: Block) -> bool:
+    """Whether code from the start of a block on may read what a slot holds there."""
+    seen, pending = {start}, [start]
+    while pending:
+        for each in pending.pop().instructions:
+            if each.detail is slot:
+                if each.op is Op.LOAD:
+                    return True
+                break
+            news = [block for block in (*each.targets, each.handler) if block and block not in seen]
+            seen.update(news)
+            pending += news
+    return False
+
+
+def entrances(function: Function) -> Counter[Block]:
+    """How many edges lead to each block."""
+    return Counter(target for block in function.blocks() for target in block.successors())
+
+
+class Editor:
+    """Makes new instructions for one function."""
+
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        taken = [each.result.number for each in instructions_of(function) if each.result is not None]
+        self.numbers = itertools.count(max(taken, default=0) + len(function.parameters) + 1)
+
+    def temp(self, of: Type) -> Temp:
+        return Temp(next(self.numbers), of)
+
+    def emit(self, into: list[Instruction], op: Op, of: Type, *operands: Value, detail: Any = None) -> Temp:
+        into.append(Instruction(op, result := self.temp(of), operands, detail))
+        return result
+
+    def raw(self, into: list[Instruction], name: str, of: Type, *operands: Value) -> Temp:
+        return self.emit(into, Op.RAW, of, *operands, detail=name)
+
+    def load(self, into: list[Instruction], slot: Slot) -> Temp:
+        return self.emit(into, Op.LOAD, slot.type, detail=slot)
+
+
+class Copier:
+    """Copies instructions with new temps: of the function itself or, given the `call`, of its callee."""
+
+    def __init__(self, editor: Editor, call: Instruction | None = None) -> None:
+        self._editor = editor
+        self._call = call
+        self.values: dict[int, Value] = dict(enumerate(call.operands if call else ()))
+        self._slots: dict[Slot, Slot] = {}
+
+    def value(self, value: Value) -> Value:
+        return self.values.get(value.number, value) if isinstance(value, Temp) else value
+
+    def copy(self, instruction: Instruction) -> Instruction:
+        copied = dataclasses.replace(instruction, operands=tuple(map(self.value, instruction.operands)))
+        copied.guard = instruction.guard and self.value(instruction.guard)
+        if instruction.result is not None:
+            copied.result = self.values[instruction.result.number] = self._editor.temp(
+                instruction.result.type
+            )
+        if self._call is not None:
+            if isinstance(slot := instruction.detail, Slot):
+                copied.detail = self._slots.setdefault(slot, Slot(slot.type))
+            if instruction.site is not None:
+                outer = self._call.site or Site(())
+                copied.site = instruction.site._replace(places=outer.places + instruction.site.places)
+                copied.handler = self._call.handler
+        return copied
+
+
+def is_straight(function: Function) -> bool:
+    """Whether a function is one block, which returns."""
+    return function.entry.instructions[-1].op is Op.RETURN and not any(function.entry.successors())
+
+
+def inlined(editor: Editor, call: Instruction) -> list[Instruction]:
+    """The instructions that take the place of a call of a straight function."""
+    copier = Copier(editor, call)
+    *body, last = map(copier.copy, call.detail.entry.instructions)
+    return [*body, Instruction(Op.COPY, call.result, last.operands)]

@@ -1,0 +1,195 @@
+"""Points-to analysis for lists: which of those that `__init__` made each value may be.
+
+It is Andersen's, and takes no notice of order or of callers. A set of lists is an int with a bit for each.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from playtable.compiler.backend import flows
+from playtable.compiler.backend.live_objects import LiveObjects, Region, StaticObject
+from playtable.compiler.inference.classes import MISSING, class_default
+from playtable.compiler.inference.live_types import parts_of_tuple
+from playtable.compiler.ir import Const, Function, Instruction, Op, Temp, Value
+from playtable.compiler.prelude.lists import List
+from playtable.compiler.types import Array, Enumeration, Instance, Scalar, Tuple, Type, present
+
+MADE_IN_PLAY = 1
+"""The bit for every list that is not one of those."""
+
+
+def is_list(of: Type) -> bool:
+    return isinstance(of, Instance) and of.cls is List
+
+
+def calls(instruction: Instruction, *methods: Any) -> bool:
+    """Whether an instruction calls one of these methods of `List`, on a plain list that is no constant."""
+    return (
+        instruction.op is Op.CALL
+        and any(instruction.detail.name == method.__qualname__ for method in methods)
+        and len(instruction.operands) == methods[0].__code__.co_argcount
+        and is_list(instruction.operands[0].type)
+    )
+
+
+def _may_be_list(of: Type) -> bool:
+    """Whether a value may be a list, or hold one in registers."""
+    of = present(of)
+    if isinstance(of, Tuple):
+        return any(map(_may_be_list, of.items))
+    if isinstance(of, Instance):
+        return of.cls in (List, object)
+    return not isinstance(of, Scalar | Enumeration | Array)
+
+
+class Origins:
+    def __init__(self, live_objects: LiveObjects) -> None:
+        self._live_objects = live_objects
+        self._bodies = live_objects.reachability.bodies
+        self._bits = {
+            static: 2 << place
+            for place, static in enumerate(
+                each for each in live_objects.statics.values() if is_list(each.type)
+            )
+        }
+        self._of_type: defaultdict[Type, int] = defaultdict(lambda: MADE_IN_PLAY)
+        for static, bit in self._bits.items():
+            self._of_type[static.type] |= bit
+        self._items: dict[StaticObject, int] = {}
+        self._found: defaultdict[Hashable, int] = defaultdict(int)
+        self._solve({})
+        # Knowing which lists of lists never change tells their rows from those of others of their type.
+        self._solve(self._rows_read())
+
+    def of(self, function: Function, value: Value) -> int:
+        """The lists that a value of a list's type may be."""
+        found = self._in(value.value, value.type, True) if isinstance(value, Const) else 0
+        if isinstance(value, Temp):
+            found = self._found.get((function, value.number), -1)
+        return found & self._of_type[present(value.type)]
+
+    def statics(self, lists: int) -> list[StaticObject]:
+        return [static for static, bit in self._bits.items() if lists & bit]
+
+    def storage(self, static: StaticObject) -> StaticObject | None:
+        """The array that a list begins with, if any code reads it."""
+        assert isinstance(static.type, Instance)
+        for field in self._live_objects.fields_of(static.type):
+            if field.name == "slots":
+                value = self._live_objects.value_of(static.value, field)
+                return self._live_objects.static(value, field.type, static.region is Region.GLOBAL)
+        return None
+
+    @functools.cached_property
+    def resized(self) -> int:
+        """The lists whose length or storage some code may change, and all that are made in play."""
+        return self._written(Op.SET)
+
+    def _written(self, *ops: Op) -> int:
+        found = MADE_IN_PLAY
+        for function, body in self._bodies.items():
+            for each in body:
+                if each.op in ops and is_list(each.operands[0].type):
+                    found |= self.of(function, each.operands[0])
+        return found
+
+    def _in(self, value: Any, of: Type, is_global: bool) -> int:
+        """The lists that a live value is, or holds in tuples."""
+        of = present(of)
+        if value is None or value is MISSING or not _may_be_list(of):
+            return 0
+        if isinstance(of, Tuple):
+            found = 0
+            for part, item in zip(parts_of_tuple(value), of.items, strict=True):
+                found |= self._in(part, item, is_global)
+            return found
+        if is_list(of):
+            return self._bits[self._live_objects.static(value, of, is_global)]
+        # However else a list is held, it could be any.
+        return -1 if isinstance(value, list | tuple) else 0
+
+    def _rows_read(self) -> dict[Instruction, int]:
+        """What each instruction gives that reads an item of lists which never change."""
+        changing, rows = self._written(Op.SET, Op.MUTATES), {}
+        for function, body in self._bodies.items():
+            holders: dict[int, Value] = {}
+            for each in body:
+                first = each.operands[0] if each.operands else None
+                if each.result is None or first is None:
+                    continue
+                if each.op is Op.GET and is_list(first.type):
+                    holders[each.result.number] = first
+                if each.op is Op.ITEM:
+                    first = holders.get(first.number) if isinstance(first, Temp) else None
+                elif not calls(each, List.__getitem__):
+                    continue
+                if (
+                    first
+                    and _may_be_list(each.result.type)
+                    and not (lists := self.of(function, first)) & changing
+                ):
+                    rows[each] = 0
+                    for storage in filter(None, map(self.storage, self.statics(lists))):
+                        rows[each] |= self._items.get(storage, 0)
+        return rows
+
+    def _solve(self, rows: dict[Instruction, int]) -> None:
+        self._found = found = defaultdict[Hashable, int](int)
+        self._seed_from_live_objects()
+        edges: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
+        for function, body in self._bodies.items():
+            for parameter in function.parameters:
+                found[function, parameter.number] |= 0
+            for each in body:
+                if each.result is not None and _may_be_list(each.result.type):
+                    is_new = each.op is Op.NEW and is_list(each.result.type)
+                    found[function, each.result.number] |= rows.get(each, MADE_IN_PLAY if is_new else 0)
+                for source, target in (
+                    flows.stores(function, each) if each in rows else _flows(function, each)
+                ):
+                    if isinstance(source, Const):
+                        found[target] |= self._in(source.value, source.type, True)
+                    elif not isinstance(source, Temp):
+                        edges[source].append(target)
+                    elif _may_be_list(source.type):
+                        edges[function, source.number].append(target)
+        pending = [node for node, lists in found.items() if lists]
+        while pending:
+            node = pending.pop()
+            for target in edges.get(node, ()):
+                if found[node] & ~found[target]:
+                    found[target] |= found[node]
+                    pending.append(target)
+
+    def _seed_from_live_objects(self) -> None:
+        live_objects = self._live_objects
+        for static in live_objects.statics.values():
+            of, is_global = static.type, static.region is Region.GLOBAL
+            if isinstance(of, Array) and _may_be_list(of.item):
+                self._items[static] = 0
+                for item in static.items:
+                    self._items[static] |= self._in(item, of.item, is_global)
+                self._found[of] |= self._items[static]
+            elif isinstance(of, Instance):
+                for field in live_objects.fields_of(of):
+                    if _may_be_list(field.type):
+                        value = live_objects.value_of(static.value, field)
+                        self._found[field] |= self._in(value, field.type, is_global)
+        for of in live_objects.reachability.made:
+            for field in live_objects.fields_of(of) if isinstance(of, Instance) else ():
+                self._found[field] |= self._in(class_default(of.cls, field.name), field.type, True)
+
+
+def _flows(function: Function, instruction: Instruction) -> Iterator[tuple[Hashable, Hashable]]:
+    """Each value or place that an instruction takes lists from, and where it puts them."""
+    yield from flows.stores(function, instruction)
+    if instruction.op is Op.MOVE_ITEMS:
+        yield instruction.operands[2].type, instruction.operands[0].type
+    elif (result := instruction.result) is not None and _may_be_list(result.type):
+        source = flows.source_of(instruction)
+        for each in instruction.operands if source is None else [source]:
+            yield each, (function, result.number)
