@@ -121,6 +121,7 @@ def openspiel_game(
     *,
     name: str | None = None,
     zero_sum: bool | None = None,
+    planes: bool = True,
 ) -> Any:
     """Register a game with OpenSpiel, and give the `pyspiel.Game`.
 
@@ -128,11 +129,12 @@ def openspiel_game(
         name: For `pyspiel.load_game`. By default it is like `playtable_connect_four`.
         zero_sum: By default, a game for two is, unless its rules have a way for both to win or lose. A game
             with stakes is if they sum to zero in random games.
+        planes: Whether a game with a board is observed as a stack of planes, and not as one flat row.
     """
     _require("pyspiel", "open_spiel")
     from playtable.rl.adapters.openspiel import register
 
-    return register(observer(game, players, options, engine, max_actions), name, zero_sum)
+    return register(observer(game, players, options, engine, max_actions), name, zero_sum, planes)
 
 
 def openspiel_bot(make: Callable[[Any, int], Any], seed: int | None = None) -> SpielBot:

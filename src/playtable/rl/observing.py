@@ -20,6 +20,7 @@ from playtable.engine.game import Engine, checked_engine
 from playtable.engine.internals import (
     build_of,
     live_rules_of,
+    offered_to,
     position_of,
     reporting_faults,
     requested_engine,
@@ -28,20 +29,22 @@ from playtable.engine.internals import (
 from playtable.engine.loading.builds import Build
 from playtable.engine.loading.find_game import GameSpec
 from playtable.engine.running import simulator as base
-from playtable.engine.running.backends import Runtime, compiled_runtime, interpreted_runtime
+from playtable.engine.running.backends import Position, Runtime, compiled_runtime, interpreted_runtime
 from playtable.errors import CompileError, UsageError
 from playtable.rl import stepper
-from playtable.rl.adapters.explicit_chance import ExplicitChance
+from playtable.rl.adapters.explicit_chance import ExplicitChance, LazyDealer
 from playtable.rl.encoding.encoder import write_encoder
 from playtable.rl.encoding.survey import Survey
 from playtable.rl.stepper import Stepper
 from playtable.rules.game import Game, flow_of
 from playtable.rules.schema.features import BOUNDS, Part
+from playtable.rules.secrets import Pack
 
 MOST_ACTIONS: Final = 1 << 24
 """A mask has a byte for each action."""
 
 _USUAL_FEATURES: Final = 1024
+_BOOLEANS: Final = np.dtype(np.bool_)
 
 _lock = threading.RLock()
 
@@ -73,7 +76,10 @@ class CompiledObserver:
         self.can_all_win, self.has_stakes = survey.passes("winners"), survey.passes("returns")
         self._rules = build.copier.copy(build.rules)
         if self.has_chance:
-            flow_of(self._rules).chance = ExplicitChance()
+            flow = flow_of(self._rules)
+            flow.chance = chance = ExplicitChance()
+            if any(isinstance(hidden, Pack) for hidden in flow.secrets.hidden_states):
+                flow.secrets.dealer = LazyDealer(chance, flow.decisions)
         self.interpreted = interpreted_runtime(self._rules, build.copier, self._stepper)
         self._compiled: Runtime | CompileError | None = None
         self._compiling = threading.Lock()
@@ -113,6 +119,22 @@ class CompiledObserver:
     def runs(self, runtime: Runtime) -> bool:
         return runtime is self._compiled
 
+    def look(self, position: Position, seat: int) -> NDArray[np.float32]:
+        """Return a seat's observation of a compiled position, in an array that the next look overwrites."""
+        runner = position.runtime.runner()
+        try:
+            observation, calls = runner.companions[CompiledObserver]
+        except KeyError:
+            # Passing an array to machine code costs more than observing, so each runner binds one.
+            native: Any = runner.simulator
+            observation = np.zeros(self.layout.size, np.float32)
+            calls = [native.bind("observe", seat, observation.data) for seat in range(self.build.players)]
+            runner.companions[CompiledObserver] = observation, calls
+        observation.fill(0)
+        runner.enter(position)
+        calls[seat]()
+        return observation  # type: ignore[no-any-return]
+
 
 class ObservedGame(LoadedGame):
     """A game whose compiled states are observed in machine code."""
@@ -139,6 +161,7 @@ class Observer:
     def __init__(self, game: LoadedGame, engine: Engine) -> None:
         self._loaded = game
         self._engine = engine
+        self._players = game.players
         self._compiled_observer = CompiledObserver.of(build_of(game))
         layout = self._compiled_observer.layout
         self.size = layout.size
@@ -180,8 +203,21 @@ class Observer:
 
     def observe(self, state: State, seat: int | None = None) -> NDArray[np.float32]:
         """Return what a seat knows, in shape (size,). The default is `state.seat`."""
+        if (position := self._own_position(state, seat)) is not None:
+            try:
+                return self._compiled_observer.look(position, position.seat if seat is None else seat).copy()
+            except compiler.NativeFault:
+                pass  # It is met again below, and explained.
         checked = self.checked_seat(state, seat)
         return retry_under_cpython(state, lambda: self._observe(state, checked))
+
+    def _own_position(self, state: State, seat: int | None) -> Position | None:
+        """Return the position of a compiled state of `game`, if neither argument needs a closer look."""
+        if type(state) is not State:
+            return None
+        position = position_of(state)
+        is_seat = position.seat >= 0 if seat is None else type(seat) is int and 0 <= seat < self._players
+        return position if is_seat and position.runtime is self._compiled_observer._compiled else None
 
     def _observe(self, state: State, seat: int) -> NDArray[np.float32]:
         position = position_of(state)
@@ -226,10 +262,15 @@ class Observer:
 
     def mask(self, state: State, seat: int | None = None) -> NDArray[np.bool_]:
         """Return booleans in shape (game.action_count,), true at each of a seat's legal actions."""
-        seat = self.checked_seat(state, seat)
-        mask = np.zeros(self._compiled_observer.action_count, np.bool_)
-        mask[[action.number for action in state.legal_actions(seat)]] = True
-        return mask
+        if (position := self._own_position(state, seat)) is None:
+            seat = self.checked_seat(state, seat)
+            offered = [action.number for action in state.legal_actions(seat)]
+        else:
+            offered = position.offered if seat is None else offered_to(state, seat)
+        mask = bytearray(self._compiled_observer.action_count)
+        for number in offered:
+            mask[number] = 1
+        return np.frombuffer(mask, _BOOLEANS)
 
     def split(self, observations: ArrayLike) -> dict[str, NDArray[Any]]:
         """Return a view of each part by name, in its own shape. Any axes before the last are kept."""

@@ -253,6 +253,7 @@ def test_kuhn_poker_with_stakes_is_worth_an_eighteenth_to_the_second_seat():
         solver.evaluate_and_update_policy()
     value = expected_game_score.policy_value(game.new_initial_state(), [solver.average_policy()] * 2)[0]
     assert value == pytest.approx(-1 / 18, abs=0.004)
+    assert len(solver.average_policy().state_lookup) == 12
 
 
 def test_information_state_tensors_tell_apart_just_what_the_strings_do():

@@ -148,7 +148,7 @@ class Belief:
             # A single sample can afford to be exact.
             return trials.propose(start, edits, rng.getrandbits(62), effort, effort, _RETRIES * (count > 1))
 
-        first = []
+        first: list[History] = []
         while len(first) < min(count, _TRIAL_PROPOSALS):
             if (history := propose(_EFFORT_PER_PROPOSAL)) is None:
                 return None

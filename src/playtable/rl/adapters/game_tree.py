@@ -5,8 +5,11 @@ from __future__ import annotations
 import copy
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Final, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from playtable import compiler
 from playtable.engine import LoadedGame, State
@@ -38,7 +41,9 @@ class Node:
     """
 
     __slots__ = (
+        "_children",
         "_recalled",
+        "_room",
         "_shadow",
         "_state",
         "action",
@@ -49,6 +54,7 @@ class Node:
         "past",
         "position",
         "runtime",
+        "strings",
         "wanted",
     )
 
@@ -68,6 +74,11 @@ class Node:
         self._shadow: Node | None = None
         self._state: State | None = None
         self._recalled: dict[int | None, str] = {}
+        self.strings: dict[int | None, str] = {}
+        """By seat, its information state, once somebody has asked."""
+        self._children: dict[Event, Node] = {}
+        self._room: Iterator[int] | None = None
+        """If this node is kept by its parent, what counts down the others that its tree may still keep."""
 
     def __deepcopy__(self, memo: object) -> Node:
         return self
@@ -87,6 +98,10 @@ class Node:
 
     @staticmethod
     def root(game: LoadedGame, past: Past | None = None, runtime: Runtime | None = None) -> Node:
+        flow = flow_of(build_of(game).rules)
+        if runtime is None and past is None and flow.concealment.policy.words_use_cards:
+            # A line of the log may be the first to read a card, which compiled rules would not notice.
+            runtime = CompiledObserver.of(build_of(game)).interpreted
         node = Node(game, runtime or runtime_of(game), None, None)
         node.past = past
         node._settle()
@@ -98,9 +113,22 @@ class Node:
         if opening_of(state).arrange is not None:
             raise UsageError("A game that was started with `arrange` cannot be handed to OpenSpiel.")
         events = tuple(step.event for step in steps_to(last_step_of(state))[1:])
-        return Node.root(game, (opening_of(state), events))
+        root = Node.root(game, (opening_of(state), events))
+        root._state = state.copy()
+        return root
+
+    def keep_descendants(self, count: int) -> None:
+        """Keep the first so many nodes that grow from this one, for solvers that walk the tree many times."""
+        self._room = iter(range(count, 0, -1))
 
     def child(self, event: Event) -> Node:
+        if (node := self._children.get(event)) is None:
+            node = self._grown(event)
+            if self._room is not None and event[0] >= CHANCE and next(self._room, 0):
+                self._children[event], node._room = node, self._room
+        return node
+
+    def _grown(self, event: Event) -> Node:
         node = Node(self.game, self.runtime, self, event)
         node.position = self.position
         if event[0] != CHANCE:
@@ -120,7 +148,7 @@ class Node:
         line = self.line()
         past = line[0].past
         events = [*(past[1] if past else ()), *(node.event for node in line if node.event is not None)]
-        is_played = all(actor > RESAMPLED for actor, _ in events)
+        is_played = self._state is not None or all(actor > RESAMPLED for actor, _ in events)
         if is_played and build_of(self.game).sampler.needs_history(self.position, seat):
             if self._state is None:
                 rules: Any = self._rules()
@@ -191,16 +219,19 @@ class Node:
             return position.offered if seat == position.seat else []
         return self._look(lambda position: position.runtime.runner().offered_to(position, seat))
 
-    def observe(self, seat: int, out: memoryview) -> None:
-        """Before the set-up is done, there is nothing to see."""
+    def observe(self, seat: int, out: NDArray[np.float32]) -> None:
+        """Write a seat's observation. Before the set-up is done, there is nothing to see."""
 
         def write(position: Position) -> None:
-            if not position.runtime.is_compiled:
-                # Observing adds to what is there, and an attempt in machine code may have failed halfway.
-                out.cast("B")[:] = bytes(out.nbytes)
-            _stepper(position, position.shared).observe(seat, out)
+            if position.runtime.is_compiled:
+                out[:] = CompiledObserver.of(build_of(self.game)).look(position, seat)
+            else:
+                out.fill(0)
+                _stepper(position, position.shared).observe(seat, out.data)
 
-        if self.position is not None:
+        if self.position is None:
+            out.fill(0)
+        else:
             self._look(write)
 
     def _look(self, look: Callable[[Position], T]) -> T:
@@ -227,7 +258,11 @@ class Node:
         shadow = node._shadow
         for node in reversed(missing):
             assert node.event is not None
-            shadow = node._shadow = shadow.child(node.event)
+            shadow = shadow.child(node.event)
+            while shadow.wanted and not node.wanted:
+                # Only the `details` of a result can have read a card that was never dealt.
+                shadow = shadow.child((CHANCE, 0))
+            node._shadow = shadow
         return shadow
 
     def _rules(self) -> Game | None:

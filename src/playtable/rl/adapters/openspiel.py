@@ -8,7 +8,9 @@ import threading
 from collections.abc import Callable
 from typing import Any, ClassVar, Final
 
+import numpy as np
 import pyspiel
+from numpy.typing import NDArray
 
 from playtable.engine import Action, State
 from playtable.engine.arguments import as_integer, checked_seed, quoted
@@ -22,12 +24,15 @@ from playtable.rl.adapters.openspiel_observers import (
     PrivateObserver,
     recalled_steps,
 )
+from playtable.rl.adapters.planes import plane_indexes
 from playtable.rl.adapters.utility import Utility, sums_to_zero, utility_of
 from playtable.rl.observing import Observer, observer
 from playtable.rules.flow.chance import Generator
 
 MOST_OUTCOMES: Final = 10_000
 
+_KEPT_NUMBERS: Final = 3_000_000
+"""Bounds the memory of a kept tree, by the size of its observations. Leduc poker's takes two thirds of it."""
 _TYPE: Final = pyspiel.GameType
 _lock = threading.Lock()
 _registered: dict[str, type[SpielGame]] = {}
@@ -40,6 +45,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     game_type: ClassVar[Any]
     utility: ClassVar[Utility]
     recalled_steps: ClassVar[int]
+    planes: ClassVar[NDArray[np.intp] | None]
     _root: Node | None = None
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
@@ -54,15 +60,20 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=min(game.max_actions, 1 << 29),
         )
         super().__init__(self.game_type, info, params or {})
+        self.position_observer = PositionObserver(self.observer, False, self.planes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _registered_as, (self.observer, self.game_type.short_name, self.utility.is_zero_sum)
+        name, has_planes = self.game_type.short_name, self.planes is not None
+        return _registered_as, (self.observer, name, self.utility.is_zero_sum, has_planes)
 
     def __deepcopy__(self, memo: object) -> SpielGame:
         return type(self)()
 
     def new_initial_state(self) -> SpielState:
-        self._root = self._root or Node.root(self.observer.game)
+        if self._root is None:
+            self._root = Node.root(self.observer.game)
+            if self.observer._compiled_observer.has_secrets:
+                self._root.keep_descendants(_KEPT_NUMBERS // (100 + self.observer.size))
         return SpielState(self, self._root)
 
     def max_chance_nodes_in_history(self) -> int:
@@ -80,7 +91,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             return None  # That is how an OpenSpiel game says that it has no such observer.
         if wanted.perfect_recall:
             return HistoryObserver(self.observer, is_public, self.recalled_steps)
-        return PositionObserver(self.observer, is_public)
+        return PositionObserver(self.observer, is_public, self.planes)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -133,6 +144,34 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             )
         return super().information_state_tensor(*player)
 
+    # OpenSpiel's own forms of the next three go through C++ and back, which takes ten times as long.
+
+    def legal_actions(self, player: int | None = None) -> list[int]:
+        offered = self._offered_to_mover(player)
+        return super().legal_actions(*_given(player)) if offered is None else offered.copy()
+
+    def legal_actions_mask(self, player: int | None = None) -> list[int]:
+        if (offered := self._offered_to_mover(player)) is None:
+            return super().legal_actions_mask(*_given(player))  # type: ignore[no-any-return]
+        mask = [0] * self.node.game.action_count
+        for number in offered:
+            mask[number] = 1
+        return mask
+
+    def observation_tensor(self, player: int | None = None) -> list[float]:
+        seat = self.current_player() if player is None else player
+        if type(seat) is not int or not 0 <= seat < self.node.game.players:
+            return super().observation_tensor(*_given(player))  # type: ignore[no-any-return]
+        observer = self.get_game().position_observer
+        observer.set_from(self, seat)
+        return observer.tensor.tolist()  # type: ignore[no-any-return]
+
+    def _offered_to_mover(self, player: int | None) -> list[int] | None:
+        position = self.node.position
+        if position is None or self.node.wanted or self._mover is not None:
+            return None
+        return position.offered if position.seat >= 0 and player in (None, position.seat) else None
+
     def _legal_actions(self, player: int) -> list[int]:
         return self.node.offered(player)
 
@@ -161,6 +200,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return SpielState(self.get_game(), node, self._mover)
 
 
+def _given(player: int | None) -> tuple[int, ...]:
+    return () if player is None else (player,)
+
+
 def _game_type(observer: Observer, name: str, zero_sum: bool, has_history_tensor: bool) -> Any:
     game, facts = observer._loaded, observer._compiled_observer
     information = _TYPE.Information
@@ -185,7 +228,7 @@ def _game_type(observer: Observer, name: str, zero_sum: bool, has_history_tensor
     )
 
 
-def register(observer: Observer, name: str | None, zero_sum: bool | None) -> Any:
+def register(observer: Observer, name: str | None, zero_sum: bool | None, planes: bool = True) -> Any:
     """Register a game, and load it."""
     if name is None:
         name = _name_of(observer)
@@ -200,7 +243,13 @@ def register(observer: Observer, name: str | None, zero_sum: bool | None) -> Any
         cls = _registered[name] = type(
             f"Game_{name}",
             (SpielGame,),
-            {"observer": observer, "game_type": game_type, "utility": utility, "recalled_steps": steps},
+            {
+                "observer": observer,
+                "game_type": game_type,
+                "utility": utility,
+                "recalled_steps": steps,
+                "planes": plane_indexes(observer) if planes else None,
+            },
         )
         # Pickle finds a class by its name in its module.
         globals()[cls.__name__], cls.__module__ = cls, __name__
@@ -208,16 +257,16 @@ def register(observer: Observer, name: str | None, zero_sum: bool | None) -> Any
     return pyspiel.load_game(name)
 
 
-def _registered_as(observer: Observer, name: str, zero_sum: bool) -> Any:
+def _registered_as(observer: Observer, name: str, zero_sum: bool, planes: bool) -> Any:
     """Unpickle a game, registering it if this process has not."""
     known = _registered.get(name)
     if (
         known
         and build_of(known.observer._loaded) is build_of(observer._loaded)
-        and known.utility.is_zero_sum == zero_sum
+        and (known.utility.is_zero_sum, known.planes is not None) == (zero_sum, planes)
     ):
         return known()
-    return register(observer, name, zero_sum)
+    return register(observer, name, zero_sum, planes)
 
 
 def _registration_of(observer: Observer) -> Any:

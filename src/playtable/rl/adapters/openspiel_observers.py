@@ -6,6 +6,7 @@ import json
 from typing import Any, Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playtable.errors import UsageError
 from playtable.rl.adapters.game_tree import Node
@@ -36,17 +37,30 @@ def recalled_steps(observer: Observer) -> int:
 
 
 class PositionObserver:
-    """The present position. Only a seat's own has a tensor."""
+    """The present position. Only a seat's own has a tensor.
 
-    def __init__(self, observer: Observer, is_public: bool) -> None:
+    Args:
+        planes: As `plane_indexes` gives them, or None for the observation as it is, with its named parts.
+    """
+
+    def __init__(self, observer: Observer, is_public: bool, planes: NDArray[np.intp] | None) -> None:
         self._is_public = is_public and observer._compiled_observer.has_secrets
-        self.tensor = None if self._is_public else np.zeros(observer.size, np.float32)
-        self.dict = {} if self.tensor is None else observer.split(self.tensor)
+        self._padded = np.zeros(observer.size + 1, np.float32)
+        self._observation = self._padded[:-1]
+        self._indexes = None if planes is None else planes.ravel()
+        self.tensor: NDArray[np.float32] | None = None
+        self.dict: dict[str, Any] = {}
+        if planes is not None and not self._is_public:
+            self.tensor = np.zeros(planes.size, np.float32)
+            self.dict = {"observation": self.tensor.reshape(planes.shape)}
+        elif not self._is_public:
+            self.tensor, self.dict = self._observation, observer.split(self._observation)
 
     def set_from(self, state: Any, player: int) -> None:
         if self.tensor is not None:
-            self.tensor.fill(0)
-            state.node.observe(player, self.tensor.data)
+            state.node.observe(player, self._observation)
+            if self._indexes is not None:
+                self._padded.take(self._indexes, out=self.tensor, mode="clip")
 
     def string_from(self, state: Any, player: int) -> str:
         node: Node = state.node
@@ -100,7 +114,7 @@ class HistoryObserver:
                     f"This game has passed the {len(actions)} actions of its information-state tensor. "
                     "Register it with a `max_actions` that no game needs to pass."
                 )
-            node.observe(player, observations[row].data)
+            node.observe(player, observations[row])
             if number is not None:
                 actions[row - 1, number] = 1
 
@@ -109,5 +123,7 @@ class HistoryObserver:
         if self._is_open:
             return node.transcript()
         seat = None if self._is_public else player
-        who = "public" if seat is None else f"seat {seat}"
-        return f"{who}\n{node.describe(seat)}\nrecall {node.recall(seat)}"
+        if seat not in node.strings:
+            who = "public" if seat is None else f"seat {seat}"
+            node.strings[seat] = f"{who}\n{node.describe(seat)}\nrecall {node.recall(seat)}"
+        return node.strings[seat]

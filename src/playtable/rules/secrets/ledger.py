@@ -44,6 +44,21 @@ class HiddenState(ABC):
         """Have an observer look at all that its seat can see of it."""
 
 
+class Dealer(ABC):
+    """Puts off each shuffle of a face-down pile, and draws a card's kind only when it comes to matter.
+
+    Ordinary play has none. A game tree has one, so that chance branches only on what is dealt.
+    """
+
+    @abstractmethod
+    def defers(self, tokens: list[Token], viewers: int) -> bool:
+        """Note that these tokens are to be shuffled, and say whether their order is left open."""
+
+    @abstractmethod
+    def decide(self, token: Token) -> None:
+        """Draw a token's kind now, if it was left open."""
+
+
 def folded_in(digest: int, number: int) -> int:
     return wrapping_add(wrapping_multiply(digest, 0x100000001B3), wrapping_add(number, 1))
 
@@ -52,6 +67,7 @@ class Ledger:
     """A game's hidden state, and who has learned what about it."""
 
     observer: Observer | None
+    dealer: Dealer | None
 
     def __init__(self, decisions: Decisions) -> None:
         self.decisions = decisions
@@ -71,6 +87,7 @@ class Ledger:
         self.chance_at_last_action = 0
         """The chance hash when the last action was taken."""
         self.observer = None
+        self.dealer = None
         self.is_running = False
         """Whether the rules are at work, and not merely being drawn or described."""
         self.inferring = 0
@@ -104,11 +121,17 @@ class Ledger:
         news = seats & ~token.seen
         token.seen |= seats
         if news and self.is_tracking:
+            self.decide(token)
             self.disclosures += 1
             self.note_fact(token, token.kind, False, news)
             locate(token, news)
             if keeps_text() and self.observer is not None:
                 self.observer.token_shown(token, news)
+
+    def decide(self, token: Token) -> None:
+        """Make sure that a token has its kind, which is about to be looked at."""
+        if self.dealer is not None:
+            self.dealer.decide(token)
 
     def announce(self, key: int, value: int, audience: int = EVERYONE) -> None:
         """Tell an observer of something that these seats learn, though no token shows it."""
@@ -139,6 +162,7 @@ class Ledger:
         """The rules use a token, so what they do next may tell those who have not seen it about it."""
         if not self.is_running:
             return
+        self.decide(token)
         token.used_from = min(token.used_from, self.clock + int(is_listing))
         if keeps_text() and self.observer is not None and not is_listing:
             self.observer.token_used(token)

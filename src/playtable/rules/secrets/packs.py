@@ -181,8 +181,12 @@ class _Stock(HiddenState):
             token.pool = pool
 
     def _shuffle(self, tokens: list[Token], viewers: int) -> None:
+        dealer = self._ledger.dealer
+        self._game._flow.require_play("shuffle")
+        is_deferred = dealer is not None and dealer.defers(tokens, viewers)
         kinds = [token.kind for token in tokens]
-        self._game.shuffle(kinds)
+        if not is_deferred:
+            self._game.shuffle(kinds)
         if len(tokens) < 2:
             return
         self._mix(tokens, viewers, is_shuffle=True)

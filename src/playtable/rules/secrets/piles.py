@@ -135,16 +135,16 @@ class Place(Generic[T]):
 
     def _take(self, card: T) -> Token:
         """Take a card by name. Those who cannot see here do not learn which of the unknown ones went."""
-        kind = self.pack._numbers.get(card, -1)
-        index = index_of_kind(self._tokens, kind)
-        if index < 0:
-            raise RulesError(f"{card} is not in this {type(self).__name__.lower()}.")
         ledger = self.pack._ledger
         inferring = ledger.inferring
         self._note_reading()
         # Taking a card by name is a play, as from a hand, so rules that declare their proofs cover it.
         ledger.inferring_from_hands |= ledger.inferring & ~inferring
         ledger.inferring = inferring
+        kind = self.pack._numbers.get(card, -1)
+        index = index_of_kind(self._tokens, kind)
+        if index < 0:
+            raise RulesError(f"{card} is not in this {type(self).__name__.lower()}.")
         tokens = self._tokens
         if self._viewers == EVERYONE:
             return tokens.pop(index)
@@ -268,6 +268,7 @@ class Place(Generic[T]):
         if keeps_text() and tokens:
             ledger.announce(tokens[0].serial, atom_digest(kinds))
         for token in tokens:
+            ledger.decide(token)
             if kinds & bit(token.kind):
                 raise RulesError(f"`rule_out` was told that {self._card(token)} is not here, but it is.")
             news = token.allowed & kinds
