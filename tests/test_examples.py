@@ -163,3 +163,23 @@ def test_a_contract_scores_only_if_its_holder_s_own_canals_join_its_towns():
     play(state, "claim Gullhaven-Thornby red", "claim Gullhaven-Saltmere blue", "take green", "draw")
     play(state, "claim Thornby-Elderford green", "draw", "draw")
     assert state.result.scores == (3 + 3 + 20 + 6, 5 - 20)
+
+
+def test_jumble_sale_is_the_same_game_in_python_and_in_json():
+    order = random.Random(1).sample(range(30), 30)
+    python, written = (
+        playtable.load(EXAMPLES / "jumble" / name, engine="interpreted").start(chance=[order])
+        for name in ("jumble.py", "jumble.json")
+    )
+    while python.result is None:
+        action = notations(python)[0]
+        ware = action.removeprefix("buy ").replace("-", " ")
+        python.apply(action)
+        written.apply(next(each for each in notations(written) if ware in each.lower().replace("-", " ")))
+    assert len(python.history) == 27 and written.result.winners == python.result.winners
+
+
+def test_the_manual_shows_jumble_sale_as_it_is():
+    page = (EXAMPLES.parent / "docs" / "card-game.md").read_text(encoding="utf-8")
+    assert (EXAMPLES / "jumble" / "wares.csv").read_text() in page
+    assert (EXAMPLES / "jumble" / "jumble.py").read_text().split("\n\n", 1)[1] in page

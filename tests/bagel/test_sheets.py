@@ -108,3 +108,12 @@ def test_a_named_row_is_written_by_its_name(write):
     state = playtable.load(write(cards=cards), engine="interpreted").start(seed=1)
     assert all(re.match(r"play\(card\[Owl\](~2)?[#@]", str(action)) for action in state.legal_actions())
     assert "Owl" in state.sentence(state.legal_actions()[0])
+
+
+def test_all_copies_cannot_be_given_a_count(tmp_path):
+    game = (
+        (Path(__file__).parents[2] / "examples/jumble/jumble.json").read_text().replace('"wares.csv"', "[{}]")
+    )
+    (tmp_path / "game.json").write_text(game.replace('"allCopies": true', '"allCopies": true, "count": 2'))
+    with pytest.raises(PlaytableError, match=r'initialMoves\[0\].allCopies: it needs .* no "count"'):
+        playtable.load(tmp_path / "game.json")

@@ -117,7 +117,10 @@ def _made_at_setup(game: model.Game) -> Iterator[tuple[model.Node, int]]:
         if isinstance(move, model.PlaceNew) and move.match_multiple and not move.conditions:
             count = move.count.value if isinstance(move.count, model.Constant) else 1
             kinds = supplies.pop(_only_name(move.entity.conditions) or (), [])
-            yield move, sum(size * count for size, supply in kinds if supply >= count)
+            if move.all_copies:
+                yield move, sum(size * int(min(supply, limits.COUNT)) for size, supply in kinds)
+            else:
+                yield move, sum(size * count for size, supply in kinds if supply >= count)
 
 
 def _name(matcher: model.Matcher) -> str | None:

@@ -207,6 +207,15 @@ class PlaceNew(Adding):
     entity: NewEntity
     match_multiple: bool = False
     count: Number | None = None
+    all_copies: bool = False
+    """With matchMultiple, draws all that the bank has of each kind, in place of a count."""
+
+    @classmethod
+    def expand(cls, data: Any, context: Context) -> Any:
+        is_for_all = isinstance(data, Written) and data.get("allCopies")
+        if is_for_all and ("count" in data or not data.get("matchMultiple")):
+            context.error((*data.at, "allCopies"), 'it needs "matchMultiple": true, and no "count".')
+        return super().expand(data, context)
 
 
 class MoveEntity(Adding):

@@ -178,6 +178,9 @@ class Binding:
             self.require(f"self.table.can_draw({kind.text})")
             return
         kinds = self.entities["kinds"] = self.keep("kinds", Code(loop.passing, Type.ENTITIES))
+        if move.all_copies:
+            self.require(f"any(self.table.can_draw(each) for each in {kinds.text})")
+            return
         amount = (
             "1"
             if move.count is None

@@ -60,10 +60,12 @@ def _effect(binding: Binding, scope: Scope) -> list[str]:
             if not move.match_multiple:
                 return lines + _for_each_entity(scope, bound["kind"], statement)
             _, kind = scope.bind("kind", Type.ENTITY)
-            loops = [
-                f"for {kind.text} in {bound['kinds'].text}:",
-                f"    for _ in range({bound['count'].text}):",
-            ]
+            copies = (
+                f"while self.table.can_draw({kind.text})"
+                if move.all_copies
+                else f"for _ in range({bound['count'].text})"
+            )
+            loops = [f"for {kind.text} in {bound['kinds'].text}:", f"    {copies}:"]
             return [*lines, *loops, "        " + statement.replace("\0", kind.text)]
         case model.MoveEntity():
             return _for_each_entity(
