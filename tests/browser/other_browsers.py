@@ -1,5 +1,7 @@
 """Whole games in Firefox and WebKit, by real pointer input: `python -m tests.browser.other_browsers`.
 
+Name browsers or games to play only those, as in `WebKit hearts`.
+
 It needs Debian's `firefox-esr`, `webkit2gtk-driver` and `xvfb`. Playwright drives only its own builds of
 those browsers, so Firefox is spoken to in WebDriver BiDi, and WebKit in classic WebDriver.
 """
@@ -148,12 +150,12 @@ def play(browser, server, game):
 def main(names):
     folder = Path(tempfile.mkdtemp())
     with Server(folder, *BUNDLED, seeds=[1]) as server:
-        for kind in (each for each in (Firefox, WebKit) if not names or each.__name__ in names):
+        for kind in [each for each in (Firefox, WebKit) if each.__name__ in names] or (Firefox, WebKit):
             with contextlib.ExitStack() as stack:
                 browser = kind(
                     stack, stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
                 )
-                for game in GAMES:
+                for game in [name for name in names if name in GAMES] or GAMES:
                     result, steps = play(browser, server, game)
                     picture = folder / f"{kind.__name__}-{game}.png"
                     picture.write_bytes(base64.b64decode(browser.screenshot()))

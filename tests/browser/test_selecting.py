@@ -1,5 +1,7 @@
 """Picking a thing and then its target: by two clicks with no wait between, or by a drag."""
 
+import json
+
 import pytest
 
 from tests.browser.test_heist import Crew
@@ -25,6 +27,24 @@ def test_a_shapes_targets_need_no_answer_from_the_server_and_take_a_drag(person,
     ann.drag(ann.stage.locator("[data-key='bank red-square']"), ann.page.locator("#players"))
     expect(ann.button("Take back")).to_be_visible()
     assert len(ann.sent) == 2
+
+
+@pytest.mark.parametrize("phone", [False, True], ids=["mouse", "touch"])
+def test_a_piece_on_the_automatic_table_is_dragged_or_clicked_to_its_cell_with_no_wait(person, phone):
+    ann = person(phone=phone)
+    ann.open("checkers", ["person", "person"])
+    for step in (1, 2):
+        piece = ann.stage.locator("[data-click*='\"then\"']").first
+        spot, order = next(iter(json.loads(piece.get_attribute("data-click"))["then"].items()))
+        cell = ann.stage.locator(f"[data-spot='{spot}']")
+        with ann.link_held():
+            if step == 1:
+                ann.drag(piece, cell)
+            else:
+                for each in (piece, cell):
+                    each.tap() if phone else each.click()
+            assert ann.sent[step - 1 :] == [order["play"]]
+        assert ann.step == step
 
 
 def test_a_burglar_moves_to_the_next_room_before_its_selection_is_drawn(person):

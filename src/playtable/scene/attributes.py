@@ -71,6 +71,13 @@ class Controls:
         self.asked.append(action)
         return self._can_undo if action is None else self._can_play is not None and self._can_play(action)
 
+    def answers(self, actions: tuple[Any, ...]) -> tuple[bool, ...]:
+        """Return what `allows` would of each of these."""
+        if self._can_play is None or None in actions:
+            return tuple(map(self.allows, actions))
+        self.asked += actions
+        return tuple(map(self._can_play, actions))
+
     def key(self, click: Click) -> object:
         """Return a value that is the same for clicks with the same `order`, and is quicker to make."""
         if not self.scripted:

@@ -17,6 +17,7 @@ def __init__(self, {parameters}**settings):
         raise TypeError(f"{{type(self).__name__}}() has no setting {{min(settings.keys() - names)!r}}")
     {assignments}
     self.__dict__ = settings
+    self._original = None
     {finish}
 """
 
@@ -44,8 +45,15 @@ def element(cls: type[T]) -> type[T]:
     return cls
 
 
+class _Copy:
+    """Gives elements a slot for where they were copied from, apart from their settings."""
+
+    __slots__ = ("__dict__", "_original")
+    _original: Any
+
+
 @element
-class Element:
+class Element(_Copy):
     """A widget or a shape."""
 
     _: KW_ONLY

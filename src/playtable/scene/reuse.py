@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Final, ParamSpec, TypeVar, overload
 
 from playtable.errors import RulesError
@@ -19,9 +19,23 @@ _MOST_KEPT_BY_KEY: Final = 1024
 
 
 class Shared(tuple[Any, ...]):
-    """What lies inside a `@reused` part, with its markup in each setting where it has been written."""
+    """Elements that no longer change, with their markup in each setting where they have been written."""
 
-    written: dict[object, Any]
+    def __init__(self, parts: Iterable[Any]) -> None:
+        self.written: dict[object, Any] = {}
+
+
+class Original:
+    """A part as its `@reused` function made it. Each copy refers to this."""
+
+    __slots__ = ("alone", "kind", "settings")
+
+    def __init__(self, part: Element) -> None:
+        own = vars(part)
+        own |= {name: Shared(value) for name, value in own.items() if isinstance(value, list)}
+        part._original = None
+        self.kind: Any = type(part)
+        self.alone, self.settings = Shared([part]), own
 
 
 _caches: Final[weakref.WeakSet[Any]] = weakref.WeakSet()
@@ -44,29 +58,23 @@ def reused(draw: Callable[P, E] | None = None, /, *, by: Callable[..., object] |
         return functools.partial(reused, by=by)
 
     kept = functools.lru_cache(_MOST_KEPT if by is None else _MOST_KEPT_BY_KEY, typed=True)
-    slot_for: Callable[..., list[E]] = kept(lambda *given, **named: [])
+    slot_for: Callable[..., list[Original]] = kept(lambda *given, **named: [])
 
     @functools.wraps(draw)
     def again(*given: P.args, **named: P.kwargs) -> E:
         slot = slot_for(*given, **named) if by is None else slot_for(by(*given, **named))
         if not slot:
-            slot.append(_frozen(draw(*given, **named), draw.__name__))
-        twin = object.__new__(type(slot[0]))
-        twin.__dict__ = slot[0].__dict__.copy()
+            if not isinstance(part := draw(*given, **named), Element):
+                raise RulesError(f"`{draw.__name__}` is `@reused`, so it must return one widget or shape.")
+            slot.append(Original(part))
+        original = slot[0]
+        twin: E = object.__new__(original.kind)
+        twin.__dict__ = original.settings.copy()
+        twin._original = original
         return twin
 
     _caches.add(slot_for)
     return again
-
-
-def _frozen(part: E, maker: str) -> E:
-    if not isinstance(part, Element):
-        raise RulesError(f"`{maker}` is `@reused`, so it must return one widget or shape.")
-    for name, value in vars(part).items():
-        if isinstance(value, list):
-            vars(part)[name] = shared = Shared(value)
-            shared.written = {}
-    return part
 
 
 def forget() -> None:

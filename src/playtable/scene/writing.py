@@ -119,6 +119,10 @@ class Writer(ABC):
             if within == "text" and isinstance(part, str):
                 fragments.append(escape(part))
                 continue
+            original = getattr(part, "_original", None)
+            if original is not None and part.__dict__ == original.settings:
+                self._write_shared(original.alone, within)
+                continue
             cls: type = type(part)
             field = _content_of(cls, within)
             settings, slot = part.__dict__, -1
@@ -161,14 +165,14 @@ class Writer(ABC):
         controls, setting = self.controls, (self.controls.scripted, within)
         if (known := parts.written.get(setting)) is not None:
             asked, variants = known
-            written = variants.get(tuple(map(controls.allows, asked)) if asked else ())
+            written = variants.get(controls.answers(asked) if asked else ())
         if known is None or written is None:
             first, writer = len(controls.asked), type(self)(controls)
             writer.write(parts, within)
             written = _Written(_joined(writer.fragments), writer.gradients, writer._responding, writer._roles)
             if known is None or len(variants) >= _MOST_VARIANTS:
                 asked, variants = parts.written[setting] = tuple(dict.fromkeys(controls.asked[first:])), {}
-            variants[tuple(map(controls.allows, asked))] = written
+            variants[controls.answers(asked)] = written
         self.fragments += written.fragments
         self._responding += written.responding
         self._roles += written.roles

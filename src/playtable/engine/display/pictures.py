@@ -105,7 +105,11 @@ def picture_of(state: State, look: Look, *, in_fragments: bool = False) -> dict[
     viewer = viewer_of(state, look)
     scene = scene_of(state, viewer)
     with state._watching("describing"):
-        picture = markup.live(scene, Controls(viewer.can, viewer.can_undo), in_fragments=in_fragments)
+        picture = markup.live(
+            scene,
+            Controls(frozenset(viewer.actions).__contains__, viewer.can_undo),
+            in_fragments=in_fragments,
+        )
         colours = scene.seat_colours or [seat_colour(seat) for seat in range(state.game.players)]
         picture["colours"] = [checked_colour(colour) for colour in colours]
     if drawing_of(type(state._shown())) is None:

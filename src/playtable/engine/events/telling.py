@@ -86,7 +86,8 @@ class Telling:
         self.seat, self.narrator, self.chapter, self.lines = seat, narrator, chapter, lines
         self.actor = lines[0].seat
         self.phrase = (lines[0].is_for(seat) and chapter.phrase) or chapter.secret_phrase
-        self.placed = [change for change in chapter.changes if isinstance(change, PiecePlaced)]
+        self.pieces = [change for change in chapter.changes if isinstance(change, PiecePlaced | PieceMoved)]
+        self.placed = [change for change in self.pieces if isinstance(change, PiecePlaced)]
         self.taken = sum(isinstance(change, PieceTaken) for change in chapter.changes)
         traces = [line.trace for line in lines if line.trace]
         self.shuffled = {chapter.places.get(trace.source) for trace in traces if trace.kind is Shuffled}
@@ -189,7 +190,9 @@ class Telling:
     def _detail(self, event: Event) -> Event:
         """Where the rules tell a step in their own words, the library adds only that a target is gone."""
         text = self.narrator.sentence(event, self.actor, self.phrase.verb)
-        is_retold = bool(self.own) and not (isinstance(event, PieceTaken) and self._says(event.cell))
+        # A place in a plain list is only a number, which the action may mention for another reason.
+        is_target = isinstance(event, PieceTaken) and type(event.cell) is not int and self._says(event.cell)
+        is_retold = bool(self.own) and not is_target
         return self._stamped(event, text, is_retold or self._is_routine(event))
 
     def _is_routine(self, event: Event) -> bool:
@@ -214,6 +217,8 @@ class Telling:
             case PiecePlaced(cell=cell) | PieceMoved(target=cell):
                 return (
                     len(placed) > _MOST_TOLD
+                    # The author's own `says` has told the one piece, in whatever words the game has for it.
+                    or (len(self.pieces) == 1 and not self.phrase.verb)
                     or self._says(cell)
                     or any(self._says(each.cell) for each in placed)
                 )

@@ -174,7 +174,7 @@ class Batch(Picking):
         self.after = None
         if is_begun and selection.get("for") == seat and self._may_take(rest):
             following = self._playing(rest) if rest or "stop" in selection else None
-            made, self.after = rest, following and After(0, following)
+            made, self.after = rest, None if following is None else After(0, following)
         self.made = made if self._may_take(made) else []
         self.copies = _copies_noted(self.made, selection)
         spent = {spot for spot in self.made if not self._may_take([*self.made, spot])}

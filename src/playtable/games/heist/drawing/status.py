@@ -177,7 +177,7 @@ def _message(look: Outlook) -> tuple[str, str, Button | None]:
     if viewer.result is not None:
         return "The game is over.", FAINT, None
     if look.starting("end"):
-        last = _account(told, 1) if told and told[0].actor not in (None, viewer.seat) else ""
+        last = _account(told, 1) if told and told[0].actor is not None else ""
         return f"{last} {look.game.active}'s turn. {_hint(look)}".lstrip(), FAINT, None
     return _account(told, 2) or f"{look.game.active}'s turn.", FAINT, None
 

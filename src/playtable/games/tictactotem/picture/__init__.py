@@ -10,7 +10,7 @@ from playtable.games.tictactotem.picture import art, totem
 from playtable.games.tictactotem.picture.legend import announcement, legend
 from playtable.games.tictactotem.picture.position import Position, ShownLine, notches, position_of
 from playtable.games.tictactotem.picture.slices import slices
-from playtable.games.tictactotem.picture.window import is_narrow, pager, window_of
+from playtable.games.tictactotem.picture.window import is_low, is_narrow, pager, window_of
 from playtable.rules import Cylinder
 from playtable.scene import (
     Button,
@@ -30,7 +30,6 @@ from playtable.scene import (
 )
 
 _NOTCHES_PER_PRESS: Final = 6
-_LOW: Final = 450
 
 
 def cover() -> Canvas:
@@ -74,15 +73,18 @@ def draw(game: TicTacTotem, viewer: Viewer) -> Scene:
         pole.height = max(110, min(330 if pages is None else 200, viewer.height - 430))
         upper = Row([turners[0], pole, turners[1]], justify="center", gap=14)
         scene.board = Column([upper, pages, flat, legend(position, viewer, 2)], pad=(4, 10))
+    elif is_low(viewer):
+        pole.height, flat.height = 170, 210 if pages is None else 150
+        turning = Column([pole, Row(turners, justify="center")], width=130, gap=2, align="center")
+        playing = Row([turning, Column([flat, pages], grow=1)])
+        scene.board = Column([playing, legend(position, viewer, 3)], pad=(4, 10))
     else:
         pole.grow = flat.grow = 1
         hint = None if viewer.still else Text("Drag to turn", 12, colour=art.CREAM)
         turning = Column([pole, Row([turners[0], hint, turners[1]], justify="center")], grow=5, gap=2)
         picking = Column([flat, pages], grow=6, pad=(14, 0))
         scene.board = Row([turning, picking], align="stretch", pad=(8, 12), grow=1)
-        if viewer.height < _LOW:
-            scene.right = Column([legend(position, viewer, 1)], width=230, pad=8)
-        elif is_narrow(viewer):
+        if is_narrow(viewer):
             scene.bottom = Column([legend(position, viewer, 3)], pad=12)
         else:
             scene.right = Column([legend(position, viewer, 1)], width=262, pad=14, grow=1, justify="center")

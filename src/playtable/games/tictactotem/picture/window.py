@@ -15,6 +15,7 @@ from playtable.scene import Button, Click, Column, Row, Select, Text, Viewer, Wi
 AXES: Final = ("ring", "segment", "depth")
 SLICE_SHARE: Final = 0.41
 """A slice's radius, as a share of the width of its picture."""
+_LOW: Final = 450
 _SMALLEST_CELL: Final = 22
 """In pixels, for a finger or a mouse."""
 
@@ -36,6 +37,11 @@ def is_narrow(viewer: Viewer) -> bool:
     return viewer.compact or viewer.width < 1000
 
 
+def is_low(viewer: Viewer) -> bool:
+    """A phone that is held sideways, which has room for one row of slices."""
+    return viewer.height < _LOW and not viewer.compact
+
+
 def _sizes(position: Position) -> tuple[int, int, int]:
     return position.cylinder.radius, position.cylinder.segments, position.cylinder.depth
 
@@ -45,10 +51,12 @@ def window_of(position: Position, viewer: Viewer) -> Window:
     rings, segments, depths = sizes = _sizes(position)
     width, most_columns = (370, 2) if is_narrow(viewer) else (570, 3)
     columns = min(most_columns, math.ceil(math.sqrt(depths)))
+    if is_low(viewer):
+        width, columns = 680, min(4, depths)
     while columns and Disc(position.cylinder, width / columns * SLICE_SHARE).cell_size < _SMALLEST_CELL:
         columns -= 1
     if columns:
-        spans = rings, segments, columns * columns
+        spans = rings, segments, columns if is_low(viewer) else columns * columns
     else:
         side = 8 if is_narrow(viewer) else 16
         spans = min(rings, side), min(segments, side), max(1, min(4, side // (rings + 2)))
