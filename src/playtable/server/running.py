@@ -48,6 +48,8 @@ async def _run(registry: Registry, listener: socket.socket, on_ready: Callable[[
             app_for(registry),
             ws="websockets-sansio",
             ws_max_size=settings.limits.message_bytes,
+            # A frame is a few kilobytes. Compressing it costs more time and memory than it saves.
+            ws_per_message_deflate=False,
             lifespan="off",
             log_config=None,
             log_level="error",

@@ -71,10 +71,8 @@ class Schema:
         self._shuffled = shuffles.shuffled_lists(reader)
         self._vars: dict[Node, Sequence[Var]] = {}
         self.topologies = list(dict.fromkeys(reader.flows.topologies))
-        self.constants = {id(each) for each in reader.flows.live_objects}
-        """The identities of the author's objects that exist before play, which the schema keeps alive."""
         self.cards: dict[tuple[Node, int], Part] = {}
-        """The projections of those that are cards, by node and identity. They are the same for every seat."""
+        """The projections of cards, by node and identity. They are the same for every seat."""
         self.supplied: Node | None = None
         """The node of a state that describes itself, as the table of a game in JSON does."""
         self._records: dict[type, Node] = {}

@@ -21,6 +21,7 @@ _DEEPEST_RECORD: Final = 3
 """Objects within objects are only named from this depth on."""
 _DEEPEST: Final = 200
 """More than the levels that a value of a game in JSON may have, and within Python's limit on recursion."""
+_MOST_CARDS: Final = 20_000
 _ANY: Final = Node(Kind.OPAQUE)
 _LEAVES: Final = frozenset({Kind.FLAG, Kind.NUMBER, Kind.TEXT, Kind.ENUM, Kind.CELL, Kind.CELLS, Kind.WALLS})
 _OPAQUE, _SEAT, _NUMBER = Kind.OPAQUE, Kind.SEAT, Kind.NUMBER  # An enum's members are slow to look up.
@@ -154,13 +155,16 @@ class _Projector:
             is_discreet = is_card or not writes_itself(value) or not self._hides_something(value)
             part.name = notation_of(value) if is_discreet else hyphenated(type(value).__name__)
             return part
-        own = getattr(value, part.node.owner_field or "", None)
+        own = part.node.owner_field and getattr(value, part.node.owner_field, None)
         own = own if type(own) is int and own in self.seats else None
         part.owner = part.owner if own is None else own
         self.around.append(id(value))
         self.fields(part, depth + 1)
         self.around.pop()
-        if is_card and self.schema and id(value) in self.schema.constants:
+        if is_card and self.schema:
+            # The part keeps its card alive, so the identity is not used again.
+            if len(self.cards) >= _MOST_CARDS:
+                self.cards.clear()
             self.cards[part.node, id(value)] = dataclasses.replace(part, owner=own)
         return part
 

@@ -29,7 +29,7 @@ from playtable.engine.records.history import Opening, objection_to_undo
 from playtable.errors import IllegalAction, RulesFault, UsageError
 from playtable.rules.events import Acted, Answered
 from playtable.rules.game import flow_of
-from playtable.server.json_text import to_json
+from playtable.server.json_text import picture_json
 from playtable.server.tables.match import Data
 from playtable.server.tables.seating import seat_to_follow
 from playtable.server.workers import caps
@@ -148,7 +148,7 @@ def draw(table: Data, step: int, look: Data, has: Data) -> Data:
     if has["patches"]:
         picture["patch"], key = patch_for(picture.pop("html"), has["picture"], trim=seat is None)
     return {
-        "picture": to_json(picture),
+        "picture": picture_json(picture),
         "picture_key": key,
         "acting": state.seats,
         "prompt": state.prompt if seat is not None and seat == state.seat else None,

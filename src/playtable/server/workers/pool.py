@@ -114,7 +114,7 @@ class _Worker:
             async with asyncio.timeout(seconds):
                 process.stdin.write(json.dumps(job).encode() + b"\n")
                 if (line := await process.stdout.readline()).endswith(b"\n"):
-                    head, *pictures = line.decode().rstrip().split("\t")
+                    head, *pictures = line.decode().removesuffix("\n").split("\t")
                     reply = json.loads(head)
                     for drawing, picture in zip(drawings_in(reply.get("value")), pictures, strict=True):
                         drawing["picture"] = picture
@@ -260,15 +260,17 @@ class Pool:
             return
         now = time.monotonic()
         self._workers = [worker for worker in self._workers if worker.is_busy or worker.is_alive]
-        self._waiters = [waiter for waiter in self._waiters if not waiter.granted.cancelled()]
-        waiting = []
-        for waiter in self._waiters:
-            if (worker := self._worker_for(waiter.affinity, now)) is None:
-                waiting.append(waiter)
-            else:
-                worker.is_busy, worker.since = True, now
+        place, idle = 0, sum(not worker.is_busy for worker in self._workers)
+        # It stops when no worker is left, so that a long queue does not make each job dearer.
+        while place < len(self._waiters) and (idle or self._waiters[place].granted.cancelled()):
+            waiter = self._waiters[place]
+            if not waiter.granted.cancelled():
+                if (worker := self._worker_for(waiter.affinity, now)) is None:
+                    place += 1
+                    continue
+                worker.is_busy, worker.since, idle = True, now, idle - 1
                 waiter.granted.set_result(worker)
-        self._waiters = waiting
+            del self._waiters[place]
         if not self._waiters:
             return
         moving = sum(not worker.is_ready or now - worker.since < _SLOW_SECONDS for worker in self._workers)
