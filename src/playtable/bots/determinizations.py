@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import random
 from collections.abc import Callable, Iterator
 from typing import Final, NoReturn
 
@@ -11,6 +12,7 @@ from playtable.engine.internals import build_of, opening_of, trajectory_of
 from playtable.engine.running.backends import Position, Runner, Runtime
 from playtable.engine.sampling.histories import History
 from playtable.engine.sampling.samples import state_of
+from playtable.engine.sampling.sealed import before, sealed_actions, seat_of
 
 _FEWEST: Final = 8
 _MOST: Final = 400
@@ -27,20 +29,41 @@ class Determinizations:
     Args:
         iterations: About how many the search will run. A longer one gets more histories.
         is_late: Asked after each history whether to draw no more.
+        is_forced: Draw whole histories even where dealing afresh would do, since their pasts are wanted.
     """
 
     def __init__(
-        self, state: State, seat: int, seed: int, iterations: int, is_late: Callable[[], bool]
+        self,
+        state: State,
+        seat: int,
+        seed: int,
+        iterations: int,
+        is_late: Callable[[], bool],
+        *,
+        is_forced: bool = False,
     ) -> None:
         count = min(max(_FEWEST, min(_MOST, iterations // _ITERATIONS_EACH)), 1 + iterations // 4)
         effort = _LEAST_EFFORT + _EFFORT_PER_ITERATION * iterations
-        draw = build_of(state.game).sampler.draw(state, seat, seed, count, effort)
+        draw = build_of(state.game).sampler.draw(
+            state, seat, seed, count, effort, is_whole=is_forced, is_forced=is_forced
+        )
         self.state, self.anchor, self.is_unfitted = state, draw.anchor, draw.is_unfitted
         self.histories: list[History] = []
+        self.sealed_by: list[int] = []
+        """After `unseal`, the seats whose choices are to be made again, in order."""
         for history in draw.histories:
             self.histories.append(history)
             if is_late():
                 break
+
+    def unseal(self, seed: int) -> None:
+        """Go back to before the choices that other seats have just sealed. A history has them at random."""
+        if not self.histories or self.is_unfitted:
+            return
+        first, trials = self.histories[0], build_of(self.state.game).sampler.trials(self.state)
+        if actions := sealed_actions(trials, first, random.Random(seed)):
+            self.sealed_by = [seat_of(first, action) for action in actions]
+            self.histories = [before(history, actions[0]) for history in self.histories]
 
     def start(self, runtime: Runtime) -> Position | None:
         """Return the position that the histories begin at, or None if that is the set-up."""
@@ -54,7 +77,7 @@ class Determinizations:
             if self.anchor:
                 runner.enter(self.start(runner.runtime)).save(_ANCHOR_LEVEL)
             for index, history in enumerate(self.histories):
-                if index == 0 or history is not self.histories[index - 1]:
+                if index == 0 or history.script != self.histories[index - 1].script:
                     if self.anchor:
                         runner.enter(None).restore(_ANCHOR_LEVEL)
                     else:

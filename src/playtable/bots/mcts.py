@@ -16,6 +16,7 @@ from typing import Any, Final
 from playtable import compiler
 from playtable.bots.base import Bot
 from playtable.bots.determinizations import Determinizations
+from playtable.bots.guessing import Guesser
 from playtable.bots.reuse import Branch, Keepsake, Packed
 from playtable.bots.search import ENTRIES, Search
 from playtable.bots.tree import ROW
@@ -35,6 +36,7 @@ MOST_KEPT: Final = 10_000
 
 _USUAL_RATE: Final = 20_000
 """The iterations that a second of search is taken to be worth, in sizing its particles."""
+_INTERPRETED_SHARE: Final = 50
 
 _compiling = threading.Lock()
 
@@ -112,6 +114,8 @@ class _Effort:
         bench = _Bench.of(runner)
         search = bench.search
         search.begin(self.seat, self.seed)
+        for seat in self.drawn.sealed_by:
+            search.choose_again(seat)
         if self.start is not None and not search.has_secrets():
             bench.graft(*self.start)
         if self.begun:
@@ -144,11 +148,14 @@ class MctsBot(Bot):
         self._cancelled = cancelled or bool
         self._threads = threads
         self._kept = Keepsake()
+        self._guesser = Guesser()
         self.simulations = 0
         """How many iterations all its searches have really run."""
 
     def _pick(self, state: State, seat: int, offered: list[int]) -> int:
         seed = self._rng.word()
+        if (planned := self._guesser.go_on(state, seat)) is not None and planned in offered:
+            return planned
         if len(offered) == 1:
             return offered[0]
         starts = self._kept.move_to(state, seat)
@@ -156,25 +163,22 @@ class MctsBot(Bot):
         # Where no history was found to fit, the nearest may offer other actions than the true game does.
         return number if number in offered else offered[self._rng.below(len(offered))]
 
-    def _determinizations(self, state: State, seat: int, seed: int) -> Determinizations:
-        """Draw histories to search from, in no more than half of any time allowed."""
-        began, seconds = time.perf_counter(), self._seconds or math.inf
-        iterations = int(min(self._iterations, seconds * _USUAL_RATE))
-        drawn = Determinizations(
-            state,
-            seat,
-            seed,
-            iterations,
-            lambda: self._cancelled() or time.perf_counter() - began > seconds / 2,
-        )
-        self._count_samples(len(drawn.histories), drawn.is_unfitted)
-        return drawn
-
     def _search(self, state: State, seat: int, seed: int, starts: Sequence[Branch | None]) -> int:
         benches = self._benches(state)
-        deadline = math.inf if self._seconds is None else time.perf_counter() + self._seconds
+        began, seconds = time.perf_counter(), self._seconds or math.inf
+        deadline = began + seconds
+        rate = _USUAL_RATE if position_of(state).runtime.is_compiled else _USUAL_RATE // _INTERPRETED_SHARE
+        iterations = int(min(self._iterations, seconds * rate))
+
+        def is_late() -> bool:
+            return self._cancelled() or time.perf_counter() - began > seconds / 2
+
+        drawn = Determinizations(state, seat, seed, iterations, is_late)
+        self._count_samples(len(drawn.histories), drawn.is_unfitted)
+        if (guess := self._guesser.guess(drawn, seat, seed, iterations, is_late)) is not None:
+            return guess
+        drawn.unseal(seed)
         seeds = [seed, *(derive_seed(seed, thread) for thread in range(1, self._threads))]
-        drawn = self._determinizations(state, seat, seed)
         efforts = [
             _Effort(seat, own, start, self._iterations, deadline, self._cancelled, drawn)
             for own, start in itertools.zip_longest(seeds, starts)

@@ -15,6 +15,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
+from playtable.bots.mixing import SealedRound
 from playtable.bots.payoffs import PayoffScale
 from playtable.bots.tree import SEAT_BITS, Node, Tree
 from playtable.compiler.primitives import Buffer, refuel
@@ -39,6 +40,9 @@ _LONG: Final = 30
 
 _EVEN_SHARE: Final = 0.15
 """The part of a guided search's prior that is spread evenly, so that no weight rules an action out."""
+
+_SEALED_EXPLORATION: Final = 5
+"""One sealed choice in so many is made at random, so that every combination is tried."""
 
 _PILOT_GAMES: Final = 8
 """How many playouts from the root set the scale of graded endings."""
@@ -72,6 +76,11 @@ class Search:
         self.is_guessing = False
         self.has_merged = False
         """Whether this iteration has reached a node that several secret actions lead to."""
+        self.round = SealedRound()
+        self.sealed_by: list[int] = []
+        """The seats that choose again, unseen, before the searching seat does."""
+        self.decision = self.tree.root
+        """The node at which it then chooses."""
         self.guidance = 0.0
         self.weights: list[float] = []
         self.start = 0
@@ -97,6 +106,9 @@ class Search:
     def begin(self, seat: int, seed: int) -> None:
         self.game.save(0)
         self.tree.clear()
+        self.round.clear()
+        self.sealed_by.clear()
+        self.decision = self.tree.root
         self.start = self.game.length()
         self.timed = 0
         self.usual_length = 0.0
@@ -115,9 +127,15 @@ class Search:
             self.values.append(0.0)
             self.payoffs.append(0.0)
 
+    def choose_again(self, seat: int) -> None:
+        """After `begin`, say that the position is from before a sealed choice by another seat."""
+        self.sealed_by.append(seat)
+        self.decision = self.tree.after_unseen(self.decision)
+        self.round.is_open = True
+
     def graft(self, words: Buffer, top: int) -> None:
         """Add what another search learnt about this position, from the packed node at `top`."""
-        self.tree.graft(words, top)
+        self.tree.graft(self.decision, words, top)
 
     def has_secrets(self) -> bool:
         return self.is_guessing
@@ -134,10 +152,15 @@ class Search:
     def best(self) -> int:
         """Return a proved win, or the most visited action that is no proved loss, or the likeliest escape.
 
-        An action that surely leads to a better graded ending than that one's mean takes its place.
+        An action that surely leads to a better graded ending than that one's mean takes its place. Against
+        rivals who choose unseen, the action is drawn from a mixed strategy.
         """
+        if self.round.is_open and (self.is_contested or self.has_stakes):
+            mixed = self.round.draw(self.seat, self.rng.fraction())
+            if mixed >= 0 and not self.tree.root.proved:
+                return mixed
         number, best_rank, best_weight, best_mean = -1, -2, 0.0, 0.0
-        node = self.tree.root.child
+        node = self.decision.child
         while node is not None:
             rank = node.proved_verdict(self.seat) if node.proved else 0
             weight = node.visits + node.mean / 4 if rank >= 0 else node.visits * (2 + node.mean)
@@ -148,7 +171,7 @@ class Search:
         return self.sure_number if is_surer and not self.is_contested else number
 
     def pack_choices(self, words: Buffer) -> int:
-        return self.tree.pack(self.tree.root, False, words)
+        return self.tree.pack(self.decision, False, words)
 
     def pack_sequel(self, number: int, words: Buffer) -> int:
         """Pack what follows one of the root's actions, and give the size."""
@@ -164,13 +187,17 @@ class Search:
         game.restore(0)
         game.resample(self.seat, self.rng.word())
         self.path.clear()
-        node, seat = self.tree.root, self.seat
+        node, seat, sealed = self.decision, self.seat, len(self.sealed_by)
+        if sealed > 0 and not self._seal_again():
+            return
         informed, is_sure = -1, False
-        last_open, self.has_merged = node, False
+        last_open, self.has_merged = node, sealed > 0
         while True:
             if informed == -1:
                 last_open = node
-            if self.guidance > 0:
+            if self.round.is_open and len(self.path) == sealed:
+                chosen = self._select_sealed(node, seat)
+            elif self.guidance > 0:
                 chosen = self._select_by_weight(node, seat)
             elif node.untried == 0 and self._is_certain():
                 chosen = self._select_among_all(node, seat)
@@ -198,6 +225,8 @@ class Search:
                 # A node stands for the actions before it, so a seat that missed one chooses in a node that
                 # all of them share, as in decoupled UCT.
                 node, informed, self.has_merged = self.tree.after_unseen(last_open), -1, True
+                if len(self.path) == sealed + 1:
+                    sealed, self.round.is_open = sealed + 1, True
             elif node.visits == 0:
                 node = self._try_for_win(node, seat)
                 break
@@ -205,9 +234,33 @@ class Search:
         noise = _TIE_NOISE * self.rng.fraction()
         if is_sure and not node.proved:
             self._note_sure_ending(self.values[self.seat] + noise)
+        if self.round.is_open:
+            self.round.note(self.path, min(sealed + 1, len(self.path)), self.values)
         self.tree.root.visits += 1
         for visited in self.path:
             visited.learn(self.values[visited.seat] + noise)
+
+    def _seal_again(self) -> bool:
+        """Make the others' sealed choices, and say whether that leads to the searching seat's."""
+        node = self.tree.root
+        for seat in self.sealed_by:
+            chosen = self._select_sealed(node, seat) if self.game.list_bot_actions(seat) > 0 else None
+            if chosen is None:
+                return False
+            self.path.append(chosen)
+            self.game.apply(seat, chosen.number)
+            node = self.tree.after_unseen(node)
+        return self.game.list_bot_actions(self.seat) > 0
+
+    def _select_sealed(self, parent: Node, seat: int) -> Node | None:
+        chosen = self._select_by_weight(parent, seat) if self.guidance > 0 else self._select(parent, seat)
+        if chosen is None or chosen.visits == 0 or self.rng.below(_SEALED_EXPLORATION) > 0:
+            return chosen
+        key = self.game.action(self.rng.below(self.game.list_bot_actions(seat))) << SEAT_BITS | seat
+        node = parent.child
+        while node is not None and node.key != key:
+            node = node.sibling
+        return chosen if node is None else node
 
     def _note_sure_ending(self, value: float) -> None:
         has_rivals = self.has_stakes and len(self.values) > 1
@@ -481,4 +534,13 @@ class Search:
             values[seat] += _MARGIN_SHARE * (2 * margin / (1 + abs(margin)) - values[seat])
 
 
-ENTRIES: Final = ("begin", "graft", "has_secrets", "run", "best", "pack_choices", "pack_sequel")
+ENTRIES: Final = (
+    "begin",
+    "choose_again",
+    "graft",
+    "has_secrets",
+    "run",
+    "best",
+    "pack_choices",
+    "pack_sequel",
+)

@@ -205,12 +205,12 @@ class Tree:
             row += 1
         return row * ROW
 
-    def graft(self, words: Buffer, top: int) -> None:
-        """Add the descendants of the packed node at `top` to those of the root."""
+    def graft(self, stock: Node, words: Buffer, top: int) -> None:
+        """Add the descendants of the packed node at `top` to those of `stock`."""
         queue, rows = self.queue, self.rows
         queue.clear()
         rows.clear()
-        queue.append(self.root)
+        queue.append(stock)
         rows.append(top)
         done = 0
         while done < len(queue):
@@ -229,4 +229,4 @@ class Tree:
                 rows.append(at)
                 before = node
             done += 1
-        self.root.prove_from_replies()
+        stock.prove_from_replies()

@@ -16,7 +16,7 @@ IN_ORDER = [0, 1, 2, 3, 4]
 
 
 def effort_of(state, work):
-    trials = build_of(state.game).sampler._trials(state)
+    trials = build_of(state.game).sampler.trials(state)
     before = trials.effort
     work()
     return trials.effort - before

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from playtable.compiler.digests import combine
 from playtable.compiler.primitives import Buffer, refuel
 from playtable.engine.running.simulator import Simulator
 from playtable.engine.sampling.observations import SeatObserver
@@ -39,6 +40,9 @@ RESULTS: Final = 4
 """How many numbers of the caller's buffer `replay` writes, before the tapes that it reads."""
 TOO_MANY: Final = 1 << 30
 """The misses of a replay that was given up."""
+OUTLOOK: Final = 3
+"""For a plan: a digest of what the seat observes before its last move, one of that move, and its standing."""
+WON, NOT_WON, TO_ACT, OTHERS_TO_ACT = range(4)
 _START, _BEFORE_MOVE = 1, 2
 """The levels that it saves."""
 
@@ -135,15 +139,60 @@ class Replayer(Simulator):
                 at += words[at + SIZE]
         return played
 
+    def try_plans(self, words: Buffer, end: int, plans: Buffer, length: int, count: int) -> int:
+        """Have the seat follow each of some plans from the live position, and return the moves played.
+
+        Args:
+            words: As for `replay`: the tape of a move that waits on a question, or else nothing.
+            plans: So many rows of `length` actions. After them come the `OUTLOOK` numbers of each.
+        """
+        self.forget()
+        self.save(_START)
+        played = 0
+        for plan in range(count):
+            refuel()
+            self.restore(_START)
+            flow, observer, done, earlier = self._flow, self._observer, 0, 0
+            observer.digest, is_whole = 0, True
+            while is_whole and done < length and flow.ending.outcome == PLAYING and not flow.decisions.asking:
+                earlier, played = combine(earlier, observer.digest), played + 1
+                observer.begin_move(False)
+                observer.chance.state, observer.waits = 0, True
+                if done == 0 and end > RESULTS:
+                    self._plan(words, RESULTS)
+                known = len(observer.planned)
+                for step in range(done, length):
+                    observer.planned.extend([observer.seat, plans[plan * length + step], 0])
+                is_whole = self._make_move()
+                done += max(1, (len(observer.actions) - known) // ACTION)
+            at = count * length + plan * OUTLOOK
+            plans[at], plans[at + 1] = earlier, observer.digest
+            plans[at + 2] = self._standing() if is_whole else OTHERS_TO_ACT
+        return played
+
+    def _standing(self) -> int:
+        seat = self._observer.seat
+        if self._flow.ending.outcome != PLAYING:
+            return WON if self.verdict(seat) > 0 else NOT_WON
+        return TO_ACT if self.seat() == seat else OTHERS_TO_ACT
+
     def _play(self, words: Buffer, at: int) -> bool:
         """Play one tape, and say whether the game can go on from there as far as the true one did."""
-        flow, observer = self._flow, self._observer
+        self._plan(words, at)
+        return self._make_move() and (self._flow.ending.outcome == PLAYING or words[at + FLAGS] & ENDS != 0)
+
+    def _plan(self, words: Buffer, at: int) -> None:
+        observer = self._observer
         draws = at + HEADER + ACTION * words[at + ACTION_COUNT]
         for place in range(at + HEADER, draws):
             observer.planned.append(words[place])
         for place in range(draws, at + words[at + SIZE]):
             observer.chance.planned.append(words[place])
         observer.waits = words[at + FLAGS] & WAITS != 0
+
+    def _make_move(self) -> bool:
+        """Make the move that is planned, and say whether the rules got through it."""
+        flow, observer = self._flow, self._observer
         first_step = flow.decisions.count + 1
         try:
             if observer.planned and observer.planned[0] <= RESAMPLED:
@@ -160,7 +209,7 @@ class Replayer(Simulator):
         except Exception:
             # A wrong guess can lead the rules anywhere. A true fault shows when play gets there.
             return False
-        return flow.ending.outcome == PLAYING or words[at + FLAGS] & ENDS != 0
+        return True
 
     def _deal(self, seat: int, is_only_look: bool) -> None:
         if is_only_look:
@@ -221,6 +270,7 @@ ENTRIES: Final = (
     "anchor",
     "propose",
     "replay",
+    "try_plans",
     "read",
     "forget",
 )

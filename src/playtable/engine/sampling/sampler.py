@@ -112,14 +112,27 @@ class Sampler:
         return self.draw(state, seat, seed, count, effort, is_whole=True).histories
 
     def draw(
-        self, state: State, seat: int, seed: int, count: int, effort: int, *, is_whole: bool = False
+        self,
+        state: State,
+        seat: int,
+        seed: int,
+        count: int,
+        effort: int,
+        *,
+        is_whole: bool = False,
+        is_forced: bool = False,
     ) -> Draw:
-        """Draw up to `count` histories, replaying about `effort` moves. If `is_whole`, none has an anchor."""
-        if not self.needs_history(state._position, seat):
+        """Draw up to `count` histories, replaying about `effort` moves.
+
+        Args:
+            is_whole: Begin them at the set-up, and never at an anchor.
+            is_forced: Draw them even where dealing afresh would do as well.
+        """
+        if not is_forced and not self.needs_history(state._position, seat):
             return Draw(iter(()))
         if state._opening.arrange is not None:
             return Draw(iter(()), None, True)
-        trials, rng = self._trials(state), random.Random(seed & (1 << 64) - 1)
+        trials, rng = self.trials(state), random.Random(seed & (1 << 64) - 1)
         belief = self._belief(state, seat, is_whole=is_whole, is_fitted=False)
         if belief is None or not belief.seen:
             return Draw(iter(()), None, belief is None or belief.is_blind)
@@ -155,7 +168,7 @@ class Sampler:
         """Return a seat's belief, or None if the state is no outcome of play: it was arranged, or redealt."""
         if state._opening.arrange is not None:
             return None
-        trials, last = self._trials(state), state._last
+        trials, last = self.trials(state), state._last
         can_renew = not self.hides_plain_values
         can_anchor = can_renew and not is_whole
         key = seat, trials.runner.runtime, can_anchor
@@ -214,7 +227,7 @@ class Sampler:
         if self.hides_plain_values or (
             flow.secrets.hidden_states and not flow.concealment.policy.declares_proofs
         ):
-            self._trials(state)
+            self.trials(state)
 
     @functools.cached_property
     def _card_actions(self) -> CardActions:
@@ -222,7 +235,8 @@ class Sampler:
         packs = [hidden for hidden in hidden_states if isinstance(hidden, Pack)]
         return CardActions(self.build.actions.action_space, packs)
 
-    def _trials(self, state: State) -> Trials:
+    def trials(self, state: State) -> Trials:
+        """Return this thread's replayer for a state's game."""
         return self._trials_of(self._runtime(is_compiled=state.game._runtime.is_compiled))
 
     def _trials_of(self, runtime: Runtime) -> Trials:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, NamedTuple, cast
@@ -11,7 +12,7 @@ from playtable.engine.records.history import Opening, Step
 from playtable.engine.running.backends import Deal, Runner
 from playtable.engine.sampling.card_actions import CardActions
 from playtable.engine.sampling.histories import History, Tape, Variable, Words
-from playtable.engine.sampling.replayer import DETAILS, RESULTS, TOO_MANY, TRANSCRIPT, USED, Replayer
+from playtable.engine.sampling.replayer import DETAILS, OUTLOOK, RESULTS, TOO_MANY, TRANSCRIPT, USED, Replayer
 from playtable.engine.sampling.tape import (
     ACTION,
     DIGEST,
@@ -179,6 +180,23 @@ class Trials:
         words[DIGEST], words[FLAGS] = 0, words[FLAGS] & ~WAIVED
         self.runner.put(self._checkpoint(history, move))
         return self._replay([words], 0, TOO_MANY, move).digest, self.details()
+
+    def outlooks(self, history: History, plans: Sequence[Sequence[int]]) -> list[tuple[int, int, int]]:
+        """Return the replayer's `OUTLOOK` for each of some plans, of one length, at the end of a history."""
+        waiting = [history.tapes[-1].words] if history.tapes[-1].flags & WAITS else []
+        self.runner.put(self._checkpoint(history, len(history.tapes) - len(waiting)))
+        start = len(plans) * len(plans[0])
+        end = start + OUTLOOK * len(plans)
+        while end > len(self._taken):
+            self._taken = self._taken * 2
+        self._taken[:start] = array("q", itertools.chain.from_iterable(plans))
+
+        def try_plans(words: Words, size: int) -> int:
+            return self.replayer.try_plans(words, size, self._taken, len(plans[0]), len(plans))
+
+        self._run(try_plans, waiting)
+        found = self._taken[start:end]
+        return list(zip(found[::OUTLOOK], found[1::OUTLOOK], found[2::OUTLOOK], strict=True))
 
     def used(self, history: History) -> list[Variable]:
         """After `examine`, return the places of the unseen cards that the rules read in that move."""
