@@ -154,6 +154,8 @@ class Independence:
     early: list[Instruction] = field(default_factory=list)
     meanwhile: list[Instruction] = field(default_factory=list)
     """The code that CPython would run between its steps."""
+    bodies: list[tuple[Block, Block]] | None = None
+    """If the early code may change things, where each copy of the loop's body begins and ends."""
     is_broken: bool = False
     """Whether local variables already show the claim to be false."""
 

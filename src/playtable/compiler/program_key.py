@@ -192,6 +192,8 @@ class ProgramKey:
             return (thing.name,)
         if isinstance(thing, GETTERS):
             return (repr(thing),)
+        if isinstance(thing, functools.cached_property):
+            return (thing.func,)
         if isinstance(thing, functools.partial):
             return thing.func, thing.args, thing.keywords
         if isinstance(thing, MEMOISED):

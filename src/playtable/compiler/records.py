@@ -7,7 +7,7 @@ This is compiled in place of the author's dict. Lowering supplies `__getitem__`,
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Final
 
 from playtable.compiler.prelude.raw import Limit, set_view, view
@@ -20,17 +20,19 @@ class Record:
     """The base of a class for each list of keys that a record starts with."""
 
     __hash__ = None  # type: ignore[assignment]
-    names: tuple[str, ...] = ()
-    """Its keys, in order."""
-    others: Any = None
-    """The values of keys that no field was made for, once there are any."""
 
     if TYPE_CHECKING:
+        # Each class has its own, so that a change to one kind of record leaves the others constant.
+        names: tuple[str, ...]
+        """Its keys, in order."""
+        others: Any
+        """The values of keys that no field was made for, or None."""
 
         def __getitem__(self, key: Any) -> Any: ...
         def __setitem__(self, key: Any, value: Any) -> None: ...
         def __contains__(self, key: Any) -> bool: ...
         def copy(self) -> Record: ...
+        def update(self, other: Any) -> None: ...
 
     @property
     def size(self) -> int:
@@ -67,32 +69,44 @@ class Record:
 
     def __or__(self, other: Any) -> Any:
         merged = self.copy()
-        merged.update(other)  # type: ignore[attr-defined]
+        merged.update(other)
         return merged
 
     def __ior__(self, other: Any) -> Any:
-        self.update(other)  # type: ignore[attr-defined]
+        self.update(other)
         return self
 
-    def update_each(self, other: Any) -> None:
-        for name, value in dict(other).items():
-            self[name] = value
 
-    def add_name(self, name: str) -> None:
-        self.names = (*self.names, name)
+def update_each(record: Any, other: Any) -> None:
+    for name, value in dict(other).items():
+        record[name] = value
 
-    def remove_name(self, name: str) -> None:
-        self.names = tuple(each for each in self.names if each != name)
 
-    def store_other(self, name: str, value: Any) -> None:
-        if self.others is None:
-            self.others = {}
-        self.others[name] = value
+def add_name(record: Any, name: str) -> None:
+    record.names = (*record.names, name)
+
+
+def remove_name(record: Any, name: str) -> None:
+    record.names = tuple(each for each in record.names if each != name)
+
+
+def store_other(record: Any, name: str, value: Any) -> None:
+    if record.others is None:
+        record.others = {}
+    record.others[name] = value
+
+
+def class_for(keys: Iterable[str]) -> type[Record]:
+    return _class_for(tuple(keys))
 
 
 @functools.cache
-def class_for(keys: tuple[str, ...]) -> type[Record]:
-    return type("dict", (Record,), {"names": keys, "__module__": __name__, "__qualname__": f"dict{keys}"})
+def _class_for(keys: tuple[str, ...]) -> type[Record]:
+    return type(
+        "dict",
+        (Record,),
+        {"names": keys, "others": None, "__module__": __name__, "__qualname__": f"dict{keys}"},
+    )
 
 
 def field_for(key: str) -> str:
@@ -109,4 +123,4 @@ def could_be_record(value: object) -> bool:
 
 def fields_of_record(record: dict[str, Any]) -> dict[str, Any]:
     fields = {field_for(key): value for key, value in record.items()}
-    return {**fields, "names": class_for(tuple(record)).names, "others": None}
+    return {**fields, "names": class_for(record).names, "others": None}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from playtable.compiler.faults import Mismatch
-from playtable.compiler.ir import Function, Independence, Instruction, Op, Temp
+from playtable.compiler.ir import Block, Field, Function, Independence, Instruction, Op, Temp
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import Instance
@@ -67,16 +67,41 @@ def mismatches(instructions: list[Instruction]) -> bool:
 
 
 def holds(independence: Independence) -> bool:
-    """Whether the early code changes nothing, and reads nothing that is changed meanwhile."""
-    read: set[object] = set()
-    for instruction in with_callees(each for each in independence.early if not _fills_new_list(each)):
-        if instruction.op in _CHANGES:
-            return False
+    """Whether the early code reads nothing that is changed meanwhile, and changes nothing.
+
+    It may change what the loop never touches, if the loop is sure to ask for every item.
+    """
+    early = [each for each in independence.early if not _fills_new_list(each)]
+    meanwhile = set(_changed_by(independence.meanwhile))
+    if independence.is_broken or not meanwhile.isdisjoint(_read_by(early)):
+        return False
+    changes = {each.op for each in with_callees(early)}.intersection(_CHANGES)
+    if not changes or independence.bodies is None or Op.CALL_LINKED in changes:
+        return not changes
+    changed = {
+        each for each in _changed_by(early) if not (isinstance(each, Field) and is_prelude(each.owner.cls))
+    }
+    is_apart = changed.isdisjoint([*meanwhile, *_read_by(independence.meanwhile)])
+    return is_apart and not any(_may_leave(*body) for body in independence.bodies)
+
+
+def _may_leave(start: Block, end: Block) -> bool:
+    found = [start]
+    for block in found:
+        for instruction in () if block is end else block.instructions:
+            if instruction.op is Op.RETURN or instruction.handler is not None:
+                return True
+            found += [target for target in instruction.targets if target not in found]
+    return False
+
+
+def _read_by(instructions: list[Instruction]) -> Iterator[object]:
+    """The types of container, and the fields of other objects."""
+    for instruction in with_callees(instructions):
         if instruction.op is Op.GET:
             holder, field = instruction.operands[0], instruction.detail
             if not (isinstance(holder, Temp) and holder.is_unshared):
-                read.add(field.owner if is_prelude(field.owner.cls) else field)
-    return not independence.is_broken and read.isdisjoint(_changed_by(independence.meanwhile))
+                yield field.owner if is_prelude(field.owner.cls) else field
 
 
 def _fills_new_list(instruction: Instruction) -> bool:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtable.compiler.backend.reachability import Reachability
-from playtable.compiler.captured import Captured
 from playtable.compiler.inference.classes import MISSING, Classes, class_default
 from playtable.compiler.inference.hints import upcast
 from playtable.compiler.inference.live_types import parts_of_tuple
@@ -74,16 +73,17 @@ class LiveObjects:
                 named += [(class_default(exact.cls, each.name), each.type) for each in self.fields_of(exact)]
         self._walk((value, of, Region.GLOBAL) for value, of in named)
         self._walk([(root.value, root.type, Region.ROOT)])
-        if any(isinstance(of, Instance) and issubclass(of.cls, Captured) for of in reachability.made):
-            self._refuse_kept_functions(root.type)
+        if any(isinstance(of, Instance) and hasattr(of.cls, "refusal_if_kept") for of in reachability.made):
+            self._refuse_kept(root.type)
 
-    def _refuse_kept_functions(self, root: Type) -> None:
+    def _refuse_kept(self, root: Type) -> None:
+        """Refuse a state that may hold a function or an iterator which CPython could not copy with it."""
         kept = [root]
         for of in kept:
             held = list(inner_types(of))
             for exact in self.classes.exact_types(of) if isinstance(of, Instance) else ():
-                if issubclass(exact.cls, Captured) and exact.cls.refusal_if_kept is not None:
-                    raise exact.cls.refusal_if_kept
+                if (refusal := getattr(exact.cls, "refusal_if_kept", None)) is not None:
+                    raise CompileError(*refusal.args)
                 held += [field.type for field in self.fields_of(exact)]
             kept += [each for each in dict.fromkeys(held) if each not in kept]
 

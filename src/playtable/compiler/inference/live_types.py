@@ -143,7 +143,7 @@ class LiveTypes:
                     return table
         except Untypable:
             pass
-        return join_all(Instance(class_for(tuple(value)), ()) for value in values)
+        return join_all(Instance(class_for(value), ()) for value in values)
 
     @staticmethod
     def _columns(container: Any) -> list[list[Any]]:
@@ -224,7 +224,7 @@ class LiveTypes:
         if is_prelude(seen_as.cls):
             return seen_as
         if issubclass(seen_as.cls, Record):
-            return Instance(class_for(tuple(value)), ())
+            return Instance(class_for(value), ())
         if known := self._settled_type(value):
             return known
         stated = seen_as.arguments
@@ -270,7 +270,7 @@ class LiveTypes:
             is_object = not isinstance(value, (*ATOMS, tuple, *STAND_INS)) and not is_symbol(value)
             return is_object and not is_foreign(type(value)) and type(value).__module__ != "numpy"
         if issubclass(to.cls, Record):
-            return could_be_record(value) and to.cls in (Record, class_for(tuple(value)))
+            return could_be_record(value) and to.cls in (Record, class_for(value))
         if not is_prelude(to.cls):
             seen = upcast(self.exact_type(value, to), to.cls) if to.cls in type(value).__mro__ else None
             return seen is to or (seen is not None and self.identify(seen, to))

@@ -1,12 +1,13 @@
 """Python's containers and builtins, written in the compiled subset. CPython never runs this code."""
 
-from playtable.compiler.prelude.dicts import Counter, DefaultDict, Dict
+from playtable.compiler.prelude.dicts import Counter, DefaultDict, Dict, OrderedDict
 from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.prelude.sets import FrozenSet, Set
 
 STAND_INS: dict[type, type] = {
-    cls.stands_for: cls for cls in (List, Deque, Dict, DefaultDict, Counter, Set, FrozenSet, Range)
+    cls.stands_for: cls
+    for cls in (List, Deque, Dict, DefaultDict, OrderedDict, Counter, Set, FrozenSet, Range)
 }
 
 

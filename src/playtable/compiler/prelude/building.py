@@ -142,6 +142,11 @@ def padded(text: str, width: int, fill: str, align: str) -> str:
     return concatenated((repeated(fill, before), text, repeated(fill, missing - before)))
 
 
+def bracketed(items: list[str], is_tuple: bool) -> str:
+    ends = ("[", "]") if not is_tuple else ("(", ",)" if len(items) == 1 else ")")
+    return concatenated((ends[0], join(", ", items), ends[1]))
+
+
 def quoted(text: str) -> str:
     if not all(ord(" ") <= ord(letter) <= ord("~") and letter not in "'\\" for letter in text):
         raise Limit(ValueError, "compiled code takes the `repr` of plain ASCII only")
@@ -163,6 +168,11 @@ def ljust(text: str, width: int, fill: str = " ") -> str:
 
 def rjust(text: str, width: int, fill: str = " ") -> str:
     return padded(text, width, _filler(fill), ">")
+
+
+def center(text: str, width: int, fill: str = " ") -> str:
+    missing = max(width - len(text), 0)
+    return ljust(rjust(text, len(text) + missing // 2 + (missing & width & 1), fill), width, fill)
 
 
 def zfill(text: str, width: int) -> str:

@@ -313,6 +313,26 @@ class DefaultDict(Dict[K, V]):
         return copied
 
 
+class OrderedDict(Dict[K, V]):
+    stands_for = collections.OrderedDict
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) and not (isinstance(other, OrderedDict) and list(self) != list(other))
+
+    @mutates
+    def popitem(self, last: bool = True) -> tuple[K, V]:
+        if last or not self.size:
+            return super().popitem()
+        key = next(iter(self))
+        return key, self.pop(key)
+
+    @mutates
+    def move_to_end(self, key: K, last: bool = True) -> None:
+        self[key] = self.pop(key)
+        for other in [] if last else list(self)[:-1]:
+            self[other] = self.pop(other)
+
+
 class Counter(Dict[K, int]):
     stands_for = collections.Counter
 

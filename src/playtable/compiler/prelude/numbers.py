@@ -189,22 +189,6 @@ def absolute(number: Any) -> Any:
     return number.__abs__()
 
 
-def add(first: Any, second: Any, /) -> Any:
-    return first + second
-
-
-def sub(first: Any, second: Any, /) -> Any:
-    return first - second
-
-
-def mul(first: Any, second: Any, /) -> Any:
-    return first * second
-
-
-def neg(number: Any, /) -> Any:
-    return -number
-
-
 def both_parts(dividend: Any, divisor: Any) -> Any:
     return dividend // divisor, dividend % divisor
 
@@ -357,20 +341,21 @@ def comb(total: int, taken: int) -> int:
     return ways
 
 
-def and_(first: Any, second: Any, /) -> Any:
-    return first & second
-
-
-def or_(first: Any, second: Any, /) -> Any:
-    return first | second
-
-
-def xor(first: Any, second: Any, /) -> Any:
-    return first ^ second
-
-
 def lcm(*numbers: int) -> int:
     multiple = 1
     for number in numbers:
         multiple = abs(multiple // gcd(multiple, number) * number) if multiple and number else 0
     return multiple
+
+
+def hypot(*sides: Any) -> float:
+    """For small whole numbers, whose squares add up exactly, and whose root CPython too rounds correctly."""
+    if len(sides) != 2 or not all(abs(side) <= 1000 and side == int(side) for side in sides):
+        raise Limit(ValueError, "compiled code measures only two whole numbers up to 1,000")
+    return raw.sqrt(sum(side * side for side in sides))
+
+
+def dist(first: Any, second: Any, /) -> float:
+    if not len(first) == len(second) == 2:
+        raise Limit(ValueError, "compiled code measures only in two dimensions")
+    return hypot(first[0] - second[0], first[1] - second[1])

@@ -88,8 +88,11 @@ class FrozenSet(Generic[T]):
         return result
 
     @returns_new
-    def difference(self, other: Any) -> Any:
-        return self._filtered(_searchable(other), False)
+    def difference(self, other: Any, *more: Any) -> Any:
+        result = self._filtered(_searchable(other), False)
+        for each in more:
+            result = result._filtered(_searchable(each), False)
+        return result
 
     @returns_new
     def symmetric_difference(self, other: Any) -> Any:
@@ -176,6 +179,17 @@ class Set(FrozenSet[T]):
 def members_in_order(members: Any) -> Any:
     result = list(raw.unordered(members))
     result.sort(key=raw.order_key)
+    return result
+
+
+@returns_new
+def combined(sets: Any, is_union: bool) -> Any:
+    """`set.union(*sets)` or `set.intersection(*sets)`."""
+    if not sets:
+        raise TypeError("the method needs an argument")
+    result = sets[0].copy()
+    for other in sets[1:]:
+        result = result.union(other) if is_union else result.intersection(other)
     return result
 
 

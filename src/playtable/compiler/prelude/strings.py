@@ -106,6 +106,22 @@ def isspace(text: str) -> bool:
     return len(text) > 0 and all(code in _SPACES for code in _codes(text))
 
 
+def to_int_in_base(text: str, base: int) -> int:
+    number = 0
+    for code in _codes(text):
+        digit = (
+            code - ord("0")
+            if code <= ord("9")
+            else (code | 0x20) - ord("a") + 10
+            if _is_lower(code | 0x20)
+            else -1
+        )
+        if not 0 <= digit < base <= 36 or base < 2:
+            raise Limit(ValueError, "in another base, compiled code reads only plain digits")
+        number = number * base + digit
+    return number if text else to_int(text)
+
+
 def to_float(text: str) -> float:
     """Only a sign and up to 15 digits round a point, which one division gives exactly."""
     whole = digits = 0

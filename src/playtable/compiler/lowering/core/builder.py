@@ -155,6 +155,10 @@ class Builder(ABC):
         self.handler: Label | None = None
         self.loop_depth = 0
         self.has_narrowed = False
+        self.has_narrowed_union = False
+        """If so, a statement may be lowered for a kind of value that never reaches it."""
+        self.tried: set[Instruction] = set()
+        """The instructions that are part of some trial."""
         self.emitted: list[Instruction] = []
         self.accesses: list[tuple[Variable, bool]] = []
         """Each use of a local variable so far, and whether it was an assignment."""
@@ -164,6 +168,9 @@ class Builder(ABC):
         """How many loops over sets enclose this place."""
         self.is_in_text = False
         self.is_calculating = False
+        """Whether a value that is being converted is used up at once."""
+        self.memos: dict[Routine, Value] = {}
+        """The results so far of the cached function that this is part of."""
         self.lists_refusals = worklist.mode.lists_refusals
         self.constant_loops: dict[int, Hashable] = {}
         """For each temp that goes through a few constants, the note that would have its loop unrolled."""

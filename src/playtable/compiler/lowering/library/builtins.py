@@ -10,8 +10,10 @@ import typing
 from typing import Any
 
 from playtable.compiler import digests, primitives
+from playtable.compiler.captured import Captured
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.builder import Builder
+from playtable.compiler.lowering.core.routines import Routine
 from playtable.compiler.lowering.core.static_values import (
     FALSE,
     NOTHING,
@@ -63,8 +65,10 @@ from playtable.compiler.types import (
     TEXT,
     WIDE,
     Array,
+    Choice,
     Instance,
     Optional,
+    Symbol,
     Tuple,
     Type,
     is_number,
@@ -72,7 +76,7 @@ from playtable.compiler.types import (
 )
 
 _BY_KIND = (
-    *(len, int, float, ord, type, reversed, dict, copy.copy, copy.deepcopy),
+    *(callable, len, int, float, ord, type, reversed, dict, copy.copy, copy.deepcopy),
     *(primitives.ordinal, digests.atom_digest, digests.has_fields, digests.visit_fields),
 )
 """The functions that are lowered for each kind that their first argument may be."""
@@ -132,7 +136,9 @@ def _range(cx: Builder, first: Value, stop: Value | None = None, step: Value | N
 
 
 @handles(int)
-def _int(cx: Builder, value: Value = integer(0)) -> Value:  # noqa: B008
+def _int(cx: Builder, value: Value = integer(0), base: Value | None = None) -> Value:  # noqa: B008
+    if base is not None:
+        return cx.call_function(strings.to_int_in_base, conversions.as_operand(cx, value, STR), base)
     value = conversions.unwrap(cx, value, TypeError, "int() argument must be a number, not 'NoneType'")
     if found := constants.folded(cx, int, value):
         return found
@@ -169,6 +175,24 @@ def _text_maker(function: Any) -> None:
 
 for _function in (str, repr, format, chr, bin):
     _text_maker(_function)
+
+
+@handles(callable)
+def _callable(cx: Builder, value: Value, /) -> Value:
+    of = value.type
+    if isinstance(of, Optional):
+        inner = functools.partial(conversions.reinterpret, cx, value, of.inner)
+        return merging.either(
+            cx, conditions.is_none(cx, value), lambda: FALSE, lambda: _callable(cx, inner())
+        )
+    if isinstance(of, Instance):
+        groups = members.grouped(cx, of, lambda it: issubclass(it.cls, Captured) or "__call__" in dir(it.cls))
+        return members.switch(cx, value, groups, boolean)
+    if isinstance(of, Choice):
+        return members.over_choices(cx, value, lambda thing: _callable(cx, symbol(thing)))
+    if isinstance(of, Symbol):
+        return boolean(callable(of.thing) or isinstance(of.thing, Routine))
+    return boolean("__call__" in dir(conditions.python_class(value)))
 
 
 @handles(ord)

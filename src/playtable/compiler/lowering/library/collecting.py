@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from playtable.compiler.ir import Const, Value
+from playtable.compiler.list_iterator import ListIterator
 from playtable.compiler.lowering.core.builder import Builder, Label, Position
 from playtable.compiler.lowering.core.static_values import (
     FALSE,
@@ -215,3 +216,16 @@ def _product(cx: Builder, *sources: Value, repeat: Value = integer(1)) -> Value:
     for pool in pools:
         combined = cx.call_function(combinatorics.crossed, combined, pool)
     return combined
+
+
+@handles(iter)
+def _iter(cx: Builder, items: Value, /) -> Value:
+    """An iterator over a sequence is an object, so that the author can take from it more than once."""
+    if cx.frame.is_authors and iteration.is_indexable(items):
+        return construction.construct(cx, ListIterator, Arguments([items]), None)
+    return items if iteration.is_a(items.type, ListIterator) else cx.call_function(iterables.each, items)
+
+
+@handles(collections.OrderedDict)
+def _ordered_dict(cx: Builder, expected: Type | None, items: Value | None = None, /) -> Value:
+    return containers.from_iterable(cx, dicts.OrderedDict, items, expected)

@@ -11,7 +11,17 @@ import operator
 import statistics
 from typing import Any
 
-from playtable.compiler.prelude import combinatorics, dicts, iterables, memory, notes, numbers, ordered, raw
+from playtable.compiler.prelude import (
+    combinatorics,
+    dicts,
+    iterables,
+    memory,
+    notes,
+    numbers,
+    operators,
+    ordered,
+    raw,
+)
 from playtable.compiler.primitives import keep_notes, nth_note
 from playtable.compiler.snapshots import SnapshotStore
 
@@ -22,7 +32,6 @@ FUNCTIONS: dict[Any, Any] = {
     divmod: numbers.both_parts,
     enumerate: iterables.numbered,
     filter: iterables.filtered,
-    iter: iterables.each,
     map: iterables.mapped,
     next: iterables.first_of,
     pow: numbers.raise_to,
@@ -62,9 +71,27 @@ FUNCTIONS: dict[Any, Any] = {
     statistics.mean: ordered.mean,
     statistics.fmean: ordered.fmean,
     statistics.median: ordered.median,
+    operator.abs: abs,
+    operator.truth: bool,
     **{
-        getattr(operator, name): getattr(numbers, name)
-        for name in ("add", "sub", "mul", "neg", "and_", "or_", "xor")
+        getattr(operator, name): getattr(operators, name)
+        for name in (
+            *("add", "sub", "mul", "neg", "and_", "or_", "xor"),
+            *(
+                "lt",
+                "le",
+                "eq",
+                "ne",
+                "gt",
+                "ge",
+                "floordiv",
+                "truediv",
+                "mod",
+                "not_",
+                "contains",
+                "getitem",
+            ),
+        )
     },
     math.lcm: numbers.lcm,
     **{
@@ -81,7 +108,7 @@ FUNCTIONS: dict[Any, Any] = {
     },
     **{
         getattr(math, name): getattr(numbers, name)
-        for name in ("isqrt", "log", "log2", "log10", "sin", "sqrt", "tan")
+        for name in ("dist", "hypot", "isqrt", "log", "log2", "log10", "sin", "sqrt", "tan")
     },
     **{
         getattr(SnapshotStore, name): getattr(memory, name)

@@ -11,9 +11,10 @@ from collections.abc import Callable
 from typing import Any
 
 from playtable.compiler.captured import Captured
+from playtable.compiler.inference.facts import Retry
 from playtable.compiler.inference.hints import Reader
-from playtable.compiler.inference.relations import inner_types
-from playtable.compiler.ir import Const, Op, Value
+from playtable.compiler.inference.relations import inner_types, join_or_mix
+from playtable.compiler.ir import Const, Op, Temp, Value
 from playtable.compiler.live import GETTERS, MEMOISED, hints_of, is_foreign
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.routines import Routine
@@ -26,9 +27,11 @@ from playtable.compiler.lowering.core.static_values import (
     Closure,
     Operand,
     Partial,
+    Spread,
     Static,
     Stream,
     Super,
+    boolean,
     symbol,
 )
 from playtable.compiler.lowering.library import (
@@ -50,24 +53,24 @@ from playtable.compiler.lowering.values import (
     fixed_order,
     iteration,
     members,
+    merging,
     mixtures,
     records,
     tuples,
     unions,
 )
 from playtable.compiler.lowering.values.members import Groups, Kind, Member
-from playtable.compiler.prelude import STAND_INS
+from playtable.compiler.prelude import STAND_INS, sets
 from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.prelude.raw import Operation
 from playtable.compiler.primitives import Constant, listed_by
 from playtable.compiler.source import has_source
-from playtable.compiler.types import LINKED, NONE, Choice, Instance, Symbol, Tuple, Type
+from playtable.compiler.types import LINKED, NEVER, NONE, Choice, Instance, Symbol, Tuple, Type
 
 _REMEDIES = {
     "random": "A record must replay. Use the game's own `self.roll`, `self.shuffle` or `self.pick`.",
     "_random": "A record must replay. Use the game's own `self.roll`, `self.shuffle` or `self.pick`.",
     "time": "A record must replay, so rules cannot read the clock.",
-    "OrderedDict": "Use a dict, which keeps its order too.",
     "id": "Compare objects with `is`, or use them as keys themselves.",
     "print": "Use `self.log(...)`, which costs nothing when compiled.",
 }
@@ -172,6 +175,12 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         return NOTHING
     if isinstance(thing, types.MethodDescriptorType) and arguments.positional:
         receiver = cx.evaluate(arguments.positional[0])
+        if (
+            isinstance(receiver, Spread)
+            and thing in (set.union, set.intersection, frozenset.union, frozenset.intersection)
+            and len(arguments.positional) == 1
+        ):
+            return cx.call_function(sets.combined, receiver.items, boolean(thing.__name__ == "union"))
         receiver = attributes.present_receiver(cx, receiver, thing.__name__)
         attributes.note_use_of_method(cx, receiver, thing.__name__)
         return _call_by_name(
@@ -195,10 +204,12 @@ def _call_memoised(cx: Builder, function: types.FunctionType, arguments: Argumen
     """Compiled code remembers nothing and works the result out again, so that must make no difference."""
     routine = cx.worklist.routine(function)
     name = routine.__name__
-    if name in routine.scope.free:
-        cx.refuse(f"`{name}` is cached and calls itself.", "Make a table of its results in `__init__`.")
     values = _evaluated(cx, arguments)
-    result = invocation.call_routine(cx, routine, _spread(values, tuple(arguments.keywords)))
+    given = _spread(values, tuple(arguments.keywords))
+    is_recursive = name in routine.scope.free
+    result = (
+        _call_remembering(cx, routine, given) if is_recursive else invocation.call_routine(cx, routine, given)
+    )
     if not all(members.is_unchangeable(cx, value.type) for value in (*values, result)):
         cx.refuse(
             f"`{name}` is cached, but takes or returns something that can change.",
@@ -210,6 +221,48 @@ def _call_memoised(cx: Builder, function: types.FunctionType, arguments: Argumen
         if isinstance(part, Instance) and not issubclass(part.cls, Constant):
             cx.facts.add(comparisons.CACHED, part)
     return result
+
+
+def _call_remembering(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
+    """Call a cached function that calls itself. Its results are kept until the outermost call returns."""
+    bound = invocation.bind(cx, routine, arguments, {})
+    values = [conversions.at_run_time(cx, value) for value in bound.values()]
+    key_type = cx.facts.get((routine, "key")) or NEVER
+    result_type = cx.facts.get((routine, "result")) or NONE
+
+    def kept(cx: Builder, what: str, value: Value, of: Type) -> Value:
+        if (wider := join_or_mix(of, value.type) or of) is not of:
+            cx.facts.set((routine, what), wider)
+            raise Retry
+        return conversions.coerce(cx, value, of)
+
+    key = kept(cx, "key", tuples.pack(cx, values), key_type)
+    memo = cx.memos.get(routine) or construction.construct(
+        cx, Instance(Dict, (key_type, result_type)), Arguments(), None
+    )
+
+    def build(cx: Builder, given: list[Value]) -> Value:
+        cx.memos[routine], own_key, *parameters = given
+        memo = cx.memos[routine]
+        if isinstance(memo, Temp):
+            memo.is_new = True  # Filling it changes nothing of the game.
+        assert isinstance(memo.type, Instance)
+        held = memo.type.arguments[1]
+
+        def work_out() -> Value:
+            result = invocation.inline(cx, routine, dict(zip(bound, parameters, strict=True)), None)
+            result = kept(cx, "result", result, cx.facts.get((routine, "result")) or NEVER)
+            if result.type is not held:
+                cx.unreachable()  # Its callers are about to make a memo for the wider type.
+            cx.call_method(memo, "__setitem__", own_key, result)
+            return result
+
+        is_known = comparisons.contains(cx, memo, own_key)
+        if cx.facts.get((routine, "result")) is not held:
+            return work_out()
+        return merging.either(cx, is_known, lambda: cx.call_method(memo, "__getitem__", own_key), work_out)
+
+    return members.outlined(cx, ("remembering", routine), routine.__name__, [memo, key, *values], build)
 
 
 def _call_choice(cx: Builder, callee: Value, arguments: Arguments) -> Value:

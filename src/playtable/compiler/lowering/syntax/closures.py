@@ -43,20 +43,14 @@ def store(cx: Builder, closure: Closure) -> Value:
         cls = cx.worklist.captured[routine] = type(
             "function", (Captured,), {**known, "owner": closure.frame.owner}
         )
-    exact, fields = Instance(cls, ()), {}
-    cx.classes.note_made(exact)
+    values = {name: conversions.at_run_time(cx, value) for name, value in values.items()}
     for name, value in values.items():
-        value = conversions.at_run_time(cx, value)
         if not members.is_unchangeable(cx, value.type):
             word = name.split()[-1].lstrip("=")
             problem = f"This function is kept in the game, whose copies would share its `{word}`."
             remedy = "Keep a method, or the name of what to do and its arguments."
             cls.refusal_if_kept = cx.located(CompileError(problem, remedy))
-        cx.classes.note_stored(cls, name)
-        field = cx.classes.field(exact, name)
-        assert field is not None
-        fields[field] = attributes.for_field(cx, field, value)
-    return construction.new(cx, exact, fields)
+    return construction.with_attributes(cx, cls, values)
 
 
 def _is_settled(cx: Builder, variable: Variable) -> bool:

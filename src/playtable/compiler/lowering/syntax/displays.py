@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from playtable.compiler.ir import Value
+from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.builder import Builder, Frame, Label, Position
 from playtable.compiler.lowering.core.routines import names_bound_by
 from playtable.compiler.lowering.core.static_values import Body, Operand, Spread, Stream
@@ -22,14 +22,13 @@ from playtable.compiler.lowering.values import (
     records,
     subscripts,
     tuples,
-    unions,
     variables,
 )
 from playtable.compiler.lowering.values.containers import Add
 from playtable.compiler.prelude import dicts
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.sets import Set
-from playtable.compiler.types import Array, Type, present
+from playtable.compiler.types import STR, Array, Type, present
 
 T = TypeVar("T")
 
@@ -77,30 +76,34 @@ def lower_spreading(cx: Builder, items: Sequence[ast.expr], expected: Type | Non
 def lower_dict(cx: Builder, node: ast.Dict, expected: Type | None) -> Value:
     wanted_key, wanted_value = containers.expected_arguments(dicts.Dict, expected)
 
-    entries: list[tuple[ast.expr | None, Operand]] = list(zip(node.keys, node.values, strict=True))
-    first = expressions.lower(cx, node.values[0]) if entries and node.keys[0] is None else None
-    rest = entries[first is not None :]
-    names = [key.value for key, _ in rest if isinstance(key, ast.Constant) and isinstance(key.value, str)]
-    if len(set(names)) == len(rest):
-        named = {name: cx.evaluate(value, wanted_value) for name, (_, value) in zip(names, rest, strict=True)}
-        if first is not None and unions.is_union(first):
-            return unions.split(cx, first, lambda own: containers.dict_of(cx, own, named, expected))
-        return containers.dict_of(cx, first, named, expected)
-    if first is not None and records.is_record(first):
-        made = cx.call_method(first, "copy")
-        for key, value in rest:
-            if key is None:
-                cx.call_method(made, "update", cx.evaluate(value))
-            else:
-                cx.call_method(made, "__setitem__", cx.evaluate(key), cx.evaluate(value))
-        return made
+    entries: list[tuple[Operand | None, Operand]] = list(zip(node.keys, node.values, strict=True))
+    named: dict[str, Value] = {}
+    while (
+        entries
+        and isinstance(name := getattr(entries[0][0], "value", None), str)
+        and isinstance(entries[0][0], ast.Constant)
+    ):
+        named[name] = cx.evaluate(entries.pop(0)[1], wanted_value)
+    if not entries:
+        return containers.dict_of(cx, None, named, expected)
+    if entries[0][0] is None:
+        source = cx.evaluate(entries[0][1])
+        entries[0] = None, source
+        if records.is_record(source):
+            made = records.make(cx, named) if named else cx.call_method(source, "copy")
+            for key, value in entries[not named :]:
+                if key is None:
+                    cx.call_method(made, "update", cx.evaluate(value))
+                else:
+                    cx.call_method(made, "__setitem__", cx.evaluate(key), cx.evaluate(value))
+            return made
 
     def produce(add: Add) -> None:
-        for key, value in rest if first is None else [(None, first), *rest]:
+        for key, value in [*((Const(name, STR), value) for name, value in named.items()), *entries]:
             if key is None:
                 containers.add_all(cx, dicts.Dict, cx.evaluate(value), add)
             else:
-                add(expressions.lower(cx, key, wanted_key), cx.evaluate(value, wanted_value))
+                add(cx.evaluate(key, wanted_key), cx.evaluate(value, wanted_value))
 
     return containers.build(cx, dicts.Dict, produce, expected)
 

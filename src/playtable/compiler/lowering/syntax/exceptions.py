@@ -163,6 +163,8 @@ def _try(cx: Builder, node: ast.Try) -> None:
 
 
 def lower_try(cx: Builder, node: ast.Try) -> None:
+    if cx.frame.is_authors:
+        cx.facts.set(generators.CATCHES, True)
     (_try_finally if node.finalbody else _try)(cx, node)
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 import contextlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from playtable.compiler.inference.facts import Retry
 from playtable.compiler.inference.hints import Reader, is_audience, is_shown, upcast, variables_of
 from playtable.compiler.inference.relations import Fit
 from playtable.compiler.ir import Const, Temp, Value
@@ -61,6 +62,8 @@ from playtable.compiler.types import (
 from playtable.errors import suggest
 
 _MOST_NESTED_COPIES = 5
+_RECURSIVE = "generators that call themselves"
+"""The fact of which do. Those are run ahead of their loop, as functions that return a list."""
 
 
 def _signature(cx: Builder, routine: Routine, first: Operand | None) -> tuple[Reader, Instance | None]:
@@ -232,6 +235,15 @@ def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
         attributes.note_mutation(cx, values[0], even_in_prelude=not routine.is_method)
     elif routine.is_initialiser and isinstance(own := values[0].type, Instance) and not is_frozen(own.cls):
         attributes.note_mutation(cx, values[0])
+    if routine.scope.is_generator and _is_recursive(cx, routine):
+
+        def listed(cx: Builder, given: list[Value]) -> Value:
+            return containers.listed(cx, _stream(cx, routine, dict(zip(bound, given, strict=True)), None))
+
+        stored = [conversions.at_run_time(cx, value) for value in values]
+        return _run_ahead(
+            cx, lambda: members.outlined(cx, ("listed", routine), routine.__name__, stored, listed)
+        )
     if routine.scope.is_generator:
         return _stream(cx, routine, bound, None)
     if any(isinstance(value, Static) for value in values):
@@ -241,6 +253,14 @@ def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
     if routine.is_marked("returns_new") and isinstance(result, Temp):
         result.is_new = result.is_unshared = True
     return result
+
+
+def _is_recursive(cx: Builder, routine: Routine) -> bool:
+    return not routine.is_library and routine in cx.facts.members(_RECURSIVE)
+
+
+def _run_ahead(cx: Builder, listed: Callable[[], Value]) -> Stream:
+    return generators.read_ahead(cx, lambda: [listed()], lambda items: items, may_change=True)
 
 
 def _call_specialised(cx: Builder, routine: Routine, bound: dict[str, Value]) -> Value:
@@ -285,6 +305,8 @@ def _frame(cx: Builder, routine: Routine, bound: Mapping[str, Value], parent: Fr
         copies += caller.routine is routine and not caller.is_comprehension
         caller = caller.caller
     if copies >= _MOST_NESTED_COPIES:
+        if routine.scope.is_generator and not routine.is_library and cx.facts.add(_RECURSIVE, routine):
+            raise Retry
         kind = "generator" if routine.scope.is_generator else "function that takes or uses a local function"
         cx.refuse(
             f"`{routine.__name__}` is a {kind}, and it calls itself.",
@@ -369,6 +391,8 @@ def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Fram
 def call_closure(cx: Builder, closure: Closure, arguments: Arguments) -> Value:
     routine = closure.routine
     bound = bind(cx, routine, arguments, closure.defaults)
+    if routine.scope.is_generator and _is_recursive(cx, routine):
+        return _run_ahead(cx, lambda: _call_lifted(cx, closure, bound))
     if routine.scope.is_generator:
         return _stream(cx, routine, bound, closure.frame)
     if routine.__name__ in routine.scope.free:
@@ -398,7 +422,13 @@ def _call_lifted(cx: Builder, closure: Closure, bound: dict[str, Value]) -> Valu
             own_name: Closure(routine, outer, constant_defaults)
         }
         variables.declare(cx, outer, visible)
-        result = inline(cx, routine, dict(zip(names, given[len(used) :], strict=True)), outer)
+        own = dict(zip(names, given[len(used) :], strict=True))
+        is_generator = routine.scope.is_generator
+        result = (
+            containers.listed(cx, _stream(cx, routine, own, outer))
+            if is_generator
+            else inline(cx, routine, own, outer)
+        )
         return tuples.pack(
             cx, [conversions.at_run_time(cx, result), *(variables.read(cx, name) for name in assigned)]
         )

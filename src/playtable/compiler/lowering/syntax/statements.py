@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import contextlib
+import functools
 import importlib
 import sys
 from collections.abc import Sequence
@@ -25,12 +27,14 @@ from playtable.compiler.lowering.values import (
     fixed_order,
     iteration,
     narrowing,
+    unions,
     variables,
 )
 from playtable.compiler.prelude.sets import FrozenSet
 from playtable.compiler.types import present
 from playtable.errors import CompileError
 
+_SIMPLE = (ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return)
 _REFUSED: dict[type, tuple[str, str]] = {
     ast.With: ("`with`", "Do the opening and closing steps yourself."),
     ast.AsyncFunctionDef: ("`async`", "Use a plain function. To wait for a player, call `self.choose`."),
@@ -86,6 +90,15 @@ def _go_past(cx: Builder, node: ast.stmt) -> None:
 
 
 def _lower(cx: Builder, node: ast.stmt) -> None:
+    if cx.has_narrowed_union and isinstance(node, _SIMPLE) and cx.frame.on_yield is None:
+        unions.trial(
+            cx, lambda: _lower_node(cx, node), "compiled code cannot do this with this kind of value", []
+        )
+    else:
+        _lower_node(cx, node)
+
+
+def _lower_node(cx: Builder, node: ast.stmt) -> None:
     match node:
         case ast.Expr(value=ast.Constant()) | ast.Pass() | ast.Nonlocal() | ast.Global():
             pass
@@ -124,6 +137,8 @@ def _lower(cx: Builder, node: ast.stmt) -> None:
             exceptions.lower_assert(cx, node)
         case ast.Try():
             exceptions.lower_try(cx, node)
+        case ast.With([ast.withitem(ast.Call(callee, classes, []), None)]) if _is_suppress(cx, callee):
+            exceptions.lower_try(cx, _as_try(node, tuple(classes)))
         case ast.Import() | ast.ImportFrom():
             _import(cx, node)
         case ast.Match():
@@ -143,6 +158,17 @@ def _lower(cx: Builder, node: ast.stmt) -> None:
         case _:
             what, remedy = _REFUSED.get(type(node), ("This statement", "Write it in a plainer form."))
             cx.refuse(f"{what} cannot be compiled.", remedy)
+
+
+def _is_suppress(cx: Builder, callee: ast.expr) -> bool:
+    return getattr(expressions.lower(cx, callee), "value", None) is contextlib.suppress
+
+
+@functools.lru_cache(maxsize=1024)
+def _as_try(node: ast.With, classes: tuple[ast.expr, ...]) -> ast.Try:
+    handler = ast.ExceptHandler(ast.Tuple(list(classes), ast.Load()), None, [])
+    ast.fix_missing_locations(ast.copy_location(handler, node))
+    return ast.copy_location(ast.Try(node.body, [handler], [], []), node)
 
 
 def _annotated(cx: Builder, node: ast.AnnAssign) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import types
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
@@ -164,6 +165,14 @@ def _get_from_object(cx: Builder, value: Value, of: Instance, name: str) -> Valu
 def read_member(cx: Builder, member: Member, receiver: Value, name: str) -> Value:
     if member.kind is Kind.FIELD:
         return _read_field(cx, receiver, member.thing)
+    if isinstance(member.thing, functools.cached_property):
+        value = cx.call_function(member.thing.func, receiver)
+        if not members.is_unchangeable(cx, value.type):
+            cx.refuse(
+                f"`{name}` is a `cached_property` whose value can change.",
+                "Make that a tuple, or use `@property`.",
+            )
+        return value
     if member.kind is Kind.PROPERTY:
         return cx.call_function(member.thing.fget, receiver)
     if member.kind is Kind.METHOD:
@@ -293,7 +302,7 @@ def assign(cx: Builder, receiver: Value, name: str, value: Value, *, even_if_fro
         if member.kind is Kind.FIELD:
             note_mutation(cx, own)
             cx.emit(Op.SET, NONE, own, for_field(cx, member.thing, value), detail=member.thing)
-        elif member.kind is Kind.PROPERTY and member.thing.fset is not None:
+        elif member.kind is Kind.PROPERTY and getattr(member.thing, "fset", None):
             cx.call_function(member.thing.fset, own, value)
         elif len(groups) > 1:
             cx.fail(cx.site(AttributeError, f"property '{name}' has no setter"))

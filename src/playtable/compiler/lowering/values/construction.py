@@ -43,6 +43,14 @@ def construct(cx: Builder, kind: type | Type, arguments: Arguments, expected: Ty
             return enums.by_value(cx, kind, cx.evaluate(given["value"]))
         if issubclass(kind, tuple) and hasattr(kind, "_fields"):
             return _named_tuple(cx, kind, arguments)
+        if (
+            kind is types.SimpleNamespace
+            and not arguments.positional
+            and SPREAD_NAMES not in arguments.keywords
+        ):
+            return with_attributes(
+                cx, kind, {name: cx.evaluate(it) for name, it in arguments.keywords.items()}
+            )
         _check_bases(cx, kind)
         kind, arguments = _with_type_arguments(cx, kind, arguments, expected)
     if not isinstance(kind, Instance):
@@ -81,6 +89,18 @@ def new(cx: Builder, of: Instance, values: Mapping[Field, Value]) -> Value:
     if is_frozen(of.cls) and not hasattr(of.cls, "__post_init__"):
         made.parts = {field.name: shared(value) for field, value in values.items()}
     return made
+
+
+def with_attributes(cx: Builder, cls: type, values: Mapping[str, Value]) -> Value:
+    """A new object of a class that declares none of its attributes."""
+    exact, fields = Instance(cls, ()), {}
+    cx.classes.note_made(exact)
+    for name, value in values.items():
+        cx.classes.note_stored(cls, name)
+        field = cx.classes.field(exact, name)
+        assert field is not None
+        fields[field] = attributes.for_field(cx, field, conversions.at_run_time(cx, value))
+    return new(cx, exact, fields)
 
 
 def _with_type_arguments(

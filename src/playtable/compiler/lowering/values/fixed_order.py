@@ -13,7 +13,7 @@ from playtable.compiler.inference.classes import HAS_STRING_ENUMS, MEMBERS_HELD_
 from playtable.compiler.ir import Value
 from playtable.compiler.live import is_frozen
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Operand, symbol
+from playtable.compiler.lowering.core.static_values import NOTHING, Arguments, Operand, integer, symbol
 from playtable.compiler.lowering.values import (
     attributes,
     conditions,
@@ -24,6 +24,7 @@ from playtable.compiler.lowering.values import (
     merging,
     ordering,
     tuples,
+    unions,
 )
 from playtable.compiler.prelude import sets
 from playtable.compiler.program_key import is_library
@@ -40,9 +41,11 @@ from playtable.compiler.types import (
     Optional,
     Tuple,
     Type,
+    Union,
     is_empty,
     is_flag,
     is_number,
+    members_of,
     present,
 )
 
@@ -61,7 +64,13 @@ def _places(cx: Builder) -> OrderedPlaces | None:
 
 def in_order(cx: Builder, value: Value, node: ast.expr | None = None) -> Value:
     """A set as the sorted list that CPython is given in its place, if it is. Anything else as it is."""
-    if (node is not None and not may_be_set(node)) or not _can_sort(cx, value):
+    if node is not None and not may_be_set(node):
+        return value
+    if unions.is_union(value) and any(
+        iteration.is_a(kind, sets.FrozenSet) for kind in members_of(value.type)
+    ):
+        return unions.branches(cx, value, functools.partial(in_order, cx))
+    if not _can_sort(cx, value):
         return value
     value = conversions.unwrap(cx, value, TypeError, "'NoneType' object is not iterable")
     assert isinstance(value.type, Instance)
@@ -139,6 +148,9 @@ def _has_key(cx: Builder, of: Type, within: tuple[Type, ...]) -> bool:
         return not is_flag(of)
     if isinstance(of, Optional):
         return not isinstance(of.inner, Instance) and has_key(of.inner)
+    if isinstance(of, Union):
+        ranks = [_rank(member) for member in of.members]
+        return None not in ranks and len(set(ranks)) == len(ranks) and all(map(has_key, of.members))
     if isinstance(of, Tuple):
         return hasattr(of.cls, "index") and all(map(has_key, of.items))
     if isinstance(of, Array):
@@ -149,13 +161,18 @@ def _has_key(cx: Builder, of: Type, within: tuple[Type, ...]) -> bool:
         return has_key(of.arguments[0])
     if is_library(of.cls):
         return hasattr(of.cls, "index") and members.has_member(cx, of, "__lt__") and ordering.is_total(cx, of)
-    is_plain = (
-        is_frozen(of.cls) and not hasattr(of.cls, "__post_init__") and of.cls.__eq__ is not object.__eq__
-    )
+    is_plain = is_frozen(of.cls) and not hasattr(of.cls, "__post_init__") and "__eq__" in vars(of.cls)
     if not is_plain or cx.classes.exact_types(of) not in ([], [of]):
         return False
     fields = [cx.classes.field(of, each.name) for each in dataclasses.fields(of.cls) if each.init]
     return all(field is not None and has_key(cx.classes.type_of(field)) for field in fields)
+
+
+def _rank(of: Type) -> int | None:
+    """Where a kind of value comes among the others in one set."""
+    if isinstance(of, Enumeration):
+        return 0
+    return 1 if of is STR else 2 if is_number(of) else 4 if isinstance(of, Tuple | Array) else None
 
 
 def key_of(cx: Builder, value: Value) -> Value:
@@ -171,6 +188,14 @@ def key_of(cx: Builder, value: Value) -> Value:
             cx, is_none, lambda: NOTHING, lambda: key_of(cx, conversions.reinterpret(cx, value, of.inner))
         )
         return tuples.pack(cx, [is_none, inner])
+    if isinstance(of, Union):
+        kinds = of.members
+
+        def of_kind(own: Value) -> Value:
+            keys = [key_of(cx, own) if kind is own.type else NOTHING for kind in kinds]
+            return tuples.pack(cx, [integer(_rank(own.type) or 0), *keys])
+
+        return unions.branches(cx, value, of_kind)
     if isinstance(of, Tuple):
         return tuples.pack(cx, [key_of(cx, item) for item in tuples.items_of(cx, value) or ()])
     assert isinstance(of, Instance)

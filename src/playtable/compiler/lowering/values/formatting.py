@@ -13,7 +13,7 @@ from typing import Any, Final
 from playtable.compiler.inference.classes import LOOKALIKES, MEMBERS_HELD_AS
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.builder import Builder
-from playtable.compiler.lowering.core.static_values import Arguments, Operand, Static, integer
+from playtable.compiler.lowering.core.static_values import Arguments, Operand, Static, boolean, integer
 from playtable.compiler.lowering.values import (
     conditions,
     constants,
@@ -194,19 +194,22 @@ def _scalar(cx: Builder, value: Value, spec: str, is_repr: bool) -> Value | None
 def _whole(cx: Builder, value: Value, is_repr: bool) -> Value | None:
     """A tuple or a list of plain values, or an object that says how it reads."""
     of = value.type
-    if isinstance(of, Tuple) and of.cls is tuple and not cx.facts.get((LOOKALIKES, tuple)):
-        items = [_written(cx, item, "", repr) for item in tuples.items_of(cx, value) or ()]
-        parts = [part for item in items for part in (_word(", "), item)][1:]
-        return strings.concatenated(cx, [_word("("), *parts, _word(",)" if len(items) == 1 else ")")])
-    if isinstance(of, Instance) and of.cls is List and of.arguments[0] in (INT, STR):
+    is_tuple = isinstance(of, Array) or (isinstance(of, Tuple) and of.cls is tuple)
+    if (is_tuple and not cx.facts.get((LOOKALIKES, tuple))) or (isinstance(of, Instance) and of.cls is List):
+        known = tuples.items_of(cx, value) if isinstance(of, Tuple) else None
 
         def produce(add: containers.Add) -> None:
-            iteration.iterate(cx, value, lambda item: add(_written(cx, item, "", repr)))
+            for item in known or ():
+                add(_written(cx, item, "", repr))
+            if known is None:
+                iteration.iterate(cx, value, lambda item: add(_written(cx, item, "", repr)))
 
-        inside = strings.call_method(
-            cx, _word(", "), "join", Arguments([containers.build(cx, List, produce, None)])
+        items = containers.build(cx, List, produce, Instance(List, (STR,)))
+        return (
+            cx.call_function(building.bracketed, items, boolean(is_tuple))
+            if items.type is Instance(List, (STR,))
+            else None
         )
-        return strings.concatenated(cx, [_word("["), inside, _word("]")])
     names = ["__repr__"] if is_repr else ["__str__", "__repr__"]
     if isinstance(of, Enumeration) and not enums.own_method(of, "__format__"):
         return cx.call_method(value, names[0]) if enums.own_method(of, names[0]) else None

@@ -14,6 +14,7 @@ from playtable.compiler.lowering.values import iteration
 from playtable.compiler.types import BOOL, INT, NONE, Instance, Optional
 from playtable.errors import CompileError
 
+CATCHES = "catches faults"
 CATCHES_STOP = "catches StopIteration"
 """The fact that some `except` can tell a `StopIteration` from the `RuntimeError` that it becomes."""
 
@@ -74,10 +75,13 @@ def returned(cx: Builder, stream: Stream, variables: Environment) -> Stream:
     return dataclasses.replace(stream, run=run, loop_depth=cx.loop_depth)
 
 
-def read_ahead(cx: Builder, read: Callable[[], Sequence[Value]], use: Callable[..., Value]) -> Stream:
+def read_ahead(
+    cx: Builder, read: Callable[[], Sequence[Value]], use: Callable[..., Value], *, may_change: bool = False
+) -> Stream:
     """A generator over `use(*read())`, where CPython would do the reading bit by bit as the loop goes.
 
-    It is refused unless the reading changes nothing, and the loop changes nothing that it reads.
+    It is refused unless the reading changes nothing, and the loop changes nothing that it reads. With
+    `may_change`, it may also change what the loop leaves alone.
     """
 
     def run(body: Body, unordered: bool) -> None:
@@ -93,8 +97,20 @@ def read_ahead(cx: Builder, read: Callable[[], Sequence[Value]], use: Callable[.
         if any(_is_shared_object(operand, made) for operand in operands):
             cx.age()
         start, accessed = len(cx.emitted), len(cx.accesses)
+        # A fault in the loop would stop the generator short, which an `except` could then see.
+        bodies = independence.bodies = [] if may_change and not cx.facts.get(CATCHES) else None
+
+        def noted(item: Value) -> None:
+            begun = cx.block
+            end = Label()
+            if bodies is not None and begun is not None:
+                bodies.append((begun, end.block))
+            body(item)
+            cx.jump(end)
+            cx.enter(end)
+
         try:
-            iteration.iterate(cx, use(*lists), body)
+            iteration.iterate(cx, use(*lists), noted)
         finally:
             cx.first_new = first_new
             independence.meanwhile += cx.emitted[start:]

@@ -28,7 +28,17 @@ from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.prelude.sets import FrozenSet
-from playtable.compiler.types import BOOL, BUFFERS, INT, STR, Array, Instance, Tuple, Type, present
+from playtable.compiler.types import (
+    BOOL,
+    BUFFERS,
+    INT,
+    STR,
+    Array,
+    Instance,
+    Tuple,
+    Type,
+    members_of,
+)
 
 _PREPAID_STEPS = 1024
 _MOST_UNROLLED = 13
@@ -124,6 +134,8 @@ def iterate(cx: Builder, source: Value, body: Body, *, unordered: bool = False) 
 
 def _over_kind(cx: Builder, source: Value, body: Body, unordered: bool) -> Value:
     """Loop over one member of a union."""
+    cx.has_narrowed_union = True
+    source = as_iterable(cx, source)
     of = source.type
     if not (text.is_string(of) or isinstance(of, Tuple | Array | Instance)) or (
         isinstance(of, Instance) and not is_prelude(of.cls) and not members.has_member(cx, of, "__iter__")
@@ -266,7 +278,7 @@ def in_any_order(
     cx: Builder, value: Value, hides_order: Callable[[Type], bool] = lambda _: True, otherwise: str = ""
 ) -> Value:
     """The same items, which may come from a set if `hides_order` of their type. `otherwise` says why not."""
-    if not isinstance(value, Stream) and not is_a(present(value.type), FrozenSet):
+    if not isinstance(value, Stream) and not any(is_a(kind, FrozenSet) for kind in members_of(value.type)):
         return value
 
     def run(body: Body, _: bool) -> None:

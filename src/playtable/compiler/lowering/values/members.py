@@ -58,8 +58,13 @@ def member_of(cx: Builder, exact: Instance, name: str, after: type | None = None
     bases = order if after is None else order[order.index(after) + 1 :]
     definer = next((base for base in bases if name in vars(base) and not is_foreign(base)), None)
     found = None if definer is None else vars(definer)[name]
+    if isinstance(found, functools.cached_property) and is_unchangeable(cx, exact):
+        return Member(Kind.PROPERTY, found, found, exact)
     if isinstance(found, functools.cached_property):
-        cx.refuse(f"`{name}` is a `cached_property`.", "Use `@property`, or work it out in `__init__`.")
+        cx.refuse(
+            f"`{name}` is a `cached_property` of an object that can change.",
+            "Use `@property`, or work it out in `__init__`.",
+        )
     if isinstance(found, MEMOISED):
         cx.refuse(f"The method `{name}` is cached.", "Remove the cache, or make it a module-level function.")
     if not isinstance(found, property) and after is None and (stored := cx.classes.field(exact, name)):

@@ -7,7 +7,8 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final
 
-from playtable.compiler.inference.relations import join_all
+from playtable.compiler import records
+from playtable.compiler.inference.relations import join, join_all
 from playtable.compiler.ir import Const, Value
 from playtable.compiler.lowering.core.builder import Builder
 from playtable.compiler.lowering.core.static_values import (
@@ -31,7 +32,18 @@ from playtable.compiler.lowering.values import (
     unions,
 )
 from playtable.compiler.records import MOST_KEYS, Record, class_for, field_for, key_of
-from playtable.compiler.types import BOOL, FLOAT, INT, STR, Instance, Type, Union, members_of, present
+from playtable.compiler.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    STR,
+    Instance,
+    Type,
+    Union,
+    is_number,
+    members_of,
+    present,
+)
 
 ANY_RECORD: Final = Instance(Record, ())
 _GAINS = "a record may gain a key"
@@ -56,15 +68,8 @@ def suits(values: Mapping[str, Value], expected: Type | None) -> bool:
 
 
 def make(cx: Builder, values: Mapping[str, Value]) -> Value:
-    exact = Instance(class_for(tuple(values)), ())
-    cx.classes.note_made(exact)
-    fields = {}
-    for key, value in values.items():
-        cx.classes.note_stored(exact.cls, field_for(key))
-        field = cx.classes.field(exact, field_for(key))
-        assert field is not None
-        fields[field] = attributes.for_field(cx, field, conversions.at_run_time(cx, value))
-    return construction.new(cx, exact, fields)
+    fields = {field_for(key): value for key, value in values.items()}
+    return construction.with_attributes(cx, class_for(values), fields)
 
 
 def spread(
@@ -104,10 +109,10 @@ def call(cx: Builder, record: Value, name: str, arguments: Arguments) -> Value:
         return NOTHING
     given = [conversions.at_run_time(cx, value) for value in given]
     if given and given[0].type is not STR:
-        key, *rest = given
-        if unions.is_union(key):
-            return unions.split(cx, key, lambda own: call(cx, record, name, Arguments([own, *rest])))
-        given[0] = conversions.as_operand(cx, key, STR, "The key of a dict whose other keys are strings")
+        first, *rest = given
+        if unions.is_union(first):
+            return unions.split(cx, first, lambda own: call(cx, record, name, Arguments([own, *rest])))
+        given[0] = conversions.as_operand(cx, first, STR, "The key of a dict whose other keys are strings")
     # A key that is written out is part of the function, if the operation is made into one.
     fixed = [key for key in given[:1] if isinstance(key, Const)]
 
@@ -164,23 +169,25 @@ def _by_key(
 
 def _contains(cx: Builder, record: Value, key: Value) -> Value:
     if isinstance(key, Const):
-        if key.value in _class_of(record).names and not cx.facts.get(_LOSES):
+        if key.value in _class_of(record).names and not cx.facts.get((_LOSES, record.type)):
             return TRUE
-        if key.value not in _keys_with_fields(cx, record) and not cx.facts.get(_HAS_OTHERS):
+        if key.value not in _keys_with_fields(cx, record) and not cx.facts.get((_HAS_OTHERS, record.type)):
             return FALSE
     return comparisons.contains(cx, attributes.get(cx, record, "names"), key)
 
 
 def _read(cx: Builder, record: Value, key: Value) -> Value:
     """The value of a key that the record has."""
+    return _by_key(
+        cx, record, key, functools.partial(attributes.get, cx, record), lambda: _read_other(cx, record, key)
+    )
 
-    def from_others() -> Value:
-        if not cx.facts.get(_HAS_OTHERS):
-            cx.unreachable()
-        others = conversions.assume_present(cx, attributes.get(cx, record, "others"), "the key is missing")
-        return subscripts.get_item(cx, others, key)
 
-    return _by_key(cx, record, key, functools.partial(attributes.get, cx, record), from_others)
+def _read_other(cx: Builder, record: Value, key: Value) -> Value:
+    if not cx.facts.get((_HAS_OTHERS, record.type)):
+        cx.unreachable()
+    others = conversions.assume_present(cx, attributes.get(cx, record, "others"), "the key is missing")
+    return subscripts.get_item(cx, others, key)
 
 
 def _get_item(cx: Builder, record: Value, key: Value) -> Value:
@@ -197,12 +204,12 @@ def _set_item(cx: Builder, record: Value, key: Value, value: Value) -> Value:
         cx.classes.note_stored(_class_of(record), field_for(key.value))
 
     def add_name() -> Value:
-        cx.facts.set(_GAINS, True)
-        return cx.call_method(record, "add_name", key)
+        cx.facts.set((_GAINS, record.type), True)
+        return cx.call_function(records.add_name, record, key)
 
     def in_others() -> Value:
-        cx.facts.set(_HAS_OTHERS, True)
-        return cx.call_method(record, "store_other", key, value)
+        cx.facts.set((_HAS_OTHERS, record.type), True)
+        return cx.call_function(records.store_other, record, key, value)
 
     merging.either(cx, conditions.negated(cx, _contains(cx, record, key)), add_name, lambda: NOTHING)
     return _by_key(cx, record, key, functools.partial(_set_field, cx, record, value), in_others)
@@ -210,9 +217,28 @@ def _set_item(cx: Builder, record: Value, key: Value, value: Value) -> Value:
 
 def _replace_item(cx: Builder, record: Value, key: Value, value: Value) -> Value:
     """Assign a key that has just been read, which spares the program records that gain keys."""
-    if isinstance(key, Const) or cx.facts.get(_LOSES) or cx.facts.get(_HAS_OTHERS):
+    if (
+        isinstance(key, Const)
+        or cx.facts.get((_LOSES, record.type))
+        or cx.facts.get((_HAS_OTHERS, record.type))
+    ):
         return _set_item(cx, record, key, value)
-    return _by_key(cx, record, key, functools.partial(_set_field, cx, record, value), cx.unreachable)
+
+    def replace(field: str, value: Value = value) -> Value:
+        """Arithmetic keeps a value's kind, so the other kinds are those of other keys."""
+        if unions.is_union(value):
+            return unions.branches(cx, value, functools.partial(replace, field))
+        kinds = members_of(attributes.get(cx, record, field).type)
+        if not any(
+            kind is value.type
+            or (kind is not BOOL and join(kind, value.type))
+            or (kind in (INT, FLOAT) and is_number(value.type))
+            for kind in kinds
+        ):
+            cx.fail(cx.limit(TypeError, f"compiled code has no room for a {value.type} under this key"))
+        return _set_field(cx, record, value, field)
+
+    return _by_key(cx, record, key, replace, cx.unreachable)
 
 
 def _set_field(cx: Builder, record: Value, value: Value, field: str) -> Value:
@@ -228,11 +254,11 @@ def _set_default(cx: Builder, record: Value, key: Value, default: Value = NOTHIN
 
 
 def _pop(cx: Builder, record: Value, key: Value, default: Value | None = None) -> Value:
-    cx.facts.set(_LOSES, True)
+    cx.facts.set((_LOSES, record.type), True)
 
     def take() -> Value:
         value = _get_item(cx, record, key)
-        cx.call_method(record, "remove_name", key)
+        cx.call_function(records.remove_name, record, key)
         return value
 
     return (
@@ -245,30 +271,36 @@ def _delete(cx: Builder, record: Value, key: Value) -> Value:
     return NOTHING
 
 
-def _is_reshaped(cx: Builder) -> bool:
-    return bool(cx.facts.get(_GAINS) or cx.facts.get(_LOSES))
+def _is_reshaped(cx: Builder, record: Value) -> bool:
+    return bool(cx.facts.get((_GAINS, record.type)) or cx.facts.get((_LOSES, record.type)))
 
 
-def _update(cx: Builder, record: Value, source: Value) -> None:
+def _update(cx: Builder, record: Value, source: Value) -> Value:
+    if unions.is_union(source):
+        return unions.split(cx, source, functools.partial(_update, cx, record))
     if not is_record(source):
-        cx.call_method(record, "update_each", source)
-        return
+        return cx.call_function(records.update_each, record, source)
 
     def from_class(own: Value) -> Value:
-        names = _class_of(own).names
+        def copy_entry(key: Value) -> Value:
+            return call(cx, record, "__setitem__", Arguments([key, _read(cx, own, key)]))
 
-        def by_fields() -> Value:
-            for name in names:
-                call(
-                    cx, record, "__setitem__", Arguments([Const(name, STR), _read(cx, own, Const(name, STR))])
-                )
-            return NOTHING
+        def by_name(key: Value) -> None:
+            _by_key(
+                cx, own, key, lambda field: copy_entry(Const(key_of(field), STR)), lambda: copy_other(key)
+            )
 
-        if not _is_reshaped(cx) or getattr(own, "is_unshared", False):
-            return by_fields()
-        return cx.call_method(record, "update_each", own)
+        def copy_other(key: Value) -> Value:
+            return call(cx, record, "__setitem__", Arguments([key, _read_other(cx, own, key)]))
 
-    _by_class(cx, source, from_class)
+        if _is_reshaped(cx, own):
+            iteration.iterate(cx, attributes.get(cx, own, "names"), by_name)
+        else:
+            for name in _class_of(own).names:
+                copy_entry(Const(name, STR))
+        return NOTHING
+
+    return _by_class(cx, source, from_class)
 
 
 def with_parts(
@@ -289,9 +321,9 @@ def with_parts(
         for key in _keys_with_fields(cx, own):
             has_it = _contains(cx, own, Const(key, STR))
             merging.either(cx, has_it, functools.partial(copy_field, field_for(key)), lambda: NOTHING)
-        if _is_reshaped(cx):
+        if _is_reshaped(cx, own):
             copy_field("names", lambda names: names)
-        if cx.facts.get(_HAS_OTHERS):
+        if cx.facts.get((_HAS_OTHERS, own.type)):
             copy_field("others", lambda others: part(cx.call_function(copy.copy, others)))
         return made
 

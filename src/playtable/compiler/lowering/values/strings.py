@@ -17,7 +17,7 @@ FRAGMENTS: Final = "fragments of strings"
 """The fact of which constants strings are built from, and so what the name of an attribute may be."""
 CASES: Final = ("capitalize", "casefold", "lower", "swapcase", "title", "upper")
 METHODS: Final = (
-    *("ljust", "rjust", "zfill", "lstrip", "rstrip", "strip", "removeprefix", "removesuffix"),
+    *("center", "ljust", "rjust", "zfill", "lstrip", "rstrip", "strip", "removeprefix", "removesuffix"),
     *("replace", "partition", "rpartition", "split", "rsplit", "join"),
 )
 

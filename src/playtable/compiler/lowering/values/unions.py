@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from playtable.compiler.faults import Mismatch
 from playtable.compiler.ir import Const, Instruction, Op, Temp, Value
@@ -10,6 +11,8 @@ from playtable.compiler.lowering.core.builder import Builder, Label, Position
 from playtable.compiler.lowering.core.static_values import NOTHING
 from playtable.compiler.lowering.values import conditions, constants, conversions, merging, text
 from playtable.compiler.types import STR, TEXT, Optional, Type, Union, members_of, present
+
+T = TypeVar("T")
 
 
 def is_union(value: Value) -> bool:
@@ -24,34 +27,40 @@ def split(cx: Builder, value: Value, use: Callable[[Value], Value], expected: Ty
     mismatches: list[Mismatch] = []
     kinds: list[Value] = []
 
-    def trial(own: Value) -> Value:
+    def try_kind(own: Value) -> Value:
         kinds.append(own)
-        before, inside, given_up = Position(cx), Label(), Label()
-        code: list[Instruction] = []
-        site = cx.limit(TypeError, f"compiled code cannot do this with a {own.type}")
-        cx.terminate(Op.TRIAL, to=[inside, given_up], detail=code)
-        given_up.block.instructions.append(Instruction(Op.RAISE, None, (), site=site))
-        cx.enter(inside)
-        first, lists_refusals = len(cx.emitted), cx.lists_refusals
-        cx.lists_refusals = False
-        try:
-            return use(own)
-        except Mismatch as mismatch:
-            mismatches.append(mismatch)
-            before.restore_frame()
-            del cx.emitted[first:]
-            inside.block.instructions.clear()
-            cx.block = inside.block
-            cx.fail(site)
-        finally:
-            cx.lists_refusals = lists_refusals
-            code += cx.emitted[first:]
+        return trial(cx, lambda: use(own), f"compiled code cannot do this with a {own.type}", mismatches)
 
     try:
-        return branches(cx, value, trial, expected)
+        return branches(cx, value, try_kind, expected)
     finally:
         if mismatches and len(mismatches) == len(kinds):
             raise mismatches[0]
+
+
+def trial(cx: Builder, lower: Callable[[], T], problem: str, mismatches: list[Mismatch]) -> T:
+    """Lower some code or, if it is a mismatch, note that and lower a limit in its place."""
+    before, inside, given_up = Position(cx), Label(), Label()
+    code: list[Instruction] = []
+    site = cx.limit(TypeError, problem)
+    cx.terminate(Op.TRIAL, to=[inside, given_up], detail=code)
+    given_up.block.instructions.append(Instruction(Op.RAISE, None, (), site=site))
+    cx.enter(inside)
+    first, lists_refusals = len(cx.emitted), cx.lists_refusals
+    cx.lists_refusals = False
+    try:
+        return lower()
+    except Mismatch as mismatch:
+        mismatches.append(mismatch)
+        before.restore_frame()
+        del cx.emitted[first:]
+        inside.block.instructions.clear()
+        cx.block = inside.block
+        cx.fail(site)
+    finally:
+        cx.lists_refusals = lists_refusals
+        code += (each for each in cx.emitted[first:] if each not in cx.tried)
+        cx.tried.update(code)
 
 
 def branches(cx: Builder, value: Value, use: Callable[[Value], Value], expected: Type | None = None) -> Value:
@@ -121,6 +130,7 @@ def is_instance(
     cx: Builder, value: Value, classes: tuple[type, ...]
 ) -> tuple[Value, Type | None, Type | None]:
     """As `conditions.is_instance`."""
+    cx.has_narrowed_union = True
     if_so: list[Type] = []
     if_not: list[Type] = []
 
