@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import threading
 from collections.abc import Callable, Mapping
@@ -21,7 +22,8 @@ from playtable.engine.records.fault_messages import fault_of
 from playtable.engine.running.backends import Runtime, compiled_runtime, interpreted_runtime
 from playtable.engine.running.simulator import ENTRIES, Simulator
 from playtable.errors import CompileError, PlaytableError, UsageError
-from playtable.rules.building.build import assemble, seat_counts
+from playtable.rules.actions.numbering import ActionSpace
+from playtable.rules.building.build import Assembly, assemble, seat_counts
 from playtable.rules.game import Game
 from playtable.rules.schema.infer import Schema
 from playtable.rules.schema.shuffles import may_shuffle_a_list
@@ -32,6 +34,10 @@ from playtable.rules.sheets import Rows
 if TYPE_CHECKING:
     from playtable.engine.sampling.rules_reader import RulesReader
     from playtable.engine.sampling.sampler import Sampler
+
+_MOST_SAMPLES: Final = 30
+_LONGEST_SAMPLE: Final = 2_000
+_ENOUGH_SIGHTINGS: Final = 20_000
 
 _builds: Final[LRUCache[object, Build]] = LRUCache(32)
 
@@ -53,9 +59,15 @@ class Build:
         try:
             given = arguments_for(source.cls, settled)
             with noting_reads(self.stamps):
-                self.rules, action_space, self.copier, self._guard = assemble(
-                    source.cls, players, given, max_actions
-                )
+                assembly = assemble(source.cls, players, given, max_actions)
+                if assembly.action_space.sighted:
+                    sampled = _sampled(
+                        assemble(source.cls, players, arguments_for(source.cls, settled), _LONGEST_SAMPLE)
+                    )
+                    assembly = assemble(
+                        source.cls, players, arguments_for(source.cls, settled), max_actions, sampled
+                    )
+                self.rules, action_space, self.copier, self._guard = assembly
             self.seat_names = tuple(str(self.rules.name_of(seat)) for seat in range(players))
         except PlaytableError:
             raise
@@ -65,7 +77,7 @@ class Build:
             raise fault_of(error) from error
         check_nesting(self.rules)
         if may_shuffle_a_list(self.rules):  # The schema refuses a deal whose intent cannot be known.
-            self.check_once("deals", lambda: self.schema)
+            self.check_once("deals", lambda: self.schema, for_each_setting=False)
         self.is_known_to_be_pure = False
         """Whether `load` has found that its `legal` functions and the like change nothing."""
         self.actions = ActionTable(action_space)
@@ -76,17 +88,22 @@ class Build:
         """By when the machine code is optimised."""
         self._compiling = threading.Lock()
 
-    def check_once(self, name: str, check: Callable[[], object]) -> None:
-        """Run a slow check that raises if it fails, unless the cache says that these very rules passed it."""
-        key = self._digest and cache.key_of(name, self._digest)
+    def check_once(self, name: str, check: Callable[[], object], *, for_each_setting: bool) -> None:
+        """Run a slow check that raises if it fails, unless the cache says that these rules passed it.
+
+        Args:
+            for_each_setting: Whether other players or options count as other rules.
+        """
+        digest = ProgramKey(self.rules).digest if for_each_setting else self._digest_of_class
+        key = digest and cache.key_of(name, digest)
         if key is None or not cache.is_marked(key):
             check()
             if key is not None:
                 cache.mark(key)
 
     @functools.cached_property
-    def _digest(self) -> str | None:
-        return ProgramKey(self.rules).digest
+    def _digest_of_class(self) -> str | None:
+        return ProgramKey(self.source.cls).digest
 
     @functools.cached_property
     def schema(self) -> Schema:
@@ -133,6 +150,20 @@ class Build:
         """Compile a runtime whose games begin with a copy of this rules object."""
         root = Simulator(SnapshotStore(self.copier.copy(rules), self.copier))
         return compiled_runtime(compiler.compile_program(root, ENTRIES, on_compile=on_compile))
+
+
+def _sampled(assembly: Assembly) -> ActionSpace:
+    """Play some random games, the same every time, so that the `sighted` arguments see their values."""
+    rules, action_space, copier, guard = assembly
+    runner = interpreted_runtime(rules, copier).runner()
+    for seed in range(_MOST_SAMPLES):
+        simulator = runner.enter(None)
+        with contextlib.suppress(Exception):  # A fault is for play to report, with its record.
+            simulator.prepare(seed)
+            guard.around(simulator.play_out)(seed, False)
+        if max(each.count for each in action_space.sighted) > _ENOUGH_SIGHTINGS:
+            break
+    return action_space
 
 
 def build_for(source: Source, players: int | None, settled: Mapping[str, object], max_actions: int) -> Build:

@@ -54,8 +54,9 @@ def refuse_impurity(game: LoadedGame) -> None:
         RulesError: With the message of `impurity_at`, for the first position that one of them changes.
     """
     if changes := suspected_changes(game):
-        steps = _LONG_PROBE if len(changes) <= _FEW_CHANGES else _SHORT_PROBE
-        game._build.check_once("purity", lambda: _probe(game, steps))
+        is_likely = len(changes) <= _FEW_CHANGES
+        steps = _LONG_PROBE if is_likely else _SHORT_PROBE
+        game._build.check_once("purity", lambda: _probe(game, steps), for_each_setting=is_likely)
 
 
 def _probe(game: LoadedGame, steps: int) -> None:

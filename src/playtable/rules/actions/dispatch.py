@@ -65,7 +65,10 @@ def marked(base: int, marks: int) -> Iterator[int]:
 def rank(value: int, low: int, size: int, what: str) -> int:
     """Return a number's place in a declared range, or raise `RulesError` if it is outside."""
     if not 0 <= value - low < size:
-        raise RulesError(f"{what} was offered {value}, but it is declared from {low} to {low + size - 1}.")
+        raise RulesError(
+            f"{what} was offered {value}, but it is declared from {low} to {low + size - 1}. "
+            "Give its whole range with `over=` or in `answers`."
+        )
     return value - low
 
 

@@ -107,7 +107,7 @@ class DomainFinder:
         raise Unbounded(reason)
 
     def _instances_of(self, cls: type) -> list[object]:
-        known = self._known_objects()
+        known = self.known_objects()
         instances = [found for found in known if isinstance(found, cls)]
         in_sets = reachable(*(found for found in known if isinstance(found, set | frozenset)))
         if any(isinstance(found, cls) for found in in_sets):
@@ -149,7 +149,7 @@ class DomainFinder:
         return Pieces(values, self._use, self.game._flow)
 
     def _only_topology(self, of_links: bool = False) -> Topology:
-        for objects in (reachable(self.game), self._known_objects()):
+        for objects in (reachable(self.game), self.known_objects()):
             held = (each.graph if isinstance(each, Links) else each for each in objects)
             topologies = list(dict.fromkeys(each for each in held if isinstance(each, Topology)))
             if of_links:
@@ -160,7 +160,8 @@ class DomainFinder:
                 raise Unbounded("the game has several boards, and it could be a cell of any")
         raise Unbounded(f"the game has no {'graph with links' if of_links else 'board'} after `__init__`")
 
-    def _known_objects(self) -> list[object]:
+    def known_objects(self) -> list[object]:
+        """Return the objects and containers of the game and of its modules."""
         if self._objects is None:
             found = [*reachable(self.game), *reachable(*module_constants(self.game))]
             self._objects = list({id(thing): thing for thing in found}.values())

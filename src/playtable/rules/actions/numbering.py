@@ -21,6 +21,7 @@ from playtable.rules.actions.domains import (
     notation_of,
 )
 from playtable.rules.actions.pieces import AttributeUse
+from playtable.rules.actions.sightings import Sighted, settled
 from playtable.rules.boards import Topology
 from playtable.rules.building.hooks import as_overridden, unfit
 from playtable.rules.game import Game, Seat
@@ -65,7 +66,11 @@ def place_in_source(thing: Any) -> str:
 class ActionSpace:
     """All of a game's actions, numbered in blocks: each move in the order written, and then the answers."""
 
-    def __init__(self, game: Game, use: AttributeUse) -> None:
+    def __init__(self, game: Game, use: AttributeUse, sampled: ActionSpace | None = None) -> None:
+        """`sampled` is the same game's, after sample games have filled its `sighted` arguments in."""
+        self._sampled = sampled
+        self.sighted: list[Sighted] = []
+        """The arguments whose values only `legal` knows. With any, it is for sample games alone."""
         self.count = 0
         self.moves: list[Move] = []
         self.answers: list[Answer] = []
@@ -77,7 +82,7 @@ class ActionSpace:
         self.first_answer = self.count
         if game.answers:
             self._add_answers(finder)
-        if self.count > MOST_ACTIONS:
+        if self.count > MOST_ACTIONS and not self.sighted:
             raise RulesError(
                 f"{place_in_source(type(game))}: this game has {self.count:,} different actions, and the "
                 f"limit is {MOST_ACTIONS:,}. Split its largest move into a move and a `choose`."
@@ -148,17 +153,37 @@ class ActionSpace:
                     f"`{attribute}`. {suggest(name, parameters)}"
                 )
         hints = hints_of(method)
-        parts = []
-        for name in parameters:
+        parts: list[Domain] = []
+        reasons: dict[str, Unbounded] = {}
+
+        def refuse(name: str, reason: Unbounded) -> NoReturn:
+            raise RulesError(
+                f"{place_in_source(method)}: the values of `{name}` cannot be numbered: {reason}.\n"
+                f'    List them: `@move(over={{"{name}": range(1, 4)}})`, or give a function of the game.'
+            ) from None
+
+        for place, name in enumerate(parameters):
             try:
                 if name not in declaration.over and name not in hints:
                     raise Unbounded("it has no annotation")
                 parts.append(finder.find(declaration.over.get(name, hints.get(name))))
             except Unbounded as reason:
-                raise RulesError(
-                    f"{place_in_source(method)}: the values of `{name}` cannot be numbered: {reason}.\n"
-                    f'    List them: `@move(over={{"{name}": range(1, 4)}})`, or give a function of the game.'
-                ) from None
+                if declaration.legal is None or name in declaration.over:
+                    refuse(name, reason)
+                reasons[name] = reason
+                if self._sampled is None:
+                    self.sighted.append(Sighted(len(parameters)))
+                parts.append(
+                    self.sighted[-1]
+                    if self._sampled is None
+                    else self._sampled.moves[len(self.moves)].arguments.parts[place]
+                )
+        if reasons and self._sampled is not None:
+            try:
+                parts = settled(finder, parts)
+            except Unbounded as further:
+                name = next(iter(reasons))
+                refuse(name, Unbounded(f"{reasons[name]}, and {further}"))
         self.moves.append(Move(attribute, method, declaration, Product(parts), self.count))
         size = self.moves[-1].arguments.size
         if declaration.legal is None and size > MOST_LISTED:

@@ -40,9 +40,13 @@ def seat_counts(cls: type[Game]) -> range:
 
 
 def assemble(
-    cls: type[Game], players: int | None, options: Mapping[str, object], max_actions: int
+    cls: type[Game],
+    players: int | None,
+    options: Mapping[str, object],
+    max_actions: int,
+    sampled: ActionSpace | None = None,
 ) -> Assembly:
-    """Run a game's `__init__`, check its structure and number its actions."""
+    """Run a game's `__init__`, check its structure and number its actions, as `ActionSpace` does."""
     counts = seat_counts(cls)
     validate_class(cls)
     if cls.default_players is not None and cls.default_players not in counts:
@@ -57,7 +61,7 @@ def assemble(
     game = cls.__new__(cls)
     game._flow = Flow(game, players, max_actions)
     made = construct(game, options, lambda: _initialise(game, options))
-    action_space = ActionSpace(made.game, made.use)
+    action_space = ActionSpace(made.game, made.use, sampled)
     planner = Planner(made.game, action_space)
     made.game._flow.plan = planner.plan
     made.game._flow.menus = write_dispatcher(made.game, action_space, planner.menus)
