@@ -1,10 +1,15 @@
 """What people write when they give no thought to the compiler."""
 
+import collections
+import contextlib
 import copy
+import dataclasses
 import functools
 import itertools
 import math
 import operator
+import statistics
+import types
 from collections import Counter
 from dataclasses import dataclass
 
@@ -229,3 +234,84 @@ def test_a_constant_dict_may_serve_as_a_record(n: int, pays: bool) -> int:
     spot = list(SPOTS.values())[n]
     found = [spot["room"], *spot["gives"].values(), spot.get("toll", -1), "toll" in spot]
     return digest([*found, spot["toll"] if pays else 0, spot == SPOTS["river"], isinstance(spot, dict)])
+
+
+@functools.cache
+def ways(total, dice):
+    return int(total == 0) if dice == 0 else sum(ways(total - face, dice - 1) for face in range(1, 7))
+
+
+@agrees(range(3))
+def test_a_cached_function_that_calls_itself_is_not_exponential(extra: int) -> int:
+    return ways(60 + extra, 20)
+
+
+@agrees(range(4))
+def test_a_generator_that_calls_itself_and_backtracks(start: int) -> int:
+    roads, seen = {0: [1, 2], 1: [2, 3], 2: [0, 3], 3: [0]}, set()
+
+    def lengths(town):
+        yield 0
+        seen.add(town)
+        for other in roads[town]:
+            if other not in seen:
+                yield from (other + rest for rest in lengths(other))
+        seen.remove(town)
+
+    return digest(lengths(start))
+
+
+@agrees(range(5))
+def test_an_iterator_is_taken_from_bit_by_bit(count: int) -> int:
+    cards = iter([1, 2, 3, 4])
+    hand = [next(cards, 0) for _ in range(count)]
+    with contextlib.suppress(StopIteration):
+        hand.append(10 * next(cards))
+    return digest([*hand, sum(cards)])
+
+
+@dataclasses.dataclass(frozen=True)
+class Domino:
+    pips: int
+
+    @functools.cached_property
+    def worth(self):
+        return self.pips // 2
+
+
+@agrees(range(4))
+def test_small_helpers_of_the_standard_library(number: int) -> int:
+    order = collections.OrderedDict([("a", 1), ("b", number), ("c", 3)])
+    order.move_to_end("abc"[number % 3], last=number % 2 == 0)
+    best = types.SimpleNamespace(pips=Domino(number).worth, test=[operator.gt, operator.le, 7][number % 3])
+    ranked = sorted([3, number, 1], key=functools.cmp_to_key(lambda one, other: other - one))
+    sizes = [statistics.mean(ranked), statistics.median([*ranked, 8]), math.dist((0, number), (3, 4))]
+    common = set.intersection(*[{1, number}, {1, 2}]).difference([0], [3])
+    passed = callable(best.test) and best.test(best.pips, 0)
+    return digest(
+        [order.popitem(last=False)[1], *ranked, *(int(100 * it) for it in sizes), len(common), passed]
+    )
+
+
+class Plain:
+    def value(self, number):
+        return number
+
+
+class Doubled(Plain):
+    def value(self, number):
+        return 2 * super().value(number)
+
+
+class Raised(Plain):
+    def value(self, number):
+        return 5 + super().value(number)
+
+
+class Both(Doubled, Raised):
+    pass
+
+
+@agrees(range(4))
+def test_super_follows_the_objects_own_order_of_bases(place: int) -> int:
+    return [Plain(), Doubled(), Raised(), Both()][place].value(place)

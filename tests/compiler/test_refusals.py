@@ -197,20 +197,22 @@ def test_every_refused_line_is_listed_once_and_what_follows_from_one_is_not():
 
 
 @refused("list")
-def test_a_generator_that_calls_itself(n: int) -> int:
-    def countdown(start: int) -> Iterator[int]:  # refused
+def test_a_generator_that_calls_itself_changes_something_and_is_left_early(n: int) -> int:
+    seen = []
+
+    def countdown(start: int) -> Iterator[int]:
+        seen.append(start)
         yield start
         if start:
-            yield from countdown(start - 1)  # refused
+            yield from countdown(start - 1)
 
-    return sum(countdown(n))
+    return (1 in countdown(n)) + len(seen)  # refused
 
 
 @refused("with")
 def test_with(n: int) -> int:
-    with contextlib.suppress(ZeroDivisionError):  # refused
-        n = 12 // n
-    return n
+    with contextlib.nullcontext():  # refused
+        return 12 // n
 
 
 @refused("finally")
@@ -358,18 +360,8 @@ def test_tuples_that_nest_without_end(n: int) -> int:
 
 
 @functools.cache
-def ways(steps):
-    return 1 if steps < 2 else ways(steps - 1) + ways(steps - 2)
-
-
-@functools.cache
 def starting_hand(size):
     return [0] * size
-
-
-@refused("table")
-def test_a_cached_function_that_calls_itself(n: int) -> int:
-    return ways(n)  # refused
 
 
 @refused("cache")

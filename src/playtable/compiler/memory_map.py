@@ -7,7 +7,7 @@ Addresses are offsets from a base:
 Everything from 0 up to the heap's top is the state.
 """
 
-from typing import Final
+from typing import Final, NamedTuple
 
 TOP: Final = -8
 """Where the next object goes."""
@@ -29,8 +29,12 @@ STRINGS: Final = -104
 """The address of the table in which a string that is built in play is looked for."""
 RAISED: Final = -112
 """The address of the exception that was last raised, if its class has attributes."""
+HEAP_END: Final = -120
+SAVED_START: Final = -128
+END: Final = -136
+"""These three never change. They differ between instances, so that many can share an address space."""
 TRACE_CAPACITY: Final = 48
-TRACE: Final = RAISED - 8 * TRACE_CAPACITY
+TRACE: Final = END - 8 * TRACE_CAPACITY
 """The author's call sites that a failure has passed, innermost first."""
 LINK_CAPACITY: Final = 64
 LINKS: Final = TRACE - 8 * LINK_CAPACITY
@@ -42,13 +46,10 @@ HEADER: Final = 8
 FIRST_OBJECT: Final = 8
 """0 stands for None."""
 
-HEAP_END: Final = 256 << 20
-SAVED_START: Final = HEAP_END + (64 << 20)
-END: Final = SAVED_START + (64 << 20)
-
-NOTES: Final = HEAP_END + 2048
-"""Numbers that are about to be ranked. The collector needs the spare room only between moves."""
-SORT_KEYS: Final = NOTES + (48 << 20) + 1024
+MOST_NOTES: Final = 1 << 20
+NOTES: Final = 2048
+"""Numbers that are about to be ranked, after the heap's end. The collector needs that only between moves."""
+SORT_KEYS: Final = NOTES + 6 * MOST_NOTES + 1024
 SORT_RANKS: Final = SORT_KEYS + 2048
 
 LONGEST_ARRAY: Final = 1 << 23
@@ -57,3 +58,21 @@ DEEPEST: Final = 900
 
 CLASS_BITS: Final = 10
 """A failure is its site's number, shifted by this, plus its exception class's number."""
+
+
+class Room(NamedTuple):
+    """The bytes that an instance reserves. They cost address space at once, and memory only when touched."""
+
+    heap: int = 256 << 20
+    spare: int = 64 << 20
+    saved: int = 64 << 20
+
+    @staticmethod
+    def for_states(size: int, count: int) -> "Room":
+        """Enough for so many states that start at this size, and may grow to 64 times that."""
+        heap, spare, saved = Room()
+        return Room(
+            min(heap, max(24 << 20, size << 12)),
+            min(spare, max(8 << 20, size << 8)),
+            min(saved, max(16 << 20, size * count << 6)),
+        )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import itertools
 import mmap
 import sys
 import threading
@@ -14,6 +15,7 @@ from playtable.compiler import memory_map
 from playtable.compiler.backend.machine_operations import ORIGIN
 from playtable.compiler.faults import NativeFault
 from playtable.compiler.ir import Site
+from playtable.compiler.memory_map import Room
 from playtable.compiler.tiers import FirstTier, polling
 from playtable.compiler.types import BOOL, BUFFER, BUFFERS, FLAGS, FLOAT, FLOATS, INT, NONE, Type
 
@@ -61,9 +63,9 @@ class Program:
     def address_of(self, name: str) -> int:
         return self.library[self.entries[name].symbol]
 
-    def instantiate(self, link: Native | None = None) -> Native:
+    def instantiate(self, link: Native | None = None, room: Room | None = None) -> Native:
         """`link` is the instance of the other program that this one calls, if it was compiled for one."""
-        return Native(self, link)
+        return Native(self, link, room or Room())
 
 
 def _reserve(size: int) -> mmap.mmap:
@@ -91,17 +93,20 @@ def _stack_budget() -> int:
 class Native:
     """A program's memory, with its entry points as methods. Use it from one thread at a time."""
 
-    def __init__(self, program: Program, link: Native | None) -> None:
+    def __init__(self, program: Program, link: Native | None, room: Room) -> None:
         if program.links and link is None:
             raise TypeError("this program needs an instance to link to")
         self._program = program
         self._link = link
         self._zero = -(min(program.start, -ORIGIN) // 64) * 64
-        self._memory = _reserve(self._zero + memory_map.END)
+        self._memory = _reserve(self._zero + sum(room))
         first = self._zero + program.start
         self._memory[first : first + len(program.image)] = program.image
         self._words = memoryview(self._memory)[self._zero + memory_map.START : self._zero].cast("q")
         self._base = ctypes.addressof(ctypes.c_char.from_buffer(self._memory)) + self._zero - ORIGIN
+        ends = (memory_map.HEAP_END, memory_map.SAVED_START, memory_map.END)
+        for word, end in zip(ends, itertools.accumulate(room), strict=True):
+            self._words[word // 8] = end
         self._words[memory_map.STACK_BUDGET // 8] = _stack_budget()
         if link is not None:
             self._words[memory_map.LINKED_BASE // 8] = link._base

@@ -12,6 +12,7 @@ from typing import Any, Final, NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from playtable.compiler.memory_map import Room
 from playtable.engine import State
 from playtable.engine.arguments import checked_number, checked_seed, quoted
 from playtable.engine.internals import build_of, leave_machine_code, position_of, runtime_of, trajectory_of
@@ -104,8 +105,11 @@ class BatchedEnv:
         rounds = -(-self.count // (max(1, most) * self.threads))
         shards = min(self.count, rounds * self.threads)
         edges = [self.count * shard // shards for shard in range(shards + 1)]
+        room = (
+            Room.for_states(len(opening.snapshot), edges[1] + 1) if opening and runtime.is_compiled else None
+        )
         self._shards = [
-            _Shard(number, slice(*pair), runtime.new_runner().simulator)
+            _Shard(number, slice(*pair), runtime.new_runner(room).simulator)
             for number, pair in enumerate(itertools.pairwise(edges))
         ]
         whole = self._shards[0]._replace(rows=slice(None))

@@ -117,6 +117,17 @@ define internal i64 @load64(ptr %base, i64 %address) alwaysinline {{
   %word = load i64, ptr %place
   ret i64 %word
 }}
+define internal i64 @setting(ptr %base, i64 %address) alwaysinline {{
+  %place = call ptr @at(ptr %base, i64 %address)
+  %word = load i64, ptr %place, !invariant.load !{{}}
+  ret i64 %word
+}}
+define internal ptr @in_spare(ptr %base, i64 %offset) alwaysinline {{
+  %start = call i64 @setting(ptr %base, i64 {memory_map.HEAP_END})
+  %spare = call ptr @at(ptr %base, i64 %start)
+  %place = getelementptr i8, ptr %spare, i64 %offset
+  ret ptr %place
+}}
 define internal void @store32(ptr %base, i64 %address, i64 %word) alwaysinline {{
   %place = call ptr @at(ptr %base, i64 %address)
   %half = trunc i64 %word to i32

@@ -40,7 +40,7 @@ def _ranking(lane: str, loop: int, carried: str = "") -> str:
     )
     return f"""
 begin:
-  %keys = call ptr @at(ptr %base, i64 %address)
+  %keys = call ptr @in_spare(ptr %base, i64 %address)
   %padding = getelementptr {lane}, ptr %keys, i64 %size
   store {vector} {beyond}, ptr %padding, align 2
   br label %block
@@ -76,14 +76,14 @@ def _of_width(width: int) -> str:
     start = _ranking(lane, loop, carried)
     return f"""
 define internal void @note{width}(ptr %base, i64 %address, i64 %index, i64 %number) alwaysinline {{
-  %notes = call ptr @at(ptr %base, i64 %address)
+  %notes = call ptr @in_spare(ptr %base, i64 %address)
   %place = getelementptr {lane}, ptr %notes, i64 %index
   %narrow = trunc i64 %number to {lane}
   store {lane} %narrow, ptr %place, {_NOTES_TAG}
   ret void
 }}
 define internal i64 @noted{width}(ptr %base, i64 %address, i64 %index) alwaysinline {{
-  %notes = call ptr @at(ptr %base, i64 %address)
+  %notes = call ptr @in_spare(ptr %base, i64 %address)
   %place = getelementptr {lane}, ptr %notes, i64 %index
   %narrow = load {lane}, ptr %place, {_NOTES_TAG}
   %number = sext {lane} %narrow to i64
@@ -122,7 +122,7 @@ DEFINITIONS = f"""{_of_width(2)}{_of_width(4)}
 ; Write the rank of each note of four bytes at `%target`.
 define internal void @rank_notes(ptr %base, i64 %address, i64 %size, i64 %target) {{\
 {_ranking("i32", 1_000_001)}
-  %all = call ptr @at(ptr %base, i64 %target)
+  %all = call ptr @in_spare(ptr %base, i64 %target)
   %ranks.place = getelementptr i32, ptr %all, i64 %first
   store <{_LANES} x i32> %ranks, ptr %ranks.place, align 4
   br i1 %has_blocks, label %block, label %end, !llvm.loop !1000002

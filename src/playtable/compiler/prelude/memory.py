@@ -12,7 +12,7 @@ _ENTRY = 16
 """The bytes of a slot's entry: its address, size and capacity."""
 _CACHE_LINE = 64
 _STASH = SLOTS
-_TABLE_END = memory_map.SAVED_START + (SLOTS + 1) * _ENTRY
+_TABLE = (SLOTS + 1) * _ENTRY
 
 _SLACK_WHEN_SAVING = 2048
 _SLACK_WHEN_PLAYING = 128 * 1024
@@ -23,16 +23,17 @@ _MOVED = -1
 def _entry(slot: int) -> int:
     if not raw.is_below(slot, SLOTS + 1):
         raise IndexError("the snapshot store has no such slot")
-    return memory_map.SAVED_START + slot * _ENTRY
+    return raw.add(raw.setting(memory_map.SAVED_START), slot * _ENTRY)
 
 
 def _room(entry: int, size: int) -> int:
     """The address of a slot that is to hold `size` bytes."""
     if size > load32(entry + 8):
-        start = (max(load64(memory_map.SAVED_TOP), _TABLE_END) + _CACHE_LINE - 1) & -_CACHE_LINE
+        table_end = raw.setting(memory_map.SAVED_START) + _TABLE
+        start = (max(load64(memory_map.SAVED_TOP), table_end) + _CACHE_LINE - 1) & -_CACHE_LINE
         room = size + size // 4
-        if start + room > memory_map.END:
-            raise Limit(MemoryError, "the saved positions take more than 64 MB")
+        if start + room > raw.setting(memory_map.END):
+            raise Limit(MemoryError, "the saved positions have used up their memory")
         store32(entry, start)
         store32(entry + 8, room)
         store64(memory_map.SAVED_TOP, start + room)
@@ -137,8 +138,8 @@ def _scan(address: int, start: int, copies: int, free: int) -> int:
             if target >= start:
                 if load32(target) != _MOVED:
                     size = _size_of(target)
-                    if raw.add(free, size) > memory_map.SAVED_START:
-                        raise Limit(MemoryError, "the state takes more than 64 MB")
+                    if raw.add(free, size) > raw.setting(memory_map.SAVED_START):
+                        raise Limit(MemoryError, "the state has used up its memory")
                     raw.move_bytes(free, target, size)
                     store32(target, _MOVED)
                     store32(target + 4, start + free - copies)

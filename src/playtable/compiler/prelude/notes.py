@@ -19,7 +19,7 @@ def _noted(place: int, limit: int) -> int:
 @raw.mutates
 @raw.bounded
 def keep_notes(numbers: Any, count: int, limit: int) -> None:
-    if count > memory_map.LONGEST_ARRAY:
+    if count > memory_map.MOST_NOTES:
         raise Limit(MemoryError, "there are too many actions")
     start = numbers.size
     numbers.reserve(raw.add(start, count))
@@ -38,7 +38,7 @@ def _are_rising(count: int, limit: int) -> bool:
 
 
 def nth_note(numbers: Any, count: int, limit: int, n: int) -> int:
-    if not raw.is_below(n, count) or count > memory_map.LONGEST_ARRAY:
+    if not raw.is_below(n, count) or count > memory_map.MOST_NOTES:
         return -1
     if count > _SELDOM_RISING and _are_rising(count, limit):
         return _noted(n, limit)

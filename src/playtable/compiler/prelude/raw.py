@@ -111,6 +111,8 @@ burn: Callable[[int], None] = Operation("burn", (int,))
 
 load32: Callable[[int], int] = Operation("load32", (int,), int)
 load64: Callable[[int], int] = Operation("load64", (int,), int)
+setting: Callable[[int], int] = Operation("setting", (int,), int)
+"""As `load64`, of a word of the context that never changes."""
 store32: Callable[[int, int], None] = Operation("store32", (int, int))
 store64: Callable[[int, int], None] = Operation("store64", (int, int))
 prefetch: Callable[[int], None] = Operation("prefetch", (int,))

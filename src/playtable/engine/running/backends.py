@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from playtable.compiler.copying import Copier
+from playtable.compiler.memory_map import Room
 from playtable.compiler.snapshots import SnapshotStore
 from playtable.engine.running.simulator import CHECKPOINT, NO_SEAT, SUMMARY, Simulator
 from playtable.engine.running.watchdog import WATCHDOG
@@ -92,7 +93,9 @@ class Position:
 class Runtime:
     """One way of running one set of rules. Each thread gets a runner of its own."""
 
-    def __init__(self, is_compiled: bool, make: Callable[[Runtime], Runner], oldest_format: int = 1) -> None:
+    def __init__(
+        self, is_compiled: bool, make: Callable[[Runtime, Room | None], Runner], oldest_format: int = 1
+    ) -> None:
         self.is_compiled = is_compiled
         self.oldest_format = oldest_format
         """The first record format whose games it can play."""
@@ -103,25 +106,27 @@ class Runtime:
         try:
             runner: Runner = self._local.runner
         except AttributeError:
-            runner = self._local.runner = self._make(self)
+            runner = self._local.runner = self._make(self, None)
         return runner
 
-    def new_runner(self) -> Runner:
+    def new_runner(self, room: Room | None = None) -> Runner:
         """One for a caller that keeps positions in it from one call to the next."""
-        return self._make(self)
+        return self._make(self, room)
 
 
 def interpreted_runtime(
     rules: Game, copier: Copier, simulator: Callable[[SnapshotStore[Game]], Simulator] = Simulator
 ) -> Runtime:
     return Runtime(
-        False, lambda runtime: _Interpreter(runtime, simulator(SnapshotStore(copier.copy(rules), copier)))
+        False, lambda runtime, _: _Interpreter(runtime, simulator(SnapshotStore(copier.copy(rules), copier)))
     )
 
 
 def compiled_runtime(program: Any) -> Runtime:
     oldest_format = SORTED_NUMBERS_FORMAT if program.sorts_numbers else 1
-    return Runtime(True, lambda runtime: _Native(runtime, program.instantiate()), oldest_format)
+    return Runtime(
+        True, lambda runtime, room: _Native(runtime, program.instantiate(room=room)), oldest_format
+    )
 
 
 class Runner(ABC):

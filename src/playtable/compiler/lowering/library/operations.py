@@ -148,7 +148,7 @@ def _blank_like(cx: Builder, model: Value) -> Value:
 
 
 def _note(cx: Builder, notes: Value, count: Value, limit: Const, number: Value) -> Value:
-    index = cx.raw("and", INT, count, integer(memory_map.LONGEST_ARRAY - 1))
+    index = cx.raw("and", INT, count, integer(memory_map.MOST_NOTES - 1))
     name = "note2" if limit.value < 2**15 else "note4"
     cx.raw(name, NONE, integer(memory_map.NOTES), index, conversions.coerce(cx, number, INT))
     return cx.raw("add", INT, count, integer(1))
