@@ -204,7 +204,7 @@ def test_a_generator_that_calls_itself_changes_something_and_is_left_early(n: in
         seen.append(start)
         yield start
         if start:
-            yield from countdown(start - 1)
+            yield from countdown(start - 1)  # refused
 
     return (1 in countdown(n)) + len(seen)  # refused
 

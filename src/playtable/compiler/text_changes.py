@@ -217,8 +217,17 @@ class TextChanges:
                     if (scope := self._scopes[key]) is not None:
                         yield scope
 
+    @functools.cached_property
+    def _members(self) -> dict[str, list[object]]:
+        """Those of the author's classes, by name."""
+        found: dict[str, list[object]] = defaultdict(list)
+        for cls in filter(self._is_authors, self._classes):
+            for name, member in vars(cls).items():
+                found[name].append(member)
+        return found
+
     def _implied(self, names: Sequence[str]) -> list[tuple[_Scope, Sequence[ast.AST]]]:
-        members = [vars(cls).get(name) for cls in self._classes for name in names]
+        members = [member for name in names for member in self._members.get(name, ())]
         return [(scope, scope.code.nodes) for scope in self._scopes_of(members)]
 
     def _classes_of(self, scope: _Scope, node: ast.expr) -> list[type]:

@@ -81,6 +81,8 @@ class Worklist:
         """The class of each local function that is stored."""
         self.refused: set[Function] = set()
         """Kept only while refusals are listed."""
+        self.members: dict[Hashable, Any] = {}
+        """What each name has been found to mean on each class."""
         self._functions: dict[Hashable, Function] = {}
         self._jobs: dict[Function, Job] = {}
         self._routines: dict[Hashable, Routine] = {}

@@ -52,6 +52,16 @@ Groups: TypeAlias = dict[Member, list[Instance]]
 
 def member_of(cx: Builder, exact: Instance, name: str, after: type | None = None) -> Member:
     """With `after`, as `super()` finds it."""
+    key = exact, name, after, len(cx.facts.get(("stored", name)) or ())
+    if (member := cx.worklist.members.get(key)) is None:
+        member = _find_member(cx, exact, name, after)
+        if not isinstance(member.thing, functools.cached_property):
+            cx.worklist.members[key] = member
+    found: Member = member
+    return found
+
+
+def _find_member(cx: Builder, exact: Instance, name: str, after: type | None) -> Member:
     order = exact.cls.__mro__
     if name == "__class__":
         return Member(Kind.VALUE, exact.cls, exact.cls)
