@@ -23,6 +23,7 @@ CARD_DOWN: Final = 80
 """A playing card's canvas."""
 FRENCH: Final = ("heart", "diamond", "spade", "club")
 _TIMES: Final = "\N{MULTIPLICATION SIGN}"
+_SMALL: Final = 48
 _LONG_TEXT: Final = 56
 """A longer text takes the room of the emblem."""
 
@@ -59,7 +60,10 @@ def playing_card(rank: str, suit: str, height: float = 88, *, is_dim: bool = Fal
         if len(rank) < 3 or rank[0] == _TIMES:
             shapes.append(Circle(middle, 43 if rank else 33, 13 if rank else 19, fill="#ffffff55"))
             shapes.append(draw_icon(icon, middle, 43 if rank else 33, 19 if rank else 27) if icon else None)
-        shapes.append(fitted(middle, 67, suit, 12, 46, ink))
+        # On a small card the whole word could not be read.
+        is_small = height < _SMALL
+        word = suit[:3] if is_small else suit
+        shapes.append(fitted(middle, 66, word, 19 if is_small else 14, 47, ink))
     if len(rank) > 2 and rank[0] != _TIMES:
         shapes.append(fitted(middle, 24, rank, 22, 46, ink))
     elif rank:

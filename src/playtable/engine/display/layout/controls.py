@@ -233,9 +233,9 @@ class Controls:
             return []
         contents: list[list[str | Canvas]] = []
         for pick in picks:
-            at = towards(SIDES.index(pick.name), len(SIDES), 18) if pick.name in SIDES else (0, 0)
+            x, y = towards(SIDES.index(pick.name), len(SIDES), 18) if pick.name in SIDES else (0, 0)
             is_on_tile = pick.name in SIDES or laid[0].fields.get(pick.name) is True
-            picture = _tile_picture(laid[0], meeple(seat, *at, 12, self.colours[seat]))
+            picture = _tile_picture(laid[0], meeple(seat, x, y, 12, self.colours[seat]))
             contents.append([picture] if is_on_tile else self._content(pick))
         return contents
 

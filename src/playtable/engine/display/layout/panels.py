@@ -192,7 +192,7 @@ class Panels:
                 if row
             ],
             beside_name=[*badges, *self.facts(seat, 12 if height < _LOW_CARD else 13)],
-            score=score and score.text + f" of {score.limit}" * bool(score.limit),
+            score=None if score is None else score.text + f" of {score.limit}" * bool(score.limit),
             colour=self.drawing.marks.colours[seat],
             is_acting=seat in viewer.acting,
             size=13 if is_small else 14,
@@ -264,7 +264,7 @@ def _fact(
         has_icon = " " not in word and (
             named_colour(word) or (is_number and icon_named(word) not in (None, *_NOT_GOODS))
         )
-        value = [*([parts.goods_icon(word, size + 2), " "] if has_icon else []), fact.text]
+        value = [parts.goods_icon(word, size + 2), f" {fact.text}"] if has_icon else [fact.text]
         if fact.limit is not None:
             value += [
                 Text(f" of {fact.limit} ", colour=MUTED),

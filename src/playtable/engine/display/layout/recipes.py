@@ -166,7 +166,7 @@ class Recipes:
         found = self._found
         if found.routes and (ends := (found.routes.town(first), found.routes.town(second))) and all(ends):
             link = found.routes.link(tuple(town.name for town in ends if town))
-            return link and Pick(link.name, link.topology)
+            return None if link is None else Pick(link.name, link.topology)
         if type(first) is not int or type(second) is not int or not _COORDINATES.fullmatch(names):
             return None
         rows, cell = found.only_rows, found.cell_at(first, second, bool(_ROW_AND_COLUMN.fullmatch(names)))

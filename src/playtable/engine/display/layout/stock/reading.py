@@ -87,7 +87,7 @@ class Reader:
         }
         rows = {str(key): field for key, field in card.items() if field.kind is Kind.RECORD and field.name}
         own = next((fields.pop(key) for key in _NAMES if fields.get(key)), None)
-        kind = self.face(*rows.values()) if len(rows) == 1 and not own else None
+        kind = self.face(next(iter(rows.values()))) if len(rows) == 1 and not own else None
         if kind is None:
             fields |= {key: self.face(row).title for key, row in rows.items()}
         fields |= {key: field.value.name for key, field in card.items() if field.kind is Kind.CELL}
@@ -111,12 +111,14 @@ class Reader:
         )
 
 
-def _identity(part: Part | None) -> Hashable:
+def _identity(part: Part | None) -> tuple[Any, ...] | None:
     """Return what a face depends on: a value that cannot change, or else all that is seen of it."""
     if part is None:
         return None
     cls = type(part.value)
-    if (not part.parts and part.kind in _LEAVES) or (part.name and part.kind is Kind.RECORD and cls.__hash__):
+    if (not part.parts and part.kind in _LEAVES) or (
+        part.name and part.kind is Kind.RECORD and isinstance(part.value, Hashable)
+    ):
         return part.kind, cls, part.value, part.name
     is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
     return (

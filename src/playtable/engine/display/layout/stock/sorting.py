@@ -136,9 +136,9 @@ class _Sorter:
             if part.parts:
                 self.found.note(title, "sealed", part.owner, attribute=node.attribute)
         elif is_spaces(part):
-            faces = spaces_in(part, self._top, self._usage, self._reader, self._changes)
+            spaces = spaces_in(part, self._top, self._usage, self._reader, self._changes)
             self._zone(
-                self._changes.titles.get(node.attribute) or spaces_title(part), faces, part, style="spaces"
+                self._changes.titles.get(node.attribute) or spaces_title(part), spaces, part, style="spaces"
             )
         elif isinstance(part.value, Viewable):
             for name, field in part.items():
@@ -323,7 +323,7 @@ class _Sorter:
             cards = [each.parts[0] if each.parts else Part(Kind.OPAQUE, each.node, None) for each in items]
             self._zone(
                 title if not _PILES.search(title) else title[:-1],
-                [card and self._reader.face(card) for card in cards],
+                [None if card is None else self._reader.face(card) for card in cards],
                 part,
             )
         elif any(map(_needs_room, items)):
