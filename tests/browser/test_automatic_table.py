@@ -23,7 +23,7 @@ OTHERS = ["tidewater/tidewater.py", "skirmish/skirmish.py", "shires.py", "carava
 GAMES = {
     "guilds": (3, {}, "^play |^buy (?!copper|debt)", "you may reveal this to be unaffected"),
     "tidewater": (4, {"rounds": 3}, "^send (yard|slipway)", "Makes 2 fish each round"),
-    "granary-raid": (2, {"rounds": 2}, "^attack", "Slingers"),
+    "granary-raid": (2, {"rounds": 4}, "^attack|^march", "Slingers"),
     "shires": (5, {}, "^place", "Spare"),
     "caravan": (5, {}, "^vote yes", "Leader"),
     "barges": (4, {"barges": 7}, "^claim", "Kingsweir"),
@@ -57,7 +57,6 @@ def faults(ann):
 
 def click_something(ann, wanted, rng):
     point = ann.page.evaluate(MARKED, [wanted, rng.random()])
-    point or ann.page.screenshot(path="/tmp/scratch/layout/a.png")
     assert point is not None, "Nothing that is marked can be reached."
     ann.pause()
     ann.page.mouse.click(*point)

@@ -1,46 +1,14 @@
 """The automatic tables of games that were written with no thought for them."""
 
-import random
-from dataclasses import replace
-
 import pytest
 
 import playtable
+from playtable.engine.display.pictures import Look, picture_of
 from playtable.rules import Game, Hand, Pack, Pile, move, running_score
 from playtable.scene import Row, Text, drawing
 from tests.engine.test_pictures import start
-from tests.scene.clicking import clicks, shown
+from tests.scene.clicking import shown
 from tests.shared import PROTOTYPES, needs_shared
-
-SHORT = {
-    "guilds.py": {},
-    "tidewater/tidewater.py": {"rounds": 2},
-    "skirmish/skirmish.py": {"rounds": 1},
-    "shires.py": {},
-    "caravan.py": {},
-}
-
-
-@needs_shared
-@pytest.mark.parametrize("name", SHORT)
-def test_a_prototype_is_played_to_its_end_by_clicking(name):
-    options = SHORT[name]
-    if name == "guilds.py":
-        cards = start(PROTOTYPES / name).rules._by_name.values()
-        options = {"cards": [replace(card, quantity=1) if "Action" in card.type else card for card in cards]}
-    state, rng = start(PROTOTYPES / name, options=options, max_actions=2000), random.Random(1)
-    selection = {}
-    for _ in range(3000):
-        offered = clicks(state, state.seat, selection=selection)
-        # Buying at every chance empties three piles soonest.
-        buying = [click for click in offered if click.get("play", "").startswith("buy")]
-        click = rng.choice(buying[-1:] or offered)
-        if "play" in click:
-            state.apply(click["play"])
-        selection = click.get("select", {})
-        if state.result is not None:
-            break
-    assert state.result is not None and len(state.log()) < 2000
 
 
 @needs_shared
@@ -85,6 +53,32 @@ class Hoard(Game):
 def test_a_running_score_is_shown_only_if_it_reads_nothing_unseen():
     assert shown(start(Hoard), 0).texts.count("103") == 2
     assert "Score " not in shown(start(Hoard, options={"is_open": False}), 0).texts
+
+
+@needs_shared
+def test_a_space_says_what_the_rules_do_for_it_and_which_good_lies_on_it():
+    page = shown(start(PROTOTYPES / "tidewater/tidewater.py"), 0)
+    told = {"Forest, 3 timber", "Clay pit, 2 clay", "Market, +2 or 3 coin", "Bell, +1 fish"}
+    assert told | {"Cottage, \N{MINUS SIGN}3 timber, +1 workers"} <= set(page.values("aria-label"))
+    assert {"Build.", "First player."} <= set(page.texts)
+
+
+def test_a_drawing_groups_parts_and_moves_them_to_an_edge():
+    class Moved(Hoard):
+        pass
+
+    edges = {"Bank": "left"}
+
+    @drawing(Moved)
+    def draw(game, viewer):
+        return viewer.table(groups={"Bank": ["deck", "spare"]}, move=edges)
+
+    html = picture_of(start(Moved), Look(seat=0))["html"]
+    left, rest = html.split('data-part="board"')
+    assert all(word in left and word not in rest for word in ("Bank", "Deck", "Spare")) and "Gems" in rest
+    edges["Bank"] = "middle"
+    with pytest.raises(playtable.PlaytableError, match=r"cannot move to 'middle'. Use one of top, left"):
+        shown(start(Moved), 0)
 
 
 def test_a_drawing_changes_some_parts_and_keeps_the_rest():

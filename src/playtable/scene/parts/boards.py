@@ -20,6 +20,8 @@ from playtable.scene.widgets import Canvas, Row, Text
 _FRAME: Final = Gradient(("#27403e", "#1a2c2d"), 70)
 _LIGHT: Final = "#47746a"
 _DARK: Final = "#3a625a"
+_RUN: Final = 4
+"""The cells that are cached together."""
 _MOST_PILED: Final = 4
 _SIGNS: Final = {
     named_colour("forest"): "M-15 8-8-8-1 8ZM-2 4 6-14 14 4Z",
@@ -32,9 +34,12 @@ _SIGNS: Final = {
 """What is drawn on the ground, by the colour that its name suggests."""
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, eq=False)
 class Place:
-    """What a map shows at one cell, tile, town or link. `click` and the rest are as on any shape."""
+    """What a map shows at one cell, tile, town or link. `click` and the rest are as on any shape.
+
+    A board does not draw a run of places again if it is given the same objects, so keep those that last.
+    """
 
     pieces: Sequence[Shape] = ()
     """Each is centred on the origin and fills a cell, as a `counter` does. Several are made smaller."""
@@ -83,35 +88,41 @@ def board_map(
     """Return a board. An empty cell that is marked `legal` gets a dot. For a `Graph`, see `network`."""
     plan = plan_of(topology)
     ground = tuple((cell.index, place.ground) for cell, place in places.items() if place.ground)
-    below: list[Shape] = [_floor(topology, ground)]
-    pieces: list[Shape] = [
-        _wall(plan.spots[first.index], plan.spots[second.index]) for first, second in walls
-    ]
-    above: list[Shape] = []
-    idle: dict[int, list[tuple[Spot, str]]] = {}
-    for cell, place in places.items():
-        spot = plan.spots[cell.index]
+    lines = [_wall(plan.spots[first.index], plan.spots[second.index]) for first, second in walls]
+    shapes: list[Shape] = [_floor(topology, ground)]
+    spots, contents = [plan.spots[cell.index] for cell in places], list(places.values())
+    for start in range(0, len(spots), _RUN):
+        run = tuple(contents[start : start + _RUN])
+        draw = _cells if any(place.click for place in run) else _lasting_cells
+        shapes.append(draw(tuple(spots[start : start + _RUN]), run))
+    shapes += [_captions(topology), *lines, *_chutes(topology, places)]
+    return Canvas(plan.across, plan.down, shapes, label="Board")
+
+
+def _cells(spots: tuple[Spot, ...], places: tuple[Place, ...]) -> Group:
+    below: list[Shape] = []
+    panes: list[Shape] = []
+    for spot, place in zip(spots, places, strict=True):
         if place.is_latest:
             below.append(square(spot, "#ffffff55" if place.ground else "#63907a"))
-        if place.pieces:
-            pieces += piled(place.pieces, spot.x, spot.y)
+        below += piled(place.pieces, spot.x, spot.y) if place.pieces else ()
         if place.is_ringed:
-            above.append(Circle(spot.x, spot.y, spot.room + 3, stroke=ACCENT, stroke_width=5, pulse=True))
+            below.append(Circle(spot.x, spot.y, spot.room + 3, stroke=ACCENT, stroke_width=5, pulse=True))
         is_open = place.mark == "legal" and not place.pieces
-        if place.click or place.label or place.tip or place.mark != "none":
-            above.append(place.responding(_pane(spot, is_open, bool(place.ground))))
-            above[-1].mark = "none" if is_open else place.mark
-        elif place.spot:
-            idle.setdefault(cell.y, []).append((spot, place.spot))
-    above[:0] = [_idle_panes(tuple(row)) for row in idle.values()]
-    shapes = [Group([*below, _captions(topology)], silent=True), Group(pieces, silent=True), *above]
-    return Canvas(plan.across, plan.down, [*shapes, *_chutes(topology, places)], label="Board")
+        panes.append(place.responding(_pane(spot, is_open, bool(place.ground))))
+        panes[-1].mark = "none" if is_open else place.mark
+    return Group([Group(below, silent=True) if below else None, *panes])
+
+
+_lasting_cells: Final = reused(_cells)
 
 
 def _chutes(topology: Topology, places: Mapping[Cell, Place]) -> Iterator[Shape]:
     """Where pieces go only to each column's lowest empty cell, let the cells above take that click."""
     clicks = {cell: place.click for cell, place in places.items() if place.click and not place.pieces}
-    if not isinstance(topology, Grid) or not 0 < len(clicks) <= topology.width:
+    if not isinstance(topology, Grid) or not 0 < len(clicks) == len({cell.x for cell in clicks}):
+        return
+    if any(cell.y and not places.get(topology.at(cell.x, cell.y - 1), Place()).pieces for cell in clicks):
         return
     columns: dict[int, list[Cell]] = {}
     for cell in sorted(topology.cells, key=lambda cell: cell.y):
@@ -135,12 +146,6 @@ def _pane(spot: Spot, is_open: bool, is_on_ground: bool) -> Group:
     if is_on_ground:
         dot = Circle(spot.x, spot.y, 10, fill=ACCENT, stroke="#3a2c05", stroke_width=2)
     return Group([Polygon(spot.outline, fill="#00000000"), dot if is_open else None])
-
-
-@reused
-def _idle_panes(row: tuple[tuple[Spot, str], ...]) -> Group:
-    """Return the panes of empty cells, on which the page may offer a move before the next picture comes."""
-    return Group([Place(spot=name).responding(_pane(spot, False, False)) for spot, name in row])
 
 
 def square(spot: Spot, colour: str) -> Shape:
@@ -182,12 +187,14 @@ def _floor(topology: Topology, ground: tuple[tuple[int, str], ...]) -> Shape:
         shapes += (
             terrain(names[at], spot) if at in names else [square(spot, _DARK if spot.is_dark else _LIGHT)]
         )
-    return Group(shapes)
+    return Group(shapes, silent=True)
 
 
 @reused
 def _captions(topology: Topology) -> Shape:
-    return Group([Label(x, y, text, 16, fill="#c3d8d2") for x, y, text in plan_of(topology).captions])
+    return Group(
+        [Label(x, y, text, 16, fill="#c3d8d2") for x, y, text in plan_of(topology).captions], silent=True
+    )
 
 
 def _wall(first: Spot, second: Spot) -> Polyline:

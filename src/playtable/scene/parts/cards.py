@@ -62,7 +62,7 @@ def playing_card(rank: str, suit: str, height: float = 88, *, is_dim: bool = Fal
             shapes.append(draw_icon(icon, middle, 43 if rank else 33, 19 if rank else 27) if icon else None)
         # On a small card the whole word could not be read.
         is_small = height < _SMALL
-        word = suit[:3] if is_small else suit
+        word = suit[:3] if is_small and len(suit) > 4 else suit
         shapes.append(fitted(middle, 66, word, 19 if is_small else 14, 47, ink))
     if len(rank) > 2 and rank[0] != _TIMES:
         shapes.append(fitted(middle, 24, rank, 22, 46, ink))

@@ -25,7 +25,7 @@ _APART: Final = frozenset({"split", "separate", "divided"})
 """Flags that say that a tile's like edges do not meet in its middle."""
 SQUARE_STEPS: Final = ((0, -1), (1, 0), (0, 1), (-1, 0))
 HEX_STEPS: Final = ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1))
-_LEAST_SPAN: Final = 5 * TILE
+_LEAST_SPAN: Final = 6 * TILE
 """So that the first tile does not fill the window."""
 _SMALLEST: Final = 42
 """The fewest pixels that a tile can be made out in, and tapped."""
@@ -41,7 +41,7 @@ def tile_map(
     places: Mapping[Step, Place],
     tiles: Mapping[Step, Shape] | None = None,
     steps: Sequence[Step] = SQUARE_STEPS,
-    size: tuple[float, float] = (900, 600),
+    size: tuple[float, float] | None = (900, 600),
 ) -> Canvas:
     """Return a map that is as large as its places. One with no tile, ground or piece is a gap to fill.
 
@@ -50,15 +50,17 @@ def tile_map(
         steps: For each side of a tile, clockwise from the top, the change of coordinates that crosses it.
             Six make hexes, as `HEX_STEPS` does.
         size: The pixels that it will have. If its tiles would be too small in those, it pans and zooms.
+            With None it is cropped to its tiles, and keeps no room for more.
     """
     tiles, sides = tiles or {}, len(steps)
     centres = {at: _centre(at, steps) for at in places}
     laid = {at for at, place in places.items() if at in tiles or place.ground or place.pieces}
     # The room for the next tile is kept in others' turns too, so that the map does not jump.
     xs, ys = zip(*([centres[at] for at in laid] or [(0.0, 0.0)]), strict=True)
-    xs = (min(xs) - TILE, max(xs) + TILE, *(x for x, _ in centres.values()))
-    ys = (min(ys) - TILE, max(ys) + TILE, *(y for _, y in centres.values()))
-    across, down = (max(_LEAST_SPAN, max(each) - min(each) + 1.2 * TILE) for each in (xs, ys))
+    spare, least = (TILE, _LEAST_SPAN) if size else (0, 2 * TILE)
+    xs = (min(xs) - spare, max(xs) + spare, *(x for x, _ in centres.values()))
+    ys = (min(ys) - spare, max(ys) + spare, *(y for _, y in centres.values()))
+    across, down = (max(least, max(each) - min(each) + 1.2 * TILE) for each in (xs, ys))
     left, top = (min(xs) + max(xs) - across) / 2, (min(ys) + max(ys) - down) / 2
     below: list[Shape] = []
     above: list[Shape] = []
@@ -66,10 +68,10 @@ def tile_map(
         x, y = round(centres[at][0] - left, 1), round(centres[at][1] - top, 1)
         if at in laid:
             ground = tiles.get(at) or _ground(place.ground, sides)
-            below.append(Group([ground], x, y, key=f"tile {at[0]},{at[1]}"))
+            below.append(Group([ground], x, y, key=place.spot and f"tile {place.spot}"))
         pane = _pane(sides, at in laid, place.is_latest, place.click is not None)
         above.append(place.responding(Group([pane, *piled(place.pieces, 0, 0)], x, y)))
-    zoom = _SMALLEST / TILE / min(size[0] / across, size[1] / down)
+    zoom = _SMALLEST / TILE / min(size[0] / across, size[1] / down) if size else 0
     latest = next((centres[at] for at, place in places.items() if place.is_latest), (0.0, 0.0))
     marked = [centres[at] for at, place in places.items() if place.mark == "selected"]
     marked = marked or [centres[at] for at, place in places.items() if place.mark == "legal"]
@@ -160,11 +162,13 @@ def _badge(flag: str) -> list[Shape | None]:
 
 
 def _line(ends: Sequence[int], sides: int, colour: str, is_apart: bool) -> Iterator[Shape]:
-    points = ["{} {}".format(*towards(side, sides, TILE / 2 - 2)) for side in ends]
     runs_through = len(ends) == 2 and not is_apart
-    data = f"M{points[0]}Q0 0 {points[1]}" if runs_through else "".join(f"M{point}L0 0" for point in points)
-    yield Path(data, stroke=mixed(colour, "#000000", 0.45), stroke_width=9)
-    yield Path(data, stroke=colour, stroke_width=6.5)
+    for paint, width, reach in ((mixed(colour, "#000000", 0.45), 9, 25.5), (colour, 6.5, 27.5)):
+        points = ["{} {}".format(*towards(side, sides, reach)) for side in ends]
+        data = (
+            f"M{points[0]}Q0 0 {points[1]}" if runs_through else "".join(f"M{point}L0 0" for point in points)
+        )
+        yield Path(data, stroke=paint, stroke_width=width)
     if not runs_through:
         yield Rect(-5, -5, 10, 10, 2, fill="#8a6a4a", stroke="#4d3826", stroke_width=1)
         yield Circle(0, 0, 1.6, fill=colour)

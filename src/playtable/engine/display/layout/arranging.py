@@ -48,11 +48,18 @@ if TYPE_CHECKING:
 _FELT: Final = Gradient(("#234a40", "#13241f"), radial=True)
 _SIDE: Final = 300
 """The width of what a drawing moves to the left or the right."""
+_UNCHANGED: Final = Changes()
+_shared: tuple[object, Inventory] | None = None
+"""The latest inventory, after the projection and the names that it was made from."""
 
 
 def _inventory(state: State, viewer: Viewer, changes: Changes) -> Inventory:
-    rules, seat = state._shown(), viewer.seat
+    global _shared
+    rules, seat, shared = state._shown(), viewer.seat, _shared
     position = projection_of(state, seat)
+    # Where nothing is hidden, all who look at a position are given the same projection.
+    if changes == _UNCHANGED and shared and shared[0] == (position, tuple(viewer.names)):
+        return shared[1]
     found = take_stock(position, usage_of(state.game._build), viewer.names, seat, changes)
     if rules.phase is not None and len(rules.phases) != 1 and "phase" not in changes.hide:
         found.facts.insert(0, Fact("Phase", titled(rules.phase).lower(), attribute="phase"))
@@ -63,7 +70,8 @@ def _inventory(state: State, viewer: Viewer, changes: Changes) -> Inventory:
             found.note(
                 changes.titles.get("score", "Score"), in_words(score), owner, is_score=True, attribute="score"
             )
-    found.trim(seat)
+    if not found.trim() and changes == _UNCHANGED:
+        _shared = (position, tuple(viewer.names)), found
     return found
 
 
@@ -74,7 +82,10 @@ def _last_move(state: State, seat: int | None, found: Inventory) -> tuple[int | 
     while entry is not None:
         if entry.number is not None:
             mover = entry.seat if mover is None else mover
-            if not (entry.is_for(seat) and has_maps(found)):
+            is_elsewhere = entry.seat != seat and (
+                found.far_maps or any(area.seat is not None and area.is_rows for area in found.areas)
+            )
+            if is_elsewhere or not (entry.is_for(seat) and has_maps(found)):
                 break
             recipes = Recipes(found, usage_of(build), build.actions.action_space, entry.seat)
             picked |= {pick.spot for pick in recipes.of(build.actions[entry.number]).picks}
@@ -113,7 +124,7 @@ def _picking(state: State, viewer: Viewer, found: Inventory) -> Picking:
 
 def automatic_scene(state: State, viewer: Viewer, changes: Changes | None = None) -> Scene:
     """Return the table that a seat's projection makes, with what the game's own drawing changes in it."""
-    rules, changes = state._shown(), changes or Changes()
+    rules, changes = state._shown(), changes or _UNCHANGED
     found = _inventory(state, viewer, changes)
     marks = _marks(state, viewer, found)
     picking = _picking(state, viewer, found)
@@ -147,7 +158,7 @@ def _dock(scene: Scene, panels: Panels) -> None:
 
 def automatic_cover(state: State, viewer: Viewer) -> Canvas:
     """The board as it stands, or else a fan of the game's cards, or else the seats' pieces."""
-    found = _inventory(state, viewer, Changes())
+    found = _inventory(state, viewer, _UNCHANGED)
     marks = _marks(state, viewer, found)
     shapes: list[Shape] = [Rect(0, 0, 320, 200, fill=_FELT)]
     known = {face.name: face for zone in found.zones if not zone.is_loose for face in zone.faces if face}

@@ -37,10 +37,13 @@ def terrain_keys(panels: Panels) -> Widget | None:
 def tiled(maps: Sequence[tuple[Map, Widget]], columns: int, fills: bool) -> Widget:
     """Return some maps side by side, each under its title."""
     for _, widget in maps:
-        widget.grow = int(fills)
+        widget.grow = int(fills and len(maps) == 1)
     if len(maps) == 1:
         return maps[0][1]
-    captioned = [Column([Text(each.title, colour=MUTED, align="center"), widget]) for each, widget in maps]
+    captioned = [
+        Column([Text(each.title, colour=MUTED, align="center"), widget], justify="center")
+        for each, widget in maps
+    ]
     return Tiles(captioned, columns=columns, grow=int(fills), gap=14)
 
 

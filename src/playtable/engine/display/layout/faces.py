@@ -184,10 +184,10 @@ def initials(names: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def is_ground(face: Face) -> bool:
-    """Return whether a thing on a map of tiles is a kind of land."""
-    return (
-        face.owner is None
-        and not face.edges
-        and ((len(face.title) > 2 and not face.fields) or bool(named_colour(face.title)))
-    )
+def ground_of(face: Face) -> tuple[str, str] | None:
+    """Return the kind of land that a thing on a map of tiles is, and the numbers on it."""
+    words = [face.title, *(value for value in face.fields.values() if isinstance(value, str))]
+    land = next(filter(named_colour, words), face.title if len(face.title) > 2 and not face.fields else None)
+    if face.owner is not None or face.edges or land is None:
+        return None
+    return land, " ".join(str(value) for value in face.fields.values() if type(value) is int and value)

@@ -140,6 +140,7 @@ class TileMap:
     markers: dict[Step, list[tuple[int, Face]]] = field(default_factory=dict)
     """What stands on one side of a tile, after the number of that side."""
     attribute: str = ""
+    seat: int | None = None
 
 
 def point_name(at: Step) -> str:
@@ -177,10 +178,14 @@ Held = TypeVar("Held", Zone, Fact)
 
 @dataclass
 class Inventory:
+    seat: int | None = None
+    """Whose table it is."""
     areas: list[Area] = field(default_factory=list)
     zones: list[Zone] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     tile_map: TileMap | None = None
+    far_maps: dict[int, TileMap] = field(default_factory=dict)
+    """By seat, the maps that the others grow on their own."""
     courses: dict[str, Course] = field(default_factory=dict)
     routes: Routes | None = None
     sources: Mapping[str, Collection[str]] = field(default_factory=dict)
@@ -201,6 +206,7 @@ class Inventory:
     def only_rows(self) -> Area | None:
         """The list of lists that a row and a column must be of."""
         areas = [area for area in self.areas if area.is_rows]
+        areas = [area for area in areas if area.seat == self.seat is not None] or areas
         return areas[0] if len(areas) == 1 else None
 
     def cell_at(self, first: int, second: int, is_by_rows: bool) -> Cell | None:
@@ -209,15 +215,16 @@ class Inventory:
             return None
         return rows.topology.find(*((second, first) if is_by_rows or self.is_x_first else (first, second)))
 
-    def trim(self, seat: int | None) -> None:
-        """Keep what a page can hold. An action on anything else still gets a button."""
+    def trim(self) -> bool:
+        """Keep what a page can hold, and return whether another seat's inventory may differ."""
         count, cells = len(self.areas) + len(self.zones) + len(self.facts), 0
         self.areas = [
             area for area in self.areas[:_MOST_AREAS] if (cells := cells + area.topology.size) <= _MOST_CELLS
         ]
-        self.zones, self.facts = _firsts(self.zones, seat), _firsts(self.facts, seat)
+        self.zones, self.facts = _firsts(self.zones, self.seat), _firsts(self.facts, self.seat)
         if left_out := count - len(self.areas) - len(self.zones) - len(self.facts):
             self.note("Not shown", f"{left_out:,} more")
+        return count > _MOST_FAR or bool(self.far_maps) or any(area.seat is not None for area in self.areas)
 
 
 def _firsts(things: list[Held], seat: int | None) -> list[Held]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Final
+import functools
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Final, NamedTuple
 
 from playtable.engine.display.layout.compass import steps_of
-from playtable.engine.display.layout.faces import in_full, is_ground, piece, spoken, tile_of
+from playtable.engine.display.layout.faces import ground_of, in_full, piece, spoken, tile_of
 from playtable.engine.display.layout.inventory import Area, Course, Face, Inventory, TileMap, point_name
 from playtable.engine.display.layout.targets import Targets, cell_names
-from playtable.rules.boards import Cell, Graph, Links
+from playtable.rules.boards import Cell, Graph, Links, Topology
 from playtable.scene import Camera, Canvas, Group, Shape, parts
 from playtable.scene.paint import named_colour
 from playtable.scene.parts import Place
@@ -70,107 +71,122 @@ def maps_of(
 ) -> Iterator[Map]:
     """Yield each map of a table, drawn for about that many pixels."""
     for area in found.areas:
-        topology, title = area.topology, area.called(marks.names)
-        if isinstance(topology, Links):
-            continue
-        layers = [
-            area,
-            *(
-                each
-                for each in found.areas
-                if isinstance(each.topology, Links) and each.topology.graph is topology
-            ),
-        ]
-        places = {cell: place for each in layers for cell, place in _places(each, targets, marks)}
-        if isinstance(topology, Graph):
-            named = {
-                name
-                for zone in found.zones
-                if zone.seat == seat and seat is not None
-                for face in zone.faces
-                if face
-                for name in face.places
-            }
-            for town in topology.cells:
-                places[town].is_ringed |= town.name in named
-            canvas = parts.network(topology, places, size, marks.colours)
-        else:
+        if isinstance(area.topology, Graph):
+            yield _network(found, area, targets, marks, size, seat)
+        elif not isinstance(area.topology, Links):
+            places, title = _places(area, targets, marks), area.called(marks.names)
             if len(found.areas) > _MOST_WHOLE_BOARDS:
                 places = {cell: place for cell, place in places.items() if place.label}
-            canvas = parts.board_map(topology, places, area.walls)
+            canvas = parts.board_map(area.topology, places, area.walls)
             canvas.label = title or "Board"
-            canvas.camera = Camera() if topology.size > _MOST_CELLS_UNZOOMED or marks.short_names else None
-        attribute = next((each.attribute for each in layers if each.attribute), "")
-        yield Map(
-            title,
-            canvas,
-            attribute,
-            area.seat,
-            any(map(targets.is_asked, layers)),
-            isinstance(topology, Graph),
-        )
+            if area.topology.size > _MOST_CELLS_UNZOOMED or marks.short_names:
+                canvas.camera = Camera()
+            yield Map(title, canvas, area.attribute, area.seat, targets.is_asked(area))
     if (tiles := found.tile_map) is not None and (tiles.tiles or targets.points):
-        yield Map(
-            tiles.title,
-            _tile_map(tiles, targets, marks, size),
-            tiles.attribute,
-            None,
-            targets.is_asked(tiles),
-            True,
-        )
+        canvas = _tile_map(tiles, targets, marks, size)
+        yield Map(tiles.title, canvas, tiles.attribute, is_asked=targets.is_asked(tiles), is_fitted=True)
     for course in found.courses.values():
         if has_squares(course, found):
-            race = course.race
-            columns = max(
-                range(4, 17),
-                key=lambda wide: min(size[0] / (wide + 0.3), size[1] / (race.last // wide + 1) / 1.1),
-            )
-            canvas = parts.race_track(
-                race.last,
-                course.pawns,
-                race.notes,
-                columns=columns,
-                colours=marks.colours,
-                is_loop=race.is_loop,
-            )
-            yield Map(course.title, canvas, course.attribute)
+            yield Map(course.title, _race_track(course, marks, size), course.attribute)
 
 
-def _places(area: Area, targets: Targets, marks: Marks) -> Iterator[tuple[Cell, Place]]:
-    links = area.topology if isinstance(area.topology, Links) else None
-    is_live = not targets.is_idle(area)
-    for name, cell in cell_names(area.topology, area.prefix).items():
-        at = cell.index
-        faces, note, ground = area.pieces.get(at, []), area.notes.get(at, ""), area.ground.get(at, "")
-        click, mark = targets.response(area, name) if is_live else (None, "none")
-        place = Place(
-            (),
-            ground,
-            None,
-            name in marks.latest,
-            bool(marks.winning) and cell in marks.winning,
-            click,
-            mark,
-            spot=name,
+def _network(
+    found: Inventory, towns: Area, targets: Targets, marks: Marks, size: tuple[float, float], seat: int | None
+) -> Map:
+    """Return a graph's towns and links as one map. The towns on the viewer's own cards are ringed."""
+    graph = towns.topology
+    assert isinstance(graph, Graph)
+    layers = [towns, *(each for each in found.areas if graph.has_links and each.topology is graph.links)]
+    places = {cell: place for each in layers for cell, place in _places(each, targets, marks).items()}
+    own = (face for zone in found.zones if zone.seat == seat is not None for face in zone.faces if face)
+    named = {name for face in own for name in face.places}
+    places |= {town: replace(places[town], is_ringed=True) for town in graph.cells if town.name in named}
+    canvas, attribute = (
+        parts.network(graph, places, size, marks.colours),
+        layers[-1].attribute or towns.attribute,
+    )
+    return Map(
+        towns.called(marks.names), canvas, attribute, towns.seat, any(map(targets.is_asked, layers)), True
+    )
+
+
+def _race_track(course: Course, marks: Marks, size: tuple[float, float]) -> Canvas:
+    race = course.race
+
+    def scale(columns: int) -> float:
+        return min(size[0] / (columns + 0.3), size[1] / (race.last // columns + 1) / 1.1)
+
+    columns = max(range(4, 17), key=scale)
+    return parts.race_track(
+        race.last, course.pawns, race.notes, columns=columns, colours=marks.colours, is_loop=race.is_loop
+    )
+
+
+def _places(area: Area, targets: Targets, marks: Marks) -> dict[Cell, Place]:
+    """Return what each cell shows. One that is as it was in an earlier picture is the same object."""
+    cells, is_live = cell_names(area.topology, area.prefix), not targets.is_idle(area)
+    setting = _Setting(
+        f"{area.seat} {area.title}", tuple(marks.names), marks.colours, tuple(marks.short_names.items())
+    )
+    drawn, places = _drawer(area.topology, setting), {}
+    pieces, notes, ground, latest, winning = area.pieces, area.notes, area.ground, marks.latest, marks.winning
+    for at, (name, cell) in enumerate(cells.items()):
+        is_winning = bool(winning) and cell in winning
+        place = drawn(
+            at, name, ground.get(at, ""), notes.get(at, ""), name in latest, is_winning, *pieces.get(at, ())
         )
-        if click is not None or faces or note or ground or links:
-            contents = "; ".join([spoken(face, marks.names) for face in faces])
-            place.tip = "\n".join(filter(None, [_told(faces, contents), note, ground * bool(faces)]))
-            if links is not None:
-                ground = f"{links.graph.length(cell)} long, {links.graph.colour(cell)}".removesuffix(", ")
-                place.tip = "\n".join(filter(None, [f"{cell.name}: {ground}", contents]))
-                if len(faces) == 1 and faces[0].owner is not None:
-                    place.owner, faces = faces[0].owner, []
-            won = ", winning" * place.is_ringed + ", just played" * place.is_latest
-            place.label = f"{name}: {'; '.join(filter(None, [contents, ground])) or 'empty'}{won}"
-            place.pieces = _pieces(f"{area.seat} {area.title} {name}", faces, marks)
-        yield cell, place
+        if is_live and (response := targets.response(area, name))[0] is not None:
+            label = place.label or f"{name}: empty" + ", just played" * place.is_latest
+            place = replace(place, click=response[0], mark=response[1], label=label)
+        places[cell] = place
+    return places
 
 
-def _pieces(place: str, faces: Sequence[Face], marks: Marks) -> list[Shape]:
+class _Setting(NamedTuple):
+    """What all the cells of one board have in common."""
+
+    board: str
+    names: tuple[str, ...]
+    colours: tuple[str, ...]
+    short_names: tuple[tuple[str, str], ...]
+
+
+@functools.lru_cache(maxsize=64)
+def _drawer(topology: Topology, setting: _Setting) -> Callable[..., Place]:
+    return functools.lru_cache(maxsize=8 * topology.size)(functools.partial(_place, topology, setting))
+
+
+def _place(
+    topology: Topology,
+    setting: _Setting,
+    at: int,
+    name: str,
+    ground: str,
+    note: str,
+    is_latest: bool,
+    is_winning: bool,
+    *faces: Face,
+) -> Place:
+    contents, owner, about = "; ".join([spoken(face, setting.names) for face in faces]), None, ground
+    tip = "\n".join(filter(None, [_told(faces, contents), note, ground * bool(faces)]))
+    if isinstance(topology, Links):
+        link = topology.cell(at)
+        about = f"{topology.graph.length(link)} long, {topology.graph.colour(link)}".removesuffix(", ")
+        tip = "\n".join(filter(None, [f"{name}: {about}", contents]))
+        if len(faces) == 1 and faces[0].owner is not None:
+            owner, faces = faces[0].owner, ()
+    said = "; ".join(filter(None, [contents, about])) or "empty" * bool(note)
+    label = said and f"{name}: {said}" + ", winning" * is_winning + ", just played" * is_latest
+    pieces = _pieces(f"{setting.board} {name}", faces, setting.colours, dict(setting.short_names))
+    return Place(pieces, ground, owner, is_latest, is_winning, label=label, tip=tip, spot=name)
+
+
+def _pieces(
+    place: str, faces: Sequence[Face], colours: tuple[str, ...], short_names: Mapping[str, str]
+) -> list[Shape]:
     pieces: list[Shape] = []
     for nth, face in enumerate(faces):
-        drawn = piece(face, marks.colours, marks.short_names.get(face.unit_name, ""))
+        drawn = piece(face, colours, short_names.get(face.unit_name, ""))
         drawn.kin = f"piece {face.owner} {face.title * (face.owner is None)}"
         drawn.key = f"{place} {nth} {drawn.kin}"
         pieces.append(drawn)
@@ -185,24 +201,37 @@ def _told(faces: Sequence[Face], contents: str) -> str:
     return contents * (len(faces) > 1 or says_more)
 
 
-def _tile_map(tiles: TileMap, targets: Targets, marks: Marks, size: tuple[float, float]) -> Canvas:
+def far_map(tiles: TileMap, marks: Marks, side: float) -> Canvas:
+    """Return a rival's own map, small enough for their board."""
+    canvas = _tile_map(tiles, None, marks, None)
+    canvas.width, canvas.height = side * 1.6, side
+    return canvas
+
+
+def _tile_map(
+    tiles: TileMap, targets: Targets | None, marks: Marks, size: tuple[float, float] | None
+) -> Canvas:
+    is_near = targets is not None
     steps, places, laid = steps_of(tiles), {}, {}
-    for at in dict.fromkeys([*tiles.tiles, *targets.points]):
+    for at in dict.fromkeys([*tiles.tiles, *(targets.points if targets else ())]):
         name, faces, markers = point_name(at), tiles.tiles.get(at, []), tiles.markers.get(at, [])
-        click, mark = targets.response(tiles, name)
+        click, mark = targets.response(tiles, name) if targets else (None, "none")
         said = "; ".join([spoken(face, marks.names) for face in [*faces, *(face for _, face in markers)]])
-        place = places[at] = Place(
-            is_latest=name in marks.latest, click=click, mark=mark, tip=said, spot=name
-        )
-        place.label = f"{name}: {said or 'empty'}" + ", just played" * place.is_latest
+        is_latest, ground, numbered = name in marks.latest and is_near, "", list[Group]()
         if faces and len(faces[0].edges) == len(steps):
             laid[at], faces = tile_of(faces[0]), faces[1:]
-        elif faces and is_ground(faces[0]):
-            place.ground, faces = faces[0].title, faces[1:]
-        place.pieces = _pieces(name, faces, marks)
-        if markers:
-            standing = (_on_side(side, len(steps), face, marks) for side, face in markers)
-            place.pieces = [Group([*place.pieces, *standing])]
+        elif faces and (land := ground_of(faces[0])):
+            (ground, numbers), faces = land, faces[1:]
+            numbered = [Group([parts.plate(numbers)], 17, -17, scale=0.42)] if numbers else []
+        pieces = _pieces(name if is_near else f"{tiles.seat} {name}", faces, marks.colours, marks.short_names)
+        if markers or numbered:
+            pieces = [
+                Group(
+                    [*pieces, *numbered, *(_on_side(side, len(steps), face, marks) for side, face in markers)]
+                )
+            ]
+        label = f"{name}: {said or 'empty'}" + ", just played" * is_latest
+        places[at] = Place(pieces, ground, None, is_latest, False, click, mark, label, said, name * is_near)
     canvas = parts.tile_map(places, laid, steps, size)
     canvas.label = tiles.title
     return canvas

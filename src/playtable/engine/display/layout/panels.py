@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
-from playtable.engine.display.layout.faces import small_card, spoken
+from playtable.engine.display.layout.faces import is_wordy, small_card, spoken, tag
 from playtable.engine.display.layout.inventory import Face, Fact, Inventory, Zone
-from playtable.engine.display.layout.maps import Map, has_squares, maps_of
+from playtable.engine.display.layout.maps import Map, far_map, has_squares, maps_of
 from playtable.engine.display.layout.zones import NARROW, Zones, has_words, is_cramped, is_spent
 from playtable.scene import ACCENT, MUTED, Canvas, Column, Row, Text, Widget, parts, reused
 from playtable.scene.faces.icons import icon_named
@@ -125,9 +125,13 @@ class Panels:
         )
 
     def has_belongings(self, seat: int) -> bool:
-        return any(fact.seat == seat for fact in self.found.facts) or any(
-            zone.seat == seat and (zone.style != "roster" or zone in self.zones_of(seat))
-            for zone in self.found.zones
+        return (
+            seat in self.found.far_maps
+            or any(fact.seat == seat for fact in self.found.facts)
+            or any(
+                zone.seat == seat and (zone.style != "roster" or zone in self.zones_of(seat))
+                for zone in self.found.zones
+            )
         )
 
     def rivals(self) -> list[int]:
@@ -179,6 +183,16 @@ class Panels:
             rows = [lines * (beside is spent), [*cards, Column(beside, gap=3, width=min(room, 150), grow=1)]]
         else:
             rows = [lines, cards, spent]
+        if (far := self.found.far_maps.get(seat)) is not None:
+            rows.append(
+                _present(
+                    [
+                        self.finished(
+                            far.attribute, far_map(far, self.drawing.marks, min(140, room / 1.6)), seat
+                        )
+                    ]
+                )
+            )
         score = self.score_of(seat)
         if score and room < NARROW:
             badges.append(parts.figure("Score", score.text, 12))
@@ -204,9 +218,13 @@ class Panels:
     def reveals(self, height: float) -> Widget | None:
         """Return what has just been turned over."""
         piles = []
-        for zone in self.drawing.recent.reveals():
+        zones = self.drawing.recent.reveals()
+        is_brief = sum(len(zone.faces) for zone in zones) > 2 or is_cramped(self.drawing.viewer)
+        for zone in zones:
             shown = [
-                self._revealed(zone, place, face, height) for place, face in enumerate(zone.faces) if face
+                self._revealed(zone, place, face, height, is_brief)
+                for place, face in enumerate(zone.faces)
+                if face
             ]
             caption = Text(zone.title, 11, colour=MUTED, align="center")
             piles.append(Column([Row(shown, gap=4, wrap=True), caption], gap=2, align="center"))
@@ -222,8 +240,10 @@ class Panels:
             drawn.key, drawn.entrance = f"rolled {step} {place}", "roll"
         return _boxed("Last roll", dice)
 
-    def _revealed(self, zone: Zone, place: int, face: Face, height: float) -> Widget:
+    def _revealed(self, zone: Zone, place: int, face: Face, height: float, is_brief: bool) -> Widget:
         drawn = small_card(face, height, self.drawing.marks.colours, is_loose=face.title.isdigit())
+        if is_brief and is_wordy(face):
+            drawn = tag(face, 1)
         if face.title in ("yes", "no") and not face.fields:
             drawn = parts.verdict(face.title == "yes", height / 2)
         drawn.label = spoken(face, self.drawing.viewer.names)

@@ -31,10 +31,12 @@ class _Page:
     """A guess at the pixels that it needs."""
     is_asked: bool = False
     is_hand: bool = False
+    is_own: bool = False
 
 
 def _is_large(zone: Zone) -> bool:
-    return zone.style in ("spaces", "sheet", "roster") or (has_words(zone) and not is_spent(zone))
+    is_one = zone.seat is None and len(zone.faces) == 1
+    return zone.style in ("spaces", "sheet", "roster") or (has_words(zone) and not (is_one or is_spent(zone)))
 
 
 def _height_of(zones: Sequence[Zone]) -> float:
@@ -73,6 +75,11 @@ def on_a_phone(panels: Panels, bar: Widget | None) -> Scene:
     pages = [*_shared(panels, room, is_mapped), *_own(panels, away, room), *_rivals(panels, room)]
     needed = sum(page.height for page in pages)
     maps = panels.maps((room + 10, max(_LEAST_MAP, spare - min(needed, 110))))
+    if theirs := [
+        each for each in maps if each[0].seat not in (None, viewer.seat) and viewer.seat is not None
+    ]:
+        maps, needed = [each for each in maps if each not in theirs], needed + _LEAST_MAP
+        pages.append(_Page("Their boards", [tiled(theirs, 2, False)], _LEAST_MAP))
     is_together = needed <= spare - _LEAST_MAP * is_mapped or len(pages) + is_mapped < 2
     tags = [
         panels.drawing.draw(zone, 40, room, as_tags=True)
@@ -131,7 +138,7 @@ def _tabs(pages: list[_Page], viewer: Viewer) -> Tabs:
     asked = [page for page in pages if page.is_asked]
     is_acting = viewer.seat in viewer.acting
     own = [page for page in asked or pages * is_acting if page.is_hand and pages[0].title != "Map"]
-    front = (own or asked or pages)[0]
+    front = (own or asked or [page for page in pages if not page.is_own] or pages)[0]
     tabs = [
         Tab(page.widgets, title=page.title, open=page is front, dot=page.is_asked, pad=(5, 7), gap=5)
         for page in pages
@@ -212,11 +219,20 @@ def _own(panels: Panels, zones: Sequence[Zone], room: float) -> list[_Page]:
     ]
     hand = next((zone.title for zone in large if zone.is_hand), "")
     is_asked = any(map(panels.drawing.targets.is_asked, zones))
-    return [_Page(hand or "Yours", widgets, _height_of(zones), is_asked, bool(hand))]
+    return [
+        _Page(
+            hand or "Yours",
+            widgets,
+            _height_of(zones),
+            is_asked,
+            bool(hand) and len(large[0].faces) > 1,
+            True,
+        )
+    ]
 
 
 def _rivals(panels: Panels, room: float) -> list[_Page]:
-    has_facts = {fact.seat for fact in panels.found.facts}
+    has_facts = {fact.seat for fact in panels.found.facts} | panels.found.far_maps.keys()
     seats = [seat for seat in panels.rivals() if seat in has_facts or _boarded(panels, seat)]
     if not seats:
         return []
@@ -228,6 +244,7 @@ def _rivals(panels: Panels, room: float) -> list[_Page]:
     height = math.ceil(len(seats) / columns) * (
         42 + (40 if most else 0) + 20 * max(0, most - 2) + 40 * is_wide * bool(most)
     )
+    height += 100 * math.ceil(len(panels.found.far_maps) / columns)
     is_asked = any(panels.drawing.targets.is_asked(zone) for zone in zones) or any(
         board and board.click for board in boards
     )

@@ -65,7 +65,12 @@ class Targets:
             for home in homes:
                 self._verbs.setdefault((id(home), pick.spot), []).append(verb)
             # A number or word in a plain list may be there by chance, so it keeps its button too.
-            if all(pick.is_plain and isinstance(home, Zone) and home.is_loose for home in homes):
+            is_taken = (
+                any(home.attribute in self._sources.get(verb, ()) for home in homes) and not self._prompt
+            )
+            if not is_taken and all(
+                pick.is_plain and isinstance(home, Zone) and home.is_loose for home in homes
+            ):
                 self.buttons.setdefault(verb, []).append(pick)
             elif verb not in self.verbs_on_table:
                 self.verbs_on_table.append(verb)

@@ -10,45 +10,25 @@ from playtable.games.shapes_and_tiles.picture.racks import Rack, grave_rack
 from playtable.games.shapes_and_tiles.picture.tiles import cooldown_badge, use_badge
 from playtable.games.shapes_and_tiles.shapes import CIRCLE, COLOURS, Kind, Shape
 from playtable.rules import Seat
-from playtable.scene import ACCENT, Canvas, Column, Gradient, Row, Select, Text, Tiles, Widget, reused
+from playtable.scene import ACCENT, Canvas, Column, Row, Select, Text, Tiles, Widget, parts, reused
 
 
 def player_panel(now: Moment, seat: Seat) -> Widget:
-    colour, compact = art.SEAT_COLOURS[seat], now.is_small
-    points = now.game.sides[seat].score
-    score = Text(
-        str(points),
-        20 if now.is_tight else 26,
-        bold=True,
-        serif=True,
-        label=f"Score {points}",
-        key=f"score {seat} {points}",
+    figures, bank, tags = _reach(now.game.board, seat, now.is_small), _bank(now, seat), _tags(now, seat)
+    panel = parts.player_board(
+        seat,
+        now.viewer.names[seat] if now.is_small else now.name(seat),
+        [figures] if now.is_small else [Row(tags, gap=4, height=16), bank, figures],
+        beside_name=tags * now.is_small,
+        score=now.game.sides[seat].score,
+        colour=art.SEAT_COLOURS[seat],
+        is_acting=seat in now.viewer.acting,
+        size=11 if now.is_tight else 14,
     )
-    name = Text(
-        now.viewer.names[seat] if now.is_tight else now.name(seat),
-        14,
-        bold=True,
-        colour=art.lighter(colour, 0.55),
-    )
-    figures, bank = _reach(now.game.board, seat, compact), _bank(now, seat)
-    who: Widget = Column([name, Row(_tags(now, seat), gap=4, height=16, align="start")], gap=1, grow=1)
-    if compact:
-        bank.width = 156
-        who = Row([name, *_tags(now, seat)], gap=4, grow=1, wrap=True) if now.is_tight else who
-        parts: list[Widget] = [Row([Column([Row([who, score]), figures], gap=0, grow=1), bank], gap=10)]
-    else:
-        parts = [Row([who, Text("Score", 10.5, colour=art.FADED, silent=True), score], gap=6), bank, figures]
-    return Column(
-        parts,
-        gap=5,
-        pad=(1 if now.is_tight else 5, 9),
-        radius=10,
-        fill=Gradient((art.darker(colour, 0.62), art.darker(colour, 0.8))),
-        border=colour if seat in now.viewer.acting else art.darker(colour, 0.5),
-        border_width=2,
-        label=now.name(seat),
-        key=f"player {seat}",
-    )
+    if not now.is_small:
+        return panel
+    panel.grow, bank.width = 1, 150
+    return Row([panel, bank], gap=6)
 
 
 @reused(
@@ -73,19 +53,14 @@ def _tags(now: Moment, seat: Seat) -> list[Widget]:
     game, tags = now.game, []
     if seat in now.viewer.acting:
         on_turn = game.phase == "turns" and seat == game.turn_owner
-        tags.append(_tag("To move" if on_turn else "Choosing", ACCENT, art.PRINT))
+        tags.append(parts.badge("To move" if on_turn else "Choosing", 10, ACCENT, art.PRINT))
     if game.sides[seat].passed and now.viewer.result is None:
-        tags.append(_tag("Passed", "#59626b", art.CREAM))
+        tags.append(parts.badge("Passed", 10, "#59626b"))
     if now.viewer.result is not None and seat in now.viewer.result["winners"]:
-        tags.append(_tag("Winner", ACCENT, art.PRINT))
+        tags.append(parts.badge("Winner", 10, ACCENT, art.PRINT))
     if seat == game.first_player:
-        tags.append(_tag("First" if now.is_small else "First player", "#ffffff26", art.CREAM))
+        tags.append(parts.badge("First" if now.is_small else "First player", 10))
     return tags
-
-
-@reused
-def _tag(words: str, fill: str, colour: str) -> Widget:
-    return Text(words, 10, bold=True, fill=fill, colour=colour, radius=8, pad=(1, 5))
 
 
 def _stock(now: Moment, shape: Shape) -> Widget:
@@ -185,16 +160,16 @@ def _bonus_track(bonuses: tuple[tuple[str, str, str], ...], round: int, compact:
     for number, (emblem, bonus, text) in enumerate(bonuses, 1):
         current = number == round
         told = f"Round {number}, {bonus}: {text}"
-        parts: list[Widget] = [art.emblem(emblem, 20, art.PRINT if current else "#e6cf9a")]
+        contents: list[Widget] = [art.emblem(emblem, 20, art.PRINT if current else "#e6cf9a")]
         if current:
             title = Text(f"Round {number}: {bonus}", 12, bold=True)
-            parts = [] if compact else parts
-            parts.append(Column([title, Text(text, 10.5)], gap=0))
+            contents = [] if compact else contents
+            contents.append(Column([title, Text(text, 10.5)], gap=0))
         elif not compact:
-            parts.append(Text(f"{number}. {bonus}", 10.5, width=65))
+            contents.append(Text(f"{number}. {bonus}", 10.5, width=65))
         steps.append(
             Row(
-                parts,
+                contents,
                 gap=4,
                 wrap=not current,
                 justify="center",

@@ -10,6 +10,7 @@ from playtable.games.shapes_and_tiles.picture.racks import Rack, tile_rack
 from playtable.games.shapes_and_tiles.shapes import BLUE, CIRCLE, COLOURS, RED, Shape
 from playtable.rules import Seat
 from playtable.scene import ACCENT, Click, Column, Gradient, Play, Row, Select, Text, Widget, mixed, reused
+from playtable.scene.parts import badge
 
 
 @reused(by=Moment.facts_of)
@@ -78,8 +79,8 @@ def small_tile(now: Moment, site: Site) -> Widget:
     red, blue = (_power(seat, site.power(seat)) for seat in (RED, BLUE))
     standing = [red, ruler, None, blue] if site.ruler == RED else [red, None, ruler, blue]
     test = ruling_of(site.tile)
-    badge = _badge(site.ready, _is_usable(now, site), brief=True)
-    middle = badge or Text(test if len(test) < 10 else "", 9, colour=art.FADED, silent=True)
+    sign = _badge(site.ready, _is_usable(now, site), brief=True)
+    middle = sign or Text(test if len(test) < 10 else "", 9, colour=art.FADED, silent=True)
     standing.insert(2, Column([middle], grow=1, align="center"))
     tray = [rack, Row(standing, gap=1, height=18, pad=(0, 2))]
     parts: list[Widget] = [
@@ -163,6 +164,5 @@ def cooldown_badge(brief: bool) -> Widget:
     )
 
 
-@reused
 def use_badge() -> Widget:
-    return Text("Use", 10.5, bold=True, fill=ACCENT, colour=art.PRINT, radius=8, pad=(1, 6))
+    return badge("Use", 10.5, ACCENT, art.PRINT)

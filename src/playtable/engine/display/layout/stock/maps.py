@@ -108,7 +108,8 @@ class Maps:
     def _add_board(self, title: str, part: Part, is_rows: bool = False) -> None:
         """Add a board, as one more layer of any other on its topology unless it is one of a collection."""
         node, areas, topology = part.node, self._found.areas, part.topology
-        prefix = f"{title} " if is_rows else node.address
+        whose = "" if part.owner is None else f"{self._reader.wording.names[part.owner]}: "
+        prefix = f"{whose}{title} " if is_rows else node.address
         area = Area(
             title, topology, prefix=prefix, seat=part.owner, attribute=node.attribute, is_rows=is_rows
         )
@@ -138,16 +139,32 @@ class Maps:
     def _take_keyed(self, title: str, part: Part) -> bool:
         """Add a dict whose keys are cells, coordinates, or the sides of tiles."""
         keys, tiles = part.keys or (), self._found.tile_map
-        size = _coordinates(part) if part.owner is None else 0
+        size = _coordinates(part)
         if keys and all(isinstance(key, Cell) for key in keys):
             for cell, piece in part.items():
                 self._put(cell, self._reader.pieces(piece))
+        elif size == 2 and part.owner not in (None, self._found.seat):
+            far = TileMap(
+                title,
+                self._usage.axes,
+                self._usage.directions,
+                attribute=part.node.attribute,
+                seat=part.owner,
+            )
+            far = self._found.far_maps.setdefault(part.owner or 0, far)
+            for at, piece in part.items():
+                far.tiles.setdefault((at[0], at[1]), []).extend(self._reader.pieces(piece))
         elif size == 2:
             is_by_rows = self._usage.axes == "rows"
             self._lay(
                 title, part, [(at, is_by_rows, self._reader.pieces(piece)) for at, piece in part.items()]
             )
-        elif size == 3 and tiles is not None and all(key[:2] in tiles.tiles for key in keys):
+        elif (
+            size == 3
+            and part.owner is None
+            and tiles is not None
+            and all(key[:2] in tiles.tiles for key in keys)
+        ):
             for (x, y, side), piece in part.items():
                 tiles.markers.setdefault((x, y), []).extend(
                     (side, face) for face in self._reader.pieces(piece)

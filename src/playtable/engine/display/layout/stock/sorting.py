@@ -29,7 +29,9 @@ _MOST_HEAPS: Final = 40
 _COMPONENTS: Final = (Kind.BOARD, Kind.PILE, Kind.HAND, Kind.SECRET, Kind.WALLS)
 _SCORES: Final = ("score", "scores", "points", "vp", "victory_points", "banked")
 _DICE: Final = re.compile(r"(\w+_)?(dice|die|rolls?|rolled)(_\w+)?")
-_PILES: Final = re.compile(r"(?i)(hand|deck|discard|pile|bag|rack|stack|tableau|row|area|role|table)s$")
+_PILES: Final = re.compile(
+    r"(?i)(hand|deck|discard|pile|bag|rack|stack|tableau|row|area|role|table|sheet|board|grid)s$"
+)
 """Plurals of which each seat has one. `Contracts` names what a pile holds, and stays plural."""
 _OWN_PARTS: Final = ("phase", "score", "players", "map")
 """The parts of a table that are no attributes."""
@@ -102,7 +104,7 @@ class _Sorter:
     def __init__(
         self, position: Part, usage: Usage, names: Sequence[str], seat: int | None, changes: Changes
     ) -> None:
-        self.found = Inventory(sources=usage.sources)
+        self.found = Inventory(seat, sources=usage.sources)
         self._seat, self._changes, self._usage = seat, changes, usage
         self._reader = Reader(names, seat, usage)
         self._top = dict(position.items())
@@ -333,7 +335,9 @@ class _Sorter:
             is_rolled = (
                 self._usage.dice and part.node.is_resized and all(each.value in range(1, 7) for each in items)
             )
-            is_dice = kinds == {Kind.NUMBER} and (is_rolled or (item is not None and self._is_dice(item)))
+            is_dice = kinds == {Kind.NUMBER} and (
+                is_rolled or any(map(self._is_dice, [*part.node.fields.values(), *filter(None, [item])]))
+            )
             faces = list(map(self._reader.face, items))
             flags = self._top.get(self._usage.flags_of.get(part.node.attribute, ""))
             if flags is not None and flags.kind is Kind.LIST and len(flags.parts) == len(faces):
@@ -346,12 +350,19 @@ class _Sorter:
 
 def _own_title(title: str, entry: Part) -> str:
     """Return what a seat's share of `title` is called. A player object's attributes speak for themselves."""
+    if entry.kind is Kind.RECORD and not entry.is_constant:
+        return ""
     is_pile = entry.kind in (Kind.PILE, Kind.HAND) and not isinstance(entry.value, Slot)
     if is_pile and not _PILES.search(title):
         return title
-    if entry.kind in (*_COMPONENTS, Kind.CELL) or entry.node.is_shuffled or title == "Scores":
+    if (
+        entry.kind in (*_COMPONENTS, Kind.CELL)
+        or entry.node.is_shuffled
+        or _PILES.search(title)
+        or title == "Scores"
+    ):
         return title if title.endswith("ss") else title.removesuffix("s")
-    return "" if entry.kind is Kind.RECORD and not entry.is_constant else title
+    return title
 
 
 def _needs_room(item: Part) -> bool:

@@ -41,10 +41,13 @@ class Usage:
         self.schema, rules = build.schema, type(build.rules)
         self.options = frozenset(inspect.signature(rules).parameters) | build.settled.keys()
         self.nodes = list(self.schema.root.walk())
-        self._source = source = Source(build.rules, self.schema.root)
+        moves = build.actions.action_space.moves
+        self._source = source = Source(
+            build.rules, self.schema.root, (move.declaration.legal for move in moves)
+        )
         self._parameters = [
             (move, name, domain)
-            for move in build.actions.action_space.moves
+            for move in moves
             for name, domain in zip(
                 list(inspect.signature(move.method).parameters)[1:], move.arguments.parts, strict=False
             )
@@ -246,7 +249,7 @@ class Usage:
         for code, node in source.nodes():
             if isinstance(node, ast.AugAssign):
                 added.add(source.holder(code, node.target))
-            elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.NotIn):
+            elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
                 filled.add(source.holder(code, node.comparators[0]))
         return frozenset(name for name in filled - added if self.keys_of(name))
 

@@ -9,7 +9,7 @@ import inspect
 import operator
 import sys
 import types
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Final
 
 from playtable.compiler.code import UNKNOWN, Code, code_of
@@ -34,9 +34,9 @@ _HARMLESS: Final = ("get", "items", "lower", "replace", "split", "splitlines", "
 
 
 class Source:
-    """The methods of a game's class, and the functions and classes in its modules. Nothing is run."""
+    """A game's methods, its moves' `listers` of legal arguments, and its module's other code. None is run."""
 
-    def __init__(self, rules: Game, root: Node) -> None:
+    def __init__(self, rules: Game, root: Node, listers: Iterable[object]) -> None:
         self.rules, self._root = rules, root
         classes = [cls for cls in type(rules).__mro__ if is_authors(cls)]
         classes = [
@@ -49,6 +49,7 @@ class Source:
         others = [cls for node in root.walk() for cls in node.classes if is_authors(cls) and classes]
         methods += [each for cls in dict.fromkeys(others) for each in _functions_of(cls)]
         methods += [each for each in shared if isinstance(each, types.FunctionType) and is_authors(each)]
+        methods += [each for each in listers if isinstance(each, types.FunctionType) and classes]
         self.codes = [code for code in map(code_of, dict.fromkeys(methods)) if code is not None]
         self._aliases: dict[int, dict[str, ast.expr]] = {}
 
@@ -119,16 +120,16 @@ class Source:
                 found = node.value
             case ast.Name(name) if name[0] != "_":
                 found = bound.get(name, code.resolve(node))
-            case ast.Attribute(ast.Name("self" | "game"), name) if name[0] != "_":
+            case ast.Attribute(ast.Name(owner), name) if name[0] != "_" and owner == _name_of_game(code):
                 field = self._root.fields.get(name)
                 if field is None or not field.can_change:
                     found = inspect.getattr_static(self.rules, name)
                     is_own = field is not None or not (hasattr(Game, name) or name in vars(self.rules))
                     found = found if is_own and not isinstance(found, property) else UNKNOWN
             case ast.Attribute(inner, name) if name[0] != "_":
-                owner = value(inner)
-                is_plain = isinstance(owner, enum.Enum | enum.EnumType | tuple)
-                found = getattr(owner, name) if is_plain else attributes_of(owner)[name]
+                row = value(inner)
+                is_plain = isinstance(row, enum.Enum | enum.EnumType | tuple)
+                found = getattr(row, name) if is_plain else attributes_of(row)[name]
             case ast.Subscript(inner, index):
                 table, key = value(inner), value(index)
                 found = UNKNOWN if isinstance(table, Mapping) and key not in table else table[key]
@@ -158,8 +159,8 @@ class Source:
             case ast.Call(ast.Name("getattr"), [ast.Name("self"), name_of]):
                 found = inspect.getattr_static(self.rules, value(name_of))
             case ast.Call(ast.Attribute(inner, name), items) if name in _HARMLESS:
-                owner = value(inner)
-                found = getattr(owner, name)(*map(value, items)) if isinstance(owner, str | dict) else UNKNOWN
+                table = value(inner)
+                found = getattr(table, name)(*map(value, items)) if isinstance(table, str | dict) else UNKNOWN
         if found is UNKNOWN:
             raise LookupError
         return found
@@ -175,6 +176,16 @@ def assignments(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
             yield from zip(target.elts, node.value.elts, strict=False)
         else:
             yield target, node.value
+
+
+def _name_of_game(code: Code) -> str:
+    """Return what a function calls the rules object: a lambda's first parameter, or `self` or `game`."""
+    names = (
+        [each.arg for each in code.tree.args.args]
+        if isinstance(code.tree, ast.Lambda | ast.FunctionDef)
+        else []
+    )
+    return names[0] if names and (isinstance(code.tree, ast.Lambda) or names[0] in ("self", "game")) else ""
 
 
 def _functions_of(cls: type) -> Iterator[types.FunctionType]:
