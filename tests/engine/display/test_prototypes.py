@@ -63,6 +63,21 @@ def test_a_space_says_what_the_rules_do_for_it_and_which_good_lies_on_it():
     assert {"Build.", "First player."} <= set(page.texts)
 
 
+@needs_shared
+def test_a_flat_list_whose_indexes_are_divided_is_a_board():
+    state = start(PROTOTYPES / "chess.py")
+    page = shown(state, 0, selection={"0": "Squares e2", "verb": "play"})
+    assert {tag["aria-label"] for _, tag in page.tags if "data-play" in tag} == {
+        "Squares e3: empty",
+        "Squares e4: empty",
+    }
+
+
+@needs_shared
+def test_a_table_of_rows_by_name_is_left_out():
+    assert "By name " not in shown(start(PROTOTYPES / "first-drafts/guilds.py"), 0).texts
+
+
 def test_a_drawing_groups_parts_and_moves_them_to_an_edge():
     class Moved(Hoard):
         pass

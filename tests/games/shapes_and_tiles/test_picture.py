@@ -72,8 +72,8 @@ def test_each_player_has_a_score_a_bank_figures_and_a_standing():
     )
     drawn = scene(state, seat=0, names=("Ann", "Bo"))
     told, labels = words(drawn), {part.label for part in elements(drawn)}
-    assert "Ann (red) | Score | 12 | To move | 2 | 0 | 1 | Presence 2 · Peak 3" in told
-    assert "Bo (blue) | Score | -3 | Passed | First player | 0 | 1 | 0 | Presence 2 · Peak 9" in told
+    assert "Ann (red) | Score 12 | To move | 2 | 0 | 1 | Presence 2 · Peak 3" in told
+    assert "Bo (blue) | Score -3 | Passed | First player | 0 | 1 | 0 | Presence 2 · Peak 9" in told
     assert "Garden | Takes circles, squares | Start: if full, produce a circle." in told
     assert {"Red's Lever, 1 of 2: square", "Blue's Garden, 2 of 3: circle, square"} <= labels
     assert "1. Columns | Round 2: Rows | +10 per row whose three tiles you rule. | 3. Ruled Tiles" in told

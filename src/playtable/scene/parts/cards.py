@@ -54,7 +54,7 @@ def playing_card(rank: str, suit: str, height: float = 88, *, is_dim: bool = Fal
         ink = on_paper(colour_of(suit))
         shapes.append(fitted(middle, 40, suit, 28, 50, ink))
     else:
-        colour = colour or colour_of(suit)
+        colour = colour or (mixed(ICONS[icon][0], "#20242e", 0.3) if icon else colour_of(suit))
         ink = ink_on(colour)
         shapes.append(Rect(3, 3, CARD_ACROSS - 6, CARD_DOWN - 6, 4, fill=colour))
         if len(rank) < 3 or rank[0] == _TIMES:

@@ -120,7 +120,7 @@ def _placed_names(
     is_small: bool,
 ) -> list[tuple[float, float, str]]:
     """Put each name on the side of its town where it covers least of the links, towns and other names."""
-    taken: list[tuple[float, float, float]] = [(x, y, 6) for x, y in towns]
+    taken: list[tuple[float, float, float]] = [(x, y, 30) for x, y in towns]
     for span in spans if len(towns) <= _MOST_NAMES_PLACED else ():
         right, below = math.cos(math.radians(span.angle)), math.sin(math.radians(span.angle))
         steps = range(-int(span.reach / 2), int(span.reach / 2), 8)

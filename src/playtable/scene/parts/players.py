@@ -38,7 +38,7 @@ def player_board(
     who = Row([Row([token, Text(name, size, bold=True)], gap=5), *beside_name], wrap=True, gap=4)
     who.grow = int(points is not None)
     return Column(
-        [Row([who, points], justify="space-between"), *contents],
+        [Row([who, points], justify="space-between", align="start"), *contents],
         gap=size - 10,
         pad=(size - 9, size - 6),
         radius=12,

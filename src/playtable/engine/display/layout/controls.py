@@ -40,6 +40,7 @@ from playtable.scene.parts.tiles import TILE, towards
 _MOST_BUTTONS_UNSCROLLED: Final = 24
 _MOST_NUMBERS: Final = 12
 """More numbers than this, evenly spaced, get a stepper."""
+_SHORT_PROMPT: Final = 24
 _PAGE: Final = 100
 """A verb with more than twice this many buttons has them in pages of a multiple of this."""
 _TURNING: Final = re.compile(r"r|rot|rotat\w+|turns?|orientation|facing|angle|spin")
@@ -79,7 +80,9 @@ class Controls:
         if picking.made or picking.verb_chosen:
             items.append(Button("Cancel", Select()))
         is_long = is_long or len(items) > _MOST_BUTTONS_UNSCROLLED
-        if not items:
+        if not items and viewer.prompt:
+            items = [Text(viewer.prompt, 15, bold=True, colour=ACCENT)]
+        elif not items:
             waited_for = ", ".join(viewer.names[seat] for seat in viewer.acting)
             items = [Text(f"Waiting for {waited_for}.", colour=MUTED)]
         strut = None if any(isinstance(item, Button | Row) for item in items) else Row([], height=38)
@@ -94,7 +97,11 @@ class Controls:
 
     def _guidance(self) -> list[Widget]:
         picking, prompt, verbs = self.picking, self.viewer.prompt, self.targets.verbs_on_table
-        items: list[Widget] = [Text(prompt, 15, bold=True, colour=ACCENT, align="center")] if prompt else []
+        # The page's header has the question too, and on a phone it is whole there if it is short.
+        is_repeated = prompt and not (is_cramped(self.viewer) and len(prompt) <= _SHORT_PROMPT)
+        items: list[Widget] = (
+            [Text(prompt or "", 15, bold=True, colour=ACCENT, align="center")] if is_repeated else []
+        )
         if isinstance(picking, Batch):
             items += self._batch(picking)
         elif verbs and not prompt and not (picking.made and picking.complete):

@@ -60,10 +60,11 @@ def card_table(panels: Panels, bar: Widget | None) -> Scene:
     markets = sorted(filter(_is_market, shared), key=lambda zone: zone.style != "spaces")
     aside = [zone for zone in shared if is_spent(zone)]
     is_full = sum(len(zone.faces) for zone in markets) > _FEW_FACTS or len(markets) > 1
-    is_sparse = not is_full and len(seats) <= 4 and not any(zone.is_hand for zone in panels.found.zones)
+    is_sparse = not is_full and len(seats) <= 6 and not any(zone.is_hand for zone in panels.found.zones)
     width = min(viewer.width, _SPARSE if is_sparse else _WIDEST_UNZOOMED)
     columns = math.ceil(len(seats) / math.ceil(len(seats) / 4)) if seats else 1
-    height = 40 if is_full or len(seats) > 4 else 52 if any(map(has_words, shared)) else 64
+    is_crowded = is_full or (len(seats) > 4 and not is_sparse)
+    height = 40 if is_crowded else 52 if len(seats) > 4 or any(map(has_words, shared)) else 64
     others = [panels.seat(seat, height, width / columns - 40) for seat in seats]
     rivals = Tiles(others, columns=columns, gap=6) if len(seats) > 1 else Row(others, justify="center")
     loose = [zone for zone in shared if zone not in markets and zone not in aside]

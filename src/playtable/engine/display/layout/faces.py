@@ -22,6 +22,7 @@ from playtable.scene.parts.tiles import TILE
 
 _FEW_FIELDS: Final = 3
 _COURTS: Final = {11: "J", 12: "Q", 13: "K", 14: "A", 1: "A"}
+_FIGURINES: Final = dict(zip(("king", "queen", "rook", "bishop", "knight", "pawn"), "♚♛♜♝♞♟", strict=True))
 _HEALTH: Final = ("health", "hp", "life", "lives", "hits")
 _often = functools.lru_cache(maxsize=4096)
 
@@ -103,7 +104,10 @@ def _is_token(face: Face) -> bool:
 
 @_often
 def _as_printed(face: Face) -> PrintedFace:
-    return face_from({**face.fields, "name": face.title, **({"text": face.text} if face.text else {})})
+    return face_from(
+        {**face.fields, "name": face.title, **({"text": face.text} if face.text else {})},
+        face.title * is_word(face),
+    )
 
 
 def wordy_card(face: Face, width: float | None, count: int | None, is_tall: bool) -> Widget:

@@ -179,7 +179,15 @@ class Panels:
         spent = [*self.zones([zone for zone in piles if is_spent(zone)], height, room), *more]
         is_read = any(has_words(zone) and not is_spent(zone) for zone in piles)
         beside = spent if is_read or any(zone.is_hand for zone in piles) else [*lines, *spent]
-        if cards and beside and (len(piles) < 3 or room > 300):
+        if (
+            is_small
+            and height < _LOW_CARD
+            and len(piles) == 1
+            and not piles[0].is_hand
+            and len(piles[0].faces) < 2
+        ):
+            rows = [[*cards, *spent], lines]
+        elif cards and beside and (len(piles) < 3 or room > 300):
             rows = [lines * (beside is spent), [*cards, Column(beside, gap=3, width=min(room, 150), grow=1)]]
         else:
             rows = [lines, cards, spent]
@@ -219,6 +227,8 @@ class Panels:
         """Return what has just been turned over."""
         piles = []
         zones = self.drawing.recent.reveals()
+        if sum(len(zone.faces) for zone in zones) > 2:
+            zones = [zone for zone in zones if not self._is_in_sight(zone)]
         is_brief = sum(len(zone.faces) for zone in zones) > 2 or is_cramped(self.drawing.viewer)
         for zone in zones:
             shown = [
@@ -229,6 +239,11 @@ class Panels:
             caption = Text(zone.title, 11, colour=MUTED, align="center")
             piles.append(Column([Row(shown, gap=4, wrap=True), caption], gap=2, align="center"))
         return _boxed("Just shown", piles)
+
+    def _is_in_sight(self, shown: Zone) -> bool:
+        """Return whether cards that a seat turned over still lie open in one of its zones."""
+        own = (zone for zone in self.found.zones if zone.seat == shown.seat is not None)
+        return any(set(shown.faces) <= set(zone.faces) for zone in own)
 
     def roll(self, size: float) -> Widget | None:
         """Return the dice that were rolled last, unless the rules keep dice on the table themselves."""
@@ -269,7 +284,7 @@ def _fact(
 ) -> Widget:
     """Return a labelled value: players by their tokens and names, a count to a limit as a track."""
     if fact.is_flag:
-        return parts.badge(fact.label.removeprefix("Is ").capitalize(), 11 + 2 * is_plaque)
+        return Row([parts.badge(fact.label.removeprefix("Is ").capitalize(), 11 + 2 * is_plaque)])
     value: list[str | Text | Canvas] = []
     for place, seat in enumerate(fact.seats):
         value += [

@@ -21,6 +21,7 @@ _STRIP: Final = 90
 """The most that may lie under a map."""
 _MOST_TABS: Final = 5
 _LEAST_MAP: Final = 250
+_LEAST_FITTED_MAP: Final = 310
 
 
 @dataclass
@@ -57,7 +58,7 @@ def on_a_phone(panels: Panels, bar: Widget | None) -> Scene:
     """
     viewer, targets = panels.drawing.viewer, panels.drawing.targets
     is_low, is_mapped = is_sideways(viewer), has_maps(panels.found)
-    room = viewer.width + 14 - is_low * _BESIDE
+    room = _BESIDE - 16 if is_low and is_mapped else viewer.width + 14 - is_low * _BESIDE
     mine = [] if viewer.seat is None else _boarded(panels, viewer.seat)
     is_busy = any(map(_is_large, panels.found.zones))
     kept = [
@@ -74,13 +75,19 @@ def on_a_phone(panels: Panels, bar: Widget | None) -> Scene:
     spare = viewer.height + 30 - near_height - 26 * bool(facts)
     pages = [*_shared(panels, room, is_mapped), *_own(panels, away, room), *_rivals(panels, room)]
     needed = sum(page.height for page in pages)
-    maps = panels.maps((room + 10, max(_LEAST_MAP, spare - min(needed, 110))))
+    maps = panels.maps(
+        (
+            viewer.width + 24 - is_low * _BESIDE,
+            max(_LEAST_MAP, viewer.height if is_low else spare - min(needed, 120)),
+        )
+    )
     if theirs := [
         each for each in maps if each[0].seat not in (None, viewer.seat) and viewer.seat is not None
     ]:
         maps, needed = [each for each in maps if each not in theirs], needed + _LEAST_MAP
         pages.append(_Page("Their boards", [tiled(theirs, 2, False)], _LEAST_MAP))
-    is_together = needed <= spare - _LEAST_MAP * is_mapped or len(pages) + is_mapped < 2
+    least = _LEAST_FITTED_MAP if any(each.is_fitted for each, _ in maps) else _LEAST_MAP
+    is_together = needed <= spare - least * is_mapped or len(pages) + is_mapped < 2
     tags = [
         panels.drawing.draw(zone, 40, room, as_tags=True)
         for zone in away
@@ -93,6 +100,19 @@ def on_a_phone(panels: Panels, bar: Widget | None) -> Scene:
     )
     happened = centred([panels.reveals(44), panels.roll(30 if is_mapped or is_busy else 48)], 6)
     shown = [tiled(maps, 1, len(maps) == 1), terrain_keys(panels)] if maps else []
+    near = Column([own, bar], gap=0, pad=(0, 6))
+    if is_low and maps:
+        pages.sort(key=lambda page: not page.is_asked)
+        rest = Column(
+            [facts, happened, *(each for page in pages for each in page.widgets)],
+            pad=6,
+            gap=5,
+            grow=1,
+            scroll=True,
+        )
+        return Scene(
+            Column(shown, pad=4, gap=4, grow=1), right=Column([rest, near], width=_BESIDE, gap=0, grow=1)
+        )
     body: list[Widget | None]
     if is_together:
         pages.sort(key=lambda page: not page.is_asked)
@@ -108,7 +128,6 @@ def on_a_phone(panels: Panels, bar: Widget | None) -> Scene:
         [facts, *body], pad=(4, 0 if isinstance(body[-1], Tabs) else 6), gap=5, grow=1, scroll=scrolls
     )
     table.justify = "space-between" if scrolls else None
-    near = Column([own, bar], gap=0, pad=(0, 6))
     if is_low:
         return Scene(table, right=Column([near], width=_BESIDE, grow=1, justify="center"))
     return Scene(table, bottom=near)

@@ -79,10 +79,14 @@ class Recent:
                 found = []
             elif isinstance(event, Revealed):
                 found = [*(each for each in found if each.step == event.step), event]
-        zones: dict[str, list[Face]] = {}
+        zones: dict[tuple[str, int | None], list[Face]] = {}
         for event in found:
             place = event.place
             owner = "" if place is None or place.owner is None else viewer.names[place.owner]
             title = owner or (titled(place.name) if place else "")
-            zones.setdefault(title, []).extend(map(self._face, event.values[:_MOST_SHOWN]))
-        return [Zone(title, faces[:_MOST_SHOWN], is_loose=True) for title, faces in zones.items()]
+            zones.setdefault((title, None if place is None else place.owner), []).extend(
+                map(self._face, event.values[:_MOST_SHOWN])
+            )
+        return [
+            Zone(title, faces[:_MOST_SHOWN], seat, is_loose=True) for (title, seat), faces in zones.items()
+        ]

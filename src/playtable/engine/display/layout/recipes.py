@@ -157,7 +157,9 @@ class Recipes:
                 return Pick(routes.graph.links.cell(value).name, routes.graph.links, parameter=name)
             spots = found.listed.get((holder, self._seat)) or found.listed.get((holder, None), {})
             # Of several units in one place, a click could not say which.
-            if (spot := spots.get(str(value))) and list(spots.values()).count(spot) == 1:
+            if (spot := spots.get(str(value))) and (
+                holder in self._usage.widths or list(spots.values()).count(spot) == 1
+            ):
                 return Pick(spot, parameter=name)
         return None
 

@@ -34,6 +34,8 @@ _MOST_UNGROUPED: Final = 7
 _MOST_TAGS: Final = 4
 _ROOMY: Final = 80
 """Where playing cards are this tall, other cards have room for an emblem."""
+_PORTRAIT: Final = 64
+"""Where they are this tall, a card that is only a name has an emblem."""
 _LEGIBLE: Final = 46
 NARROW: Final = 130
 """A board that is narrower has one thing to a line."""
@@ -114,7 +116,12 @@ class Zones:
             has_words(zone)
             and not is_brief
             and _are_all_seen(entries)
-            and (is_small or len(entries) * 140 > room - 100 or zone.style == "supply")
+            and (
+                is_small
+                or len(entries) * 140 > room - 100
+                or (zone.seat is None and len(entries) > 3 and height < _ROOMY)
+                or zone.style == "supply"
+            )
         )
         if is_small and len(entries) > _MOST_UNGROUPED and has_words(zone):
             entries.sort(key=lambda entry: entry.response[0] is None)
@@ -220,10 +227,13 @@ class Zones:
             is_brief = is_idle and not is_trick and (is_spent(zone) or (is_far and is_long))
             most = _MOST_TAGS if is_brief and zone.is_discards else _MOST_WORDY
         elif zone.is_discards and is_idle and len(entries) > _MOST_TAGS:
-            return entries[-1:], [each.face for each in entries[:-1] if each.face], False
+            top = entries[-1] if entries[-1].face else _Entry(None, len(zone.faces))
+            return [top], [each.face for each in entries[:-1] if each.face], False
         elif zone.seat is not None and entries and all(each.face and is_word(each.face) for each in entries):
             entries = _grouped(entries)
-            is_brief = is_idle and height < (_LEGIBLE if zone.is_hand else _ROOMY)
+            is_brief = is_idle and height < (_LEGIBLE if zone.is_hand else _PORTRAIT)
+        elif zone.seat is not None and list(zone.faces) == [None] and not zone.is_hand:
+            is_brief = is_idle and height < _LEGIBLE and is_cramped(self.viewer)
         if len(entries) <= most or (is_own and zone.is_hand):
             return entries, [], is_brief
         # The latest cards of a long pile are its last.
@@ -241,7 +251,13 @@ class Zones:
         for place, entry in enumerate(entries):
             if (face := entry.face) is None:
                 count = entry.count if zone.is_counted else None
-                widgets.append(parts.stack(count, height, is_fanned=zone.is_hand))
+                hidden = (
+                    parts.badge("?", 11, "#2f4d78")
+                    if is_brief and count == 1
+                    else parts.stack(count, height, is_fanned=zone.is_hand)
+                )
+                hidden.label = hidden.label or "1 face down"
+                widgets.append(hidden)
                 if entry.response[0] is not None:
                     widgets[-1].click, widgets[-1].mark = entry.response
                     widgets[-1].label = f"{zone.title} {place + 1}, face down"
@@ -285,9 +301,9 @@ class Zones:
                 return parts.playing_card(
                     f"\N{MULTIPLICATION SIGN}{count}", face.title, height, is_dim=is_dim
                 )
-            if not is_role(face) or height < _ROOMY or len(zone.faces) > 2:
+            if not is_role(face) or height < _PORTRAIT or len(zone.faces) > 2:
                 return small_card(face, height, self.marks.colours, zone.is_loose, is_dim)
-            return wordy_card(face, 104, None, True)
+            return wordy_card(face, 92, None, True)
         copies_shown = count if count > 1 or zone.style == "supply" else None
         drawn = wordy_card(
             face,

@@ -96,6 +96,12 @@ class Maps:
         elif part.kind is Kind.LIST and (board := part.as_board()) is not None:
             board.node.can_change = any(node.can_change for node in part.node.walk())
             self._add_board(title, board, is_rows=True)
+        elif (
+            part.kind is Kind.LIST
+            and len(part.node.steps) == 1
+            and (width := self._usage.widths.get(part.node.attribute))
+        ):
+            self._add_flat_board(title, part, width)
         elif part.kind is Kind.MAP:
             return self._take_keyed(title, part) or self._take_units(title, part)
         else:
@@ -135,6 +141,15 @@ class Maps:
             areas.append(area)
         if isinstance(topology, Links):
             self.area(topology.graph)
+
+    def _add_flat_board(self, title: str, part: Part, width: int) -> None:
+        grid = plain_grid(width, len(part.parts) // width)
+        pieces = {at: self._reader.pieces(piece) for at, piece in part.items()}
+        area = Area(title, grid, pieces, prefix=f"{title} ", is_rows=True, attribute=part.node.attribute)
+        self._found.areas.append(area)
+        self._found.listed[area.attribute, None] = {
+            str(cell.index): area.prefix + cell.name for cell in grid.cells
+        }
 
     def _take_keyed(self, title: str, part: Part) -> bool:
         """Add a dict whose keys are cells, coordinates, or the sides of tiles."""

@@ -24,6 +24,7 @@ _TEXTS: Final = ("text", "description", "rules_text")
 _NAMES: Final = ("name", "title")
 _LEAVES: Final = (*SCALARS, Kind.CELL)
 _MOST_KEPT: Final = 4096
+_OWNERS: Final = ("owner", "seat", "player", "side")
 _LONGEST_FIELD: Final = 8
 
 
@@ -46,6 +47,7 @@ class Reader:
         faces = [
             _UNSEEN if each is None else self.face(each) for each in (part.parts if is_stack else [part])
         ]
+        faces = [face if face.owner is not None else _owned(face, len(self.wording.names)) for face in faces]
         return [face for face in faces if face.owner is not None or face.title.strip(" .")]
 
     def face(self, card: Part, without: tuple[str, ...] = ()) -> Face:
@@ -109,6 +111,17 @@ class Reader:
             places=tuple(value for value in fields.values() if isinstance(value, str)),
             edges=_edges(fields),
         )
+
+
+@functools.lru_cache(maxsize=1024)
+def _owned(piece: Face, players: int) -> Face:
+    """Return a piece as a seat's, if it has a field such as `side` that the schema could not be sure of."""
+    key = next(
+        (key for key in _OWNERS if type(piece.fields.get(key)) is int and 0 <= piece.fields[key] < players),
+        None,
+    )
+    fields = {name: value for name, value in piece.fields.items() if name != key}
+    return piece if key is None else dataclasses.replace(piece, fields=fields, owner=piece.fields[key])
 
 
 def _identity(part: Part | None) -> tuple[Any, ...] | None:

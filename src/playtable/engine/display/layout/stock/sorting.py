@@ -54,6 +54,7 @@ def take_stock(
         is_setting = name in usage.options and part.kind in SCALARS
         is_table = type(part.value) is tuple and len(part.parts) > len(names)
         is_table = is_table or (type(part.value) in (list, tuple) and _is_range(part))
+        is_table = is_table or _is_catalogue(part, name in usage.options)
         is_dealt_from = (
             part.kind is Kind.LIST and part.node.item is not None and _is_power(part.node.item, position)
         )
@@ -75,6 +76,14 @@ def _counted(face: Face, count: int, alias: str) -> Face:
 @functools.lru_cache(maxsize=4096, typed=True)
 def _heap(good: Hashable, count: int) -> Face:
     return Face(notation_of(good), title_of(good), count=count)
+
+
+def _is_catalogue(part: Part, is_option: bool) -> bool:
+    """Return whether a part that never changes is where the rules look rows up, as by name."""
+    item = part.node.item
+    if item is None or item.kind is not Kind.RECORD or any(node.can_change for node in part.node.walk()):
+        return False
+    return is_option or (part.kind is Kind.MAP and all(isinstance(key, str) for key in part.keys or ()))
 
 
 def _is_range(part: Part) -> bool:

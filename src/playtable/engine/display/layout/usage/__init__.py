@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import collections
 import functools
 import inspect
 import weakref
@@ -17,7 +18,8 @@ from playtable.engine.display.layout.usage.routes import Routes, routes_in
 from playtable.engine.display.layout.usage.source import Source, assignments
 from playtable.rules.actions.domains import Domain, Numbers, Table
 from playtable.rules.actions.numbering import Move
-from playtable.rules.schema.nodes import Kind
+from playtable.rules.boards.topology import MAX_CELLS
+from playtable.rules.schema.nodes import SCALARS, Kind
 
 if TYPE_CHECKING:
     from playtable.engine.display.layout.inventory import Face
@@ -224,6 +226,33 @@ class Usage:
             [str(key.get(each, getattr(each, "name", each))).strip(". ").capitalize() for each in row]
             for row in rows
         ]
+
+    @functools.cached_property
+    def widths(self) -> dict[str, int]:
+        """By a flat list that is a board, its width: what the rules divide by, or 3 for nine cells."""
+        source, divisors = self._source, collections.Counter[object]()
+        for code, node in source.nodes():
+            match node:
+                case ast.BinOp(_, ast.FloorDiv() | ast.Mod(), by) | ast.Call(ast.Name("divmod"), [_, by]):
+                    divisors[value if type(value := source.constant(code, by)) is int else None] += 1
+        found = {}
+        for name, field in self.schema.root.fields.items():
+            item, size = field.item, field.length or 0
+            if (
+                field.kind is Kind.LIST
+                and name in self.numbered - self.dice
+                and item
+                and (item.may_be_none or item.kind in SCALARS)
+            ):
+                widths = [*(each for each, _ in divisors.most_common()), 3 * (size == 9)]
+                fitting = (
+                    each
+                    for each in widths
+                    if isinstance(each, int) and 3 <= each <= size // 3 and size % each == 0
+                )
+                if size <= MAX_CELLS and (width := next(fitting, None)):
+                    found[name] = width
+        return found
 
     @functools.cached_property
     def bounds(self) -> tuple[int, int] | None:
