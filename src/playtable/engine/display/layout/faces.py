@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from collections.abc import Sequence
 from typing import Final
@@ -9,7 +10,8 @@ from typing import Final
 from playtable.engine.display.layout.inventory import Face, in_words
 from playtable.rules.schema.nodes import titled
 from playtable.rules.sheets.roles import COPIES
-from playtable.scene import Canvas, Circle, Group, Path, Rect, Widget, mixed, parts, reused, seat_token
+from playtable.scene import Canvas, Circle, Group, Label, Path, Rect, Widget, mixed, parts, reused, seat_token
+from playtable.scene.faces.default import ink_on
 from playtable.scene.faces.face import Face as PrintedFace
 from playtable.scene.faces.face import face_from, is_file_name
 from playtable.scene.faces.icons import ICONS, icon_named
@@ -104,10 +106,11 @@ def _is_token(face: Face) -> bool:
 
 @_often
 def _as_printed(face: Face) -> PrintedFace:
-    return face_from(
-        {**face.fields, "name": face.title, **({"text": face.text} if face.text else {})},
-        face.title * is_word(face),
-    )
+    """Return a face sorted as for print. A card with no name of its own goes by its kind."""
+    fields = {**face.fields, "name": face.title, **({"text": face.text} if face.text else {})}
+    sorted_out = face_from(fields, face.title * is_word(face))
+    is_nameless = not face.is_named and sorted_out.kind and not sorted_out.suit
+    return dataclasses.replace(sorted_out, name=sorted_out.kind, kind="") if is_nameless else sorted_out
 
 
 def wordy_card(face: Face, width: float | None, count: int | None, is_tall: bool) -> Widget:
@@ -165,6 +168,9 @@ def piece(face: Face, colours: tuple[str, ...], name: str = "") -> Group:
     word = next(words, face.title * face.title.isdecimal())
     if not (is_flagged or word):
         return Group([seat_token(face.owner, 0, 0, ROOM, colour)])
+    if figurine := _FIGURINES.get(word.casefold()):
+        disc = Circle(0, 0, ROOM, fill=colour, stroke=mixed(colour, "#000000", 0.5), stroke_width=1.5)
+        return Group([disc, Label(0, -1, figurine + "\N{VARIATION SELECTOR-15}", 38, fill=ink_on(colour))])
     sign = Path(
         ICONS["crown" if any("king" in each for each in printed(face)) else "star"][1], fill="#ffdf8f"
     )

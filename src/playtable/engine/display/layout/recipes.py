@@ -128,6 +128,8 @@ class Recipes:
 
     def _picks_of_move(self, move: Move, arguments: Sequence[object]) -> Iterator[Pick]:
         left = list(zip(_parameters_of(move.method), arguments, strict=True))
+        while len(left) > 1 and left[-1][1] is None:  # Such as a promotion, in a move that has none.
+            del left[-1]
         while left:
             (name, is_seat), value = left.pop(0)
             if left and (place := self._place(value, left[0][1], f"{name} {left[0][0][0]}")):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any, Final
 
@@ -143,7 +144,7 @@ class Maps:
             self.area(topology.graph)
 
     def _add_flat_board(self, title: str, part: Part, width: int) -> None:
-        grid = plain_grid(width, len(part.parts) // width)
+        grid = plain_grid(width, max(1, math.ceil(len(part.parts) / width)))
         pieces = {at: self._reader.pieces(piece) for at, piece in part.items()}
         area = Area(title, grid, pieces, prefix=f"{title} ", is_rows=True, attribute=part.node.attribute)
         self._found.areas.append(area)

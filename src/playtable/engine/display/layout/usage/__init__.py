@@ -237,7 +237,11 @@ class Usage:
                     divisors[value if type(value := source.constant(code, by)) is int else None] += 1
         found = {}
         for name, field in self.schema.root.fields.items():
-            item, size = field.item, field.length or 0
+            listed = getattr(source.rules, name, None)
+            item, size = (
+                field.item,
+                len(listed) if isinstance(listed, list) and (None in listed or not field.is_resized) else 0,
+            )
             if (
                 field.kind is Kind.LIST
                 and name in self.numbered - self.dice
