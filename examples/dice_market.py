@@ -71,7 +71,7 @@ class DiceMarket(Game):
 
     @move(legal=affordable, over={"coins": lambda game: range(game.traders[0].coins + 1)})
     def bid(self, coins: int) -> None:
-        self.bids[self.current].set(coins, among=self.affordable())  # The others can count your coins.
+        self.bids[self.current].set(coins)
 
     def share_out(self) -> None:
         offers = {seat: bid.show() for seat, bid in enumerate(self.bids)}

@@ -8,19 +8,27 @@ from collections.abc import Callable, Iterator
 from typing import Final, NoReturn
 
 from playtable.engine import State
-from playtable.engine.internals import build_of, opening_of, trajectory_of
+from playtable.engine.internals import build_of, opening_of, position_of, trajectory_of
 from playtable.engine.running.backends import Position, Runner, Runtime
+from playtable.engine.sampling.arranged import disguised, needs_disguise
 from playtable.engine.sampling.histories import History
 from playtable.engine.sampling.samples import state_of
 from playtable.engine.sampling.sealed import before, sealed_actions, seat_of
+from playtable.rules.flow.chance import derive_seed
 
 _FEWEST: Final = 8
 _MOST: Final = 400
+_MOST_GUESSES: Final = 30
 _ITERATIONS_EACH: Final = 10
 _LEAST_EFFORT: Final = 100
 _EFFORT_PER_ITERATION: Final = 3
 """How many moves may be replayed to draw the histories."""
 _ANCHOR_LEVEL: Final = 999
+
+
+def searchable(state: State, seat: int, seed: int) -> State:
+    """Return the state to search: itself or, if it was arranged and hides plain values, a guess at it."""
+    return disguised(state, seat, seed) if needs_disguise(state) else state
 
 
 class Determinizations:
@@ -51,6 +59,10 @@ class Determinizations:
         self.histories: list[History] = []
         self.sealed_by: list[int] = []
         """After `unseal`, the seats whose choices are to be made again, in order."""
+        self._guesses: list[Position] = []
+        """In an arranged game, what stands in for them."""
+        while needs_disguise(state) and len(self._guesses) < min(count, _MOST_GUESSES) and not is_late():
+            self._guesses.append(position_of(disguised(state, seat, derive_seed(seed, len(self._guesses)))))
         for history in draw.histories:
             self.histories.append(history)
             if is_late():
@@ -84,9 +96,11 @@ class Determinizations:
                         runner.prepare(0, (), opening_of(self.state).record_format)
                     runner.follow(history.script)
                 simulator.keep_particle()
+            for position in self._guesses:
+                runner.enter(position).keep_particle()
             yield
         finally:
-            if self.histories:
+            if self.histories or self._guesses:
                 simulator.drop_particles()
 
     def fail(self, error: Exception, runner: Runner, work: Callable[[], object]) -> NoReturn:

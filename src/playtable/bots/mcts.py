@@ -15,7 +15,7 @@ from typing import Any, Final
 
 from playtable import compiler
 from playtable.bots.base import Bot
-from playtable.bots.determinizations import Determinizations
+from playtable.bots.determinizations import Determinizations, searchable
 from playtable.bots.guessing import Guesser
 from playtable.bots.reuse import Branch, Keepsake, Packed
 from playtable.bots.search import ENTRIES, Search
@@ -158,7 +158,7 @@ class MctsBot(Bot):
             return planned
         if len(offered) == 1:
             return offered[0]
-        starts = self._kept.move_to(state, seat)
+        starts, state = self._kept.move_to(state, seat), searchable(state, seat, seed)
         number = retry_under_cpython(state, lambda: self._search(state, seat, seed, starts))
         # Where no history was found to fit, the nearest may offer other actions than the true game does.
         return number if number in offered else offered[self._rng.below(len(offered))]

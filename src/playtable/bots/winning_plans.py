@@ -22,10 +22,13 @@ class WinFinder:
         self.plan_count = 0.0
         """How many plans there are like the last one found, to judge by the choices along it."""
         self.goes_on = False
+        self.winners: list[int] = []
+        """The actions that have won at once in earlier samples, which are tried first."""
 
     def begin(self, seat: int, steps: int) -> None:
         """Take the live position, and allow so many actions to be tried in all."""
         self.seat, self.steps_left = seat, steps
+        self.winners.clear()
         self.game.save(0)
 
     def find(self, seed: int, longest: int, plan: Buffer) -> int:
@@ -33,9 +36,15 @@ class WinFinder:
         self.game.restore(0)
         self.game.resample(self.seat, seed)
         self.game.save(1)
+        for number in self.winners:
+            if self._wins(number):
+                plan[0] = number
+                return 1
         for length in range(1, longest + 1):
             self.goes_on = False
             if self._extend(1, length, plan):
+                if length == 1:
+                    self.winners.append(plan[0])
                 return length
             if self.steps_left <= 0:
                 return -1
@@ -45,6 +54,16 @@ class WinFinder:
 
     def plans_alike(self) -> float:
         return self.plan_count
+
+    def _wins(self, number: int) -> bool:
+        game = self.game
+        game.restore(1)
+        self.steps_left -= 1
+        for index in range(game.list_bot_actions(self.seat)):
+            if game.action(index) == number:
+                game.apply(self.seat, number)
+                return game.verdict(self.seat) > 0
+        return False
 
     def _extend(self, level: int, length: int, plan: Buffer) -> bool:
         game, seat = self.game, self.seat

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import runpy
 from pathlib import Path
 
 import pytest
@@ -15,8 +16,17 @@ LINES = gzip.decompress((Path(__file__).parent / "format_1" / "records.jsonl.gz"
 GAMES = {game["name"]: game for game in map(json.loads, LINES)}
 
 
+class DiceMarket(runpy.run_path(str(ROOT / "examples" / "dice_market.py"))["DiceMarket"]):
+    """The example as it was when these records were made. Their samples follow its `among=`."""
+
+    def bid(self, coins):
+        self.bids[self.current].set(coins, among=self.affordable())
+
+
 def rules_of(record):
     name = record["game"]
+    if "dice_market" in name:
+        return DiceMarket
     if name.startswith("../shared/"):
         return str(SHARED / name.removeprefix("../shared/"))
     return str(ROOT / name) if "/" in name else name

@@ -182,9 +182,7 @@ def test_a_drawing_that_shows_a_secret_is_an_error():
     assert finding.severity == "error" and "cannot know" in finding.message
 
 
-def test_a_bid_needs_no_declaration_for_a_bots_guesses_to_be_possible(tmp_path):
-    sound = Path(__file__).parents[3] / "examples" / "dice_market.py"
-    careless = tmp_path / "careless.py"
-    careless.write_text(sound.read_text().replace(", among=self.affordable()", ""))
-    assert careless.read_text() != sound.read_text()
+def test_a_bid_needs_no_declaration_for_a_bots_guesses_to_be_possible():
+    careless = Path(__file__).parents[3] / "examples" / "dice_market.py"
+    assert "among=" not in careless.read_text()
     assert check(careless, 4, players=3, engine="interpreted").findings == ()

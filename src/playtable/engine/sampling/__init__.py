@@ -12,5 +12,6 @@ of the true game yields those observations, and the search for a history is give
 | `beliefs`, `anchors` | Keeping such histories for each seat, from as late a point as will do |
 | `particles` | Drawing further histories at random, given that one |
 | `sealed`, `card_actions` | Which secret actions are sealed choices, and which name a card |
+| `arranged` | Guessing plain hidden values where there is no history |
 | `samples`, `bot_samples` | The states that callers get, and those that users' bots get |
 """

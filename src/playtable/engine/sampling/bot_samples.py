@@ -12,7 +12,7 @@ from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.format import Activity
 from playtable.engine.records.history import Step, steps_to
 from playtable.engine.running.backends import Event
-from playtable.engine.sampling.samples import Sample, draw_one, state_of
+from playtable.engine.sampling.samples import Sample, dealt_afresh, draw_one, state_of
 from playtable.engine.state import State
 from playtable.errors import IllegalAction, RulesFault, UsageError
 
@@ -44,7 +44,7 @@ class BotSample(Sample):
             draw = draw_one(state, self._seat, self._seed)
             played = next((state_of(each, state, self._seed, draw.anchor) for each in draw.histories), None)
             self._on_draw(int(played is not None), draw.is_unfitted)
-            drawn = played or state._redealt(self._seat, self._seed)
+            drawn = played or dealt_afresh(state, self._seat, self._seed)
         Sample.__init__(self, played or state, self._seat, drawn)
         self._undrawn = None
         return getattr(self, name)

@@ -25,6 +25,10 @@ class CardActions:
             card: (pack.serials[0] << 32) + kind for pack in packs for kind, card in enumerate(pack.cards)
         }
 
+    def cards_of(self, number: int) -> tuple[int, ...]:
+        """Return the cards that an action names."""
+        return self._forms[number][2] if number in self._forms else ()
+
     def renamed(self, number: int, old: int, new: int) -> int | None:
         """Return the action that is like this one but names another card, or None if there is none."""
         if (form := self._forms.get(number)) is None or old not in form[2]:

@@ -67,15 +67,24 @@ class Freedom:
         Args:
             doubting: Include the cards that seem to have been shown, as a copy may have been mistaken.
         """
-        found = []
+        found, spent, shown = [], self.spent, self.shown
         for tape in history.tapes[self.horizon : end]:
+            move, words = tape.move, tape.words
             for block in tape.blocks:
-                if block[0].ranks < 0 or (tape.move, block[0].draw) not in self.spent:
-                    found.append([each for each in block if doubting or not self.is_settled(history, each)])
+                if block[0].ranks < 0:
+                    found.append(
+                        block if doubting else [each for each in block if (move, each.draw) not in spent]
+                    )
+                elif (move, block[0].draw) not in spent:
+                    ranks = block[0].ranks
+                    found.append(
+                        [each for each in block if doubting or (move, ranks, words[each.at]) not in shown]
+                    )
         return _variable(found)
 
-    def free_blocks(self, history: History) -> Blocks:
-        blocks = self.open_blocks(history)
+    def free_blocks(self, history: History, blocks: Blocks | None = None) -> Blocks:
+        """Return the variables that are not tied, among a history's open `blocks`."""
+        blocks = self.open_blocks(history) if blocks is None else blocks
         return _variable([[each for each in block if each not in self.tied] for block in blocks])
 
     def note_bearing(self, history: History, variable: Variable, move: int, details: Words) -> None:

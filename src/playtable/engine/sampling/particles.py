@@ -81,12 +81,12 @@ class Particles:
         for index in range(count):
             if members:
                 self.history = members[index % len(members)]
-            blocks = self.freedom.open_blocks(self.history)
+            start, blocks = self.history, self.freedom.open_blocks(self.history)
             is_rejecting = is_rejecting and self._sample_by_rejection(blocks)
             if not is_rejecting:
                 if self.trials.effort < self.limit:
                     self._walk(blocks, is_first=index == 0, share=min(count - index, 3))
-                free = self.freedom.free_blocks(self.history)
+                free = self.freedom.free_blocks(self.history, blocks if self.history is start else None)
                 if members and count > 1:
                     # The members differ in these already, and each would take a replay of the whole game.
                     recent = len(self.history.tapes) - SHORT_GAME

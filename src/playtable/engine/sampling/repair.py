@@ -52,13 +52,16 @@ def pairs_of(details: Words) -> Pairs:
 
 def _pairs_that_differ(first: Words, second: Words) -> tuple[Pairs, Pairs]:
     """Return the pairs of two lists of details, less the many that stand in the same place in both."""
-    if len(first) != len(second):
-        return pairs_of(first), pairs_of(second)
     differing = itertools.compress(itertools.count(), map(operator.ne, first, second))
+    if len(first) != len(second):
+        start = next(differing, min(len(first), len(second))) & ~1
+        first, second = first[start:], second[start:]
+        from_end = itertools.compress(itertools.count(), map(operator.ne, reversed(first), reversed(second)))
+        shared = next(from_end, 0) & ~1
+        return pairs_of(first[: len(first) - shared]), pairs_of(second[: len(second) - shared])
     places = dict.fromkeys(place & ~1 for place in differing)
-    return Counter([(first[at], first[at + 1]) for at in places]), Counter(
-        [(second[at], second[at + 1]) for at in places]
-    )
+    found, wanted = (Counter([(words[at], words[at + 1]) for at in places]) for words in (first, second))
+    return found, wanted
 
 
 @dataclass
@@ -315,7 +318,8 @@ class Repair:
         actions = [action for block in self._blocks if block[0].ranks == SECRET_ACTION for action in block]
         found: list[tuple[float, list[Change]]] = []
         for age, action in enumerate(reversed(actions[-_MOST_RENAMED:])):
-            for old, new in itertools.product(difference.surplus, difference.missing):
+            named = difference.surplus.keys() & self.trials.card_actions.cards_of(history.value(action))
+            for old, new in itertools.product(sorted(named), difference.missing):
                 if old == new or (number := renamed(history.value(action), old, new)) is None:
                     continue
                 renaming = Change(action, None, number)

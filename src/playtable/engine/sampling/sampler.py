@@ -131,7 +131,7 @@ class Sampler:
         if not is_forced and not self.needs_history(state._position, seat):
             return Draw(iter(()))
         if state._opening.arrange is not None:
-            return Draw(iter(()), None, True)
+            return Draw(iter(()))
         trials, rng = self.trials(state), random.Random(seed & (1 << 64) - 1)
         belief = self._belief(state, seat, is_whole=is_whole, is_fitted=False)
         if belief is None or not belief.seen:

@@ -12,6 +12,7 @@ from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.history import Opening, Step, deal_of, steps_to
 from playtable.engine.running.backends import Event
 from playtable.engine.sampling.anchors import Anchor
+from playtable.engine.sampling.arranged import disguised, needs_disguise
 from playtable.engine.sampling.histories import History
 from playtable.engine.sampling.particles import SHORT_GAME
 from playtable.engine.sampling.sampler import Draw
@@ -29,8 +30,13 @@ def sample_of(state: State, seat: int, seed: int) -> State:
     """Return a state drawn from a seat's information set, from which nothing leads back to the truth."""
     if (played := history_sample_of(state, seat, seed)) is not None:
         return played
-    redealt = state._redealt(seat, seed)
+    redealt = dealt_afresh(state, seat, seed)
     return redealt if isinstance(redealt, Sample) else Sample(state.copy(), seat, redealt)
+
+
+def dealt_afresh(state: State, seat: int, seed: int) -> State:
+    """Return the true past, followed by a guess at all that a seat has not seen."""
+    return disguised(state, seat, seed) if needs_disguise(state) else state._redealt(seat, seed)
 
 
 def history_sample_of(state: State, seat: int, seed: int) -> State | None:
@@ -199,7 +205,7 @@ def _played_on(state: State, steps: Sequence[Step]) -> State:
     """Return the state after further steps. The one given may be changed."""
     for step in steps:
         if step.resampled:
-            state = state._redealt(step.seat, step.number)
+            state = dealt_afresh(state, step.seat, step.number)
         else:
             state.apply(state.game._build.actions[step.number], step.seat)
     return state

@@ -106,6 +106,11 @@ class Redactor:
         hidden = self._secret | {node for node in schema.nodes() if node.is_shuffled}
         self._on_the_way = {node for node in schema.root.walk() if not hidden.isdisjoint(node.walk())}
 
+    @property
+    def hides_anything(self) -> bool:
+        """Whether the game has hidden values outside its piles and secrets."""
+        return bool(self._on_the_way)
+
     def show(
         self,
         rules: Game,
@@ -124,7 +129,11 @@ class Redactor:
         copy = self._copier.copy(rules)
         looker = SPECTATOR if seat is None else seat
         _redact_flow(copy._flow, looker, unseen)
-        self._redact(self._schema.root, copy, None, looker, unseen)
+
+        def blank(node: Node, value: Any) -> Any:
+            return [unseen] * len(value) if is_dealt_list(node, value) else unseen
+
+        self.replace_hidden(copy, looker, blank)
         try:
             return function(copy)
         except Exception as error:
@@ -135,34 +144,44 @@ class Redactor:
                 raise
         return otherwise()
 
-    def _redact(self, node: Node, value: Any, owner: int | None, seat: int, unseen: Unseen) -> Any:
+    def replace_hidden(self, rules: Game, seat: int, replace: Callable[[Node, Any], Any]) -> None:
+        """Replace each plain value that a seat has not seen by what a function makes of it and its node."""
+        self._redact(self._schema.root, rules, None, seat, replace)
+
+    def _redact(
+        self, node: Node, value: Any, owner: int | None, seat: int, replace: Callable[[Node, Any], Any]
+    ) -> Any:
         """Return what stands for a value in the seat's copy. What belongs to the seat itself stays."""
         if value is None or node not in self._on_the_way:
             return value
         if node.is_shuffled and isinstance(value, list):
-            value[:] = [unseen] * len(value)
+            value[:] = replace(node, value)
             return value
         if node.owner_field is not None:
             owner = getattr(value, node.owner_field, owner)
         if node in self._secret and node.kind is not Kind.PER_SEAT and owner != seat:
-            is_dealt = isinstance(value, list) and node.item is not None and node.item.is_dealt
-            return [unseen] * len(value) if is_dealt else unseen
+            return replace(node, value)
         if node.kind is Kind.RECORD and not isinstance(value, tuple):
             for name, part in fields_of(value).items():
                 inner = node.fields.get(name)
-                if inner is not None and (new := self._redact(inner, part, owner, seat, unseen)) is not part:
+                if inner is not None and (new := self._redact(inner, part, owner, seat, replace)) is not part:
                     object.__setattr__(value, name, new)
         elif node.item is not None and hasattr(value, "__getitem__"):
             keyed = list(value.items() if hasattr(value, "items") else enumerate(value))
             changed = list(value) if isinstance(value, tuple) else value
             for key, item in keyed:
                 new = self._redact(
-                    node.item, item, key if node.kind is Kind.PER_SEAT else owner, seat, unseen
+                    node.item, item, key if node.kind is Kind.PER_SEAT else owner, seat, replace
                 )
                 if new is not item:
                     changed[key] = new
             return tuple(changed) if isinstance(value, tuple) else value
         return value
+
+
+def is_dealt_list(node: Node, value: Any) -> bool:
+    """Return whether a hidden value is a list that is shuffled, or filled from one. Its length is public."""
+    return isinstance(value, list) and (node.is_shuffled or (node.item is not None and node.item.is_dealt))
 
 
 def _redact_flow(flow: Flow, seat: int, unseen: Unseen) -> None:
