@@ -1,6 +1,6 @@
 """Items that are held in few bytes, searched by vector, sorted by rank and found by tag."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 import pytest
@@ -115,3 +115,52 @@ def test_a_dict_keeps_its_entries_through_deletions_copies_and_growth(seed: int,
     some = {(number, "x") for number in range(0, keys, 2)}
     some -= {(0, "x"), (1, "x")}
     return digest([total, len(some - table.keys()), len(some & table.keys()), *table.values()])
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    cost: int = 0
+    coins: int = 0
+    buys: int = 0
+    points: int = 0
+    tags: tuple[str, ...] = ()
+
+
+class Supply:
+    def __init__(self, *cards):
+        self.cards = [Card("gold", 6), Card("gold", 7), *cards]
+        self.counts = {card: place for place, card in enumerate(self.cards)}
+
+    def card(self, place: int) -> Card:
+        return self.cards[place]
+
+    def run(self, place: int) -> int:
+        return self.counts[self.card(place)] + 10 * self.cards.count(self.card(place))
+
+
+class Remade(Supply):
+    def card(self, place: int) -> Card:
+        return replace(self.cards[place])
+
+
+@pytest.mark.parametrize(
+    ("root", "is_by_identity"), [(Supply, True), (lambda: Supply(Card("gold", 6)), False), (Remade, False)]
+)
+def test_cards_are_compared_by_identity_only_if_no_two_can_be_equal(root, is_by_identity):
+    read = {each.name for each in translated(root()).module.reachability.read}
+    assert ("cost" not in read) == is_by_identity
+    assert_agrees(root, (0, 1, -1))
+
+
+class Displays:
+    def run(self, number: int) -> int:
+        total = sum(dx * number + dy for dx, dy in [(0, 1), (1, 0), (0, -1), (-1, 0), (2, 2)])
+        for each in [number, total]:
+            total += each in {1, number + 4} or each not in [2, 3, total]
+        return total
+
+
+def test_a_display_that_is_only_looped_over_or_searched_is_never_built():
+    assert not translated(Displays()).module.reachability.made
+    assert_agrees(Displays, range(-4, 5))

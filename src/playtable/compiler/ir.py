@@ -135,6 +135,8 @@ class Instruction:
     """A bool without which the instruction does not fail."""
     is_authors: bool = False
     """Whether it is a branch in code outside the library."""
+    is_repeated: bool = False
+    """Whether it is a call in one of the author's loops, and so the more worth inlining."""
 
 
 @dataclass(eq=False)
@@ -181,6 +183,8 @@ class Function:
     refusals: list[CompileError] = field(default_factory=list)
     """Those of the statements that were skipped, if lowering goes on past them."""
     inlining: Inlining = Inlining.IF_SHORT
+    is_prelude: bool = False
+    """If so it changes its arguments with no MUTATES, which is left to its callers."""
     gives_generator: bool = False
     """If so it is never called. Callers lower it inline, which keeps the generator lazy."""
 

@@ -32,6 +32,7 @@ class Inlining(enum.Enum):
     NEVER = enum.auto()
     IF_SHORT = enum.auto()
     EAGERLY = enum.auto()
+    ALWAYS = enum.auto()
 
 
 Bits: TypeAlias = Annotated[int, Mark.BITS]
@@ -91,6 +92,16 @@ def hot(function: F) -> F:
     """Marks a function that runs on every move, and so is copied into its callers unless it is very long."""
     function.inlining = Inlining.EAGERLY  # type: ignore[attr-defined]
     return function
+
+
+def bounded(function: F) -> F:
+    """Marks a function whose loops surely end, and so burn no fuel at each step."""
+    function.is_bounded = True  # type: ignore[attr-defined]
+    return function
+
+
+def burn(steps: int) -> None:
+    """Pay for a `bounded` loop, or for work that is none, so that an endless loop around it is noticed."""
 
 
 def is_compiled() -> bool:

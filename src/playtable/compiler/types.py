@@ -207,6 +207,9 @@ def is_number(of: Type) -> bool:
     return plain(of) in (INT, WIDE, FLOAT, BOOL)
 
 
+MOST_FIELDS_BY_VALUE: Final = 5
+"""A frozen dataclass with more is held by its address."""
+
 EXACT: Final = 1 << 53
 """Up to this size, a float holds every int."""
 

@@ -11,5 +11,5 @@ def translated(root):
 def text_of(root, name="run"):
     """The intermediate form of one of the root's methods."""
     functions = translated(root).module.reachability.bodies
-    (function,) = (each for each in functions if each.name.endswith(f"{type(root).__name__}.{name}"))
+    (function,) = (each for each in functions if each.name == getattr(root, name).__qualname__)
     return format_function(function)

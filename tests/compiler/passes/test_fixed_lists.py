@@ -107,3 +107,44 @@ def test_a_fixed_list_still_takes_items(rows):
             return digest(row)
 
     assert_agrees(Swaps, range(-4, 4), raises=[IndexError])
+
+
+class Tries:
+    def __init__(self):
+        self.squares = [1, 2, 3]
+        self.others = [4, 5]
+
+    def run(self, at: int) -> int:
+        before = self.squares[:]
+        self.squares[at] = 0
+        tried = digest(self.squares)
+        self.squares[:] = before
+        self.squares[0] += 1
+        return tried + len(self.squares)
+
+
+class TakesAnother(Tries):
+    def run(self, at: int) -> int:
+        before = self.others[:]
+        if at == 1:
+            self.squares[:] = before
+        return self.squares[at] + len(self.squares)
+
+
+class LengthensTheCopy(Tries):
+    def run(self, at: int) -> int:
+        before = self.squares.copy()
+        before.append(at)
+        self.squares[:] = before
+        return self.squares[at] + len(self.squares)
+
+
+def test_a_list_that_is_only_put_back_as_it_was_is_fixed():
+    assert "assign_slice" not in text_of(Tries())
+    assert_agrees(Tries, range(-4, 4), raises=[IndexError])
+
+
+@pytest.mark.parametrize("root", [TakesAnother, LengthensTheCopy])
+def test_a_list_that_takes_other_items_is_not(root):
+    assert "assign_slice" in text_of(root())
+    assert_agrees(root, [0, 2, 1, -1, 9], raises=[IndexError])

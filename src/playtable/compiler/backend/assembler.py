@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Hashable, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from playtable.compiler.backend.image import Literal
@@ -110,10 +111,14 @@ class Assembler:
         typed = f"i8 {self.let(f'zext i1 {value} to i8')}" if leaf is FLAG else f"{leaf.llvm} {value}"
         self.do(f"store {typed}, ptr {pointer}, align {leaf.alignment}, {self.module.tag(kind)}")
 
-    def load(self, packing: Packing, pointer: str, start: int, kind: Hashable) -> Leaves:
+    def load(
+        self, packing: Packing, pointer: str, start: int, kind: Hashable, marks: Sequence[str] = ()
+    ) -> Leaves:
+        """`marks` has what to tell LLVM of each leaf's load."""
         values = []
-        for leaf, held, offset in zip(packing.leaves, packing.held, packing.offsets, strict=True):
+        for leaf, held, offset, mark in zip_longest(packing.leaves, packing.held, packing.offsets, marks):
             value = self.load_leaf(held, self.offset(pointer, start + offset), kind)
+            self.lines[-1] += mark or ""
             values.append(value if held is leaf else self.let(f"sext {held.llvm} {value} to {leaf.llvm}"))
         return values
 

@@ -22,10 +22,12 @@ if TYPE_CHECKING:
     from playtable.compiler.backend.module import Module
 
 _BASE = f"ptr noalias align 8 dereferenceable({1 << 20}) %base"
+_EAGER = ' "function-inline-threshold"="900"'
 _HINTS = {
     Inlining.NEVER: " noinline",
     Inlining.IF_SHORT: "",
     Inlining.EAGERLY: " inlinehint",
+    Inlining.ALWAYS: " alwaysinline",
 }
 
 
@@ -182,6 +184,7 @@ class FunctionWriter(Assembler):
             self.outlets.append(f"  {outlet} = alloca {whole}")
             arguments.append(f"ptr {outlet}")
         call = f"call fastcc {kind} {module.names[callee]}({', '.join(arguments)})"
+        call += _EAGER if instruction.is_repeated else ""
         if kind == "void":
             self.do(call)
             return ()

@@ -21,6 +21,7 @@ from playtable.compiler.types import (
     FLOAT,
     INT,
     MIXED,
+    MOST_FIELDS_BY_VALUE,
     STR,
     TEXT,
     WIDE,
@@ -35,8 +36,6 @@ from playtable.compiler.types import (
     is_flag,
     present,
 )
-
-_MOST_FIELDS_BY_VALUE = 5
 
 
 class Leaf(NamedTuple):
@@ -155,7 +154,7 @@ class Layout:
             all(is_foreign(base) for base in of.cls.__mro__[1:])
             and self.live_objects.classes.exact_types(of) == [of]
             and of not in self.live_objects.classes.exact_types(MIXED)
-            and len(fields) <= _MOST_FIELDS_BY_VALUE
+            and len(fields) <= MOST_FIELDS_BY_VALUE
             and not any(field.may_be_unset or field in self.reachability.assigned for field in fields)
         )
 

@@ -17,7 +17,6 @@ from playtable.compiler.types import (
     BUFFERS,
     FLAGS,
     FLOATS,
-    INT,
     NONE,
     Array,
     Choice,
@@ -25,7 +24,6 @@ from playtable.compiler.types import (
     Optional,
     Symbol,
     Type,
-    fits_word,
     present,
 )
 
@@ -197,11 +195,21 @@ def _item(asm: Assembler, instruction: Instruction) -> Leaves:
         half = asm.load_leaf(SMALL, _half_pointer(asm, array, index), array.type)
         return [asm.let(f"zext i32 {half} to i64")]
     pointer = _item_pointer(asm, _readable(asm, instruction), array, index)
-    leaves = asm.load(_items(asm, array), pointer, 0, array.type)
-    if isinstance(array, Const) and array.type is Array(INT, False) and array.value:
-        low, high = min(array.value), max(array.value) + 1
-        asm.lines[-1] += f", !range !{{i64 {low}, i64 {high}}}" if fits_word(high) else ""
-    return leaves
+    is_table = isinstance(array, Const) and isinstance(array.value, tuple) and not isinstance(index, Const)
+    return asm.load(_items(asm, array), pointer, 0, array.type, _ranges(asm, array) if is_table else ())
+
+
+def _ranges(asm: Assembler, table: Value) -> list[str]:
+    """For each leaf, the least and greatest numbers in a constant table, which spares tests of them."""
+    assert isinstance(table, Const)
+    item, packing = _item_type(table.type), _items(asm, table)
+    columns = zip(*(asm.image.literal(each, item, True) for each in table.value), strict=True)
+    return [
+        f", !range !{{{held.llvm} {min(column)}, {held.llvm} {max(column) + 1}}}"
+        if leaf is WORD and max(-min(column), max(column) + 1) < 1 << 8 * held.size - 1
+        else ""
+        for leaf, held, column in zip(packing.leaves, packing.held, columns, strict=False)
+    ]
 
 
 def _set_item(asm: Assembler, instruction: Instruction) -> None:

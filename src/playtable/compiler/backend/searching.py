@@ -87,7 +87,12 @@ def _compared(layout: Layout, of: Type) -> Iterator[bool | None]:
         for field in layout.live_objects.fields_of(of):
             yield from (each and field.name in compared for each in _compared(layout, field.type))
     elif isinstance(of, Instance) and layout.is_nullable(of) and not is_prelude(of.cls):
-        yield all(exact.cls.__eq__ is object.__eq__ for exact in layout.exact_types(of)) or None
+        yield (
+            not any(
+                "__eq__" in vars(base) for each in layout.exact_types(of) for base in each.cls.__mro__[:-1]
+            )
+            or None
+        )
     else:
         yield None
 

@@ -8,7 +8,22 @@ from collections import Counter
 from typing import Any
 
 from playtable.compiler.ir import Block, Function, Instruction, Op, Site, Slot, Temp, Value
-from playtable.compiler.types import Type
+from playtable.compiler.prelude.lists import List
+from playtable.compiler.types import Instance, Type
+
+
+def is_list(of: Type) -> bool:
+    return isinstance(of, Instance) and of.cls is List
+
+
+def calls(instruction: Instruction, method: Any) -> bool:
+    """Whether an instruction calls a method of `List`, on a plain list that is no constant."""
+    return (
+        instruction.op is Op.CALL
+        and instruction.detail.name == method.__qualname__
+        and len(instruction.operands) == method.__code__.co_argcount
+        and is_list(instruction.operands[0].type)
+    )
 
 
 def instructions_of(function: Function) -> list[Instruction]:

@@ -13,33 +13,32 @@ with an exception just gets its bit, and fails in its turn.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from playtable.compiler.backend.effects import with_callees
 from playtable.compiler.backend.layout import Layout
 from playtable.compiler.backend.machine_operations import HARMLESS, TEMPLATES
-from playtable.compiler.ir import Block, Const, Function, Instruction, Op, Slot, Temp, Value
+from playtable.compiler.ir import Block, Const, Instruction, Op, Slot, Temp, Value
 from playtable.compiler.passes.editing import (
     Copier,
     Editor,
     branch,
+    calls,
     entrances,
     is_live,
     jump,
     store,
 )
-from playtable.compiler.passes.origins import MADE_IN_PLAY, Origins, calls, is_list
+from playtable.compiler.passes.footprints import Footprints, are_apart
 from playtable.compiler.passes.speculation import Region, Run, Stop
-from playtable.compiler.prelude import is_prelude, ranges
+from playtable.compiler.prelude import ranges
 from playtable.compiler.prelude.lists import List
-from playtable.compiler.types import BOOL, INT, NONE, Array
+from playtable.compiler.types import BOOL, INT, NONE
 
 _CHUNK = 64
 _FEWEST_STEPS = 6
 _LONGEST_TEST = 6
 _PURE = (Op.COPY, Op.PACK, Op.PART, Op.CONVERT, Op.IS_NONE, Op.IS, Op.SELECT, Op.CHECK, Op.CHECKED, Op.BEHIND)
-_ON_ANY_MEMORY = ("move_bytes", "store32", "store64")
 
 
 def _number(value: int) -> Const:
@@ -57,12 +56,12 @@ class _CountedLoop:
     """The straight code with which each step begins, up to its first branch."""
 
 
-def skip_idle_steps(editor: Editor, layout: Layout, origins: Origins) -> None:
+def skip_idle_steps(editor: Editor, layout: Layout, footprints: Footprints) -> None:
     found, ways_in = editor.function.loops(), entrances(editor.function)
     for head in list(found):
         loop = _counted(head, found[head], ways_in)
         is_candidate = loop is not None and loop.first[-1].is_authors and _runs_to_its_end(loop)
-        if loop is not None and is_candidate and _Filter(editor, layout, origins, loop).apply(ways_in):
+        if loop is not None and is_candidate and _Filter(editor, layout, footprints, loop).apply(ways_in):
             found, ways_in = editor.function.loops(), entrances(editor.function)
 
 
@@ -99,9 +98,8 @@ def _runs_to_its_end(loop: _CountedLoop) -> bool:
 
 
 class _Filter:
-    def __init__(self, editor: Editor, layout: Layout, origins: Origins, loop: _CountedLoop) -> None:
-        self.editor, self.layout, self.origins, self.loop = editor, layout, origins, loop
-        self.function = editor.function
+    def __init__(self, editor: Editor, layout: Layout, footprints: Footprints, loop: _CountedLoop) -> None:
+        self.editor, self.layout, self.footprints, self.loop = editor, layout, footprints, loop
 
     def apply(self, ways_in: Counter[Block]) -> bool:
         """Rewrite the loop if it is of this kind, and say whether it was."""
@@ -171,63 +169,15 @@ class _Filter:
             return False
         if any(each.op is Op.STORE and each.detail in loaded for each in body):
             return False
-        read, written = set(self._read_by(test)), set(self._written_by(body))
-        return None not in read | written and read.isdisjoint(written)
-
-    def _lists(self, function: Function, value: Value) -> Iterator[Hashable]:
-        lists = self.origins.of(function, value)
-        yield from self.origins.statics(lists)
-        if lists & MADE_IN_PLAY:
-            yield value.type
-
-    def _read_by(self, test: list[Instruction]) -> Iterator[Hashable]:
-        """Fields and lists, and None for anything else that can change."""
-        storage = set[int]()
-        for each in test:
-            first = each.operands[0] if each.operands else None
-            if (
-                first
-                and is_list(first.type)
-                and (each.op in (Op.GET, Op.BEHIND) or calls(each, List.__getitem__))
-            ):
-                assert each.result is not None
-                storage.add(each.result.number)
-                yield from self._lists(self.function, first)
-                continue
-            for part in with_callees([each]):
-                holder = part.operands[0] if part.operands else None
-                if part.op is Op.GET:
-                    yield None if is_prelude(part.detail.owner.cls) else part.detail
-                elif part.op in (Op.ITEM, Op.BEHIND):
-                    is_tuple = holder and isinstance(holder.type, Array) and not holder.type.raw
-                    if not is_tuple and not (
-                        part is each and isinstance(holder, Temp) and holder.number in storage
-                    ):
-                        yield None
-
-    def _written_by(self, body: list[Instruction]) -> Iterator[Hashable]:
-        """As `_read_by`. A callee says by MUTATES that it changes a list, unless it has made that list."""
-        seen, pending = set(), [(self.function, body)]
-        while pending:
-            function, instructions = pending.pop()
-            for each in instructions:
-                if each.op is Op.CALL_LINKED or (each.op is Op.RAW and each.detail in _ON_ANY_MEMORY):
-                    yield None
-                elif each.op is Op.SET and not is_prelude(each.detail.owner.cls):
-                    yield each.detail
-                elif each.op is Op.MUTATES or (instructions is body and _may_write(each)):
-                    for value in each.operands:
-                        yield from self._lists(function, value) if is_list(value.type) else ()
-                if each.op is Op.CALL and each.detail not in seen:
-                    seen.add(each.detail)
-                    pending.append((each.detail, self.layout.reachability.bodies[each.detail]))
+        footprints, function = self.footprints, self.editor.function
+        return are_apart(footprints.read_by(function, test), footprints.written_by(function, body))
 
     def _rewire(self, index: Temp, test: list[Instruction], is_idle: Value) -> None:
         loop, editor = self.loop, self.editor
         base, place, bits = Slot(INT), Slot(INT), Slot(INT)
         opening, chunk, scan, testing, failed, picking, taking, following = (Block() for _ in range(8))
         done = loop.head.instructions[-1].targets[1]
-        for block in list(self.function.blocks()):
+        for block in list(editor.function.blocks()):
             last, entry = block.instructions[-1], picking if block in loop.blocks else opening
             last.targets = tuple(entry if target is loop.head else target for target in last.targets)
 
@@ -274,7 +224,3 @@ class _Filter:
             Instruction(Op.TICK, None, (count,), None, each.site) for each in loop.first if each.op is Op.TICK
         ]
         code += [store(base, editor.raw(code, "add.nsw", INT, first, count)), jump(chunk)]
-
-
-def _may_write(instruction: Instruction) -> bool:
-    return any(each.op in (Op.SET, Op.SET_ITEM, Op.MOVE_ITEMS) for each in with_callees([instruction]))

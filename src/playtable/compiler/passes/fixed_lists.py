@@ -7,11 +7,12 @@ lie directly behind them, which saves a load.
 from __future__ import annotations
 
 from playtable.compiler.backend.live_objects import Region, StaticObject
-from playtable.compiler.ir import Const, Function, Instruction, Op, Value
-from playtable.compiler.passes.editing import Editor, inlined, is_straight
-from playtable.compiler.passes.origins import Origins, calls, is_list
+from playtable.compiler.ir import Const, Function, Instruction, Op, Site, Value
+from playtable.compiler.passes.editing import Editor, calls, inlined, is_list, is_straight
+from playtable.compiler.passes.origins import Origins
+from playtable.compiler.passes.undoing import Undoing
 from playtable.compiler.prelude.lists import List
-from playtable.compiler.types import INT
+from playtable.compiler.types import INT, NONE
 
 
 class FixedLists:
@@ -22,9 +23,16 @@ class FixedLists:
         """For each list that is taken to have its items behind it, their array."""
 
     def rewrite(self, function: Function, editor: Editor) -> None:
+        copying: dict[Instruction, list[Instruction]] = {}
+        for undoing in self._origins.undoings[function]:
+            if self._is_fixed(function, undoing.copy.operands[0]):
+                copying |= self._by_array(function, editor, undoing)
         for block in function.blocks():
             originals, block.instructions = block.instructions, []
             for each in originals:
+                if each in copying:
+                    block.instructions += copying[each]
+                    continue
                 is_access = calls(each, List.__getitem__) or calls(each, List.__setitem__)
                 is_access = (is_access or calls(each, List.__len__)) and is_straight(each.detail)
                 if not (is_access or each.op is Op.GET) or not self._is_fixed(function, each.operands[0]):
@@ -34,6 +42,25 @@ class FixedLists:
                 for part in inlined(editor, each) if is_access else [each]:
                     is_field = part.op is Op.GET and part.operands[0] is holder
                     block.instructions.append(self._read(function, part) if is_field else part)
+
+    def _by_array(
+        self, function: Function, editor: Editor, undoing: Undoing
+    ) -> dict[Instruction, list[Instruction]]:
+        """What takes the place of each call, so that the copy is a bare array of a known length."""
+        copy, zero = undoing.copy, Const(0, INT)
+        (storage,) = self._place(self._origins.of(function, copy.operands[0]))
+        length, saved = Const(len(storage.items), INT), editor.temp(storage.type)
+        assert copy.site is not None and copy.result is not None
+        site = Site(copy.site.places, MemoryError, "the rules have used up their memory", is_limit=True)
+        found = {copy: [Instruction(Op.NEW_ARRAY, saved, (length,), "filled", site)]}
+        for call in (copy, *undoing.assignments):
+            code = found.setdefault(call, [])
+            own = editor.emit(code, Op.BEHIND, storage.type, call.operands[0])
+            target, source = (saved, own) if call is copy else (own, saved)
+            editor.emit(code, Op.MOVE_ITEMS, NONE, target, zero, source, zero, length)
+        # Only a variable that is never read takes this.
+        found[copy].append(Instruction(Op.COPY, copy.result, copy.operands[:1]))
+        return found
 
     def _is_fixed(self, function: Function, value: Value) -> bool:
         if not is_list(value.type):
@@ -50,8 +77,14 @@ class FixedLists:
         if get.detail.name == "size":
             length, *others = self._lengths[lists]
             return get if others else Instruction(Op.COPY, get.result, (Const(length, INT),))
-        for static in self._origins.statics(lists):
+        self._place(lists)
+        return Instruction(Op.BEHIND, get.result, get.operands)
+
+    def _place(self, lists: int) -> list[StaticObject]:
+        """Have each list's array lie behind it, and return those arrays."""
+        statics = self._origins.statics(lists)
+        for static in statics:
             storage = self._origins.storage(static)
             assert storage is not None
             self.storage[static] = storage
-        return Instruction(Op.BEHIND, get.result, get.operands)
+        return [self.storage[static] for static in statics]

@@ -15,25 +15,13 @@ from playtable.compiler.backend.live_objects import LiveObjects, Region, StaticO
 from playtable.compiler.inference.classes import MISSING, class_default
 from playtable.compiler.inference.live_types import parts_of_tuple
 from playtable.compiler.ir import Const, Function, Instruction, Op, Temp, Value
+from playtable.compiler.passes.editing import calls, is_list
+from playtable.compiler.passes.undoing import Undoing, undoings
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import Array, Enumeration, Instance, Scalar, Tuple, Type, present
 
 MADE_IN_PLAY = 1
 """The bit for every list that is not one of those."""
-
-
-def is_list(of: Type) -> bool:
-    return isinstance(of, Instance) and of.cls is List
-
-
-def calls(instruction: Instruction, *methods: Any) -> bool:
-    """Whether an instruction calls one of these methods of `List`, on a plain list that is no constant."""
-    return (
-        instruction.op is Op.CALL
-        and any(instruction.detail.name == method.__qualname__ for method in methods)
-        and len(instruction.operands) == methods[0].__code__.co_argcount
-        and is_list(instruction.operands[0].type)
-    )
 
 
 def _may_be_list(of: Type) -> bool:
@@ -61,7 +49,13 @@ class Origins:
             self._of_type[static.type] |= bit
         self._items: dict[StaticObject, int] = {}
         self._found: defaultdict[Hashable, int] = defaultdict(int)
+        self.undoings: dict[Function, list[Undoing]] = {}
+        """Those that put a list back as it was, and so are taken not to change its length."""
         self._solve({})
+        self.undoings = {
+            function: [each for each in undoings(body) if self._is_of_one_list(function, each)]
+            for function, body in self._bodies.items()
+        }
         # Knowing which lists of lists never change tells their rows from those of others of their type.
         self._solve(self._rows_read())
 
@@ -88,6 +82,12 @@ class Origins:
     def resized(self) -> int:
         """The lists whose length or storage some code may change, and all that are made in play."""
         return self._written(Op.SET)
+
+    def _is_of_one_list(self, function: Function, undoing: Undoing) -> bool:
+        lists, *others = {
+            self.of(function, each.operands[0]) for each in (undoing.copy, *undoing.assignments)
+        }
+        return not others and lists.bit_count() == 1 and lists != MADE_IN_PLAY
 
     def _written(self, *ops: Op) -> int:
         found = MADE_IN_PLAY
@@ -144,6 +144,7 @@ class Origins:
         for function, body in self._bodies.items():
             for parameter in function.parameters:
                 found[function, parameter.number] |= 0
+            restoring = {each for undoing in self.undoings.get(function, ()) for each in undoing.assignments}
             for each in body:
                 if each.result is not None and _may_be_list(each.result.type):
                     is_new = each.op is Op.NEW and is_list(each.result.type)
@@ -151,6 +152,8 @@ class Origins:
                 for source, target in (
                     flows.stores(function, each) if each in rows else _flows(function, each)
                 ):
+                    if each in restoring and source is each.operands[0]:
+                        continue
                     if isinstance(source, Const):
                         found[target] |= self._in(source.value, source.type, True)
                     elif not isinstance(source, Temp):

@@ -4,26 +4,40 @@ from __future__ import annotations
 
 from playtable.compiler.backend.layout import Layout
 from playtable.compiler.backend.live_objects import StaticObject
+from playtable.compiler.ir import Function, Op
 from playtable.compiler.passes.editing import Editor, instructions_of
 from playtable.compiler.passes.filters import skip_idle_steps
 from playtable.compiler.passes.fixed_lists import FixedLists
+from playtable.compiler.passes.footprints import Footprints
+from playtable.compiler.passes.invariants import reuse_invariant_calls
 from playtable.compiler.passes.origins import Origins
 from playtable.compiler.passes.predication import predicate_branches
 from playtable.compiler.passes.unrolling import unroll_table_loops
+
+_LONGEST_TIGHT_LOOP = 120
 
 
 def rewrite(layout: Layout) -> dict[StaticObject, StaticObject]:
     """Rewrite the reachable functions. Return the lists that must be laid out directly before their items."""
     bodies = layout.reachability.bodies
     origins = Origins(layout.live_objects)
-    fixed_lists = FixedLists(origins)
+    fixed_lists, footprints = FixedLists(origins), Footprints(origins)
     editors = [Editor(function) for function in bodies]
     for editor in editors:
         fixed_lists.rewrite(editor.function, editor)
     for editor in editors:
         if any(each.is_authors for each in bodies[editor.function]):
-            skip_idle_steps(editor, layout, origins)
+            skip_idle_steps(editor, layout, footprints)
             predicate_branches(editor, layout)
+            _mark_repeated_calls(editor.function)
             unroll_table_loops(editor)
+            reuse_invariant_calls(editor, layout, footprints)
         bodies[editor.function] = instructions_of(editor.function)
     return fixed_lists.storage
+
+
+def _mark_repeated_calls(function: Function) -> None:
+    for blocks in function.loops().values():
+        body = [each for block in blocks for each in block.instructions]
+        for each in body if len(body) <= _LONGEST_TIGHT_LOOP else ():
+            each.is_repeated = each.op is Op.CALL and each.detail.is_prelude

@@ -14,8 +14,7 @@ from typing import NamedTuple
 from playtable.compiler.backend.layout import Layout
 from playtable.compiler.backend.machine_operations import HARMLESS
 from playtable.compiler.ir import Block, Const, Function, Instruction, Op, Slot, Temp, Value
-from playtable.compiler.passes.editing import Copier, Editor, entrances, store
-from playtable.compiler.passes.origins import calls
+from playtable.compiler.passes.editing import Copier, Editor, calls, entrances, store
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.types import BOOL, Optional
 

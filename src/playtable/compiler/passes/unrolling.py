@@ -14,7 +14,7 @@ from playtable.compiler.passes.editing import Copier, Editor, jump
 from playtable.compiler.types import INT
 
 _MOST_STEPS = 9
-_MOST_STEPS_WITHOUT_TABLE = 3
+_MOST_STEPS_WITHOUT_TABLE = 4
 _LONGEST = 700
 """In instructions that cost something, for all the steps together."""
 _LONGEST_INLINED = 60
@@ -57,6 +57,9 @@ def unroll_table_loops(editor: Editor) -> None:
             continue
         first = _instructions(head.instructions[-1].targets[:1])
         has_table = any(each.op is Op.ITEM and isinstance(each.operands[0], Const) for each in first)
+        if not has_table and sum(head in blocks for blocks in found.values()) < 2:
+            # What is gained is the work that each step does again at every step of an outer loop.
+            continue
         steps = _steps(function, head, found[head])
         is_short = 1 < len(steps) <= (_MOST_STEPS if has_table else _MOST_STEPS_WITHOUT_TABLE)
         if is_short and len(steps) * sum(map(_length, _instructions(found[head]))) <= _LONGEST:

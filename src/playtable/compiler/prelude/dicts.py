@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 from playtable.compiler.prelude import raw, tags
-from playtable.compiler.prelude.raw import Array, Limit, bounded, mutates, returns_new, set_view, view
-from playtable.compiler.primitives import rare, shift_right_unsigned, wrapping_multiply
+from playtable.compiler.prelude.raw import Array, Limit, mutates, returns_new, set_view, view
+from playtable.compiler.primitives import bounded, burn, rare, shift_right_unsigned
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -27,7 +27,7 @@ def bucket_bits(capacity: int) -> int:
 
 
 def _spread(key: Any) -> int:
-    return wrapping_multiply(hash(key), _SPREAD)
+    return raw.hash_times(key, _SPREAD)
 
 
 class Dict(Generic[K, V]):
@@ -42,9 +42,10 @@ class Dict(Generic[K, V]):
     alive: Array[bool]
     tags: int
     """In a small dict, the tag of each entry."""
-    bits: int
+    shift: int
+    """What makes a bucket's number of a spread hash, or 0 in a small dict."""
     buckets: Array[int]
-    """In a large dict, `2 ** bits` half words, by open addressing. Each is an entry's place plus 1, or 0."""
+    """In a large dict, half words, searched by open addressing. Each is an entry's place plus 1, or 0."""
 
     def __init__(self) -> None:
         self.size = 0
@@ -53,22 +54,24 @@ class Dict(Generic[K, V]):
         self.stored_values = raw.no_items(Array[V])
         self.alive = raw.no_items(Array[bool])
         self.tags = 0
-        self.bits = 0
+        self.shift = 0
         self.buckets = raw.no_items(Array[int])
 
     def _home(self, spread: int) -> int:
-        return shift_right_unsigned(spread, raw.add(~self.bits, 65))
+        return shift_right_unsigned(spread, self.shift)
 
     def _after(self, bucket: int) -> int:
-        return raw.add(bucket, 1) & ~raw.shift_left(-1, self.bits)
+        return raw.add(bucket, 1) & shift_right_unsigned(-1, self.shift)
 
+    @raw.inline
     def find(self, key: Any) -> int:
         """The place of a key's entry, or -1."""
         return self._find(key, _spread(key))
 
+    @raw.inline
     @bounded
     def _find(self, key: Any, spread: int) -> int:
-        if self.bits == 0:
+        if self.shift == 0:
             lanes = tags.matching(self.tags, spread)
             while lanes:
                 if raw.likely(self._is_at(place := tags.first_lane(lanes), key)):
@@ -88,7 +91,7 @@ class Dict(Generic[K, V]):
 
     @bounded
     def _enter(self, place: int, spread: int) -> None:
-        if self.bits == 0:
+        if self.shift == 0:
             self.tags = tags.with_tag(self.tags, place, spread)
             return
         bucket = self._home(spread)
@@ -108,10 +111,22 @@ class Dict(Generic[K, V]):
         for place in range(self.used):
             self._enter(place, _spread(self.stored_keys[place]))
 
+    @raw.inline
+    def open_small(self) -> None:
+        self.stored_keys, self.stored_values = Array[K](SMALL), Array[V](SMALL)
+        self.alive = Array[bool](SMALL)
+
+    @raw.inline
+    def put_small(self, key: K, value: V, place: int) -> None:
+        """After `open_small`, add the entry that has this place, under a key that is known to be missing."""
+        self.stored_keys[place], self.stored_values[place], self.alive[place] = key, value, True
+        self.size = self.used = raw.add(place, 1)
+        self.tags = tags.with_tag(self.tags, place, _spread(key))
+
+    @rare
     def _make_room(self) -> None:
         if raw.likely(self.used == 0):
-            self.stored_keys, self.stored_values = Array[K](SMALL), Array[V](SMALL)
-            self.alive = Array[bool](SMALL)
+            self.open_small()
         else:
             self.rebuild(2 * self.size)
 
@@ -131,17 +146,18 @@ class Dict(Generic[K, V]):
                 )
                 kept = raw.add(kept, 1)
         self.stored_keys, self.stored_values, self.alive, self.used = keys, values, alive, kept
-        self.bits = bucket_bits(capacity)
-        self.buckets = Array[int](1 << self.bits >> 1)
+        self.shift = -bucket_bits(capacity) & 63
+        self.buckets = Array[int](1 << bucket_bits(capacity) >> 1)
         self.reindex()
-        raw.burn(capacity)
+        burn(capacity)
 
     def add_new(self, key: K, value: V) -> None:
         """Add a key that is known to be missing."""
         self._add(key, value, _spread(key))
 
+    @raw.inline
     def _add(self, key: K, value: V, spread: int) -> None:
-        if self.used == len(self.alive):
+        if not raw.likely(self.used != len(self.alive)):
             self._make_room()
         place = self.used
         self.stored_keys[place], self.stored_values[place], self.alive[place] = key, value, True
@@ -153,7 +169,7 @@ class Dict(Generic[K, V]):
         if place < 0:
             raise KeyError("the key is missing")
         self.alive[place] = False
-        if self.bits == 0:
+        if self.shift == 0:
             self.tags = tags.without_lane(self.tags, place)
         self.size -= 1
         return self.stored_values[place]
@@ -161,7 +177,7 @@ class Dict(Generic[K, V]):
     @bounded
     def _places(self) -> Iterator[int]:
         size, used = self.size, self.used
-        raw.burn(used)
+        burn(used)
         for place in range(used):
             if self.alive[place]:
                 yield place
@@ -251,7 +267,7 @@ class Dict(Generic[K, V]):
 
     @mutates
     def clear(self) -> None:
-        raw.burn(len(self.buckets))
+        burn(len(self.buckets))
         self.size = self.used = 0
         self._forget_index()
 
@@ -263,9 +279,9 @@ class Dict(Generic[K, V]):
             copied.stored_keys = _copy_of(self.stored_keys)
             copied.stored_values = _copy_of(self.stored_values)
             copied.alive = _copy_of(self.alive)
-            if self.bits:
-                copied.bits, copied.buckets = self.bits, _copy_of(self.buckets)
-            raw.burn(self.used)
+            if self.shift:
+                copied.shift, copied.buckets = self.shift, _copy_of(self.buckets)
+            burn(self.used)
         return copied
 
     @returns_new

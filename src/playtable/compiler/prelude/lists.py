@@ -10,11 +10,12 @@ from playtable.compiler.prelude import raw, sequences
 from playtable.compiler.prelude.ranges import position, positions, span
 from playtable.compiler.prelude.raw import Array, mutates, returns_new
 from playtable.compiler.prelude.sorting import sorted_order
-from playtable.compiler.primitives import rare
+from playtable.compiler.primitives import bounded, burn, rare
 
 T = TypeVar("T")
 
 _FIRST_CAPACITY = 8
+_SECOND_CAPACITY = 32
 
 
 class List(Generic[T]):
@@ -100,7 +101,8 @@ class List(Generic[T]):
             # Of a constant size, it is cleared without a call.
             self.slots = Array[T](_FIRST_CAPACITY)
             return
-        slots = Array[T](max(capacity, 2 * len(self.slots), _FIRST_CAPACITY))
+        least = _SECOND_CAPACITY if len(self.slots) == _FIRST_CAPACITY else _FIRST_CAPACITY
+        slots = Array[T](max(capacity, 2 * len(self.slots), least))
         raw.move_items(slots, 0, self.slots, 0, self.size)
         self.slots = slots
 
@@ -108,7 +110,7 @@ class List(Generic[T]):
         self.size = last = raw.add(self.size, -1)
         if place != last:
             raw.move_items(self.slots, place, self.slots, raw.add(place, 1), last - place)
-            raw.burn(raw.shift_right(last, 4))
+            burn(raw.shift_right(last, 4))
 
     def _replace(self, start: int, removed: int, added: int) -> None:
         """Turn `removed` items from `start` on into room for `added`."""
@@ -116,7 +118,7 @@ class List(Generic[T]):
         self.reserve(size)
         if start + removed < self.size:
             raw.move_items(self.slots, start + added, self.slots, start + removed, size - start - added)
-            raw.burn(raw.shift_right(size, 4))
+            burn(raw.shift_right(size, 4))
         self.size = size
 
     @mutates
@@ -133,7 +135,7 @@ class List(Generic[T]):
             size, more = self.size, items.size
             self.reserve(raw.add(size, more))
             raw.move_items(self.slots, size, items.slots, 0, more)
-            raw.burn(raw.shift_right(more, 2))
+            burn(raw.shift_right(more, 2))
             self.size = raw.add(size, more)
         elif isinstance(items, List):
             for index in range(items.size):
@@ -172,7 +174,7 @@ class List(Generic[T]):
         if count:
             taken.slots = raw.new_like(self.slots, count)
             raw.fill_items(taken.slots, 0, self.slots, start, count)
-            raw.burn(raw.shift_right(count, 2))
+            burn(raw.shift_right(count, 2))
             taken.size = count
         return taken
 
@@ -201,7 +203,7 @@ class List(Generic[T]):
             if count != source.size:
                 self._replace(first, count, source.size)
             raw.move_items(self.slots, first, source.slots, 0, source.size)
-            raw.burn(raw.shift_right(source.size, 2))
+            burn(raw.shift_right(source.size, 2))
             return
         new = raw.blank_like(self)
         new.extend(items)
@@ -233,6 +235,7 @@ class List(Generic[T]):
         else:
             self._sort_by([key(item) for item in self], reverse)
 
+    @bounded
     def _sort_by(self, keys: Any, reverse: bool) -> None:
         size = self.size
         if len(keys) != size:
@@ -240,8 +243,10 @@ class List(Generic[T]):
         if size > 1:
             before = self.copy()
             order = sorted_order(keys, reverse)
+            if self.size != size:
+                raise ValueError("list modified during sort")
             for index in range(size):
-                self[index] = before.slots[order[index]]
+                self.slots[index] = before.slots[order[index]]
 
 
 class Deque(List[T]):

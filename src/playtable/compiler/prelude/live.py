@@ -57,7 +57,7 @@ def _table(keys: list[Any], values: list[Any]) -> dict[str, Any]:
         "stored_values": Storage(values),
         "alive": Storage([True] * count),
         "tags": 0,
-        "bits": bucket_bits(count),
+        "shift": -bucket_bits(count) & 63,
         "buckets": Storage([0] * (1 << bucket_bits(count) >> 1)),
     }
 

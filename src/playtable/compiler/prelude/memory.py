@@ -15,7 +15,7 @@ _STASH = SLOTS
 _TABLE = (SLOTS + 1) * _ENTRY
 
 _SLACK_WHEN_SAVING = 2048
-_SLACK_WHEN_PLAYING = 128 * 1024
+_SLACK_WHEN_PLAYING = 256 * 1024
 _MOVED = -1
 """In place of a class's number: the object's new address follows."""
 

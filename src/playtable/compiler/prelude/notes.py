@@ -7,6 +7,7 @@ from typing import Any
 from playtable.compiler import memory_map
 from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.raw import MOST_RANKED, Limit
+from playtable.compiler.primitives import bounded
 
 _SELDOM_RISING = 32
 """Up to so many notes, ranking them is about as quick as finding that they are in order."""
@@ -17,7 +18,7 @@ def _noted(place: int, limit: int) -> int:
 
 
 @raw.mutates
-@raw.bounded
+@bounded
 def keep_notes(numbers: Any, count: int, limit: int) -> None:
     if count > memory_map.MOST_NOTES:
         raise Limit(MemoryError, "there are too many actions")
@@ -29,7 +30,7 @@ def keep_notes(numbers: Any, count: int, limit: int) -> None:
     numbers.size = raw.add(start, count)
 
 
-@raw.bounded
+@bounded
 def _are_rising(count: int, limit: int) -> bool:
     for place in range(1, count):  # noqa: SIM110
         if _noted(place, limit) <= _noted(raw.add(place, -1), limit):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from playtable.compiler.primitives import Inlining
+
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,9 +43,10 @@ def returns_new(function: F) -> F:
     return _marking("returns_new")(function)
 
 
-def bounded(function: F) -> F:
-    """Its loops surely end, and burn no fuel."""
-    return _marking("is_bounded")(function)
+def inline(function: F) -> F:
+    """It is copied into its callers, so that they alone decide where there is a call."""
+    function.inlining = Inlining.ALWAYS  # type: ignore[attr-defined]
+    return function
 
 
 def view(function: F) -> F:
@@ -105,9 +108,6 @@ sin: Callable[[float], float] = Operation("sin", (float,), float)
 cos: Callable[[float], float] = Operation("cos", (float,), float)
 tan: Callable[[float], float] = Operation("tan", (float,), float)
 tanh: Callable[[float], float] = Operation("tanh", (float,), float)
-
-burn: Callable[[int], None] = Operation("burn", (int,))
-"""Pay for work that is no loop, so that an endless loop around it is noticed in time."""
 
 load32: Callable[[int], int] = Operation("load32", (int,), int)
 load64: Callable[[int], int] = Operation("load64", (int,), int)
@@ -173,6 +173,8 @@ ranked: Callable[[Iterable[Any]], Iterable[Any]] = Operation("ranked")
 """The same items, for a use in which their order shows only if two of them tie."""
 summed: Callable[[Iterable[Any]], Iterable[Any]] = Operation("summed")
 """The same items, for a use in which their order shows unless they are ints."""
+hash_times: Callable[[Any, int], int] = Operation("hash_times")
+"""A hash times a constant, wrapping round. The items of a tuple are multiplied side by side."""
 hash_alike: Callable[[Any, Any], bool] = Operation("hash_alike")
 equal: Callable[[Any, Any], bool] = Operation("equal")
 """Equality as containers test it: identity first."""

@@ -7,9 +7,11 @@ from typing import Any
 
 from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.ranges import positions, span
-from playtable.compiler.primitives import wrapping_add, wrapping_multiply
+from playtable.compiler.primitives import bounded, burn, wrapping_add, wrapping_multiply
 
 _SHORT = 8
+MIX = 2_047_811_827
+"""Found by search: with a dict's spreading, the points of a small area or box get buckets of their own."""
 
 
 def contains(items: Any, wanted: Any) -> bool:
@@ -23,10 +25,10 @@ def count(items: Any, wanted: Any) -> int:
     return found
 
 
-@raw.bounded
+@bounded
 def place_in(items: Any, wanted: Any, start: int, stop: int) -> int:
     """The first place from `start` and before `stop` that holds an item, or -1."""
-    raw.burn(stop)
+    burn(stop)
     for place in range(max(start, raw.first_candidate(items, wanted)), stop):
         if raw.equal(items[place], wanted):
             return place
@@ -71,7 +73,7 @@ def backwards(items: Any) -> Iterator[Any]:
 
 
 def mix_hash(so_far: int, more: int) -> int:
-    return wrapping_add(wrapping_multiply(so_far, 1_000_003), more)
+    return wrapping_add(wrapping_multiply(so_far, MIX), more)
 
 
 def hash_all(items: Any) -> int:
@@ -81,12 +83,12 @@ def hash_all(items: Any) -> int:
     return so_far
 
 
-@raw.bounded
+@bounded
 def _copy_into(newest: Any, at: int, source: Any, start: int, count: int) -> None:
     """A short tuple may have just been written item by item, and a wider load would wait for that."""
     if count > _SHORT:
         raw.fill_items(newest, at, source, start, count)
-        raw.burn(raw.shift_right(count, 2))
+        burn(raw.shift_right(count, 2))
     else:
         for place in range(count):
             raw.copy_item(newest, raw.add(at, place), source, raw.add(start, place))

@@ -7,7 +7,7 @@ from typing import Any
 from playtable.compiler.memory_map import SORT_KEYS, SORT_RANKS
 from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.raw import MOST_RANKED, Array
-from playtable.compiler.primitives import wrapping_multiply
+from playtable.compiler.primitives import bounded, burn, wrapping_multiply
 
 _RUN = 8
 """Runs of this length are sorted by insertion before they are merged."""
@@ -16,7 +16,7 @@ _KEY_BITS = 22
 _PLACE_BITS = 8
 
 
-@raw.bounded
+@bounded
 def sorted_order(keys: Any, reverse: bool) -> Array[int]:
     """The indexes of a list of at least two keys, in stable sorted order."""
     size = keys.size
@@ -31,7 +31,7 @@ def sorted_order(keys: Any, reverse: bool) -> Array[int]:
             order = Array[int](size)
             for place in range(size):
                 order[raw.noted4(SORT_RANKS, place)] = place
-            raw.burn(size)
+            burn(size)
             return order
     return _merged_order(keys, reverse)
 

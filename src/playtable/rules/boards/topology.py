@@ -10,6 +10,8 @@ from playtable.compiler.primitives import (
     Bits,
     Constant,
     bit,
+    bounded,
+    burn,
     has_bit,
     in_any_order,
     lowest_bit,
@@ -249,10 +251,13 @@ class Cell:
         topology = self.topology
         if topology.size > WORD:
             index = topology._heading(direction).targets[self.index]
-        elif (index := topology._steps[ordinal(direction) * topology.size + self.index]) == _UNLISTED:
+            return None if index == NOWHERE else Cell(topology, index)
+        index = topology._steps[ordinal(direction) * topology.size + self.index]
+        if index >= 0:
+            return Cell(topology, index)
+        if index == _UNLISTED:
             topology._heading(direction)  # This raises.
-            return None
-        return None if index < 0 else Cell(topology, index)
+        return None
 
     def ray(self, direction: Direction) -> Iterator[Cell]:
         """The cells beyond this one, nearest first, up to the edge or once round a ring."""
@@ -276,8 +281,10 @@ class Cells:
     def __repr__(self) -> str:
         return f"<Cells {{{self}}}>"
 
+    @bounded
     def __iter__(self) -> Iterator[Cell]:
         bits = self.bits
+        burn(bits.bit_count())
         while bits:
             yield Cell(self.topology, lowest_bit(bits))
             bits = without_lowest_bit(bits)

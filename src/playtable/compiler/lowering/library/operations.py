@@ -223,6 +223,7 @@ _BY_NAME: dict[str, Callable[..., Value]] = {
     "ranked": _ranked,
     "summed": _summed,
     "equal": comparisons.equal_items,
+    "hash_times": hashing.hash_times,
     "hash_alike": hashing.hash_alike,
 }
 
@@ -234,6 +235,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     digests.has_fields: lowered_digests.has_fields,
     digests.visit_fields: lowered_digests.visit_fields,
     primitives.refuel: _machine("refuel", NONE),
+    primitives.burn: _machine("burn", NONE, INT),
     primitives.same: comparisons.same,
     primitives.ordinal: lambda cx, member: enums.ordinal(
         cx, conversions.unwrap(cx, member, TypeError, "None")

@@ -7,7 +7,7 @@ import ast
 from playtable.compiler.ir import Value
 from playtable.compiler.lowering.core.bindings import Variable
 from playtable.compiler.lowering.core.builder import Builder, Label
-from playtable.compiler.lowering.syntax import expressions
+from playtable.compiler.lowering.syntax import displays, expressions
 from playtable.compiler.lowering.values import comparisons, conditions, narrowing, variables
 from playtable.compiler.types import (
     NONE,
@@ -95,7 +95,7 @@ def _branch_on_comparison(cx: Builder, node: ast.Compare, if_true: Label, if_fal
             cx.branch(conditions.truth(cx, comparisons.compare(cx, op, left, right)), more, if_false)
             cx.enter(more)
             left = right
-        op, right = node.ops[-1], expressions.lower(cx, node.comparators[-1])
+        op, right = node.ops[-1], displays.lower_compared(cx, left, node.ops[-1], node.comparators[-1])
         narrowed: list[Type | None] = [None, None]
         if len(node.ops) == 1 and right.type is NONE and isinstance(left.type, Optional):
             if isinstance(op, ast.Is | ast.Eq):

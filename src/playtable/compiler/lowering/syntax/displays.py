@@ -28,9 +28,12 @@ from playtable.compiler.lowering.values.containers import Add
 from playtable.compiler.prelude import dicts
 from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.sets import Set
-from playtable.compiler.types import STR, Array, Type, present
+from playtable.compiler.types import INT, STR, Array, Enumeration, Type, present
 
 T = TypeVar("T")
+
+_LONGEST_IN_REGISTERS = 4
+_LITERAL = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.USub, ast.Load)
 
 
 def lower_items(cx: Builder, cls: type, items: Sequence[ast.expr], expected: Type | None) -> Value:
@@ -47,6 +50,45 @@ def lower_items(cx: Builder, cls: type, items: Sequence[ast.expr], expected: Typ
                 add(expressions.lower(cx, item, wanted))
 
     return containers.build(cx, cls, produce, expected)
+
+
+def _as_tuple(node: ast.List | ast.Set) -> ast.expr:
+    """A display that nothing keeps, as a tuple, which needs no memory. A long one must be a constant."""
+    is_literal = all(isinstance(part, _LITERAL) for item in node.elts for part in ast.walk(item))
+    is_short = len(node.elts) <= _LONGEST_IN_REGISTERS and not any(
+        isinstance(it, ast.Starred) for it in node.elts
+    )
+    return _tuple_of(node) if node.elts and (is_literal or is_short) else node
+
+
+@functools.lru_cache(maxsize=8192)
+def _tuple_of(node: ast.List | ast.Set) -> ast.expr:
+    """Always the same node, since lowering keeps notes by node."""
+    return ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)
+
+
+def lower_looped(cx: Builder, node: ast.expr) -> Value:
+    """Lower what a loop goes through."""
+    return expressions.lower(cx, _as_tuple(node) if isinstance(node, ast.List) else node)
+
+
+def lower_compared(cx: Builder, left: Value, op: ast.cmpop, node: ast.expr) -> Value:
+    """Lower the right side of a comparison."""
+    of = present(left.type)
+    if not isinstance(op, ast.In | ast.NotIn):
+        return expressions.lower(cx, node)
+    is_plain = isinstance(node, ast.Set) and not any(isinstance(item, ast.Starred) for item in node.elts)
+    if not (isinstance(node, ast.Set) and is_plain and (of in (INT, STR) or isinstance(of, Enumeration))):
+        return lower_looped(cx, node)
+    items = [expressions.lower(cx, item) for item in node.elts]
+
+    def produce(add: Add) -> None:
+        for item in items:
+            add(item)
+
+    # An item of another type may have no hash, or one of its own.
+    is_alike = all(item.type is of for item in items)
+    return tuples.pack(cx, items) if is_alike else containers.build(cx, Set, produce, None)
 
 
 def lower_spreading(cx: Builder, items: Sequence[ast.expr], expected: Type | None) -> list[Value]:
@@ -105,14 +147,14 @@ def lower_dict(cx: Builder, node: ast.Dict, expected: Type | None) -> Value:
             else:
                 add(cx.evaluate(key, wanted_key), cx.evaluate(value, wanted_value))
 
-    return containers.build(cx, dicts.Dict, produce, expected)
+    return containers.build(cx, dicts.Dict, produce, expected, is_display=None not in node.keys)
 
 
 def _comprehension(cx: Builder, clauses: Sequence[ast.comprehension], element: Callable[[], Value]) -> Stream:
     """As in Python, the first iterable is evaluated at once and the rest when the loops run."""
     home = cx.frame
     path = (home.path, home.node)
-    first = expressions.lower(cx, clauses[0].iter)
+    first = lower_looped(cx, clauses[0].iter)
     names = Counter(name for clause in clauses for name in names_bound_by(clause.target))
 
     def run(body: Body, unordered: bool) -> None:
@@ -134,9 +176,7 @@ def _comprehension(cx: Builder, clauses: Sequence[ast.comprehension], element: C
                         unordered_part(functools.partial(branching.branch_on, cx, test, passed, following))
                         cx.enter(passed)
                     if depth + 1 < len(clauses):
-                        loop(
-                            depth + 1, unordered_part(lambda: expressions.lower(cx, clauses[depth + 1].iter))
-                        )
+                        loop(depth + 1, unordered_part(lambda: lower_looped(cx, clauses[depth + 1].iter)))
                     else:
                         body(unordered_part(element))
                     cx.jump(following)

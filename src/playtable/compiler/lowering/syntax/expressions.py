@@ -73,7 +73,8 @@ def _lower(cx: Builder, node: ast.expr, expected: Type | None) -> Value:
         case ast.BinOp():
             return _binary(cx, node, expected)
         case ast.Compare() if len(node.ops) == 1:
-            return comparisons.compare(cx, node.ops[0], lower(cx, node.left), lower(cx, node.comparators[0]))
+            left, (op,), (right,) = lower(cx, node.left), node.ops, node.comparators
+            return comparisons.compare(cx, op, left, displays.lower_compared(cx, left, op, right))
         case ast.Compare() | ast.UnaryOp(op=ast.Not()):
             return truth_of(cx, node)
         case ast.UnaryOp():

@@ -33,12 +33,12 @@ def as_generator(definition: Definition) -> Definition | None:
         made.body = _lazy(made.body)
         return made
     rewriter = _Rewriter(_list_built_in(made))
-    made.returns = None
-    made.body = [each for each in rewriter.generic_visit(made).body if each]
+    made.returns, returns_at_end = None, isinstance(made.body[-1], ast.Return)
+    rewriter.generic_visit(made)
     is_left = any(isinstance(each, ast.Name) and each.id == rewriter.name for each in ast.walk(made))
     if is_left or rewriter.has_failed or not 0 < rewriter.yields <= _MOST_YIELDS:
         return None
-    return ast.fix_missing_locations(made) if isinstance(definition.body[-1], ast.Return) else None
+    return ast.fix_missing_locations(made) if returns_at_end else None
 
 
 def _list_built_in(function: ast.FunctionDef) -> str | None:

@@ -272,6 +272,7 @@ def _call_specialised(cx: Builder, routine: Routine, bound: dict[str, Value]) ->
     def build(cx: Builder, given: list[Value]) -> Value:
         if routine.is_initialiser and isinstance(given[0], Temp):
             given[0].is_new = True
+        cx.function.is_prelude = routine.is_prelude
         cx.function.inlining = getattr(routine.function, "inlining", cx.function.inlining)
         return inline(cx, routine, dict(zip(names, [*fixed, *given], strict=True)), None, stays_inside=True)
 

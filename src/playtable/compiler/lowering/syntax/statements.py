@@ -16,6 +16,7 @@ from playtable.compiler.lowering.core.static_values import NOTHING, TRUE, shared
 from playtable.compiler.lowering.syntax import (
     branching,
     commuting,
+    displays,
     exceptions,
     expressions,
     patterns,
@@ -224,7 +225,7 @@ def _for(cx: Builder, node: ast.For) -> None:
         cx.enter(following)
 
     with cx.path():
-        source = expressions.lower(cx, node.iter)
+        source = displays.lower_looped(cx, node.iter)
         is_set = iteration.is_a(present(source.type), FrozenSet)
         unordered = is_set and commuting.is_order_free(cx, node)
         iteration.iterate(

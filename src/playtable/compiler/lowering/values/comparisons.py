@@ -365,6 +365,9 @@ def _dataclasses_equal(cx: Builder, left: Value, right: Value) -> Value:
     if not isinstance(right.type, Instance) or join(own, right.type) is None:
         return _reflected(cx, left, right, lambda: FALSE)
 
+    if right.type is own and members.are_all_unlike(cx, own):
+        return cx.emit(Op.IS, BOOL, left, right)
+
     def by_fields() -> Value:
         other = (
             right if getattr(right.type, "cls", None) is own.cls else conversions.reinterpret(cx, right, own)

@@ -11,6 +11,7 @@ from playtable.compiler.lowering.core.builder import Builder, DeadEnd, Label, Po
 from playtable.compiler.lowering.core.static_values import SPREAD_NAMES, Arguments, Spread, Stream, integer
 from playtable.compiler.lowering.values import (
     attributes,
+    constants,
     construction,
     conversions,
     iteration,
@@ -37,8 +38,13 @@ def expected_arguments(cls: type, expected: Type | None) -> Sequence[Type | None
     return [None] * len(parameters_of(cls))
 
 
-def build(cx: Builder, cls: type, produce: Callable[[Add], None], expected: Type | None) -> Value:
-    """A new container of what `produce` adds. Its type is settled once all the items have been seen."""
+def build(
+    cx: Builder, cls: type, produce: Callable[[Add], None], expected: Type | None, *, is_display: bool = False
+) -> Value:
+    """A new container of what `produce` adds. Its type is settled once all the items have been seen.
+
+    If it `is_display`, each `add` runs exactly once.
+    """
     site, start = cx.here(), Position(cx)
     opening = cx.leave_gap()
     entries: list[tuple[tuple[Position, Label], list[Value]]] = []
@@ -59,18 +65,30 @@ def build(cx: Builder, cls: type, produce: Callable[[Add], None], expected: Type
         arguments.append(found)
     opening[0].resume()
     container = construction.construct(cx, Instance(cls, tuple(arguments)), Arguments(), None)
+    is_small = is_display and issubclass(cls, dicts.Dict) and _is_small_table(entries)
+    if is_small:
+        cx.call_method(container, "open_small")
     cx.terminate(Op.JUMP, to=[opening[1]])
     adder = "append" if issubclass(cls, List) else "include" if issubclass(cls, FrozenSet) else "__setitem__"
-    for (position, after), values in entries:
+    for place, ((position, after), values) in enumerate(entries):
         with cx.path():
             position.resume()
-            cx.call_method(container, adder, *values)
+            if is_small:
+                cx.call_method(container, "put_small", *values, integer(place))
+            else:
+                cx.call_method(container, adder, *values)
             cx.jump(after)
     end.resume()
     start.restore_frame()
     if cx.block is None:
         raise DeadEnd
     return container
+
+
+def _is_small_table(entries: Sequence[tuple[object, list[Value]]]) -> bool:
+    """Whether there are a few entries, each under a constant that no other has."""
+    keys = {key.value for _, (key, _) in entries if isinstance(key, Const) and constants.is_comparable(key)}
+    return 0 < len(keys) == len(entries) <= dicts.SMALL
 
 
 def add_all(cx: Builder, cls: type, source: Value, add: Add) -> None:
@@ -103,7 +121,7 @@ def dict_of(cx: Builder, source: Value | None, named: Mapping[str, Value], expec
         for name, value in named.items():
             add(Const(name, STR), value)
 
-    return build(cx, dicts.Dict, produce, expected)
+    return build(cx, dicts.Dict, produce, expected, is_display=source is None)
 
 
 def _arguments_of(of: Type) -> tuple[Type, ...]:

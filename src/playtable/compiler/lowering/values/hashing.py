@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 
 from playtable.compiler.inference.relations import inner_types
@@ -21,6 +22,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.lowering.values.members import Kind, Member
 from playtable.compiler.prelude import building, is_prelude, numbers, sequences
+from playtable.compiler.primitives import wrap
 from playtable.compiler.types import (
     BITS,
     BOOL,
@@ -80,6 +82,17 @@ def hash_of(cx: Builder, value: Value) -> Value:
     )
 
 
+def hash_times(cx: Builder, value: Value, factor: Const) -> Value:
+    if not isinstance(value.type, Tuple) or not value.type.items:
+        return cx.raw("mul", INT, hash_of(cx, value), factor)
+    items = tuples.items_of(cx, value) or []
+    terms = [
+        hash_times(cx, item, integer(wrap(factor.value * sequences.MIX ** (len(items) - place))))
+        for place, item in enumerate(items, 1)
+    ]
+    return functools.reduce(lambda first, second: cx.raw("add", INT, first, second), terms)
+
+
 def _hash_items(cx: Builder, items: list[Value]) -> Value:
     so_far: Value = integer(0)
     for item in items:
@@ -90,6 +103,8 @@ def _hash_items(cx: Builder, items: list[Value]) -> Value:
 def _hash_object(cx: Builder, given: list[Value]) -> Value:
     def by_member(member: Member, own: Value) -> Value:
         assert isinstance(own.type, Instance)
+        if member.kind is Kind.GENERATED and members.are_all_unlike(cx, own.type):
+            return cx.emit(Op.NUMBER, INT, own)
         if member.kind is Kind.GENERATED:
             return _hash_items(cx, [get() for get in comparisons.compared_fields(cx, own, own.type.cls)])
         if member.kind is Kind.METHOD:

@@ -21,7 +21,7 @@ from playtable.compiler.lowering.values import conversions, merging
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.sets import FrozenSet
 from playtable.compiler.primitives import Constant
-from playtable.compiler.types import NEVER, NONE, STATIC, Choice, Instance, Type
+from playtable.compiler.types import MOST_FIELDS_BY_VALUE, NEVER, NONE, STATIC, Choice, Instance, Type
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -179,3 +179,25 @@ def is_unchangeable(cx: Builder, of: Type, within: frozenset[Type] = frozenset()
     return of is not STATIC and all(
         part in within or is_unchangeable(cx, part, within | {of}) for part in parts
     )
+
+
+def are_all_unlike(cx: Builder, of: Instance) -> bool:
+    """Whether a large frozen dataclass has no two equal objects, so that identity is as good as equality.
+
+    The cards of a sheet are such a class. A small one is better held by value.
+    """
+    cls: Any = of.cls
+    if (
+        not is_frozen(cls)
+        or len(dataclasses.fields(cls)) <= MOST_FIELDS_BY_VALUE
+        or not is_unchangeable(cx, of)
+    ):
+        return False
+    lives = {}
+    for exact in cx.classes.exact_types(of):
+        cx.facts.rely_on(("objects", exact))
+        kinds = [member_of(cx, exact, name).kind for name in ("__eq__", "__hash__")]
+        if cx.facts.get(("made", exact)) or kinds != [Kind.GENERATED] * 2:
+            return False
+        lives |= {id(live): live for live in cx.classes.lives[exact]}
+    return len(set(lives.values())) == len(lives)

@@ -276,7 +276,7 @@ class Loop:
 
 def burn_fuel(cx: Builder, amount: Value | None = None) -> None:
     """Count one step of a loop that might never end, or pay in advance for one that must."""
-    if cx.frame.routine is not None and cx.frame.routine.is_marked("is_bounded"):
+    if cx.frame.routine is not None and hasattr(cx.frame.routine.function, "is_bounded"):
         return
     if amount is None:
         site = cx.limit(TimeoutError, "this loop seems never to end", is_final=True)
