@@ -104,7 +104,7 @@ def _cells(spots: tuple[Spot, ...], places: tuple[Place, ...]) -> Group:
     panes: list[Shape] = []
     for spot, place in zip(spots, places, strict=True):
         if place.is_latest:
-            below.append(square(spot, "#ffffff55" if place.ground else "#63907a"))
+            below.append(square(spot, "#ffffff66" if place.ground else "#9db98a"))
         below += piled(place.pieces, spot.x, spot.y) if place.pieces else ()
         if place.is_ringed:
             below.append(Circle(spot.x, spot.y, spot.room + 3, stroke=ACCENT, stroke_width=5, pulse=True))

@@ -129,7 +129,7 @@ def _placed_names(
     for name, (x, y) in zip(names, towns, strict=True):
         half = 0.3 * _NAME_SIZE * len(name)
         near = [each for each in taken if abs(each[0] - x) < 2 * half + 40 and abs(each[1] - y) < 50]
-        options = []
+        options: list[tuple[float, int, float, float]] = []
         for right, below in (
             (0, 1),
             (0, -1),

@@ -49,7 +49,9 @@ def action_space(
     free = [Canvas(20, 20, [ring], width=wide)] * (min(capacity, _MOST_RINGS) - len(held))
     lines: list[Widget | None] = []
     for amount, good in goods:
-        icon = [" ", goods_icon(good, size + 2)] if icon_named(good) or named_colour(good) else []
+        icon: list[str | Canvas] = (
+            [" ", goods_icon(good, size + 2)] if icon_named(good) or named_colour(good) else []
+        )
         lines.append(Text([Text(amount, size + 1, bold=True), *icon, f" {good}"], size - 1))
     lines.append(Text(text, max(11, size - 1.5)) if text else None)
     title = Text(name, size, bold=True, colour="#fff3d6")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from playtable.engine.display.layout.controls import Controls
 from playtable.engine.display.layout.desktop import card_table, round_maps
+from playtable.engine.display.layout.entries import is_cramped
 from playtable.engine.display.layout.faces import initials, is_wordy, small_card
 from playtable.engine.display.layout.inventory import Fact, Inventory, in_words
 from playtable.engine.display.layout.maps import Marks, has_maps, maps_of
@@ -18,7 +19,7 @@ from playtable.engine.display.layout.stock.scores import running_scores
 from playtable.engine.display.layout.stock.sorting import take_stock
 from playtable.engine.display.layout.targets import Targets
 from playtable.engine.display.layout.usage import usage_of
-from playtable.engine.display.layout.zones import Zones, is_cramped
+from playtable.engine.display.layout.zones import Zones
 from playtable.engine.display.projections import projection_of
 from playtable.engine.display.text import cells_in
 from playtable.rules.actions.numbering import Answer

@@ -11,12 +11,12 @@ from typing import Final
 
 from playtable.engine.display.layout.amounts import number_stepper, steppers
 from playtable.engine.display.layout.compass import SIDES, turnings
+from playtable.engine.display.layout.entries import is_cramped
 from playtable.engine.display.layout.faces import tile_of
 from playtable.engine.display.layout.inventory import Face, Inventory, point_name
 from playtable.engine.display.layout.picking import Batch, Picking
 from playtable.engine.display.layout.recipes import Pick, Recipe
 from playtable.engine.display.layout.targets import Targets
-from playtable.engine.display.layout.zones import is_cramped
 from playtable.rules.schema.nodes import titled
 from playtable.scene import (
     ACCENT,

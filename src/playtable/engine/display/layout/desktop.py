@@ -6,10 +6,10 @@ import math
 from collections.abc import Sequence
 from typing import Final, Literal
 
+from playtable.engine.display.layout.entries import has_words, is_spent
 from playtable.engine.display.layout.inventory import Zone
 from playtable.engine.display.layout.maps import Map
 from playtable.engine.display.layout.panels import Panels
-from playtable.engine.display.layout.zones import has_words, is_spent
 from playtable.scene import MUTED, Column, Row, Scene, Text, Tiles, Widget, parts
 from playtable.scene.paint import named_colour
 
@@ -37,7 +37,7 @@ def terrain_keys(panels: Panels) -> Widget | None:
 def tiled(maps: Sequence[tuple[Map, Widget]], columns: int, fills: bool) -> Widget:
     """Return some maps side by side, each under its title."""
     for _, widget in maps:
-        widget.grow = int(fills and len(maps) == 1)
+        widget.grow = int(fills and len(maps) != 2)
     if len(maps) == 1:
         return maps[0][1]
     captioned = [

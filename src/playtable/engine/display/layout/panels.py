@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
+from playtable.engine.display.layout.entries import LEGIBLE, has_words, is_cramped, is_spent
 from playtable.engine.display.layout.faces import is_wordy, small_card, spoken, tag
 from playtable.engine.display.layout.inventory import Face, Fact, Inventory, Zone
 from playtable.engine.display.layout.maps import Map, far_map, has_squares, maps_of
-from playtable.engine.display.layout.zones import NARROW, Zones, has_words, is_cramped, is_spent
+from playtable.engine.display.layout.zones import NARROW, Zones
 from playtable.scene import ACCENT, MUTED, Canvas, Column, Row, Text, Widget, parts, reused
 from playtable.scene.faces.icons import icon_named
 from playtable.scene.paint import named_colour
@@ -18,7 +19,7 @@ from playtable.scene.viewer import Changes
 from playtable.scene.widgets import Box
 
 _LINES: Final = ("power", "goods", "roster")
-_LOW_CARD: Final = 46
+_MOST_OFFICES: Final = 3
 _NOT_GOODS: Final = ("card", "clock", "die")
 
 
@@ -153,58 +154,14 @@ class Panels:
         if seat is None or not self.has_belongings(seat):
             return None
         viewer, zones = self.drawing.viewer, self.zones_of(seat) if zones is None else zones
-        is_small = is_cramped(viewer)
-        offices = [
-            fact.label
-            for fact in self.found.facts
-            if fact.seat is None and seat in fact.seats and len(fact.seats) < len(viewer.names)
-        ]
-        badges: list[Widget | None] = [
-            Text("you", 12, colour=MUTED) if seat == viewer.seat and viewer.names[seat] != "You" else None,
-            parts.badge("Out") if seat in self.eliminated else None,
-            *(parts.badge(office, 11, "#f3dfae", "#33291c") for office in offices[:3]),
-        ]
-        lines = self.zones([zone for zone in zones if zone.style in _LINES], height, room)
-        piles = [zone for zone in zones if zone.style not in _LINES]
-        held = [zone for zone in piles if not is_spent(zone)]
-        is_titled = len(held) > 1 or not any(zone.is_hand and zone.faces for zone in held)
-        aside = max(min(height, 48), 0.7 * height) if any(zone.is_hand for zone in held) else height
-        cards = [
-            each
-            for zone in held
-            for each in self.zones(
-                [zone], height if zone.is_hand else round(aside), room, is_titled=is_titled
-            )
-        ]
-        spent = [*self.zones([zone for zone in piles if is_spent(zone)], height, room), *more]
-        is_read = any(has_words(zone) and not is_spent(zone) for zone in piles)
-        beside = spent if is_read or any(zone.is_hand for zone in piles) else [*lines, *spent]
-        if (
-            is_small
-            and height < _LOW_CARD
-            and len(piles) == 1
-            and not piles[0].is_hand
-            and len(piles[0].faces) < 2
-        ):
-            rows = [[*cards, *spent], lines]
-        elif cards and beside and (len(piles) < 3 or room > 300):
-            rows = [lines * (beside is spent), [*cards, Column(beside, gap=3, width=min(room, 150), grow=1)]]
-        else:
-            rows = [lines, cards, spent]
+        is_small, score = is_cramped(viewer), self.score_of(seat)
+        rows = self._rows(zones, height, room, more)
         if (far := self.found.far_maps.get(seat)) is not None:
-            rows.append(
-                _present(
-                    [
-                        self.finished(
-                            far.attribute, far_map(far, self.drawing.marks, min(140, room / 1.6)), seat
-                        )
-                    ]
-                )
-            )
-        score = self.score_of(seat)
-        if score and room < NARROW:
-            badges.append(parts.figure("Score", score.text, 12))
-            score = None
+            small_map = far_map(far, self.drawing.marks, min(140, room / 1.6))
+            rows.append(_present([self.finished(far.attribute, small_map, seat)]))
+        beside_name = self._badges(seat)
+        if score is not None and room < NARROW:
+            beside_name, score = [*beside_name, parts.figure("Score", score.text, 12)], None
         board = parts.player_board(
             seat,
             viewer.names[seat],
@@ -213,7 +170,7 @@ class Panels:
                 for row in rows
                 if row
             ],
-            beside_name=[*badges, *self.facts(seat, 12 if height < _LOW_CARD else 13)],
+            beside_name=[*beside_name, *self.facts(seat, 12 if height < LEGIBLE else 13)],
             score=None if score is None else score.text + f" of {score.limit}" * bool(score.limit),
             colour=self.drawing.marks.colours[seat],
             is_acting=seat in viewer.acting,
@@ -222,6 +179,42 @@ class Panels:
         board.click, board.mark = self.drawing.targets.response_of_seat(seat)
         board.opacity, board.spot = 0.55 if seat in self.eliminated else 1, f"seat {seat}"
         return self.finished("players", board, seat)
+
+    def _badges(self, seat: int) -> list[Widget]:
+        """Return what stands beside a name: `you`, `Out`, and the shared facts that name the seat."""
+        viewer = self.drawing.viewer
+        shared = (
+            fact for fact in self.found.facts if fact.seat is None and len(fact.seats) < len(viewer.names)
+        )
+        offices = [fact.label for fact in shared if seat in fact.seats][:_MOST_OFFICES]
+        is_you = seat == viewer.seat and viewer.names[seat] != "You"
+        standing = [
+            Text("you", 12, colour=MUTED) if is_you else None,
+            parts.badge("Out") if seat in self.eliminated else None,
+        ]
+        return _present([*standing, *(parts.badge(office, 11, "#f3dfae", "#33291c") for office in offices)])
+
+    def _rows(
+        self, zones: Sequence[Zone], height: float, room: float, more: Sequence[Widget]
+    ) -> list[list[Widget]]:
+        """Return the rows of a board. Lines of goods and of tags stand beside the cards if there is room."""
+        lines = self.zones([zone for zone in zones if zone.style in _LINES], height, room)
+        piles = [zone for zone in zones if zone.style not in _LINES]
+        held = [zone for zone in piles if not is_spent(zone)]
+        has_hand = any(zone.is_hand for zone in held)
+        lower = round(max(min(height, 48), 0.7 * height)) if has_hand else height
+        is_titled = len(held) > 1 or not (has_hand and held[0].faces)
+        cards: list[Widget] = []
+        for zone in held:
+            cards += self.zones([zone], height if zone.is_hand else lower, room, is_titled=is_titled)
+        spent = [*self.zones([zone for zone in piles if is_spent(zone)], height, room), *more]
+        is_one_card = len(piles) == 1 and not has_hand and len(piles[0].faces) < 2
+        if is_one_card and height < LEGIBLE and is_cramped(self.drawing.viewer):
+            return [[*cards, *spent], lines]
+        above, beside = (lines, spent) if has_hand or any(map(has_words, held)) else ([], [*lines, *spent])
+        if cards and beside and (len(piles) < 3 or room > 300):
+            return [above, [*cards, Column(beside, gap=3, width=min(room, 150), grow=1)]]
+        return [lines, cards, spent]
 
     def reveals(self, height: float) -> Widget | None:
         """Return what has just been turned over."""

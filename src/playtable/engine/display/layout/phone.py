@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from typing import Final
 
 from playtable.engine.display.layout.desktop import centred, terrain_keys, tiled
+from playtable.engine.display.layout.entries import has_words, is_sideways, is_spent
 from playtable.engine.display.layout.inventory import Zone
 from playtable.engine.display.layout.maps import has_maps
 from playtable.engine.display.layout.panels import Panels
-from playtable.engine.display.layout.zones import has_words, is_sideways, is_spent
 from playtable.scene import Column, Drawer, Row, Scene, Tab, Tabs, Tiles, Viewer, Widget, parts
 
 _BESIDE: Final = 380
 """The width of one's own side of a phone that is held sideways."""
+_MAP: Final = "Map"
 _TABLE: Final = "Table"
 _STRIP: Final = 90
 """The most that may lie under a map."""
@@ -56,81 +57,78 @@ def on_a_phone(panels: Panels, bar: Widget | None) -> Scene:
 
     Pages that fit together are shown together. Otherwise they are tabs, of which the one in use is open.
     """
-    viewer, targets = panels.drawing.viewer, panels.drawing.targets
+    viewer = panels.drawing.viewer
     is_low, is_mapped = is_sideways(viewer), has_maps(panels.found)
-    room = _BESIDE - 16 if is_low and is_mapped else viewer.width + 14 - is_low * _BESIDE
-    mine = [] if viewer.seat is None else _boarded(panels, viewer.seat)
-    is_busy = any(map(_is_large, panels.found.zones))
-    kept = [
-        zone
-        for zone in mine
-        if not _is_large(zone)
-        and (zone.is_hand or zone.style != "cards" or targets.is_asked(zone) or not is_busy)
-    ]
-    away = [zone for zone in mine if zone not in kept and (zone.faces or zone.name)]
+    is_busy, width = any(map(_is_large, panels.found.zones)), viewer.width + 14 - is_low * _BESIDE
+    room = _BESIDE - 16 if is_low and is_mapped else width
+    kept, away = _kept_and_away(panels, is_busy)
     has_board = bool(kept or away) or any(fact.seat == viewer.seat is not None for fact in panels.found.facts)
-    has_cards = any(zone.is_hand or zone.style == "dice" for zone in kept)
     facts = centred(panels.facts(None), 4, "center")
-    near_height = 0 if is_low else 46 + 36 * has_board + 60 * has_cards + 24 * (len(kept) - has_cards)
-    spare = viewer.height + 30 - near_height - 26 * bool(facts)
+    spare = viewer.height + 30 - 26 * bool(facts) - (0 if is_low else _height_of_near(kept, has_board))
     pages = [*_shared(panels, room, is_mapped), *_own(panels, away, room), *_rivals(panels, room)]
-    needed = sum(page.height for page in pages)
-    maps = panels.maps(
-        (
-            viewer.width + 24 - is_low * _BESIDE,
-            max(_LEAST_MAP, viewer.height if is_low else spare - min(needed, 120)),
-        )
-    )
+    tall = viewer.height if is_low else spare - min(120, sum(page.height for page in pages))
+    maps = panels.maps((width + 10, max(_LEAST_MAP, tall)))
     if theirs := [
-        each for each in maps if each[0].seat not in (None, viewer.seat) and viewer.seat is not None
+        each for each in maps if viewer.seat is not None and each[0].seat not in (None, viewer.seat)
     ]:
-        maps, needed = [each for each in maps if each not in theirs], needed + _LEAST_MAP
+        maps = [each for each in maps if each not in theirs]
         pages.append(_Page("Their boards", [tiled(theirs, 2, False)], _LEAST_MAP))
-    least = _LEAST_FITTED_MAP if any(each.is_fitted for each, _ in maps) else _LEAST_MAP
-    is_together = needed <= spare - least * is_mapped or len(pages) + is_mapped < 2
-    tags = [
-        panels.drawing.draw(zone, 40, room, as_tags=True)
-        for zone in away
-        if zone.is_hand and not (is_together or is_mapped)
-    ]
-    own = (
-        panels.seat(viewer.seat, 48 if is_mapped else 62, (_BESIDE if is_low else room + 14) - 32, kept, tags)
-        if has_board
-        else None
+    spare -= max((_LEAST_FITTED_MAP if each.is_fitted else _LEAST_MAP for each, _ in maps), default=0)
+    is_together = sum(page.height for page in pages) <= spare or len(pages) + bool(maps) < 2
+
+    hands = [] if is_together or maps else [zone for zone in away if zone.is_hand]
+    tags = [panels.drawing.draw(zone, 40, room, as_tags=True) for zone in hands]
+    own = panels.seat(
+        viewer.seat if has_board else None,
+        48 if maps else 62,
+        (_BESIDE if is_low else width + 14) - 32,
+        kept,
+        tags,
     )
-    happened = centred([panels.reveals(44), panels.roll(30 if is_mapped or is_busy else 48)], 6)
-    shown = [tiled(maps, 1, len(maps) == 1), terrain_keys(panels)] if maps else []
     near = Column([own, bar], gap=0, pad=(0, 6))
+    happened = centred([panels.reveals(44), panels.roll(30 if maps or is_busy else 48)], 6)
+    shown = [tiled(maps, 1, len(maps) == 1), terrain_keys(panels)] if maps else []
+    stacked = [each for page in sorted(pages, key=lambda page: not page.is_asked) for each in page.widgets]
     if is_low and maps:
-        pages.sort(key=lambda page: not page.is_asked)
-        rest = Column(
-            [facts, happened, *(each for page in pages for each in page.widgets)],
-            pad=6,
-            gap=5,
-            grow=1,
-            scroll=True,
-        )
+        beside = _BESIDE if stacked or own else _BESIDE / 2
+        rest = Column([facts, happened, *stacked], pad=6, gap=5, grow=1, scroll=True)
         return Scene(
-            Column(shown, pad=4, gap=4, grow=1), right=Column([rest, near], width=_BESIDE, gap=0, grow=1)
+            Column(shown, pad=4, gap=4, grow=1), right=Column([rest, near], width=beside, gap=0, grow=1)
         )
+
     body: list[Widget | None]
     if is_together:
-        pages.sort(key=lambda page: not page.is_asked)
-        body = [*shown, happened, *(each for page in pages for each in page.widgets)]
+        body = [*shown, happened, *stacked]
     elif maps:
-        body = _round_a_map(
-            _Page("Map", shown, 0, any(each.is_asked for each, _ in maps)), happened, pages, viewer
-        )
+        first = _Page(_MAP, shown, 0, any(each.is_asked for each, _ in maps))
+        body = _round_a_map(first, happened, pages, viewer)
     else:
         body = [happened, _tabs(pages, viewer)]
-    scrolls = is_together and len(maps) != 1
-    table = Column(
-        [facts, *body], pad=(4, 0 if isinstance(body[-1], Tabs) else 6), gap=5, grow=1, scroll=scrolls
-    )
-    table.justify = "space-between" if scrolls else None
+    table = Column([facts, *body], pad=(4, 0 if isinstance(body[-1], Tabs) else 6), gap=5, grow=1)
+    if is_together and len(maps) != 1:
+        table.scroll, table.justify = True, "space-between"
     if is_low:
         return Scene(table, right=Column([near], width=_BESIDE, grow=1, justify="center"))
     return Scene(table, bottom=near)
+
+
+def _kept_and_away(panels: Panels, is_busy: bool) -> tuple[list[Zone], list[Zone]]:
+    """Return the viewer's zones that stay in sight at the bottom, and those that go on a page."""
+    seat, targets = panels.drawing.viewer.seat, panels.drawing.targets
+    kept, away = list[Zone](), list[Zone]()
+    for zone in [] if seat is None else _boarded(panels, seat):
+        is_wanted = zone.is_hand or zone.style != "cards" or targets.is_asked(zone) or not is_busy
+        if is_wanted and not _is_large(zone):
+            kept.append(zone)
+        elif zone.faces or zone.name:
+            away.append(zone)
+    return kept, away
+
+
+def _height_of_near(kept: Sequence[Zone], has_board: bool) -> float:
+    """Guess how tall the viewer's board and the bar of moves are."""
+    has_cards = any(zone.is_hand or zone.style == "dice" for zone in kept)
+    return 46 + 36 * has_board + 60 * has_cards + 24 * (len(kept) - has_cards)
 
 
 def _round_a_map(
@@ -147,7 +145,12 @@ def _round_a_map(
 
 def _boarded(panels: Panels, seat: int) -> list[Zone]:
     """Return the zones of a seat's board. All seats' kinds of unit are in one table instead."""
-    return [zone for zone in panels.zones_of(seat) if zone.style != "roster"]
+    is_own = seat == panels.drawing.viewer.seat
+    return [
+        zone
+        for zone in panels.zones_of(seat)
+        if zone.style != "roster" and (is_own or zone.faces or zone.name)
+    ]
 
 
 def _tabs(pages: list[_Page], viewer: Viewer) -> Tabs:
@@ -156,7 +159,7 @@ def _tabs(pages: list[_Page], viewer: Viewer) -> Tabs:
         pages[0] = _Page(_TABLE, pages[0].widgets + second.widgets, 0, pages[0].is_asked or second.is_asked)
     asked = [page for page in pages if page.is_asked]
     is_acting = viewer.seat in viewer.acting
-    own = [page for page in asked or pages * is_acting if page.is_hand and pages[0].title != "Map"]
+    own = [page for page in asked or pages * is_acting if page.is_hand and pages[0].title != _MAP]
     front = (own or asked or [page for page in pages if not page.is_own] or pages)[0]
     tabs = [
         Tab(page.widgets, title=page.title, open=page is front, dot=page.is_asked, pad=(5, 7), gap=5)
@@ -257,7 +260,10 @@ def _rivals(panels: Panels, room: float) -> list[_Page]:
         return []
     zones = [zone for seat in seats for zone in _boarded(panels, seat)]
     is_wide = len(seats) == 1 or any(zone.style in ("power", "sheet") or has_words(zone) for zone in zones)
-    columns = 1 if is_wide else 3 if len(seats) % 3 == 0 and len(zones) <= len(seats) else 2
+    words = [word for seat in seats for word in panels.drawing.viewer.names[seat].split()]
+    longest = max(map(len, words), default=0)
+    is_slim = len(seats) % 3 == 0 and len(zones) <= len(seats) and longest <= 8
+    columns = 1 if is_wide or longest > 13 else 3 if is_slim else 2
     boards = [panels.seat(seat, 34, room / columns - 20, _boarded(panels, seat)) for seat in seats]
     most = max(len(_boarded(panels, seat)) for seat in seats)
     height = math.ceil(len(seats) / columns) * (

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import collections
-import itertools
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from playtable.engine.display.layout.entries import (
+    LEGIBLE,
+    MOST_UNGROUPED,
+    PORTRAIT,
+    Entry,
+    has_words,
+    is_cramped,
+    listing_of,
+    names_in,
+)
 from playtable.engine.display.layout.faces import (
     is_role,
-    is_word,
     is_wordy,
     printed,
     small_card,
@@ -22,54 +29,17 @@ from playtable.engine.display.layout.faces import (
 from playtable.engine.display.layout.inventory import Face, Zone, in_words
 from playtable.engine.display.layout.maps import Marks
 from playtable.engine.display.layout.recent import Recent
-from playtable.engine.display.layout.targets import Response, Targets
+from playtable.engine.display.layout.targets import Targets
 from playtable.rules.schema.nodes import titled
 from playtable.scene import MUTED, Column, Row, Text, Viewer, Widget, parts, reused
 from playtable.scene.faces.default import ink_on
 
-_MOST_LAID_OUT: Final = 20
-"""Beyond this many cards, a zone shows only those that can be clicked and counts the rest."""
-_MOST_WORDY: Final = 40
-_MOST_UNGROUPED: Final = 7
-_MOST_TAGS: Final = 4
-_ROOMY: Final = 80
-"""Where playing cards are this tall, other cards have room for an emblem."""
-_PORTRAIT: Final = 64
-"""Where they are this tall, a card that is only a name has an emblem."""
-_LEGIBLE: Final = 46
 NARROW: Final = 130
 """A board that is narrower has one thing to a line."""
-_LOW: Final = 450
-_PLAYED: Final = re.compile(r"played|in play|taken", re.IGNORECASE)
-
-
-def is_sideways(viewer: Viewer) -> bool:
-    """Return whether the screen is as low as a phone on its side."""
-    return viewer.height < _LOW and viewer.width > 1.5 * viewer.height
-
-
-def is_cramped(viewer: Viewer) -> bool:
-    return viewer.compact or is_sideways(viewer)
-
-
-def has_words(zone: Zone) -> bool:
-    """Return whether a zone is of cards that have to be read."""
-    cards = zone.faces[:_MOST_LAID_OUT] if zone.style == "cards" else ()
-    return zone.style == "supply" or any(face is not None and is_wordy(face) for face in cards)
-
-
-def is_spent(zone: Zone) -> bool:
-    """Return whether a zone holds wordy cards that nobody need read again, so that their names will do."""
-    return (zone.is_discards or _PLAYED.search(zone.title) is not None) and has_words(zone)
-
-
-@dataclass
-class _Entry:
-    """A card, or several alike that are drawn as one. Without a face, a run of cards that lie face down."""
-
-    face: Face | None
-    count: int = 1
-    response: Response = (None, "none")
+_ROOMY: Final = 80
+"""Where playing cards are this tall, other cards have room for an emblem."""
+_CARD: Final = 132
+"""The width of a card with words, outside a market."""
 
 
 @dataclass(frozen=True)
@@ -111,19 +81,15 @@ class Zones:
 
     def _drawn(self, zone: Zone, height: float, room: float, as_tags: bool, is_titled: bool) -> Widget:
         is_small = is_cramped(self.viewer)
-        entries, left_out, is_brief = (_tagged(zone), [], True) if as_tags else self._entries(zone, height)
-        is_market = zone.style == "spaces" or (
-            has_words(zone)
-            and not is_brief
-            and _are_all_seen(entries)
-            and (
-                is_small
-                or len(entries) * 140 > room - 100
-                or (zone.seat is None and len(entries) > 3 and height < _ROOMY)
-                or zone.style == "supply"
-            )
+        is_trick = zone.style == "cards" and bool(self.recent.players_of(zone))
+        entries, left_out, is_brief = (
+            names_in(zone) if as_tags else listing_of(zone, self.targets, self.viewer, height, is_trick)
         )
-        if is_small and len(entries) > _MOST_UNGROUPED and has_words(zone):
+        is_tight = is_small or len(entries) * (_CARD + 8) > room - 100
+        is_row_for_sale = zone.seat is None and len(entries) > 3 and height < _ROOMY
+        is_read = has_words(zone) and not is_brief and all(entry.face for entry in entries)
+        is_market = zone.style in ("spaces", "supply") or (is_read and (is_tight or is_row_for_sale))
+        if is_small and len(entries) > MOST_UNGROUPED and has_words(zone):
             entries.sort(key=lambda entry: entry.response[0] is None)
         shown = self._widgets(zone, entries, height, is_brief, is_market)
         for drawn in shown if as_tags else ():
@@ -145,7 +111,7 @@ class Zones:
             contents = [Row(line, wrap=True, gap=3)]
         else:
             laid = self._laid_out(zone, shown or [parts.stack(0, height)], room, is_market and bool(shown))
-            is_low = height < _LEGIBLE and zone.seat is not None and len(shown) == 1 and not is_market
+            is_low = height < LEGIBLE and zone.seat is not None and len(shown) == 1 and not is_market
             if is_low:
                 is_plain = zone.is_hand and (room < NARROW or bool(notes)) and not any(zone.faces)
                 contents = [Row([laid, None if is_plain else heading, *notes], gap=3)]
@@ -190,60 +156,8 @@ class Zones:
             else parts.fan(shown, room)
         )
 
-    def _entries(self, zone: Zone, height: float) -> tuple[list[_Entry], list[Face], bool]:
-        """Return what is drawn, the cards that there is no room for, and whether tags stand for cards."""
-        entries: list[_Entry] = []
-        for is_hidden, run in itertools.groupby(enumerate(zone.faces), lambda each: each[1] is None):
-            faces = list(run)
-            backs = (
-                [self.targets.response(zone, zone.spots[at]) for at, _ in faces]
-                if is_hidden and zone.spots
-                else []
-            )
-            if any(click for click, _ in backs):
-                entries += [_Entry(None, 1, response) for response in backs]
-            elif is_hidden:
-                entries.append(_Entry(None, len(faces)))
-            for place, face in faces:
-                if face is not None:
-                    spots = filter(None, [face.name, face.alias, *zone.spots[place : place + 1]])
-                    responses = (self.targets.response(zone, spot) for spot in spots)
-                    response: Response = next((each for each in responses if each[0]), (None, "none"))
-                    entries.append(_Entry(face, 1 if face.count is None else face.count, response))
-        if zone.style != "cards":
-            return entries, [], False
-        is_read, is_brief, most = has_words(zone), False, _MOST_LAID_OUT
-        is_own = zone.seat is not None and zone.seat == self.viewer.seat
-        is_idle = not any(entry.response[0] for entry in entries)
-        if is_read:
-            is_spread = (zone.is_hand and is_own and not is_cramped(self.viewer)) or bool(zone.spots)
-            is_trick = not is_spent(zone) and bool(self.recent.players_of(zone))
-            if not is_trick and not (is_spread and len(entries) <= _MOST_UNGROUPED):
-                entries = _grouped(entries)
-            is_far = zone.seat is not None and not is_own
-            is_long = (
-                len(entries) > 2 or height < _LEGIBLE + 10 or any(face and face.text for face in zone.faces)
-            )
-            is_brief = is_idle and not is_trick and (is_spent(zone) or (is_far and is_long))
-            most = _MOST_TAGS if is_brief and zone.is_discards else _MOST_WORDY
-        elif zone.is_discards and is_idle and len(entries) > _MOST_TAGS:
-            top = entries[-1] if entries[-1].face else _Entry(None, len(zone.faces))
-            return [top], [each.face for each in entries[:-1] if each.face], False
-        elif zone.seat is not None and entries and all(each.face and is_word(each.face) for each in entries):
-            entries = _grouped(entries)
-            is_brief = is_idle and height < (_LEGIBLE if zone.is_hand else _PORTRAIT)
-        elif zone.seat is not None and list(zone.faces) == [None] and not zone.is_hand:
-            is_brief = is_idle and height < _LEGIBLE and is_cramped(self.viewer)
-        if len(entries) <= most or (is_own and zone.is_hand):
-            return entries, [], is_brief
-        # The latest cards of a long pile are its last.
-        first = len(entries) - (most if is_read else most // 2)
-        kept = [each for at, each in enumerate(entries) if at >= first or each.response[0] or not each.face]
-        rest = (each for each in entries[:first] if not each.response[0])
-        return kept, [each.face for each in rest if each.face for _ in range(each.count)], is_brief
-
     def _widgets(
-        self, zone: Zone, entries: Sequence[_Entry], height: float, is_brief: bool, is_market: bool
+        self, zone: Zone, entries: Sequence[Entry], height: float, is_brief: bool, is_market: bool
     ) -> list[Widget]:
         names, seen = self.viewer.names, collections.Counter[str]()
         is_choosing = any(entry.response[1] == "legal" for entry in entries)
@@ -301,13 +215,13 @@ class Zones:
                 return parts.playing_card(
                     f"\N{MULTIPLICATION SIGN}{count}", face.title, height, is_dim=is_dim
                 )
-            if not is_role(face) or height < _PORTRAIT or len(zone.faces) > 2:
+            if not is_role(face) or height < PORTRAIT or len(zone.faces) > 2:
                 return small_card(face, height, self.marks.colours, zone.is_loose, is_dim)
             return wordy_card(face, 92, None, True)
         copies_shown = count if count > 1 or zone.style == "supply" else None
         drawn = wordy_card(
             face,
-            None if is_market else 132,
+            None if is_market else _CARD,
             copies_shown,
             height >= _ROOMY and zone.style == "cards" and face.is_named,
         )
@@ -319,7 +233,7 @@ class Zones:
 
     def _thing(self, zone: Zone, face: Face, height: float) -> Widget:
         """Return what is no card: a good, a power, a space, a box or a die."""
-        is_small = is_cramped(self.viewer) or height < _LEGIBLE
+        is_small = is_cramped(self.viewer) or height < LEGIBLE
         if zone.style == "goods":
             return parts.token(
                 face.title,
@@ -340,7 +254,7 @@ class Zones:
                 size=size,
             )
         if zone.style == "sheet":
-            return parts.score_box(face.title, face.text, 11 if height < _LEGIBLE else 14)
+            return parts.score_box(face.title, face.text, 11 if height < LEGIBLE else 14)
         if not face.title.isdecimal():
             return small_card(face, height, self.marks.colours, True)
         die = parts.die(
@@ -384,22 +298,3 @@ def _power(face: Face, size: float) -> Text:
         radius=6,
         fill="#f3dfae1c",
     )
-
-
-def _are_all_seen(entries: Sequence[_Entry]) -> bool:
-    return all(entry.face is not None for entry in entries)
-
-
-def _tagged(zone: Zone) -> list[_Entry]:
-    return _grouped([_Entry(face) for face in zone.faces if face is not None])
-
-
-def _grouped(entries: Sequence[_Entry]) -> list[_Entry]:
-    """Return the entries with copies counted, where it makes no difference which is clicked."""
-    groups: dict[object, _Entry] = {}
-    for place, entry in enumerate(entries):
-        is_card = entry.face is not None and (is_wordy(entry.face) or is_word(entry.face))
-        key = (entry.face, entry.response[0] and repr(entry.response)) if is_card else place
-        if groups.setdefault(key, entry) is not entry:
-            groups[key].count += 1
-    return list(groups.values())

@@ -50,7 +50,7 @@ def _bank(now: Moment, seat: Seat) -> Widget:
 
 
 def _tags(now: Moment, seat: Seat) -> list[Widget]:
-    game, tags = now.game, []
+    game, tags = now.game, list[Widget]()
     if seat in now.viewer.acting:
         on_turn = game.phase == "turns" and seat == game.turn_owner
         tags.append(parts.badge("To move" if on_turn else "Choosing", 10, ACCENT, art.PRINT))

@@ -149,7 +149,9 @@ def _rows(table: Any) -> Iterator[tuple[object, dict[str, Any]]]:
 def _entries(table: Any) -> list[tuple[object, _Link]]:
     """Return a table's links, if two of its columns name towns and many towns are in both."""
     rows = list(_rows(table))
-    columns = {name: [fields.get(name) for _, fields in rows] for name in (rows[0][1] if rows else ())}
+    columns: dict[str, list[Any]] = {
+        name: [fields.get(name) for _, fields in rows] for name in (rows[0][1] if rows else ())
+    }
     named = {name: [each or "" for each in map(_name, column)] for name, column in columns.items()}
     pairs = itertools.combinations((name for name, column in named.items() if all(column)), 2)
     ends = max(pairs, key=lambda pair: len(set(named[pair[0]]) & set(named[pair[1]])), default=None)
