@@ -183,6 +183,8 @@ class Function:
     refusals: list[CompileError] = field(default_factory=list)
     """Those of the statements that were skipped, if lowering goes on past them."""
     inlining: Inlining = Inlining.IF_SHORT
+    is_listing: bool = False
+    """Whether it lists a game's legal moves."""
     is_prelude: bool = False
     """If so it changes its arguments with no MUTATES, which is left to its callers."""
     gives_generator: bool = False

@@ -33,8 +33,10 @@ HEAP_END: Final = -120
 SAVED_START: Final = -128
 END: Final = -136
 """These three never change. They differ between instances, so that many can share an address space."""
+MEMOS: Final = (-144, -152, -160, -168)
+"""The address of a list that a function last gave, if it would give the same again, or 0."""
 TRACE_CAPACITY: Final = 48
-TRACE: Final = END - 8 * TRACE_CAPACITY
+TRACE: Final = MEMOS[-1] - 8 * TRACE_CAPACITY
 """The author's call sites that a failure has passed, innermost first."""
 LINK_CAPACITY: Final = 64
 LINKS: Final = TRACE - 8 * LINK_CAPACITY

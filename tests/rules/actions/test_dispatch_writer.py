@@ -85,3 +85,40 @@ def test_a_function_that_does_more_with_its_list_still_builds_it(body):
 def test_a_function_that_only_builds_its_list_yields_the_items():
     text = ast.unparse(as_generator(ast.parse(textwrap.dedent(inspect.getsource(Jumble.jumps))).body[0]))
     assert "found" not in text and text.count("yield") == 2
+
+
+class LooksAhead(Game):
+    """It lists its moves itself, and then changes what the list depends on, in each of several ways."""
+
+    players = 2
+
+    def __init__(self) -> None:
+        self.heaps = [5, 9, 4]
+        self.closed = {7}
+        self.most = 3
+
+    def takes(self) -> list[tuple[int, int]]:
+        sizes = [(heap, size) for heap in range(3) for size in range(1, self.most + 1)]
+        return [(heap, size) for heap, size in sizes if size <= self.heaps[heap] and heap not in self.closed]
+
+    @move(legal=takes, over={"heap": range(3), "size": range(1, 30)})
+    def take(self, heap: int, size: int) -> None:
+        self.heaps[heap] -= size
+        way = len(self.takes()) % 5
+        if way == 1:
+            self.heaps[2 - heap] += 1
+        elif way == 2:
+            self.closed ^= {heap}
+        elif way == 3:
+            self.most = 5 - self.most
+        elif way == 4:
+            self.takes().clear()
+
+    def on_stuck(self) -> None:
+        self.finish()
+
+
+def test_a_list_of_moves_is_used_again_only_while_it_is_right():
+    compiled, interpreted = (playtable.load(LooksAhead, engine=each) for each in ("compiled", "interpreted"))
+    assert compiled.playouts(30, seed=1).lengths.tolist() == interpreted.playouts(30, seed=1).lengths.tolist()
+    assert compiled.perft(3) == interpreted.perft(3)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from playtable.compiler.backend import flows
@@ -75,13 +75,14 @@ class Intervals:
         if isinstance(place, tuple) and place not in self._stored:
             # A parameter of an entry point.
             return ANY
-        places, given = [place], []
+        places: Sequence[Hashable] = [place]
+        given = []
         if isinstance(place, Array):
             if not isinstance(place.item, Optional):
                 # Raw operations write these.
                 return ANY
-            places = [Array(place.item, True), Array(place.item, False)]
-            statics = (each for of in places for each in self._live_objects.by_type.get(of, ()))
+            places = arrays = [Array(place.item, True), Array(place.item, False)]
+            statics = (each for of in arrays for each in self._live_objects.by_type.get(of, ()))
             given = [item for static in statics for item in static.items]
         elif isinstance(place, Field):
             given = self._live_values(place)

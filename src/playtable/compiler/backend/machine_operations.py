@@ -227,6 +227,20 @@ define internal i32 @derived(ptr %base, i32 %string, i64 %which) alwaysinline {{
   %result = load i32, ptr %place
   ret i32 %result
 }}
+define internal void @remember(ptr %base, i64 %word, i32 %list) alwaysinline {{
+  %place = call ptr @at(ptr %base, i64 %word)
+  store i32 %list, ptr %place, !tbaa !7
+  ret void
+}}
+define internal void @forget(ptr %base, i64 %word) alwaysinline {{
+  call void @remember(ptr %base, i64 %word, i32 0)
+  ret void
+}}
+define internal i32 @remembered(ptr %base, i64 %word) alwaysinline {{
+  %place = call ptr @at(ptr %base, i64 %word)
+  %list = load i32, ptr %place, !tbaa !7
+  ret i32 %list
+}}
 define internal void @assume(ptr %base, i1 %truth) alwaysinline {{
   call void @llvm.assume(i1 %truth)
   ret void

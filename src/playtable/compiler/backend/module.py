@@ -28,7 +28,7 @@ class Module:
         """By number. Machine code holds only the numbers, so moving a line does not change it."""
         self.exceptions: dict[type[BaseException], int] = {}
         self._exports: list[str] = []
-        self._tags: dict[Hashable, int] = {"fuel": 0, "notes": 1}
+        self._tags: dict[Hashable, int] = {"fuel": 0, "notes": 1, "memos": 2}
         self.names = {
             function: f"@{re.sub('[^A-Za-z0-9_.]+', '_', function.name)[:60]}.{number}".replace("@", "@f.")
             for number, function in enumerate(self.reachability.bodies)

@@ -118,7 +118,80 @@ tied:
 }}{_rolled(loop, loop + 1)}"""
 
 
-DEFINITIONS = f"""{_of_width(2)}{_of_width(4)}
+def _of_one_block() -> str:
+    """As `place_of_rank2`, for one block of notes, which is what most moves have.
+
+    A pair of notes is spread over a vector by a plain load. Each lane is compared with one of the pair, and a
+    second vector, in which neighbours have changed places, sees to the other.
+    """
+    vector, pairs, beyond = f"<{_LANES} x i16>", f"<{_LANES // 2} x i32>", "splat (i16 32767)"
+    swap = f"<{_LANES} x i32> <{', '.join(f'i32 {lane ^ 1}' for lane in range(_LANES))}>"
+    lanes = f"<{', '.join(f'i16 {lane}' for lane in range(_LANES))}>"
+    steps = "".join(
+        f"""
+  %place{step} = getelementptr i32, ptr %eight, i64 {step}
+  %pair{step} = load i32, ptr %place{step}, align 2
+  %one{step} = insertelement {pairs} poison, i32 %pair{step}, i64 0
+  %pairs{step} = shufflevector {pairs} %one{step}, {pairs} poison, {pairs} zeroinitializer
+  %keys{step} = bitcast {pairs} %pairs{step} to {vector}"""
+        + "".join(
+            f"""
+  %{side}.is_above{step} = icmp slt {vector} %keys{step}, %{side}
+  %{side}.above{step} = zext {_FLAGS} %{side}.is_above{step} to {vector}
+  %{side}.counts{step + 1} = add {vector} %{side}.counts{step}, %{side}.above{step}"""
+            for side in ("own", "swapped")
+        )
+        for step in range(_STEP // 2)
+    )
+    last = _STEP // 2
+    return f"""
+define internal i64 @note_of_rank(ptr %base, i64 %address, i64 %size, i64 %rank) {{
+begin:
+  %keys = call ptr @in_spare(ptr %base, i64 %address)
+  %padding = getelementptr i16, ptr %keys, i64 %size
+  %own = load {vector}, ptr %keys, align 2
+  store <{_STEP} x i16> {beyond}, ptr %padding, align 2
+  %swapped = shufflevector {vector} %own, {vector} poison, {swap}
+  %size.narrow = trunc i64 %size to i16{_splat("%sizes", "i16", "%size.narrow")}
+  %is_note = icmp slt {vector} {lanes}, %sizes
+  %narrow = trunc i64 %rank to i16{_splat("%wanted", "i16", "%narrow")}
+  br label %count
+count:
+  %other = phi i64 [0, %begin], [%other.next, %count]
+  %own.counts0 = phi {vector} [zeroinitializer, %begin], [%own.counts{last}, %count]
+  %swapped.counts0 = phi {vector} [zeroinitializer, %begin], [%swapped.counts{last}, %count]
+  %eight = getelementptr i16, ptr %keys, i64 %other{steps}
+  %other.next = add i64 %other, {_STEP}
+  %has_others = icmp slt i64 %other.next, %size
+  br i1 %has_others, label %count, label %counted, !llvm.loop !1000003
+counted:
+  %back = shufflevector {vector} %swapped.counts{last}, {vector} poison, {swap}
+  %ranks = add {vector} %own.counts{last}, %back
+  %counted.ranks = select {_FLAGS} %is_note, {vector} %ranks, {vector} zeroinitializer
+  %sum = call i16 @llvm.vector.reduce.add.v{_LANES}i16({vector} %counted.ranks)
+  %last = add i16 %size.narrow, -1
+  %twice = mul i16 %size.narrow, %last
+  %expected = lshr i16 %twice, 1
+  %is_short = icmp ne i16 %sum, %expected
+  br i1 %is_short, label %tied, label %found, !prof !1
+found:
+  ; What lies past the notes may have the rank too, but comes later.
+  %is_it = icmp eq {vector} %ranks, %wanted
+  %wide = sext {_FLAGS} %is_it to {vector}
+  %bytes = bitcast {vector} %wide to <{2 * _LANES} x i8>
+  %signs = icmp slt <{2 * _LANES} x i8> %bytes, zeroinitializer
+  %bits = bitcast <{2 * _LANES} x i1> %signs to i{2 * _LANES}
+  %offset = call i{2 * _LANES} @llvm.cttz.i{2 * _LANES}(i{2 * _LANES} %bits, i1 true)
+  %its.place = getelementptr i8, ptr %keys, i{2 * _LANES} %offset
+  %note = load i16, ptr %its.place
+  %number = zext i16 %note to i64
+  ret i64 %number
+tied:
+  ret i64 -1
+}}{_rolled(1_000_003)}"""
+
+
+DEFINITIONS = f"""{_of_width(2)}{_of_width(4)}{_of_one_block()}
 ; Write the rank of each note of four bytes at `%target`.
 define internal void @rank_notes(ptr %base, i64 %address, i64 %size, i64 %target) {{\
 {_ranking("i32", 1_000_001)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 from playtable.compiler.ir import Block, Function, Instruction, Op, Site, Slot, Temp, Value
@@ -55,6 +55,17 @@ def is_live(slot: Slot, start: Block) -> bool:
             seen.update(news)
             pending += news
     return False
+
+
+def uses(body: list[Instruction]) -> defaultdict[int, list[Instruction]]:
+    """The instructions that use each temp, but for stores to variables that are never loaded."""
+    loaded = {each.detail for each in body if each.op is Op.LOAD}
+    found = defaultdict[int, list[Instruction]](list)
+    for each in body:
+        for operand in each.operands if each.op is not Op.STORE or each.detail in loaded else ():
+            if isinstance(operand, Temp):
+                found[operand.number].append(each)
+    return found
 
 
 def entrances(function: Function) -> Counter[Block]:
@@ -123,3 +134,18 @@ def inlined(editor: Editor, call: Instruction) -> list[Instruction]:
     copier = Copier(editor, call)
     *body, last = map(copier.copy, call.detail.entry.instructions)
     return [*body, Instruction(Op.COPY, call.result, last.operands)]
+
+
+def set_aside(editor: Editor, call: Instruction) -> tuple[Block, Block, Slot, Block]:
+    """Move a call to a block of its own, from which its result goes through a slot.
+
+    Return the blocks before it and of it, which are both left open, that slot, and the block after it.
+    """
+    block = next(block for block in editor.function.blocks() if call in block.instructions)
+    result, place = call.result, block.instructions.index(call)
+    assert result is not None
+    held = Slot(result.type)
+    after = Block([Instruction(Op.LOAD, result, (), held), *block.instructions[place + 1 :]])
+    call.result = editor.temp(result.type)
+    del block.instructions[place:]
+    return block, Block([call, store(held, call.result)]), held, after

@@ -10,19 +10,23 @@ from typing import Final
 
 from playtable.compiler import memory_map
 from playtable.compiler.backend.effects import with_callees
+from playtable.compiler.backend.layout import Layout
 from playtable.compiler.backend.machine_operations import TEMPLATES
+from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Const, Function, Instruction, Op, Temp, Value
 from playtable.compiler.passes.editing import calls, instructions_of, is_list
 from playtable.compiler.passes.origins import MADE_IN_PLAY, Origins
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.dicts import Dict
-from playtable.compiler.prelude.lists import Deque, List
+from playtable.compiler.prelude.lists import List
 from playtable.compiler.prelude.sets import FrozenSet
-from playtable.compiler.types import Array, Instance
+from playtable.compiler.types import Array, Instance, Type
 
 ANYTHING: Final = "anything"
 _WRITES = (Op.SET, Op.SET_ITEM, Op.MOVE_ITEMS)
-_QUIET = ("lshr", "multiply_high", "burn", "derived", "assume", "rank_notes")
+_MEMOS = ("remember", "remembered", "forget")
+_READING = ("load32", "load64", "prefetch")
+_QUIET = ("lshr", "multiply_high", "burn", "derived", "assume", "rank_notes", "refuel", *_MEMOS)
 """The raw functions that neither read nor write anything that the rules can change."""
 
 Footprint = set[Hashable]
@@ -36,9 +40,13 @@ def are_apart(read: Footprint, written: Footprint) -> bool:
     return ANYTHING not in read and ANYTHING not in written and read.isdisjoint(written)
 
 
+def _is_container(of: Instance) -> bool:
+    return issubclass(of.cls, List | Dict | FrozenSet)
+
+
 def _raw_footprint(raw: Instruction) -> Iterator[Hashable]:
     name, first = raw.detail, next(iter(raw.operands), None)
-    if name.startswith("note"):
+    if name.startswith(("note", "place_of_rank")):
         is_sorting = isinstance(first, Const) and first.value != memory_map.NOTES
         yield from () if is_sorting else ["notes"]
     elif (
@@ -50,7 +58,8 @@ def _raw_footprint(raw: Instruction) -> Iterator[Hashable]:
 
 
 class Footprints:
-    def __init__(self, origins: Origins) -> None:
+    def __init__(self, origins: Origins, layout: Layout) -> None:
+        self._layout = layout
         self._origins = origins
         self._own: dict[Function, tuple[Footprint, Footprint, list[Function]]] = {}
 
@@ -77,12 +86,29 @@ class Footprints:
     def written_by(self, function: Function, instructions: Iterable[Instruction]) -> Footprint:
         found = Footprint()
         for each in instructions:
-            found.update(self._writes(function, each))
-            found.update(*(writes for _, writes in self._of_callees(each)))
-            # The function's own new containers are changed with no MUTATES.
-            if (each.op in _WRITES or (each.op is Op.CALL and each.detail.is_prelude)) and may_write(each):
-                found.update(part for value in each.operands[:1] for part in self._container(function, value))
+            found.update(self.written_at(function, each), *(writes for _, writes in self._of_callees(each)))
         return found
+
+    def written_at(self, function: Function, instruction: Instruction) -> Iterator[Hashable]:
+        """What one instruction writes, leaving out what it calls, unless that is the prelude."""
+        yield from self._writes(function, instruction)
+        # A function's own new containers are changed with no MUTATES.
+        is_change = instruction.op in _WRITES or (instruction.op is Op.CALL and instruction.detail.is_prelude)
+        if is_change and not function.is_prelude and may_write(instruction):
+            for value in instruction.operands[:1]:
+                yield from self._container(function, value)
+
+    def is_sharable(self, call: Instruction, of: Type) -> bool:
+        """Whether nothing tells apart the values of a type that two calls give, as it would new lists."""
+        made = (each.result.type for each in with_callees([call]) if each.op is Op.NEW and each.result)
+        return not self._holds_object(of, set()) or all(map(self._layout.is_by_value, made))
+
+    def _holds_object(self, of: Type, seen: set[Type]) -> bool:
+        if isinstance(of, Instance) and not self._layout.is_by_value(of):
+            return True
+        seen.add(of)
+        parts = self._layout.parts(of) if isinstance(of, Instance) else inner_types(of)
+        return any(self._holds_object(part, seen) for part in parts if part not in seen)
 
     def is_pure(self, call: Instruction) -> bool:
         """Whether a call changes nothing that existed before it."""
@@ -111,7 +137,7 @@ class Footprints:
 
     def _reads(self, function: Function, instruction: Instruction) -> Iterator[Hashable]:
         op, operands = instruction.op, instruction.operands
-        if op is Op.BEHIND or (op is Op.GET and is_prelude(instruction.detail.owner.cls)):
+        if op is Op.BEHIND or (op is Op.GET and _is_container(instruction.detail.owner)):
             yield from self._container(function, operands[0])
         elif op is Op.GET:
             yield instruction.detail
@@ -124,9 +150,9 @@ class Footprints:
         op = instruction.op
         if op is Op.MUTATES:
             yield from self._container(function, instruction.operands[0], ANYTHING)
-        elif op is Op.SET and not is_prelude(instruction.detail.owner.cls):
+        elif op is Op.SET and not _is_container(instruction.detail.owner):
             yield instruction.detail
-        elif op is Op.RAW:
+        elif op is Op.RAW and instruction.detail not in _READING:
             yield from _raw_footprint(instruction)
         elif op is Op.CALL_LINKED:
             yield ANYTHING
@@ -138,7 +164,7 @@ class Footprints:
             lists = self._origins.of(function, value)
             yield from self._origins.statics(lists)
             yield from [of] if lists & MADE_IN_PLAY else ()
-        elif isinstance(of, Instance) and issubclass(of.cls, Dict | FrozenSet | Deque):
+        elif isinstance(of, Instance) and _is_container(of):
             # A set is changed through the dict inside it.
             yield Dict, of.arguments[0]
         elif isinstance(of, Instance) and is_prelude(of.cls):

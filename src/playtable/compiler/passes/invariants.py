@@ -10,11 +10,10 @@ import itertools
 
 from playtable.compiler.backend.effects import with_callees
 from playtable.compiler.backend.layout import Layout
-from playtable.compiler.inference.relations import inner_types
 from playtable.compiler.ir import Block, Const, Instruction, Op, Slot, Temp, Value
-from playtable.compiler.passes.editing import Editor, branch, jump, store
+from playtable.compiler.passes.editing import Editor, branch, jump, set_aside, store
 from playtable.compiler.passes.footprints import Footprints, are_apart
-from playtable.compiler.types import BOOL, Instance, Type
+from playtable.compiler.types import BOOL
 
 _SHORTEST = 40
 """In instructions, with those of all that is called. LLVM inlines a shorter function, and sees for itself."""
@@ -35,8 +34,7 @@ def reuse_invariant_calls(editor: Editor, layout: Layout, footprints: Footprints
                 last = block.instructions[-1]
                 last.targets = tuple(opening if target is head else target for target in last.targets)
         for call in calls:
-            block = next(block for block in function.blocks() if call in block.instructions)
-            opening.instructions.insert(0, store(_remember(editor, block, call), Const(False, BOOL)))
+            opening.instructions.insert(0, store(_remember(editor, call), Const(False, BOOL)))
         done.update(calls)
         loops = function.loops()
 
@@ -65,7 +63,7 @@ def _invariant_calls(
             is_steady = (
                 bool(layout.leaves(each.result.type))
                 and footprints.is_pure(each)
-                and _is_sharable(layout, each)
+                and footprints.is_sharable(each, each.result.type)
             )
         steps = [*dict.fromkeys(step for part in parts for step in part or ()), each] if is_steady else None
         sources[each.result.number] = steps
@@ -79,29 +77,10 @@ def _invariant_calls(
     return [steps[-1] for steps in candidates if are_apart(footprints.read_by(function, steps), written)]
 
 
-def _is_sharable(layout: Layout, call: Instruction) -> bool:
-    """Whether nothing could tell one result from another like it, as it could two new lists."""
-    assert call.result is not None
-    made = (each.result.type for each in with_callees([call]) if each.op is Op.NEW and each.result)
-    return not _holds_object(layout, call.result.type, set()) or all(map(layout.is_by_value, made))
-
-
-def _holds_object(layout: Layout, of: Type, seen: set[Type]) -> bool:
-    if isinstance(of, Instance) and not layout.is_by_value(of):
-        return True
-    seen.add(of)
-    parts = layout.parts(of) if isinstance(of, Instance) else inner_types(of)
-    return any(_holds_object(layout, part, seen) for part in parts if part not in seen)
-
-
-def _remember(editor: Editor, block: Block, call: Instruction) -> Slot:
+def _remember(editor: Editor, call: Instruction) -> Slot:
     """Make a call only while a flag is false, and return that flag."""
-    result, place = call.result, block.instructions.index(call)
-    assert result is not None
-    is_known, held = Slot(BOOL), Slot(result.type)
-    after = Block([Instruction(Op.LOAD, result, (), held), *block.instructions[place + 1 :]])
-    call.result = editor.temp(result.type)
-    calling = Block([call, store(held, call.result), store(is_known, Const(True, BOOL)), jump(after)])
-    del block.instructions[place:]
+    block, calling, _, after = set_aside(editor, call)
+    is_known = Slot(BOOL)
+    calling.instructions += [store(is_known, Const(True, BOOL)), jump(after)]
     block.instructions.append(branch(editor.load(block.instructions, is_known), after, calling))
     return is_known

@@ -182,9 +182,9 @@ class Origins:
                     if _may_be_list(field.type):
                         value = live_objects.value_of(static.value, field)
                         self._found[field] |= self._in(value, field.type, is_global)
-        for of in live_objects.reachability.made:
-            for field in live_objects.fields_of(of) if isinstance(of, Instance) else ():
-                self._found[field] |= self._in(class_default(of.cls, field.name), field.type, True)
+        for made in (of for of in live_objects.reachability.made if isinstance(of, Instance)):
+            for field in live_objects.fields_of(made):
+                self._found[field] |= self._in(class_default(made.cls, field.name), field.type, True)
 
 
 def _flows(function: Function, instruction: Instruction) -> Iterator[tuple[Hashable, Hashable]]:

@@ -7,12 +7,11 @@ self.squares[:] = before
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playtable.compiler.ir import Const, Instruction, Op, Temp, Value
-from playtable.compiler.passes.editing import calls
+from playtable.compiler.ir import Const, Instruction, Value
+from playtable.compiler.passes.editing import calls, uses
 from playtable.compiler.prelude.lists import List
 
 
@@ -33,16 +32,7 @@ def undoings(body: list[Instruction]) -> Iterator[Undoing]:
         for each in body
         if calls(each, List.copy) or (calls(each, List.sliced) and _is_whole(each.operands[1:]))
     ]
-    if not copies:
-        return
-    loaded = {each.detail for each in body if each.op is Op.LOAD}
-    uses = defaultdict[int, list[Instruction]](list)
-    for each in body:
-        if each.op is not Op.STORE or each.detail in loaded:
-            for operand in each.operands:
-                if isinstance(operand, Temp):
-                    uses[operand.number].append(each)
     for copy in copies:
-        users = uses[copy.result.number] if copy.result else []
+        users = uses(body)[copy.result.number] if copy.result else []
         if users and all(calls(each, List.assign_slice) and _is_whole(each.operands[1:4]) for each in users):
             yield Undoing(copy, users)

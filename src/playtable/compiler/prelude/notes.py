@@ -9,7 +9,7 @@ from playtable.compiler.prelude import raw
 from playtable.compiler.prelude.raw import MOST_RANKED, Limit
 from playtable.compiler.primitives import bounded
 
-_SELDOM_RISING = 32
+_BLOCK = 32
 """Up to so many notes, ranking them is about as quick as finding that they are in order."""
 
 
@@ -41,7 +41,9 @@ def _are_rising(count: int, limit: int) -> bool:
 def nth_note(numbers: Any, count: int, limit: int, n: int) -> int:
     if not raw.is_below(n, count) or count > memory_map.MOST_NOTES:
         return -1
-    if count > _SELDOM_RISING and _are_rising(count, limit):
+    if raw.likely(count <= _BLOCK) and limit < 2**15:
+        return raw.note_of_rank(memory_map.NOTES, count, n)
+    if count > _BLOCK and _are_rising(count, limit):
         return _noted(n, limit)
     if count > MOST_RANKED:
         return -1

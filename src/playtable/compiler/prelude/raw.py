@@ -126,6 +126,8 @@ noted4: Callable[[int, int], int] = Operation("noted4", (int, int), int)
 place_of_rank2: Callable[[int, int, int], int] = Operation("place_of_rank2", (int, int, int), int)
 """Address, count, rank. Where the note is that has so many below it, or -1 if any two tie."""
 place_of_rank4: Callable[[int, int, int], int] = Operation("place_of_rank4", (int, int, int), int)
+note_of_rank: Callable[[int, int, int], int] = Operation("note_of_rank", (int, int, int), int)
+"""As `place_of_rank2`, of at most 32 notes, but it gives the note itself."""
 rank_notes: Callable[[int, int, int], None] = Operation("rank_notes", (int, int, int))
 """Address, count, and the address of the ranks, which are notes too."""
 

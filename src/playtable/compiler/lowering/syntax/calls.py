@@ -141,9 +141,14 @@ def _listed_by(cx: Builder, function: Value, argument: Value) -> Value:
     thing = function.type.thing if isinstance(function.type, Symbol) else None
     if isinstance(thing, types.FunctionType) and has_source(thing):
         routine = cx.worklist.routine(thing)
-        if (generator := fusion.as_generator(routine.node)) is not None:
+        # One that the rules call too would be compiled twice, and its list may be at hand already.
+        generator = None if cx.facts.get(("called", routine)) else fusion.as_generator(routine.node)
+        if generator is not None:
             function = symbol(cx.worklist.rewritten_routine(routine, generator))
-    return iteration.in_any_order(cx, call(cx, function, Arguments([argument])))
+    listed = call(cx, function, Arguments([argument]))
+    if isinstance(listed, Temp) and cx.emitted[-1].op is Op.CALL:
+        cx.emitted[-1].detail.is_listing = True
+    return iteration.in_any_order(cx, listed)
 
 
 def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type | None) -> Value:

@@ -266,6 +266,8 @@ def _run_ahead(cx: Builder, listed: Callable[[], Value]) -> Stream:
 def _call_specialised(cx: Builder, routine: Routine, bound: dict[str, Value]) -> Value:
     """There is one function for each list of argument types, and for each constant that it is a method of."""
     names, values = list(bound), list(bound.values())
+    if cx.frame.is_authors and not cx.is_in_text:
+        cx.facts.set(("called", routine), True)
     fixed = [first for first in values[:1] if _is_table(first)] if routine.is_library else []
     key = (routine, *((id(each.value), each.type) for each in fixed if isinstance(each, Const)))
 

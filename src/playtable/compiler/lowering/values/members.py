@@ -193,7 +193,7 @@ def are_all_unlike(cx: Builder, of: Instance) -> bool:
         or not is_unchangeable(cx, of)
     ):
         return False
-    lives = {}
+    lives: dict[int, object] = {}
     for exact in cx.classes.exact_types(of):
         cx.facts.rely_on(("objects", exact))
         kinds = [member_of(cx, exact, name).kind for name in ("__eq__", "__hash__")]
