@@ -1,6 +1,8 @@
 """Tiny games whose best play is known."""
 
-from playtable.rules import Game, Hand, Pack, Pile, Turn, move
+from dataclasses import dataclass
+
+from playtable.rules import Cell, Game, Grid, Hand, Pack, Pile, Turn, move
 
 
 class Nim(Game):
@@ -95,3 +97,32 @@ class Guess(Game):
     @move(over={"card": range(10)})
     def call(self, card: int) -> None:
         self.finish(winner=0 if self._deck.pop() == card else 1)
+
+
+@dataclass
+class Goat:
+    cell: Cell
+    owner: int
+    fed: int = 0
+
+
+class Herd(Game):
+    """Move a goat a step, and it eats the grass there. The first to eat four wins."""
+
+    def __init__(self) -> None:
+        self.grid = Grid(4, 4)
+        self.grass = self.grid.cells
+        self.goats = [Goat(self.grid.at(x, 3 * seat), seat) for seat in self.seats for x in (0, 3)]
+
+    def steps(self) -> list[tuple[Cell, Cell]]:
+        own = [goat.cell for goat in self.goats if goat.owner == self.current]
+        return [(cell, near) for cell in own for near in cell.neighbours if near not in own]
+
+    @move(legal=steps)
+    def step(self, start: Cell, goal: Cell) -> None:
+        goat = next(goat for goat in self.goats if goat.cell == start and goat.owner == self.current)
+        goat.cell = goal
+        goat.fed += goal in self.grass
+        self.grass = self.grass.minus(goal)
+        if goat.fed == 4 or not self.grass:
+            self.finish(winner=self.current)

@@ -31,9 +31,8 @@ from playtable.engine.sampling.histories import History
 from playtable.engine.sampling.samples import state_of
 from playtable.errors import UsageError
 from playtable.learning.bot_file import parse
-from playtable.learning.encoding import Encoding, companion, flat, workspace
+from playtable.learning.encoding import Encoding, companion, flat
 from playtable.learning.model import Model
-from playtable.learning.network import FIRST_DECISION, LONGEST_DECISION
 from playtable.learning.search import ENTRIES, GuidedSearch
 from playtable.rl.observing import CompiledObserver
 
@@ -118,7 +117,7 @@ class TrainedBot(Bot):
                 rewards.mean,
                 rewards.deviation,
             )
-        return search, (flat(model.weights), *workspace(runner, FIRST_DECISION + LONGEST_DECISION))
+        return search, (flat(model.weights), *encoding.workspace(runner))
 
     def _search(self, state: State, seat: int, seed: int, encoding: Encoding, model: Model) -> int:
         runner, position = self._follow(state, encoding)

@@ -17,7 +17,15 @@ from playtable.engine.running.backends import Runner
 from playtable.learning.entities import Entities
 from playtable.learning.inputs import EXACT_LEVELS, LEVEL_STEP, LEVELS, MOST_FEATURES
 from playtable.learning.keys import ActionKeys
-from playtable.learning.network import DEPTH, NARROW, NARROW_KEYS, VALUES, WIDTH
+from playtable.learning.network import (
+    DEPTH,
+    NARROW,
+    NARROW_KEYS,
+    VALUES,
+    WIDTH,
+    first_decision,
+    longest_decision,
+)
 from playtable.rl.observing import CompiledObserver, ObservedGame
 from playtable.rl.stepper import Stepper
 from playtable.rules.schema.features import seat_labels
@@ -61,6 +69,9 @@ class Encoding:
         tops = [level + max(0, level - EXACT_LEVELS) * (LEVEL_STEP - 1) for level in range(1, LEVELS + 1)]
         self.features = observer.layout.names()
         self.features += [f"{self.features[feature]} near {top}" for feature in self.levelled for top in tops]
+        self._is_rough = np.zeros(len(self.features), np.int64)
+        for part in parts:
+            self._is_rough[part.start : part.stop] = part.content == "counts"
 
         kinds, slots = self.entities.kinds, list(itertools.chain(*self.entities.slots.values()))
         self.first_key = VALUES + game.players
@@ -91,6 +102,18 @@ class Encoding:
         encoding: Encoding = vars(build_of(game))[name]
         return encoding
 
+    def workspace(self, runner: Runner, spare: int = 0) -> tuple[Any, Any]:
+        """Return a runner's own indexes, and a tape with room for one decision and some spare floats."""
+        if (key := (self, spare)) not in runner.companions:
+            size = (
+                first_decision(self.players, self.entities.count)
+                + longest_decision(self.entities.count)
+                + spare
+            )
+            runner.companions[key] = flat(np.zeros(MOST_FEATURES, np.int64)), flat(aligned(size))
+        arrays: tuple[Any, Any] = runner.companions[key]
+        return arrays
+
     @functools.cached_property
     def reader_words(self) -> Integers:
         """The start of what `Reader.configure` reads."""
@@ -105,9 +128,12 @@ class Encoding:
                 parts.append((*bounds, part.stride, part.size, len(named), part.is_seat, slots))
                 named += [slot.kind.first + place if place >= 0 else -1 for place in slot.places]
                 slots += 1
-        by_feature = entities.entity_of, entities.channel_of, entities.holder_of
+        by_feature = (
+            np.pad(table, (0, LEVELS * len(self.levelled)), constant_values=-1)
+            for table in (entities.entity_of, entities.channel_of, entities.holder_of)
+        )
         counts = np.array([self.players, len(self.keys.names), entities.holders], np.int64)
-        return np.concatenate([counts, runs(parts, named, self.levelled, *by_feature)])
+        return np.concatenate([counts, runs(parts, named, self.levelled, *by_feature, self._is_rough)])
 
     @functools.cached_property
     def network_words(self) -> Integers:
@@ -142,14 +168,6 @@ def aligned(size: int) -> Reals:
 def flat(array: NDArray[Any]) -> Any:
     """Return a view of an array that machine code and CPython index alike."""
     return array.reshape(-1).data
-
-
-def workspace(runner: Runner, size: int) -> tuple[Any, Any]:
-    """Return a runner's own indexes and tape, which a network needs."""
-    if (workspace, size) not in runner.companions:
-        runner.companions[workspace, size] = flat(np.zeros(MOST_FEATURES, np.int64)), flat(aligned(size))
-    arrays: tuple[Any, Any] = runner.companions[workspace, size]
-    return arrays
 
 
 def companion(runner: Runner, root: type[T], entries: tuple[str, ...]) -> T:

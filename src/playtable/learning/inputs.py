@@ -1,12 +1,16 @@
-"""Reading a decision from the game, as the network's inputs. The compiler takes this whole."""
+"""Reading a decision from the game, as the network's inputs. The compiler takes this whole.
+
+Little changes between one decision of a seat and its next, so the network is given only the differences.
+"""
 
 from __future__ import annotations
 
 import math
 from typing import Final
 
-from playtable.compiler.primitives import Buffer, Floats, hot
+from playtable.compiler.primitives import Buffer, Floats, float_as_word, hot, wrapping_add
 from playtable.rl.stepper import Stepper
+from playtable.rules.flow.chance import derive_seed
 
 MOST_FEATURES: Final = 1 << 14
 """In one observation. Any more are ignored."""
@@ -32,6 +36,8 @@ PART_COLUMNS: Final = 7
 CENSUS_COLUMNS: Final = 4
 """For a feature without a row: how often it was seen, its sum, its sum of squares and its first value."""
 
+_ROUGH_STEPS: Final = 8
+"""Expected counts and orders drift with every card. They are rounded to this many steps, and so seldom change."""
 _LINEAR_RANGE: Final = 3.0
 """Inputs beyond this grow only as their logarithm."""
 
@@ -41,13 +47,17 @@ class Decision:
 
     def __init__(self) -> None:
         self.seat = 0
-        # For each feature that has a row of the first layer:
+        self.is_first = True
+        """Whether the differences are from nothing, and not from the seat's decision before."""
+        # For each difference in a feature that has a row of the first layer:
         self.rows: list[int] = []
         self.inputs: list[float] = []
-        # For each feature of an entity:
+        # For each difference in a feature of an entity:
         self.entities: list[int] = []
         self.channels: list[int] = []
         self.amounts: list[float] = []
+        self.arrivals: list[int] = []
+        """1 if the feature has come, -1 if it has gone, and otherwise 0."""
 
         self.actions: list[int] = []
         self.keys: list[int] = []
@@ -78,11 +88,30 @@ class Decision:
         self.is_trial = False
         """Whether the choice was imposed, and not the policy's."""
 
+    @hot
+    def link(self, entity: int, channel: int, amount: float, arrival: int) -> None:
+        self.entities.append(entity)
+        self.channels.append(channel)
+        self.amounts.append(amount)
+        self.arrivals.append(arrival)
+
     def has_key(self, index: int, key: int) -> bool:
         for place in range(self.key_ends[index - 1] if index > 0 else 0, self.key_ends[index]):
             if self.keys[place] == key:
                 return True
         return False
+
+
+class _Memory:
+    """What the network was last told of a seat's observation."""
+
+    def __init__(self) -> None:
+        self.is_blank = True
+        self.present: list[int] = []
+        # For each feature:
+        self.values: list[float] = []
+        self.entities: list[int] = []
+        self.places: list[int] = []
 
 
 class Reader:
@@ -101,18 +130,21 @@ class Reader:
         self.channel_of: list[int] = []
         self.holder_of: list[int] = []
         """The holder that the feature puts at its entity, or -1."""
+        self.is_rough: list[int] = []
         self.row_of: list[int] = []
         self.centres: list[float] = []
         self.scales: list[float] = []
         self.totals: list[float] = []
+        """The observation in hand."""
 
         self.channel_scales: list[float] = []
         """Zero for a channel that has no rows yet."""
         self.centred: list[int] = []
         self.places: list[int] = []
         """Where each holder stands, or -1."""
-        self.strangers: list[int] = []
-        self.stranger_values: list[float] = []
+        self.present: list[int] = []
+        """The features of the observation in hand."""
+        self.memories: list[_Memory] = []
         self.stamp = 0
         self.key_stamps: list[int] = []
         self.reference_stamps: list[int] = []
@@ -128,6 +160,7 @@ class Reader:
             self.entity_of,
             self.channel_of,
             self.holder_of,
+            self.is_rough,
             self.row_of,
         ):
             at = read_words(words, at, table)
@@ -143,6 +176,15 @@ class Reader:
                 self.centred.append(feature)
         for place in range(2 * count, len(reals)):
             self.channel_scales.append(reals[place])
+        self.present.clear()
+        while len(self.memories) < self.players:
+            self.memories.append(_Memory())
+        for memory in self.memories:
+            memory.present.clear()
+            memory.values.clear()
+            memory.values.extend(self.totals)
+            fill(memory.entities, count, -1)
+            fill(memory.places, words[2], -1)
         fill(self.key_stamps, words[1], 0)
         fill(self.places, words[2], -1)
         fill(self.reference_stamps, len(self.named), 0)
@@ -208,74 +250,111 @@ class Reader:
             decision.references.append(self.named[value])
         decision.mentions.append(self.reference_places[value])
 
-    def observe(self, game: Stepper, decision: Decision, indexes: Buffer, tape: Floats) -> None:
-        """Read the decider's observation."""
-        self.strangers.clear()
-        self.stranger_values.clear()
-        for numbers in (decision.rows, decision.entities, decision.channels):
+    def observe(self, game: Stepper, seat: int, indexes: Buffer, tape: Floats) -> None:
+        """Take a seat's observation in hand."""
+        totals, present = self.totals, self.present
+        for feature in present:
+            totals[feature] = 0.0
+        present.clear()
+        for place in range(min(game.list_features(seat, indexes, tape), len(indexes))):
+            feature, value = indexes[place], tape[place]
+            if self.is_rough[feature]:
+                value = int(value * _ROUGH_STEPS + 0.3) / _ROUGH_STEPS
+            if totals[feature] == 0 and value != 0:
+                present.append(feature)
+            totals[feature] += value
+        flags = len(totals) - LEVELS * len(self.levelled)
+        for feature in self.levelled:
+            if totals[feature] > 0:
+                level = int(min(totals[feature], 1e6) - 1e-3)
+                if level > EXACT_LEVELS:
+                    level = min(EXACT_LEVELS + (level - EXACT_LEVELS) // LEVEL_STEP, LEVELS - 1)
+                totals[flags + level] = 1.0
+                present.append(flags + level)
+            flags += LEVELS
+
+    def digest(self) -> int:
+        """Return a digest of the observation in hand."""
+        digest = 0
+        for feature in self.present:
+            digest = wrapping_add(digest, derive_seed(float_as_word(self.totals[feature]), feature))
+        return digest
+
+    def count_strangers(self, census: Floats) -> None:
+        """Add the features in hand that lack a row to a table of `CENSUS_COLUMNS`."""
+        for feature in self.present:
+            if self.row_of[feature] < 0:
+                at, total = CENSUS_COLUMNS * feature, max(-1e9, min(1e9, self.totals[feature]))
+                if census[at] == 0:
+                    census[at + 3] = total
+                census[at] += 1
+                census[at + 1] += total
+                census[at + 2] += total * total
+
+    def forget(self) -> None:
+        """Make each seat's next decision a first one."""
+        for memory in self.memories:
+            for feature in memory.present:
+                memory.values[feature], memory.entities[feature] = 0.0, -1
+            memory.present.clear()
+            memory.is_blank = True
+
+    def find_differences(self, decision: Decision) -> None:
+        """List how the observation in hand, which is the decider's, differs from its last."""
+        memory, totals = self.memories[decision.seat], self.totals
+        for numbers in (decision.rows, decision.entities, decision.channels, decision.arrivals):
             numbers.clear()
         decision.inputs.clear()
         decision.amounts.clear()
-        count = min(game.list_features(decision.seat, indexes, tape), len(indexes))
-        totals = self.totals
-        for place in range(count):
-            totals[indexes[place]] += tape[place]
-        if self.channel_scales:
-            self._observe_entities(decision, indexes, tape, count)
-        flags = len(totals) - LEVELS * len(self.levelled)
-        for feature in self.levelled:
-            if totals[feature] > 0 and count < len(indexes):
-                level = math.ceil(min(totals[feature], 1e6)) - 1
-                if level > EXACT_LEVELS:
-                    level = min(EXACT_LEVELS + (level - EXACT_LEVELS) // LEVEL_STEP, LEVELS - 1)
-                indexes[count], totals[flags + level] = flags + level, 1.0
-                count += 1
-            flags += LEVELS
-        for feature in self.centred:
-            totals[feature] -= self.centres[feature]
-            self._take(decision, feature)
-        for place in range(count):
-            self._take(decision, indexes[place])
+        decision.is_first, memory.is_blank = memory.is_blank, False
+        if decision.is_first:
+            for feature in self.centred:
+                decision.rows.append(self.row_of[feature])
+                decision.inputs.append(self._input(feature, 0.0))
+        has_moved = len(self.places) > 0 and self._place_holders(memory)
+        values = memory.values
+        for feature in memory.present:
+            if totals[feature] == 0:
+                self._change(decision, memory, feature, 0.0)
+        for feature in self.present:
+            if totals[feature] != values[feature] or (has_moved and self.entity_of[feature] < -1):
+                self._change(decision, memory, feature, totals[feature])
+        memory.present.clear()
+        memory.present.extend(self.present)
 
-    def _observe_entities(self, decision: Decision, indexes: Buffer, tape: Floats, count: int) -> None:
-        if self.places:
-            fill(self.places, len(self.places), -1)
-            for place in range(count):
-                if (holder := self.holder_of[indexes[place]]) >= 0:
-                    self.places[holder] = self.entity_of[indexes[place]]
-        for place in range(count):
-            feature = indexes[place]
-            entity = self.entity_of[feature]
-            if entity < -1:
-                entity = self.places[-2 - entity]
-            if entity >= 0 and (scale := self.channel_scales[self.channel_of[feature]]) > 0:
-                decision.entities.append(entity)
-                decision.channels.append(self.channel_of[feature])
-                decision.amounts.append(_squashed(tape[place] * scale))
+    def _place_holders(self, memory: _Memory) -> bool:
+        """Find where each holder stands, and return whether that has changed."""
+        fill(self.places, len(self.places), -1)
+        for feature in self.present:
+            if (holder := self.holder_of[feature]) >= 0:
+                self.places[holder] = self.entity_of[feature]
+        has_moved = False
+        for holder, place in enumerate(self.places):
+            has_moved = has_moved or memory.places[holder] != place
+            memory.places[holder] = place
+        return has_moved
+
+    def _change(self, decision: Decision, memory: _Memory, feature: int, value: float) -> None:
+        old, memory.values[feature] = memory.values[feature], value
+        if self.row_of[feature] >= 0 and value != old:
+            decision.rows.append(self.row_of[feature])
+            decision.inputs.append(self._input(feature, value) - self._input(feature, old))
+        entity = self.entity_of[feature]
+        if entity == -1 or (scale := self.channel_scales[self.channel_of[feature]]) == 0:
+            return
+        entity = -1 if value == 0 else entity if entity >= 0 else self.places[-2 - entity]
+        before, memory.entities[feature] = memory.entities[feature], entity
+        channel, amount, earlier = self.channel_of[feature], _squashed(value * scale), _squashed(old * scale)
+        if before >= 0 and before != entity:
+            decision.link(before, channel, -earlier, -1)
+        if entity >= 0 and before != entity:
+            decision.link(entity, channel, amount, 1)
+        elif entity >= 0 and value != old:
+            decision.link(entity, channel, amount - earlier, 0)
 
     @hot
-    def _take(self, decision: Decision, feature: int) -> None:
-        total = self.totals[feature]
-        if total == 0:
-            return
-        self.totals[feature] = 0.0
-        row = self.row_of[feature]
-        if row >= 0:
-            decision.rows.append(row)
-            decision.inputs.append(_squashed(total * self.scales[feature]))
-        else:
-            self.strangers.append(feature)
-            self.stranger_values.append(total)
-
-    def count_strangers(self, census: Floats) -> None:
-        """Add the last observation's features that lack a row to a table of `CENSUS_COLUMNS`."""
-        for place, feature in enumerate(self.strangers):
-            at, total = CENSUS_COLUMNS * feature, max(-1e9, min(1e9, self.stranger_values[place]))
-            if census[at] == 0:
-                census[at + 3] = total
-            census[at] += 1
-            census[at + 1] += total
-            census[at + 2] += total * total
+    def _input(self, feature: int, value: float) -> float:
+        return _squashed((value - self.centres[feature]) * self.scales[feature])
 
 
 @hot

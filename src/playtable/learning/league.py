@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
-from playtable.learning.encoding import Encoding, Integers
+from playtable.learning.encoding import Encoding, Integers, Reals
 from playtable.learning.model import Model
 from playtable.learning.plans import Push, Script, blank_plan
 from playtable.learning.self_play import (
     LENGTH,
     OPENING_END,
     OPENING_START,
+    OTHER_PUSH,
     PUSH,
     PUSHED_SEATS,
     RIVAL_SEATS,
@@ -29,9 +31,18 @@ _RIVAL_SHARE: Final = 0.2
 """Of the games of a contest, those against an earlier self."""
 _FAVOURING_SHARE: Final = 0.3
 _FAVOURS: Final = (1, 1, 1, 2, 2, 4)
+_PUSHES_PER_ROUND: Final = 12
+_BARRING_SHARE: Final = 0.7
+"""Of the games of an era, those with a barred seat. In half of them all seats are, so that none is routed."""
+_BARRED_COUNTS: Final = (3, 7)
+_ERAS: Final = 8
+_BARRED_ERAS: Final = range(1, 6)
+_FEWEST_GOODS: Final = 6
+"""Only an argument with so many values may have some barred."""
 _WANDERING_SHARE: Final = 0.4
 """Of the games without secrets, those that open with random actions. Search meets positions like those."""
 _MOST_MEMBERS: Final = 12
+_RAREST: Final = 0.005
 
 _RARE: Final = 0.1
 """A seat's wins are gone back to while it wins less than this share of what an equal would."""
@@ -65,6 +76,9 @@ class League:
         self._offers, self._takes = np.zeros((2, len(encoding.keys.names)))
         self._win_rates = np.zeros(encoding.players)
         self._length = 0.0
+        self._goods = _goods(encoding)
+        self._era = 0
+        self._barred: list[int] = []
         self._games = 0
         self._wins = [collections.deque[tuple[int, list[int]]](maxlen=_WINS_KEPT) for _ in self._win_rates]
         """For each seat that seldom wins, the seeds and the actions of its latest wins."""
@@ -74,6 +88,30 @@ class League:
         if len(self.members) == _MOST_MEMBERS:
             self.members.remove(max(self.members[1:], key=lambda member: member.wins))
         self.members.append(Member(model))
+
+    def rarities(self) -> Reals:
+        """Return a logit for each key, by which each action is taken about as often as any other.
+
+        Such a policy seizes what is seldom on offer. A uniform one would hardly ever reach what takes several
+        such steps, like a costly card.
+        """
+        finest, logits = self._encoding.keys.finest, np.zeros(len(self._offers), np.float32)
+        logits[finest] = -np.log(self._offers[finest] / max(self._offers[finest].max(), 1) / _RAREST + 1)
+        return logits
+
+    def advance(self, progress: float) -> None:
+        """Begin the next era, if it is due.
+
+        Small changes to a habit never lead to a different strategy, since halfway between two is worse than
+        either. So seats are barred from some of the learner's favourites for a whole era, and have time to
+        adapt. What they find spreads to the free seats if it is better, as all share one network.
+        """
+        if (era := int(progress * _ERAS)) == self._era:
+            return
+        self._era, self._barred, odds = era, [], (self._takes * self._goods) ** 2
+        count = min(int(self._rng.integers(*_BARRED_COUNTS)), int(np.count_nonzero(odds)) // 2)
+        if count and era in _BARRED_ERAS:
+            self._barred = self._rng.choice(len(odds), count, replace=False, p=odds / odds.sum()).tolist()
 
     def rival(self) -> Member:
         """Draw a member. Those that the learner does not yet beat come more often."""
@@ -97,7 +135,7 @@ class League:
         if is_contested:
             plan[:, RIVAL_SEATS] = np.where(rng.random(games) < _RIVAL_SHARE * boldness, ~(1 << seats), 0)
         plan[:, PUSHED_SEATS] = 1 << seats
-        self._favour(plan, script, boldness)
+        self._push(plan, script, is_contested, boldness)
         if not self._encoding.has_secrets:
             wanders = rng.random(games) < _WANDERING_SHARE
             plan[:, WANDERING] = wanders * (rng.random(games) ** 2 * self._length / 2 + 1)
@@ -111,16 +149,21 @@ class League:
                 plan[game, WANDERING] = 0
         return plan, script.array()
 
-    def _favour(self, plan: Integers, script: Script, boldness: float) -> None:
-        """Make some seats take what is often on offer and seldom taken, so that they learn to use it."""
+    def _push(self, plan: Integers, script: Script, is_contested: bool, boldness: float) -> None:
+        """Bar some seats, and make some take what is often on offer and seldom taken, to learn its use."""
         rng, games = self._rng, max(self._games, 1)
-        odds = np.minimum(self._offers / games, 2) * np.exp(-self._takes / games)
-        if odds.any():
-            keys = rng.choice(len(odds), min(len(plan), 16), p=odds / odds.sum()).tolist()
-            pushes = [script.push((), key, _FAVOURS[rng.integers(len(_FAVOURS))]) for key in keys]
-            plan[:, PUSH] = np.resize(pushes, len(plan)) * (
-                rng.random(len(plan)) < _FAVOURING_SHARE * boldness
-            )
+        odds = np.minimum(self._offers / games, 4) * np.exp(-self._takes / games) * self._goods
+        if not odds.any():
+            return
+        keys = rng.choice(len(odds), _PUSHES_PER_ROUND, p=odds / odds.sum()).tolist()
+        favours = [(0, 0), *zip(keys, rng.choice(_FAVOURS, len(keys)).tolist(), strict=True)]
+        pushes = np.array([[script.push(bars, *favour) for favour in favours] for bars in ((), self._barred)])
+        draws = rng.random(len(plan)) / _BARRING_SHARE if is_contested else np.ones(len(plan))
+        for column, is_barred in (PUSH, draws < 1 / 2), (OTHER_PUSH, draws < 1):
+            is_favoured = rng.random(len(plan)) < _FAVOURING_SHARE * boldness
+            plan[:, column] = pushes[
+                is_barred.astype(int), is_favoured * rng.integers(1, len(favours), size=len(plan))
+            ]
 
     def note(self, shard: ShardResult, rival: Member, is_contested: bool) -> None:
         """Take in the results of a shard that `plan` planned."""
@@ -145,3 +188,16 @@ class League:
     def _underdogs(self, is_contested: bool) -> list[int]:
         par = 1 / self._encoding.players if is_contested else 1 / 2
         return [seat for seat, rate in enumerate(self._win_rates) if rate < _RARE * par]
+
+
+def _goods(encoding: Encoding) -> NDArray[np.bool_]:
+    """Return whether each key names one of many things, such as cards, and not a place, a number or a seat."""
+    goods = np.zeros(len(encoding.keys.names), np.bool_)
+    for block in encoding.keys.blocks:
+        places = [
+            slot.argument for slot in encoding.entities.slots[block.numbers] if slot.kind.form == "places"
+        ]
+        for part, first in block.keyed:
+            if part in block.arguments and not (part.is_number or part.is_seat or part in places):
+                goods[first : first + len(part.labels)] = part.size >= _FEWEST_GOODS
+    return goods

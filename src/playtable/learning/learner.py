@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playtable.learning.bot_file import LARGEST_WEIGHT, BotFile
-from playtable.learning.encoding import Encoding, Integers, aligned
+from playtable.learning.encoding import Encoding, aligned
 from playtable.learning.inputs import CENSUS_COLUMNS
 from playtable.learning.league import League, Member
 from playtable.learning.model import Model
@@ -25,32 +25,33 @@ from playtable.learning.plans import Push, match_plan
 from playtable.learning.rewards import Rewards, payoffs
 from playtable.learning.shards import USUAL_STEP_SECONDS, Lesson, Shard, ShardResult, ShardRunner
 
-_FIRST_GAMES: Final = 8
-_ROUND_GROWTH: Final = 0.01
-"""A round's work in seconds is this times the root of all the work before."""
-_LEAST_ROUND: Final = 0.004
-_SHARD_WORK: Final = 0.015
+_FIRST_GAMES: Final = 16
+_FEWEST_GAMES: Final = 8
+_ROUND_GROWTH: Final = 0.025
+"""A round's work is the geometric mean of a step's and of this share of all the work before."""
+_SHARD_WORK: Final = 0.012
 _MOST_SHARDS: Final = 64
 _MOST_BYTES: Final = 256 << 20
 """Of the gradients that a round's shards hand back."""
-_STEP_WORK: Final = 2.5e-8
-"""The optimiser's nominal seconds for each weight."""
+
 _CENSUS_GROWTH: Final = 1.5
 """New features get rows each time that experience has grown by this factor."""
+_FULL_CENSUS: Final = 20_000
+_CENSUS_INTERVAL: Final = 8
+"""After the first decisions, one in so many is looked through for new features."""
 
 _RATE: Final = 0.003
 _WARM_UP: Final = 10
-_TRACE: Final = 0.9
-_VALUE_WEIGHT: Final = 1.0
+_TRACE: Final = 0.8
+_VALUE_WEIGHT: Final = 2.0
 _LEAST_DEVIATION: Final = 0.05
 """Advantages are standardised, but not so far that noise in a settled game looks like news."""
-_ENTROPY_BONUS: Final = 0.3
-_LAST_ENTROPY_BONUS: Final = 0.08
+_FIRST_TEMPERATURE: Final = 0.4
+_LAST_TEMPERATURE: Final = 0.08
 """Over the root of a seat's decisions in a game, so that mixing costs as much in a long game as a short."""
 _TRIAL_RATE: Final = 0.02
 _AVERAGED_SHARE: Final = 0.04
 """The bot's weights are a moving average over this share of the steps."""
-_RAREST: Final = 0.005
 
 
 class Diverged(Exception):
@@ -107,7 +108,7 @@ class Learner:
         """The mean square of recent advantages."""
         self._game_work = self._game_decisions = 0.0
         self._census = np.zeros((len(encoding.features), CENSUS_COLUMNS), np.float32)
-        self._counted = self._decisions = 0
+        self._counted = self._decisions = self._next_census = 0
 
     @property
     def begun_games(self) -> int:
@@ -131,30 +132,25 @@ class Learner:
         Raises:
             Diverged: If learning went wrong. The model is then as it was.
         """
+        self.league.advance(progress)
         started = self._start_round(progress, most_games)
         self.finish_round()
         self._pending = started
-        if self._counted >= self._decisions * (1 - 1 / _CENSUS_GROWTH):
+        if self._decisions >= self._next_census:
             self.finish_round()
             self._admit_features()
 
     def _start_round(self, progress: float, most_games: float) -> _Round:
-        work = max(_LEAST_ROUND, _ROUND_GROWTH * math.sqrt(self.work))
-        games = int(min(most_games, max(2, work / self._game_work) if self.games else _FIRST_GAMES))
+        work = math.sqrt(_ROUND_GROWTH * self.work * self._optimiser.work(self._model.tables))
+        games = int(
+            min(most_games, max(_FEWEST_GAMES, work / self._game_work) if self.games else _FIRST_GAMES)
+        )
         count = min(max(self.least_shards, int(work / _SHARD_WORK)), _MOST_SHARDS, games)
         count = min(count, max(2, _MOST_BYTES // self._model.weights.nbytes))
         # What an earlier run has learnt is not to be shaken loose by this one's first, small rounds.
         own = (self.games + 1) / (self.games + self.earlier_games + 1)
         boldness = min(1.0, max(0.0, 3 * (0.9 - progress)))
-        choices = max(1.0, self._game_decisions / self._encoding.players)
-        lesson = Lesson(
-            trial_rate=min(_TRIAL_RATE, 1 / choices) * boldness,
-            entropy_bonus=(_LAST_ENTROPY_BONUS + _ENTROPY_BONUS * own * (1 - progress) ** 2)
-            / math.sqrt(choices),
-            trace=_TRACE,
-            deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
-            value_weight=_VALUE_WEIGHT,
-        )
+        lesson = self._lesson(progress, own, boldness)
         rival, (plan, script) = (
             self.league.rival(),
             self.league.plan(games, self.rewards.is_contested, boldness),
@@ -166,6 +162,21 @@ class Learner:
         ]
         rate = self._rate * max(0.03, 1 - progress) * max(0.3, math.sqrt(own))
         return _Round(self._run(shards), rival, self.rewards, games, rate)
+
+    def _lesson(self, progress: float, own: float, boldness: float) -> Lesson:
+        """`own` is this run's share of all the games learnt from."""
+        choices = max(1.0, self._game_decisions / self._encoding.players)
+        warmth = (_FIRST_TEMPERATURE - _LAST_TEMPERATURE) * own * (1 - progress) ** 2
+        return Lesson(
+            trial_rate=min(_TRIAL_RATE, 1 / choices) * boldness,
+            temperature=(_LAST_TEMPERATURE + warmth) / math.sqrt(choices),
+            trace=_TRACE,
+            deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
+            value_weight=_VALUE_WEIGHT,
+            lenience=own * boldness,
+            census_interval=1 if self._decisions < _FULL_CENSUS else _CENSUS_INTERVAL,
+            magnet=self.league.rarities() * np.float32(1 - progress),
+        )
 
     def finish_round(self) -> None:
         """Learn from the round in hand, if there is one."""
@@ -180,22 +191,25 @@ class Learner:
             raise Diverged
         if not is_first and decisions:
             self._step(gradient / np.float32(decisions), pending.rate)
-        elif not self.earlier_games and is_first:
-            self._favour_rare_offers(np.sum([shard.offers for shard in done], axis=0))
         self.rewards = self.rewards.after(np.concatenate([shard.results for shard in done]), pending.rewards)
         for shard in done:
             self.league.note(shard, pending.rival, self.rewards.is_contested)
             seen = np.flatnonzero(shard.census[:, 0])
             shard.census[seen, -1] *= self._census[seen, 0] == 0
             self._census[seen] += shard.census[seen]
+        if is_first and not self.earlier_games:
+            self._start_at_magnet()
         work, share = sum(shard.work(self._step_seconds) for shard in done), 1.0 if is_first else 0.1
         self._square += share * (sum(shard.squares for shard in done) / max(decisions, 1) - self._square)
         self._game_work += share * (work / pending.games - self._game_work)
         self._game_decisions += share * (decisions / pending.games - self._game_decisions)
-        self._counted, self._decisions = self._counted + decisions, self._decisions + decisions
+        self._counted, self._decisions = (
+            self._counted + sum(shard.counted for shard in done),
+            self._decisions + decisions,
+        )
         self.games, self.work = (
             self.games + pending.games,
-            self.work + work + _STEP_WORK * min(len(gradient), 200_000),
+            self.work + work + self._optimiser.work(self._model.tables),
         )
 
     def _step(self, gradient: NDArray[np.float32], rate: float) -> None:
@@ -211,22 +225,13 @@ class Learner:
     def _admit_features(self) -> None:
         grown = self._model.admitting(self._encoding, self._census, self._counted, self._rng)
         self.average = grown if self.average is self._model else self.average.laid_out(grown.tables)
-        self._model, self._counted = grown, 0
+        self._model, self._counted, self._next_census = grown, 0, int(self._decisions * _CENSUS_GROWTH)
         self._census[:] = 0
 
-    def _favour_rare_offers(self, offers: Integers) -> None:
-        """Set the first policy's logits by how often random play was offered each key.
-
-        It takes each action about as often as any other in the long run, and so seizes those that are seldom
-        on offer. A uniform policy would hardly ever reach what takes several such steps, like a costly card.
-        """
-        finest, model = (
-            np.array(self._encoding.keys.finest),
-            Model(self._model.tables, aligned(self._model.tables.size)),
-        )
-        shares = offers[finest] / max(offers[finest].max(initial=0), 1)
+    def _start_at_magnet(self) -> None:
+        model = Model(self._model.tables, aligned(self._model.tables.size))
         model.weights[:] = self._model.weights
-        model.matrices[0][self._encoding.first_key + finest, 0] = -np.log(shares / _RAREST + 1)
+        model.matrices[0][self._encoding.first_key : self._encoding.bias, 0] = self.league.rarities()
         self._model = self.average = model
 
     def match(self, model: Model, rival: Model, games: int, seed: int) -> tuple[str, NDArray[np.float64]]:

@@ -63,8 +63,8 @@ class Tables:
 
     def packed(self, encoding: Encoding) -> tuple[Any, Any]:
         """Return the arguments of `Network.configure`."""
-        words = encoding.reader_words, runs(self.row_of), encoding.network_words
-        words += runs(self.channel_rows, self.reaches), np.array([self.height], np.int64)
+        words = [encoding.reader_words, runs(self.row_of), encoding.network_words]
+        words += [runs(self.channel_rows, self.reaches), np.array([self.height], np.int64)]
         return flat(np.concatenate(words)), flat(
             np.concatenate([self.centres, self.scales, self.channel_scales])
         )
@@ -132,15 +132,18 @@ class Model:
             (squares[fresh] - 2 * centres * sums[fresh]) / decisions + centres**2,
             squares[fresh] / counts[fresh],
         )
-        by_feature = old.row_of.copy(), old.centres.copy(), old.scales.copy()
-        for array, values in zip(
-            by_feature, (old.height + np.arange(len(fresh)), centres, _scale(spreads)), strict=True
-        ):
-            array[fresh] = values
+        row_of, all_centres, scales = old.row_of.copy(), old.centres.copy(), old.scales.copy()
+        row_of[fresh], all_centres[fresh], scales[fresh] = (
+            old.height + np.arange(len(fresh)),
+            centres,
+            _scale(spreads),
+        )
         narrow_height, *by_channel = self._with_channels(encoding, counts / decisions, squares / decisions)
         if not len(fresh) and narrow_height == old.narrow_height:
             return self
-        grown = self.laid_out(Tables(old.height + len(fresh), narrow_height, *by_feature, *by_channel))
+        grown = self.laid_out(
+            Tables(old.height + len(fresh), narrow_height, row_of, all_centres, scales, *by_channel)
+        )
         if not known:
             wide, narrow = grown.matrices[0][old.height :], grown.matrices[1][old.narrow_height :]
             wide[:] = rng.normal(0, 0.5 / math.sqrt(max(4.0, counts.sum() / decisions)), wide.shape)

@@ -1,6 +1,7 @@
 """The policy and value network. CPython runs it as it is, and the compiler takes it whole.
 
-The *trunk* sums a wide row for each feature that is not zero, as NNUE does, and residual layers follow. Each
+The *trunk* sums a wide row for each feature, and keeps that sum up as features change, as NNUE does. Residual
+layers follow. Each
 value is the dot product of their top with a row. An action has no output of its own: its logit is the sum of
 those of its *keys*, the move and each argument.
 
@@ -40,7 +41,7 @@ VALUES: Final = DEPTH * WIDTH
 NARROW_KEYS: Final = WIDTH
 """The narrow rows: the head's query, the keys, the entities, the slots and the channels."""
 
-MOST_ENTITIES: Final = 4096
+MOST_ENTITIES: Final = 2048
 MOST_KINDS: Final = 16
 MOST_MENTIONS: Final = 4
 """Of one action."""
@@ -54,18 +55,24 @@ _QUERY_ERROR: Final = _BRANCH_ERROR + WIDTH
 _ACTION_ERROR: Final = _QUERY_ERROR + NARROW
 _SUM_ERRORS: Final = _ACTION_ERROR + NARROW
 _ENTITY_ERRORS: Final = _SUM_ERRORS + MOST_KINDS * NARROW
-FIRST_DECISION: Final = _ENTITY_ERRORS + MOST_ENTITIES * NARROW
+"""After these, each seat has its accumulators, for the trunk and each entity, and then the errors of those."""
 
 # A decision's run on the tape: the first layer, each residual branch and its total, and the kinds' sums.
 _TOP: Final = 2 * DEPTH * WIDTH
 _SUMS: Final = _TOP + WIDTH
 _CONTEXT: Final = NARROW
 """These units of the first layer are also where every entity starts from. Unit 0 is always 1."""
-LONGEST_DECISION: Final = _SUMS + NARROW * (
-    MOST_KINDS + MOST_ENTITIES + 1 + (1 + MOST_MENTIONS) * _MOST_SCORED
-)
 
 _NEGLIGIBLE: Final = 1e-3
+
+
+def first_decision(players: int, entities: int) -> int:
+    """Return where on the tape the runs of decisions may begin."""
+    return _ENTITY_ERRORS + entities * NARROW + 2 * players * (WIDTH + entities * NARROW)
+
+
+def longest_decision(entities: int) -> int:
+    return _SUMS + NARROW * (MOST_KINDS + entities + 1 + (1 + MOST_MENTIONS) * _MOST_SCORED)
 
 
 class Network:
@@ -92,6 +99,8 @@ class Network:
 
         self.spots: list[int] = []
         """Where each entity lies on the tape, or -1."""
+        self.touches: list[int] = []
+        """For each seat and entity, how many features reach it."""
         self.of_key: list[float] = []
         """Each key's output, and then its error."""
         self.links = 0
@@ -116,6 +125,7 @@ class Network:
         self.entities = self.narrow + (NARROW_KEYS + keys) * NARROW
         self.slots = self.entities + len(self.kind_of) * NARROW
         fill(self.spots, len(self.kind_of), -1)
+        fill(self.touches, self.reader.players * len(self.kind_of), 0)
         self.kind_scales.clear()
         for size in self.kind_sizes:
             self.kind_scales.append(math.pow(min(size, 64), -0.75))
@@ -125,14 +135,14 @@ class Network:
     # Evaluating
 
     def evaluate(self, decision: Decision, weights: Floats, tape: Floats, at: int) -> None:
-        """Fill in the values and the policy of a decision that is observed and has its keys."""
+        """Fill in the values and the policy of a decision that has its keys, and whose observation is in hand."""
         refuel()
         decision.start, decision.head = at, at + _SUMS + len(self.kind_sizes) * NARROW
         clear(tape, at, decision.head - at)
-        add_scaled(tape, at, weights, self.bias, WIDTH, 1.0)
-        for place, row in enumerate(decision.rows):
-            add_scaled(tape, at, weights, row * WIDTH, WIDTH, decision.inputs[place])
-        self._embed_entities(decision, weights, tape)
+        self.reader.find_differences(decision)
+        self._accumulate(decision, weights, tape)
+        add_scaled(tape, at, tape, self._accumulators(decision.seat), WIDTH, 1.0)
+        self._embed_entities(decision, tape)
         _multiply(tape, at, WIDTH, at + _SUMS, len(self.kind_sizes) * NARROW, weights, self.bias + WIDTH)
         _gate(tape, at, at, WIDTH)
         tape[at] = 1.0
@@ -151,35 +161,55 @@ class Network:
         decision.end = decision.head
         if (decision.references or decision.has_interplay) and len(decision.actions) <= _MOST_SCORED:
             self._run_head(decision, weights, tape)
-        for entity in decision.live:
-            self.spots[entity] = -1
         _softmax(decision.log_chances, decision.chances)
 
-    def _embed_entities(self, decision: Decision, weights: Floats, tape: Floats) -> None:
-        spots, neighbours, first = self.spots, self.neighbours, decision.head
-        decision.live.clear()
+    @hot
+    def _accumulators(self, seat: int) -> int:
+        return first_decision(seat, len(self.kind_of))
+
+    def _accumulate(self, decision: Decision, weights: Floats, tape: Floats) -> None:
+        trunk, count, neighbours = self._accumulators(decision.seat), len(self.kind_of), self.neighbours
+        touches = decision.seat * count
+        if decision.is_first:
+            clear(tape, trunk, 2 * (WIDTH + count * NARROW))
+            add_scaled(tape, trunk, weights, self.bias, WIDTH, 1.0)
+            add_scaled(tape, trunk + WIDTH, weights, self.entities, count * NARROW, 1.0)
+            for entity in range(count):
+                self.touches[touches + entity] = 0
+        for place, row in enumerate(decision.rows):
+            add_scaled(tape, trunk, weights, row * WIDTH, WIDTH, decision.inputs[place])
         for place, origin in enumerate(decision.entities):
-            channel, amount = decision.channels[place], decision.amounts[place]
+            channel, amount, arrival = (
+                decision.channels[place],
+                decision.amounts[place],
+                decision.arrivals[place],
+            )
             rows, reach = self.narrow + self.channel_rows[channel] * NARROW, self.reaches[channel]
             link, end = self.neighbour_ends[origin], self.neighbour_ends[origin + 1]
             while link < end and neighbours[link] < reach:
-                entity = neighbours[link + 1]
-                if spots[entity] < 0:
-                    spots[entity] = first + len(decision.live) * NARROW
-                    decision.live.append(entity)
-                    clear(tape, spots[entity], NARROW)
-                add_scaled(tape, spots[entity], weights, rows + neighbours[link] * NARROW, NARROW, amount)
+                entity, row = neighbours[link + 1], rows + neighbours[link] * NARROW
+                self.touches[touches + entity] += arrival
+                add_scaled(tape, trunk + WIDTH + entity * NARROW, weights, row, NARROW, amount)
                 link += 2
             self.links += (link - self.neighbour_ends[origin]) // 2
-        for entity in decision.live:
-            spot, kind = spots[entity], self.kind_of[entity]
-            add_scaled(tape, spot, weights, self.entities + entity * NARROW, NARROW, 1.0)
-            add_scaled(tape, spot, tape, decision.start + _CONTEXT, NARROW, 1.0)
+
+    def _embed_entities(self, decision: Decision, tape: Floats) -> None:
+        accumulators, touches = self._accumulators(decision.seat) + WIDTH, decision.seat * len(self.kind_of)
+        start, spot = decision.start, decision.head
+        decision.live.clear()
+        for entity, kind in enumerate(self.kind_of):
+            if self.touches[touches + entity] == 0:
+                self.spots[entity] = -1
+                continue
+            self.spots[entity] = spot
+            decision.live.append(entity)
+            clear(tape, spot, NARROW)
+            add_scaled(tape, spot, tape, accumulators + entity * NARROW, NARROW, 1.0)
+            add_scaled(tape, spot, tape, start + _CONTEXT, NARROW, 1.0)
             _gate(tape, spot, spot, NARROW)
-            add_scaled(
-                tape, decision.start + _SUMS + kind * NARROW, tape, spot, NARROW, self.kind_scales[kind]
-            )
-        decision.head += len(decision.live) * NARROW
+            add_scaled(tape, start + _SUMS + kind * NARROW, tape, spot, NARROW, self.kind_scales[kind])
+            spot += NARROW
+        decision.head = spot
 
     def _score_keys(self, decision: Decision, weights: Floats, tape: Floats) -> None:
         for key in decision.distinct_keys:
@@ -231,7 +261,10 @@ class Network:
         gradient: Floats,
         tape: Floats,
     ) -> None:
-        """Add to the gradient, given the loss's slope at each output. This spoils the decision's run."""
+        """Add to the gradient, given the loss's slope at each output.
+
+        Call it for all the decisions since `Reader.forget`, latest first. It spoils their runs.
+        """
         refuel()
         at, top = decision.start, decision.start + _TOP
         clear(tape, _ERROR, _SUM_ERRORS - _ERROR + len(self.kind_sizes) * NARROW)
@@ -260,9 +293,7 @@ class Network:
         tape[_ERROR] = 0.0
         if decision.live:
             self._back_through_entities(decision, weights, gradient, tape)
-        add_scaled(gradient, self.bias, tape, _ERROR, WIDTH, 1.0)
-        for place, row in enumerate(decision.rows):
-            add_scaled(gradient, row * WIDTH, tape, _ERROR, WIDTH, decision.inputs[place])
+        self._back_through_accumulators(decision, gradient, tape)
 
     def _back_through_head(
         self, decision: Decision, errors: list[float], weights: Floats, gradient: Floats, tape: Floats
@@ -299,20 +330,32 @@ class Network:
     def _back_through_entities(
         self, decision: Decision, weights: Floats, gradient: Floats, tape: Floats
     ) -> None:
-        sums, count, neighbours = decision.start + _SUMS, len(self.kind_sizes) * NARROW, self.neighbours
+        sums, count = decision.start + _SUMS, len(self.kind_sizes) * NARROW
+        errors = self._accumulators(decision.seat) + 2 * WIDTH + len(self.kind_of) * NARROW
         _back(tape, _ERROR, WIDTH, sums, _SUM_ERRORS, count, weights, gradient, self.bias + WIDTH)
         for place, entity in enumerate(decision.live):
             error, kind = _ENTITY_ERRORS + entity * NARROW, self.kind_of[entity]
             add_scaled(tape, error, tape, _SUM_ERRORS + kind * NARROW, NARROW, self.kind_scales[kind])
             _gate(tape, error, sums + count + place * NARROW, NARROW)
-            add_scaled(gradient, self.entities + entity * NARROW, tape, error, NARROW, 1.0)
+            add_scaled(tape, errors + entity * NARROW, tape, error, NARROW, 1.0)
             add_scaled(tape, _ERROR + _CONTEXT, tape, error, NARROW, 1.0)
+
+    def _back_through_accumulators(self, decision: Decision, gradient: Floats, tape: Floats) -> None:
+        """A difference lasts, so it answers for the errors of this decision and of the seat's later ones."""
+        count, neighbours = len(self.kind_of) * NARROW, self.neighbours
+        trunk = self._accumulators(decision.seat) + WIDTH + count
+        add_scaled(tape, trunk, tape, _ERROR, WIDTH, 1.0)
+        if decision.is_first:
+            add_scaled(gradient, self.bias, tape, trunk, WIDTH, 1.0)
+            add_scaled(gradient, self.entities, tape, trunk + WIDTH, count, 1.0)
+        for place, row in enumerate(decision.rows):
+            add_scaled(gradient, row * WIDTH, tape, trunk, WIDTH, decision.inputs[place])
         for place, origin in enumerate(decision.entities):
             channel, amount = decision.channels[place], decision.amounts[place]
             rows, reach = self.narrow + self.channel_rows[channel] * NARROW, self.reaches[channel]
             link, end = self.neighbour_ends[origin], self.neighbour_ends[origin + 1]
             while link < end and neighbours[link] < reach:
-                error = _ENTITY_ERRORS + neighbours[link + 1] * NARROW
+                error = trunk + WIDTH + neighbours[link + 1] * NARROW
                 add_scaled(gradient, rows + neighbours[link] * NARROW, tape, error, NARROW, amount)
                 link += 2
 
@@ -389,7 +432,7 @@ def sharpen(chances: list[float], must_mix: bool) -> None:
     highest = max(chances)
     for index, chance in enumerate(chances):
         share = chance / highest
-        chances[index] = (share if share > 0.04 else 0.0) if must_mix else share**16
+        chances[index] = (share if share > 0.04 else 0.0) if must_mix else share**12
 
 
 def draw(weights: list[float], fraction: float) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 
 from playtable.learning.encoding import Encoding, Reals, aligned
 from playtable.learning.model import Model, Tables
-from playtable.learning.network import NARROW_KEYS, VALUES, WIDTH
+from playtable.learning.network import NARROW, NARROW_KEYS, VALUES, WIDTH
 
 _MOMENTUM: Final = 0.5
 _MEMORY: Final = 0.98
@@ -48,6 +48,17 @@ class Optimiser:
                 change = self._blocks[matrix, start].direction(gradients[matrix][start:stop])
                 stepped.matrices[matrix][start:stop] -= np.multiply(change, np.float32(rate), out=change)
         return stepped
+
+    def work(self, tables: Tables) -> float:
+        """Return about how many seconds of one core a step takes."""
+        shapes = [
+            (stop - start, (WIDTH, NARROW)[matrix])
+            for matrix, start, stop, is_rotated in self._partition(tables)
+            if is_rotated and start < stop
+        ]
+        return (
+            6e-4 + 6e-9 * tables.size + 8e-11 * sum(rows * width * (rows + width) for rows, width in shapes)
+        )
 
     def _partition(self, tables: Tables) -> Iterator[tuple[int, int, int, bool]]:
         """Yield each block's matrix, its first row and the one after its last, and if it is rotated."""

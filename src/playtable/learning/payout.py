@@ -28,6 +28,12 @@ class Payout:
         self.is_contested = False
         self.mean = 0.0
         self.deviation = 1.0
+        self.lenience = 0.0
+        """Where all share one fate, this share of a fall from the highest running score is forgiven.
+
+        A beginner who loses everything for a mistake learns only to attempt nothing.
+        """
+        self.peak = -math.inf
         # For each seat:
         self.scores: list[float] = []
         """The final score, or else the running score, or NaN."""
@@ -37,7 +43,11 @@ class Payout:
 
     def set_scale(self, running_score: int, is_contested: bool, mean: float, deviation: float) -> None:
         self.running_score, self.is_contested = running_score, is_contested
-        self.mean, self.deviation = mean, deviation
+        self.mean, self.deviation, self.lenience = mean, deviation, 0.0
+
+    def note_running_score(self, observation: list[float]) -> None:
+        if self.running_score >= 0:
+            self.peak = max(self.peak, _bounded(observation[self.running_score]))
 
     def settle(self, game: Stepper, indexes: Buffer, tape: Floats) -> None:
         """Fill in the lists for a game that has ended."""
@@ -56,6 +66,7 @@ class Payout:
                 reward += _MARGIN_SHARE * (math.tanh(figure / (self.deviation + abs(self.mean))) - reward)
             else:
                 figure = sum(self.scores) / len(self.scores)
+                figure += self.lenience * max(0.0, self.peak - figure)
                 reward = self._gain(figure) + reward / 4
             self.figures.append(figure)
             self.rewards.append(min(reward, 0.0) - 1 if game.outcome() == CUT_OFF else reward)

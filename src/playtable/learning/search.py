@@ -9,16 +9,21 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from playtable.compiler.primitives import Buffer, Floats, float_as_word, refuel, wrapping_add
+from playtable.compiler.primitives import Buffer, Floats, refuel, wrapping_add
 from playtable.learning.inputs import Decision
-from playtable.learning.network import FIRST_DECISION, Network, draw, sharpen
+from playtable.learning.network import Network, draw, first_decision, sharpen
 from playtable.learning.payout import Payout
 from playtable.rl.stepper import Stepper
 from playtable.rules.flow.chance import Generator, derive_seed
 
-_EXPLORATION: Final = 1.5
-_FIRST_PLAY_PENALTY: Final = 0.1
-"""An untried action is taken to be this much worse than its node."""
+_EXPLORATION: Final = 3.0
+_FIRST_PLAY_PENALTY: Final = 0.5
+"""An untried action is taken to be this much worse than its node. Both are in deviations of its values."""
+_SOFTENING: Final = 0.5
+_LEAST_LOG_PRIOR: Final = -8.0
+_USUAL_SPREAD: Final = 0.15
+_PRIOR_VISITS: Final = 3
+"""The deviation of a node's values starts as if it had so many visits of the usual spread."""
 _MOST_EDGES: Final = 1 << 20
 _BUCKETS: Final = 1 << 16
 _ROOT: Final = 0
@@ -44,12 +49,15 @@ class GuidedSearch:
         self.edge_ends = [0]
         self.node_visits: list[int] = []
         self.node_totals: list[float] = []
+        self.node_squares: list[float] = []
         # For each edge. Totals are of the rewards of the seat that decides.
         self.actions: list[int] = []
         self.priors: list[float] = []
         self.visits: list[int] = []
         self.totals: list[float] = []
 
+        self.policy: list[float] = []
+        """The network's, at the root."""
         self.path: list[int] = []
         """The node, the edge and the seat of each decision of this iteration."""
         self.values: list[float] = []
@@ -74,14 +82,20 @@ class GuidedSearch:
             self.buckets[digest & (_BUCKETS - 1)] = -1
         for numbers in (self.digests, self.next_nodes, self.node_visits, self.actions, self.visits):
             numbers.clear()
-        for reals in (self.node_totals, self.priors, self.totals):
+        for reals in (self.node_totals, self.node_squares, self.priors, self.totals):
             reals.clear()
         del self.edge_ends[1:]
         self.seat, self.rng.state = seat, seed
         self.game.save(0)
         self.network.reader.list_actions(self.game, seat, self.decision)
-        self.network.reader.observe(self.game, self.decision, indexes, tape)
+        self.network.reader.forget()
+        self.network.reader.observe(self.game, seat, indexes, tape)
         self._expand(seat, 0, weights, tape)
+        self.policy.clear()
+        self.policy.extend(self.decision.chances)
+        # Without this noise, a game with no chance would be played the same way every time.
+        for edge in range(len(self.priors)):
+            self.priors[edge] *= 0.5 + self.rng.fraction()
 
     def run(self, iterations: int, weights: Floats, indexes: Buffer, tape: Floats) -> None:
         for _ in range(iterations):
@@ -94,6 +108,7 @@ class GuidedSearch:
                 node, edge, value = self.path[place], self.path[place + 1], self.values[self.path[place + 2]]
                 self.node_visits[node] += 1
                 self.node_totals[node] += value
+                self.node_squares[node] += value * value
                 self.visits[edge] += 1
                 self.totals[edge] += value
 
@@ -114,8 +129,8 @@ class GuidedSearch:
         weights = self.decision.chances
         weights.clear()
         for edge in range(self.edge_ends[1]):
-            weights.append(self.visits[edge] + self.priors[edge])
-        sharpen(weights, self.has_secrets and self.payout.is_contested)
+            weights.append(self.visits[edge] + self.policy[edge])
+        sharpen(weights, self.payout.is_contested and (self.has_secrets or self.node_visits[_ROOT] == 1))
         return weights
 
     def _descend(self, weights: Floats, indexes: Buffer, tape: Floats) -> None:
@@ -137,7 +152,7 @@ class GuidedSearch:
                 return
             digest = derive_seed(edge, seat)
             if self.has_secrets:
-                reader.observe(game, decision, indexes, tape)
+                reader.observe(game, seat, indexes, tape)
                 digest = wrapping_add(digest, self._digest_of_decision())
             else:
                 digest = derive_seed(digest, game.chance_hash())
@@ -146,7 +161,7 @@ class GuidedSearch:
                 node = self.next_nodes[node]
             if node < 0:
                 if not self.has_secrets:
-                    reader.observe(game, decision, indexes, tape)
+                    reader.observe(game, seat, indexes, tape)
                 self._expand(seat, digest, weights, tape)
                 return
 
@@ -159,17 +174,20 @@ class GuidedSearch:
         return seat
 
     def _digest_of_decision(self) -> int:
-        decision, digest = self.decision, 0
-        for place, row in enumerate(decision.rows):
-            digest = wrapping_add(digest, derive_seed(float_as_word(decision.inputs[place]), row))
-        for action in decision.actions:
+        digest = self.network.reader.digest()
+        for action in self.decision.actions:
             digest = derive_seed(digest, action)
         return digest
 
     def _select(self, node: int) -> int:
         count = self.node_visits[node]
-        untried = self.node_totals[node] / count - _FIRST_PLAY_PENALTY
-        exploration = _EXPLORATION * math.sqrt(count)
+        average = self.node_totals[node] / count
+        squares = max(0.0, self.node_squares[node] - count * average * average)
+        spread = math.sqrt((squares + _PRIOR_VISITS * _USUAL_SPREAD**2) / (count + _PRIOR_VISITS))
+        untried, exploration = (
+            average - _FIRST_PLAY_PENALTY * spread,
+            _EXPLORATION * spread * math.sqrt(count),
+        )
         best, highest = self.edge_ends[node], -math.inf
         for edge in range(self.edge_ends[node], self.edge_ends[node + 1]):
             visits = self.visits[edge]
@@ -183,14 +201,17 @@ class GuidedSearch:
         """Evaluate the decision that the network has read, and make it a node unless the tree is full."""
         decision, players = self.decision, len(self.values)
         self.network.reader.find_keys(decision)
-        self.network.evaluate(decision, weights, tape, FIRST_DECISION)
+        self.network.evaluate(decision, weights, tape, first_decision(players, len(self.network.kind_of)))
         for distance in range(players):
             self.values[(seat + distance) % players] = decision.values[distance]
         if len(self.actions) >= _MOST_EDGES:
             return
+        total = 0.0
+        for log_chance in decision.log_chances:
+            total += _softened(log_chance)
         for index, action in enumerate(decision.actions):
             self.actions.append(action)
-            self.priors.append(decision.chances[index])
+            self.priors.append(_softened(decision.log_chances[index]) / total)
             self.visits.append(0)
             self.totals.append(0.0)
         self.next_nodes.append(self.buckets[digest & (_BUCKETS - 1)])
@@ -199,6 +220,12 @@ class GuidedSearch:
         self.edge_ends.append(len(self.actions))
         self.node_visits.append(1)
         self.node_totals.append(self.values[seat])
+        self.node_squares.append(self.values[seat] * self.values[seat])
+
+
+def _softened(log_chance: float) -> float:
+    """Return an action's weight in a search. A policy gradient is surer of itself than it should be."""
+    return math.exp(_SOFTENING * max(log_chance, _LEAST_LOG_PRIOR))
 
 
 ENTRIES: Final = tuple(

@@ -7,7 +7,7 @@ from typing import Final
 
 from playtable.compiler.primitives import Buffer, Floats, refuel
 from playtable.learning.inputs import Decision, fill
-from playtable.learning.network import FIRST_DECISION, LONGEST_DECISION, Network, draw, sharpen
+from playtable.learning.network import Network, draw, first_decision, longest_decision, sharpen
 from playtable.learning.payout import Payout
 from playtable.rl.stepper import Stepper
 from playtable.rules.flow.chance import Generator, derive_seed
@@ -56,7 +56,9 @@ SQUARES: Final = 1
 """The sum of their squared advantages."""
 ROWS: Final = 2
 """How many wide rows the evaluations took, or their worth in other work."""
-TOTALS: Final = 3
+COUNTED: Final = 3
+"""How many observations are in the census."""
+TOTALS: Final = 4
 
 _MOST_KEPT: Final = 2_048
 """A longer game is learnt from in parts."""
@@ -77,12 +79,13 @@ class SelfPlay:
         self.rival = Network()
         self.payout = Payout()
         self.rng = Generator(0)
-        self.must_mix = False
 
         self.is_learning = False
         self.trial_rate = 0.0
-        self.entropy_bonus = 0.0
+        self.temperature = 0.0
+        self.magnet: list[float] = []
         self.trace = 0.0
+        self.census_interval = 1
         self.deviation = 1.0
         self.value_weight = 1.0
 
@@ -108,12 +111,10 @@ class SelfPlay:
     def configure(self, is_rival: bool, words: Buffer, reals: Floats) -> None:
         (self.rival if is_rival else self.network).configure(words, reals)
 
-    def begin(
-        self, running_score: int, must_mix: bool, is_contested: bool, mean: float, deviation: float
-    ) -> None:
+    def begin(self, running_score: int, is_contested: bool, mean: float, deviation: float) -> None:
         """Forget all games, and take the scale of the rewards. Until `teach`, all seats play their best."""
         self.payout.set_scale(running_score, is_contested, mean, deviation)
-        self.must_mix, self.is_learning, self.kept = must_mix, False, 0
+        self.is_learning, self.kept = False, 0
         self.network.links = self.rival.links = 0
         self.history.clear()
         fill(self.offers, len(self.network.reader.key_stamps), 0)
@@ -122,15 +123,28 @@ class SelfPlay:
             self.totals[column] = 0.0
 
     def teach(
-        self, trial_rate: float, entropy_bonus: float, trace: float, deviation: float, value_weight: float
+        self,
+        trial_rate: float,
+        temperature: float,
+        trace: float,
+        deviation: float,
+        value_weight: float,
+        lenience: float,
+        census_interval: int,
+        magnet: Floats,
     ) -> None:
         """Learn from the games to come. Advantages are in units of `deviation`, and `trace` is GAE's lambda.
 
+        The policy is drawn towards a magnet, which has a logit for each key, with the strength `temperature`.
         At `trial_rate`, the learner tries an action at random, and learns from it as from a choice of its
         own. A policy gradient alone never brings back an action that it has all but ruled out.
         """
-        self.is_learning, self.trial_rate, self.entropy_bonus = True, trial_rate, entropy_bonus
+        self.is_learning, self.trial_rate, self.temperature = True, trial_rate, temperature
         self.trace, self.deviation, self.value_weight = trace, deviation, value_weight
+        self.payout.lenience, self.census_interval = lenience, census_interval
+        self.magnet.clear()
+        for key in range(len(magnet)):
+            self.magnet.append(magnet[key])
 
     # Playing
 
@@ -149,14 +163,15 @@ class SelfPlay:
         tape: Floats,
     ) -> None:
         """Play some rows of the plan."""
-        game = self.game
+        game, entities = self.game, len(self.network.kind_of)
+        start = first_decision(game.seat_count(), entities)
         for number in range(first, first + count):
             row = number * PLAN_COLUMNS
             self._open(plan, row, script)
             while (seat := game.seat()) >= 0:
                 refuel()
-                at = self.decisions[self.kept - 1].end if self.kept > 0 else FIRST_DECISION
-                if self.kept == _MOST_KEPT or at + LONGEST_DECISION > len(tape):
+                at = self.decisions[self.kept - 1].end if self.kept > 0 else start
+                if self.kept == _MOST_KEPT or at + longest_decision(entities) > len(tape):
                     self._learn(False, weights, gradient, tape)
                     continue
                 is_rival, decision = plan[row + RIVAL_SEATS] >> seat & 1 == 1, self.decisions[self.kept]
@@ -167,9 +182,11 @@ class SelfPlay:
                     network.reader.find_keys(decision)
                     self._bar(network, decision, script, push)
                 if len(decision.actions) > 1:
-                    network.reader.observe(game, decision, indexes, tape)
-                    if self.is_learning and not is_rival:
+                    network.reader.observe(game, seat, indexes, tape)
+                    self.payout.note_running_score(network.reader.totals)
+                    if self.is_learning and not is_rival and self.rng.below(self.census_interval) == 0:
                         network.reader.count_strangers(census)
+                        self.totals[COUNTED] += 1
                     if is_rival:
                         network.evaluate(decision, rival, tape, at)
                     else:
@@ -187,6 +204,9 @@ class SelfPlay:
         self.seed, self.game_start = plan[row + SEED], len(self.history)
         self.rng.state = derive_seed(derive_seed(self.seed, plan[row + OPENING_END]), plan[row + RIVAL_SEATS])
         fill(self.favours, game.seat_count(), 0)
+        self.network.reader.forget()
+        self.rival.reader.forget()
+        self.payout.peak = -math.inf
         game.prepare(self.seed)
         game.begin()
         for place in range(plan[row + OPENING_START], plan[row + OPENING_END]):
@@ -219,7 +239,7 @@ class SelfPlay:
         if not decision.is_trial:
             decision.is_trial = is_kept and self.rng.fraction() < self.trial_rate
             if not is_kept:
-                sharpen(chances, self.must_mix)
+                sharpen(chances, self.payout.is_contested)
             decision.choice = (
                 self.rng.below(len(chances)) if decision.is_trial else draw(chances, self.rng.fraction())
             )
@@ -287,19 +307,24 @@ class SelfPlay:
                 following[at + distance] = values[distance] - trace * error
             self.network.backward(decision, self.logit_errors, self.value_errors, weights, gradient, tape)
         self.kept = 0
+        self.network.reader.forget()
 
     def _find_logit_errors(self, decision: Decision, advantage: float) -> None:
-        """Fill in the slope at each logit of the policy gradient's loss, less the entropy bonus."""
+        """Fill in the slope at each logit of the policy gradient's loss and the divergence from the magnet."""
         chances, logs = decision.chances, decision.log_chances
         is_sunk = decision.is_trial and advantage < 0 and logs[decision.choice] < _FLOOR
         pull = 0.0 if is_sunk else max(-_LARGEST_ADVANTAGE, min(_LARGEST_ADVANTAGE, advantage))
-        entropy = 0.0
-        for place, chance in enumerate(chances):
-            entropy -= chance * logs[place]
-        self.logit_errors.clear()
-        for place, chance in enumerate(chances):
-            self.logit_errors.append(chance * (pull + self.entropy_bonus * (logs[place] + entropy)))
-        self.logit_errors[decision.choice] -= pull
+        errors, divergence, start = self.logit_errors, 0.0, 0
+        errors.clear()
+        for index, end in enumerate(decision.key_ends):
+            excess = logs[index]
+            for place in range(start, end):
+                excess -= self.magnet[decision.keys[place]]
+            errors.append(excess)
+            divergence, start = divergence + chances[index] * excess, end
+        for index, chance in enumerate(chances):
+            errors[index] = chance * (pull + self.temperature * (errors[index] - divergence))
+        errors[decision.choice] -= pull
 
     # Reporting
 

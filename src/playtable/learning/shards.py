@@ -8,21 +8,22 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Final, NamedTuple, NoReturn, TypeAlias
+from typing import Any, Final, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from playtable.engine.internals import build_of, runtime_of
 from playtable.engine.records.fault_replay import Trajectory
 from playtable.engine.records.history import Opening
 from playtable.engine.running.time_slices import slices
-from playtable.learning.encoding import Encoding, Integers, Reals, aligned, companion, flat, workspace
+from playtable.learning.encoding import Encoding, Integers, Reals, aligned, companion, flat
 from playtable.learning.inputs import CENSUS_COLUMNS
 from playtable.learning.model import Model
-from playtable.learning.network import FIRST_DECISION, LONGEST_DECISION
 from playtable.learning.rewards import Rewards
 from playtable.learning.self_play import (
+    COUNTED,
     ENTRIES,
     KEPT,
     LENGTH,
@@ -37,12 +38,13 @@ ShardRunner: TypeAlias = Callable[[Sequence["Shard"]], Iterable["ShardResult"]]
 """Starts shards, at once if it can, and gives their results in order."""
 
 USUAL_STEP_SECONDS: Final = 2e-6
-_TAPE: Final = FIRST_DECISION + LONGEST_DECISION + (1 << 21)
+_KEPT_FLOATS: Final = 1 << 21
+"""Room on the tape for the decisions of one game."""
 
 # The nominal cost of the network, in seconds of one core.
-_ROW_SECONDS: Final = 25e-9
+_ROW_SECONDS: Final = 55e-9
 _LEARNING_FACTOR: Final = 2.0
-_DECISION_SECONDS: Final = 2e-6
+_DECISION_SECONDS: Final = 1e-6
 _SHARD_SECONDS: Final = 3e-4
 
 
@@ -50,10 +52,13 @@ class Lesson(NamedTuple):
     """How a shard is to learn from its games: the arguments of `SelfPlay.teach`."""
 
     trial_rate: float
-    entropy_bonus: float
+    temperature: float
     trace: float
     deviation: float
     value_weight: float
+    lenience: float
+    census_interval: int
+    magnet: Reals
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +74,8 @@ class ShardResult:
     squares: float
     """The sum of their squared advantages."""
     rows: float
+    counted: int
+    """How many observations are in the census."""
     gradient: Reals
     census: Reals
     offers: Integers
@@ -110,15 +117,22 @@ class Shard:
         for is_rival, model in (False, self.model), (True, self.rival):
             if model.tables.is_new_to(runner, (SelfPlay, is_rival)):
                 player.configure(is_rival, *model.tables.packed(encoding))
-        must_mix = encoding.has_secrets and rewards.is_contested
-        player.begin(encoding.running_score, must_mix, rewards.is_contested, rewards.mean, rewards.deviation)
+        player.begin(encoding.running_score, rewards.is_contested, rewards.mean, rewards.deviation)
         if self.lesson is not None:
-            player.teach(*self.lesson)
+            player.teach(*self.lesson[:-1], flat(self.lesson.magnet))
         plan, gradient = self.plan.copy(), aligned(0 if self.lesson is None else self.model.tables.size)
         results = np.zeros((len(plan), encoding.players, RESULT_COLUMNS), np.float32)
         census = np.zeros((len(encoding.features) * bool(self.lesson), CENSUS_COLUMNS), np.float32)
-        arrays = plan, self.script, results, self.model.weights, self.rival.weights, gradient, census
-        arguments = *map(flat, arrays), *workspace(runner, _TAPE)
+        arrays: list[NDArray[Any]] = [
+            plan,
+            self.script,
+            results,
+            self.model.weights,
+            self.rival.weights,
+            gradient,
+            census,
+        ]
+        arguments = *map(flat, arrays), *encoding.workspace(runner, _KEPT_FLOATS)
         try:
             for done, size in slices(len(plan)):
                 if cancelled():
@@ -133,7 +147,7 @@ class Shard:
             np.zeros((2, len(encoding.keys.names)), np.int64),
         )
         player.copy_totals(flat(totals), flat(offers), flat(takes))
-        counts = int(totals[KEPT]), float(totals[SQUARES]), float(totals[ROWS])
+        counts = int(totals[KEPT]), float(totals[SQUARES]), float(totals[ROWS]), int(totals[COUNTED])
         return ShardResult(plan, results, _history(player), *counts, gradient, census, offers, takes)
 
 

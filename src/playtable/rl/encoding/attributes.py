@@ -215,7 +215,10 @@ class Attributes:
         return block("if indexes is None", dense) + block("else", lines)
 
     def _cells(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
-        return self._members(place, self.axes.cells(self.axes.topology(node, values)))
+        axis, cell = self.axes.cells(self.axes.topology(node, values)), self.source.variable()
+        flags = self.source.part(place, "", "flags", axis)
+        mark = self.source.numbering(cell, axis, lambda number: emit(f"{flags} + {number}"))
+        return block(f"for {cell} in {place.value}", mark)
 
     def _walls(self, place: Place, node: Node, values: Sequence[Any]) -> list[str]:
         source, topology = self.source, self.axes.topology(node, values)
@@ -271,15 +274,19 @@ class Attributes:
 
     # Collections
 
-    def _members(self, place: Place, axis: Axis) -> list[str]:
-        flags = self.source.part(place, "", "counts" if axis.is_shared else "flags", axis)
-        item = self.source.variable()
-        mark = self.source.numbering(item, axis, lambda number: emit(f"{flags} + {number}"))
-        return block(f"for {item} in in_any_order({place.value})", mark)
-
     def _set(self, place: Place, node: Node, sets: Sequence[Any]) -> list[str]:
+        """A set's own order differs between engines and between processes, so its members are sorted."""
         members = [member for member in _items(sets) if member is not None]
-        return self._members(place, self.axes.for_keys(node.item or _UNKNOWN, members))
+        axis, source = self.axes.for_keys(node.item or _UNKNOWN, members), self.source
+        flags = source.part(place, "", "counts" if axis.is_shared else "flags", axis)
+        item, numbers, number = (source.variable() for _ in range(3))
+        noting = source.numbering(item, axis, lambda found: [f"{numbers}.append({found})"])
+        return [
+            f"{numbers} = []",
+            *block(f"for {item} in in_any_order({place.value})", noting),
+            f"{numbers}.sort()",
+            *block(f"for {number} in {numbers}", emit(f"{flags} + {number}")),
+        ]
 
     def _map(self, place: Place, node: Node, maps: Sequence[Any]) -> list[str]:
         keys, of = [key for each in maps for key in each if key is not None], node.item or _UNKNOWN
