@@ -37,7 +37,7 @@ CENSUS_COLUMNS: Final = 4
 """For a feature without a row: how often it was seen, its sum, its sum of squares and its first value."""
 
 _ROUGH_STEPS: Final = 8
-"""Expected counts and orders drift with every card. They are rounded to this many steps, and so seldom change."""
+"""Expected counts drift with every card. Rounded to one part in this many, they seldom change."""
 _LINEAR_RANGE: Final = 3.0
 """Inputs beyond this grow only as their logarithm."""
 

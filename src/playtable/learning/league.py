@@ -191,7 +191,7 @@ class League:
 
 
 def _goods(encoding: Encoding) -> NDArray[np.bool_]:
-    """Return whether each key names one of many things, such as cards, and not a place, a number or a seat."""
+    """Return whether each key names one of many things, such as cards, and no place, number or seat."""
     goods = np.zeros(len(encoding.keys.names), np.bool_)
     for block in encoding.keys.blocks:
         places = [

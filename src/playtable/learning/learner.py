@@ -47,10 +47,10 @@ _VALUE_WEIGHT: Final = 2.0
 _LEAST_DEVIATION: Final = 0.05
 """Advantages are standardised, but not so far that noise in a settled game looks like news."""
 _FIRST_TEMPERATURE: Final = 0.4
-_LAST_TEMPERATURE: Final = 0.08
+_LAST_TEMPERATURE: Final = 0.1
 """Over the root of a seat's decisions in a game, so that mixing costs as much in a long game as a short."""
 _TRIAL_RATE: Final = 0.02
-_AVERAGED_SHARE: Final = 0.04
+_AVERAGED_SHARE: Final = 0.08
 """The bot's weights are a moving average over this share of the steps."""
 
 

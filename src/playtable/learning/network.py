@@ -55,7 +55,7 @@ _QUERY_ERROR: Final = _BRANCH_ERROR + WIDTH
 _ACTION_ERROR: Final = _QUERY_ERROR + NARROW
 _SUM_ERRORS: Final = _ACTION_ERROR + NARROW
 _ENTITY_ERRORS: Final = _SUM_ERRORS + MOST_KINDS * NARROW
-"""After these, each seat has its accumulators, for the trunk and each entity, and then the errors of those."""
+"""After these, each seat has its accumulators, for the trunk and each entity, and then their errors."""
 
 # A decision's run on the tape: the first layer, each residual branch and its total, and the kinds' sums.
 _TOP: Final = 2 * DEPTH * WIDTH
@@ -135,7 +135,7 @@ class Network:
     # Evaluating
 
     def evaluate(self, decision: Decision, weights: Floats, tape: Floats, at: int) -> None:
-        """Fill in the values and the policy of a decision that has its keys, and whose observation is in hand."""
+        """Fill in the values and the policy of a decision that has its keys and its observation in hand."""
         refuel()
         decision.start, decision.head = at, at + _SUMS + len(self.kind_sizes) * NARROW
         clear(tape, at, decision.head - at)

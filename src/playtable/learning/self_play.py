@@ -310,7 +310,7 @@ class SelfPlay:
         self.network.reader.forget()
 
     def _find_logit_errors(self, decision: Decision, advantage: float) -> None:
-        """Fill in the slope at each logit of the policy gradient's loss and the divergence from the magnet."""
+        """Fill in each logit's slope of the policy gradient's loss and the divergence from the magnet."""
         chances, logs = decision.chances, decision.log_chances
         is_sunk = decision.is_trial and advantage < 0 and logs[decision.choice] < _FLOOR
         pull = 0.0 if is_sunk else max(-_LARGEST_ADVANTAGE, min(_LARGEST_ADVANTAGE, advantage))

@@ -42,8 +42,8 @@ _KEPT_FLOATS: Final = 1 << 21
 """Room on the tape for the decisions of one game."""
 
 # The nominal cost of the network, in seconds of one core.
-_ROW_SECONDS: Final = 55e-9
-_LEARNING_FACTOR: Final = 2.0
+_ROW_SECONDS: Final = 80e-9
+_LEARNING_FACTOR: Final = 1.8
 _DECISION_SECONDS: Final = 1e-6
 _SHARD_SECONDS: Final = 3e-4
 

@@ -81,8 +81,8 @@ class Training:
 
     @property
     def is_improving(self) -> bool:
-        """Whether it has no checkpoint yet, or one of the last two beat the best bot before it."""
-        return not self.checkpoints or any(checkpoint.has_gained for checkpoint in self.checkpoints[-2:])
+        """Whether it is too early to tell, or one of the last two checkpoints beat the best before it."""
+        return len(self.checkpoints) < 3 or any(checkpoint.has_gained for checkpoint in self.checkpoints[-2:])
 
 
 def train(
