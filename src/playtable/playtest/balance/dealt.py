@@ -64,9 +64,9 @@ def sides_of(measures: Measures, deals: Deals) -> Iterator[Side]:
         )
         for team in sides if has_team and len(sides) > 1 else ():
             usual = max(team, key=lambda name: holders[name].games)
-            wins = holders[usual]
+            own = holders[usual]
             name = _announced(measures, family, usual) or listed(team)
-            yield Side(family, name, tuple(team), wins.games, wins.rate())
+            yield Side(family, name, tuple(team), own.games, own.rate())
 
 
 def _wins_as_one(wins: Ratio) -> bool:

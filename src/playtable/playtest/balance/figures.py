@@ -241,9 +241,9 @@ class Players:
     audition: Audition | None
     cannot_play: tuple[str, ...]
     """The seats that it fails in. If there are any, the findings about balance and luck are withheld."""
-    sampled_decisions: int
-    nearest_decisions: int
-    """Of the decisions for which a search drew histories, those in which none fitted all that it had seen."""
+    samples: int
+    unfitted_samples: int
+    """Of the histories that searches drew, those for which none that fits was found."""
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ def plan_measurements(
     own = max(map(iterations_of, lineup.specs))
     top = own if own >= _LEAST_TOP_RUNG else USUAL_ITERATIONS
     rungs = rungs or ladder_to(top)
+    is_searched = own == iterations_of(rungs[-1]) > 0
     # A replay costs about the same whatever the bots, so the quicker their games, the fewer are replayed.
     metrics = metrics_of(type(build_of(costs.game).rules))
     effort, rarest = (8_000, 8) if metrics.counters or metrics.tile_name else (40_000, 16)
@@ -51,7 +52,7 @@ def plan_measurements(
 
         Beside the run's own search these measurements are cheap. Without one, they must be held back.
         """
-        return _ALL if top == own else int(work / 4 / seconds)
+        return _ALL if is_searched else int(work / 4 / seconds)
 
     def games_holding(replays: int) -> int:
         return min(_ALL, replays + max(0, replays - _DENSE_GAMES) * (every - 1))

@@ -14,7 +14,7 @@ from playtable.playtest.wording import amount, capitalised, counted, percent
 
 _SHUT_OUT: Final = 0.4
 """A seat is, if it surely wins less than this part of an even share."""
-_FEWEST_GAMES: Final = 4
+_FEWEST_GAMES: Final = 20
 
 
 def explained(spec: str) -> str:
@@ -59,8 +59,8 @@ def players_of(
         against_random=against_random,
         audition=audition,
         cannot_play=lost if is_on_ladder else (),
-        sampled_decisions=samples,
-        nearest_decisions=unfitted,
+        samples=samples,
+        unfitted_samples=unfitted,
     )
 
 
@@ -98,7 +98,7 @@ def _shut_out(reader: FigureReader, against_random: tuple[Share, ...]) -> tuple[
     return tuple(
         seat.name
         for seat in against_random
-        if seat.share and seat.count >= _FEWEST_GAMES and seat.share.value < even
+        if seat.share and seat.count > 1 and seat.share.value < even
         if high_of(wins[seat.name]) < _SHUT_OUT * even and not tally.has_stakes
     )
 
@@ -106,7 +106,7 @@ def _shut_out(reader: FigureReader, against_random: tuple[Share, ...]) -> tuple[
 def _lost_together(reader: FigureReader, ladder: Ladder | None) -> tuple[str, ...]:
     """Return all the seats if they always lose, and score no better than random play."""
     tally = reader.tally
-    if ladder is None or tally.won or tally.draws or tally.games < 5 * _FEWEST_GAMES:
+    if ladder is None or tally.won or tally.draws or tally.games < _FEWEST_GAMES:
         return ()
     is_better = low_of(ladder.rungs[-1].payoff) > high_of(ladder.rungs[0].payoff)
     return () if is_better else tuple(reader.game.seat_names)

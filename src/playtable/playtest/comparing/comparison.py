@@ -214,9 +214,9 @@ def _changes(pairing: Pairing, tally: PairTally) -> Iterator[Change]:
         if use[0] != "kept" or use[-1].before.least != use[-1].after.most or use[-1].change.squares
     ]
     label = Subjects.of(build_of(pairing.after.game)).label
-    words = {"dealt": "{} wins", "dealt stake": "Return of {}", "match-up": "{}"}
+    wordings = {"dealt": "{} wins", "dealt stake": "Return of {}", "match-up": "{}"}
     dealt = [
-        (kind, subject, words[kind].format(label(subject)), paired)
+        (kind, subject, wordings[kind].format(label(subject)), paired)
         for kind, subject, paired in named
         if kind in DEALT and paired.before.count and paired.after.count
     ]
@@ -224,7 +224,7 @@ def _changes(pairing: Pairing, tally: PairTally) -> Iterator[Change]:
     families = [family for family in (results, dealt, uses) if family]
     for family in families:
         z = z_for((1 - CONFIDENCE) / len(families), len(family))
-        yield from (_change(*figure, z) for figure in family)
+        yield from (_change(kind, subject, words, paired, z) for kind, subject, words, paired in family)
 
 
 def _results(pairing: Pairing, tally: PairTally) -> Iterator[tuple[Any, str, str, Paired]]:

@@ -124,14 +124,18 @@ class Casting:
         ):
             return Cast(search, "No bot was trained, since search does well in a game like this.")
         novice, games = self._train(_FIRST_TRAINING, None, "Trying a trained bot")
-        audition, lead = self._audition(novice[-1], games)
-        # Only a trained bot can test cards, so there it gets the benefit of the doubt.
-        own, theirs = (each.value if each else 0 for each in (audition.trained_wins, audition.search_wins))
-        if (lead > 2 and own < theirs / 3) if has_any else lead > -1:
+        duel = self._duel(_policy(TRAINED, novice[-1]))
+        audition, lead = self._judged(duel, games)
+        own, theirs = (duel.figure(name).total for name in ("rival's wins", "own wins"))
+        if has_any:  # Only a trained bot can test cards, so there it gets the benefit of the doubt.
+            is_hopeless = lead > 2 and own < theirs / 3
+        else:
+            is_hopeless = lead > (-1 if is_full and not duel.shuts_a_seat_out else 2)
+        if is_hopeless:
             return Cast(search, "A bot that was trained briefly played no better.", audition=audition)
         share = _TRAINING if has_any else _TRAINING_WITHOUT_CARDS
         members, more = self._train(share, novice[-1], "Training the players")
-        audition, lead = self._audition(members[-1], games + more)
+        audition, lead = self._judged(self._duel(_policy(TRAINED, members[-1])), games + more)
         audition, length, is_varied = self._examined(audition, members)
         reason = f"Training played {'better than' if lead < -2 else 'about as well as'} search."
         if lead > 2 or not is_varied:
@@ -179,9 +183,8 @@ class Casting:
         wins = self._duel("random", 20).figure("own wins")
         return wins.total >= _ROUT * wins.count
 
-    def _audition(self, bot: bytes, games: int) -> tuple[Audition, float]:
-        """Match a bot against the search, and return by how many standard errors the search leads."""
-        tally = self._duel(_policy(TRAINED, bot))
+    def _judged(self, tally: DuelTally, games: int) -> tuple[Audition, float]:
+        """Return a trained bot's duel in figures, and by how many standard errors the search leads."""
         wins, payoff = tally.figure("wins"), tally.figure("payoff")
         # Stakes are all that counts in a contest. At one table, a win comes before the score.
         by_payoff = payoff.count > 0 and (not self._together or abs(_errors(wins)) < 2)

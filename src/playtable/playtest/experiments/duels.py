@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Final
 
 from playtable.engine import LoadedGame
 from playtable.engine.running.backends import Finish
@@ -15,6 +16,8 @@ from playtable.playtest.running.matches import play_match
 from playtable.playtest.statistics.estimates import Moments
 from playtable.playtest.statistics.measures import Measures
 from playtable.rules.flow.chance import derive_seed
+
+_SHUT_OUT: Final = 0.3
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,12 @@ class DuelTally:
     def figure(self, name: str) -> Moments:
         """Return the challenger's lead in `wins` or `payoff`, its `own wins` or the `rival's wins`."""
         return moments_of(self.measures.rows("duel").get(name))
+
+    @property
+    def shuts_a_seat_out(self) -> bool:
+        """Whether some seat hardly ever won, whoever sat there."""
+        wins = self.measures.rows("seats")["wins"]
+        return min(wins) <= _SHUT_OUT * sum(wins) / len(wins)
 
     def __add__(self, other: DuelTally) -> DuelTally:
         return DuelTally(self.measures + other.measures)
@@ -51,19 +60,23 @@ class Duel:
     def play(self, first: int, count: int, cancelled: Callable[[], bool]) -> DuelTally:
         measures = Measures()
         for number in range(first, first + count):
-            own, theirs, payoff = self._deal(derive_seed(self.seed, number), cancelled)
+            own, theirs, payoff = self._deal(derive_seed(self.seed, number), measures, cancelled)
             figures = {"own wins": own, "rival's wins": theirs, "wins": own - theirs, "payoff": payoff}
             for name, value in figures.items():
                 if value is not None:
                     measures.add("duel", name, observation(value))
         return DuelTally(measures)
 
-    def _deal(self, seed: int, cancelled: Callable[[], bool]) -> tuple[float, float, float | None]:
+    def _deal(
+        self, seed: int, measures: Measures, cancelled: Callable[[], bool]
+    ) -> tuple[float, float, float | None]:
         (challenger, rival), seats = self.lineup.specs, range(self.game.players)
 
         def finish_with(taken: set[int]) -> Finish:
             specs = [challenger if seat in taken else rival for seat in seats]
-            return play_match(self.game, seed, specs, cancelled).finish
+            finish = play_match(self.game, seed, specs, cancelled).finish
+            measures.add("seats", "wins", (verdict > 0 for verdict in finish.verdicts))
+            return finish
 
         if self.together:
             own, theirs = finish_with(set(seats)), finish_with(set())

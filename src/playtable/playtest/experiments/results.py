@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +45,7 @@ def margins_of(played: Played) -> Results | None:
     return _by_deal(played, np.where(is_opponent.any(axis=1), nearest, 0) * verdicts)
 
 
-def _by_deal(played: Played, own: Results) -> Results:
+def _by_deal(played: Played, own: NDArray[Any]) -> Results:
     starts = np.flatnonzero(np.diff(played.seeds, prepend=~played.seeds[0]))
     return np.asarray(np.add.reduceat(own, starts) / np.diff(starts, append=len(own)))
 

@@ -58,14 +58,14 @@ def player_findings(report: BalanceReport) -> Iterator[Finding]:
         detail = f"{players.about} {players.strength}"
         headline = f"The players trained themselves on {counted(audition.training_games, 'game')}"
         yield Finding("fact", "players", (), headline, detail)
-    if players.nearest_decisions:
-        share = players.nearest_decisions / players.sampled_decisions
+    if players.unfitted_samples:
+        share = players.unfitted_samples / players.samples
         detail = (
-            f"A search plays from guesses at what it has not seen. In {players.nearest_decisions:,} of "
-            f"{counted(players.sampled_decisions, 'decision')}, it found no history that fitted all that it "
-            "had seen, and took the nearest. Such a bot overlooks things that a person could deduce."
+            f"A search plays from guesses at what it has not seen. For {players.unfitted_samples:,} of its "
+            f"{players.samples:,} guesses, it found no history that fitted all that it had seen, and took "
+            "the nearest. Such a bot overlooks things that a person could deduce."
         )
-        headline = f"In {percent(share)} of decisions, the bots' guesses did not fit what they had seen"
+        headline = f"{percent(share)} of the bots' guesses did not fit what they had seen"
         yield Finding("note" if share > _MANY_UNFITTED else "fact", "samples", (), headline, detail)
 
 

@@ -8,7 +8,7 @@ import dataclasses
 import string
 from typing import Final
 
-import uharfbuzz
+import uharfbuzz  # type: ignore[import-untyped]
 from markupsafe import Markup
 
 from playtable.engine import LoadedGame

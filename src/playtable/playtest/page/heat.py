@@ -78,10 +78,12 @@ def _place(cell: Cell) -> Place:
         centre = (x + y / 2, y * math.sqrt(3) / 2)
         return Place(cell, centre, _around(centre, 1 / math.sqrt(3), 6, 0))
     if isinstance(topology, Links):
-        (x, y), (far_x, far_y) = _ends(topology, cell)
+        (near_x, near_y), (far_x, far_y) = _ends(topology, cell)
         fellows = sorted([cell, *topology.graph.parallel(cell)])
-        along = 0.5 + 0.9 * (fellows.index(cell) - (len(fellows) - 1) / 2) / math.hypot(far_x - x, far_y - y)
-        centre = (x + along * (far_x - x), y + along * (far_y - y))
+        along = 0.5 + 0.9 * (fellows.index(cell) - (len(fellows) - 1) / 2) / math.hypot(
+            far_x - near_x, far_y - near_y
+        )
+        centre = (near_x + along * (far_x - near_x), near_y + along * (far_y - near_y))
         return Place(cell, centre, _around(centre, 0.45, 20, 0))
     if isinstance(topology, Graph):
         centre = _node(topology, cell)

@@ -23,7 +23,7 @@ class Match(NamedTuple):
     """For each event, all that its seat could have done."""
     finish: Finish
     samples: tuple[int, int] = (0, 0)
-    """In how many decisions its bots drew histories, and in how many of those only the nearest would do."""
+    """How many histories its bots drew, and how many of those were only the nearest to fit."""
 
 
 def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Callable[[], bool]) -> Match:
@@ -40,10 +40,8 @@ def play_match(game: LoadedGame, seed: int, specs: Sequence[str], cancelled: Cal
         events.append((seat, action.number))
     finish = position_of(state).finish
     assert finish is not None
-    samples = (
-        sum(getattr(bot, name, 0) for bot in bots) for name in ("sampled_decisions", "nearest_decisions")
-    )
-    return Match(seed, events, offered, finish, (next(samples), next(samples)))
+    samples = sum(bot.samples for bot in bots), sum(bot.unfitted_samples for bot in bots)
+    return Match(seed, events, offered, finish, samples)
 
 
 def playout_match(game: LoadedGame, seed: int) -> Match:
