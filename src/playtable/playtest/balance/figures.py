@@ -161,7 +161,10 @@ class Trial:
     """Whether the barred seat was trained under the bar, as it is for the cards that it misses most."""
     take_rate: float
     chance_rate: float
+    takers: float
+    """The share of players who take it in a game."""
     place: Literal["goal", "stepping stone", "rival"]
+    """A goal is the dearest of its move's cards, and a stepping stone is passed over for dearer ones."""
     verdict: Literal["dominant", "strong", "dead"] | None = None
 
 

@@ -67,6 +67,10 @@ class FigureReader:
             each.name == name and each.is_secret for each in self.dealt
         )
 
+    def has_face(self, name: str) -> bool:
+        """Return whether a thing is a card or a tile, and not a mere word such as the name of a space."""
+        return dataclasses.is_dataclass(self.subjects.cards.get(name))
+
     def is_imposed(self, name: str) -> bool:
         """Return whether seats mostly come by a card without choosing it, as they do by a curse."""
         taken = sum(each.per_game.value for each in self.choices if each.name == name and each.per_game)

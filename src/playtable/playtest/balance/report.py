@@ -136,7 +136,7 @@ def balance_report_of(
         **{field.name: getattr(basic, field.name) for field in dataclasses.fields(basic)},
         findings=(),
         cast=players_of(reader, ladder, together, origin.cast, origin.picks_players),
-        trials=experiments.trials and with_trial_verdicts(experiments.trials, reader),
+        trials=experiments.trials and with_trial_verdicts(experiments.trials, experiments.strategies, reader),
         strategies=experiments.strategies,
         together=together,
         table_score=table_score if together else None,

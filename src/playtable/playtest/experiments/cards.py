@@ -161,6 +161,7 @@ def _trial(
         has_adapted=has_adapted,
         take_rate=card.taken / card.offered,
         chance_rate=card.by_chance / card.offered,
+        takers=card.takers,
         place=card.place,
     )
 

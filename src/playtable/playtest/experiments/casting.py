@@ -117,11 +117,8 @@ class Casting:
         if game.engine != "compiled":
             return Cast(search, "No bot was trained, since the rules are not compiled.")
         has_any = has_cards(game, [playout_match(game, derive_seed(0, number)) for number in range(3)])
-        if (
-            not (self._costs.has_chance or has_any)
-            and search == f"mcts:{_BUDGETS[0]}"
-            and self._routs_random()
-        ):
+        is_full = iterations_of(search) == USUAL_ITERATIONS
+        if not (self._costs.has_chance or has_any) and is_full and self._routs_random():
             return Cast(search, "No bot was trained, since search does well in a game like this.")
         novice, games = self._train(_FIRST_TRAINING, None, "Trying a trained bot")
         duel = self._duel(_policy(TRAINED, novice[-1]))

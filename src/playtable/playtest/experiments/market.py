@@ -38,6 +38,8 @@ class Card:
     offered: int = 0
     taken: int = 0
     by_chance: float = 0.0
+    takers: float = 0.0
+    """The share of players who ever take it."""
     place: Place = "rival"
     """A goal is on offer only to one who could have anything, so it ought to be the best. A stepping stone is
     passed over when something dearer is on offer."""
@@ -82,11 +84,15 @@ def cards_in(
     courses = list(_courses(own, named, tables))
     cards = _first_ways([*courses, *_courses(random, named, tables)])
     for course in courses:
+        for subject in frozenset().union(*(decision.taken for decision in course)) & cards.keys():
+            cards[subject].takers += 1
         for decision in course:
             for subject in decision.offered & cards.keys():
                 cards[subject].offered += 1
                 cards[subject].taken += subject in decision.taken
                 cards[subject].by_chance += decision.shares[subject]
+    for card in cards.values():
+        card.takers /= max(1, len(courses))
     _find_keys(cards, named, offers, keys_of, Deals.of(game).at_start)
     for table in tables:
         _place([card for card in cards.values() if card.subject[0] == table], courses)

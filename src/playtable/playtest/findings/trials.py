@@ -25,12 +25,17 @@ _COSTLY: Final = 0.2
 _HARMFUL: Final = 0.06
 _SHUNNED: Final = 0.5
 """Of the rate that chance gives."""
+_FEW_TAKERS: Final = 0.3
 _MOST_NAMED: Final = 8
 
 
-def with_trial_verdicts(trials: Trials, reader: FigureReader) -> Trials:
+def with_trial_verdicts(trials: Trials, strategies: Sequence[Strategy], reader: FigureReader) -> Trials:
     """Return the same trials, each marked if its card is dominant, strong or dead."""
     z, scale = reader.z(CHOICE_RISK, 2 * len(trials.cards)), max(0.0, trials.par - trials.floor)
+
+    # A card that a sound strategy relies on only looks dead to the others.
+    sound = [each for each in strategies if high_of(each.results[0]) - trials.floor > (1 - _COSTLY) * scale]
+    used = {habit.name for each in sound for habit in each.habits if habit.per_game >= 1}
 
     def costs(change: Estimate, part: float) -> bool:
         return high_of(widened(change, z)) < -part * scale
@@ -41,7 +46,8 @@ def with_trial_verdicts(trials: Trials, reader: FigureReader) -> Trials:
             return dataclasses.replace(trial, verdict="dominant")
         if costs(trial.when_barred, _COSTLY) and trial.has_adapted:
             return dataclasses.replace(trial, verdict="strong")
-        is_shunned = trial.take_rate < _SHUNNED * trial.chance_rate and not reader.is_imposed(trial.name)
+        is_shunned = trial.take_rate < _SHUNNED * trial.chance_rate and trial.takers < _FEW_TAKERS
+        is_shunned = is_shunned and trial.name not in used and not reader.is_imposed(trial.name)
         if is_shunned and costs(trial.when_made_to, _HARMFUL) and _is_among_the_worst(trial, trials.cards):
             return dataclasses.replace(trial, verdict="dead")
         return trial
@@ -78,7 +84,8 @@ def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
 
     def finding(verdict: str, lines: Sequence[str], headline: str, *more: str) -> Finding:
         names = tuple(each.name for each in found[verdict])
-        headline = headline.format(s="s" * (len(names) > 1)) + listed(
+        noun = "card" if all(map(reader.has_face, names)) else "choice"
+        headline = headline.format(noun + "s" * (len(names) > 1)) + listed(
             [reader.label(n) for n in names], _MOST_NAMED
         )
         detail = "\n".join([*lines[:_MOST_NAMED], " ".join([*more, method])])
@@ -93,9 +100,7 @@ def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
         ]
 
     if found["dominant"]:
-        yield finding(
-            "dominant", barred("dominant"), "Dominant card{s}: ", "No way to do without it was found."
-        )
+        yield finding("dominant", barred("dominant"), "Dominant {}: ", "No way to do without it was found.")
     if found["strong"]:
         yield finding("strong", barred("strong"), "Much depends on ")
     if found["dead"]:
@@ -107,7 +112,7 @@ def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
         ]
         crowded = ["Test them again once the dominant card is mended."] * bool(found["dominant"])
         why = "The bots seldom choose these, and do worse with one than with most other cards."
-        yield finding("dead", lines, "Dead card{s}: ", why, *crowded)
+        yield finding("dead", lines, "Dead {}: ", why, *crowded)
     if not found["dominant"]:
         best = trials.cards[0]
         worth = points(best.worth, trials.payoff)
