@@ -71,7 +71,8 @@ def test_players_that_are_still_improving_say_so_first_and_call_no_card_surely_d
     report = dataclasses.replace(
         planted, cast=dataclasses.replace(planted.cast, audition=audition), _loaded=None, _asked=None
     )
-    first, *rest = supported([each for each in planted.findings if each.topic != "players"], report)
+    sure = [dataclasses.replace(each, level="warning") for each in planted.findings if each.subjects]
+    first, *rest = supported(sure, report)
     assert "still improving" in first.headline
     assert {each.topic: each.level for each in rest if each.topic in ("dead", "dominant")} == {
         "dominant": "warning",

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from playtable.playtest.statistics.estimates import Estimate
+
+IN_USE: Final = 0.3
+"""A card is in use if this share of players take it in a game."""
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,8 @@ class Trial:
     move: str
     name: str
     worth: Estimate
-    """The result of a seat that is made to take it, less that of a seat that is barred from it."""
+    """The result of a seat that takes it, less that of one that is barred from it. If the card is not in use,
+    the first seat is made to take it."""
     when_barred: Estimate
     when_made_to: Estimate
     """When the seat has to take it at its first chance."""

@@ -30,14 +30,20 @@ def ladder_to(iterations: int) -> tuple[str, ...]:
 
 
 def plan_measurements(
-    costs: Costs, lineup: Lineup, work: float = BUDGET_SECONDS, rungs: tuple[str, ...] | None = None
+    costs: Costs,
+    lineup: Lineup,
+    work: float = BUDGET_SECONDS,
+    rungs: tuple[str, ...] | None = None,
+    length: float = 0,
 ) -> MeasurementPlan:
     """Decide which games of a run get each of the costlier measurements.
 
     Args:
         work: The seconds of one core that the run's games may take.
         rungs: The ladder, if it is not to be the usual one.
+        length: That of a game, if it is known. By default, that of a random one.
     """
+    length = length or costs.random_length
     own = max(map(iterations_of, lineup.specs))
     top = own if own >= _LEAST_TOP_RUNG else USUAL_ITERATIONS
     rungs = rungs or ladder_to(top)
@@ -45,7 +51,7 @@ def plan_measurements(
     # A replay costs about the same whatever the bots, so the quicker their games, the fewer are replayed.
     metrics = metrics_of(type(build_of(costs.game).rules))
     effort, rarest = (8_000, 8) if metrics.counters or metrics.tile_name else (40_000, 16)
-    every = min(rarest, math.ceil(effort / max(1.0, own * costs.random_length)))
+    every = min(rarest, math.ceil(effort / max(1.0, own * length)))
 
     def affordable(seconds: float) -> int:
         """Return how many measurements of this cost to take.
@@ -57,16 +63,16 @@ def plan_measurements(
     def games_holding(replays: int) -> int:
         return min(_ALL, replays + max(0, replays - _DENSE_GAMES) * (every - 1))
 
-    measured = max(_LEAST_GAMES, min(_MOST_RANDOM_MEASURED, affordable(costs.random_length * costs.step)))
+    measured = max(_LEAST_GAMES, min(_MOST_RANDOM_MEASURED, affordable(length * costs.step)))
     forecasts = affordable(costs.forecast)
     return MeasurementPlan(
         measured_games=measured if lineup.is_random else _ALL,
         dense_games=_DENSE_GAMES,
         replay_every=every,
-        replayed_games=games_holding(max(_LEAST_GAMES, affordable(costs.replay(costs.random_length)))),
+        replayed_games=games_holding(max(_LEAST_GAMES, affordable(costs.replay(length)))),
         forecast_games=games_holding(forecasts) if forecasts >= _LEAST_GAMES else 0,
         rungs=rungs,
-        ladder_games=affordable(costs.decision(rungs[-1]) * costs.random_length),
+        ladder_games=affordable(costs.decision(rungs[-1]) * length),
         together=costs.together,
         is_own_top_rung=costs.together and lineup.kinds == (rungs[-1],),
     )

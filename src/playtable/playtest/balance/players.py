@@ -30,7 +30,8 @@ def explained(spec: str) -> str:
     if spec == NOVICE:
         return f"“{NOVICE}” is the same bot after its first few seconds of training."
     if isinstance(spec, Trained):
-        return f"“{spec}” is a small neural network that learnt by playing itself, from the rules alone."
+        name = "The trained bot" if spec == TRAINED else f"“{spec}”"
+        return f"{name} is a small neural network that learnt by playing itself, from the rules alone."
     return f"“{spec}” is the author's own bot."
 
 
@@ -81,9 +82,8 @@ def _against_search(audition: Audition, together: bool) -> str:
     if (lead := audition.search_lead) is not None:
         gain = "scored" if together else "gained"
         return f"In {games}, {search} {gain} {amount(lead)} a game beside the trained bot, where par is 0."
-    wins = (
-        f"the trained bot won {percent(audition.trained_wins)}, and {search} {percent(audition.search_wins)}"
-    )
+    own, theirs = percent(audition.trained_wins), percent(audition.search_wins)
+    wins = f"the trained bot won {own}, and {search} won {theirs}"
     return capitalised(f"in {games}{'' if together else ' against each other'}, {wins}.")
 
 

@@ -164,7 +164,10 @@ class Request:
     def _series(self, costs: Costs, cast: Cast) -> Series:
         lineup = Lineup((cast.players(),) * costs.game.players, False)
         return Series(
-            costs.game, lineup, self.seed, plan_measurements(costs, lineup, self.work * _GAMES, cast.rungs())
+            costs.game,
+            lineup,
+            self.seed,
+            plan_measurements(costs, lineup, self.work * _GAMES, cast.rungs(), cast.length * cast.is_trained),
         )
 
     def _default_games(self, costs: Costs, series: Series, cast: Cast | None) -> int:

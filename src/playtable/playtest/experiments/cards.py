@@ -15,7 +15,7 @@ import numpy as np
 from playtable.engine import LoadedGame
 from playtable.learning import Push
 from playtable.learning.laboratory import Laboratory, Played
-from playtable.playtest.balance.figures import Trial, Trials
+from playtable.playtest.balance.figures import IN_USE, Trial, Trials
 from playtable.playtest.experiments.market import Card, cards_in
 from playtable.playtest.experiments.results import Results, difference, margins_of, payoff_in, results_of
 from playtable.playtest.running.matches import Match, match_of
@@ -33,7 +33,7 @@ _WORTH_ADAPTING: Final = 0.2
 """A seat adapts to a bar that costs it surely more than this part of its result."""
 _GAMES: Final = (48, 2_400)
 _MOST_ADAPTING_GAMES: Final = 30_000
-_SAMPLED_ACTIONS: Final = 30_000
+_SAMPLED_ACTIONS: Final = 15_000
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ def _trial(
     return Trial(
         move=card.move,
         name=card.name,
-        worth=_mean(with_it - without),
+        worth=_mean(-without if card.takers >= IN_USE else with_it - without),
         when_barred=_mean(without),
         when_made_to=_mean(with_it),
         margin=None if margins is None else _mean(margins),

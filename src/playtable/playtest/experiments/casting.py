@@ -134,7 +134,7 @@ class Casting:
         members, more = self._train(share, novice[-1], "Training the players")
         audition, lead = self._judged(self._duel(_policy(TRAINED, members[-1])), games + more)
         audition, length, is_varied = self._examined(audition, members)
-        reason = f"Training played {'better than' if lead < -2 else 'about as well as'} search."
+        reason = f"Training played {'better than' if lead <= -2 else 'about as well as'} search."
         if lead > 2 or not is_varied:
             reason = "A trained bot played worse." if lead > 2 else "A trained bot kept repeating one game."
         first, *league = (base64.b64encode(bot).decode() for bot in [novice[-1], *members])

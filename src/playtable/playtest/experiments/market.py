@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import dataclasses
 import json
+import math
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,7 +21,7 @@ _FEWEST_RECORDS: Final = 3
 _FEWEST_WORDS: Final = 6
 """A few plain words, such as four directions, are seldom cards."""
 _MOST_CARDS: Final = 80
-_LATER: Final = 1.4
+_LATER: Final = 1.15
 """A card is dearer than another if players first meet it after this many times as many decisions."""
 _MOST_OF_THEM: Final = 0.6
 _OFTEN: Final = 0.1
@@ -186,9 +187,12 @@ def _place(cards: Sequence[Card], courses: Sequence[list[_Decision]]) -> None:
     priced = {subject for subject in wait if statistics.fmean(company[subject]) > _MOST_OF_THEM}
     for card in (card for card in cards if card.subject in wait):
         dearer = {other for other in priced if wait[other] > _LATER * wait[card.subject]}
+        latest = max((wait[other] for other in priced), default=math.inf)
         if dearer:
             card.place = "stepping stone" if _is_passed_over(card.subject, dearer, courses) else "rival"
-        elif card.subject in priced and wait[card.subject] > _LATER * statistics.median(wait.values()):
+        elif card.subject in priced and wait[card.subject] == latest > _LATER * statistics.median(
+            wait.values()
+        ):
             card.place = "goal"
 
 

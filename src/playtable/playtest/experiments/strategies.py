@@ -36,6 +36,7 @@ class _Contender:
     bot: bytes
     origin: str
     barred: tuple[str, ...] = ()
+    lacks: str = ""
     result: float = 0.0
     takes: dict[Subject, float] = field(default_factory=dict)
     """How often it takes each thing in a game."""
@@ -64,12 +65,10 @@ def strategies_of(
     """
     subjects, payoff = Subjects.of(build_of(game)), experiments.payoff
     main = _Contender(members[-1], "The report's players")
-    rest = [_Contender(bot, "Found earlier in training") for bot in members[:-1]] + [
-        _Contender(
-            each.bot, f"Found when barred from {subjects.label(each.card.name)}", tuple(each.card.keys)
-        )
-        for each in experiments.adapted
-    ]
+    rest = [_Contender(bot, "Found earlier in training") for bot in members[:-1]]
+    for each in experiments.adapted:
+        label = subjects.label(each.card.name)
+        rest.append(_Contender(each.bot, f"Found when barred from {label}", tuple(each.card.keys), label))
     games = int(work / (1 + len(rest) + _MOST_STRATEGIES**2) / experiments.game_seconds)
     games = min(max(games, _GAMES[0]), _GAMES[1])
     games += -games % game.players
@@ -137,10 +136,16 @@ def _names(chosen: Sequence[_Contender], subjects: Subjects) -> list[str]:
             for usual in [sum(each.takes.get(subject, 0) for each in others) / max(1, len(others))]
         }
         marks = [subjects.label(name) for _, name in sorted(excess, key=lambda subject: -excess[subject])]
+        marks = (
+            list(dict.fromkeys([subjects.label(max(own.takes, key=own.takes.__getitem__)[1]), *marks]))
+            if marks
+            else []
+        )
         tries = itertools.chain(
             (listed(marks[:count]) for count in (2, 3, 4)), [f"Strategy {len(names) + 1}"]
         )
-        names.append(next(name for name in tries if name not in names))
+        name = next(name for name in tries if name not in names)
+        names.append(f"{name}, with no {own.lacks}" if own.lacks else name)
     return names
 
 

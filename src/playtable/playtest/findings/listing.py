@@ -38,9 +38,9 @@ def findings_of(report: BalanceReport, reader: FigureReader) -> tuple[Finding, .
     if report.games == 0:
         return ()
     finders = (
-        seat_findings,
-        dealt_findings,
         trial_findings,
+        dealt_findings,
+        seat_findings,
         skill_findings,
         choice_findings,
         _endings,

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Final
 
 from playtable.playtest.balance.figures import Finding, Ladder
 from playtable.playtest.balance.reading import FigureReader
+from playtable.playtest.experiments.casting import NOVICE, TRAINED
 from playtable.playtest.statistics.estimates import Moments, high_of, low_of, z_for
 from playtable.playtest.wording import amount, counted, percent
 
 if TYPE_CHECKING:
     from playtable.playtest.balance.report import BalanceReport
 
+_EARLY: Final = "itself after a few seconds of training"
 _TOO_HARD: Final = 0.05
 _SHUT_OUT: Final = 0.2
 _LUCK_LIMIT: Final = 0.3
@@ -37,7 +39,7 @@ def skill_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
         return
     decided = reader.tally.won
     if ladder.even_share is None:
-        shown = f"{strongest.bot} wins {percent(strongest.share)} of games"
+        shown = f"{_named(strongest.bot)} wins {percent(strongest.share)} of games"
         shown += f", and random play {percent(weakest.share)}."
         thinking = sum((result for bot, result in results.items() if bot != weakest.bot), Moments()).share()
         even, most, best = low_of(weakest.share), 1.0, strongest.share
@@ -45,9 +47,10 @@ def skill_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
         # Bots that hardly ever win show only that the game is hard.
         can_tell = low_of(thinking) > _TOO_HARD
     else:
-        shown = f"{ladder.champion} takes {percent(weakest.share)} of the wins against random play, where "
+        shown = f"{_named(ladder.champion)} takes {percent(weakest.share)} of the wins "
+        shown += "against random play, where "
         shown += f"{percent(ladder.even_share)} would be even, and {percent(strongest.share)} against "
-        shown += f"{strongest.bot}."
+        shown += f"{_EARLY if strongest.bot == NOVICE else strongest.bot}."
         thinking, best = sum(results.values(), Moments()).share(), weakest.share
         # Partners share their wins, so the best of them cannot take all.
         even, most = ladder.even_share, decided / max(1, sum(report.wins))
@@ -66,6 +69,10 @@ def skill_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
         yield Finding("fact", "skill", (), headline, shown)
 
 
+def _named(bot: str | None) -> str:
+    return "The trained bot" if bot == TRAINED else str(bot)
+
+
 def _skill_by_payoff(ladder: Ladder, payoffs: dict[str, Moments]) -> Finding | None:
     """Judge skill by a shared score or by stakes. Return None where the wins have to tell."""
     weakest, strongest = ladder.rungs[0], ladder.rungs[-1]
@@ -73,14 +80,17 @@ def _skill_by_payoff(ladder: Ladder, payoffs: dict[str, Moments]) -> Finding | N
         return None
     if ladder.champion is None:
         shown = (
-            f"{strongest.bot} scores {amount(strongest.payoff)}, and random play {amount(weakest.payoff)}."
+            f"{_named(strongest.bot)} scores {amount(strongest.payoff)}, "
+            f"and random play {amount(weakest.payoff)}."
         )
         least, most = (
             low_of(strongest.payoff) - high_of(weakest.payoff),
             high_of(strongest.payoff) - low_of(weakest.payoff),
         )
     else:
-        shown = f"{ladder.champion} gains {amount(weakest.payoff)} a game on a table of random players."
+        shown = (
+            f"{_named(ladder.champion)} gains {amount(weakest.payoff)} a game on a table of random players."
+        )
         least, most = low_of(weakest.payoff), high_of(weakest.payoff)
     if least > 0:
         return Finding("fact", "skill", (), "Skill matters", shown)

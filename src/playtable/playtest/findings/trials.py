@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final
 
-from playtable.playtest.balance.figures import Finding, Strategy, Trial, Trials
+from playtable.playtest.balance.figures import IN_USE, Finding, Strategy, Trial, Trials
 from playtable.playtest.balance.reading import FigureReader
 from playtable.playtest.findings.outliers import CHOICE_RISK
 from playtable.playtest.statistics.estimates import Estimate, high_of, widened
@@ -25,7 +25,6 @@ _COSTLY: Final = 0.2
 _HARMFUL: Final = 0.06
 _SHUNNED: Final = 0.5
 """Of the rate that chance gives."""
-_FEW_TAKERS: Final = 0.3
 _MOST_NAMED: Final = 8
 
 
@@ -46,7 +45,7 @@ def with_trial_verdicts(trials: Trials, strategies: Sequence[Strategy], reader: 
             return dataclasses.replace(trial, verdict="dominant")
         if costs(trial.when_barred, _COSTLY) and trial.has_adapted:
             return dataclasses.replace(trial, verdict="strong")
-        is_shunned = trial.take_rate < _SHUNNED * trial.chance_rate and trial.takers < _FEW_TAKERS
+        is_shunned = trial.take_rate < _SHUNNED * trial.chance_rate and trial.takers < IN_USE
         is_shunned = is_shunned and trial.name not in used and not reader.is_imposed(trial.name)
         if is_shunned and costs(trial.when_made_to, _HARMFUL) and _is_among_the_worst(trial, trials.cards):
             return dataclasses.replace(trial, verdict="dead")
@@ -104,15 +103,18 @@ def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
     if found["strong"]:
         yield finding("strong", barred("strong"), "Much depends on ")
     if found["dead"]:
-        found["dead"].sort(key=lambda each: each.when_made_to.value)
-        lines = [
-            f"Made to take {reader.label(each.name)} once, {who} {_verb(trials)} "
-            f"{_result(trials, each.when_made_to)}, where {par}."
-            for each in found["dead"]
+        found["dead"].sort(key=lambda each: (each.margin or each.when_made_to).value)
+        results = [
+            f"{_result(trials, each.when_made_to)} with {reader.label(each.name)}" for each in found["dead"]
         ]
-        crowded = ["Test them again once the dominant card is mended."] * bool(found["dominant"])
-        why = "The bots seldom choose these, and do worse with one than with most other cards."
-        yield finding("dead", lines, "Dead {}: ", why, *crowded)
+        line = f"Made to take one at its first chance, {who} {_verb(trials)} "
+        line += f"{listed(results, _MOST_NAMED)}, where {par}."
+        why = "The bots seldom choose these, and do worse with one than with most of the others."
+        dead = finding("dead", [line], "Dead {}: ", why)
+        if found["dominant"]:
+            crowded = "\nSome may only be crowded out, so test again once what is dominant is mended."
+            dead = dataclasses.replace(dead, detail=dead.detail + crowded)
+        yield dead
     if not found["dominant"]:
         best = trials.cards[0]
         worth = points(best.worth, trials.payoff)

@@ -19,7 +19,7 @@ from playtable.engine.internals import build_of
 from playtable.engine.records.replay import replay
 from playtable.errors import PlaytableError, RulesFault
 from playtable.playtest import wording
-from playtable.playtest.balance.figures import Choice, Counter, Finding
+from playtable.playtest.balance.figures import IN_USE, Choice, Counter, Finding
 from playtable.playtest.balance.players import explained
 from playtable.playtest.balance.report import BalanceReport, made_from
 from playtable.playtest.findings.counts import dealt_across
@@ -53,7 +53,7 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(bars=charts.bars, lines=charts.lines, counted=wording.counted)
-    environment.globals.update(playouts=PLAYOUTS, strategy_in_words=strategy_in_words)
+    environment.globals.update(playouts=PLAYOUTS, in_use=IN_USE, strategy_in_words=strategy_in_words)
     environment.filters.update(
         percent=wording.percent,
         amount=wording.amount,
