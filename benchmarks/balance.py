@@ -1,8 +1,9 @@
 """What the balance report costs, and how often its findings are right. For Linux and macOS.
 
-Name the parts to run: `cost` and `memory` (the default), `findings`, or `defaults`.
+Name the parts to run: `cost` and `memory` (the default), `findings`, `defaults` or `prototypes`.
 """
 
+import collections
 import dataclasses
 import itertools
 import json
@@ -10,7 +11,9 @@ import os
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import playtable
 from benchmarks.reporting import Table, machine
@@ -23,11 +26,14 @@ from playtable.playtest.running.jobs import Workers
 from playtable.playtest.running.lineup import lineup_for
 from playtable.playtest.running.series import Series
 from tests.playtest.balance.games import Bazaar
+from tests.shared import PROTOTYPES
 
 MOST_OVERHEAD = 0.25
-MOST_SECONDS = 66
+SEARCHED_SECONDS = 90
+TRAINED_SECONDS = 300
 SAMPLE_SECONDS = 1.5
 FAIR_RUNS = 200
+TRAINED_FAIR_RUNS = 40
 PLANTED_RUNS = 10
 PLANTED = {
     "A first-player edge": ({"head_start": 2, "toss": False}, "seats", ("seat 0",)),
@@ -35,6 +41,34 @@ PLANTED = {
     "A dominant card": ({"onyx_bonus": 3}, "dominant", ("onyx",)),
     "Pure luck": ({"blind": True}, "luck", ()),
 }
+BASIC_CARDS = {"copper", "silver", "gold", "cottage", "manor", "palace"}
+
+Alarm = tuple[str, tuple[str, ...]]
+Named = dict[str, set[str]]
+CASES: list[tuple[str, list[str], str, Callable[[Named], bool]]] = [
+    (
+        "guilds.py",
+        ["--set", "cards={}/cards-planted.csv"],
+        "Patron and Idler",
+        lambda named: "patron" in named["dominant"] and "idler" in named["dead"],
+    ),
+    ("guilds.py", [], "no dominant card", lambda named: named["dominant"] <= BASIC_CARDS),
+    (
+        "tidewater/tidewater.py",
+        ["--set", "factions={}/tidewater/factions-planted.csv"],
+        "Wrights",
+        lambda named: "wrights" in named["dominant"],
+    ),
+    (
+        "tidewater/tidewater.py",
+        ["--players", "2,3,4"],
+        "Wreckers",
+        lambda named: "wreckers" in named["dead"] | named["trend"],
+    ),
+    ("skirmish/skirmish.py", [], "no luck", lambda named: "luck" not in named),
+    ("shires.py", [], "no luck", lambda named: "luck" not in named),
+    ("caravan.py", [], "the sides", lambda named: "sides" in named or "bandit" in named["dominant"]),
+]
 
 
 def overheads(name: str) -> tuple[int, float, float, float]:
@@ -91,8 +125,11 @@ def memory() -> None:
 
 
 def findings() -> None:
-    def alarms(options: dict[str, object], seed: int, games: int) -> set[tuple[str, tuple[str, ...]]]:
-        report = balance_report(playtable.load(Bazaar, options=options), games, seed=seed)
+    def alarms(
+        options: dict[str, object], seed: int, games: int, bots: str | None = "mcts:200"
+    ) -> set[Alarm]:
+        game = playtable.load(Bazaar, options=options)
+        report = balance_report(game, games, bots, minutes=None if bots else 0.15, seed=seed)
         return {(each.topic, each.subjects) for each in report.findings if each.level != "fact"}
 
     table = Table("Runs of a card game", "Games in each", "Runs", "Named, or any alarm if it is fair")
@@ -101,26 +138,52 @@ def findings() -> None:
         table.row(fault, "400", str(PLANTED_RUNS), str(named), target="all", met=named == PLANTED_RUNS)
     raised = sum(bool(alarms({}, seed, 200)) for seed in range(FAIR_RUNS))
     table.row("Fair", "200", str(FAIR_RUNS), str(raised), target="1 in 20", met=raised <= FAIR_RUNS / 20)
+    runs = TRAINED_FAIR_RUNS
+    raised = sum(bool(alarms({}, seed, 200, None)) for seed in range(runs))
+    table.row(
+        "Fair, with its own players", "200", str(runs), str(raised), target="1 in 20", met=raised <= runs / 20
+    )
 
 
-def defaults() -> None:
-    table = Table("`playtest GAME --out report.html`", "Games", "Seconds", "Page in KB")
+def default_report(*flags: str) -> tuple[float, int, Any]:
+    """Make a default report with a warm cache, and return its seconds, its page's size and its JSON."""
     with tempfile.TemporaryDirectory() as folder:
         cache, page, data = (
             os.environ.get("PLAYTABLE_CACHE_DIR", folder),
             f"{folder}/r.html",
             f"{folder}/r.json",
         )
-        for name in BUNDLED:
-            playtest(cache, name, "--games", "1", "--bots", "mcts:32", "--full")
-            seconds, _ = playtest(cache, name, "--seed", "1", "--workers", "2", "--out", page, "--out", data)
-            games = json.loads(Path(data).read_text())["games"]
-            cells = name, f"{games:,}", f"{seconds:.0f}", f"{os.path.getsize(page) / 1000:.0f}"
-            table.row(*cells, target="about 60", met=seconds < MOST_SECONDS)
+        playtest(cache, *flags, "--games", "1", "--minutes", "0.01")
+        seconds, _ = playtest(cache, *flags, "--seed", "1", "--workers", "2", "--out", page, "--out", data)
+        return seconds, os.path.getsize(page), json.loads(Path(data).read_text())
+
+
+def defaults() -> None:
+    table = Table("`playtest GAME --out report.html`", "Players", "Games", "Seconds", "Page in KB")
+    for name in BUNDLED:
+        seconds, size, report = default_report(name)
+        audition = report["cast"]["audition"]
+        most = TRAINED_SECONDS if audition and audition["late_gain"] else SEARCHED_SECONDS
+        cells = name, report["bots"][0], f"{report['games']:,}", f"{seconds:.0f}", f"{size / 1000:.0f}"
+        table.row(*cells, target=f"under {most}", met=seconds < most)
+
+
+def prototypes() -> None:
+    table = Table("Default reports", "Games", "Seconds", "Dominant", "Dead")
+    for file, flags, wanted, holds in CASES:
+        seconds, _, report = default_report(
+            str(PROTOTYPES / file), *(each.format(PROTOTYPES) for each in flags)
+        )
+        named: Named = collections.defaultdict(set)
+        for finding in report["findings"]:
+            named[finding["topic"]].update(finding["subjects"])
+        found = (", ".join(sorted(named[topic])) for topic in ("dominant", "dead"))
+        cells = " ".join([file, *flags]).replace("{}/", ""), f"{report['games']:,}", f"{seconds:.0f}", *found
+        table.row(*cells, target=f"{wanted}, in five minutes", met=holds(named) and seconds < TRAINED_SECONDS)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (cost, memory, findings, defaults)}
+    parts = {part.__name__: part for part in (cost, memory, findings, defaults, prototypes)}
     names = sys.argv[1:] or ["cost", "memory"]
     if not set(names) <= set(parts):
         sys.exit(__doc__)

@@ -97,9 +97,9 @@ def check_bots(specs: Iterable[str]) -> None:
 
 def tables_of_people(database: str | None, game: LoadedGame) -> list[dict[str, Any]]:
     """Return a game's finished tables from the server's database, and warn if there are none."""
-    from playtable.server.results import finished_tables
+    from playtable.server.results import tables_in_brief
 
-    tables = finished_tables(database, game, with_notes=True)
+    tables = tables_in_brief(database, game)
     if not tables:
         warn(f"Nobody has finished a table of {game.title} in that database.")
     return tables

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
+
+import sqlalchemy as sa
 
 from playtable.engine import LoadedGame
 from playtable.engine.internals import build_of
@@ -11,6 +13,8 @@ from playtable.server.games.identity import GameIdentity
 from playtable.server.storage import queries
 from playtable.server.storage.database import transaction
 from playtable.server.tables.match import Match
+
+_BATCH: Final = 200
 
 
 def finished_tables(
@@ -29,19 +33,45 @@ def finished_tables(
     Raises:
         UsageError: If there is no such database, or it cannot be opened.
     """
+    with transaction(database) as connection:
+        name, listings = _listed(connection, game, with_notes)
+        matches = (queries.match_of(connection, table.id) for table in listings)
+        return [_account_of(match) | name for match in matches if match is not None]
+
+
+def tables_in_brief(database: str | None, game: LoadedGame) -> list[dict[str, Any]]:
+    """Return what a report needs of a game's `finished_tables`, notes included, at a small part of the cost.
+
+    Each has its `length`. Unless it has notes, its `record` holds only the options.
+    """
+    accounts = []
+    with transaction(database) as connection:
+        name, listings = _listed(connection, game, True)
+        for start in range(0, len(listings), _BATCH):
+            batch = listings[start : start + _BATCH]
+            outlines = queries.outlines_of(connection, [table.id for table in batch])
+            for table in batch:
+                if match := outlines.get(table.id) or queries.match_of(connection, table.id):
+                    record = {} if match.notes else {"record": {"options": match.opening["options"]}}
+                    accounts.append(_account_of(match) | name | record | {"length": table.summary["step"]})
+    return accounts
+
+
+def _listed(
+    connection: sa.Connection, game: LoadedGame | str | None, with_notes: bool
+) -> tuple[dict[str, str], list[queries.Listing]]:
+    """Return the name to put in each account, if any, and the tables that are wanted."""
     identity = None
     if isinstance(game, LoadedGame):
         identity = GameIdentity(game.name, build_of(game).source.reference, digest_of(game))
-    with transaction(database) as connection:
-        noted = queries.noted_tables(connection) if with_notes else set()
-        matches = (
-            queries.match_of(connection, table.id)
-            for table in queries.all_listings(connection)
-            if table.status == "over" or table.id in noted
-            if (identity.has(table.summary) if identity else game in (None, table.summary["game"]))
-        )
-        name = {"game": identity.name} if identity else {}
-        return [_account_of(match) | name for match in matches if match is not None]
+    noted = queries.noted_tables(connection) if with_notes else set()
+    listings = [
+        table
+        for table in queries.all_listings(connection)
+        if table.status == "over" or table.id in noted
+        if (identity.has(table.summary) if identity else game in (None, table.summary["game"]))
+    ]
+    return {"game": identity.name} if identity else {}, listings
 
 
 def _interruption_of(match: Match) -> str | None:

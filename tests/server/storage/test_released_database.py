@@ -12,7 +12,8 @@ import pytest
 import sqlalchemy as sa
 
 import playtable
-from playtable.server.results import finished_tables
+from playtable.playtest.balance.people import people_of
+from playtable.server.results import finished_tables, tables_in_brief
 from playtable.server.storage.database import url_of
 from tests.server.conftest import GAMES
 from tests.server.serving import Server
@@ -84,3 +85,10 @@ def test_an_upload_that_was_taken_with_a_misspelt_word_still_plays(tmp_path, dat
     with Server(tmp_path, "tic-tac-toe", database=database) as server:
         table = shown["tables"]["live upload"]
         server.visitor("a" * 43).connect({"socket": f"/tables/{table['id']}/socket"}).move(id="the next")
+
+
+def test_tables_in_brief_tell_a_report_all_that_whole_ones_do(database, shown):
+    for name in {table["game"] for table in shown["finished"]}:
+        game = playtable.load(name, engine="interpreted")
+        whole = people_of(game, finished_tables(database, game, with_notes=True))
+        assert whole and people_of(game, tables_in_brief(database, game)) == whole

@@ -80,7 +80,9 @@ def _people(
             for seat, name in enumerate(names)
         ),
         draws=share("draws", sum(result["outcome"] == "draw" for result in results)),
-        length=_mean([len(table["record"]["actions"]) for table in tables]),
+        length=_mean(
+            [table["length"] if "length" in table else len(table["record"]["actions"]) for table in tables]
+        ),
         scores=tuple(
             _mean([result["scores"][seat] for result in results if result["scores"]])
             for seat in range(players)

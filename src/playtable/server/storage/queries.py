@@ -111,8 +111,42 @@ def match_of(connection: sa.Connection, table: str) -> Match | None:
     setup = connection.scalar(sa.select(tables.c.setup).where(tables.c.id == table))
     if setup is None:
         return None
-    match = Match(table, Setup(**setup | {"seats": tuple(Seat(**seat) for seat in setup["seats"])}))
+    match = _opened(table, setup)
     return match.after(*events_since(connection, match))
+
+
+def _opened(table: str, setup: Data) -> Match:
+    return Match(table, Setup(**setup | {"seats": tuple(Seat(**seat) for seat in setup["seats"])}))
+
+
+def outlines_of(connection: sa.Connection, ids: Collection[str]) -> dict[str, Match]:
+    """Return tables without their ordinary moves, which leaves how each began, was seated and ended.
+
+    A table is left out if it has a note, an undo or a reload, since those refer to its moves.
+    """
+    later, text = events.alias(), sa.cast(events.c.data, sa.String)
+    moves = sa.select(sa.func.max(later.c.number)).where(
+        later.c.table_id == tables.c.id, later.c.kind == "move"
+    )
+    setups = connection.execute(
+        sa.select(tables.c.id, tables.c.setup, moves.scalar_subquery()).where(tables.c.id.in_(ids))
+    ).all()
+    columns = events.c.table_id, events.c.number, events.c.kind, events.c.data, events.c.request, events.c.at
+    is_marked = sa.or_(*(text.contains(f'"{key}"') for key in ("timed_out", "bot_failed", "rules_version")))
+    is_last = sa.tuple_(events.c.table_id, events.c.number).in_(
+        [(table, last or 0) for table, _, last in setups]
+    )
+    query = sa.select(*columns).where(
+        events.c.table_id.in_(ids), (events.c.kind != "move") | is_last | is_marked
+    )
+    found: dict[str, list[Event]] = {table: [] for table in ids}
+    for table, _, *event in connection.execute(query.order_by(events.c.table_id, events.c.number)):
+        found[table].append(Event(*event))
+    return {
+        table: _opened(table, setup).after(*found[table])
+        for table, setup, _ in setups
+        if not any(event.kind in ("note", "back", "reload") for event in found[table])
+    }
 
 
 def _matches(connection: sa.Connection, ids: sa.Select[Any]) -> Iterator[Match]:
