@@ -127,15 +127,18 @@ def balance_report_of(
     origin = origin or Origin()
     basic = dataclasses.replace(report_of(series, tally, requested), interrupted=not is_whole)
     reader = FigureReader(series, tally, max(1, len(origin.counts)))
-    ladder, experiments = reader.ladder(), experiments or figures.Experiments(None, ())
+    ladder = reader.ladder()
     lengths = reader.distribution("lengths", basic.length)
     # The run itself overrules the few random games that it was planned by.
     together = set(basic.wins) == {tally.won} and (reader.plan.together or tally.won > 0)
     table_score = basic.by_bot[0].score if len(basic.by_bot) == 1 else basic.by_seat[0].score
+    cast = players_of(reader, ladder, together, origin.cast, origin.picks_players)
+    if experiments is None or cast.cannot_play:
+        experiments = figures.Experiments(None, ())
     report = BalanceReport(
         **{field.name: getattr(basic, field.name) for field in dataclasses.fields(basic)},
         findings=(),
-        cast=players_of(reader, ladder, together, origin.cast, origin.picks_players),
+        cast=cast,
         trials=experiments.trials and with_trial_verdicts(experiments.trials, experiments.strategies, reader),
         strategies=experiments.strategies,
         together=together,
@@ -153,7 +156,7 @@ def balance_report_of(
         leads=reader.leads(),
         ladder=ladder,
         # A trained bot favours or shuns nearly everything, so only experiments can judge its cards.
-        choices=with_verdicts(reader, not (origin.cast and origin.cast.members)),
+        choices=with_verdicts(reader, not (origin.cast and origin.cast.can_experiment)),
         dealt=tuple(reader.dealt),
         match_ups=tuple(match_ups_of(tally.measures, reader.deals)),
         sides=() if together else tuple(sides_of(tally.measures, reader.deals)),

@@ -146,7 +146,7 @@ class Request:
                 None if (progress := self.progress) is None else lambda finished: progress(finished, wanted)
             )
             tally = kept.gather(scheduler, series, "games", tally, wanted, shown)
-            if tally.games == wanted and cast is not None and (league := cast.league):
+            if tally.games == wanted and cast is not None and cast.can_experiment and (league := cast.league):
                 together = all(seat.wins == tally.won for seat in tally.seats) and (
                     costs.together or tally.won > 0
                 )
@@ -176,7 +176,7 @@ class Request:
         games = default_games(costs, series.lineup, series.plan, self.work * _GAMES, length)
         if cast is None:
             return games
-        spare = self.work * (1 - (_EXPERIMENTS + _STRATEGIES) * bool(cast.members)) - cast.work
+        spare = self.work * (1 - (_EXPERIMENTS + _STRATEGIES) * cast.can_experiment) - cast.work
         return max(
             games, min(_ENOUGH_GAMES, default_games(costs, series.lineup, series.plan, spare * 0.7, length))
         )

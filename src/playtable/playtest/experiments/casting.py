@@ -52,12 +52,13 @@ class Cast:
     reason: str
     """Why these players and no others, as a sentence."""
     is_trained: bool = False
+    can_experiment: bool = False
+    """Whether the trained bot is good enough to test cards, even if the search plays the games."""
     work: float = 0.0
     """The seconds of one core that picking them took, by the model."""
     novice: str = ""
     members: tuple[str, ...] = ()
     """The league after full training, each a bot's file in Base64. The last is the best."""
-    training_games: int = 0
     audition: Audition | None = None
     length: float = 0.0
     """The mean number of actions in the trained bot's games."""
@@ -125,23 +126,32 @@ class Casting:
         novice, games = self._train(share, None, "Trying a trained bot")
         duel = self._duel(_policy(TRAINED, novice[-1]))
         audition, lead = self._judged(duel, games)
-        own, theirs = (duel.figure(name).total for name in ("rival's wins", "own wins"))
         if has_any:  # Only a trained bot can test cards, so there it gets the benefit of the doubt.
-            is_hopeless = lead > 2 and own < theirs / 3
+            is_hopeless = lead > 2 and duel.rival_wins_under(1 / 3)
         else:
             is_hopeless = lead > (-1 if is_full and not duel.shuts_a_seat_out else 2)
         if is_hopeless:
             return Cast(search, "A bot that was trained briefly played no better.", audition=audition)
         share = _TRAINING if has_any else _TRAINING_WITHOUT_CARDS
         members, more = self._train(share, novice[-1], "Training the players")
-        audition, lead = self._judged(self._duel(_policy(TRAINED, members[-1])), games + more)
+        duel = self._duel(_policy(TRAINED, members[-1]))
+        audition, lead = self._judged(duel, games + more)
         audition, length, is_varied = self._examined(audition, members)
+        is_worse = lead > 2 or (lead > 0 and duel.rival_wins_under(1 / 2))
         reason = f"Training played {'better than' if lead <= -2 else 'about as well as'} search."
-        if lead > 2 or not is_varied:
-            reason = "A trained bot played worse." if lead > 2 else "A trained bot kept repeating one game."
+        if is_worse or not is_varied:
+            reason = "A trained bot played worse." if is_worse else "A trained bot kept repeating one game."
         first, *league = (base64.b64encode(bot).decode() for bot in [novice[-1], *members])
-        is_trained = lead <= 2 and is_varied
-        return Cast(search, reason, is_trained, 0, first, tuple(league), games + more, audition, length)
+        return Cast(
+            search=search,
+            reason=reason,
+            is_trained=is_varied and not is_worse,
+            can_experiment=is_varied and not duel.rival_wins_under(1 / 2),
+            novice=first,
+            members=tuple(league),
+            audition=audition,
+            length=length,
+        )
 
     def _laboratory(self) -> Laboratory:
         return Laboratory(self._game, self._scheduler.threads, step_seconds=self._costs.rules)

@@ -34,6 +34,10 @@ class DuelTally:
         """Return the challenger's lead in `wins` or `payoff`, its `own wins` or the `rival's wins`."""
         return moments_of(self.measures.rows("duel").get(name))
 
+    def rival_wins_under(self, part: float) -> bool:
+        """Return whether the rival won less than this part of what the challenger did."""
+        return self.figure("rival's wins").total < part * self.figure("own wins").total
+
     @property
     def shuts_a_seat_out(self) -> bool:
         """Whether some seat hardly ever won, whoever sat there."""

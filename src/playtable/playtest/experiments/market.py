@@ -108,7 +108,8 @@ def _cards_of(subjects: Subjects, number: int) -> frozenset[Subject]:
 def _tested_tables(subjects: Subjects, met: Iterable[Subject]) -> set[str]:
     names = collections.defaultdict[str, list[str]](list)
     for table, name in met:
-        names[table].append(name)
+        if any(map(str.isalpha, name)):
+            names[table].append(name)
 
     def fewest(table: str) -> int:
         is_record = any(dataclasses.is_dataclass(subjects.cards.get(name)) for name in names[table])

@@ -84,7 +84,12 @@ def strategies_of(
     chosen = [main]
     for contender in sorted(rest, key=lambda each: -each.result):
         is_viable = payoff != "wins" or contender.result >= _HOPELESS * main.result
-        if is_viable and len(chosen) < _MOST_STRATEGIES and min(map(contender.distance, chosen)) > _UNLIKE:
+        if (
+            is_viable
+            and _habits(contender)
+            and len(chosen) < _MOST_STRATEGIES
+            and min(map(contender.distance, chosen)) > _UNLIKE
+        ):
             chosen.append(contender)
     return tuple(
         Strategy(
@@ -97,7 +102,7 @@ def strategies_of(
             ),
         )
         for own, name in zip(chosen, _names(chosen, subjects), strict=True)
-        if own.takes
+        if all(map(_habits, chosen))
     )
 
 

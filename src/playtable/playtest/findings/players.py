@@ -19,6 +19,8 @@ _ABOUT_PLAY: Final = (
     "dominant",
     "dead",
     "strong",
+    "cards",
+    "strategies",
     "luck",
     "draws",
     "counter",
