@@ -17,7 +17,7 @@ WARES = (
     Ware("Stall", 2, 1, 0),
     Ware("Booth", 2, 1, 0),
     Ware("Cart", 2, 1, 0),
-    Ware("Trinket", 2, -1, 0),
+    Ware("Trinket", 2, -5, 0),
     Ware("Mint", 2, 1, 0),
     Ware("Statue", 9, 0, 10),
 )
