@@ -59,11 +59,11 @@ def edited_sheet(folder, table):
         page = ann.connect(ann.open("market", seats=["person"] * 2), **LOOK)
         for _ in range(15):
             page.move(dice.choice(page.actions))
-        for points in range(71, 71 + EDITS):
+        for points in range(98_761, 98_761 + EDITS):
             time.sleep(1)
             began = time.perf_counter()
             sheet.write_text(cards.replace("Palace,8,0,0,6", f"Palace,8,0,0,{points}"), encoding="utf-8")
-            page.until(lambda frame, points=points: f">{points}<" in str(frame["picture"]))
+            page.until(lambda frame, points=points: str(points) in str(frame["picture"]))
             delays.append(time.perf_counter() - began)
     median = statistics.median(delays)
     table.row(
