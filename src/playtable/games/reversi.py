@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from playtable.rules import Board, Cell, Cells, Game, Grid, Seat, Turn, draw_board, move
+from playtable.rules import Board, Cell, Cells, Game, Grid, Seat, Turn, draw_board, move, running_score
 
 BLACK, WHITE = 0, 1
 
@@ -51,6 +51,7 @@ class Reversi(Game):
         """Neither player can place a disc."""
         self.finish(scores=(self.discs(BLACK), self.discs(WHITE)))
 
+    @running_score
     def discs(self, seat: Seat) -> int:
         return len(self.board.cells_of(seat))
 
