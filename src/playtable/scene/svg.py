@@ -13,6 +13,7 @@ from typing import Any, Final
 from playtable.errors import RulesError
 from playtable.scene.attributes import Controls, Order, attribute, attributes_of, mark_of, number
 from playtable.scene.paint import INK, Gradient, checked_colour
+from playtable.scene.reuse import Shared
 from playtable.scene.shapes import (
     Circle,
     Ellipse,
@@ -92,7 +93,12 @@ class SvgWriter(Writer):
         return f"<defs>{''.join(self.gradients)}</defs>" if self.gradients else ""
 
     def outline(self, group: Any, mark: str) -> str:
-        return _outline(group, mark)
+        shapes = group.shapes
+        if type(shapes) is not Shared:
+            return _outline(group, mark)
+        if (first := shapes.written.get(mark)) is None:
+            first = shapes.written[mark] = _outline(next(iter(shapes), None), mark)
+        return f"<g{_transform(group)}>{first}</g>"
 
     def tags(self, part: Any, order: Order | None, inside: Inside, within: Within) -> Tags:
         paint, gradient = _paint(part)

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from html import escape
@@ -28,8 +27,10 @@ Within: TypeAlias = Literal["box", "text", "canvas", "filled"]
 _CONTENTS: Final[dict[str, Within]] = {"children": "box", "content": "text", "shapes": "canvas"}
 _CHARACTERS_KEPT: Final = 6_000_000
 _MOST_VARIANTS: Final = 8
-_SHORT: Final = 256
-"""Within a reused part, neighbouring fragments that are shorter than this are joined."""
+_OVERHEAD: Final = 256
+"""What an entry in the cache of tags counts for, besides its characters."""
+_SHORT: Final = 600
+"""A reused part or a child of one whose markup is shorter than this becomes one fragment."""
 
 
 class Inside(NamedTuple):
@@ -65,7 +66,7 @@ class _TagCache(dict[object, Tags]):
         if self.characters > _CHARACTERS_KEPT:
             self.clear()
             self.characters = 0
-        self.characters += len(tags.opening) + _SHORT
+        self.characters += len(tags.opening) + _OVERHEAD
         self[key] = tags
 
 
@@ -168,7 +169,10 @@ class Writer(ABC):
             written = variants.get(controls.answers(asked) if asked else ())
         if known is None or written is None:
             first, writer = len(controls.asked), type(self)(controls)
-            writer.write(parts, within)
+            for part in parts:
+                start = len(writer.fragments)
+                writer.write((part,), within)
+                writer.fragments[start:] = _joined(writer.fragments[start:])
             written = _Written(_joined(writer.fragments), writer.gradients, writer._responding, writer._roles)
             if known is None or len(variants) >= _MOST_VARIANTS:
                 asked, variants = parts.written[setting] = tuple(dict.fromkeys(controls.asked[first:])), {}
@@ -181,6 +185,5 @@ class Writer(ABC):
 
 
 def _joined(fragments: list[str]) -> list[str]:
-    """Join runs of short fragments. Long ones are shared with other parts, and may be on the page already."""
-    runs = itertools.groupby(fragments, lambda fragment: len(fragment) < _SHORT)
-    return [each for is_short, run in runs for each in (["".join(run)] if is_short else run)]
+    """Join a small part's fragments. A large one keeps them, since a page may have most of them already."""
+    return ["".join(fragments)] if len(fragments) > 1 and sum(map(len, fragments)) < _SHORT else fragments

@@ -114,7 +114,7 @@ class Node:
         """Where it lies, as in `clans[].goods`."""
         return "".join(step if step == ITEM else f".{step}" for step in self.steps).removeprefix(".")
 
-    @property
+    @functools.cached_property
     def attribute(self) -> str:
         """The name of the nearest attribute that holds it."""
         return next((step for step in reversed(self.steps) if step.isidentifier()), "")
@@ -210,6 +210,7 @@ class Part:
             yield from part.walk((path + step).removeprefix("."))
 
 
+@functools.lru_cache(maxsize=4096)
 @functools.lru_cache(maxsize=4096)
 def titled(name: str) -> str:
     """Return `last_trick` or `lastTrick` as `Last trick`."""
