@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import sys
 from typing import Final
 
@@ -11,6 +13,7 @@ INTERRUPTED: Final = 130
 
 def main() -> None:
     """Run the command that the process's arguments name, and exit."""
+    atexit.register(gc.freeze)  # Collecting what the compiler has left would hold up the end.
     try:
         from playtable.cli.commands import app
         from playtable.cli.output.failures import explained

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import itertools
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -30,8 +31,10 @@ from playtable.compiler.types import Instance
 from playtable.errors import CompileError
 
 _STACK_FRAMES = 20_000
+_UNCOLLECTED = 3
 
 _lock = threading.RLock()
+_translations = itertools.count()
 
 
 @contextlib.contextmanager
@@ -48,6 +51,11 @@ def _translating(mode: Mode) -> Iterator[None]:
             NUMBERS_APART.reset(token)
             sys.setrecursionlimit(before)
             if was_collecting:
+                # Young objects are gone over twice. Made old at once, they wait for the next full collection,
+                # which they do nothing to bring on, so only the few programs of one command get that.
+                if next(_translations) < _UNCOLLECTED and not gc.get_freeze_count():
+                    gc.freeze()
+                    gc.unfreeze()
                 gc.enable()
 
 

@@ -45,8 +45,33 @@ def laid_out(lines: list[str], depth: int = 0) -> list[str]:
         if isinstance(error, MemoryError) or "too many" in str(error):
             raise RecursionError("Python's parser cannot take so many levels") from error
         raise
-    text = ast.unparse(_Plainer().visit(tree))
-    return [part for line in text.split("\n") for part in _statement("    " * depth + line)]
+    text = _TOKEN.sub(_double_quoted, ast.unparse(_Plainer().visit(tree)))
+    return [part for line in text.split("\n") for part in _statement("    " * depth + _undoubled(line))]
+
+
+def _double_quoted(token: re.Match[str]) -> str:
+    is_plain = token[0].startswith("'") and '"' not in token[0] and "\\" not in token[0]
+    return f'"{token[0][1:-1]}"' if is_plain else token[0]
+
+
+def _undoubled(line: str) -> str:
+    """Drop the second pair of brackets round a generator that is a call's only argument."""
+    opened: list[int] = []
+    generators: set[int] = set()
+    for token in _TOKEN.finditer(line):
+        if token[0] in ("(", "[", "{"):
+            opened.append(token.start())
+        elif token[0] == " for " and opened:
+            generators.add(opened[-1])
+        elif token[0] in (")", "]", "}"):
+            start, end = opened.pop(), token.start()
+            if (
+                start in generators
+                and re.search(r"\w\(\($", line[: start + 1])
+                and line[end : end + 2] == "))"
+            ):
+                return _undoubled(line[:start] + line[start + 1 : end] + line[end + 1 :])
+    return line
 
 
 def _statement(line: str) -> list[str]:

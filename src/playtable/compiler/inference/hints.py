@@ -85,7 +85,7 @@ def upcast(instance: Instance, base: type) -> Instance | None:
     return None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Reader:
     """Reads the annotations of one function or class."""
 

@@ -269,10 +269,11 @@ class LiveTypes:
         if to is MIXED:
             is_object = not isinstance(value, (*ATOMS, tuple, *STAND_INS)) and not is_symbol(value)
             return is_object and not is_foreign(type(value)) and type(value).__module__ != "numpy"
+        cls: Any = to.cls
         if issubclass(to.cls, Record):
             return could_be_record(value) and to.cls in (Record, class_for(value))
         if not is_prelude(to.cls):
-            seen = upcast(self.exact_type(value, to), to.cls) if to.cls in type(value).__mro__ else None
+            seen = upcast(self.exact_type(value, to), cls) if cls in type(value).__mro__ else None
             return seen is to or (seen is not None and self.identify(seen, to))
         if isinstance(value, Contents | TupleItems):
             return True

@@ -24,6 +24,7 @@ MADE_IN_PLAY = 1
 """The bit for every list that is not one of those."""
 
 
+@functools.lru_cache(maxsize=4096)
 def _may_be_list(of: Type) -> bool:
     """Whether a value may be a list, or hold one in registers."""
     of = present(of)

@@ -44,13 +44,15 @@ from playtable.compiler.types import (
     present,
 )
 
+_CALLING = (ast.Call, ast.Yield, ast.YieldFrom)
+
 
 def lower(cx: Builder, node: ast.expr, expected: Type | None = None) -> Value:
     """`expected` is a hint, which gives new containers their item type."""
     frame = cx.frame
     outer, frame.node = frame.node, node
     value = narrowing.narrowed(cx, node, _lower(cx, node, expected))
-    if isinstance(node, ast.Call | ast.Yield | ast.YieldFrom) and frame.is_authors:
+    if cx.has_narrowed and isinstance(node, _CALLING) and frame.is_authors:
         narrowing.after_call(cx)
     frame.node = outer
     return value

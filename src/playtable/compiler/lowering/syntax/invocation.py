@@ -211,7 +211,7 @@ def bind(
         own = next(iter(bound))
         if is_prelude(seen.cls):
             _make_room(cx, routine, reader, bound)
-        elif isinstance(bound[own].type, Instance):
+        elif isinstance(bound[own].type, Instance) and not records.is_record(bound[own]):
             bound[own] = conversions.reinterpret(cx, bound[own], seen)
     return bound
 

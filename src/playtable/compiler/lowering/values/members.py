@@ -21,6 +21,7 @@ from playtable.compiler.lowering.values import conversions, merging
 from playtable.compiler.prelude import is_prelude
 from playtable.compiler.prelude.sets import FrozenSet
 from playtable.compiler.primitives import Constant
+from playtable.compiler.records import Record
 from playtable.compiler.types import MOST_FIELDS_BY_VALUE, NEVER, NONE, STATIC, Choice, Instance, Type
 
 Key = TypeVar("Key", bound=Hashable)
@@ -45,6 +46,9 @@ class Member:
     identity: Hashable = None
     thing: Any = field(default=None, compare=False)
     owner: Instance | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.identity)
 
 
 Groups: TypeAlias = dict[Member, list[Instance]]
@@ -81,7 +85,7 @@ def _find_member(cx: Builder, exact: Instance, name: str, after: type | None) ->
         return Member(Kind.FIELD, stored, stored, stored.owner)
     if definer is None:
         return Member(Kind.MISSING)
-    owner = exact if is_prelude(exact.cls) else upcast(exact, definer) or exact
+    owner = exact if is_prelude(exact.cls) or definer is Record else upcast(exact, definer) or exact
     if isinstance(found, property):
         return Member(Kind.PROPERTY, found, found, owner)
     if isinstance(found, types.FunctionType):
