@@ -133,3 +133,18 @@ def test_results_and_annotations_may_be_mixed(face: int) -> int:
     bids: list[int | str] = []
     bids += [face, "pass"]
     return len(prize(face)) + bids.index("pass")
+
+
+@agrees(range(4), range(4))
+def test_operators_fail_between_containers_of_different_kinds(first: int, second: int) -> int:
+    things = [[1], "a", {2}, (3,)]
+    try:
+        return int(things[first] <= things[second]) + len(things[first % 2] + things[second % 2])
+    except TypeError:
+        return -1
+
+
+@agrees(range(3))
+def test_an_int_among_floats_and_words_is_still_an_int(place: int) -> int:
+    thing = [2, "pass", 3, 0.5][place]
+    return -1 if thing == "pass" else [5, 6, 7, 8][thing] + (thing & 1)

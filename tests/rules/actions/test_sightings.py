@@ -42,3 +42,20 @@ def test_values_come_from_sample_games_with_room_for_those_that_were_not_seen():
 def test_a_move_that_no_sample_game_offers_must_list_its_values():
     with pytest.raises(RulesError, match=r"`good` cannot be numbered.*gave none in some sample games"):
         playtable.load(Stall, options={"purse": 0}, engine="interpreted")
+
+
+class Bids(Game):
+    def bids(self):
+        return ["pass", 1, 2, ("split", 1)]
+
+    @move(legal=bids)
+    def bid(self, amount) -> None:
+        self.finish(scores=[amount if isinstance(amount, int) else len(amount), 0])
+
+
+def test_values_may_be_of_several_kinds(engine):
+    game, scores = playtable.load(Bids, engine=engine), {}
+    for action in game.start().legal_actions():
+        (state := game.start()).apply(action)
+        scores[str(action)] = state.result.scores[0]
+    assert scores == {"bid pass": 4, "bid 1": 1, "bid 2": 2, "bid split 1": 2}

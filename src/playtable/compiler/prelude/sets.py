@@ -49,7 +49,7 @@ class FrozenSet(Generic[T]):
         return len(self) < len(other) and self.issubset(other)
 
     def issubset(self, other: Any) -> bool:
-        return bool(self <= _searchable(other))
+        return self.__le__(_searchable(other))
 
     def issuperset(self, other: Any) -> bool:
         return all(item in self for item in other)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import linecache
 import math
+import typing
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -101,6 +102,7 @@ class Source:
         return f"value_{self._variables}"
 
     def is_a(self, value: str, classes: Iterable[type]) -> str:
+        classes = [dict if typing.is_typeddict(cls) else cls for cls in classes]
         return " or ".join(f"isinstance({value}, {self.constant(cls)})" for cls in classes)
 
     def numbering(self, value: str, axis: Axis, body: Callable[[str], list[str]]) -> list[str]:

@@ -60,28 +60,34 @@ def settled(finder: DomainFinder, parts: Sequence[Domain]) -> list[Domain]:
     return found
 
 
+def _kind_of(value: Any) -> tuple[type, int]:
+    return type(value), len(value) if type(value) is tuple else 0
+
+
 def _around(finder: DomainFinder, values: Sequence[Any], margin: tuple[int, int]) -> Domain:
     there = [value for value in values if value is not None]
-    kinds = set(map(type, there))
+    kinds = set(map(_kind_of, there))
     if not there:
         raise Unbounded("`legal` gave none in some sample games")
     if len(there) < len(values):
         return Maybe(_around(finder, there, margin))
-    if kinds == {int}:
+    if kinds == {(int, 0)}:
         low, high = min(0, *there), max(there)
         more = (high - low + 1) * margin[0] + margin[1]
         low -= more if low else 0
         return Numbers(low, high + more + 1 - low)
-    if kinds == {str}:
+    if kinds == {(str, 0)}:
         fellows = (
             group for group in _groups_of_strings(finder.known_objects()) if not group.isdisjoint(there)
         )
         return finder.of_values(sorted(set(there).union(*fellows)))
-    if kinds == {tuple} and len(set(map(len, there))) == 1 and there[0]:
+    if len(kinds) == 1 and type(there[0]) is tuple and there[0]:
         return Product([_around(finder, column, margin) for column in zip(*there, strict=True)])
     if len(kinds) > 1:
-        raise Unbounded("`legal` gives values of several kinds")
-    return finder.of_annotation(*kinds)
+        alike = ([value for value in there if _kind_of(value) == kind] for kind in sorted(kinds, key=repr))
+        domains = [_around(finder, some, margin) for some in alike]
+        return finder.of_values(each.value(number) for each in domains for number in range(each.size))
+    return finder.of_annotation(type(there[0]))
 
 
 def _groups_of_strings(things: Sequence[object]) -> Iterator[set[str]]:

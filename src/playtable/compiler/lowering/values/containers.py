@@ -22,8 +22,9 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.prelude import dicts
 from playtable.compiler.prelude.lists import Deque, List
+from playtable.compiler.prelude.mixtures import ListOrTuple
 from playtable.compiler.prelude.sets import FrozenSet, Set
-from playtable.compiler.types import INT, NONE, STR, Array, Instance, Type, optional, present
+from playtable.compiler.types import BOOL, FLOAT, INT, NONE, STR, Array, Instance, Type, optional, present
 
 Add: TypeAlias = Callable[..., None]
 """Takes an item, or a key and a value."""
@@ -148,6 +149,27 @@ def copy_as(cx: Builder, container: Value, target: Instance) -> Value:
 def searchable(value: Value) -> Value:
     """A view of a dict's keys as the dict, and anything else as it is."""
     return value.keys_of or value if isinstance(value, Stream) else value
+
+
+def require_alike(cx: Builder, left: Value, right: Value) -> None:
+    """Fail as CPython does on an operator between a built-in container and a built-in of another kind."""
+    first, second = _families_of(left), _families_of(right)
+    if first and second and first.isdisjoint(second):
+        cx.fail(cx.site(TypeError, f"unsupported operand types: '{left.type}' and '{right.type}'"))
+
+
+def _families_of(value: Value) -> set[type]:
+    """The classes whose operators may take a value. It is empty if the author's or a view's may."""
+    of = value.type
+    if records.is_record(value):
+        return {dicts.Dict}
+    if iteration.is_a(of, ListOrTuple):
+        return {List, tuple}
+    if isinstance(of, Instance):
+        return set([cls for cls in (Deque, List, FrozenSet, dicts.Dict) if issubclass(of.cls, cls)][:1])
+    if isinstance(of, Array) or getattr(of, "cls", None) is tuple:
+        return {tuple}
+    return {object} if of in (INT, FLOAT, BOOL, STR) else set()
 
 
 def as_set_if_view(cx: Builder, value: Value) -> Value:

@@ -124,6 +124,8 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
         return unions.split(cx, left, lambda own: binary(cx, op, own, right))
     if unions.is_union(right):
         return unions.split(cx, right, lambda own: binary(cx, op, left, own))
+    if name in ("add", "sub", *_BITWISE):
+        containers.require_alike(cx, left, right)
     if found := _folded(cx, name, left, right):
         return found
     left = containers.as_set_if_view(cx, left)
@@ -152,6 +154,7 @@ def binary(cx: Builder, op: ast.operator, left: Value, right: Value) -> Value:
         left, right, first = right, left, second
     if isinstance(first, Tuple | Array) and (found := _on_tuples(cx, name, left, right)):
         return found
+    cx.worklist.mode.could_keep_apart |= FLOAT in (first, second)
     cx.mismatch(
         f"This operator does not apply to a {left.type} and a {right.type}.", "Convert one of them first."
     )

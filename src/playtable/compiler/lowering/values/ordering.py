@@ -16,6 +16,7 @@ from playtable.compiler.lowering.values import (
     comparisons,
     conditions,
     constants,
+    containers,
     conversions,
     enums,
     iteration,
@@ -49,6 +50,7 @@ def ordered(cx: Builder, test: str, left: Value, right: Value) -> Value:
         return unions.split(cx, left, lambda own: ordered(cx, test, own, right))
     if unions.is_union(right):
         return unions.split(cx, right, lambda own: ordered(cx, test, left, own))
+    containers.require_alike(cx, left, right)
     if found := constants.folded(cx, getattr(operator, test), left, right):
         return found
     for one, other, name in ((left, right, test), (right, left, comparisons.REFLECTED[test])):

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from playtable.compiler.faults import Mismatch
+from playtable.compiler.inference.classes import INTS_AS_FLOATS
 from playtable.compiler.ir import Const, Instruction, Op, Temp, Value
 from playtable.compiler.lowering.core.builder import Builder, Label, Position
 from playtable.compiler.lowering.core.static_values import NOTHING
 from playtable.compiler.lowering.values import conditions, constants, conversions, merging, text
-from playtable.compiler.types import STR, TEXT, Optional, Type, Union, members_of, present
+from playtable.compiler.types import FLOAT, STR, TEXT, Optional, Type, Union, members_of, present
 
 T = TypeVar("T")
 
@@ -29,13 +30,26 @@ def split(cx: Builder, value: Value, use: Callable[[Value], Value], expected: Ty
 
     def try_kind(own: Value) -> Value:
         kinds.append(own)
-        return trial(cx, lambda: use(own), f"compiled code cannot do this with a {own.type}", mismatches)
+        before = len(mismatches)
+        try:
+            return trial(cx, lambda: use(own), f"compiled code cannot do this with a {own.type}", mismatches)
+        finally:
+            if len(mismatches) > before:
+                _refuse_if_int(cx, own)
 
     try:
         return branches(cx, value, try_kind, expected)
     finally:
         if mismatches and len(mismatches) == len(kinds):
             raise mismatches[0]
+
+
+def _refuse_if_int(cx: Builder, value: Value) -> None:
+    """What a float cannot do, an int that is held as one may. Such a program must keep the two apart."""
+    mode = cx.worklist.mode
+    if value.type is FLOAT and not mode.keeps_numbers_apart and cx.facts.get(INTS_AS_FLOATS):
+        mode.could_keep_apart = True
+        cx.refuse("This may be a float, where an int is needed.", "Convert it with `int(...)`.")
 
 
 def trial(cx: Builder, lower: Callable[[], T], problem: str, mismatches: list[Mismatch]) -> T:
@@ -105,6 +119,7 @@ def narrowed(cx: Builder, value: Value, target: Type) -> Value:
 
     def converted(own: Value) -> Value:
         if not isinstance(target, Union) and not conversions.could_fit(cx, own, target):
+            _refuse_if_int(cx, own)
             cx.fail(cx.limit(TypeError, f"this is a {own.type}, where compiled code needs a {target}"))
         return conversions.coerce(cx, own, target)
 
