@@ -115,7 +115,7 @@ def match_of(connection: sa.Connection, table: str) -> Match | None:
     return match.after(*events_since(connection, match))
 
 
-def _opened(table: str, setup: Data) -> Match:
+def _opened(table: str, setup: Any) -> Match:
     return Match(table, Setup(**setup | {"seats": tuple(Seat(**seat) for seat in setup["seats"])}))
 
 
