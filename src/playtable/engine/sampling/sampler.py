@@ -107,10 +107,6 @@ class Sampler:
 
     # Finding histories
 
-    def histories(self, state: State, seat: int, seed: int, count: int, effort: int) -> Iterator[History]:
-        """Yield up to `count` histories from the set-up on."""
-        return self.draw(state, seat, seed, count, effort, is_whole=True).histories
-
     def draw(
         self,
         state: State,
