@@ -2,12 +2,24 @@
 
 from playtable.bagel.runtime import calc
 from playtable.bagel.runtime.actions import action
-from playtable.bagel.runtime.cell_filters import sifted
+from playtable.bagel.runtime.cell_filters import passing, sifted
 from playtable.bagel.runtime.entities import Entity, entities_in, first, fronts, inside
 from playtable.bagel.runtime.game import BagelGame
-from playtable.bagel.runtime.lines import Likeness, Pattern, has_line, holds_same, in_line, lines_of
+from playtable.bagel.runtime.lines import (
+    Pattern,
+    boxed_lines,
+    cells_in,
+    contents_in,
+    has_line,
+    holds_same,
+    in_line,
+    in_lines,
+    lines_of,
+    swept_lines_of,
+)
 from playtable.bagel.runtime.numerals import INFINITY, NAN
 from playtable.bagel.runtime.schedule import Active, Entry, PhaseRules, StageRules, TurnRules
+from playtable.bagel.runtime.sweeps import Segment
 from playtable.bagel.runtime.values import (
     EMPTY,
     NULL,
@@ -32,30 +44,36 @@ __all__ = [
     "BagelGame",
     "Entity",
     "Entry",
-    "Likeness",
     "Pattern",
     "PhaseRules",
+    "Segment",
     "StageRules",
     "TurnRules",
     "Value",
     "action",
+    "boxed_lines",
     "calc",
+    "cells_in",
     "constant",
+    "contents_in",
     "entities_in",
     "first",
     "fronts",
     "has_line",
     "holds_same",
     "in_line",
+    "in_lines",
     "inside",
     "is_nonzero",
     "lines_of",
     "list_of",
     "number",
     "object_of",
+    "passing",
     "reference",
     "references",
     "seat_text",
     "sifted",
+    "swept_lines_of",
     "truth",
 ]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from playtable.bagel.runtime.kinds import Kind, Shape
+from playtable.bagel.runtime.surfaces import Surface, steps_of
 from playtable.bagel.runtime.values import (
     ABSENT,
     MISSING,
@@ -13,12 +14,10 @@ from playtable.bagel.runtime.values import (
     STATE,
     Value,
     constant,
-    is_whole,
     list_of,
     number,
     references,
 )
-from playtable.compiler.primitives import Bits, bit
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.observer import Identified
 from playtable.rules.flow.plan import NONE
@@ -28,61 +27,6 @@ _RULE: Final = constant("rule")
 _ENTITIES: Final = constant("entities")
 _SPACES: Final = constant("spaces")
 _ENTITY_ID: Final = constant("entityId")
-
-
-class Surface:
-    """What a grid remembers, so that a search for lines need look only at what has changed."""
-
-    def __init__(self, shape: Shape) -> None:
-        self.shape = shape
-        self.followers: int = EVERYONE
-        """The seats that have seen every choice of one of its cells."""
-        self.changes = 0
-        self.last_changed = 0
-        self.quiet_at: list[int] = []
-        """For each remembered pattern, the count of changes at which it last had no match."""
-        self.filled: Bits = 0
-        """The cells that hold something, if the shape has bit sets."""
-        self.kinds: list[int] = []
-        self.by_kind: list[Bits] = []
-        """For each of `kinds`, by number, the cells that hold one."""
-
-    def note_contents(self, cell: Entity) -> None:
-        if not self.shape.every:
-            return
-        own = bit(cell.kind.index)
-        if self.filled & own:
-            self.filled ^= own
-            for place in range(len(self.by_kind)):
-                self.by_kind[place] = self.by_kind[place] & ~own
-        for entity in cell.children:
-            self.filled |= own
-            place = 0
-            while place < len(self.kinds) and self.kinds[place] != entity.kind.number:
-                place += 1
-            if place == len(self.kinds):
-                self.kinds.append(entity.kind.number)
-                self.by_kind.append(0)
-            self.by_kind[place] |= own
-
-    def holding(self, entity: Entity | None) -> Bits:
-        """The cell that an entity lies on, as a set."""
-        cell = None if entity is None else entity.parent
-        if cell is None or cell.parent is None or cell.parent.surface is not self:
-            return 0
-        return bit(cell.kind.index)
-
-    def away(self, cells: Bits, location: Value) -> Bits:
-        """The cells from which `Entity.away` leads to one of these."""
-        steps = _steps(location)
-        return 0 if steps is None else self.shape.moved(cells, steps[0], steps[1])
-
-
-def _steps(location: Value) -> tuple[int, int] | None:
-    across, down = location.item(0), location.item(1)
-    if across.is_null or down.is_null or not is_whole(across.number) or not is_whole(down.number):
-        return None
-    return int(across.number), int(down.number)
 
 
 class Entity(Identified):
@@ -170,7 +114,7 @@ class Entity(Identified):
         return grid.children[y * shape.width + x] if 0 <= x < shape.width and 0 <= y < shape.height else None
 
     def away(self, location: Value) -> Entity | None:
-        steps = _steps(location)
+        steps = steps_of(location)
         return None if steps is None else self.beside(steps[0], steps[1])
 
     def is_like(self, other: Entity, properties: Value) -> bool:

@@ -52,9 +52,15 @@ class BagelGame(Game):
     """Override `set_out` and `end_if`, and list the phases in `schedule`, ending with the one named `""`."""
 
     schedule: ClassVar[tuple[PhaseRules, ...]] = ()
+    ends_by_table: ClassVar[bool] = False
+    """Whether `end_if` reads only the entities, so that it need not be asked again until one changes."""
 
-    def __init__(self, definitions: Sequence[Definition], *, personal_boards: bool = False) -> None:
-        self.table = Table(self, definitions, personal_boards)
+    def __init__(
+        self, definitions: Sequence[Definition], *, personal_boards: bool = False, watched: Sequence[str] = ()
+    ) -> None:
+        """`watched` are the attributes by whose values each grid keeps sets of its cells."""
+        self.table = Table(self, definitions, personal_boards, watched)
+        self._checked_at = -1
         self.phases = tuple(_as_phase(rules) for rules in self.schedule)
         self._schedule = self.schedule
         self._rules = next((rules for rules in self.schedule if rules.start), self.schedule[0])
@@ -312,7 +318,12 @@ class BagelGame(Game):
         self.end_phase(self._rules.name)
 
     def _check_overall(self) -> None:
+        if not (self.ends_by_table and self._checked_at == self.table.changes):
+            self._test_the_end()
+
+    def _test_the_end(self) -> None:
         result = self.end_if()
+        self._checked_at = self.table.changes
         if not result.is_null:
             self._conclude(result)
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import collections
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from playtable.bagel.runtime.values import EMPTY, Value, constant
 from playtable.compiler.primitives import Bits, Constant
+from playtable.rules.boards.shifts import Shift
 from playtable.rules.flow.log import EVERYONE
 from playtable.rules.flow.plan import NONE, UNLIMITED
 
@@ -29,6 +30,8 @@ class Run(Constant):
     first: int
     step: int
     length: int
+    cells: Bits = 0
+    """As a bit set, if its grid has those."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,8 @@ class Shape(Constant):
     """All its cells as a bit set, or none if the grid is too large to be worth sifting."""
     leftmost: tuple[Bits, ...]
     """For each count from 0 to the width, the cells of so many columns."""
+    ways: tuple[Shift, ...]
+    """A step along each of a cell's `runs_through`, and after each the step back."""
 
     def moved(self, cells: Bits, across: int, down: int) -> Bits:
         """The cells that have one of these so far from them."""
@@ -79,6 +84,8 @@ class Kind(Constant):
     viewers: int = EVERYONE
     """The seats that see what is inside."""
     hides_length: bool = False
+    player: int = NONE
+    """The seat whose text its rule has as `player`."""
 
 
 def shape_of(width: int, height: int) -> Shape:
@@ -88,13 +95,31 @@ def shape_of(width: int, height: int) -> Shape:
         runs.append(Run(y * width + x, width + 1, min(width - x, height - y)))
     for x, y in [(x, 0) for x in range(width)] + [(width - 1, y) for y in range(1, height)]:
         runs.append(Run(y * width + x, width - 1, min(x + 1, height - y)))
+    if width * height <= _MOST_SIFTED:
+        runs = [
+            replace(run, cells=sum(1 << run.first + at * run.step for at in range(run.length)))
+            for run in runs
+        ]
     through: list[list[Run]] = [[] for _ in range(width * height)]
     for run in runs:
         for place in range(run.length):
             through[run.first + place * run.step].append(run)
     rows = range(height if width * height <= _MOST_SIFTED else 0)
     leftmost = tuple(sum((1 << count) - 1 << y * width for y in rows) for count in range(width + 1))
-    return Shape(width, height, tuple(runs), tuple(map(tuple, through)), leftmost[-1], leftmost)
+    steps = [(sign * x, sign * y) for x, y in ((1, 0), (0, 1), (1, 1), (-1, 1)) for sign in (1, -1)]
+    ways = tuple(_way(width, len(rows), *step) for step in steps)
+    return Shape(width, height, tuple(runs), tuple(map(tuple, through)), leftmost[-1], leftmost, ways)
+
+
+def _way(width: int, height: int, across: int, down: int) -> Shift:
+    staying = [
+        (x, y)
+        for y in range(height)
+        for x in range(width)
+        if 0 <= x + across < width and 0 <= y + down < height
+    ]
+    places = down * width + across if staying else 0
+    return Shift(sum(1 << y * width + x for x, y in staying), max(places, 0), max(-places, 0))
 
 
 def _rules(definition: Definition, seats: int) -> Iterator[tuple[dict[str, Any], int]]:
@@ -162,6 +187,7 @@ def _kind(number: int, label: str, rule: Definition, seat: int, seats: int) -> K
         seat=seat,
         viewers=_viewers(rule, seats),
         hides_length=bool(rule.get("hideLength")),
+        player=next((each for each in range(seats) if rule.get("player") == str(each)), NONE),
     )
 
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Final
 
-from playtable.bagel.runtime.entities import Entity, Surface
-from playtable.bagel.runtime.kinds import Bank, Run
-from playtable.bagel.runtime.values import EMPTY, Value, list_of, references
-from playtable.compiler.primitives import Bits, Constant, bit
+from playtable.bagel.runtime.entities import Entity
+from playtable.bagel.runtime.kinds import Run
+from playtable.bagel.runtime.surfaces import Surface
+from playtable.bagel.runtime.sweeps import Segment, can_sweep, swept
+from playtable.bagel.runtime.values import Value, list_of, references
+from playtable.compiler.primitives import Bits, Constant, bit, has_bit, hot, rare
 from playtable.rules.flow.plan import NONE
 
-_MOST_KINDS: Final = 62
-
+Lines = list[list[Entity]]
 Measure = Callable[[list[Entity], int, int, int], int]
 """Given the cells, a start, a step and how many cells lie that way: how many the match takes, or 0."""
 
@@ -28,30 +28,10 @@ class Pattern(Constant):
     """If a match depends only on what lies in its cells, a number of its own, from 0."""
     filled: int = 0
     """If no match can take an empty cell, the fewest cells that one takes."""
-
-
-class Likeness(Constant):
-    """Which kinds are alike in some properties that play never changes."""
-
-    def __init__(self, bank: Bank, properties: Value) -> None:
-        samples = [Entity(kind, NONE, EMPTY) for kind in bank.kinds] if len(bank.kinds) <= _MOST_KINDS else []
-        self.likes = tuple(
-            sum(other.is_like(entity, properties) << other.kind.number for other in samples)
-            for entity in samples
-        )
-        """By kind, a bit for each kind that is like it. Empty if there are too many."""
-
-    def may_have_run(self, surface: Surface, length: int, among: Bits) -> bool:
-        """Holds if `length` cells in a line hold like entities and one is `among` these, and seldom else."""
-        if not surface.shape.every or len(self.likes) == 0:
-            return True
-        for kind in surface.kinds:
-            cells: Bits = 0
-            for place, other in enumerate(surface.kinds):
-                cells |= surface.by_kind[place] if self.likes[kind] >> other & 1 else 0
-            if cells & among and surface.shape.has_run(cells, length):
-                return True
-        return False
+    layer: int = NONE
+    """An attribute that all the cells of a match must have in common."""
+    segments: tuple[Segment, ...] = ()
+    """Its parts, if each accepts a set of cells that can be worked out."""
 
 
 def _is_filled_enough(cells: list[Entity], run: Run, fewest: int) -> bool:
@@ -98,13 +78,12 @@ def _changes_since_quiet(surface: Surface, pattern: Pattern) -> int:
     return 2
 
 
-def has_line(grid: Entity, pattern: Pattern, measure: Measure, likeness: Likeness | None = None) -> bool:
-    """`likeness` is what all the cells of a match must have in common, if that is known."""
+def has_line(grid: Entity, pattern: Pattern, measure: Measure) -> bool:
     surface = grid.surface
     if surface is None:
         return False
     news = _changes_since_quiet(surface, pattern)
-    return news > 0 and _has_new_line(grid.children, surface, news, pattern, measure, likeness)
+    return news > 0 and _has_new_line(grid.children, surface, news, pattern, measure)
 
 
 def _has_new_line(
@@ -113,12 +92,11 @@ def _has_new_line(
     news: int,
     pattern: Pattern,
     measure: Measure,
-    likeness: Likeness | None,
 ) -> bool:
     among = surface.shape.every
     if news == 1 and among:
         among = bit(surface.last_changed)
-    is_possible = likeness is None or likeness.may_have_run(surface, pattern.room, among)
+    is_possible = pattern.layer == NONE or surface.may_have_run(pattern.layer, pattern.room, among)
     if is_possible and _search(cells, surface, news, pattern, measure):
         return True
     if pattern.memory != NONE:
@@ -172,18 +150,72 @@ def in_line(cell: Entity, pattern: Pattern, measure: Measure) -> bool:
     return False
 
 
-def lines_of(subject: Entity, pattern: Pattern, measure: Measure) -> Value:
+@hot
+def in_lines(surface: Surface, pattern: Pattern, measure: Measure, accepted: list[Bits]) -> Bits:
+    """Return the cells for which `in_line` holds, given those that each of the pattern's segments accepts."""
+    if can_sweep(surface, pattern.segments):
+        return swept(surface, pattern.segments, accepted).cells
+    return _in_lines_one_by_one(surface, pattern, measure)
+
+
+@rare
+def _in_lines_one_by_one(surface: Surface, pattern: Pattern, measure: Measure) -> Bits:
+    found: Bits = 0
+    for index, cell in enumerate(surface.cells):
+        if in_line(cell, pattern, measure):
+            found |= bit(index)
+    return found
+
+
+def swept_lines_of(
+    subject: Entity, pattern: Pattern, measure: Measure, accepting: Callable[[Surface], list[Bits]]
+) -> Lines:
+    """As `lines_of`, but for a cell it measures only from where a match is known to start."""
+    grid, index = subject.parent, subject.kind.index
+    surface = None if grid is None or index == NONE else grid.surface
+    if surface is None or not can_sweep(surface, pattern.segments):
+        return lines_of(subject, pattern, measure)
+    by_way, cells = swept(surface, pattern.segments, accepting(surface)).starts, surface.cells
+    found: Lines = []
+    for way, everywhere in enumerate(by_way):
+        run = surface.shape.runs_through[index][way >> 1]
+        if starts := everywhere & run.cells:
+            start, step = run.first, run.step
+            if way & 1:
+                start, step = start + (run.length - 1) * step, -step
+            for place in range(run.length):
+                first = start + place * step
+                if has_bit(starts, first) and (index - first) * step >= 0:
+                    taken = measure(cells, first, step, run.length - place)
+                    if _includes(index, first, step, taken):
+                        found.append([cells[first + each * step] for each in range(taken)])
+    return found
+
+
+def lines_of(subject: Entity, pattern: Pattern, measure: Measure) -> Lines:
     """Every match on a grid, or every one that includes a cell."""
     index = subject.kind.index
     grid = subject if index == NONE else subject.parent
-    found: list[Value] = []
+    found: Lines = []
     if grid is not None and grid.surface is not None:
         shape, cells = grid.surface.shape, grid.children
         for run in shape.runs if index == NONE else shape.runs_through[index]:
             for start, step, taken in _matches(cells, run, pattern, measure, index):
                 if index == NONE or _includes(index, start, step, taken):
-                    found.append(references([cells[start + place * step] for place in range(taken)]))
-    return list_of(found)
+                    found.append([cells[start + place * step] for place in range(taken)])
+    return found
+
+
+def boxed_lines(lines: Lines) -> Value:
+    return list_of([references(line) for line in lines])
+
+
+def cells_in(lines: Lines) -> list[Entity]:
+    return [cell for line in lines for cell in line]
+
+
+def contents_in(lines: Lines) -> list[Entity]:
+    return [entity for line in lines for cell in line for entity in cell.children]
 
 
 def holds_same(

@@ -9,10 +9,11 @@ from typing import Any, Final
 from playtable.bagel import limits
 from playtable.bagel.runtime import description
 from playtable.bagel.runtime.display import contents_for
-from playtable.bagel.runtime.entities import Entity, Surface, in_creation_order
+from playtable.bagel.runtime.entities import Entity, in_creation_order
 from playtable.bagel.runtime.kinds import SHARED_BOARD, Definition, Kind, bank_of
 from playtable.bagel.runtime.names import child_at, names_for, number_of
 from playtable.bagel.runtime.secrecy import Secrecy
+from playtable.bagel.runtime.surfaces import Surface
 from playtable.bagel.runtime.values import ABSENT, EMPTY, NULL, Value, constant, list_of, reference
 from playtable.compiler.primitives import Constant
 from playtable.errors import RulesError
@@ -50,8 +51,13 @@ class _Filing(Constant):
 class Table(Viewable):
     """The entities in play in a JSON game. A `where` is the path in the JSON that a fault should name."""
 
-    def __init__(self, game: Game, definitions: Sequence[Definition], has_personal_boards: bool) -> None:
+    def __init__(
+        self, game: Game, definitions: Sequence[Definition], has_personal_boards: bool, watched: Sequence[str]
+    ) -> None:
         self.game = game
+        self._watched = constant(list(watched))
+        self.changes = 0
+        """Goes up whenever any entity is placed, moved, changed or removed."""
         self.bank = bank = bank_of(definitions, len(game.seats), has_personal_boards)
         self.supply = [kind.supply for kind in bank.kinds]
         self.entities: list[Entity] = []
@@ -287,7 +293,7 @@ class Table(Viewable):
             self._changes.append(_Change(_CREATED, entity, None, 0, state))
         shape = kind.shape
         if shape is not None:
-            entity.surface = Surface(shape)
+            entity.surface = Surface(shape, entity.children, self._watched)
             for y in range(shape.height):
                 for x in range(shape.width):
                     cell = self._enter(self.bank.cells[y * shape.width + x], EMPTY)
@@ -310,6 +316,7 @@ class Table(Viewable):
 
     def _unfile(self, entity: Entity) -> None:
         entity.in_play = False
+        self.changes += 1
         for group in self._filing.groups_of[entity.kind.number]:
             self._groups[group].remove(entity)
         for child in entity.children:
@@ -317,6 +324,7 @@ class Table(Viewable):
 
     def _refile(self, entity: Entity) -> None:
         entity.in_play = True
+        self.changes += 1
         for group in self._filing.groups_of[entity.kind.number]:
             members = self._groups[group]
             members.insert(sum(other.serial < entity.serial for other in members), entity)
@@ -346,6 +354,7 @@ class Table(Viewable):
         self._touch(entity if entity.is_cell or entity.parent is None else entity.parent)
 
     def _touch(self, holder: Entity) -> None:
+        self.changes += 1
         grid = holder.parent
         if grid is not None and grid.surface is not None:
             grid.surface.changes += 1
@@ -430,6 +439,7 @@ class Table(Viewable):
 
     def reindex(self) -> None:
         """Bring the groups and the grids' memories up to date after a sample has moved entities about."""
+        self.changes += 1
         if self.secrecy.gone:
             for entity in self.secrecy.gone:
                 if entity.in_play:

@@ -58,6 +58,7 @@ def translate(game: model.Game, name: str) -> str:
         module.define("def end_if(self) -> Value:", flow.end_rules(Scope(module, "end"), game.end_if))
         module.paths["end_if"] = game.end_if[0].at[:-1]
     boards = "" if game.personal_board is None else ", personal_boards=True"
+    boards += f", watched={literal(list(module.layers))}" if module.layers else ""
     start = [
         "def __init__(self) -> None:",
         *indented([f"super().__init__(ENTITIES{boards})", *module.attributes]),
@@ -68,6 +69,7 @@ def translate(game: model.Game, name: str) -> str:
     lines += ["", *(line for constant in module.constants for line in laid_out([constant]))]
     lines += ["", "", f"class {title}(BagelGame):", '    """A game converted from JSON."""', ""]
     lines += [f"    title = {literal(name)}", f"    players = {players}"]
+    lines += ["    ends_by_table = True"] * module.survey.ends_by_table
     for block in [start, *module.methods, *([declaration] for declaration in schedule.declarations)]:
         lines += ["", *_origin(block, module), *laid_out(block, 1)]
     words = set(re.findall(r"(?<![\w.])\w+", "\n".join(lines)))

@@ -79,6 +79,18 @@ class Binding:
         self.add(*lines)
         return variable
 
+    def keep_parts(self, stem: str, code: Code) -> Code:
+        """Keep each part of a bundle in a variable of its own, so that no object is built round them."""
+        if code.parts is None:
+            is_borrowed = code.type in (Type.ENTITIES, Type.SEATS)
+            return self.keep(stem, Code(self.scope.value(code), Type.VALUE) if is_borrowed else code)
+        parts = {name: self.keep_parts(stem, part()) for name, part in code.parts.items()}
+        return (
+            listing(list(parts.values()))
+            if code.is_list
+            else bundle({str(name): parts[name] for name in parts})
+        )
+
     def keep_entity(self, stem: str, code: Code) -> Code:
         entity = as_entity(code)
         if entity.is_null:

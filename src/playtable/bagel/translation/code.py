@@ -28,6 +28,8 @@ class Type(enum.Enum):
     MAYBE = enum.auto()
     """An entity or null."""
     ENTITIES = enum.auto()
+    LINES = enum.auto()
+    """The matches of a sequence, each a list of cells. It lasts only until a path has been followed."""
     VALUE = enum.auto()
 
 
@@ -40,6 +42,7 @@ ANNOTATIONS = {
     Type.ENTITY: "Entity",
     Type.MAYBE: "Entity | None",
     Type.ENTITIES: "list[Entity]",
+    Type.LINES: "list[list[Entity]]",
     Type.VALUE: "Value",
 }
 NUMERIC = (Type.INT, Type.FLOAT)
@@ -52,6 +55,7 @@ _BOXES = {
     Type.ENTITY: "reference({})",
     Type.MAYBE: "reference({})",
     Type.ENTITIES: "references({})",
+    Type.LINES: "boxed_lines({})",
     Type.VALUE: "{}",
 }
 _SMALL = 1 << 31

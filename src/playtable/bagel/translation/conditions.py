@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from playtable.bagel import model
-from playtable.bagel.translation import formulas, queries, sequences, values
+from playtable.bagel.translation import cell_filters, formulas, queries, sequences, values
 from playtable.bagel.translation.code import (
     ANNOTATIONS,
     NULL,
@@ -138,16 +138,32 @@ def matches(scope: Scope, matcher: model.Matcher, subject: Code) -> str:
     holder = subject.text if subject.type is Type.ENTITY else scope.value(subject)
     return all_of(
         [
-            f"{holder}.get({scope.value(known(key))}).fits({scope.value(values.translate(scope, value))})"
+            _has(scope, holder, subject, key, values.translate(scope, value))
             for key, value in matcher.fields.items()
         ]
     )
+
+
+def _has(scope: Scope, holder: str, subject: Code, key: str, wanted: Code) -> str:
+    is_about_owner = key == "player" and subject.type is Type.ENTITY and wanted.type is Type.SEAT
+    if is_about_owner and scope.module.survey.is_fixed(key):
+        return f"({holder}.kind.player == {wanted.text})"
+    return f"{holder}.get({scope.value(known(key))}).fits({scope.value(wanted)})"
 
 
 def tested_items(scope: Scope, node: model.Some | model.Every) -> tuple[queries.Loop, str]:
     """The loop over the list, and the test of one item."""
     loop = queries.over(scope, node.target)
     inner = loop.scope.having(loopTarget=loop.item)
+    if isinstance(node, model.Some) and re.fullmatch(r"self\._all_\w+", loop.source):
+        own = [
+            test.model_copy(update={"target": None})
+            for test in node.conditions
+            if isinstance(test, model.InLine | model.Contains)
+            and isinstance(test.target, model.ContextPath)
+            and test.target.path == ("loopTarget",)
+        ]
+        loop = replace(loop, source=cell_filters.sifted(inner, loop.source, loop.item, own)[0])
     return loop, inner.test(f"{loop.item.text}_passes", each(inner, node.conditions, None))
 
 

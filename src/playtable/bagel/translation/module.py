@@ -34,6 +34,7 @@ RESERVED = frozenset(
     }
 )
 _SORTS: dict[type, str] = {str: "text", list: "list", dict: "object"}
+_MOST_LAYERS = 6
 _MEMBERS = frozenset({*dir(runtime.BagelGame), "table"})
 
 
@@ -77,6 +78,7 @@ class Module:
         self.methods: list[list[str]] = []
         self.memories: dict[str, int] = {}
         """For each method that measures a line and can be remembered, its number."""
+        self.layers: dict[str, int] = {}
         self.paths: dict[str, JsonPath] = {}
         """Where each method came from. One that serves several places has no path."""
         self._effort_left = 10_000 + 20 * len(self.survey.nodes)
@@ -122,15 +124,17 @@ class Module:
     def keys(self, keys: Sequence[str]) -> str:
         return self.constant(identifier(" ".join(keys), "no") + "_keys", f"constant({literal(tuple(keys))})")
 
-    def _attribute(self, stem: str, source: str, annotation: str = "list[Entity]") -> str:
+    def _attribute(self, stem: str, source: str) -> str:
         if source not in self._named:
             self._named[source] = self.fresh(stem)
-            self.attributes.append(f"self.{self._named[source]}: {annotation} = {source}")
+            self.attributes.append(f"self.{self._named[source]}: list[Entity] = {source}")
         return f"self.{self._named[source]}"
 
-    def likeness(self, properties: Sequence[str]) -> str:
-        source = f"Likeness(self.table.bank, {self.keys(properties)})"
-        return self._attribute(f"_same_{identifier(' '.join(properties), 'no')}", source, "Likeness")
+    def layer(self, key: str) -> int | None:
+        """The number under which grids keep sets of cells by an attribute's values, unless they keep many."""
+        if key not in self.layers and len(self.layers) < _MOST_LAYERS:
+            self.layers[key] = len(self.layers)
+        return self.layers.get(key)
 
     def group(self, matcher: Mapping[str, Any]) -> str:
         """The list of the entities in play whose rule matches."""

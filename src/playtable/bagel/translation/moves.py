@@ -117,7 +117,7 @@ def _carry_out(binding: Binding, wanted: Wanted) -> Code:
     read = paths_from("moveConditionResults", then)
     report = NULL
     if wanted := wanted + under(read, 0):
-        report = binding.keep("report", binding.report(_checking(binding), wanted))
+        report = binding.keep_parts("report", binding.report(_checking(binding), wanted))
     binding.add(*_effect(binding, binding.scope))
     reports = [report]
     for place, move in enumerate(then, 1):

@@ -79,12 +79,20 @@ def follow(scope: Scope, code: Code, steps: Sequence[model.Step]) -> Code:
             and abs(following) < _LARGEST_INDEX
         ):
             code, steps = Code(f"{code.text}.content({following:d})", Type.MAYBE), steps[2:]
+        elif code.type is Type.LINES and _is_flattening(step):
+            code, steps = Code(f"cells_in({code.text})", Type.ENTITIES), steps[1:]
+        elif code.type is Type.LINES and _is_flattening(step, "entities") and _is_flattening(following):
+            code, steps = Code(f"contents_in({code.text})", Type.ENTITIES), steps[2:]
         elif isinstance(step, model.Flatten):
             code, steps = _flattened(scope, code, step), steps[1:]
         else:
             key = known(step) if isinstance(step, str | int) else values.translate(scope, step)
             code, steps = at(scope, code, key), steps[1:]
-    return code
+    return Code(scope.value(code), Type.VALUE) if code.type is Type.LINES else code
+
+
+def _is_flattening(step: model.Step | None, *path: str) -> bool:
+    return isinstance(step, model.Flatten) and bool(step.flatten) and tuple(step.map or ()) == path
 
 
 def at(scope: Scope, code: Code, key: Code) -> Code:

@@ -34,7 +34,8 @@ class Loop:
     @property
     def passing(self) -> str:
         """A list of those that pass, which must not be changed or kept."""
-        return self.source if self.test == "True" else f"[{self.item.text} {self.clauses}]"
+        is_list = self.test == "True" and not self.source.startswith("passing(")
+        return self.source if is_list else f"[{self.item.text} {self.clauses}]"
 
 
 def split(tests: Tests, is_fixed: Callable[[str], bool]) -> tuple[dict[str, Any], list[model.Condition]]:
@@ -79,10 +80,12 @@ def search(scope: Scope, tests: Tests, stem: str = "") -> Loop:
                 if item.text not in mentioned(entity):
                     source, rest, extra = f"entities_in({entity})", list(tests), [f"{item.text}.in_play"]
     passes = inner.test(f"{stem}_fits", [*extra, *conditions.each(inner, rest, item)])
+    if source and extra:
+        return Loop(inner, item, cell_filters.sifted(inner, source, item, rest)[0], passes)
     source = source or scope.module.group(fixed)
-    return Loop(
-        inner, item, source if passes == "True" else cell_filters.sifted(inner, source, item, rest), passes
-    )
+    if passes == "True":
+        return Loop(inner, item, source)
+    return Loop(inner, item, *cell_filters.sifted(inner, source, item, rest, passes))
 
 
 def _holders(scope: Scope, test: model.Is, item: Code) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from playtable.bagel import model
-from playtable.bagel.translation import conditions, formulas, sequences, values
+from playtable.bagel.translation import cell_filters, conditions, formulas, values
 from playtable.bagel.translation.code import NULL, Code, Type, all_of, bundle, known, listing
 from playtable.bagel.translation.scope import Scope
 from playtable.bagel.translation.survey import Wanted, under
@@ -66,4 +66,4 @@ def _of(scope: Scope, node: model.Condition, subject: Code | None, wanted: Wante
 def _matches(scope: Scope, node: model.Contains | model.HasLine | model.InLine, entity: Code) -> Code:
     if isinstance(node, model.Contains):
         return Code(conditions.children(scope, node, entity).passing, Type.ENTITIES)
-    return Code(f"lines_of({entity.text}, {sequences.search(scope, node.sequence)})", Type.VALUE)
+    return Code(cell_filters.lines_of(scope, entity, node.sequence), Type.LINES)

@@ -10,6 +10,8 @@ from playtable.bagel.translation import conditions, values
 from playtable.bagel.translation.code import Code, Type, as_count, negated
 from playtable.bagel.translation.scope import Scope
 
+_LONGEST_SWEPT = 512
+
 
 def _limits(segment: model.Segment) -> tuple[model.Value | int, model.Value | int | None]:
     """The fewest and the most cells."""
@@ -52,7 +54,34 @@ def _can_be_remembered(sequence: Sequence[model.Segment]) -> bool:
     )
 
 
-def search(scope: Scope, sequence: Sequence[model.Segment]) -> str:
+def alike_in(segment: model.Segment) -> list[str]:
+    """The attributes in which what a segment's cells hold must be alike."""
+    tests = (
+        node for node in segment.conditions if isinstance(node, model.ContainsSame) and node.target is None
+    )
+    return list(dict.fromkeys(key for node in tests for key in node.properties))
+
+
+def segments_of(scope: Scope, sequence: Sequence[model.Segment]) -> str | None:
+    """The `segments` of a pattern, if each takes a fixed number of cells, or all that it can."""
+    written = []
+    for segment in sequence:
+        (least, most), keys = _limits(segment), alike_in(segment)
+        if (
+            not isinstance(least, int)
+            or not 0 < least <= _LONGEST_SWEPT
+            or most not in (least, None)
+            or len(keys) > 1
+        ):
+            return None
+        if None in (layers := [scope.module.layer(key) for key in keys]):
+            return None
+        settings = [f"{least:d}", *["is_open=True"] * (most is None), *(f"layer={layer}" for layer in layers)]
+        written.append(f"Segment({', '.join(settings)}), ")
+    return f"({''.join(written)})" if written else None
+
+
+def search(scope: Scope, sequence: Sequence[model.Segment], segments: str = "") -> str:
     """The `pattern` and `measure` arguments of a search for lines."""
     module, inner, names = scope.module, scope, []
     for stem in ("cells", "start", "step", "room", "taken", "begun", "cell"):
@@ -103,17 +132,16 @@ def search(scope: Scope, sequence: Sequence[model.Segment]) -> str:
         memory = f", memory={module.memories.setdefault(method, len(module.memories))}"
     if sequence and all(any(map(_needs_contents, segment.conditions)) for segment in sequence):
         memory += f", filled={max(1, sum(limit for limit in fewest if isinstance(limit, int)))}"
+    if len(sequence) == 1 and isinstance(fewest[0], int):
+        layers = (module.layer(key) for key in alike_in(sequence[0])[:1])
+        memory += "".join(f", layer={layer}" for layer in layers if layer is not None)
+    memory += f", segments={segments}" if segments else ""
     pattern = module.constant("pattern", f"Pattern(room={needed}, is_single={len(sequence) == 1}{memory})")
     return f"{pattern}, {measure}"
 
 
 def has_line(scope: Scope, grid: Code, sequence: Sequence[model.Segment]) -> str:
-    arguments = [grid.text, search(scope, sequence)]
-    for node in sequence[0].conditions if len(sequence) == 1 and _can_be_remembered(sequence) else ():
-        if isinstance(node, model.ContainsSame) and all(map(scope.module.survey.is_fixed, node.properties)):
-            arguments.append(scope.module.likeness(node.properties))
-            break
-    return f"has_line({', '.join(arguments)})"
+    return f"has_line({grid.text}, {search(scope, sequence)})"
 
 
 def forecasts(scope: Scope, node: model.Some) -> list[str]:

@@ -77,6 +77,22 @@ class Survey:
             else:
                 self.may_change_any = True
 
+    @property
+    def ends_by_table(self) -> bool:
+        """Whether there are top-level end rules, and all that they read is entities and meta fields."""
+        return bool(self.game.end_if) and not (
+            self.has_secrets
+            or any(
+                isinstance(node, model.CtxPath | model.NoPossibleMoves)
+                or (
+                    isinstance(node, model.GamePath)
+                    and node.path[0] == "_meta"
+                    and node.path[1:2] != ("state",)
+                )
+                for node in nodes_in(self.game.end_if)
+            )
+        )
+
     def is_fixed(self, key: str) -> bool:
         """Whether every entity's rule alone settles this attribute."""
         return not self.may_change_any and key not in self.changing
