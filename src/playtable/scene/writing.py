@@ -26,7 +26,7 @@ Within: TypeAlias = Literal["box", "text", "canvas", "filled"]
 
 _CONTENTS: Final[dict[str, Within]] = {"children": "box", "content": "text", "shapes": "canvas"}
 _CHARACTERS_KEPT: Final = 6_000_000
-_MOST_VARIANTS: Final = 8
+_MOST_VARIANTS: Final = 12
 _OVERHEAD: Final = 256
 """What an entry in the cache of tags counts for, besides its characters."""
 _SHORT: Final = 600
@@ -52,11 +52,8 @@ class Tags(NamedTuple):
     """For a group, the mark with which its first shape is outlined before the closing."""
 
 
-class _Written(NamedTuple):
-    fragments: list[str]
-    gradients: dict[str, None]
-    responding: int
-    roles: int
+_Written: TypeAlias = tuple[tuple[str, ...], tuple[str, ...], int, int]
+"""Fragments, gradients, and how many elements respond and have roles. The collector skips plain tuples."""
 
 
 class _TagCache(dict[object, Tags]):
@@ -164,24 +161,30 @@ class Writer(ABC):
     def _write_shared(self, parts: Shared, within: Within) -> None:
         """Write the inside of a reused part, which differs only by which of its clicks respond."""
         controls, setting = self.controls, (self.controls.scripted, within)
-        if (known := parts.written.get(setting)) is not None:
-            asked, variants = known
-            written = variants.get(controls.answers(asked) if asked else ())
-        if known is None or written is None:
-            first, writer = len(controls.asked), type(self)(controls)
-            for part in parts:
-                start = len(writer.fragments)
-                writer.write((part,), within)
-                writer.fragments[start:] = _joined(writer.fragments[start:])
-            written = _Written(_joined(writer.fragments), writer.gradients, writer._responding, writer._roles)
-            if known is None or len(variants) >= _MOST_VARIANTS:
-                asked, variants = parts.written[setting] = tuple(dict.fromkeys(controls.asked[first:])), {}
-            variants[controls.answers(asked)] = written
-        self.fragments += written.fragments
-        self._responding += written.responding
-        self._roles += written.roles
-        if written.gradients:
-            self.gradients |= written.gradients
+        asked = parts.written.get(setting)
+        if (
+            asked is None
+            or (written := parts.written.get((setting, asked and controls.answers(asked)))) is None
+        ):
+            first = len(controls.asked)
+            written, asked = self._written(parts, within), tuple(dict.fromkeys(controls.asked[first:]))
+            if len(parts.written) > _MOST_VARIANTS:
+                parts.written.clear()
+            parts.written |= {setting: asked, (setting, controls.answers(asked)): written}
+        fragments, gradients, responding, roles = written
+        self.fragments += fragments
+        self._responding += responding
+        self._roles += roles
+        if gradients:
+            self.gradients |= dict.fromkeys(gradients)
+
+    def _written(self, parts: Shared, within: Within) -> _Written:
+        writer = type(self)(self.controls)
+        for part in parts:
+            start = len(writer.fragments)
+            writer.write((part,), within)
+            writer.fragments[start:] = _joined(writer.fragments[start:])
+        return tuple(_joined(writer.fragments)), tuple(writer.gradients), writer._responding, writer._roles
 
 
 def _joined(fragments: list[str]) -> list[str]:

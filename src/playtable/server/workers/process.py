@@ -25,8 +25,8 @@ from playtable.server.workers.pool import drawings_in
 from playtable.server.workers.state_cache import Diverged, NotCached
 
 _YOUNG_OBJECTS: Final = 2000
-_PASSES_OVER_YOUNG: Final = 1000
-"""Before a full collection: about 4,000 moves, which leave some 80 MB of states to free."""
+_PASSES_OVER_YOUNG: Final = 2500
+"""Before a full collection: about 10,000 moves, which leave a million objects of old states to free."""
 
 
 def main() -> None:
