@@ -99,7 +99,8 @@ def _random_game(build: Build, seed: int, length: int) -> Game:
         if after.seat < 0:
             break
         position = after
-    return build.copier.copy(position.snapshot)
+    rules: Game = build.copier.copy(position.snapshot)
+    return rules
 
 
 def _hidden_values(build: Build, rules: Game, seat: int) -> list[tuple[Node, Any]]:
