@@ -223,7 +223,7 @@ class LiveTypes:
         """The type of an object itself, given that of the place where it was found."""
         if is_prelude(seen_as.cls):
             return seen_as
-        if issubclass(seen_as.cls, Record):
+        if Record in seen_as.cls.__mro__:
             return Instance(class_for(value), ())
         if known := self._settled_type(value):
             return known
@@ -269,11 +269,10 @@ class LiveTypes:
         if to is MIXED:
             is_object = not isinstance(value, (*ATOMS, tuple, *STAND_INS)) and not is_symbol(value)
             return is_object and not is_foreign(type(value)) and type(value).__module__ != "numpy"
-        cls: Any = to.cls
-        if issubclass(to.cls, Record):
+        if Record in to.cls.__mro__:
             return could_be_record(value) and to.cls in (Record, class_for(value))
         if not is_prelude(to.cls):
-            seen = upcast(self.exact_type(value, to), cls) if cls in type(value).__mro__ else None
+            seen = upcast(self.exact_type(value, to), to.cls) if to.cls in type(value).__mro__ else None
             return seen is to or (seen is not None and self.identify(seen, to))
         if isinstance(value, Contents | TupleItems):
             return True
