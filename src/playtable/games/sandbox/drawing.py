@@ -143,8 +143,11 @@ def _board(view: View, room: Room) -> Widget:
         (1 if len(others) <= 2 else 2) if compact else max(1, min(len(others), 2 if len(others) == 4 else 4))
     )
     each = ((across + _GAP) // abreast - _GAP, (52 if compact else 88) + 24 * (len(others) == 1))
-    rivals = Row([_rival(view, at, each) for at in others], gap=_GAP, wrap=True, align="stretch")
-    down -= math.ceil(len(others) / abreast) * (each[1] + gap)
+    rivals = [
+        Row([_rival(view, at, each) for at in others[first : first + abreast]], gap=_GAP, align="stretch")
+        for first in range(0, len(others), abreast)
+    ]
+    down -= len(rivals) * (each[1] + gap)
     own = None
     width: float
     if seat is not None:
@@ -166,7 +169,7 @@ def _board(view: View, room: Room) -> Widget:
         beside = Column([_piles(view, at, width) for at in decks], gap=_GAP, width=2 * width + _GAP)
         zone = _zone(view, MIDDLE, (across - 2 * width - 16, max(80, down)), narrowest, "The middle")
         middle = [Row([beside, zone], gap=10)]
-    return Column([rivals if others else None, *middle, own], gap=gap, pad=gap)
+    return Column([*rivals, *middle, own], gap=gap, pad=gap)
 
 
 def _hand(view: View, seat: int, room: float) -> Widget:

@@ -208,7 +208,8 @@ class Sandbox(Game):
         seat = place.number - len(self.deck_names) * is_pile
         if seat < 0:
             return " ".join(filter(None, ["the", self.deck_title(place.number), place.kind.value]))
-        return ("their " if seat == self.current else f"{self.name_of(seat)}'s ") + place.kind.value
+        whose = "their" if seat == self.current else f"{self.name_of(seat)}'s"
+        return f"{whose} {place.kind.value}"
 
     def whereto(self, to: Place) -> str:
         if to.kind is Kind.DECK:
