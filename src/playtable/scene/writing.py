@@ -77,7 +77,7 @@ def _content_of(cls: type, within: Within) -> str:
         raise not_a_shape(cls)
     if within in ("box", "text") and not issubclass(cls, Widget):
         raise not_a_widget(cls)
-    return next((each.name for each in dataclasses.fields(cls) if each.name in _CONTENTS), "")  # type: ignore[arg-type]
+    return next((each.name for each in dataclasses.fields(cls) if each.name in _CONTENTS), "")
 
 
 def not_a_shape(cls: type) -> RulesError:

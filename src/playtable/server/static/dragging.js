@@ -73,7 +73,8 @@ export function followDrags(stage, press) {
     const isPlay = JSON.parse(click ?? "{}").play !== undefined;
     // A press that only slipped is still a click.
     wasDragged = !(isPlay && isHome);
-    if (!target || isHome || !stage.contains(target)) return;
+    // Letting go over a button, such as Pass, is a slip and not a choice.
+    if (!target || isHome || !stage.contains(target) || around(target, "button")) return;
     if (!isPlay) press(target, point);
     // A card that needs no target is played by carrying it to the middle of the table.
     else if (around(target, ".pt-board") && source.isConnected && source.dataset.click === click) press(source, null);
