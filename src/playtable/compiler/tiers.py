@@ -37,7 +37,7 @@ _is_patient = False
 def wait_for_optimiser() -> None:
     """Run only optimised machine code from now on, as a benchmark must, and wait for whatever is not ready.
 
-    Without this, newly compiled rules run several times more slowly for their first few seconds.
+    Without this, newly compiled rules run up to ten times more slowly for their first few seconds.
     """
     global _is_patient
     _is_patient = True

@@ -11,9 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from playtable.compiler.captured import Captured
-from playtable.compiler.inference.facts import Retry
 from playtable.compiler.inference.hints import Reader
-from playtable.compiler.inference.relations import inner_types, join_or_mix
 from playtable.compiler.ir import Const, Op, Temp, Value
 from playtable.compiler.live import GETTERS, MEMOISED, hints_of, is_foreign
 from playtable.compiler.lowering.core.builder import Builder
@@ -42,10 +40,9 @@ from playtable.compiler.lowering.library import (
     simple_methods,
 )
 from playtable.compiler.lowering.library.handlers import HANDLERS
-from playtable.compiler.lowering.syntax import closures, displays, expressions, fusion, invocation
+from playtable.compiler.lowering.syntax import caching, closures, displays, expressions, fusion, invocation
 from playtable.compiler.lowering.values import (
     attributes,
-    comparisons,
     constants,
     construction,
     containers,
@@ -53,7 +50,6 @@ from playtable.compiler.lowering.values import (
     fixed_order,
     iteration,
     members,
-    merging,
     mixtures,
     records,
     tuples,
@@ -63,9 +59,9 @@ from playtable.compiler.lowering.values.members import Groups, Kind, Member
 from playtable.compiler.prelude import STAND_INS, sets
 from playtable.compiler.prelude.dicts import Dict
 from playtable.compiler.prelude.raw import Operation
-from playtable.compiler.primitives import Constant, listed_by
+from playtable.compiler.primitives import listed_by
 from playtable.compiler.source import has_source
-from playtable.compiler.types import LINKED, NEVER, NONE, Choice, Instance, Symbol, Tuple, Type
+from playtable.compiler.types import LINKED, NONE, Choice, Instance, Symbol, Tuple, Type
 
 _REMEDIES = {
     "random": "A record must replay. Use the game's own `self.roll`, `self.shuffle` or `self.pick`.",
@@ -116,7 +112,7 @@ def call(cx: Builder, callee: Value, arguments: Arguments, expected: Type | None
     if isinstance(of, Symbol):
         return _call_symbol(cx, of.thing, arguments, expected)
     if isinstance(callee, Closure):
-        return invocation.call_closure(cx, callee, arguments)
+        return closures.call_closure(cx, callee, arguments)
     if isinstance(callee, Partial):
         merged = Arguments(
             [*callee.given.positional, *arguments.positional], callee.given.keywords | arguments.keywords
@@ -173,7 +169,7 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
         )
         return call(cx, Partial(constants.constant(cx, thing.func), given), arguments, expected)
     if isinstance(thing, MEMOISED):
-        return _call_memoised(cx, inspect.unwrap(thing), arguments)
+        return caching.call_memoised(cx, inspect.unwrap(thing), arguments)
     if (origin := typing.get_origin(thing)) in STAND_INS:
         return _call_symbol(cx, origin, arguments, expected)
     if thing is object.__init__:
@@ -203,71 +199,6 @@ def _call_symbol(cx: Builder, thing: Any, arguments: Arguments, expected: Type |
     cx.refuse(
         f"`{name}` cannot be compiled.", remedy or "Write it out in plain Python, or call it in `__init__`."
     )
-
-
-def _call_memoised(cx: Builder, function: types.FunctionType, arguments: Arguments) -> Value:
-    """Compiled code remembers nothing and works the result out again, so that must make no difference."""
-    routine = cx.worklist.routine(function)
-    name = routine.__name__
-    values = _evaluated(cx, arguments)
-    given = _spread(values, tuple(arguments.keywords))
-    is_recursive = name in routine.scope.free
-    result = (
-        _call_remembering(cx, routine, given) if is_recursive else invocation.call_routine(cx, routine, given)
-    )
-    if not all(members.is_unchangeable(cx, value.type) for value in (*values, result)):
-        cx.refuse(
-            f"`{name}` is cached, but takes or returns something that can change.",
-            "Remove the cache, or keep to numbers, strings, enums, tuples and frozen dataclasses.",
-        )
-    parts = [result.type]
-    for part in parts:
-        parts += inner_types(part)
-        if isinstance(part, Instance) and not issubclass(part.cls, Constant):
-            cx.facts.add(comparisons.CACHED, part)
-    return result
-
-
-def _call_remembering(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
-    """Call a cached function that calls itself. Its results are kept until the outermost call returns."""
-    bound = invocation.bind(cx, routine, arguments, {})
-    values = [conversions.at_run_time(cx, value) for value in bound.values()]
-    key_type = cx.facts.get((routine, "key")) or NEVER
-    result_type = cx.facts.get((routine, "result")) or NONE
-
-    def kept(cx: Builder, what: str, value: Value, of: Type) -> Value:
-        if (wider := join_or_mix(of, value.type) or of) is not of:
-            cx.facts.set((routine, what), wider)
-            raise Retry
-        return conversions.coerce(cx, value, of)
-
-    key = kept(cx, "key", tuples.pack(cx, values), key_type)
-    memo = cx.memos.get(routine) or construction.construct(
-        cx, Instance(Dict, (key_type, result_type)), Arguments(), None
-    )
-
-    def build(cx: Builder, given: list[Value]) -> Value:
-        cx.memos[routine], own_key, *parameters = given
-        memo = cx.memos[routine]
-        if isinstance(memo, Temp):
-            memo.is_new = True  # Filling it changes nothing of the game.
-        assert isinstance(memo.type, Instance)
-        held = memo.type.arguments[1]
-
-        def work_out() -> Value:
-            result = invocation.inline(cx, routine, dict(zip(bound, parameters, strict=True)), None)
-            result = kept(cx, "result", result, cx.facts.get((routine, "result")) or NEVER)
-            if result.type is not held:
-                cx.unreachable()  # Its callers are about to make a memo for the wider type.
-            cx.call_method(memo, "__setitem__", own_key, result)
-            return result
-
-        is_known = comparisons.contains(cx, memo, own_key)
-        if cx.facts.get((routine, "result")) is not held:
-            return work_out()
-        return merging.either(cx, is_known, lambda: cx.call_method(memo, "__getitem__", own_key), work_out)
-
-    return members.outlined(cx, ("remembering", routine), routine.__name__, [memo, key, *values], build)
 
 
 def _call_choice(cx: Builder, callee: Value, arguments: Arguments) -> Value:

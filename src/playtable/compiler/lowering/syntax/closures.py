@@ -1,4 +1,4 @@
-"""Local functions that are stored or returned, and so cannot simply be inlined where they are called."""
+"""Local functions: inlined where they are called, lifted out if they call themselves, or stored."""
 
 from __future__ import annotations
 
@@ -7,13 +7,21 @@ from collections import Counter
 from typing import Any
 
 from playtable.compiler.captured import Captured
-from playtable.compiler.ir import Value
+from playtable.compiler.ir import Temp, Value
 from playtable.compiler.lowering.core.bindings import Variable, reaching
 from playtable.compiler.lowering.core.builder import Builder, Frame
 from playtable.compiler.lowering.core.routines import names_bound_by
 from playtable.compiler.lowering.core.static_values import Arguments, Closure
 from playtable.compiler.lowering.syntax import invocation
-from playtable.compiler.lowering.values import attributes, construction, conversions, members, variables
+from playtable.compiler.lowering.values import (
+    attributes,
+    construction,
+    containers,
+    conversions,
+    members,
+    tuples,
+    variables,
+)
 from playtable.compiler.types import Instance
 from playtable.errors import CompileError
 
@@ -79,7 +87,7 @@ def call_stored(cx: Builder, callee: Value, arguments: Arguments) -> Value:
         defaults = {name: attributes.get(cx, own, f"default {name}") for name in cls.defaults}
         variables.declare(cx, outer, held)
         passed = Arguments(list(values[:split]), dict(zip(names, values[split:], strict=True)))
-        return invocation.call_closure(cx, Closure(cls.routine, outer, defaults), passed)
+        return call_closure(cx, Closure(cls.routine, outer, defaults), passed)
 
     def for_class(exact: Instance) -> Value:
         operands = [
@@ -89,3 +97,58 @@ def call_stored(cx: Builder, callee: Value, arguments: Arguments) -> Value:
         return members.outlined(cx, ("stored function", names), "function", operands, build)
 
     return members.switch(cx, callee, members.grouped(cx, callee.type, lambda exact: exact), for_class)
+
+
+def call_closure(cx: Builder, closure: Closure, arguments: Arguments) -> Value:
+    routine = closure.routine
+    bound = invocation.bind(cx, routine, arguments, closure.defaults)
+    if routine.scope.is_generator and invocation.is_recursive(cx, routine):
+        return invocation.run_ahead(cx, lambda: _call_lifted(cx, closure, bound))
+    if routine.scope.is_generator:
+        return invocation.stream(cx, routine, bound, closure.frame)
+    if routine.__name__ in routine.scope.free:
+        return _call_lifted(cx, closure, bound)
+    return invocation.inline(cx, routine, bound, closure.frame)
+
+
+def _call_lifted(cx: Builder, closure: Closure, bound: dict[str, Value]) -> Value:
+    """A recursive local function takes the variables that it uses, and returns those that it assigns."""
+    routine, own_name, home = closure.routine, closure.routine.__name__, closure.frame
+    used = sorted(name for name in routine.scope.free - {own_name} if variables.find(home, name))
+    assigned = [name for name in used if name in routine.scope.nonlocals]
+    if assigned and cx.handler is not None:
+        cx.refuse(
+            f"`{own_name}` calls itself and assigns `{assigned[0]}`, so it cannot be called inside `try`.",
+            "Keep the value in a list or an attribute.",
+        )
+    caller, cx.frame = cx.frame, home
+    captured = [variables.read(cx, name) for name in used]
+    cx.frame = caller
+    operands = [conversions.at_run_time(cx, value) for value in (*captured, *bound.values())]
+    names, constant_defaults = list(bound), closure.defaults
+
+    def build(cx: Builder, given: list[Value]) -> Value:
+        outer = Frame(None, Counter([own_name, *used, *assigned]), reader=home.reader, owner=home.owner)
+        visible = dict(zip(used, given, strict=False)) | {
+            own_name: Closure(routine, outer, constant_defaults)
+        }
+        variables.declare(cx, outer, visible)
+        own = dict(zip(names, given[len(used) :], strict=True))
+        is_generator = routine.scope.is_generator
+        result = (
+            containers.listed(cx, invocation.stream(cx, routine, own, outer))
+            if is_generator
+            else invocation.inline(cx, routine, own, outer)
+        )
+        return tuples.pack(
+            cx, [conversions.at_run_time(cx, result), *(variables.read(cx, name) for name in assigned)]
+        )
+
+    if any(isinstance(default, Temp) for default in constant_defaults.values()):
+        cx.refuse(f"`{own_name}` calls itself and has a default that is not constant.", "Pass the argument.")
+    results = members.outlined(cx, ("lifted", routine), own_name, operands, build)
+    node, home.node, cx.frame = home.node, caller.node, home
+    for place, name in enumerate(assigned, 1):
+        variables.assign(cx, name, tuples.part(cx, results, place))
+    home.node, cx.frame = node, caller
+    return tuples.part(cx, results, 0)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import contextlib
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -20,7 +19,6 @@ from playtable.compiler.lowering.core.static_values import (
     SPREAD_NAMES,
     Arguments,
     Body,
-    Closure,
     Operand,
     Spread,
     Static,
@@ -39,7 +37,6 @@ from playtable.compiler.lowering.values import (
     records,
     subscripts,
     text,
-    tuples,
     variables,
     widening,
 )
@@ -235,17 +232,17 @@ def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
         attributes.note_mutation(cx, values[0], even_in_prelude=not routine.is_method)
     elif routine.is_initialiser and isinstance(own := values[0].type, Instance) and not is_frozen(own.cls):
         attributes.note_mutation(cx, values[0])
-    if routine.scope.is_generator and _is_recursive(cx, routine):
+    if routine.scope.is_generator and is_recursive(cx, routine):
 
         def listed(cx: Builder, given: list[Value]) -> Value:
-            return containers.listed(cx, _stream(cx, routine, dict(zip(bound, given, strict=True)), None))
+            return containers.listed(cx, stream(cx, routine, dict(zip(bound, given, strict=True)), None))
 
         stored = [conversions.at_run_time(cx, value) for value in values]
-        return _run_ahead(
+        return run_ahead(
             cx, lambda: members.outlined(cx, ("listed", routine), routine.__name__, stored, listed)
         )
     if routine.scope.is_generator:
-        return _stream(cx, routine, bound, None)
+        return stream(cx, routine, bound, None)
     if any(isinstance(value, Static) for value in values):
         result = inline(cx, routine, bound, None)
     else:
@@ -255,11 +252,11 @@ def call_routine(cx: Builder, routine: Routine, arguments: Arguments) -> Value:
     return result
 
 
-def _is_recursive(cx: Builder, routine: Routine) -> bool:
+def is_recursive(cx: Builder, routine: Routine) -> bool:
     return not routine.is_library and routine in cx.facts.members(_RECURSIVE)
 
 
-def _run_ahead(cx: Builder, listed: Callable[[], Value]) -> Stream:
+def run_ahead(cx: Builder, listed: Callable[[], Value]) -> Stream:
     return generators.read_ahead(cx, lambda: [listed()], lambda items: items, may_change=True)
 
 
@@ -365,7 +362,7 @@ def _run(cx: Builder, frame: Frame, bound: dict[str, Value]) -> None:
             frame.returns.add(NOTHING)
 
 
-def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Frame | None) -> Stream:
+def stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Frame | None) -> Stream:
     made = _frame(cx, routine, bound, parent)
 
     def run(body: Body, unordered: bool) -> None:
@@ -389,58 +386,3 @@ def _stream(cx: Builder, routine: Routine, bound: dict[str, Value], parent: Fram
         is_authors_function=not routine.is_library or any(source.is_authors_function for source in sources),
         keys_of=bound["self"] if routine.function is Dict.keys else None,
     )
-
-
-def call_closure(cx: Builder, closure: Closure, arguments: Arguments) -> Value:
-    routine = closure.routine
-    bound = bind(cx, routine, arguments, closure.defaults)
-    if routine.scope.is_generator and _is_recursive(cx, routine):
-        return _run_ahead(cx, lambda: _call_lifted(cx, closure, bound))
-    if routine.scope.is_generator:
-        return _stream(cx, routine, bound, closure.frame)
-    if routine.__name__ in routine.scope.free:
-        return _call_lifted(cx, closure, bound)
-    return inline(cx, routine, bound, closure.frame)
-
-
-def _call_lifted(cx: Builder, closure: Closure, bound: dict[str, Value]) -> Value:
-    """A recursive local function takes the variables that it uses, and returns those that it assigns."""
-    routine, own_name, home = closure.routine, closure.routine.__name__, closure.frame
-    used = sorted(name for name in routine.scope.free - {own_name} if variables.find(home, name))
-    assigned = [name for name in used if name in routine.scope.nonlocals]
-    if assigned and cx.handler is not None:
-        cx.refuse(
-            f"`{own_name}` calls itself and assigns `{assigned[0]}`, so it cannot be called inside `try`.",
-            "Keep the value in a list or an attribute.",
-        )
-    caller, cx.frame = cx.frame, home
-    captured = [variables.read(cx, name) for name in used]
-    cx.frame = caller
-    operands = [conversions.at_run_time(cx, value) for value in (*captured, *bound.values())]
-    names, constant_defaults = list(bound), closure.defaults
-
-    def build(cx: Builder, given: list[Value]) -> Value:
-        outer = Frame(None, Counter([own_name, *used, *assigned]), reader=home.reader, owner=home.owner)
-        visible = dict(zip(used, given, strict=False)) | {
-            own_name: Closure(routine, outer, constant_defaults)
-        }
-        variables.declare(cx, outer, visible)
-        own = dict(zip(names, given[len(used) :], strict=True))
-        is_generator = routine.scope.is_generator
-        result = (
-            containers.listed(cx, _stream(cx, routine, own, outer))
-            if is_generator
-            else inline(cx, routine, own, outer)
-        )
-        return tuples.pack(
-            cx, [conversions.at_run_time(cx, result), *(variables.read(cx, name) for name in assigned)]
-        )
-
-    if any(isinstance(default, Temp) for default in constant_defaults.values()):
-        cx.refuse(f"`{own_name}` calls itself and has a default that is not constant.", "Pass the argument.")
-    results = members.outlined(cx, ("lifted", routine), own_name, operands, build)
-    node, home.node, cx.frame = home.node, caller.node, home
-    for place, name in enumerate(assigned, 1):
-        variables.assign(cx, name, tuples.part(cx, results, place))
-    home.node, cx.frame = node, caller
-    return tuples.part(cx, results, 0)
