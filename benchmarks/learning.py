@@ -3,6 +3,9 @@
 guilds skirmish pig                                (two minutes of training for each of three seeds)
 champion shapes-and-tiles heist connect-four       (ten minutes, once)
 
+With `--keep FOLDER`, a bot that is already there is scored and not trained again. So `--games 0` only trains,
+and the same command without it then only scores.
+
 The prototypes and the solved positions are read from the folder PLAYTABLE_SHARED, or else ../shared.
 """
 
@@ -25,6 +28,7 @@ from typing import Any, NamedTuple
 import playtable
 from benchmarks.reporting import Table, machine
 from playtable.learning import train
+from playtable.learning.bot_file import parse
 
 SHARED = Path(os.environ.get("PLAYTABLE_SHARED", Path(__file__).parents[2] / "shared"))
 GUILDS, SKIRMISH, PIG = (
@@ -86,14 +90,16 @@ def pig(bot: str, games: int) -> list[Figure]:
 
 
 def shapes_and_tiles(bot: str, games: int) -> list[Figure]:
-    state, rival, spent, decisions = load("shapes-and-tiles").start(1), playtable.bot("mcts:1000", 1), 0.0, 0
-    rival.choose(state)
-    while state.result is None:
-        decisions, began = decisions + (len(state.legal_actions()) > 1), time.process_time()
-        action = rival.choose(state)
-        spent += time.process_time() - began
-        state.apply(action)
-    each = round(1000 * spent / decisions)
+    """The rival's time is its mean over the decisions of some games against itself, as the tiles vary."""
+    game, rival, spent, decisions = load("shapes-and-tiles"), playtable.bot("mcts:1000", 1), 0.0, 0
+    rival.choose(game.start(0))
+    for state in map(game.start, range(5)):
+        while state.result is None:
+            decisions, began = decisions + (len(state.legal_actions()) > 1), time.process_time()
+            action = rival.choose(state)
+            spent += time.process_time() - began
+            state.apply(action)
+    each = round(1000 * spent / decisions, 1)
     found = score("shapes-and-tiles", f"{bot}:{each}ms", "mcts:1000", games)
     return [Figure(f"`mcts:1000`, at its {each} ms a move", found, 0.65)]
 
@@ -145,7 +151,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, help="how long to train, in place of the row's own time")
     parser.add_argument("--games", type=int, default=200, help="how many games to score by")
     parser.add_argument("--budget", default="", help="the bot's search where the row sets none, such as :0")
-    parser.add_argument("--keep", type=Path, help="a folder to leave the bots in")
+    parser.add_argument("--keep", type=Path, help="a folder to leave the bots in, and to take them from")
     given = parser.parse_args()
     if set(given.rows) - set(ROWS):
         sys.exit(__doc__)
@@ -156,12 +162,19 @@ def main() -> None:
             rules, usual, measure = ROWS[name]
             game, seconds = load(rules), given.seconds or usual
             for seed in range(1, 1 + (given.seeds or (3 if usual == 120 else 1))):
-                path = Path(given.keep or scratch, f"{name}-{seed}.bot")
-                run = train(game, path, seconds=seconds, seed=seed, workers=WORKERS)
+                path = Path(given.keep or scratch, f"{name}-{seconds:g}s-{seed}.bot")
+                if not path.exists():
+                    # A run that is cut short must not be taken for a whole one.
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    unfinished = path.with_suffix(".unfinished.bot")
+                    if train(game, unfinished, seconds=seconds, seed=seed, workers=WORKERS).interrupted:
+                        raise KeyboardInterrupt
+                    unfinished.rename(path)
+                learnt = parse(path.read_bytes(), str(path)).games
                 is_timed = measure in (shapes_and_tiles, connect_four)
                 bot = str(path) + ("" if is_timed else given.budget)
-                for against, value, target, is_ceiling in measure(bot, given.games):
-                    cells = f"{run.seconds:.0f} s", str(seed), f"{run.games:,}", against, f"{value:.3f}"
+                for against, value, target, is_ceiling in measure(bot, given.games) if given.games else []:
+                    cells = f"{seconds:g} s", str(seed), f"{learnt:,}", against, f"{value:.3f}"
                     goal = f"{'under' if is_ceiling else 'at least'} {target:.2f}"
                     table.row(game.title, *cells, target=goal, met=(value < target) == is_ceiling)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)

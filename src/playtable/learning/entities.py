@@ -9,6 +9,7 @@ from __future__ import annotations
 import collections
 import itertools
 import math
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, TypeAlias
@@ -45,6 +46,12 @@ class Kind:
 
     def __post_init__(self) -> None:
         self._places = {_plain(label): place for place, label in enumerate(self.labels)}
+        if len(self.shape) == 2 and self.labels[0] == "0 0":
+            # Moves may name the cells of a list of lists as a spreadsheet does.
+            for row, (column, letter) in itertools.product(
+                range(self.shape[0]), enumerate(string.ascii_lowercase[: self.shape[1]])
+            ):
+                self._places[f"{letter}{row + 1}"] = row * self.shape[1] + column
 
     def find(self, labels: Sequence[str]) -> list[tuple[int, str]] | None:
         """Return the place that each label names or -1, with the rest of the label, if most name one."""
@@ -116,7 +123,7 @@ class Entities:
         self._axes = {part: self._axes_of(part) for part in parts}
         self._lists: dict[object, Kind] = {}
         self._channel_numbers: dict[str, int] = {}
-        self._find_boards()
+        self._find_boards({each.size for block in blocks for each in block.arguments if each.is_number})
         self._carried = self._find_holders()
         self._find_lists()
         self.slots = {block.numbers: list(self._slots_of(block))[:MOST_MENTIONS] for block in blocks}
@@ -149,8 +156,9 @@ class Entities:
 
     # Kinds
 
-    def _find_boards(self) -> None:
-        """A board is a plane, the cells of a graph, a list of lists, or a list of a square length."""
+    def _find_boards(self, sizes: set[int]) -> None:
+        """A board is a plane, a graph, a list of lists, or a list that an argument of a square size fits."""
+        squares = sorted(size for size in sizes if math.isqrt(size) ** 2 == size > 16)
         lone = {axes[0].labels for part, axes in self._axes.items() if len(axes) == 1 and "." in part.name}
         for part, axes in self._axes.items():
             forms = [axis.form for axis in axes]
@@ -159,15 +167,14 @@ class Entities:
                 labels = tuple(map(" ".join, itertools.product(axes[0].labels, axes[1].labels)))
                 if min(shape) >= _FEWEST:
                     axes[:2] = [_Axis(labels, shape, "places")]
-            elif (
-                forms[:1] == ["rows"]
-                and (side := math.isqrt(len(axes[0].labels))) ** 2 == axes[0].shape[0] > 16
-            ):
-                axes[0] = _Axis(axes[0].labels, (side, side), "places")
+            elif forms[:1] == ["rows"]:
+                for size in (size for size in squares if size <= len(axes[0].labels) <= 1.5 * size):
+                    axes[0] = _Axis(axes[0].labels, (math.isqrt(size),) * 2, "places")
             for axis in axes:
                 graph = next((each for each in self._topologies if _names(each) == set(axis.labels)), None)
                 if (axis.form == "places" or graph) and not self._match(axis.labels, "places"):
-                    kind = Kind(part.name, "places", axis.labels, axis.shape if axis.form == "places" else ())
+                    labels = axis.labels[: math.prod(axis.shape)]
+                    kind = Kind(part.name, "places", labels, axis.shape if axis.form == "places" else ())
                     if graph and not kind.shape:
                         cells = map(graph.named, axis.labels)
                         kind.links = [
@@ -260,7 +267,7 @@ class Entities:
                 yield seats, [digit if digit < self._players else -1 for digit in digits]
         else:
             if not self._match(labels, "names"):
-                kind = Kind(f"{argument.name} {len(self.kinds)}", "names", labels)
+                kind = Kind(argument.name, "names", labels)
                 if any(kind.find(axis.labels) for axes in self._axes.values() for axis in axes):
                     self._use(kind)
             if match := self._match(labels, "names"):

@@ -18,19 +18,16 @@ import math
 from typing import Final
 
 from playtable.compiler.primitives import (
-    LANES,
     Buffer,
     Floats,
     add_scaled,
     clear,
     dot,
     hot,
-    keep_lanes,
-    lowest_bit,
-    positive_lanes,
     refuel,
 )
 from playtable.learning.inputs import MOST_FEATURES, Decision, Reader, fill, read_words
+from playtable.learning.layers import back_multiply, gate, multiply, softmax
 
 WIDTH: Final = 128
 NARROW: Final = 32
@@ -143,15 +140,15 @@ class Network:
         self._accumulate(decision, weights, tape)
         add_scaled(tape, at, tape, self._accumulators(decision.seat), WIDTH, 1.0)
         self._embed_entities(decision, tape)
-        _multiply(tape, at, WIDTH, at + _SUMS, len(self.kind_sizes) * NARROW, weights, self.bias + WIDTH)
-        _gate(tape, at, at, WIDTH)
+        multiply(tape, at, WIDTH, at + _SUMS, len(self.kind_sizes) * NARROW, weights, self.bias + WIDTH)
+        gate(tape, at, at, WIDTH)
         tape[at] = 1.0
         for layer in range(DEPTH):
             source = at + 2 * layer * WIDTH
             branch, total = source + WIDTH, source + 2 * WIDTH
-            _multiply(tape, branch, WIDTH, source, WIDTH, weights, layer * WIDTH * WIDTH)
+            multiply(tape, branch, WIDTH, source, WIDTH, weights, layer * WIDTH * WIDTH)
             tape[branch] = 0.0
-            _gate(tape, branch, branch, WIDTH)
+            gate(tape, branch, branch, WIDTH)
             add_scaled(tape, total, tape, source, WIDTH, 1.0)
             add_scaled(tape, total, tape, branch, WIDTH, 1.0)
         decision.values.clear()
@@ -161,7 +158,7 @@ class Network:
         decision.end = decision.head
         if (decision.references or decision.has_interplay) and len(decision.actions) <= _MOST_SCORED:
             self._run_head(decision, weights, tape)
-        _softmax(decision.log_chances, decision.chances)
+        softmax(decision.log_chances, decision.chances)
 
     @hot
     def _accumulators(self, seat: int) -> int:
@@ -206,7 +203,7 @@ class Network:
             clear(tape, spot, NARROW)
             add_scaled(tape, spot, tape, accumulators + entity * NARROW, NARROW, 1.0)
             add_scaled(tape, spot, tape, start + _CONTEXT, NARROW, 1.0)
-            _gate(tape, spot, spot, NARROW)
+            gate(tape, spot, spot, NARROW)
             add_scaled(tape, start + _SUMS + kind * NARROW, tape, spot, NARROW, self.kind_scales[kind])
             spot += NARROW
         decision.head = spot
@@ -229,14 +226,14 @@ class Network:
         references, actions = query + NARROW, query + (1 + count) * NARROW
         decision.end = actions + len(decision.actions) * NARROW
         clear(tape, query, decision.end - query)
-        _multiply(tape, query, NARROW, decision.start + _TOP, WIDTH, weights, self.narrow)
+        multiply(tape, query, NARROW, decision.start + _TOP, WIDTH, weights, self.narrow)
         decision.sources.clear()
         for index in range(count):
             slot, source = decision.references[2 * index], self.spots[decision.references[2 * index + 1]]
             decision.sources.append(source)
             if source >= 0:
                 matrix = self.slots + slot * NARROW * NARROW
-                _multiply(tape, references + index * NARROW, NARROW, source, NARROW, weights, matrix)
+                multiply(tape, references + index * NARROW, NARROW, source, NARROW, weights, matrix)
         key, mention = 0, 0
         for index in range(len(decision.actions)):
             action = actions + index * NARROW
@@ -247,7 +244,7 @@ class Network:
             while mention < decision.mention_ends[index]:
                 add_scaled(tape, action, tape, references + decision.mentions[mention] * NARROW, NARROW, 1.0)
                 mention += 1
-            _gate(tape, action, action, NARROW)
+            gate(tape, action, action, NARROW)
             decision.log_chances[index] += dot(tape, action, tape, query, NARROW)
 
     # Learning
@@ -287,9 +284,11 @@ class Network:
             source = at + 2 * layer * WIDTH
             clear(tape, _BRANCH_ERROR, WIDTH)
             add_scaled(tape, _BRANCH_ERROR, tape, _ERROR, WIDTH, 1.0)
-            _gate(tape, _BRANCH_ERROR, source + WIDTH, WIDTH)
-            _back(tape, _BRANCH_ERROR, WIDTH, source, _ERROR, WIDTH, weights, gradient, layer * WIDTH * WIDTH)
-        _gate(tape, _ERROR, at, WIDTH)
+            gate(tape, _BRANCH_ERROR, source + WIDTH, WIDTH)
+            back_multiply(
+                tape, _BRANCH_ERROR, WIDTH, source, _ERROR, WIDTH, weights, gradient, layer * WIDTH * WIDTH
+            )
+        gate(tape, _ERROR, at, WIDTH)
         tape[_ERROR] = 0.0
         if decision.live:
             self._back_through_entities(decision, weights, gradient, tape)
@@ -308,7 +307,7 @@ class Network:
             add_scaled(tape, _QUERY_ERROR, tape, actions + index * NARROW, NARROW, error)
             clear(tape, _ACTION_ERROR, NARROW)
             add_scaled(tape, _ACTION_ERROR, tape, query, NARROW, error)
-            _gate(tape, _ACTION_ERROR, actions + index * NARROW, NARROW)
+            gate(tape, _ACTION_ERROR, actions + index * NARROW, NARROW)
             for place in range(decision.key_ends[index - 1] if index > 0 else 0, decision.key_ends[index]):
                 row = self.narrow + (NARROW_KEYS + decision.keys[place]) * NARROW
                 add_scaled(gradient, row, tape, _ACTION_ERROR, NARROW, 1.0)
@@ -322,8 +321,8 @@ class Network:
             if source >= 0 and dot(tape, reference, tape, reference, NARROW) > 0:
                 matrix = self.slots + decision.references[2 * index] * NARROW * NARROW
                 entity = _ENTITY_ERRORS + decision.references[2 * index + 1] * NARROW
-                _back(tape, reference, NARROW, source, entity, NARROW, weights, gradient, matrix)
-        _back(
+                back_multiply(tape, reference, NARROW, source, entity, NARROW, weights, gradient, matrix)
+        back_multiply(
             tape, _QUERY_ERROR, NARROW, decision.start + _TOP, _ERROR, WIDTH, weights, gradient, self.narrow
         )
 
@@ -332,11 +331,11 @@ class Network:
     ) -> None:
         sums, count = decision.start + _SUMS, len(self.kind_sizes) * NARROW
         errors = self._accumulators(decision.seat) + 2 * WIDTH + len(self.kind_of) * NARROW
-        _back(tape, _ERROR, WIDTH, sums, _SUM_ERRORS, count, weights, gradient, self.bias + WIDTH)
+        back_multiply(tape, _ERROR, WIDTH, sums, _SUM_ERRORS, count, weights, gradient, self.bias + WIDTH)
         for place, entity in enumerate(decision.live):
             error, kind = _ENTITY_ERRORS + entity * NARROW, self.kind_of[entity]
             add_scaled(tape, error, tape, _SUM_ERRORS + kind * NARROW, NARROW, self.kind_scales[kind])
-            _gate(tape, error, sums + count + place * NARROW, NARROW)
+            gate(tape, error, sums + count + place * NARROW, NARROW)
             add_scaled(tape, errors + entity * NARROW, tape, error, NARROW, 1.0)
             add_scaled(tape, _ERROR + _CONTEXT, tape, error, NARROW, 1.0)
 
@@ -361,70 +360,12 @@ class Network:
 
 
 @hot
-def _gate(tape: Floats, at: int, by: int, count: int) -> None:
-    """Zero a run wherever another is not positive. With the run itself, that rectifies it."""
-    for lane in range(0, count, LANES):
-        keep_lanes(tape, at + lane, positive_lanes(tape, by + lane))
-
-
-@hot
-def _multiply(
-    tape: Floats, at: int, width: int, source: int, count: int, weights: Floats, matrix: int
-) -> None:
-    """Add to a run the product of a rectified run and a matrix. The zeros cost nothing."""
-    for first in range(0, count, LANES):
-        bits = positive_lanes(tape, source + first)
-        while bits:
-            unit = first + lowest_bit(bits)
-            add_scaled(tape, at, weights, matrix + unit * width, width, tape[source + unit])
-            bits &= bits - 1
-
-
-@hot
-def _back(
-    tape: Floats,
-    error: int,
-    width: int,
-    source: int,
-    source_error: int,
-    count: int,
-    weights: Floats,
-    gradient: Floats,
-    matrix: int,
-) -> None:
-    """Go back through `_multiply`: add to the matrix's gradient, and to the error of the source."""
-    for first in range(0, count, LANES):
-        bits = positive_lanes(tape, source + first)
-        while bits:
-            unit = first + lowest_bit(bits)
-            tape[source_error + unit] += dot(weights, matrix + unit * width, tape, error, width)
-            add_scaled(gradient, matrix + unit * width, tape, error, width, tape[source + unit])
-            bits &= bits - 1
-
-
-@hot
 def _back_from_output(
     tape: Floats, top: int, weights: Floats, gradient: Floats, row: int, error: float
 ) -> None:
     if abs(error) >= _NEGLIGIBLE:
         add_scaled(tape, _ERROR, weights, row, WIDTH, error)
         add_scaled(gradient, row, tape, top, WIDTH, error)
-
-
-def _softmax(logits: list[float], chances: list[float]) -> None:
-    """Turn logits into log probabilities, and fill in the probabilities."""
-    highest, total = -math.inf, 0.0
-    for index, logit in enumerate(logits):
-        logits[index] = logit if math.isfinite(logit) else 0.0
-        highest = max(highest, logits[index])
-    chances.clear()
-    for logit in logits:
-        chances.append(math.exp(max(logit - highest, -60.0)))
-        total += chances[-1]
-    shift = highest + math.log(total)
-    for index in range(len(logits)):
-        chances[index] /= total
-        logits[index] -= shift
 
 
 def sharpen(chances: list[float], must_mix: bool) -> None:

@@ -60,8 +60,10 @@ COUNTED: Final = 3
 """How many observations are in the census."""
 TOTALS: Final = 4
 
-_MOST_KEPT: Final = 2_048
-"""A longer game is learnt from in parts."""
+_MOST_KEPT: Final = 1 << 19
+"""A game is learnt from in parts if its decisions have more actions and differences than this."""
+_DECISION_SIZE: Final = 256
+"""What a decision counts for besides those."""
 _FLOOR: Final = -6.0
 """A trial pushes no log probability below this, so that an action can come back when it begins to pay."""
 _LARGEST_ADVANTAGE: Final = 6.0
@@ -102,7 +104,7 @@ class SelfPlay:
 
         self.decisions = [Decision()]
         """Those that are kept, then the one in hand, and then spare ones."""
-        self.kept = 0
+        self.kept = self.kept_size = 0
         self.following: list[float] = []
         """For each seat, the target of each of its values, or NaN while it has none."""
         self.logit_errors: list[float] = []
@@ -114,7 +116,7 @@ class SelfPlay:
     def begin(self, running_score: int, is_contested: bool, mean: float, deviation: float) -> None:
         """Forget all games, and take the scale of the rewards. Until `teach`, all seats play their best."""
         self.payout.set_scale(running_score, is_contested, mean, deviation)
-        self.is_learning, self.kept = False, 0
+        self.is_learning, self.kept, self.kept_size = False, 0, 0
         self.network.links = self.rival.links = 0
         self.history.clear()
         fill(self.offers, len(self.network.reader.key_stamps), 0)
@@ -171,7 +173,7 @@ class SelfPlay:
             while (seat := game.seat()) >= 0:
                 refuel()
                 at = self.decisions[self.kept - 1].end if self.kept > 0 else start
-                if self.kept == _MOST_KEPT or at + longest_decision(entities) > len(tape):
+                if self.kept_size > _MOST_KEPT or at + longest_decision(entities) > len(tape):
                     self._learn(False, weights, gradient, tape)
                     continue
                 is_rival, decision = plan[row + RIVAL_SEATS] >> seat & 1 == 1, self.decisions[self.kept]
@@ -245,6 +247,7 @@ class SelfPlay:
             )
         if is_kept:
             self.kept += 1
+            self.kept_size += _DECISION_SIZE + len(chances) + len(decision.rows) + len(decision.entities)
             if self.kept == len(self.decisions):
                 self.decisions.append(Decision())
             for key in decision.distinct_keys:
@@ -306,7 +309,7 @@ class SelfPlay:
                 self.value_errors.append(weight * error / (1 if distance == 0 else players))
                 following[at + distance] = values[distance] - trace * error
             self.network.backward(decision, self.logit_errors, self.value_errors, weights, gradient, tape)
-        self.kept = 0
+        self.kept = self.kept_size = 0
         self.network.reader.forget()
 
     def _find_logit_errors(self, decision: Decision, advantage: float) -> None:
