@@ -52,6 +52,7 @@ class Encoding:
         """The game that observes itself."""
         self.players = game.players
         self.has_secrets = observer.has_secrets or build.sampler.hides_plain_values
+        self.has_chance = observer.has_chance
         starts = (part.start for part in parts if part.name.rstrip("_") == "running_score")
         self.running_score = max(starts, default=-1)
         self.keys = ActionKeys(build.actions.action_space, game.players)

@@ -39,8 +39,11 @@ _ERAS: Final = 8
 _BARRED_ERAS: Final = range(1, 6)
 _FEWEST_GOODS: Final = 6
 """Only an argument with so many values may have some barred."""
-_WANDERING_SHARE: Final = 0.4
-"""Of the games without secrets, those that open with random actions. Search meets positions like those."""
+_WANDERING_SHARE: Final = 0.75
+_WANDERING_SHARE_WITH_CHANCE: Final = 0.25
+"""Of the games without secrets, those that open at random. Search meets such positions, and self-play not."""
+_LONGEST_WANDERING: Final = 0.4
+"""As a share of a game."""
 _MOST_MEMBERS: Final = 12
 _RAREST: Final = 0.005
 
@@ -137,8 +140,9 @@ class League:
         plan[:, PUSHED_SEATS] = 1 << seats
         self._push(plan, script, is_contested, boldness)
         if not self._encoding.has_secrets:
-            wanders = rng.random(games) < _WANDERING_SHARE
-            plan[:, WANDERING] = wanders * (rng.random(games) ** 2 * self._length / 2 + 1)
+            share = _WANDERING_SHARE_WITH_CHANCE if self._encoding.has_chance else _WANDERING_SHARE
+            lengths = 1 + rng.random(games) * self._length * _LONGEST_WANDERING
+            plan[:, WANDERING] = lengths * (rng.random(games) < share)
         if underdogs := [seat for seat in self._underdogs(is_contested) if self._wins[seat]]:
             for game in np.flatnonzero(rng.random(games) < _REVISITED_SHARE):
                 wins = self._wins[underdogs[rng.integers(len(underdogs))]]
@@ -176,9 +180,8 @@ class League:
         self._games = min(self._games, _MEMORY) + len(plan)
         self._offers, self._takes = kept * self._offers + shard.offers, kept * self._takes + shard.takes
         self._length += float((plan[:, LENGTH] - self._length).sum()) / self._games
-        self._win_rates += (has_won[is_whole & (plan[:, RIVAL_SEATS] == 0)] - self._win_rates).sum(
-            axis=0
-        ) / self._games
+        own = has_won[is_whole & (plan[:, RIVAL_SEATS] == 0)]
+        self._win_rates += (own - self._win_rates).sum(axis=0) / self._games
         for seat in self._underdogs(is_contested):
             ends = plan[:, LENGTH].cumsum()
             for game in np.flatnonzero(has_won[:, seat] & (plan[:, LENGTH] > 0))[-_WINS_KEPT // 8 :]:
