@@ -271,7 +271,7 @@ class FunctionWriter(Assembler):
         self.do(f"br {self._targets(instruction)[0]}" + (f", !llvm.loop {SHORT_LOOP}" if is_loop else ""))
 
     def _branch(self, instruction: Instruction) -> None:
-        marks = WHOLE if instruction.detail or instruction.is_authors else ""
+        marks = WHOLE if instruction.detail else ""
         if self._goes_round(instruction):
             marks += f", !llvm.loop {SHORT_LOOP}"
         self.do(f"br i1 {self.word(instruction.operands[0])}, {', '.join(self._targets(instruction))}{marks}")

@@ -7,8 +7,8 @@ lie directly behind them, which saves a load.
 from __future__ import annotations
 
 from playtable.compiler.backend.live_objects import Region, StaticObject
-from playtable.compiler.ir import Const, Function, Instruction, Op, Site, Value
-from playtable.compiler.passes.editing import Editor, calls, inlined, is_list, is_straight
+from playtable.compiler.ir import Block, Const, Function, Instruction, Op, Site, Value
+from playtable.compiler.passes.editing import Editor, calls, inlined, is_list, is_straight, jump
 from playtable.compiler.passes.origins import Origins
 from playtable.compiler.passes.undoing import Undoing
 from playtable.compiler.prelude.lists import List
@@ -52,7 +52,10 @@ class FixedLists:
         length, saved = Const(len(storage.items), INT), editor.temp(storage.type)
         assert copy.site is not None and copy.result is not None
         site = Site(copy.site.places, MemoryError, "the rules have used up their memory", is_limit=True)
-        found = {copy: [Instruction(Op.NEW_ARRAY, saved, (length,), "filled", site)]}
+        # Each try is over before the next begins, so one array serves them all.
+        making = Instruction(Op.NEW_ARRAY, saved, (length,), "filled", site)
+        function.entry = Block([making, jump(function.entry)])
+        found: dict[Instruction, list[Instruction]] = {}
         for call in (copy, *undoing.assignments):
             code = found.setdefault(call, [])
             own = editor.emit(code, Op.BEHIND, storage.type, call.operands[0])

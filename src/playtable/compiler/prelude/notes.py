@@ -41,6 +41,8 @@ def _are_rising(count: int, limit: int) -> bool:
 def nth_note(numbers: Any, count: int, limit: int, n: int) -> int:
     if not raw.is_below(n, count) or count > memory_map.MOST_NOTES:
         return -1
+    if count == 1:
+        return _noted(0, limit)
     if raw.likely(count <= _BLOCK) and limit < 2**15:
         return raw.note_of_rank(memory_map.NOTES, count, n)
     if count > _BLOCK and _are_rising(count, limit):
