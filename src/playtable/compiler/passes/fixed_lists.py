@@ -71,9 +71,15 @@ class FixedLists:
         lists = self._origins.of(function, value)
         if lists not in self._lengths:
             statics = [] if lists & self._origins.resized else self._origins.statics(lists)
-            is_global = any(static.region is Region.GLOBAL for static in statics)
-            self._lengths[lists] = set() if is_global else {len(static.value) for static in statics}
+            are_boards = all(map(self._is_board, statics))
+            self._lengths[lists] = {len(static.value) for static in statics} if are_boards else set()
         return bool(self._lengths[lists])
+
+    def _is_board(self, static: StaticObject) -> bool:
+        """Whether its items, or its rows', are assigned. Any other list may be an option, of any length."""
+        origins = self._origins
+        lists = [static, *origins.rows(static)]
+        return static.region is not Region.GLOBAL and any(map(origins.is_assigned, lists))
 
     def _read(self, function: Function, get: Instruction) -> Instruction:
         lists = self._origins.of(function, get.operands[0])

@@ -38,7 +38,19 @@ def _may_be_list(of: Type) -> bool:
 class Origins:
     def __init__(self, live_objects: LiveObjects) -> None:
         self._live_objects = live_objects
-        self._bodies = live_objects.reachability.bodies
+        whole = live_objects.reachability.bodies
+        may_be_list = functools.cache(_may_be_list)
+        self._bodies = {
+            function: [
+                each
+                for each in body
+                if each.op is Op.MOVE_ITEMS
+                or (each.result is not None and may_be_list(each.result.type))
+                or any(may_be_list(operand.type) for operand in each.operands)
+            ]
+            for function, body in whole.items()
+        }
+        """Only the instructions that have to do with lists."""
         self._bits = {
             static: 2 << place
             for place, static in enumerate(
@@ -78,6 +90,18 @@ class Origins:
                 value = self._live_objects.value_of(static.value, field)
                 return self._live_objects.static(value, field.type, static.region is Region.GLOBAL)
         return None
+
+    def rows(self, static: StaticObject) -> list[StaticObject]:
+        """The lists that a list begins with as its items."""
+        storage = self.storage(static)
+        return [] if storage is None else self.statics(self._items.get(storage, 0))
+
+    def is_assigned(self, static: StaticObject) -> bool:
+        return bool(self._bits[static] & self._mutated)
+
+    @functools.cached_property
+    def _mutated(self) -> int:
+        return self._written(Op.MUTATES)
 
     @functools.cached_property
     def resized(self) -> int:
