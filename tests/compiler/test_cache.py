@@ -58,10 +58,8 @@ def test_a_second_load_is_not_even_translated(monkeypatch):
 
 def test_other_data_uses_the_same_code():
     built(counter())
-    native, was_compiled = built(counter([1, 7]))
-    assert (native.run(1), was_compiled) == (108, False)
-    # The length of a list that never grows is part of the code.
-    assert built(counter([1, 2, 3, 4, 5, 6, 7]))[0].run(6) == 108
+    native, was_compiled = built(counter([1, 2, 3, 4, 5, 6, 7]))
+    assert (native.run(6), was_compiled) == (108, False)
 
 
 def test_changes_to_data_globals_and_class_attributes_are_noticed():
