@@ -145,8 +145,9 @@ class Belief:
         edits, limit = {0: self.seen[0].words}, trials.effort + effort
 
         def propose(effort: int) -> History | None:
-            # A single sample can afford to be exact.
-            return trials.propose(start, edits, rng.getrandbits(62), effort, effort, _RETRIES * (count > 1))
+            # A single sample first tries to be exact.
+            exact = trials.propose(start, edits, rng.getrandbits(62), effort, effort) if count == 1 else None
+            return exact or trials.propose(start, edits, rng.getrandbits(62), effort, effort, _RETRIES)
 
         first: list[History] = []
         while len(first) < min(count, _TRIAL_PROPOSALS):

@@ -45,7 +45,7 @@ _TRIALS_TO_MEND: Final = 12
 _POOL_SIZE: Final = 12
 _EFFORT_PER_MEMBER: Final = 150
 _MOST_DEAD_IN_A_ROW: Final = 4
-_POOLED_SHARE: Final = 5
+_POOLED_SHARE: Final = 7
 """Samples that start from a pool get the effort divided by this."""
 
 
