@@ -162,7 +162,7 @@ def test_a_tree_carries_on_from_a_limit_that_only_looking_meets(is_observed):
     def use(observer):
         node, seen = Node.root(observer.game), np.zeros(observer.size, np.float32)
         if is_observed:
-            node.observe(1, seen.data)
+            node.observe(1, seen)
         return seen.tolist(), node.offered(1), node.child((1, 0)).offered(0)
 
     assert_falls_back(use, WideOffers, rl.observer)
