@@ -25,7 +25,7 @@ from playtable.compiler.passes.editing import (
 )
 from playtable.compiler.passes.footprints import ANYTHING, Footprint, Footprints
 from playtable.compiler.prelude.lists import List
-from playtable.compiler.types import BOOL, INT, NONE, optional
+from playtable.compiler.types import BOOL, INT, NONE, Instance, optional
 
 
 def remember_listings(editors: dict[Function, Editor], layout: Layout, footprints: Footprints) -> None:
@@ -42,8 +42,8 @@ def remember_listings(editors: dict[Function, Editor], layout: Layout, footprint
         if len(sites) < 2 or any(layout.leaves(each.type) for each in call.operands):
             continue
         read = footprints.read_by(function, [call])
-        assert call.result is not None
-        (item,) = getattr(call.result.type, "arguments", ())
+        assert call.result is not None and isinstance(call.result.type, Instance)
+        (item,) = call.result.type.arguments
         if ANYTHING in read or not footprints.is_pure(call) or not footprints.is_sharable(call, item):
             continue
         if (word := next(words, None)) is None:
