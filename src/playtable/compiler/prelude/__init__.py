@@ -1,6 +1,7 @@
 """Python's containers and builtins, written in the compiled subset. CPython never runs this code."""
 
-from playtable.compiler.prelude.dicts import Counter, DefaultDict, Dict, OrderedDict
+from playtable.compiler.prelude.counters import Counter
+from playtable.compiler.prelude.dicts import DefaultDict, Dict, OrderedDict
 from playtable.compiler.prelude.lists import Deque, List
 from playtable.compiler.prelude.ranges import Range
 from playtable.compiler.prelude.sets import FrozenSet, Set

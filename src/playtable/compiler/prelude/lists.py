@@ -91,6 +91,11 @@ class List(Generic[T]):
         self.assign_slice(None, None, None, self * times)
         return self
 
+    @raw.inline
+    def open_small(self) -> None:
+        """Give a new list the room that its first `append` would."""
+        self.slots = Array[T](_FIRST_CAPACITY)
+
     def reserve(self, capacity: int) -> None:
         if capacity > len(self.slots):
             self._grow(capacity)

@@ -32,6 +32,7 @@ from playtable.compiler.lowering.values import (
 )
 from playtable.compiler.prelude import (
     combinatorics,
+    counters,
     dicts,
     iterables,
     lists,
@@ -97,9 +98,9 @@ def _tuple(cx: Builder, expected: Type | None, items: Value | None = None, /) ->
 @handles(collections.Counter)
 def _counter(cx: Builder, expected: Type | None, items: Value | None = None, /, **named: Value) -> Value:
     if items is None and not named:
-        return containers.from_iterable(cx, dicts.Counter, None, expected)
+        return containers.from_iterable(cx, counters.Counter, None, expected)
     counts = [containers.dict_of(cx, None, named, None)] if named else []
-    return cx.call_function(dicts.count_items, *([] if items is None else [items]), *counts)
+    return cx.call_function(counters.count_items, *([] if items is None else [items]), *counts)
 
 
 @handles(collections.defaultdict)

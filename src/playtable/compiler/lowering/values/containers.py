@@ -67,7 +67,7 @@ def build(
     opening[0].resume()
     container = construction.construct(cx, Instance(cls, tuple(arguments)), Arguments(), None)
     is_small = is_display and issubclass(cls, dicts.Dict) and _is_small_table(entries)
-    if is_small:
+    if is_small or (cls is List and entries):
         cx.call_method(container, "open_small")
     cx.terminate(Op.JUMP, to=[opening[1]])
     adder = "append" if issubclass(cls, List) else "include" if issubclass(cls, FrozenSet) else "__setitem__"
