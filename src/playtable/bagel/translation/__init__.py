@@ -69,7 +69,11 @@ def translate(game: model.Game, name: str) -> str:
     lines += ["", *(line for constant in module.constants for line in laid_out([constant]))]
     lines += ["", "", f"class {title}(BagelGame):", '    """A game converted from JSON."""', ""]
     lines += [f"    title = {literal(name)}", f"    players = {players}"]
-    lines += ["    ends_by_table = True"] * module.survey.ends_by_table
+    if module.survey.ends_by_table:
+        lines += [
+            "    # Skips end_if until an entity changes. Delete this if end_if reads anything else.",
+            "    ends_by_table = True",
+        ]
     for block in [start, *module.methods, *([declaration] for declaration in schedule.declarations)]:
         lines += ["", *_origin(block, module), *laid_out(block, 1)]
     words = set(re.findall(r"(?<![\w.])\w+", "\n".join(lines)))
