@@ -7,21 +7,18 @@ the fewest samples possible. A guess may take several actions, as when it is mad
 
 from __future__ import annotations
 
-import functools
 import math
-import threading
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, Final
+from typing import Final
 
-from playtable import compiler
 from playtable.bots.determinizations import Determinizations
+from playtable.bots.linking import linked_to
 from playtable.bots.winning_plans import ENTRIES, LONGEST_PLAN, WinFinder
 from playtable.engine.internals import build_of, last_step_of, offered_to, position_of
 from playtable.engine.records.history import steps_to
 from playtable.engine.running.backends import Runner
-from playtable.engine.running.simulator import Simulator
 from playtable.engine.sampling.replayer import NOT_WON, OTHERS_TO_ACT, TO_ACT
 from playtable.engine.state import State
 from playtable.rules.flow.chance import derive_seed
@@ -41,22 +38,10 @@ _COST_OF_LOSING: Final = 10.0
 """In guesses."""
 _LONGEST_PAUSE: Final = 32
 
-_compiling = threading.Lock()
-
-
-@functools.cache
-def _program() -> Any:
-    unlinked: Any = None
-    return compiler.compile_program(WinFinder(unlinked), ENTRIES, linked=Simulator)
-
 
 def _finder_of(runner: Runner) -> WinFinder:
     if WinFinder not in runner.companions:
-        with _compiling:
-            is_compiled = runner.runtime.is_compiled
-            runner.companions[WinFinder] = (
-                _program().instantiate(link=runner.simulator) if is_compiled else WinFinder(runner.simulator)
-            )
+        runner.companions[WinFinder] = linked_to(runner, WinFinder, ENTRIES)
     finder: WinFinder = runner.companions[WinFinder]
     return finder
 

@@ -11,12 +11,12 @@ from array import array
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
-from playtable import compiler
 from playtable.bots.base import Bot
 from playtable.bots.determinizations import Determinizations, searchable
 from playtable.bots.guessing import Guesser
+from playtable.bots.linking import linked_to, program_of
 from playtable.bots.reuse import Branch, Keepsake, Packed
 from playtable.bots.search import ENTRIES, Search
 from playtable.bots.tree import ROW
@@ -27,7 +27,6 @@ from playtable.engine.internals import (
     retry_under_cpython,
 )
 from playtable.engine.running.backends import Runner
-from playtable.engine.running.simulator import Simulator
 from playtable.engine.running.time_slices import SLICE_SECONDS, slices
 from playtable.rules.flow.chance import derive_seed
 
@@ -38,25 +37,17 @@ _USUAL_RATE: Final = 20_000
 """The iterations that a second of search is taken to be worth, in sizing its particles."""
 _INTERPRETED_SHARE: Final = 50
 
-_compiling = threading.Lock()
 
-
-@functools.cache
-def _program() -> Any:
-    unlinked: Any = None
-    return compiler.compile_program(Search(unlinked), ENTRIES, linked=Simulator)
+def load_search() -> None:
+    """Compile the search now, or load it from the cache."""
+    program_of(Search, ENTRIES)
 
 
 class _Bench:
     """A runner's own search. Every bot on that thread uses it, so none leaves anything there."""
 
     def __init__(self, runner: Runner) -> None:
-        self.search: Search
-        if runner.runtime.is_compiled:
-            with _compiling:
-                self.search = _program().instantiate(link=runner.simulator)
-        else:
-            self.search = Search(runner.simulator)
+        self.search = linked_to(runner, Search, ENTRIES)
         # Passing a buffer of a new size to machine code is slow, so all trees go through this one.
         self._words = array("q", bytes(8 * ROW * MOST_KEPT))
         self.helpers: list[Runner] = []

@@ -57,7 +57,7 @@ def start_workers(job: Job[T], count: int) -> AbstractContextManager[Workers[T]]
         if count == 1 or not _can_fork():
             return _threads(job, count)
         if not all(lineup.is_random for lineup in lineups_in(job)):
-            mcts._program()  # Otherwise each process would load the search for itself, or even compile it.
+            mcts.load_search()  # Otherwise each process would load it for itself, or even compile it.
         return _processes(job, count, "fork")
     job = with_engines_settled(job)
     method = _start_method(job) if count > 1 else None
