@@ -33,6 +33,12 @@ def evaluate(observations, masks):
     return logs.exp(), values
 
 
+def explore(observations, masks):
+    """As `evaluate`, with noise in the priors. Without it, self-play soon repeats one game."""
+    priors, values = evaluate(observations, masks)
+    return 0.75 * priors.numpy() + 0.25 * dice.dirichlet(np.ones(masks.shape[1]), len(masks)), values
+
+
 def self_play(bot, dice):
     """Play many games side by side, and return each decision's observation, mask, policy and return."""
     states, decisions = [game.start(int(seed)) for seed in dice.integers(1 << 30, size=GAMES_A_ROUND)], []
@@ -46,7 +52,7 @@ def self_play(bot, dice):
     return map(np.array, zip(*rows, strict=True))
 
 
-bot, dice = NetworkBot(evaluate, iterations=50, batch=256, seed=1), np.random.default_rng(1)
+bot, dice = NetworkBot(explore, iterations=50, batch=256, seed=1), np.random.default_rng(1)
 for _ in range(ROUNDS):
     observations, masks, policies, returns = map(torch.as_tensor, self_play(bot, dice))
     for _ in range(20):
