@@ -128,7 +128,7 @@ def _framed(face: Face, width: float | None, count: int | None, picture: Widget 
     text = Text(_with_icons(face.text), 11.5, align="center") if face.text else None
     flavour = Text(face.flavour, 11, italic=True, align="center") if face.flavour and picture else None
     body = Column([_numbers(face), *lines, text, flavour], gap=1, pad=(2, 3), grow=1, justify="center")
-    copies = None if count is None else Row([_copies(count)])
+    copies = None if count is None else _copies(count)
     footer = Row([Text(face.kind, 10.5), copies], gap=2, pad=(1, 3), justify="space-between")
     return Column(
         [
@@ -154,7 +154,9 @@ def _framed(face: Face, width: float | None, count: int | None, picture: Widget 
 
 
 def _copies(count: int) -> Text:
-    return badge(f"{_TIMES}{count}", 11, "#151a24cc")
+    copies = badge(f"{_TIMES}{count}", 11, "#151a24cc")
+    copies.width, copies.pad, copies.align = 18 + 7 * len(str(count)), (1, 0), "center"
+    return copies
 
 
 def _is_told(face: Face, heading: str, words: str) -> bool:

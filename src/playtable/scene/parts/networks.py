@@ -22,7 +22,7 @@ _INK: Final = "#3b2f1e"
 _NEUTRAL: Final = ("", "any", "none", "wild", "neutral")
 _ROOM_A_TOWN: Final = 88
 """The side of the square that each town needs, with its name and its share of the links."""
-_MARGINS: Final = (44, 32)
+_MARGIN: Final = 32
 _NAME_SIZE: Final = 13
 _MOST_NAMES_PLACED: Final = 120
 _SHORTEST_STEP: Final = 8
@@ -95,8 +95,8 @@ def network(
 def _map_of(graph: Graph, across: float, down: float) -> _Map:
     from playtable.scene.parts.placement import joins_of, town_places  # It brings NumPy.
 
-    inside = town_places(graph, across - 2 * _MARGINS[0], down - 2 * _MARGINS[1])
-    towns = [(x + _MARGINS[0], y + _MARGINS[1]) for x, y in inside]
+    side = max(44, across / 12)
+    towns = [(x + side, y + _MARGIN) for x, y in town_places(graph, across - 2 * side, down - 2 * _MARGIN)]
     pairs = [(min(first, second), max(first, second)) for first, second, _ in joins_of(graph)]
     alike: dict[tuple[int, int], list[int]] = {}
     for index, pair in enumerate(pairs):

@@ -58,17 +58,20 @@ def fan(cards: Sequence[Widget], room: float) -> Row:
     return Row([*under, Column([cards[-1]])], gap=0)
 
 
+def shortened(name: str) -> str:
+    """Return a player's name for a caption: `Random bot 2` as `Bot 2`, and a long one cut short."""
+    short = name.title()[name.find(" ") + 1 :] if name[-1:].isdigit() and name.count(" ") > 1 else name
+    return short if len(short) <= _LONGEST_CAPTION else short[: _LONGEST_CAPTION - 1].rstrip() + "…"
+
+
 def trick(
     plays: Iterable[tuple[int, Widget]], names: Sequence[str], colours: Sequence[str] = (), size: float = 12
 ) -> Row:
     """Return cards side by side, each over the name of the seat that played it."""
     columns = []
     for seat, drawn in plays:
-        name = names[seat]
-        short = name.title()[name.find(" ") + 1 :] if name[-1:].isdigit() and name.count(" ") > 1 else name
-        short = short if len(short) <= _LONGEST_CAPTION else short[: _LONGEST_CAPTION - 1].rstrip() + "…"
         icon = seat_icon(seat, 11, colours[seat] if colours else None)
-        caption = Text([icon, short], size, label=f"Played by {name}")
+        caption = Text([icon, shortened(names[seat])], size, label=f"Played by {names[seat]}")
         columns.append(Column([drawn, caption], gap=2, align="center"))
     return Row(columns, wrap=True, gap=6, align="start")
 

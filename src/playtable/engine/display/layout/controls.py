@@ -174,7 +174,8 @@ class Controls:
         heading = (" " if parameter in ("to", "from", "with") else ": ").join(
             filter(None, [doing, parameter])
         )
-        items: list[Widget] = [Text(titled(heading), bold=True)] if heading else []
+        is_yes_or_no = bool(parameter) and {pick.name for pick in picks} <= {"yes", "no"}
+        items: list[Widget] = [Text(titled(heading) + "?" * is_yes_or_no, bold=True)] if heading else []
         if numbers := _evenly_spaced(picks):
             stepper, number = number_stepper(picking, verb, numbers)
             words = f"{self._so_far(verb) or 'Choose'} {number}"
@@ -190,7 +191,7 @@ class Controls:
                 ]
             picks, back = pages[picking.page], [Button("Back", picking.turning_to(None))]
         if turned := self._turned(picks):
-            items = [Text("Which way?", bold=True)]
+            items = [Text("Which way?", bold=True)] if len(turned) < 3 or not is_cramped(self.viewer) else []
         contents = turned or self._sides(picks) or [self._content(pick) for pick in picks]
         for pick, content in zip(picks, contents, strict=True):
             name = pick.name if pick.seat is None else self.viewer.names[pick.seat]

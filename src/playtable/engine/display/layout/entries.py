@@ -87,7 +87,7 @@ def listing_of(zone: Zone, targets: Targets, viewer: Viewer, height: float, is_t
     elif zone.is_discards and is_idle and len(entries) > _MOST_TAGS:
         top = entries[-1] if entries[-1].face else Entry(None, len(zone.faces))
         return Listing([top], [each.face for each in entries[:-1] if each.face])
-    elif zone.seat is not None and entries and all(each.face and is_word(each.face) for each in entries):
+    elif zone.seat is not None and any(zone.faces) and all(is_word(face) for face in zone.faces if face):
         entries, is_brief = _grouped(entries), is_idle and height < (LEGIBLE if zone.is_hand else PORTRAIT)
     elif zone.seat is not None and list(zone.faces) == [None] and not zone.is_hand:
         is_brief = is_idle and height < LEGIBLE and is_cramped(viewer)

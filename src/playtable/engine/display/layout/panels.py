@@ -15,6 +15,7 @@ from playtable.engine.display.layout.zones import NARROW, Zones
 from playtable.scene import ACCENT, MUTED, Canvas, Column, Row, Text, Widget, parts, reused
 from playtable.scene.faces.icons import icon_named
 from playtable.scene.paint import named_colour
+from playtable.scene.parts.piles import shortened
 from playtable.scene.viewer import Changes
 from playtable.scene.widgets import Box
 
@@ -229,7 +230,9 @@ class Panels:
                 for place, face in enumerate(zone.faces)
                 if face
             ]
-            caption = Text(zone.title, 11, colour=MUTED, align="center")
+            caption = Text(
+                zone.title if zone.seat is None else shortened(zone.title), 11, colour=MUTED, align="center"
+            )
             piles.append(Column([Row(shown, gap=4, wrap=True), caption], gap=2, align="center"))
         return _boxed("Just shown", piles)
 

@@ -13,16 +13,18 @@ from playtable.engine.display.layout.inventory import Zone
 from playtable.engine.display.layout.maps import has_maps
 from playtable.engine.display.layout.panels import Panels
 from playtable.scene import Column, Drawer, Row, Scene, Tab, Tabs, Tiles, Viewer, Widget, parts
+from playtable.scene.parts.piles import shortened
 
 _BESIDE: Final = 380
 """The width of one's own side of a phone that is held sideways."""
 _MAP: Final = "Map"
+_PLAYERS: Final = "Players"
 _TABLE: Final = "Table"
 _STRIP: Final = 90
 """The most that may lie under a map."""
 _MOST_TABS: Final = 5
 _LEAST_MAP: Final = 250
-_LEAST_FITTED_MAP: Final = 310
+_LEAST_FITTED_MAP: Final = 330
 
 
 @dataclass
@@ -101,7 +103,7 @@ def on_a_phone(panels: Panels, bar: Widget | None) -> Scene:
         body = [*shown, happened, *stacked]
     elif maps:
         first = _Page(_MAP, shown, 0, any(each.is_asked for each, _ in maps))
-        body = _round_a_map(first, happened, pages, viewer)
+        body = _round_a_map(first, happened, pages, panels)
     else:
         body = [happened, _tabs(pages, viewer)]
     table = Column([facts, *body], pad=(4, 0 if isinstance(body[-1], Tabs) else 6), gap=5, grow=1)
@@ -132,15 +134,20 @@ def _height_of_near(kept: Sequence[Zone], has_board: bool) -> float:
 
 
 def _round_a_map(
-    first: _Page, happened: Widget | None, pages: list[_Page], viewer: Viewer
+    first: _Page, happened: Widget | None, pages: list[_Page], panels: Panels
 ) -> list[Widget | None]:
     """Return a map over the table's few small things. One idle page more is a drawer, and others are tabs."""
     for page in [page for page in pages if page.title == _TABLE and page.height <= _STRIP]:
         pages.remove(page)
         first.widgets, first.is_asked = first.widgets + page.widgets, first.is_asked or page.is_asked
     if len(pages) > 1 or any(page.is_asked for page in pages):
-        return [happened, _tabs([first, *pages], viewer)]
-    return [*first.widgets, happened, *(Drawer(page.widgets, title=page.title, gap=4) for page in pages)]
+        return [happened, _tabs([first, *pages], panels.drawing.viewer)]
+    names = panels.drawing.viewer.names
+    scores = [(seat, score.text) for seat in panels.rivals() if (score := panels.score_of(seat))]
+    standing = " · ".join(f"{shortened(names[seat])}: {score}" for seat, score in scores)
+    titles = {_PLAYERS: standing} if standing else {}
+    drawers = (Drawer(page.widgets, title=titles.get(page.title, page.title), gap=4) for page in pages)
+    return [*first.widgets, happened, *drawers]
 
 
 def _boarded(panels: Panels, seat: int) -> list[Zone]:
@@ -179,7 +186,7 @@ def _shared(panels: Panels, room: float, is_mapped: bool) -> list[_Page]:
     pages = [
         _Page(
             zone.title,
-            [*panels.zones([zone], 60, room, is_titled=len(shared) > len(large))],
+            [*panels.zones([zone], 60, room, is_titled=False)],
             _height_of([zone]),
             targets.is_asked(zone),
         )
@@ -273,4 +280,4 @@ def _rivals(panels: Panels, room: float) -> list[_Page]:
     is_asked = any(panels.drawing.targets.is_asked(zone) for zone in zones) or any(
         board and board.click for board in boards
     )
-    return [_Page("Players", [Tiles(boards, columns=columns, gap=5)], height, is_asked)]
+    return [_Page(_PLAYERS, [Tiles(boards, columns=columns, gap=5)], height, is_asked)]
