@@ -6,8 +6,8 @@ import playtable
 from playtable.engine.display.pictures import Look, picture_of
 from playtable.rules import Game, Hand, Pack, Pile, move, running_score
 from playtable.scene import Row, Text, drawing
-from tests.engine.test_pictures import start
-from tests.scene.clicking import shown
+from tests.engine.test_pictures import EXAMPLES, start
+from tests.scene.clicking import clicks, shown
 from tests.shared import PROTOTYPES, needs_shared
 
 
@@ -76,6 +76,25 @@ def test_a_flat_list_whose_indexes_are_divided_is_a_board():
 @needs_shared
 def test_a_table_of_rows_by_name_is_left_out():
     assert "By name " not in shown(start(PROTOTYPES / "first-drafts/guilds.py"), 0).texts
+
+
+@needs_shared
+def test_a_tile_stays_marked_as_just_played_through_the_answer_that_follows_it():
+    state = start(PROTOTYPES / "shires.py")
+    _, x, y, _ = str(state.legal_actions()[0]).split()
+    state.apply(state.legal_actions()[0])
+    state.apply("skip")
+    marked = [label for label in shown(state, 1).values("aria-label") if label.endswith("just played")]
+    assert [label.partition(":")[0] for label in marked] == [f"{x},{y}"]
+
+
+def test_a_link_is_paid_for_from_the_hand_and_not_from_the_market():
+    state = start(EXAMPLES / "barges/barges.py")
+    link = next(
+        click["select"] for click in clicks(state, 0) if click.get("select", {}).get("verb") == "claim"
+    )
+    payments = [tag for _, tag in shown(state, 0, selection=link).tags if "data-play" in tag]
+    assert payments and all(tag["data-key"].startswith("0 Hand") for tag in payments)
 
 
 def test_a_drawing_groups_parts_and_moves_them_to_an_edge():

@@ -22,7 +22,7 @@ from playtable.engine.display.layout.usage import usage_of
 from playtable.engine.display.layout.zones import Zones
 from playtable.engine.display.projections import projection_of
 from playtable.engine.display.text import cells_in
-from playtable.rules.actions.numbering import Answer
+from playtable.rules.actions.numbering import Move
 from playtable.rules.boards import Graph, Links
 from playtable.rules.flow.log import several_asked
 from playtable.rules.schema.nodes import titled
@@ -90,7 +90,7 @@ def _last_move(state: State, seat: int | None, found: Inventory) -> tuple[int | 
                 break
             recipes = Recipes(found, usage_of(build), build.actions.action_space, entry.seat)
             picked |= {pick.spot for pick in recipes.of(build.actions[entry.number]).picks}
-            if not isinstance(build.actions.action_space.meaning(entry.number)[0], Answer):
+            if isinstance(build.actions.action_space.meaning(entry.number)[0], Move):
                 break
         entry = entry.previous
     return mover, picked

@@ -46,15 +46,23 @@ class Targets:
         for verb, picks in picking.offers.items():
             self._assign(verb, picks)
 
-    def _places_for(self, verb: str) -> list[_Place]:
+    def _places_for(self, verb: str, is_first: bool = True) -> list[_Place]:
+        """Return where to look for a pick, likeliest first. A card after a place on a map is what pays."""
+        if not is_first:
+            return self._places
         is_acquiring = _ACQUIRING.match(verb) or _ACQUIRING.match(self._prompt)
         places = self._shared_first if is_acquiring else self._places
         named = () if self._prompt else self._sources.get(verb, ())
         return sorted(places, key=lambda place: place.attribute not in named) if named else places
 
     def _assign(self, verb: str, picks: list[Pick]) -> None:
+        is_first = not any(pick.topology or pick.point for pick in self._picking.picks_made)
         # A card's name is its kind's, so a place that has all the options is taken to be the one meant.
-        holding = (place for place in self._places_for(verb) if all(self._has(place, pick) for pick in picks))
+        holding = (
+            place
+            for place in self._places_for(verb, is_first)
+            if all(self._has(place, pick) for pick in picks)
+        )
         whole = next(holding, None)
         for pick in picks:
             places = self._places if whole is None else [whole]
