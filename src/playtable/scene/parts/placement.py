@@ -48,7 +48,7 @@ def town_places(graph: Graph, width: float, height: float) -> list[Point]:
 
 @functools.lru_cache(maxsize=64)
 def _arranged(graph: Graph) -> NDArray[Any]:
-    """Return the towns as complex numbers, by stress majorization (Gansner, Koren and North, 2004).
+    """Return the towns as complex numbers, by stress majorization.
 
     It starts from classical scaling with more and more noise, and keeps the attempt with fewest crossings.
     """
