@@ -9,8 +9,20 @@ from playtable.games.shapes_and_tiles.picture.moment import Moment, emblem_key
 from playtable.games.shapes_and_tiles.picture.racks import Rack, tile_rack
 from playtable.games.shapes_and_tiles.shapes import BLUE, CIRCLE, COLOURS, RED, Shape
 from playtable.rules import Seat
-from playtable.scene import ACCENT, Click, Column, Gradient, Play, Row, Select, Text, Widget, mixed, reused
-from playtable.scene.parts import badge
+from playtable.scene import (
+    ACCENT,
+    Click,
+    Column,
+    Gradient,
+    Play,
+    Row,
+    Select,
+    Text,
+    Widget,
+    mixed,
+    parts,
+    reused,
+)
 
 
 @reused(by=Moment.facts_of)
@@ -165,4 +177,4 @@ def cooldown_badge(brief: bool) -> Widget:
 
 
 def use_badge() -> Widget:
-    return badge("Use", 10.5, ACCENT, art.PRINT)
+    return parts.badge("Use", 10.5, ACCENT, art.PRINT)
