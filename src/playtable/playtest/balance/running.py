@@ -33,9 +33,9 @@ from playtable.rules.flow.chance import derive_seed
 USUAL_MINUTES: Final = 5
 
 _MOST_MINUTES: Final = 7 * 24 * 60
-_WORK_PER_MINUTE: Final = 84
+_WORK_PER_MINUTE: Final = 64
 """In seconds of one core. Of two cores' 120, the rest is for compiling, the page and the model's errors."""
-_GAMES: Final = 1 / 7
+_GAMES: Final = 1 / 6
 _EXPERIMENTS: Final = 0.31
 _STRATEGIES: Final = 0.03
 """These are parts of the work."""
