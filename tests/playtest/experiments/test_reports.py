@@ -14,7 +14,7 @@ pytest.importorskip("llvmlite")
 
 def fair(mint, workers=1, **more):
     game = playtable.load(Fair, options={"mint": mint}, engine="compiled")
-    return balance_report(game, 30, minutes=0.04, seed=1, workers=workers, **more)
+    return balance_report(game, 30, minutes=0.1, seed=1, workers=workers, **more)
 
 
 @pytest.fixture(scope="module")

@@ -121,8 +121,8 @@ class Casting:
         is_full = iterations_of(search) == USUAL_ITERATIONS
         if not (self._costs.has_chance or has_any) and is_full and self._routs_random():
             return Cast(search, "No bot was trained, since search does well in a game like this.")
-        # However short the report, a bot is not judged before it has had about a second.
-        share = max(_FIRST_TRAINING, min(1 / self._work, _TRAINING / 2))
+        # However short the report, a bot is not judged before it has had a second or two.
+        share = max(_FIRST_TRAINING, min(2 / self._work, _TRAINING / 2))
         novice, games = self._train(share, None, "Trying a trained bot")
         duel = self._duel(_policy(TRAINED, novice[-1]))
         audition, lead = self._judged(duel, games)
