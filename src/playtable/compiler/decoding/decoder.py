@@ -147,7 +147,9 @@ class _Objects(dict[int, Any]):
             return
         fields = self._fields(address, of)
         if isinstance(container, collections.deque):
-            container.__init__(self._items(fields["slots"], fields["size"]), fields["maxlen"])
+            collections.deque.__init__(
+                container, self._items(fields["slots"], fields["size"]), fields["maxlen"]
+            )
         elif issubclass(of.cls, List):
             container += self._items(fields["slots"], fields["size"])
         elif issubclass(of.cls, Dict):

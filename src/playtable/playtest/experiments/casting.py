@@ -39,7 +39,7 @@ _DEALS: Final = (4, 150)
 _GAMES_PER_SECOND: Final = 1_500
 """A game so small that more fit into a second of training has been learnt by then."""
 _ROUT: Final = 0.8
-_STILL_IMPROVING: Final = 0.2
+_STILL_IMPROVING: Final = 0.1
 """Players are, if their last third of training surely gained this part of their result."""
 _CASTING_STREAM: Final = -8
 

@@ -111,7 +111,7 @@ class Sheet(Sequence[T]):
         """The rows as they are now, in this sheet's file or in another like it. They are not yet linked."""
         file = file or self.file
         try:
-            return _rows_in(contents_of_file(file), file, self.kind, *self._manner)  # type: ignore[arg-type,no-any-return]
+            return _rows_in(contents_of_file(file), file, self.kind, *self._manner)  # type: ignore[arg-type]
         except Unreadable as problem:
             raise UsageError(f"{shown_path(file)}: {problem}") from None
 
