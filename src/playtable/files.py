@@ -35,6 +35,8 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
         return data.decode(encoding or json.detect_encoding(data))
     except UnicodeDecodeError as error:
         raise NotText(len(error.object[: error.start + 1].splitlines())) from None
+    except ValueError:  # A name with a null in it, or a codec that is not for files, such as "undefined".
+        raise LookupError(encoding) from None
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:

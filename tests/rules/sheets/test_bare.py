@@ -45,6 +45,9 @@ def test_an_old_code_page_must_be_named(tmp_path):
     with pytest.raises(UsageError, match="--encoding cp1252"):
         read(tmp_path, "Name\nÉcho\n", "cp1252")
     assert read(tmp_path, "Name\nÉcho\n", "cp1252", encoding="cp1252") == [({"name": "Écho"}, 1)]
+    for unknown in ("undefined", "utf-8\0"):
+        with pytest.raises(UsageError, match="there is no encoding"):
+            read(tmp_path, "Name\nEcho\n", encoding=unknown)
 
 
 def test_one_of_several_tabs_of_cards_must_be_chosen(tmp_path):
