@@ -1,5 +1,10 @@
 """Serving a bare sheet, from a file or an address, and uploading a JSON game with its sheet."""
 
+import asyncio
+
+from playtable.server.games import watching
+from playtable.server.games.hosted_game import HostedGame, Pools
+from playtable.server.workers.pool import Caps, Pool
 from tests.bagel.test_sheets import CARDS, high_card_from
 from tests.publishing import publishing
 from tests.server.serving import Server
@@ -39,6 +44,29 @@ def test_a_sheet_s_table_follows_edits_and_outlasts_a_restart_and_its_address(tm
             page = ann.connect(table)
             page.move("flip 1")
             assert page.until(lambda frame: frame["step"] == 3) and "Tongs" in page.log[-1]["text"]
+
+
+def test_a_mistake_in_a_published_sheet_stops_no_table(monkeypatch, caplog):
+    monkeypatch.setitem(watching._POLL_SECONDS, False, 0.01)
+    pages = {"/mill.csv": SHEET}
+
+    async def spoil(address):
+        pool = Pool(Caps(60, 2000), 1, 1)
+        game = await HostedGame("mill", address, Pools(pool, pool, pool)).ready()
+        pages["/mill.csv"] = "Name,Qty\nAnvil,four\n"
+        polling = asyncio.create_task(watching.poll(game, is_watched=False))
+        try:
+            async with asyncio.timeout(60):
+                while "row 2, column B" not in caplog.text:
+                    await asyncio.sleep(0.01)
+            assert game.problem is None
+            return await game.ask("begin", "lane", players=2, options={}, seed=1)
+        finally:
+            polling.cancel()
+            await pool.close()
+
+    with publishing(pages) as web:
+        assert asyncio.run(spoil(web.url + "/mill.csv"))["opening"]["options"]["cards"][0]["copies"] == 4
 
 
 def test_an_upload_may_bring_its_own_sheet_and_no_other(tmp_path):

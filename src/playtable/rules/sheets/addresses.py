@@ -70,6 +70,7 @@ class _Answer(NamedTuple):
 
 
 _copies = ContextVar("copies", default=Copies.NEVER)
+_fetched = ContextVar[dict[Address, bytes]]("fetched")
 _answers: dict[str, _Answer] = {}
 failures: Final[dict[str, str]] = {}
 """For each address whose copy is standing in for it, why."""
@@ -77,12 +78,22 @@ failures: Final[dict[str, str]] = {}
 
 @contextlib.contextmanager
 def using_copies(when: Copies) -> Iterator[None]:
-    """Keep a copy of each sheet on disk, so that a server's tables do not depend on the network."""
-    token = _copies.set(when)
+    """Keep a copy of each sheet on disk, so that a server's tables do not depend on the network.
+
+    The copies are renewed only if the block succeeds, so a sheet with a mistake never replaces a sound one.
+    """
+    fetched: dict[Address, bytes] = {}
+    tokens = _copies.set(when), _fetched.set(fetched)
     try:
         yield
     finally:
-        _copies.reset(token)
+        _copies.reset(tokens[0])
+        _fetched.reset(tokens[1])
+    for address, data in fetched.items():
+        with contextlib.suppress(OSError):
+            if not (copy := _copy_of(address)).is_file() or copy.read_bytes() != data:
+                copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                write_atomically(copy, data, private=True)
 
 
 def contents_at(address: Address) -> bytes:
@@ -100,10 +111,7 @@ def contents_at(address: Address) -> bytes:
         failures[address] = str(problem)
         return copy.read_bytes()
     failures.pop(address, None)
-    with contextlib.suppress(OSError):
-        if not copy.is_file() or copy.read_bytes() != data:
-            copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(copy, data, private=True)
+    _fetched.get()[address] = data
     return data
 
 

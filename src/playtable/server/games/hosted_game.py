@@ -81,8 +81,12 @@ class HostedGame:
             raise Refusal("rules", self.error_text(self.problem))
         return self
 
-    async def load(self, replacing: str | None) -> None:
-        """Read the files afresh, unless another caller has already replaced that version."""
+    async def load(self, replacing: str | None, *, keeps_last: bool = False) -> None:
+        """Read the files afresh, unless another caller has already replaced that version.
+
+        Raises:
+            Failure: With `keeps_last`, if they do not load. Tables then go on as they were.
+        """
         async with self._loading:
             if self.about.get("version") != replacing:
                 return
@@ -92,6 +96,8 @@ class HostedGame:
                 self.about = await self.pools.rule_workers.run(job, lanes=self._lanes(), seconds=30)
                 self.problem = None
             except Failure as failure:
+                if keeps_last:
+                    raise
                 self.problem = failure
             if (self.about.get("version"), str(self.problem)) != before:
                 self.on_edit(self)

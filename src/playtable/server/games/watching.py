@@ -12,6 +12,7 @@ import watchfiles
 
 from playtable.server.games.hosted_game import HostedGame
 from playtable.server.refusals import Refusal
+from playtable.server.workers.pool import Failure
 
 _QUIET_MS: Final = 120
 """A file that changed more recently than this may be half written."""
@@ -53,16 +54,25 @@ async def watch(game: HostedGame, always: bool) -> None:
 
 
 async def poll(game: HostedGame, is_watched: bool) -> None:
-    """Reload a game that has published sheets now and then, and say when one cannot be fetched."""
+    """Reload a game that has published sheets now and then, and say when one cannot be fetched.
+
+    Unless the game `is_watched`, a mistake in a sheet stops no table, since its author may be in mid-edit.
+    """
     told: dict[str, str | None] = {}
+    mistake = None
     while True:
         for address, failure in game.about["addresses"].items():
             if failure is not None and told.get(address) is None:
                 _log.warning("%s: %s Tables go on with its last copy.", address, failure)
             told[address] = failure
         await asyncio.sleep(_POLL_SECONDS[is_watched])
-        if game.about["addresses"]:
-            await _reload(game)
+        try:
+            if game.about["addresses"]:
+                await _reload(game, keeps_last=not is_watched)
+            mistake = None
+        except Failure as error:
+            if mistake != (mistake := error.trace):
+                _log.warning("%s\nTables go on with the last cards that loaded.", mistake)
 
 
 def _files_of(game: HostedGame) -> set[str]:
@@ -79,10 +89,10 @@ def _folders_of(game: HostedGame) -> set[str]:
     return folders
 
 
-async def _reload(game: HostedGame) -> None:
+async def _reload(game: HostedGame, *, keeps_last: bool = False) -> None:
     before = (game.version, str(game.problem))
     with contextlib.suppress(Refusal):
-        await game.load(replacing=game.version)
+        await game.load(replacing=game.version, keeps_last=keeps_last)
     if (game.version, str(game.problem)) == before:
         return
     if game.problem is None:
