@@ -87,6 +87,23 @@ def test_nothing_of_the_next_hand_can_be_asked_for_behind_the_curtain(person):
     expect(ann.page.locator("#news")).to_be_hidden()
 
 
+def test_the_curtain_closes_the_list_of_moves(person):
+    ann = person()
+    table = ann.open("high-card", ["person", "person"])
+    ann.press(ann.button("Show the table"))
+    ann.page.locator("#show-menu").click()
+    ann.page.locator("#show-moves").click()
+    expect(ann.page.locator("#move-list button").first).to_be_visible()
+    # The turn passes with no click on this page, as when time runs out.
+    other = ann.context.new_page()
+    other.goto(table["url"])
+    other.get_by_role("button", name="Show the table").click()
+    other.evaluate("dispatchEvent(new PointerEvent('pointermove', {clientX: -99, clientY: -99}))")
+    other.locator("#stage [data-play]").first.click()
+    expect(ann.page.locator("#curtain")).to_be_visible()
+    assert not ann.page.locator("#moves").is_visible()
+
+
 def test_the_copy_that_is_tapped_is_marked_and_doubted_cards_stay_in_sight(person):
     ann = person(phone=True, size=(390, 664))
     ann.open("cheat", ["person", "bot:random", "bot:random"])

@@ -46,6 +46,7 @@ function drawCurtain(frame) {
   if (frame.seat !== lastSeat && frame.picture?.private && !frame.watching && !frame.result) {
     byId("curtain-text").textContent = `Pass the screen to ${frame.seats[frame.seat ?? 0].name}`;
     curtain.hidden = false;
+    byId("moves", HTMLDialogElement).close();
     clearToast();
     byId("raise-curtain").focus();
   }
