@@ -43,3 +43,20 @@ def test_friends_deal_play_flip_roll_and_count_with_no_rules(person, tmp_path):
         for each in (ann, bo):
             board = each.stage.locator(".pt-board")
             assert each.fits_the_window() and board.evaluate("it => it.scrollHeight <= it.clientHeight")
+
+
+def test_five_players_and_three_decks_fit_a_phone_either_way_up(person, tmp_path):
+    (sheet := tmp_path / "fair.csv").write_text("Name,Qty,Deck\nAnt,9,Goods\nBee,9,Events\nCat,9,Roles\n")
+    with Server(tmp_path, sheet) as server:
+        ann = person(at=server, phone=True, size=(390, 664))
+        table = ann.open("fair", ["person", *["invited"] * 4])
+        for seat in range(1, 5):
+            guest = server.visitor().join(table)
+            for place in (f"area-{seat}", f"deck-{3 + seat}", "middle"):
+                guest.move(f"draw deck-{seat % 3} 1 {place}")
+        expect(ann.stage.locator("[data-key^=lying]")).to_have_count(8)
+        board = ann.stage.locator(".pt-board")
+        assert board.evaluate("it => it.scrollHeight <= it.clientHeight && it.scrollWidth <= it.clientWidth")
+        ann.page.set_viewport_size({"width": 844, "height": 390})
+        expect(ann.stage.locator(".pt-right").get_by_role("button", name="Dice")).to_be_visible()
+        assert board.evaluate("it => it.scrollHeight <= it.clientHeight && it.scrollWidth <= it.clientWidth")

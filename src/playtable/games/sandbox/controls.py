@@ -143,7 +143,7 @@ def selection_panel(view: View, width: float) -> tuple[Widget | None, Widget] | 
 
 def spread(view: View, pile: Place) -> Dialog:
     """Show the cards that the viewer knows in a pile. A click takes one."""
-    cards, compact = Counter(view.known(pile)), view.viewer.compact
+    cards, compact = Counter(view.known(pile)), view.is_small
     pages = range(1, 2 + (max(1, len(cards)) - 1) // _CARDS_ON_A_PAGE)
     page, faces = view.remembered("page", pages, 1), []
     for card, count in list(cards.items())[(page - 1) * _CARDS_ON_A_PAGE : page * _CARDS_ON_A_PAGE]:

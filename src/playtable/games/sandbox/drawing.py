@@ -31,6 +31,7 @@ from playtable.scene import (
 
 _FELT = Gradient(("#1f5442", "#12332a"), radial=True)
 _SIDE = 250
+_PHONE = 350
 _GAP = 6
 _WIDEST = 140
 """Of a card on the table, in pixels."""
@@ -82,18 +83,28 @@ def _piles(view: View, number: int, width: float) -> Widget:
     return Row(piles, gap=_GAP, width=2 * width + _GAP)
 
 
-def _figures(names: tuple[str, ...], values: list[int]) -> Text:
+def _figures(names: tuple[str, ...], values: list[int], size: float = 13) -> Text:
     parts = [
         part
         for name, value in zip(names, values, strict=True)
         for part in (Text(f"{name}\u00a0", colour="#c5d6cf"), Text(f"{value}\u2002", bold=True))
     ]
-    return Text(parts, 13)
+    return Text(parts, size)
+
+
+def _strip(parts: list[Widget], room: float, gap: float = _GAP) -> Row:
+    """Put things that have widths in one row, which scrolls sideways if they do not fit."""
+    if sum((part.width or 0) + gap for part in parts) <= room + gap:
+        return Row(parts, gap=gap, align="stretch", justify="center")
+    for part in parts:
+        part.grow = 0
+    return Row(parts, gap=gap, align="stretch", scroll=True)
 
 
 def _rival(view: View, seat: int, room: Room) -> Widget:
     game, hand, count = view.game, Place(Kind.HAND, seat), len(view.game.hands[seat])
-    width = 26 if view.viewer.compact else 40
+    compact = view.is_small
+    width = 26 if compact else 40
     fan = [Group(view.back(), 40 * at, 0) for at in range(max(1, min(count, 3)))]
     held = Canvas(
         ACROSS + 80,
@@ -109,23 +120,33 @@ def _rival(view: View, seat: int, room: Room) -> Widget:
     name = Text(view.viewer.names[seat] + " \u00b7 would end" * game.is_done[seat], 14, bold=True)
     own, area = game.own_deck(seat), Place(Kind.AREA, seat)
     piles = _piles(view, own, width) if game.decks[own] or game.discards[own] else None
-    is_wide = room[0] >= 300
-    figures = _figures(game.counter_names, game.counters[seat])
+    across, is_wide = room[0], room[0] >= 300
+    lying = sum(
+        DOWN / ACROSS if each.is_turned else 1 for each in game.lying if each.place.covered(False) == area
+    )
+    figures = _figures(game.counter_names, game.counters[seat], 13 if is_wide or not compact else 11)
     words = Column([name, figures], gap=0, width=124 if is_wide else None, grow=0 if is_wide else 1)
-    if is_wide:
+    if compact and not is_wide:
+        # A phone has no height to spare, so the panel widens with what lies in it.
+        spread = lying * (width + _GAP) + _GAP if lying else 0
+        zone = _zone(view, area, (spread, room[1] - 4), width) if lying else None
+        if zone:
+            zone.width, zone.grow = spread + 1, 0
+        across = max(across, 152 + spread + (2 * width + _GAP + 2 if piles else 0))
+        parts = [Row([held, words, piles, zone], gap=2, grow=1)]
+    elif is_wide:
         taken = 150 + width * (3.5 if piles else 1.3)
         parts = [
             Row([held, words, piles, _zone(view, area, (room[0] - taken, room[1] - 4), width)], gap=_GAP)
         ]
     else:
-        is_used = any(each.place.covered(False) == area for each in game.lying)
-        zone = _zone(view, area, (room[0] - 16, width * 1.4 + 2 * _GAP), width) if is_used else None
+        zone = _zone(view, area, (room[0] - 16, width * 1.4 + 2 * _GAP), width) if lying else None
         parts = [Row([held, words], gap=_GAP, pad=(4, 0)), Row([piles, zone], gap=2)]
     return Column(
         parts,
         gap=0,
         pad=(0, _GAP),
-        width=room[0],
+        width=across,
         grow=1,
         radius=10,
         fill="#00000033",
@@ -136,15 +157,16 @@ def _rival(view: View, seat: int, room: Room) -> Widget:
 
 def _board(view: View, room: Room) -> Widget:
     """Lay out the rivals, the middle and the viewer's area, so that they fit the room while they can."""
-    game, compact, seat = view.game, view.viewer.compact, view.seat
+    game, compact, seat = view.game, view.is_small, view.seat
     gap, (across, down) = 6 if compact else 10, room
     others = [(at + (seat or 0)) % len(game.seats) for at in game.seats if seat is None or at]
-    abreast = (
-        (1 if len(others) <= 2 else 2) if compact else max(1, min(len(others), 2 if len(others) == 4 else 4))
-    )
+    if compact:
+        abreast = max(1, len(others) if view.is_low else math.ceil(len(others) / 2))
+    else:
+        abreast = max(1, min(len(others), 2 if len(others) == 4 else 4))
     each = ((across + _GAP) // abreast - _GAP, (52 if compact else 88) + 24 * (len(others) == 1))
     rivals = [
-        Row([_rival(view, at, each) for at in others[first : first + abreast]], gap=_GAP, align="stretch")
+        _strip([_rival(view, at, each) for at in others[first : first + abreast]], across)
         for first in range(0, len(others), abreast)
     ]
     down -= len(rivals) * (each[1] + gap)
@@ -156,14 +178,12 @@ def _board(view: View, room: Room) -> Widget:
         caption = Text("Your own", 11, colour="#ffffff99", align="center")
         mine = Column([_piles(view, game.own_deck(seat), width), caption], gap=0, width=2 * width + _GAP)
         own, down = Row([area, mine], gap=10), down - tall - gap
-    decks, narrowest = range(len(game.deck_names)), 48 if compact else 62
+    decks, narrowest = range(len(game.deck_names)), 38 if compact else 62
     if len(decks) > (1 if compact else 3):
-        width = _fitting(2 * len(decks), (across - 6 * len(decks), 100), 48 if compact else 64, 38)
-        piles = Row([_piles(view, at, width) for at in decks], wrap=True, gap=12, justify="center")
-        middle = [
-            piles,
-            Row([_zone(view, MIDDLE, (across, max(80, down - width * 1.4 - gap)), narrowest, "The middle")]),
-        ]
+        shelf = (across - 6 * len(decks), min(100, down - 100))
+        width = _fitting(2 * len(decks), shelf, 48 if compact else 64, 36)
+        zone = _zone(view, MIDDLE, (across, max(64, down - width * 1.4 - gap)), narrowest, "The middle")
+        middle = [_strip([_piles(view, at, width) for at in decks], across, 12), Row([zone])]
     else:
         width = 48 if compact else round(max(44, min(100, (down / len(decks) - _GAP) * ACROSS / DOWN)))
         beside = Column([_piles(view, at, width) for at in decks], gap=_GAP, width=2 * width + _GAP)
@@ -173,7 +193,7 @@ def _board(view: View, room: Room) -> Widget:
 
 
 def _hand(view: View, seat: int, room: float) -> Widget:
-    place, held, compact = Place(Kind.HAND, seat), Counter(view.hand), view.viewer.compact
+    place, held, compact = Place(Kind.HAND, seat), Counter(view.hand), view.is_small
     widest = 80 if compact else 136
     width, cards = _fitting(len(held), (room - 24, widest * 1.4), widest, widest * 0.75), list[Widget]()
     for card, count in held.items():
@@ -199,7 +219,7 @@ def _hand(view: View, seat: int, room: float) -> Widget:
     )
 
 
-def _phone_dock(view: View, seat: int | None) -> Widget | None:
+def _phone_dock(view: View, seat: int | None, room: float) -> Widget | None:
     if panel := controls.selection_panel(view, 150):
         picture, buttons = panel
         buttons.grow = 1
@@ -221,7 +241,7 @@ def _phone_dock(view: View, seat: int | None) -> Widget | None:
     elif view.viewer.selection.get("tool") == "counters":
         shown = Column(controls.counter_rows(view, seat), pad=8)
     else:
-        shown = Row([_hand(view, seat, view.viewer.width + 30)], pad=2)
+        shown = Row([_hand(view, seat, room)], pad=2)
     if "tool" in view.viewer.selection:
         tools = [Button("Back to your hand", Select(), grow=1)]
     return Column([shown, Row(tools, pad=(0, 8)), Row([], height=6)], gap=0, fill="#141b27")
@@ -250,7 +270,11 @@ def cover() -> Canvas:
 def draw(game: Sandbox, viewer: Viewer) -> Scene:
     view, seat = View(game, viewer), viewer.seat
     if viewer.compact:
-        scene = Scene(_board(view, (viewer.width + 8, viewer.height - 185)), bottom=_phone_dock(view, seat))
+        dock = _phone_dock(view, seat, viewer.width + 30)
+        scene = Scene(_board(view, (viewer.width + 8, viewer.height - 185)), bottom=dock)
+    elif view.is_low:
+        dock = Column([_phone_dock(view, seat, _PHONE)], width=_PHONE, fill="#141b27", grow=1, scroll=True)
+        scene = Scene(_board(view, (viewer.width - _PHONE - 12, viewer.height - 12)), right=dock)
     else:
         scene = Scene(
             _board(view, (viewer.width - _SIDE - 24, viewer.height - (30 if seat is None else 215))),
@@ -267,8 +291,10 @@ def draw(game: Sandbox, viewer: Viewer) -> Scene:
         scene.dialog = controls.spread(view, view.opened)
     if seat is not None:
         warning = "Every card goes back into its deck, from all the hands too."
+        is_last = not game.is_done[seat] and sum(game.is_done) == len(game.seats) - 1
+        ending = Play("end", warning="This ends the game for good." if is_last else "")
         scene.menu = [
             Button("Collect and shuffle all the cards", Play("collect", warning=warning)),
-            Button("Play on" if game.is_done[seat] else "End the game, if all agree", Play("end")),
+            Button("Play on" if game.is_done[seat] else "End the game, if all agree", ending),
         ]
     return scene

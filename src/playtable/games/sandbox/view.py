@@ -23,6 +23,8 @@ from playtable.scene import (
 )
 
 ACROSS, DOWN = 250, 350
+_LOWEST = 450
+"""The least height for the desktop's layout, in pixels."""
 _BACKS = ("#27406b", "#7a2f2a", "#2b5d3c", "#57387c", "#1b5f66", "#80551a")
 
 
@@ -37,6 +39,9 @@ class View:
 
     def __init__(self, game: Sandbox, viewer: Viewer) -> None:
         self.game, self.viewer, self.seat = game, viewer, viewer.seat
+        self.is_low = not viewer.compact and viewer.height < _LOWEST
+        """Whether it is a phone on its side."""
+        self.is_small = viewer.compact or self.is_low
         self.places = {str(place): place for place in game.places}
         picked = viewer.selection
         self.hand = [] if self.seat is None else self.known(Place(Kind.HAND, self.seat))
