@@ -92,6 +92,24 @@ def test_others_are_sent_the_same_whichever_cards_a_player_holds_and_hides(game,
     assert sent_to(twins[0], 1) != sent_to(twins[1], 1)
 
 
+def test_taking_a_known_card_from_a_deck_leaves_its_unseen_copies(game):
+    state = game.start(seed=1, chance=[list(range(6)), [0, 1]])
+    play(state, (0, "draw deck-0 1 hand-0"), (0, "play 1 under-deck-0"), (0, "take deck-0 1"))
+    assert state.rules.decks[0].known_to(0) == [None] * 5
+
+
+def test_others_are_sent_the_same_whichever_card_a_search_takes(game):
+    twins = [play(game.start(seed=1), (1, "search deck-0"), (1, f"take deck-0 {row}")) for row in (1, 3)]
+    for seat in (0, None):
+        assert sent_to(twins[0], seat, open="deck-0") == sent_to(twins[1], seat, open="deck-0")
+
+
+def test_only_the_vote_that_would_end_the_game_warns(game):
+    state = play(game.start(seed=1), (0, "end"))
+    assert "for good" not in picture_of(state, Look(seat=2))["menu"]
+    assert "for good" in picture_of(play(state, (1, "end")), Look(seat=2))["menu"]
+
+
 def test_no_card_is_lost_whatever_is_done_and_every_selection_is_drawn(game):
     state, dice = game.start(seed=1), random.Random(1)
     for step in range(150):

@@ -311,7 +311,9 @@ class Sandbox(Game):
     def take(self, source: Place, row: int) -> None:
         card = self.rows[row - 1]
         self.tell(f"takes {card.name if source.shows_cards else 'a card'} out of {self.called(source)}")
-        self.pile_at(source).give(card, self.hands[self.current])
+        # Not the first copy, which the player may not have seen.
+        pile = self.pile_at(source)
+        pile.deal(self.hands[self.current], index=pile.known_to(self.current).index(card))
 
     # From a hand or the table
 
