@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import difflib
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 _LONGEST_QUOTE = 120
+MOST_PROBLEMS = 10
+"""How many mistakes one message lists."""
 
 
 class PlaytableError(Exception):
@@ -86,6 +88,12 @@ def printable(text: str) -> str:
     return "".join(
         letter if letter.isprintable() or letter == "\u200d" else ascii(letter)[1:-1] for letter in text
     )
+
+
+def first_problems(problems: Sequence[str]) -> str:
+    """The first few problems, a line each, and how many more there are."""
+    more = len(problems) - MOST_PROBLEMS
+    return "\n".join([*problems[:MOST_PROBLEMS], *[f"And {more:,} more."] * (more > 0)])
 
 
 def quoted(value: object) -> str:

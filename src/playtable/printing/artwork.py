@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from playtable.engine.components import Card, CardSet, Components
 from playtable.engine.records.fault_messages import fault_of
-from playtable.errors import PlaytableError, UsageError, printable, quoted
+from playtable.errors import MOST_PROBLEMS, PlaytableError, UsageError, first_problems, printable, quoted
 from playtable.printing import pieces
 from playtable.printing.pictures import Picture, picture_of, with_bleed
 from playtable.printing.typesetting import Typesetter
@@ -29,7 +29,6 @@ from playtable.scene.faces.templates import (
 )
 
 _BACKS: Final = (BACK_COLOUR, "#6b2a2f", "#24533c", "#4b3470", "#6e4a1c", "#33383f")
-_MOST_PROBLEMS: Final = 10
 _RESOLUTION: Final = 3
 """Art has 300 pixels to the inch."""
 
@@ -93,8 +92,7 @@ def draw(
     artist.check("The rules", f"{components.title} {components.rules}")
     problems = list(dict.fromkeys(artist.problems))
     if problems and typesetter is not None:
-        more = len(problems) - _MOST_PROBLEMS
-        raise UsageError("\n".join(problems[:_MOST_PROBLEMS] + [f"And {more:,} more."] * (more > 0)))
+        raise UsageError(first_problems(problems))
     return artwork
 
 
@@ -121,7 +119,7 @@ class _Artist:
                     backs[key] = backs.setdefault(back.digest, back)
             for problem in [*setting.problems, *self._lacking(_texts(front, backs[key]))]:
                 # Finding a place reads the sheet again, so only those that are shown get one.
-                is_shown = len(set(self.problems)) < _MOST_PROBLEMS
+                is_shown = len(set(self.problems)) < MOST_PROBLEMS
                 place = _place(card, problem.source) if is_shown else f"{id(card)}"
                 self.problems.append(f"{place}: {printable(problem.advice)}")
             description = spoken_face(face)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Final
 from urllib.parse import parse_qsl, urlencode
 
-from playtable.errors import UsageError, printable, quoted, suggest
+from playtable.errors import UsageError, first_problems, printable, quoted, suggest
 from playtable.rules.annotations import folded
 from playtable.rules.boards.shapes import column_letters
 from playtable.rules.fitting import Misfit
@@ -29,7 +29,6 @@ _USUAL: Final = frozenset(
     {*COPIES, *(heading for headings in ROLES.values() for heading in headings), "rank"}
 )
 _HEADER_WITHIN: Final = 100
-_MOST_PROBLEMS: Final = 10
 
 
 @dataclass(frozen=True)
@@ -86,9 +85,7 @@ def read_bare(file: Path | Address, *, tab: str | None = None, encoding: str | N
     where += f", tab {quoted(grid.tab)}" if grid.tab is not None and len(grids) > 1 else ""
     rows, problems = _cards(grid, header)
     if problems:
-        more = len(problems) - _MOST_PROBLEMS
-        lines = [f"{where}, {problem}" for problem in problems[:_MOST_PROBLEMS]]
-        raise UsageError("\n".join(lines + [f"And {more:,} more."] * (more > 0)))
+        raise UsageError(first_problems([f"{where}, {problem}" for problem in problems]))
     if not rows:
         raise UsageError(f"{where}: there are no rows below the header in row {header.number}.")
     return rows

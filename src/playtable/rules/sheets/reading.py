@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Final
+from typing import Any
 
-from playtable.errors import UsageError, printable, quoted, suggest
+from playtable.errors import UsageError, first_problems, printable, quoted, suggest
 from playtable.rules.annotations import folded
 from playtable.rules.boards.shapes import column_letters
 from playtable.rules.fitting import Misfit
@@ -23,8 +23,6 @@ from playtable.rules.sheets.fields import Field, references_of
 from playtable.rules.sheets.grids import Grid, Row
 from playtable.rules.sheets.headers import Header, HeaderFinder, Table
 from playtable.rules.sheets.lookalikes import lookalike_of
-
-_MOST_PROBLEMS: Final = 10
 
 
 def _letters(column: int) -> str:
@@ -97,10 +95,7 @@ class Reader:
 
     def _raise_problems(self) -> None:
         if self._problems:
-            more = len(self._problems) - _MOST_PROBLEMS
-            raise UsageError(
-                "\n".join(self._problems[:_MOST_PROBLEMS] + [f"And {more:,} more."] * (more > 0))
-            )
+            raise UsageError(first_problems(self._problems))
 
     # The tab
 

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
-from playtable.errors import UsageError, printable, quoted, suggest
+from playtable.errors import MOST_PROBLEMS, UsageError, printable, quoted, suggest
 from playtable.rules.fitting import Misfit
 from playtable.rules.sheets.cells import key_of
 from playtable.rules.sheets.fields import Field, fields_of
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _NAMING: Final = ("name", "id", "code", "key")
 """The fields by which a row is known. With none of these, it is known by its first."""
 _LONGEST_CHAIN: Final = 40
-_MOST_PROBLEMS: Final = 10
 
 Place = tuple[int, int]
 """A sheet's number among those that are linked, and a row's in it."""
@@ -79,7 +78,7 @@ class Linker:
                         _mapped(values.get(name), functools.partial(self._find, kind))
                     except Misfit as problem:
                         problems.append(f"{rows.where(row, name)}: {problem}")
-                    if len(problems) > _MOST_PROBLEMS:
+                    if len(problems) > MOST_PROBLEMS:
                         raise UsageError("\n".join([*problems[:-1], "And more."]))
         if problems:
             raise UsageError("\n".join(problems))
