@@ -1,20 +1,26 @@
-"""How long the command takes to start, and how much memory a long playtest needs. For Linux and macOS."""
+"""What a start and a script bot cost, and how much memory a long playtest needs. For Linux and macOS."""
 
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 
+import playtable
 from benchmarks.reporting import Table, machine
+from playtable.playtest import playtest as play_games
+from tests.shared import PROTOTYPES
 
 FIRST_RUN_SECONDS = {
-    "tictactotem": 5,
-    "tic-tac-toe": 5,
-    "connect-four": 5,
-    "shapes-and-tiles": 20,
-    "heist": None,
+    "tictactotem": 1.5,
+    "tic-tac-toe": 1.5,
+    "connect-four": 1.5,
+    "shapes-and-tiles": 5,
+    "heist": 5,
 }
+SCRIPT_SECONDS = 0.1
+SCRIPT_GAMES = 20
 CACHED_SECONDS = 1
 MOST_MEGABYTES = 400
 ALLOWED_GROWTH = 1.05
@@ -39,15 +45,27 @@ def playtest(cache: str, *arguments: str) -> tuple[float, float]:
 
 
 def starts() -> None:
-    table = Table("Seconds to playtest one game", "Empty cache", "Cached")
+    table = Table("Seconds to playtest one game", "Empty cache", "Cached", "Empty cache, with a search")
     for name, most in FIRST_RUN_SECONDS.items():
-        with tempfile.TemporaryDirectory() as cache:
-            first, *later = (playtest(cache, name, "--games", "1", "--bots", "mcts:2")[0] for _ in range(6))
+        with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as other:
+            first, *later = (playtest(cache, name, "--games", "1", "--bots", "random")[0] for _ in range(6))
+            searching, _ = playtest(other, name, "--games", "1", "--bots", "mcts:2")
         cached = statistics.median(later)
-        is_small = most == 5
-        target = "" if most is None else f"{most}, {CACHED_SECONDS}" if is_small else str(most)
-        met = (most is None or first < most) and (cached < CACHED_SECONDS or not is_small)
-        table.row(name, f"{first:.2f}", f"{cached:.2f}", target=target, met=met)
+        cells = name, f"{first:.2f}", f"{cached:.2f}", f"{searching:.2f}"
+        table.row(*cells, target=f"{most}, {CACHED_SECONDS}", met=first < most and cached < CACHED_SECONDS)
+
+
+def scripts() -> None:
+    """Both seats read `state.rules` at each purchase. The first games, which compile, are not timed."""
+    if not PROTOTYPES.is_dir():
+        return
+    game, bot = playtable.load(PROTOTYPES / "guilds.py"), f"{PROTOTYPES / 'money.py'}:Money"
+    play_games(game, SCRIPT_GAMES, bot, seed=1, workers=1)
+    began = time.thread_time()
+    play_games(game, SCRIPT_GAMES, bot, seed=2, workers=1)
+    each = (time.thread_time() - began) / SCRIPT_GAMES
+    table = Table("A script bot in each seat", "Seconds a game")
+    table.row("Guilds", f"{each:.3f}", target=f"under {SCRIPT_SECONDS}", met=each < SCRIPT_SECONDS)
 
 
 def memory() -> None:
@@ -67,6 +85,7 @@ def memory() -> None:
 def main() -> None:
     print(machine())
     starts()
+    scripts()
     memory()
     sys.exit(Table.has_missed)
 
