@@ -67,6 +67,15 @@ def test_the_converted_python_replays_them_too(name, tmp_path):
         replay(load(trace["players"]), trace)
 
 
+@pytest.mark.parametrize("written", sorted(SAMPLES.parent.glob("released/*.txt")), ids=lambda path: path.stem)
+def test_python_that_the_first_release_converted_replays_them_too(written, tmp_path):
+    path = tmp_path / "converted.py"
+    path.write_bytes(written.read_bytes())
+    load = functools.cache(lambda players: playtable.load(path, players=players, engine="interpreted"))
+    for trace in traces(written.stem, 4):
+        replay(load(trace["players"]), trace)
+
+
 @pytest.mark.parametrize(("name", "engine"), [run for run in RUNS if run[0] in PERFT])
 def test_the_counts_of_sequences_hold(name, engine):
     game = sample(name, engine, PERFT[name]["players"])

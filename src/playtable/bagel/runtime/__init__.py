@@ -6,6 +6,7 @@ from playtable.bagel.runtime.cell_filters import passing, sifted
 from playtable.bagel.runtime.entities import Entity, entities_in, first, fronts, inside
 from playtable.bagel.runtime.game import BagelGame
 from playtable.bagel.runtime.lines import (
+    Likeness,
     Pattern,
     boxed_lines,
     cells_in,
@@ -15,7 +16,8 @@ from playtable.bagel.runtime.lines import (
     in_line,
     in_lines,
     lines_of,
-    swept_lines_of,
+    matches_of,
+    swept_matches_of,
 )
 from playtable.bagel.runtime.numerals import INFINITY, NAN
 from playtable.bagel.runtime.schedule import Active, Entry, PhaseRules, StageRules, TurnRules
@@ -44,6 +46,7 @@ __all__ = [
     "BagelGame",
     "Entity",
     "Entry",
+    "Likeness",
     "Pattern",
     "PhaseRules",
     "Segment",
@@ -67,6 +70,7 @@ __all__ = [
     "is_nonzero",
     "lines_of",
     "list_of",
+    "matches_of",
     "number",
     "object_of",
     "passing",
@@ -74,6 +78,6 @@ __all__ = [
     "references",
     "seat_text",
     "sifted",
-    "swept_lines_of",
+    "swept_matches_of",
     "truth",
 ]

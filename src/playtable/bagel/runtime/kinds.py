@@ -197,9 +197,13 @@ class Bank(Constant):
     declared: tuple[Kind, ...]
     personal_boards: tuple[Kind, ...]
     cells: tuple[Kind, ...]
+    watched: Value
+    """The attributes by whose values each grid keeps sets of its cells."""
 
 
-def bank_of(definitions: Sequence[Definition], seats: int, has_personal_boards: bool) -> Bank:
+def bank_of(
+    definitions: Sequence[Definition], seats: int, has_personal_boards: bool, watched: Sequence[str] = ()
+) -> Bank:
     built_in: list[Definition] = [
         {"entityType": "Space", "count": "Infinity"},
         {"entityType": "Board", "name": "sharedBoard"},
@@ -223,4 +227,4 @@ def bank_of(definitions: Sequence[Definition], seats: int, has_personal_boards: 
         for index in range(most)
     )
     end = len(kinds) - seats * has_personal_boards
-    return Bank(kinds, kinds[2 + seats : end], kinds[end:], cells)
+    return Bank(kinds, kinds[2 + seats : end], kinds[end:], cells, constant(list(watched)))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from playtable.bagel.runtime.entities import Entity
-from playtable.bagel.runtime.kinds import Run
+from playtable.bagel.runtime.kinds import Bank, Run
 from playtable.bagel.runtime.surfaces import Surface
 from playtable.bagel.runtime.sweeps import Segment, can_sweep, swept
 from playtable.bagel.runtime.values import Value, list_of, references
@@ -28,10 +28,16 @@ class Pattern(Constant):
     """If a match depends only on what lies in its cells, a number of its own, from 0."""
     filled: int = 0
     """If no match can take an empty cell, the fewest cells that one takes."""
-    layer: int = NONE
-    """An attribute that all the cells of a match must have in common."""
     segments: tuple[Segment, ...] = ()
     """Its parts, if each accepts a set of cells that can be worked out."""
+
+
+class Likeness(Constant):
+    """The properties that all the cells of a match have in common. Only one that is watched saves time."""
+
+    def __init__(self, bank: Bank, properties: Value) -> None:
+        watched = [str(key) for key in bank.watched.items]
+        self.layer = next((watched.index(str(key)) for key in properties.items if str(key) in watched), NONE)
 
 
 def _is_filled_enough(cells: list[Entity], run: Run, fewest: int) -> bool:
@@ -78,25 +84,21 @@ def _changes_since_quiet(surface: Surface, pattern: Pattern) -> int:
     return 2
 
 
-def has_line(grid: Entity, pattern: Pattern, measure: Measure) -> bool:
+def has_line(grid: Entity, pattern: Pattern, measure: Measure, likeness: Likeness | None = None) -> bool:
     surface = grid.surface
     if surface is None:
         return False
-    news = _changes_since_quiet(surface, pattern)
-    return news > 0 and _has_new_line(grid.children, surface, news, pattern, measure)
+    news, layer = _changes_since_quiet(surface, pattern), NONE if likeness is None else likeness.layer
+    return news > 0 and _has_new_line(grid.children, surface, news, pattern, measure, layer)
 
 
 def _has_new_line(
-    cells: list[Entity],
-    surface: Surface,
-    news: int,
-    pattern: Pattern,
-    measure: Measure,
+    cells: list[Entity], surface: Surface, news: int, pattern: Pattern, measure: Measure, layer: int
 ) -> bool:
     among = surface.shape.every
     if news == 1 and among:
         among = bit(surface.last_changed)
-    is_possible = pattern.layer == NONE or surface.may_have_run(pattern.layer, pattern.room, among)
+    is_possible = layer == NONE or surface.may_have_run(layer, pattern.room, among)
     if is_possible and _search(cells, surface, news, pattern, measure):
         return True
     if pattern.memory != NONE:
@@ -167,14 +169,14 @@ def _in_lines_one_by_one(surface: Surface, pattern: Pattern, measure: Measure) -
     return found
 
 
-def swept_lines_of(
+def swept_matches_of(
     subject: Entity, pattern: Pattern, measure: Measure, accepting: Callable[[Surface], list[Bits]]
 ) -> Lines:
-    """As `lines_of`, but for a cell it measures only from where a match is known to start."""
+    """As `matches_of`, but for a cell it measures only from where a match is known to start."""
     grid, index = subject.parent, subject.kind.index
     surface = None if grid is None or index == NONE else grid.surface
     if surface is None or not can_sweep(surface, pattern.segments):
-        return lines_of(subject, pattern, measure)
+        return matches_of(subject, pattern, measure)
     by_way, cells = swept(surface, pattern.segments, accepting(surface)).starts, surface.cells
     found: Lines = []
     for way, everywhere in enumerate(by_way):
@@ -192,7 +194,7 @@ def swept_lines_of(
     return found
 
 
-def lines_of(subject: Entity, pattern: Pattern, measure: Measure) -> Lines:
+def matches_of(subject: Entity, pattern: Pattern, measure: Measure) -> Lines:
     """Every match on a grid, or every one that includes a cell."""
     index = subject.kind.index
     grid = subject if index == NONE else subject.parent
@@ -204,6 +206,11 @@ def lines_of(subject: Entity, pattern: Pattern, measure: Measure) -> Lines:
                 if index == NONE or _includes(index, start, step, taken):
                     found.append([cells[start + place * step] for place in range(taken)])
     return found
+
+
+def lines_of(subject: Entity, pattern: Pattern, measure: Measure) -> Value:
+    """As `matches_of`, but as a value."""
+    return boxed_lines(matches_of(subject, pattern, measure))
 
 
 def boxed_lines(lines: Lines) -> Value:

@@ -55,10 +55,9 @@ class Table(Viewable):
         self, game: Game, definitions: Sequence[Definition], has_personal_boards: bool, watched: Sequence[str]
     ) -> None:
         self.game = game
-        self._watched = constant(list(watched))
         self.changes = 0
         """Goes up whenever any entity is placed, moved, changed or removed."""
-        self.bank = bank = bank_of(definitions, len(game.seats), has_personal_boards)
+        self.bank = bank = bank_of(definitions, len(game.seats), has_personal_boards, watched)
         self.supply = [kind.supply for kind in bank.kinds]
         self.entities: list[Entity] = []
         """All that are in play, in creation order."""
@@ -293,7 +292,7 @@ class Table(Viewable):
             self._changes.append(_Change(_CREATED, entity, None, 0, state))
         shape = kind.shape
         if shape is not None:
-            entity.surface = Surface(shape, entity.children, self._watched)
+            entity.surface = Surface(shape, entity.children, self.bank.watched)
             for y in range(shape.height):
                 for x in range(shape.width):
                     cell = self._enter(self.bank.cells[y * shape.width + x], EMPTY)

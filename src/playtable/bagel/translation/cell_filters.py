@@ -40,14 +40,14 @@ def sifted(
     return f"sifted({arguments})", test
 
 
-def lines_of(scope: Scope, subject: Code, sequence: Sequence[model.Segment]) -> str:
+def matches_of(scope: Scope, subject: Code, sequence: Sequence[model.Segment]) -> str:
     """The list of the matches on a grid, or through a cell."""
     inner, grid = scope.bind("grid", Type.ENTITY)
     inner, cell = inner.bind("cell", Type.ENTITY)
     if sweep := _Sifter(inner.having(originalTarget=cell), cell, grid.text).sweep(sequence):
         search = sequences.search(scope, sequence, sweep.segments)
-        return f"swept_lines_of({subject.text}, {search}, lambda {grid.text}: {sweep.accepted})"
-    return f"lines_of({subject.text}, {sequences.search(scope, sequence)})"
+        return f"swept_matches_of({subject.text}, {search}, lambda {grid.text}: {sweep.accepted})"
+    return f"matches_of({subject.text}, {sequences.search(scope, sequence)})"
 
 
 class _Sweep(NamedTuple):

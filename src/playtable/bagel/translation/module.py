@@ -124,10 +124,10 @@ class Module:
     def keys(self, keys: Sequence[str]) -> str:
         return self.constant(identifier(" ".join(keys), "no") + "_keys", f"constant({literal(tuple(keys))})")
 
-    def _attribute(self, stem: str, source: str) -> str:
+    def _attribute(self, stem: str, source: str, annotation: str = "list[Entity]") -> str:
         if source not in self._named:
             self._named[source] = self.fresh(stem)
-            self.attributes.append(f"self.{self._named[source]}: list[Entity] = {source}")
+            self.attributes.append(f"self.{self._named[source]}: {annotation} = {source}")
         return f"self.{self._named[source]}"
 
     def layer(self, key: str) -> int | None:
@@ -135,6 +135,10 @@ class Module:
         if key not in self.layers and len(self.layers) < _MOST_LAYERS:
             self.layers[key] = len(self.layers)
         return self.layers.get(key)
+
+    def likeness(self, key: str) -> str:
+        source = f"Likeness(self.table.bank, {self.keys([key])})"
+        return self._attribute(f"_same_{identifier(key, 'no')}", source, "Likeness")
 
     def group(self, matcher: Mapping[str, Any]) -> str:
         """The list of the entities in play whose rule matches."""

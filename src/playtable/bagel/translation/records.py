@@ -66,4 +66,4 @@ def _of(scope: Scope, node: model.Condition, subject: Code | None, wanted: Wante
 def _matches(scope: Scope, node: model.Contains | model.HasLine | model.InLine, entity: Code) -> Code:
     if isinstance(node, model.Contains):
         return Code(conditions.children(scope, node, entity).passing, Type.ENTITIES)
-    return Code(cell_filters.lines_of(scope, entity, node.sequence), Type.LINES)
+    return Code(cell_filters.matches_of(scope, entity, node.sequence), Type.LINES)

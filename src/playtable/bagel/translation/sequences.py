@@ -132,16 +132,17 @@ def search(scope: Scope, sequence: Sequence[model.Segment], segments: str = "") 
         memory = f", memory={module.memories.setdefault(method, len(module.memories))}"
     if sequence and all(any(map(_needs_contents, segment.conditions)) for segment in sequence):
         memory += f", filled={max(1, sum(limit for limit in fewest if isinstance(limit, int)))}"
-    if len(sequence) == 1 and isinstance(fewest[0], int):
-        layers = (module.layer(key) for key in alike_in(sequence[0])[:1])
-        memory += "".join(f", layer={layer}" for layer in layers if layer is not None)
     memory += f", segments={segments}" if segments else ""
     pattern = module.constant("pattern", f"Pattern(room={needed}, is_single={len(sequence) == 1}{memory})")
     return f"{pattern}, {measure}"
 
 
 def has_line(scope: Scope, grid: Code, sequence: Sequence[model.Segment]) -> str:
-    return f"has_line({grid.text}, {search(scope, sequence)})"
+    arguments = [grid.text, search(scope, sequence)]
+    if len(sequence) == 1 and isinstance(_limits(sequence[0])[0], int):
+        watched = [key for key in alike_in(sequence[0])[:1] if scope.module.layer(key) is not None]
+        arguments += map(scope.module.likeness, watched)
+    return f"has_line({', '.join(arguments)})"
 
 
 def forecasts(scope: Scope, node: model.Some) -> list[str]:
