@@ -74,12 +74,16 @@ class Sampler:
     @functools.cached_property
     def hides_plain_values(self) -> bool:
         """Whether the rules keep something unseen outside any pile or `Secret`."""
+        hidden_states = flow_of(self.build.rules).secrets.hidden_states
+        return self._hides_what_no_deal_changes or not all(hidden.has_tokens for hidden in hidden_states)
+
+    @functools.cached_property
+    def _hides_what_no_deal_changes(self) -> bool:
         flow = flow_of(self.build.rules)
         policy = flow.concealment.policy
         return (
             bool(policy.secret_attributes)
             or any((policy.adds_by_chance, policy.adds_drawn_cards, policy.keeps_drawn_cards))
-            or not all(hidden.has_tokens for hidden in flow.secrets.hidden_states)
             or (may_shuffle_a_list(flow.game) and any(node.is_shuffled for node in self.build.schema.nodes()))
         )
 
@@ -149,7 +153,7 @@ class Sampler:
         """Whether only cards are hidden, and can be dealt afresh. Secrets guessed apart may clash."""
         hidden_states = flow_of(self.build.rules).secrets.hidden_states
         if (
-            self.hides_plain_values
+            self._hides_what_no_deal_changes
             or not hidden_states
             or any(isinstance(hidden, Secret) for hidden in hidden_states)
         ):
