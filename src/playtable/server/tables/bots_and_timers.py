@@ -79,6 +79,8 @@ async def run_clock(table: LiveTable) -> None:
         seen = table.match
         people = [seat for seat in seen.acting if seen.seats[seat].bot is None]
         due = sorted((deadline, seat) for seat in people if (deadline := table.deadline_of(seat)) is not None)
+        if due:
+            await table.context.uptime.quicken()
         if due and due[0][0] <= time.time():
             if not await _time_out(table, seen, due[0][1]) and seen is table.match:
                 await asyncio.sleep(_RETRY_SECONDS)

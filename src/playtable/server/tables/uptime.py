@@ -39,6 +39,12 @@ class Uptime:
         self._outages += [outage for outage in found if outage[1] > self._known_until()]
         self._last_beat, self._promised = time.time(), next_in
 
+    async def quicken(self) -> None:
+        """Beat now if the next is far off, since a clock has started and a short outage would go unseen."""
+        if self._promised > _BUSY_SECONDS:
+            with contextlib.suppress(Refusal):
+                await self.beat()
+
     async def keep_beating(self, is_timing: Callable[[], bool], on_outage: Callable[[], None]) -> None:
         """Beat each second while `is_timing`, and otherwise seldom, to leave an idle disk alone."""
         known = self._known_until()
