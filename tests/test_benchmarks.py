@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).parents[1] / "benchmarks"
-# Those for Pgx use nothing of ours.
-NAMES = sorted(path.stem for path in FOLDER.glob("*.py") if not path.stem.startswith(("_", "pgx")))
-NEEDS = {"speed": "pyspiel"}
+# A peer's side is a script, which another Python runs.
+NAMES = sorted(
+    path.stem for path in FOLDER.glob("[a-z]*.py") if not {"pgx", "peer"} & {*path.stem.split("_")}
+)
+NEEDS = {"speed": "pyspiel", "deduction": "pyspiel"}
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -64,7 +64,7 @@ def test_a_bundled_game_goes_by_its_name(game):
         ({"game": "conect-four"}, 'Did you mean "connect-four"'),
         ({"game": "missing.py"}, "There is no file"),
         ({"game": "a\0.py"}, "There is no file"),
-        ({"game": "some/rules.txt"}, "path of a .py file"),
+        ({"game": "some/rules.doc"}, "path of a .py file"),
         ({"game": 5}, "subclass of Game"),
         ({"game": dict}, "subclass of Game"),
         ({"players": 5}, "2 to 4 players"),
