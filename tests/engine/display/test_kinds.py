@@ -13,6 +13,7 @@ from playtable.rules import Game, move
 from tests.scene.clicking import clicks, playable, shown
 
 GAMES = Path(__file__).with_name("games")
+JUMBLE = Path(__file__).parents[3] / "examples/jumble"
 
 
 @functools.cache
@@ -184,6 +185,14 @@ class Grimoire(Game):
     @move
     def wait(self) -> None: ...
 """
+
+
+def test_a_json_card_has_its_picture(tmp_path):
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "teapot.png")
+    (tmp_path / "wares.csv").write_text("Name,Copies,Cost,Points,Income,Art\nTeapot,9,2,1,0,teapot.png\n")
+    (tmp_path / "jumble.json").write_bytes((JUMBLE / "jumble.json").read_bytes())
+    page = shown(playtable.load(tmp_path / "jumble.json", engine="interpreted").start(), 0)
+    assert page.values("href")[0].startswith("data:image/")
 
 
 def test_a_card_has_its_picture_beside_text_that_wraps(tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pathlib
 import re
 from typing import Final
 
@@ -74,7 +75,12 @@ def playing_card(rank: str, suit: str, height: float = 88, *, is_dim: bool = Fal
 
 
 def card(
-    row: object, width: float | None = 132, *, count: int | None = None, is_tall: bool = False
+    row: object,
+    width: float | None = 132,
+    *,
+    count: int | None = None,
+    is_tall: bool = False,
+    folder: pathlib.Path | None = None,
 ) -> Widget:
     """Return a card with all its words in type that can be read, and as low as they allow.
 
@@ -85,16 +91,17 @@ def card(
         width: With None it fills its place, as in a `market`.
         count: How many lie here.
         is_tall: Gives it an emblem, as suits a card in the hand.
+        folder: Where its pictures are. By default, beside the file that defines its class.
     """
     face = face_of(row)
     if has_template(row):
-        drawn = card_face(row)
+        drawn = card_face(row, folder=folder)
         drawn.width, drawn.radius, drawn.label = width, 6, ""
         copies = None if count is None else Row([_copies(count)], pin="bottom-right")
         return Column([drawn, copies], radius=6, tip=spoken_face(face))
     if not is_file_name(face.art):
         return _plain_card(face, width, count, is_tall)
-    with Setting(folder_of(type(row))).applied():
+    with Setting(folder or folder_of(type(row))).applied():
         down = 72 if is_tall else 48
         return _framed(face, width, count, Canvas(128, down, [art(face.art, 0, 0, 128, down)]))
 

@@ -82,7 +82,7 @@ def rank_and_suit(face: Face) -> tuple[str, str] | None:
 @_often
 def is_wordy(face: Face) -> bool:
     """Return whether a thing has more to say than a playing card, a tile or a seat's token can."""
-    if face.row is not None and (has_template(face.row) or is_file_name(_as_printed(face).art)):
+    if _is_drawn_from_row(face) or (face.folder is not None and is_file_name(_as_printed(face).art)):
         return True
     if face.edges or rank_and_suit(face) or _is_token(face):
         return False
@@ -113,10 +113,14 @@ def _as_printed(face: Face) -> PrintedFace:
     return dataclasses.replace(sorted_out, name=sorted_out.kind, kind="") if is_nameless else sorted_out
 
 
+def _is_drawn_from_row(face: Face) -> bool:
+    return face.row is not None and (has_template(face.row) or is_file_name(_as_printed(face).art))
+
+
 def wordy_card(face: Face, width: float | None, count: int | None, is_tall: bool) -> Widget:
-    """Return a card with all its words. One with art or a template needs its own row for that."""
-    is_own = face.row is not None and (has_template(face.row) or is_file_name(_as_printed(face).art))
-    return parts.card(face.row if is_own else _as_printed(face), width, count=count, is_tall=is_tall)
+    """Return a card with all its words. One with art or a template needs its own row or folder for that."""
+    row = face.row if _is_drawn_from_row(face) else _as_printed(face)
+    return parts.card(row, width, count=count, is_tall=is_tall, folder=face.folder)
 
 
 def tag(face: Face, count: int) -> Widget:

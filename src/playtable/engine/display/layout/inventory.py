@@ -7,6 +7,7 @@ import functools
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Final, Literal, TypeVar
 
 from playtable.engine.display.layout.usage.conventions import Step
@@ -57,6 +58,8 @@ class Face:
     """For a die, whether it is set aside."""
     row: object = field(default=None, repr=False)
     """The card itself, if it is frozen and has nothing private, for its author's template and art."""
+    folder: Path | None = None
+    """Where its art is, if it has no `row`."""
 
     @functools.cached_property
     def unit_name(self) -> str:

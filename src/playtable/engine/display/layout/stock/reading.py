@@ -105,6 +105,7 @@ class Reader:
         return dataclasses.replace(
             face,
             row=card.value if is_open else None,
+            folder=self._usage.json_folder,
             alias=alias,
             is_named=bool(own),
             kind=kind,

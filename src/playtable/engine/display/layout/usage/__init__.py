@@ -8,6 +8,7 @@ import functools
 import inspect
 import weakref
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
 from playtable.compiler.code import Code, last_word
@@ -16,6 +17,7 @@ from playtable.engine.display.layout.usage.effects import Effect, capacity_of, e
 from playtable.engine.display.layout.usage.races import Race, race_of
 from playtable.engine.display.layout.usage.routes import Routes, routes_in
 from playtable.engine.display.layout.usage.source import Source, assignments
+from playtable.engine.loading.find_game import is_json
 from playtable.rules.actions.domains import Domain, Numbers, Table
 from playtable.rules.actions.numbering import Move
 from playtable.rules.boards.topology import MAX_CELLS
@@ -41,6 +43,8 @@ def usage_of(build: Build) -> Usage:
 class Usage:
     def __init__(self, build: Build) -> None:
         self.schema, rules = build.schema, type(build.rules)
+        self.json_folder = Path(build.source.reference).parent if is_json(build.source.reference) else None
+        """Where the pictures of a JSON game are. Its cards have no class to find them by."""
         self.options = frozenset(inspect.signature(rules).parameters) | build.settled.keys()
         self.nodes = list(self.schema.root.walk())
         moves = build.actions.action_space.moves
