@@ -218,3 +218,11 @@ def test_a_record_whose_file_has_moved_takes_a_game(record, tmp_path):
     with pytest.raises(RecordError, match="Say which game"):
         replay(moved)
     assert replay(moved, Nim).result.winners == (1,)
+
+
+@pytest.mark.parametrize("key", ["wares", " Wares"])
+def test_a_record_reads_no_sheet_that_it_names(key):
+    folder = Path(__file__).parents[3] / "examples/jumble"
+    record = playtable.load(folder / "jumble.py", engine="interpreted").start(seed=1).record()
+    with pytest.raises(playtable.RecordError, match="names a file"):
+        playtable.replay(record | {"options": {key: str(folder / "wares.csv")}}, engine="interpreted")

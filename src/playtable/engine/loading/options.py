@@ -100,17 +100,28 @@ def _annotation_like(default: object) -> Any:
     return type(default) if known else Any
 
 
+def _option_called(word: str, options: Mapping[str, Option]) -> str | None:
+    folded = word.casefold().replace("-", "_")
+    return word if word in options else next((name for name in options if name.casefold() == folded), None)
+
+
+def is_sheet_option(cls: type[Game], key: str) -> bool:
+    """Return whether `settle` would take text under this key for the name of a file."""
+    options = options_of(cls)
+    name = _option_called(key.strip(), options)
+    return name is not None and options[name].is_sheet
+
+
 def settle(cls: type[Game], given: Mapping[str, object] | None) -> dict[str, object]:
     """Return the options that differ from their defaults, checked and converted, and every sheet afresh."""
     if given is not None and not isinstance(given, Mapping):
         raise UsageError(f"`options` must be a mapping from names to values, not {quoted(given)}.")
     options = options_of(cls)
-    by_folded = {name.casefold(): name for name in options}
     raw: dict[str, object] = {}
     cells: dict[str, dict[str, object]] = {name: {} for name in options}
     for key, value in sorted((given or {}).items(), key=lambda item: str(item[0]).count(".")):
         head, *path = str(key).strip().split(".")
-        name = head if head in options else by_folded.get(head.casefold().replace("-", "_"))
+        name = _option_called(head, options)
         if name is None:
             hint = "Give it as the number of players." if head == "players" else suggest(head, options)
             raise UsageError(f"{cls.title or cls.__name__} has no option {quoted(head)}. {hint}")

@@ -10,6 +10,7 @@ from typing import Any
 from playtable.engine.arguments import checked_seed, quoted
 from playtable.engine.game import Engine, LoadedGame, checked_engine, load_source
 from playtable.engine.loading.find_game import GameSpec, find_source, source_in_record
+from playtable.engine.loading.options import is_sheet_option
 from playtable.engine.records.format import CheckedRecord, check_record, mark_of
 from playtable.engine.records.position import Digests, describe_change
 from playtable.engine.running.backends import Deal
@@ -94,6 +95,11 @@ def _game_of(record: CheckedRecord, game: GameSpec | LoadedGame | None, engine: 
         )
     else:
         source = source_in_record(record.game) if game is None else find_source(game)
+    for name, value in record.options.items():
+        if isinstance(value, str) and is_sheet_option(source.cls, name):
+            raise RecordError(
+                f"The record's option {quoted(name)} names a file, where it should hold the rows."
+            )
     try:
         return load_source(source, record.players, options, engine, record.max_actions)
     except UsageError as error:
