@@ -184,7 +184,12 @@ def _numbers(face: Face) -> Row | None:
         icon = next(filter(icon_named, reversed(heading.split())), heading if named_colour(heading) else None)
         value = Text([number, goods_icon(icon, size)] if icon else number, size, bold=True)
         columns.append(
-            Column([value, Text(heading, 10, colour="#55524b")], gap=0, pad=(0, 2), align="center")
+            Column(
+                [value, Text(heading, 10, colour="#55524b")],
+                gap=0,
+                pad=(0, 2 if len(numbers) > 2 else 5),
+                align="center",
+            )
         )
     return Row(columns, wrap=True, gap=0, justify="center") if columns else None
 
