@@ -126,3 +126,25 @@ class Herd(Game):
         self.grass = self.grass.minus(goal)
         if goat.fed == 4 or not self.grass:
             self.finish(winner=self.current)
+
+
+class Vault(Game):
+    """Visit four corners in their order before the lamp goes out. A random walk has no hope of it."""
+
+    players = 1
+
+    def __init__(self) -> None:
+        self.plan = Grid(7, 7)
+        self.at = self.plan.cell(24)
+        self.keys = 0
+        self.lamp = 60
+
+    @move(legal=lambda game: list(game.at.neighbours))
+    def walk(self, cell: Cell) -> None:
+        self.at = cell
+        self.lamp -= 1
+        self.keys += cell.index == (0, 48, 6, 42)[self.keys]
+        if self.keys == 4:
+            self.finish(winner=0)
+        if self.lamp == 0:
+            self.lose()

@@ -9,7 +9,7 @@ import pytest
 import playtable
 from playtable.learning import train
 from playtable.learning.encoding import Encoding
-from tests.learning.games import Kuhn, Nim, Safe
+from tests.learning.games import Kuhn, Nim, Safe, Vault
 
 WINNING = [stones for stones in range(1, 12) if stones % 4 and stones != 10]
 
@@ -129,3 +129,8 @@ def test_a_wrong_argument_is_refused(nim, tmp_path, arguments, message):
     with pytest.raises(playtable.UsageError, match=message):
         train(nim, tmp_path / "a.bot", **arguments)
     assert not (tmp_path / "a.bot").exists()
+
+
+def test_one_seat_learns_a_game_that_has_no_score_and_that_random_play_never_wins(tmp_path):
+    last = train(playtable.load(Vault), tmp_path / "vault.bot", games=8_000, seed=1).checkpoints[-1]
+    assert (last.against_random, last.against_best) == (0, 1)

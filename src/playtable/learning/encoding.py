@@ -47,7 +47,7 @@ class Encoding:
     def __init__(self, game: LoadedGame) -> None:
         build = build_of(game)
         observer = CompiledObserver.of(build)
-        parts = observer.layout.parts
+        self.parts = parts = observer.layout.parts
         self.game = ObservedGame(game, "auto" if game.engine == "compiled" else "interpreted")
         """The game that observes itself."""
         self.players = game.players

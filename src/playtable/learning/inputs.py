@@ -84,6 +84,8 @@ class Decision:
         self.chances: list[float] = []
         self.log_chances: list[float] = []
 
+        self.novelty = 0.0
+        """The reward for what the seat meets here for the first time in the game."""
         self.choice = 0
         self.is_trial = False
         """Whether the choice was imposed, and not the policy's."""

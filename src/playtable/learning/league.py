@@ -188,6 +188,11 @@ class League:
                 actions = shard.history[ends[game] - plan[game, LENGTH] : ends[game], 1].tolist()
                 self._wins[seat].append((int(plan[game, SEED]), actions))
 
+    @property
+    def win_rate(self) -> float:
+        """How often the most successful seat has lately won in self-play."""
+        return float(self._win_rates.max())
+
     def _underdogs(self, is_contested: bool) -> list[int]:
         par = 1 / self._encoding.players if is_contested else 1 / 2
         return [seat for seat, rate in enumerate(self._win_rates) if rate < _RARE * par]

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playtable.learning.bot_file import LARGEST_WEIGHT, BotFile
+from playtable.learning.curiosity import Curiosity
 from playtable.learning.encoding import Encoding, aligned
 from playtable.learning.inputs import CENSUS_COLUMNS
 from playtable.learning.league import League, Member
@@ -50,6 +51,8 @@ _FIRST_TEMPERATURE: Final = 0.4
 _LAST_TEMPERATURE: Final = 0.1
 """Over the root of a seat's decisions in a game, so that mixing costs as much in a long game as a short."""
 _TRIAL_RATE: Final = 0.02
+_ENOUGH_WINS: Final = 0.3
+"""With no score, novelty is rewarded until this share of games is won."""
 _AVERAGED_SHARE: Final = 0.08
 """The bot's weights are a moving average over this share of the steps."""
 
@@ -96,6 +99,7 @@ class Learner:
         self.rewards, self.earlier_games = (start[0].rewards, start[0].games) if start else (Rewards(), 0)
         self.league = League(encoding, self._rng, pushes)
         self.league.admit(self._model)
+        self._curiosity = Curiosity(encoding)
         self._optimiser = Optimiser(encoding)
         self.games = 0
         """How many it has learnt from."""
@@ -176,7 +180,15 @@ class Learner:
             lenience=own * boldness,
             census_interval=1 if self._decisions < _FULL_CENSUS else _CENSUS_INTERVAL,
             magnet=self.league.rarities() * np.float32(1 - progress),
+            novelties=self._curiosity.novelties(self._need_for_novelty(boldness)),
         )
+
+    def _need_for_novelty(self, boldness: float) -> float:
+        """Return 1 while all games end alike. It falls as wins come, and then as the run ends."""
+        if self.rewards.is_contested or self.rewards.games:
+            return 0.0
+        wins = self.league.win_rate
+        return max(0.0, 1 - wins / _ENOUGH_WINS) * boldness if wins else 1.0
 
     def finish_round(self) -> None:
         """Learn from the round in hand, if there is one."""
@@ -194,6 +206,7 @@ class Learner:
         self.rewards = self.rewards.after(np.concatenate([shard.results for shard in done]), pending.rewards)
         for shard in done:
             self.league.note(shard, pending.rival, self.rewards.is_contested)
+            self._curiosity.note(shard)
             seen = np.flatnonzero(shard.census[:, 0])
             shard.census[seen, -1] *= self._census[seen, 0] == 0
             self._census[seen] += shard.census[seen]

@@ -86,6 +86,7 @@ class SelfPlay:
         self.trial_rate = 0.0
         self.temperature = 0.0
         self.magnet: list[float] = []
+        self.novelties: list[float] = []
         self.trace = 0.0
         self.census_interval = 1
         self.deviation = 1.0
@@ -100,6 +101,11 @@ class SelfPlay:
         self.offers: list[int] = []
         self.takes: list[int] = []
         """For each key, at how many decisions it was offered, and at how many it was chosen."""
+        self.met_in: list[int] = []
+        """For each seat and feature, the last game in which the one met the other, from 1."""
+        self.meetings: list[int] = []
+        """For each feature, how many seats have met it in all."""
+        self.games = 0
         self.totals = [0.0] * TOTALS
 
         self.decisions = [Decision()]
@@ -119,6 +125,7 @@ class SelfPlay:
         self.is_learning, self.kept, self.kept_size = False, 0, 0
         self.network.links = self.rival.links = 0
         self.history.clear()
+        self.novelties.clear()
         fill(self.offers, len(self.network.reader.key_stamps), 0)
         fill(self.takes, len(self.offers), 0)
         for column in range(TOTALS):
@@ -134,12 +141,14 @@ class SelfPlay:
         lenience: float,
         census_interval: int,
         magnet: Floats,
+        novelties: Floats,
     ) -> None:
         """Learn from the games to come. Advantages are in units of `deviation`, and `trace` is GAE's lambda.
 
         The policy is drawn towards a magnet, which has a logit for each key, with the strength `temperature`.
         At `trial_rate`, the learner tries an action at random, and learns from it as from a choice of its
         own. A policy gradient alone never brings back an action that it has all but ruled out.
+        Unless `novelties` is empty, it has a seat's reward for first meeting each feature in a game.
         """
         self.is_learning, self.trial_rate, self.temperature = True, trial_rate, temperature
         self.trace, self.deviation, self.value_weight = trace, deviation, value_weight
@@ -147,6 +156,10 @@ class SelfPlay:
         self.magnet.clear()
         for key in range(len(magnet)):
             self.magnet.append(magnet[key])
+        for feature in range(len(novelties)):
+            self.novelties.append(novelties[feature])
+        fill(self.meetings, len(novelties), 0)
+        fill(self.met_in, self.game.seat_count() * len(novelties), 0)
 
     # Playing
 
@@ -186,6 +199,7 @@ class SelfPlay:
                 if len(decision.actions) > 1:
                     network.reader.observe(game, seat, indexes, tape)
                     self.payout.note_running_score(network.reader.totals)
+                    decision.novelty = self._meet(seat, network.reader.present) if self.novelties else 0.0
                     if self.is_learning and not is_rival and self.rng.below(self.census_interval) == 0:
                         network.reader.count_strangers(census)
                         self.totals[COUNTED] += 1
@@ -205,6 +219,7 @@ class SelfPlay:
         game, decision = self.game, self.decisions[0]
         self.seed, self.game_start = plan[row + SEED], len(self.history)
         self.rng.state = derive_seed(derive_seed(self.seed, plan[row + OPENING_END]), plan[row + RIVAL_SEATS])
+        self.games += 1
         fill(self.favours, game.seat_count(), 0)
         self.network.reader.forget()
         self.rival.reader.forget()
@@ -222,6 +237,16 @@ class SelfPlay:
         self.history.append(seat)
         self.history.append(action)
         self.game.advance(seat, action)
+
+    def _meet(self, seat: int, features: list[int]) -> float:
+        """Return the reward for those features that are new to a seat in this game."""
+        reward, first = 0.0, seat * len(self.novelties)
+        for feature in features:
+            if self.met_in[first + feature] != self.games:
+                self.met_in[first + feature] = self.games
+                self.meetings[feature] += 1
+                reward += self.novelties[feature]
+        return reward
 
     def _bar(self, network: Network, decision: Decision, script: Buffer, push: int) -> None:
         """Drop the actions that have a barred key, unless that would leave none."""
@@ -307,7 +332,7 @@ class SelfPlay:
             for distance in range(players):
                 error = values[distance] - following[at + distance]
                 self.value_errors.append(weight * error / (1 if distance == 0 else players))
-                following[at + distance] = values[distance] - trace * error
+                following[at + distance] = values[distance] - trace * error + decision.novelty
             self.network.backward(decision, self.logit_errors, self.value_errors, weights, gradient, tape)
         self.kept = self.kept_size = 0
         self.network.reader.forget()
@@ -344,12 +369,14 @@ class SelfPlay:
             out[place] = self.history[place]
         return len(self.history)
 
-    def copy_totals(self, totals: Floats, offers: Buffer, takes: Buffer) -> None:
+    def copy_totals(self, totals: Floats, offers: Buffer, takes: Buffer, meetings: Buffer) -> None:
         for column in range(TOTALS):
             totals[column] = self.totals[column]
         totals[ROWS] += (self.network.links + self.rival.links) / 3
         for key in range(len(offers)):
             offers[key], takes[key] = self.offers[key], self.takes[key]
+        for feature in range(len(meetings)):
+            meetings[feature] = self.meetings[feature]
 
 
 ENTRIES: Final = tuple(

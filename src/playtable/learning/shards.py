@@ -59,6 +59,7 @@ class Lesson(NamedTuple):
     lenience: float
     census_interval: int
     magnet: Reals
+    novelties: Reals
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,8 @@ class ShardResult:
     census: Reals
     offers: Integers
     takes: Integers
+    meetings: Integers
+    """For each feature, how many seats met it. It is empty unless novelty was rewarded."""
 
     def work(self, step_seconds: float) -> float:
         """Return about how many seconds of one core it took. Unlike a clock, this is the same every time."""
@@ -119,7 +122,7 @@ class Shard:
                 player.configure(is_rival, *model.tables.packed(encoding))
         player.begin(encoding.running_score, rewards.is_contested, rewards.mean, rewards.deviation)
         if self.lesson is not None:
-            player.teach(*self.lesson[:-1], flat(self.lesson.magnet))
+            player.teach(*self.lesson[:-2], flat(self.lesson.magnet), flat(self.lesson.novelties))
         plan, gradient = self.plan.copy(), aligned(0 if self.lesson is None else self.model.tables.size)
         results = np.zeros((len(plan), encoding.players, RESULT_COLUMNS), np.float32)
         census = np.zeros((len(encoding.features) * bool(self.lesson), CENSUS_COLUMNS), np.float32)
@@ -146,9 +149,12 @@ class Shard:
             np.zeros(TOTALS, np.float32),
             np.zeros((2, len(encoding.keys.names)), np.int64),
         )
-        player.copy_totals(flat(totals), flat(offers), flat(takes))
+        meetings = np.zeros(len(self.lesson.novelties) if self.lesson else 0, np.int64)
+        player.copy_totals(flat(totals), flat(offers), flat(takes), flat(meetings))
         counts = int(totals[KEPT]), float(totals[SQUARES]), float(totals[ROWS]), int(totals[COUNTED])
-        return ShardResult(plan, results, _history(player), *counts, gradient, census, offers, takes)
+        return ShardResult(
+            plan, results, _history(player), *counts, gradient, census, offers, takes, meetings
+        )
 
 
 class Threads(contextlib.AbstractContextManager["Threads"]):
