@@ -9,7 +9,9 @@ import pytest
 from PIL import Image
 
 import playtable
+from playtable.engine.display.pictures import Look, picture_of
 from playtable.rules import Game, move
+from playtable.scene.faces.face import face_of
 from tests.scene.clicking import clicks, playable, shown
 
 GAMES = Path(__file__).with_name("games")
@@ -185,6 +187,11 @@ class Grimoire(Game):
     @move
     def wait(self) -> None: ...
 """
+
+
+def test_a_card_has_the_colour_at_the_table_that_it_has_on_paper():
+    state = playtable.load(JUMBLE / "jumble.py", engine="interpreted").start(seed=1)
+    assert face_of(state.rules.table[0]).colour in picture_of(state, Look(seat=0))["html"]
 
 
 def test_a_json_card_has_its_picture(tmp_path):

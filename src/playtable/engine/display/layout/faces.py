@@ -108,7 +108,10 @@ def _is_token(face: Face) -> bool:
 def _as_printed(face: Face) -> PrintedFace:
     """Return a face sorted as for print. A card with no name of its own goes by its kind."""
     fields = {**face.fields, "name": face.title, **({"text": face.text} if face.text else {})}
-    sorted_out = face_from(fields, face.title * is_word(face))
+    has_class = face.row is not None and face.is_named
+    sorted_out = face_from(
+        fields, titled(type(face.row).__name__) if has_class else face.title * is_word(face)
+    )
     is_nameless = not face.is_named and sorted_out.kind and not sorted_out.suit
     return dataclasses.replace(sorted_out, name=sorted_out.kind, kind="") if is_nameless else sorted_out
 
