@@ -33,10 +33,10 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def playtest(cache: str, *arguments: str) -> tuple[float, float]:
+def playtest(cache: str, *arguments: str, optimise: str = "1") -> tuple[float, float]:
     """The seconds and the peak megabytes of a whole `playtable playtest` process."""
     command = [sys.executable, "-m", "playtable", "playtest", "--engine", "compiled", *arguments]
-    environment = os.environ | {"PLAYTABLE_CACHE_DIR": cache}
+    environment = os.environ | {"PLAYTABLE_CACHE_DIR": cache, "PLAYTABLE_OPTIMISE": optimise}
     metered = subprocess.run([sys.executable, "-c", METER, *command], env=environment, capture_output=True)
     if metered.returncode:
         sys.exit(f"This failed: {' '.join(command)}")
@@ -44,13 +44,19 @@ def playtest(cache: str, *arguments: str) -> tuple[float, float]:
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
+def start(name: str, bot: str) -> tuple[float, float]:
+    """The seconds to playtest one game with an empty cache, as a user would, and then with a full one."""
+    arguments = name, "--games", "1", "--bots", bot
+    with tempfile.TemporaryDirectory() as cache:
+        first, _ = playtest(cache, *arguments, optimise="")
+        playtest(cache, *arguments)  # This waits for the optimiser, which would slow whatever came next.
+        return first, statistics.median(playtest(cache, *arguments)[0] for _ in range(5))
+
+
 def starts() -> None:
     table = Table("Seconds to playtest one game", "Empty cache", "Cached", "Empty cache, with a search")
     for name, most in FIRST_RUN_SECONDS.items():
-        with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as other:
-            first, *later = (playtest(cache, name, "--games", "1", "--bots", "random")[0] for _ in range(6))
-            searching, _ = playtest(other, name, "--games", "1", "--bots", "mcts:2")
-        cached = statistics.median(later)
+        (first, cached), (searching, _) = start(name, "random"), start(name, "mcts:2")
         cells = name, f"{first:.2f}", f"{cached:.2f}", f"{searching:.2f}"
         table.row(*cells, target=f"{most}, {CACHED_SECONDS}", met=first < most and cached < CACHED_SECONDS)
 
