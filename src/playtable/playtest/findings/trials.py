@@ -111,10 +111,12 @@ def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
         line += f"{listed(results, _MOST_NAMED)}, where {par}."
         why = "The bots seldom choose these, and do worse with one than with most of the others."
         dead = finding("dead", [line], "Dead {}: ", why)
-        if found["dominant"]:
-            crowded = "\nSome may only be crowded out, so test again once what is dominant is mended."
-            dead = dataclasses.replace(dead, detail=dead.detail + crowded)
-        yield dead
+        doubt = (
+            "Some may only be crowded out, so test again once what is dominant is mended."
+            if found["dominant"]
+            else "A card that pays only together with others can look dead to bots that have not found those."
+        )
+        yield dataclasses.replace(dead, detail=f"{dead.detail}\n{doubt}")
     if not found["dominant"]:
         best = trials.cards[0]
         worth = points(best.worth, trials.payoff)
