@@ -25,6 +25,7 @@ class JumbleSale(Game):
     When the box runs out, the most points win.
     """
 
+    title = "Jumble Sale"
     players = range(2, 5)
 
     def __init__(self, wares: Sequence[Ware] = WARES) -> None:
