@@ -98,7 +98,7 @@ def _game_of(record: CheckedRecord, game: GameSpec | LoadedGame | None, engine: 
     for name, value in record.options.items():
         if isinstance(value, str) and is_sheet_option(source.cls, name):
             raise RecordError(
-                f"The record's option {quoted(name)} names a file, where it should hold the rows."
+                f"Its option {quoted(name)} names a file, which only the rules or the command line may."
             )
     try:
         return load_source(source, record.players, options, engine, record.max_actions)
