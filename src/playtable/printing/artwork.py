@@ -88,7 +88,8 @@ def draw(
     artwork = Artwork(components.title)
     for number, deck in enumerate(components.decks):
         artwork.decks += artist.deck(deck, _BACKS[number % len(_BACKS)], size)
-    artwork.tokens, artwork.boards = artist.tokens(), artist.boards()
+    with Setting(components.folder, _RESOLUTION).applied():
+        artwork.tokens, artwork.boards = artist.tokens(), artist.boards()
     artist.check("The rules", f"{components.title} {components.rules}")
     problems = list(dict.fromkeys(artist.problems))
     if problems and typesetter is not None:
@@ -146,8 +147,7 @@ class _Artist:
         for token in sorted(
             +self._components.tokens, key=lambda each: (each.seat is None, each.seat, each.label)
         ):
-            with Setting(self._components.folder, _RESOLUTION).applied():
-                picture = picture_of(pieces.token_shapes(token, names), pieces.TOKEN, pieces.TOKEN)
+            picture = picture_of(pieces.token_shapes(token, names), pieces.TOKEN, pieces.TOKEN)
             drawn.append(Drawn(pieces.token_name(token, names), self._components.tokens[token], picture))
             self.check("A token", _texts(picture))
         return drawn
