@@ -8,16 +8,16 @@ import tempfile
 import time
 
 import playtable
+from benchmarks.learning import GUILDS, SHARED
 from benchmarks.reporting import Table, machine
 from playtable.playtest import playtest as play_games
-from tests.shared import PROTOTYPES
 
 FIRST_RUN_SECONDS = {
-    "tictactotem": 1.5,
-    "tic-tac-toe": 1.5,
-    "connect-four": 1.5,
-    "shapes-and-tiles": 5,
-    "heist": 5,
+    "tictactotem": {"random": 1.5, "mcts:2": 5},
+    "tic-tac-toe": {"random": 1.5, "mcts:2": 5},
+    "connect-four": {"random": 1.5, "mcts:2": 5},
+    "shapes-and-tiles": {"random": 5, "mcts:2": 20},
+    "heist": {"random": 5, "mcts:2": 20},
 }
 SCRIPT_SECONDS = 0.1
 SCRIPT_GAMES = 20
@@ -54,18 +54,20 @@ def start(name: str, bot: str) -> tuple[float, float]:
 
 
 def starts() -> None:
-    table = Table("Seconds to playtest one game", "Empty cache", "Cached", "Empty cache, with a search")
-    for name, most in FIRST_RUN_SECONDS.items():
-        (first, cached), (searching, _) = start(name, "random"), start(name, "mcts:2")
-        cells = name, f"{first:.2f}", f"{cached:.2f}", f"{searching:.2f}"
-        table.row(*cells, target=f"{most}, {CACHED_SECONDS}", met=first < most and cached < CACHED_SECONDS)
+    table = Table("Seconds to playtest one game", "Bots", "Empty cache", "Cached")
+    for name, limits in FIRST_RUN_SECONDS.items():
+        for bot, most in limits.items():
+            first, cached = start(name, bot)
+            cells = name, f"`{bot}`", f"{first:.2f}", f"{cached:.2f}"
+            met = first < most and cached < CACHED_SECONDS
+            table.row(*cells, target=f"{most}, {CACHED_SECONDS}", met=met)
 
 
 def scripts() -> None:
     """Both seats read `state.rules` at each purchase. The first games, which compile, are not timed."""
-    if not PROTOTYPES.is_dir():
+    if not SHARED.is_dir():
         return
-    game, bot = playtable.load(PROTOTYPES / "guilds.py"), f"{PROTOTYPES / 'money.py'}:Money"
+    game, bot = playtable.load(GUILDS), f"{SHARED / 'prototypes/money.py'}:Money"
     play_games(game, SCRIPT_GAMES, bot, seed=1, workers=1)
     began = time.thread_time()
     play_games(game, SCRIPT_GAMES, bot, seed=2, workers=1)
