@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
@@ -43,7 +44,8 @@ _WANDERING_SHARE: Final = 0.75
 _WANDERING_SHARE_WITH_CHANCE: Final = 0.25
 """Of the games without secrets, those that open at random. Search meets such positions, and self-play not."""
 _LONGEST_WANDERING: Final = 0.4
-"""As a share of a game."""
+_OPENING_SHARE: Final = 0.12
+"""Both are shares of a game."""
 _MOST_MEMBERS: Final = 12
 _RAREST: Final = 0.005
 
@@ -187,6 +189,11 @@ class League:
             for game in np.flatnonzero(has_won[:, seat] & (plan[:, LENGTH] > 0))[-_WINS_KEPT // 8 :]:
                 actions = shard.history[ends[game] - plan[game, LENGTH] : ends[game], 1].tolist()
                 self._wins[seat].append((int(plan[game, SEED]), actions))
+
+    @property
+    def opening_length(self) -> int:
+        """How many random actions make games differ, and seldom decide them."""
+        return math.ceil(self._length * _OPENING_SHARE)
 
     @property
     def win_rate(self) -> float:

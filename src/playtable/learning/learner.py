@@ -24,6 +24,7 @@ from playtable.learning.model import Model
 from playtable.learning.optimiser import Optimiser
 from playtable.learning.plans import Push, match_plan
 from playtable.learning.rewards import Rewards, payoffs
+from playtable.learning.self_play import WANDERING
 from playtable.learning.shards import USUAL_STEP_SECONDS, Lesson, Shard, ShardResult, ShardRunner
 
 _FIRST_GAMES: Final = 16
@@ -51,6 +52,8 @@ _FIRST_TEMPERATURE: Final = 0.4
 _LAST_TEMPERATURE: Final = 0.1
 """Over the root of a seat's decisions in a game, so that mixing costs as much in a long game as a short."""
 _TRIAL_RATE: Final = 0.02
+_TRIAL_RATE_FOR_SEARCH: Final = 0.07
+"""Without secrets, trials go on to the end. A search needs the values of actions that the policy shuns."""
 _ENOUGH_WINS: Final = 0.3
 """With no score, novelty is rewarded until this share of games is won."""
 _AVERAGED_SHARE: Final = 0.08
@@ -171,8 +174,12 @@ class Learner:
         """`own` is this run's share of all the games learnt from."""
         choices = max(1.0, self._game_decisions / self._encoding.players)
         warmth = (_FIRST_TEMPERATURE - _LAST_TEMPERATURE) * own * (1 - progress) ** 2
+        if self._encoding.has_secrets:
+            trial_rate = min(_TRIAL_RATE, 1 / choices) * boldness
+        else:
+            trial_rate = min(_TRIAL_RATE_FOR_SEARCH, 1 / choices)
         return Lesson(
-            trial_rate=min(_TRIAL_RATE, 1 / choices) * boldness,
+            trial_rate=trial_rate,
             temperature=(_LAST_TEMPERATURE + warmth) / math.sqrt(choices),
             trace=_TRACE,
             deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
@@ -247,11 +254,19 @@ class Learner:
         model.matrices[0][self._encoding.first_key : self._encoding.bias, 0] = self.league.rarities()
         self._model = self.average = model
 
-    def match(self, model: Model, rival: Model, games: int, seed: int) -> tuple[str, NDArray[np.float64]]:
-        """Play a model at its best, and return the kind of payoff and the model's in each game."""
-        is_contested = self.rewards.is_contested
-        games += -games % self._encoding.players * is_contested
-        plan, script, seats = match_plan(self._encoding, is_contested, games, seed)
+    def match(
+        self, model: Model, rival: Model, games: int, seed: int, *, is_varied: bool = True
+    ) -> tuple[str, NDArray[np.float64]]:
+        """Play a model at its best, and return the kind of payoff and the model's in each game.
+
+        A contest without chance or secrets would be a few games over and over, which tell little of who is
+        the stronger. If it `is_varied`, they open at random.
+        """
+        encoding, is_contested = self._encoding, self.rewards.is_contested
+        games += -games % encoding.players * is_contested
+        plan, script, seats = match_plan(encoding, is_contested, games, seed)
+        if is_varied and is_contested and not (encoding.has_chance or encoding.has_secrets):
+            plan[:, WANDERING] = self.league.opening_length
         parts = np.array_split(plan, min(games, 2 * self.least_shards))
         done = self._run([Shard(model, rival, self.rewards, part, script) for part in parts])
         kind, figures = payoffs(np.concatenate([shard.results for shard in done]), is_contested)

@@ -227,7 +227,9 @@ class _Run:
         newest, is_contested = learner.average, learner.rewards.is_contested
         payoff, own = learner.match(newest, self._best, games, seed)
         _, par = learner.match(self._best, self._best, games, seed)
-        _, easy = learner.match(newest if is_contested else self.random, self.random, games, seed)
+        _, easy = learner.match(
+            newest if is_contested else self.random, self.random, games, seed, is_varied=False
+        )
         gain, error = _mean_and_error(own - par)
         is_kept = gain >= -2 * error or not (state.checkpoints or state.earlier_games)
         if is_kept:
