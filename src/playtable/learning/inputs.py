@@ -89,6 +89,8 @@ class Decision:
         self.choice = 0
         self.is_trial = False
         """Whether the choice was imposed, and not the policy's."""
+        self.weight = 1.0
+        """How much the policy is to learn from it."""
 
     @hot
     def link(self, entity: int, channel: int, amount: float, arrival: int) -> None:

@@ -52,8 +52,8 @@ _FIRST_TEMPERATURE: Final = 0.4
 _LAST_TEMPERATURE: Final = 0.1
 """Over the root of a seat's decisions in a game, so that mixing costs as much in a long game as a short."""
 _TRIAL_RATE: Final = 0.02
-_TRIAL_RATE_FOR_SEARCH: Final = 0.07
-"""Without secrets, trials go on to the end. A search needs the values of actions that the policy shuns."""
+_TRIAL_RATE_FOR_VALUES: Final = 0.07
+"""A search needs the values of positions that the policy shuns. So many trials would blur the policy."""
 _ENOUGH_WINS: Final = 0.3
 """With no score, novelty is rewarded until this share of games is won."""
 _AVERAGED_SHARE: Final = 0.08
@@ -174,12 +174,11 @@ class Learner:
         """`own` is this run's share of all the games learnt from."""
         choices = max(1.0, self._game_decisions / self._encoding.players)
         warmth = (_FIRST_TEMPERATURE - _LAST_TEMPERATURE) * own * (1 - progress) ** 2
-        if self._encoding.has_secrets:
-            trial_rate = min(_TRIAL_RATE, 1 / choices) * boldness
-        else:
-            trial_rate = min(_TRIAL_RATE_FOR_SEARCH, 1 / choices)
+        for_policy = min(_TRIAL_RATE, 1 / choices) * boldness
+        trial_rate = for_policy if self._encoding.has_secrets else min(_TRIAL_RATE_FOR_VALUES, 1 / choices)
         return Lesson(
             trial_rate=trial_rate,
+            trial_weight=for_policy / trial_rate if for_policy else 0.0,
             temperature=(_LAST_TEMPERATURE + warmth) / math.sqrt(choices),
             trace=_TRACE,
             deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,

@@ -83,7 +83,7 @@ class SelfPlay:
         self.rng = Generator(0)
 
         self.is_learning = False
-        self.trial_rate = 0.0
+        self.trial_rate = self.trial_weight = 0.0
         self.temperature = 0.0
         self.magnet: list[float] = []
         self.novelties: list[float] = []
@@ -134,6 +134,7 @@ class SelfPlay:
     def teach(
         self,
         trial_rate: float,
+        trial_weight: float,
         temperature: float,
         trace: float,
         deviation: float,
@@ -146,12 +147,13 @@ class SelfPlay:
         """Learn from the games to come. Advantages are in units of `deviation`, and `trace` is GAE's lambda.
 
         The policy is drawn towards a magnet, which has a logit for each key, with the strength `temperature`.
-        At `trial_rate`, the learner tries an action at random, and learns from it as from a choice of its
-        own. A policy gradient alone never brings back an action that it has all but ruled out.
+        At `trial_rate`, the learner tries an action at random, and its policy learns from that with
+        `trial_weight`. A policy gradient alone never brings back an action that it has all but ruled out.
         Unless `novelties` is empty, it has a seat's reward for first meeting each feature in a game.
         """
         self.is_learning, self.trial_rate, self.temperature = True, trial_rate, temperature
         self.trace, self.deviation, self.value_weight = trace, deviation, value_weight
+        self.trial_weight = trial_weight
         self.payout.lenience, self.census_interval = lenience, census_interval
         self.magnet.clear()
         for key in range(len(magnet)):
@@ -263,8 +265,10 @@ class SelfPlay:
         chances = decision.chances
         self.totals[ROWS] += len(decision.rows) + len(decision.live) + 4 * len(chances)
         decision.is_trial = self._impose_favour(decision, script, push)
+        decision.weight = 1.0
         if not decision.is_trial:
             decision.is_trial = is_kept and self.rng.fraction() < self.trial_rate
+            decision.weight = self.trial_weight if decision.is_trial else 1.0
             if not is_kept:
                 sharpen(chances, self.payout.is_contested)
             decision.choice = (
@@ -342,6 +346,7 @@ class SelfPlay:
         chances, logs = decision.chances, decision.log_chances
         is_sunk = decision.is_trial and advantage < 0 and logs[decision.choice] < _FLOOR
         pull = 0.0 if is_sunk else max(-_LARGEST_ADVANTAGE, min(_LARGEST_ADVANTAGE, advantage))
+        pull *= decision.weight
         errors, divergence, start = self.logit_errors, 0.0, 0
         errors.clear()
         for index, end in enumerate(decision.key_ends):

@@ -52,6 +52,7 @@ class Lesson(NamedTuple):
     """How a shard is to learn from its games: the arguments of `SelfPlay.teach`."""
 
     trial_rate: float
+    trial_weight: float
     temperature: float
     trace: float
     deviation: float
