@@ -99,8 +99,13 @@ class Decision:
         self.amounts.append(amount)
         self.arrivals.append(arrival)
 
+    @hot
+    def first_key(self, index: int) -> int:
+        """Return where an action's keys begin. The first is its move's."""
+        return self.key_ends[index - 1] if index > 0 else 0
+
     def has_key(self, index: int, key: int) -> bool:
-        for place in range(self.key_ends[index - 1] if index > 0 else 0, self.key_ends[index]):
+        for place in range(self.first_key(index), self.key_ends[index]):
             if self.keys[place] == key:
                 return True
         return False

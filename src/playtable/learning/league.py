@@ -104,6 +104,20 @@ class League:
         logits[finest] = -np.log(self._offers[finest] / max(self._offers[finest].max(), 1) / _RAREST + 1)
         return logits
 
+    @property
+    def has_goods(self) -> bool:
+        """Whether seats choose among many things, such as cards."""
+        return bool(self._offers[self._goods].any())
+
+    def subsidies(self, strength: float) -> Reals:
+        """Return a reward for each key, which is larger for goods that are taken less. With 0, there are none."""
+        takes = self._takes / max(self._games, 1) / self._encoding.players
+        return (strength * self._goods / np.sqrt(1 + takes) if strength else takes[:0]).astype(np.float32)
+
+    def lift_bars(self) -> None:
+        """Bar no seat until the next era."""
+        self._barred = []
+
     def advance(self, progress: float) -> None:
         """Begin the next era, if it is due.
 

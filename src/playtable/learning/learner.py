@@ -56,6 +56,9 @@ _TRIAL_RATE_FOR_VALUES: Final = 0.07
 """A search needs the values of positions that the policy shuns. So many trials would blur the policy."""
 _ENOUGH_WINS: Final = 0.3
 """With no score, novelty is rewarded until this share of games is won."""
+_SUBSIDY: Final = 0.025
+_SUBSIDISED_SHARE: Final = 0.55
+"""Of an excursion, the part over which the subsidy falls to nothing."""
 _AVERAGED_SHARE: Final = 0.08
 """The bot's weights are a moving average over this share of the steps."""
 
@@ -111,6 +114,8 @@ class Learner:
         self.least_shards = 2
         self._pending: _Round | None = None
         self._rate = _RATE
+        self._departure: float | None = None
+        """The progress at which an excursion began, if one has."""
         self._square = 0.0
         """The mean square of recent advantages."""
         self._game_work = self._game_decisions = 0.0
@@ -128,10 +133,21 @@ class Learner:
         """Return a model as a bot that has learnt from so many games of this run."""
         return BotFile.of(model, self._encoding, self.rewards, self.earlier_games + games)
 
-    def go_back_to(self, model: Model) -> None:
-        """Go on from an earlier model, at half the rate."""
+    def go_back_to(self, model: Model, slowing: float = 0.5) -> None:
+        """Go on from an earlier model, with the rate multiplied by `slowing`."""
         self._model = self.average = model.laid_out(self._model.tables)
-        self._optimiser, self._pending, self._rate = Optimiser(self._encoding), None, self._rate / 2
+        self._optimiser, self._pending, self._rate = Optimiser(self._encoding), None, self._rate * slowing
+
+    def set_out(self, progress: float) -> None:
+        """Spend the rest of the run on an excursion, in search of a strategy that is far from the present one.
+
+        Cards that pay only together are each a loss alone, so no small step leads to them. For a while, seats
+        are paid for every card that they take or use, and learn to use many at once. As that subsidy falls,
+        they keep those that win games.
+        """
+        self._departure = progress
+        self.league.lift_bars()
+        self.go_back_to(self.average, slowing=1)
 
     def play_round(self, progress: float, most_games: float = math.inf) -> None:
         """Start a round, and learn from the one before. `progress` is the share of the budget that is spent.
@@ -139,7 +155,10 @@ class Learner:
         Raises:
             Diverged: If learning went wrong. The model is then as it was.
         """
-        self.league.advance(progress)
+        if self._departure is None:
+            self.league.advance(progress)
+        else:
+            progress = (progress - self._departure) / (1 - self._departure)
         started = self._start_round(progress, most_games)
         self.finish_round()
         self._pending = started
@@ -176,6 +195,7 @@ class Learner:
         warmth = (_FIRST_TEMPERATURE - _LAST_TEMPERATURE) * own * (1 - progress) ** 2
         for_policy = min(_TRIAL_RATE, 1 / choices) * boldness
         trial_rate = for_policy if self._encoding.has_secrets else min(_TRIAL_RATE_FOR_VALUES, 1 / choices)
+        is_away = self._departure is not None
         return Lesson(
             trial_rate=trial_rate,
             trial_weight=for_policy / trial_rate if for_policy else 0.0,
@@ -184,9 +204,11 @@ class Learner:
             deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
             value_weight=_VALUE_WEIGHT,
             lenience=own * boldness,
+            greed=is_away * boldness,
             census_interval=1 if self._decisions < _FULL_CENSUS else _CENSUS_INTERVAL,
             magnet=self.league.rarities() * np.float32(1 - progress),
             novelties=self._curiosity.novelties(self._need_for_novelty(boldness)),
+            subsidies=self.league.subsidies(is_away * _SUBSIDY * max(0.0, 1 - progress / _SUBSIDISED_SHARE)),
         )
 
     def _need_for_novelty(self, boldness: float) -> float:

@@ -308,7 +308,7 @@ class Network:
             clear(tape, _ACTION_ERROR, NARROW)
             add_scaled(tape, _ACTION_ERROR, tape, query, NARROW, error)
             gate(tape, _ACTION_ERROR, actions + index * NARROW, NARROW)
-            for place in range(decision.key_ends[index - 1] if index > 0 else 0, decision.key_ends[index]):
+            for place in range(decision.first_key(index), decision.key_ends[index]):
                 row = self.narrow + (NARROW_KEYS + decision.keys[place]) * NARROW
                 add_scaled(gradient, row, tape, _ACTION_ERROR, NARROW, 1.0)
             first = decision.mention_ends[index - 1] if index > 0 else 0

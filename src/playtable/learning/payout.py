@@ -11,6 +11,7 @@ from playtable.rules.flow.ending import CUT_OFF
 
 _MARGIN_SHARE: Final = 0.5
 """How much of a contest's reward is for the margin, which tells a near miss from a rout."""
+_WIDEST_MARGIN: Final = 4.0
 _MOST_DEVIATIONS: Final = 10.0
 _LARGEST: Final = 1e15
 
@@ -33,6 +34,11 @@ class Payout:
 
         A beginner who loses everything for a mistake learns only to attempt nothing.
         """
+        self.greed = 0.0
+        """In a contest, this share of the reward is for the margin alone, in proportion.
+
+        A seat that is routed while it learns a new strategy then still feels each step that it makes.
+        """
         self.peak = -math.inf
         # For each seat:
         self.scores: list[float] = []
@@ -43,7 +49,7 @@ class Payout:
 
     def set_scale(self, running_score: int, is_contested: bool, mean: float, deviation: float) -> None:
         self.running_score, self.is_contested = running_score, is_contested
-        self.mean, self.deviation, self.lenience = mean, deviation, 0.0
+        self.mean, self.deviation, self.lenience, self.greed = mean, deviation, 0.0, 0.0
 
     def note_running_score(self, observation: list[float]) -> None:
         if self.running_score >= 0:
@@ -63,7 +69,9 @@ class Payout:
                 figure = math.nan
             elif self.is_contested:
                 figure = self._margin(game, seat)
-                reward += _MARGIN_SHARE * (math.tanh(figure / (self.deviation + abs(self.mean))) - reward)
+                margin = figure / (self.deviation + abs(self.mean))
+                reward += _MARGIN_SHARE * (math.tanh(margin) - reward)
+                reward += self.greed * (max(-_WIDEST_MARGIN, min(_WIDEST_MARGIN, margin)) / 2 - reward)
             else:
                 figure = sum(self.scores) / len(self.scores)
                 figure += self.lenience * max(0.0, self.peak - figure)

@@ -32,6 +32,8 @@ class Push:
     favoured: str | None = None
     times: int = 1
     """It takes the favoured one at so many of its first chances."""
+    declines: bool = False
+    """It lets those chances go by instead, and makes another move where it has one."""
 
 
 class Script:
@@ -48,9 +50,11 @@ class Script:
         self._words += actions
         return len(self._words) - len(actions), len(self._words)
 
-    def push(self, barred: Sequence[int] = (), favoured: int = 0, times: int = 0) -> int:
+    def push(
+        self, barred: Sequence[int] = (), favoured: int = 0, times: int = 0, declines: bool = False
+    ) -> int:
         """Add a push by the numbers of its keys, and return where it is."""
-        return self.opening([favoured, times, len(barred), *barred])[0]
+        return self.opening([favoured, times, int(declines), len(barred), *barred])[0]
 
     def named_push(self, push: Push, encoding: Encoding) -> int:
         """Add a push, or raise `UsageError` if the game has no such seat or key."""
@@ -67,7 +71,7 @@ class Script:
         return (
             self.push(barred)
             if push.favoured is None
-            else self.push(barred, number_of(push.favoured), push.times)
+            else self.push(barred, number_of(push.favoured), push.times, push.declines)
         )
 
 

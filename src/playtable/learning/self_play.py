@@ -35,8 +35,10 @@ PLAN_COLUMNS: Final = 10
 FAVOURED_KEY: Final = 0
 FAVOURS: Final = 1
 """At how many of its first chances the seat must take an action with the favoured key."""
-BARRED_COUNT: Final = 2
-BARRED_KEYS: Final = 3
+DECLINES: Final = 2
+"""If 1, it must make another move at those chances instead, where it has one."""
+BARRED_COUNT: Final = 3
+BARRED_KEYS: Final = 4
 """From here on, the keys that the seat shuns while it has any other action."""
 
 # The columns of the results, which have a row for each seat of each game.
@@ -87,6 +89,7 @@ class SelfPlay:
         self.temperature = 0.0
         self.magnet: list[float] = []
         self.novelties: list[float] = []
+        self.subsidies: list[float] = []
         self.trace = 0.0
         self.census_interval = 1
         self.deviation = 1.0
@@ -126,6 +129,7 @@ class SelfPlay:
         self.network.links = self.rival.links = 0
         self.history.clear()
         self.novelties.clear()
+        self.subsidies.clear()
         fill(self.offers, len(self.network.reader.key_stamps), 0)
         fill(self.takes, len(self.offers), 0)
         for column in range(TOTALS):
@@ -140,9 +144,11 @@ class SelfPlay:
         deviation: float,
         value_weight: float,
         lenience: float,
+        greed: float,
         census_interval: int,
         magnet: Floats,
         novelties: Floats,
+        subsidies: Floats,
     ) -> None:
         """Learn from the games to come. Advantages are in units of `deviation`, and `trace` is GAE's lambda.
 
@@ -150,16 +156,19 @@ class SelfPlay:
         At `trial_rate`, the learner tries an action at random, and its policy learns from that with
         `trial_weight`. A policy gradient alone never brings back an action that it has all but ruled out.
         Unless `novelties` is empty, it has a seat's reward for first meeting each feature in a game.
+        Unless `subsidies` is, it has the reward for each key, which the other seats pay.
         """
         self.is_learning, self.trial_rate, self.temperature = True, trial_rate, temperature
         self.trace, self.deviation, self.value_weight = trace, deviation, value_weight
-        self.trial_weight = trial_weight
+        self.trial_weight, self.payout.greed = trial_weight, greed
         self.payout.lenience, self.census_interval = lenience, census_interval
         self.magnet.clear()
         for key in range(len(magnet)):
             self.magnet.append(magnet[key])
         for feature in range(len(novelties)):
             self.novelties.append(novelties[feature])
+        for key in range(len(subsidies)):
+            self.subsidies.append(subsidies[key])
         fill(self.meetings, len(novelties), 0)
         fill(self.met_in, self.game.seat_count() * len(novelties), 0)
 
@@ -281,8 +290,7 @@ class SelfPlay:
                 self.decisions.append(Decision())
             for key in decision.distinct_keys:
                 self.offers[key] += 1
-            choice = decision.choice
-            for place in range(decision.key_ends[choice - 1] if choice > 0 else 0, decision.key_ends[choice]):
+            for place in range(decision.first_key(decision.choice), decision.key_ends[decision.choice]):
                 self.takes[decision.keys[place]] += 1
 
     def _impose_favour(self, decision: Decision, script: Buffer, push: int) -> bool:
@@ -293,8 +301,15 @@ class SelfPlay:
         for index, log_chance in enumerate(decision.log_chances):
             if log_chance > highest and decision.has_key(index, script[push + FAVOURED_KEY]):
                 decision.choice, highest = index, log_chance
-        self.favours[decision.seat] += highest > -math.inf
-        return highest > -math.inf
+        if highest == -math.inf:
+            return False
+        self.favours[decision.seat] += 1
+        if script[push + DECLINES]:
+            move, highest = decision.keys[decision.first_key(decision.choice)], -math.inf
+            for index, log_chance in enumerate(decision.log_chances):
+                if log_chance > highest and not decision.has_key(index, move):
+                    decision.choice, highest = index, log_chance
+        return True
 
     def _write_results(self, number: int, results: Floats) -> None:
         game, payout, players = self.game, self.payout, self.game.seat_count()
@@ -325,6 +340,8 @@ class SelfPlay:
             if math.isnan(following[at]):
                 for distance in range(players):
                     following[at + distance] = values[distance]
+            if self.subsidies:
+                self._subsidise(decision)
             advantage = following[at] - values[0]
             self.totals[KEPT] += 1
             self.totals[SQUARES] += advantage * advantage
@@ -340,6 +357,18 @@ class SelfPlay:
             self.network.backward(decision, self.logit_errors, self.value_errors, weights, gradient, tape)
         self.kept = self.kept_size = 0
         self.network.reader.forget()
+
+    def _subsidise(self, decision: Decision) -> None:
+        """Add a choice's subsidy to every seat's targets. It sums to nothing, or all would stall for more."""
+        players, subsidy = self.game.seat_count(), 0.0
+        for place in range(decision.first_key(decision.choice), decision.key_ends[decision.choice]):
+            subsidy += self.subsidies[decision.keys[place]]
+        for observer in range(players):
+            for distance in range(players):
+                is_paid = (observer + distance) % players == decision.seat
+                self.following[observer * players + distance] += (
+                    subsidy if is_paid else subsidy / (1 - players)
+                )
 
     def _find_logit_errors(self, decision: Decision, advantage: float) -> None:
         """Fill in each logit's slope of the policy gradient's loss and the divergence from the magnet."""

@@ -58,9 +58,11 @@ class Lesson(NamedTuple):
     deviation: float
     value_weight: float
     lenience: float
+    greed: float
     census_interval: int
     magnet: Reals
     novelties: Reals
+    subsidies: Reals
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +125,7 @@ class Shard:
                 player.configure(is_rival, *model.tables.packed(encoding))
         player.begin(encoding.running_score, rewards.is_contested, rewards.mean, rewards.deviation)
         if self.lesson is not None:
-            player.teach(*self.lesson[:-2], flat(self.lesson.magnet), flat(self.lesson.novelties))
+            player.teach(*self.lesson[:-3], *map(flat, self.lesson[-3:]))
         plan, gradient = self.plan.copy(), aligned(0 if self.lesson is None else self.model.tables.size)
         results = np.zeros((len(plan), encoding.players, RESULT_COLUMNS), np.float32)
         census = np.zeros((len(encoding.features) * bool(self.lesson), CENSUS_COLUMNS), np.float32)

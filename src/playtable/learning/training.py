@@ -37,6 +37,11 @@ _MATCH_SHARE: Final = 1 / 40
 _FEWEST_MATCH_GAMES: Final = 8
 _MOST_MATCH_GAMES: Final = 1_000
 _MOST_DIVERGENCES: Final = 3
+_DEPARTURE: Final = 2
+_RETURN: Final = 8
+"""An excursion begins after the one checkpoint, and is given up if it is still behind at the other."""
+_GAMES_BEFORE_EXCURSION: Final = 50_000
+"""A run that has had fewer by then is too short for one."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,8 @@ class Checkpoint:
     """It is, unless it falls short of par by over two standard errors."""
     has_gained: bool
     """Whether it is above par by over two standard errors."""
+    is_exploring: bool = False
+    """Whether it is on an excursion, in search of another strategy, and has yet to catch up."""
 
 
 @dataclass
@@ -169,6 +176,7 @@ class _Run:
 
     def __post_init__(self) -> None:
         self._best = self.learner.average
+        self._is_exploring = False
         self._judged_games = 0
         self._judging_seconds = 0.0
         self._began = time.perf_counter()
@@ -178,11 +186,24 @@ class _Run:
             for tenth in range(1, _CHECKPOINTS + 1):
                 self._learn_until(tenth / _CHECKPOINTS)
                 self._judge()
+                self._steer(tenth)
         except KeyboardInterrupt:
             self.state.interrupted = True
             with contextlib.suppress(KeyboardInterrupt), self.threads.until(time.perf_counter() + 3):
                 self._judge()
         self.state.seconds = time.perf_counter() - self._began
+
+    def _steer(self, tenth: int) -> None:
+        """Begin or give up an excursion, if that is due."""
+        learner = self.learner
+        if tenth == _DEPARTURE and learner.games >= _GAMES_BEFORE_EXCURSION:
+            self._is_exploring = learner.rewards.is_contested and learner.league.has_goods
+            if self._is_exploring:
+                learner.set_out(tenth / _CHECKPOINTS)
+        elif tenth == _RETURN and self._is_exploring:
+            self._is_exploring = False
+            if not self.state.checkpoints[-1].is_kept:
+                learner.go_back_to(self._best, slowing=1)
 
     def _learn_until(self, goal: float) -> None:
         learner, state = self.learner, self.state
@@ -250,6 +271,7 @@ class _Run:
                 *figures,
                 is_kept,
                 gain > 2 * error,
+                self._is_exploring and not is_kept,
             )
         )
         self.report(state)
