@@ -114,8 +114,8 @@ class Learner:
         self.least_shards = 2
         self._pending: _Round | None = None
         self._rate = _RATE
-        self._departure: float | None = None
-        """The progress at which an excursion began, if one has."""
+        self._is_away = False
+        """Whether it has set out on an excursion."""
         self._square = 0.0
         """The mean square of recent advantages."""
         self._game_work = self._game_decisions = 0.0
@@ -138,14 +138,14 @@ class Learner:
         self._model = self.average = model.laid_out(self._model.tables)
         self._optimiser, self._pending, self._rate = Optimiser(self._encoding), None, self._rate * slowing
 
-    def set_out(self, progress: float) -> None:
-        """Spend the rest of the run on an excursion, in search of a strategy that is far from the present one.
+    def set_out(self) -> None:
+        """Begin an excursion, in search of a strategy far from the present one. Progress is then from 0 again.
 
         Cards that pay only together are each a loss alone, so no small step leads to them. For a while, seats
         are paid for every card that they take or use, and learn to use many at once. As that subsidy falls,
         they keep those that win games.
         """
-        self._departure = progress
+        self._is_away = True
         self.league.lift_bars()
         self.go_back_to(self.average, slowing=1)
 
@@ -155,10 +155,8 @@ class Learner:
         Raises:
             Diverged: If learning went wrong. The model is then as it was.
         """
-        if self._departure is None:
+        if not self._is_away:
             self.league.advance(progress)
-        else:
-            progress = (progress - self._departure) / (1 - self._departure)
         started = self._start_round(progress, most_games)
         self.finish_round()
         self._pending = started
@@ -195,7 +193,6 @@ class Learner:
         warmth = (_FIRST_TEMPERATURE - _LAST_TEMPERATURE) * own * (1 - progress) ** 2
         for_policy = min(_TRIAL_RATE, 1 / choices) * boldness
         trial_rate = for_policy if self._encoding.has_secrets else min(_TRIAL_RATE_FOR_VALUES, 1 / choices)
-        is_away = self._departure is not None
         return Lesson(
             trial_rate=trial_rate,
             trial_weight=for_policy / trial_rate if for_policy else 0.0,
@@ -204,11 +201,13 @@ class Learner:
             deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
             value_weight=_VALUE_WEIGHT,
             lenience=own * boldness,
-            greed=is_away * boldness,
+            greed=self._is_away * boldness,
             census_interval=1 if self._decisions < _FULL_CENSUS else _CENSUS_INTERVAL,
             magnet=self.league.rarities() * np.float32(1 - progress),
             novelties=self._curiosity.novelties(self._need_for_novelty(boldness)),
-            subsidies=self.league.subsidies(is_away * _SUBSIDY * max(0.0, 1 - progress / _SUBSIDISED_SHARE)),
+            subsidies=self.league.subsidies(
+                self._is_away * _SUBSIDY * max(0.0, 1 - progress / _SUBSIDISED_SHARE)
+            ),
         )
 
     def _need_for_novelty(self, boldness: float) -> float:

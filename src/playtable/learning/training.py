@@ -40,8 +40,9 @@ _MOST_DIVERGENCES: Final = 3
 _DEPARTURE: Final = 2
 _RETURN: Final = 8
 """An excursion begins after the one checkpoint, and is given up if it is still behind at the other."""
-_GAMES_BEFORE_EXCURSION: Final = 50_000
-"""A run that has had fewer by then is too short for one."""
+_FEWEST_GAMES_FOR_EXCURSION: Final = 300_000
+_FORESIGHT: Final = 0.03
+"""The games of a whole run are foretold from this share of it."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,7 @@ class _Run:
 
     def __post_init__(self) -> None:
         self._best = self.learner.average
+        self._has_excursion: bool | None = None
         self._is_exploring = False
         self._judged_games = 0
         self._judging_seconds = 0.0
@@ -195,15 +197,23 @@ class _Run:
 
     def _steer(self, tenth: int) -> None:
         """Begin or give up an excursion, if that is due."""
-        learner = self.learner
-        if tenth == _DEPARTURE and learner.games >= _GAMES_BEFORE_EXCURSION:
-            self._is_exploring = learner.rewards.is_contested and learner.league.has_goods
-            if self._is_exploring:
-                learner.set_out(tenth / _CHECKPOINTS)
+        if tenth == _DEPARTURE and self._has_excursion:
+            self._is_exploring = True
+            self.learner.set_out()
         elif tenth == _RETURN and self._is_exploring:
             self._is_exploring = False
             if not self.state.checkpoints[-1].is_kept:
-                learner.go_back_to(self._best, slowing=1)
+                self.learner.go_back_to(self._best, slowing=1)
+
+    def _progress_of_stage(self) -> float:
+        """Return the share of the present stage that is done. A run with an excursion is two stages."""
+        learner, progress, departure = self.learner, self.state.progress, _DEPARTURE / _CHECKPOINTS
+        if self._has_excursion is None and progress >= _FORESIGHT:
+            is_long = learner.begun_games / progress >= _FEWEST_GAMES_FOR_EXCURSION
+            self._has_excursion = is_long and learner.rewards.is_contested and learner.league.has_goods
+        if not self._has_excursion:
+            return progress
+        return progress / departure if progress < departure else (progress - departure) / (1 - departure)
 
     def _learn_until(self, goal: float) -> None:
         learner, state = self.learner, self.state
@@ -218,7 +228,7 @@ class _Run:
                 is_due = state.progress < goal or not learner.games
                 try:
                     if is_due:
-                        learner.play_round(state.progress, self._most_in_a_round())
+                        learner.play_round(self._progress_of_stage(), self._most_in_a_round())
                     else:
                         learner.finish_round()
                 except Diverged:
