@@ -8,8 +8,12 @@ import pytest
 
 import playtable
 from playtable.learning import train
+from playtable.learning.bot_file import parse
 from playtable.learning.encoding import Encoding
+from playtable.learning.learner import Learner
+from playtable.learning.shards import Threads
 from tests.learning.games import Kuhn, Nim, Safe, Vault
+from tests.playtest.experiments.games import Fair
 
 WINNING = [stones for stones in range(1, 12) if stones % 4 and stones != 10]
 
@@ -134,3 +138,27 @@ def test_a_wrong_argument_is_refused(nim, tmp_path, arguments, message):
 def test_one_seat_learns_a_game_that_has_no_score_and_that_random_play_never_wins(tmp_path):
     last = train(playtable.load(Vault), tmp_path / "vault.bot", games=8_000, seed=1).checkpoints[-1]
     assert (last.against_random, last.against_best) == (0, 1)
+
+
+def test_matches_of_a_game_without_chance_are_not_one_game_over_and_over(nim, nim_bot):
+    encoding, file = Encoding.of(nim), parse(nim_bot.read_bytes(), "Nim")
+    with Threads(encoding, 1) as threads:
+        learner = Learner(encoding, 1, threads.run, (file, "Nim"))
+        learner.play_round(0)
+        learner.finish_round()
+        plain, varied = (
+            learner.match(learner.average, learner.average, 200, 1, is_varied=each)[1][::2]
+            for each in (False, True)
+        )
+    assert plain.std() < 0.15 < 0.35 < varied.std()
+
+
+def test_an_excursion_that_finds_nothing_better_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("playtable.learning.training._FEWEST_GAMES_FOR_EXCURSION", 10_000)
+    # So large a subsidy makes a seat buy even the ware that only does harm.
+    monkeypatch.setattr("playtable.learning.learner._SUBSIDY", 10)
+    monkeypatch.setattr("playtable.learning.learner._SUBSIDISED_SHARE", 0.75)
+    run = train(playtable.load(Fair), tmp_path / "fair.bot", games=20_000, seed=1)
+    assert [each.is_exploring for each in run.checkpoints[:7]] == [False] * 2 + [True] * 5
+    assert min(each.against_best for each in run.checkpoints) < 0.3
+    assert run.checkpoints[-1].is_kept and run.checkpoints[-1].against_random > 0.95

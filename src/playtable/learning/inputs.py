@@ -105,10 +105,7 @@ class Decision:
         return self.key_ends[index - 1] if index > 0 else 0
 
     def has_key(self, index: int, key: int) -> bool:
-        for place in range(self.first_key(index), self.key_ends[index]):
-            if self.keys[place] == key:
-                return True
-        return False
+        return any(self.keys[place] == key for place in range(self.first_key(index), self.key_ends[index]))
 
 
 class _Memory:

@@ -110,7 +110,7 @@ class League:
         return bool(self._offers[self._goods].any())
 
     def subsidies(self, strength: float) -> Reals:
-        """Return a reward for each key, which is larger for goods that are taken less. With 0, there are none."""
+        """Return a reward for each key, larger for goods that are taken less. With 0, there are none."""
         takes = self._takes / max(self._games, 1) / self._encoding.players
         return (strength * self._goods / np.sqrt(1 + takes) if strength else takes[:0]).astype(np.float32)
 

@@ -114,7 +114,7 @@ class Learner:
         self.least_shards = 2
         self._pending: _Round | None = None
         self._rate = _RATE
-        self._is_away = False
+        self.is_away = False
         """Whether it has set out on an excursion."""
         self._square = 0.0
         """The mean square of recent advantages."""
@@ -139,13 +139,13 @@ class Learner:
         self._optimiser, self._pending, self._rate = Optimiser(self._encoding), None, self._rate * slowing
 
     def set_out(self) -> None:
-        """Begin an excursion, in search of a strategy far from the present one. Progress is then from 0 again.
+        """Begin an excursion, in search of a very different strategy. Progress is then from 0 again.
 
         Cards that pay only together are each a loss alone, so no small step leads to them. For a while, seats
         are paid for every card that they take or use, and learn to use many at once. As that subsidy falls,
         they keep those that win games.
         """
-        self._is_away = True
+        self.is_away = True
         self.league.lift_bars()
         self.go_back_to(self.average, slowing=1)
 
@@ -155,7 +155,7 @@ class Learner:
         Raises:
             Diverged: If learning went wrong. The model is then as it was.
         """
-        if not self._is_away:
+        if not self.is_away:
             self.league.advance(progress)
         started = self._start_round(progress, most_games)
         self.finish_round()
@@ -201,12 +201,12 @@ class Learner:
             deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
             value_weight=_VALUE_WEIGHT,
             lenience=own * boldness,
-            greed=self._is_away * boldness,
+            greed=self.is_away * boldness,
             census_interval=1 if self._decisions < _FULL_CENSUS else _CENSUS_INTERVAL,
             magnet=self.league.rarities() * np.float32(1 - progress),
             novelties=self._curiosity.novelties(self._need_for_novelty(boldness)),
             subsidies=self.league.subsidies(
-                self._is_away * _SUBSIDY * max(0.0, 1 - progress / _SUBSIDISED_SHARE)
+                self.is_away * _SUBSIDY * max(0.0, 1 - progress / _SUBSIDISED_SHARE)
             ),
         )
 

@@ -64,7 +64,7 @@ class Checkpoint:
     par: float
     """What that best bot gets in its place, on the same deals."""
     is_kept: bool
-    """It is, unless it falls short of par by over two standard errors."""
+    """It is, unless it falls short of par by over two standard errors. Early in an excursion it must gain."""
     has_gained: bool
     """Whether it is above par by over two standard errors."""
     is_exploring: bool = False
@@ -211,9 +211,9 @@ class _Run:
         if self._has_excursion is None and progress >= _FORESIGHT:
             is_long = learner.begun_games / progress >= _FEWEST_GAMES_FOR_EXCURSION
             self._has_excursion = is_long and learner.rewards.is_contested and learner.league.has_goods
-        if not self._has_excursion:
-            return progress
-        return progress / departure if progress < departure else (progress - departure) / (1 - departure)
+        if learner.is_away:
+            return max(0.0, progress - departure) / (1 - departure)
+        return min(1.0, progress / departure) if self._has_excursion else progress
 
     def _learn_until(self, goal: float) -> None:
         learner, state = self.learner, self.state
@@ -263,6 +263,8 @@ class _Run:
         )
         gain, error = _mean_and_error(own - par)
         is_kept = gain >= -2 * error or not (state.checkpoints or state.earlier_games)
+        if self._is_exploring and state.progress < _RETURN / _CHECKPOINTS:
+            is_kept = gain > 2 * error  # A policy that plays for a subsidy gets no benefit of the doubt.
         if is_kept:
             self._best = newest
         if is_kept or not state.checkpoints:
