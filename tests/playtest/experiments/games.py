@@ -50,6 +50,14 @@ class Fair(Game):
         self.coins = 1 + self.roll(4) + self.incomes[1 - self.current]
 
 
+class ThriftyFair(Fair):
+    """The same, but a seat may buy nothing."""
+
+    @move
+    def wait(self) -> None:
+        self.buy(Ware("Nothing", 0, 0, 0))
+
+
 class Vault(Game):
     """The Robber wins only by dialling five digits right in a row, which no short search finds."""
 

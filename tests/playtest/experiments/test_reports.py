@@ -7,7 +7,7 @@ import pytest
 import playtable
 from playtable.playtest import Interrupted, balance_report
 from playtable.playtest.findings.players import supported
-from tests.playtest.experiments.games import Fair, Vault
+from tests.playtest.experiments.games import Fair, ThriftyFair, Vault
 
 pytest.importorskip("llvmlite")
 
@@ -40,6 +40,15 @@ def test_the_players_strategy_is_told_in_the_order_of_play(planted):
     assert habits[0] == "mint" and "statue" in habits and "trinket" not in habits
     page = planted.as_html()
     assert "What each card is worth" in page and 'aria-label="Mint' in page and "--bots" not in page
+
+
+def test_a_card_is_dead_only_if_it_is_worse_than_nothing():
+    game = playtable.load(ThriftyFair, options={"mint": -1}, engine="compiled")
+    report = balance_report(game, 30, minutes=0.1, seed=1, workers=1)
+    assert (named(report, "dead"), named(report, "unused")) == (["trinket"], ["mint"])
+    trials = {each.name: each for each in report.trials.cards}
+    assert trials["trinket"].over_nothing.high < trials["mint"].over_nothing.low < 0
+    assert "no use found" in report.as_html()
 
 
 def test_with_a_fellow_as_good_no_card_is_dominant():

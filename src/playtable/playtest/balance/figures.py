@@ -169,7 +169,10 @@ class Trial:
     """The share of players who take it in a game."""
     place: Literal["goal", "stepping stone", "rival"]
     """A goal is the dearest of its move's cards, and a stepping stone is passed over for dearer ones."""
-    verdict: Literal["dominant", "strong", "dead"] | None = None
+    verdict: Literal["dominant", "strong", "dead", "unused"] | None = None
+    over_nothing: Estimate | None = None
+    """For a card that is not in use and may be declined, how much better a seat that is made to take it
+    does than one that lets that chance go by. It is in points of lead if there is a `margin`."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ is made to take a card has to learn its use. So both have time to adapt before t
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
@@ -94,8 +94,9 @@ class CardExperiments:
         self._done = _SCREENING + _ADAPTING_TO_BARS
         favours = [Push(None, favoured=card.keys[0]) for card in cards]
         willing = self._adapt([*favours, Push(None)], work, _ADAPTING_TO_FAVOURS, 2)
+        spare = [card for card in cards if card.takers < IN_USE]
         # Fresh deals, since the first ones chose which seats adapt.
-        games = self._games(work * _MEASURING, 2 * len(cards) + 2)
+        games = self._games(work * _MEASURING, 2 * len(cards) + len(spare) + 2)
         control, free = self._play(bot, None, games, 3), self._play(willing, None, games, 3)
         trials = []
         for card, favour in zip(cards, favours, strict=True):
@@ -103,9 +104,23 @@ class CardExperiments:
             made_to = self._lab.play(willing, bot, games, derive_seed(self._seed, 3), favour)
             with_it = results_of(made_to, self.payoff, self._together) - free
             margins = margins_of(made_to) if self.payoff == "wins" else None
-            trials.append(_trial(card, without, with_it, margins, card.name in bots))
+            trial = _trial(card, without, with_it, margins, card.name in bots)
+            if card in spare:
+                trial = replace(trial, over_nothing=self._over_nothing(willing, favour, made_to))
+            trials.append(trial)
             self._advance(_MEASURING / len(cards))
         return Trials(self.payoff, games, float(control.mean()), floor, tuple(trials))
+
+    def _over_nothing(self, bot: bytes, favour: Push, made_to: Played) -> Estimate | None:
+        """Return what a card adds, apart from what it displaces, or None if it cannot be declined."""
+        push, seed = replace(favour, declines=True), derive_seed(self._seed, 3)
+        declined = self._lab.play(bot, self._bot, len(made_to.seeds), seed, push)
+        if all(map(np.array_equal, made_to.histories, declined.histories)):
+            return None
+        ahead, behind = (margins_of(each) if self.payoff == "wins" else None for each in (made_to, declined))
+        if ahead is None or behind is None:
+            ahead, behind = (results_of(each, self.payoff, self._together) for each in (made_to, declined))
+        return _mean(ahead - behind)
 
     def _adapt_to_bar(self, card: Card, work: float, games: int) -> bytes:
         """Return a bot that has adapted to a bar, or the usual bot if that does better under it."""

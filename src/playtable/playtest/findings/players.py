@@ -18,6 +18,7 @@ _ABOUT_PLAY: Final = (
     "deal",
     "dominant",
     "dead",
+    "unused",
     "strong",
     "cards",
     "strategies",

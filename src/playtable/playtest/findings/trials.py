@@ -29,7 +29,7 @@ _MOST_NAMED: Final = 8
 
 
 def with_trial_verdicts(trials: Trials, strategies: Sequence[Strategy], reader: FigureReader) -> Trials:
-    """Return the same trials, each marked if its card is dominant, strong or dead."""
+    """Return the same trials, each marked if its card is dominant, strong, dead or unused."""
     z, scale = reader.z(CHOICE_RISK, 2 * len(trials.cards)), max(0.0, trials.par - trials.floor)
 
     # A card that a sound strategy relies on only looks dead to the others.
@@ -48,7 +48,9 @@ def with_trial_verdicts(trials: Trials, strategies: Sequence[Strategy], reader: 
         is_shunned = trial.take_rate < _SHUNNED * trial.chance_rate and trial.takers < IN_USE
         is_shunned = is_shunned and trial.name not in used and not reader.is_imposed(trial.name)
         if is_shunned and costs(trial.when_made_to, _HARMFUL) and _is_among_the_worst(trial, trials.cards):
-            return dataclasses.replace(trial, verdict="dead")
+            # A card that is better than nothing may only lack the company that these bots have not found.
+            is_useless = trial.over_nothing is None or costs(trial.over_nothing, 0)
+            return dataclasses.replace(trial, verdict="dead" if is_useless else "unused")
         return trial
 
     return dataclasses.replace(
@@ -75,7 +77,7 @@ def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
         return
     found = {
         verdict: [each for each in trials.cards if each.verdict == verdict]
-        for verdict in ("dominant", "strong", "dead")
+        for verdict in ("dominant", "strong", "dead", "unused")
     }
     who = "a table" if report.together else "a seat"
     par = f"par is {_result(trials, None)}"
@@ -88,7 +90,9 @@ def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
             [reader.label(n) for n in names], _MOST_NAMED
         )
         detail = "\n".join([*lines[:_MOST_NAMED], " ".join([*more, method])])
-        return Finding("fact" if verdict == "strong" else "warning", verdict, names, headline, detail)
+        return Finding(
+            "fact" if verdict in ("strong", "unused") else "warning", verdict, names, headline, detail
+        )
 
     def barred(verdict: str) -> list[str]:
         return [
@@ -98,25 +102,31 @@ def trial_findings(report: BalanceReport, reader: FigureReader) -> Iterator[Find
             for each in found[verdict]
         ]
 
+    def made_to(verdict: str) -> str:
+        found[verdict].sort(key=lambda each: (each.margin or each.when_made_to).value)
+        results = [
+            f"{_result(trials, each.when_made_to)} with {reader.label(each.name)}" for each in found[verdict]
+        ]
+        outcome = f"{who} {_verb(trials)} {listed(results, _MOST_NAMED)}"
+        return f"Made to take one at its first chance, {outcome}, where {par}."
+
     if found["dominant"]:
         yield finding("dominant", barred("dominant"), "Dominant {}: ", "No way to do without it was found.")
     if found["strong"]:
         yield finding("strong", barred("strong"), "Much depends on ")
     if found["dead"]:
-        found["dead"].sort(key=lambda each: (each.margin or each.when_made_to).value)
-        results = [
-            f"{_result(trials, each.when_made_to)} with {reader.label(each.name)}" for each in found["dead"]
-        ]
-        line = f"Made to take one at its first chance, {who} {_verb(trials)} "
-        line += f"{listed(results, _MOST_NAMED)}, where {par}."
-        why = "The bots seldom choose these, and do worse with one than with most of the others."
-        dead = finding("dead", [line], "Dead {}: ", why)
-        doubt = (
-            "Some may only be crowded out, so test again once what is dominant is mended."
-            if found["dominant"]
-            else "A card that pays only together with others can look dead to bots that have not found those."
+        why = "The bots seldom choose these, and do worse with one than with most of the others"
+        if all(each.over_nothing for each in found["dead"]):
+            why += ", or with nothing at all"
+        if found["dominant"]:
+            why += ". Some may only be crowded out, so test again once what is dominant is mended"
+        yield finding("dead", [made_to("dead")], "Dead {}: ", f"{why}.")
+    if found["unused"]:
+        why = (
+            "None is shown to be worse than taking nothing, so the loss is that of what it displaces. Each "
+            "may be too dear, or may pay only together with others, in a way that these bots have not found."
         )
-        yield dataclasses.replace(dead, detail=f"{dead.detail}\n{doubt}")
+        yield finding("unused", [made_to("unused")], "No use was found for ", why)
     if not found["dominant"]:
         best = trials.cards[0]
         worth = points(best.worth, trials.payoff)
