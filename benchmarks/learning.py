@@ -34,6 +34,7 @@ SHARED = Path(os.environ.get("PLAYTABLE_SHARED", Path(__file__).parents[2] / "sh
 GUILDS, SKIRMISH, PIG = (
     str(SHARED / "prototypes" / name) for name in ("guilds.py", "skirmish/skirmish.py", "pig/pig.py")
 )
+HINTED = f"{Path(__file__).with_name('hinted.py')}:Hinted"
 WORKERS = 2
 MOST_MEGABYTES = 2_000
 
@@ -91,7 +92,7 @@ def pig(bot: str, games: int) -> list[Figure]:
 
 def shapes_and_tiles(bot: str, games: int) -> list[Figure]:
     """The rival's time is its mean over the decisions of some games against itself, as the tiles vary."""
-    game, rival, spent, decisions = load("shapes-and-tiles"), playtable.bot("mcts:1000", 1), 0.0, 0
+    game, rival, spent, decisions = load(HINTED), playtable.bot("mcts:1000", 1), 0.0, 0
     rival.choose(game.start(0))
     for state in map(game.start, range(5)):
         while state.result is None:
@@ -100,8 +101,8 @@ def shapes_and_tiles(bot: str, games: int) -> list[Figure]:
             spent += time.process_time() - began
             state.apply(action)
     each = round(1000 * spent / decisions, 1)
-    found = score("shapes-and-tiles", f"{bot}:{each}ms", "mcts:1000", games)
-    return [Figure(f"`mcts:1000`, at its {each} ms a move", found, 0.65)]
+    found = score(HINTED, f"{bot}:{each}ms", "mcts:1000", games)
+    return [Figure(f"`mcts:1000` with hints, at its {each} ms a move", found, 0.65)]
 
 
 def heist_is_won(bot: str, seed: int) -> float:

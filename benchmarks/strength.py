@@ -86,7 +86,11 @@ def memory() -> None:
 
 def shapes_and_tiles() -> None:
     table = Table("Shapes and Tiles, seats rotated", "Games", "Won")
-    for stronger, weaker, least in (("mcts:1000", "random", 0.98), ("mcts:4000", "mcts:250", 0.7)):
+    for stronger, weaker, least in (
+        ("shapes-and-tiles.bot:0", "random", 0.98),
+        ("shapes-and-tiles.bot:0", "mcts:1000", 0.7),
+        ("shapes-and-tiles.bot", "shapes-and-tiles.bot:0", 0.5),
+    ):
         report = playtest("shapes-and-tiles", GAMES, [stronger, weaker], seed=1, rotate=True)
         share = report.by_bot[0].wins / report.games
         label = f"`{stronger}` against `{weaker}`"

@@ -14,6 +14,7 @@ from playtable.engine import format_fault
 from playtable.engine.arguments import quoted
 from playtable.engine.loading import find_game
 from playtable.errors import BotFault, RulesFault, UsageError, suggest
+from playtable.games import bundled_bot
 from playtable.rules.game import Game
 
 _IN_FILE: Final = re.compile(r"(.+\.py)(?:\s*:\s*([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
@@ -94,6 +95,12 @@ def is_trained(spec: object) -> bool:
         and not isinstance(text, UserBotSpec)
         and TRAINED.fullmatch(text.strip()) is not None
     )
+
+
+def path_of_bot(file: str) -> Path:
+    """Return the file that a trained bot's name stands for: the user's own, or else a bundled game's."""
+    path = Path(os.path.expanduser(file))
+    return path if os.path.exists(path) else bundled_bot(file.casefold().removesuffix(".bot")) or path
 
 
 def runs_code(spec: str) -> bool:

@@ -5,11 +5,18 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, Final, NamedTuple, Protocol, TypeAlias
 
 from playtable.bots.base import Bot, RandomBot
-from playtable.bots.finding import TRAINED, Trained, UserBotSpec, find_user_bot, is_trained, runs_code
+from playtable.bots.finding import (
+    TRAINED,
+    Trained,
+    UserBotSpec,
+    find_user_bot,
+    is_trained,
+    path_of_bot,
+    runs_code,
+)
 from playtable.bots.mcts import MctsBot
 from playtable.bots.user_bots import UserBot
 from playtable.engine import State
@@ -121,7 +128,7 @@ def _trained_bot(spec: Any, seed: int, cancelled: Callable[[], bool] | None) -> 
                     f"a time, as in {file}:50ms, or {file}:0 for no search."
                 )
             name, iterations, seconds = f"{file}:{budget.text}", budget.iterations, budget.seconds
-        spec = Trained(name, file, read_content(Path(os.path.expanduser(file))), iterations, seconds)
+        spec = Trained(name, file, read_content(path_of_bot(file)), iterations, seconds)
     return TrainedBot(spec, seed, cancelled)
 
 

@@ -41,6 +41,11 @@ def test_two_people_play_to_the_end(command, engine):
     assert run.out.endswith("X wins after 5 actions.\n")
 
 
+def test_a_game_that_comes_with_a_trained_bot_seats_it(command):
+    assert command("play", "shapes-and-tiles", "--save", "game.json", typed=[]).status == 0
+    assert json.loads(Path("game.json").read_text())["seats"] == ["human", "shapes-and-tiles.bot:0.5s"]
+
+
 def test_the_end_of_the_input_leaves_quietly(people, tmp_path):
     run = people("a1")
     assert (run.status, run.err) == (0, "")

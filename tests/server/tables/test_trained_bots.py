@@ -2,12 +2,16 @@
 
 import asyncio
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import playtable
 from playtable.learning import train
+from playtable.server.games.hosted_game import HostedGame
 from playtable.server.games.training import BackgroundTraining
+from playtable.server.tables.bot_levels import BUILT_IN, HINTING
+from playtable.server.tables.bots_and_timers import _at_its_best
 from playtable.server.workers import caps, loading, training
 from playtable.server.workers.pool import Failure
 from tests.server.serving import Server
@@ -34,6 +38,22 @@ def test_a_trained_file_takes_a_seat_at_its_own_game_only_and_gives_the_hints(tm
         # Only the file can be what the next hint fails on.
         file.write_bytes(b"")
         assert ann.connect(ann.open("tic-tac-toe", seats=["person", "person"])).refusal("hint") == "rules"
+
+
+@pytest.mark.parametrize(
+    ("game", "specs"),
+    [
+        ("shapes-and-tiles", ["mcts:25", *(f"shapes-and-tiles.bot:{each}" for each in ("0", "1s", "0.5s"))]),
+        ("reversi", ["mcts:25", "mcts:600", "mcts:2s", "mcts:20000"]),
+    ],
+)
+def test_a_bundled_bot_plays_its_own_game_at_the_usual_level_and_above(game, specs):
+    hosted = HostedGame(game, game, None)
+    hosted.about = {"title": game, "version": "1"}
+    table = SimpleNamespace(game=hosted, context=SimpleNamespace(levels=BUILT_IN))
+    match = SimpleNamespace(seats=[None, None], setup=SimpleNamespace(options={"turn_limit": 40}))
+    levels = *(BUILT_IN[name] for name in ("easy", "medium", "hard")), HINTING
+    assert [Path(_at_its_best(table, match, level).spec).name for level in levels] == specs
 
 
 @pytest.mark.parametrize("is_better", [False, True])

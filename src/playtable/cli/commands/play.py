@@ -24,7 +24,8 @@ def play(
         str | None,
         typer.Option(
             metavar="SPEC",
-            help="What `bot` means: random, mcts:ITERATIONS, mcts:0.5s (the default) or my_bot.py:MyBot.",
+            help="What `bot` means: random, mcts:ITERATIONS, mcts:0.5s, FILE.bot or FILE.py:NAME. "
+            "By default the game's own trained bot, or else mcts:0.5s.",
         ),
     ] = None,
     seed: Seed = None,

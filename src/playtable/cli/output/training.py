@@ -110,7 +110,8 @@ def _show_heading(checkpoint: Checkpoint) -> None:
 def _show_row(checkpoint: Checkpoint) -> None:
     minutes, seconds = divmod(round(checkpoint.seconds), 60)
     figures = checkpoint.against_random, checkpoint.against_best, checkpoint.par
+    verdict = "kept" if checkpoint.is_kept else "exploring" if checkpoint.is_exploring else "worse"
     say(
         f"{minutes:3}:{seconds:02}{checkpoint.games:13,}{''.join(f'{figure:11,.2f}' for figure in figures)}"
-        f"{checkpoint.match_games:7,}  {'kept' if checkpoint.is_kept else 'worse'}"
+        f"{checkpoint.match_games:7,}  {verdict}"
     )

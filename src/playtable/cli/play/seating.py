@@ -11,13 +11,13 @@ from playtable.bots.finding import is_trained
 from playtable.cli.loading import Setup
 from playtable.cli.output.terminal import counted
 from playtable.cli.play.saves import Saves
-from playtable.cli.play.table import HUMAN, Table
+from playtable.cli.play.table import HUMAN, Table, usual_bot
 from playtable.cli.records import read_record
 from playtable.engine import LoadedGame
 from playtable.engine.arguments import quoted
 from playtable.errors import RecordError, UsageError, suggest
 
-_DEFAULT_BOT: Final = "mcts:0.5s"
+_BOT: Final = "bot"
 _PEOPLE: Final = (HUMAN, "me", "person", "you")
 
 
@@ -70,18 +70,20 @@ def _who(word: str, bots: str | None) -> str:
     kind = word.partition(":")[0].strip().casefold()
     if kind in _PEOPLE:
         return HUMAN
-    kinds = (HUMAN, "bot", "random", "mcts")
+    kinds = (HUMAN, _BOT, "random", "mcts")
     if kind not in kinds:
         raise UsageError(f"A seat cannot be played by {quoted(word)}. {suggest(kind, kinds)}")
-    return described((bots or _DEFAULT_BOT) if kind == "bot" else word)
+    if kind == _BOT:
+        return described(bots) if bots else _BOT
+    return described(word)
 
 
 def _seated(game: LoadedGame, named: Sequence[str] | None, bots: str | None) -> list[str]:
     if named is None:
-        return [HUMAN] + [_who("bot", bots)] * (game.players - 1)
+        named = [HUMAN] + [_who(_BOT, bots)] * (game.players - 1)
     if len(named) not in (1, game.players):
         raise UsageError(
             f"{len(named)} players were named, and this game of {game.title} has "
             f"{counted(game.players, 'seat')}. Name one for all seats, or one for each."
         )
-    return list(named) * (game.players // len(named))
+    return [usual_bot(game) if who == _BOT else who for who in named] * (game.players // len(named))

@@ -21,10 +21,11 @@ from playtable.cli.play.keyboard import Keyboard
 from playtable.cli.play.saves import Saves
 from playtable.cli.records import keep_record
 from playtable.cli.signals import interrupted_by_hangup
-from playtable.engine import Action, State
+from playtable.engine import Action, LoadedGame, State
 from playtable.engine.arguments import quoted
-from playtable.engine.internals import has_secrets, last_step_of, length_of
+from playtable.engine.internals import build_of, has_secrets, last_step_of, length_of
 from playtable.errors import IllegalAction, UsageError
+from playtable.games import bundled_bot
 from playtable.rules.flow.chance import derive_seed
 
 HUMAN: Final = "human"
@@ -43,8 +44,13 @@ _NAMES: Final = tuple(usage.split()[0] for usage in _COMMANDS)
 _ALIASES: Final = {"?": "help", "actions": "moves", "exit": "quit", "legal": "moves", "save!": "save!"}
 _SHORT: Final = {"h": "help", "q": "quit", "u": "undo"}
 """These give way to any action that they could stand for."""
-_HINTING_BOT: Final = "mcts:0.5s"
 _MOST_LISTED: Final = 12
+
+
+def usual_bot(game: LoadedGame) -> str:
+    """Return the bot that plays and hints where none is named."""
+    file = bundled_bot(build_of(game).source.reference)
+    return f"{file.name if file else 'mcts'}:0.5s"
 
 
 class _Leaving(Exception):
@@ -233,7 +239,7 @@ class Table:
                 actions = matches(argument, state.legal_actions()) if argument else state.legal_actions()
                 _show_actions(actions)
             case "hint":
-                say(f"A bot would play: {self._think(_HINTING_BOT)}")
+                say(f"A bot would play: {self._think(usual_bot(self._state.game))}")
             case "undo":
                 self._undo()
             case "board":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, Final, TypeVar
 
-from playtable.games.shapes_and_tiles import box, display, hints, options
+from playtable.games.shapes_and_tiles import box, display, options
 from playtable.games.shapes_and_tiles.board import GRID, Mark, Site
 from playtable.games.shapes_and_tiles.bonuses import Bonus
 from playtable.games.shapes_and_tiles.box import POWERS_IN_PLAY, ROUNDS
@@ -74,7 +74,6 @@ class ShapesAndTiles(Table):
     """
 
     title = "Shapes and Tiles"
-    lookahead = hints.LOOKAHEAD
 
     tile_classes: ClassVar[Sequence[type[Tile]]] = box.TILES
     power_classes: ClassVar[Sequence[type[Power]]] = box.POWERS
@@ -222,7 +221,7 @@ class ShapesAndTiles(Table):
     def _conversion_sentence(self, old: Kind, new: Kind) -> str:
         return f"{{player}} converts {old.counted(price(old, new))} to a {new}"
 
-    @move(legal=conversions, free=True, weight=hints.conversion_weight, says=_conversion_sentence)
+    @move(legal=conversions, free=True, says=_conversion_sentence)
     def convert(self, old: Kind, new: Kind) -> None:
         self.mover.bank[old] -= price(old, new)
         self.mover.bank[new] += 1
@@ -238,7 +237,7 @@ class ShapesAndTiles(Table):
     def _trump_sentence(self, kind: Kind, position: Cell, weaker: Shape) -> str:
         return f"{{player}} trumps a {weaker.words} on {self.board[position]} with a {kind}"
 
-    @move(legal=trumps, weight=hints.trump_weight, says=_trump_sentence)
+    @move(legal=trumps, says=_trump_sentence)
     def trump(self, kind: Kind, position: Cell, weaker: Shape) -> None:
         site = self.board[position]
         self.mover.bank[kind] -= 1
@@ -262,25 +261,19 @@ class ShapesAndTiles(Table):
         for here in self.board.sites:
             here.tile.after_place(self, here, placed)
 
-    @move(
-        legal=usable_tiles, weight=hints.USE_WEIGHT, says=lambda game, at: f"{{player}} uses {game.board[at]}"
-    )
+    @move(legal=usable_tiles, says=lambda game, at: f"{{player}} uses {game.board[at]}")
     def use(self, position: Cell) -> None:
         site = self.board[position]
         self.log(Used(self.current, site.tile))
         site.tile.use(self, site, self.current)
 
-    @move(
-        legal=usable_powers,
-        weight=hints.USE_WEIGHT,
-        says=lambda game, number: f"{{player}} uses {game.mover.grave(number).power}",
-    )
+    @move(legal=usable_powers, says=lambda game, number: f"{{player}} uses {game.mover.grave(number).power}")
     def power(self, number: PowerNumber) -> None:
         grave = self.mover.grave(number)
         self.log(Used(self.current, grave.power))
         grave.power.use(self, grave, self.current)
 
-    @move(weight=hints.PASS_WEIGHT)
+    @move
     def pass_(self) -> None:
         if not self.sides[opponent(self.current)].passed:
             self.first_to_pass = self.current
@@ -298,10 +291,7 @@ class ShapesAndTiles(Table):
         Phase("end", on_begin=end_round, next="start"),
     )
 
-    # For bots and for people
-
-    def estimate(self, seat: Seat) -> float:
-        return hints.estimate(self, seat)
+    # For people
 
     def describe(self, seat: Seat | None) -> str:
         return display.describe(self)

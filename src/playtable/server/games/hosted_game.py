@@ -10,7 +10,7 @@ from typing import Any, Final, NamedTuple
 
 from cachetools import LRUCache
 
-from playtable.games import BUNDLED
+from playtable.games import BUNDLED, bundled_bot
 from playtable.server.games.training import BackgroundTraining
 from playtable.server.refusals import Refusal
 from playtable.server.tables.match import Data, Match
@@ -49,6 +49,8 @@ class HostedGame:
         self.problem: Failure | None = None
         """Why the files as they are now cannot be loaded."""
         self.on_edit: Callable[[HostedGame], None] = lambda game: None
+        self.bundled_bot = str(file) if (file := bundled_bot(reference)) else None
+        """The file of the trained bot that comes with it."""
         self.training = BackgroundTraining(reference, training_seconds, self._learn)
         self._loading = asyncio.Lock()
         self._cover: tuple[str, str | None] | None = None

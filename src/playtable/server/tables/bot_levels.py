@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from playtable.bots import described_apart, runs_code
-from playtable.bots.finding import Trained
+from playtable.bots.finding import Trained, path_of_bot
 from playtable.rules.actions.domains import hyphenated
 
 
@@ -31,8 +31,9 @@ class Level:
         return known is None or (known[0] == title and players in (None, known[1]))
 
     def by_network(self, file: str) -> Level:
-        """Return this level with a trained bot to guide its search, for half of its time."""
-        return replace(self, spec=f"{file}:{(self.seconds or 1) / 2:g}s", file=file)
+        """Return this level played by a trained bot: by its policy alone, or searching for half the time."""
+        budget = "0" if self == BUILT_IN[USUAL] else f"{(self.seconds or 1) / 2:g}s"
+        return replace(self, spec=f"{file}:{budget}", file=file)
 
 
 BUILT_IN: Final = {
@@ -67,7 +68,7 @@ def levels_with(specs: Sequence[str]) -> dict[str, Level]:
 def _trained_level(spec: Trained) -> Level:
     from playtable.learning.bot_file import parse
 
-    bot, file = parse(spec.content, spec.file), os.path.realpath(os.path.expanduser(spec.file))
+    bot, file = parse(spec.content, spec.file), os.path.realpath(path_of_bot(spec.file))
     budget = spec.removeprefix(spec.file)
     return Level(
         os.path.basename(spec.file) + budget, file + budget, _LONGEST_SEARCH, file, (bot.game, bot.players)

@@ -14,7 +14,7 @@ import time
 from typing import Final
 
 from playtable.server.refusals import Refusal
-from playtable.server.tables.bot_levels import BUILT_IN, HINTING, Level
+from playtable.server.tables.bot_levels import BUILT_IN, HINTING, USUAL, Level
 from playtable.server.tables.commands import require_turn
 from playtable.server.tables.match import Data, Match
 from playtable.server.tables.table import Decision, LiveTable
@@ -64,12 +64,15 @@ def notice_of_bots(table: LiveTable, match: Match) -> str | None:
 
 
 def _at_its_best(table: LiveTable, match: Match, level: Level) -> Level:
-    """Return the hard level or the hint with a trained bot for the table, if there is one. Others stay."""
+    """Return a level as a trained bot plays it, if there is one for that level at the table."""
     game, players = table.game, len(match.seats)
+    if level == BUILT_IN[USUAL] and game.bundled_bot:
+        return level.by_network(game.bundled_bot)
     if level not in (BUILT_IN["hard"], HINTING):
         return level
     offered = (each for each in table.context.levels.values() if each.plays(game.about["title"], players))
     file = next((each.file for each in offered if each.file), None) if level == HINTING else None
+    file = file or game.bundled_bot
     file = file or (None if match.setup.options else game.training.best(game.version, players))
     return level if file is None else level.by_network(file)
 

@@ -1,13 +1,14 @@
-"""What bots are told about good play. None of it changes the rules."""
+"""Shapes and Tiles with hand-written hints for `mcts`, as a yardstick for bots that learn it without any."""
 
 from __future__ import annotations
 
 import math
 from typing import Final
 
+from playtable.games.shapes_and_tiles.game import PowerNumber, ShapesAndTiles
 from playtable.games.shapes_and_tiles.shapes import Kind, Shape, opponent
 from playtable.games.shapes_and_tiles.table import Table
-from playtable.rules import Cell, Seat
+from playtable.rules import Cell, Seat, move
 
 LOOKAHEAD: Final = 20
 """A little more than a round, so that an imagined game nearly always meets the End effects and a bonus."""
@@ -34,8 +35,33 @@ def trump_weight(game: Table, kind: Kind, position: Cell, weaker: Shape) -> floa
     return 0.02 if weaker.owner == game.current else 2.0
 
 
-def estimate(game: Table, seat: Seat) -> float:
-    return math.tanh((_prospects(game, seat) - _prospects(game, opponent(seat))) / _CLEAR_LEAD)
+class Hinted(ShapesAndTiles):
+    """The same rules."""
+
+    lookahead = LOOKAHEAD
+
+    def estimate(self, seat: Seat) -> float:
+        return math.tanh((_prospects(self, seat) - _prospects(self, opponent(seat))) / _CLEAR_LEAD)
+
+    @move(legal=ShapesAndTiles.conversions, free=True, weight=conversion_weight)
+    def convert(self, old: Kind, new: Kind) -> None:
+        super().convert(old, new)
+
+    @move(legal=ShapesAndTiles.trumps, weight=trump_weight)
+    def trump(self, kind: Kind, position: Cell, weaker: Shape) -> None:
+        super().trump(kind, position, weaker)
+
+    @move(legal=ShapesAndTiles.usable_tiles, weight=USE_WEIGHT)
+    def use(self, position: Cell) -> None:
+        super().use(position)
+
+    @move(legal=ShapesAndTiles.usable_powers, weight=USE_WEIGHT)
+    def power(self, number: PowerNumber) -> None:
+        super().power(number)
+
+    @move(weight=PASS_WEIGHT)
+    def pass_(self) -> None:
+        super().pass_()
 
 
 def _prospects(game: Table, seat: Seat) -> float:
