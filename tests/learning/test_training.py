@@ -156,8 +156,7 @@ def test_matches_of_a_game_without_chance_are_not_one_game_over_and_over(nim, ni
 def test_an_excursion_that_finds_nothing_better_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr("playtable.learning.training._FEWEST_GAMES_FOR_EXCURSION", 10_000)
     # So large a subsidy makes a seat buy even the ware that only does harm.
-    monkeypatch.setattr("playtable.learning.learner._SUBSIDY", 10)
-    monkeypatch.setattr("playtable.learning.learner._SUBSIDISED_SHARE", 0.75)
+    monkeypatch.setattr("playtable.learning.learner._SUBSIDIES", {0.75: 10})
     run = train(playtable.load(Fair), tmp_path / "fair.bot", games=20_000, seed=1)
     assert [each.is_exploring for each in run.checkpoints[:7]] == [False] * 2 + [True] * 5
     assert min(each.against_best for each in run.checkpoints) < 0.3

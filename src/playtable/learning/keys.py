@@ -60,6 +60,8 @@ class ActionKeys:
                 for argument in self._flattened(name, domain, stride, hints.get(name) in (Seat, Seat | None))
             ]
             self._add_block(move.attribute, move.base, move.arguments, arguments)
+        self.first_answer = len(self.names)
+        """The keys before this one are those of moves."""
         if action_space.count > action_space.first_answer:
             numbers = range(action_space.first_answer, action_space.first_answer + len(STOCK_ANSWERS))
             stock = Argument("", 1, len(numbers), tuple(map(str, STOCK_ANSWERS)))

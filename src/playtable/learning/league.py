@@ -82,6 +82,8 @@ class League:
         self._win_rates = np.zeros(encoding.players)
         self._length = 0.0
         self._goods = _goods(encoding)
+        self._subsidised = self._goods & (np.arange(len(self._goods)) < encoding.keys.first_answer)
+        """Not answers, or a seat would hoard rubbish for the sake of discarding it."""
         self._era = 0
         self._barred: list[int] = []
         self._games = 0
@@ -106,13 +108,15 @@ class League:
 
     @property
     def has_goods(self) -> bool:
-        """Whether seats choose among many things, such as cards."""
-        return bool(self._offers[self._goods].any())
+        """Whether some move chooses among many things, such as cards."""
+        return bool(self._offers[self._subsidised].any())
 
     def subsidies(self, strength: float) -> Reals:
         """Return a reward for each key, larger for goods that are taken less. With 0, there are none."""
         takes = self._takes / max(self._games, 1) / self._encoding.players
-        return (strength * self._goods / np.sqrt(1 + takes) if strength else takes[:0]).astype(np.float32)
+        return (strength * self._subsidised / np.sqrt(1 + takes) if strength else takes[:0]).astype(
+            np.float32
+        )
 
     def lift_bars(self) -> None:
         """Bar no seat until the next era."""

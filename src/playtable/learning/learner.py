@@ -56,9 +56,8 @@ _TRIAL_RATE_FOR_VALUES: Final = 0.07
 """A search needs the values of positions that the policy shuns. So many trials would blur the policy."""
 _ENOUGH_WINS: Final = 0.3
 """With no score, novelty is rewarded until this share of games is won."""
-_SUBSIDY: Final = 0.025
-_SUBSIDISED_SHARE: Final = 0.55
-"""Of an excursion, the part over which the subsidy falls to nothing."""
+_SUBSIDIES: Final = {0.1: 0.12, 0.25: 0.012, 0.55: 0.003}
+"""By the progress of an excursion. The first outweighs winning, and the last only holds a young strategy."""
 _AVERAGED_SHARE: Final = 0.08
 """The bot's weights are a moving average over this share of the steps."""
 
@@ -142,7 +141,7 @@ class Learner:
         """Begin an excursion, in search of a very different strategy. Progress is then from 0 again.
 
         Cards that pay only together are each a loss alone, so no small step leads to them. For a while, seats
-        are paid for every card that they take or use, and learn to use many at once. As that subsidy falls,
+        are paid for every move with a card, and learn to use many at once. As that subsidy falls,
         they keep those that win games.
         """
         self.is_away = True
@@ -205,10 +204,13 @@ class Learner:
             census_interval=1 if self._decisions < _FULL_CENSUS else _CENSUS_INTERVAL,
             magnet=self.league.rarities() * np.float32(1 - progress),
             novelties=self._curiosity.novelties(self._need_for_novelty(boldness)),
-            subsidies=self.league.subsidies(
-                self.is_away * _SUBSIDY * max(0.0, 1 - progress / _SUBSIDISED_SHARE)
-            ),
+            subsidies=self.league.subsidies(self._subsidy(progress)),
         )
+
+    def _subsidy(self, progress: float) -> float:
+        if not self.is_away or progress > max(_SUBSIDIES):
+            return 0.0
+        return math.exp(np.interp(progress, list(_SUBSIDIES), np.log(list(_SUBSIDIES.values()))))
 
     def _need_for_novelty(self, boldness: float) -> float:
         """Return 1 while all games end alike. It falls as wins come, and then as the run ends."""
