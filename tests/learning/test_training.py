@@ -154,10 +154,11 @@ def test_matches_of_a_game_without_chance_are_not_one_game_over_and_over(nim, ni
 
 
 def test_an_excursion_that_finds_nothing_better_is_given_up(tmp_path, monkeypatch):
-    monkeypatch.setattr("playtable.learning.training._FEWEST_GAMES_FOR_EXCURSION", 10_000)
+    monkeypatch.setattr("playtable.learning.itinerary._FEWEST_GAMES", 10_000)
+    monkeypatch.setattr("playtable.learning.itinerary._GAMES_AWAY", 6_000)
     # So large a subsidy makes a seat buy even the ware that only does harm.
-    monkeypatch.setattr("playtable.learning.learner._SUBSIDIES", {0.75: 10})
+    monkeypatch.setattr("playtable.learning.learner._SUBSIDIES", {1: 10})
     run = train(playtable.load(Fair), tmp_path / "fair.bot", games=20_000, seed=1)
-    assert [each.is_exploring for each in run.checkpoints[:7]] == [False] * 2 + [True] * 5
+    assert [each.is_exploring for each in run.checkpoints] == [False] * 2 + [True] * 6 + [False] * 2
     assert min(each.against_best for each in run.checkpoints) < 0.3
     assert run.checkpoints[-1].is_kept and run.checkpoints[-1].against_random > 0.95

@@ -56,7 +56,7 @@ _TRIAL_RATE_FOR_VALUES: Final = 0.07
 """A search needs the values of positions that the policy shuns. So many trials would blur the policy."""
 _ENOUGH_WINS: Final = 0.3
 """With no score, novelty is rewarded until this share of games is won."""
-_SUBSIDIES: Final = {0.1: 0.12, 0.25: 0.012, 0.55: 0.003}
+_SUBSIDIES: Final = {0.15: 0.12, 0.35: 0.012, 0.75: 0.003}
 """By the progress of an excursion. The first outweighs winning, and the last only holds a young strategy."""
 _AVERAGED_SHARE: Final = 0.08
 """The bot's weights are a moving average over this share of the steps."""
@@ -113,8 +113,8 @@ class Learner:
         self.least_shards = 2
         self._pending: _Round | None = None
         self._rate = _RATE
-        self.is_away = False
-        """Whether it has set out on an excursion."""
+        self._excursion = 0.0
+        """The share of the budget that the latest excursion takes, or 0 if there has been none."""
         self._square = 0.0
         """The mean square of recent advantages."""
         self._game_work = self._game_decisions = 0.0
@@ -137,14 +137,14 @@ class Learner:
         self._model = self.average = model.laid_out(self._model.tables)
         self._optimiser, self._pending, self._rate = Optimiser(self._encoding), None, self._rate * slowing
 
-    def set_out(self) -> None:
-        """Begin an excursion, in search of a very different strategy. Progress is then from 0 again.
+    def set_out(self, share: float) -> None:
+        """Begin an excursion that takes a share of the budget that is left. Progress is then from 0 again.
 
         Cards that pay only together are each a loss alone, so no small step leads to them. For a while, seats
         are paid for every move with a card, and learn to use many at once. As that subsidy falls,
         they keep those that win games.
         """
-        self.is_away = True
+        self._excursion = share
         self.league.lift_bars()
         self.go_back_to(self.average, slowing=1)
 
@@ -154,7 +154,7 @@ class Learner:
         Raises:
             Diverged: If learning went wrong. The model is then as it was.
         """
-        if not self.is_away:
+        if not self._excursion:
             self.league.advance(progress)
         started = self._start_round(progress, most_games)
         self.finish_round()
@@ -200,7 +200,7 @@ class Learner:
             deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
             value_weight=_VALUE_WEIGHT,
             lenience=own * boldness,
-            greed=self.is_away * boldness,
+            greed=boldness if self._excursion else 0.0,
             census_interval=1 if self._decisions < _FULL_CENSUS else _CENSUS_INTERVAL,
             magnet=self.league.rarities() * np.float32(1 - progress),
             novelties=self._curiosity.novelties(self._need_for_novelty(boldness)),
@@ -208,9 +208,11 @@ class Learner:
         )
 
     def _subsidy(self, progress: float) -> float:
-        if not self.is_away or progress > max(_SUBSIDIES):
+        if progress >= self._excursion * max(_SUBSIDIES):
             return 0.0
-        return math.exp(np.interp(progress, list(_SUBSIDIES), np.log(list(_SUBSIDIES.values()))))
+        return math.exp(
+            np.interp(progress / self._excursion, list(_SUBSIDIES), np.log(list(_SUBSIDIES.values())))
+        )
 
     def _need_for_novelty(self, boldness: float) -> float:
         """Return 1 while all games end alike. It falls as wins come, and then as the run ends."""

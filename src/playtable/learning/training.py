@@ -20,6 +20,7 @@ from playtable.errors import UsageError
 from playtable.files import write_atomically
 from playtable.learning.bot_file import parse, read_content
 from playtable.learning.encoding import Encoding
+from playtable.learning.itinerary import Itinerary
 from playtable.learning.learner import Diverged, Learner
 from playtable.learning.model import Model
 from playtable.learning.shards import ShardRunner, Threads
@@ -37,12 +38,8 @@ _MATCH_SHARE: Final = 1 / 40
 _FEWEST_MATCH_GAMES: Final = 8
 _MOST_MATCH_GAMES: Final = 1_000
 _MOST_DIVERGENCES: Final = 3
-_DEPARTURE: Final = 2
-_RETURN: Final = 8
-"""An excursion begins after the one checkpoint, and is given up if it is still behind at the other."""
-_FEWEST_GAMES_FOR_EXCURSION: Final = 300_000
-_FORESIGHT: Final = 0.03
-"""The games of a whole run are foretold from this share of it."""
+_ROUT: Final = 0.35
+"""A policy routs another if it gains this many standard deviations of one game's difference."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +61,7 @@ class Checkpoint:
     par: float
     """What that best bot gets in its place, on the same deals."""
     is_kept: bool
-    """It is, unless it falls short of par by over two standard errors. Early in an excursion it must gain."""
+    """It is, unless it falls short of par by over two standard errors. On an excursion it must gain."""
     has_gained: bool
     """Whether it is above par by over two standard errors."""
     is_exploring: bool = False
@@ -177,43 +174,23 @@ class _Run:
 
     def __post_init__(self) -> None:
         self._best = self.learner.average
-        self._has_excursion: bool | None = None
-        self._is_exploring = False
+        self._itinerary = Itinerary(self.learner, _CHECKPOINTS)
         self._judged_games = 0
         self._judging_seconds = 0.0
         self._began = time.perf_counter()
 
     def finish(self) -> None:
+        tenth = 1
         try:
             for tenth in range(1, _CHECKPOINTS + 1):
                 self._learn_until(tenth / _CHECKPOINTS)
-                self._judge()
-                self._steer(tenth)
+                is_rout = self._judge(tenth)
+                self._itinerary.steer(tenth, self._best, is_rout)
         except KeyboardInterrupt:
             self.state.interrupted = True
             with contextlib.suppress(KeyboardInterrupt), self.threads.until(time.perf_counter() + 3):
-                self._judge()
+                self._judge(tenth)
         self.state.seconds = time.perf_counter() - self._began
-
-    def _steer(self, tenth: int) -> None:
-        """Begin or give up an excursion, if that is due."""
-        if tenth == _DEPARTURE and self._has_excursion:
-            self._is_exploring = True
-            self.learner.set_out()
-        elif tenth == _RETURN and self._is_exploring:
-            self._is_exploring = False
-            if not self.state.checkpoints[-1].is_kept:
-                self.learner.go_back_to(self._best, slowing=1)
-
-    def _progress_of_stage(self) -> float:
-        """Return the share of the present stage that is done. A run with an excursion is two stages."""
-        learner, progress, departure = self.learner, self.state.progress, _DEPARTURE / _CHECKPOINTS
-        if self._has_excursion is None and progress >= _FORESIGHT:
-            is_long = learner.begun_games / progress >= _FEWEST_GAMES_FOR_EXCURSION
-            self._has_excursion = is_long and learner.rewards.is_contested and learner.league.has_goods
-        if learner.is_away:
-            return max(0.0, progress - departure) / (1 - departure)
-        return min(1.0, progress / departure) if self._has_excursion else progress
 
     def _learn_until(self, goal: float) -> None:
         learner, state = self.learner, self.state
@@ -228,7 +205,9 @@ class _Run:
                 is_due = state.progress < goal or not learner.games
                 try:
                     if is_due:
-                        learner.play_round(self._progress_of_stage(), self._most_in_a_round())
+                        learner.play_round(
+                            self._itinerary.progress_of_stage(state.progress), self._most_in_a_round()
+                        )
                     else:
                         learner.finish_round()
                 except Diverged:
@@ -246,13 +225,13 @@ class _Run:
             return math.inf
         return min(self.games - self.learner.begun_games, max(self.games // _FEWEST_ROUNDS, _SMALLEST_ROUND))
 
-    def _judge(self) -> None:
-        """Play the newest policy's matches, and write it unless it is worse than the best."""
+    def _judge(self, tenth: int) -> bool:
+        """Play the newest policy's matches, write it unless it is worse than the best, and say if it routs."""
         learner, state, began = self.learner, self.state, time.perf_counter()
         if learner.games == self._judged_games:
             if state.earlier_games and not learner.games:
                 self._write(0)
-            return
+            return False
         games = round((learner.games - self._judged_games) * _MATCH_SHARE)
         games, seed = min(max(games, _FEWEST_MATCH_GAMES), _MOST_MATCH_GAMES), learner.draw_seed()
         newest, is_contested = learner.average, learner.rewards.is_contested
@@ -263,8 +242,8 @@ class _Run:
         )
         gain, error = _mean_and_error(own - par)
         is_kept = gain >= -2 * error or not (state.checkpoints or state.earlier_games)
-        if self._is_exploring and state.progress < _RETURN / _CHECKPOINTS:
-            is_kept = gain > 2 * error  # A policy that plays for a subsidy gets no benefit of the doubt.
+        if is_away := self._itinerary.is_away(tenth):
+            is_kept = gain > 2 * error  # What was learnt for a subsidy gets no benefit of the doubt.
         if is_kept:
             self._best = newest
         if is_kept or not state.checkpoints:
@@ -283,10 +262,11 @@ class _Run:
                 *figures,
                 is_kept,
                 gain > 2 * error,
-                self._is_exploring and not is_kept,
+                is_away and not is_kept,
             )
         )
         self.report(state)
+        return is_kept and gain > _ROUT * error * math.sqrt(len(own))
 
     def _write(self, games: int) -> None:
         try:
