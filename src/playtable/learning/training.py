@@ -226,7 +226,7 @@ class _Run:
         return min(self.games - self.learner.begun_games, max(self.games // _FEWEST_ROUNDS, _SMALLEST_ROUND))
 
     def _judge(self, tenth: int) -> bool:
-        """Play the newest policy's matches, write it unless it is worse than the best, and say if it routs."""
+        """Play the newest policy's matches, write it unless it is worse, and say if it routs the best."""
         learner, state, began = self.learner, self.state, time.perf_counter()
         if learner.games == self._judged_games:
             if state.earlier_games and not learner.games:
