@@ -115,6 +115,8 @@ class Learner:
         self._rate = _RATE
         self._excursion = 0.0
         """The share of the budget that the latest excursion takes, or 0 if there has been none."""
+        self._settled_work = 0.0
+        """The work before it. Rounds start small again, since a long way takes many steps."""
         self._square = 0.0
         """The mean square of recent advantages."""
         self._game_work = self._game_decisions = 0.0
@@ -144,7 +146,7 @@ class Learner:
         are paid for every move with a card, and learn to use many at once. As that subsidy falls,
         they keep those that win games.
         """
-        self._excursion = share
+        self._excursion, self._settled_work = share, self.work
         self.league.lift_bars()
         self.go_back_to(self.average, slowing=1)
 
@@ -164,7 +166,9 @@ class Learner:
             self._admit_features()
 
     def _start_round(self, progress: float, most_games: float) -> _Round:
-        work = math.sqrt(_ROUND_GROWTH * self.work * self._optimiser.work(self._model.tables))
+        work = math.sqrt(
+            _ROUND_GROWTH * (self.work - self._settled_work) * self._optimiser.work(self._model.tables)
+        )
         games = int(
             min(most_games, max(_FEWEST_GAMES, work / self._game_work) if self.games else _FIRST_GAMES)
         )
