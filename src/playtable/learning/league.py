@@ -113,10 +113,11 @@ class League:
 
     def subsidies(self, strength: float) -> Reals:
         """Return a reward for each key, larger for goods that are taken less. With 0, there are none."""
+        if not strength:
+            return np.zeros(0, np.float32)
         takes = self._takes / max(self._games, 1) / self._encoding.players
-        return (strength * self._subsidised / np.sqrt(1 + takes) if strength else takes[:0]).astype(
-            np.float32
-        )
+        subsidies: Reals = (strength * self._subsidised / np.sqrt(1 + takes)).astype(np.float32)
+        return subsidies
 
     def lift_bars(self) -> None:
         """Bar no seat until the next era."""

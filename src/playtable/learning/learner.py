@@ -143,8 +143,8 @@ class Learner:
         """Begin an excursion that takes a share of the budget that is left. Progress is then from 0 again.
 
         Cards that pay only together are each a loss alone, so no small step leads to them. For a while, seats
-        are paid for every move with a card, and learn to use many at once. As that subsidy falls,
-        they keep those that win games.
+        are paid for every move with a card, and learn to use many at once. As that subsidy falls, they keep
+        those that win games.
         """
         self._excursion, self._settled_work = share, self.work
         self.league.lift_bars()
@@ -166,9 +166,8 @@ class Learner:
             self._admit_features()
 
     def _start_round(self, progress: float, most_games: float) -> _Round:
-        work = math.sqrt(
-            _ROUND_GROWTH * (self.work - self._settled_work) * self._optimiser.work(self._model.tables)
-        )
+        done = self.work - self._settled_work
+        work = math.sqrt(_ROUND_GROWTH * done * self._optimiser.work(self._model.tables))
         games = int(
             min(most_games, max(_FEWEST_GAMES, work / self._game_work) if self.games else _FIRST_GAMES)
         )
@@ -194,11 +193,11 @@ class Learner:
         """`own` is this run's share of all the games learnt from."""
         choices = max(1.0, self._game_decisions / self._encoding.players)
         warmth = (_FIRST_TEMPERATURE - _LAST_TEMPERATURE) * own * (1 - progress) ** 2
-        for_policy = min(_TRIAL_RATE, 1 / choices) * boldness
-        trial_rate = for_policy if self._encoding.has_secrets else min(_TRIAL_RATE_FOR_VALUES, 1 / choices)
+        policy_rate = min(_TRIAL_RATE, 1 / choices) * boldness
+        trial_rate = policy_rate if self._encoding.has_secrets else min(_TRIAL_RATE_FOR_VALUES, 1 / choices)
         return Lesson(
             trial_rate=trial_rate,
-            trial_weight=for_policy / trial_rate if for_policy else 0.0,
+            trial_weight=policy_rate / trial_rate if policy_rate else 0.0,
             temperature=(_LAST_TEMPERATURE + warmth) / math.sqrt(choices),
             trace=_TRACE,
             deviation=max(_LEAST_DEVIATION, math.sqrt(self._square)) if self.games else 1.0,
