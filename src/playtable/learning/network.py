@@ -61,6 +61,7 @@ _CONTEXT: Final = NARROW
 """These units of the first layer are also where every entity starts from. Unit 0 is always 1."""
 
 _NEGLIGIBLE: Final = 1e-3
+_ROUNDING: Final = 1e-9
 
 
 def first_decision(players: int, entities: int) -> int:
@@ -263,6 +264,7 @@ class Network:
         Call it for all the decisions since `Reader.forget`, latest first. It spoils their runs.
         """
         refuel()
+        _drop_negligible(logit_errors, decision.chances)
         at, top = decision.start, decision.start + _TOP
         clear(tape, _ERROR, _SUM_ERRORS - _ERROR + len(self.kind_sizes) * NARROW)
         for entity in decision.live:
@@ -302,7 +304,7 @@ class Network:
         references, actions = query + NARROW, query + (1 + count) * NARROW
         clear(tape, references, count * NARROW)
         for index, error in enumerate(errors):
-            if abs(error) < _NEGLIGIBLE:
+            if error == 0:
                 continue
             add_scaled(tape, _QUERY_ERROR, tape, actions + index * NARROW, NARROW, error)
             clear(tape, _ACTION_ERROR, NARROW)
@@ -359,11 +361,26 @@ class Network:
                 link += 2
 
 
+def _drop_negligible(errors: list[float], chances: list[float]) -> None:
+    """Move the errors that are too small to be worth their time to the likeliest action.
+
+    Their sum must stay zero. Nothing else holds the logits' common level, so any drift would go on for ever.
+    """
+    likeliest, dropped = 0, 0.0
+    for index, chance in enumerate(chances):
+        if chance > chances[likeliest]:
+            likeliest = index
+        if abs(errors[index]) < _NEGLIGIBLE:
+            dropped += errors[index]
+            errors[index] = 0.0
+    errors[likeliest] += dropped
+
+
 @hot
 def _back_from_output(
     tape: Floats, top: int, weights: Floats, gradient: Floats, row: int, error: float
 ) -> None:
-    if abs(error) >= _NEGLIGIBLE:
+    if abs(error) >= _ROUNDING:
         add_scaled(tape, _ERROR, weights, row, WIDTH, error)
         add_scaled(gradient, row, tape, top, WIDTH, error)
 
