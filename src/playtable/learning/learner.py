@@ -44,10 +44,6 @@ _CENSUS_INTERVAL: Final = 8
 
 _RATE: Final = 0.003
 _WARM_UP: Final = 10
-_DECAY: Final = 0.01
-_LATE_DECAY: Final = 0.25
-_EARLY_STEPS: Final = 2_500
-"""Without secrets a policy need not mix, so its logits would grow for ever and crowd out the values."""
 _TRACE: Final = 0.8
 _VALUE_WEIGHT: Final = 2.0
 _LEAST_DEVIATION: Final = 0.05
@@ -58,8 +54,6 @@ _LAST_TEMPERATURE: Final = 0.1
 _TRIAL_RATE: Final = 0.02
 _TRIAL_RATE_FOR_VALUES: Final = 0.07
 """A search needs the values of positions that the policy shuns. So many trials would blur the policy."""
-_GAMES_OF_TRIALS: Final = 1_000_000
-"""After so many games, such a policy learns ever less from them."""
 _ENOUGH_WINS: Final = 0.3
 """With no score, novelty is rewarded until this share of games is won."""
 _SUBSIDIES: Final = {0.15: 0.12, 0.35: 0.012, 0.75: 0.003}
@@ -200,10 +194,7 @@ class Learner:
         choices = max(1.0, self._game_decisions / self._encoding.players)
         warmth = (_FIRST_TEMPERATURE - _LAST_TEMPERATURE) * own * (1 - progress) ** 2
         policy_rate = min(_TRIAL_RATE, 1 / choices) * boldness
-        trial_rate = policy_rate
-        if not self._encoding.has_secrets:
-            trial_rate = min(_TRIAL_RATE_FOR_VALUES, 1 / choices)
-            policy_rate *= min(1.0, _GAMES_OF_TRIALS / (self.games + 1))
+        trial_rate = policy_rate if self._encoding.has_secrets else min(_TRIAL_RATE_FOR_VALUES, 1 / choices)
         return Lesson(
             trial_rate=trial_rate,
             trial_weight=policy_rate / trial_rate if policy_rate else 0.0,
@@ -270,8 +261,7 @@ class Learner:
 
     def _step(self, gradient: NDArray[np.float32], rate: float) -> None:
         steps = self._optimiser.steps + 1
-        decay = _DECAY if steps < _EARLY_STEPS or self._encoding.has_secrets else _LATE_DECAY
-        model = self._optimiser.step(self._model, gradient, rate * min(1.0, steps / _WARM_UP), decay)
+        model = self._optimiser.step(self._model, gradient, rate * min(1.0, steps / _WARM_UP))
         if not np.abs(model.weights).max() < LARGEST_WEIGHT:
             raise Diverged
         average = np.subtract(model.weights, self.average.weights, out=aligned(len(gradient)))

@@ -20,6 +20,7 @@ _MEMORY: Final = 0.98
 """How much of a second moment outlasts a step."""
 _DAMPING: Final = 0.03
 """A direction whose gradient is below this share of its block's usual one takes a smaller step."""
+_DECAY: Final = 0.01
 _STEPS_PER_BASIS: Final = 32
 _BLOCK: Final = 256
 _ROTATED_ROWS: Final = 768
@@ -34,11 +35,11 @@ class Optimiser:
         self._blocks: dict[tuple[int, int], _Block] = {}
         self.steps = 0
 
-    def step(self, model: Model, gradient: Reals, rate: float, decay: float = 0.0) -> Model:
-        """Return the model after a step against a gradient, with weight decay as in AdamW."""
+    def step(self, model: Model, gradient: Reals, rate: float) -> Model:
+        """Return the model after a step against a gradient."""
         tables, self.steps = model.tables, self.steps + 1
         stepped = Model(tables, aligned(tables.size))
-        np.multiply(model.weights, np.float32(1 - rate * decay), out=stepped.weights)
+        np.multiply(model.weights, np.float32(1 - rate * _DECAY), out=stepped.weights)
         gradients = tables.split(gradient)
         for matrix, start, stop, is_rotated in self._partition(tables):
             if start < stop:
