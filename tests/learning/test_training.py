@@ -40,13 +40,15 @@ def test_the_policy_alone_learns_nim(nim, nim_bot, untrained):
 
 
 def test_the_bare_bot_bluffs_and_calls_as_at_kuhn_s_equilibrium(tmp_path):
-    game = playtable.load(Kuhn)
-    train(game, tmp_path / "kuhn.bot", games=250_000, seed=1)
-    bot, bets = playtable.bot(tmp_path / "kuhn.bot", seed=1), collections.defaultdict(list)
-    for seed in range(600):
-        state = game.start(seed)
-        state.apply(opening := "bet" if seed % 2 else "pass")
-        bets[opening, max(state.rules.hands[1])].append(str(bot.choose(state)) == "bet")
+    game, bets = playtable.load(Kuhn), collections.defaultdict(list)
+    # One run's rate of calling varies by about 0.06.
+    for run in range(1, 5):
+        train(game, tmp_path / f"{run}.bot", games=250_000, seed=run)
+        bot = playtable.bot(tmp_path / f"{run}.bot", seed=run)
+        for seed in range(600):
+            state = game.start(seed)
+            state.apply(opening := "bet" if seed % 2 else "pass")
+            bets[opening, max(state.rules.hands[1])].append(str(bot.choose(state)) == "bet")
     assert not any(bets["bet", 0])
     assert all(bets["bet", 2])
     assert np.mean(bets["bet", 1]) == pytest.approx(1 / 3, abs=0.2)
