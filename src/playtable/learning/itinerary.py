@@ -53,8 +53,8 @@ class Itinerary:
             self._length, self._return = min(max(2, length), _LATEST_RETURN - _SETTLED), checkpoint
         if checkpoint != self._return:
             return
-        if best is not learner.average:
-            learner.go_back_to(best, slowing=1)
         if not self._has_routed and checkpoint + self._length <= _LATEST_RETURN:
             self._departure, self._return = checkpoint, checkpoint + self._length
-            learner.set_out(self._length / (self._checkpoints - checkpoint))
+            learner.set_out(best, self._length / (self._checkpoints - checkpoint))
+        elif best is not learner.average:
+            learner.go_back_to(best, slowing=1)

@@ -139,8 +139,8 @@ class Learner:
         self._model = self.average = model.laid_out(self._model.tables)
         self._optimiser, self._pending, self._rate = Optimiser(self._encoding), None, self._rate * slowing
 
-    def set_out(self, share: float) -> None:
-        """Begin an excursion that takes a share of the budget that is left. Progress is then from 0 again.
+    def set_out(self, model: Model, share: float) -> None:
+        """Begin an excursion from a model, for a share of the budget that is left. Progress restarts at 0.
 
         Cards that pay only together are each a loss alone, so no small step leads to them. For a while, seats
         are paid for every move with a card, and learn to use many at once. As that subsidy falls, they keep
@@ -148,7 +148,7 @@ class Learner:
         """
         self._excursion, self._settled_work = share, self.work
         self.league.lift_bars()
-        self.go_back_to(self.average, slowing=1)
+        self.go_back_to(model, slowing=1)
 
     def play_round(self, progress: float, most_games: float = math.inf) -> None:
         """Start a round, and learn from the one before. `progress` is the share of the budget that is spent.
