@@ -53,6 +53,8 @@ _RARE: Final = 0.1
 """A seat's wins are gone back to while it wins less than this share of what an equal would."""
 _REVISITED_SHARE: Final = 0.5
 _WINS_KEPT: Final = 64
+_MOST_REVISITS: Final = 200
+"""Of one win. A lucky deal would otherwise be learnt by heart, and take half of all the games."""
 _MEMORY: Final = 300
 """Rates follow about this many of the latest games."""
 
@@ -64,6 +66,13 @@ class Member:
     model: Model
     wins: float = 0.5
     """How often the learner has lately beaten it."""
+
+
+@dataclass(eq=False)
+class _Win:
+    seed: int
+    actions: list[int]
+    revisits: int = 0
 
 
 class League:
@@ -87,8 +96,8 @@ class League:
         self._era = 0
         self._barred: list[int] = []
         self._games = 0
-        self._wins = [collections.deque[tuple[int, list[int]]](maxlen=_WINS_KEPT) for _ in self._win_rates]
-        """For each seat that seldom wins, the seeds and the actions of its latest wins."""
+        self._wins = [collections.deque[_Win](maxlen=_WINS_KEPT) for _ in self._win_rates]
+        """For each seat that seldom wins, its latest wins."""
 
     def admit(self, model: Model) -> None:
         """Add an earlier self. In a full league it replaces the one that is most often beaten."""
@@ -166,12 +175,13 @@ class League:
             plan[:, WANDERING] = lengths * (rng.random(games) < share)
         if underdogs := [seat for seat in self._underdogs(is_contested) if self._wins[seat]]:
             for game in np.flatnonzero(rng.random(games) < _REVISITED_SHARE):
-                wins = self._wins[underdogs[rng.integers(len(underdogs))]]
-                plan[game, SEED], actions = wins[rng.integers(len(wins))]
-                plan[game, [OPENING_START, OPENING_END]] = script.opening(
-                    actions[: rng.integers(len(actions))]
-                )
-                plan[game, WANDERING] = 0
+                if wins := self._wins[underdogs[rng.integers(len(underdogs))]]:
+                    win = wins[rng.integers(len(wins))]
+                    opening = script.opening(win.actions[: rng.integers(len(win.actions))])
+                    plan[game, [SEED, OPENING_START, OPENING_END, WANDERING]] = win.seed, *opening, 0
+                    win.revisits += 1
+                    if win.revisits == _MOST_REVISITS:
+                        wins.remove(win)
         return plan, script.array()
 
     def _push(self, plan: Integers, script: Script, is_contested: bool, boldness: float) -> None:
@@ -204,10 +214,12 @@ class League:
         own = has_won[is_whole & (plan[:, RIVAL_SEATS] == 0)]
         self._win_rates += (own - self._win_rates).sum(axis=0) / self._games
         for seat in self._underdogs(is_contested):
-            ends = plan[:, LENGTH].cumsum()
-            for game in np.flatnonzero(has_won[:, seat] & (plan[:, LENGTH] > 0))[-_WINS_KEPT // 8 :]:
+            ends, is_new = plan[:, LENGTH].cumsum(), has_won[:, seat] & (plan[:, LENGTH] > 0)
+            if self._encoding.has_chance:
+                is_new &= plan[:, OPENING_END] == 0
+            for game in np.flatnonzero(is_new)[-_WINS_KEPT // 8 :]:
                 actions = shard.history[ends[game] - plan[game, LENGTH] : ends[game], 1].tolist()
-                self._wins[seat].append((int(plan[game, SEED]), actions))
+                self._wins[seat].append(_Win(int(plan[game, SEED]), actions))
 
     @property
     def opening_length(self) -> int:

@@ -107,7 +107,7 @@ class SelfPlay:
         self.met_in: list[int] = []
         """For each seat and feature, the last game in which the one met the other, from 1."""
         self.meetings: list[int] = []
-        """For each feature, how many seats have met it in all."""
+        """For each feature, how many seats have met it in all. Then, how many still had it at the end."""
         self.games = 0
         self.totals = [0.0] * TOTALS
 
@@ -169,7 +169,7 @@ class SelfPlay:
             self.novelties.append(novelties[feature])
         for key in range(len(subsidies)):
             self.subsidies.append(subsidies[key])
-        fill(self.meetings, len(novelties), 0)
+        fill(self.meetings, 2 * len(novelties), 0)
         fill(self.met_in, self.game.seat_count() * len(novelties), 0)
 
     # Playing
@@ -221,6 +221,8 @@ class SelfPlay:
                     self._choose(decision, self.is_learning and not is_rival, script, push)
                 self._advance(seat, decision.actions[decision.choice])
             self.payout.settle(game, indexes, tape)
+            if self.novelties:
+                self._count_lasting()
             self._learn(True, weights, gradient, tape)
             plan[row + OUTCOME] = game.outcome()
             plan[row + LENGTH] = (len(self.history) - self.game_start) // 2
@@ -258,6 +260,12 @@ class SelfPlay:
                 self.meetings[feature] += 1
                 reward += self.novelties[feature]
         return reward
+
+    def _count_lasting(self) -> None:
+        """Count the features of each seat's last observation."""
+        for memory in self.network.reader.memories:
+            for feature in memory.present:
+                self.meetings[len(self.novelties) + feature] += 1
 
     def _bar(self, network: Network, decision: Decision, script: Buffer, push: int) -> None:
         """Drop the actions that have a barred key, unless that would leave none."""

@@ -85,7 +85,7 @@ class ShardResult:
     offers: Integers
     takes: Integers
     meetings: Integers
-    """For each feature, how many seats met it. It is empty unless novelty was rewarded."""
+    """How many seats met each feature, and how many ended with it. Empty unless novelty was rewarded."""
 
     def work(self, step_seconds: float) -> float:
         """Return about how many seconds of one core it took. Unlike a clock, this is the same every time."""
@@ -152,7 +152,7 @@ class Shard:
             np.zeros(TOTALS, np.float32),
             np.zeros((2, len(encoding.keys.names)), np.int64),
         )
-        meetings = np.zeros(len(self.lesson.novelties) if self.lesson else 0, np.int64)
+        meetings = np.zeros((2, len(self.lesson.novelties) if self.lesson else 0), np.int64)
         player.copy_totals(flat(totals), flat(offers), flat(takes), flat(meetings))
         counts = int(totals[KEPT]), float(totals[SQUARES]), float(totals[ROWS]), int(totals[COUNTED])
         return ShardResult(
