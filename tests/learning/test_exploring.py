@@ -1,11 +1,16 @@
-"""What leads a learner on while it hardly ever wins: novelty, and going back to its rare wins."""
+"""What leads a learner off its usual path: novelty, going back to its rare wins, and pushes."""
 
 import collections
 
+import numpy as np
+import pytest
+
 import playtable
+from playtable.learning import Push
 from playtable.learning.encoding import Encoding
+from playtable.learning.league import League
 from playtable.learning.learner import Learner
-from playtable.learning.self_play import OPENING_END, SEED
+from playtable.learning.self_play import OPENING_END, RIVAL_SEATS, SEED
 from playtable.learning.shards import Threads
 from playtable.rules import Game, Turn, move
 
@@ -73,3 +78,10 @@ def test_a_lucky_deal_is_not_gone_back_to_for_ever():
     visits = collections.Counter(row[SEED] for shard in shards for row in shard.plan if row[OPENING_END])
     assert len(visits) > 10
     assert 100 < max(visits.values()) <= 200
+
+
+@pytest.mark.parametrize(("others_adapt", "share"), [(False, 0), (True, 0.5)])
+def test_the_table_learns_to_answer_a_pushed_seat_only_if_asked(nim, others_adapt, share):
+    push = Push(barred=("take",), others_adapt=others_adapt)
+    plan, _ = League(Encoding.of(nim), np.random.default_rng(1), [push]).plan(1_000, True, 1.0)
+    assert np.mean(plan[:, RIVAL_SEATS] == 0) == pytest.approx(share, abs=0.05)

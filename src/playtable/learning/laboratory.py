@@ -104,7 +104,8 @@ class Laboratory(contextlib.AbstractContextManager["Laboratory"]):
     ) -> Trainee:
         """Train until so many nominal seconds of one core, or so many games, are spent.
 
-        With `pushes`, a seat adapts: each game draws one, and `start` plays the other seats without learning.
+        With `pushes`, a seat adapts: each game draws one, and `start` plays the other seats without learning,
+        unless the push has `others_adapt`.
         `progress` is often told the share that is spent.
         """
         earlier = None if start is None else (parse(start, _NAME), _NAME)

@@ -163,7 +163,9 @@ class League:
             fixed = np.array([-1 if push.seat is None else push.seat for push in self._pushes])[drawn]
             seats = np.where(fixed < 0, seats, fixed)
             plan[:, PUSHED_SEATS] = np.where(is_contested | (fixed >= 0), 1 << seats, -1)
-            plan[:, RIVAL_SEATS] = ~(1 << seats) if is_contested else 0
+            is_mutual = np.array([push.others_adapt for push in self._pushes])[drawn]
+            is_mutual &= plan[:, SEED] % 2 == 0
+            plan[:, RIVAL_SEATS] = np.where(is_contested & ~is_mutual, ~(1 << seats), 0)
             return plan, script.array()
         if is_contested:
             plan[:, RIVAL_SEATS] = np.where(rng.random(games) < _RIVAL_SHARE * boldness, ~(1 << seats), 0)

@@ -34,6 +34,8 @@ class Push:
     """It takes the favoured one at so many of its first chances."""
     declines: bool = False
     """It lets those chances go by instead, and makes another move where it has one."""
+    others_adapt: bool = False
+    """In training, the other seats learn too, in half of the games."""
 
 
 class Script:

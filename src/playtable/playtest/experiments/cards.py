@@ -2,6 +2,7 @@
 
 A seat that is barred from its favourite card plays badly until it has learnt something else, and a seat that
 is made to take a card has to learn its use. So both have time to adapt before their games are counted.
+The table adapts to a bar too, or the barred seat would only exploit positions that the others have never met.
 """
 
 from __future__ import annotations
@@ -100,7 +101,8 @@ class CardExperiments:
         control, free = self._play(bot, None, games, 3), self._play(willing, None, games, 3)
         trials = []
         for card, favour in zip(cards, favours, strict=True):
-            without = self._play(bots.get(card.name, bot), _barring(card), games, 3) - control
+            barred, table = bots.get(card.name, (bot, bot))
+            without = self._play(barred, _barring(card), games, 3, table) - control
             made_to = self._lab.play(willing, bot, games, derive_seed(self._seed, 3), favour)
             with_it = results_of(made_to, self.payoff, self._together) - free
             margins = margins_of(made_to) if self.payoff == "wins" else None
@@ -122,14 +124,19 @@ class CardExperiments:
             ahead, behind = (results_of(each, self.payoff, self._together) for each in (made_to, declined))
         return _mean(ahead - behind)
 
-    def _adapt_to_bar(self, card: Card, work: float, games: int) -> bytes:
-        """Return a bot that has adapted to a bar, or the usual bot if that does better under it."""
-        push, done = _barring(card), self._done
+    def _adapt_to_bar(self, card: Card, work: float, games: int) -> tuple[bytes, bytes]:
+        """Return the bot whose worst result under a bar is the best, and the table that holds it to that."""
+        push, done = replace(_barring(card), others_adapt=True), self._done
         adapted = self._adapt([push], work, _ADAPTING_TO_BARS, 10 + self.cards.index(card))
         self._done = done + _ADAPTING_TO_BARS / _MOST_ADAPTED
-        best = max(adapted, self._bot, key=lambda bot: float(self._play(bot, push, games, 4).mean()))
-        self.adapted.append(Adapted(card, best))
-        return best
+        bots = adapted, self._bot
+        tables = bots[1:] if self._together else bots
+        results = np.array(
+            [[self._play(bot, push, games, 4, each).mean() for each in tables] for bot in bots]
+        )
+        best = int(results.min(axis=1).argmax())
+        self.adapted.append(Adapted(card, bots[best]))
+        return bots[best], tables[int(results[best].argmin())]
 
     def _adapt(self, pushes: Sequence[Push], work: float, share: float, stream: int) -> bytes:
         start = self._done
@@ -150,8 +157,10 @@ class CardExperiments:
         games = min(max(int(work / arms / self.game_seconds), _GAMES[0]), _GAMES[1])
         return games + -games % self._game.players
 
-    def _play(self, bot: bytes | None, push: Push | None, games: int, stream: int) -> Results:
-        played = self._lab.play(bot, self._bot, games, derive_seed(self._seed, stream), push)
+    def _play(
+        self, bot: bytes | None, push: Push | None, games: int, stream: int, table: bytes | None = None
+    ) -> Results:
+        played = self._lab.play(bot, table or self._bot, games, derive_seed(self._seed, stream), push)
         return results_of(played, self.payoff, self._together)
 
     def _advance(self, share: float) -> None:
