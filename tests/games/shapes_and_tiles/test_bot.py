@@ -20,7 +20,7 @@ def test_the_rules_still_have_all_that_it_knows():
 def test_its_policy_beats_a_search_from_any_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     game, wins = playtable.load("shapes-and-tiles", engine="compiled"), 0
-    for seed in range(10):
+    for seed in range(30):
         state, seat = game.start(seed=seed), seed % 2
         bots = {
             seat: playtable.bot("shapes-and-tiles.bot:0", seed=seed),
@@ -29,7 +29,8 @@ def test_its_policy_beats_a_search_from_any_folder(tmp_path, monkeypatch):
         while state.result is None:
             state.apply(bots[state.seat].choose(state))
         wins += state.result.winners == (seat,)
-    assert wins >= 9
+    # It wins about 85 % of such games. An equal player would reach 21 one time in 50.
+    assert wins >= 21
 
 
 def test_a_users_own_file_of_that_name_comes_first(tmp_path, monkeypatch):
